@@ -1,0 +1,119 @@
+package ir
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// Deterministic reports whether e gives the same value whenever it is evaluated on the same row of one query.
+func Deterministic(e Expr) bool {
+	return !tree.Exists(e, func(e Expr) bool {
+		switch e := e.(type) {
+		case *Call:
+			return e.Func.Has(Volatile)
+		case *Subquery:
+			return !DeterministicPlan(e.Plan)
+		}
+		return false
+	})
+}
+
+// DeterministicPlan reports whether every expression in plan is deterministic.
+func DeterministicPlan(plan Plan) bool {
+	return !tree.Exists(plan, func(n Plan) bool {
+		return slices.ContainsFunc(n.Exprs(), func(e Expr) bool { return !Deterministic(e) })
+	})
+}
+
+// Constant expressions, in Spark's sense, depend on no row. They may still read the time zone or the clock.
+func isConstant(e Expr, excluded func(Expr) bool) bool {
+	return !tree.Exists(e, func(e Expr) bool {
+		switch e.(type) {
+		case *Param, *Subquery, *AggregateCall, *WindowCall:
+			return true
+		}
+		return excluded(e)
+	}) && len(Uses(e)) == 0
+}
+
+// IsConstant reports whether e has one value throughout a query that is about to run, as an argument that Spark
+// calls foldable must.
+func IsConstant(e Expr) bool {
+	return isConstant(e, func(e Expr) bool {
+		call, ok := e.(*Call)
+		return ok && call.Func.Has(Volatile)
+	})
+}
+
+// Foldable reports whether e has the same value in every run, whatever the time zone and the clock.
+func Foldable(e Expr) bool { return isConstant(e, ReadsMoment) }
+
+// ReadsMoment reports whether the node itself reads the time zone, the clock or chance.
+func ReadsMoment(e Expr) bool {
+	switch e := e.(type) {
+	case *Call:
+		return e.Func.Has(Stable | Volatile)
+	case *Cast:
+		zoned := func(t *types.Type) bool { return t.Kind == types.TimestampKind }
+		return e.T.Contains(zoned) || e.Input.Type().Contains(zoned)
+	}
+	return false
+}
+
+// MayFail reports whether evaluating e can raise an error, so that it must stay behind the conditions that guard it.
+func MayFail(e Expr) bool {
+	return tree.Exists(e, func(e Expr) bool {
+		switch e := e.(type) {
+		case *Call:
+			return e.Func.Go.MayFail && !e.Try && !e.Func.Has(Try)
+		case *Arith:
+			return !e.Try && !e.CannotFail()
+		case *Cast:
+			return !e.Try && !CastCannotFail(e.Input.Type(), e.T)
+		case *Subquery, *AggregateCall:
+			return true
+		}
+		return false
+	})
+}
+
+// CannotFail reports whether the types of the operands rule out an overflow and a division by zero.
+func (e *Arith) CannotFail() bool {
+	left, right := e.Left.Type(), e.Right.Type()
+	switch {
+	case e.Op != Add && e.Op != Subtract && e.Op != Multiply:
+		return false
+	case e.T.Kind != types.DecimalKind:
+		return e.T.IsFloating()
+	case e.Op == Multiply:
+		return e.T.Scale == left.Scale+right.Scale && e.T.Precision >= left.Precision+right.Precision
+	default:
+		return e.T.Scale == max(left.Scale, right.Scale) && wholeDigits(e.T) > max(wholeDigits(left), wholeDigits(right))
+	}
+}
+
+// CastCannotFail reports whether every value of one type converts to the other.
+func CastCannotFail(from, to *types.Type) bool {
+	switch {
+	case from.SameShape(to), from.Kind == types.NullKind, to.Kind == types.StringKind:
+		return true
+	case from.IsNumeric() && (to.IsFloating() || to.Kind == types.BooleanKind):
+		return true
+	case from.IsIntegral() && to.IsIntegral():
+		return from.Kind <= to.Kind
+	case (from.IsIntegral() || from.Kind == types.DecimalKind) && to.Kind == types.DecimalKind:
+		return wholeDigits(to) > wholeDigits(from) || wholeDigits(to) == wholeDigits(from) && to.Scale >= from.Scale
+	default:
+		return false
+	}
+}
+
+// wholeDigits returns how many digits an integer or decimal type can have before the point.
+func wholeDigits(t *types.Type) int {
+	if t.IsIntegral() {
+		return [...]int{3, 5, 10, 19}[t.Kind-types.TinyIntKind]
+	}
+	return t.Precision - t.Scale
+}

@@ -1,0 +1,103 @@
+package ir
+
+import "github.com/sqlc-go/sqlc-go/runtime/types"
+
+// Function is one overload of a SQL function, and the Go that implements it.
+// The built-in ones are derived from the //sql: directives that docs/functions-in-go.md describes.
+type Function struct {
+	// Name starts with $ if only the compiler may call the function.
+	Name string
+	// Signature is the SQL parameters and result: "(str string, pos int, len int = 2147483647) string".
+	Signature string
+	Traits    Trait
+	// Operator, if set, is the Go operator or conversion that does the same.
+	Operator string
+	Go       *GoFunc
+}
+
+// Trait is a set of facts about a function.
+type Trait uint8
+
+// The traits.
+const (
+	// Try turns the function's errors into NULL.
+	Try Trait = 1 << iota
+	// Stable functions read the time zone or the clock, so they are never folded.
+	Stable
+	// Volatile functions may answer each call differently, so calls are never folded, shared, repeated or moved.
+	Volatile
+	// OrderSensitive aggregates can observe the order of their input.
+	OrderSensitive
+	// Idempotent aggregates give the same answer with DISTINCT as without.
+	Idempotent
+	// NullOnlyIfEmpty aggregates give a value once they have been given one.
+	NullOnlyIfEmpty
+)
+
+// Has reports whether f has any of the traits.
+func (f *Function) Has(traits Trait) bool { return f.Traits&traits != 0 }
+
+// GoFunc describes a Go function, or an aggregate's state type and its Add method.
+type GoFunc struct {
+	Package, Name string
+	Doc           string
+	Aggregate     bool
+	TypeParams    int
+	Params        []GoParam
+	Variadic      bool // the last parameter takes all remaining arguments
+	Result        GoType
+	MayBeNull     bool // a bool follows the result, and is false for NULL; for an aggregate, Result can be NULL
+	MayFail       bool // an error comes last
+}
+
+// GoParam is a parameter of a Go function.
+type GoParam struct {
+	Role Role
+	Type GoType
+	// Optional parameters are value.Opt and see NULLs. A NULL for any other makes the call NULL, or skips the row.
+	Optional bool
+}
+
+// Role says what is passed to a Go parameter.
+type Role uint8
+
+// The roles.
+const (
+	Argument     Role = iota // the next SQL argument
+	Context                  // the worker's *fn.Context
+	ResultType               // the *types.Type of the call
+	ArgumentType             // the *types.Type of the argument before
+)
+
+// GoType is the Go type of an argument or result: a [types.Layout], or one of the constants below.
+type GoType uint8
+
+// The Go types that are not layouts.
+const (
+	GoList       = GoType(types.StringLayout) + 1 + iota // value.List
+	GoPacked                                             // value.Packed, which takes any SQL type
+	GoTypeParam                                          // the first type parameter
+	GoTypeParam2                                         // the second
+)
+
+// Argument returns the Go parameter that takes the i-th SQL argument.
+func (g *GoFunc) Argument(i int) (param GoParam) {
+	for _, p := range g.Params {
+		if p.Role != Argument {
+			continue
+		}
+		if param = p; i == 0 {
+			break
+		}
+		i--
+	}
+	return param
+}
+
+// Functions finds functions by their lower-case name.
+type Functions interface {
+	// Overloads returns the functions of that name in the order of their declaration, or none.
+	Overloads(name string) []*Function
+	// Names returns every name, sorted.
+	Names() []string
+}

@@ -1,0 +1,132 @@
+// Package physical holds the operators for which the planner has a choice. A physical plan has these in place of
+// every Join and Aggregate, and no SetOp, Subquery or outer reference; other operators stand for themselves.
+package physical
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+)
+
+// JoinKey is an equality between the two sides of a join, which have one type.
+type JoinKey struct {
+	Left, Right ir.Expr
+	// NullSafe lets NULL match NULL.
+	NullSafe bool
+}
+
+// Join keeps one side in a table and streams the other past it. With keys it is a hash join; without, a nested
+// loop, or a cartesian product if Residual is TRUE too.
+type Join struct {
+	ir.Span
+	Kind        ir.JoinKind
+	Left, Right ir.Plan
+	Keys        []JoinKey
+	Residual    ir.Expr
+	Marker      *ir.Column
+	// BuildLeft keeps the left side, not the right. Every kind allows it but Single and a null-aware join.
+	BuildLeft bool
+	// NullAware makes a NULL key match every row, as NOT IN needs. It is for an Anti or Mark join with one key
+	// and no residual.
+	NullAware bool
+}
+
+// HashAggregate is a partial aggregation in each worker and a final one that merges them. No call is DISTINCT.
+type HashAggregate struct {
+	Input       ir.Plan
+	Keys, Calls []ir.Named
+}
+
+// TopK is a Limit over a Sort, which keeps only the rows that can be in the answer. Offset may be nil.
+type TopK struct {
+	Input         ir.Plan
+	Keys          []ir.SortKey
+	Count, Offset ir.Expr
+}
+
+func (n *Join) Output() []*ir.Column {
+	return (&ir.Join{Kind: n.Kind, Left: n.Left, Right: n.Right, Marker: n.Marker}).Output()
+}
+
+func (n *Join) Children() []ir.Plan { return []ir.Plan{n.Left, n.Right} }
+
+func (n *Join) WithChildren(c []ir.Plan) ir.Plan {
+	join := *n
+	join.Left, join.Right = c[0], c[1]
+	return &join
+}
+
+func (n *Join) Exprs() []ir.Expr {
+	exprs := []ir.Expr{n.Residual}
+	for _, key := range n.Keys {
+		exprs = append(exprs, key.Left, key.Right)
+	}
+	return exprs
+}
+
+func (n *Join) WithExprs(e []ir.Expr) ir.Plan {
+	join := *n
+	join.Residual, join.Keys = e[0], slices.Clone(n.Keys)
+	for i := range join.Keys {
+		join.Keys[i].Left, join.Keys[i].Right = e[1+2*i], e[2+2*i]
+	}
+	return &join
+}
+
+// Format spells the equality.
+func (k JoinKey) Format(p *ir.Printer) string {
+	return k.Left.Format(p) + ir.If(k.NullSafe, " <=> ") + ir.If(!k.NullSafe, " = ") + k.Right.Format(p)
+}
+
+func (n *Join) Format(p *ir.Printer) string {
+	name := "HashJoin "
+	if len(n.Keys) == 0 {
+		name = "NestedLoopJoin "
+		if n.Kind == ir.Inner && ir.IsTrue(n.Residual) {
+			name = "CartesianProduct "
+		}
+	}
+	text := name + string(n.Kind) + ir.If(n.NullAware, " null-aware") + ir.If(n.BuildLeft, " build left") +
+		ir.Clause(p, "on", n.Keys) + ir.Clause(p, "where", ir.Conjuncts(n.Residual))
+	if n.Kind == ir.Mark {
+		text += " AS " + n.Marker.Format(p)
+	}
+	return text
+}
+
+func (n *HashAggregate) logical() *ir.Aggregate {
+	return &ir.Aggregate{Input: n.Input, Keys: n.Keys, Calls: n.Calls}
+}
+
+func (n *HashAggregate) Output() []*ir.Column { return n.logical().Output() }
+func (n *HashAggregate) Children() []ir.Plan  { return []ir.Plan{n.Input} }
+func (n *HashAggregate) Exprs() []ir.Expr     { return n.logical().Exprs() }
+
+func (n *HashAggregate) WithChildren(c []ir.Plan) ir.Plan {
+	return &HashAggregate{c[0], n.Keys, n.Calls}
+}
+
+func (n *HashAggregate) WithExprs(e []ir.Expr) ir.Plan {
+	return &HashAggregate{n.Input, ir.WithNamedExprs(n.Keys, e), ir.WithNamedExprs(n.Calls, e[len(n.Keys):])}
+}
+
+func (n *HashAggregate) Format(p *ir.Printer) string {
+	return "HashAggregate partial+final [" + ir.List(p, n.Calls) + "]" + ir.Clause(p, "by", n.Keys)
+}
+
+func (n *TopK) Output() []*ir.Column             { return n.Input.Output() }
+func (n *TopK) Children() []ir.Plan              { return []ir.Plan{n.Input} }
+func (n *TopK) Exprs() []ir.Expr                 { return ir.KeyExprs(n.Keys) }
+func (n *TopK) WithChildren(c []ir.Plan) ir.Plan { return &TopK{c[0], n.Keys, n.Count, n.Offset} }
+
+func (n *TopK) WithExprs(e []ir.Expr) ir.Plan {
+	return &TopK{n.Input, ir.WithKeyExprs(n.Keys, e), n.Count, n.Offset}
+}
+
+func (n *TopK) Format(p *ir.Printer) string {
+	text := "TopK " + n.Count.Format(p)
+	if n.Offset != nil {
+		text += " offset " + n.Offset.Format(p)
+	}
+	return text + " [" + ir.List(p, n.Keys) + "]"
+}

@@ -1,0 +1,70 @@
+// Package fn is what SQL functions share. The functions themselves are in its sub-packages, one family each;
+// docs/functions-in-go.md says how to write one.
+package fn
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Settings are the facts of the moment. They bind when a query starts, and are never compiled into it.
+type Settings struct {
+	Zone *time.Location // the session time zone
+	Now  int64          // when the query started, in microseconds since 1970
+}
+
+// Context is one worker's state, lent to the functions that it calls.
+type Context struct {
+	value.Arena
+	Settings
+
+	random   *rand.Rand
+	prepared map[preparedKey]any
+}
+
+// Random returns the worker's generator, for functions that were given no seed.
+func (cx *Context) Random() *rand.Rand {
+	if cx.random == nil {
+		cx.random = rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64()))
+	}
+	return cx.random
+}
+
+// Begin readies cx for a new query.
+func (cx *Context) Begin(settings Settings) {
+	cx.Settings = settings
+	clear(cx.prepared)
+}
+
+type preparedKey struct {
+	cache *byte
+	text  string
+}
+
+// maxPrepared bounds a worker's memory when every row brings its own pattern.
+const maxPrepared = 1024
+
+// Cache prepares a text, such as a pattern, once for each worker and query. Declare one as a package variable.
+type Cache[T any] struct {
+	Prepare  func(text string) (T, error)
+	identity byte
+}
+
+// Get returns the prepared form of text. The worker has it to itself, so it may hold scratch space or state.
+func (c *Cache[T]) Get(cx *Context, text string) (T, error) {
+	if prepared, ok := cx.prepared[preparedKey{&c.identity, text}].(T); ok {
+		return prepared, nil
+	}
+	owned := string([]byte(text)) // text may lie in a buffer that the next batch reuses
+	prepared, err := c.Prepare(owned)
+	if err != nil {
+		return prepared, err
+	}
+	if cx.prepared == nil || len(cx.prepared) >= maxPrepared {
+		cx.prepared = map[preparedKey]any{}
+	}
+	cx.prepared[preparedKey{&c.identity, owned}] = prepared
+	return prepared, nil
+}

@@ -1,0 +1,94 @@
+// Package source is the interface between a query and its tables. Each file format is a sub-package,
+// so that a program links only those that it reads.
+package source
+
+import (
+	"context"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// Table is somewhere rows come from. It is safe for concurrent use, and touches no data until it is asked to.
+type Table interface {
+	// Schema returns the table's own columns.
+	Schema(ctx context.Context) ([]types.Field, error)
+	// Scan starts one reading of the table as it is now.
+	Scan(ctx context.Context, request Request) (Scan, error)
+}
+
+// Request says what a query wants of a table.
+type Request struct {
+	// Columns are found by name, without regard to case, and must arrive as these types. The query may have been
+	// compiled against other data: what does not fit, such as a NULL where none may be, is an error.
+	Columns []types.Field
+	// Filters hold for every row that the query will keep. A source may skip rows that fail one, and need not.
+	Filters []Filter
+	// Zone is the session time zone.
+	Zone *time.Location
+}
+
+// Op is the test that a Filter makes.
+type Op uint8
+
+// The tests. Comparisons follow [value.Compare], and a NULL passes none but IsNull.
+const (
+	In Op = iota // equal to one of the values
+	NotEqual
+	Less
+	LessOrEqual
+	Greater
+	GreaterOrEqual
+	StartsWith
+	IsNull
+	IsNotNull
+)
+
+// Filter is a test of one requested column against values of that column's type.
+type Filter struct {
+	Column int
+	Op     Op
+	Values []value.Packed
+}
+
+// Scan is a table cut into splits, numbered in the order of their rows. Workers read different splits at once.
+type Scan interface {
+	Splits() int
+	// NewReader returns a reader for one worker, which reuses its buffers from split to split.
+	NewReader() Reader
+	// Close is called once every reader is closed.
+	Close() error
+}
+
+// Reader reads splits a batch at a time, and of each batch only the columns and rows that turn out to be needed.
+type Reader interface {
+	// Open moves to the start of a split.
+	Open(split int) error
+	// Next moves to the next batch, and returns its number of rows: at most vector.Size, or 0 at the split's end.
+	Next() (int, error)
+	// Load resets into and sets the given rows of it to their values in a requested column. It is called at most once
+	// for a batch and column, with at least one row, and may set other rows too. Strings stay valid until Next.
+	Load(column int, rows []vector.Row, into *vector.Vector) error
+	Close() error
+}
+
+// Measured is a Table that can describe its data cheaply. What it says steers plans, never answers.
+type Measured interface {
+	Statistics(ctx context.Context) (Statistics, error)
+}
+
+// Statistics are estimates for a table.
+type Statistics struct {
+	Rows    int64
+	Columns map[string]ColumnStatistics // by the name in the schema
+}
+
+// ColumnStatistics are estimates for a column.
+type ColumnStatistics struct {
+	Distinct int64 // 0 if unknown
+	Nulls    int64
+	HasRange bool
+	Min, Max value.Packed
+}

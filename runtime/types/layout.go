@@ -1,0 +1,54 @@
+package types
+
+// Layout is the Go type that holds a SQL value. Operators see only layouts, so they need no case for each SQL type.
+type Layout uint8
+
+// The layouts.
+const (
+	BoolLayout    Layout = iota // BOOLEAN, and the NULL type
+	Int8Layout                  // TINYINT
+	Int16Layout                 // SMALLINT
+	Int32Layout                 // INT; DATE in days since 1970; year-month intervals in months
+	Int64Layout                 // BIGINT; timestamps and day-time intervals in microseconds; decimals of up to 18 digits, unscaled
+	Float32Layout               // FLOAT
+	Float64Layout               // DOUBLE
+	Int128Layout                // wider decimals, unscaled; calendar intervals
+	StringLayout                // STRING and BINARY; arrays, maps and structs as packed lists
+)
+
+// Layout returns how values of t are held.
+func (t *Type) Layout() Layout {
+	switch t.Kind {
+	case NullKind, BooleanKind:
+		return BoolLayout
+	case TinyIntKind:
+		return Int8Layout
+	case SmallIntKind:
+		return Int16Layout
+	case IntKind, DateKind, YearMonthKind:
+		return Int32Layout
+	case BigIntKind, TimestampKind, TimestampNTZKind, DayTimeKind:
+		return Int64Layout
+	case FloatKind:
+		return Float32Layout
+	case DoubleKind:
+		return Float64Layout
+	case DecimalKind:
+		if t.Precision <= MaxInt64Precision {
+			return Int64Layout
+		}
+		return Int128Layout
+	case CalendarKind:
+		return Int128Layout
+	default:
+		return StringLayout
+	}
+}
+
+var widths = [...]int{1, 1, 2, 4, 8, 4, 8, 16, 0}
+
+// Width returns the size of a value in bytes, or 0 if it varies.
+func (l Layout) Width() int { return widths[l] }
+
+// IsInteger reports whether l is one of Go's signed integers.
+func (l Layout) IsInteger() bool { return l >= Int8Layout && l <= Int64Layout }

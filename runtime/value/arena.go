@@ -1,0 +1,73 @@
+package value
+
+import "github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+
+// MaxSize is the most bytes that one string or nested value may take.
+const MaxSize = 1<<31 - 1
+
+// ErrTooLarge reports a value of more than MaxSize bytes.
+var ErrTooLarge = sqlerr.New("COLLECTION_SIZE_LIMIT_EXCEEDED", "a value would take more than 2 GiB")
+
+const minChunk = 1 << 10
+
+// Arena holds the strings and lists made while one batch is processed, so that rows allocate nothing.
+// What it returns is valid until Reset. Its zero value is ready to use.
+type Arena struct {
+	chunk   []byte
+	scratch [][]byte
+}
+
+// Reset frees every value for reuse.
+func (a *Arena) Reset() { a.chunk = a.chunk[:0] }
+
+// Buffer lends an empty slice to build a value in. Hand it to Keep, or drop it.
+func (a *Arena) Buffer() []byte {
+	last := len(a.scratch) - 1
+	if last < 0 {
+		return nil
+	}
+	buf := a.scratch[last]
+	a.scratch = a.scratch[:last]
+	return buf
+}
+
+// Keep returns the contents of buf, which came from Buffer, and takes buf back.
+func (a *Arena) Keep(buf []byte) string {
+	kept := a.Copy(View(buf))
+	a.scratch = append(a.scratch, buf[:0])
+	return kept
+}
+
+// Copy returns a copy of s.
+func (a *Arena) Copy(s string) string {
+	start := a.reserve(len(s))
+	a.chunk = append(a.chunk, s...)
+	return View(a.chunk[start:])
+}
+
+// reserve makes room for n bytes and returns their offset. A full chunk stays with the values that point into it.
+func (a *Arena) reserve(n int) int {
+	if cap(a.chunk)-len(a.chunk) < n {
+		a.chunk = make([]byte, 0, max(n, minChunk, 2*cap(a.chunk)))
+	}
+	return len(a.chunk)
+}
+
+// NewList lends an empty builder. Hand it to KeepList, or drop it.
+func (a *Arena) NewList() ListBuilder { return ListBuilder{a.Buffer(), a.Buffer()} }
+
+// KeepList returns the list that b holds, and takes b's memory back.
+func (a *Arena) KeepList(b *ListBuilder) List {
+	start := a.reserve(b.Size())
+	a.chunk = b.AppendTo(a.chunk)
+	a.scratch = append(a.scratch, b.ends[:0], b.data[:0])
+	*b = ListBuilder{}
+	return List(View(a.chunk[start:]))
+}
+
+// PackIn returns the packed form of v, held in a.
+func PackIn[T Fixed](a *Arena, v T) Packed {
+	start := a.reserve(16)
+	a.chunk = Append(a.chunk, v)
+	return Packed(View(a.chunk[start:]))
+}

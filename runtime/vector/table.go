@@ -1,0 +1,50 @@
+package vector
+
+import "github.com/sqlc-go/sqlc-go/runtime/types"
+
+// Table is rows at rest, as columns of equal length. It may have rows and no columns.
+type Table struct {
+	Columns []*Column
+	Len     int
+}
+
+// NewTable returns an empty table with a column of each type.
+func NewTable(columns []*types.Type) *Table {
+	t := &Table{Columns: make([]*Column, len(columns))}
+	for i, columnType := range columns {
+		t.Columns[i] = NewColumn(columnType)
+	}
+	return t
+}
+
+// Append appends copies of the given rows of one vector for each column.
+func (t *Table) Append(vectors []*Vector, rows []Row) {
+	for i, c := range t.Columns {
+		c.Append(vectors[i], rows)
+	}
+	t.Len += len(rows)
+}
+
+// AppendRange appends copies of the rows of src from start up to end.
+func (t *Table) AppendRange(src *Table, start, end int) {
+	for i, c := range t.Columns {
+		c.AppendRange(src.Columns[i], start, end)
+	}
+	t.Len += end - start
+}
+
+// Reset empties t and keeps its memory.
+func (t *Table) Reset() {
+	for _, c := range t.Columns {
+		c.Reset()
+	}
+	t.Len = 0
+}
+
+// Size returns the bytes of memory that t holds.
+func (t *Table) Size() (bytes int) {
+	for _, c := range t.Columns {
+		bytes += c.Size()
+	}
+	return bytes
+}
