@@ -1,0 +1,207 @@
+// Package catalog holds what SQL names stand for: databases, tables, views, SQL functions and session variables.
+// Names are matched without regard to case. Everything is safe for concurrent use.
+package catalog
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// Names that always exist.
+const (
+	// CatalogName may stand before a database's name.
+	CatalogName = "spark_catalog"
+	// DefaultDatabase is the database that a session starts in.
+	DefaultDatabase = "default"
+	// GlobalTemporary is the database of the temporary views that all sessions share.
+	GlobalTemporary = "global_temp"
+)
+
+// Name is a name of one or more parts, such as db.table.
+type Name []string
+
+func (n Name) String() string {
+	parts := make([]string, len(n))
+	for i, part := range n {
+		parts[i] = types.QuoteName(part)
+	}
+	return strings.Join(parts, ".")
+}
+
+// IfExists says what creating something does when its name is taken.
+type IfExists uint8
+
+// The choices: CREATE, CREATE IF NOT EXISTS and CREATE OR REPLACE.
+const (
+	Fail IfExists = iota
+	Keep
+	Replace
+)
+
+// OpenFiles returns the table that SQL calls format.`path`, or nil if it knows no such format.
+type OpenFiles func(ctx context.Context, format, path string) (source.Table, error)
+
+// Catalog is one session's view of the names.
+type Catalog struct {
+	// Files, if set before first use, opens format.`path` relations.
+	Files OpenFiles
+
+	*shared
+	current   string
+	temporary *database
+	variables map[string]Variable
+}
+
+// shared is what all sessions see. Its lock also guards each session's own names.
+type shared struct {
+	mu        sync.RWMutex
+	databases map[string]*database
+}
+
+type database struct {
+	relations map[string]*Relation
+	functions map[string]*Function
+}
+
+func newDatabase() *database { return &database{map[string]*Relation{}, map[string]*Function{}} }
+
+// New returns a catalog that holds only the empty default database.
+func New() *Catalog {
+	databases := map[string]*database{DefaultDatabase: newDatabase(), GlobalTemporary: newDatabase()}
+	return (&Catalog{shared: &shared{databases: databases}}).NewSession()
+}
+
+// NewSession returns a catalog with the same databases, and its own current database, temporary objects and variables.
+func (c *Catalog) NewSession() *Catalog {
+	return &Catalog{c.Files, c.shared, DefaultDatabase, newDatabase(), map[string]Variable{}}
+}
+
+func fold(name string) string { return strings.ToLower(name) }
+
+// CurrentDatabase returns the database in which names of one part are found.
+func (c *Catalog) CurrentDatabase() string {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.current
+}
+
+// Databases returns the names of the databases, sorted.
+func (c *Catalog) Databases() []string {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.databases)), func(name string) bool { return name == GlobalTemporary })
+}
+
+// Use makes a database the current one.
+func (c *Catalog) Use(name string) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if _, err := c.database(name); err != nil {
+		return err
+	}
+	c.current = fold(name)
+	return nil
+}
+
+// CreateDatabase adds an empty database.
+func (c *Catalog) CreateDatabase(name string, ifNotExists bool) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.databases[fold(name)] == nil {
+		c.databases[fold(name)] = newDatabase()
+	} else if !ifNotExists {
+		return sqlerr.New("SCHEMA_ALREADY_EXISTS", "there is already a database named %s", Name{name})
+	}
+	return nil
+}
+
+// DropDatabase removes a database, which must be empty unless cascade is set.
+func (c *Catalog) DropDatabase(name string, ifExists, cascade bool) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	db, err := c.database(name)
+	switch {
+	case db == nil && ifExists:
+		return nil
+	case err != nil:
+		return err
+	case fold(name) == DefaultDatabase:
+		return sqlerr.New("UNSUPPORTED_FEATURE.DROP_DATABASE", "the default database cannot be dropped")
+	case !cascade && len(db.relations)+len(db.functions) > 0:
+		return sqlerr.New("SCHEMA_NOT_EMPTY", "database %s is not empty", Name{name}).Suggest("add CASCADE to drop all that it holds")
+	}
+	delete(c.databases, fold(name))
+	return nil
+}
+
+// database returns a database that statements may name.
+func (c *Catalog) database(name string) (*database, error) {
+	if db := c.databases[fold(name)]; db != nil && fold(name) != GlobalTemporary {
+		return db, nil
+	}
+	return nil, sqlerr.New("SCHEMA_NOT_FOUND", "no database named %s", Name{name})
+}
+
+// split returns the database that a name points into, and its last part. A name of one part points into within,
+// or if that is empty into the current database. The database is "" if the name has too many parts.
+func (c *Catalog) split(name Name, within string) (db, last string) {
+	if len(name) == 3 && fold(name[0]) == CatalogName {
+		name = name[1:]
+	}
+	switch {
+	case len(name) == 2:
+		db = fold(name[0])
+	case len(name) == 1 && within != "":
+		db = within
+	case len(name) == 1:
+		db = c.current
+	}
+	return db, fold(name[len(name)-1])
+}
+
+// searchPath returns the databases in which to look for a name, in order.
+func (c *Catalog) searchPath(name Name, within string) (path []*database, last string) {
+	dbName, last := c.split(name, within)
+	if len(name) == 1 {
+		path = append(path, c.temporary)
+	}
+	if db := c.databases[dbName]; db != nil {
+		path = append(path, db)
+	}
+	return path, last
+}
+
+// Lifetime says who sees a view or a function, and for how long.
+type Lifetime uint8
+
+// The lifetimes.
+const (
+	Permanent Lifetime = iota // in a database
+	Temporary                 // in this session, ahead of any database
+	Global                    // in GlobalTemporary
+)
+
+// home returns the database in which to create something, and that database's name, which is "" for the session's own.
+func (c *Catalog) home(name Name, lifetime Lifetime) (*database, string, error) {
+	switch {
+	case lifetime != Permanent && len(name) > 1:
+		return nil, "", sqlerr.New("TEMP_VIEW_NAME_TOO_MANY_NAME_PARTS", "the temporary name %s must have one part", name)
+	case lifetime == Temporary:
+		return c.temporary, "", nil
+	case lifetime == Global:
+		return c.databases[GlobalTemporary], GlobalTemporary, nil
+	}
+	dbName, _ := c.split(name, "")
+	if dbName == "" {
+		return nil, "", sqlerr.New("REQUIRES_SINGLE_PART_NAMESPACE", "%s has too many parts; write database.name", name)
+	}
+	db, err := c.database(dbName)
+	return db, dbName, err
+}

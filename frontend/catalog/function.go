@@ -1,0 +1,96 @@
+package catalog
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// Function is a function whose body is SQL, as the parser gave it. The analyzer inlines each call.
+type Function struct {
+	Name   string
+	Params []Parameter
+	// Body is a scalar function's value. A body that is a query is a scalar *ir.Subquery.
+	Body ir.Expr
+	// Returns is a scalar function's type, or nil for that of Body.
+	Returns *types.Type
+	// Query is a table function's rows.
+	Query ir.Plan
+	// Columns is a table function's schema, or nil for that of Query.
+	Columns []types.Field
+	// Database was the current one when the function was made.
+	Database string
+	// Text and Comment are for DESCRIBE.
+	Text, Comment string
+}
+
+// Parameter is a parameter of a Function.
+type Parameter struct {
+	Name    string
+	Type    *types.Type
+	Default ir.Expr // nil if the argument is required
+}
+
+// CreateFunction adds a function, and sets its Name and Database.
+func (c *Catalog) CreateFunction(name Name, function Function, lifetime Lifetime, ifExists IfExists) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	db, _, err := c.home(name, lifetime)
+	if err != nil {
+		return err
+	}
+	function.Name, function.Database = fold(name[len(name)-1]), cmp.Or(function.Database, c.current)
+	if db.functions[function.Name] == nil || ifExists == Replace {
+		db.functions[function.Name] = &function
+	} else if ifExists == Fail {
+		return sqlerr.New("ROUTINE_ALREADY_EXISTS", "there is already a function named %s", name)
+	}
+	return nil
+}
+
+// Function returns the function of that name, or nil, searching as [Catalog.Relation] does.
+// It also reports whether the function is temporary, and so hides a built-in one.
+func (c *Catalog) Function(name Name, within string) (function *Function, temporary bool) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	db, function := c.findFunction(name, within)
+	return function, db == c.temporary
+}
+
+func (c *Catalog) findFunction(name Name, within string) (*database, *Function) {
+	path, last := c.searchPath(name, within)
+	for _, db := range path {
+		if function := db.functions[last]; function != nil {
+			return db, function
+		}
+	}
+	return nil, nil
+}
+
+// Functions returns the names of the temporary functions and of those in the current database, sorted.
+func (c *Catalog) Functions() (names []string) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	path, _ := c.searchPath(Name{""}, "")
+	for _, db := range path {
+		names = slices.AppendSeq(names, maps.Keys(db.functions))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// DropFunction removes a function.
+func (c *Catalog) DropFunction(name Name, ifExists bool) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if db, function := c.findFunction(name, ""); function != nil {
+		delete(db.functions, function.Name)
+	} else if !ifExists {
+		return sqlerr.New("ROUTINE_NOT_FOUND", "no function named %s", name)
+	}
+	return nil
+}

@@ -1,0 +1,128 @@
+package catalog
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// Relation is a named table or view. Exactly one of Table and View is set.
+type Relation struct {
+	// Database is "" for a temporary relation.
+	Database, Name string
+	Table          *Table
+	View           *View
+}
+
+// View is a query that is analysed again at each use.
+type View struct {
+	// Query is as the parser gave it, or already resolved.
+	Query ir.Plan
+	// Columns, if not empty, renames the query's columns.
+	Columns []string
+	// Database was the current one when the view was made. The query's names of one part are found there.
+	Database string
+	// Text and Comment are for DESCRIBE and SHOW.
+	Text, Comment string
+}
+
+// CreateTable adds a table.
+func (c *Catalog) CreateTable(name Name, table *Table, lifetime Lifetime, ifExists IfExists) error {
+	return c.create(name, Relation{Table: table}, lifetime, ifExists)
+}
+
+// CreateView adds a view. If the view names no database, it gets the current one.
+func (c *Catalog) CreateView(name Name, view View, lifetime Lifetime, ifExists IfExists) error {
+	view.Database = cmp.Or(view.Database, c.CurrentDatabase())
+	return c.create(name, Relation{View: &view}, lifetime, ifExists)
+}
+
+func (c *Catalog) create(name Name, relation Relation, lifetime Lifetime, ifExists IfExists) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	db, dbName, err := c.home(name, lifetime)
+	if err != nil {
+		return err
+	}
+	relation.Database, relation.Name = dbName, fold(name[len(name)-1])
+	switch old := db.relations[relation.Name]; {
+	case old == nil:
+	case ifExists == Keep:
+		return nil
+	case ifExists == Fail && lifetime != Permanent:
+		return sqlerr.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "there is already a temporary view named %s", name)
+	case ifExists == Fail:
+		return sqlerr.New("TABLE_OR_VIEW_ALREADY_EXISTS", "there is already a table or view named %s", name)
+	case lifetime == Permanent && old.View == nil && relation.View != nil:
+		return sqlerr.New("EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "%s is a table, which a view cannot replace", name)
+	}
+	db.relations[relation.Name] = &relation
+	return nil
+}
+
+// Relation returns the table or view of that name, or nil. A name of one part that is not temporary is looked for
+// in the database within, or if that is empty in the current one.
+func (c *Catalog) Relation(name Name, within string) *Relation {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	_, relation := c.findRelation(name, within)
+	return relation
+}
+
+func (c *Catalog) findRelation(name Name, within string) (*database, *Relation) {
+	path, last := c.searchPath(name, within)
+	for _, db := range path {
+		if relation := db.relations[last]; relation != nil {
+			return db, relation
+		}
+	}
+	return nil, nil
+}
+
+// Relations returns the tables and views of a database, or of the current one for "", and then the temporary ones.
+// Each group is sorted by name.
+func (c *Catalog) Relations(dbName string) ([]*Relation, error) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	db := c.databases[fold(cmp.Or(dbName, c.current))]
+	if db == nil {
+		_, err := c.database(cmp.Or(dbName, c.current))
+		return nil, err
+	}
+	byName := func(a, b *Relation) int { return cmp.Compare(a.Name, b.Name) }
+	own, temporary := maps.Values(db.relations), maps.Values(c.temporary.relations)
+	return append(slices.SortedFunc(own, byName), slices.SortedFunc(temporary, byName)...), nil
+}
+
+// DropTable removes a table or, as in Spark, a temporary view.
+func (c *Catalog) DropTable(name Name, ifExists bool) error { return c.drop(name, ifExists, false) }
+
+// DropView removes a view, or a temporary relation of either kind.
+func (c *Catalog) DropView(name Name, ifExists bool) error { return c.drop(name, ifExists, true) }
+
+func (c *Catalog) drop(name Name, ifExists, view bool) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	db, relation := c.findRelation(name, "")
+	switch {
+	case relation == nil && ifExists:
+		return nil
+	case relation == nil:
+		return NoSuchRelation(name)
+	case relation.Database == "" || relation.Database == GlobalTemporary:
+	case view && relation.View == nil:
+		return sqlerr.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "%s is a table", name).Suggest("use DROP TABLE")
+	case !view && relation.View != nil:
+		return sqlerr.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "%s is a view", name).Suggest("use DROP VIEW")
+	}
+	delete(db.relations, relation.Name)
+	return nil
+}
+
+// NoSuchRelation returns the error for a name that is no table or view.
+func NoSuchRelation(name Name) *sqlerr.Error {
+	return sqlerr.New("TABLE_OR_VIEW_NOT_FOUND", "no table or view named %s", name)
+}

@@ -1,0 +1,99 @@
+package catalog
+
+import (
+	"context"
+	"sync"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// Table is rows that a query can scan. It asks its source for schema and statistics when a query first needs them.
+type Table struct {
+	// Format and Comment are for DESCRIBE and SHOW. Set them before the table enters a catalog.
+	Format, Comment string
+
+	mu    sync.Mutex
+	table ir.Table
+	rows  *vector.Table // nil unless the table lives in memory
+}
+
+// NewTable returns a table that reads from, which is nil if the table is only declared.
+// The schema and the statistics may be nil, and are then those of the source.
+func NewTable(from source.Table, schema []types.Field, statistics *source.Statistics) *Table {
+	return &Table{table: ir.Table{Schema: schema, Source: from, Statistics: statistics}}
+}
+
+// NewMemoryTable returns an empty table that lives in memory.
+func NewMemoryTable(schema []types.Field) *Table {
+	t := NewTable(nil, schema, nil)
+	t.setRows(t.NewRows())
+	return t
+}
+
+// InMemory reports whether the table lives in memory, and so takes [Table.Insert].
+func (t *Table) InMemory() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.rows != nil
+}
+
+// NewRows returns no rows, in the columns of a table that lives in memory.
+func (t *Table) NewRows() *vector.Table {
+	columns := make([]*types.Type, len(t.table.Schema))
+	for i, field := range t.table.Schema {
+		columns[i] = field.Type
+	}
+	return vector.NewTable(columns)
+}
+
+// Insert adds rows to a table that lives in memory, or with overwrite replaces all that it has.
+// The rows must not change afterwards. Queries that are already analysed keep the rows that they saw.
+func (t *Table) Insert(rows *vector.Table, overwrite bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if !overwrite && t.rows.Len > 0 {
+		all := t.NewRows()
+		all.AppendRange(t.rows, 0, t.rows.Len)
+		all.AppendRange(rows, 0, rows.Len)
+		rows = all
+	}
+	t.setRows(rows)
+}
+
+func (t *Table) setRows(rows *vector.Table) {
+	t.rows, t.table.Source, t.table.Statistics = rows, source.Memory(t.table.Schema, rows), nil
+}
+
+// Load returns the table as the compiler knows it now, under the given name.
+func (t *Table) Load(ctx context.Context, name string) (*ir.Table, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.table.Schema == nil && t.table.Source != nil {
+		schema, err := t.table.Source.Schema(ctx)
+		if err != nil {
+			return nil, err
+		}
+		t.table.Schema = schema
+	}
+	if measured, ok := t.table.Source.(source.Measured); ok && t.table.Statistics == nil {
+		statistics, err := measured.Statistics(ctx)
+		if err != nil {
+			return nil, err
+		}
+		t.table.Statistics = &statistics
+	}
+	table := t.table
+	table.Name = name
+	return &table, nil
+}
+
+// TableName returns the name by which a compiled query is bound to the relation's data.
+func (r *Relation) TableName() string {
+	if r.Database == "" || r.Database == DefaultDatabase {
+		return r.Name
+	}
+	return r.Database + "." + r.Name
+}
