@@ -1,0 +1,183 @@
+package syntax
+
+import (
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// Statement is one of the types in this file.
+type Statement interface{ isStatement() }
+
+type statement struct{}
+
+func (statement) isStatement() {}
+
+// Object is a kind of thing in the catalog.
+type Object string
+
+// The kinds of object.
+const (
+	DatabaseObject Object = "DATABASE"
+	TableObject    Object = "TABLE"
+	ViewObject     Object = "VIEW"
+	FunctionObject Object = "FUNCTION"
+	VariableObject Object = "VARIABLE"
+	ColumnObject   Object = "COLUMN"
+)
+
+// Query returns rows.
+type Query struct {
+	statement
+	Plan ir.Plan
+}
+
+// Creation is what every CREATE starts with.
+type Creation struct {
+	statement
+	Name                   *Name
+	OrReplace, IfNotExists bool
+	Temporary, Global      bool
+}
+
+// ColumnDef declares a column of a table or a view, or a parameter of a function. A view's columns have no type.
+type ColumnDef struct {
+	ir.Span
+	types.Field
+	Default ir.Expr
+	Comment string
+}
+
+// Option is a key and a value in OPTIONS or TBLPROPERTIES.
+type Option struct{ Key, Value string }
+
+// CreateDatabase is CREATE DATABASE.
+type CreateDatabase struct{ Creation }
+
+// CreateView is CREATE VIEW.
+type CreateView struct {
+	Creation
+	Columns []ColumnDef
+	Query   ir.Plan
+}
+
+// CreateTable is CREATE TABLE, and also CREATE TEMPORARY VIEW ... USING.
+type CreateTable struct {
+	Creation
+	Columns             []ColumnDef
+	PartitionBy         []ColumnDef // one with no type names one of Columns
+	Using, Location     string
+	Options, Properties []Option
+	Like                *Name
+	Query               ir.Plan // nil without AS
+}
+
+// CreateFunction is CREATE FUNCTION with a body in SQL: Body for a scalar function, Query for a table function.
+type CreateFunction struct {
+	Creation
+	Params  []ColumnDef
+	Returns *types.Type // nil if left to the body
+	Columns []ColumnDef // of RETURNS TABLE, if given
+	Comment string
+	Body    ir.Expr
+	Query   ir.Plan
+}
+
+// Declare is DECLARE VARIABLE. T or Default may be nil.
+type Declare struct {
+	Creation
+	T       *types.Type
+	Default ir.Expr
+}
+
+// DropObject is DROP.
+type DropObject struct {
+	statement
+	Object                       Object
+	Name                         *Name
+	IfExists, Temporary, Cascade bool
+}
+
+// Insert is INSERT INTO or INSERT OVERWRITE. The Name DEFAULT, as a whole item of Query, is the column's default.
+type Insert struct {
+	statement
+	Table             *Name
+	Overwrite, ByName bool
+	Partition         []PartitionValue
+	Columns           []*Name
+	Query             ir.Plan
+}
+
+// PartitionValue is an item of PARTITION (...). Value is nil if the query supplies it.
+type PartitionValue struct {
+	Column *Name
+	Value  ir.Expr
+}
+
+// Truncate is TRUNCATE TABLE.
+type Truncate struct {
+	statement
+	Table *Name
+}
+
+// Use is USE.
+type Use struct {
+	statement
+	Database *Name
+}
+
+// Set is SET Key = Value. Without a value it shows the setting, and without a key all of them.
+type Set struct {
+	statement
+	ir.Span
+	Key, Value string
+	HasValue   bool
+}
+
+// Reset is RESET. Without a key it resets every setting.
+type Reset struct {
+	statement
+	Key string
+}
+
+// SetTimeZone is SET TIME ZONE, to a string or an interval. Zone is nil for LOCAL.
+type SetTimeZone struct {
+	statement
+	Zone ir.Expr
+}
+
+// SetVariables is SET VAR. Query gives at most one row, with a value for each of Names.
+type SetVariables struct {
+	statement
+	Names []*Name
+	Query ir.Plan
+}
+
+// Describe is DESCRIBE of a table, a function or a database, or with Column of one column of a table.
+type Describe struct {
+	statement
+	Object       Object
+	Name, Column *Name
+}
+
+// DescribeQuery is DESCRIBE QUERY.
+type DescribeQuery struct {
+	statement
+	Query ir.Plan
+}
+
+// Show lists objects of a kind. In is their database, or for columns their table; it may be nil.
+type Show struct {
+	statement
+	Object  Object
+	In      *Name
+	Pattern string // "*" if none was given
+	// Only is USER or SYSTEM, for functions.
+	Only string
+}
+
+// Explain is EXPLAIN. Mode is "", EXTENDED, FORMATTED, COST or CODEGEN.
+type Explain struct {
+	statement
+	Mode  string
+	Query ir.Plan
+}
