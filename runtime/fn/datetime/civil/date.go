@@ -1,0 +1,103 @@
+// Package civil is the proleptic Gregorian calendar and Java's rules for time zones, over Spark's whole range.
+// A day is counted from 1970-01-01, and an instant in microseconds from that day's start in UTC.
+package civil
+
+// Lengths of time in microseconds.
+const (
+	Millisecond = 1000
+	Second      = 1000 * Millisecond
+	Minute      = 60 * Second
+	Hour        = 60 * Minute
+	Day         = 24 * Hour
+)
+
+// MaxYear bounds the years, before and after year 0, that this package can count days in.
+const MaxYear = 999_999_999
+
+// The conversions follow Neri and Schneider, "Euclidean affine functions and their application to calendar
+// algorithms" (2022). Years start in March, and are shifted by whole cycles so that all arithmetic is unsigned.
+const (
+	daysPerCycle = 146097 // in 400 years
+	cycleShift   = 1 << 22
+	dayShift     = 719468 + daysPerCycle*cycleShift
+	yearShift    = 400 * cycleShift
+)
+
+// marchYear returns the year that began on the last 1 March, and the days since then.
+func marchYear(day int64) (year, dayOfYear uint64) {
+	n := 4*uint64(day+dayShift) + 3
+	inCentury := n%daysPerCycle | 3
+	return n/daysPerCycle*100 + inCentury/1461, inCentury % 1461 / 4
+}
+
+// Year returns the year that day lies in.
+func Year(day int64) int64 {
+	year, dayOfYear := marchYear(day)
+	return int64(year+(dayOfYear+206)>>9) - yearShift // January begins on day 306
+}
+
+// Date returns the year, month and day of the month of day.
+func Date(day int64) (year, month, dayOfMonth int64) {
+	y, dayOfYear := marchYear(day)
+	n := 2141*dayOfYear + 197913
+	nextYear := (dayOfYear + 206) >> 9
+	return int64(y+nextYear) - yearShift, int64(n>>16 - 12*nextYear), int64(n&0xffff/2141 + 1)
+}
+
+// DayOf is the inverse of Date.
+func DayOf(year, month, dayOfMonth int64) int64 {
+	if month <= 2 {
+		year, month = year-1, month+12
+	}
+	y := uint64(year + yearShift)
+	return int64(1461*y/4-y/100+y/400) + (979*month-2919)>>5 + dayOfMonth - 1 - dayShift
+}
+
+// IsLeap reports whether year has a 29 February.
+func IsLeap(year int64) bool { return year%4 == 0 && (year%100 != 0 || year%400 == 0) }
+
+// MonthLength returns the number of days in a month.
+func MonthLength(year, month int64) int64 {
+	switch {
+	case month != 2:
+		return 30 + (month+month>>3)&1
+	case IsLeap(year):
+		return 29
+	default:
+		return 28
+	}
+}
+
+// IsDate reports whether the calendar has such a date.
+func IsDate(year, month, dayOfMonth int64) bool {
+	return year >= -MaxYear && year <= MaxYear && month >= 1 && month <= 12 &&
+		dayOfMonth >= 1 && dayOfMonth <= MonthLength(year, month)
+}
+
+// AddMonths moves day by whole months, to the month's last day if it is too short.
+func AddMonths(day, months int64) int64 {
+	year, month, dayOfMonth := Date(day)
+	year, month = FloorDivMod(year*12+month-1+months, 12)
+	return DayOf(year, month+1, min(dayOfMonth, MonthLength(year, month+1)))
+}
+
+// Weekday counts from 0 for Monday.
+func Weekday(day int64) int64 { return int64(uint64(day+dayShift+2) % 7) }
+
+// DayOfYear counts from 1.
+func DayOfYear(day int64) int64 { return day - DayOf(Year(day), 1, 1) + 1 }
+
+// ISOWeek returns the week of day and the year that this week belongs to, which is that of its Thursday.
+func ISOWeek(day int64) (year, week int64) {
+	thursday := day - Weekday(day) + 3
+	return Year(thursday), (DayOfYear(thursday) + 6) / 7
+}
+
+// FloorDivMod divides by a positive divisor, rounding down.
+func FloorDivMod(n, divisor int64) (quotient, remainder int64) {
+	quotient, remainder = n/divisor, n%divisor
+	if remainder < 0 {
+		return quotient - 1, remainder + divisor
+	}
+	return quotient, remainder
+}
