@@ -80,6 +80,20 @@ const (
 	GoTypeParam2                                         // the second
 )
 
+// Layout returns the layout of the vectors that hold values of a concrete Go type.
+func (t GoType) Layout() types.Layout { return min(types.Layout(t), types.StringLayout) }
+
+// TypeArgs are the concrete types of a generic function's type parameters.
+type TypeArgs [2]GoType
+
+// Resolve returns the concrete form of t.
+func (a TypeArgs) Resolve(t GoType) GoType {
+	if t >= GoTypeParam {
+		return a[t-GoTypeParam]
+	}
+	return t
+}
+
 // Argument returns the Go parameter that takes the i-th SQL argument.
 func (g *GoFunc) Argument(i int) (param GoParam) {
 	for _, p := range g.Params {

@@ -19,6 +19,7 @@ type Settings struct {
 type Context struct {
 	value.Arena
 	Settings
+	Drafts Drafts
 
 	random   *rand.Rand
 	prepared map[preparedKey]any
@@ -34,7 +35,7 @@ func (cx *Context) Random() *rand.Rand {
 
 // Begin readies cx for a new query.
 func (cx *Context) Begin(settings Settings) {
-	cx.Settings = settings
+	cx.Settings, cx.Drafts = settings, Drafts{}
 	clear(cx.prepared)
 }
 

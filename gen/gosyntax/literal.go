@@ -1,0 +1,98 @@
+package gosyntax
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/dave/jennifer/jen"
+)
+
+// Literals spells plain data as Go composite literals, so that what describes a query has no second, printed, definition.
+type Literals struct {
+	// Special, if set, may spell a value in its own way, or return nil.
+	Special func(v reflect.Value) jen.Code
+}
+
+// Of spells data, which holds no maps, funcs, cycles or unexported fields. Zero fields are left out.
+func (l Literals) Of(data any) jen.Code { return l.value(reflect.ValueOf(data), false) }
+
+func (l Literals) value(v reflect.Value, elideType bool) jen.Code {
+	if l.Special != nil {
+		if code := l.Special(v); code != nil {
+			return code
+		}
+	}
+	prefix := jen.Null()
+	switch v.Kind() {
+	case reflect.Interface:
+		return l.value(v.Elem(), false)
+	case reflect.Pointer:
+		if v.IsNil() {
+			return jen.Nil()
+		}
+		if !elideType {
+			prefix.Op("&")
+		}
+		return prefix.Add(l.value(v.Elem(), elideType))
+	case reflect.Struct, reflect.Slice, reflect.Array:
+		if !elideType {
+			prefix.Add(typeName(v.Type()))
+		}
+		return prefix.Add(l.members(v))
+	case reflect.String:
+		return jen.Lit(v.String())
+	case reflect.Bool:
+		return jen.Lit(v.Bool())
+	default:
+		if v.CanInt() {
+			return jen.Id(fmt.Sprint(v.Int()))
+		}
+		return jen.Id(fmt.Sprint(v.Uint()))
+	}
+}
+
+func (l Literals) members(v reflect.Value) jen.Code {
+	var items []jen.Code
+	if v.Kind() == reflect.Struct {
+		for field, member := range v.Fields() {
+			if !member.IsZero() && (member.Kind() != reflect.Slice || member.Len() > 0) {
+				items = append(items, jen.Id(field.Name).Op(":").Add(l.value(member, false)))
+			}
+		}
+	} else {
+		for i := range v.Len() {
+			items = append(items, l.value(v.Index(i), true))
+		}
+	}
+	if isLong(v) {
+		return Lines(items...)
+	}
+	return jen.Values(items...)
+}
+
+// isLong reports whether v is, or directly holds, a list of composite values, which read better one to a line.
+func isLong(v reflect.Value) bool {
+	if v.Kind() == reflect.Struct {
+		for _, member := range v.Fields() {
+			if member.Kind() == reflect.Slice && isLong(member) {
+				return true
+			}
+		}
+		return false
+	}
+	elem := v.Type().Elem().Kind()
+	return v.Len() > 0 && (elem == reflect.Interface || elem == reflect.Struct)
+}
+
+func typeName(t reflect.Type) *jen.Statement {
+	switch {
+	case t.PkgPath() != "":
+		return jen.Qual(t.PkgPath(), t.Name())
+	case t.Kind() == reflect.Slice:
+		return jen.Index().Add(typeName(t.Elem()))
+	case t.Kind() == reflect.Pointer:
+		return jen.Op("*").Add(typeName(t.Elem()))
+	default:
+		return jen.Id(t.Name())
+	}
+}

@@ -1,0 +1,76 @@
+// Package registry lists the built-in functions, each with the interpreter's loop over it.
+// The entries are generated from the //sql: directives in runtime/fn.
+package registry
+
+//go:generate go run ./generate
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/kernel"
+)
+
+// Instance is a Go function, or an aggregate's state type, for one choice of type arguments.
+type Instance struct {
+	TypeArgs ir.TypeArgs
+	Loop     func(c *Call) error
+	// Func is the function itself, which is how a plugin gets those that stay in the host.
+	Func any
+	// Accumulators is set for an aggregate, in place of Func.
+	Accumulators func() kernel.Accumulators
+}
+
+type entry struct {
+	Go        ir.GoFunc
+	SQL       []ir.Function
+	Instances []Instance
+}
+
+// families is filled by each generated file.
+var families [][]entry
+
+type index struct {
+	byName    map[string][]*ir.Function
+	instances map[*ir.GoFunc][]Instance
+}
+
+var indexed = sync.OnceValue(func() index {
+	all := index{map[string][]*ir.Function{}, map[*ir.GoFunc][]Instance{}}
+	for _, family := range families {
+		for i := range family {
+			e := &family[i]
+			all.instances[&e.Go] = e.Instances
+			for _, f := range e.SQL {
+				f.Go = &e.Go
+				all.byName[f.Name] = append(all.byName[f.Name], &f)
+			}
+		}
+	}
+	return all
+})
+
+// Builtins is every built-in function.
+var Builtins ir.Functions = builtins{}
+
+type builtins struct{}
+
+func (builtins) Overloads(name string) []*ir.Function { return indexed().byName[name] }
+
+func (builtins) Names() []string { return slices.Sorted(maps.Keys(indexed().byName)) }
+
+// Instances returns the instances of a built-in function.
+func Instances(g *ir.GoFunc) []Instance { return indexed().instances[g] }
+
+// Find returns the instance of a built-in function with these type arguments, or nil.
+func Find(g *ir.GoFunc, args ir.TypeArgs) *Instance {
+	instances := Instances(g)
+	for i := range instances {
+		if instances[i].TypeArgs == args {
+			return &instances[i]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,71 @@
+package kernel
+
+import (
+	"unsafe"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// Accumulators holds one aggregate call's state for each group. Loops add rows to them; the runtime does the rest.
+type Accumulators interface {
+	// Resize keeps the first n states, adding empty ones if there are fewer.
+	Resize(n int) StateSlice
+	// Merge folds state src[i] of from, which may be the receiver, into state dst[i], for each i in turn.
+	Merge(dst []int32, from Accumulators, src []int32) error
+	// Results sets each of the given rows i of out to the result, of type t, of state groups[i].
+	// With try, an error gives NULL.
+	Results(cx *fn.Context, t *types.Type, try bool, out *vector.Vector, rows []vector.Row, groups *[vector.Size]int32) error
+}
+
+// State is a pointer to an aggregate's state.
+type State[S any, R value.Scalar] interface {
+	*S
+	Merge(later *S) error
+	Result(cx *fn.Context, t *types.Type) (R, bool, error)
+}
+
+// NewAccumulators returns no states of type S, whose results are of type R.
+func NewAccumulators[S any, R value.Scalar, P State[S, R]]() Accumulators { return &states[S, R, P]{} }
+
+type states[S any, R value.Scalar, P State[S, R]] struct{ all []S }
+
+func (a *states[S, R, P]) Resize(n int) StateSlice {
+	if n > cap(a.all) {
+		a.all = append(make([]S, 0, max(n, 2*cap(a.all))), a.all...)
+	} else if n < len(a.all) {
+		clear(a.all[n:])
+	}
+	a.all = a.all[:n]
+	return StateSlice{unsafe.Pointer(unsafe.SliceData(a.all)), n}
+}
+
+func (a *states[S, R, P]) Merge(dst []int32, from Accumulators, src []int32) error {
+	later := from.(*states[S, R, P]).all
+	for i, group := range dst {
+		if err := P(&a.all[group]).Merge(&later[src[i]]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *states[S, R, P]) Results(
+	cx *fn.Context, t *types.Type, try bool, out *vector.Vector, rows []vector.Row, groups *[vector.Size]int32,
+) error {
+	out.Reset()
+	values := vector.Values[R](out)
+	for _, i := range rows {
+		i &= vector.Mask
+		result, ok, err := P(&a.all[groups[i]]).Result(cx, t)
+		if err != nil && !try {
+			return err
+		}
+		if values[i] = result; !ok || err != nil {
+			out.WriteNulls()[i] = true
+		}
+	}
+	return nil
+}
