@@ -1,0 +1,139 @@
+package nested
+
+import (
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+var errIndexZero = sqlerr.New("INVALID_INDEX_OF_ZERO",
+	"the index 0 is invalid: the first element is at 1, and the last at -1")
+
+// ArraySize returns the number of elements.
+//
+//sql:func $array_size(array any) int
+func ArraySize(array value.List) int32 { return int32(array.Len()) }
+
+// MapSize returns the number of entries.
+//
+//sql:func $map_size(entries any) int
+func MapSize(entries value.List) int32 { return int32(entries.Len() / 2) }
+
+// Get returns the element at index, counting from 0, or NULL if there is none.
+//
+//sql:func $get(array any, index bigint) ?
+func Get(array value.List, index int64) (value.Packed, bool) {
+	c := atOrNull(array, int(index))
+	return c.V, !c.Null
+}
+
+// Index returns the element at index, counting from 0.
+//
+//sql:func $index(array any, index bigint) ?
+func Index(array value.List, index int64) (value.Packed, bool, error) {
+	if index < 0 || index >= int64(array.Len()) {
+		return "", false, errOutOfBounds("INVALID_ARRAY_INDEX", index, array, "get")
+	}
+	element, ok := Get(array, index)
+	return element, ok, nil
+}
+
+// TryElementAt returns the element at index, counting from 1 or back from -1, or NULL if there is none.
+//
+//sql:func $try_element_at(array any, index int) ?
+func TryElementAt(array value.List, index int32) (value.Packed, bool, error) {
+	if index == 0 {
+		return "", false, errIndexZero
+	}
+	element, ok := Get(array, int64(offset(array, index)))
+	return element, ok, nil
+}
+
+// ElementAt returns the element at index, counting from 1 or back from -1.
+//
+//sql:func $element_at(array any, index int) ?
+func ElementAt(array value.List, index int32) (value.Packed, bool, error) {
+	if max(int(index), -int(index)) > array.Len() {
+		return "", false, errOutOfBounds("INVALID_ARRAY_INDEX_IN_ELEMENT_AT", int64(index), array, "try_element_at")
+	}
+	return TryElementAt(array, index)
+}
+
+// offset turns a position that counts from 1, or back from -1, into one that counts from 0.
+func offset(array value.List, position int32) int {
+	if position < 0 {
+		return array.Len() + int(position)
+	}
+	return int(position) - 1
+}
+
+func errOutOfBounds(class sqlerr.Class, index int64, array value.List, lenient string) error {
+	return sqlerr.New(class, "the index %d is outside an array of %d elements", index, array.Len()).
+		Suggest("use %s() to get NULL instead", lenient)
+}
+
+// Lookup returns the value of key in a map, or NULL if there is none.
+//
+//sql:func $lookup(entries any, key any) ?
+func Lookup(entries value.List, key value.Packed, t *types.Type) (value.Packed, bool) {
+	i := find(entries, 2, key, t)
+	if i < 0 {
+		return "", false
+	}
+	return Get(entries, int64(i+1))
+}
+
+// HasKey returns true if a map has key.
+//
+//sql:func $map_contains_key(entries any, key any) boolean
+func HasKey(entries value.List, key value.Packed, t *types.Type) bool {
+	return find(entries, 2, key, t) >= 0
+}
+
+// Contains returns true if array has element; otherwise NULL if it has a NULL, and false if not.
+//
+//sql:func $array_contains(array any, element any) boolean
+func Contains(array value.List, element value.Packed, t *types.Type) (found, ok bool) {
+	found = find(array, 1, element, t) >= 0
+	return found, found || !hasNull(array)
+}
+
+// Position returns where element first stands in array, counting from 1, or 0.
+//
+//sql:func $array_position(array any, element any) bigint
+func Position(array value.List, element value.Packed, t *types.Type) int64 {
+	return int64(find(array, 1, element, t) + 1)
+}
+
+// Field returns one field of each struct in array.
+//
+//sql:func $pluck(array any, field int) ?
+func Field(cx *fn.Context, array value.List, field int32) value.List {
+	return generate(cx, array.Len(), func(i int) value.Cell {
+		if row := array.At(i); !row.Null {
+			return value.List(row.V).At(int(field))
+		}
+		return value.Null
+	})
+}
+
+// find returns the first index, among the multiples of stride, at which list holds target, or -1.
+func find(list value.List, stride int, target value.Packed, t *types.Type) int {
+	floats := t.Contains((*types.Type).IsFloating)
+	for i, n := 0, list.Len(); i < n; i += stride {
+		if c := list.At(i); !c.Null && (c.V == target || floats && value.Compare(c.V, target, t) == 0) {
+			return i
+		}
+	}
+	return -1
+}
+
+func hasNull(list value.List) bool {
+	for _, c := range list.All() {
+		if c.Null {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,87 @@
+// Package nested is the functions of arrays, maps and structs.
+//
+// They work on packed cells, so each is written once for every element type. Spark's rules for their argument and
+// result types are in the macros that call them.
+package nested
+
+import (
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Pack returns the array or struct of its arguments.
+//
+//sql:func $array(elements ...any) ?
+//sql:func $struct(fields ...any) ?
+func Pack(cx *fn.Context, cells ...value.Cell) value.List {
+	return generate(cx, len(cells), func(i int) value.Cell { return cells[i] })
+}
+
+// Repeat returns an array that holds element count times.
+//
+//sql:func $array_repeat(element any, count int) ?
+func Repeat(cx *fn.Context, element value.Cell, count int32) (value.List, error) {
+	if element.Null {
+		element = value.Null
+	}
+	if err := checkLength(uint64(max(count, 0)), len(element.V)); err != nil {
+		return "", err
+	}
+	return generate(cx, int(count), func(int) value.Cell { return element }), nil
+}
+
+// Zip returns an array whose n-th struct holds the n-th element of each array, or NULL where one is too short.
+//
+//sql:func $arrays_zip(arrays ...any) ?
+func Zip(cx *fn.Context, arrays ...value.List) value.List {
+	longest := 0
+	for _, array := range arrays {
+		longest = max(longest, array.Len())
+	}
+	return generate(cx, longest, func(i int) value.Cell {
+		return value.Some(generate(cx, len(arrays), func(j int) value.Cell { return atOrNull(arrays[j], i) }))
+	})
+}
+
+// generate returns the list of cell(0) to cell(n-1).
+func generate(cx *fn.Context, n int, cell func(i int) value.Cell) value.List {
+	list := cx.NewList()
+	for i := range n {
+		list.Add(cell(i))
+	}
+	return cx.KeepList(&list)
+}
+
+// filter returns the cells of array that keep accepts.
+func filter(cx *fn.Context, array value.List, keep func(value.Cell) bool) value.List {
+	kept := cx.NewList()
+	for _, c := range array.All() {
+		if keep(c) {
+			kept.Add(c)
+		}
+	}
+	return cx.KeepList(&kept)
+}
+
+func addAll(to *value.ListBuilder, from value.List) {
+	for _, c := range from.All() {
+		to.Add(c)
+	}
+}
+
+func atOrNull(list value.List, i int) value.Cell {
+	if i < 0 || i >= list.Len() {
+		return value.Null
+	}
+	return list.At(i)
+}
+
+// checkLength refuses an array that is too large before any memory is spent on it.
+func checkLength(elements uint64, width int) error {
+	const offsetWidth = 4
+	if elements >= uint64(value.MaxSize/(width+offsetWidth)) {
+		return sqlerr.New(value.ErrTooLarge.Class, "an array of %d elements would take more than 2 GiB", elements)
+	}
+	return nil
+}

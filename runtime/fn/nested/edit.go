@@ -1,0 +1,128 @@
+package nested
+
+import (
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Concat returns the elements of all the arrays.
+//
+//sql:func $array_concat(arrays ...any) ?
+func Concat(cx *fn.Context, arrays ...value.List) value.List {
+	all := cx.NewList()
+	for _, array := range arrays {
+		addAll(&all, array)
+	}
+	return cx.KeepList(&all)
+}
+
+// Flatten returns the elements of the arrays in arrays, or NULL if one of those is NULL.
+//
+//sql:func $flatten(arrays any) ?
+func Flatten(cx *fn.Context, arrays value.List) (value.List, bool) {
+	if hasNull(arrays) {
+		return "", false
+	}
+	all := cx.NewList()
+	for _, array := range arrays.All() {
+		addAll(&all, value.List(array.V))
+	}
+	return cx.KeepList(&all), true
+}
+
+// Reverse returns the elements of array, last first.
+//
+//sql:func $array_reverse(array any) ?
+func Reverse(cx *fn.Context, array value.List) value.List {
+	n := array.Len()
+	return generate(cx, n, func(i int) value.Cell { return array.At(n - 1 - i) })
+}
+
+// Slice returns up to length elements from start, which counts from 1 or back from -1.
+//
+//sql:func $slice(array any, start int, length int) ?
+func Slice(cx *fn.Context, array value.List, start, length int32) (value.List, error) {
+	first := offset(array, start)
+	switch {
+	case start == 0:
+		return "", sqlerr.New("INVALID_PARAMETER_VALUE.START", "`slice` cannot start at 0: the first element is at 1")
+	case length < 0:
+		return "", sqlerr.New("INVALID_PARAMETER_VALUE.LENGTH", "`slice` cannot take %d elements", length)
+	case first < 0:
+		return "", nil
+	}
+	return generate(cx, min(int(length), array.Len()-first), func(i int) value.Cell { return array.At(first + i) }), nil
+}
+
+// Insert returns array with element at position, which counts from 1 or back from -1. NULLs fill any gap.
+//
+//sql:func $array_insert(array any, position int, element any) ?
+func Insert(cx *fn.Context, array value.List, position int32, element value.Cell) (value.List, error) {
+	if position == 0 {
+		return "", errIndexZero
+	}
+	length := max(array.Len()+1, int(position), -int(position))
+	if err := checkLength(uint64(length), 0); err != nil {
+		return "", err
+	}
+	at, gap := int(position)-1, 0
+	if position < 0 {
+		at, gap = length+int(position), length-array.Len()-1
+	}
+	return generate(cx, length, func(i int) value.Cell {
+		switch {
+		case i < at:
+			return atOrNull(array, i)
+		case i == at:
+			return element
+		default:
+			return atOrNull(array, i-1-gap)
+		}
+	}), nil
+}
+
+// Remove returns array without the elements that equal element.
+//
+//sql:func $array_remove(array any, element any) ?
+func Remove(cx *fn.Context, array value.List, element value.Packed, t *types.Type) value.List {
+	return filter(cx, array, func(c value.Cell) bool { return c.Null || value.Compare(c.V, element, t) != 0 })
+}
+
+// Compact returns array without its NULLs.
+//
+//sql:func $array_compact(array any) ?
+func Compact(cx *fn.Context, array value.List) value.List {
+	return filter(cx, array, func(c value.Cell) bool { return !c.Null })
+}
+
+// Join returns the strings of array with delimiter between them, and without its NULLs.
+//
+//sql:func array_join(array array<string>, delimiter string) string
+func Join(cx *fn.Context, array value.List, delimiter string) string {
+	return join(cx, array, delimiter, value.Null)
+}
+
+// JoinReplacing returns the strings of array with delimiter between them, and replacement for each NULL.
+//
+//sql:func array_join(array array<string>, delimiter string, replacement string) string
+func JoinReplacing(cx *fn.Context, array value.List, delimiter, replacement string) string {
+	return join(cx, array, delimiter, value.Some(replacement))
+}
+
+func join(cx *fn.Context, array value.List, delimiter string, replacement value.Cell) string {
+	buf, before := cx.Buffer(), ""
+	for _, c := range array.All() {
+		if c.Null {
+			c = replacement
+		}
+		if !c.Null {
+			buf, before = append(append(buf, before...), c.V...), delimiter
+		}
+		if len(buf) > value.MaxSize {
+			panic(value.ErrTooLarge)
+		}
+	}
+	return cx.Keep(buf)
+}

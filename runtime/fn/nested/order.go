@@ -1,0 +1,108 @@
+package nested
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Min returns the least element that is not NULL.
+//
+//sql:func $array_min(array any) ?
+func Min(t *types.Type, array value.List) (value.Packed, bool) { return extreme(array, t, -1) }
+
+// Max returns the greatest element that is not NULL.
+//
+//sql:func $array_max(array any) ?
+func Max(t *types.Type, array value.List) (value.Packed, bool) { return extreme(array, t, +1) }
+
+func extreme(array value.List, t *types.Type, sign int) (best value.Packed, found bool) {
+	for _, c := range array.All() {
+		if !c.Null && (!found || sign*value.Compare(c.V, best, t) > 0) {
+			best, found = c.V, true
+		}
+	}
+	return best, found
+}
+
+// Sort returns array in order, with NULL as the least value.
+//
+//sql:func $sort_array(array any, ascending boolean) ?
+func Sort(cx *fn.Context, array value.List, t *types.Type, ascending bool) value.List {
+	return sorted(cx, array, func(a, b value.Cell) int {
+		if !ascending {
+			a, b = b, a
+		}
+		return value.CompareCells(a, b, t.Elem)
+	})
+}
+
+// SortNullsLast returns array in ascending order, with NULL as the greatest value.
+//
+//sql:func $array_sort(array any) ?
+func SortNullsLast(cx *fn.Context, array value.List, t *types.Type) value.List {
+	return sorted(cx, array, func(a, b value.Cell) int {
+		if a.Null || b.Null {
+			a, b = b, a
+		}
+		return value.CompareCells(a, b, t.Elem)
+	})
+}
+
+// CheckOrder returns what the comparator of array_sort answered, which must not be NULL.
+//
+//sql:func $check_order(order int) int
+func CheckOrder(order value.Opt[int32]) (int32, error) {
+	if order.Null {
+		return 0, sqlerr.New("COMPARATOR_RETURNS_NULL", "the comparator of `array_sort` returned NULL").
+			Suggest("return a negative number, 0 or a positive number for every pair, NULL elements included")
+	}
+	return order.V, nil
+}
+
+// Shuffle returns the elements of array in a random order.
+//
+//sql:func $shuffle(array any) ? +volatile
+func Shuffle(cx *fn.Context, array value.List) value.List { return shuffled(cx, array, cx.Random()) }
+
+var seeded = fn.Cache[*rand.Rand]{Prepare: func(seed string) (*rand.Rand, error) {
+	return rand.New(rand.NewPCG(uint64(value.Packed(seed).Int64()), 0)), nil
+}}
+
+// ShuffleSeeded returns the elements of array in a random order that each worker draws from seed.
+//
+//sql:func $shuffle_seeded(array any, seed any) ? +volatile
+func ShuffleSeeded(cx *fn.Context, array value.List, seed value.Packed) (value.List, error) {
+	random, err := seeded.Get(cx, string(seed))
+	if err != nil {
+		return "", err
+	}
+	return shuffled(cx, array, random), nil
+}
+
+// shortList is how many cells are worked on in place, on the stack.
+const shortList = 16
+
+func sorted(cx *fn.Context, array value.List, compare func(a, b value.Cell) int) value.List {
+	cells := appendCells(make([]value.Cell, 0, shortList), array)
+	slices.SortStableFunc(cells, compare)
+	return Pack(cx, cells...)
+}
+
+func shuffled(cx *fn.Context, array value.List, random *rand.Rand) value.List {
+	cells := appendCells(make([]value.Cell, 0, shortList), array)
+	random.Shuffle(len(cells), func(i, j int) { cells[i], cells[j] = cells[j], cells[i] })
+	return Pack(cx, cells...)
+}
+
+func appendCells(cells []value.Cell, list value.List) []value.Cell {
+	cells = slices.Grow(cells, list.Len())
+	for _, c := range list.All() {
+		cells = append(cells, c)
+	}
+	return cells
+}
