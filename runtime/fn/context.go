@@ -23,6 +23,7 @@ type Context struct {
 
 	random   *rand.Rand
 	prepared map[preparedKey]any
+	first    []preparedText // the first few texts stay out of the map, so that a constant is found without hashing
 }
 
 // Random returns the worker's generator, for functions that were given no seed.
@@ -37,6 +38,7 @@ func (cx *Context) Random() *rand.Rand {
 func (cx *Context) Begin(settings Settings) {
 	cx.Settings, cx.Drafts = settings, Drafts{}
 	clear(cx.prepared)
+	cx.first = nil
 }
 
 type preparedKey struct {
@@ -44,8 +46,15 @@ type preparedKey struct {
 	text  string
 }
 
-// maxPrepared bounds a worker's memory when every row brings its own pattern.
-const maxPrepared = 1024
+type preparedText struct {
+	preparedKey
+	prepared any
+}
+
+const (
+	maxPrepared = 1024 // bounds a worker's memory when every row brings its own pattern
+	maxFirst    = 8
+)
 
 // Cache prepares a text, such as a pattern, once for each worker and query. Declare one as a package variable.
 type Cache[T any] struct {
@@ -55,6 +64,12 @@ type Cache[T any] struct {
 
 // Get returns the prepared form of text. The worker has it to itself, so it may hold scratch space or state.
 func (c *Cache[T]) Get(cx *Context, text string) (T, error) {
+	for i := range cx.first {
+		if entry := &cx.first[i]; entry.cache == &c.identity && entry.text == text {
+			prepared, _ := entry.prepared.(T)
+			return prepared, nil
+		}
+	}
 	if prepared, ok := cx.prepared[preparedKey{&c.identity, text}].(T); ok {
 		return prepared, nil
 	}
@@ -62,6 +77,10 @@ func (c *Cache[T]) Get(cx *Context, text string) (T, error) {
 	prepared, err := c.Prepare(owned)
 	if err != nil {
 		return prepared, err
+	}
+	if len(cx.first) < maxFirst {
+		cx.first = append(cx.first, preparedText{preparedKey{&c.identity, owned}, prepared})
+		return prepared, nil
 	}
 	if cx.prepared == nil || len(cx.prepared) >= maxPrepared {
 		cx.prepared = map[preparedKey]any{}

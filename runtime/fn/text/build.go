@@ -1,0 +1,226 @@
+package text
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Concat joins its arguments. It is also written with the || operator.
+//
+//sql:func concat(parts ...string) string
+//sql:func concat(parts ...binary) binary
+func Concat(cx *fn.Context, parts ...string) (string, error) {
+	buf := cx.Buffer()
+	for _, part := range parts {
+		if len(part) > value.MaxSize-len(buf) {
+			return "", value.ErrTooLarge
+		}
+		buf = append(buf, part...)
+	}
+	return cx.Keep(buf), nil
+}
+
+// joiner puts a separator between strings.
+type joiner struct {
+	buf               []byte
+	sep               string
+	started, tooLarge bool
+}
+
+func (j *joiner) add(part string) {
+	if j.tooLarge = j.tooLarge || len(j.sep)+len(part) > value.MaxSize-len(j.buf); j.tooLarge {
+		return
+	}
+	if j.started {
+		j.buf = append(j.buf, j.sep...)
+	}
+	j.buf, j.started = append(j.buf, part...), true
+}
+
+func (j *joiner) keep(cx *fn.Context) (string, error) {
+	if j.tooLarge {
+		return "", value.ErrTooLarge
+	}
+	return cx.Keep(j.buf), nil
+}
+
+// ConcatWS joins strings with sep between them, and skips NULLs. An argument may also be an array of strings.
+//
+//sql:func concat_ws(sep string, parts ...string) string
+func ConcatWS(cx *fn.Context, sep string, parts ...value.Opt[string]) (string, error) {
+	joined := joiner{buf: cx.Buffer(), sep: sep}
+	for _, part := range parts {
+		if !part.Null {
+			joined.add(part.V)
+		}
+	}
+	return joined.keep(cx)
+}
+
+// ConcatArraysWS is concat_ws of the elements of arrays.
+//
+//sql:func $concat_ws_arrays(sep string, arrays ...array<string>) string
+func ConcatArraysWS(cx *fn.Context, sep string, arrays ...value.Opt[value.List]) (string, error) {
+	joined := joiner{buf: cx.Buffer(), sep: sep}
+	for _, array := range arrays {
+		if array.Null {
+			continue
+		}
+		for _, part := range array.V.All() {
+			if !part.Null {
+				joined.add(string(part.V))
+			}
+		}
+	}
+	return joined.keep(cx)
+}
+
+// EltIndex returns n, if it is the position of one of count inputs.
+//
+//sql:func $elt_index(n int, count int) int
+func EltIndex(n, count int32) (int32, error) {
+	if n < 1 || n > count {
+		return 0, sqlerr.New("INVALID_ARRAY_INDEX", "elt was asked for input %d of %d", n, count)
+	}
+	return n, nil
+}
+
+// appendCycle appends size bytes of unit repeated.
+func appendCycle(buf []byte, unit string, size int) []byte {
+	start := len(buf)
+	buf = append(buf, make([]byte, size)...)
+	for filled := copy(buf[start:], unit); filled < size; {
+		filled += copy(buf[start+filled:], buf[start:start+filled])
+	}
+	return buf
+}
+
+// Repeat returns str repeated n times.
+//
+//sql:func repeat(str string, n int) string
+func Repeat(cx *fn.Context, str string, n int32) (string, error) {
+	size := int64(len(str)) * int64(max(n, 0))
+	if size > value.MaxSize {
+		return "", value.ErrTooLarge
+	}
+	return cx.Keep(appendCycle(cx.Buffer(), str, int(size))), nil
+}
+
+// Space returns n spaces.
+//
+//sql:func space(n int) string
+func Space(cx *fn.Context, n int32) (string, error) { return Repeat(cx, " ", n) }
+
+// padding is a string, perhaps cut short, and the number of bytes of pad that go beside it.
+type padding struct {
+	str, pad string
+	size     int
+}
+
+func padChars(str string, length int32, pad string) padding {
+	size, chars := advance(str, int(length))
+	missing, padLength := int(length)-chars, countChars(pad)
+	if missing <= 0 || pad == "" {
+		return padding{str: str[:size]}
+	}
+	return padding{str, pad, missing/padLength*len(pad) + Offset(pad, missing%padLength)}
+}
+
+func padBytes(str string, length int32, pad string) padding {
+	if int(length) <= len(str) || pad == "" {
+		return padding{str: BinaryLeft(str, length)}
+	}
+	return padding{str, pad, int(length) - len(str)}
+}
+
+func (p padding) before(cx *fn.Context) (string, error) { return p.between(cx, "", p.str) }
+
+func (p padding) after(cx *fn.Context) (string, error) { return p.between(cx, p.str, "") }
+
+func (p padding) between(cx *fn.Context, left, right string) (string, error) {
+	if p.size == 0 {
+		return p.str, nil
+	}
+	if p.size > value.MaxSize-len(p.str) {
+		return "", value.ErrTooLarge
+	}
+	return cx.Keep(append(appendCycle(append(cx.Buffer(), left...), p.pad, p.size), right...)), nil
+}
+
+// LPad returns str filled on the left with pad, or cut short, to len characters.
+//
+//sql:func lpad(str string, len int, pad string = ' ') string
+func LPad(cx *fn.Context, str string, length int32, pad string) (string, error) {
+	return padChars(str, length, pad).before(cx)
+}
+
+// RPad returns str filled on the right with pad, or cut short, to len characters.
+//
+//sql:func rpad(str string, len int, pad string = ' ') string
+func RPad(cx *fn.Context, str string, length int32, pad string) (string, error) {
+	return padChars(str, length, pad).after(cx)
+}
+
+// BinaryLPad returns str filled on the left with pad, or cut short, to len bytes.
+//
+//sql:func lpad(str binary, len int, pad binary = X'00') binary
+func BinaryLPad(cx *fn.Context, str string, length int32, pad string) (string, error) {
+	return padBytes(str, length, pad).before(cx)
+}
+
+// BinaryRPad returns str filled on the right with pad, or cut short, to len bytes.
+//
+//sql:func rpad(str binary, len int, pad binary = X'00') binary
+func BinaryRPad(cx *fn.Context, str string, length int32, pad string) (string, error) {
+	return padBytes(str, length, pad).after(cx)
+}
+
+// Replace returns str with every search replaced by replace.
+//
+//sql:func replace(str string, search string, replace string = '') string
+func Replace(cx *fn.Context, str, search, replace string) (string, error) {
+	if search == "" || !Contains(str, search) {
+		return str, nil
+	}
+	if growth := len(replace) - len(search); growth > 0 && growth*strings.Count(str, search) > value.MaxSize-len(str) {
+		return "", value.ErrTooLarge
+	}
+	buf := cx.Buffer()
+	for at := index(str, search); at >= 0; at = index(str, search) {
+		buf = append(append(buf, str[:at]...), replace...)
+		str = str[at+len(search):]
+	}
+	return cx.Keep(append(buf, str...)), nil
+}
+
+// Translate replaces each character of input that is in from with the one at the same position in to, or removes it
+// if to is too short.
+//
+//sql:func translate(input string, from string, to string) string
+func Translate(cx *fn.Context, input, from, to string) string {
+	buf := cx.Buffer()
+	for _, r := range input {
+		if at := strings.IndexRune(from, r); at >= 0 {
+			if r = ASCII(to[Offset(to, countChars(from[:at])):]); r == 0 {
+				continue
+			}
+		}
+		buf = utf8.AppendRune(buf, r)
+	}
+	return cx.Keep(buf)
+}
+
+// Quote returns str in single quotes, with a backslash before each single quote inside.
+//
+//sql:func quote(str string) string
+func Quote(cx *fn.Context, str string) (string, error) {
+	escaped, err := Replace(cx, str, `'`, `\'`)
+	if err != nil {
+		return "", err
+	}
+	return Concat(cx, `'`, escaped, `'`)
+}
