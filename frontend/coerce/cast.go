@@ -1,0 +1,112 @@
+package coerce
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// To converts e to t without asking whether that is allowed. It returns e itself if it has that type.
+func To(e ir.Expr, t *types.Type) ir.Expr {
+	switch {
+	case e.Type().Equal(t) && admitsNulls(e.Type(), t):
+		return e
+	case e.Type().Kind == types.NullKind && ir.IsNullLiteral(e):
+		return ir.Null(t)
+	default:
+		return &ir.Cast{Span: e.Where(), Input: e, T: t}
+	}
+}
+
+// admitsNulls reports whether, of two equal types, from already allows every NULL member that to does.
+func admitsNulls(from, to *types.Type) bool {
+	if from == nil || from == to {
+		return true
+	}
+	return (from.ElemNullable || !to.ElemNullable) && admitsNulls(from.Key, to.Key) && admitsNulls(from.Elem, to.Elem) &&
+		slices.EqualFunc(from.Fields, to.Fields, func(f, g types.Field) bool {
+			return (f.Nullable || !g.Nullable) && admitsNulls(f.Type, g.Type)
+		})
+}
+
+// AllTo converts each expression to t.
+func AllTo(exprs []ir.Expr, t *types.Type) []ir.Expr {
+	converted := make([]ir.Expr, len(exprs))
+	for i, e := range exprs {
+		converted[i] = To(e, t)
+	}
+	return converted
+}
+
+// Cast returns the CAST or TRY_CAST that a query asks for, or the reason why it is not allowed.
+func Cast(span ir.Span, e ir.Expr, t *types.Type, try bool) (ir.Expr, error) {
+	from := e.Type()
+	if CanCast(from, t) {
+		return &ir.Cast{Span: span, Input: e, T: plainStrings(t), Try: try}, nil
+	}
+	class, hint := sqlerr.Class("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION"), ""
+	switch {
+	case from.IsNumeric() && t.Kind == types.DateKind:
+		class, hint = "DATATYPE_MISMATCH.CAST_WITH_FUNC_SUGGESTION", "use date_from_unix_date"
+	case from.Kind == types.DateKind && t.IsNumeric():
+		class, hint = "DATATYPE_MISMATCH.CAST_WITH_FUNC_SUGGESTION", "use unix_date"
+	}
+	return nil, sqlerr.New(class, "cannot cast %s to %s", from.SQL(), t.SQL()).At(span).Suggest("%s", hint)
+}
+
+// plainStrings replaces CHAR and VARCHAR, whose length a cast ignores.
+func plainStrings(t *types.Type) *types.Type {
+	if !t.Contains(func(t *types.Type) bool { return t.Length > 0 || t.Padded }) {
+		return t
+	}
+	plain := types.Type{Kind: t.Kind, Key: plainStrings(t.Key), Elem: plainStrings(t.Elem), ElemNullable: t.ElemNullable}
+	for _, f := range t.Fields {
+		f.Type = plainStrings(f.Type)
+		plain.Fields = append(plain.Fields, f)
+	}
+	return &plain
+}
+
+// CanCast reports whether CAST may convert one type to the other.
+func CanCast(from, to *types.Type) bool {
+	exact := func(t *types.Type) bool { return t.IsIntegral() || t.Kind == types.DecimalKind }
+	countable := func(t *types.Type) bool { return t.Kind == types.BooleanKind || t.Kind == types.TimestampKind }
+	switch {
+	case to.Kind == types.StringKind:
+		return true
+	case from.IsNested():
+		return allMembers(from, to, CanCast)
+	case from.Kind == types.StringKind:
+		return to.Kind != types.NullKind && !to.IsNested()
+	default:
+		return CanStore(from, to) || from.IsNumeric() && countable(to) || countable(from) && to.IsNumeric() ||
+			exact(from) && IsInterval(to) || IsInterval(from) && exact(to)
+	}
+}
+
+// CanStore reports whether a value of one type may be inserted into a column of the other. Fields pair by position.
+func CanStore(from, to *types.Type) bool {
+	if from.IsNested() {
+		return allMembers(from, to, CanStore)
+	}
+	return from.Kind == to.Kind || from.Kind == types.NullKind || to.Kind == types.StringKind ||
+		from.IsNumeric() && to.IsNumeric() || IsDatetime(from) && IsDatetime(to)
+}
+
+// CanImplicitCast reports whether a function's parameter of type to accepts an argument of type from.
+func CanImplicitCast(from, to *types.Type) bool {
+	return CanStore(from, to) || from.Kind == types.StringKind && isAtomic(to)
+}
+
+func allMembers(from, to *types.Type, allowed func(from, to *types.Type) bool) bool {
+	switch {
+	case from.Kind != to.Kind:
+		return false
+	case from.Kind == types.StructKind:
+		return slices.EqualFunc(from.Fields, to.Fields, func(f, g types.Field) bool { return allowed(f.Type, g.Type) })
+	default:
+		return allowed(from.Elem, to.Elem) && (from.Key == nil || allowed(from.Key, to.Key))
+	}
+}

@@ -1,0 +1,81 @@
+package coerce
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// minAdjustedScale is how many digits after the point survive when a result would need more than 38 in all.
+const minAdjustedScale = 6
+
+// AsDecimal returns the decimal type that stands for a numeric type.
+func AsDecimal(t *types.Type) *types.Type {
+	switch t.Kind {
+	case types.TinyIntKind:
+		return types.Decimal(3, 0)
+	case types.SmallIntKind:
+		return types.Decimal(5, 0)
+	case types.IntKind:
+		return types.Decimal(10, 0)
+	case types.BigIntKind:
+		return types.Decimal(20, 0)
+	case types.FloatKind:
+		return types.Decimal(14, 7)
+	case types.DoubleKind:
+		return types.Decimal(30, 15)
+	case types.DecimalKind:
+		return t
+	default:
+		return types.Decimal(types.MaxPrecision, 18)
+	}
+}
+
+// BoundedDecimal returns DECIMAL(precision, scale) with each cut to 38.
+func BoundedDecimal(precision, scale int) *types.Type {
+	return types.Decimal(min(precision, types.MaxPrecision), min(scale, types.MaxPrecision))
+}
+
+// DecimalResult returns the type of arithmetic on two decimals.
+func DecimalResult(op ir.ArithOp, a, b *types.Type) *types.Type {
+	switch op {
+	case ir.Add, ir.Subtract:
+		return adjusted(max(wholeDigits(a), wholeDigits(b))+1, max(a.Scale, b.Scale))
+	case ir.Multiply:
+		return adjusted(wholeDigits(a)+wholeDigits(b)+1, a.Scale+b.Scale)
+	case ir.Divide:
+		return adjusted(wholeDigits(a)+b.Scale, max(minAdjustedScale, a.Scale+b.Precision+1))
+	case ir.Remainder:
+		return adjusted(min(wholeDigits(a), wholeDigits(b)), max(a.Scale, b.Scale))
+	default:
+		return types.BigInt
+	}
+}
+
+// adjusted gives up digits after the point to keep those before it.
+func adjusted(whole, scale int) *types.Type {
+	if whole+scale <= types.MaxPrecision {
+		return types.Decimal(whole+scale, scale)
+	}
+	return types.Decimal(types.MaxPrecision, max(types.MaxPrecision-whole, min(scale, minAdjustedScale)))
+}
+
+func widerDecimal(a, b *types.Type) *types.Type {
+	whole := max(wholeDigits(a), wholeDigits(b))
+	scale := min(max(a.Scale, b.Scale), types.MaxPrecision-whole)
+	return types.Decimal(whole+scale, scale)
+}
+
+func wholeDigits(t *types.Type) int { return t.Precision - t.Scale }
+
+// decimalOperand converts an integer that meets a decimal. A literal takes only the digits that it has.
+func decimalOperand(e ir.Expr) ir.Expr {
+	literal, ok := e.(*ir.Literal)
+	if !ok || literal.Null || !literal.T.IsIntegral() || literal.T.Kind == types.TinyIntKind {
+		return To(e, AsDecimal(e.Type()))
+	}
+	digits := strings.TrimPrefix(strconv.FormatInt(literal.V.Int64(), 10), "-")
+	return To(e, types.Decimal(len(digits), 0))
+}

@@ -1,0 +1,138 @@
+package coerce
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// Operands converts the two sides of an operator to one type or, if they are exact and one is a decimal, each to a decimal.
+func Operands(span ir.Span, op string, left, right ir.Expr) (ir.Expr, ir.Expr, error) {
+	a, b := left.Type(), right.Type()
+	if a.IsNumeric() && b.IsNumeric() && (a.Kind == types.DecimalKind || b.Kind == types.DecimalKind) {
+		if a.IsFloating() || b.IsFloating() {
+			return To(left, types.Double), To(right, types.Double), nil
+		}
+		return decimalOperand(left), decimalOperand(right), nil
+	}
+	common := Tightest(a, b)
+	if common == nil {
+		common = promoteString(a, b)
+	}
+	if common == nil && a.SameShape(b) {
+		common = a
+	}
+	if common == nil {
+		return nil, nil, sqlerr.New("DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES",
+			"the two sides of %s have types that do not mix: %s and %s", op, a.SQL(), b.SQL()).At(span)
+	}
+	return To(left, common), To(right, common), nil
+}
+
+// Compare returns the comparison of two values of any types that mix.
+func Compare(span ir.Span, op ir.CompareOp, left, right ir.Expr) (ir.Expr, error) {
+	left, right, err := Operands(span, string(op), left, right)
+	if err != nil {
+		return nil, err
+	}
+	if left.Type().Kind == types.DecimalKind {
+		common := widerDecimal(left.Type(), right.Type())
+		left, right = To(left, common), To(right, common)
+	}
+	if err := CheckOrderable(span, string(op), left.Type()); err != nil {
+		return nil, err
+	}
+	return &ir.Compare{Span: span, Op: op, Left: left, Right: right}, nil
+}
+
+// CheckOrderable refuses a type whose values what, an operator or a function, could not compare.
+func CheckOrderable(span ir.Span, what string, t *types.Type) error {
+	if Orderable(t) {
+		return nil
+	}
+	return sqlerr.New("DATATYPE_MISMATCH.INVALID_ORDERING_TYPE", "%s cannot compare values of type %s", what, t.SQL()).At(span)
+}
+
+// In returns input IN (list).
+func In(span ir.Span, input ir.Expr, list []ir.Expr) (ir.Expr, error) {
+	all := append([]ir.Expr{input}, list...)
+	if !slices.ContainsFunc(list, func(e ir.Expr) bool { return !e.Type().SameShape(input.Type()) }) {
+		all = AllTo(all, input.Type())
+	}
+	all, err := Unify(span, "IN", all...)
+	if err != nil {
+		return nil, err
+	}
+	if err := CheckOrderable(span, "IN", all[0].Type()); err != nil {
+		return nil, err
+	}
+	return &ir.In{Span: span, Input: all[0], List: all[1:]}, nil
+}
+
+// Case returns a CASE whose branches have one type. A nil otherwise is NULL.
+func Case(span ir.Span, whens []ir.When, otherwise ir.Expr) (ir.Expr, error) {
+	if otherwise == nil {
+		otherwise = ir.Null(types.Null)
+	}
+	results := make([]ir.Expr, len(whens))
+	for i, when := range whens {
+		results[i] = when.Then
+	}
+	results, err := Unify(span, "CASE", append(results, otherwise)...)
+	if err != nil {
+		return nil, err
+	}
+	typed := make([]ir.When, len(whens))
+	for i, when := range whens {
+		if t := when.Cond.Type(); t.Kind != types.BooleanKind {
+			return nil, errNotBoolean(span, "WHEN", t)
+		}
+		typed[i] = ir.When{Cond: when.Cond, Then: results[i]}
+	}
+	return &ir.Case{Span: span, Whens: typed, Else: results[len(whens)]}, nil
+}
+
+// Coalesce returns the first of args that is not NULL.
+func Coalesce(span ir.Span, args ...ir.Expr) (ir.Expr, error) {
+	args, err := Unify(span, "coalesce", args...)
+	if err != nil {
+		return nil, err
+	}
+	return &ir.Coalesce{Span: span, Args: args}, nil
+}
+
+// Condition returns e as the BOOLEAN that what, a clause or an operator, needs. Only an untyped NULL is converted.
+func Condition(span ir.Span, what string, e ir.Expr) (ir.Expr, error) {
+	if t := e.Type(); t.Kind != types.BooleanKind && t.Kind != types.NullKind {
+		return nil, errNotBoolean(span, what, t)
+	}
+	return To(e, types.Boolean), nil
+}
+
+func errNotBoolean(span ir.Span, what string, t *types.Type) error {
+	return sqlerr.New("DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "%s needs a BOOLEAN, not %s", what, t.SQL()).At(span)
+}
+
+// Unify converts exprs, the values of what, to their [Wider] type.
+func Unify(span ir.Span, what string, exprs ...ir.Expr) ([]ir.Expr, error) {
+	common := Wider(TypesOf(exprs...)...)
+	if common == nil {
+		return nil, ErrDifferentTypes(what, exprs).At(span)
+	}
+	return AllTo(exprs, common), nil
+}
+
+// ErrDifferentTypes reports that exprs, the values of what, have no type in common.
+func ErrDifferentTypes(what string, exprs []ir.Expr) *sqlerr.Error {
+	var names []string
+	for _, e := range exprs {
+		if name := e.Type().SQL(); e.Type().Kind != types.NullKind && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return sqlerr.New("DATATYPE_MISMATCH.DATA_DIFF_TYPES", "the values of %s have no type in common: %s",
+		what, strings.Join(names, ", "))
+}

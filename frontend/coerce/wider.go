@@ -1,0 +1,170 @@
+// Package coerce is Spark's ANSI rules for mixing types: which type several values meet in, which conversions happen
+// unasked, which may be asked for, and how many digits decimal arithmetic keeps.
+//
+// A function that looks for a type returns nil if there is none.
+package coerce
+
+import (
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// Tightest returns the type that both a and b widen to without a new decimal type or the parsing of a string.
+func Tightest(a, b *types.Type) *types.Type {
+	switch {
+	case a.Kind == types.NullKind:
+		return b
+	case b.Kind == types.NullKind:
+		return a
+	case a.IsNested() || b.IsNested():
+		return byMembers(a, b, Tightest)
+	case a.Kind > b.Kind:
+		return Tightest(b, a)
+	case b.Kind == types.StringKind && a.Kind == b.Kind:
+		return types.String
+	case a.Equal(b):
+		return a
+	case a.IsIntegral() && b.IsIntegral():
+		return b
+	case a.IsIntegral() && b.Kind == types.DecimalKind && wholeDigits(b) >= wholeDigits(AsDecimal(a)):
+		return b
+	case (a.IsIntegral() || a.IsFloating()) && b.IsFloating():
+		return types.Double
+	case IsDatetime(a) && IsDatetime(b):
+		if a.Kind == types.TimestampKind {
+			return a
+		}
+		return b
+	case IsInterval(a) && a.Kind == b.Kind:
+		return types.Interval(min(a.From, b.From), max(a.To, b.To))
+	}
+	return nil
+}
+
+// Wider returns the type in which values of all the types meet, as in CASE, IN and UNION. Strings yield to other types.
+func Wider(all ...*types.Type) *types.Type { return fold(all, wider) }
+
+// WiderWithoutStrings is Wider for functions such as greatest, where a string meets only a string.
+func WiderWithoutStrings(all ...*types.Type) *types.Type { return fold(all, widerWithoutStrings) }
+
+// TypesOf returns the type of each expression.
+func TypesOf(exprs ...ir.Expr) []*types.Type {
+	all := make([]*types.Type, len(exprs))
+	for i, e := range exprs {
+		all[i] = e.Type()
+	}
+	return all
+}
+
+// IsDatetime reports whether t is DATE or a timestamp.
+func IsDatetime(t *types.Type) bool { return t.Kind == types.DateKind || IsTimestamp(t) }
+
+// IsTimestamp reports whether t is TIMESTAMP or TIMESTAMP_NTZ.
+func IsTimestamp(t *types.Type) bool {
+	return t.Kind == types.TimestampKind || t.Kind == types.TimestampNTZKind
+}
+
+// IsInterval reports whether t is a year-month or a day-time interval.
+func IsInterval(t *types.Type) bool {
+	return t.Kind == types.YearMonthKind || t.Kind == types.DayTimeKind
+}
+
+// Orderable reports whether values of t can be compared and sorted.
+func Orderable(t *types.Type) bool {
+	return !t.Contains(func(t *types.Type) bool { return t.Kind == types.MapKind || t.Kind == types.CalendarKind })
+}
+
+func isAtomic(t *types.Type) bool { return t.Kind != types.NullKind && t.Kind < types.CalendarKind }
+
+type meeting func(a, b *types.Type) *types.Type
+
+func fold(all []*types.Type, meet meeting) *types.Type {
+	common := types.Null
+	for _, t := range all {
+		if common = meet(common, t); common == nil {
+			break
+		}
+	}
+	return common
+}
+
+func wider(a, b *types.Type) *types.Type {
+	if a.IsNested() && b.IsNested() {
+		return byMembers(a, b, wider)
+	}
+	if t := widerWithoutStrings(a, b); t != nil {
+		return t
+	}
+	return promoteString(a, b)
+}
+
+func widerWithoutStrings(a, b *types.Type) *types.Type {
+	if a.IsNested() && b.IsNested() {
+		return byMembers(a, b, widerWithoutStrings)
+	}
+	switch t := Tightest(a, b); {
+	case t != nil || !a.IsNumeric() || !b.IsNumeric():
+		return t
+	case a.IsFloating() || b.IsFloating():
+		return types.Double
+	default:
+		return widerDecimal(AsDecimal(a), AsDecimal(b))
+	}
+}
+
+// promoteString returns the type in which a string meets another type. It cannot tell which fields an interval would have.
+func promoteString(a, b *types.Type) *types.Type {
+	if b.Kind == types.StringKind {
+		a, b = b, a
+	}
+	switch {
+	case a.Kind != types.StringKind || !isAtomic(b) || IsInterval(b):
+		return nil
+	case b.IsIntegral():
+		return types.BigInt
+	case b.IsNumeric():
+		return types.Double
+	default:
+		return b
+	}
+}
+
+// byMembers makes two nested types of one kind meet, member by member.
+func byMembers(a, b *types.Type, meet meeting) *types.Type {
+	if a.Kind != b.Kind || len(a.Fields) != len(b.Fields) {
+		return nil
+	}
+	common := *a
+	if a.Kind == types.StructKind {
+		common.Fields = make([]types.Field, len(a.Fields))
+		for i, f := range a.Fields {
+			g := b.Fields[i]
+			t := meet(f.Type, g.Type)
+			if t == nil || !strings.EqualFold(f.Name, g.Name) {
+				return nil
+			}
+			common.Fields[i] = types.Field{Name: f.Name, Type: t, Nullable: f.Nullable || g.Nullable}
+		}
+		return &common
+	}
+	if a.Kind == types.MapKind {
+		if common.Key = meet(a.Key, b.Key); common.Key == nil || mayLoseKey(a.Key, common.Key) || mayLoseKey(b.Key, common.Key) {
+			return nil
+		}
+	}
+	common.Elem, common.ElemNullable = meet(a.Elem, b.Elem), a.ElemNullable || b.ElemNullable
+	if common.Elem == nil {
+		return nil
+	}
+	return &common
+}
+
+// mayLoseKey reports whether Spark fears that the cast could make a map's key NULL.
+func mayLoseKey(from, to *types.Type) bool {
+	if from.Kind == types.StringKind {
+		return to.Kind != types.StringKind && to.Kind != types.BinaryKind
+	}
+	return to.Kind == types.DecimalKind && !ir.CastCannotFail(from, to)
+}
