@@ -8,18 +8,18 @@ import (
 	"math"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
-	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-// Masks for working on eight bytes at once.
-const (
-	lowBits  = 0x0101010101010101
-	highBits = 0x8080808080808080
-)
+// highBits finds the bytes that are not ASCII, eight at once.
+const highBits = 0x8080808080808080
 
-func load8(s string, at int) uint64 { return binary.LittleEndian.Uint64(value.Bytes(s[at : at+8])) }
+// load8 reads s[at:at+8], which the caller has made sure exists.
+func load8(s string, at int) uint64 {
+	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), at))[:])
+}
 
 // firstWidth returns the size of the first character of s, which is not empty. As in Spark the lead byte alone decides,
 // so that invalid UTF-8 is counted alike.

@@ -20,7 +20,7 @@ func randomText(random *rand.Rand, maxParts int, parts ...string) string {
 func TestIndexAgreesWithStrings(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 20000 {
-		s, needle := randomText(random, 40, "a", "b", "`", "\x80"), randomText(random, 5, "a", "b", "`", "\x80")
+		s, needle := randomText(random, 200, "a", "b", "`", "\x80"), randomText(random, 5, "a", "b", "`", "\x80")
 		if got, want := index(s, needle), strings.Index(s, needle); got != want {
 			t.Fatalf("index(%q, %q) = %d, want %d", s, needle, got, want)
 		}

@@ -1,36 +1,10 @@
 package text
 
 import (
-	"math/bits"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
-
-// shortText is the size up to which strings.Index compares at every offset, and index is faster.
-const shortText = 256
-
-// index is strings.Index, tuned for the short strings of a column. It tests eight offsets at once for the first and last
-// bytes of the needle, as in Wojciech Muła's "SIMD-friendly algorithms for substring searching".
-func index(s, needle string) int {
-	span := len(needle) - 1
-	lastBlock := len(s) - span - 8
-	if span < 1 || lastBlock < 0 || len(s) > shortText {
-		return strings.Index(s, needle)
-	}
-	first, last := lowBits*uint64(needle[0]), lowBits*uint64(needle[span])
-	for block := 0; ; block = min(block+8, lastBlock) {
-		differ := load8(s, block) ^ first | (load8(s, block+span) ^ last)
-		for hits := (differ - lowBits) &^ differ & highBits; hits != 0; hits &= hits - 1 {
-			if at := block + bits.TrailingZeros64(hits)/8; s[at:at+len(needle)] == needle {
-				return at
-			}
-		}
-		if block == lastBlock {
-			return -1
-		}
-	}
-}
 
 // Contains returns true if right occurs in left.
 //
