@@ -92,13 +92,6 @@ func errIntervalText(subclass sqlerr.Class, text, cause string) error {
 	return sqlerr.New("INVALID_INTERVAL_FORMAT."+subclass, "cannot read %q as an interval: %s", text, cause)
 }
 
-// calendarUnits gives the length of each unit of a multi-unit interval.
-var calendarUnits = map[string]value.Calendar{
-	"year": {Months: 12}, "month": {Months: 1}, "week": {Days: 7}, "day": {Days: 1},
-	"hour": {Micros: civil.Hour}, "minute": {Micros: civil.Minute}, "second": {Micros: civil.Second},
-	"millisecond": {Micros: civil.Millisecond}, "microsecond": {Micros: 1},
-}
-
 // ParseCalendar reads a multi-unit interval: [interval] 1 year -2 days 3.5 seconds.
 func ParseCalendar(text string) (value.Calendar, error) {
 	var total value.Calendar
@@ -137,9 +130,10 @@ func addCalendarTerm(total *value.Calendar, words []string, text string) error {
 	case len(words) < 2:
 		return errIntervalText("MISSING_UNIT", text, words[0]+" has no unit")
 	}
-	unit, known := calendarUnits[strings.TrimSuffix(words[1], "s")]
+	name := strings.TrimSuffix(words[1], "s")
+	unit := unitNamed(name)
 	switch {
-	case !known:
+	case unit == value.Calendar{} || name == "quarter":
 		return errIntervalText("INVALID_UNIT", text, words[1]+" is not a unit")
 	case unit.Micros != civil.Second && civil.FractionMicros(fraction) != 0:
 		return errIntervalText("INVALID_FRACTION", text, "only seconds can have a fraction")

@@ -119,7 +119,9 @@ func AppendTimestamp(buf []byte, timestamp int64, zone *time.Location) []byte {
 }
 
 // AppendTimestampNTZ is AppendTimestamp for a TIMESTAMP_NTZ.
-func AppendTimestampNTZ(buf []byte, timestamp int64) []byte { return AppendTimestamp(buf, timestamp, time.UTC) }
+func AppendTimestampNTZ(buf []byte, timestamp int64) []byte {
+	return AppendTimestamp(buf, timestamp, time.UTC)
+}
 
 func appendPair(buf []byte, separator byte, n int64) []byte {
 	return append(buf, separator, byte('0'+n/10), byte('0'+n%10))

@@ -1,0 +1,73 @@
+package datetime
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/civil"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/pattern"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// DateFormat returns timestamp as text, by the datetime pattern fmt.
+//
+//sql:func date_format(timestamp timestamp, fmt string) string +stable
+func DateFormat(cx *fn.Context, timestamp int64, format string) (string, error) {
+	printer, err := pattern.Printers.Get(cx, format)
+	if err != nil {
+		return "", err
+	}
+	text, err := printer.AppendTimestamp(cx.Buffer(), timestamp, cx.Zone)
+	return cx.Keep(text), err
+}
+
+// FromUnixTime returns the time that is unix_time seconds after 1970-01-01 00:00:00 UTC as text, by the datetime pattern fmt.
+//
+//sql:func from_unixtime(unix_time bigint, fmt string = 'yyyy-MM-dd HH:mm:ss') string +stable
+func FromUnixTime(cx *fn.Context, seconds int64, format string) (string, error) {
+	return DateFormat(cx, seconds*civil.Second, format) // wraps around, as in Spark
+}
+
+// ReadTimestamp reads str by the datetime pattern fmt, in the session's time zone unless str names another.
+// If str does not match, it fails or, if lenient, gives NULL. A bad pattern always fails.
+//
+//sql:func $read_timestamp(str string, fmt string, lenient boolean) timestamp +stable
+func ReadTimestamp(cx *fn.Context, text, format string, lenient bool) (int64, bool, error) {
+	wall, zone, ok, err := read(cx, text, format, lenient)
+	if !ok {
+		return 0, false, err
+	}
+	timestamp, err := checkedTimestamp(wall.Instant(cmp.Or(zone, cx.Zone)))
+	return timestamp, true, err
+}
+
+// ReadTimestampNTZ is the same without a time zone.
+//
+//sql:func $read_timestamp_ntz(str string, fmt string, lenient boolean) timestamp_ntz
+func ReadTimestampNTZ(cx *fn.Context, text, format string, lenient bool) (int64, bool, error) {
+	wall, _, ok, err := read(cx, text, format, lenient)
+	if !ok {
+		return 0, false, err
+	}
+	local, err := checkedTimestamp(wall.AtOffset(0))
+	return local, true, err
+}
+
+func read(cx *fn.Context, text, format string, lenient bool) (wall civil.Wall, zone *time.Location, ok bool, err error) {
+	parser, err := pattern.Parsers.Get(cx, format)
+	if err != nil {
+		return wall, nil, false, err
+	}
+	if wall, zone, ok = parser.Parse(text); !ok && !lenient {
+		err = sqlerr.New("CANNOT_PARSE_TIMESTAMP", "%q is not a date or time of the form %q", text, format).
+			Suggest("try_to_timestamp and try_to_date give NULL instead")
+	}
+	return wall, zone, ok, err
+}
+
+// UnixTime returns the whole seconds from 1970-01-01 00:00:00 UTC to timestamp, rounded toward zero.
+//
+//sql:func $unix_time(timestamp timestamp) bigint
+//sql:func $unix_time(timestamp timestamp_ntz) bigint
+func UnixTime(timestamp int64) int64 { return timestamp / civil.Second }

@@ -1,0 +1,141 @@
+package pattern
+
+import (
+	"cmp"
+	"math"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/civil"
+)
+
+// modifiedJulianEpoch is the modified Julian day of 1970-01-01.
+const modifiedJulianEpoch = 40587
+
+// moment is what a printer prints.
+type moment struct {
+	civil.Wall
+	year, month, day int64
+	instant          int64
+	zone             *time.Location
+}
+
+// AppendTimestamp appends a timestamp as it is in zone. With time.UTC it takes a TIMESTAMP_NTZ.
+func (p *Printer) AppendTimestamp(buf []byte, timestamp int64, zone *time.Location) ([]byte, error) {
+	return p.append(buf, moment{Wall: civil.WallOf(timestamp, zone), instant: timestamp, zone: cmp.Or(zone, time.UTC)})
+}
+
+// AppendDate appends a date, as its first moment in UTC.
+func (p *Printer) AppendDate(buf []byte, date int32) ([]byte, error) {
+	return p.append(buf, moment{Wall: civil.Wall{Day: int64(date)}, zone: time.UTC})
+}
+
+// ShowsZone reports whether the pattern prints a zone or an offset, which a DATE or a TIMESTAMP_NTZ does not have.
+func (p *Printer) ShowsZone() bool { return hasLetter(p.items, "VzOXxZ") }
+
+// ShowsTime reports whether the pattern prints any part of the time of day.
+func (p *Printer) ShowsTime() bool { return hasLetter(p.items, "aHkhKmsS") }
+
+func (p *Printer) append(buf []byte, m moment) ([]byte, error) {
+	m.year, m.month, m.day = civil.Date(m.Day)
+	for _, it := range p.items {
+		switch it.letter {
+		case 0, '[', ']':
+			buf = append(buf, it.text...)
+		case 'S':
+			nanos := uint64(m.Micro % civil.Second * 1000)
+			buf = civil.AppendPadded(buf, nanos, 9)[:len(buf)+it.count]
+		case 'V':
+			buf = append(buf, m.zone.String()...)
+		case 'z':
+			name, err := zoneName(m.instant, m.zone, it.count == 4)
+			if err != nil {
+				return buf, err
+			}
+			buf = append(buf, name...)
+		case 'O', 'X', 'x', 'Z':
+			buf = it.offsetStyle().append(buf, civil.Offset(m.instant, m.zone))
+		default:
+			buf = it.appendField(buf, m.field(it.letter))
+		}
+	}
+	return buf, nil
+}
+
+func (m *moment) field(letter byte) int64 {
+	hour, minute, micros := m.Clock()
+	switch letter {
+	case 'G':
+		return min(max(m.year, 0), 1)
+	case 'u':
+		return m.year
+	case 'y':
+		return max(m.year, 1-m.year)
+	case 'Q', 'q':
+		return (m.month + 2) / 3
+	case 'M', 'L':
+		return m.month
+	case 'D':
+		return civil.DayOfYear(m.Day)
+	case 'd':
+		return m.day
+	case 'F':
+		return (m.day-1)%7 + 1
+	case 'E':
+		return civil.Weekday(m.Day)
+	case 'g':
+		return m.Day + modifiedJulianEpoch
+	case 'a':
+		return hour / 12
+	case 'H':
+		return hour
+	case 'k':
+		return (hour+23)%24 + 1
+	case 'K':
+		return hour % 12
+	case 'h':
+		return (hour+11)%12 + 1
+	case 'm':
+		return minute
+	default:
+		return micros / civil.Second
+	}
+}
+
+func (it item) appendField(buf []byte, n int64) []byte {
+	least, most := it.width()
+	switch {
+	case most == 0:
+		return append(buf, it.name(n)...)
+	case most == 2:
+		return civil.AppendPadded(buf, civil.Magnitude(n)%100, 2)
+	case n < 0:
+		buf = append(buf, '-')
+	case it.signsExcess() && float64(n) >= math.Pow10(least):
+		buf = append(buf, '+')
+	}
+	return civil.AppendPadded(buf, civil.Magnitude(n), least)
+}
+
+// name spells the value n of a field that is printed in words.
+func (it item) name(n int64) string {
+	var short, long string
+	switch it.letter {
+	case 'a':
+		short = [...]string{"AM", "PM"}[n]
+	case 'G':
+		short, long = [...]string{"BC", "AD"}[n], [...]string{"Before Christ", "Anno Domini"}[n]
+	case 'Q', 'q':
+		short = [...]string{"Q1", "Q2", "Q3", "Q4"}[n-1]
+		long = [...]string{"1st quarter", "2nd quarter", "3rd quarter", "4th quarter"}[n-1]
+	case 'E':
+		long = civil.WeekdayName(n)
+		short = long[:3]
+	default:
+		long = civil.MonthName(n)
+		short = long[:3]
+	}
+	if it.count == 4 {
+		return long
+	}
+	return short
+}

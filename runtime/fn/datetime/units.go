@@ -1,0 +1,172 @@
+package datetime
+
+import (
+	"strings"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/civil"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// unitNamed returns the length of a unit that is named in any case, or zero.
+func unitNamed(name string) value.Calendar {
+	var lower [len("microsecond")]byte
+	if len(name) > len(lower) {
+		return value.Calendar{}
+	}
+	for i := range len(name) {
+		lower[i] = name[i] | 0x20
+	}
+	switch string(lower[:len(name)]) {
+	case "year":
+		return value.Calendar{Months: 12}
+	case "quarter":
+		return value.Calendar{Months: 3}
+	case "month":
+		return value.Calendar{Months: 1}
+	case "week":
+		return value.Calendar{Days: 7}
+	case "day":
+		return value.Calendar{Days: 1}
+	case "hour":
+		return value.Calendar{Micros: civil.Hour}
+	case "minute":
+		return value.Calendar{Micros: civil.Minute}
+	case "second":
+		return value.Calendar{Micros: civil.Second}
+	case "millisecond":
+		return value.Calendar{Micros: civil.Millisecond}
+	case "microsecond":
+		return value.Calendar{Micros: 1}
+	default:
+		return value.Calendar{}
+	}
+}
+
+// truncationUnit is unitNamed that also takes the pattern letters for a unit.
+func truncationUnit(name string) value.Calendar {
+	switch {
+	case strings.EqualFold(name, "yyyy"), strings.EqualFold(name, "yy"):
+		name = "year"
+	case strings.EqualFold(name, "mon"), strings.EqualFold(name, "mm"):
+		name = "month"
+	case strings.EqualFold(name, "dd"):
+		name = "day"
+	}
+	return unitNamed(name)
+}
+
+// firstDay returns the first day of the year, quarter, month, week or day that day lies in.
+func firstDay(day int64, unit value.Calendar) int64 {
+	if unit.Months == 0 {
+		return day - civil.Weekday(day)%int64(unit.Days)
+	}
+	year, month, _ := civil.Date(day)
+	return civil.DayOf(year, month-(month-1)%int64(unit.Months), 1)
+}
+
+// Trunc returns the first day of the unit that date lies in. The unit fmt is YEAR (YYYY, YY), QUARTER, MONTH (MON, MM)
+// or WEEK, which starts on Monday. Any other gives NULL.
+//
+//sql:func trunc(date date, fmt string) date
+func Trunc(date int32, name string) (int32, bool) {
+	unit := truncationUnit(name)
+	if unit.Months == 0 && unit.Days != 7 {
+		return 0, false
+	}
+	return int32(firstDay(int64(date), unit)), true
+}
+
+// DateTrunc returns the start of the unit that ts lies in. The unit fmt is one of trunc's, or DAY (DD), HOUR, MINUTE,
+// SECOND, MILLISECOND or MICROSECOND. Any other gives NULL.
+//
+//sql:func date_trunc(fmt string, ts timestamp) timestamp +stable
+func DateTrunc(cx *fn.Context, name string, timestamp int64) (start int64, known bool, err error) {
+	wall := civil.WallOf(timestamp, cx.Zone)
+	switch unit := truncationUnit(name); {
+	case unit == value.Calendar{}:
+		return 0, false, nil
+	case unit.Micros != 0:
+		start, err = checkedTimestamp(wall.Add(-(wall.Micro % unit.Micros)).InstantNear(timestamp, cx.Zone))
+	case unit.Days == 1:
+		start, err = checkedTimestamp(civil.Wall{Day: wall.Day}.InstantNear(timestamp, cx.Zone))
+	default:
+		start, err = checkedTimestamp(civil.StartOfDay(firstDay(wall.Day, unit), cx.Zone))
+	}
+	return start, true, err
+}
+
+func countingUnit(name string) (value.Calendar, error) {
+	if strings.EqualFold(name, "dayofyear") {
+		name = "day"
+	}
+	unit := unitNamed(name)
+	if unit == (value.Calendar{}) {
+		return unit, sqlerr.New("INVALID_PARAMETER_VALUE.DATETIME_UNIT", "%q is not a unit of time", name)
+	}
+	return unit, nil
+}
+
+// TimestampAdd returns timestamp moved by quantity units: YEAR, QUARTER, MONTH, WEEK, DAY, DAYOFYEAR, HOUR, MINUTE, SECOND,
+// MILLISECOND or MICROSECOND.
+//
+//sql:func timestampadd(unit const string, quantity bigint, timestamp timestamp) timestamp +stable
+func TimestampAdd(cx *fn.Context, unit string, quantity, timestamp int64) (int64, error) {
+	return addUnits(unit, quantity, timestamp, cx.Zone)
+}
+
+// TimestampAddNTZ is the same without a time zone.
+//
+//sql:func timestampadd(unit const string, quantity bigint, timestamp timestamp_ntz) timestamp_ntz
+func TimestampAddNTZ(unit string, quantity, local int64) (int64, error) {
+	return addUnits(unit, quantity, local, time.UTC)
+}
+
+func addUnits(name string, quantity, timestamp int64, zone *time.Location) (int64, error) {
+	unit, err := countingUnit(name)
+	if err != nil {
+		return 0, err
+	}
+	var e exact
+	months, days := e.int32(e.multiply(quantity, int64(unit.Months))), e.int32(e.multiply(quantity, int64(unit.Days)))
+	micros := e.multiply(quantity, unit.Micros)
+	if e.overflowed {
+		return 0, errTimestampOverflow
+	}
+	return shift(timestamp, int64(months), int64(days)+micros/civil.Day, micros%civil.Day, zone)
+}
+
+// TimestampDiff returns the number of whole units from start to end, by the clocks of the session's time zone.
+// The units are those of timestampadd.
+//
+//sql:func timestampdiff(unit const string, start timestamp, end timestamp) bigint +stable
+func TimestampDiff(cx *fn.Context, name string, start, end int64) (int64, error) {
+	unit, err := countingUnit(name)
+	if err != nil {
+		return 0, err
+	}
+	from, to := civil.WallOf(start, cx.Zone), civil.WallOf(end, cx.Zone)
+	// Borrow a day, so that the days and the rest have one sign.
+	if to.Day > from.Day && to.Micro < from.Micro {
+		to = civil.Wall{Day: to.Day - 1, Micro: to.Micro + civil.Day}
+	} else if to.Day < from.Day && to.Micro > from.Micro {
+		to = civil.Wall{Day: to.Day + 1, Micro: to.Micro - civil.Day}
+	}
+	switch {
+	case unit.Months != 0:
+		return (monthAndDay(to.Day) - monthAndDay(from.Day)) / 32 / int64(unit.Months), nil
+	case unit.Days != 0:
+		return (to.Day - from.Day) / int64(unit.Days), nil
+	default:
+		var e exact
+		return e.interval(e.addProduct((to.Micro-from.Micro)/unit.Micros, to.Day-from.Day, civil.Day/unit.Micros))
+	}
+}
+
+// monthAndDay numbers days as if every month had 32.
+func monthAndDay(day int64) int64 {
+	year, month, dayOfMonth := civil.Date(day)
+	return (year*12+month)*32 + dayOfMonth
+}
