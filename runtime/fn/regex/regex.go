@@ -1,0 +1,229 @@
+// Package regex is the functions that take a Java regular expression.
+package regex
+
+import (
+	"errors"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/regex/javare"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/text"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+var patterns = fn.Cache[*javare.Pattern]{Prepare: func(regexp string) (*javare.Pattern, error) {
+	pattern, err := javare.Compile(regexp)
+	switch {
+	case errors.Is(err, errors.ErrUnsupported):
+		return nil, sqlerr.Wrap(err, "UNSUPPORTED_FEATURE.REGEX", "cannot use the regular expression '%.200s'", regexp)
+	case err != nil:
+		return nil, sqlerr.Wrap(err, "INVALID_PARAMETER_VALUE.PATTERN", "the regular expression '%.200s' is invalid", regexp)
+	}
+	return pattern, nil
+}}
+
+func gaveUp(cause error, regexp string) error {
+	if cause == nil {
+		return nil
+	}
+	return sqlerr.Wrap(cause, "INVALID_PARAMETER_VALUE.PATTERN", "gave up on the regular expression '%.200s'", regexp)
+}
+
+// Each calls yield with each match of regexp in str, until it returns false.
+func Each(cx *fn.Context, str, regexp string, yield func(javare.Match) bool) error {
+	pattern, err := patterns.Get(cx, regexp)
+	if err != nil {
+		return err
+	}
+	return gaveUp(pattern.Each(str, yield), regexp)
+}
+
+// eachGroup calls yield with a group of each match. As in Spark, a wrong idx is an error only once something matches.
+func eachGroup(cx *fn.Context, str, regexp string, idx int32, yield func(string) bool) error {
+	var wrongIndex error
+	err := Each(cx, str, regexp, func(match javare.Match) bool {
+		if groups := len(match)/2 - 1; idx < 0 || int(idx) > groups {
+			wrongIndex = sqlerr.New("INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX",
+				"the group index must be from 0 to %d for '%.200s', not %d", groups, regexp, idx)
+			return false
+		}
+		return yield(match.Group(str, int(idx)))
+	})
+	if err != nil {
+		return err
+	}
+	return wrongIndex
+}
+
+// RLike returns true if some part of str matches regexp. It is also written str RLIKE regexp.
+//
+//sql:func rlike|regexp|regexp_like(str string, regexp string) boolean
+func RLike(cx *fn.Context, str, regexp string) (bool, error) {
+	pattern, err := patterns.Get(cx, regexp)
+	if err != nil {
+		return false, err
+	}
+	found, err := pattern.Matches(str)
+	return found, gaveUp(err, regexp)
+}
+
+// Extract returns group idx of the first match of regexp in str, or the empty string. Group 0 is the whole match.
+//
+//sql:func regexp_extract(str string, regexp string, idx int = 1) string
+func Extract(cx *fn.Context, str, regexp string, idx int32) (first string, err error) {
+	err = eachGroup(cx, text.MakeValidUTF8(cx, str), regexp, idx, func(group string) bool {
+		first = group
+		return false
+	})
+	return first, err
+}
+
+// ExtractAll returns group idx of every match of regexp in str.
+//
+//sql:func regexp_extract_all(str string, regexp string, idx int = 1) array<string>
+func ExtractAll(cx *fn.Context, str, regexp string, idx int32) (value.List, error) {
+	groups := cx.NewList()
+	err := eachGroup(cx, text.MakeValidUTF8(cx, str), regexp, idx, func(group string) bool {
+		groups.Add(value.Some(group))
+		return groups.Size() <= value.MaxSize
+	})
+	if groups.Size() > value.MaxSize {
+		return "", value.ErrTooLarge
+	}
+	return cx.KeepList(&groups), err
+}
+
+// Substr returns the first match of regexp in str, or NULL if there is none or it is empty.
+//
+//sql:func regexp_substr(str string, regexp string) string
+func Substr(cx *fn.Context, str, regexp string) (string, bool, error) {
+	first, err := Extract(cx, str, regexp, 0)
+	return first, first != "", err
+}
+
+// Count returns the number of matches of regexp in str.
+//
+//sql:func regexp_count(str string, regexp string) int
+func Count(cx *fn.Context, str, regexp string) (count int32, err error) {
+	err = Each(cx, str, regexp, func(javare.Match) bool {
+		count++
+		return true
+	})
+	return count, err
+}
+
+// Instr returns the position of the first match of regexp in str, or 0 if there is none.
+// As in Spark, it counts UTF-16 units and ignores idx.
+//
+//sql:func regexp_instr(str string, regexp string, idx int = 0) int
+func Instr(cx *fn.Context, str, regexp string, _ int32) (position int32, err error) {
+	err = Each(cx, str, regexp, func(match javare.Match) bool {
+		position = 1
+		for _, r := range str[:match[0]] {
+			position += int32(utf16.RuneLen(r))
+		}
+		return false
+	})
+	return position, err
+}
+
+// Split returns the parts of str between matches of regex. A positive limit is the most parts, and the last holds the rest.
+//
+//sql:func split(str string, regex string, limit int = -1) array<string not null>
+func Split(cx *fn.Context, str, regex string, limit int32) (value.List, error) {
+	str = text.MakeValidUTF8(cx, str)
+	parts, from := cx.NewList(), 0
+	err := Each(cx, str, regex, func(match javare.Match) bool {
+		if parts.Len() == int(limit)-1 || regex == "" && match[0] == len(str) {
+			return false
+		}
+		if match[1] > 0 {
+			parts.Add(value.Some(str[from:match[0]]))
+			from = match[1]
+		}
+		return true
+	})
+	parts.Add(value.Some(str[from:]))
+	return cx.KeepList(&parts), err
+}
+
+// Replace replaces every match of regexp in str, from position on, with rep. In rep, $1 or ${name} stands for a group,
+// and a backslash makes the next character literal.
+//
+//sql:func regexp_replace(str string, regexp string, rep string, position const int = 1) string
+func Replace(cx *fn.Context, str, regexp, rep string, position int32) (string, error) {
+	pattern, err := patterns.Get(cx, regexp)
+	if err != nil {
+		return "", err
+	}
+	str = text.MakeValidUTF8(cx, str)
+	start := utf16Offset(str, int(position)-1)
+	if start == len(str) && position > 1 {
+		return str, nil
+	}
+	buf, region, from, ok := append(cx.Buffer(), str[:start]...), str[start:], 0, true
+	err = pattern.Each(region, func(match javare.Match) bool {
+		buf, ok = expand(append(buf, region[from:match[0]]...), rep, pattern, region, match)
+		from = match[1]
+		return ok && len(buf) <= value.MaxSize
+	})
+	switch {
+	case len(buf) > value.MaxSize-len(region[from:]):
+		return "", value.ErrTooLarge
+	case !ok:
+		return "", sqlerr.New("INVALID_REGEXP_REPLACE", "'%.200s' is not a valid replacement for '%.200s'", rep, regexp).
+			Suggest(`$ must name a group; write \\$ and \\\\ for the characters themselves`)
+	}
+	return cx.Keep(append(buf, region[from:]...)), gaveUp(err, regexp)
+}
+
+// utf16Offset returns the size in bytes of the characters that start within the first units of s in UTF-16.
+func utf16Offset(s string, units int) int {
+	for offset, r := range s {
+		if units <= 0 {
+			return offset
+		}
+		units -= utf16.RuneLen(r)
+	}
+	return len(s)
+}
+
+// expand appends rep with its references to groups filled in, and reports whether it is valid.
+func expand(buf []byte, rep string, pattern *javare.Pattern, s string, match javare.Match) ([]byte, bool) {
+	for len(buf) <= value.MaxSize {
+		at := strings.IndexAny(rep, `\$`)
+		if at < 0 {
+			return append(buf, rep...), true
+		}
+		special := rep[at]
+		buf, rep = append(buf, rep[:at]...), rep[at+1:]
+		if rep == "" {
+			break
+		}
+		if special == '\\' {
+			buf, rep = append(buf, rep[0]), rep[1:]
+			continue
+		}
+		group, rest, ok := cutReference(rep, pattern)
+		if !ok {
+			break
+		}
+		buf, rep = append(buf, match.Group(s, group)...), rest
+	}
+	return buf, false
+}
+
+// cutReference reads what follows a $: a name in braces, or as many digits as still make the number of a group.
+func cutReference(rep string, pattern *javare.Pattern) (group int, rest string, ok bool) {
+	if rep[0] == '{' {
+		name, rest, closed := strings.Cut(rep[1:], "}")
+		group, ok = pattern.GroupNamed(name)
+		return group, rest, ok && closed
+	}
+	for ; rep != "" && rep[0]-'0' <= 9 && group*10+int(rep[0]-'0') <= pattern.Groups(); rep = rep[1:] {
+		group, ok = group*10+int(rep[0]-'0'), true
+	}
+	return group, rep, ok
+}
