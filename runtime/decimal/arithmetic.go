@@ -1,0 +1,119 @@
+package decimal
+
+// Rounding is how the digits that a result cannot keep change those that it does.
+type Rounding int32
+
+// The ways to round.
+const (
+	HalfUp   Rounding = iota // to the nearest; a tie goes away from zero
+	HalfEven                 // to the nearest; a tie goes to the even digit
+	Down                     // towards zero
+	Floor                    // towards negative infinity
+	Ceiling                  // towards positive infinity
+)
+
+// The methods here compute the exact result and round it once, to the scale asked for.
+// They report false if it then has more than 38 digits. The scales of two operands differ by at most 38.
+
+// Round returns d with that many digits after the point. A negative scale rounds to tens, hundreds and so on.
+func (d Decimal) Round(scale int, mode Rounding) (Decimal, bool) {
+	if more := scale - d.scale; more >= 0 && more <= wordDigits && d.unscaled.IsInt64() {
+		return Decimal{d.unscaled.Mul(powersOfTen[more]), scale}, true
+	}
+	m := magnitudeOf(d.unscaled)
+	return m.rescaled(d.negative(), d.scale, scale, mode)
+}
+
+// Add returns d + e, rounded half up.
+func (d Decimal) Add(e Decimal, scale int) (Decimal, bool) {
+	m, n := aligned(d, e)
+	negative := d.negative()
+	switch {
+	case negative == e.negative():
+		m.add(&n)
+	case m.cmp(&n) >= 0:
+		m.sub(&n)
+	default:
+		n.sub(&m)
+		m, negative = n, !negative
+	}
+	return m.rescaled(negative, max(d.scale, e.scale), scale, HalfUp)
+}
+
+// Sub returns d - e, rounded half up.
+func (d Decimal) Sub(e Decimal, scale int) (Decimal, bool) { return d.Add(e.Neg(), scale) }
+
+// Mul returns d * e, rounded half up.
+func (d Decimal) Mul(e Decimal, scale int) (Decimal, bool) {
+	m := product(d.unscaled, e.unscaled)
+	return m.rescaled(d.negative() != e.negative(), d.scale+e.scale, scale, HalfUp)
+}
+
+// Div returns d / e. It reports false if e is zero.
+func (d Decimal) Div(e Decimal, scale int, mode Rounding) (Decimal, bool) {
+	m, divisor := magnitudeOf(d.unscaled), magnitudeOf(e.unscaled)
+	shift := scale - d.scale + e.scale
+	// A dividend beyond 256 bits would leave more than 38 digits whatever the divisor.
+	if e.Sign() == 0 || !m.appendZeros(shift) {
+		return Decimal{}, false
+	}
+	return m.quotient(d.negative() != e.negative(), divisor, -shift, scale, mode)
+}
+
+// Rem returns what is left of d after whole multiples of e, with the sign of d. It reports false if e is zero.
+func (d Decimal) Rem(e Decimal, scale int) (Decimal, bool) {
+	if e.Sign() == 0 {
+		return Decimal{}, false
+	}
+	m, n := aligned(d, e)
+	rest := m.divide(&n)
+	return rest.rescaled(d.negative(), max(d.scale, e.scale), scale, HalfUp)
+}
+
+func aligned(d, e Decimal) (m, n magnitude) {
+	m, n = magnitudeOf(d.unscaled), magnitudeOf(e.unscaled)
+	m.appendZeros(e.scale - d.scale)
+	n.appendZeros(d.scale - e.scale)
+	return m, n
+}
+
+// rescaled moves m from one scale to another.
+func (m *magnitude) rescaled(negative bool, from, to int, mode Rounding) (Decimal, bool) {
+	if to < from {
+		return m.quotient(negative, magnitude{1}, from-to, to, mode)
+	}
+	fits := m.appendZeros(to - from)
+	unscaled, ok := m.signed(negative)
+	return Decimal{unscaled, to}, fits && ok
+}
+
+// quotient returns the decimal whose digits are m / divisor, with that many zeros after the divisor.
+func (m *magnitude) quotient(negative bool, divisor magnitude, zeros, scale int, mode Rounding) (Decimal, bool) {
+	if !divisor.appendZeros(zeros) {
+		divisor = magnitude{3: 1<<64 - 1} // also more than twice any dividend
+	}
+	if rest := m.divide(&divisor); rest.words() > 0 {
+		divisor.sub(&rest)
+		if mode.goesAway(negative, rest.cmp(&divisor), m[0]&1 == 1) {
+			m.add(&magnitude{1})
+		}
+	}
+	unscaled, ok := m.signed(negative)
+	return Decimal{unscaled, scale}, ok
+}
+
+// goesAway reports whether an inexact result moves away from zero, given how the lost digits compare with a half.
+func (mode Rounding) goesAway(negative bool, half int, odd bool) bool {
+	switch mode {
+	case HalfUp:
+		return half >= 0
+	case HalfEven:
+		return half > 0 || half == 0 && odd
+	case Floor:
+		return negative
+	case Ceiling:
+		return !negative
+	default:
+		return false
+	}
+}

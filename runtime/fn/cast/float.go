@@ -1,0 +1,66 @@
+package cast
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+	"unsafe"
+
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// AppendFloat appends f as Java prints it: 1.0, 0.001, 1.0E7, -Infinity, NaN.
+func AppendFloat[T value.Float](buf []byte, v T) []byte {
+	f := float64(v)
+	if math.IsNaN(f) {
+		return append(buf, "NaN"...)
+	}
+	if math.Signbit(f) {
+		buf, f = append(buf, '-'), -f
+	}
+	size := 8 * int(unsafe.Sizeof(v))
+	switch start := len(buf); {
+	case math.IsInf(f, 0):
+		return append(buf, "Infinity"...)
+	case f == 0 || T(f) >= 1e-3 && f < 1e7:
+		if buf = strconv.AppendFloat(buf, f, 'f', -1, size); bytes.IndexByte(buf[start:], '.') < 0 {
+			buf = append(buf, ".0"...)
+		}
+		return buf
+	}
+	var space [32]byte
+	digits, exponent := significantDigits(space[:0], f, size)
+	buf = append(buf, digits[0], '.', digits[1])
+	buf = append(buf, bytes.TrimRight(digits[2:], "0")...)
+	return strconv.AppendInt(append(buf, 'E'), int64(exponent), 10)
+}
+
+// significantDigits appends at least two digits of f, and returns the power of ten of the first.
+func significantDigits(buf []byte, f float64, size int) (digits []byte, exponent int) {
+	if f >= 1 && f < 1<<63 && f == math.Trunc(f) {
+		digits = strconv.AppendUint(buf, roundWhole(f, size), 10)
+		return digits, len(digits) - 1
+	}
+	text := strconv.AppendFloat(buf, f, 'e', -1, size)
+	if text[1] != '.' {
+		text = strconv.AppendFloat(buf, f, 'e', 1, size)
+	}
+	mark := bytes.IndexByte(text, 'e')
+	exponent, _ = strconv.Atoi(string(text[mark+1:]))
+	text[1] = text[0]
+	return text[1:mark], exponent
+}
+
+// roundWhole returns the digits that Java 17 gives a whole number: not the fewest that identify it, but all those
+// down to a quarter of the gap between neighbouring floats.
+func roundWhole(f float64, size int) uint64 {
+	mantissaBits := 53
+	if size == 32 {
+		mantissaBits = 24
+	}
+	unit := uint64(1)
+	for quarterGap := uint64(1) << max(math.Ilogb(f)-mantissaBits-1, 0); unit*10 <= quarterGap; {
+		unit *= 10
+	}
+	return (uint64(f) + unit/2) / unit * unit
+}

@@ -1,0 +1,132 @@
+package cast
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// ToString returns the text of any value.
+//
+//sql:func $cast_any_string(v any) string
+func ToString(cx *fn.Context, v value.Packed, from *types.Type) string {
+	if from.Kind == types.StringKind || from.Kind == types.BinaryKind {
+		return string(v)
+	}
+	return cx.Keep(AppendString(cx.Buffer(), v, from, cx.Zone))
+}
+
+// IntegerToString returns the digits of v.
+//
+//sql:func $cast_integral_string(v any) string
+func IntegerToString[From value.Integer](cx *fn.Context, v From) string {
+	return cx.Keep(strconv.AppendInt(cx.Buffer(), int64(v), 10))
+}
+
+// AppendString appends what a cast to STRING makes of v: [1, null], {a -> 1}, {1, x}, INTERVAL '1' DAY.
+func AppendString(buf []byte, v value.Packed, t *types.Type, zone *time.Location) []byte {
+	switch t.Kind {
+	case types.BooleanKind:
+		return strconv.AppendBool(buf, value.Unpack[bool](v))
+	case types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind:
+		return strconv.AppendInt(buf, v.Int64(), 10)
+	case types.DecimalKind:
+		return v.Int128().Scaled(t.Scale).Append(buf)
+	case types.FloatKind:
+		return AppendFloat(buf, value.Unpack[float32](v))
+	case types.DoubleKind:
+		return AppendFloat(buf, value.Unpack[float64](v))
+	case types.DateKind:
+		return datetime.AppendDate(buf, int32(v.Int64()))
+	case types.TimestampKind:
+		return datetime.AppendTimestamp(buf, v.Int64(), zone)
+	case types.TimestampNTZKind:
+		return datetime.AppendTimestampNTZ(buf, v.Int64())
+	case types.YearMonthKind, types.DayTimeKind:
+		return datetime.AppendInterval(buf, v.Int64(), t)
+	case types.CalendarKind:
+		return datetime.AppendCalendar(buf, value.CalendarOf(v.Int128()))
+	case types.ArrayKind:
+		return append(appendMembers(append(buf, '['), value.List(v), t, zone), ']')
+	case types.MapKind, types.StructKind:
+		return append(appendMembers(append(buf, '{'), value.List(v), t, zone), '}')
+	default:
+		return append(buf, v...)
+	}
+}
+
+func appendMembers(buf []byte, list value.List, t *types.Type, zone *time.Location) []byte {
+	for i := range list.Len() {
+		if t.Kind == types.MapKind && i%2 == 1 {
+			buf = append(buf, " -> "...)
+		} else if i > 0 {
+			buf = append(buf, ", "...)
+		}
+		if member := list.At(i); member.Null {
+			buf = append(buf, "null"...)
+		} else {
+			buf = AppendString(buf, member.V, t.Member(i), zone)
+		}
+	}
+	return buf
+}
+
+// AppendOutput appends c as the spark-sql command prints it: NULL, [1,null], {"a":1,"c":"x"}, 1-2.
+func AppendOutput(buf []byte, c value.Cell, t *types.Type, zone *time.Location) []byte {
+	if c.Null {
+		return append(buf, "NULL"...)
+	}
+	switch list := value.List(c.V); t.Kind {
+	case types.YearMonthKind, types.DayTimeKind:
+		return datetime.AppendIntervalOutput(buf, c.V.Int64(), t)
+	case types.ArrayKind:
+		return append(appendOutputMembers(append(buf, '['), list, t, zone), ']')
+	case types.StructKind:
+		return append(appendOutputMembers(append(buf, '{'), list, t, zone), '}')
+	case types.MapKind:
+		return append(append(append(buf, '{'), outputEntries(list, t, zone)...), '}')
+	default:
+		return AppendString(buf, c.V, t, zone)
+	}
+}
+
+func appendOutputMembers(buf []byte, list value.List, t *types.Type, zone *time.Location) []byte {
+	for i := range list.Len() {
+		if i > 0 {
+			buf = append(buf, ',')
+		}
+		if t.Kind == types.StructKind {
+			buf = append(append(append(buf, '"'), t.Fields[i].Name...), `":`...)
+		}
+		buf = appendOutputMember(buf, list.At(i), t.Member(i), zone)
+	}
+	return buf
+}
+
+// outputEntries spells a map's entries in the order of their text. Of keys that a cast has made equal, the last shows.
+func outputEntries(list value.List, t *types.Type, zone *time.Location) string {
+	entries := map[value.Packed]string{}
+	for i := 0; i < list.Len(); i += 2 {
+		key := append(appendOutputMember(nil, list.At(i), t.Key, zone), ':')
+		entries[list.At(i).V] = string(appendOutputMember(key, list.At(i+1), t.Elem, zone))
+	}
+	return strings.Join(slices.Sorted(maps.Values(entries)), ",")
+}
+
+func appendOutputMember(buf []byte, c value.Cell, t *types.Type, zone *time.Location) []byte {
+	switch {
+	case c.Null:
+		return append(buf, "null"...)
+	case t.Kind == types.StringKind:
+		return append(append(append(buf, '"'), c.V...), '"')
+	default:
+		return AppendOutput(buf, c, t, zone)
+	}
+}
