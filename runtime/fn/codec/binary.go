@@ -1,0 +1,81 @@
+// Package codec converts between text and bytes: base64, hexadecimal and character sets.
+package codec
+
+import (
+	"encoding/base64"
+	"encoding/hex"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// mimeLine is the number of bytes that fill a line of 76 characters.
+const mimeLine = 57
+
+// Base64 returns bin in base64, with CR LF after each 76 characters.
+//
+//sql:func base64(bin binary) string
+func Base64(cx *fn.Context, bin string) (string, error) {
+	if len(bin)/mimeLine >= value.MaxSize/78 {
+		return "", value.ErrTooLarge
+	}
+	buf := cx.Buffer()
+	for ; len(bin) > mimeLine; bin = bin[mimeLine:] {
+		buf = append(base64.StdEncoding.AppendEncode(buf, value.Bytes(bin[:mimeLine])), "\r\n"...)
+	}
+	return cx.Keep(base64.StdEncoding.AppendEncode(buf, value.Bytes(bin))), nil
+}
+
+func errMalformed(str, format string) error {
+	return sqlerr.New("CONVERSION_INVALID_INPUT", "'%.100s' is not valid %s", str, format).
+		Suggest("try_to_binary gives NULL instead")
+}
+
+func isBase64(r rune) bool {
+	return r|0x20 >= 'a' && r|0x20 <= 'z' || r >= '0' && r <= '9' || r == '+' || r == '/' || r == '='
+}
+
+// Unbase64 returns the bytes that str spells in base64. It skips other characters, and padding is optional.
+//
+//sql:func unbase64(str string) binary
+func Unbase64(cx *fn.Context, str string) (string, error) {
+	digits := strings.Map(func(r rune) rune {
+		if !isBase64(r) {
+			return -1
+		}
+		return r
+	}, str)
+	encoding := base64.RawStdEncoding
+	if strings.HasSuffix(digits, "=") {
+		encoding = base64.StdEncoding
+	}
+	buf, err := encoding.AppendDecode(cx.Buffer(), value.Bytes(digits))
+	if err != nil || strings.HasSuffix(digits, "==") && !strings.Contains(str, "==") {
+		return "", errMalformed(str, "base64")
+	}
+	return cx.Keep(buf), nil
+}
+
+// FromBase64 is unbase64, but skips only white space, and none after the padding.
+//
+//sql:func $from_base64(str string) binary
+func FromBase64(cx *fn.Context, str string) (string, error) {
+	stray := func(r rune) bool { return !isBase64(r) && r != ' ' && (r < '\t' || r > '\r') }
+	if _, padding, _ := strings.Cut(str, "="); strings.ContainsFunc(str, stray) || padding != "" && padding != "=" {
+		return "", errMalformed(str, "base64")
+	}
+	return Unbase64(cx, str)
+}
+
+// FromHex returns the bytes that str spells in hexadecimal. An odd first digit is a byte of its own.
+//
+//sql:func $from_hex(str string) binary
+func FromHex(cx *fn.Context, str string) (string, error) {
+	buf, err := hex.AppendDecode(cx.Buffer(), value.Bytes("0"[:len(str)%2]+str))
+	if err != nil {
+		return "", errMalformed(str, "hexadecimal")
+	}
+	return cx.Keep(buf), nil
+}

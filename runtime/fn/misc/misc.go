@@ -1,0 +1,99 @@
+// Package misc is the functions that belong to no family: errors, bitmaps, random text and facts about the session.
+package misc
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"math/bits"
+	"os/user"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// RaiseError stops the query with message.
+//
+//sql:func raise_error(message string) void
+func RaiseError(message value.Opt[string]) (result, ok bool, err error) {
+	if message.Null {
+		message.V = "null"
+	}
+	return false, false, sqlerr.New("USER_RAISED_EXCEPTION", "%s", message.V)
+}
+
+// bitmapBits is the size of a bucket of a bitmap.
+const bitmapBits = 32768
+
+// BitmapBitPosition returns the position of n within its bucket of a bitmap.
+//
+//sql:func bitmap_bit_position(n bigint) bigint
+func BitmapBitPosition(n int64) int64 {
+	if n > 0 {
+		return (n - 1) % bitmapBits
+	}
+	return -n % bitmapBits
+}
+
+// BitmapBucketNumber returns which bucket of a bitmap holds n.
+//
+//sql:func bitmap_bucket_number(n bigint) bigint
+func BitmapBucketNumber(n int64) int64 {
+	if n > 0 {
+		return 1 + (n-1)/bitmapBits
+	}
+	return n / bitmapBits
+}
+
+// BitmapCount returns the number of bits that are set.
+//
+//sql:func $bitmap_count(bitmap binary) bigint
+func BitmapCount(bitmap string) (count int64) {
+	for i := range len(bitmap) {
+		count += int64(bits.OnesCount8(bitmap[i]))
+	}
+	return count
+}
+
+// UUID returns a random UUID of version 4, as 36 characters.
+//
+//sql:func $uuid() string +volatile
+func UUID(cx *fn.Context) string {
+	var id [16]byte
+	binary.BigEndian.PutUint64(id[:], cx.Random().Uint64()&^0xF000|0x4000)
+	binary.BigEndian.PutUint64(id[8:], cx.Random().Uint64()>>2|1<<63)
+	buf := hex.AppendEncode(cx.Buffer(), id[:4])
+	for _, group := range [...][]byte{id[4:6], id[6:8], id[8:10], id[10:]} {
+		buf = hex.AppendEncode(append(buf, '-'), group)
+	}
+	return cx.Keep(buf)
+}
+
+const alphanumerics = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+// RandStr returns length random letters and digits.
+//
+//sql:func $randstr(length int) string +volatile
+func RandStr(cx *fn.Context, length int32) string {
+	buf := cx.Buffer()
+	for range length {
+		buf = append(buf, alphanumerics[cx.Random().IntN(len(alphanumerics))])
+	}
+	return cx.Keep(buf)
+}
+
+// Version returns the version of Spark whose SQL this is, then the name of the engine, where Spark has its revision.
+//
+//sql:func version() string
+func Version() string { return "4.1.2 sqlc-go" }
+
+// CurrentUser returns the name of the account that runs the query.
+//
+//sql:func current_user|user|session_user() string +stable
+func CurrentUser() (string, error) {
+	account, err := user.Current() // looked up once
+	if err != nil {
+		return "", sqlerr.Wrap(err, "FAILED_FUNCTION_CALL", "the account that runs the query has no name")
+	}
+	return account.Username, nil
+}
