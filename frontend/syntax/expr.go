@@ -166,6 +166,8 @@ type GroupingSets struct {
 	ir.Span
 	Kind GroupingKind
 	Sets [][]ir.Expr
+	// Keys are those of GROUP BY a, b GROUPING SETS (...). They are keys, in this order, even if no set holds them.
+	Keys []ir.Expr
 }
 
 // GroupingKind is the keyword of a GroupingSets.
@@ -186,7 +188,7 @@ func (e *Alias) walk(w *walker)        { w.exprs(&e.Input) }
 func (e *Field) walk(w *walker)        { w.exprs(&e.Input) }
 func (e *Subscript) walk(w *walker)    { w.exprs(&e.Input, &e.Index) }
 func (e *Lambda) walk(w *walker)       { w.exprs(&e.Body) }
-func (e *GroupingSets) walk(w *walker) { w.rows(&e.Sets) }
+func (e *GroupingSets) walk(w *walker) { w.rows(&e.Sets); w.list(&e.Keys) }
 
 func (e *Call) walk(w *walker) {
 	w.list(&e.Args)

@@ -1,0 +1,214 @@
+package parser
+
+import (
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+var objects = map[string]syntax.Object{
+	"DATABASE": syntax.DatabaseObject, "SCHEMA": syntax.DatabaseObject, "NAMESPACE": syntax.DatabaseObject,
+	"TABLE": syntax.TableObject, "VIEW": syntax.ViewObject, "FUNCTION": syntax.FunctionObject, "VARIABLE": syntax.VariableObject,
+}
+
+// object parses the kind of thing that verb makes or removes.
+func (p *parser) object(verb string) syntax.Object {
+	if p.peek(0).is("INDEX", "MATERIALIZED", "STREAMING", "ROLE", "MACRO", "PROCEDURE", "FLOW") {
+		p.refuse(verb + " " + p.peek(0).key)
+	}
+	object, ok := objects[p.peek(0).key]
+	if !ok {
+		p.unexpected("DATABASE, TABLE, VIEW or FUNCTION")
+	}
+	p.pos++
+	return object
+}
+
+func (p *parser) drop() syntax.Statement {
+	drop := &syntax.DropObject{Temporary: p.acceptOne("TEMPORARY", "TEMP") != ""}
+	drop.Object, drop.IfExists = p.object("DROP"), p.accept("IF", "EXISTS")
+	drop.Name = p.objectName()
+	drop.Cascade = p.acceptOne("CASCADE", "RESTRICT", "PURGE") == "CASCADE"
+	return drop
+}
+
+func (p *parser) create() syntax.Statement {
+	start := p.pos - 1
+	c := syntax.Creation{OrReplace: p.accept("OR", "REPLACE"), Global: p.accept("GLOBAL")}
+	if c.Temporary = p.acceptOne("TEMPORARY", "TEMP") != ""; c.Global && !c.Temporary {
+		p.unexpected("TEMPORARY")
+	}
+	p.accept("EXTERNAL")
+	object := p.object("CREATE")
+	c.IfNotExists = p.accept("IF", "NOT", "EXISTS")
+	if c.IfNotExists && (c.OrReplace || c.Temporary && object != syntax.TableObject) {
+		p.failAt(p.since(start), invalidSyntax, "IF NOT EXISTS cannot go with OR REPLACE or TEMPORARY")
+	}
+	switch c.Name = p.objectName(); object {
+	case syntax.DatabaseObject:
+		p.comment()
+		if p.at("LOCATION") || p.at("WITH") {
+			p.refuse("a database's location or properties")
+		}
+		return &syntax.CreateDatabase{Creation: c}
+	case syntax.FunctionObject:
+		return p.createFunction(c)
+	case syntax.VariableObject:
+		p.failAt(p.since(start), syntaxError, "a variable is made by DECLARE")
+	}
+	return p.createRelation(c, object)
+}
+
+func (p *parser) comment() string {
+	if p.accept("COMMENT") {
+		return p.stringText()
+	}
+	return ""
+}
+
+// createRelation parses a table or a view, which share their clauses. A view with USING is a table.
+func (p *parser) createRelation(c syntax.Creation, object syntax.Object) syntax.Statement {
+	table := &syntax.CreateTable{Creation: c}
+	if p.accept("LIKE") {
+		table.Like = p.objectName()
+	} else if p.at("(") && !p.holdsQuery(0) {
+		typed := object == syntax.TableObject || p.afterParens(0).key == "USING"
+		table.Columns = parenList(p, func() syntax.ColumnDef { return p.columnDef(typed) })
+	}
+	for more := true; more; {
+		more = p.tableClause(table)
+	}
+	if object == syntax.ViewObject && table.Using == "" {
+		p.expect("AS")
+		return &syntax.CreateView{Creation: c, Columns: table.Columns, Query: p.wholeQuery()}
+	}
+	if p.accept("AS") || p.at("(") || p.startsQuery(0) {
+		table.Query = p.wholeQuery()
+	}
+	return table
+}
+
+func (p *parser) tableClause(table *syntax.CreateTable) (found bool) {
+	switch {
+	case p.accept("USING"), p.accept("STORED", "AS"):
+		table.Using = strings.ToLower(strings.Join(p.objectName().Parts, "."))
+	case p.accept("OPTIONS"):
+		table.Options = parenList(p, p.option)
+	case p.accept("TBLPROPERTIES"):
+		table.Properties = parenList(p, p.option)
+	case p.accept("LOCATION"):
+		table.Location = p.stringText()
+	case p.accept("PARTITIONED", "BY"):
+		table.PartitionBy = parenList(p, func() syntax.ColumnDef { return p.columnDef(p.peek(1).isName()) })
+	case p.at("COMMENT"):
+		p.comment()
+	case p.peek(0).is("CLUSTERED", "CLUSTER", "SKEWED", "ROW", "STORED"), p.at("DEFAULT", "COLLATION"), p.at("WITH", "SCHEMA"):
+		p.refuse(p.peek(0).key + " " + p.peek(1).key)
+	default:
+		return false
+	}
+	return true
+}
+
+func (p *parser) option() (option syntax.Option) {
+	if p.peek(0).kind == stringToken {
+		option.Key = string(appendUnquoted(nil, p.text(p.next())))
+	} else {
+		option.Key = strings.Join(p.dottedName().Parts, ".")
+	}
+	switch p.accept("="); {
+	case p.atNumber():
+		option.Value = p.acceptOne("-") + p.text(p.next())
+	case p.peek(0).is("TRUE", "FALSE"):
+		option.Value = strings.ToLower(p.next().key)
+	default:
+		option.Value = p.stringText()
+	}
+	return option
+}
+
+func (p *parser) columnDef(typed bool) syntax.ColumnDef {
+	if p.at("PRIMARY", "KEY") || p.at("FOREIGN", "KEY") || p.at("CHECK", "(") || p.at("UNIQUE", "(") {
+		p.refuse("a table constraint")
+	}
+	column := syntax.ColumnDef{Span: p.here(), Field: types.Field{Name: p.identifier(), Nullable: true}}
+	if typed {
+		column.Type = p.dataType()
+	}
+	for {
+		switch {
+		case p.at("COMMENT"):
+			column.Comment = p.comment()
+		case typed && p.accept("NOT", "NULL"):
+			column.Nullable = false
+		case typed && p.accept("DEFAULT"):
+			column.Default = p.checked(p.expr())
+		case p.peek(0).is("GENERATED", "PRIMARY", "UNIQUE", "REFERENCES", "CHECK", "CONSTRAINT"):
+			p.refuse(p.peek(0).key + " on a column")
+		default:
+			return column
+		}
+	}
+}
+
+func (p *parser) typedColumnDef() syntax.ColumnDef { return p.columnDef(true) }
+
+func (p *parser) createFunction(c syntax.Creation) syntax.Statement {
+	if p.at("AS") {
+		p.refuse("a function that is a Java class")
+	}
+	function := &syntax.CreateFunction{Creation: c, Params: parenListOrNone(p, p.typedColumnDef)}
+	isTable := p.accept("RETURNS", "TABLE")
+	if isTable && p.at("(") {
+		function.Columns = parenList(p, p.typedColumnDef)
+	} else if !isTable && p.accept("RETURNS") {
+		function.Returns = types.WithoutLengths(p.dataType())
+	}
+	for !p.accept("RETURN") {
+		p.characteristic(function)
+	}
+	start := p.pos
+	switch {
+	case isTable:
+		function.Query = p.wholeQuery()
+	case p.startsQuery(0):
+		plan := p.wholeQuery()
+		function.Body = &ir.Subquery{Span: p.since(start), Kind: ir.ScalarSubquery, Plan: plan}
+	default:
+		function.Body = p.checked(p.expr())
+	}
+	return function
+}
+
+// characteristic parses a fact about a function. Apart from the comment, the body itself tells us these.
+func (p *parser) characteristic(function *syntax.CreateFunction) {
+	switch {
+	case p.at("COMMENT"):
+		function.Comment = p.comment()
+	case p.accept("LANGUAGE", "SQL"), p.accept("DETERMINISTIC"), p.accept("NOT", "DETERMINISTIC"),
+		p.accept("CONTAINS", "SQL"), p.accept("READS", "SQL", "DATA"):
+	case p.at("LANGUAGE"):
+		p.refuse("a function in " + p.peek(1).key)
+	default:
+		p.unexpected("RETURN")
+	}
+}
+
+func (p *parser) declare() syntax.Statement {
+	declare := &syntax.Declare{Creation: syntax.Creation{OrReplace: p.accept("OR", "REPLACE")}}
+	if p.peek(1).isName() {
+		p.acceptOne("VARIABLE", "VAR")
+	}
+	declare.Name = p.objectName()
+	if p.peek(0).isName() && !p.at("DEFAULT") {
+		declare.T = types.WithoutLengths(p.dataType())
+	}
+	if p.acceptOne("DEFAULT", "=") != "" {
+		declare.Default = p.checked(p.expr())
+	} else if declare.T == nil {
+		p.failAt(declare.Name.Span, invalidSyntax+".VARIABLE_TYPE_OR_DEFAULT_REQUIRED", "a variable needs a type or a default")
+	}
+	return declare
+}

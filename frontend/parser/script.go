@@ -1,0 +1,79 @@
+package parser
+
+import (
+	"iter"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// Decode returns the text of a SQL file: UTF-8, or UTF-16 with a byte-order mark, with either kind of line end.
+func Decode(name string, content []byte) (*sqlerr.Source, error) {
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), content)
+	source := &sqlerr.Source{Name: name, Text: strings.ReplaceAll(string(decoded), "\r\n", "\n")}
+	if err != nil {
+		end := len(source.Text)
+		return nil, sqlerr.New("INVALID_UTF8_STRING", "the file is not UTF-8 text").
+			At(ir.Span{Source: source, Start: end, End: end}).Suggest("save it as UTF-8")
+	}
+	return source, nil
+}
+
+// Whole returns the span of all of source.
+func Whole(source *sqlerr.Source) ir.Span { return ir.Span{Source: source, End: len(source.Text)} }
+
+// Split yields the statements of a script, without their semicolons or the comments around them.
+func Split(script *sqlerr.Source) iter.Seq[ir.Span] {
+	return func(yield func(ir.Span) bool) {
+		l, statement := lexer{text: script.Text}, ir.Span{}
+		for {
+			t := l.next()
+			switch {
+			case t.kind == endToken || t.key == ";":
+				if statement.Source != nil && !yield(statement) || t.kind == endToken {
+					return
+				}
+				statement, l.inHint = ir.Span{}, false
+			case statement.Source == nil:
+				statement = ir.Span{Source: script, Start: t.start, End: t.end}
+			default:
+				statement.End = t.end
+			}
+		}
+	}
+}
+
+var variable = regexp.MustCompile(`\$\{(\S+?)\}`)
+
+// Substitute replaces each ${name} in a statement, in its strings too, for which lookup has a value.
+// The result starts at the same line and column as the statement.
+func Substitute(statement ir.Span, lookup func(name string) (string, bool)) ir.Span {
+	if !strings.Contains(statement.Text(), "${") {
+		return statement
+	}
+	text := variable.ReplaceAllStringFunc(statement.Text(), func(reference string) string {
+		if value, ok := lookup(reference[len("${") : len(reference)-len("}")]); ok {
+			return value
+		}
+		return reference
+	})
+	line, column := statement.Position()
+	source := &sqlerr.Source{Name: statement.Source.Name, Text: strings.Repeat(" ", column-1) + text, LinesBefore: line - 1}
+	return ir.Span{Source: source, Start: column - 1, End: len(source.Text)}
+}
+
+// excerpt shortens text for a message.
+func excerpt(text string) string {
+	const longest = 40
+	if utf8.RuneCountInString(text) <= longest {
+		return text
+	}
+	return string([]rune(text)[:longest]) + "..."
+}
