@@ -44,7 +44,7 @@ func AllTo(exprs []ir.Expr, t *types.Type) []ir.Expr {
 func Cast(span ir.Span, e ir.Expr, t *types.Type, try bool) (ir.Expr, error) {
 	from := e.Type()
 	if CanCast(from, t) {
-		return &ir.Cast{Span: span, Input: e, T: plainStrings(t), Try: try}, nil
+		return &ir.Cast{Span: span, Input: e, T: types.WithoutLengths(t), Try: try}, nil
 	}
 	class, hint := sqlerr.Class("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION"), ""
 	switch {
@@ -54,19 +54,6 @@ func Cast(span ir.Span, e ir.Expr, t *types.Type, try bool) (ir.Expr, error) {
 		class, hint = "DATATYPE_MISMATCH.CAST_WITH_FUNC_SUGGESTION", "use unix_date"
 	}
 	return nil, sqlerr.New(class, "cannot cast %s to %s", from.SQL(), t.SQL()).At(span).Suggest("%s", hint)
-}
-
-// plainStrings replaces CHAR and VARCHAR, whose length a cast ignores.
-func plainStrings(t *types.Type) *types.Type {
-	if !t.Contains(func(t *types.Type) bool { return t.Length > 0 || t.Padded }) {
-		return t
-	}
-	plain := types.Type{Kind: t.Kind, Key: plainStrings(t.Key), Elem: plainStrings(t.Elem), ElemNullable: t.ElemNullable}
-	for _, f := range t.Fields {
-		f.Type = plainStrings(f.Type)
-		plain.Fields = append(plain.Fields, f)
-	}
-	return &plain
 }
 
 // CanCast reports whether CAST may convert one type to the other.
