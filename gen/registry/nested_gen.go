@@ -241,33 +241,6 @@ var nestedFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/nested",
-			Name:    "HasKey",
-			Doc:     "HasKey returns true if a map has key.",
-			Params: []ir.GoParam{
-				{Type: 9},
-				{Type: 10},
-				{Role: 3},
-			},
-		},
-		SQL: []ir.Function{
-			{Name: "$map_contains_key", Signature: "(entries any, key any) boolean"},
-		},
-		Instances: []Instance{
-			{Func: nested.HasKey, Loop: func(c *Call) error {
-				arg0 := vector.Values[value.List](c.Args[0])
-				arg1 := vector.Values[value.Packed](c.Args[1])
-				out := vector.Values[bool](c.Out)
-				for _, i := range c.Rows {
-					i &= vector.Mask
-					out[i] = nested.HasKey(arg0[i], arg1[i], c.ArgTypes[1])
-				}
-				return nil
-			}},
-		},
-	},
-	{
-		Go: ir.GoFunc{
-			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/nested",
 			Name:    "Contains",
 			Doc:     "Contains returns true if array has element; otherwise NULL if it has a NULL, and false if not.",
 			Params: []ir.GoParam{
@@ -797,7 +770,7 @@ var nestedFamily = []entry{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/nested",
 			Name:    "MapFromEntries",
-			Doc:     "MapFromEntries returns the map of an array of pairs, or NULL if a pair is NULL.",
+			Doc:     "MapFromEntries returns the map of an array of pairs, or NULL if a pair is NULL.\nA pair is a struct, or an array that may lack the value.",
 			Params: []ir.GoParam{
 				{Role: 1},
 				{Role: 2},
@@ -1175,6 +1148,83 @@ var nestedFamily = []entry{
 				for _, i := range c.Rows {
 					i &= vector.Mask
 					result, err := nested.ShuffleSeeded(&c.Batch.Context, arg0[i], arg1[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/nested",
+			Name:    "Sequence",
+			Doc:     "Sequence returns the integers from start to stop, step apart.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Role: 2},
+				{Type: 4},
+				{Type: 4},
+				{Type: 4},
+			},
+			Result:  9,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$sequence", Signature: "(start bigint, stop bigint, step bigint) ?"},
+		},
+		Instances: []Instance{
+			{Func: nested.Sequence, Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[int64](c.Args[1])
+				arg2 := vector.Values[int64](c.Args[2])
+				out := vector.Values[value.List](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, err := nested.Sequence(&c.Batch.Context, c.Type, arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/nested",
+			Name:    "TimeSequence",
+			Doc:     "TimeSequence returns the dates or timestamps from start to stop, an interval apart.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Role: 2},
+				{Type: 10},
+				{Type: 10},
+				{Type: 10},
+				{Role: 3},
+			},
+			Result:  9,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$time_sequence", Signature: "(start any, stop any, step any) ?", Traits: 2},
+		},
+		Instances: []Instance{
+			{Func: nested.TimeSequence, Loop: func(c *Call) error {
+				arg0 := vector.Values[value.Packed](c.Args[0])
+				arg1 := vector.Values[value.Packed](c.Args[1])
+				arg2 := vector.Values[value.Packed](c.Args[2])
+				out := vector.Values[value.List](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, err := nested.TimeSequence(&c.Batch.Context, c.Type, arg0[i], arg1[i], arg2[i], c.ArgTypes[2])
 					out[i] = result
 					if err != nil {
 						if err := c.null(i, err); err != nil {

@@ -84,13 +84,6 @@ func Lookup(entries value.List, key value.Packed, t *types.Type) (value.Packed, 
 	return Get(entries, int64(i+1))
 }
 
-// HasKey returns true if a map has key.
-//
-//sql:func $map_contains_key(entries any, key any) boolean
-func HasKey(entries value.List, key value.Packed, t *types.Type) bool {
-	return find(entries, 2, key, t) >= 0
-}
-
 // Contains returns true if array has element; otherwise NULL if it has a NULL, and false if not.
 //
 //sql:func $array_contains(array any, element any) boolean

@@ -26,6 +26,7 @@ func MapFromArrays(cx *fn.Context, t *types.Type, keys, values value.List) (valu
 }
 
 // MapFromEntries returns the map of an array of pairs, or NULL if a pair is NULL.
+// A pair is a struct, or an array that may lack the value.
 //
 //sql:func $map_from_entries(pairs any) ?
 func MapFromEntries(cx *fn.Context, t *types.Type, pairs value.List) (value.List, bool, error) {
@@ -34,7 +35,7 @@ func MapFromEntries(cx *fn.Context, t *types.Type, pairs value.List) (value.List
 	}
 	entries, err := generateMap(cx, t, pairs.Len(), func(i int) (k, v value.Cell) {
 		pair := value.List(pairs.At(i).V)
-		return pair.At(0), pair.At(1)
+		return pair.At(0), atOrNull(pair, 1)
 	})
 	return entries, true, err
 }

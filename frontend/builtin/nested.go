@@ -1,0 +1,209 @@
+package builtin
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// Structs, and what arrays and maps have in common.
+func init() {
+	define("struct(fields ...any)", "Returns a struct of its arguments. A column or a field keeps its name; others are col1, col2...",
+		func(c *call) ir.Expr {
+			names := make([]string, len(c.Args))
+			for i, arg := range c.Args {
+				names[i] = memberName(arg, fmt.Sprint("col", i+1))
+			}
+			return c.newStruct(names, c.Args...)
+		})
+	define("named_struct(names_and_values ...any)", "Returns a struct from field names and values in turn.", namedStruct)
+	define("size|cardinality(collection any)", "Returns the number of elements of an array, or of entries of a map.",
+		func(c *call) ir.Expr {
+			if c.typeOf(0).Kind == types.NullKind {
+				return ir.Null(types.Int)
+			}
+			return c.call("$"+c.collection(0).Kind.String()+"_size", c.Args[0])
+		})
+	define("element_at(collection any, key any)",
+		"Returns an array's element at key, counting from 1 or back from -1; or a map's value for key, or NULL if it has none.",
+		elementAt)
+	define("try_element_at(collection any, key any)", "Is element_at, but returns NULL for an index outside the array.", elementAt)
+	define("$subscript(base any, key any)", "Is base[key].", subscript)
+	define("$array_field(structs any, name any)", "Is structs.name, for an array of structs.", subscript)
+}
+
+func namedStruct(c *call) ir.Expr {
+	keys, values := c.pairs()
+	names := make([]string, len(keys))
+	for i, key := range keys {
+		if key.Type().Kind != types.StringKind || !ir.IsConstant(key) {
+			c.fail("DATATYPE_MISMATCH.CREATE_NAMED_STRUCT_WITHOUT_FOLDABLE_STRING",
+				"argument %d of named_struct is a field's name, so it must be a constant STRING", 2*i+1)
+		}
+		names[i] = c.constantString(2 * i)
+	}
+	return c.newStruct(names, values...)
+}
+
+func elementAt(c *call) ir.Expr {
+	t := c.collection(0)
+	if t.Kind == types.ArrayKind {
+		return c.callAs(t.Elem, "$"+c.Name, c.Args[0], c.smallIndex(1))
+	}
+	entries, key := c.mapAndKey()
+	return c.callAs(t.Elem, "$lookup", entries, key)
+}
+
+func subscript(c *call) ir.Expr {
+	c.Name = "[]"
+	base, t, key := c.Args[0], c.typeOf(0), c.typeOf(1)
+	_, isLiteral := c.Args[1].(*ir.Literal)
+	named := isLiteral && key.Kind == types.StringKind && !ir.IsNullLiteral(c.Args[1])
+	switch {
+	case t.Kind == types.StructKind && named:
+		return &ir.GetField{Span: c.Span, Input: base, Index: c.fieldIndex(t, c.constantString(1))}
+	case t.Kind == types.StructKind:
+		return c.fail("INVALID_EXTRACT_FIELD_TYPE", "the name of a struct's field must be a string literal")
+	case t.Kind == types.MapKind:
+		return c.callAs(t.Elem, "$lookup", base, c.arg(1, t.Key))
+	case t.Kind != types.ArrayKind:
+		return c.fail("INVALID_EXTRACT_BASE_FIELD_TYPE", "only a struct, an array or a map has parts, not %s", t.SQL())
+	case t.Elem.Kind == types.StructKind && named:
+		return c.pluck(base, c.fieldIndex(t.Elem, c.constantString(1)))
+	case !key.IsIntegral() && key.Kind != types.NullKind:
+		return c.wrongType(1, "an integer")
+	default:
+		return c.callAs(t.Elem, "$index", base, c.Args[1])
+	}
+}
+
+// fieldIndex finds the one field of t that has the name, in any case.
+func (c *call) fieldIndex(t *types.Type, name string) int {
+	matches := func(f types.Field) bool { return strings.EqualFold(f.Name, name) }
+	i := slices.IndexFunc(t.Fields, matches)
+	if i < 0 {
+		c.fail("FIELD_NOT_FOUND", "no field named `%s` in %s", name, t.SQL())
+	}
+	if slices.ContainsFunc(t.Fields[i+1:], matches) {
+		c.fail("AMBIGUOUS_REFERENCE_TO_FIELDS", "several fields are named `%s` in %s", name, t.SQL())
+	}
+	return i
+}
+
+// pluck returns the i-th field of each of an array of structs.
+func (c *call) pluck(structs ir.Expr, i int) ir.Expr {
+	t := structs.Type()
+	field := t.Elem.Fields[i]
+	return c.callAs(types.Array(field.Type, t.ElemNullable || field.Nullable), "$pluck", structs, ir.Int(int32(i)))
+}
+
+// memberName returns the name that e brings to a struct made of it.
+func memberName(e ir.Expr, unnamed string) string {
+	switch e := e.(type) {
+	case *ir.Column:
+		return e.Name
+	case *ir.GetField:
+		return e.Input.Type().Fields[e.Index].Name
+	case *ir.Call:
+		if e.Func.Name == "$pluck" {
+			return e.Args[0].Type().Elem.Fields[e.Args[1].(*ir.Literal).V.Int64()].Name
+		}
+	}
+	return unnamed
+}
+
+func (c *call) newStruct(names []string, values ...ir.Expr) ir.Expr {
+	fields := make([]types.Field, len(values))
+	for i, v := range values {
+		fields[i] = types.Field{Name: names[i], Type: v.Type(), Nullable: anyNullable(v)}
+	}
+	return c.callAs(types.Struct(fields...), "$struct", values...)
+}
+
+// anyNullable reports whether one of exprs may be NULL. A macro must take every column to be nullable.
+func anyNullable(exprs ...ir.Expr) bool {
+	return slices.ContainsFunc(exprs, func(e ir.Expr) bool { return ir.Nullable(e, nil) })
+}
+
+// withNullableMembers returns t with NULL allowed at every depth, apart from the keys of maps.
+func withNullableMembers(t *types.Type) *types.Type {
+	switch t.Kind {
+	case types.ArrayKind:
+		return types.Array(withNullableMembers(t.Elem), true)
+	case types.MapKind:
+		return types.Map(withNullableMembers(t.Key), withNullableMembers(t.Elem), true)
+	case types.StructKind:
+		fields := make([]types.Field, len(t.Fields))
+		for i, f := range t.Fields {
+			fields[i] = types.Field{Name: f.Name, Type: withNullableMembers(f.Type), Nullable: true}
+		}
+		return types.Struct(fields...)
+	default:
+		return t
+	}
+}
+
+// pairs splits arguments that are keys and values in turn.
+func (c *call) pairs() (keys, values []ir.Expr) {
+	if len(c.Args)%2 != 0 {
+		c.wrongCount("an even number of")
+	}
+	for pair := range slices.Chunk(c.Args, 2) {
+		keys, values = append(keys, pair[0]), append(values, pair[1])
+	}
+	return keys, values
+}
+
+// ofKind returns the type of the i-th argument, which must have one of the kinds. An untyped NULL has none.
+func (c *call) ofKind(i int, kinds ...types.Kind) *types.Type {
+	if !slices.Contains(kinds, c.typeOf(i).Kind) {
+		names := make([]string, len(kinds))
+		for k, kind := range kinds {
+			names[k] = strings.ToUpper(kind.String())
+		}
+		c.wrongType(i, strings.Join(names, " or "))
+	}
+	return c.typeOf(i)
+}
+
+func (c *call) collection(i int) *types.Type { return c.ofKind(i, types.ArrayKind, types.MapKind) }
+
+// smallIndex returns the i-th argument as an INT. Spark widens an integer here, but converts nothing else.
+func (c *call) smallIndex(i int) ir.Expr {
+	if t := c.typeOf(i); !t.IsIntegral() || t.Kind == types.BigIntKind {
+		c.wrongType(i, "INT")
+	}
+	return c.cast(c.Args[i], types.Int)
+}
+
+// met returns common, the type in which a and b meet, or refuses the call with a subclass of DATATYPE_MISMATCH.
+func (c *call) met(common, a, b *types.Type, subclass sqlerr.Class) *types.Type {
+	if common == nil {
+		c.fail("DATATYPE_MISMATCH."+subclass, "%s cannot mix %s with %s", c.Name, a.SQL(), b.SQL())
+	}
+	return common
+}
+
+// widen converts exprs to the type in which they meet, and returns it.
+func (c *call) widen(exprs []ir.Expr, subclass sqlerr.Class) *types.Type {
+	common := types.Null
+	for _, e := range exprs {
+		common = c.met(coerce.Wider(common, e.Type()), common, e.Type(), subclass)
+	}
+	for i, e := range exprs {
+		exprs[i] = c.cast(e, common)
+	}
+	return common
+}
+
+// refuseUntypedNull refuses the call if an argument is a NULL with no type.
+func (c *call) refuseUntypedNull() {
+	if slices.ContainsFunc(c.Args, func(arg ir.Expr) bool { return arg.Type().Kind == types.NullKind }) {
+		c.fail("DATATYPE_MISMATCH.NULL_TYPE", "%s cannot take a NULL that has no type", c.Name)
+	}
+}
