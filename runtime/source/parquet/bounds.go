@@ -1,0 +1,148 @@
+package parquet
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	format "github.com/xitongsys/parquet-go/parquet"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// bounds is what is certain about some values of a column.
+type bounds struct {
+	noNulls, onlyNulls bool
+
+	// If hasRange, no value is below min. None is above max, except for a NaN and for a string that starts with max.
+	hasRange bool
+	min, max value.Packed
+}
+
+// mayPass reports whether the row group's statistics allow for a row that passes every filter.
+func (s split) mayPass(filters []source.Filter) bool {
+	return !slices.ContainsFunc(filters, func(f source.Filter) bool {
+		b := s.columns[f.Column]
+		return !s.chunkBounds(b, s.group).mayPass(f, b.want)
+	})
+}
+
+func (b bounds) mayPass(f source.Filter, t *types.Type) bool {
+	switch {
+	case f.Op == source.IsNull:
+		return !b.noNulls
+	case b.onlyNulls:
+		return false
+	case !b.hasRange:
+		return true
+	}
+	toMin := func(v value.Packed) int { return value.Compare(v, b.min, t) }
+	// toMax is negative if a value may be greater than v, and positive if all are less.
+	toMax := func(v value.Packed) int {
+		if t.IsFloating() || isText(t) && strings.HasPrefix(string(v), string(b.max)) {
+			return -1
+		}
+		return value.Compare(v, b.max, t)
+	}
+	switch f.Op {
+	case source.In:
+		return slices.ContainsFunc(f.Values, func(v value.Packed) bool {
+			if t.IsFloating() && !math.IsNaN(v.Float64()) && v.Float64() > b.max.Float64() {
+				return false
+			}
+			return toMin(v) >= 0 && toMax(v) <= 0
+		})
+	case source.NotEqual:
+		return toMin(f.Values[0]) != 0 || toMax(f.Values[0]) != 0
+	case source.Less:
+		return toMin(f.Values[0]) > 0
+	case source.LessOrEqual:
+		return toMin(f.Values[0]) >= 0
+	case source.Greater:
+		return toMax(f.Values[0]) < 0
+	case source.GreaterOrEqual:
+		return toMax(f.Values[0]) <= 0
+	case source.StartsWith:
+		prefix := f.Values[0]
+		return b.min[:min(len(b.min), len(prefix))] <= prefix && toMax(prefix) <= 0
+	default:
+		return true
+	}
+}
+
+// chunkStatistics returns a primitive's statistics in a row group, or nil.
+func chunkStatistics(leaf *field, group *format.RowGroup) *format.Statistics {
+	if meta := group.Columns[leaf.index].MetaData; meta != nil {
+		return meta.Statistics
+	}
+	return nil
+}
+
+func (f *file) chunkBounds(b *binding, group *format.RowGroup) (known bounds) {
+	if !b.isFlat() {
+		return bounds{onlyNulls: b.stored == nil}
+	}
+	stats := chunkStatistics(b.stored, group)
+	if stats == nil {
+		return bounds{noNulls: b.stored.defined == 0}
+	}
+	switch {
+	case f.hasTypeOrder(b.stored) && stats.MinValue != nil && stats.MaxValue != nil:
+		known = f.rangeOf(b, stats.MinValue, stats.MaxValue)
+	case hasSignedOrder(b.stored.element) && stats.Min != nil && stats.Max != nil:
+		known = f.rangeOf(b, stats.Min, stats.Max)
+	}
+	if stats.NullCount != nil && f.countsNulls() {
+		known.noNulls, known.onlyNulls = *stats.NullCount == 0, *stats.NullCount == group.NumRows && !known.hasRange
+	}
+	return known
+}
+
+// countsNulls is false for xitongsys/parquet-go's writer, which counts none in a dictionary column.
+func (f *file) countsNulls() bool {
+	return !strings.HasPrefix(f.meta.GetCreatedBy(), "parquet-go version")
+}
+
+// hasSignedOrder reports whether the deprecated statistics, which compare everything as signed, order a type rightly.
+func hasSignedOrder(e *format.SchemaElement) bool {
+	return e.GetType() != format.Type_BYTE_ARRAY && e.GetType() != format.Type_FIXED_LEN_BYTE_ARRAY && !isUnsigned(e)
+}
+
+// hasTypeOrder reports whether the newer statistics of a primitive follow the order of its type.
+func (f *file) hasTypeOrder(leaf *field) bool {
+	if leaf.index >= len(f.meta.ColumnOrders) {
+		return hasSignedOrder(leaf.element)
+	}
+	// Before it became part of Arrow 4, parquet-cpp compared the bytes of decimals wrongly.
+	if logicalType(leaf.element).DECIMAL != nil && strings.HasPrefix(f.meta.GetCreatedBy(), "parquet-cpp version") {
+		return hasSignedOrder(leaf.element)
+	}
+	return f.meta.ColumnOrders[leaf.index].TYPE_ORDER != nil
+}
+
+// rangeOf returns the bounds that a stored minimum and maximum give, which are none if there is any doubt.
+func (f *file) rangeOf(b *binding, storedMin, storedMax []byte) bounds {
+	e := b.stored.element
+	unknownType := e.LogicalType != nil && *e.LogicalType == *noLogicalType && !isFloat16(e)
+	if b.rebased || unknownType || e.GetType() == format.Type_INT96 || b.want.Kind == types.CalendarKind {
+		return bounds{}
+	}
+	low, lowOK := b.decodeBound(storedMin)
+	high, highOK := b.decodeBound(storedMax)
+	return bounds{hasRange: lowOK && highOK && value.Compare(low, high, b.want) <= 0, min: low, max: high}
+}
+
+func (b *binding) decodeBound(stored []byte) (value.Packed, bool) {
+	if b.convert == nil {
+		return value.Packed(stored), true
+	}
+	if len(stored) != storedSize(b.stored.element) || b.isVariableDecimal() {
+		return "", false
+	}
+	converted := make([]byte, b.want.Layout().Width())
+	fits := b.convert(converted, stored)
+	bound := value.Packed(value.View(converted))
+	return bound, fits && !(b.want.IsFloating() && math.IsNaN(bound.Float64()))
+}

@@ -1,0 +1,138 @@
+package parquet
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/apache/thrift/lib/go/thrift"
+	format "github.com/xitongsys/parquet-go/parquet"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+const (
+	magic          = "PAR1"
+	encryptedMagic = "PARE"
+	trailerSize    = 8 // the footer's length and the magic
+)
+
+// file is a Parquet file and what its footer says. Scans share it.
+type file struct {
+	files.File
+	meta    *format.FileMetaData
+	root    *field
+	dataEnd int64 // where the footer starts
+
+}
+
+func readFooter(entry files.File) (*file, error) {
+	reader, err := entry.Open()
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	f := &file{File: entry, meta: new(format.FileMetaData)}
+	if err := f.parseFooter(reader); err != nil {
+		return nil, sqlerr.Wrap(err, "FAILED_READ_FILE.CANNOT_READ_FILE_FOOTER", "cannot read %s", entry.Name)
+	}
+	return f, nil
+}
+
+func (f *file) parseFooter(reader io.ReaderAt) error {
+	if f.Size < int64(len(magic)+trailerSize) {
+		return errors.New("it is too short to be a Parquet file")
+	}
+	var trailer [trailerSize]byte
+	if err := readAt(reader, trailer[:], f.Size-trailerSize); err != nil {
+		return err
+	}
+	size := int64(binary.LittleEndian.Uint32(trailer[:]))
+	switch f.dataEnd = f.Size - trailerSize - size; {
+	case string(trailer[4:]) == encryptedMagic:
+		return errEncrypted
+	case string(trailer[4:]) != magic:
+		return errors.New("it is not a Parquet file, or its end is missing")
+	case f.dataEnd < int64(len(magic)):
+		return errors.New("its footer is damaged: it is longer than the file")
+	}
+	footer := make([]byte, size)
+	if err := readAt(reader, footer, f.dataEnd); err != nil {
+		return err
+	}
+	_, err := new(thriftReader).read(f.meta, footer)
+	if err == nil {
+		err = f.validate()
+	}
+	if err != nil {
+		return fmt.Errorf("its footer is damaged: %w", err)
+	}
+	return nil
+}
+
+var errEncrypted = errors.New("encrypted Parquet is not supported")
+
+// validate builds the schema and checks the row groups against it.
+func (f *file) validate() (err error) {
+	var leaves int
+	if f.root, leaves, err = parseSchema(f.meta.Schema); err != nil {
+		return err
+	}
+	for i, group := range f.meta.RowGroups {
+		if len(group.Columns) != leaves || group.NumRows < 0 {
+			return fmt.Errorf("row group %d does not match the schema", i)
+		}
+		// A query that loads no column has only this count to go by.
+		for _, leaf := range f.root.children {
+			if leaf.shape == primitive && group.Columns[leaf.index].MetaData != nil &&
+				group.Columns[leaf.index].MetaData.NumValues != group.NumRows {
+				return fmt.Errorf("row group %d and its column %s differ in length", i, leaf.name)
+			}
+		}
+	}
+	return nil
+}
+
+// property returns the value of one of the footer's keys.
+func (f *file) property(key string) (string, bool) {
+	for _, pair := range f.meta.KeyValueMetadata {
+		if pair.Key == key {
+			return pair.GetValue(), true
+		}
+	}
+	return "", false
+}
+
+func readAt(reader io.ReaderAt, dst []byte, offset int64) error {
+	if n, err := reader.ReadAt(dst, offset); n < len(dst) {
+		return err
+	}
+	return nil
+}
+
+// thriftReader parses metadata from memory. The protocol knows how many bytes are left,
+// and so refuses a count that they cannot hold before it allocates.
+type thriftReader struct {
+	input    bytes.Buffer
+	protocol *thrift.TCompactProtocol
+}
+
+// read parses the struct at the start of data, and returns its size.
+func (r *thriftReader) read(into thrift.TStruct, data []byte) (int, error) {
+	if r.protocol == nil {
+		r.protocol = thrift.NewTCompactProtocolConf(&thrift.TMemoryBuffer{Buffer: &r.input}, nil)
+	}
+	r.input = *bytes.NewBuffer(data)
+	if err := into.Read(context.Background(), r.protocol); err != nil {
+		r.protocol = nil // it stopped inside a struct
+		for errors.Unwrap(err) != nil {
+			err = errors.Unwrap(err)
+		}
+		return 0, err
+	}
+	return len(data) - r.input.Len(), nil
+}

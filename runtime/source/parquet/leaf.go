@@ -1,0 +1,225 @@
+package parquet
+
+import (
+	"errors"
+	"fmt"
+	"math/bits"
+
+	format "github.com/xitongsys/parquet-go/parquet"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/encoding"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// leaf decodes the pages of one primitive. A page's values are either dictionary codes or plain:
+// the rarer encodings are made plain when the page is opened.
+type leaf struct {
+	*binding
+	pages pages
+	size  int // of a plain value, or 0 if each follows its length
+
+	repetitions, definitions encoding.Hybrid
+
+	coded      bool
+	codes      encoding.Hybrid
+	dictionary dictionary
+	plain      []byte // the values not yet read
+
+	held    []*buffer // the current page
+	retired []*buffer // earlier pages, of which strings in the current batch may be views
+}
+
+func newLeaf(b *binding, in *input) leaf {
+	l := leaf{binding: b, pages: pages{in: in}, size: storedSize(b.stored.element)}
+	if b.isVariableDecimal() {
+		l.size = wideSize
+	}
+	return l
+}
+
+func (l *leaf) open(group *format.RowGroup) {
+	l.release()
+	l.pages.open(group.Columns[l.stored.index])
+}
+
+func (l *leaf) release() {
+	l.retire()
+	l.recycle()
+	l.dictionary.release()
+}
+
+func (l *leaf) retire() {
+	l.retired, l.held = append(l.retired, l.held...), l.held[:0]
+	if l.convert != nil {
+		l.recycle()
+	}
+}
+
+// recycle ends the life of the strings that came from earlier pages.
+func (l *leaf) recycle() {
+	for _, b := range l.retired {
+		b.release()
+	}
+	l.retired = l.retired[:0]
+}
+
+// openLevels reads the current page and starts on its levels. It returns the encoded values.
+func (l *leaf) openLevels() (data []byte, err error) {
+	l.retire()
+	p := &l.pages.current
+	body, err := l.pages.read(p)
+	if err != nil {
+		return nil, err
+	}
+	data, l.held = body.bytes, append(l.held, body)
+	if p.Type == format.PageType_DATA_PAGE_V2 {
+		middle, end := p.DataPageHeaderV2.RepetitionLevelsByteLength, p.levelsSize()
+		return data[end:], errors.Join(
+			l.repetitions.Reset(data[:middle], bits.Len(uint(l.stored.repeated))),
+			l.definitions.Reset(data[middle:end], bits.Len(uint(l.stored.defined))))
+	}
+	v1 := p.DataPageHeader
+	if data, err = splitLevels(&l.repetitions, data, v1.RepetitionLevelEncoding, l.stored.repeated, p.count()); err != nil {
+		return nil, err
+	}
+	return splitLevels(&l.definitions, data, v1.DefinitionLevelEncoding, l.stored.defined, p.count())
+}
+
+// splitLevels starts levels on the count of them that lead a version 1 page, and returns what follows.
+func splitLevels(levels *encoding.Hybrid, data []byte, how format.Encoding, greatest, count int) (rest []byte, err error) {
+	var runs []byte
+	width := bits.Len(uint(greatest))
+	switch {
+	case greatest == 0:
+		return data, nil
+	case how == format.Encoding_RLE:
+		runs, rest, err = encoding.Prefixed(data)
+	case how == format.Encoding_BIT_PACKED:
+		runs, rest, err = encoding.PackedLevels(data, count, width)
+	default:
+		err = fmt.Errorf("levels cannot have the encoding %s", how)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return rest, levels.Reset(runs, width)
+}
+
+// openValues starts on the n values of the current page.
+func (l *leaf) openValues(data []byte, n int) (err error) {
+	var how format.Encoding
+	if p := &l.pages.current; p.Type == format.PageType_DATA_PAGE_V2 {
+		how = p.DataPageHeaderV2.Encoding
+	} else {
+		how = p.DataPageHeader.Encoding
+	}
+	l.coded = n > 0 && (how == format.Encoding_RLE_DICTIONARY || how == format.Encoding_PLAIN_DICTIONARY)
+	switch {
+	case n == 0:
+		l.plain = nil
+		return nil
+	case !l.coded:
+		l.plain, err = l.makePlain(data, how, n)
+		return err
+	case len(data) == 0:
+		return encoding.ErrShort
+	}
+	if err := l.loadDictionary(); err != nil {
+		return err
+	}
+	return l.codes.Reset(data[1:], int(data[0]))
+}
+
+// makePlain returns n encoded values as plain ones.
+func (l *leaf) makePlain(data []byte, how format.Encoding, n int) (plain []byte, err error) {
+	physical, size := l.stored.element.GetType(), storedSize(l.stored.element)
+	switch {
+	case how == format.Encoding_PLAIN && physical == format.Type_BOOLEAN:
+		plain, err = encoding.Booleans(l.spare(min(n, 8*len(data))), data, n)
+	case how == format.Encoding_PLAIN:
+		plain = data
+	case how == format.Encoding_RLE && physical == format.Type_BOOLEAN:
+		plain, err = encoding.RunBooleans(l.spare(n), data, n)
+	case how == format.Encoding_DELTA_BINARY_PACKED && (physical == format.Type_INT32 || physical == format.Type_INT64):
+		plain, _, err = encoding.Delta(l.spare(n*size), data, n, size)
+	case how == format.Encoding_DELTA_LENGTH_BYTE_ARRAY && physical == format.Type_BYTE_ARRAY:
+		plain, err = encoding.DeltaLengthStrings(l.spare(len(data)+4*n), data, n)
+	case how == format.Encoding_DELTA_BYTE_ARRAY && (physical == format.Type_BYTE_ARRAY || physical == format.Type_FIXED_LEN_BYTE_ARRAY):
+		plain, err = encoding.DeltaStrings(l.spare(2*len(data)+4*n), data, n, size)
+	case how == format.Encoding_BYTE_STREAM_SPLIT && size > 1:
+		plain, err = encoding.JoinStreams(l.spare(len(data)), data, n, size)
+	default:
+		err = fmt.Errorf("the encoding %s is not supported for %s", how, physical)
+	}
+	if err == nil && l.isVariableDecimal() {
+		plain, err = widenDecimals(nil, plain, n)
+	}
+	if err == nil && len(plain) < n*l.size {
+		err = encoding.ErrShort
+	}
+	return plain, err
+}
+
+// spare returns empty memory that lives as long as the current page.
+func (l *leaf) spare(size int) []byte {
+	b := newBuffer(size)
+	l.held = append(l.held, b)
+	return b.bytes[:0]
+}
+
+// skipValues passes over n values of the page.
+func (l *leaf) skipValues(n int) (err error) {
+	switch {
+	case l.coded:
+		return l.codes.Skip(n)
+	case l.size == 0:
+		l.plain, err = encoding.SkipStrings(l.plain, n)
+		return err
+	default:
+		l.plain = l.plain[n*l.size:]
+		return nil
+	}
+}
+
+// readValues reads the page's next values as the rows of into from start up to end. If picks is not nil,
+// only those rows need be set. Coded strings are left as codes.
+func (l *leaf) readValues(into *vector.Vector, start, end int, picks []vector.Row) (err error) {
+	switch {
+	case l.coded:
+		return l.readCoded(into, start, end, picks)
+	case l.convert == nil:
+		l.plain, err = l.plainStrings(vector.Values[string](into)[start:end], l.plain)
+		return err
+	}
+	const costOfCall = 48 // in values converted
+	dst, width, src := into.Bytes(), l.want.Layout().Width(), l.plain[:(end-start)*l.size]
+	l.plain = l.plain[len(src):]
+	if picks == nil || len(picks)*costOfCall > end-start {
+		return l.convertAll(dst[start*width:end*width], src)
+	}
+	for _, i := range picks {
+		if !l.convert(dst[int(i)*width:][:width], src[(int(i)-start)*l.size:][:l.size]) {
+			return errRange(l.want)
+		}
+	}
+	return nil
+}
+
+func (l *leaf) convertAll(dst, src []byte) error {
+	if !l.convert(dst, src) {
+		return errRange(l.want)
+	}
+	return nil
+}
+
+// plainStrings fills dst with views of the first values in data, and returns the rest.
+func (l *leaf) plainStrings(dst []string, data []byte) ([]byte, error) {
+	if l.size == 0 {
+		return encoding.Strings(dst, data)
+	}
+	for i := range dst {
+		dst[i], data = value.View(data[:l.size]), data[l.size:]
+	}
+	return data, nil
+}

@@ -1,0 +1,159 @@
+package parquet
+
+import (
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"slices"
+
+	"github.com/apache/thrift/lib/go/thrift"
+	format "github.com/xitongsys/parquet-go/parquet"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/codec"
+)
+
+// input is an open file, which the columns of one reader share.
+type input struct {
+	files.Reader
+	end    int64 // where pages stop
+	thrift thriftReader
+	window []byte
+}
+
+// parse reads the struct at an offset, whose size is not known beforehand, and returns where it ends.
+func (in *input) parse(into thrift.TStruct, offset int64) (int64, error) {
+	const usualSize, maxSize = 256, 16 << 20
+	if offset < int64(len(magic)) || offset >= in.end {
+		return 0, errors.New("it lies outside the file")
+	}
+	for size := int64(usualSize); ; size *= 16 {
+		size = min(size, in.end-offset)
+		in.window = slices.Grow(in.window[:0], int(size))[:size]
+		if err := readAt(in, in.window, offset); err != nil {
+			return 0, err
+		}
+		used, err := in.thrift.read(into, in.window)
+		if err == nil || size == in.end-offset || size >= maxSize {
+			return offset + int64(used), err
+		}
+	}
+}
+
+// page is a page's header and the place of its body.
+type page struct {
+	format.PageHeader
+	body int64
+}
+
+// count returns the number of values in a data page, NULLs included, and 0 for any other page.
+func (p *page) count() int {
+	switch p.Type {
+	case format.PageType_DATA_PAGE:
+		return int(p.DataPageHeader.NumValues)
+	case format.PageType_DATA_PAGE_V2:
+		return int(p.DataPageHeaderV2.NumValues)
+	default:
+		return 0
+	}
+}
+
+// levelsSize returns the bytes at the start of the body that are never compressed.
+func (p *page) levelsSize() int {
+	if p.Type != format.PageType_DATA_PAGE_V2 {
+		return 0
+	}
+	return int(p.DataPageHeaderV2.RepetitionLevelsByteLength) + int(p.DataPageHeaderV2.DefinitionLevelsByteLength)
+}
+
+// pages walks the pages of a column chunk. It reads a body only when asked to.
+type pages struct {
+	in     *input
+	chunk  *format.ColumnChunk
+	offset int64 // of the next header
+	unread int64 // values in the pages from there on
+
+	current    page
+	dictionary page // its body is 0 until one is met
+}
+
+func (p *pages) open(chunk *format.ColumnChunk) {
+	*p = pages{in: p.in, chunk: chunk}
+	if meta := chunk.MetaData; meta != nil {
+		p.offset, p.unread = meta.DataPageOffset, meta.NumValues
+		if at := meta.GetDictionaryPageOffset(); at > 0 && (at < p.offset || p.offset == 0) {
+			p.offset = at
+		}
+	}
+}
+
+var errHeader = errors.New("a page header is damaged")
+
+// next moves to the next data page that has values.
+func (p *pages) next() error {
+	for {
+		if err := p.nextHeader(); err != nil {
+			return err
+		}
+		if p.current.count() > 0 {
+			return nil
+		}
+	}
+}
+
+func (p *pages) nextHeader() (err error) {
+	switch {
+	case p.chunk.CryptoMetadata != nil:
+		return errEncrypted
+	case p.chunk.GetFilePath() != "":
+		return errors.New("its values are in another file, which is not supported")
+	case p.unread <= 0:
+		return errors.New("it has fewer values than the file has rows")
+	}
+	p.current = page{}
+	if p.current.body, err = p.in.parse(&p.current.PageHeader, p.offset); err != nil {
+		return fmt.Errorf("%w: %w", errHeader, err)
+	}
+	if !p.isSound(&p.current) {
+		return errHeader
+	}
+	if p.current.Type == format.PageType_DICTIONARY_PAGE {
+		p.dictionary = p.current
+	}
+	p.offset, p.unread = p.current.body+int64(p.current.CompressedPageSize), p.unread-int64(p.current.count())
+	return nil
+}
+
+// isSound checks a header against the footer, so that one damaged number cannot cause a huge allocation.
+func (p *pages) isSound(h *page) bool {
+	const harmlessSize = 16 << 20 // up to which a writer's wrong total is forgiven
+	switch v2 := h.DataPageHeaderV2; {
+	case h.Type == format.PageType_DATA_PAGE && h.DataPageHeader == nil,
+		h.Type == format.PageType_DICTIONARY_PAGE && (h.DictionaryPageHeader == nil || h.DictionaryPageHeader.NumValues < 0),
+		h.Type == format.PageType_DATA_PAGE_V2 && (v2 == nil || min(v2.RepetitionLevelsByteLength, v2.DefinitionLevelsByteLength) < 0):
+		return false
+	}
+	return h.count() >= 0 && int64(h.count()) <= p.unread &&
+		h.levelsSize() <= int(min(h.CompressedPageSize, h.UncompressedPageSize)) &&
+		h.body+int64(h.CompressedPageSize) <= p.in.end &&
+		int64(h.UncompressedPageSize) <= max(p.chunk.MetaData.TotalUncompressedSize, harmlessSize)
+}
+
+// read returns a page's body, decompressed.
+func (p *pages) read(h *page) (*buffer, error) {
+	stored := newBuffer(int(h.CompressedPageSize))
+	if err := readAt(p.in, stored.bytes, h.body); err != nil {
+		return nil, err
+	}
+	if h.Crc != nil && uint32(*h.Crc) != crc32.ChecksumIEEE(stored.bytes) {
+		return nil, errors.New("a page does not match its checksum")
+	}
+	compression := p.chunk.MetaData.Codec
+	if compression == format.CompressionCodec_UNCOMPRESSED || h.Type == format.PageType_DATA_PAGE_V2 && !h.DataPageHeaderV2.IsCompressed {
+		return stored, nil
+	}
+	defer stored.release()
+	body, levels := newBuffer(int(h.UncompressedPageSize)), h.levelsSize()
+	copy(body.bytes, stored.bytes[:levels])
+	return body, codec.Decompress(compression, body.bytes[levels:], stored.bytes[levels:])
+}

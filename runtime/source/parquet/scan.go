@@ -1,0 +1,156 @@
+package parquet
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	format "github.com/xitongsys/parquet-go/parquet"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// scan is the row groups that may hold rows that a request wants.
+type scan struct {
+	request source.Request
+	splits  []split
+}
+
+type split struct {
+	*boundFile
+	group *format.RowGroup
+}
+
+// boundFile is a file with a binding for each requested column.
+type boundFile struct {
+	*file
+	columns []*binding
+}
+
+func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, error) {
+	found, err := t.files(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := &scan{request: request}
+	for _, f := range found {
+		bound := &boundFile{file: f}
+		for _, want := range request.Columns {
+			b, err := f.bind(f.root.member(want.Name), want.Type, want.Nullable, cmp.Or(request.Zone, time.UTC))
+			if err != nil {
+				return nil, f.columnError(want.Name, err)
+			}
+			bound.columns = append(bound.columns, b)
+		}
+		for _, group := range f.meta.RowGroups {
+			if candidate := (split{bound, group}); group.NumRows > 0 && candidate.mayPass(request.Filters) {
+				s.splits = append(s.splits, candidate)
+			}
+		}
+	}
+	return s, nil
+}
+
+func (s *scan) Splits() int { return len(s.splits) }
+
+func (s *scan) NewReader() source.Reader { return &reader{scan: s} }
+
+func (s *scan) Close() error { return nil }
+
+// column reads one requested column of a file.
+type column interface {
+	// open moves to a row group, of which it reads nothing yet.
+	open(group *format.RowGroup)
+	// load is [source.Reader.Load] for the batch that starts at that row of the group. Batches ascend.
+	load(start int64, rows []vector.Row, into *vector.Vector) error
+	// release hands back the column's buffers.
+	release()
+}
+
+type reader struct {
+	*scan
+	split       split
+	input       *input
+	columns     []column
+	start, next int64 // the current batch's rows in the group
+}
+
+func (r *reader) Open(index int) error {
+	next := r.splits[index]
+	if r.input == nil || next.boundFile != r.split.boundFile {
+		if err := r.Close(); err != nil {
+			return err
+		}
+		opened, err := next.Open()
+		if err != nil {
+			return err
+		}
+		r.input = &input{Reader: opened, end: next.dataEnd}
+		for _, b := range next.columns {
+			r.columns = append(r.columns, newColumn(b, r.input))
+		}
+	}
+	r.split, r.start, r.next = next, 0, 0
+	for _, c := range r.columns {
+		c.open(next.group)
+	}
+	return nil
+}
+
+func newColumn(b *binding, in *input) column {
+	switch {
+	case b.stored == nil:
+		return absentColumn{b}
+	case b.isFlat():
+		return &flatColumn{leaf: newLeaf(b, in)}
+	default:
+		return newNestedColumn(b, in)
+	}
+}
+
+func (r *reader) Next() (int, error) {
+	r.start, r.next = r.next, min(r.next+vector.Size, r.split.group.NumRows)
+	return int(r.next - r.start), nil
+}
+
+func (r *reader) Load(column int, rows []vector.Row, into *vector.Vector) error {
+	into.Reset()
+	if err := r.columns[column].load(r.start, rows, into); err != nil {
+		return r.split.columnError(r.request.Columns[column].Name, err)
+	}
+	return nil
+}
+
+func (r *reader) Close() error {
+	if r.input == nil {
+		return nil
+	}
+	for _, c := range r.columns {
+		c.release()
+	}
+	err := r.input.Close()
+	if r.input, r.columns = nil, nil; err != nil {
+		return files.Error(r.split.Name, err)
+	}
+	return nil
+}
+
+// absentColumn is NULL in every row.
+type absentColumn struct{ *binding }
+
+func (absentColumn) open(*format.RowGroup) {}
+
+func (absentColumn) release() {}
+
+func (c absentColumn) load(_ int64, rows []vector.Row, into *vector.Vector) error {
+	if !c.nullable {
+		return errNull
+	}
+	nulls := into.WriteNulls()
+	for _, i := range rows {
+		nulls[i&vector.Mask] = true
+	}
+	return nil
+}

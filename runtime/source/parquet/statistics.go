@@ -1,0 +1,155 @@
+package parquet
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	format "github.com/xitongsys/parquet-go/parquet"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Statistics sums up the footers.
+func (t *table) Statistics(ctx context.Context) (source.Statistics, error) {
+	found, err := t.files(ctx)
+	if err != nil {
+		return source.Statistics{}, err
+	}
+	stats := source.Statistics{Columns: map[string]source.ColumnStatistics{}}
+	for _, f := range found {
+		for _, group := range f.meta.RowGroups {
+			stats.Rows += group.NumRows
+		}
+	}
+	schema, _ := mergeSchemas(found) // files that do not merge may still fit a declared table, which then has only a row count
+	for _, column := range schema {
+		if !column.Type.IsNested() {
+			stats.Columns[column.Name] = measure(found, column)
+		}
+	}
+	return stats, nil
+}
+
+// survey gathers the statistics of a column from its chunks.
+type survey struct {
+	source.ColumnStatistics
+	columnType *types.Type
+
+	values    int64 // that are not NULL
+	unbounded bool  // some chunk has no range
+	overlaps  bool  // some chunk's range starts below the end of an earlier one's
+
+	// The largest chunk whose distinct values are counted, and the values in all such chunks.
+	sampleValues, sampleDistinct, counted int64
+}
+
+func measure(all []*file, column types.Field) source.ColumnStatistics {
+	s := survey{columnType: column.Type}
+	for _, f := range all {
+		b, err := f.bind(f.root.member(column.Name), column.Type, true, time.UTC)
+		if err != nil {
+			return source.ColumnStatistics{}
+		}
+		for _, group := range f.meta.RowGroups {
+			s.add(f, b, group)
+		}
+	}
+	s.HasRange = s.HasRange && !s.unbounded
+	s.Distinct = s.distinct()
+	return s.ColumnStatistics
+}
+
+func (s *survey) add(f *file, b *binding, group *format.RowGroup) {
+	known := f.chunkBounds(b, group)
+	if known.onlyNulls || group.NumRows == 0 {
+		s.Nulls += group.NumRows
+		return
+	}
+	var nulls, distinct int64
+	if stats := chunkStatistics(b.stored, group); stats != nil {
+		nulls, distinct = stats.GetNullCount(), stats.GetDistinctCount()
+	}
+	values := group.NumRows - nulls
+	if distinct == 0 && isAllCoded(group.Columns[b.stored.index].MetaData) {
+		if s.sampleDistinct == 0 {
+			distinct = f.dictionarySize(group.Columns[b.stored.index])
+		} else {
+			s.counted += values
+		}
+	}
+	if s.Nulls, s.values = s.Nulls+nulls, s.values+values; distinct > 0 {
+		if s.counted += values; distinct > s.sampleDistinct {
+			s.sampleValues, s.sampleDistinct = values, distinct
+		}
+	}
+	s.widen(known)
+}
+
+func (s *survey) widen(known bounds) {
+	switch {
+	case !known.hasRange:
+		s.unbounded = true
+	case !s.HasRange:
+		s.HasRange, s.Min, s.Max = true, known.min, known.max
+	default:
+		s.overlaps = s.overlaps || value.Compare(known.min, s.Max, s.columnType) < 0
+		if value.Compare(known.min, s.Min, s.columnType) < 0 {
+			s.Min = known.min
+		}
+		if value.Compare(known.max, s.Max, s.columnType) > 0 {
+			s.Max = known.max
+		}
+	}
+}
+
+// distinct scales the sample up to the column. It returns 0 if most chunks have too many values for a dictionary.
+func (s *survey) distinct() int64 {
+	if s.sampleDistinct == 0 || s.sampleValues <= 0 || s.counted < s.values/2 {
+		return 0
+	}
+	seen, drawn, all := float64(s.sampleDistinct), float64(s.sampleValues), float64(s.values)
+	estimate := seen * all / drawn // each chunk of a sorted column has values of its own
+	if s.overlaps || !s.HasRange || s.sampleDistinct == 1 {
+		// Otherwise, find how many equally likely values would show as many in a sample of that size.
+		expected := func(population, draws float64) float64 { return -population * math.Expm1(-draws/population) }
+		low, high := seen, max(estimate, seen)
+		for high-low > 0.5 && high/low > 1.001 {
+			if middle := (low + high) / 2; expected(middle, drawn) < seen {
+				low = middle
+			} else {
+				high = middle
+			}
+		}
+		estimate = low
+	}
+	if s.HasRange && s.columnType.Layout().IsInteger() {
+		estimate = min(estimate, float64(s.Max.Int64())-float64(s.Min.Int64())+1)
+	}
+	return int64(estimate)
+}
+
+// isAllCoded reports whether the footer says that a chunk's dictionary holds all its values.
+func isAllCoded(meta *format.ColumnMetaData) bool {
+	return meta != nil && len(meta.EncodingStats) > 0 && !slices.ContainsFunc(meta.EncodingStats, func(s *format.PageEncodingStats) bool {
+		return s.PageType != format.PageType_DICTIONARY_PAGE &&
+			s.Encoding != format.Encoding_RLE_DICTIONARY && s.Encoding != format.Encoding_PLAIN_DICTIONARY
+	})
+}
+
+// dictionarySize returns the number of entries in a chunk's dictionary, or 0 if that cannot be read.
+func (f *file) dictionarySize(chunk *format.ColumnChunk) int64 {
+	opened, err := f.Open()
+	if err != nil {
+		return 0
+	}
+	defer opened.Close()
+	p := pages{in: &input{Reader: opened, end: f.dataEnd}}
+	if p.open(chunk); p.nextHeader() != nil || p.dictionary.body == 0 {
+		return 0
+	}
+	return int64(p.dictionary.DictionaryPageHeader.NumValues)
+}

@@ -1,0 +1,156 @@
+package parquet
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	format "github.com/xitongsys/parquet-go/parquet"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/encoding"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+const (
+	secondsPerDay  = 24 * 60 * 60
+	microsPerDay   = secondsPerDay * 1_000_000
+	epochJulianDay = 2440588
+
+	firstGregorianDay = -141427               // 1582-10-15
+	start1900         = -25567 * microsPerDay // Java's old calendar classes know no zone's history before it
+)
+
+func isTimestamp(t *types.Type) bool {
+	return t.Kind == types.TimestampKind || t.Kind == types.TimestampNTZKind
+}
+
+// timeConverter converts dates, timestamps and times of day. Nanoseconds are rounded down to microseconds.
+func timeConverter(e *format.SchemaElement, from, to *types.Type, rebase func(int64) int64) converter {
+	logical, widen := logicalType(e), widener(e)
+	switch {
+	case from.Kind == types.DateKind && storedSize(e) != 4:
+		return nil
+	case from.Kind == types.DateKind && to.Kind == types.DateKind:
+		return rebased[int32](copyValues, rebase)
+	case from.Kind == types.DateKind && to.Kind == types.TimestampNTZKind:
+		return multiplied(rebased[int64](widen, rebase), microsPerDay)
+	case e.GetType() == format.Type_INT96 && isTimestamp(to):
+		return rebased[int64](convertInt96, rebase)
+	case isTimestamp(from) && isTimestamp(to):
+		return rebased[int64](inMicros(widen, logical.TIMESTAMP.Unit), rebase)
+	case from.Kind == types.DayTimeKind && to.Kind == types.DayTimeKind:
+		return inMicros(widen, logical.TIME.Unit)
+	default:
+		return nil
+	}
+}
+
+func inMicros(widen converter, unit *format.TimeUnit) converter {
+	switch {
+	case unit.MICROS != nil:
+		return widen
+	case unit.MILLIS != nil:
+		return multiplied(widen, 1000)
+	case unit.NANOS != nil:
+		return func(dst, src []byte) bool {
+			widen(dst, src)
+			values := as[int64](dst)
+			for i, nanos := range values {
+				values[i] = floorDiv(nanos, 1000)
+			}
+			return true
+		}
+	default:
+		return nil
+	}
+}
+
+func floorDiv(a, b int64) int64 { return a/b + a%b>>63 }
+
+func multiplied(widen converter, factor int64) converter {
+	return func(dst, src []byte) bool {
+		values := as[int64](dst)
+		fits := widen(dst, src) && encoding.Within(values, math.MinInt64/factor, math.MaxInt64/factor)
+		for i := range values {
+			values[i] *= factor
+		}
+		return fits
+	}
+}
+
+// convertInt96 reads nanoseconds of the day and a Julian day. The sum wraps, as it did when Spark wrote a far year.
+func convertInt96(dst, src []byte) bool {
+	out := as[int64](dst)
+	for i := range out {
+		stored := src[12*i:][:12]
+		out[i] = (int64(as[int32](stored)[2])-epochJulianDay)*microsPerDay + as[int64](stored)[0]/1000
+	}
+	return true
+}
+
+func rebased[T int32 | int64](convert converter, rebase func(int64) int64) converter {
+	if convert == nil || rebase == nil {
+		return convert
+	}
+	return func(dst, src []byte) bool {
+		fits, values := convert(dst, src), as[T](dst)
+		for i, v := range values {
+			values[i] = T(rebase(int64(v)))
+		}
+		return fits
+	}
+}
+
+// rebaser returns what moves a column's values to the proleptic Gregorian calendar, or nil if they are in it.
+// Spark wrote the hybrid Julian calendar before version 3, and since then marks the files in which it does.
+func (f *file) rebaser(e *format.SchemaElement, t *types.Type, session *time.Location) (func(int64) int64, error) {
+	mark, since := "org.apache.spark.legacyDateTime", "3.0.0"
+	if e.GetType() == format.Type_INT96 {
+		mark, since = "org.apache.spark.legacyINT96", "3.1.0"
+	}
+	version, bySpark := f.property("org.apache.spark.version")
+	_, marked := f.property(mark)
+	old := bySpark && strings.Index(version, ".") == 1 && version < since
+	switch {
+	case !old && !marked, t.Kind != types.DateKind && t.Kind != types.TimestampKind:
+		return nil, nil
+	case t.Kind == types.DateKind:
+		return rebaseDays, nil
+	}
+	zone := session
+	if name, ok := f.property("org.apache.spark.timeZone"); ok {
+		var err error
+		if zone, err = time.LoadLocation(name); err != nil {
+			return nil, fmt.Errorf("it was written in an unknown time zone, %q", name)
+		}
+	}
+	return timestampRebaser(zone), nil
+}
+
+// rebaseDays returns the Gregorian day that has the year, month and day which days has in the hybrid calendar.
+func rebaseDays(days int64) int64 {
+	if days >= firstGregorianDay {
+		return days
+	}
+	const daysPerFourYears, epochSinceMarchOfYearZero = 4*365 + 1, 719470
+	days += epochSinceMarchOfYearZero
+	year := floorDiv(4*days+3, daysPerFourYears)
+	sinceMarch := days - floorDiv(year*daysPerFourYears, 4)
+	return time.Date(int(year), time.March, 1+int(sinceMarch), 0, 0, 0, 0, time.UTC).Unix() / secondsPerDay
+}
+
+// timestampRebaser keeps an instant's wall-clock reading. Before 1900, the writer took it at today's standard offset.
+func timestampRebaser(zone *time.Location) func(int64) int64 {
+	_, winter := time.Date(2100, time.January, 1, 0, 0, 0, 0, zone).Zone()
+	_, summer := time.Date(2100, time.July, 1, 0, 0, 0, 0, zone).Zone()
+	offset := int64(min(winter, summer)) * 1_000_000
+	return func(micros int64) int64 {
+		if micros >= start1900 {
+			return micros
+		}
+		days := floorDiv(micros+offset, microsPerDay)
+		ofDay := micros + offset - days*microsPerDay
+		return time.Date(1970, time.January, 1+int(rebaseDays(days)), 0, 0, 0, int(ofDay)*1000, zone).UnixMicro()
+	}
+}

@@ -1,0 +1,255 @@
+package parquet
+
+import (
+	"fmt"
+	"slices"
+
+	format "github.com/xitongsys/parquet-go/parquet"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+var (
+	millis = &format.TimeUnit{MILLIS: &format.MilliSeconds{}}
+	micros = &format.TimeUnit{MICROS: &format.MicroSeconds{}}
+
+	// convertedTypes gives the meaning of the annotations that came before logical types.
+	convertedTypes = map[format.ConvertedType]*format.LogicalType{
+		format.ConvertedType_UTF8:             {STRING: &format.StringType{}},
+		format.ConvertedType_ENUM:             {ENUM: &format.EnumType{}},
+		format.ConvertedType_JSON:             {JSON: &format.JsonType{}},
+		format.ConvertedType_LIST:             {LIST: &format.ListType{}},
+		format.ConvertedType_MAP:              {MAP: &format.MapType{}},
+		format.ConvertedType_MAP_KEY_VALUE:    {MAP: &format.MapType{}},
+		format.ConvertedType_DATE:             {DATE: &format.DateType{}},
+		format.ConvertedType_TIME_MILLIS:      {TIME: &format.TimeType{Unit: millis}},
+		format.ConvertedType_TIME_MICROS:      {TIME: &format.TimeType{Unit: micros}},
+		format.ConvertedType_TIMESTAMP_MILLIS: {TIMESTAMP: &format.TimestampType{IsAdjustedToUTC: true, Unit: millis}},
+		format.ConvertedType_TIMESTAMP_MICROS: {TIMESTAMP: &format.TimestampType{IsAdjustedToUTC: true, Unit: micros}},
+		format.ConvertedType_INT_8:            {INTEGER: &format.IntType{BitWidth: 8, IsSigned: true}},
+		format.ConvertedType_INT_16:           {INTEGER: &format.IntType{BitWidth: 16, IsSigned: true}},
+		format.ConvertedType_UINT_8:           {INTEGER: &format.IntType{BitWidth: 8}},
+		format.ConvertedType_UINT_16:          {INTEGER: &format.IntType{BitWidth: 16}},
+		format.ConvertedType_UINT_32:          {INTEGER: &format.IntType{BitWidth: 32}},
+		format.ConvertedType_UINT_64:          {INTEGER: &format.IntType{BitWidth: 64}},
+	}
+	noLogicalType = new(format.LogicalType)
+)
+
+// logicalType returns an element's annotation, which is empty if it has none that is known.
+func logicalType(e *format.SchemaElement) *format.LogicalType {
+	switch {
+	case e.LogicalType != nil && *e.LogicalType != *noLogicalType:
+		return e.LogicalType
+	case e.ConvertedType == nil:
+		return noLogicalType
+	case *e.ConvertedType == format.ConvertedType_DECIMAL:
+		return &format.LogicalType{DECIMAL: &format.DecimalType{Precision: e.GetPrecision(), Scale: e.GetScale()}}
+	case convertedTypes[*e.ConvertedType] != nil:
+		return convertedTypes[*e.ConvertedType]
+	default:
+		return noLogicalType
+	}
+}
+
+// isFloat16 recognises FLOAT16. The metadata structs predate it, but no other new logical type takes two fixed bytes.
+func isFloat16(e *format.SchemaElement) bool {
+	return e.GetType() == format.Type_FIXED_LEN_BYTE_ARRAY && e.GetTypeLength() == 2 &&
+		e.LogicalType != nil && *e.LogicalType == *noLogicalType
+}
+
+func isUnsigned(e *format.SchemaElement) bool {
+	integer := logicalType(e).INTEGER
+	return integer != nil && !integer.IsSigned
+}
+
+// storedSize returns the bytes that one value takes once its page is plain, or 0 if that varies.
+func storedSize(e *format.SchemaElement) int {
+	switch e.GetType() {
+	case format.Type_BOOLEAN:
+		return 1
+	case format.Type_INT32, format.Type_FLOAT:
+		return 4
+	case format.Type_INT64, format.Type_DOUBLE:
+		return 8
+	case format.Type_INT96:
+		return 12
+	case format.Type_FIXED_LEN_BYTE_ARRAY:
+		return int(e.GetTypeLength())
+	default:
+		return 0
+	}
+}
+
+// primitiveType returns the SQL type of a primitive's values, or nil if there is none.
+func primitiveType(e *format.SchemaElement) *types.Type {
+	logical, physical := logicalType(e), e.GetType()
+	isInteger := physical == format.Type_INT32 || physical == format.Type_INT64
+	isBytes := physical == format.Type_BYTE_ARRAY || physical == format.Type_FIXED_LEN_BYTE_ARRAY && e.GetTypeLength() > 0
+	switch {
+	case logical.UNKNOWN != nil:
+		return types.Null
+	case logical.DECIMAL != nil:
+		precision, scale := int(logical.DECIMAL.Precision), int(logical.DECIMAL.Scale)
+		if !isInteger && !isBytes || precision < 1 || precision > types.MaxPrecision || scale < 0 || scale > precision {
+			return nil
+		}
+		return types.Decimal(precision, scale)
+	case isInteger:
+		return integerType(logical, physical)
+	case isBytes:
+		return bytesType(e)
+	}
+	return map[format.Type]*types.Type{
+		format.Type_BOOLEAN: types.Boolean, format.Type_INT96: types.Timestamp,
+		format.Type_FLOAT: types.Float, format.Type_DOUBLE: types.Double,
+	}[physical]
+}
+
+// integerTypes holds, by bits, the narrowest type for signed integers. Unsigned ones take that for twice their bits.
+var integerTypes = map[int]*types.Type{8: types.TinyInt, 16: types.SmallInt, 32: types.Int, 64: types.BigInt, 128: types.Decimal(20, 0)}
+
+func integerType(logical *format.LogicalType, physical format.Type) *types.Type {
+	switch {
+	case logical.DATE != nil:
+		return types.Date
+	case logical.TIME != nil:
+		return types.Interval(types.Hour, types.Second)
+	case logical.TIMESTAMP != nil && logical.TIMESTAMP.IsAdjustedToUTC:
+		return types.Timestamp
+	case logical.TIMESTAMP != nil:
+		return types.TimestampNTZ
+	case logical.INTEGER != nil && logical.INTEGER.IsSigned:
+		return integerTypes[int(logical.INTEGER.BitWidth)]
+	case logical.INTEGER != nil:
+		return integerTypes[2*int(logical.INTEGER.BitWidth)]
+	case physical == format.Type_INT32:
+		return types.Int
+	default:
+		return types.BigInt
+	}
+}
+
+func bytesType(e *format.SchemaElement) *types.Type {
+	switch logical := logicalType(e); {
+	case logical.STRING != nil || logical.ENUM != nil || logical.JSON != nil:
+		return types.String
+	case isFloat16(e):
+		return types.Float
+	case e.GetConvertedType() == format.ConvertedType_INTERVAL && storedSize(e) == 12:
+		return types.Calendar
+	default:
+		return types.Binary
+	}
+}
+
+// sqlType returns the type of f's values.
+func (f *field) sqlType() (*types.Type, error) {
+	if f.shape == primitive {
+		if t := primitiveType(f.element); t != nil {
+			return t, nil
+		}
+		if d := logicalType(f.element).DECIMAL; d != nil {
+			return nil, fmt.Errorf("%s is DECIMAL(%d,%d), which no SQL type can hold", types.QuoteName(f.name), d.Precision, d.Scale)
+		}
+		return nil, fmt.Errorf("%s is an unknown kind of %s", types.QuoteName(f.name), f.element.GetType())
+	}
+	members := make([]types.Field, len(f.children))
+	for i, child := range f.children {
+		t, err := child.sqlType()
+		if err != nil {
+			return nil, err
+		}
+		members[i] = types.Field{Name: child.name, Type: t, Nullable: true}
+	}
+	switch f.shape {
+	case list:
+		return types.Array(members[0].Type, true), nil
+	case mapping:
+		return types.Map(members[0].Type, members[1].Type, true), nil
+	default:
+		return types.Struct(members...), nil
+	}
+}
+
+// mergeSchemas returns the columns of all the files, in the order in which they first appear.
+func mergeSchemas(all []*file) ([]types.Field, error) {
+	var merged []types.Field
+	for _, f := range all {
+		own, err := f.root.sqlType()
+		if err != nil {
+			return nil, sqlerr.Wrap(err, "PARQUET_TYPE_ILLEGAL", "cannot read %s", f.Name)
+		}
+		if merged, err = mergeFields(merged, own.Fields); err != nil {
+			return nil, sqlerr.Wrap(err, "CANNOT_MERGE_SCHEMAS", "%s does not match the files before it", f.Name)
+		}
+	}
+	return merged, nil
+}
+
+func mergeFields(known, more []types.Field) ([]types.Field, error) {
+	merged := slices.Clone(known)
+	for i, f := range more {
+		at := i
+		if i >= len(known) || known[i].Name != f.Name {
+			at = source.FindColumn(known, f.Name)
+		}
+		if at < 0 {
+			merged = append(merged, f)
+		} else if merged[at].Type = widerType(known[at].Type, f.Type); merged[at].Type == nil {
+			return nil, fmt.Errorf("its column %s is %s, not %s", types.QuoteName(f.Name), f.Type.SQL(), known[at].Type.SQL())
+		}
+	}
+	return merged, nil
+}
+
+// integerDigits holds the digits of the greatest value of each integer type.
+var integerDigits = map[types.Kind]int{types.TinyIntKind: 3, types.SmallIntKind: 5, types.IntKind: 10, types.BigIntKind: 19}
+
+func isExact(t *types.Type) bool { return t.IsIntegral() || t.Kind == types.DecimalKind }
+
+// widerType returns a type that holds every value of a and of b, or nil.
+func widerType(a, b *types.Type) *types.Type {
+	if a.Kind > b.Kind {
+		a, b = b, a
+	}
+	switch {
+	case a.Kind == types.NullKind, a.Equal(b), a.IsIntegral() && b.IsIntegral():
+		return b
+	case isExact(a) && isExact(b):
+		scale := max(a.Scale, b.Scale)
+		whole := max(integerDigits[a.Kind], a.Precision-a.Scale, b.Precision-b.Scale)
+		return types.Decimal(min(whole+scale, types.MaxPrecision), scale)
+	case b.Kind == types.DoubleKind && (a.IsFloating() || a.IsIntegral() && a.Kind != types.BigIntKind):
+		return b
+	case a.Kind == types.DateKind && b.Kind == types.TimestampNTZKind:
+		return b
+	case a.Kind == types.StringKind && b.Kind == types.BinaryKind:
+		return b
+	case a.Kind == b.Kind && a.IsNested():
+		return widerNested(a, b)
+	default:
+		return nil
+	}
+}
+
+func widerNested(a, b *types.Type) *types.Type {
+	if a.Kind == types.StructKind {
+		if fields, err := mergeFields(a.Fields, b.Fields); err == nil {
+			return types.Struct(fields...)
+		}
+		return nil
+	}
+	wider := *a
+	if wider.Elem = widerType(a.Elem, b.Elem); wider.Elem == nil {
+		return nil
+	}
+	if a.Kind == types.MapKind {
+		if wider.Key = widerType(a.Key, b.Key); wider.Key == nil {
+			return nil
+		}
+	}
+	return &wider
+}
