@@ -97,10 +97,9 @@ func (f *field) interpret() *field {
 	if !f.isRepeated() {
 		return f.interpretOne()
 	}
-	return &field{
-		name: f.name, shape: list, element: f.element, defined: f.defined - 1, repeated: f.repeated,
-		children: []*field{f.interpretOne()},
-	}
+	outer := &field{name: f.name, shape: list, element: f.element, defined: f.defined - 1, repeated: f.repeated}
+	outer.children = []*field{f.interpretOne()}
+	return outer
 }
 
 // interpretOne is interpret for one occurrence of f. It follows the format's rules for the layouts of old writers.
@@ -113,7 +112,8 @@ func (f *field) interpretOne() *field {
 		case logical.MAP != nil && len(inner.children) == 1, logical.LIST != nil && inner.wrapsElement(f.name):
 			f.shape, f.repeated, f.children = list, inner.repeated, inner.children
 		case logical.LIST != nil:
-			f.shape, f.repeated, f.children = list, inner.repeated, []*field{inner.interpretOne()}
+			f.shape, f.repeated = list, inner.repeated
+			f.children = []*field{inner.interpretOne()}
 			return f
 		}
 	}
