@@ -15,9 +15,7 @@ func init() {
 	define("array(elements ...any)", "Returns an array of its arguments.",
 		func(c *call) ir.Expr { return c.newArray(c.Args...) })
 	define("array_repeat(element any, count any)", "Returns an array that holds element count times.", func(c *call) ir.Expr {
-		if c.typeOf(1).Kind != types.NullKind {
-			c.ofKind(1, types.IntKind)
-		}
+		c.ofKindOrNull(1, types.IntKind)
 		return c.callAs(types.Array(c.typeOf(0), anyNullable(c.Args[0])), "$array_repeat", c.Args...)
 	})
 	define("sequence(start any, stop any, step? any)",
@@ -80,9 +78,7 @@ func init() {
 		"Returns up to length elements from start, which counts from 1 or back from -1.", rearrange)
 	define("sort_array(array array<T>, ascending const any = true) where T: orderable",
 		"Returns array in order, with NULL as the least value.", func(c *call) ir.Expr {
-			if c.typeOf(1).Kind != types.NullKind {
-				c.ofKind(1, types.BooleanKind)
-			}
+			c.ofKindOrNull(1, types.BooleanKind)
 			return rearrange(c)
 		})
 	define("reverse(value any)", "Returns the elements of an array, or the characters of a string, last first.", func(c *call) ir.Expr {

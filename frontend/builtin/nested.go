@@ -171,6 +171,13 @@ func (c *call) ofKind(i int, kinds ...types.Kind) *types.Type {
 	return c.typeOf(i)
 }
 
+// ofKindOrNull refuses the i-th argument unless it has the kind, or is an untyped NULL.
+func (c *call) ofKindOrNull(i int, kind types.Kind) {
+	if c.typeOf(i).Kind != types.NullKind {
+		c.ofKind(i, kind)
+	}
+}
+
 func (c *call) collection(i int) *types.Type { return c.ofKind(i, types.ArrayKind, types.MapKind) }
 
 // smallIndex returns the i-th argument as an INT. Spark widens an integer here, but converts nothing else.

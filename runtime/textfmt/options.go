@@ -1,12 +1,13 @@
-// Package codec is what the text formats share: Spark's options, its ways with malformed records, and the text of
+// Package textfmt is what the text formats share: Spark's options, its ways with malformed records, and the text of
 // numbers and times. Its sub-packages convert one record at a time, for SQL functions and for files alike.
-package codec
+package textfmt
 
 import (
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -92,4 +93,9 @@ func (o *Options) Refuse(name string, honoured ...string) {
 func ParseBool(text string) (flag, ok bool) {
 	flag = strings.EqualFold(text, "true")
 	return flag, flag || strings.EqualFold(text, "false")
+}
+
+// ByOptions returns a cache of what prepare makes of each packed map of options.
+func ByOptions[T any](prepare func(*Options) (T, error)) *fn.Cache[T] {
+	return &fn.Cache[T]{Prepare: func(entries string) (T, error) { return prepare(OptionsOf(value.List(entries))) }}
 }

@@ -23,7 +23,9 @@ type SyntaxError struct {
 	Expected string
 }
 
-func (e *SyntaxError) Error() string { return fmt.Sprintf("expected %s at byte %d", e.Expected, e.Offset+1) }
+func (e *SyntaxError) Error() string {
+	return fmt.Sprintf("expected %s at byte %d", e.Expected, e.Offset+1)
+}
 
 // Parser parses one value after another, and reuses its memory.
 type Parser struct {

@@ -6,8 +6,11 @@ package json
 
 import (
 	"iter"
+	"math"
+	"strconv"
 
-	"github.com/sqlc-go/sqlc-go/runtime/codec"
+	"github.com/sqlc-go/sqlc-go/runtime/textfmt"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // Syntax is the departures from JSON that a parser allows.
@@ -15,7 +18,7 @@ type Syntax struct {
 	Comments, UnquotedNames, SingleQuotes, LeadingZeros, NonNumbers, AnyEscape, ControlChars bool
 }
 
-func syntaxOf(o *codec.Options) Syntax {
+func syntaxOf(o *textfmt.Options) Syntax {
 	return Syntax{
 		Comments:      o.Flag("allowComments", false),
 		UnquotedNames: o.Flag("allowUnquotedFieldNames", false),
@@ -73,5 +76,38 @@ func (n Node) Members() iter.Seq2[string, Node] {
 		for rest := n[1:]; len(rest) > 0 && yield(rest[0].text, rest[1:1+rest[1].size]); {
 			rest = rest[1+rest[1].size:]
 		}
+	}
+}
+
+// AsString returns a string's characters, or any other value as compact JSON.
+func (n Node) AsString(a *value.Arena) string {
+	if n.Kind() == String {
+		return a.Copy(n.Text())
+	}
+	w := writer{buf: a.Buffer()}
+	w.node(n)
+	return a.Keep(w.buf)
+}
+
+// float returns a number rounded to that many bits. One that is too large is infinite.
+func (n Node) float(bits int) float64 {
+	if f, ok := nonNumber(n.Text()); ok {
+		return f
+	}
+	f, _ := strconv.ParseFloat(n.Text(), bits)
+	return f
+}
+
+// nonNumber reads the words that Spark takes for floats.
+func nonNumber(word string) (float64, bool) {
+	switch word {
+	case "NaN":
+		return value.NormalFloat(math.NaN()), true
+	case "Infinity", "+Infinity", "+INF":
+		return math.Inf(1), true
+	case "-Infinity", "-INF":
+		return math.Inf(-1), true
+	default:
+		return 0, false
 	}
 }

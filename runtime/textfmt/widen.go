@@ -1,4 +1,4 @@
-package codec
+package textfmt
 
 import "github.com/sqlc-go/sqlc-go/runtime/types"
 

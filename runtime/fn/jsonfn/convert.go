@@ -1,0 +1,68 @@
+// Package jsonfn is the SQL functions on JSON text.
+package jsonfn
+
+import (
+	"cmp"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/textfmt"
+	"github.com/sqlc-go/sqlc-go/runtime/textfmt/json"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+var (
+	decoders  = textfmt.ByOptions(json.NewDecoder)
+	encoders  = textfmt.ByOptions(json.NewEncoder)
+	inferrers = textfmt.ByOptions(json.NewInferrer)
+)
+
+// From reads text as a value of the result's type.
+//
+//sql:func $from_json(text string, options any) ? +stable
+func From(cx *fn.Context, t *types.Type, text string, options value.List) (value.Packed, bool, error) {
+	decoder, err := decoders.Get(cx, string(options))
+	if err != nil {
+		return "", false, err
+	}
+	c, fault := decoder.Decode(cx, text, t)
+	if fault != nil {
+		c, err = decoder.Recover(cx, t, text, c, fault)
+	}
+	return c.V, !c.Null, err
+}
+
+// To returns value as JSON.
+//
+//sql:func $to_json(value any, options any) string +stable
+func To(cx *fn.Context, v value.Packed, t *types.Type, options value.List) (string, error) {
+	encoder, err := encoders.Get(cx, string(options))
+	if err != nil {
+		return "", err
+	}
+	text, err := encoder.Append(cx, cx.Buffer(), v, t)
+	return cx.Keep(text), err
+}
+
+// SchemaOf returns the type of text, in DDL.
+//
+//sql:func $schema_of_json(text string, options any) string +stable
+func SchemaOf(cx *fn.Context, text string, options value.List) (string, error) {
+	inferrer, err := inferrers.Get(cx, string(options))
+	if err != nil {
+		return "", err
+	}
+	t, err := inferrer.Infer(cx, text)
+	if err != nil {
+		return "", sqlerr.Wrap(err, "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION", "%s is not JSON", textfmt.Excerpt(text))
+	}
+	// A record keeps its shape even if nothing in it has a type.
+	empty := types.String
+	if t.Kind == types.StructKind {
+		empty = types.Struct()
+	} else if t.Kind == types.ArrayKind && t.Elem.Kind == types.StructKind {
+		empty = types.Array(types.Struct(), true)
+	}
+	return cmp.Or(inferrer.Settle(t), empty).SQL(), nil
+}

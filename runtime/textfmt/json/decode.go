@@ -1,0 +1,210 @@
+package json
+
+import (
+	"encoding/base64"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/runtime/decimal"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/civil"
+	"github.com/sqlc-go/sqlc-go/runtime/textfmt"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Decoder reads JSON as SQL values. One worker may use it at a time.
+type Decoder struct {
+	textfmt.Recovery
+	parser Parser
+	times  textfmt.TimeReader
+
+	positions map[*types.Type]map[string]int // of each struct's fields, by name
+	fields    []value.Cell                   // of the structs under way
+	fault     textfmt.Mismatch               // the record's first
+}
+
+// NewDecoder returns a decoder with Spark's options for reading JSON.
+func NewDecoder(o *textfmt.Options) (*Decoder, error) {
+	d := &Decoder{
+		Recovery:  textfmt.NewRecovery(o),
+		parser:    Parser{Syntax: syntaxOf(o)},
+		times:     textfmt.NewTimeReader(o),
+		positions: map[*types.Type]map[string]int{},
+	}
+	o.Refuse("singleVariantColumn")
+	return d, o.Err()
+}
+
+// Decode reads a record as a struct, an array or a map of type t, all of whose members are nullable.
+// If the record is malformed, it returns the part that could be read and what was wrong, for [textfmt.Recovery.Recover].
+// A blank record is NULL.
+func (d *Decoder) Decode(cx *fn.Context, record string, t *types.Type) (partial value.Cell, fault error) {
+	root, err := d.parser.Parse(record)
+	if root == nil {
+		return value.Null, err
+	}
+	d.fault = textfmt.Mismatch{}
+	v, ok := d.record(cx, root, t)
+	if d.fault.Type != nil {
+		fault = &d.fault
+	}
+	return value.Cell{V: v, Null: !ok}, fault
+}
+
+func (d *Decoder) record(cx *fn.Context, root Node, t *types.Type) (value.Packed, bool) {
+	switch {
+	case root.Kind() == Null:
+		return d.mismatch(root, t)
+	case root.Kind() == Object && t.Kind == types.StructKind:
+		return d.readStruct(cx, root, t, d.CorruptField(t)), true
+	case root.Kind() == Object && t.Kind == types.ArrayKind && t.Elem.Kind == types.StructKind:
+		only, list := d.readStruct(cx, root, t.Elem, -1), cx.NewList()
+		list.Add(value.Some(only))
+		return value.Packed(cx.KeepList(&list)), true
+	default:
+		c, ok := d.read(cx, root, t)
+		return c.V, ok
+	}
+}
+
+// read converts n. A mismatch makes NULL everything up to the nearest field of a struct.
+func (d *Decoder) read(cx *fn.Context, n Node, t *types.Type) (c value.Cell, ok bool) {
+	switch kind := n.Kind(); {
+	case kind == Null:
+		return value.Null, true
+	case kind == Object && t.Kind == types.StructKind:
+		c.V, ok = d.readStruct(cx, n, t, -1), true
+	case kind == Object && t.Kind == types.MapKind:
+		c.V, ok = d.readMap(cx, n, t)
+	case kind == Array && t.Kind == types.ArrayKind:
+		c.V, ok = d.readArray(cx, n, t)
+	case t.Kind == types.StringKind:
+		c.V, ok = value.Packed(n.AsString(&cx.Arena)), true
+	case kind == String:
+		c.V, ok = d.readString(cx, n.Text(), t)
+	case kind == Integer, kind == Float:
+		c.V, ok = readNumber(cx, n, t)
+	case kind == Bool:
+		c.V, ok = value.PackIn(&cx.Arena, n.Text() == "true"), t.Kind == types.BooleanKind
+	}
+	if !ok {
+		d.mismatch(n, t)
+	}
+	return c, ok
+}
+
+func (d *Decoder) mismatch(n Node, t *types.Type) (value.Packed, bool) {
+	if d.fault.Type == nil {
+		d.fault = textfmt.Mismatch{Text: n.Text(), Type: t}
+	}
+	return "", false
+}
+
+// readStruct fills each field of t, apart from the one skipped, from the member whose name is the same in case too.
+func (d *Decoder) readStruct(cx *fn.Context, object Node, t *types.Type, skipped int) value.Packed {
+	first, positions := len(d.fields), d.positionsOf(t)
+	for range t.Fields {
+		d.fields = append(d.fields, value.Null)
+	}
+	for name, member := range object.Members() {
+		if i, wanted := positions[name]; wanted && i != skipped {
+			if c, ok := d.read(cx, member, t.Fields[i].Type); ok {
+				d.fields[first+i] = c
+			}
+		}
+	}
+	row := cx.NewList()
+	for _, c := range d.fields[first:] {
+		row.Add(c)
+	}
+	d.fields = slices.Delete(d.fields, first, len(d.fields))
+	return value.Packed(cx.KeepList(&row))
+}
+
+func (d *Decoder) positionsOf(t *types.Type) map[string]int {
+	positions := d.positions[t]
+	if positions == nil {
+		positions = make(map[string]int, len(t.Fields))
+		for i, f := range t.Fields {
+			positions[f.Name] = i
+		}
+		d.positions[t] = positions
+	}
+	return positions
+}
+
+func (d *Decoder) readArray(cx *fn.Context, array Node, t *types.Type) (value.Packed, bool) {
+	list := cx.NewList()
+	for element := range array.Elements() {
+		c, ok := d.read(cx, element, t.Elem)
+		if !ok {
+			return "", false
+		}
+		list.Add(c)
+	}
+	return value.Packed(cx.KeepList(&list)), true
+}
+
+// readMap keeps repeated names, as Spark does.
+func (d *Decoder) readMap(cx *fn.Context, object Node, t *types.Type) (value.Packed, bool) {
+	list := cx.NewList()
+	for name, member := range object.Members() {
+		c, ok := d.read(cx, member, t.Elem)
+		if !ok {
+			return "", false
+		}
+		list.Add(value.Some(name))
+		list.Add(c)
+	}
+	return value.Packed(cx.KeepList(&list)), true
+}
+
+func (d *Decoder) readString(cx *fn.Context, text string, t *types.Type) (value.Packed, bool) {
+	switch {
+	case t.Kind == types.BinaryKind:
+		bytes, err := base64.StdEncoding.AppendDecode(cx.Buffer(), value.Bytes(text))
+		return value.Packed(cx.Keep(bytes)), err == nil
+	case t.IsFloating():
+		f, ok := nonNumber(text)
+		return packFloat(cx, f, t), ok && d.parser.NonNumbers
+	case t.Kind == types.DecimalKind:
+		return textfmt.ReadDecimal(cx, strings.ReplaceAll(text, ",", ""), t)
+	case textfmt.IsTime(t):
+		return d.times.Read(cx, text, t)
+	default:
+		return textfmt.ReadInterval(cx, text, t)
+	}
+}
+
+func readNumber(cx *fn.Context, n Node, t *types.Type) (value.Packed, bool) {
+	switch {
+	case t.IsFloating():
+		return packFloat(cx, n.float(8*t.Layout().Width()), t), true
+	case t.Kind == types.DecimalKind:
+		return textfmt.ReadDecimal(cx, n.Text(), t)
+	case n.Kind() != Integer:
+		return "", false
+	case t.Kind == types.TinyIntKind: // Spark takes an unsigned byte too, and wraps it around.
+		i, err := strconv.ParseInt(n.Text(), 10, 16)
+		return value.PackIn(&cx.Arena, int8(i)), err == nil && i >= math.MinInt8 && i <= math.MaxUint8
+	case t.IsIntegral():
+		return textfmt.ReadInteger(cx, n.Text(), t)
+	case t.Kind == types.TimestampKind:
+		seconds, err := strconv.ParseInt(n.Text(), 10, 64)
+		micros := decimal.Product(seconds, civil.Second)
+		return value.PackIn(&cx.Arena, micros.Int64()), err == nil && micros.IsInt64()
+	default:
+		return "", false
+	}
+}
+
+// packFloat packs f as a FLOAT or a DOUBLE.
+func packFloat(cx *fn.Context, f float64, t *types.Type) value.Packed {
+	if t.Kind == types.FloatKind {
+		return value.PackIn(&cx.Arena, float32(f))
+	}
+	return value.PackIn(&cx.Arena, f)
+}
