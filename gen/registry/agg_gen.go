@@ -18,6 +18,93 @@ func init() {
 var aggFamily = []entry{
 	{
 		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "BitmapConstruct",
+			Doc:       "BitmapConstruct returns a bitmap of 4096 bytes that has the positions set.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 4},
+			},
+			Result:  8,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "bitmap_construct_agg", Signature: "(position bigint) binary", Traits: 16},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.BitmapConstruct, string], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.BitmapConstruct](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if err := states[groups[i]].Add(arg0[i]); err != nil {
+						return err
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "BitmapOr",
+			Doc:       "BitmapOr returns the union of the bitmaps.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 8},
+			},
+			Result:  8,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "bitmap_or_agg", Signature: "(bitmap binary) binary", Traits: 16},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.BitmapOr, string], Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.BitmapOr](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if err := states[groups[i]].Add(arg0[i]); err != nil {
+						return err
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "BitmapAnd",
+			Doc:       "BitmapAnd returns the intersection of the bitmaps.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 8},
+			},
+			Result: 8,
+		},
+		SQL: []ir.Function{
+			{Name: "bitmap_and_agg", Signature: "(bitmap binary) binary", Traits: 16},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.BitmapAnd, string], Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.BitmapAnd](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
 			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
 			Name:       "MinNumber",
 			Doc:        "MinNumber is what the compiler makes of the min of values held as Go numbers.",
@@ -235,6 +322,468 @@ var aggFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "Histogram",
+			Doc:       "Histogram returns the centers x and heights y of at most size bins.\n\nIt is the histogram of Ben-Haim and Tom-Tov, \"A streaming parallel decision tree algorithm\" (2010).",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 6},
+				{Type: 3},
+			},
+			Result:    9,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$histogram", Signature: "(value double, size int) array<struct<x:double,y:double>>", Traits: 8},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.Histogram, value.List], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.Histogram](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "BoolAnd",
+			Doc:       "BoolAnd returns true if all the values are.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{},
+			},
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "bool_and", Signature: "(value boolean) boolean", Traits: 48},
+			{Name: "every", Signature: "(value boolean) boolean", Traits: 48},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.BoolAnd, bool], Loop: func(c *Call) error {
+				arg0 := vector.Values[bool](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.BoolAnd](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "BoolOr",
+			Doc:       "BoolOr returns true if any of the values is.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{},
+			},
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "bool_or", Signature: "(value boolean) boolean", Traits: 48},
+			{Name: "any", Signature: "(value boolean) boolean", Traits: 48},
+			{Name: "some", Signature: "(value boolean) boolean", Traits: 48},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.BoolOr, bool], Loop: func(c *Call) error {
+				arg0 := vector.Values[bool](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.BoolOr](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "CountIf",
+			Doc:       "CountIf returns the number of rows in which condition is true.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{},
+			},
+			Result: 4,
+		},
+		SQL: []ir.Function{
+			{Name: "count_if", Signature: "(condition boolean) bigint"},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.CountIf, int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[bool](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.CountIf](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:       "BitAnd",
+			Doc:        "BitAnd returns the bits that all the values have.",
+			Aggregate:  true,
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+			},
+			Result:    11,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "bit_and", Signature: "(value T) T where T: integral", Traits: 48},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{1, 0}, Accumulators: kernel.NewAccumulators[agg.BitAnd[int8], int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.BitAnd[int8]](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 0}, Accumulators: kernel.NewAccumulators[agg.BitAnd[int16], int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.BitAnd[int16]](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 0}, Accumulators: kernel.NewAccumulators[agg.BitAnd[int32], int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.BitAnd[int32]](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Accumulators: kernel.NewAccumulators[agg.BitAnd[int64], int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.BitAnd[int64]](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:       "BitOr",
+			Doc:        "BitOr returns the bits that any of the values has.",
+			Aggregate:  true,
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+			},
+			Result:    11,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "bit_or", Signature: "(value T) T where T: integral", Traits: 48},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{1, 0}, Accumulators: kernel.NewAccumulators[agg.BitOr[int8], int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.BitOr[int8]](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 0}, Accumulators: kernel.NewAccumulators[agg.BitOr[int16], int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.BitOr[int16]](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 0}, Accumulators: kernel.NewAccumulators[agg.BitOr[int32], int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.BitOr[int32]](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Accumulators: kernel.NewAccumulators[agg.BitOr[int64], int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.BitOr[int64]](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:       "BitXor",
+			Doc:        "BitXor returns the bits that an odd number of the values have.",
+			Aggregate:  true,
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+			},
+			Result:    11,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "bit_xor", Signature: "(value T) T where T: integral", Traits: 32},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{1, 0}, Accumulators: kernel.NewAccumulators[agg.BitXor[int8], int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.BitXor[int8]](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 0}, Accumulators: kernel.NewAccumulators[agg.BitXor[int16], int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.BitXor[int16]](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 0}, Accumulators: kernel.NewAccumulators[agg.BitXor[int32], int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.BitXor[int32]](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Accumulators: kernel.NewAccumulators[agg.BitXor[int64], int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.BitXor[int64]](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "VarSamp",
+			Doc:       "VarSamp returns the variance of a sample.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "var_samp", Signature: "(value double) double"},
+			{Name: "variance", Signature: "(value double) double"},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.VarSamp, float64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.VarSamp](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "VarPop",
+			Doc:       "VarPop returns the variance of a whole population.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "var_pop", Signature: "(value double) double", Traits: 32},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.VarPop, float64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.VarPop](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "StddevSamp",
+			Doc:       "StddevSamp returns the standard deviation of a sample.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "stddev_samp", Signature: "(value double) double"},
+			{Name: "stddev", Signature: "(value double) double"},
+			{Name: "std", Signature: "(value double) double"},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.StddevSamp, float64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.StddevSamp](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "StddevPop",
+			Doc:       "StddevPop returns the standard deviation of a whole population.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "stddev_pop", Signature: "(value double) double", Traits: 32},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.StddevPop, float64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.StddevPop](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "Skewness",
+			Doc:       "Skewness returns the skewness of the values, or NULL if they are all equal.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "skewness", Signature: "(value double) double"},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.Skewness, float64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.Skewness](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "Kurtosis",
+			Doc:       "Kurtosis returns the excess kurtosis of the values, or NULL if they are all equal.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "kurtosis", Signature: "(value double) double"},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.Kurtosis, float64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.Kurtosis](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
 			Name:      "First",
 			Doc:       "First returns the value in the first row, even if it is NULL.",
 			Aggregate: true,
@@ -310,6 +859,484 @@ var aggFamily = []entry{
 				for _, i := range c.Rows {
 					i &= vector.Mask
 					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "FirstNotNull",
+			Doc:       "FirstNotNull returns the first value that is not NULL.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 10},
+			},
+			Result:    10,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$first_not_null", Signature: "(value T) T", Traits: 40},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.FirstNotNull, value.Packed], Loop: func(c *Call) error {
+				arg0 := vector.Values[value.Packed](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.FirstNotNull](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "LastNotNull",
+			Doc:       "LastNotNull returns the last value that is not NULL.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 10},
+			},
+			Result:    10,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$last_not_null", Signature: "(value T) T", Traits: 40},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.LastNotNull, value.Packed], Loop: func(c *Call) error {
+				arg0 := vector.Values[value.Packed](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.LastNotNull](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "MinBy",
+			Doc:       "MinBy returns value in the row that has the least key.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 10, Optional: true},
+				{Type: 10},
+				{Role: 3},
+			},
+			Result:    10,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "min_by", Signature: "(value V, key K) V where K: orderable", Traits: 8},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.MinBy, value.Packed], Loop: func(c *Call) error {
+				arg0, arg0Null := vector.Values[value.Packed](c.Args[0]), c.Args[0].Nulls()
+				arg1 := vector.Values[value.Packed](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.MinBy](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]}, arg1[i], c.ArgTypes[1])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "MaxBy",
+			Doc:       "MaxBy returns value in the row that has the greatest key.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 10, Optional: true},
+				{Type: 10},
+				{Role: 3},
+			},
+			Result:    10,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "max_by", Signature: "(value V, key K) V where K: orderable", Traits: 8},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.MaxBy, value.Packed], Loop: func(c *Call) error {
+				arg0, arg0Null := vector.Values[value.Packed](c.Args[0]), c.Args[0].Nulls()
+				arg1 := vector.Values[value.Packed](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.MaxBy](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]}, arg1[i], c.ArgTypes[1])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "Quantiles",
+			Doc:       "Quantiles returns, for each percentage, a value whose rank is right to within 1/accuracy of the number of values.\n\nIt is the summary of Greenwald and Khanna, \"Space-efficient online computation of quantile summaries\" (2001).",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 6},
+				{Type: 9},
+				{Type: 4},
+			},
+			Result:    9,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$quantiles", Signature: "(value double, percentages array<double>, accuracy bigint) array<double not null>", Traits: 8},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.Quantiles, value.List], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				arg1 := vector.Values[value.List](c.Args[1])
+				arg2 := vector.Values[int64](c.Args[2])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.Quantiles](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i], arg1[i], arg2[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "Registers",
+			Doc:       "Registers returns the registers of a HyperLogLog sketch of the hashes, a byte each, or no bytes if there were no hashes.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 4},
+				{Type: 3},
+			},
+			Result: 8,
+		},
+		SQL: []ir.Function{
+			{Name: "$hll_registers", Signature: "(hash bigint, precision int) binary", Traits: 16},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.Registers, string], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.Registers](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "CovarPop",
+			Doc:       "CovarPop returns the covariance of a whole population of pairs.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 6},
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "covar_pop", Signature: "(a double, b double) double"},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.CovarPop, float64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				arg1 := vector.Values[float64](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.CovarPop](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "CovarSamp",
+			Doc:       "CovarSamp returns the covariance of a sample of pairs.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 6},
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "covar_samp", Signature: "(a double, b double) double"},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.CovarSamp, float64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				arg1 := vector.Values[float64](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.CovarSamp](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "Corr",
+			Doc:       "Corr returns Pearson's correlation of the pairs. It fails if there are several and a or b never varies.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 6},
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "corr", Signature: "(a double, b double) double"},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.Corr, float64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				arg1 := vector.Values[float64](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.Corr](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "RegrR2",
+			Doc:       "RegrR2 returns the share of the variance of y that the least-squares line explains.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 6},
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "regr_r2", Signature: "(y double, x double) double"},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.RegrR2, float64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				arg1 := vector.Values[float64](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.RegrR2](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "RegrSlope",
+			Doc:       "RegrSlope returns the slope of the least-squares line.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 6},
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "regr_slope", Signature: "(y double, x double) double"},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.RegrSlope, float64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				arg1 := vector.Values[float64](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.RegrSlope](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "RegrIntercept",
+			Doc:       "RegrIntercept returns where the least-squares line meets the y axis.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 6},
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "regr_intercept", Signature: "(y double, x double) double"},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.RegrIntercept, float64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				arg1 := vector.Values[float64](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.RegrIntercept](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "RegrSXY",
+			Doc:       "RegrSXY returns the sum of the products of the distances of y and x from their means.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 6},
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "regr_sxy", Signature: "(y double, x double) double"},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.RegrSXY, float64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				arg1 := vector.Values[float64](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.RegrSXY](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "RegrSYY",
+			Doc:       "RegrSYY returns the sum of the squared distances of y from its mean, over the rows that have both y and x.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 6},
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "regr_syy", Signature: "(y double, x double) double"},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.RegrSYY, float64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				arg1 := vector.Values[float64](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.RegrSYY](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "RegrCount",
+			Doc:       "RegrCount returns the number of rows that have both y and x.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 6},
+				{Type: 6},
+			},
+			Result: 4,
+		},
+		SQL: []ir.Function{
+			{Name: "regr_count", Signature: "(y double, x double) bigint"},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.RegrCount, int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				arg1 := vector.Values[float64](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.RegrCount](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "RegrMean",
+			Doc:       "RegrMean returns the mean of value over the rows that also have other.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 6},
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$regr_mean", Signature: "(value double, other double) double"},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.RegrMean, float64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				arg1 := vector.Values[float64](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.RegrMean](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i], arg1[i])
 				}
 				return nil
 			}},
@@ -550,6 +1577,69 @@ var aggFamily = []entry{
 				for _, i := range c.Rows {
 					i &= vector.Mask
 					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "CollectSet",
+			Doc:       "CollectSet returns the distinct values that are not NULL, as an array in ascending order.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 10},
+				{Role: 3},
+			},
+			Result: 9,
+		},
+		SQL: []ir.Function{
+			{Name: "collect_set", Signature: "(value T) array<T not null>", Traits: 16},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.CollectSet, value.List], Loop: func(c *Call) error {
+				arg0 := vector.Values[value.Packed](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.CollectSet](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(&c.Batch.Context, arg0[i], c.ArgTypes[0])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "Tally",
+			Doc:       "Tally returns a map from each value, in ascending order, to the sum of its frequencies, if that is not zero.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 10},
+				{Role: 3},
+				{Type: 4},
+			},
+			Result:  9,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$tally", Signature: "(value T, frequency bigint) map<T,bigint not null>"},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.Tally, value.List], Loop: func(c *Call) error {
+				arg0 := vector.Values[value.Packed](c.Args[0])
+				arg1 := vector.Values[int64](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.Tally](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if err := states[groups[i]].Add(&c.Batch.Context, arg0[i], c.ArgTypes[0], arg1[i]); err != nil {
+						return err
+					}
 				}
 				return nil
 			}},

@@ -1,0 +1,81 @@
+package agg
+
+import (
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+const bitmapBytes = 4096
+
+// bitmap is a set of positions. It takes no memory until it is written.
+type bitmap struct{ bits []byte }
+
+func (s *bitmap) bytes() []byte {
+	if s.bits == nil {
+		s.bits = make([]byte, bitmapBytes)
+	}
+	return s.bits
+}
+
+func (s *bitmap) union(other []byte) error {
+	bits := s.bytes()
+	for i, b := range other[:min(len(other), bitmapBytes)] {
+		bits[i] |= b
+	}
+	return nil
+}
+
+func (s *bitmap) Result(cx *fn.Context, _ *types.Type) (string, bool, error) {
+	return cx.Copy(value.View(s.bytes())), true, nil
+}
+
+// BitmapConstruct returns a bitmap of 4096 bytes that has the positions set.
+//
+//sql:aggregate bitmap_construct_agg(position bigint) binary +idempotent +notnull
+type BitmapConstruct struct{ bitmap }
+
+func (s *BitmapConstruct) Add(position int64) error {
+	if position < 0 || position >= 8*bitmapBytes {
+		return sqlerr.New("INVALID_BITMAP_POSITION", "a bitmap has positions from 0 to %d, not %d", 8*bitmapBytes-1, position)
+	}
+	s.bytes()[position/8] |= 1 << (position % 8)
+	return nil
+}
+
+func (s *BitmapConstruct) Merge(later *BitmapConstruct) error { return s.union(later.bits) }
+
+// BitmapOr returns the union of the bitmaps.
+//
+//sql:aggregate bitmap_or_agg(bitmap binary) binary +idempotent +notnull
+type BitmapOr struct{ bitmap }
+
+func (s *BitmapOr) Add(other string) error      { return s.union(value.Bytes(other)) }
+func (s *BitmapOr) Merge(later *BitmapOr) error { return s.union(later.bits) }
+
+// BitmapAnd returns the intersection of the bitmaps.
+//
+//sql:aggregate bitmap_and_agg(bitmap binary) binary +idempotent +notnull
+type BitmapAnd struct{ missing bitmap }
+
+func (s *BitmapAnd) Add(other string) {
+	missing := s.missing.bytes()
+	for i := range missing {
+		if i < len(other) {
+			missing[i] |= ^other[i]
+		} else {
+			missing[i] = 0xff
+		}
+	}
+}
+
+func (s *BitmapAnd) Merge(later *BitmapAnd) error { return s.missing.union(later.missing.bits) }
+
+func (s *BitmapAnd) Result(cx *fn.Context, _ *types.Type) (string, bool, error) {
+	present := cx.Buffer()
+	for _, b := range s.missing.bytes() {
+		present = append(present, ^b)
+	}
+	return cx.Keep(present), true, nil
+}

@@ -1,0 +1,36 @@
+package agg
+
+import (
+	"math/bits"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Registers returns the registers of a HyperLogLog sketch of the hashes, a byte each, or no bytes if there were no hashes.
+//
+//sql:aggregate $hll_registers(hash bigint, precision int) binary +idempotent +notnull
+type Registers struct{ ranks []byte }
+
+func (s *Registers) Add(hash int64, precision int32) {
+	if s.ranks == nil {
+		s.ranks = make([]byte, 1<<precision)
+	}
+	register := &s.ranks[uint64(hash)>>(64-precision)]
+	*register = max(*register, byte(bits.LeadingZeros64(uint64(hash)<<precision|1<<(precision-1))+1))
+}
+
+func (s *Registers) Merge(later *Registers) error {
+	if s.ranks == nil && later.ranks != nil {
+		s.ranks = make([]byte, len(later.ranks))
+	}
+	for i, rank := range later.ranks {
+		s.ranks[i] = max(s.ranks[i], rank)
+	}
+	return nil
+}
+
+func (s *Registers) Result(cx *fn.Context, _ *types.Type) (string, bool, error) {
+	return cx.Copy(value.View(s.ranks)), true, nil
+}

@@ -1,0 +1,86 @@
+package agg
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// tally counts how often each value occurs.
+type tally struct {
+	places map[value.Packed]int // in counts
+	counts []int64
+}
+
+func (s *tally) add(v value.Packed, n int64) {
+	if place, ok := s.places[v]; ok {
+		s.counts[place] += n
+		return
+	}
+	if s.places == nil {
+		s.places = map[value.Packed]int{}
+	}
+	s.places[value.Packed(strings.Clone(string(v)))] = len(s.counts)
+	s.counts = append(s.counts, n)
+}
+
+func (s *tally) merge(later *tally) error {
+	for v, place := range later.places {
+		s.add(v, later.counts[place])
+	}
+	return nil
+}
+
+func (s *tally) sorted(t *types.Type) []value.Packed {
+	return slices.SortedFunc(maps.Keys(s.places), func(a, b value.Packed) int { return value.Compare(a, b, t) })
+}
+
+// CollectSet returns the distinct values that are not NULL, as an array in ascending order.
+//
+//sql:aggregate collect_set(value T) array<T not null> +idempotent +notnull
+type CollectSet struct{ tally }
+
+func (s *CollectSet) Add(cx *fn.Context, v value.Packed, t *types.Type) {
+	s.add(value.Normalize(&cx.Arena, v, t), 1)
+}
+
+func (s *CollectSet) Merge(later *CollectSet) error { return s.merge(&later.tally) }
+
+func (s *CollectSet) Result(cx *fn.Context, t *types.Type) (value.List, bool, error) {
+	set := cx.NewList()
+	for _, v := range s.sorted(t.Elem) {
+		set.Add(value.Some(v))
+	}
+	return cx.KeepList(&set), true, nil
+}
+
+// Tally returns a map from each value, in ascending order, to the sum of its frequencies, if that is not zero.
+//
+//sql:aggregate $tally(value T, frequency bigint) map<T,bigint not null> +notnull
+type Tally struct{ tally }
+
+func (s *Tally) Add(cx *fn.Context, v value.Packed, t *types.Type, frequency int64) error {
+	if frequency < 0 {
+		return sqlerr.New("NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "a frequency cannot be negative, but one is %d", frequency)
+	}
+	if frequency > 0 {
+		s.add(value.Normalize(&cx.Arena, v, t), frequency)
+	}
+	return nil
+}
+
+func (s *Tally) Merge(later *Tally) error { return s.merge(&later.tally) }
+
+func (s *Tally) Result(cx *fn.Context, t *types.Type) (value.List, bool, error) {
+	entries := cx.NewList()
+	for _, v := range s.sorted(t.Key) {
+		entries.Add(value.Some(v))
+		entries.Add(value.Some(value.PackIn(&cx.Arena, s.counts[s.places[v]])))
+	}
+	return cx.KeepList(&entries), true, nil
+}

@@ -1,0 +1,95 @@
+// Package stats holds the scalar functions that finish aggregates: each turns what a state collected into the answer.
+package stats
+
+import (
+	"math"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Mode returns the key of tally that has the highest count: of several the greatest, or else the least.
+//
+//sql:func $mode(tally map<T,bigint>, greatest boolean) T
+func Mode(tally value.List, greatest bool) (mode value.Packed, ok bool) {
+	var highest int64
+	for i := 0; i < tally.Len(); i += 2 {
+		if count := tally.At(i + 1).V.Int64(); count > highest || count == highest && greatest {
+			mode, highest = tally.At(i).V, count
+		}
+	}
+	return mode, highest > 0
+}
+
+// Percentiles returns the value at each percentage of the way through tally, whose keys are in ascending order.
+// Unless discrete, it interpolates between neighbours.
+//
+//sql:func $percentiles(tally map<double,bigint>, percentages array<double>, descending boolean, discrete boolean) array<double not null>
+func Percentiles(cx *fn.Context, tally, percentages value.List, descending, discrete bool) (value.List, bool) {
+	if tally == "" || percentages == "" {
+		return "", false
+	}
+	values, results := ranked{tally, descending}, cx.NewList()
+	total := float64(values.total())
+	for _, percentage := range percentages.All() {
+		var result float64
+		if p := percentage.V.Float64(); discrete {
+			result = values.at(math.Ceil(total*p) - 1)
+		} else {
+			result = values.between(float64((total - 1) * p))
+		}
+		results.Add(value.Some(value.PackIn(&cx.Arena, result)))
+	}
+	return cx.KeepList(&results), true
+}
+
+// ranked is the values of a tally, each as many times as its count.
+type ranked struct {
+	tally      value.List
+	descending bool
+}
+
+func (r ranked) total() (total int64) {
+	for i := 1; i < r.tally.Len(); i += 2 {
+		total += r.tally.At(i).V.Int64()
+	}
+	return total
+}
+
+// at returns the value of a rank, which counts from 0.
+func (r ranked) at(rank float64) (v float64) {
+	for i, passed := 0, int64(0); i < r.tally.Len() && (i == 0 || float64(passed) <= rank); i += 2 {
+		entry := i
+		if r.descending {
+			entry = r.tally.Len() - 2 - i
+		}
+		v, passed = r.tally.At(entry).V.Float64(), passed+r.tally.At(entry+1).V.Int64()
+	}
+	return v
+}
+
+func (r ranked) between(rank float64) float64 {
+	below, above := math.Floor(rank), math.Ceil(rank)
+	low, high := r.at(below), r.at(above)
+	if low == high || below == above {
+		return low
+	}
+	return float64((above-rank)*low) + float64((rank-below)*high)
+}
+
+// AsDouble returns the count of days, months or microseconds that holds a date, a timestamp or an interval.
+//
+//sql:func $as_double(value any) double
+func AsDouble(v value.Packed) float64 { return float64(v.Int64()) }
+
+// FromDouble is the inverse of $as_double, and serves integers too. It drops a fraction.
+//
+//sql:func $from_double(value double) ?
+func FromDouble(cx *fn.Context, t *types.Type, v float64) value.Packed {
+	n := int64(math.MaxInt64) // which is rounded up as a double
+	if v < math.MaxInt64 {
+		n = int64(v)
+	}
+	return value.PackIn(&cx.Arena, n)[:t.Layout().Width()]
+}
