@@ -1,0 +1,89 @@
+// Package cli is what the sqlc-go command and the binaries that it builds share: their data, parameter and output flags,
+// and how they report errors and exit. It links no part of the compiler and no file format.
+package cli
+
+import (
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
+	"github.com/sqlc-go/sqlc-go/runtime/output"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Flags holds the shared flags as they were given.
+type Flags struct {
+	Data, Tables, Params []string
+	TimeZone             string
+	Threads              uint
+	Format, Output       string
+	Timing               bool
+}
+
+// AddInput defines the flags that say what a query reads and how it runs.
+func (f *Flags) AddInput(set *pflag.FlagSet) {
+	set.StringArrayVar(&f.Data, "data", nil, "make each file or folder in `DIR` a table, named without its extension")
+	set.StringArrayVar(&f.Tables, "table", nil, "make a file, folder or glob a table, as `NAME=PATH`")
+	set.StringArrayVar(&f.Params, "param", nil, "give :NAME a value, as `NAME=VALUE`; the first ? is named 1")
+	set.StringVar(&f.TimeZone, "time-zone", "", "the session time `ZONE` (default: this machine's)")
+	set.UintVar(&f.Threads, "threads", 0, "run on `N` threads (default: one for each core)")
+}
+
+// AddOutput defines the flags that say where results go.
+func (f *Flags) AddOutput(set *pflag.FlagSet) {
+	set.StringVar(&f.Format, "format", "",
+		"write results as `FORMAT`: "+strings.Join(output.Names(), ", ")+" (default: by the extension of --output, or table)")
+	set.StringVarP(&f.Output, "output", "o", "", "write results to `FILE`, which appears whole or not at all")
+	set.BoolVar(&f.Timing, "timing", false, "report how long each statement took, on standard error")
+}
+
+// Zone returns the session time zone.
+func (f *Flags) Zone() (*time.Location, error) {
+	if f.TimeZone == "" {
+		return datetime.LocalZone(), nil
+	}
+	zone, err := datetime.Zone(f.TimeZone)
+	if err != nil {
+		return nil, Usagef("--time-zone: no zone is called %q; try UTC, Europe/Paris or +01:00", f.TimeZone)
+	}
+	return zone, nil
+}
+
+// Parameters returns the text of each --param by its name.
+func (f *Flags) Parameters() (map[string]string, error) {
+	return Pairs("--param", "NAME=VALUE", f.Params)
+}
+
+// Pairs splits each argument of a flag at its first equals sign. The form is for the error.
+func Pairs(flag, form string, arguments []string) (map[string]string, error) {
+	pairs := map[string]string{}
+	for _, argument := range arguments {
+		name, text, ok := strings.Cut(argument, "=")
+		if !ok || name == "" {
+			return nil, Usagef("%s takes %s, not %q", flag, form, argument)
+		}
+		if _, taken := pairs[name]; taken {
+			return nil, Usagef("%s gives %q twice", flag, name)
+		}
+		pairs[name] = text
+	}
+	return pairs, nil
+}
+
+// ParseParam converts the text of a --param to the type that the query needs, as a cast would.
+func ParseParam(name, text string, t *types.Type, settings fn.Settings) (value.Cell, error) {
+	if t.IsNested() || t.Kind == types.NullKind {
+		return value.Null, sqlerr.New("INVALID_SQL_ARG", "parameter :%s is %s, which --param cannot give", name, t.SQL())
+	}
+	v, ok, err := cast.Value(&fn.Context{Settings: settings}, t, value.Packed(text), types.String)
+	if err != nil || !ok {
+		return value.Null, sqlerr.New("CAST_INVALID_INPUT", "parameter :%s must be %s, which '%s' is not", name, t.SQL(), text)
+	}
+	return value.Some(v), nil
+}

@@ -1,0 +1,68 @@
+// Package output writes a query's result as text.
+package output
+
+import (
+	"io"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// Writer writes one result, a batch at a time. It writes only whole lines.
+type Writer interface {
+	Write(columns []*vector.Vector, rows []vector.Row) error
+	// Finish ends a result that is complete.
+	Finish() error
+}
+
+// Format starts a result with these columns. Timestamps are shown in zone.
+type Format func(w io.Writer, schema []types.Field, zone *time.Location) Writer
+
+var formats = map[string]Format{"table": Table, "csv": CSV, "json": JSON, "spark": Spark}
+
+// Named returns the format of that name, or nil.
+func Named(name string) Format { return formats[name] }
+
+// Names returns the names of the formats, sorted.
+func Names() []string { return slices.Sorted(maps.Keys(formats)) }
+
+// lines is a format with a line for each row.
+type lines struct {
+	w           io.Writer
+	buf         []byte // not yet written; at first the header
+	open, close string
+	separator   byte
+	appendCell  func(buf []byte, column int, c value.Cell) []byte
+}
+
+func (l *lines) Write(columns []*vector.Vector, rows []vector.Row) error {
+	for _, row := range rows {
+		l.buf = append(l.buf, l.open...)
+		for i, column := range columns {
+			if i > 0 {
+				l.buf = append(l.buf, l.separator)
+			}
+			l.buf = l.appendCell(l.buf, i, column.Cell(row))
+		}
+		l.buf = append(append(l.buf, l.close...), '\n')
+	}
+	return l.Finish()
+}
+
+func (l *lines) Finish() error {
+	_, err := l.w.Write(l.buf)
+	l.buf = l.buf[:0]
+	return err
+}
+
+// Spark is what the spark-sql command prints: cells joined by tabs, with no header and nothing escaped.
+func Spark(w io.Writer, schema []types.Field, zone *time.Location) Writer {
+	return &lines{w: w, separator: '\t', appendCell: func(buf []byte, column int, c value.Cell) []byte {
+		return cast.AppendOutput(buf, c, schema[column].Type, zone)
+	}}
+}
