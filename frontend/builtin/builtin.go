@@ -37,7 +37,20 @@ type Call struct {
 
 // Bind returns what the call means: a [*Generator], an [*ir.WindowCall], or a scalar expression, which for an aggregate
 // has [*ir.AggregateCall] nodes in it.
-func (b *Binder) Bind(written Call) (bound ir.Expr, err error) {
+func (b *Binder) Bind(written Call) (ir.Expr, error) {
+	written.Name = strings.ToLower(written.Name)
+	if !b.Has(written.Name) {
+		return nil, b.errUnknown(written)
+	}
+	return b.bind(written)
+}
+
+// Subscript returns base[key], which is also what base.key means.
+func (b *Binder) Subscript(at ir.Span, base, key ir.Expr) (ir.Expr, error) {
+	return b.bind(Call{Span: at, Name: "$subscript", Args: []ir.Expr{base, key}})
+}
+
+func (b *Binder) bind(written Call) (bound ir.Expr, err error) {
 	defer func() {
 		if r := recover(); r != nil {
 			refused, ok := r.(refusal)
@@ -47,10 +60,6 @@ func (b *Binder) Bind(written Call) (bound ir.Expr, err error) {
 			bound, err = nil, refused.err.At(written.Span)
 		}
 	}()
-	written.Name = strings.ToLower(written.Name)
-	if !b.Has(written.Name) {
-		return nil, b.errUnknown(written)
-	}
 	c := &call{Call: written, binder: b}
 	c.checkClauses()
 	return c.expand(), nil

@@ -34,7 +34,6 @@ func init() {
 		elementAt)
 	define("try_element_at(collection any, key any)", "Is element_at, but returns NULL for an index outside the array.", elementAt)
 	define("$subscript(base any, key any)", "Is base[key].", subscript)
-	define("$array_field(structs any, name any)", "Is structs.name, for an array of structs.", subscript)
 }
 
 func namedStruct(c *call) ir.Expr {

@@ -1,0 +1,258 @@
+package analyzer
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/frontend/builtin"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// grouping is the part of a block that becomes an Aggregate.
+type grouping struct {
+	explicit bool // GROUP BY or HAVING is written
+	keys     matcher
+	calls    []ir.Named
+	byCall   map[string]*ir.Column
+	folded   ir.ColumnSet // the columns of calls
+
+	sets       [][]int    // for grouping sets, the positions in keys of each
+	setID      *ir.Column // a bit for each key, which is 1 if the row's set lacks it
+	indicators map[*ir.Column]builtin.Call
+}
+
+func (g *grouping) grouped() bool { return g.explicit || len(g.calls) > 0 }
+
+// usesAggregate reports whether any of the expressions holds one of the block's aggregates.
+func (g *grouping) usesAggregate(exprs ...ir.Expr) bool {
+	return len(g.folded) > 0 && ir.Uses(exprs...).Intersects(g.folded)
+}
+
+// collectAggregates hands each aggregate in e to the block that it belongs to, and leaves a column in its place.
+func (s *scope) collectAggregates(e ir.Expr, at ir.Span) ir.Expr {
+	return tree.TransformUp(e, func(e ir.Expr) ir.Expr {
+		if call, ok := e.(*ir.AggregateCall); ok {
+			return s.ownerOf(call, at).addAggregate(call, at)
+		}
+		return e
+	})
+}
+
+// ownerOf returns the scope of the query whose rows the aggregate folds: that whose columns it reads.
+func (s *scope) ownerOf(call *ir.AggregateCall, at ir.Span) *scope {
+	for outer := range s.enclosing {
+		switch {
+		case !usesAny(outer.input.defines, call):
+		case usesAny(s.input.defines, call):
+			fail(at, "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES",
+				"an aggregate cannot read columns of both its own query and an enclosing one")
+		case outer.block == nil || !outer.block.explicit:
+			fail(at, "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.CORRELATED_REFERENCE",
+				"an aggregate of an enclosing query's columns can stand only in that query's HAVING")
+		default:
+			return outer
+		}
+	}
+	return s
+}
+
+func (s *scope) addAggregate(call *ir.AggregateCall, at ir.Span) *ir.Column {
+	b := s.block
+	switch {
+	case b == nil && s.clause == "WHERE":
+		fail(at, "INVALID_WHERE_CONDITION", "an aggregate cannot stand in WHERE; use HAVING")
+	case b == nil || s.clause == "ORDER BY" && !b.grouped():
+		fail(at, misplaced, "an aggregate cannot stand in %s here", s.clause)
+	case b.noAggregate:
+		fail(at, "PIPE_OPERATOR_CONTAINS_AGGREGATE_FUNCTION", "an aggregate cannot stand in this pipe operator; use |> AGGREGATE")
+	case s.clause == "SELECT" && b.usesAlias(call):
+		fail(at, "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC", "an aggregate cannot read an alias of its select list")
+	}
+	inlined := b.inline(call)
+	switch {
+	case b.usesAggregate(inlined):
+		fail(at, "NESTED_AGGREGATE_FUNCTION", "an aggregate cannot stand inside another; compute the inner one in a subquery")
+	case b.usesWindow(inlined):
+		fail(at, misplaced, "a window function cannot stand inside an aggregate; compute it in a subquery")
+	case usesAny(s.isVariable, inlined):
+		fail(at, misplaced, "an aggregate cannot read a lambda's variable")
+	case !ir.Deterministic(inlined):
+		fail(at, "AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION", "an aggregate's arguments must be deterministic")
+	}
+	key := ir.Key(inlined)
+	if b.byCall == nil {
+		b.byCall, b.folded = map[string]*ir.Column{}, ir.ColumnSet{}
+	}
+	if b.byCall[key] == nil {
+		named := ir.Define(cmp.Or(at.Text(), call.Func.Name), inlined)
+		b.calls, b.byCall[key] = append(b.calls, named), named.Column
+		b.folded.Add(named.Column)
+	}
+	return b.byCall[key]
+}
+
+func (s *scope) isVariable(c *ir.Column) bool {
+	return slices.ContainsFunc(s.variables, func(r *relation) bool { return slices.Contains(columnsOf(r.fields), c) })
+}
+
+// resolveHaving reads a name as the input's column if the block groups by that, and otherwise as an item's.
+// A column that is only part of a key, as v in GROUP BY v + 1, counts if the condition then makes sense.
+func (b *block) resolveHaving(node ir.Expr) {
+	resolve := func(grouped ir.ColumnSet) {
+		preferred := leniently(func(name *syntax.Name) ir.Expr {
+			if found := b.in(b.input)(name); found != nil && ir.Uses(found).SubsetOf(grouped) {
+				return found
+			}
+			return nil
+		})
+		s := b.scope("HAVING", preferred, b.in(b.output()), b.in(b.input))
+		b.having = s.condition(node)
+		if b.usesWindow(b.inline(b.having)) {
+			fail(node.Where(), misplaced, "a window function cannot stand in HAVING")
+		}
+		b.lift(b.having, b.invisible(node.Where(), "HAVING"))
+	}
+	keys := ir.ExprsOf(b.keys.items)
+	if err := attempt(func() { resolve(ir.Uses(keys...)) }); err != nil {
+		bare := slices.DeleteFunc(keys, func(key ir.Expr) bool { return len(key.Children()) > 0 })
+		resolve(ir.Uses(bare...))
+	}
+}
+
+// invisible returns the complaint about a column that a clause above the select list cannot see.
+func (b *block) invisible(at ir.Span, clause string) func(*ir.Column) {
+	return func(c *ir.Column) {
+		fail(at, "UNRESOLVED_COLUMN.WITH_SUGGESTION", "%s cannot see `%s`, which is neither selected nor grouped by", clause, c.Name)
+	}
+}
+
+// ungrouped returns the complaint about a column of the select list that has no one value in its group.
+func (b *block) ungrouped(at ir.Span) func(*ir.Column) {
+	return func(c *ir.Column) {
+		if len(b.keys.items) == 0 && b.sets == nil {
+			fail(at, "MISSING_GROUP_BY", "`%s` stands outside an aggregate in a query with no GROUP BY", c.Name)
+		}
+		check(sqlerr.New("MISSING_AGGREGATION", "`%s` is neither grouped by nor inside an aggregate", c.Name).At(at).
+			Suggest("add it to GROUP BY, or use any_value"))
+	}
+}
+
+// lift rewrites an expression over the input as one over the groups.
+func (b *block) lift(e ir.Expr, complain func(*ir.Column)) ir.Expr {
+	return b.keys.replace(e, func(c *ir.Column) ir.Expr {
+		if call, ok := b.indicators[c]; ok {
+			return b.indicator(call)
+		}
+		if b.input.defines(c) {
+			complain(c)
+		}
+		return c
+	})
+}
+
+// aggregate returns the groups of input, and moves every later clause over them.
+func (b *block) aggregate(input ir.Plan) ir.Plan {
+	for i, item := range b.items {
+		if lifted := b.lift(item.expr, b.ungrouped(item.at)); b.aliases[item.column] != nil {
+			b.aliases[item.column] = lifted
+		} else {
+			b.items[i].column = lifted.(*ir.Column)
+		}
+	}
+	lift := func(e ir.Expr) ir.Expr { return b.lift(e, b.ungrouped(e.Where())) }
+	if b.having != nil {
+		b.having = lift(b.having)
+	}
+	for i, window := range b.windows {
+		b.windows[i] = ir.MapExprs(window, lift).(*ir.Window)
+	}
+	for i, generator := range b.generators {
+		b.generators[i] = ir.MapExprs(generator, lift).(*ir.Generate)
+	}
+	b.order = ir.WithKeyExprs(b.order, mapSlice(ir.KeyExprs(b.order), lift))
+	if b.sets != nil {
+		return b.aggregateSets(input)
+	}
+	return &ir.Aggregate{Input: input, Keys: b.keys.items, Calls: b.calls}
+}
+
+// matcher finds, in other expressions, those that are already computed as columns.
+type matcher struct {
+	items  []ir.Named
+	byNode map[ir.Expr]int
+	byKey  map[string]int
+	kinds  map[reflect.Type]bool
+}
+
+// add notes that an item is computed, unless its like is already, and returns its position.
+func (m *matcher) add(item ir.Named) int {
+	if i, ok := m.position(item.Expr); ok {
+		return i
+	}
+	if m.byNode == nil {
+		m.byNode, m.byKey, m.kinds = map[ir.Expr]int{}, map[string]int{}, map[reflect.Type]bool{}
+	}
+	m.byNode[item.Expr] = len(m.items)
+	if _, bare := item.Expr.(*ir.Column); !bare && ir.Deterministic(item.Expr) {
+		m.byKey[canonicalKey(item.Expr)], m.kinds[reflect.TypeOf(item.Expr)] = len(m.items), true
+	}
+	m.items = append(m.items, item)
+	return len(m.items) - 1
+}
+
+func (m *matcher) position(e ir.Expr) (int, bool) {
+	i, ok := m.byNode[e]
+	if !ok && m.kinds[reflect.TypeOf(e)] {
+		i, ok = m.byKey[canonicalKey(e)]
+	}
+	return i, ok
+}
+
+// replace puts columns in place of the largest parts of e that are computed. Columns that remain go to other.
+// A literal within e stays, since it may be an argument that must be constant.
+func (m *matcher) replace(e ir.Expr, other func(*ir.Column) ir.Expr) ir.Expr {
+	if i, ok := m.position(e); ok {
+		return m.items[i].Column
+	}
+	switch e := e.(type) {
+	case *ir.Column:
+		return other(e)
+	case *ir.Subquery:
+		by := map[*ir.Column]ir.Expr{}
+		for _, c := range ir.OuterReferences(e.Plan).Sorted() {
+			by[c] = m.replace(c, other)
+		}
+		return m.replaceChildren(e.WithPlan(ir.SubstituteOuter(e.Plan, by)), other)
+	}
+	return m.replaceChildren(e, other)
+}
+
+func (m *matcher) replaceChildren(e ir.Expr, other func(*ir.Column) ir.Expr) ir.Expr {
+	return tree.MapChildren(e, func(child ir.Expr) ir.Expr {
+		if _, ok := child.(*ir.Literal); ok {
+			return child
+		}
+		return m.replace(child, other)
+	})
+}
+
+// canonicalKey is ir.Key without regard to the order of operands that commute, so that b + a matches a + b.
+func canonicalKey(e ir.Expr) string {
+	return ir.Key(tree.TransformUp(e, func(e ir.Expr) ir.Expr {
+		switch e := e.(type) {
+		case *ir.Arith:
+			if (e.Op == ir.Add || e.Op == ir.Multiply) && ir.Key(e.Left) > ir.Key(e.Right) {
+				return e.WithChildren([]ir.Expr{e.Right, e.Left})
+			}
+		case *ir.Compare:
+			if ir.Key(e.Left) > ir.Key(e.Right) {
+				return &ir.Compare{Op: e.Op.Flip(), Left: e.Right, Right: e.Left}
+			}
+		}
+		return e
+	}))
+}

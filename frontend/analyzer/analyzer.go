@@ -1,0 +1,114 @@
+// Package analyzer turns the parser's trees into resolved plans, with Spark's names, types and errors.
+//
+// It makes one bottom-up pass. The tables in rules.go name a rule for each kind of node. A plan rule resolves its
+// inputs and returns a relation; an expression rule resolves its node within a scope. Each node is visited once,
+// so the time taken grows with the size of the query.
+package analyzer
+
+import (
+	"context"
+
+	"github.com/sqlc-go/sqlc-go/frontend/builtin"
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/rule"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// Analyzer resolves queries. It is safe for concurrent use while its fields are left unchanged.
+type Analyzer struct {
+	Catalog *catalog.Catalog
+	Binder  *builtin.Binder
+
+	// Params holds what each parameter stands for: a literal, or an *ir.Param of a given type.
+	// A question mark's name is its position, from "1".
+	Params map[string]ir.Expr
+	// InferParams makes each other parameter an *ir.Param of the type that its place calls for, and not an error.
+	InferParams bool
+	// AllowScripts permits TRANSFORM ... USING, which runs a program.
+	AllowScripts bool
+	// Rules rewrite each unresolved tree before it is resolved, in order. That includes the queries of views.
+	Rules []rule.Rule
+}
+
+// Analyze returns a plan of resolved nodes only, whose output has the result's names and types.
+// Any part of plan may be resolved already.
+func (a *Analyzer) Analyze(ctx context.Context, plan ir.Plan) (resolved ir.Plan, err error) {
+	err = attempt(func() {
+		resolved = a.run(ctx, func(e env) ir.Plan { return e.plan(e.rewritten(plan)).result() })
+	})
+	return resolved, err
+}
+
+// AnalyzeExpr resolves an expression over the given columns, of which there may be none.
+func (a *Analyzer) AnalyzeExpr(ctx context.Context, expr ir.Expr, columns ...*ir.Column) (resolved ir.Expr, err error) {
+	err = attempt(func() {
+		resolved = a.run(ctx, func(e env) ir.Plan {
+			input := newRelation(&ir.Values{Columns: columns})
+			return &ir.Filter{Input: input.plan, Cond: e.over(input, "this expression").expr(expr)}
+		}).Exprs()[0]
+	})
+	return resolved, err
+}
+
+// run resolves one statement. It starts again whenever it has learnt the type of a parameter.
+func (a *Analyzer) run(ctx context.Context, resolve func(env) ir.Plan) ir.Plan {
+	inferred := map[string]*types.Type{}
+	for {
+		state := &analysis{
+			Analyzer: a, ctx: ctx, inferred: inferred,
+			spellings: map[ir.Expr]string{}, charLengths: map[*ir.Column]int{}, leaves: ir.ColumnSet{},
+		}
+		var plan ir.Plan
+		known := len(inferred)
+		err := attempt(func() { plan = resolve(env{analysis: state}) })
+		if len(inferred) > known {
+			continue
+		}
+		check(err)
+		state.checkParamsTyped()
+		return separateSubqueries(plan, map[ir.Plan]bool{})
+	}
+}
+
+// analysis is the state of one pass over a statement.
+type analysis struct {
+	*Analyzer
+	ctx context.Context
+
+	inferred    map[string]*types.Type
+	untyped     []*ir.Param        // the parameters met whose type is not known yet
+	spellings   map[ir.Expr]string // how resolved names and stars read in the name of a column
+	charLengths map[*ir.Column]int // the n of columns that are CHAR(n) in their table
+	leaves      ir.ColumnSet       // the columns of the parts that were resolved already
+}
+
+// env is what a plan can see from where it stands.
+type env struct {
+	*analysis
+	outer     *scope   // the enclosing query, if this is a subquery
+	ctes      *cte     // innermost first
+	database  string   // that of the view or function being expanded, or "" for the current one
+	expanding []string // the views and functions being expanded, outermost first
+}
+
+func (e env) rewritten(plan ir.Plan) ir.Plan {
+	for _, r := range e.Rules {
+		plan = r.Apply(plan)
+	}
+	return plan
+}
+
+// separateSubqueries gives each further use of a subquery its own columns. An alias can put one in two places.
+func separateSubqueries(plan ir.Plan, seen map[ir.Plan]bool) ir.Plan {
+	return tree.TransformUp(plan, func(node ir.Plan) ir.Plan {
+		return ir.MapSubqueries(node, func(subquery ir.Plan) ir.Plan {
+			if seen[subquery] {
+				subquery = ir.Refresh(subquery)
+			}
+			seen[subquery] = true
+			return separateSubqueries(subquery, seen)
+		})
+	})
+}

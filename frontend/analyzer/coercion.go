@@ -1,0 +1,123 @@
+package analyzer
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+func resolveCast(s *scope, node *ir.Cast) ir.Expr {
+	input := s.expr(node.Input)
+	s.infer(input, node.T)
+	return must(coerce.Cast(node.Span, input, node.T, node.Try))
+}
+
+func resolveMomentLiteral(_ *scope, node *syntax.MomentLiteral) ir.Expr {
+	return &ir.Cast{Span: node.Span, Input: ir.String(node.Text), T: node.T}
+}
+
+func resolveCompare(s *scope, node *ir.Compare) ir.Expr {
+	return s.compare(node.Span, node.Op, s.expr(node.Left), s.expr(node.Right))
+}
+
+func (e env) compare(at ir.Span, op ir.CompareOp, left, right ir.Expr) ir.Expr {
+	operands := e.alignChars([]ir.Expr{left, right}, at)
+	return e.inferring(must(coerce.Compare(at, op, operands[0], operands[1])))
+}
+
+func resolveIn(s *scope, node *ir.In) ir.Expr {
+	operands := s.alignChars(append([]ir.Expr{s.expr(node.Input)}, s.list(node.List)...), node.Span)
+	if len(operands) == 1 {
+		return ir.Bool(false)
+	}
+	return s.inferring(must(coerce.In(node.Span, operands[0], operands[1:])))
+}
+
+// resolveCase compares an operand with each branch in turn, as Spark does, so each pair meets in its own type.
+func resolveCase(s *scope, node *syntax.Case) ir.Expr {
+	branches := func(operand ir.Expr) ir.Expr {
+		whens := mapSlice(node.Whens, func(when ir.When) ir.When {
+			cond := s.expr(when.Cond)
+			if operand != nil {
+				cond = s.compare(when.Cond.Where(), ir.Equal, operand, cond)
+			}
+			s.infer(cond, types.Boolean)
+			return ir.When{Cond: cond, Then: s.expr(when.Then)}
+		})
+		return s.inferring(must(coerce.Case(node.Span, whens, s.optional(node.Else))))
+	}
+	if node.Operand == nil {
+		return branches(nil)
+	}
+	return let(s.expr(node.Operand), branches)
+}
+
+func (s *scope) optional(node ir.Expr) ir.Expr {
+	if node == nil {
+		return nil
+	}
+	return s.expr(node)
+}
+
+// let lets body use e many times, though it is evaluated once.
+func let(e ir.Expr, body func(ir.Expr) ir.Expr) ir.Expr {
+	if isLeaf(e) {
+		return body(e)
+	}
+	variable := ir.NewColumn("v", e.Type())
+	return &ir.Let{Span: e.Where(), Var: variable, Value: e, Body: body(variable)}
+}
+
+func isLeaf(e ir.Expr) bool { return is[*ir.Column](e) || is[*ir.Literal](e) || is[*ir.Param](e) }
+
+// resolveLogic resolves AND, OR or NOT. A string may stand for a BOOLEAN only beside one.
+func resolveLogic[N ir.Expr](s *scope, node N) ir.Expr {
+	terms := s.exprs(node.Children())
+	for i, term := range terms {
+		s.infer(term, types.Boolean)
+		switch kind := term.Type().Kind; {
+		case kind == types.BooleanKind:
+		case kind == types.NullKind, kind == types.StringKind && (len(terms) == 1 || hasBoolean(terms)):
+			terms[i] = coerce.To(term, types.Boolean)
+		case len(terms) == 1:
+			fail(node.Where(), "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "NOT needs a BOOLEAN, not %s", term.Type().SQL())
+		case hasBoolean(terms):
+			fail(node.Where(), "DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES", "AND and OR cannot mix BOOLEAN with %s", term.Type().SQL())
+		default:
+			fail(node.Where(), "DATATYPE_MISMATCH.BINARY_OP_WRONG_TYPE", "AND and OR need BOOLEAN, not %s", term.Type().SQL())
+		}
+	}
+	return node.WithChildren(terms)
+}
+
+func hasBoolean(terms []ir.Expr) bool {
+	return slices.ContainsFunc(terms, func(e ir.Expr) bool { return e.Type().Kind == types.BooleanKind })
+}
+
+// condition resolves that of WHERE, or of HAVING, which Spark casts to BOOLEAN.
+func (s *scope) condition(node ir.Expr) ir.Expr {
+	cond := s.expr(node)
+	s.infer(cond, types.Boolean)
+	switch {
+	case cond.Type().Kind == types.BooleanKind:
+	case s.clause == "HAVING":
+		return must(coerce.Cast(node.Where(), cond, types.Boolean, false))
+	default:
+		fail(node.Where(), "DATATYPE_MISMATCH.FILTER_NOT_BOOLEAN", "%s needs a BOOLEAN, not %s", s.clause, cond.Type().SQL())
+	}
+	return cond
+}
+
+// evaluate returns the value of an expression that is [ir.IsConstant].
+func (e env) evaluate(constant ir.Expr, at ir.Span) *ir.Literal {
+	if literal, ok := constant.(*ir.Literal); ok {
+		return literal
+	}
+	literal, err := e.Binder.Evaluate(constant)
+	checkAt(at, err)
+	return literal
+}

@@ -1,0 +1,146 @@
+package analyzer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
+)
+
+// defaultMaxRounds is Spark's limit on the depth of a recursion.
+const defaultMaxRounds = 100
+
+// cte is a name that WITH defines, linked to those that are visible from its definition.
+type cte struct {
+	name    string
+	id      *ir.CTE
+	columns []*ir.Column // nil within the part of a recursive CTE that cannot refer to it
+	used    bool
+	next    *cte
+}
+
+func (c *cte) find(name string) *cte {
+	for ; c != nil && !strings.EqualFold(c.name, name); c = c.next {
+	}
+	return c
+}
+
+// read returns a new reference to the CTE.
+func (c *cte) read(at ir.Span) *relation {
+	if c.columns == nil {
+		fail(at, "INVALID_RECURSIVE_CTE", "`%s` can refer to itself only after the last UNION ALL at the top of its definition", c.name)
+	}
+	c.used = true
+	ref := &ir.CTERef{CTE: c.id, Columns: freshColumns(c.columns)}
+	for i := range c.columns {
+		ref.Positions = append(ref.Positions, i)
+	}
+	return newRelation(ref).qualified(c.name)
+}
+
+func freshColumns(columns []*ir.Column) []*ir.Column {
+	return mapSlice(columns, func(c *ir.Column) *ir.Column { return ir.NewColumn(c.Name, c.T) })
+}
+
+func resolveWith(e env, node *syntax.With) *relation {
+	return e.with(node, func(e env) *relation { return e.plan(node.Body) })
+}
+
+// with resolves each definition once, whatever the number of references, and leaves out those that have none.
+func (e env) with(node *syntax.With, body func(env) *relation) *relation {
+	var definitions []ir.Plan
+	for _, definition := range node.CTEs {
+		var plan ir.Plan
+		if node.Recursive {
+			plan = e.recursive(definition)
+		} else {
+			plan = e.plan(definition.Plan).renamed(definition.Columns, definition.Span).result()
+		}
+		e.ctes = &cte{definition.Name, &ir.CTE{Name: definition.Name}, append([]*ir.Column{}, plan.Output()...), false, e.ctes}
+		definitions = append(definitions, plan)
+	}
+	result := body(e)
+	defined := e.ctes
+	for _, definition := range slices.Backward(definitions) {
+		if defined.used {
+			result = result.withPlan(&ir.With{CTE: defined.id, Definition: definition, Body: result.plan})
+		}
+		defined = defined.next
+	}
+	return result
+}
+
+// recursive resolves a definition that may refer to itself.
+func (e env) recursive(definition syntax.CTE) ir.Plan {
+	self := &cte{name: definition.Name, id: &ir.CTE{Name: definition.Name}, next: e.ctes}
+	e.ctes = self
+	var resolve func(e env, node ir.Plan) *relation
+	resolve = func(e env, node ir.Plan) *relation {
+		switch node := node.(type) {
+		case *syntax.With:
+			return e.with(node, func(e env) *relation { return resolve(e, node.Body) })
+		case *syntax.SetOp:
+			if node.Kind == syntax.Union {
+				return e.recursiveUnion(definition, self, node)
+			}
+		}
+		return e.plan(node).renamed(definition.Columns, definition.Span)
+	}
+	return resolve(e, definition.Plan).result()
+}
+
+func (e env) recursiveUnion(definition syntax.CTE, self *cte, node *syntax.SetOp) *relation {
+	last := len(node.Inputs) - 1
+	anchor := combine(node, mapSlice(node.Inputs[:last], e.plan)).renamed(definition.Columns, definition.Span)
+	first := anchor.result()
+	self.columns = first.Output()
+	step := e.plan(node.Inputs[last])
+	if !self.used {
+		return combine(node, []*relation{anchor, step})
+	}
+	if !node.All {
+		fail(node.Span, "UNION_NOT_SUPPORTED_IN_RECURSIVE_CTE", "a recursive CTE needs UNION ALL, not UNION")
+	}
+	checkRecursiveReferences(step.plan, self.id, definition.Span)
+	wider, changed := widenColumns(node, typesOf(anchor.fields), step, last+1)
+	if changed {
+		fail(node.Span, "CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE", "the recursive part of `%s` must keep the types of the first part", self.name)
+	}
+	columns := freshColumns(self.columns)
+	for i, t := range wider {
+		columns[i].T = t
+	}
+	return newRelation(&ir.Recursive{
+		Span: definition.Span, CTE: self.id, Anchor: first, Step: castColumns(step.result(), wider),
+		Columns: columns, MaxRounds: cmp.Or(definition.MaxRounds, defaultMaxRounds),
+	})
+}
+
+// checkRecursiveReferences refuses the places from which one round's rows alone would give a misleading answer.
+func checkRecursiveReferences(step ir.Plan, id *ir.CTE, at ir.Span) {
+	refuse := func(plan ir.Plan, place string) {
+		if slices.ContainsFunc(tree.Collect[*ir.CTERef](plan), func(ref *ir.CTERef) bool { return ref.CTE == id }) {
+			fail(at, "INVALID_RECURSIVE_REFERENCE.PLACE", "`%s` cannot refer to itself %s", id.Name, place)
+		}
+	}
+	for node := range tree.All(step) {
+		switch node := node.(type) {
+		case *ir.Aggregate, *ir.Window:
+			refuse(node, "below an aggregate or a window function")
+		case *ir.Join:
+			if node.Kind.PadsLeft() {
+				refuse(node.Left, "on the optional side of an outer join")
+			}
+			if node.Kind != ir.Inner && node.Kind != ir.RightOuter {
+				refuse(node.Right, "on the right of a "+string(node.Kind)+" join")
+			}
+		}
+		ir.MapSubqueries(node, func(subquery ir.Plan) ir.Plan {
+			checkRecursiveReferences(subquery, id, at)
+			return subquery
+		})
+	}
+}

@@ -1,0 +1,217 @@
+package analyzer
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// named resolves an item of a select list. A bare column keeps its qualifier.
+func (s *scope) named(node ir.Expr) value {
+	v := value{expr: s.expr(node)}
+	v.name = s.columnName(node)
+	if name, ok := node.(*syntax.Name); ok && is[*ir.Column](v.expr) {
+		f, _ := s.input.find(name)
+		v.qualifier = f.qualifier
+	}
+	return v
+}
+
+// ownName returns the name that an expression brings with it, if it has one.
+func ownName(node ir.Expr) (string, bool) {
+	switch node := node.(type) {
+	case *syntax.Alias:
+		return node.Names[0], true
+	case *syntax.Name:
+		return node.Parts[len(node.Parts)-1], true
+	case *ir.Column:
+		return node.Name, true
+	case *syntax.Field:
+		return node.Name, true
+	}
+	return "", false
+}
+
+// columnName returns what Spark calls the column of an expression, which has been resolved.
+func (e env) columnName(node ir.Expr) string {
+	if cast, ok := node.(*ir.Cast); ok && (is[*ir.Column](cast.Input) || is[*syntax.Name](cast.Input)) {
+		if name := e.spell(cast.Input); !strings.ContainsAny(name, ".(") {
+			return name
+		}
+	}
+	if name, ok := ownName(node); ok && !is[*syntax.Field](node) && !strings.HasSuffix(e.spellings[node], "()") {
+		return name
+	}
+	return e.spell(node)
+}
+
+// spell writes an unresolved expression as Spark does in the name of a column.
+func (e env) spell(node ir.Expr) string {
+	switch n := node.(type) {
+	case *syntax.Name:
+		return cmp.Or(e.spellings[n], strings.Join(n.Parts, "."))
+	case *syntax.Star:
+		return cmp.Or(e.spellings[n], "1")
+	case *ir.Column:
+		return n.Name
+	case *ir.Literal:
+		return e.spellLiteral(n)
+	case *syntax.Param:
+		if literal, ok := e.Params[n.Name].(*ir.Literal); ok {
+			return e.spellLiteral(literal)
+		}
+	case *syntax.Alias:
+		return e.spell(n.Input) + " AS " + n.Names[0]
+	case *syntax.Field:
+		return e.spell(n.Input) + "." + n.Name
+	case *syntax.Subscript:
+		return e.spell(n.Input) + "[" + e.spell(n.Index) + "]"
+	case *ir.Cast:
+		return ir.If(n.Try, "TRY_") + "CAST(" + e.spell(n.Input) + " AS " + n.T.SQL() + ")"
+	case *syntax.Call:
+		return e.spellCall(n)
+	case *syntax.Case:
+		return e.spellCase(n)
+	case *syntax.Over:
+		return e.spell(n.Input) + " OVER (" + e.spellWindow(n) + ")"
+	case *syntax.Lambda:
+		return "lambdafunction(" + e.spell(n.Body) + strings.Repeat(", namedlambdavariable()", len(n.Params)) + ")"
+	}
+	return e.spellPredicate(node)
+}
+
+func (e env) spellPredicate(node ir.Expr) string {
+	switch n := node.(type) {
+	case *ir.And:
+		return e.spellChain(n.Terms, " AND ")
+	case *ir.Or:
+		return e.spellChain(n.Terms, " OR ")
+	case *ir.Not:
+		if isNull, ok := n.Input.(*ir.IsNull); ok {
+			return "(" + e.spell(isNull.Input) + " IS NOT NULL)"
+		}
+		return "(NOT " + e.spell(n.Input) + ")"
+	case *ir.IsNull:
+		return "(" + e.spell(n.Input) + " IS NULL)"
+	case *ir.Compare:
+		if n.Op == ir.NotEqual {
+			return "(NOT " + e.spellChain(n.Children(), " = ") + ")"
+		}
+		return e.spellChain(n.Children(), " "+string(n.Op)+" ")
+	case *ir.In:
+		return "(" + e.spell(n.Input) + " IN (" + e.spellAll(n.List) + "))"
+	case *ir.Subquery:
+		if n.Kind == ir.InSubquery {
+			return "(" + e.spellAll(n.Values) + " IN (listquery(" + e.spellings[n] + ")))"
+		}
+		return string(n.Kind) + ir.If(n.Kind == ir.ScalarSubquery, "subquery") + "(" + e.spellings[n] + ")"
+	}
+	return node.Format(new(ir.Printer))
+}
+
+func (e env) spellAll(nodes []ir.Expr) string { return strings.Join(mapSlice(nodes, e.spell), ", ") }
+
+// spellChain writes operands that associate to the left.
+func (e env) spellChain(operands []ir.Expr, operator string) string {
+	var out strings.Builder
+	out.WriteString(strings.Repeat("(", len(operands)-1) + e.spell(operands[0]))
+	for _, operand := range operands[1:] {
+		out.WriteString(operator + e.spell(operand) + ")")
+	}
+	return out.String()
+}
+
+func (e env) spellLiteral(literal *ir.Literal) string {
+	if literal.Null || literal.T.IsIntegral() || literal.T.Kind == types.BinaryKind {
+		return literal.Format(new(ir.Printer))
+	}
+	if literal.T.Kind == types.StringKind {
+		return string(literal.V)
+	}
+	text, err := e.Binder.Evaluate(coerce.To(literal, types.String))
+	switch {
+	case err != nil:
+		return literal.Format(new(ir.Printer))
+	case coerce.IsDatetime(literal.T):
+		return literal.T.SQL() + " '" + string(text.V) + "'"
+	}
+	return string(text.V)
+}
+
+// upperCased are the functions whose names Spark writes in capitals.
+var upperCased = map[string]bool{
+	"rank": true, "dense_rank": true, "percent_rank": true, "sqrt": true, "cbrt": true, "exp": true, "expm1": true,
+	"power": true, "log": true, "log2": true, "log10": true, "log1p": true, "signum": true, "degrees": true, "radians": true,
+	"sin": true, "cos": true, "tan": true, "cot": true, "sec": true, "csc": true, "asin": true, "acos": true, "atan": true,
+	"atan2": true, "sinh": true, "cosh": true, "tanh": true, "asinh": true, "acosh": true, "atanh": true, "hypot": true,
+	"pi": true, "e": true, "ceil": true, "floor": true,
+}
+
+func (e env) spellCall(call *syntax.Call) string {
+	name, args := call.Name, call.Args
+	switch {
+	case call.Form == syntax.Prefix:
+		sign := map[string]string{"negative": "(- %s)", "positive": "(+ %s)"}
+		return fmt.Sprintf(cmp.Or(sign[name], name+"%s"), e.spell(args[0]))
+	case name == "like" && len(args) == 2:
+		return e.spell(args[0]) + " LIKE " + e.spell(args[1])
+	case call.Form == syntax.Infix && len(args) == 2 && name != "concat" && name != "ilike" && name != "rlike":
+		return e.spellChain(args, " "+name+" ")
+	case name == "extract" && len(args) == 2:
+		return "extract(" + e.spell(args[0]) + " FROM " + e.spell(args[1]) + ")"
+	case name == "if":
+		return "(IF(" + e.spellAll(args) + "))"
+	case (name == "substring" || name == "substr") && len(args) == 2:
+		return name + "(" + e.spellAll(args) + ", 2147483647)"
+	case (name == "round" || name == "bround") && len(args) == 1:
+		return name + "(" + e.spellAll(args) + ", 0)"
+	case upperCased[name] && (len(args) < 2 || name != "ceil" && name != "floor"):
+		name = strings.ToUpper(name)
+	}
+	text := name + "(" + ir.If(call.Distinct, "DISTINCT ") + e.spellAll(args) + ")"
+	if len(call.WithinGroup) > 0 {
+		keys := mapSlice(call.WithinGroup, func(key ir.SortKey) string { return e.spell(key.Expr) + ir.If(key.Descending, " DESC") })
+		text += " WITHIN GROUP (ORDER BY " + strings.Join(keys, ", ") + ")"
+	}
+	if call.Filter != nil {
+		text += " FILTER (WHERE " + e.spell(call.Filter) + ")"
+	}
+	return text
+}
+
+func (e env) spellCase(node *syntax.Case) string {
+	parts := []string{"CASE"}
+	for _, when := range node.Whens {
+		if node.Operand != nil {
+			when.Cond = &ir.Compare{Op: ir.Equal, Left: node.Operand, Right: when.Cond}
+		}
+		parts = append(parts, "WHEN", e.spell(when.Cond), "THEN", e.spell(when.Then))
+	}
+	if node.Else != nil {
+		parts = append(parts, "ELSE", e.spell(node.Else))
+	}
+	return strings.Join(append(parts, "END"), " ")
+}
+
+func (e env) spellWindow(node *syntax.Over) string {
+	frame := syntax.Frame{End: syntax.Bound{Following: true}}
+	text := ir.If(len(node.PartitionBy) > 0, "PARTITION BY "+e.spellAll(node.PartitionBy)+" ")
+	if len(node.OrderBy) > 0 {
+		keys := mapSlice(node.OrderBy, func(key ir.SortKey) string {
+			return e.spell(key.Expr) + cmp.Or(ir.If(key.Descending, " DESC"), " ASC") + cmp.Or(ir.If(key.NullsFirst, " NULLS FIRST"), " NULLS LAST")
+		})
+		text += "ORDER BY " + strings.Join(keys, ", ") + " "
+		call, ok := node.Input.(*syntax.Call)
+		frame = syntax.Frame{Range: !ok || !e.Binder.IsWindow(call.Name), End: syntax.Bound{Kind: ir.CurrentRow}}
+	}
+	if node.Frame != nil {
+		frame = *node.Frame
+	}
+	p := new(ir.Printer)
+	return text + cmp.Or(ir.If(frame.Range, "RANGE"), "ROWS") + " BETWEEN " + frame.Start.Format(p) + " AND " + frame.End.Format(p)
+}

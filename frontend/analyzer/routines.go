@@ -1,0 +1,154 @@
+package analyzer
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// sqlFunction returns the user's function that a call means, or nil. Only a temporary one hides a built-in function.
+func (e env) sqlFunction(node *syntax.Call) *catalog.Function {
+	if node.Database != "" {
+		name := append(strings.Split(node.Database, "."), node.Name)
+		function, _ := e.Catalog.Function(name, e.database)
+		if function == nil {
+			fail(node.Span, "UNRESOLVED_ROUTINE", "no function named %s", catalog.Name(name))
+		}
+		return function
+	}
+	function, temporary := e.Catalog.Function(catalog.Name{node.Name}, e.database)
+	if function != nil && node.Form == syntax.Function && (temporary || !e.Binder.Has(node.Name)) {
+		return function
+	}
+	return nil
+}
+
+// enter returns the scope of a function's body, in which its parameters are columns, and the argument for each.
+func (s *scope) enter(function *catalog.Function, node *syntax.Call) (*scope, []ir.Named) {
+	if node.Distinct || node.Filter != nil || node.IgnoreNulls || len(node.WithinGroup) > 0 {
+		fail(node.Span, "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "%s is not an aggregate", node.Name)
+	}
+	body := s.expand("function "+function.Database+"."+function.Name, function.Database, "USER_DEFINED_FUNCTIONS.CYCLIC_FUNCTION_REFERENCE", node.Span).
+		constants("the body of a function")
+	var args []ir.Named
+	for i, arg := range arrange(function, node, s.list(node.Args)) {
+		param := function.Params[i]
+		if arg == nil {
+			arg = body.expr(param.Default)
+		}
+		s.infer(arg, param.Type)
+		args = append(args, ir.Define(param.Name, must(coerce.Cast(node.Span, arg, param.Type, false))))
+	}
+	params := &relation{fields: fieldsOf(ir.ColumnsOf(args))}
+	return body.looking(s.in(params.qualified(function.Name))), args
+}
+
+// arrange returns the argument for each parameter, or nil where its default applies.
+func arrange(function *catalog.Function, node *syntax.Call, args []ir.Expr) []ir.Expr {
+	arranged := make([]ir.Expr, len(function.Params))
+	if len(args) > len(arranged) {
+		fail(node.Span, "WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "%s takes %d arguments, not %d", node.Name, len(arranged), len(args))
+	}
+	named := false
+	for i, arg := range args {
+		if i < len(node.ArgNames) && node.ArgNames[i] != "" {
+			name := node.ArgNames[i]
+			named, i = true, slices.IndexFunc(function.Params, func(p catalog.Parameter) bool { return strings.EqualFold(p.Name, name) })
+			if i < 0 {
+				fail(node.Span, "UNRECOGNIZED_PARAMETER_NAME", "%s has no parameter named `%s`", node.Name, name)
+			}
+		} else if named {
+			fail(node.Span, "UNEXPECTED_POSITIONAL_ARGUMENT", "%s is given an argument by position after one by name", node.Name)
+		}
+		if arranged[i] != nil {
+			fail(node.Span, "DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT", "%s is given `%s` twice", node.Name, function.Params[i].Name)
+		}
+		arranged[i] = arg
+	}
+	for i, param := range function.Params {
+		if arranged[i] == nil && param.Default == nil && named {
+			fail(node.Span, "REQUIRED_PARAMETER_NOT_FOUND", "%s needs a value for `%s`", node.Name, param.Name)
+		} else if arranged[i] == nil && param.Default == nil {
+			fail(node.Span, "WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "%s needs a value for `%s`", node.Name, param.Name)
+		}
+	}
+	return arranged
+}
+
+// inlineScalar puts a function's body in place of its call.
+func (s *scope) inlineScalar(function *catalog.Function, node *syntax.Call) ir.Expr {
+	if function.Body == nil {
+		fail(node.Span, "NOT_A_SCALAR_FUNCTION", "%s gives a table, so it can stand only in FROM", node.Name)
+	}
+	inner, args := s.enter(function, node)
+	body := inner.expr(withoutTrivialQuery(function.Body))
+	if function.Returns != nil {
+		body = must(coerce.Cast(node.Span, body, function.Returns, false))
+	}
+	if tree.Has[*ir.Subquery](body) {
+		return ir.Substitute(body, substitutions(args, node))
+	}
+	for _, arg := range slices.Backward(args) {
+		body = let(arg.Expr, func(v ir.Expr) ir.Expr { return ir.Substitute(body, map[*ir.Column]ir.Expr{arg.Column: v}) })
+	}
+	return body
+}
+
+// withoutTrivialQuery reads RETURN SELECT x as RETURN x, unless x holds a call that might need the query.
+func withoutTrivialQuery(body ir.Expr) ir.Expr {
+	if subquery, ok := body.(*ir.Subquery); ok && subquery.Kind == ir.ScalarSubquery {
+		query, ok := subquery.Plan.(*syntax.Select)
+		if ok && isOneRow(query.Input) && len(query.Items) == 1 && query.GroupBy == nil && query.Having == nil &&
+			!tree.Exists(query.Items[0], func(e ir.Expr) bool {
+				call, ok := e.(*syntax.Call)
+				return ok && call.Form == syntax.Function
+			}) {
+			return query.Items[0]
+		}
+	}
+	return body
+}
+
+// substitutions returns the arguments by parameter, for a body that is a query and may repeat them.
+func substitutions(args []ir.Named, node *syntax.Call) map[*ir.Column]ir.Expr {
+	by := map[*ir.Column]ir.Expr{}
+	for _, arg := range args {
+		if !ir.Deterministic(arg.Expr) {
+			fail(node.Span, unsupported, "the body of %s is a query, so its arguments must be deterministic", node.Name)
+		}
+		by[arg.Column] = arg.Expr
+	}
+	return by
+}
+
+// inlineTable puts a table function's query in place of its call.
+func (s *scope) inlineTable(function *catalog.Function, node *syntax.Call) *relation {
+	if function.Query == nil {
+		fail(node.Span, "NOT_A_TABLE_FUNCTION", "%s gives one value, so it cannot stand in FROM", node.Name)
+	}
+	inner, args := s.enter(function, node)
+	plan := ir.SubstituteOuter(inner.inner().plan(s.rewritten(function.Query)).result(), substitutions(args, node))
+	if function.Columns == nil {
+		return newRelation(plan)
+	}
+	if len(function.Columns) != len(plan.Output()) {
+		fail(node.Span, "USER_DEFINED_FUNCTIONS.RETURN_COLUMN_COUNT_MISMATCH",
+			"%s declares %d columns, but its query has %d", node.Name, len(function.Columns), len(plan.Output()))
+	}
+	var items []ir.Named
+	for i, c := range plan.Output() {
+		items = append(items, declared(function.Columns[i], c, node.Span))
+	}
+	return newRelation(project(plan, items))
+}
+
+// declared defines a column as e, cast to the field's type.
+func declared(f types.Field, e ir.Expr, at ir.Span) ir.Named {
+	return ir.Define(f.Name, must(coerce.Cast(at, e, f.Type, false)))
+}

@@ -1,0 +1,90 @@
+package analyzer
+
+import (
+	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+func resolveSetOp(e env, node *syntax.SetOp) *relation {
+	return combine(node, mapSlice(node.Inputs, e.plan))
+}
+
+// combine applies a set operator from left to right. Inputs share one Union for as long as its types stay the same:
+// 1 UNION 1.0 UNION 'a' widens twice.
+func combine(node *syntax.SetOp, inputs []*relation) *relation {
+	first := inputs[0]
+	plans, common := []ir.Plan{first.result()}, typesOf(first.fields)
+	for n, input := range inputs[1:] {
+		wider, changed := widenColumns(node, common, input, n+2)
+		if changed {
+			plans = []ir.Plan{castColumns(unite(node, plans, common), wider)}
+		}
+		plans, common = append(plans, castColumns(input.result(), wider)), wider
+	}
+	result := newRelation(unite(node, plans, common))
+	if !node.All || node.Kind != syntax.Union {
+		checkComparable(node.Span, result.fields)
+	}
+	for i, f := range first.fields {
+		result.fields[i].qualifier = f.qualifier
+	}
+	return result
+}
+
+func typesOf(fields []field) []*types.Type {
+	return mapSlice(fields, func(f field) *types.Type { return f.column.T })
+}
+
+func widenColumns(node *syntax.SetOp, common []*types.Type, input *relation, nth int) (wider []*types.Type, changed bool) {
+	if len(input.fields) != len(common) {
+		fail(node.Span, "NUM_COLUMNS_MISMATCH", "the first input of %s has %d columns, but input %d has %d",
+			node.Kind, len(common), nth, len(input.fields))
+	}
+	for i, t := range typesOf(input.fields) {
+		both := coerce.Wider(common[i], t)
+		if both == nil {
+			fail(node.Span, "INCOMPATIBLE_COLUMN_TYPE", "column %d of %s is %s, but in input %d it is %s",
+				i+1, node.Kind, common[i].SQL(), nth, t.SQL())
+		}
+		wider, changed = append(wider, both), changed || !both.Equal(common[i])
+	}
+	return wider, changed
+}
+
+func unite(node *syntax.SetOp, plans []ir.Plan, common []*types.Type) ir.Plan {
+	switch {
+	case len(plans) == 1:
+		return plans[0]
+	case node.Kind != syntax.Union:
+		return &ir.SetOp{Left: plans[0], Right: plans[1], Except: node.Kind == syntax.Except, All: node.All}
+	}
+	union := &ir.Union{Inputs: plans}
+	for i, c := range plans[0].Output() {
+		union.Columns = append(union.Columns, ir.NewColumn(c.Name, common[i]))
+	}
+	if node.All {
+		return union
+	}
+	return &ir.Aggregate{Input: union, Keys: ir.Pass(union.Columns...)}
+}
+
+// castColumns returns plan with its columns converted, by position, to these types.
+func castColumns(plan ir.Plan, to []*types.Type) ir.Plan {
+	items := ir.Pass(plan.Output()...)
+	for i, item := range items {
+		if converted := coerce.To(item.Expr, to[i]); converted != item.Expr {
+			items[i] = ir.Define(item.Column.Name, converted)
+		}
+	}
+	return project(plan, items)
+}
+
+func checkComparable(at ir.Span, fields []field) {
+	for _, f := range fields {
+		if f.column.T.Contains(isMap) {
+			fail(at, "UNSUPPORTED_FEATURE.SET_OPERATION_ON_MAP_TYPE", "`%s` holds a map, so rows cannot be compared", f.name)
+		}
+	}
+}

@@ -1,0 +1,48 @@
+package analyzer
+
+import (
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// resolveSubquery lets the subquery see the columns of s, which it then uses as it does its own.
+func resolveSubquery(s *scope, node *ir.Subquery) ir.Expr {
+	if len(s.variables) > 0 {
+		fail(node.Span, "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.HIGHER_ORDER_FUNCTION", "a subquery cannot stand in a lambda")
+	}
+	subquery := &ir.Subquery{Span: node.Span, Kind: node.Kind, Values: s.list(node.Values), Plan: s.inner().plan(node.Plan).result()}
+	outer := ir.OuterReferences(subquery.Plan).Sorted()
+	s.spellings[node] = strings.Join(mapSlice(outer, func(c *ir.Column) string { return c.Name }), ", ")
+	switch columns := len(subquery.Plan.Output()); {
+	case node.Kind == ir.ScalarSubquery && columns != 1:
+		fail(node.Span, "INVALID_SUBQUERY_EXPRESSION.SCALAR_SUBQUERY_RETURN_MORE_THAN_ONE_OUTPUT_COLUMN",
+			"a subquery that stands for a value must have one column, not %d", columns)
+	case node.Kind == ir.InSubquery && columns != len(subquery.Values):
+		fail(node.Span, "DATATYPE_MISMATCH.IN_SUBQUERY_LENGTH_MISMATCH",
+			"IN has %d values on its left, but its subquery has %d columns", len(subquery.Values), columns)
+	case node.Kind == ir.InSubquery:
+		return s.inferring(coerceIn(subquery))
+	}
+	return subquery
+}
+
+func coerceIn(subquery *ir.Subquery) ir.Expr {
+	var common []*types.Type
+	for i, column := range subquery.Plan.Output() {
+		left := subquery.Values[i].Type()
+		both := coerce.Wider(left, column.T)
+		if both == nil && left.SameShape(column.T) {
+			both = left
+		}
+		if both == nil {
+			fail(subquery.Span, "DATATYPE_MISMATCH.IN_SUBQUERY_DATA_TYPE_MISMATCH",
+				"value %d on the left of IN is %s, but the subquery gives %s", i+1, left.SQL(), column.T.SQL())
+		}
+		check(coerce.CheckOrderable(subquery.Span, "IN", both))
+		subquery.Values[i], common = coerce.To(subquery.Values[i], both), append(common, both)
+	}
+	return subquery.WithPlan(castColumns(subquery.Plan, common))
+}

@@ -1,0 +1,154 @@
+package analyzer
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// maxExpansions is Spark's limit on how deep views and SQL functions may nest.
+const maxExpansions = 100
+
+// resolveRelation tries CTEs, then the catalog, then format.`path`.
+func resolveRelation(e env, node *syntax.Relation) *relation {
+	if definition := e.ctes.find(node.Parts[0]); definition != nil && len(node.Parts) == 1 {
+		return definition.read(node.Span)
+	}
+	if found := e.Catalog.Relation(node.Parts, e.database); found != nil {
+		qualifier := []string{catalog.CatalogName, found.Database, found.Name}
+		if found.Database == "" {
+			qualifier = qualifier[2:]
+		}
+		if found.View != nil {
+			return e.expandView(found, node.Span).qualified(qualifier...)
+		}
+		return e.scan(found.Table, found.TableName(), node.Span).qualified(qualifier...)
+	}
+	if len(node.Parts) == 2 && e.Catalog.Files != nil {
+		files, err := e.Catalog.Files(e.ctx, fold(node.Parts[0]), node.Parts[1])
+		if checkAt(node.Span, err); files != nil {
+			return e.scan(catalog.NewTable(files, nil, nil), syntax.Dotted(node.Parts), node.Span)
+		}
+	}
+	check(suggesting(catalog.NoSuchRelation(node.Parts).At(node.Span), node.Parts[len(node.Parts)-1], e.relationNames()))
+	return nil
+}
+
+func (e env) relationNames() (names []string) {
+	for c := e.ctes; c != nil; c = c.next {
+		names = append(names, c.name)
+	}
+	relations, _ := e.Catalog.Relations(e.database) // a database that is gone has no names to suggest
+	return append(names, mapSlice(relations, func(r *catalog.Relation) string { return r.Name })...)
+}
+
+func (e env) scan(table *catalog.Table, name string, at ir.Span) *relation {
+	loaded, err := table.Load(e.ctx, name)
+	checkAt(at, err)
+	return newRelation(e.padChars(ir.NewScan(loaded), at))
+}
+
+func (e env) expandView(found *catalog.Relation, at ir.Span) *relation {
+	name := found.Name
+	if found.Database != "" {
+		name = found.Database + "." + name
+	}
+	inner := e.expand("view "+name, found.View.Database, "RECURSIVE_VIEW", at)
+	return inner.plan(inner.rewritten(found.View.Query)).renamed(found.View.Columns, at)
+}
+
+// expand returns the environment of the body of a view or function, which sees nothing of the query that uses it.
+func (e env) expand(what, database string, cycle sqlerr.Class, at ir.Span) env {
+	if slices.Contains(e.expanding, what) {
+		fail(at, cycle, "%s is defined in terms of itself", what)
+	}
+	if len(e.expanding) == maxExpansions {
+		fail(at, "VIEW_EXCEED_MAX_NESTED_DEPTH", "views and functions are nested more than %d deep", maxExpansions)
+	}
+	return env{analysis: e.analysis, database: database, expanding: append(slices.Clip(e.expanding), what)}
+}
+
+// acceptResolved takes a part that a DataFrame has analysed already. A second use of its columns gets new ones.
+func acceptResolved(e env, plan ir.Plan) *relation {
+	defined := ir.ColumnSet{}
+	for node := range tree.All(plan) {
+		defined.Add(ir.Defines(node)...)
+	}
+	if defined.Intersects(e.leaves) {
+		return newRelation(ir.Refresh(plan))
+	}
+	e.leaves.Add(defined.Sorted()...)
+	return newRelation(plan)
+}
+
+func resolveAliased(e env, node *syntax.Aliased) *relation {
+	input := e.plan(node.Input)
+	if names, have := len(node.Columns), len(input.fields); names > 0 && names != have {
+		switch node.Input.(type) {
+		case *syntax.TableFunction:
+			fail(node.Span, "NUM_TABLE_VALUE_ALIASES_MISMATCH", "%d names are given for the function's %d columns", names, have)
+		case *syntax.Values:
+			fail(node.Span, "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH", "%d names are given for rows of %d values", names, have)
+		}
+	}
+	return input.renamed(node.Columns, node.Span).qualified(node.Name)
+}
+
+func resolveValues(e env, node *syntax.Values) *relation {
+	s := e.constants("VALUES")
+	values := &ir.Values{Rows: mapSlice(node.Rows, func(row []ir.Expr) []ir.Expr { return mapSlice(row, s.inlineValue) })}
+	for n, row := range values.Rows {
+		if len(row) != len(values.Rows[0]) {
+			fail(node.Span, "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH",
+				"row %d of VALUES has %d values, but the first has %d", n+1, len(row), len(values.Rows[0]))
+		}
+	}
+	for i := range values.Rows[0] {
+		common := coerce.WiderWithoutStrings(mapSlice(values.Rows, func(row []ir.Expr) *types.Type { return row[i].Type() })...)
+		if common == nil {
+			fail(node.Span, "INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE", "column %d of VALUES has no one type", i+1)
+		}
+		for _, row := range values.Rows {
+			e.infer(row[i], common)
+			row[i] = coerce.To(row[i], common)
+		}
+		values.Columns = append(values.Columns, ir.NewColumn(positionName(i), common))
+	}
+	return newRelation(values)
+}
+
+func (s *scope) inlineValue(node ir.Expr) ir.Expr {
+	const class = "INVALID_INLINE_TABLE.CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE"
+	if call, ok := node.(*syntax.Call); ok && s.Binder.IsAggregate(call.Name) {
+		fail(node.Where(), class, "an aggregate cannot stand in VALUES")
+	}
+	resolved := s.expr(node)
+	if tree.Has[*ir.Subquery](resolved) {
+		fail(node.Where(), "UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.SCALAR_SUBQUERY_IN_VALUES", "a subquery cannot stand in VALUES")
+	}
+	if !ir.Deterministic(resolved) || len(ir.Uses(resolved)) > 0 {
+		fail(node.Where(), class, "VALUES takes only constants")
+	}
+	return resolved
+}
+
+func resolveSample(e env, node *syntax.Sample) *relation {
+	input := e.plan(node.Input)
+	var seed []ir.Expr
+	if node.Seed != nil {
+		seed = append(seed, node.Seed)
+	}
+	chosen := e.compare(node.Span, ir.Less, e.call(node.Span, "rand", seed...), ir.Double(node.Fraction))
+	return input.withPlan(filter(input.plan, chosen))
+}
+
+func resolveFilter(e env, node *ir.Filter) *relation {
+	input := e.plan(node.Input)
+	return input.withPlan(filter(input.plan, e.over(input, "WHERE").condition(node.Cond)))
+}

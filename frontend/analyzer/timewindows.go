@@ -1,0 +1,190 @@
+package analyzer
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/frontend/builtin"
+	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	packed "github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+const microsPerDay = 24 * 60 * 60 * 1_000_000
+
+// timeWindow is a block's call of window or session_window, which adds a column of that name to its input.
+type timeWindow struct {
+	key     string // the call's arguments, to recognise it by
+	column  *ir.Column
+	session bool
+}
+
+func isTimeWindow(call *syntax.Call) bool {
+	return call.Name == "window" || call.Name == "session_window"
+}
+
+// noteTimeWindows puts each row of the input in the time windows that it falls in, if the expressions call for any.
+func (b *block) noteTimeWindows(nodes []ir.Expr) {
+	for _, node := range nodes {
+		for _, call := range tree.Collect[*syntax.Call](node) {
+			if b.timeWindow == nil && isTimeWindow(call) {
+				b.addTimeWindow(b.over(b.input, call.Name).arguments(call))
+			}
+		}
+	}
+}
+
+func timeWindowKey(call builtin.Call) string {
+	return call.Name + ir.Key(&ir.Coalesce{Args: call.Args})
+}
+
+func (s *scope) timeWindowColumn(node *syntax.Call) ir.Expr {
+	if s.block == nil || s.block.timeWindow == nil {
+		fail(node.Span, misplaced, "%s can stand only in the select list and GROUP BY", node.Name)
+	}
+	if timeWindowKey(s.over(s.input, node.Name).arguments(node)) != s.block.timeWindow.key {
+		fail(node.Span, "MULTIPLE_TIME_WINDOWS", "a query can have only one time window")
+	}
+	return s.block.timeWindow.column
+}
+
+func (b *block) addTimeWindow(call builtin.Call) {
+	at, session := call.Span, call.Name == "session_window"
+	if n := len(call.Args); n < 2 || n > 4 || session && n > 2 {
+		fail(at, "WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "%s does not take %d arguments", call.Name, n)
+	}
+	moment := ir.Define("time", b.eventTime(call.Args[0], at))
+	plan := filter(extend(b.input.plan, moment), ir.IsNotNull(moment.Column))
+	var start, end ir.Expr
+	if session {
+		start, end = moment.Column, b.call(at, "+", moment.Column, must(coerce.Cast(at, call.Args[1], types.Calendar, false)))
+		plan = filter(plan, b.compare(at, ir.Greater, end, start))
+	} else {
+		plan, start, end = b.slide(plan, moment.Column, call)
+	}
+	window := ir.Define(call.Name, b.period(start, end, at))
+	b.timeWindow = &timeWindow{timeWindowKey(call), window.Column, session}
+	added := &relation{fields: fieldsOf([]*ir.Column{window.Column})}
+	b.input = &relation{plan: extend(plan, window), fields: b.input.fields, hidden: b.input.hidden, implicit: added}
+}
+
+func (e env) period(start, end ir.Expr, at ir.Span) ir.Expr {
+	return e.makeStruct(at, []value{{name: "start", expr: start}, {name: "end", expr: end}})
+}
+
+// eventTime converts the first argument of a time window, which may be another window, to a timestamp.
+func (e env) eventTime(arg ir.Expr, at ir.Span) ir.Expr {
+	switch t := arg.Type(); {
+	case t.Kind == types.StructKind:
+		return e.windowTime(builtin.Call{Span: at, Args: []ir.Expr{arg}})
+	case coerce.IsTimestamp(t):
+		return arg
+	case !coerce.CanImplicitCast(t, types.Timestamp):
+		fail(at, "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "a time window needs a timestamp, not %s", t.SQL())
+	}
+	return coerce.To(arg, types.Timestamp)
+}
+
+// slide returns a row for each window that holds the moment, and the window's ends. The arithmetic is on
+// microseconds since the epoch, so that windows are as long as asked whatever the clocks do.
+func (e env) slide(plan ir.Plan, moment *ir.Column, call builtin.Call) (rows ir.Plan, start, end ir.Expr) {
+	at := call.Span
+	micros := mapSlice(call.Args[1:], func(arg ir.Expr) int64 { return e.duration(arg, at) })
+	length, step, shift := micros[0], micros[min(1, len(micros)-1)], append(micros, 0, 0)[2]
+	if length <= 0 || step <= 0 {
+		fail(at, "DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "a window's length and slide must be positive")
+	}
+	if step > length || max(shift, -shift) >= step {
+		fail(at, "DATATYPE_MISMATCH.PARAMETER_CONSTRAINT_VIOLATION", "a window needs |start time| < slide <= length")
+	}
+	now := e.call(at, "unix_micros", e.asUTC(moment, at))
+	first := e.call(at, "-", now, e.call(at, "pmod", e.call(at, "-", now, ir.BigInt(shift)), ir.BigInt(step)))
+	if step < length {
+		earlier := &ir.Generate{
+			Input: plan, Array: e.call(at, "sequence", ir.BigInt(0), ir.BigInt(length-1), ir.BigInt(step)),
+			Position: ir.NewColumn("position", types.Int), Element: ir.NewColumn("earlier", types.BigInt),
+		}
+		first = e.call(at, "-", first, earlier.Element)
+		plan = filter(earlier, e.compare(at, ir.Less, now, e.call(at, "+", first, ir.BigInt(length))))
+	}
+	return plan, e.fromMicros(first, moment.T, at), e.fromMicros(e.call(at, "+", first, ir.BigInt(length)), moment.T, at)
+}
+
+var localEpoch = ir.Constant(types.TimestampNTZ, int64(0))
+
+// asUTC returns a timestamp, or the instant at which clocks in UTC show one that has no zone.
+func (e env) asUTC(moment ir.Expr, at ir.Span) ir.Expr {
+	if moment.Type().Kind == types.TimestampKind {
+		return moment
+	}
+	return e.call(at, "timestamp_micros", e.call(at, "timestampdiff", ir.String("MICROSECOND"), localEpoch, moment))
+}
+
+func (e env) fromMicros(micros ir.Expr, t *types.Type, at ir.Span) ir.Expr {
+	if t.Kind == types.TimestampKind {
+		return e.call(at, "timestamp_micros", micros)
+	}
+	return e.call(at, "timestampadd", ir.String("MICROSECOND"), micros, localEpoch)
+}
+
+// duration returns the microseconds of a text such as '10 minutes', or of an integer.
+func (e env) duration(arg ir.Expr, at ir.Span) int64 {
+	literal, ok := arg.(*ir.Literal)
+	if !ok || literal.Null || !literal.T.IsIntegral() && literal.T.Kind != types.StringKind {
+		fail(at, "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "a window's durations must be literals such as '10 minutes'")
+	}
+	if literal.T.IsIntegral() {
+		return literal.V.Int64()
+	}
+	parsed := e.evaluate(coerce.To(literal, types.Calendar), at)
+	if parsed.Null {
+		fail(at, "CANNOT_PARSE_INTERVAL", "%q is not a duration", literal.V)
+	}
+	interval := packed.CalendarOf(parsed.V.Int128())
+	if interval.Months != 0 {
+		fail(at, unsupported, "a window's durations cannot be in months or years")
+	}
+	return int64(interval.Days)*microsPerDay + interval.Micros
+}
+
+// windowTime returns the last moment within a window.
+func (e env) windowTime(call builtin.Call) ir.Expr {
+	at := call.Span
+	if len(call.Args) != 1 {
+		fail(at, "WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "window_time takes 1 argument, not %d", len(call.Args))
+	}
+	t := call.Args[0].Type()
+	if len(t.Fields) != 2 || t.Fields[0].Name != "start" || t.Fields[1].Name != "end" || !coerce.IsTimestamp(t.Fields[1].Type) {
+		fail(at, "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "window_time needs a time window, not %s", t.SQL())
+	}
+	end := &ir.GetField{Span: at, Input: call.Args[0], Index: 1}
+	return e.fromMicros(e.call(at, "-", e.call(at, "unix_micros", e.asUTC(end, at)), ir.BigInt(1)), end.Type(), at)
+}
+
+// mergeSessions makes the key of each row the whole session that it belongs to. Among rows with the same other keys,
+// in order of time, a session starts wherever all before have ended.
+func (b *block) mergeSessions(plan ir.Plan) ir.Plan {
+	var at ir.Span
+	position, ok := b.keys.position(b.timeWindow.column)
+	if !ok {
+		return plan
+	}
+	others := slices.Delete(ir.ExprsOf(b.keys.items), position, position+1)
+	start, end := &ir.GetField{Input: b.timeWindow.column}, &ir.GetField{Input: b.timeWindow.column, Index: 1}
+	over := func(name string, arg ir.Expr, partition []ir.Expr, order []ir.SortKey, frame ir.Frame) ir.Expr {
+		call := &ir.WindowCall{Func: ir.OverFrame, Args: []ir.Expr{b.call(at, name, arg)}, Frame: frame, T: arg.Type()}
+		named := ir.Define(name, call)
+		plan = &ir.Window{Input: plan, PartitionBy: partition, OrderBy: order, Calls: []ir.Named{named}}
+		return named.Column
+	}
+	byTime := []ir.SortKey{{Expr: start, NullsFirst: true}}
+	ended := over("max", end, others, byTime, ir.Frame{End: ir.Bound{Kind: ir.Offset, Offset: ir.Int(-1)}})
+	opening := b.call(at, "if", b.compare(at, ir.LessOrEqual, start, ended), ir.Null(start.Type()), start)
+	opened := over("max", opening, others, byTime, ir.Frame{Range: true, End: ir.Bound{Kind: ir.CurrentRow}})
+	closed := over("max", end, append(slices.Clip(others), opened), nil, ir.Frame{})
+	merged := ir.NewColumn(b.timeWindow.column.Name, b.timeWindow.column.T)
+	b.keys.items[position] = ir.Named{Column: merged, Expr: coerce.To(b.period(opened, closed, at), merged.T)}
+	return plan
+}
