@@ -1,0 +1,114 @@
+package optimize
+
+import (
+	"github.com/sqlc-go/sqlc-go/ir/rule"
+	"github.com/sqlc-go/sqlc-go/optimize/build"
+	"github.com/sqlc-go/sqlc-go/optimize/cte"
+	"github.com/sqlc-go/sqlc-go/optimize/decorrelate"
+	"github.com/sqlc-go/sqlc-go/optimize/desugar"
+	"github.com/sqlc-go/sqlc-go/optimize/joinorder"
+	"github.com/sqlc-go/sqlc-go/optimize/pass"
+	"github.com/sqlc-go/sqlc-go/optimize/prune"
+	"github.com/sqlc-go/sqlc-go/optimize/pushdown"
+	"github.com/sqlc-go/sqlc-go/optimize/reduce"
+	"github.com/sqlc-go/sqlc-go/optimize/simplify"
+)
+
+func (o Optimizer) batches(b *pass.Builder) []rule.Batch {
+	aggregates := build.Aggregates{Functions: o.Functions}
+	unnest := once("unnest",
+		b.Whole("unnestSubqueries", decorrelate.Unnest),
+		b.Up("set operations", pass.On("replaceSetOp", desugar.ReplaceSetOp)),
+		b.Whole("inlineCTEs", cte.Inline))
+	distinct := b.Up("distinct", pass.On("splitDistinctAggregate", desugar.Distinct{Aggregates: aggregates}.SplitDistinctAggregate))
+	if o.Off {
+		return []rule.Batch{unnest, once("distinct", distinct)}
+	}
+
+	simplifier := simplify.Simplifier{Functions: o.Functions, Evaluate: o.Evaluate}
+	aliases, columns := b.Whole("removeAliases", reduce.RemoveAliases), b.Whole("pruneColumns", prune.Columns)
+	normalize := []rule.Rule{aliases, columns, expressionRules(b, simplifier), operatorRules(b, simplifier), pushdownRules(b)}
+	return []rule.Batch{
+		unnest,
+		repeat("normalize", normalize...),
+		once("infer",
+			b.Up("or", pass.On("inferFiltersFromOr", pushdown.InferFiltersFromOr)),
+			b.Whole("inferFilters", pushdown.InferFilters),
+			b.Up("shared CTEs", pass.On("pushReaderFilters", cte.PushReaderFilters)),
+			distinct),
+		repeat("normalize again", normalize...),
+		once("order by cost",
+			b.Whole("reorderJoins", joinorder.Reorder),
+			b.Up("scans", pass.On("orderScanFilters", pushdown.OrderScanFilters))),
+		once("tidy", columns, b.Up("projections",
+			pass.On("collapseProjects", reduce.CollapseProjects),
+			pass.On("dropIdentityProject", reduce.DropIdentityProject))),
+	}
+}
+
+func expressionRules(b *pass.Builder, s simplify.Simplifier) rule.Rule {
+	return b.Exprs("expressions",
+		pass.On("propagateNull", simplify.PropagateNull),
+		pass.On("dropCast", simplify.DropCast),
+		pass.On("trimCoalesce", simplify.TrimCoalesce),
+		pass.On("trimCase", simplify.TrimCase),
+		pass.On("inlineLet", simplify.InlineLet),
+		pass.On("pushNot", simplify.PushNot),
+		pass.On("flattenOr", simplify.FlattenOr),
+		pass.On("factorOr", simplify.FactorOr),
+		pass.On("mergeEqualities", simplify.MergeEqualities),
+		pass.On("flattenAnd", simplify.FlattenAnd),
+		pass.On("shortenIn", simplify.ShortenIn),
+		pass.On("normalizeComparison", simplify.NormalizeComparison),
+		pass.On("unwrapCastInComparison", simplify.UnwrapCastInComparison),
+		pass.On("simplifyLike", s.SimplifyLike),
+		pass.On("dropInnerCaseConversion", simplify.DropInnerCaseConversion),
+		pass.On("dropIdempotentDistinct", reduce.DropIdempotentDistinct),
+		pass.On("foldConstant", s.FoldConstant))
+}
+
+func operatorRules(b *pass.Builder, s simplify.Simplifier) rule.Rule {
+	return b.Up("operators",
+		pass.On("simplifyCondition", simplify.SimplifyCondition),
+		pass.On("dropNullChecks", s.DropNullChecks),
+		pass.On("propagateEmpty", reduce.PropagateEmpty),
+		pass.On("dropUnmatchedJoin", reduce.DropUnmatchedJoin),
+		pass.On("relaxSingleJoin", reduce.RelaxSingleJoin),
+		pass.On("dropOneRowJoin", reduce.DropOneRowJoin),
+		pass.On("dropDistinctInExistenceTest", reduce.DropDistinctInExistenceTest),
+		pass.On("mirrorRightJoin", reduce.MirrorRightJoin),
+		pass.On("flattenUnion", reduce.FlattenUnion),
+		pass.On("dropUnobservedSort", reduce.DropUnobservedSort),
+		pass.On("shareAggregateCalls", reduce.ShareAggregateCalls),
+		pass.On("dropConstantKeys", reduce.DropConstantKeys),
+		pass.On("dropRedundantDistinct", reduce.DropRedundantDistinct),
+		pass.On("collapseProjects", reduce.CollapseProjects),
+		pass.On("dropIdentityProject", reduce.DropIdentityProject))
+}
+
+func pushdownRules(b *pass.Builder) rule.Rule {
+	return b.Down("pushdown",
+		pass.On("dropTrueFilter", pushdown.DropTrueFilter),
+		pass.On("mergeFilters", pushdown.MergeFilters),
+		pass.On("pushFilterIntoScan", pushdown.PushFilterIntoScan),
+		pass.On("flattenScanFilters", pushdown.FlattenScanFilters),
+		pass.On("pushFilterBelowProject", pushdown.PushFilterBelowProject),
+		pass.On("pushFilterBelowAggregate", pushdown.PushFilterBelowAggregate),
+		pass.On("pushFilterBelowWindow", pushdown.PushFilterBelowWindow),
+		pass.On("pushFilterBelowExpand", pushdown.PushFilterBelowExpand),
+		pass.On("pushFilterBelowRowOperator", pushdown.PushFilterBelowRowOperator),
+		pass.On("pushFilterIntoUnion", pushdown.PushFilterIntoUnion),
+		pass.On("pushFilterIntoWith", pushdown.PushFilterIntoWith),
+		pass.On("narrowOuterJoin", pushdown.NarrowOuterJoin),
+		pass.On("pushFilterIntoJoin", pushdown.PushFilterIntoJoin),
+		pass.On("narrowOuterJoinBelowJoin", pushdown.NarrowOuterJoinBelowJoin),
+		pass.On("pushJoinCondition", pushdown.PushJoinCondition),
+		pass.On("mergeLimits", pushdown.MergeLimits),
+		pass.On("pushLimitBelowProject", pushdown.PushLimitBelowProject))
+}
+
+func once(name string, passes ...rule.Rule) rule.Batch { return rule.Batch{Name: name, Rules: passes} }
+
+func repeat(name string, passes ...rule.Rule) rule.Batch {
+	return rule.Batch{Name: name, FixedPoint: true, Rules: passes}
+}

@@ -1,0 +1,84 @@
+package build
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// Aggregates makes calls of the built-in aggregates.
+type Aggregates struct{ Functions ir.Functions }
+
+// First picks the first value that is not NULL.
+func (a Aggregates) First(e ir.Expr) *ir.AggregateCall {
+	return &ir.AggregateCall{Func: a.Functions.Overloads("first")[0], Args: []ir.Expr{e}, T: e.Type()}
+}
+
+// CountRows counts the rows that meet filter, which may be nil.
+func (a Aggregates) CountRows(filter ir.Expr) *ir.AggregateCall {
+	return &ir.AggregateCall{Func: a.Functions.Overloads("$count_rows")[0], Filter: filter, T: types.BigInt}
+}
+
+// Combine returns the call that makes a [Decomposable] call's result from its results for parts of the group.
+// Where there are no parts it is NULL, even for a count.
+func (a Aggregates) Combine(call *ir.AggregateCall, partial ir.Expr) *ir.AggregateCall {
+	combined := &ir.AggregateCall{Span: call.Span, Func: call.Func, Args: []ir.Expr{partial}, T: call.T}
+	if IsCount(call) {
+		combined.Func = a.Functions.Overloads("sum")[0]
+	}
+	return combined
+}
+
+// CallOf returns the call that one of an Aggregate's Calls defines.
+func CallOf(item ir.Named) *ir.AggregateCall { return item.Expr.(*ir.AggregateCall) }
+
+// Decomposable reports whether a call can be computed for parts of a group and then combined.
+func Decomposable(item ir.Named) bool {
+	call := CallOf(item)
+	return !call.Distinct && (IsCount(call) || slices.Contains([]string{"sum", "min", "max"}, call.Func.Name))
+}
+
+// Restrict returns call for only the rows that meet cond.
+func Restrict(call *ir.AggregateCall, cond ir.Expr) *ir.AggregateCall {
+	next := *call
+	if next.Filter = cond; call.Filter != nil {
+		next.Filter = ir.AllOf(cond, call.Filter)
+	}
+	return &next
+}
+
+// IsCount reports whether call counts rows or values.
+func IsCount(call *ir.AggregateCall) bool {
+	return call.Func.Name == "count" || call.Func.Name == "$count_rows"
+}
+
+// OverNoRows returns what each aggregate call gives for no rows, and input with any columns that this takes.
+// Beyond the plain cases the answer is the aggregate's own, so it is left to run over an empty relation.
+func OverNoRows(input ir.Plan, calls []ir.Named) (ir.Plan, []ir.Expr) {
+	var values []ir.Expr
+	var asked []ir.Named
+	for _, item := range calls {
+		switch call := CallOf(item); {
+		case IsCount(call):
+			values = append(values, ir.BigInt(0))
+		case call.Func.Has(ir.NullOnlyIfEmpty):
+			values = append(values, ir.Null(call.T))
+		default:
+			asked = append(asked, ir.Define("empty", tree.MapChildren[ir.Expr](call, constantOrNull)))
+			values = append(values, asked[len(asked)-1].Column)
+		}
+	}
+	if len(asked) > 0 {
+		input = Join(ir.Inner, input, &ir.Aggregate{Input: Empty(nil), Calls: asked})
+	}
+	return input, values
+}
+
+func constantOrNull(e ir.Expr) ir.Expr {
+	if len(ir.Uses(e)) == 0 {
+		return e
+	}
+	return ir.Null(e.Type())
+}

@@ -1,0 +1,124 @@
+// Package cte decides which common table expressions are computed once and shared, and makes those smaller.
+package cte
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/optimize/build"
+	"github.com/sqlc-go/sqlc-go/optimize/derive"
+)
+
+// Inline puts a CTE's definition in place of its readers if there is only one, or if it is cheaper to repeat than to keep.
+// A cheap definition has a bounded size, so a chain of them cannot grow exponentially.
+func Inline(plan ir.Plan) ir.Plan {
+	reads, inlined := map[*ir.CTE]int{}, map[*ir.CTE]ir.Plan{}
+	countReads(plan, 1, reads)
+	var visit func(ir.Plan) ir.Plan
+	visit = func(plan ir.Plan) ir.Plan {
+		switch n := plan.(type) {
+		case *ir.With:
+			if reads[n.CTE] == 0 {
+				return visit(n.Body)
+			}
+			definition := visit(n.Definition)
+			if reads[n.CTE] == 1 || isCheap(definition) {
+				inlined[n.CTE] = definition
+				return visit(n.Body)
+			}
+			if body := visit(n.Body); body != n.Body || definition != n.Definition {
+				return n.WithChildren([]ir.Plan{definition, body})
+			}
+			return n
+		case *ir.CTERef:
+			if definition, ok := inlined[n.CTE]; ok {
+				if reads[n.CTE] > 1 {
+					definition = ir.Refresh(definition)
+				}
+				return build.Project(definition, n.Columns, sources(n, definition))
+			}
+		}
+		return tree.MapChildren(plan, visit)
+	}
+	return visit(plan)
+}
+
+// countReads counts a reader in a recursive step as several, and none in a definition that nothing reads.
+func countReads(plan ir.Plan, weight int, reads map[*ir.CTE]int) {
+	switch n := plan.(type) {
+	case *ir.CTERef:
+		reads[n.CTE] += weight
+	case *ir.With:
+		if countReads(n.Body, weight, reads); reads[n.CTE] > 0 {
+			countReads(n.Definition, weight, reads)
+		}
+	case *ir.Recursive:
+		countReads(n.Anchor, weight, reads)
+		countReads(n.Step, 2, reads)
+	default:
+		for _, child := range plan.Children() {
+			countReads(child, weight, reads)
+		}
+	}
+}
+
+// isCheap reports whether plan only picks rows and columns of a table.
+func isCheap(plan ir.Plan) bool {
+	const maxOperators, maxExprs = 4, 200
+	operators, exprs := 0, 0
+	return !tree.Exists(plan, func(plan ir.Plan) bool {
+		operators++
+		for _, e := range plan.Exprs() {
+			exprs += len(tree.Collect[ir.Expr](e))
+		}
+		switch n := plan.(type) {
+		case *ir.Scan, *ir.Range, *ir.Values, *ir.Filter:
+		case *ir.Project:
+			if !derive.All(n.Exprs(), derive.Trivial) {
+				return true
+			}
+		default:
+			return true
+		}
+		return operators > maxOperators || exprs > maxExprs || !derive.Deterministic(plan.Exprs()...)
+	})
+}
+
+// sources returns the definition's column for each of the reader's.
+func sources(ref *ir.CTERef, definition ir.Plan) []ir.Expr {
+	output := definition.Output()
+	return build.Map(ref.Positions, func(at int) ir.Expr { return output[at] })
+}
+
+// PushReaderFilters keeps in a shared CTE only the rows that some reader wants. The readers keep their filters.
+// A condition that can fail is left out, since it would meet the rows of other readers.
+func PushReaderFilters(with *ir.With) ir.Plan {
+	var wanted []ir.Expr
+	readers := 0
+	for plan := range tree.All(with.Body) {
+		if ref, ok := plan.(*ir.CTERef); ok && ref.CTE == with.CTE {
+			readers++
+		}
+		filter, ok := plan.(*ir.Filter)
+		if !ok {
+			continue
+		}
+		if ref, ok := filter.Input.(*ir.CTERef); ok && ref.CTE == with.CTE {
+			safe := build.Select(ir.Conjuncts(filter.Cond), func(cond ir.Expr) bool { return ir.Deterministic(cond) && !ir.MayFail(cond) })
+			wanted = append(wanted, ir.Substitute(ir.AllOf(safe...), build.Bindings(ref.Columns, sources(ref, with.Definition))))
+		}
+	}
+	if len(wanted) < readers || slices.ContainsFunc(wanted, ir.IsTrue) {
+		return with
+	}
+	// What the readers say of each column alone can sink further than what they say of all together.
+	either, conds := ir.AnyOf(wanted...), []ir.Expr(nil)
+	for _, column := range ir.Uses(either).Sorted() {
+		conds = append(conds, ir.Conjuncts(derive.Implied(either, ir.SetOf(column)))...)
+	}
+	if len(conds) == 0 {
+		conds = append(conds, either)
+	}
+	return with.WithChildren([]ir.Plan{build.Filter(with.Definition, conds...), with.Body})
+}

@@ -1,0 +1,112 @@
+// Package derive proves facts about plans and expressions. Unlike an estimate, a fact may decide an answer.
+package derive
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/physical"
+)
+
+// Empty reports whether plan is the relation with no rows.
+func Empty(plan ir.Plan) bool {
+	values, ok := plan.(*ir.Values)
+	return ok && len(values.Rows) == 0
+}
+
+// ExactlyOneRow reports whether plan always gives one row.
+func ExactlyOneRow(plan ir.Plan) bool {
+	switch n := plan.(type) {
+	case *ir.Values:
+		return len(n.Rows) == 1
+	case *ir.Aggregate:
+		return len(n.Keys) == 0
+	case *ir.Project, *ir.Sort, *ir.Window:
+		return ExactlyOneRow(n.Children()[0])
+	case *ir.With:
+		return ExactlyOneRow(n.Body)
+	case *ir.Join:
+		switch n.Kind {
+		case ir.Single, ir.Mark:
+			return ExactlyOneRow(n.Left)
+		case ir.LeftOuter:
+			return ExactlyOneRow(n.Left) && Unique(n.Right, nil)
+		case ir.Inner:
+			return ir.IsTrue(n.Cond) && ExactlyOneRow(n.Left) && ExactlyOneRow(n.Right)
+		}
+	}
+	return false
+}
+
+// Unique reports whether no two rows of plan agree on all the columns. With no columns, there is at most one row.
+func Unique(plan ir.Plan, columns ir.ColumnSet) bool {
+	switch n := plan.(type) {
+	case *ir.Values:
+		return len(n.Rows) <= 1
+	case *ir.Range:
+		return columns[n.Column]
+	case *ir.Aggregate:
+		return !slices.ContainsFunc(n.Keys, func(key ir.Named) bool { return !columns[key.Column] })
+	case *ir.Limit:
+		count, ok := Integer(n.Count)
+		return ok && count <= 1 || Unique(n.Input, columns)
+	case *ir.Filter, *ir.Sort, *ir.Window:
+		return Unique(n.Children()[0], columns)
+	case *ir.With:
+		return Unique(n.Body, columns)
+	case *ir.Project:
+		sources := ir.ColumnSet{}
+		for _, item := range n.Items {
+			if source, ok := item.Expr.(*ir.Column); ok && columns[item.Column] {
+				sources.Add(source)
+			}
+		}
+		return Unique(n.Input, sources)
+	case *ir.Join:
+		return KeepsLeftRowsSingle(n) && Unique(n.Left, columns)
+	}
+	return false
+}
+
+// KeepsLeftRowsSingle reports whether each row of the join comes from a different left row.
+func KeepsLeftRowsSingle(join *ir.Join) bool {
+	switch join.Kind {
+	case ir.Inner, ir.LeftOuter:
+		return AtMostOneMatch(join)
+	case ir.RightOuter, ir.FullOuter:
+		return false
+	}
+	return true
+}
+
+// AtMostOneMatch reports whether no left row of the join can match two right rows.
+func AtMostOneMatch(join *ir.Join) bool {
+	keys, _ := JoinKeys(join)
+	matched := ir.ColumnSet{}
+	for _, key := range keys {
+		if column, ok := key.Right.(*ir.Column); ok {
+			matched.Add(column)
+		}
+	}
+	return Unique(join.Right, matched)
+}
+
+// Sorted reports whether plan gives its rows in an order that the query asked for.
+func Sorted(plan ir.Plan) bool {
+	switch n := plan.(type) {
+	case *ir.Sort, *physical.TopK:
+		return true
+	case *ir.Project, *ir.Filter, *ir.Generate, *ir.Limit:
+		return Sorted(n.Children()[0])
+	}
+	return false
+}
+
+// Integer returns the value of e if it is an integer literal. e may be nil.
+func Integer(e ir.Expr) (int64, bool) {
+	literal, ok := e.(*ir.Literal)
+	if !ok || literal.Null || !literal.T.IsIntegral() {
+		return 0, false
+	}
+	return literal.V.Int64(), true
+}

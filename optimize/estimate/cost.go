@@ -1,0 +1,56 @@
+package estimate
+
+import (
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// Costs for each row, in probes of a small table.
+const (
+	GroupCost  = 3
+	scanCost   = 0.3 // to decode a column
+	filterCost = 0.25
+	indexCost  = 3
+	copyCost   = 0.5 // to keep a column of the build side
+)
+
+// Side is an input of a join.
+type Side struct {
+	Rows, Width float64
+	// Work is the cost of the input that a run-time filter on the join's keys saves in proportion.
+	Work float64
+}
+
+// Width returns the size of a row, in numbers.
+func Width(columns []*ir.Column) (width float64) {
+	const stringWidth = 3
+	for _, c := range columns {
+		if width++; c.T.Layout() == types.StringLayout {
+			width += stringWidth - 1
+		}
+	}
+	return width
+}
+
+// Cost returns what a join adds to the cost of its inputs, which is negative if its run-time filter saves more
+// than it spends. The filter drops the probe rows whose key the build side lacks, unless the join must keep them.
+func (m Match) Cost(kind ir.JoinKind, left, right Side, buildLeft bool) float64 {
+	probe, build, passing := left, right, m.Left
+	keepsProbe := kind != ir.Inner && kind != ir.Semi && kind != ir.RightOuter
+	if buildLeft {
+		probe, build, passing, keepsProbe = right, left, m.Right, kind.PadsLeft()
+	}
+	if keepsProbe || probe.Work == 0 {
+		passing = 1
+	}
+	cost := build.Rows*(indexCost+copyCost*build.Width) + probe.Rows*(filterCost+passing) - probe.Work*(1-passing)
+	if !m.Hashed || m.Residual < 1 || buildLeft && kind != ir.Inner {
+		cost += left.Rows * right.Rows * m.Pairs * filterCost // each candidate pair is visited
+	}
+	return cost
+}
+
+// BuildLeft reports whether the join is cheaper with its left side in the table.
+func (m Match) BuildLeft(kind ir.JoinKind, left, right Side) bool {
+	return kind != ir.Single && m.Cost(kind, left, right, true) < m.Cost(kind, left, right, false)
+}

@@ -1,0 +1,147 @@
+package estimate
+
+import (
+	"maps"
+	"math"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/optimize/derive"
+)
+
+// Key is an equality between the two sides of a join.
+type Key struct{ Left, Right Column }
+
+// Match says how the rows of two sides find each other.
+type Match struct {
+	// Pairs is the fraction of all pairs whose keys are equal.
+	Pairs float64
+	// Left and Right are the fraction of each side's rows whose key the other side has.
+	Left, Right float64
+	// Residual is the fraction of those pairs that meet the rest of the condition.
+	Residual float64
+	// Hashed is false if there are no keys, so that every pair must be tried.
+	Hashed bool
+}
+
+// MatchKeys estimates a join by its keys.
+func MatchKeys(keys []Key, leftRows, rightRows float64) Match {
+	values, most, left, right := 1.0, 1.0, 1.0, 1.0
+	var leftTable, rightTable float64
+	for _, key := range keys {
+		l, r := key.Left.referring(key.Right), key.Right.referring(key.Left)
+		n := max(l.spread(), r.spread(), min(l.Domain, r.Domain))
+		values, most, left, right = values*n, max(most, n), left*l.Distinct, right*r.Distinct
+		leftTable, rightTable = max(leftTable, l.origin.rows), max(rightTable, r.origin.rows)
+	}
+	// The parts of a composite key are not independent: together they are the key of one table or the other.
+	values = max(most, min(values, math.Sqrt(leftTable*rightTable)))
+	return Match{1 / values, min(min(right, rightRows)/values, 1), min(min(left, leftRows)/values, 1), 1, len(keys) > 0}
+}
+
+// referring returns c as a foreign key into other, if its count is a guess and its range allows that.
+func (c Column) referring(other Column) Column {
+	wider := c.HasRange && other.HasRange && c.span() > 2*other.span()
+	if c.Guessed && !wider && c.Domain > other.Domain && (other.Guessed || other.Domain*2 > other.origin.rows) {
+		c.Distinct, c.Domain = min(c.Distinct, other.Domain), other.Domain
+	}
+	return c
+}
+
+// spread is the number of values among which the other side's keys are taken to fall. What a filter leaves of
+// a dimension may lie wholly in the part that the facts refer to, or all over it, so this is between the two.
+func (c Column) spread() float64 {
+	if c.Distinct >= c.Domain {
+		return c.Distinct
+	}
+	return math.Cbrt(c.Distinct * c.Distinct * c.Domain)
+}
+
+// Matched returns the fraction of the left rows that have a match.
+func (m Match) Matched(rightRows float64) float64 {
+	candidates := max(m.Pairs*rightRows/m.Left, 1)
+	return m.Left * min(1-math.Pow(1-m.Residual, candidates), math.Sqrt(m.Residual))
+}
+
+// Rows returns the size of a join's output.
+func (m Match) Rows(kind ir.JoinKind, left, right float64) float64 {
+	const fewestUnmatched = 0.1 // an anti join is seldom written where every row has a match
+	pairs := left * right * m.Pairs * m.Residual
+	switch kind {
+	case ir.Inner:
+		return max(pairs, 1)
+	case ir.LeftOuter:
+		return max(pairs, left)
+	case ir.RightOuter:
+		return max(pairs, right)
+	case ir.FullOuter:
+		return max(pairs, left+right-pairs, left, right)
+	case ir.Semi:
+		return max(left*m.Matched(right), 1)
+	case ir.Anti:
+		return max(left*max(1-m.Matched(right), fewestUnmatched), 1)
+	}
+	return left
+}
+
+// Residual returns the fraction of pairs that meet a join condition that is not a key.
+func (r Relation) Residual(cond ir.Expr) float64 {
+	const leastForOr = 0.2 // what an OR says of each table alone has been applied to that table already
+	if _, ok := cond.(*ir.Or); ok {
+		return max(r.Selectivity(cond), leastForOr)
+	}
+	return r.Selectivity(cond)
+}
+
+// Beside returns the estimate for rows that have the columns of both r and other.
+func (r Relation) Beside(other Relation, rows float64) Relation {
+	both := Relation{rows, make(map[*ir.Column]Column, len(r.Columns)+len(other.Columns))}
+	maps.Copy(both.Columns, r.Columns)
+	maps.Copy(both.Columns, other.Columns)
+	return both
+}
+
+// Sides estimates how the two sides of a join match, and describes them for the cost model.
+func (e *Estimator) Sides(join *ir.Join) (match Match, left, right Side) {
+	l, r := e.Of(join.Left), e.Of(join.Right)
+	left, right = Side{Rows: l.Rows, Width: Width(join.Left.Output())}, Side{Rows: r.Rows, Width: Width(join.Right.Output())}
+	equalities, residual := derive.JoinKeys(join)
+	keys := make([]Key, len(equalities))
+	for i, equal := range equalities {
+		keys[i] = Key{l.Value(equal.Left), r.Value(equal.Right)}
+		left.Work, right.Work = max(left.Work, keys[i].Left.Work), max(right.Work, keys[i].Right.Work)
+	}
+	match = MatchKeys(keys, l.Rows, r.Rows)
+	for _, cond := range residual {
+		match.Residual *= l.Beside(r, l.Rows*r.Rows).Residual(cond)
+	}
+	return match, left, right
+}
+
+func (e *Estimator) join(join *ir.Join) Relation {
+	match, _, _ := e.Sides(join)
+	left, right := e.Of(join.Left), e.Of(join.Right)
+	rows := match.Rows(join.Kind, left.Rows, right.Rows)
+	if join.Kind == ir.Semi || join.Kind == ir.Anti || join.Kind == ir.Mark {
+		right = Relation{Rows: rows}
+	}
+	out := left.sample(rows/left.Rows).Beside(right.sample(rows/right.Rows), rows)
+	if join.Kind != ir.Inner && join.Kind != ir.Semi {
+		return out
+	}
+	for _, cond := range ir.Conjuncts(join.Cond) {
+		if a, b, ok := derive.EqualColumns(cond); ok {
+			both := left.Beside(e.Of(join.Right), rows)
+			distinct := min(both.Value(a).Distinct, both.Value(b).Distinct, rows)
+			out.capDistinct(a, distinct)
+			out.capDistinct(b, distinct)
+		}
+	}
+	return out
+}
+
+func (r Relation) capDistinct(column *ir.Column, distinct float64) {
+	if c, ok := r.Columns[column]; ok {
+		c.Distinct = min(c.Distinct, distinct)
+		r.Columns[column] = c
+	}
+}

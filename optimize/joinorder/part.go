@@ -1,0 +1,185 @@
+package joinorder
+
+import (
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/optimize/build"
+	"github.com/sqlc-go/sqlc-go/optimize/estimate"
+)
+
+// part is one way to join some of the relations.
+type part struct {
+	relations set
+	// A part is a leaf, or left joined with right. An inner join builds right.
+	leaf        ir.Plan
+	left, right *part
+	// attachment is set on a leaf that can only be the right side of that join.
+	attachment *attachment
+
+	rows, width, cost float64
+	// driver is the relation whose scan feeds the part's pipeline. A run-time filter on it shrinks work in proportion.
+	driver set
+	work   float64
+}
+
+// applies reports whether the join of left and right is the first place that has what p needs.
+func (p *predicate) applies(left, right *part) bool {
+	return (left.relations|right.relations).has(p.needs) && !left.applied(p) && !right.applied(p)
+}
+
+func (p *part) applied(pred *predicate) bool { return p.attachment == nil && p.relations.has(pred.needs) }
+
+// keyBetween returns p as a key of a join of these relations, and what its left operand reads.
+func (p *predicate) keyBetween(left, right set) (key estimate.Key, reads set, ok bool) {
+	switch {
+	case p.left == 0 || p.right == 0:
+	case left.has(p.left) && right.has(p.right):
+		return p.key, p.left, true
+	case left.has(p.right) && right.has(p.left):
+		return estimate.Key{Left: p.key.Right, Right: p.key.Left}, p.right, true
+	}
+	return key, 0, false
+}
+
+// within returns the members of a class that p has: the one with the fewest values, which all the others now share,
+// and the one on which a run-time filter saves most. Both are nil if it has none.
+func (p *part) within(class []member) (fewest, filtered *member) {
+	for i := range class {
+		m := &class[i]
+		if !p.relations.has(m.owner) {
+			continue
+		}
+		if fewest == nil || m.stats.Distinct < fewest.stats.Distinct {
+			fewest = m
+		}
+		if filtered == nil || filtered.owner != p.driver && (m.owner == p.driver || m.stats.Work > filtered.stats.Work) {
+			filtered = m
+		}
+	}
+	return fewest, filtered
+}
+
+func (p *part) side(filterable bool) estimate.Side {
+	side := estimate.Side{Rows: p.rows, Width: p.width}
+	if filterable {
+		side.Work = p.work
+	}
+	return side
+}
+
+// join estimates left joined with right. It fails if an attachment forbids that.
+func (g *graph) join(left, right *part) (part, bool) {
+	switch {
+	case left.attachment != nil:
+		return part{}, false
+	case right.attachment != nil:
+		return g.joinAttached(left, right), left.relations.has(right.attachment.needs)
+	}
+	match, filterable := g.match(left, right)
+	rows := match.Rows(ir.Inner, left.rows, right.rows)
+	joined := part{
+		relations: left.relations | right.relations, left: left, right: right, driver: left.driver,
+		rows: rows, width: left.width + right.width,
+		cost: left.cost + right.cost + match.Cost(ir.Inner, left.side(filterable), right.side(false), false) + rows,
+		work: left.work + left.rows,
+	}
+	if filterable {
+		joined.work *= match.Left
+	}
+	joined.work += rows
+	return joined, true
+}
+
+// match estimates an inner join, and reports whether its run-time filter reaches the left side's driver.
+func (g *graph) match(left, right *part) (match estimate.Match, filterable bool) {
+	keys, residual := make([]estimate.Key, 0, 4), 1.0
+	for _, class := range g.classes {
+		if r, _ := right.within(class); r != nil {
+			if l, filtered := left.within(class); l != nil {
+				keys = append(keys, estimate.Key{Left: l.stats, Right: r.stats})
+				filterable = filterable || filtered.owner == left.driver && filtered.stats.Work > 0
+			}
+		}
+	}
+	for i := range g.predicates {
+		p := &g.predicates[i]
+		if !p.applies(left, right) {
+			continue
+		}
+		if key, reads, ok := p.keyBetween(left.relations, right.relations); ok {
+			keys, filterable = append(keys, key), filterable || reads == left.driver && key.Left.Work > 0
+		} else {
+			residual *= p.selectivity
+		}
+	}
+	match = estimate.MatchKeys(keys, left.rows, right.rows)
+	match.Residual = residual
+	return match, filterable
+}
+
+func (g *graph) joinAttached(left, right *part) part {
+	a, keys, filterable := right.attachment, make([]estimate.Key, 0, 4), false
+	for i := range a.keys {
+		if key, reads, ok := a.keys[i].keyBetween(left.relations, right.relations); ok {
+			keys, filterable = append(keys, key), filterable || reads == left.driver && key.Left.Work > 0
+		}
+	}
+	kind, side, match := a.join.Kind, left.side(filterable), estimate.MatchKeys(keys, left.rows, right.rows)
+	match.Residual = a.match.Residual
+	added := match.Cost(kind, side, a.right, match.BuildLeft(kind, side, a.right))
+	joined := part{
+		relations: left.relations | right.relations, left: left, right: right, driver: left.driver,
+		rows: match.Rows(kind, left.rows, right.rows), width: left.width,
+		cost: left.cost + right.cost + added,
+		work: left.work + min(added, left.rows),
+	}
+	if kind == ir.LeftOuter {
+		joined.width += right.width
+		joined.cost += joined.rows
+	}
+	for i := range g.predicates {
+		if p := &g.predicates[i]; p.applies(left, right) {
+			joined.rows = max(joined.rows*p.selectivity, 1)
+		}
+	}
+	return joined
+}
+
+// plan returns the operators of a part.
+func (g *graph) plan(p *part) ir.Plan {
+	if p.leaf != nil {
+		return build.Filter(p.leaf, g.leafConditions(p)...)
+	}
+	var conds []ir.Expr
+	for _, class := range g.classes {
+		_, l := p.left.within(class)
+		if r, _ := p.right.within(class); l != nil && r != nil {
+			conds = append(conds, build.Compare(l.column, ir.Equal, r.column))
+		}
+	}
+	for _, pred := range g.predicates {
+		if pred.applies(p.left, p.right) {
+			conds = append(conds, pred.cond)
+		}
+	}
+	if a := p.right.attachment; a != nil {
+		return build.Filter(a.join.WithChildren([]ir.Plan{g.plan(p.left), p.right.leaf}), conds...)
+	}
+	return build.Join(ir.Inner, g.plan(p.left), g.plan(p.right), conds...)
+}
+
+// leafConditions returns what can be applied before any join. A join tests one member of a class on each side,
+// so those of one relation are made equal here.
+func (g *graph) leafConditions(leaf *part) (conds []ir.Expr) {
+	for _, class := range g.classes {
+		own := build.Select(class, func(m member) bool { return m.owner == leaf.relations })
+		for i := 1; i < len(own); i++ {
+			conds = append(conds, build.Compare(own[0].column, ir.Equal, own[i].column))
+		}
+	}
+	for _, pred := range g.predicates {
+		if leaf.applied(&pred) {
+			conds = append(conds, pred.cond)
+		}
+	}
+	return conds
+}

@@ -1,0 +1,169 @@
+// Package pushdown moves conditions and limits toward the scans, and derives more of them.
+//
+// As in Spark, a deterministic condition sinks as far as its columns allow, even if it can fail.
+// Conditions that meet in one place keep their order, so there one still guards the next.
+package pushdown
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/optimize/build"
+	"github.com/sqlc-go/sqlc-go/optimize/derive"
+	"github.com/sqlc-go/sqlc-go/optimize/simplify"
+)
+
+// movable splits a filter's conditions into those that may sink and the rest. None passes a non-deterministic one,
+// which would then be drawn for other rows.
+func movable(filter *ir.Filter, may func(ir.Expr) bool) (sink, stay []ir.Expr) {
+	blocked := false
+	return build.Partition(ir.Conjuncts(filter.Cond), func(cond ir.Expr) bool {
+		blocked = blocked || !ir.Deterministic(cond)
+		return !blocked && may(cond)
+	})
+}
+
+func always(ir.Expr) bool { return true }
+
+func within(columns ir.ColumnSet) func(ir.Expr) bool {
+	return func(cond ir.Expr) bool { return ir.Uses(cond).SubsetOf(columns) }
+}
+
+// sinkBelow moves conditions below the filter's input, if they read only the given items of it.
+func sinkBelow(filter *ir.Filter, items []ir.Named) ir.Plan {
+	operator, definitions := filter.Input, build.Definitions(items)
+	readable := within(ir.SetOf(ir.ColumnsOf(items)...))
+	sink, stay := movable(filter, func(cond ir.Expr) bool { return readable(cond) && staysSmall(cond, definitions) })
+	if len(sink) == 0 || !derive.Deterministic(operator.Exprs()...) {
+		return filter
+	}
+	below := build.Filter(operator.Children()[0], build.Substitute(sink, definitions)...)
+	return build.Filter(operator.WithChildren([]ir.Plan{below}), stay...)
+}
+
+// staysSmall keeps a condition from doubling at each of many projections.
+func staysSmall(cond ir.Expr, definitions map[*ir.Column]ir.Expr) bool {
+	const maxGrowth = 64
+	growth := 0
+	for _, column := range tree.Collect[*ir.Column](cond) {
+		if definition, ok := definitions[column]; ok {
+			growth += len(tree.Collect[ir.Expr](definition)) - 1
+		}
+	}
+	return growth <= maxGrowth
+}
+
+// DropTrueFilter removes a filter that keeps every row.
+func DropTrueFilter(filter *ir.Filter) ir.Plan {
+	if ir.IsTrue(filter.Cond) {
+		return filter.Input
+	}
+	return filter
+}
+
+// MergeFilters makes two filters one, in which the lower one's conditions come first.
+func MergeFilters(filter *ir.Filter) ir.Plan {
+	lower, ok := filter.Input.(*ir.Filter)
+	if !ok {
+		return filter
+	}
+	return build.Filter(lower.Input, slices.Concat(ir.Conjuncts(lower.Cond), ir.Conjuncts(filter.Cond))...)
+}
+
+// PushFilterIntoScan lets the scan test rows before it decodes their other columns.
+func PushFilterIntoScan(filter *ir.Filter) ir.Plan {
+	scan, ok := filter.Input.(*ir.Scan)
+	if !ok {
+		return filter
+	}
+	sink, stay := movable(filter, always)
+	if len(sink) == 0 {
+		return filter
+	}
+	return build.Filter(scan.WithExprs(simplify.WithoutRepeats(slices.Concat(scan.Filters, sink))), stay...)
+}
+
+// FlattenScanFilters keeps one condition in each of a scan's filters after they have been simplified.
+func FlattenScanFilters(scan *ir.Scan) ir.Plan {
+	if conds := ir.Conjuncts(ir.AllOf(scan.Filters...)); !slices.Equal(conds, scan.Filters) {
+		return scan.WithExprs(conds)
+	}
+	return scan
+}
+
+// PushFilterBelowProject would be wrong for a non-deterministic projection, which must see every row once.
+func PushFilterBelowProject(filter *ir.Filter) ir.Plan {
+	if project, ok := filter.Input.(*ir.Project); ok {
+		return sinkBelow(filter, project.Items)
+	}
+	return filter
+}
+
+// PushFilterBelowAggregate moves conditions on the keys. Without keys there is a row even if none passes.
+func PushFilterBelowAggregate(filter *ir.Filter) ir.Plan {
+	if agg, ok := filter.Input.(*ir.Aggregate); ok && len(agg.Keys) > 0 {
+		return sinkBelow(filter, agg.Keys)
+	}
+	return filter
+}
+
+// PushFilterBelowWindow moves conditions that keep or drop whole partitions. Any other would change the frames.
+func PushFilterBelowWindow(filter *ir.Filter) ir.Plan {
+	window, ok := filter.Input.(*ir.Window)
+	if !ok {
+		return filter
+	}
+	return sinkBelow(filter, ir.Pass(build.Select(window.Input.Output(), func(c *ir.Column) bool {
+		return slices.Contains(window.PartitionBy, ir.Expr(c))
+	})...))
+}
+
+// PushFilterBelowExpand moves conditions on columns that are the same in every copy.
+// One that a grouping set makes NULL is not.
+func PushFilterBelowExpand(filter *ir.Filter) ir.Plan {
+	expand, ok := filter.Input.(*ir.Expand)
+	if !ok {
+		return filter
+	}
+	var common []ir.Named
+	for i, column := range expand.Columns {
+		if first := expand.Projections[0][i]; derive.All(expand.Projections, func(row []ir.Expr) bool { return row[i] == first }) {
+			common = append(common, ir.Named{Column: column, Expr: first})
+		}
+	}
+	return sinkBelow(filter, common)
+}
+
+// PushFilterBelowRowOperator moves conditions below a Sort or a Generate, which leave their input's columns alone.
+// Below a Limit, other rows would take the place of those dropped.
+func PushFilterBelowRowOperator(filter *ir.Filter) ir.Plan {
+	switch filter.Input.(type) {
+	case *ir.Sort, *ir.Generate:
+		return sinkBelow(filter, ir.Pass(filter.Input.Children()[0].Output()...))
+	}
+	return filter
+}
+
+// PushFilterIntoUnion gives each input a copy of the conditions.
+func PushFilterIntoUnion(filter *ir.Filter) ir.Plan {
+	union, ok := filter.Input.(*ir.Union)
+	if !ok {
+		return filter
+	}
+	sink, stay := movable(filter, always)
+	if len(sink) == 0 {
+		return filter
+	}
+	return build.Filter(union.WithChildren(build.Map(union.Inputs, func(input ir.Plan) ir.Plan {
+		return build.Filter(input, build.Substitute(sink, build.Bindings(union.Columns, ir.Refs(input.Output())))...)
+	})), stay...)
+}
+
+// PushFilterIntoWith moves a filter into the body.
+func PushFilterIntoWith(filter *ir.Filter) ir.Plan {
+	if with, ok := filter.Input.(*ir.With); ok {
+		return with.WithChildren([]ir.Plan{with.Definition, build.Filter(with.Body, filter.Cond)})
+	}
+	return filter
+}

@@ -1,0 +1,76 @@
+package reduce
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/optimize/build"
+	"github.com/sqlc-go/sqlc-go/optimize/derive"
+)
+
+// PropagateEmpty replaces an operator that can give no rows by the empty relation.
+// An aggregate without keys gives one even for an empty input.
+func PropagateEmpty(plan ir.Plan) ir.Plan {
+	if givesNoRows(plan) {
+		return build.Empty(plan.Output())
+	}
+	return plan
+}
+
+func givesNoRows(plan ir.Plan) bool {
+	switch n := plan.(type) {
+	case *ir.Scan:
+		return slices.ContainsFunc(n.Filters, isNeverTrue)
+	case *ir.Filter:
+		return isNeverTrue(n.Cond) || derive.Empty(n.Input)
+	case *ir.Limit:
+		count, known := derive.Integer(n.Count)
+		return known && count == 0 || derive.Empty(n.Input)
+	case *ir.Aggregate:
+		return len(n.Keys) > 0 && derive.Empty(n.Input)
+	case *ir.Project, *ir.Expand, *ir.Window, *ir.Generate, *ir.Sort, *ir.Union:
+		return derive.All(n.Children(), derive.Empty)
+	case *ir.Join:
+		keepsLeft := n.Kind != ir.Inner && n.Kind != ir.Semi && n.Kind != ir.RightOuter
+		return neverMatches(n) && (!keepsLeft || derive.Empty(n.Left)) && (!n.Kind.PadsLeft() || derive.Empty(n.Right))
+	}
+	return false
+}
+
+func isNeverTrue(cond ir.Expr) bool { return ir.IsFalse(cond) || ir.IsNullLiteral(cond) }
+
+func neverMatches(join *ir.Join) bool {
+	return isNeverTrue(join.Cond) || derive.Empty(join.Left) || derive.Empty(join.Right)
+}
+
+// DropUnmatchedJoin replaces a join in which nothing can match by its left side, if that is what it gives.
+func DropUnmatchedJoin(join *ir.Join) ir.Plan {
+	if !neverMatches(join) || join.Kind == ir.Inner || join.Kind == ir.Semi || join.Kind.PadsLeft() {
+		return join
+	}
+	return build.Extend(join.Left, build.Map(join.Output()[len(join.Left.Output()):], func(c *ir.Column) ir.Named {
+		if c == join.Marker {
+			return ir.Named{Column: c, Expr: ir.Bool(false)}
+		}
+		return ir.Named{Column: c, Expr: ir.Null(c.T)}
+	})...)
+}
+
+// FlattenUnion merges nested unions and drops empty inputs.
+func FlattenUnion(union *ir.Union) ir.Plan {
+	var inputs []ir.Plan
+	for _, input := range union.Inputs {
+		if nested, ok := input.(*ir.Union); ok {
+			inputs = append(inputs, nested.Inputs...)
+		} else if !derive.Empty(input) {
+			inputs = append(inputs, input)
+		}
+	}
+	switch {
+	case len(inputs) == 1:
+		return build.Project(inputs[0], union.Columns, ir.Refs(inputs[0].Output()))
+	case len(inputs) == 0 || slices.Equal(inputs, union.Inputs):
+		return union
+	}
+	return union.WithChildren(inputs)
+}
