@@ -129,7 +129,7 @@ func (c *call) zip(arrays ...ir.Expr) ir.Expr {
 func concatenate(c *call) ir.Expr {
 	isArray := func(e ir.Expr) bool { return e.Type().Kind == types.ArrayKind }
 	if !slices.ContainsFunc(c.Args, isArray) {
-		return c.call("concat", c.Args...)
+		return c.call("concat", c.textOrBytes(0)...)
 	}
 	if slices.ContainsFunc(c.Args, func(e ir.Expr) bool { return !isArray(e) }) {
 		check(coerce.ErrDifferentTypes(c.Name, c.Args))

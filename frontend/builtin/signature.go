@@ -150,7 +150,7 @@ func (p *signatureParser) integer() int {
 	return n
 }
 
-var literalEscapes = strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\n`, "\n", `\t`, "\t")
+var literalEscapes = strings.NewReplacer(`\\`, `\`, `\'`, `'`, `\n`, "\n", `\t`, "\t", `\0`, "\x00")
 
 func (p *signatureParser) literal() *ir.Literal {
 	token := p.next()

@@ -273,7 +273,7 @@ var regexFamily = []entry{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/regex",
 			Name:    "Replace",
-			Doc:     "Replace replaces every match of regexp in str, from position on, with rep. In rep, $1 or ${name} stands for a group,\nand a backslash makes the next character literal.",
+			Doc:     "Replace replaces every match of regexp in str, from position on, with rep.",
 			Params: []ir.GoParam{
 				{Role: 1},
 				{Type: 8},
@@ -285,7 +285,7 @@ var regexFamily = []entry{
 			MayFail: true,
 		},
 		SQL: []ir.Function{
-			{Name: "regexp_replace", Signature: "(str string, regexp string, rep string, position const int = 1) string"},
+			{Name: "$regexp_replace", Signature: "(str string, regexp string, rep string, position int) string"},
 		},
 		Instances: []Instance{
 			{Func: regex.Replace, Loop: func(c *Call) error {
@@ -303,6 +303,36 @@ var regexFamily = []entry{
 							return err
 						}
 					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/regex",
+			Name:    "Sentences",
+			Doc:     "Sentences splits str into sentences, and each into its words. The same rules serve every lang and country.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8, Optional: true},
+				{Type: 8, Optional: true},
+			},
+			Result: 9,
+		},
+		SQL: []ir.Function{
+			{Name: "sentences", Signature: "(str string, lang string = '', country string = '') array<array<string not null> not null>"},
+		},
+		Instances: []Instance{
+			{Func: regex.Sentences, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1, arg1Null := vector.Values[string](c.Args[1]), c.Args[1].Nulls()
+				arg2, arg2Null := vector.Values[string](c.Args[2]), c.Args[2].Nulls()
+				out := vector.Values[value.List](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = regex.Sentences(&c.Batch.Context, arg0[i], value.Opt[string]{V: arg1[i], Null: arg1Null[i]}, value.Opt[string]{V: arg2[i], Null: arg2Null[i]})
 				}
 				return nil
 			}},

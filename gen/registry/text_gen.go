@@ -54,7 +54,7 @@ var textFamily = []entry{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/text",
 			Name:    "ConcatWS",
-			Doc:     "ConcatWS joins strings with sep between them, and skips NULLs. An argument may also be an array of strings.",
+			Doc:     "ConcatWS joins strings with sep between them, and skips NULLs.",
 			Params: []ir.GoParam{
 				{Role: 1},
 				{Type: 8},
@@ -65,7 +65,7 @@ var textFamily = []entry{
 			MayFail:  true,
 		},
 		SQL: []ir.Function{
-			{Name: "concat_ws", Signature: "(sep string, parts ...string) string"},
+			{Name: "$concat_ws", Signature: "(sep string, parts ...string) string"},
 		},
 		Instances: []Instance{
 			{Func: text.ConcatWS, Loop: func(c *Call) error {
@@ -315,7 +315,7 @@ var textFamily = []entry{
 			MayFail: true,
 		},
 		SQL: []ir.Function{
-			{Name: "lpad", Signature: "(str binary, len int, pad binary = X'00') binary"},
+			{Name: "lpad", Signature: "(str binary, len int, pad binary = '\\0') binary"},
 		},
 		Instances: []Instance{
 			{Func: text.BinaryLPad, Loop: func(c *Call) error {
@@ -352,7 +352,7 @@ var textFamily = []entry{
 			MayFail: true,
 		},
 		SQL: []ir.Function{
-			{Name: "rpad", Signature: "(str binary, len int, pad binary = X'00') binary"},
+			{Name: "rpad", Signature: "(str binary, len int, pad binary = '\\0') binary"},
 		},
 		Instances: []Instance{
 			{Func: text.BinaryRPad, Loop: func(c *Call) error {
@@ -1174,7 +1174,7 @@ var textFamily = []entry{
 			Result: 8,
 		},
 		SQL: []ir.Function{
-			{Name: "mask", Signature: "(str string, upperChar string = 'X', lowerChar string = 'x', digitChar string = 'n', otherChar string = NULL) string"},
+			{Name: "$mask", Signature: "(str string, upperChar string, lowerChar string, digitChar string, otherChar string) string"},
 		},
 		Instances: []Instance{
 			{Func: text.Mask, Loop: func(c *Call) error {
@@ -1337,7 +1337,7 @@ var textFamily = []entry{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/text",
 			Name:    "Overlay",
-			Doc:     "Overlay replaces len characters of input, from position pos, with replace. A negative len means the length of replace.\nIt is also written overlay(input PLACING replace FROM pos FOR len).",
+			Doc:     "Overlay replaces len characters of input, from position pos, with replace. A negative len means the length of replace.",
 			Params: []ir.GoParam{
 				{Role: 1},
 				{Type: 8},
@@ -1349,7 +1349,7 @@ var textFamily = []entry{
 			MayFail: true,
 		},
 		SQL: []ir.Function{
-			{Name: "overlay", Signature: "(input string, replace string, pos int, len int = -1) string"},
+			{Name: "$overlay", Signature: "(input string, replace string, pos int, len int) string"},
 		},
 		Instances: []Instance{
 			{Func: text.Overlay, Loop: func(c *Call) error {
@@ -1388,7 +1388,7 @@ var textFamily = []entry{
 			MayFail: true,
 		},
 		SQL: []ir.Function{
-			{Name: "overlay", Signature: "(input binary, replace binary, pos int, len int = -1) binary"},
+			{Name: "$overlay", Signature: "(input binary, replace binary, pos int, len int) binary"},
 		},
 		Instances: []Instance{
 			{Func: text.BinaryOverlay, Loop: func(c *Call) error {

@@ -149,10 +149,9 @@ func Split(cx *fn.Context, str, regex string, limit int32) (value.List, error) {
 	return cx.KeepList(&parts), err
 }
 
-// Replace replaces every match of regexp in str, from position on, with rep. In rep, $1 or ${name} stands for a group,
-// and a backslash makes the next character literal.
+// Replace replaces every match of regexp in str, from position on, with rep.
 //
-//sql:func regexp_replace(str string, regexp string, rep string, position const int = 1) string
+//sql:func $regexp_replace(str string, regexp string, rep string, position int) string
 func Replace(cx *fn.Context, str, regexp, rep string, position int32) (string, error) {
 	pattern, err := patterns.Get(cx, regexp)
 	if err != nil {

@@ -48,9 +48,9 @@ func (j *joiner) keep(cx *fn.Context) (string, error) {
 	return cx.Keep(j.buf), nil
 }
 
-// ConcatWS joins strings with sep between them, and skips NULLs. An argument may also be an array of strings.
+// ConcatWS joins strings with sep between them, and skips NULLs.
 //
-//sql:func concat_ws(sep string, parts ...string) string
+//sql:func $concat_ws(sep string, parts ...string) string
 func ConcatWS(cx *fn.Context, sep string, parts ...value.Opt[string]) (string, error) {
 	joined := joiner{buf: cx.Buffer(), sep: sep}
 	for _, part := range parts {
@@ -167,14 +167,14 @@ func RPad(cx *fn.Context, str string, length int32, pad string) (string, error) 
 
 // BinaryLPad returns str filled on the left with pad, or cut short, to len bytes.
 //
-//sql:func lpad(str binary, len int, pad binary = X'00') binary
+//sql:func lpad(str binary, len int, pad binary = '\0') binary
 func BinaryLPad(cx *fn.Context, str string, length int32, pad string) (string, error) {
 	return padBytes(str, length, pad).before(cx)
 }
 
 // BinaryRPad returns str filled on the right with pad, or cut short, to len bytes.
 //
-//sql:func rpad(str binary, len int, pad binary = X'00') binary
+//sql:func rpad(str binary, len int, pad binary = '\0') binary
 func BinaryRPad(cx *fn.Context, str string, length int32, pad string) (string, error) {
 	return padBytes(str, length, pad).after(cx)
 }

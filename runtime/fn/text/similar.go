@@ -95,7 +95,7 @@ func LuhnCheck(str string) bool {
 // Mask replaces the upper-case letters, lower-case letters, digits and other characters of str with the character given
 // for each. NULL keeps them as they are.
 //
-//sql:func mask(str string, upperChar string = 'X', lowerChar string = 'x', digitChar string = 'n', otherChar string = NULL) string
+//sql:func $mask(str string, upperChar string, lowerChar string, digitChar string, otherChar string) string
 func Mask(cx *fn.Context, str string, upperChar, lowerChar, digitChar, otherChar value.Opt[string]) string {
 	buf := cx.Buffer()
 	for _, r := range str {

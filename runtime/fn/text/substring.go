@@ -66,9 +66,8 @@ func Right(str string, length int32) string {
 }
 
 // Overlay replaces len characters of input, from position pos, with replace. A negative len means the length of replace.
-// It is also written overlay(input PLACING replace FROM pos FOR len).
 //
-//sql:func overlay(input string, replace string, pos int, len int = -1) string
+//sql:func $overlay(input string, replace string, pos int, len int) string
 func Overlay(cx *fn.Context, input, replace string, pos, length int32) (string, error) {
 	if length < 0 {
 		length = Length(replace)
@@ -78,7 +77,7 @@ func Overlay(cx *fn.Context, input, replace string, pos, length int32) (string, 
 
 // BinaryOverlay replaces len bytes of input, from position pos, with replace.
 //
-//sql:func overlay(input binary, replace binary, pos int, len int = -1) binary
+//sql:func $overlay(input binary, replace binary, pos int, len int) binary
 func BinaryOverlay(cx *fn.Context, input, replace string, pos, length int32) (string, error) {
 	if length < 0 {
 		length = int32(len(replace))

@@ -1,0 +1,70 @@
+package builtin
+
+import (
+	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// hashSeed is where Spark starts both of its hashes.
+const hashSeed = 42
+
+// Hashes, assertions and random text.
+func init() {
+	define("hash(first any, others ...any)", "Returns Spark's 32-bit Murmur3 hash of its arguments, which may hold no map.",
+		func(c *call) ir.Expr { return hashAll(c, ir.Int(hashSeed)) })
+	define("xxhash64(first any, others ...any)", "Returns Spark's 64-bit xxHash of its arguments, which may hold no map.",
+		func(c *call) ir.Expr { return hashAll(c, ir.BigInt(hashSeed)) })
+	define("assert_true(condition any, message string = 'the condition of assert_true is not true')",
+		"Returns NULL if condition is true, and otherwise stops the query with message.", func(c *call) ir.Expr {
+			return c.ifElse(must(coerce.Condition(c.Span, c.Name, c.Args[0])), nil, c.call("raise_error", c.Args[1]))
+		})
+	define("bitmap_count(bitmap any)", "Returns the number of bits that are set in a binary.",
+		func(c *call) ir.Expr { return c.call("$bitmap_count", c.exactly(0, types.Binary)) })
+	define("uuid(seed? const integral)", "Returns a random UUID of version 4, as 36 characters. A seed is not supported.",
+		func(c *call) ir.Expr {
+			if len(c.Args) > 0 {
+				c.fail("UNSUPPORTED_FEATURE.FUNCTION", "uuid with a seed is not supported")
+			}
+			return c.call("$uuid")
+		})
+	define("randstr(length const int, seed? const integral)", "Returns length random letters and digits.", randomString)
+}
+
+// Functions that describe how Spark cuts a query into tasks, which is not how it runs here.
+func init() {
+	unsupported("monotonically_increasing_id", "use row_number() or uuid()")
+	unsupported("spark_partition_id", "rows belong to no fixed partition")
+	for _, name := range []string{"input_file_name", "input_file_block_start", "input_file_block_length"} {
+		unsupported(name, "rows do not carry the file that they came from")
+	}
+}
+
+// unsupported defines a function of Spark's that is refused by name.
+func unsupported(name, reason string) {
+	define(name+"()", "Is not supported: "+reason+".", func(c *call) ir.Expr {
+		return c.fail("UNSUPPORTED_FEATURE.FUNCTION", "%s is not supported: %s", name, reason)
+	})
+}
+
+// hashAll makes the hash of each argument the seed of the next.
+func hashAll(c *call, seed ir.Expr) ir.Expr {
+	for _, arg := range c.Args {
+		if arg.Type().Contains(hasKind(types.MapKind)) {
+			c.fail("DATATYPE_MISMATCH.HASH_MAP_TYPE", "%s takes no MAP, because equal maps may list their entries differently", c.Name)
+		}
+		seed = c.call("$"+c.Name, arg, seed)
+	}
+	return seed
+}
+
+func randomString(c *call) ir.Expr {
+	length := c.constant(0).V.Int64()
+	if length < 0 {
+		c.fail("INVALID_PARAMETER_VALUE.LENGTH", "the length of %s cannot be %d", c.Name, length)
+	}
+	if len(c.Args) > 1 {
+		c.fail("UNSUPPORTED_FEATURE.FUNCTION", "randstr with a seed is not supported")
+	}
+	return c.call("$randstr", ir.Int(int32(length)))
+}
