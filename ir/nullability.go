@@ -3,6 +3,8 @@ package ir
 import (
 	"maps"
 	"slices"
+
+	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // Nullable reports whether e can be NULL on a row in which the columns of notNull are not.
@@ -22,7 +24,7 @@ func Nullable(e Expr, notNull ColumnSet) bool {
 	case *Arith:
 		return e.Try || nullable(e.Left) || nullable(e.Right)
 	case *Cast:
-		return e.Try || nullable(e.Input)
+		return e.Try || nullable(e.Input) || castMayBeNull(e.Input.Type(), e.T)
 	case *GetField:
 		return e.Input.Type().Fields[e.Index].Nullable || nullable(e.Input)
 	case *Case:
@@ -48,6 +50,11 @@ func Nullable(e Expr, notNull ColumnSet) bool {
 	default:
 		return true
 	}
+}
+
+// castMayBeNull covers the casts that give NULL without an error: of NaN to a decimal, and of bad text to a calendar interval.
+func castMayBeNull(from, to *types.Type) bool {
+	return from.IsFloating() && to.Kind == types.DecimalKind || from.Kind == types.StringKind && to.Kind == types.CalendarKind
 }
 
 func nullableCall(call *Call, nullable func(Expr) bool) bool {

@@ -43,8 +43,11 @@ func AllTo(exprs []ir.Expr, t *types.Type) []ir.Expr {
 // Cast returns the CAST or TRY_CAST that a query asks for, or the reason why it is not allowed.
 func Cast(span ir.Span, e ir.Expr, t *types.Type, try bool) (ir.Expr, error) {
 	from := e.Type()
-	if CanCast(from, t) {
-		return &ir.Cast{Span: span, Input: e, T: types.WithoutLengths(t), Try: try}, nil
+	if t = types.WithoutLengths(t); try {
+		t = nullableMembers(t)
+	}
+	if CanCast(from, t) && (!try || keepsKeys(from, t)) {
+		return &ir.Cast{Span: span, Input: e, T: t, Try: try}, nil
 	}
 	class, hint := sqlerr.Class("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION"), ""
 	switch {
@@ -54,6 +57,23 @@ func Cast(span ir.Span, e ir.Expr, t *types.Type, try bool) (ir.Expr, error) {
 		class, hint = "DATATYPE_MISMATCH.CAST_WITH_FUNC_SUGGESTION", "use unix_date"
 	}
 	return nil, sqlerr.New(class, "cannot cast %s to %s", from.SQL(), t.SQL()).At(span).Suggest("%s", hint)
+}
+
+// nullableMembers returns t with every member, at any depth, allowed to be NULL.
+func nullableMembers(t *types.Type) *types.Type {
+	if t == nil || !t.IsNested() {
+		return t
+	}
+	result := types.Type{Kind: t.Kind, Key: nullableMembers(t.Key), Elem: nullableMembers(t.Elem), ElemNullable: t.Elem != nil}
+	for _, f := range t.Fields {
+		result.Fields = append(result.Fields, types.Field{Name: f.Name, Type: nullableMembers(f.Type), Nullable: true})
+	}
+	return &result
+}
+
+// keepsKeys reports whether a TRY_CAST is sure to leave every key of a map a value.
+func keepsKeys(from, to *types.Type) bool {
+	return !from.IsNested() || !to.IsNested() || allMembers(from, to, keepsKeys) && (from.Key == nil || !mayLoseKey(from.Key, to.Key))
 }
 
 // CanCast reports whether CAST may convert one type to the other.

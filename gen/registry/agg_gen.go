@@ -1585,6 +1585,74 @@ var aggFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "WideSum",
+			Doc:       "WideSum returns the sum of the values as the nearest double, so that their mean cannot overflow.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 4},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$wide_sum", Signature: "(value bigint) double", Traits: 32},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.WideSum, float64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.WideSum](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:       "SumIntervals",
+			Doc:        "SumIntervals returns the sum of the values.",
+			Aggregate:  true,
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+			},
+			Result:    11,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "sum", Signature: "(value T) T where T: year_month|day_time", Traits: 32},
+			{Name: "try_sum", Signature: "(value T) T where T: year_month|day_time", Traits: 1},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{3, 0}, Accumulators: kernel.NewAccumulators[agg.SumIntervals[int32], int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.SumIntervals[int32]](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Accumulators: kernel.NewAccumulators[agg.SumIntervals[int64], int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.SumIntervals[int64]](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states[groups[i]].Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
 			Name:      "CollectSet",
 			Doc:       "CollectSet returns the distinct values that are not NULL, as an array in ascending order.",
 			Aggregate: true,

@@ -1,0 +1,19 @@
+package builtin
+
+import (
+	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+func init() {
+	for _, t := range []*types.Type{
+		types.Boolean, types.TinyInt, types.SmallInt, types.Int, types.BigInt, types.Decimal(10, 0), types.Float, types.Double,
+		types.String, types.Binary, types.Date, types.Timestamp,
+	} {
+		define(t.Kind.String()+"(x any)", "Casts x to "+t.SQL()+".",
+			func(c *call) ir.Expr { return must(coerce.Cast(c.Span, c.Args[0], t, false)) })
+	}
+	define("typeof(x any)", "Returns the name of the type of x, which is not evaluated.",
+		func(c *call) ir.Expr { return ir.String(c.typeOf(0).String()) })
+}

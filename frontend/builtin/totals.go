@@ -1,0 +1,78 @@
+package builtin
+
+import (
+	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// The digits that a total and an average have beyond those of a decimal column.
+const (
+	sumDigits     = 10
+	averageDigits = 4
+)
+
+func init() {
+	const summable = "(value T) where T: numeric|year_month|day_time +aggregate"
+	define("count(values ...any) +aggregate", "Returns the number of rows in which no argument is NULL. count(*) counts all.", count)
+	define("sum"+summable, "Returns the sum of the values.", func(c *call) ir.Expr { return c.sum("sum") })
+	define("try_sum"+summable, "Returns the sum of the values, or NULL if it overflows.",
+		func(c *call) ir.Expr { return c.sum("try_sum") })
+	define("avg|mean"+summable, "Returns the mean of the values.", func(c *call) ir.Expr { return c.average("sum") })
+	define("try_avg"+summable, "Returns the mean of the values, or NULL if it or their sum overflows.",
+		func(c *call) ir.Expr { return try(c.average("try_sum")) })
+}
+
+func count(c *call) ir.Expr {
+	if len(c.Args) == 0 {
+		return c.call("$count_rows")
+	}
+	if len(c.Args) == 1 {
+		return c.call("count", c.Args[0])
+	}
+	return c.call("count", c.allPresent(c.Args, nil))
+}
+
+// allPresent returns the struct of present and then the rest, or NULL if one of the rest is.
+func (c *call) allPresent(rest, present []ir.Expr) ir.Expr {
+	if len(rest) == 0 && !c.Distinct {
+		return ir.Bool(true)
+	}
+	if len(rest) == 0 {
+		return c.bind("struct", present...)
+	}
+	return c.let(rest[0], func(v ir.Expr) ir.Expr {
+		return c.ifElse(ir.IsNotNull(v), c.allPresent(rest[1:], append(present, v)), nil)
+	})
+}
+
+// summand returns the argument in the type in which it is added up.
+func (c *call) summand() ir.Expr {
+	if c.typeOf(0).IsFloating() {
+		return c.cast(c.Args[0], types.Double)
+	}
+	return c.widenInteger(c.Args[0])
+}
+
+func (c *call) sum(name string) ir.Expr {
+	value := c.summand()
+	t := value.Type()
+	if t.Kind == types.DecimalKind {
+		t = coerce.BoundedDecimal(t.Precision+sumDigits, t.Scale)
+	}
+	return c.callAs(t, name, value)
+}
+
+// average divides the very calls that sum and count bind to, so that a query that asks for those too computes each once.
+func (c *call) average(sum string) ir.Expr {
+	count := c.call("count", c.Args[0])
+	switch t := c.typeOf(0); t.Kind {
+	case types.BigIntKind:
+		return c.divide(c.call("$wide_sum", c.Args[0]), count)
+	case types.DecimalKind:
+		mean := coerce.BoundedDecimal(t.Precision+averageDigits, t.Scale+averageDigits)
+		return &ir.Arith{Span: c.Span, Op: ir.Divide, Left: c.sum(sum), Right: c.cast(count, coerce.AsDecimal(count.Type())), T: mean}
+	default:
+		return c.divide(c.sum(sum), count)
+	}
+}
