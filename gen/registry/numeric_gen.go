@@ -18,6 +18,939 @@ var numericFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Degrees",
+			Doc:     "Degrees returns x radians in degrees.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "degrees", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Degrees, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Degrees(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Radians",
+			Doc:     "Radians returns x degrees in radians.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "radians", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Radians, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Radians(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Sin",
+			Doc:     "Sin returns the sine of x radians.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "sin", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Sin, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Sin(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Cos",
+			Doc:     "Cos returns the cosine of x radians.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "cos", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Cos, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Cos(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Tan",
+			Doc:     "Tan returns the tangent of x radians.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "tan", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Tan, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Tan(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Cot",
+			Doc:     "Cot returns the cotangent of x radians.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "cot", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Cot, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Cot(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Sec",
+			Doc:     "Sec returns the secant of x radians.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "sec", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Sec, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Sec(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Csc",
+			Doc:     "Csc returns the cosecant of x radians.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "csc", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Csc, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Csc(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Asin",
+			Doc:     "Asin returns the angle in radians whose sine is x.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "asin", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Asin, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Asin(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Acos",
+			Doc:     "Acos returns the angle in radians whose cosine is x.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "acos", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Acos, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Acos(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Atan",
+			Doc:     "Atan returns the angle in radians whose tangent is x.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "atan", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Atan, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Atan(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Atan2",
+			Doc:     "Atan2 returns the angle in radians from the x axis to the point (x, y).",
+			Params: []ir.GoParam{
+				{Type: 6},
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "atan2", Signature: "(y double, x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Atan2, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				arg1 := vector.Values[float64](c.Args[1])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Atan2(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Sinh",
+			Doc:     "Sinh returns the hyperbolic sine of x.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "sinh", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Sinh, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Sinh(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Cosh",
+			Doc:     "Cosh returns the hyperbolic cosine of x.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "cosh", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Cosh, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Cosh(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Tanh",
+			Doc:     "Tanh returns the hyperbolic tangent of x.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "tanh", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Tanh, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Tanh(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Asinh",
+			Doc:     "Asinh returns the inverse hyperbolic sine of x.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "asinh", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Asinh, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Asinh(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Acosh",
+			Doc:     "Acosh returns the inverse hyperbolic cosine of x.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "acosh", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Acosh, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Acosh(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Atanh",
+			Doc:     "Atanh returns the inverse hyperbolic tangent of x.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "atanh", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Atanh, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Atanh(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:       "And",
+			Doc:        "And returns the bits that are set in both a and b.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+				{Type: 11},
+			},
+			Result: 11,
+		},
+		SQL: []ir.Function{
+			{Name: "$bit_and", Signature: "(a T, b T) T where T: integral", Operator: "&"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{1, 0}, Func: numeric.And[int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				arg1 := vector.Values[int8](c.Args[1])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.And[int8](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 0}, Func: numeric.And[int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				arg1 := vector.Values[int16](c.Args[1])
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.And[int16](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: numeric.And[int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.And[int32](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: numeric.And[int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[int64](c.Args[1])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.And[int64](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:       "Or",
+			Doc:        "Or returns the bits that are set in a or b.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+				{Type: 11},
+			},
+			Result: 11,
+		},
+		SQL: []ir.Function{
+			{Name: "$bit_or", Signature: "(a T, b T) T where T: integral", Operator: "|"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{1, 0}, Func: numeric.Or[int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				arg1 := vector.Values[int8](c.Args[1])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Or[int8](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 0}, Func: numeric.Or[int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				arg1 := vector.Values[int16](c.Args[1])
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Or[int16](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: numeric.Or[int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Or[int32](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: numeric.Or[int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[int64](c.Args[1])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Or[int64](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:       "Xor",
+			Doc:        "Xor returns the bits that are set in just one of a and b.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+				{Type: 11},
+			},
+			Result: 11,
+		},
+		SQL: []ir.Function{
+			{Name: "$bit_xor", Signature: "(a T, b T) T where T: integral", Operator: "^"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{1, 0}, Func: numeric.Xor[int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				arg1 := vector.Values[int8](c.Args[1])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Xor[int8](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 0}, Func: numeric.Xor[int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				arg1 := vector.Values[int16](c.Args[1])
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Xor[int16](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: numeric.Xor[int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Xor[int32](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: numeric.Xor[int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[int64](c.Args[1])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Xor[int64](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:       "Not",
+			Doc:        "Not returns x with every bit flipped.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+			},
+			Result: 11,
+		},
+		SQL: []ir.Function{
+			{Name: "~", Signature: "(x T) T where T: integral"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{1, 0}, Func: numeric.Not[int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Not[int8](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 0}, Func: numeric.Not[int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Not[int16](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: numeric.Not[int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Not[int32](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: numeric.Not[int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Not[int64](arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:       "ShiftLeft",
+			Doc:        "ShiftLeft returns x with its bits moved n places up. The count wraps at the width of x.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+				{Type: 3},
+			},
+			Result: 11,
+		},
+		SQL: []ir.Function{
+			{Name: "shiftleft", Signature: "(x T, n int) T where T: int|bigint"},
+			{Name: "<<", Signature: "(x T, n int) T where T: int|bigint"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: numeric.ShiftLeft[int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.ShiftLeft[int32](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: numeric.ShiftLeft[int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.ShiftLeft[int64](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:       "ShiftRight",
+			Doc:        "ShiftRight returns x with its bits moved n places down, keeping its sign. The count wraps at the width of x.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+				{Type: 3},
+			},
+			Result: 11,
+		},
+		SQL: []ir.Function{
+			{Name: "shiftright", Signature: "(x T, n int) T where T: int|bigint"},
+			{Name: ">>", Signature: "(x T, n int) T where T: int|bigint"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: numeric.ShiftRight[int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.ShiftRight[int32](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: numeric.ShiftRight[int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.ShiftRight[int64](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:       "ShiftRightUnsigned",
+			Doc:        "ShiftRightUnsigned returns x with its bits moved n places down, and zeros above. The count wraps at the width of x.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+				{Type: 3},
+			},
+			Result: 11,
+		},
+		SQL: []ir.Function{
+			{Name: "shiftrightunsigned", Signature: "(x T, n int) T where T: int|bigint"},
+			{Name: ">>>", Signature: "(x T, n int) T where T: int|bigint"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: numeric.ShiftRightUnsigned[int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.ShiftRightUnsigned[int32](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: numeric.ShiftRightUnsigned[int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.ShiftRightUnsigned[int64](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:       "BitCount",
+			Doc:        "BitCount returns how many bits are set in x as a BIGINT.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+			},
+			Result: 3,
+		},
+		SQL: []ir.Function{
+			{Name: "bit_count", Signature: "(x T) int where T: integral"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{1, 0}, Func: numeric.BitCount[int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.BitCount[int8](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 0}, Func: numeric.BitCount[int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.BitCount[int16](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: numeric.BitCount[int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.BitCount[int32](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: numeric.BitCount[int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.BitCount[int64](arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:       "BitGet",
+			Doc:        "BitGet returns the bit of x at a position, counted from 0 at the low end.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+				{Type: 3},
+			},
+			Result:  1,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "bit_get", Signature: "(x T, position int) tinyint where T: integral"},
+			{Name: "getbit", Signature: "(x T, position int) tinyint where T: integral"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{1, 0}, Func: numeric.BitGet[int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, err := numeric.BitGet[int8](arg0[i], arg1[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 0}, Func: numeric.BitGet[int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, err := numeric.BitGet[int16](arg0[i], arg1[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: numeric.BitGet[int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, err := numeric.BitGet[int32](arg0[i], arg1[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: numeric.BitGet[int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, err := numeric.BitGet[int64](arg0[i], arg1[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
 			Name:    "AddDecimals",
 			Doc:     "AddDecimals returns a + b.",
 			Params: []ir.GoParam{
@@ -568,6 +1501,928 @@ var numericFamily = []entry{
 							return err
 						}
 					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Bin",
+			Doc:     "Bin returns the bits of n, without leading zeros.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 4},
+			},
+			Result: 8,
+		},
+		SQL: []ir.Function{
+			{Name: "bin", Signature: "(n bigint) string"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Bin, Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Bin(&c.Batch.Context, arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Hex",
+			Doc:     "Hex returns the bits of n in hexadecimal, without leading zeros.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 4},
+			},
+			Result: 8,
+		},
+		SQL: []ir.Function{
+			{Name: "hex", Signature: "(n bigint) string"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Hex, Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Hex(&c.Batch.Context, arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "HexBytes",
+			Doc:     "HexBytes returns two hexadecimal digits for each byte.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+			},
+			Result: 8,
+		},
+		SQL: []ir.Function{
+			{Name: "hex", Signature: "(bytes binary) string"},
+			{Name: "hex", Signature: "(bytes string) string"},
+		},
+		Instances: []Instance{
+			{Func: numeric.HexBytes, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.HexBytes(&c.Batch.Context, arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Conv",
+			Doc:     "Conv converts the digits at the start of number from one base to another, each from 2 to 36, or is NULL.\nThe number has 64 bits and no sign, unless to_base is given as a negative.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 3},
+				{Type: 3},
+			},
+			Result:    8,
+			MayBeNull: true,
+			MayFail:   true,
+		},
+		SQL: []ir.Function{
+			{Name: "conv", Signature: "(number string, from_base int, to_base int) string"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Conv, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, ok, err := numeric.Conv(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if !ok || err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Rand",
+			Doc:     "Rand returns a random number that is at least 0 and below 1.",
+			Params: []ir.GoParam{
+				{Role: 1},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "$rand", Signature: "() double", Traits: 4},
+		},
+		Instances: []Instance{
+			{Func: numeric.Rand, Loop: func(c *Call) error {
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Rand(&c.Batch.Context)
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "RandNormal",
+			Doc:     "RandNormal returns a random number from the standard normal distribution.",
+			Params: []ir.GoParam{
+				{Role: 1},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "$randn", Signature: "() double", Traits: 4},
+		},
+		Instances: []Instance{
+			{Func: numeric.RandNormal, Loop: func(c *Call) error {
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.RandNormal(&c.Batch.Context)
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "SeededRand",
+			Doc:     "SeededRand is Rand from the sequence of seed. Calls that name the same stream share a sequence.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 4},
+				{Type: 8},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "$rand", Signature: "(seed bigint, stream string) double", Traits: 4},
+		},
+		Instances: []Instance{
+			{Func: numeric.SeededRand, Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.SeededRand(&c.Batch.Context, arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "SeededRandNormal",
+			Doc:     "SeededRandNormal is RandNormal from the sequence of seed.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 4},
+				{Type: 8},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "$randn", Signature: "(seed bigint, stream string) double", Traits: 4},
+		},
+		Instances: []Instance{
+			{Func: numeric.SeededRandNormal, Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.SeededRandNormal(&c.Batch.Context, arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric", Name: "E", Doc: "E returns Euler's number.", Result: 6},
+		SQL: []ir.Function{
+			{Name: "e", Signature: "() double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.E, Loop: func(c *Call) error {
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.E()
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric", Name: "Pi", Doc: "Pi returns π.", Result: 6},
+		SQL: []ir.Function{
+			{Name: "pi", Signature: "() double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Pi, Loop: func(c *Call) error {
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Pi()
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Sqrt",
+			Doc:     "Sqrt returns the square root of x.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "sqrt", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Sqrt, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Sqrt(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Cbrt",
+			Doc:     "Cbrt returns the cube root of x.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "cbrt", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Cbrt, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Cbrt(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Hypot",
+			Doc:     "Hypot returns the square root of x*x + y*y.",
+			Params: []ir.GoParam{
+				{Type: 6},
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "hypot", Signature: "(x double, y double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Hypot, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				arg1 := vector.Values[float64](c.Args[1])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Hypot(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Exp",
+			Doc:     "Exp returns e to the power of x.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "exp", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Exp, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Exp(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Expm1",
+			Doc:     "Expm1 returns exp(x) - 1, accurately near zero.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "expm1", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Expm1, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Expm1(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Ln",
+			Doc:     "Ln returns the natural logarithm of x, or NULL if x is not positive.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "ln", Signature: "(x double) double"},
+			{Name: "log", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Ln, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, ok := numeric.Ln(arg0[i])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Log",
+			Doc:     "Log returns the logarithm of x to the base, or NULL if either is not positive.",
+			Params: []ir.GoParam{
+				{Type: 6},
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "log", Signature: "(base double, x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Log, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				arg1 := vector.Values[float64](c.Args[1])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, ok := numeric.Log(arg0[i], arg1[i])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Log2",
+			Doc:     "Log2 returns the logarithm of x to base 2, or NULL if x is not positive.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "log2", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Log2, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, ok := numeric.Log2(arg0[i])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Log10",
+			Doc:     "Log10 returns the logarithm of x to base 10, or NULL if x is not positive.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "log10", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Log10, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, ok := numeric.Log10(arg0[i])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Log1p",
+			Doc:     "Log1p returns ln(1 + x), accurately near zero, or NULL if x is not above -1.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "log1p", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Log1p, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, ok := numeric.Log1p(arg0[i])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Pow",
+			Doc:     "Pow returns x to the power of y.",
+			Params: []ir.GoParam{
+				{Type: 6},
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "pow", Signature: "(x double, y double) double"},
+			{Name: "power", Signature: "(x double, y double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Pow, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				arg1 := vector.Values[float64](c.Args[1])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Pow(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Factorial",
+			Doc:     "Factorial returns n!, or NULL if n is not from 0 to 20.",
+			Params: []ir.GoParam{
+				{Type: 3},
+			},
+			Result:    4,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "factorial", Signature: "(n int) bigint"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Factorial, Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, ok := numeric.Factorial(arg0[i])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:       "WidthBucket",
+			Doc:        "WidthBucket returns which of the equal buckets from low to high holds x, counting from 1: 0 before low, and one more\nthan the last from high on. It is NULL if the buckets or their bounds make no sense.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+				{Type: 11},
+				{Type: 11},
+				{Type: 4},
+			},
+			Result:    4,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "width_bucket", Signature: "(x double, low double, high double, buckets bigint) bigint"},
+			{Name: "width_bucket", Signature: "(x year_month, low year_month, high year_month, buckets bigint) bigint"},
+			{Name: "width_bucket", Signature: "(x day_time, low day_time, high day_time, buckets bigint) bigint"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: numeric.WidthBucket[int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				arg3 := vector.Values[int64](c.Args[3])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, ok := numeric.WidthBucket[int32](arg0[i], arg1[i], arg2[i], arg3[i])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: numeric.WidthBucket[int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[int64](c.Args[1])
+				arg2 := vector.Values[int64](c.Args[2])
+				arg3 := vector.Values[int64](c.Args[3])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, ok := numeric.WidthBucket[int64](arg0[i], arg1[i], arg2[i], arg3[i])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{6, 0}, Func: numeric.WidthBucket[float64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				arg1 := vector.Values[float64](c.Args[1])
+				arg2 := vector.Values[float64](c.Args[2])
+				arg3 := vector.Values[int64](c.Args[3])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, ok := numeric.WidthBucket[float64](arg0[i], arg1[i], arg2[i], arg3[i])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:       "RoundInteger",
+			Doc:        "RoundInteger rounds x to scale in the given decimal.Rounding.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+				{Type: 3},
+				{Type: 3},
+			},
+			Result:  11,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$round", Signature: "(x T, scale int, mode int) T where T: integral"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{1, 0}, Func: numeric.RoundInteger[int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, err := numeric.RoundInteger[int8](arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 0}, Func: numeric.RoundInteger[int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, err := numeric.RoundInteger[int16](arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: numeric.RoundInteger[int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, err := numeric.RoundInteger[int32](arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: numeric.RoundInteger[int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, err := numeric.RoundInteger[int64](arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:       "RoundFloat",
+			Doc:        "RoundFloat rounds the digits that x prints as when it is a double, so that 1.005 goes up to 1.01.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+				{Type: 3},
+				{Type: 3},
+			},
+			Result: 11,
+		},
+		SQL: []ir.Function{
+			{Name: "$round", Signature: "(x T, scale int, mode int) T where T: floating"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{5, 0}, Func: numeric.RoundFloat[float32], Loop: func(c *Call) error {
+				arg0 := vector.Values[float32](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				out := vector.Values[float32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.RoundFloat[float32](arg0[i], arg1[i], arg2[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{6, 0}, Func: numeric.RoundFloat[float64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.RoundFloat[float64](arg0[i], arg1[i], arg2[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "RoundDecimal",
+			Doc:     "RoundDecimal rounds x to scale in the given decimal.Rounding.",
+			Params: []ir.GoParam{
+				{Role: 2},
+				{Type: 7},
+				{Role: 3},
+				{Type: 3},
+				{Type: 3},
+			},
+			Result:  7,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$round", Signature: "(x decimal, scale int, mode int) ?"},
+		},
+		Instances: []Instance{
+			{Func: numeric.RoundDecimal, Loop: func(c *Call) error {
+				arg0 := vector.Values[decimal.Int128](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				out := vector.Values[decimal.Int128](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, err := numeric.RoundDecimal(c.Type, arg0[i], c.ArgTypes[0], arg1[i], arg2[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Rint",
+			Doc:     "Rint returns the whole number nearest to x, or the even one of two.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 6,
+		},
+		SQL: []ir.Function{
+			{Name: "rint", Signature: "(x double) double"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Rint, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Rint(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Ceil",
+			Doc:     "Ceil returns the least integer that is not below x.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 4,
+		},
+		SQL: []ir.Function{
+			{Name: "$ceil", Signature: "(x double) bigint"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Ceil, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Ceil(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "Floor",
+			Doc:     "Floor returns the greatest integer that is not above x.",
+			Params: []ir.GoParam{
+				{Type: 6},
+			},
+			Result: 4,
+		},
+		SQL: []ir.Function{
+			{Name: "$floor", Signature: "(x double) bigint"},
+		},
+		Instances: []Instance{
+			{Func: numeric.Floor, Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.Floor(arg0[i])
 				}
 				return nil
 			}},

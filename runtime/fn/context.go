@@ -20,6 +20,8 @@ type Context struct {
 	value.Arena
 	Settings
 	Drafts Drafts
+	// Worker tells the workers of a query apart, from 0, so that they draw different numbers from one seed.
+	Worker int
 
 	random   *rand.Rand
 	prepared map[preparedKey]any
