@@ -98,7 +98,7 @@ func (f *decimalFormat) setDigits(whole, fraction, exponent string) bool {
 	if point && f.minWhole+f.minPlaces == 0 { // #.# means 0.#, and .## means .0#
 		f.minWhole, f.minPlaces = min(len(whole), 1), min(len(places), 1-min(len(whole), 1))
 	}
-	return !strings.Contains(whole, "0#") && !strings.Contains(places, "#0")
+	return (exponent == "" || whole+places != "") && !strings.Contains(whole, "0#") && !strings.Contains(places, "#0")
 }
 
 // affix returns the text that a prefix or suffix stands for.

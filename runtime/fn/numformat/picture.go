@@ -39,7 +39,7 @@ func ParsePicture(text string) (*Picture, error) {
 	}
 	p.point = take(".", 1) != ""
 	p.places = len(take("09", len(rest)))
-	if p.after = take("SM", 1) + take(">", 1); strings.HasSuffix(p.after, ">") {
+	if p.after = take("SM>", 1); p.after == ">" {
 		p.before = "<" + p.before
 	}
 	if rest != "" {
@@ -58,9 +58,9 @@ func checkPicture(text, plain string) error {
 	switch {
 	case plain == "":
 		return errPicture("EMPTY", text, "is empty")
-	case !strings.ContainsAny(plain, "09"):
+	case !strings.ContainsAny(plain, "09,"):
 		return errPicture("WRONG_NUM_DIGIT", text, "has no digit")
-	case dollar > strings.IndexAny(plain, "09"):
+	case dollar > strings.IndexAny(plain, "09,"):
 		return errPicture("CUR_MUST_BEFORE_DIGIT", text, "has $ after a digit")
 	case dollar > len(whole):
 		return errPicture("CUR_MUST_BEFORE_DEC", text, "has $ after the decimal point")

@@ -18,14 +18,14 @@ func ToChar(cx *fn.Context, x value.Packed, t *types.Type, format string) (strin
 		return "", err
 	}
 	w := pictureWriter{buf: cx.Buffer(), n: exactNumeral(x, t)}
-	tooPrecise := w.n.places() > p.places
+	overflows := w.n.places() > p.places || w.n.point > p.wholeDigits()
 	w.signs(p.before)
-	w.whole(p, tooPrecise || w.n.point > p.wholeDigits())
+	w.whole(p, overflows)
 	if p.point {
 		if w.endsWith(" ") {
 			w.buf[len(w.buf)-1] = '0'
 		}
-		if w.buf = append(w.buf, '.'); tooPrecise {
+		if w.buf = append(w.buf, '.'); overflows {
 			w.buf = append(w.buf, bytes.Repeat([]byte("#"), p.places)...)
 		} else {
 			w.buf = w.n.appendFraction(w.buf, p.places)

@@ -27,9 +27,9 @@ func ToNumber(cx *fn.Context, str, format string) (decimal.Int128, error) {
 		places = r.run()
 	}
 	r.signs(p.after)
-	if r.failed || r.rest != "" || r.bracketed || places > p.places {
-		return decimal.Int128{}, sqlerr.New("INVALID_FORMAT.MISMATCH_INPUT", "'%.100s' does not match the number format '%s'", str, p.text).
-			Suggest("try_to_number gives NULL instead")
+	if r.failed || !strings.ContainsAny(str, "0123456789") || r.rest != "" || r.bracketed || places > p.places {
+		return decimal.Int128{}, sqlerr.New("INVALID_FORMAT.MISMATCH_INPUT",
+			"'%.100s' does not match the number format '%s'", str, p.text).Suggest("try_to_number gives NULL instead")
 	}
 	if r.negative {
 		r.unscaled = r.unscaled.Neg()

@@ -23,7 +23,7 @@ var sentenceEnd = sync.OnceValue(func() *regexp.Regexp {
 		opener  = `(?:["']|[^\pL\pN\p{Cf},\x{2029}` + spaces + closers + stops + periods + `])`
 	)
 	return regexp.MustCompile(`\x{2029}|[।॥][` + spaces + `]*|` +
-		period + `+([\p{Lu}\p{Lt}\p{Lm}\p{Lo}])|` + period + `*(` + opener + `+\pL)|` +
+		period + `+([\p{Lu}\p{Lt}\p{Lm}\p{Lo}])|` + period + `{2,}(\pL)|` + period + `*(` + opener + `+\pL)|` +
 		`[` + stops + `][` + stops + periods + closers + `]*[` + spaces + `]*\x{2029}?`)
 })
 
@@ -49,7 +49,7 @@ var token = sync.OnceValue(func() *regexp.Regexp {
 func cutSentence(s string) (sentence, rest string) {
 	end := len(s)
 	if match := sentenceEnd().FindStringSubmatchIndex(s); match != nil {
-		if end = max(match[2], match[4]); end < 0 {
+		if end = max(match[2], match[4], match[6]); end < 0 {
 			end = match[1]
 		}
 	}
