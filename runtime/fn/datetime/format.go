@@ -18,8 +18,7 @@ func DateFormat(cx *fn.Context, timestamp int64, format string) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	text, err := printer.AppendTimestamp(cx.Buffer(), timestamp, cx.Zone)
-	return cx.Keep(text), err
+	return cx.Keep(printer.AppendTimestamp(cx.Buffer(), timestamp, cx.Zone)), nil
 }
 
 // FromUnixTime returns the time that is unix_time seconds after 1970-01-01 00:00:00 UTC as text, by the datetime pattern fmt.

@@ -98,9 +98,6 @@ func OffsetID(offset int64) string {
 	return id
 }
 
-// IsOffsetID reports whether a zone's id gives its offset, and not a place.
-func IsOffsetID(id string) bool { return id == "Z" || id == "UT" || offsetSyntax.MatchString(id) }
-
 // FixedZone returns the zone that is always offset seconds ahead of UTC.
 func FixedZone(offset int64) *time.Location {
 	if offset == 0 {

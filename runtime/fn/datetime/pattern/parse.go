@@ -90,10 +90,8 @@ func (r *reading) item(it item) bool {
 	switch it.letter {
 	case 0:
 		return r.accept(it.text)
-	case 'V':
-		return r.zoneID()
-	case 'z':
-		return r.zoneName(it.count == 4) || r.zoneID()
+	case 'V', 'z':
+		return r.namedZone(it)
 	case 'O', 'X', 'x', 'Z':
 		offset, ok := r.offset(it.offsetStyle())
 		return ok && r.set(offsetField, offset)

@@ -20,22 +20,16 @@ type moment struct {
 }
 
 // AppendTimestamp appends a timestamp as it is in zone. With time.UTC it takes a TIMESTAMP_NTZ.
-func (p *Printer) AppendTimestamp(buf []byte, timestamp int64, zone *time.Location) ([]byte, error) {
+func (p *Printer) AppendTimestamp(buf []byte, timestamp int64, zone *time.Location) []byte {
 	return p.append(buf, moment{Wall: civil.WallOf(timestamp, zone), instant: timestamp, zone: cmp.Or(zone, time.UTC)})
 }
 
 // AppendDate appends a date, as its first moment in UTC.
-func (p *Printer) AppendDate(buf []byte, date int32) ([]byte, error) {
+func (p *Printer) AppendDate(buf []byte, date int32) []byte {
 	return p.append(buf, moment{Wall: civil.Wall{Day: int64(date)}, zone: time.UTC})
 }
 
-// ShowsZone reports whether the pattern prints a zone or an offset, which a DATE or a TIMESTAMP_NTZ does not have.
-func (p *Printer) ShowsZone() bool { return hasLetter(p.items, "VzOXxZ") }
-
-// ShowsTime reports whether the pattern prints any part of the time of day.
-func (p *Printer) ShowsTime() bool { return hasLetter(p.items, "aHkhKmsS") }
-
-func (p *Printer) append(buf []byte, m moment) ([]byte, error) {
+func (p *Printer) append(buf []byte, m moment) []byte {
 	m.year, m.month, m.day = civil.Date(m.Day)
 	for _, it := range p.items {
 		switch it.letter {
@@ -47,18 +41,14 @@ func (p *Printer) append(buf []byte, m moment) ([]byte, error) {
 		case 'V':
 			buf = append(buf, m.zone.String()...)
 		case 'z':
-			name, err := zoneName(m.instant, m.zone, it.count == 4)
-			if err != nil {
-				return buf, err
-			}
-			buf = append(buf, name...)
+			buf = append(buf, zoneName(m.instant, m.zone, it.zoneStyle())...)
 		case 'O', 'X', 'x', 'Z':
 			buf = it.offsetStyle().append(buf, civil.Offset(m.instant, m.zone))
 		default:
 			buf = it.appendField(buf, m.field(it.letter))
 		}
 	}
-	return buf, nil
+	return buf
 }
 
 func (m *moment) field(letter byte) int64 {
