@@ -110,7 +110,7 @@ func NewTimeWriter(o *Options) TimeWriter {
 }
 
 // Append appends v, which is of type t.
-func (w TimeWriter) Append(cx *fn.Context, buf []byte, v value.Packed, t *types.Type) ([]byte, error) {
+func (w TimeWriter) Append(cx *fn.Context, buf []byte, v value.Packed, t *types.Type) []byte {
 	switch printer := w.printers[t.Kind]; t.Kind {
 	case types.DateKind:
 		return printer.AppendDate(buf, int32(v.Int64()))

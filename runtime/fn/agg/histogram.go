@@ -27,19 +27,14 @@ type Histogram struct {
 }
 
 func (s *Histogram) Add(v float64, size int32) {
-	s.resize(size)
-	if at, found := slices.BinarySearchFunc(s.bins, bin{center: v}, compareBins); found {
-		s.bins[at].height++
-	} else {
-		s.bins = slices.Insert(s.bins, at, bin{v, 1})
-		s.trim()
-	}
+	s.insert(bin{v, 1}, size)
+	s.trim()
 }
 
 func (s *Histogram) Merge(later *Histogram) error {
-	s.resize(later.size)
-	s.bins = append(s.bins, later.bins...)
-	slices.SortStableFunc(s.bins, compareBins)
+	for _, b := range later.bins {
+		s.insert(b, later.size)
+	}
 	s.trim()
 	return nil
 }
@@ -52,10 +47,15 @@ func (s *Histogram) Result(cx *fn.Context, _ *types.Type) (value.List, bool, err
 	return cx.KeepList(&bins), len(s.bins) > 0, nil
 }
 
-func (s *Histogram) resize(size int32) {
+func (s *Histogram) insert(b bin, size int32) {
 	const sparkSeed = 31183
 	if s.size == 0 {
 		s.size, s.ties = size, sparkSeed^javaMultiplier
+	}
+	if at, found := slices.BinarySearchFunc(s.bins, b, compareBins); found {
+		s.bins[at].height += b.height
+	} else {
+		s.bins = slices.Insert(s.bins, at, b)
 	}
 }
 

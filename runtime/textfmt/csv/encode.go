@@ -82,7 +82,7 @@ func (e *Encoder) appendValue(cx *fn.Context, buf []byte, v value.Packed, t *typ
 	case t.IsNested():
 		return e.appendNested(cx, buf, value.List(v), t)
 	case textfmt.IsTime(t):
-		return e.times.Append(cx, buf, v, t)
+		return e.times.Append(cx, buf, v, t), nil
 	default:
 		return textfmt.AppendScalar(cx, buf, v, t), nil
 	}

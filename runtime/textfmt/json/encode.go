@@ -89,10 +89,7 @@ func (e *encoding) scalar(v value.Packed, t *types.Type) {
 	case t.Kind == types.BinaryKind:
 		e.string(e.cx.Keep(base64.StdEncoding.AppendEncode(e.cx.Buffer(), value.Bytes(v))))
 	case textfmt.IsTime(t):
-		text, err := e.times.Append(e.cx, e.cx.Buffer(), v, t)
-		if e.string(e.cx.Keep(text)); err != nil {
-			e.err = err
-		}
+		e.string(e.cx.Keep(e.times.Append(e.cx, e.cx.Buffer(), v, t)))
 	default:
 		e.string(e.cx.Keep(textfmt.AppendScalar(e.cx, e.cx.Buffer(), v, t)))
 	}

@@ -27,8 +27,8 @@ var shortZones = map[string]string{
 var (
 	offsetSyntax = regexp.MustCompile(`^(UTC|GMT|UT|)([+-])(?:(\d\d?)(?::(\d)|:(\d\d)(?::(\d\d))?)?|(\d\d)(\d\d)(\d\d)?)$`)
 	regionSyntax = regexp.MustCompile(`^[A-Z][\w+-]+(/[A-Z][\w+-]+)*$`)
-	// zones holds each id that was found. There are only so many.
-	zones sync.Map
+	// The zones that were found, by id and by offset. There are only so many.
+	zones, fixedZones sync.Map
 )
 
 // Zone finds a time zone by any id that Spark takes: Europe/Paris, PST, Z, +1:00, -0830 or GMT+8.
@@ -79,11 +79,11 @@ func offsetZone(prefix, sign string, hoursMinutesSeconds ...string) (*time.Locat
 	if prefix != "" && offset == 0 {
 		return time.FixedZone(prefix, 0), true
 	}
-	return time.FixedZone(prefix+OffsetID(offset), int(offset)), true
+	return time.FixedZone(prefix+offsetID(offset), int(offset)), true
 }
 
-// OffsetID spells an offset in seconds as Java does: Z, +01:00 or -07:52:58.
-func OffsetID(offset int64) string {
+// offsetID spells an offset in seconds as Java does: Z, +01:00 or -07:52:58.
+func offsetID(offset int64) string {
 	if offset == 0 {
 		return "Z"
 	}
@@ -103,6 +103,9 @@ func FixedZone(offset int64) *time.Location {
 	if offset == 0 {
 		return time.UTC
 	}
-	zone, _ := Zone(OffsetID(offset))
-	return zone
+	zone, ok := fixedZones.Load(offset)
+	if !ok {
+		zone, _ = fixedZones.LoadOrStore(offset, time.FixedZone(offsetID(offset), int(offset)))
+	}
+	return zone.(*time.Location)
 }
