@@ -41,8 +41,7 @@ func To(cx *fn.Context, v value.Packed, t *types.Type, options value.List) (stri
 	if err != nil {
 		return "", err
 	}
-	text, err := encoder.Append(cx, cx.Buffer(), v, t)
-	return cx.Keep(text), err
+	return cx.Keep(encoder.Append(cx, cx.Buffer(), v, t)), nil
 }
 
 // SchemaOf returns the type of text, in DDL.

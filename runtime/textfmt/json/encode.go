@@ -29,19 +29,18 @@ func NewEncoder(o *textfmt.Options) (*Encoder, error) {
 }
 
 // Append appends v, which is of type t.
-func (e *Encoder) Append(cx *fn.Context, buf []byte, v value.Packed, t *types.Type) ([]byte, error) {
+func (e *Encoder) Append(cx *fn.Context, buf []byte, v value.Packed, t *types.Type) []byte {
 	state := encoding{Encoder: e, writer: e.layout, cx: cx}
 	state.buf = buf
 	state.cell(value.Some(v), t)
-	return state.buf, state.err
+	return state.buf
 }
 
 // encoding is one call of Append.
 type encoding struct {
 	*Encoder
 	writer
-	cx  *fn.Context
-	err error
+	cx *fn.Context
 }
 
 func (e *encoding) cell(c value.Cell, t *types.Type) {
