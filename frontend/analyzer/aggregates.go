@@ -1,9 +1,9 @@
 package analyzer
 
 import (
-	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
@@ -18,7 +18,7 @@ type grouping struct {
 	keys     matcher
 	calls    []ir.Named
 	byCall   map[string]*ir.Column
-	folded   ir.ColumnSet // the columns of calls
+	folded   ir.ColumnSet // the columns of calls, and the aliases that use them
 
 	sets       [][]int    // for grouping sets, the positions in keys of each
 	setID      *ir.Column // a bit for each key, which is 1 if the row's set lacks it
@@ -88,12 +88,14 @@ func (s *scope) addAggregate(call *ir.AggregateCall, at ir.Span) *ir.Column {
 		b.byCall, b.folded = map[string]*ir.Column{}, ir.ColumnSet{}
 	}
 	if b.byCall[key] == nil {
-		named := ir.Define(cmp.Or(at.Text(), call.Func.Name), inlined)
+		named := ir.Define(callName(call), inlined)
 		b.calls, b.byCall[key] = append(b.calls, named), named.Column
 		b.folded.Add(named.Column)
 	}
 	return b.byCall[key]
 }
+
+func callName(call *ir.AggregateCall) string { return strings.TrimPrefix(call.Func.Name, "$") }
 
 func (s *scope) isVariable(c *ir.Column) bool {
 	return slices.ContainsFunc(s.variables, func(r *relation) bool { return slices.Contains(columnsOf(r.fields), c) })
@@ -111,7 +113,7 @@ func (b *block) resolveHaving(node ir.Expr) {
 		})
 		s := b.scope("HAVING", preferred, b.in(b.output()), b.in(b.input))
 		b.having = s.condition(node)
-		if b.usesWindow(b.inline(b.having)) {
+		if b.usesWindow(b.having) {
 			fail(node.Where(), misplaced, "a window function cannot stand in HAVING")
 		}
 		b.lift(b.having, b.invisible(node.Where(), "HAVING"))

@@ -33,7 +33,7 @@ type Analyzer struct {
 }
 
 // Analyze returns a plan of resolved nodes only, whose output has the result's names and types.
-// Any part of plan may be resolved already.
+// Any part of plan may be [Resolved] already.
 func (a *Analyzer) Analyze(ctx context.Context, plan ir.Plan) (resolved ir.Plan, err error) {
 	err = attempt(func() {
 		resolved = a.run(ctx, func(e env) ir.Plan { return e.plan(e.rewritten(plan)).result() })

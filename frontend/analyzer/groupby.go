@@ -64,10 +64,10 @@ func (b *block) firstItemNamed(name *syntax.Name) ir.Expr {
 	return nil
 }
 
-// groupByAll groups by every item that holds no aggregate.
+// groupByAll groups by every item that holds no aggregate, unless it follows from other items.
 func (b *block) groupByAll() {
 	for _, item := range b.items {
-		if !b.usesAggregate(b.inline(item.expr)) {
+		if !b.usesAggregate(item.expr) && (!b.usesAlias(item.expr) || usesAny(b.input.defines, item.expr)) {
 			b.addKey(item.expr, item.at)
 		}
 	}

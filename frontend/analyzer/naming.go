@@ -127,7 +127,7 @@ func (e env) spellChain(operands []ir.Expr, operator string) string {
 }
 
 func (e env) spellLiteral(literal *ir.Literal) string {
-	if literal.Null || literal.T.IsIntegral() || literal.T.Kind == types.BinaryKind {
+	if t := literal.T; literal.Null || t.IsNumeric() && !t.IsFloating() || t.Kind == types.BooleanKind || t.Kind == types.BinaryKind {
 		return literal.Format(new(ir.Printer))
 	}
 	if literal.T.Kind == types.StringKind {

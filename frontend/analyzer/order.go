@@ -55,7 +55,7 @@ func (b *block) orderBy(nodes []ir.SortKey) {
 	output := ir.SetOf(columnsOf(b.output().fields)...)
 	for i, key := range b.order {
 		at := nodes[min(i, len(nodes)-1)].Expr.Where()
-		if windows > 0 && b.usesAggregate(key.Expr) {
+		if windows > 0 {
 			b.refuseAggregateAboveWindow(key.Expr, at)
 		}
 		if b.distinct {
@@ -80,10 +80,10 @@ func (b *block) refuseAggregateAboveWindow(key ir.Expr, at ir.Span) {
 	for _, call := range b.calls {
 		if ir.Uses(key)[call.Column] {
 			b.lift(call.Expr, b.invisible(at, "ORDER BY"))
+			check(sqlerr.New(misplaced, "ORDER BY cannot hold an aggregate when the select list has a window function").At(at).
+				Suggest("select the aggregate, and order by its alias"))
 		}
 	}
-	check(sqlerr.New(misplaced, "ORDER BY cannot hold an aggregate when the select list has a window function").At(at).
-		Suggest("select the aggregate, and order by its alias"))
 }
 
 // sortKeys resolves the keys of ORDER BY, in which an integer is a position in output and ALL is the whole of it.

@@ -80,7 +80,7 @@ func resolvePipeAggregate(e env, node *syntax.PipeAggregate) *relation {
 	keys := len(b.items)
 	b.addItems(node.Items)
 	for _, item := range b.items[keys:] {
-		if !b.usesAggregate(b.inline(item.expr)) {
+		if !b.usesAggregate(item.expr) {
 			fail(item.at, "PIPE_OPERATOR_AGGREGATE_EXPRESSION_CONTAINS_NO_AGGREGATE_FUNCTION", "this item of AGGREGATE holds no aggregate")
 		}
 	}

@@ -22,7 +22,7 @@ type block struct {
 	timeWindow  *timeWindow
 	having      ir.Expr
 	windows     []*ir.Window
-	windowed    ir.ColumnSet // the columns of windows
+	windowed    ir.ColumnSet // the columns of windows, and the aliases that use them
 	generators  []*ir.Generate
 	distinct    bool
 	order       []ir.SortKey
@@ -100,6 +100,12 @@ func (b *block) addItem(v value, aliased bool, at ir.Span) {
 		alias := ir.NewColumn(v.name, v.expr.Type())
 		if length, ok := b.charLengths[column]; ok {
 			b.charLengths[alias] = length
+		}
+		if b.usesAggregate(v.expr) {
+			b.folded.Add(alias)
+		}
+		if b.usesWindow(v.expr) {
+			b.windowed.Add(alias)
 		}
 		column, b.aliases[alias] = alias, v.expr
 	}

@@ -74,19 +74,6 @@ func (e env) expand(what, database string, cycle sqlerr.Class, at ir.Span) env {
 	return env{analysis: e.analysis, database: database, expanding: append(slices.Clip(e.expanding), what)}
 }
 
-// acceptResolved takes a part that a DataFrame has analysed already. A second use of its columns gets new ones.
-func acceptResolved(e env, plan ir.Plan) *relation {
-	defined := ir.ColumnSet{}
-	for node := range tree.All(plan) {
-		defined.Add(ir.Defines(node)...)
-	}
-	if defined.Intersects(e.leaves) {
-		return newRelation(ir.Refresh(plan))
-	}
-	e.leaves.Add(defined.Sorted()...)
-	return newRelation(plan)
-}
-
 func resolveAliased(e env, node *syntax.Aliased) *relation {
 	input := e.plan(node.Input)
 	if names, have := len(node.Columns), len(input.fields); names > 0 && names != have {

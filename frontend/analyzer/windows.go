@@ -84,8 +84,8 @@ func checkOrdered(function ir.WindowFunc, node *syntax.Over) {
 func (b *block) addWindow(spec *ir.Window, call *ir.WindowCall) *ir.Column {
 	spec = ir.MapExprs(spec, b.inline).(*ir.Window)
 	named := ir.Define(string(call.Func), b.inline(call))
-	if aggregate, ok := call.Children(), call.Func == ir.OverFrame; ok {
-		named.Column.Name = aggregate[0].(*ir.AggregateCall).Func.Name
+	if call.Func == ir.OverFrame {
+		named.Column.Name = callName(call.Args[0].(*ir.AggregateCall))
 	}
 	i := slices.IndexFunc(b.windows, func(w *ir.Window) bool { return sameWindow(w, spec) })
 	if i < 0 || b.usesWindow(named.Expr) {

@@ -19,7 +19,7 @@ type Relation struct {
 
 // View is a query that is analysed again at each use.
 type View struct {
-	// Query is as the parser gave it, or already resolved.
+	// Query is as the parser gave it, or an analyzer.Resolved.
 	Query ir.Plan
 	// Columns, if not empty, renames the query's columns.
 	Columns []string
