@@ -23,10 +23,12 @@ type part struct {
 
 // applies reports whether the join of left and right is the first place that has what p needs.
 func (p *predicate) applies(left, right *part) bool {
-	return (left.relations|right.relations).has(p.needs) && !left.applied(p) && !right.applied(p)
+	return (left.relations | right.relations).has(p.needs) && !left.applied(p) && !right.applied(p)
 }
 
-func (p *part) applied(pred *predicate) bool { return p.attachment == nil && p.relations.has(pred.needs) }
+func (p *part) applied(pred *predicate) bool {
+	return p.attachment == nil && p.relations.has(pred.needs)
+}
 
 // keyBetween returns p as a key of a join of these relations, and what its left operand reads.
 func (p *predicate) keyBetween(left, right set) (key estimate.Key, reads set, ok bool) {
