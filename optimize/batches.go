@@ -6,6 +6,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/optimize/cte"
 	"github.com/sqlc-go/sqlc-go/optimize/decorrelate"
 	"github.com/sqlc-go/sqlc-go/optimize/desugar"
+	"github.com/sqlc-go/sqlc-go/optimize/eager"
 	"github.com/sqlc-go/sqlc-go/optimize/joinorder"
 	"github.com/sqlc-go/sqlc-go/optimize/pass"
 	"github.com/sqlc-go/sqlc-go/optimize/prune"
@@ -28,6 +29,9 @@ func (o Optimizer) batches(b *pass.Builder) []rule.Batch {
 	simplifier := simplify.Simplifier{Functions: o.Functions, Evaluate: o.Evaluate}
 	aliases, columns := b.Whole("removeAliases", reduce.RemoveAliases), b.Whole("pruneColumns", prune.Columns)
 	normalize := []rule.Rule{aliases, columns, expressionRules(b, simplifier), operatorRules(b, simplifier), pushdownRules(b)}
+	projections := b.Up("projections",
+		pass.On("collapseProjects", reduce.CollapseProjects),
+		pass.On("dropIdentityProject", reduce.DropIdentityProject))
 	return []rule.Batch{
 		unnest,
 		repeat("normalize", normalize...),
@@ -40,9 +44,8 @@ func (o Optimizer) batches(b *pass.Builder) []rule.Batch {
 		once("order by cost",
 			b.Whole("reorderJoins", joinorder.Reorder),
 			b.Up("scans", pass.On("orderScanFilters", pushdown.OrderScanFilters))),
-		once("tidy", columns, b.Up("projections",
-			pass.On("collapseProjects", reduce.CollapseProjects),
-			pass.On("dropIdentityProject", reduce.DropIdentityProject))),
+		once("aggregate early", columns, projections,
+			b.Whole("aggregateEagerly", eager.Aggregator{Aggregates: aggregates}.AggregateEagerly), projections),
 	}
 }
 

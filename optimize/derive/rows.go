@@ -110,3 +110,13 @@ func Integer(e ir.Expr) (int64, bool) {
 	}
 	return literal.V.Int64(), true
 }
+
+// SameInEveryCopy returns the columns of an Expand that all its projections define alike, with their definitions.
+func SameInEveryCopy(expand *ir.Expand) (common []ir.Named) {
+	for i, column := range expand.Columns {
+		if first := expand.Projections[0][i]; All(expand.Projections, func(row []ir.Expr) bool { return row[i] == first }) {
+			common = append(common, ir.Named{Column: column, Expr: first})
+		}
+	}
+	return common
+}

@@ -7,7 +7,6 @@ import (
 
 // Costs for each row, in probes of a small table.
 const (
-	GroupCost  = 3
 	scanCost   = 0.3 // to decode a column
 	filterCost = 0.25
 	indexCost  = 3
@@ -53,4 +52,28 @@ func (m Match) Cost(kind ir.JoinKind, left, right Side, buildLeft bool) float64 
 // BuildLeft reports whether the join is cheaper with its left side in the table.
 func (m Match) BuildLeft(kind ir.JoinKind, left, right Side) bool {
 	return kind != ir.Single && m.Cost(kind, left, right, true) < m.Cost(kind, left, right, false)
+}
+
+// groupCost is the cost of finding a row's group, which grows with the keys.
+func groupCost(agg *ir.Aggregate) float64 { return 1 + Width(ir.ColumnsOf(agg.Keys)) }
+
+// Cost returns what a join or an aggregate adds to the cost of its inputs.
+func (e *Estimator) Cost(plan ir.Plan) float64 {
+	rows := e.Of(plan).Rows
+	switch n := plan.(type) {
+	case *ir.Aggregate:
+		return e.Of(n.Input).Rows*groupCost(n) + rows*(indexCost+copyCost*Width(n.Output()))
+	case *ir.Join:
+		match, left, right := e.Sides(n)
+		return rows + match.Cost(n.Kind, left, right, match.BuildLeft(n.Kind, left, right))
+	}
+	return rows
+}
+
+// Work returns the most that a run-time filter on one of plan's columns could save.
+func (e *Estimator) Work(plan ir.Plan) (work float64) {
+	for _, c := range e.Of(plan).Columns {
+		work = max(work, c.Work)
+	}
+	return work
 }

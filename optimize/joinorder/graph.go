@@ -117,8 +117,8 @@ func (g *graph) addRelation(plan ir.Plan) *part {
 	p := &part{relations: self, driver: self, leaf: g.reorder(plan), rows: stats.Rows, width: estimate.Width(plan.Output())}
 	for _, column := range plan.Output() {
 		g.owner[column], g.all.Columns[column] = self, stats.Value(column)
-		p.work = max(p.work, g.all.Columns[column].Work)
 	}
+	p.work = g.estimates.Work(plan)
 	g.relations = append(g.relations, p)
 	return p
 }

@@ -122,17 +122,10 @@ func PushFilterBelowWindow(filter *ir.Filter) ir.Plan {
 // PushFilterBelowExpand moves conditions on columns that are the same in every copy.
 // One that a grouping set makes NULL is not.
 func PushFilterBelowExpand(filter *ir.Filter) ir.Plan {
-	expand, ok := filter.Input.(*ir.Expand)
-	if !ok {
-		return filter
+	if expand, ok := filter.Input.(*ir.Expand); ok {
+		return sinkBelow(filter, derive.SameInEveryCopy(expand))
 	}
-	var common []ir.Named
-	for i, column := range expand.Columns {
-		if first := expand.Projections[0][i]; derive.All(expand.Projections, func(row []ir.Expr) bool { return row[i] == first }) {
-			common = append(common, ir.Named{Column: column, Expr: first})
-		}
-	}
-	return sinkBelow(filter, common)
+	return filter
 }
 
 // PushFilterBelowRowOperator moves conditions below a Sort or a Generate, which leave their input's columns alone.
