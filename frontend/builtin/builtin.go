@@ -98,23 +98,6 @@ func (b *Binder) traits(name string) (traits macroTrait) {
 	return traits
 }
 
-// Usage is one way to call a function, as the reference shows it.
-type Usage struct{ Signature, Doc string }
-
-// Describe returns the ways to call the name.
-func (b *Binder) Describe(name string) (usages []Usage) {
-	name = strings.ToLower(name)
-	for _, m := range macros[name] {
-		usages = append(usages, Usage{name + m.signature, m.doc})
-	}
-	if len(usages) == 0 && b.Has(name) {
-		for _, f := range b.Functions.Overloads(name) {
-			usages = append(usages, Usage{name + f.Signature, f.Go.Doc})
-		}
-	}
-	return usages
-}
-
 func (b *Binder) errUnknown(c Call) error {
 	err := sqlerr.New("UNRESOLVED_ROUTINE", "no function named `%s`", c.Name).At(c.Span)
 	if near := spelling.Nearest(c.Name, b.Names()); near != "" {

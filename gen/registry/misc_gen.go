@@ -172,6 +172,36 @@ var miscFamily = []entry{
 		},
 	},
 	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/misc",
+			Name:    "SeededRandStr",
+			Doc:     "SeededRandStr is RandStr from the sequence of seed. Calls that name the same stream share a sequence.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 3},
+				{Type: 4},
+				{Type: 8},
+			},
+			Result: 8,
+		},
+		SQL: []ir.Function{
+			{Name: "$randstr", Signature: "(length int, seed bigint, stream string) string", Traits: 4},
+		},
+		Instances: []Instance{
+			{Func: misc.SeededRandStr, Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[int64](c.Args[1])
+				arg2 := vector.Values[string](c.Args[2])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = misc.SeededRandStr(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
 		Go: ir.GoFunc{Package: "github.com/sqlc-go/sqlc-go/runtime/fn/misc", Name: "Version", Doc: "Version returns the version of Spark whose SQL this is, then the name of the engine, where Spark has its revision.", Result: 8},
 		SQL: []ir.Function{
 			{Name: "version", Signature: "() string"},

@@ -883,6 +883,33 @@ var textFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/text",
+			Name:    "Wildcards",
+			Doc:     "Wildcards is like with no escape character. No such pattern is invalid, so the optimizer may move it freely.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+			},
+		},
+		SQL: []ir.Function{
+			{Name: "$wildcards", Signature: "(str string, pattern string) boolean"},
+		},
+		Instances: []Instance{
+			{Func: text.Wildcards, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				out := vector.Values[bool](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = text.Wildcards(&c.Batch.Context, arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/text",
 			Name:    "Contains",
 			Doc:     "Contains returns true if right occurs in left.",
 			Params: []ir.GoParam{

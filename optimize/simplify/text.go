@@ -10,7 +10,7 @@ import (
 )
 
 // SimplifyLike makes a LIKE whose pattern is plain text between optional % signs an equality or a search.
-// A pattern with the escape character in it may be invalid, so it stays.
+// A pattern with the escape character in it may be invalid, so it stays; any other becomes a match that cannot fail.
 func (s Simplifier) SimplifyLike(call *ir.Call) ir.Expr {
 	if call.Func.Name != "like" || len(call.Args) != 3 {
 		return call
@@ -18,9 +18,11 @@ func (s Simplifier) SimplifyLike(call *ir.Call) ir.Expr {
 	pattern, knownPattern := text(call.Args[1])
 	escape, _ := text(call.Args[2])
 	plain := strings.Trim(pattern, "%")
-	if !knownPattern || utf8.RuneCountInString(escape) != 1 || strings.Contains(pattern, escape) ||
-		strings.ContainsAny(plain, "%_") || !utf8.ValidString(plain) {
+	if !knownPattern || utf8.RuneCountInString(escape) != 1 || strings.Contains(pattern, escape) || !utf8.ValidString(plain) {
 		return call
+	}
+	if strings.ContainsAny(plain, "%_") {
+		return &ir.Call{Span: call.Span, Func: s.Functions.Overloads("$wildcards")[0], Args: call.Args[:2], T: call.T}
 	}
 	name := "contains"
 	switch anyStart, anyEnd := strings.HasPrefix(pattern, "%"), strings.HasSuffix(pattern, "%"); {

@@ -8,6 +8,7 @@ import (
 	"os/user"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/numeric"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -78,6 +79,18 @@ func RandStr(cx *fn.Context, length int32) string {
 	buf := cx.Buffer()
 	for range length {
 		buf = append(buf, alphanumerics[cx.Random().IntN(len(alphanumerics))])
+	}
+	return cx.Keep(buf)
+}
+
+// SeededRandStr is RandStr from the sequence of seed. Calls that name the same stream share a sequence.
+//
+//sql:func $randstr(length int, seed bigint, stream string) string +volatile
+func SeededRandStr(cx *fn.Context, length int32, seed int64, stream string) string {
+	buf := cx.Buffer()
+	for range length {
+		n := int(numeric.SeededInt(cx, seed, stream)) % len(alphanumerics)
+		buf = append(buf, alphanumerics[max(n, -n)])
 	}
 	return cx.Keep(buf)
 }

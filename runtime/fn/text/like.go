@@ -23,6 +23,18 @@ func Like(cx *fn.Context, str, pattern, escape string) (bool, error) {
 	return err == nil && compiled.matches(str), err
 }
 
+// Wildcards is like with no escape character. No such pattern is invalid, so the optimizer may move it freely.
+//
+//sql:func $wildcards(str string, pattern string) boolean
+func Wildcards(cx *fn.Context, str, pattern string) bool {
+	compiled, _ := plainPatterns.Get(cx, pattern)
+	return compiled.matches(str)
+}
+
+var plainPatterns = fn.Cache[*likePattern]{Prepare: func(pattern string) (*likePattern, error) {
+	return compileLike(pattern, "")
+}}
+
 var backslashPatterns = fn.Cache[*likePattern]{Prepare: func(pattern string) (*likePattern, error) {
 	return compileLike(pattern, `\`)
 }}
