@@ -3,11 +3,13 @@
 package cli
 
 import (
+	"math/big"
 	"strings"
 	"time"
 
 	"github.com/spf13/pflag"
 
+	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
@@ -76,14 +78,23 @@ func Pairs(flag, form string, arguments []string) (map[string]string, error) {
 	return pairs, nil
 }
 
-// ParseParam converts the text of a --param to the type that the query needs, as a cast would.
-func ParseParam(name, text string, t *types.Type, settings fn.Settings) (value.Cell, error) {
-	if t.IsNested() || t.Kind == types.NullKind {
+// ParseParam converts one of [Flags.Parameters] to the type that the query needs, as a cast would, but without rounding.
+func ParseParam(texts map[string]string, name string, t *types.Type, settings fn.Settings) (value.Cell, error) {
+	text, given := texts[name]
+	switch {
+	case !given:
+		return value.Null, sqlerr.New("UNBOUND_SQL_PARAMETER", "parameter :%s has no value", name).Suggest("add --param %s=VALUE", name)
+	case t.IsNested() || t.Kind == types.NullKind:
 		return value.Null, sqlerr.New("INVALID_SQL_ARG", "parameter :%s is %s, which --param cannot give", name, t.SQL())
 	}
 	v, ok, err := cast.Value(&fn.Context{Settings: settings}, t, value.Packed(text), types.String)
-	if err != nil || !ok {
+	if err != nil || !ok || t.Kind == types.DecimalKind && !isExactly(text, v, t) {
 		return value.Null, sqlerr.New("CAST_INVALID_INPUT", "parameter :%s must be %s, which '%s' is not", name, t.SQL(), text)
 	}
 	return value.Some(v), nil
+}
+
+func isExactly(text string, v value.Packed, t *types.Type) bool {
+	written, ok := new(big.Rat).SetString(strings.TrimSpace(text))
+	return ok && written.Cmp(new(big.Rat).SetFrac(v.Int128().Big(), decimal.Pow10(t.Scale).Big())) == 0
 }

@@ -20,6 +20,9 @@ type Sink = func(columns []*vector.Vector, rows []vector.Row) error
 
 // Results is where results go: standard output, or the file of --output.
 type Results struct {
+	// Format is the name of the format.
+	Format string
+
 	to     io.Writer
 	name   string
 	format output.Format
@@ -30,7 +33,7 @@ var formatsByExtension = map[string]string{"csv": "csv", "json": "json", "jsonl"
 // WithResults calls write with the destination that the flags name. A file appears only if write succeeds.
 func (f *Flags) WithResults(write func(*Results) error) error {
 	name := cmp.Or(f.Format, formatsByExtension[extension(f.Output)], "table")
-	results := &Results{os.Stdout, cmp.Or(f.Output, "standard output"), output.Named(name)}
+	results := &Results{name, os.Stdout, cmp.Or(f.Output, "standard output"), output.Named(name)}
 	if results.format == nil {
 		return Usagef("cannot write the format %q; --format is one of %s", name, strings.Join(output.Names(), ", "))
 	}
