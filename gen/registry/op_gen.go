@@ -2043,6 +2043,72 @@ var opFamily = []entry{
 	},
 	{
 		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/op",
+			Name:    "And",
+			Doc:     "And returns a AND b, which is false if either is, even if the other is NULL.",
+			Params: []ir.GoParam{
+				{Optional: true},
+				{Optional: true},
+			},
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$and", Signature: "(a boolean, b boolean) boolean"},
+		},
+		Instances: []Instance{
+			{Func: op.And, Loop: func(c *Call) error {
+				arg0, arg0Null := vector.Values[bool](c.Args[0]), c.Args[0].Nulls()
+				arg1, arg1Null := vector.Values[bool](c.Args[1]), c.Args[1].Nulls()
+				out := vector.Values[bool](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, ok := op.And(value.Opt[bool]{V: arg0[i], Null: arg0Null[i]}, value.Opt[bool]{V: arg1[i], Null: arg1Null[i]})
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/op",
+			Name:    "Or",
+			Doc:     "Or returns a OR b, which is true if either is, even if the other is NULL.",
+			Params: []ir.GoParam{
+				{Optional: true},
+				{Optional: true},
+			},
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$or", Signature: "(a boolean, b boolean) boolean"},
+		},
+		Instances: []Instance{
+			{Func: op.Or, Loop: func(c *Call) error {
+				arg0, arg0Null := vector.Values[bool](c.Args[0]), c.Args[0].Nulls()
+				arg1, arg1Null := vector.Values[bool](c.Args[1]), c.Args[1].Nulls()
+				out := vector.Values[bool](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, ok := op.Or(value.Opt[bool]{V: arg0[i], Null: arg0Null[i]}, value.Opt[bool]{V: arg1[i], Null: arg1Null[i]})
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
 			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/op",
 			Name:       "IsNull",
 			Doc:        "IsNull reports whether v is NULL.",
@@ -2157,6 +2223,104 @@ var opFamily = []entry{
 				for _, i := range c.Rows {
 					i &= vector.Mask
 					out[i] = op.IsTrue(value.Opt[bool]{V: arg0[i], Null: arg0Null[i]})
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/op",
+			Name:       "Value",
+			Doc:        "Value returns v where the compiler has proved that it is not NULL.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11, Optional: true},
+			},
+			Result: 11,
+		},
+		SQL: []ir.Function{
+			{Name: "$value", Signature: "(v T) T", Operator: "value"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{0, 0}, Func: op.Value[bool], Loop: func(c *Call) error {
+				arg0, arg0Null := vector.Values[bool](c.Args[0]), c.Args[0].Nulls()
+				out := vector.Values[bool](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.Value[bool](value.Opt[bool]{V: arg0[i], Null: arg0Null[i]})
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{1, 0}, Func: op.Value[int8], Loop: func(c *Call) error {
+				arg0, arg0Null := vector.Values[int8](c.Args[0]), c.Args[0].Nulls()
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.Value[int8](value.Opt[int8]{V: arg0[i], Null: arg0Null[i]})
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 0}, Func: op.Value[int16], Loop: func(c *Call) error {
+				arg0, arg0Null := vector.Values[int16](c.Args[0]), c.Args[0].Nulls()
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.Value[int16](value.Opt[int16]{V: arg0[i], Null: arg0Null[i]})
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: op.Value[int32], Loop: func(c *Call) error {
+				arg0, arg0Null := vector.Values[int32](c.Args[0]), c.Args[0].Nulls()
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.Value[int32](value.Opt[int32]{V: arg0[i], Null: arg0Null[i]})
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: op.Value[int64], Loop: func(c *Call) error {
+				arg0, arg0Null := vector.Values[int64](c.Args[0]), c.Args[0].Nulls()
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.Value[int64](value.Opt[int64]{V: arg0[i], Null: arg0Null[i]})
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{5, 0}, Func: op.Value[float32], Loop: func(c *Call) error {
+				arg0, arg0Null := vector.Values[float32](c.Args[0]), c.Args[0].Nulls()
+				out := vector.Values[float32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.Value[float32](value.Opt[float32]{V: arg0[i], Null: arg0Null[i]})
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{6, 0}, Func: op.Value[float64], Loop: func(c *Call) error {
+				arg0, arg0Null := vector.Values[float64](c.Args[0]), c.Args[0].Nulls()
+				out := vector.Values[float64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.Value[float64](value.Opt[float64]{V: arg0[i], Null: arg0Null[i]})
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{7, 0}, Func: op.Value[decimal.Int128], Loop: func(c *Call) error {
+				arg0, arg0Null := vector.Values[decimal.Int128](c.Args[0]), c.Args[0].Nulls()
+				out := vector.Values[decimal.Int128](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.Value[decimal.Int128](value.Opt[decimal.Int128]{V: arg0[i], Null: arg0Null[i]})
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{8, 0}, Func: op.Value[string], Loop: func(c *Call) error {
+				arg0, arg0Null := vector.Values[string](c.Args[0]), c.Args[0].Nulls()
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.Value[string](value.Opt[string]{V: arg0[i], Null: arg0Null[i]})
 				}
 				return nil
 			}},

@@ -35,7 +35,7 @@ type Batch struct {
 	Scratch Scratch
 }
 
-// Scratch is memory that the interpreter keeps from batch to batch.
+// Scratch is memory that the interpreter keeps from batch to batch. It is cleared for each run.
 type Scratch interface{ Clear() }
 
 // Values returns the values in a slot.

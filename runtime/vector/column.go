@@ -244,3 +244,9 @@ func pick[T any](dst *[Size]T, rows []Row, src []T, from *[Size]int32) {
 		dst[i&Mask] = src[from[i&Mask]]
 	}
 }
+
+// Extend appends n values to a fixed-width column, and returns them to be set.
+func Extend[T value.Fixed](c *Column, n int) []T {
+	c.data, c.length = grow(c.data, n*c.Type.Layout().Width()), c.length+n
+	return Slice[T](c)[c.length-n:]
+}

@@ -1,6 +1,10 @@
 package vector
 
-import "github.com/sqlc-go/sqlc-go/runtime/types"
+import (
+	"iter"
+
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
 
 // Table is rows at rest, as columns of equal length. It may have rows and no columns.
 type Table struct {
@@ -47,4 +51,22 @@ func (t *Table) Size() (bytes int) {
 		bytes += c.Size()
 	}
 	return bytes
+}
+
+// Batches yields the rows a batch at a time, with the number of each batch's first row. The vectors are reused.
+func (t *Table) Batches() iter.Seq2[int, []*Vector] {
+	return func(yield func(int, []*Vector) bool) {
+		vectors := make([]*Vector, len(t.Columns))
+		for i, c := range t.Columns {
+			vectors[i] = New(c.Type)
+		}
+		for start := 0; start < t.Len; start += Size {
+			for i, c := range t.Columns {
+				c.Load(vectors[i], First(min(Size, t.Len-start)), start)
+			}
+			if !yield(start, vectors) {
+				return
+			}
+		}
+	}
 }

@@ -193,10 +193,13 @@ func gather[T any](dst *[Size]T, rows []Row, src *[Size]T, from *[Size]Row) {
 	}
 }
 
-// NotNull appends to kept those of rows that are not NULL in v. It may be rows[:0].
+// NotNull returns those of rows that are not NULL in v: rows itself, or a selection in kept, which may hold rows.
 func (v *Vector) NotNull(kept, rows []Row) []Row {
-	nulls, n := v.Nulls(), len(kept)
-	kept = kept[:n+len(rows)]
+	if !v.HasNulls {
+		return rows
+	}
+	nulls, n := v.nulls, 0
+	kept = kept[:len(rows)]
 	for _, i := range rows {
 		kept[n] = i
 		n += Count(!nulls[i&Mask])

@@ -17,6 +17,26 @@ func Both(a, b bool) bool { return a && b }
 //sql:func $either(a boolean, b boolean) boolean +op=||
 func Either(a, b bool) bool { return a || b }
 
+// And returns a AND b, which is false if either is, even if the other is NULL.
+//
+//sql:func $and(a boolean, b boolean) boolean
+func And(a, b value.Opt[bool]) (result, ok bool) {
+	if !a.Null && !a.V || !b.Null && !b.V {
+		return false, true
+	}
+	return true, !a.Null && !b.Null
+}
+
+// Or returns a OR b, which is true if either is, even if the other is NULL.
+//
+//sql:func $or(a boolean, b boolean) boolean
+func Or(a, b value.Opt[bool]) (result, ok bool) {
+	if IsTrue(a) || IsTrue(b) {
+		return true, true
+	}
+	return false, !a.Null && !b.Null
+}
+
 // IsNull reports whether v is NULL.
 //
 //sql:func $is_null(v any) boolean +op=isnull
@@ -26,3 +46,8 @@ func IsNull[T value.Scalar](v value.Opt[T]) bool { return v.Null }
 //
 //sql:func $is_true(v boolean) boolean +op=istrue
 func IsTrue(v value.Opt[bool]) bool { return v.V && !v.Null }
+
+// Value returns v where the compiler has proved that it is not NULL.
+//
+//sql:func $value(v T) T +op=value
+func Value[T value.Scalar](v value.Opt[T]) T { return v.V }

@@ -1,0 +1,35 @@
+package interp
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/gen/lower"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/exec"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// Evaluator returns the evaluator that runs a constant expression as a query of one row.
+func Evaluator(settings fn.Settings) ir.Evaluator {
+	options := exec.Options{Threads: 1, Zone: settings.Zone, Now: time.UnixMicro(settings.Now)}
+	return func(e ir.Expr) (*ir.Literal, error) {
+		if literal, ok := e.(*ir.Literal); ok {
+			return literal, nil
+		}
+		q, err := lower.Lower(&ir.Project{Input: ir.OneRow(), Items: []ir.Named{ir.Define("value", e)}}, lower.Options{})
+		if err != nil {
+			return nil, err
+		}
+		result := &ir.Literal{Span: e.Where(), T: e.Type(), Cell: value.Null}
+		return result, NewQuery(q).Run(context.Background(), exec.Inputs{}, options, func(columns []*vector.Vector, rows []vector.Row) error {
+			if cell := columns[0].Cell(rows[0]); !cell.Null {
+				result.Cell = value.Some(strings.Clone(string(cell.V)))
+			}
+			return nil
+		})
+	}
+}

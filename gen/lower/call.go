@@ -1,0 +1,212 @@
+package lower
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/gen/registry"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// application is a function, and operands with their SQL types.
+type application struct {
+	ir.Span
+	fn       *ir.Function
+	args     []pipeline.Operand
+	argTypes []*types.Type
+	result   *types.Type
+	try      bool
+}
+
+func (s *stream) applicationOf(span ir.Span, fn *ir.Function, args []ir.Expr, result *types.Type) application {
+	a := application{Span: span, fn: fn, result: result}
+	for _, arg := range args {
+		a.args, a.argTypes = append(a.args, s.expr(arg)), append(a.argTypes, arg.Type())
+	}
+	return a
+}
+
+// op applies one of the compiler's own functions, which cannot fail.
+func (s *stream) op(name string, result *types.Type, args ...pipeline.Operand) pipeline.Operand {
+	return s.apply(overload(name, result, args...))
+}
+
+// overload finds the function of that name that takes the operands as they are, or else the last.
+func overload(name string, result *types.Type, args ...pipeline.Operand) application {
+	a := application{args: args, result: result}
+	for _, arg := range args {
+		a.argTypes = append(a.argTypes, arg.DataType())
+	}
+	for _, a.fn = range registry.Builtins.Overloads(name) {
+		if a.fitsExactly() {
+			break
+		}
+	}
+	if a.fn == nil {
+		failf("no function %s", name)
+	}
+	return a
+}
+
+func (a application) fitsExactly() bool {
+	g, typeArgs := a.fn.Go, a.typeArgs()
+	for i, t := range a.argTypes {
+		if typeArgs.Resolve(g.Argument(i).Type).Layout() != t.Layout() {
+			return false
+		}
+	}
+	return typeArgs.Resolve(g.Result).Layout() == a.result.Layout() && registry.Find(g, typeArgs) != nil
+}
+
+// typeArgs gives each type parameter the layout of what it stands for. An untyped NULL has the last word on none.
+func (a application) typeArgs() (typeArgs ir.TypeArgs) {
+	bind := func(param ir.GoType, t *types.Type) {
+		if param >= ir.GoTypeParam && t.Kind != types.NullKind {
+			typeArgs[param-ir.GoTypeParam] = ir.GoType(t.Layout())
+		}
+	}
+	bind(a.fn.Go.Result, a.result)
+	for i, t := range a.argTypes {
+		bind(a.fn.Go.Argument(i).Type, t)
+	}
+	return typeArgs
+}
+
+// apply emits a call, unless the same one has been made, and returns its result in the layout of its SQL type.
+func (s *stream) apply(a application) pipeline.Operand {
+	a.try = a.fn.Go.MayFail && (a.try || a.fn.Has(ir.Try))
+	nullable, changing := a.try || a.fn.Go.MayBeNull, a.fn.Has(ir.Volatile)
+	key := fmt.Appendf(nil, "%p %v %s", a.fn.Go, a.try, a.result)
+	for i, arg := range a.args {
+		if !a.fn.Go.Argument(i).Optional {
+			if isNullConst(arg) {
+				return null(a.result)
+			}
+			nullable = nullable || arg.MayBeNull()
+		}
+		v, ok := arg.(*pipeline.Var)
+		changing = changing || ok && v.Mutable
+		key = fmt.Appendf(key, " %s %s", identity(arg), a.argTypes[i])
+	}
+	emit := func() pipeline.Operand {
+		call := &pipeline.Call{Invocation: s.invocation(a), Try: a.try}
+		held := call.TypeArgs.Resolve(a.fn.Go.Result)
+		call.Out = &pipeline.Var{Name: a.resultName(), Type: holder(held, a.result), Nullable: nullable, Slot: pipeline.Local}
+		s.emit(call)
+		return s.fromGo(call.Out, a.result)
+	}
+	if changing {
+		return emit()
+	}
+	return s.once(string(key), emit)
+}
+
+func identity(operand pipeline.Operand) string {
+	if c, ok := operand.(pipeline.Const); ok {
+		return fmt.Sprintf("%v%q", c.Null, c.V)
+	}
+	return fmt.Sprintf("%p", operand)
+}
+
+var resultNames = map[string]string{
+	"$add": "sum", "$plus": "sum", "$subtract": "difference", "$minus": "difference", "$multiply": "product",
+	"$times": "product", "$divide": "quotient", "$div": "quotient",
+}
+
+func (a application) resultName() string {
+	if name, ok := resultNames[strings.Replace(a.fn.Name, "decimal_", "", 1)]; ok {
+		return name
+	}
+	return a.fn.Go.Name
+}
+
+// invocation converts the operands to what the Go function takes.
+func (s *stream) invocation(a application) pipeline.Invocation {
+	g := a.fn.Go
+	call := pipeline.Invocation{Instance: pipeline.Instance{Func: a.fn, TypeArgs: a.typeArgs()}}
+	if g.TypeParams > 0 && registry.Find(g, call.TypeArgs) == nil {
+		failf("%s has no instance for %v", g.Name, a.argTypes)
+	}
+	for i, arg := range a.args {
+		call.Args = append(call.Args, s.toGo(arg, call.TypeArgs.Resolve(g.Argument(i).Type)))
+	}
+	asks := func(role ir.Role) bool {
+		return slices.ContainsFunc(g.Params, func(p ir.GoParam) bool { return p.Role == role })
+	}
+	if asks(ir.ResultType) {
+		call.Type = s.typeNumber(a.result)
+	}
+	if asks(ir.ArgumentType) {
+		for _, t := range a.argTypes {
+			call.ArgTypes = append(call.ArgTypes, s.typeNumber(t))
+		}
+	}
+	if g.MayFail {
+		call.Site = s.site(a.Span)
+	}
+	return call
+}
+
+var layoutTypes = [...]*types.Type{
+	types.Boolean, types.TinyInt, types.SmallInt, types.Int, types.BigInt, types.Float, types.Double,
+	types.Decimal(types.MaxPrecision, 0), types.Binary,
+}
+
+// holder returns the type of the vector that holds a value of SQL type t as a Go type.
+func holder(held ir.GoType, t *types.Type) *types.Type {
+	if held.Layout() == t.Layout() {
+		return t
+	}
+	return layoutTypes[held.Layout()]
+}
+
+// toGo packs or widens an operand for a Go parameter.
+func (s *stream) toGo(operand pipeline.Operand, want ir.GoType) pipeline.Operand {
+	from, to := operand.DataType(), holder(want, operand.DataType())
+	c, isConst := operand.(pipeline.Const)
+	switch {
+	case from == to:
+		return operand
+	case isNullConst(operand) || from.Kind == types.NullKind:
+		return null(to)
+	case want == ir.GoPacked && isConst:
+		return pipeline.Const{Type: to, Cell: c.Cell}
+	case want == ir.GoPacked:
+		return s.op("$pack", to, operand)
+	case from.Layout().IsInteger() && isConst && (to.Layout() == types.Int128Layout || to.Layout().IsInteger()):
+		return pipeline.Const{Type: to, Cell: value.Some(value.PackInteger(c.V.Int128(), to))}
+	case from.Layout().IsInteger() && to.Layout() == types.Int128Layout:
+		return s.op("$widen", to, operand)
+	case from.Layout().IsInteger() && from.Layout() < to.Layout() && to.Layout().IsInteger():
+		return s.op("$convert", to, operand)
+	default:
+		failf("a value of type %s cannot be passed as %s", from, to)
+		return nil
+	}
+}
+
+// fromGo unpacks or narrows a Go function's result.
+func (s *stream) fromGo(result pipeline.Operand, t *types.Type) pipeline.Operand {
+	switch held := result.DataType().Layout(); {
+	case held == t.Layout():
+		return result
+	case held == types.StringLayout:
+		return s.op("$unpack", t, result)
+	case held == types.Int128Layout && t.Layout() == types.Int64Layout:
+		return s.op("$narrow", t, result)
+	default:
+		return s.retype(s.toGo(result, ir.GoType(t.Layout())), t)
+	}
+}
+
+// retype gives a constant another type of the same layout. A variable's type matters only once it is in a slot.
+func (s *stream) retype(operand pipeline.Operand, t *types.Type) pipeline.Operand {
+	if c, ok := operand.(pipeline.Const); ok {
+		return pipeline.Const{Type: t, Cell: c.Cell}
+	}
+	return operand
+}

@@ -1,0 +1,80 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/physical"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// pushKeys tells the scans of a join's probing side which keys its table has, if rows without a match are of no use.
+// The table is complete before any of them starts.
+func (l *lowerer) pushKeys(j joinSides, table program.StateID) {
+	if j.keep != program.Pairs && j.keep != program.Matched && j.keep != program.NothingKept {
+		return
+	}
+	for k, key := range j.probeKeys {
+		if !j.Keys[k].NullSafe && !key.Type().Contains((*types.Type).IsFloating) {
+			l.pushKey(j.probe, key, program.KeyFilter{Table: table, Key: k})
+		}
+	}
+}
+
+// pushKey follows a column down to the scans that supply it, or a column that must equal it.
+func (l *lowerer) pushKey(plan ir.Plan, key ir.Expr, filter program.KeyFilter) {
+	column, ok := key.(*ir.Column)
+	if !ok || !slices.Contains(plan.Output(), column) {
+		return
+	}
+	through := func(input ir.Plan, items []ir.Named) {
+		if at := slices.Index(ir.ColumnsOf(items), column); at >= 0 {
+			l.pushKey(input, items[at].Expr, filter)
+		}
+	}
+	switch n := plan.(type) {
+	case *ir.Scan:
+		if !slices.Contains(l.keyFilters[column], filter) {
+			l.keyFilters[column] = append(l.keyFilters[column], filter)
+		}
+	case *ir.Filter, *ir.Sort, *ir.Generate:
+		l.pushKey(plan.Children()[0], column, filter)
+	case *ir.Project:
+		through(n.Input, n.Items)
+	case *physical.HashAggregate:
+		filter.Whole = true
+		through(n.Input, n.Keys)
+	case *ir.Window:
+		if filter.Whole = true; slices.Contains(n.PartitionBy, key) {
+			l.pushKey(n.Input, column, filter)
+		}
+	case *ir.Union:
+		for _, input := range n.Inputs {
+			l.pushKey(input, input.Output()[slices.Index(n.Columns, column)], filter)
+		}
+	case *physical.Join:
+		l.pushKeyThroughJoin(n, column, filter)
+	}
+}
+
+// pushKeyThroughJoin leaves alone a side that the join pads: dropping one of its rows would make a new row of NULLs.
+func (l *lowerer) pushKeyThroughJoin(n *physical.Join, column *ir.Column, filter program.KeyFilter) {
+	if !n.Kind.PadsLeft() {
+		l.pushKey(n.Left, column, filter)
+	}
+	if !n.Kind.PadsRight() {
+		l.pushKey(n.Right, column, filter)
+	}
+	for _, key := range n.Keys {
+		if n.Kind != ir.Inner && n.Kind != ir.Semi {
+			return
+		}
+		switch ir.Expr(column) {
+		case key.Left:
+			l.pushKey(n.Right, key.Right, filter)
+		case key.Right:
+			l.pushKey(n.Left, key.Left, filter)
+		}
+	}
+}

@@ -1,0 +1,232 @@
+// Package lower turns a physical plan into pipelines. Each operator is lowered here and nowhere else: it adds
+// statements to the loop that is open, and a step where rows must meet in a table of the runtime's.
+package lower
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/physical"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Options steer the lowering.
+type Options struct {
+	// Output names the result's columns. By default they are as the plan has them, and nullable.
+	Output []types.Field
+	// Params fixes the order of the parameters. Any others that the plan uses follow in order of use.
+	Params []types.Field
+	// LiftLiterals binds literals at run time, so that queries that differ only in them have the same kernels.
+	LiftLiterals bool
+	// Evaluate computes the arguments of LIMIT, range and the like if the optimizer has not folded them.
+	Evaluate ir.Evaluator
+}
+
+// lowerer holds what the pipelines of one query share.
+type lowerer struct {
+	Options
+	pipeline.Query
+	printer ir.Printer
+
+	stages     []program.Stage
+	streams    []*stream
+	params     map[string]*pipeline.Param
+	constants  map[pipeline.Const]*pipeline.Param
+	typeIndex  map[string]int
+	ctes       map[*ir.CTE]*sharedRows
+	keyFilters map[*ir.Column][]program.KeyFilter // for the scans that define these columns
+	lastUse    map[program.StateID]int            // as an index of stages
+}
+
+// failure carries an error out of the recursion, to Lower.
+type failure struct{ error }
+
+func failf(format string, args ...any) { panic(failure{sqlerr.New(sqlerr.Internal, format, args...)}) }
+
+// Lower returns the pipelines of a physical plan.
+func Lower(plan ir.Plan, options Options) (_ *pipeline.Query, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			failed, ok := cause.(failure)
+			if !ok {
+				panic(cause)
+			}
+			err = failed.error
+		}
+	}()
+	l := &lowerer{
+		Options: options, Query: pipeline.Query{Program: &program.Program{Output: options.Output}},
+		params: map[string]*pipeline.Param{}, constants: map[pipeline.Const]*pipeline.Param{}, typeIndex: map[string]int{},
+		ctes: map[*ir.CTE]*sharedRows{}, keyFilters: map[*ir.Column][]program.KeyFilter{}, lastUse: map[program.StateID]int{},
+	}
+	l.declareParams(plan)
+	if options.Output == nil {
+		for _, c := range plan.Output() {
+			l.Program.Output = append(l.Program.Output, types.Field{Name: c.Name, Type: c.T, Nullable: true})
+		}
+	}
+	s := l.produce(plan)
+	s.add(program.Emit{Columns: s.slotsOf(ir.Refs(plan.Output()))}, "emit")
+	l.close(s)
+	l.finish()
+	return &l.Query, nil
+}
+
+// produce returns the open pipeline through which plan's rows flow.
+func (l *lowerer) produce(plan ir.Plan) *stream {
+	switch n := plan.(type) {
+	case *ir.Scan:
+		return l.scan(n)
+	case *ir.Values:
+		return l.values(n)
+	case *ir.Range:
+		return l.open("range", program.Range{Start: l.arg(n.Start), End: l.arg(n.End), Step: l.arg(n.Step)}).reads(n.Column, false)
+	case *ir.Project:
+		return l.produce(n.Input).project(n.Items)
+	case *ir.Filter:
+		return l.produce(n.Input).filter(n.Cond)
+	case *ir.Generate:
+		return l.produce(n.Input).generate(n)
+	case *ir.Limit:
+		return l.produce(n.Input).limit(n.Count, n.Offset)
+	case *ir.Expand:
+		return l.expand(l.produce(n.Input), n.Columns, n.Projections)
+	case *ir.Union:
+		return l.union(n)
+	case *ir.Sort:
+		return l.sort(n.Input, n.Keys, nil)
+	case *physical.TopK:
+		return l.sort(n.Input, n.Keys, append(l.optionalArg(n.Count), l.optionalArg(n.Offset)...)).limit(n.Count, n.Offset)
+	case *physical.Join:
+		return l.join(n)
+	case *physical.HashAggregate:
+		return l.aggregate(n)
+	case *ir.Window:
+		return l.window(n)
+	case *ir.With:
+		return l.with(n)
+	case *ir.Recursive:
+		return l.recursive(n)
+	case *ir.CTERef:
+		return l.readCTE(n)
+	default:
+		panic(failure{sqlerr.New(sqlerr.Internal, "%T is not a physical operator", plan)})
+	}
+}
+
+// close schedules a pipeline that has reached its last step, after those that it depends on.
+func (l *lowerer) close(s *stream) {
+	s.flush()
+	l.stages = append(l.stages, s.stages...)
+	for _, state := range s.states {
+		l.lastUse[state] = len(l.stages) - 1
+	}
+}
+
+func (l *lowerer) finish() {
+	for state := range program.StateID(len(l.Program.States)) {
+		if run, ok := l.stages[l.lastUse[state]].(program.Run); ok {
+			run.Frees = append(run.Frees, state)
+			l.stages[l.lastUse[state]] = run
+		}
+	}
+	l.Program.Stages = l.stages
+	for _, s := range l.streams {
+		l.Program.Pipelines = append(l.Program.Pipelines, s.finish())
+		l.Comments = append(l.Comments, s.comment())
+	}
+}
+
+func (l *lowerer) declare(state program.State) program.StateID {
+	l.Program.States = append(l.Program.States, state)
+	return program.StateID(len(l.Program.States) - 1)
+}
+
+func (l *lowerer) declareParams(plan ir.Plan) {
+	declared := slices.Clone(l.Params)
+	for _, param := range ir.ParamsOf(plan) {
+		declared = append(declared, types.Field{Name: param.Name, Type: param.T, Nullable: param.Nullable})
+	}
+	for _, field := range declared {
+		if l.params[field.Name] == nil {
+			l.params[field.Name] = &pipeline.Param{Field: field, Arg: program.Arg(len(l.Program.Params))}
+			l.Program.Params = append(l.Program.Params, field)
+		}
+	}
+}
+
+// lifted returns the parameter that is bound to a constant.
+func (l *lowerer) lifted(t *types.Type, cell value.Cell) *pipeline.Param {
+	key := pipeline.Const{Type: t, Cell: cell}
+	// Whether two literals happen to be equal must not change code that is meant to be shared.
+	if l.constants[key] == nil || l.LiftLiterals {
+		arg := program.Arg(len(l.Program.Params) + len(l.Program.Constants))
+		l.Program.Constants = append(l.Program.Constants, cell)
+		l.constants[key] = &pipeline.Param{Field: types.Field{Name: "constant", Type: t, Nullable: cell.Null}, Arg: arg}
+	}
+	return l.constants[key]
+}
+
+// arg returns the run-time argument for an expression that depends on no row.
+func (l *lowerer) arg(e ir.Expr) program.Arg {
+	if cast, ok := e.(*ir.Cast); ok && cast.T.IsIntegral() && cast.Input.Type().IsIntegral() && !ir.MayFail(e) {
+		e = cast.Input // the runtime reads integers of any width
+	}
+	if param, ok := e.(*ir.Param); ok {
+		return l.params[param.Name].Arg
+	}
+	literal := l.constant(e)
+	return l.lifted(literal.T, literal.Cell).Arg
+}
+
+func (l *lowerer) optionalArg(e ir.Expr) []program.Arg {
+	if e == nil {
+		return nil
+	}
+	return []program.Arg{l.arg(e)}
+}
+
+func (l *lowerer) constant(e ir.Expr) *ir.Literal {
+	if literal, ok := e.(*ir.Literal); ok {
+		return literal
+	}
+	if l.Evaluate == nil || !ir.IsConstant(e) {
+		panic(failure{sqlerr.New("UNSUPPORTED_FEATURE", "only a constant or a plain parameter can stand here").At(e.Where())})
+	}
+	literal, err := l.Evaluate(e)
+	if err != nil {
+		panic(failure{err})
+	}
+	return literal
+}
+
+func (l *lowerer) site(span ir.Span) program.Site {
+	l.Program.Sites = append(l.Program.Sites, span)
+	return program.Site(len(l.Program.Sites) - 1)
+}
+
+func (l *lowerer) typeNumber(t *types.Type) int {
+	key := describeType(t)
+	if _, ok := l.typeIndex[key]; !ok {
+		l.typeIndex[key], l.Program.Types = len(l.Program.Types), append(l.Program.Types, t)
+	}
+	return l.typeIndex[key]
+}
+
+// describeType spells all of t, with the nullability of its members.
+func describeType(t *types.Type) string {
+	text := t.SQL()
+	t.Contains(func(member *types.Type) bool {
+		text += fmt.Sprint(member.ElemNullable)
+		for _, field := range member.Fields {
+			text += fmt.Sprint(field.Nullable)
+		}
+		return false
+	})
+	return text
+}

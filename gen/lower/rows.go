@@ -1,0 +1,85 @@
+package lower
+
+import (
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+)
+
+func (s *stream) project(items []ir.Named) *stream {
+	for _, item := range items {
+		operand := s.expr(item.Expr)
+		if _, passed := item.Expr.(*ir.Column); !passed {
+			if v, ok := operand.(*pipeline.Var); ok && v.Slot == pipeline.Local {
+				v.Name = item.Column.Name
+			}
+			s.note("compute " + item.Column.Format(&s.printer))
+		}
+		s.row[item.Column] = operand
+	}
+	return s
+}
+
+func (s *stream) generate(n *ir.Generate) *stream {
+	step := program.Unnest{List: s.slotOf(s.expr(n.Array), n.Array.Type()), Outer: n.Outer}
+	step.Position, step.Element = program.Slot(len(s.Slots)), program.Slot(len(s.Slots)+1)
+	s.reads(n.Position, n.Outer).reads(n.Element, n.Outer || n.Array.Type().ElemNullable)
+	s.add(step, "unnest "+n.Array.Format(&s.printer))
+	return s
+}
+
+func (s *stream) limit(count, offset ir.Expr) *stream {
+	counter := s.declare(program.Counter{})
+	s.add(program.Limit{Counter: counter, Offset: s.optionalArg(offset), Count: s.optionalArg(count)}, "limit")
+	s.states = append(s.states, counter)
+	for _, root := range s.roots {
+		root.Serial = true
+	}
+	return s
+}
+
+// confluence starts a pipeline that others feed, so that the steps after a union exist once.
+func (l *lowerer) confluence(name string, columns []*ir.Column) *stream {
+	to := l.open(name, nil)
+	to.note("take the rows of " + name)
+	for _, c := range columns {
+		to.reads(c, false)
+	}
+	return to
+}
+
+// feed passes the values of exprs to another pipeline, as its columns.
+func (s *stream) feed(to *stream, columns []*ir.Column, exprs []ir.Expr) {
+	step := program.Feed{Pipeline: to.id}
+	for i, e := range exprs {
+		operand, input := s.expr(e), to.row[columns[i]].(*pipeline.Var)
+		input.Nullable = input.Nullable || operand.MayBeNull()
+		step.Columns = append(step.Columns, s.slotOf(operand, columns[i].T))
+	}
+	s.add(step, "feed "+to.name)
+}
+
+// absorb makes a pipeline that has fed its last part of what runs for s.
+func (s *stream) absorb(feeder *stream) {
+	s.stages, s.roots = append(s.stages, feeder.stages...), append(s.roots, feeder.roots...)
+	s.states, s.hot = append(s.states, feeder.states...), s.hot || feeder.hot
+}
+
+func (l *lowerer) union(n *ir.Union) *stream {
+	to := l.confluence("union", n.Columns)
+	for _, input := range n.Inputs {
+		s := l.produce(input)
+		s.feed(to, n.Columns, ir.Refs(input.Output()))
+		to.absorb(s)
+	}
+	return to
+}
+
+func (l *lowerer) expand(s *stream, columns []*ir.Column, projections [][]ir.Expr) *stream {
+	to := l.confluence("expansion", columns)
+	for _, projection := range projections {
+		s.feed(to, columns, projection)
+	}
+	to.absorb(s)
+	return to
+}

@@ -1,0 +1,157 @@
+package lower
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+func (l *lowerer) scan(n *ir.Scan) *stream {
+	from := program.Scan{Table: l.table(n.Table), Columns: n.Fields}
+	for _, filter := range n.Filters {
+		if pushed, ok := l.scanFilter(n, filter); ok {
+			from.Filters = append(from.Filters, pushed)
+		}
+	}
+	for i, c := range n.Columns {
+		for _, key := range l.keyFilters[c] {
+			key.Slot = program.Slot(i)
+			from.Keys = append(from.Keys, key)
+		}
+	}
+	s := l.open(n.Table.Name, from)
+	s.hot = true
+	s.note("scan " + n.Table.Name)
+	for i, c := range n.Columns {
+		s.reads(c, n.Fields[i].Nullable)
+	}
+	s.scanFilters(n.Filters, from.Keys)
+	return s
+}
+
+func (l *lowerer) table(t *ir.Table) int {
+	at := slices.Index(l.Tables, t)
+	if at < 0 {
+		at, l.Tables, l.Program.Tables = len(l.Tables), append(l.Tables, t), append(l.Program.Tables, t.Name)
+	}
+	return at
+}
+
+// scanFilters tests each column in a loop of its own, so that the next is decoded only for the rows that are left.
+// The runtime orders the cheap tests and the joins' filters. The others follow as written, since they may fail.
+func (s *stream) scanFilters(filters []ir.Expr, keys []program.KeyFilter) {
+	var tests [][]pipeline.Stmt
+	var later []ir.Expr
+	for _, filter := range byColumns(filters) {
+		if cheap(filter) {
+			if stmts := s.nested(func() { s.filter(filter) }); size(stmts...) <= maxKernelSize {
+				tests = append(tests, stmts)
+				continue
+			}
+		}
+		later = append(later, filter)
+	}
+	if len(tests)+len(keys) > 0 {
+		s.add(program.Select{Keys: keys}, "", tests...)
+	}
+	for _, key := range keys {
+		s.states = append(s.states, key.Table)
+	}
+	for _, filter := range later {
+		s.filter(filter).flush()
+	}
+}
+
+// byColumns joins the cheap filters that read the same columns.
+func byColumns(filters []ir.Expr) (joined []ir.Expr) {
+	for _, filter := range filters {
+		at := slices.IndexFunc(joined, func(other ir.Expr) bool {
+			return cheap(filter) && cheap(other) && maps.Equal(ir.Uses(filter), ir.Uses(other))
+		})
+		if at < 0 {
+			joined = append(joined, filter)
+		} else {
+			joined[at] = ir.AllOf(joined[at], filter)
+		}
+	}
+	return joined
+}
+
+var scanOps = map[ir.CompareOp]source.Op{
+	ir.Equal: source.In, ir.NotEqual: source.NotEqual, ir.Less: source.Less, ir.LessOrEqual: source.LessOrEqual,
+	ir.Greater: source.Greater, ir.GreaterOrEqual: source.GreaterOrEqual,
+}
+
+// scanFilter returns a filter in the form that lets a source skip rows, if it has one.
+func (l *lowerer) scanFilter(n *ir.Scan, filter ir.Expr) (pushed program.ScanFilter, ok bool) {
+	op, subject, values := scanTest(filter)
+	column, _ := subject.(*ir.Column)
+	pushed = program.ScanFilter{Column: slices.Index(n.Columns, column), Op: op}
+	if pushed.Column < 0 || column.T.IsNested() || slices.ContainsFunc(values, func(e ir.Expr) bool { return !isBound(e) }) {
+		return pushed, false
+	}
+	for _, e := range values {
+		pushed.Values = append(pushed.Values, l.arg(e))
+	}
+	return pushed, true
+}
+
+func scanTest(filter ir.Expr) (op source.Op, subject ir.Expr, values []ir.Expr) {
+	switch e := filter.(type) {
+	case *ir.Compare:
+		if op, ok := scanOps[e.Op.Flip()]; ok && isBound(e.Left) {
+			return op, e.Right, []ir.Expr{e.Left}
+		} else if ok {
+			return scanOps[e.Op], e.Left, []ir.Expr{e.Right}
+		}
+	case *ir.In:
+		return source.In, e.Input, e.List
+	case *ir.IsNull:
+		return source.IsNull, e.Input, nil
+	case *ir.Not:
+		if test, ok := e.Input.(*ir.IsNull); ok {
+			return source.IsNotNull, test.Input, nil
+		}
+	case *ir.Call:
+		if e.Func.Name == "startswith" {
+			return source.StartsWith, e.Args[0], e.Args[1:]
+		}
+	}
+	return 0, nil, nil
+}
+
+// isBound reports whether e's value is known when the query starts.
+func isBound(e ir.Expr) bool {
+	switch e.(type) {
+	case *ir.Literal, *ir.Param:
+		return true
+	default:
+		return false
+	}
+}
+
+func (l *lowerer) values(n *ir.Values) *stream {
+	from, nullable := program.Values{}, make([]bool, len(n.Columns))
+	for _, row := range n.Rows {
+		cells := make([]value.Cell, len(row))
+		for i, e := range row {
+			literal, ok := e.(*ir.Literal)
+			if !ok {
+				return l.expand(l.values(&ir.Values{Rows: [][]ir.Expr{nil}}), n.Columns, n.Rows)
+			}
+			cells[i], nullable[i] = literal.Cell, nullable[i] || literal.Null
+		}
+		from.Rows = append(from.Rows, value.ListOf(cells...))
+	}
+	s := l.open("values", from)
+	s.note("read constant rows")
+	for i, c := range n.Columns {
+		s.reads(c, nullable[i])
+	}
+	return s
+}

@@ -1,0 +1,120 @@
+package lower
+
+import (
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+func (s *stream) sortKeys(row *storedRow, keys []ir.SortKey) (stored []program.SortKey) {
+	for _, key := range keys {
+		stored = append(stored, program.SortKey{
+			Column: s.storeExpr(row, "key", key.Expr), Descending: key.Descending, NullsFirst: key.NullsFirst,
+		})
+	}
+	return stored
+}
+
+func (l *lowerer) sort(input ir.Plan, keys []ir.SortKey, top []program.Arg) *stream {
+	s := l.produce(input)
+	row := s.storeColumns(input.Output())
+	sorter := program.Sorter{Keys: s.sortKeys(row, keys), Top: top}
+	sorter.Columns = row.types()
+	id := l.declare(sorter)
+	s.appendTo(id, row, "sort by "+ir.List(&l.printer, keys))
+	l.close(s)
+
+	out := l.read("sorted rows", id)
+	out.note("read the sorted rows")
+	out.Serial = true
+	out.restore(row, false)
+	return out
+}
+
+func (l *lowerer) window(n *ir.Window) *stream {
+	s := l.produce(n.Input)
+	row := s.storeColumns(n.Input.Output())
+	var keys []ir.SortKey
+	for _, e := range n.PartitionBy {
+		keys = append(keys, ir.SortKey{Expr: e, NullsFirst: true})
+	}
+	sorter, from := program.Sorter{Keys: s.sortKeys(row, append(keys, n.OrderBy...)), Partitions: len(keys)}, program.Window{}
+	var aggregates []*ir.AggregateCall
+	for _, item := range n.Calls {
+		call := item.Expr.(*ir.WindowCall)
+		lowered := s.windowCall(row, call, n.OrderBy)
+		if call.Func == ir.OverFrame {
+			lowered.Aggregate, aggregates = len(aggregates), append(aggregates, call.Args[0].(*ir.AggregateCall))
+		}
+		from.Calls = append(from.Calls, lowered)
+	}
+	sorter.Columns = row.types()
+	from.Sorter = l.declare(sorter)
+	s.appendTo(from.Sorter, row, "sort for a window")
+	l.close(s)
+	if len(aggregates) > 0 {
+		from.Leaves, from.Aggregates = l.leaves(row, aggregates)
+	}
+
+	out := l.open("window", from)
+	out.states = append(out.states, from.Sorter)
+	out.note("compute " + ir.List(&l.printer, ir.ExprsOf(n.Calls)))
+	out.restore(row, false)
+	results := make([]*pipeline.Var, len(n.Calls))
+	for i, item := range n.Calls {
+		held := item.Column.T
+		if from.Calls[i].Func == program.OverFrame {
+			held = from.Aggregates[from.Calls[i].Aggregate].Result
+		}
+		results[i] = out.input(item.Column.Name, held, ir.Nullable(item.Expr, nil))
+	}
+	for i, item := range n.Calls {
+		out.row[item.Column] = out.fromGo(results[i], item.Column.T)
+	}
+	return out
+}
+
+// leaves returns the pipeline that gives each row of a window a state of its own for each aggregate.
+func (l *lowerer) leaves(row *storedRow, calls []*ir.AggregateCall) (_ program.PipelineID, lowered []program.Aggregate) {
+	s := l.open("window rows", nil)
+	s.restore(row, false)
+	group := s.input("row", types.Int, false)
+	for i, call := range calls {
+		lowered = append(lowered, s.accumulate(call, i, group))
+	}
+	s.flush()
+	return s.id, lowered
+}
+
+func (s *stream) windowCall(row *storedRow, call *ir.WindowCall, order []ir.SortKey) program.WindowCall {
+	lowered := program.WindowCall{Func: program.WindowFunc(call.Func), IgnoreNulls: call.IgnoreNulls}
+	number := func(e ir.Expr) int { return int(s.constant(e).V.Int64()) }
+	bound := func(b ir.Bound) program.Bound {
+		switch {
+		case b.Kind == ir.Unbounded:
+			return program.Bound{}
+		case b.Kind == ir.CurrentRow && call.Frame.Range:
+			return program.Bound{Kind: program.Peers}
+		case b.Kind == ir.CurrentRow:
+			return program.Bound{Kind: program.Rows}
+		case !call.Frame.Range:
+			return program.Bound{Kind: program.Rows, Offset: number(b.Offset)}
+		}
+		key := &ir.Cast{Span: call.Span, Input: order[0].Expr, T: b.Offset.Type()}
+		return program.Bound{Kind: program.Reach, Key: s.storeExpr(row, "key", key), Edge: s.storeExpr(row, "edge", b.Offset)}
+	}
+	switch call.Func {
+	case ir.Ntile:
+		lowered.N = number(call.Args[0])
+	case ir.Lead:
+		lowered.Default = s.storeExpr(row, "default", call.Args[2])
+		lowered.Value, lowered.N = s.storeExpr(row, "value", call.Args[0]), number(call.Args[1])
+	case ir.NthValue:
+		lowered.Value, lowered.N = s.storeExpr(row, "value", call.Args[0]), number(call.Args[1])
+		fallthrough
+	case ir.OverFrame:
+		lowered.Start, lowered.End = bound(call.Frame.Start), bound(call.Frame.End)
+	}
+	return lowered
+}

@@ -1,0 +1,178 @@
+package lower
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// stream is a pipeline under construction.
+type stream struct {
+	*lowerer
+	program.Pipeline
+	id    program.PipelineID
+	name  string
+	notes []string
+	hot   bool
+
+	row   map[*ir.Column]pipeline.Operand
+	block *block
+	// drafts are the steps so far. Kernels become steps at the end, once it is known which variables outlive them.
+	drafts []draft
+
+	stages []program.Stage // what must run for rows to flow: this pipeline, or those that feed it
+	roots  []*stream       // the pipelines of those stages
+	states []program.StateID
+}
+
+// draft is a step, loose statements, or a step with statements of its own.
+type draft struct {
+	step  program.Step
+	stmts []pipeline.Stmt
+	tests [][]pipeline.Stmt // the Tests of a Select, or the Condition of a Probe
+}
+
+// open starts a pipeline. With no source, it is one that others feed.
+func (l *lowerer) open(name string, source program.Source) *stream {
+	s := &stream{
+		lowerer: l, id: program.PipelineID(len(l.streams)), name: name,
+		row: map[*ir.Column]pipeline.Operand{}, block: &block{},
+	}
+	l.streams = append(l.streams, s)
+	if s.Source = source; source != nil {
+		s.stages, s.roots = []program.Stage{program.Run{Pipeline: s.id}}, []*stream{s}
+	}
+	return s
+}
+
+// read starts a pipeline over a state.
+func (l *lowerer) read(name string, state program.StateID) *stream {
+	s := l.open(name, program.Read{State: state})
+	s.states = append(s.states, state)
+	return s
+}
+
+// input returns the variable in the next slot, which a source or a step fills.
+func (s *stream) input(name string, t *types.Type, nullable bool) *pipeline.Var {
+	v := &pipeline.Var{Name: name, Type: t, Nullable: nullable, Slot: pipeline.Local}
+	s.place(v)
+	return v
+}
+
+// reads makes c the next column of the source.
+func (s *stream) reads(c *ir.Column, nullable bool) *stream {
+	s.row[c] = s.input(c.Name, c.T, nullable)
+	return s
+}
+
+// place gives v a slot.
+func (s *stream) place(v *pipeline.Var) program.Slot {
+	if v.Slot == pipeline.Local {
+		v.Slot, s.Slots = program.Slot(len(s.Slots)), append(s.Slots, v.Type)
+	}
+	return v.Slot
+}
+
+// slotOf returns a slot that holds operand as type t.
+func (s *stream) slotOf(operand pipeline.Operand, t *types.Type) program.Slot {
+	v, ok := operand.(*pipeline.Var)
+	if !ok || !v.Type.Equal(t) {
+		v = s.variable("value", t)
+		s.set(v, operand)
+	}
+	return s.place(v)
+}
+
+func (s *stream) slotsOf(exprs []ir.Expr) (slots []program.Slot) {
+	for _, e := range exprs {
+		slots = append(slots, s.slotOf(s.expr(e), e.Type()))
+	}
+	return slots
+}
+
+// flush ends the loop that is open.
+func (s *stream) flush() {
+	if len(s.block.stmts) > 0 {
+		s.drafts, s.block.stmts = append(s.drafts, draft{stmts: s.block.stmts}), nil
+	}
+}
+
+// add ends the loop that is open, and appends a step.
+func (s *stream) add(step program.Step, note string, tests ...[]pipeline.Stmt) {
+	s.flush()
+	s.drafts = append(s.drafts, draft{step: step, tests: tests})
+	s.note(note)
+}
+
+const maxNote = 100
+
+func (s *stream) note(text string) {
+	if runes := []rune(text); len(runes) > maxNote {
+		text = string(runes[:maxNote]) + "..."
+	}
+	if text != "" && !slices.Contains(s.notes, text) {
+		s.notes = append(s.notes, text)
+	}
+}
+
+func (s *stream) comment() string { return strings.Join(s.notes, "; ") }
+
+// storedRow is columns on their way into a state. A value is stored once, however many columns it is.
+type storedRow struct {
+	slots    []program.Slot
+	fields   []types.Field
+	position map[*ir.Column]int
+}
+
+func (r *storedRow) types() (columns []*types.Type) {
+	for _, field := range r.fields {
+		columns = append(columns, field.Type)
+	}
+	return columns
+}
+
+// store adds a value to r, and returns its position.
+func (s *stream) store(r *storedRow, name string, operand pipeline.Operand, t *types.Type) int {
+	slot := s.slotOf(operand, t)
+	at := slices.Index(r.slots, slot)
+	if at < 0 {
+		at, r.slots = len(r.slots), append(r.slots, slot)
+		r.fields = append(r.fields, types.Field{Name: name, Type: t, Nullable: operand.MayBeNull()})
+	}
+	return at
+}
+
+func (s *stream) storeExpr(r *storedRow, name string, e ir.Expr) int {
+	return s.store(r, name, s.expr(e), e.Type())
+}
+
+func (s *stream) storeColumns(columns []*ir.Column) *storedRow {
+	r := &storedRow{position: map[*ir.Column]int{}}
+	for _, c := range columns {
+		r.position[c] = s.storeExpr(r, c.Name, c)
+	}
+	return r
+}
+
+// appendTo adds the step that stores r in a state.
+func (s *stream) appendTo(state program.StateID, r *storedRow, note string) {
+	s.add(program.Append{State: state, Columns: r.slots}, note)
+	s.states = append(s.states, state)
+}
+
+// restore gives the next slots to the values of r, and makes them its columns again.
+func (s *stream) restore(r *storedRow, padded bool) (slots []program.Slot) {
+	vars := make([]*pipeline.Var, len(r.fields))
+	for i, field := range r.fields {
+		vars[i] = s.input(field.Name, field.Type, field.Nullable || padded)
+		slots = append(slots, vars[i].Slot)
+	}
+	for c, at := range r.position {
+		s.row[c] = vars[at]
+	}
+	return slots
+}

@@ -1,0 +1,129 @@
+package exec
+
+import (
+	"sync"
+
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// maxHeld is how many bytes of results a worker may be ahead of the split whose turn it is.
+const maxHeld = 16 << 20
+
+// turns gives the sink its rows in the order of the splits, so that a file's rows come out in the file's order.
+// The methods that the scheduler calls do nothing on a nil *turns.
+type turns struct {
+	run     *run
+	workers []emitter
+
+	mutex     sync.Mutex
+	changed   sync.Cond
+	current   int  // the split whose rows the sink is getting
+	abandoned bool // a worker has left in the middle of a split, so later ones never get their turn
+}
+
+type emitter struct {
+	split int
+	busy  bool
+	held  *vector.Table
+}
+
+func (f *flow) emit(step program.Emit) recipe {
+	t := &turns{run: f.run, workers: make([]emitter, len(f.workers))}
+	t.changed.L, f.turns = &t.mutex, t
+	return func(w *worker, _ operator) operator {
+		columns := make([]*vector.Vector, len(step.Columns))
+		return func(b *batch) error {
+			if err := b.loadInto(columns, step.Columns); err != nil {
+				return err
+			}
+			for _, column := range columns {
+				column.Decode(b.Rows)
+			}
+			return t.emit(&t.workers[w.index], columns, b.Rows)
+		}
+	}
+}
+
+func (t *turns) emit(e *emitter, columns []*vector.Vector, rows []vector.Row) error {
+	mine, abandoned := t.await(e, e.held != nil && e.held.Size() > maxHeld)
+	switch {
+	case abandoned:
+		return nil
+	case mine:
+		if err := t.flush(e); err != nil {
+			return err
+		}
+		return t.run.sink(columns, rows)
+	case e.held == nil:
+		columnTypes := make([]*types.Type, len(columns))
+		for i, column := range columns {
+			columnTypes[i] = column.Type
+		}
+		e.held = vector.NewTable(columnTypes)
+	}
+	e.held.Append(columns, rows)
+	return nil
+}
+
+// await reports whether it is e's turn, after waiting for that if asked to.
+func (t *turns) await(e *emitter, wait bool) (mine, abandoned bool) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	for wait && t.current != e.split && !t.abandoned {
+		t.changed.Wait()
+	}
+	return t.current == e.split, t.abandoned
+}
+
+func (t *turns) flush(e *emitter) error {
+	held := e.held
+	if e.held = nil; held == nil {
+		return nil
+	}
+	for start, columns := range held.Batches() {
+		if err := t.run.err(); err != nil {
+			return err
+		}
+		if err := t.run.sink(columns, vector.First(min(vector.Size, held.Len-start))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *turns) begin(w *worker, split int) {
+	if t != nil {
+		t.workers[w.index].split, t.workers[w.index].busy = split, true
+	}
+}
+
+func (t *turns) end(w *worker) error {
+	if t == nil {
+		return nil
+	}
+	e := &t.workers[w.index]
+	if _, abandoned := t.await(e, true); abandoned {
+		return nil
+	}
+	if err := t.flush(e); err != nil {
+		return err
+	}
+	e.busy = false
+	t.announce(func() { t.current++ })
+	return nil
+}
+
+func (t *turns) leave(w *worker) {
+	if t != nil && t.workers[w.index].busy {
+		t.announce(func() { t.abandoned = true })
+	}
+}
+
+func (t *turns) announce(change func()) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	change()
+	t.changed.Broadcast()
+}

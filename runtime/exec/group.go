@@ -1,0 +1,85 @@
+package exec
+
+import (
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
+	"github.com/sqlc-go/sqlc-go/runtime/kernel"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// groupTable is an aggregation: a partial one for each worker, which are merged as they are read.
+type groupTable struct {
+	program.GroupTable
+	run   *run
+	parts []*groups // by worker
+}
+
+// groups is distinct keys with their aggregates' states.
+type groups struct {
+	keys   *keys.Groups // nil if there are no keys, and so one group
+	calls  []kernel.Accumulators
+	states []kernel.StateSlice
+	count  int
+}
+
+func (r *run) newAccumulators(calls []program.Aggregate) []kernel.Accumulators {
+	accumulators := make([]kernel.Accumulators, len(calls))
+	for i, call := range calls {
+		accumulators[i] = r.aggregates[call.ID]()
+	}
+	return accumulators
+}
+
+func (t *groupTable) newGroups() *groups {
+	g := &groups{calls: t.run.newAccumulators(t.Calls), states: make([]kernel.StateSlice, len(t.Calls))}
+	if len(t.Keys) > 0 {
+		g.keys = keys.NewGroups(t.Keys)
+	} else {
+		g.resize(1)
+	}
+	return g
+}
+
+func (g *groups) resize(count int) {
+	if count == g.count {
+		return
+	}
+	g.count = count
+	for i, call := range g.calls {
+		g.states[i] = call.Resize(count)
+	}
+}
+
+// add sets the group of each row. With no keys, ids must be zeros already.
+func (g *groups) add(w *worker, columns []*vector.Vector, rows []vector.Row, ids *keys.IDs) error {
+	if g.keys == nil {
+		return nil
+	}
+	if g.count > maxRows {
+		return errTooManyRows
+	}
+	g.keys.Add(&w.scratch, columns, rows, ids)
+	g.resize(g.keys.Keys.Len)
+	return nil
+}
+
+func (f *flow) group(step program.Group) recipe {
+	table := f.state(step.Table).(*groupTable)
+	return func(w *worker, next operator) operator {
+		columns := make([]*vector.Vector, len(step.Keys))
+		return func(b *batch) error {
+			if err := b.loadInto(columns, step.Keys); err != nil {
+				return err
+			}
+			if table.parts[w.index] == nil {
+				table.parts[w.index] = table.newGroups()
+			}
+			part := table.parts[w.index]
+			if err := part.add(w, columns, b.Rows, vector.Values[int32](b.write(step.Out))); err != nil {
+				return err
+			}
+			b.States = part.states
+			return next.then(b)
+		}
+	}
+}

@@ -1,0 +1,156 @@
+package keys
+
+import (
+	"math"
+
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// codeCache finds groups by array index when every key is a small number: a dictionary code, or an integer in a
+// narrow range. It stands in front of the hash table, so it can be dropped whenever the keys stop fitting.
+type codeCache struct {
+	axes  []axis
+	ids   []int32 // id + 1, or 0 if not known
+	codes [size]uint32
+
+	rows    int // seen so far; the array may be no larger than they justify
+	cleared int // entries cleared so far, which bounds the cost of dictionaries that keep changing
+	rest    int // batches to pass by before trying again
+}
+
+// axis maps one key to 0..span-1, and NULL to span.
+type axis struct {
+	dictionary *vector.Dictionary
+	least      int64
+	span       uint64
+}
+
+const (
+	maxCacheEntries = 1 << 22
+	entriesPerRow   = 256
+	restBatches     = 16
+)
+
+func (c *codeCache) reset() {
+	c.axes, c.ids, c.rows, c.cleared, c.rest = c.axes[:0], c.ids[:0], 0, 0, 0
+}
+
+// find sets the ids that it knows and returns the other rows. If cached, learn may be told their ids.
+func (c *codeCache) find(s *Scratch, keys []*vector.Vector, rows []vector.Row, ids *IDs) (misses []vector.Row, cached bool) {
+	c.rows += len(rows)
+	if c.rest > 0 {
+		c.rest--
+		return rows, false
+	}
+	if !c.encode(s, keys, rows) && (!c.refit(s, keys, rows) || !c.encode(s, keys, rows)) {
+		c.axes, c.rest = c.axes[:0], restBatches
+		return rows, false
+	}
+	known, all := c.ids, int32(0)
+	for _, i := range rows {
+		id := known[c.codes[i&mask]] - 1
+		ids[i&mask] = id
+		all |= id
+	}
+	missing := 0
+	if all < 0 {
+		for _, i := range rows {
+			s.misses[missing&mask] = i
+			missing += vector.Count(ids[i&mask] < 0)
+		}
+	}
+	return s.misses[:missing], true
+}
+
+func (c *codeCache) learn(rows []vector.Row, ids *IDs) {
+	for _, i := range rows {
+		c.ids[c.codes[i&mask]] = ids[i&mask] + 1
+	}
+}
+
+// encode computes each row's index in the array, and reports whether all keys are on their axes.
+func (c *codeCache) encode(s *Scratch, keys []*vector.Vector, rows []vector.Row) bool {
+	if len(c.axes) == 0 {
+		return false
+	}
+	for k, key := range keys {
+		a, fits := c.axes[k], false
+		// The first key's stride of 0 discards the codes of the batch before.
+		stride := uint32(a.span+1) * uint32(min(k, 1))
+		switch {
+		case key.Dictionary != a.dictionary:
+		case key.Dictionary != nil:
+			fits = addAxis(&c.codes, key.Codes(), key, rows, a, stride)
+		case key.Type.Layout() == types.Int32Layout:
+			fits = addAxis(&c.codes, vector.Values[int32](key), key, rows, a, stride)
+		default:
+			fits = addAxis(&c.codes, Int64s(key, rows, &s.integers), key, rows, a, stride)
+		}
+		if !fits {
+			return false
+		}
+	}
+	return true
+}
+
+func addAxis[T uint32 | int32 | int64](codes *[size]uint32, values *[size]T, key *vector.Vector, rows []vector.Row, a axis, stride uint32) bool {
+	least, span, nulls, hasNulls := a.least, a.span, key.Nulls(), key.HasNulls
+	for _, i := range rows {
+		code := uint64(int64(values[i&mask]) - least)
+		if hasNulls && nulls[i&mask] {
+			code = span
+		} else if code >= span {
+			return false
+		}
+		codes[i&mask] = codes[i&mask]*stride + uint32(code)
+	}
+	return true
+}
+
+// refit chooses axes that hold this batch too, and reports whether the array is small enough.
+func (c *codeCache) refit(s *Scratch, keys []*vector.Vector, rows []vector.Row) bool {
+	axes, entries := make([]axis, len(keys)), uint64(1)
+	for k, key := range keys {
+		switch {
+		case key.Dictionary != nil:
+			axes[k] = axis{dictionary: key.Dictionary, span: uint64(key.Dictionary.Entries.Len())}
+		case key.Type.Layout() <= types.Int64Layout:
+			if len(c.axes) > 0 {
+				axes[k] = c.axes[k]
+			}
+			axes[k] = axes[k].covering(Int64s(key, rows, &s.integers), key.NotNull(s.present[:0], rows))
+		default:
+			return false
+		}
+		if entries *= min(axes[k].span, maxCacheEntries) + 1; entries > maxCacheEntries {
+			return false
+		}
+	}
+	if c.cleared+int(entries) > entriesPerRow*min(c.rows, 8*size)+4*c.rows {
+		return false
+	}
+	c.axes, c.ids, c.cleared = axes, append(c.ids[:0], make([]int32, entries)...), c.cleared+int(entries)
+	return true
+}
+
+// covering returns an axis that holds a's range and these values. It grows with slack, so that it seldom has to.
+func (a axis) covering(values *[size]int64, rows []vector.Row) axis {
+	least, greatest := int64(math.MaxInt64), int64(math.MinInt64)
+	for _, i := range rows {
+		least, greatest = min(least, values[i&mask]), max(greatest, values[i&mask])
+	}
+	last := a.least + int64(a.span) - 1
+	switch {
+	case len(rows) == 0 || a.span > 0 && least >= a.least && greatest <= last:
+		return a
+	case least < math.MinInt64/4 || greatest > math.MaxInt64/4:
+		return axis{span: maxCacheEntries}
+	case a.span > 0 && least >= a.least:
+		least, greatest = a.least, greatest+(greatest-a.least)/2
+	case a.span > 0:
+		greatest = max(greatest, last)
+		least -= (greatest - least) / 2
+	}
+	return axis{least: least, span: uint64(greatest-least) + 1}
+}

@@ -1,0 +1,131 @@
+package keys
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// Filter tells quickly that a value is not in a column. For integers in a narrow range it is an exact bitmap;
+// otherwise it is a Bloom filter that reads one word for each value.
+type Filter struct {
+	// Least and Greatest bound a column of integers. Least is greater if the column has no value.
+	Least, Greatest int64
+	// Exact is set for a bitmap.
+	Exact bool
+
+	words []uint64
+	shift uint
+}
+
+// bitmapFits reports whether a bitmap over span values is worth its memory and the time to clear it.
+func bitmapFits(span uint64, values int) bool {
+	return span < uint64(max(128*values, min(8192*values, 1<<24), 1<<12)) && span < 1<<32
+}
+
+// NewFilter returns the filter of the values of c.
+func NewFilter(s *Scratch, c *vector.Column) *Filter {
+	if f := newBitmap(s, c); f != nil {
+		return f
+	}
+	f := &Filter{}
+	f.Least, f.Greatest = integerRange(s, c)
+	log := max(bits.Len(uint(c.Len()/4)), 1)
+	f.words, f.shift = make([]uint64, 1<<log), uint(64-log)
+	eachBatch(s, c, func(_ int, key []*vector.Vector, rows []vector.Row) {
+		Hash(&s.hashes, key, rows)
+		for _, i := range rows {
+			f.words[s.hashes[i]>>f.shift] |= bloomBits(s.hashes[i])
+		}
+	})
+	return f
+}
+
+// newBitmap returns the exact filter of c, or nil if its values are not integers in a narrow range.
+func newBitmap(s *Scratch, c *vector.Column) *Filter {
+	if !c.Type.Layout().IsInteger() {
+		return nil
+	}
+	f := &Filter{Exact: true}
+	if f.Least, f.Greatest = integerRange(s, c); f.Least > f.Greatest {
+		f.words = make([]uint64, 1)
+		return f
+	}
+	span := uint64(f.Greatest - f.Least)
+	if !bitmapFits(span, c.Len()) {
+		return nil
+	}
+	// The last word stays empty: values outside the range are sent there, which spares the loops a branch.
+	f.words = make([]uint64, span/64+2)
+	eachBatch(s, c, func(_ int, key []*vector.Vector, rows []vector.Row) {
+		values, words, least := Int64s(key[0], rows, &s.integers), f.words, f.Least
+		for _, i := range rows {
+			offset := uint64(values[i&mask] - least)
+			words[offset/64] |= 1 << (offset % 64)
+		}
+	})
+	return f
+}
+
+func integerRange(s *Scratch, c *vector.Column) (least, greatest int64) {
+	if !c.Type.Layout().IsInteger() {
+		return math.MinInt64, math.MaxInt64
+	}
+	least, greatest = math.MaxInt64, math.MinInt64
+	eachBatch(s, c, func(_ int, key []*vector.Vector, rows []vector.Row) {
+		values, lo, hi := Int64s(key[0], rows, &s.integers), least, greatest
+		for _, i := range rows {
+			lo, hi = min(lo, values[i&mask]), max(hi, values[i&mask])
+		}
+		least, greatest = lo, hi
+	})
+	return least, greatest
+}
+
+// eachBatch visits the values of c that are not NULL.
+func eachBatch(s *Scratch, c *vector.Column, visit func(start int, key []*vector.Vector, rows []vector.Row)) {
+	for start, key := range (&vector.Table{Columns: []*vector.Column{c}, Len: c.Len()}).Batches() {
+		visit(start, key, key[0].NotNull(s.present[:0], vector.First(min(size, c.Len()-start))))
+	}
+}
+
+func bloomBits(hash uint64) uint64 { return 1<<(hash>>8%64) | 1<<(hash>>14%64) | 1<<(hash>>20%64) }
+
+// Select puts in kept, which may hold rows, the rows whose value may be in the column.
+func (f *Filter) Select(s *Scratch, key *vector.Vector, rows []vector.Row, kept *[size]vector.Row) []vector.Row {
+	rows = key.NotNull(kept[:0], rows)
+	switch {
+	case !f.Exact:
+		Hash(&s.hashes, []*vector.Vector{key}, rows)
+		n := 0
+		for _, i := range rows {
+			hash := s.hashes[i&mask]
+			kept[n&mask] = i
+			n += vector.Count(bloomBits(hash)&^f.words[hash>>(f.shift&63)] == 0)
+		}
+		return kept[:n]
+	case key.Type.Layout() == types.Int32Layout:
+		return selectInBitmap(f, vector.Values[int32](key), rows, kept)
+	default:
+		return selectInBitmap(f, Int64s(key, rows, &s.integers), rows, kept)
+	}
+}
+
+func selectInBitmap[T value.Integer](f *Filter, values *[size]T, rows []vector.Row, kept *[size]vector.Row) []vector.Row {
+	words, least, n := f.words, f.Least, 0
+	for _, i := range rows {
+		offset := uint64(int64(values[i&mask]) - least)
+		kept[n&mask] = i
+		n += int(words[clamp(offset/64, uint64(len(words)-1))] >> (offset % 64) & 1)
+	}
+	return kept[:n]
+}
+
+// clamp is min without a branch. The compiler will not use a conditional move for a value that feeds a load.
+func clamp(index, last uint64) uint64 {
+	over := index - last
+	return last + over&uint64(int64(over)>>63)
+}

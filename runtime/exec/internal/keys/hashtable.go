@@ -1,0 +1,152 @@
+package keys
+
+import (
+	"math/bits"
+
+	"github.com/sqlc-go/sqlc-go/runtime/decimal"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// hashTable finds rows of keys, held in columns, by linear probing. It works on a whole batch in passes, so that
+// cache misses overlap: first it finds a candidate with the same hash for each row, and then compares column by column.
+type hashTable struct {
+	keys []*vector.Column
+	// A slot holds the high half of a hash, and its row + 1. The top bits of the hash are the slot's home,
+	// so growing needs no keys.
+	slots []uint64
+	shift uint
+}
+
+const hashBits = 0xffffffff << 32
+
+// reserve makes room for that many entries at a load of at most a half.
+func (t *hashTable) reserve(entries int) {
+	if 2*entries <= len(t.slots) {
+		return
+	}
+	old, log := t.slots, max(bits.Len(uint(2*entries-1)), 4)
+	t.slots, t.shift = make([]uint64, 1<<log), uint(64-log)
+	for _, slot := range old {
+		if slot != 0 {
+			t.put(slot)
+		}
+	}
+}
+
+func (t *hashTable) put(slot uint64) {
+	at, last := slot>>t.shift, uint64(len(t.slots)-1)
+	for t.slots[at] != 0 {
+		at = (at + 1) & last
+	}
+	t.slots[at] = slot
+}
+
+// start hashes the keys and sets each row's position to its home.
+func (t *hashTable) start(s *Scratch, keys []*vector.Vector, rows []vector.Row) {
+	Hash(&s.hashes, keys, rows)
+	shift := t.shift & 63
+	for _, i := range rows {
+		s.positions[i&mask] = uint32(s.hashes[i&mask] >> shift)
+	}
+}
+
+// probe advances each row to the next slot with its hash, and returns the rows that found one, with their ids set.
+// A row that meets an empty slot first gets id -1; or, if next is not nil, takes the slot and the id *next, and is
+// one of fresh.
+func (t *hashTable) probe(s *Scratch, rows []vector.Row, ids *IDs, next *int32) (candidates, fresh []vector.Row) {
+	slots, last := t.slots, uint32(len(t.slots)-1)
+	found, added := 0, 0
+	for _, i := range rows {
+		i &= mask
+		hash, at := s.hashes[i]&hashBits, s.positions[i]
+		slot := slots[at]
+		for slot != 0 && slot&hashBits != hash {
+			at = (at + 1) & last
+			slot = slots[at]
+		}
+		ids[i], s.positions[i] = int32(uint32(slot))-1, (at+1)&last
+		s.candidates[found&mask] = i
+		found += vector.Count(slot != 0)
+		if next != nil && slot == 0 {
+			ids[i] = *next
+			*next++
+			slots[at], s.fresh[added&mask] = hash|uint64(*next), i
+			added++
+		}
+	}
+	return s.candidates[:found], s.fresh[:added]
+}
+
+// mismatches returns the candidates whose keys are not those of their id.
+func (t *hashTable) mismatches(s *Scratch, keys []*vector.Vector, candidates []vector.Row, ids *IDs) []vector.Row {
+	differ := false
+	for k, key := range keys {
+		differ = compare(&s.differs, key, t.keys[k], candidates, ids) || differ
+	}
+	retry := s.retry[:0]
+	if differ {
+		for _, i := range candidates {
+			if s.differs[i] {
+				retry, s.differs[i] = append(retry, i), false
+			}
+		}
+	}
+	return retry
+}
+
+// find sets each row's id, or -1. If add is not nil, missing keys get ids from next on, and add must store them.
+func (t *hashTable) find(s *Scratch, keys []*vector.Vector, rows []vector.Row, ids *IDs, next *int32, add func([]vector.Row)) {
+	t.start(s, keys, rows)
+	for len(rows) > 0 {
+		candidates, fresh := t.probe(s, rows, ids, next)
+		if len(fresh) > 0 {
+			add(fresh)
+		}
+		rows = t.mismatches(s, keys, candidates, ids)
+	}
+}
+
+// compare marks the rows in which key differs from the stored value at their id, and reports whether there are any.
+func compare(differs *[size]bool, key *vector.Vector, stored *vector.Column, rows []vector.Row, ids *IDs) (some bool) {
+	switch key.Type.Layout().Width() {
+	case 0:
+		values, nulls := vector.Values[string](key), key.Nulls()
+		for _, i := range rows {
+			id := int(ids[i&mask])
+			if null := nulls[i&mask]; null != stored.IsNull(id) || !null && values[i&mask] != stored.String(id) {
+				differs[i&mask], some = true, true
+			}
+		}
+		return some
+	case 1:
+		return compareFixed[int8](differs, key, stored, rows, ids)
+	case 2:
+		return compareFixed[int16](differs, key, stored, rows, ids)
+	case 4:
+		return compareFixed[int32](differs, key, stored, rows, ids)
+	case 8:
+		return compareFixed[int64](differs, key, stored, rows, ids)
+	default:
+		return compareFixed[decimal.Int128](differs, key, stored, rows, ids)
+	}
+}
+
+func compareFixed[T value.Fixed](differs *[size]bool, key *vector.Vector, stored *vector.Column, rows []vector.Row, ids *IDs) (some bool) {
+	values, nulls, kept := vector.Values[T](key), key.Nulls(), vector.Slice[T](stored)
+	if !key.HasNulls && !stored.HasNulls() {
+		for _, i := range rows {
+			if values[i&mask] != kept[ids[i&mask]] {
+				differs[i&mask], some = true, true
+			}
+		}
+		return some
+	}
+	for _, i := range rows {
+		id := ids[i&mask]
+		if null := nulls[i&mask]; null != stored.IsNull(int(id)) || !null && values[i&mask] != kept[id] {
+			differs[i&mask], some = true, true
+		}
+	}
+	return some
+}

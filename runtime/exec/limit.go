@@ -1,0 +1,38 @@
+package exec
+
+import (
+	"math"
+
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// counter is the rows that have reached a limit. The pipelines that lead to one are serial.
+type counter struct{ rows int64 }
+
+func (*counter) read() (input, error) {
+	return input{}, sqlerr.New(sqlerr.Internal, "a counter has no rows")
+}
+
+func (f *flow) limit(step program.Limit) (recipe, error) {
+	seen := f.state(step.Counter).(*counter)
+	offset, count := f.integer(step.Offset, 0), f.integer(step.Count, math.MaxInt64)
+	if offset < 0 || count < 0 {
+		return nil, sqlerr.New("INVALID_LIMIT_LIKE_EXPRESSION.IS_NEGATIVE", "LIMIT and OFFSET cannot be negative")
+	}
+	end := offset + min(count, math.MaxInt64-offset)
+	if seen.rows >= end {
+		return nil, errSatisfied
+	}
+	return func(_ *worker, next operator) operator {
+		return func(b *batch) error {
+			before, n := seen.rows, int64(len(b.Rows))
+			seen.rows += n
+			b.Rows = b.Rows[min(max(offset-before, 0), n):min(end-before, n)]
+			if err := next.then(b); err != nil || seen.rows < end {
+				return err
+			}
+			return errSatisfied
+		}
+	}, nil
+}

@@ -1,0 +1,173 @@
+package exec
+
+import (
+	"errors"
+	"fmt"
+	"sync/atomic"
+
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// operator is one worker's form of a step and of the steps after it. It is given at least one row.
+type operator func(b *batch) error
+
+// then passes the batch on, unless it has no rows left or there is nothing more to do.
+func (next operator) then(b *batch) error {
+	if next == nil || len(b.Rows) == 0 {
+		return nil
+	}
+	return next(b)
+}
+
+// recipe makes a step's operator for a worker. What the workers share is settled before it is made.
+type recipe func(w *worker, next operator) operator
+
+// flow is one running of a pipeline and of those that it feeds.
+type flow struct {
+	*run
+	turns *turns // set if it emits the result
+	feeds map[program.PipelineID]func(*worker) operator
+}
+
+func (r *run) pipeline(id program.PipelineID) (err error) {
+	f, p := &flow{run: r}, &r.Program.Pipelines[id]
+	steps, err := f.prepare(id, p.Steps)
+	if err != nil {
+		return err
+	}
+	in, err := f.open(p)
+	if err != nil {
+		return err
+	}
+	if in.close != nil {
+		defer func() { err = firstOf(err, in.close()) }()
+	}
+	workers := in.splits
+	if p.Serial {
+		workers = 1
+	}
+	var taken atomic.Int64
+	return r.onWorkers(workers, func(w *worker) (err error) {
+		reader := in.newReader(w)
+		defer func() { err = firstOf(err, reader.Close()) }()
+		defer f.turns.leave(w)
+		b, first := w.batch(id), steps(w, nil)
+		for split := int(taken.Add(1)) - 1; split < in.splits; split = int(taken.Add(1)) - 1 {
+			if err := f.split(w, split, reader, b, first); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func firstOf(err, later error) error {
+	if err == nil || later != nil && errors.Is(err, errSatisfied) {
+		return later
+	}
+	return err
+}
+
+// split passes each batch of a split through the operators.
+func (f *flow) split(w *worker, split int, reader source.Reader, b *batch, first operator) error {
+	f.turns.begin(w, split)
+	if err := reader.Open(split); err != nil {
+		return err
+	}
+	var load loader = func(slot program.Slot, rows []vector.Row, into *vector.Vector) error {
+		return reader.Load(int(slot), rows, into)
+	}
+	for {
+		if err := f.err(); err != nil {
+			return err
+		}
+		n, err := reader.Next()
+		if err != nil {
+			return err
+		}
+		if n == 0 {
+			return f.turns.end(w)
+		}
+		b.begin(vector.First(n), &load)
+		if err := first.then(b); err != nil {
+			return err
+		}
+	}
+}
+
+// prepare readies the states that the steps use, and returns the recipe for all of them.
+func (f *flow) prepare(id program.PipelineID, steps []program.Step) (recipe, error) {
+	recipes := make([]recipe, len(steps))
+	for i, step := range steps {
+		var err error
+		if recipes[i], err = f.prepareStep(id, step); err != nil {
+			return nil, err
+		}
+	}
+	return func(w *worker, next operator) operator {
+		for i := len(recipes) - 1; i >= 0; i-- {
+			next = recipes[i](w, next)
+		}
+		return next
+	}, nil
+}
+
+func (f *flow) prepareStep(id program.PipelineID, step program.Step) (recipe, error) {
+	switch step := step.(type) {
+	case program.Compute:
+		return f.compute(step), nil
+	case program.Select:
+		return f.selectRows(step)
+	case program.Probe:
+		return f.probe(id, step)
+	case program.Unnest:
+		return f.unnest(id, step), nil
+	case program.Group:
+		return f.group(step), nil
+	case program.Append:
+		return f.append(step), nil
+	case program.Limit:
+		return f.limit(step)
+	case program.Feed:
+		return f.feed(step)
+	case program.Emit:
+		return f.emit(step), nil
+	default:
+		panic(fmt.Sprintf("unknown step %T", step))
+	}
+}
+
+func (f *flow) open(p *program.Pipeline) (input, error) {
+	switch from := p.Source.(type) {
+	case program.Scan:
+		return f.scan(from)
+	case program.Values:
+		return valuesInput(from), nil
+	case program.Range:
+		return f.rangeInput(from)
+	case program.Read:
+		return f.state(from.State).read()
+	case program.Window:
+		return f.window(from)
+	default:
+		panic(fmt.Sprintf("unknown source %T", from))
+	}
+}
+
+func (f *flow) append(step program.Append) recipe {
+	to := f.state(step.State).(appender)
+	return func(w *worker, next operator) operator {
+		columns := make([]*vector.Vector, len(step.Columns))
+		return func(b *batch) error {
+			if err := b.loadInto(columns, step.Columns); err != nil {
+				return err
+			}
+			if err := to.append(w, columns, b.Rows); err != nil {
+				return err
+			}
+			return next.then(b)
+		}
+	}
+}

@@ -1,0 +1,99 @@
+// Package exec runs a compiled query: it schedules splits over workers, and owns every table that rows meet in.
+package exec
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/kernel"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// Query is a program with its code. It can be run any number of times, also at once.
+type Query struct {
+	Program *program.Program
+
+	aggregates []func() kernel.Accumulators
+	kernels    atomic.Pointer[[]kernel.Func]
+	workers    sync.Pool // of *worker, whose vectors a small query would take longer to allocate than to fill
+}
+
+// NewQuery returns the query whose program refers to these kernels and aggregates.
+func NewQuery(p *program.Program, kernels []kernel.Func, aggregates []func() kernel.Accumulators) *Query {
+	q := &Query{Program: p, aggregates: aggregates}
+	q.UseKernels(kernels)
+	return q
+}
+
+// UseKernels replaces the kernels by others that do the same. Runs under way change over at their next step.
+func (q *Query) UseKernels(kernels []kernel.Func) { q.kernels.Store(&kernels) }
+
+// Options say how a query runs. The zero value uses all cores, the local time zone and the present time.
+type Options struct {
+	Threads int
+	Zone    *time.Location
+	Now     time.Time
+}
+
+// Settings returns what functions see of o.
+func (o Options) Settings() fn.Settings {
+	if o.Zone == nil {
+		o.Zone = time.Local
+	}
+	if o.Now.IsZero() {
+		o.Now = time.Now()
+	}
+	return fn.Settings{Zone: o.Zone, Now: o.Now.UnixMicro()}
+}
+
+// Inputs are what a program's tables and parameters are bound to, in its order.
+type Inputs struct {
+	Tables []source.Table
+	Params []value.Cell
+}
+
+// Sink takes the result a batch at a time, in order, and never two at once. The batch is valid during the call.
+type Sink = func(columns []*vector.Vector, rows []vector.Row) error
+
+// Run runs the query. An error from sink or ctx is returned as it is; any other is a *sqlerr.Error.
+func (q *Query) Run(ctx context.Context, inputs Inputs, options Options, sink Sink) error {
+	if err := q.check(inputs); err != nil {
+		return err
+	}
+	if options.Threads <= 0 {
+		options.Threads = runtime.GOMAXPROCS(0)
+	}
+	r := &run{
+		Query: q, ctx: ctx, tables: inputs.Tables, sink: sink, settings: options.Settings(),
+		args:    slices.Concat(inputs.Params, q.Program.Constants),
+		states:  make([]state, len(q.Program.States)),
+		workers: make([]*worker, options.Threads),
+	}
+	return r.all()
+}
+
+func (q *Query) check(inputs Inputs) error {
+	for i, name := range q.Program.Tables {
+		if i >= len(inputs.Tables) || inputs.Tables[i] == nil {
+			return sqlerr.New("TABLE_OR_VIEW_NOT_FOUND", "no data was given for table %s", name)
+		}
+	}
+	if len(inputs.Params) != len(q.Program.Params) {
+		return sqlerr.New("UNBOUND_SQL_PARAMETER", "the query takes %d parameters, not %d", len(q.Program.Params), len(inputs.Params))
+	}
+	for i, param := range q.Program.Params {
+		if inputs.Params[i].Null && !param.Nullable {
+			return sqlerr.New("UNBOUND_SQL_PARAMETER", "parameter %s may not be NULL", param.Name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+package exec
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// run is one execution of a query.
+type run struct {
+	*Query
+	ctx      context.Context
+	tables   []source.Table
+	args     []value.Cell
+	settings fn.Settings
+	sink     Sink
+
+	states  []state
+	workers []*worker
+	failure atomic.Pointer[error] // the first, which stops every worker
+}
+
+// errSatisfied unwinds a pipeline whose limit has all the rows that it wants.
+var errSatisfied = errors.New("the limit is reached")
+
+func (r *run) all() (err error) {
+	if err := r.ctx.Err(); err != nil {
+		return context.Cause(r.ctx)
+	}
+	defer context.AfterFunc(r.ctx, func() { r.fail(context.Cause(r.ctx)) })()
+	defer r.releaseWorkers()
+	defer recoverTo(&err)
+	_, err = r.stages(r.Program.Stages)
+	return err
+}
+
+// stages runs each stage, and reports whether one ended because no more rows were wanted.
+func (r *run) stages(stages []program.Stage) (satisfied bool, err error) {
+	for _, stage := range stages {
+		switch stage := stage.(type) {
+		case program.Run:
+			err = r.pipeline(stage.Pipeline)
+			r.reset(stage.Frees)
+		case program.Repeat:
+			err = r.repeat(stage)
+		}
+		if satisfied = errors.Is(err, errSatisfied); err != nil && !satisfied {
+			return false, err
+		}
+	}
+	return satisfied, nil
+}
+
+func (r *run) repeat(loop program.Repeat) error {
+	for round := 1; ; round++ {
+		r.states[loop.Work], r.states[loop.Next] = r.state(loop.Next), nil
+		if r.state(loop.Work).(*buffer).isEmpty() {
+			return nil
+		}
+		if round > loop.MaxRounds {
+			return sqlerr.New("RECURSION_LEVEL_LIMIT_EXCEEDED", "the recursion has not ended after %d levels", loop.MaxRounds).
+				At(r.Program.Sites[loop.Site]).Suggest("raise the limit with MAX RECURSION LEVEL")
+		}
+		if satisfied, err := r.stages(loop.Body); satisfied || err != nil {
+			return err
+		}
+		r.reset(loop.Local)
+	}
+}
+
+func (r *run) fail(err error) { r.failure.CompareAndSwap(nil, &err) }
+
+// err returns why the run has stopped, or nil. Workers ask before each batch.
+func (r *run) err() error {
+	if failure := r.failure.Load(); failure != nil {
+		return *failure
+	}
+	return nil
+}
+
+// errorAt places an error from a function in the SQL.
+func (r *run) errorAt(site program.Site, err error) error {
+	return sqlerr.From(err, "FAILED_EXECUTE_UDF").At(r.Program.Sites[site])
+}
+
+// recoverTo turns a panic into the query's error, so that the host survives it.
+func recoverTo(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case error:
+		*err = sqlerr.From(cause, sqlerr.Internal)
+	default:
+		*err = sqlerr.New(sqlerr.Internal, "%v", cause)
+	}
+}
+
+// onWorkers calls work on each of the first n workers at once, the first of them on this goroutine.
+func (r *run) onWorkers(n int, work func(w *worker) error) error {
+	attempt := func(i int) (err error) {
+		defer func() {
+			if err != nil && !errors.Is(err, errSatisfied) {
+				r.fail(err)
+			}
+		}()
+		defer recoverTo(&err)
+		return work(r.worker(i))
+	}
+	var others sync.WaitGroup
+	for i := 1; i < min(n, len(r.workers)); i++ {
+		others.Go(func() { _ = attempt(i) }) // a failure is recorded, and only a lone worker is ever satisfied
+	}
+	err := attempt(0)
+	others.Wait()
+	if failure := r.err(); failure != nil {
+		return failure
+	}
+	return err
+}
+
+// tasks runs task(0) to task(n-1) on the workers. It may only be called while they are idle.
+func (r *run) tasks(n int, task func(i int) error) error {
+	return r.workerTasks(n, func(_ *worker, i int) error { return task(i) })
+}
+
+func (r *run) workerTasks(n int, task func(w *worker, i int) error) error {
+	var taken atomic.Int64
+	return r.onWorkers(n, func(w *worker) error {
+		for i := int(taken.Add(1)) - 1; i < n && r.err() == nil; i = int(taken.Add(1)) - 1 {
+			if err := task(w, i); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// integer returns the value of an argument that counts rows, or otherwise if there is none.
+func (r *run) integer(arg []program.Arg, otherwise int64) int64 {
+	if len(arg) == 0 || r.args[arg[0]].Null {
+		return otherwise
+	}
+	return r.args[arg[0]].V.Int64()
+}

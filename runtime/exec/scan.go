@@ -1,0 +1,89 @@
+package exec
+
+import (
+	"math"
+
+	"github.com/sqlc-go/sqlc-go/runtime/decimal"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+func (r *run) scan(from program.Scan) (input, error) {
+	request := source.Request{Columns: from.Columns, Zone: r.settings.Zone}
+	for _, declared := range from.Filters {
+		filter := source.Filter{Column: declared.Column, Op: declared.Op}
+		for _, arg := range declared.Values {
+			if !r.args[arg].Null {
+				filter.Values = append(filter.Values, r.args[arg].V)
+			}
+		}
+		if len(filter.Values) == len(declared.Values) {
+			request.Filters = append(request.Filters, filter)
+		}
+	}
+	for _, key := range from.Keys {
+		bounds, err := r.keyBounds(key, from)
+		if err != nil {
+			return input{}, err
+		}
+		request.Filters = append(request.Filters, bounds...)
+	}
+	scan, err := r.tables[from.Table].Scan(r.ctx, request)
+	if err != nil {
+		return input{}, err
+	}
+	return inputOf(scan), nil
+}
+
+// keyBounds returns the range of a join's keys as filters on the column that must match them.
+func (r *run) keyBounds(key program.KeyFilter, from program.Scan) ([]source.Filter, error) {
+	t := from.Columns[key.Slot].Type
+	if !t.Layout().IsInteger() {
+		return nil, nil
+	}
+	filter, err := r.state(key.Table).(*joinTable).filter(key.Key)
+	if err != nil || key.Whole && !filter.Exact {
+		return nil, err
+	}
+	least, greatest := filter.Least, filter.Greatest
+	if least > greatest {
+		least, greatest = 1, 0
+	}
+	bound := func(op source.Op, n int64) source.Filter {
+		return source.Filter{Column: int(key.Slot), Op: op, Values: []value.Packed{value.PackInteger(decimal.Wide(n), t)}}
+	}
+	return []source.Filter{bound(source.GreaterOrEqual, least), bound(source.LessOrEqual, greatest)}, nil
+}
+
+func valuesInput(from program.Values) input {
+	return inputOf(source.Indexed(len(from.Rows), func(column, start int, rows []vector.Row, into *vector.Vector) error {
+		for _, i := range rows {
+			into.SetCell(i, from.Rows[start+int(i)].At(column))
+		}
+		return nil
+	}))
+}
+
+func (r *run) rangeInput(from program.Range) (input, error) {
+	start, end, step := r.args[from.Start], r.args[from.End], r.args[from.Step]
+	if start.Null || end.Null || step.Null || step.V.Int64() == 0 {
+		return input{}, sqlerr.New("FAILED_FUNCTION_CALL", "range needs a start, an end and a step that is not 0")
+	}
+	first, last, stride := start.V.Int64(), end.V.Int64(), step.V.Int64()
+	count := uint64(0)
+	if stride > 0 && first < last {
+		count = (uint64(last-first)-1)/uint64(stride) + 1
+	} else if stride < 0 && first > last {
+		count = (uint64(first-last)-1)/uint64(-stride) + 1
+	}
+	return inputOf(source.Indexed(int(min(count, math.MaxInt)), func(_, start int, rows []vector.Row, into *vector.Vector) error {
+		values, base := vector.Values[int64](into), first+int64(start)*stride
+		for _, i := range rows {
+			values[i&vector.Mask] = base + int64(i)*stride
+		}
+		return nil
+	})), nil
+}

@@ -1,0 +1,62 @@
+package exec
+
+import (
+	"fmt"
+
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// state is the run-time form of a program.State. It is made, and sealed, between pipelines, by one goroutine.
+type state interface {
+	// read seals the state, and returns its rows as program.Read describes them.
+	read() (input, error)
+}
+
+// appender is a state that a program.Append step adds to.
+type appender interface {
+	append(w *worker, columns []*vector.Vector, rows []vector.Row) error
+}
+
+// input is a pipeline's rows, cut into splits.
+type input struct {
+	splits    int
+	newReader func(w *worker) source.Reader
+	close     func() error
+}
+
+func inputOf(scan source.Scan) input {
+	return input{scan.Splits(), func(*worker) source.Reader { return scan.NewReader() }, scan.Close}
+}
+
+func (r *run) state(id program.StateID) state {
+	if r.states[id] == nil {
+		r.states[id] = r.newState(r.Program.States[id])
+	}
+	return r.states[id]
+}
+
+func (r *run) newState(declared program.State) state {
+	switch declared := declared.(type) {
+	case program.Buffer:
+		return newBuffer(r, declared.Columns)
+	case program.JoinTable:
+		return &joinTable{JoinTable: declared, buffer: newBuffer(r, declared.Columns)}
+	case program.GroupTable:
+		return &groupTable{GroupTable: declared, run: r, parts: make([]*groups, len(r.workers))}
+	case program.Sorter:
+		return newSorter(r, declared)
+	case program.Counter:
+		return &counter{}
+	default:
+		panic(fmt.Sprintf("unknown state %T", declared))
+	}
+}
+
+// reset drops states. One that is used again starts empty.
+func (r *run) reset(ids []program.StateID) {
+	for _, id := range ids {
+		r.states[id] = nil
+	}
+}

@@ -1,0 +1,66 @@
+package exec
+
+import (
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+type unnester struct {
+	program.Unnest
+	*repeater
+	run  *run
+	next operator
+
+	cells     [vector.Size]value.Cell
+	positions [vector.Size]int32 // -1 for the row of an empty list
+}
+
+func (f *flow) unnest(id program.PipelineID, step program.Unnest) recipe {
+	return func(w *worker, next operator) operator {
+		child := w.stepBatch(id, len(f.states)+int(step.Element))
+		return (&unnester{Unnest: step, repeater: newRepeater(child), run: f.run, next: next}).unnest
+	}
+}
+
+func (u *unnester) unnest(b *batch) error {
+	lists, err := b.load(u.List)
+	if err != nil {
+		return err
+	}
+	n := 0
+	for _, i := range b.Rows {
+		list, position := value.List(lists.Cell(i).V), 0
+		if list.Len() == 0 && u.Outer {
+			position = -1
+		}
+		for ; position < list.Len(); position++ {
+			u.from[n], u.positions[n], u.cells[n] = i, int32(position), value.Null
+			if position >= 0 {
+				u.cells[n] = list.At(position)
+			}
+			if n++; n == vector.Size {
+				if err := u.flush(b, n); err != nil {
+					return err
+				}
+				n = 0
+			}
+		}
+	}
+	return u.flush(b, n)
+}
+
+func (u *unnester) flush(b *batch, n int) error {
+	if err := u.run.err(); err != nil {
+		return err
+	}
+	child := u.begin(b, n)
+	positions, elements := child.write(u.Position), child.write(u.Element)
+	*vector.Values[int32](positions) = u.positions
+	for _, i := range child.Rows {
+		if elements.SetCell(i, u.cells[i]); u.positions[i] < 0 {
+			positions.SetCell(i, value.Null)
+		}
+	}
+	return u.next.then(child)
+}

@@ -1,0 +1,135 @@
+// Package program describes a compiled query as plain data: which pipelines run, and what state they share.
+// The per-row work is in kernels, which the program refers to by number.
+package program
+
+import (
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Program is a query.
+type Program struct {
+	Output []types.Field
+	// Tables names the tables that must be bound, in order.
+	Tables []string
+	// Params must be bound, in order. Constants are numbered after them.
+	Params    []types.Field
+	Constants []value.Cell
+	// Types and Sites are what kernels refer to by number, so that queries that differ only in them share code.
+	Types []*types.Type
+	Sites []sqlerr.Span
+
+	States    []State
+	Pipelines []Pipeline
+	Stages    []Stage
+}
+
+// Indexes into a Program, a Pipeline's slots, and the tables of kernels and aggregates.
+type (
+	Arg         int // of Params, then Constants
+	Site        int
+	StateID     int
+	PipelineID  int
+	Slot        int
+	KernelID    int
+	AggregateID int
+)
+
+// Pipeline passes batches from a source through steps. Each value has a slot; the source's columns have the first.
+type Pipeline struct {
+	Slots []*types.Type
+	// Source is nil if other pipelines feed this one.
+	Source Source
+	Steps  []Step
+	// Serial pipelines have one worker, because the order of their rows matters.
+	Serial bool
+}
+
+// Stage is a Run or a Repeat. Stages run one after another.
+type Stage interface{ stage() }
+
+// Run runs a pipeline to its end, and then frees the states that nothing later reads.
+type Run struct {
+	Pipeline PipelineID
+	Frees    []StateID
+}
+
+// Repeat is recursion. While the buffer Next has rows, they become those of Work and Body runs.
+type Repeat struct {
+	Work, Next StateID
+	Body       []Stage
+	// Local lists the states that start anew in each round.
+	Local     []StateID
+	MaxRounds int
+	Site      Site
+}
+
+func (Run) stage()    {}
+func (Repeat) stage() {}
+
+// State is how rows affect each other. Workers fill their own parts of it, which are put together when it is first read.
+type State interface{ state() }
+
+// Buffer keeps rows.
+type Buffer struct {
+	Columns []*types.Type
+}
+
+// JoinTable keeps rows and finds them by their keys.
+type JoinTable struct {
+	Columns []*types.Type
+	Keys    []JoinKey
+	// Flagged tables note which of their rows have found a match.
+	Flagged bool
+	// Padded tables have a row of NULLs for probes that find none.
+	Padded bool
+}
+
+// JoinKey is a column of a JoinTable that a probe must equal.
+type JoinKey struct {
+	Column   int
+	NullSafe bool
+}
+
+// GroupTable numbers distinct keys, and keeps the state of each call for each of them.
+// With no keys it has exactly one group.
+type GroupTable struct {
+	Keys  []*types.Type
+	Calls []Aggregate
+}
+
+// Aggregate is a call of an aggregate function.
+type Aggregate struct {
+	ID   AggregateID
+	Type *types.Type
+	// Result is the type of the vector that takes the result, which may be packed or widened.
+	Result *types.Type
+	Try    bool
+	Site   Site
+}
+
+// Sorter keeps rows and gives them back in order.
+type Sorter struct {
+	Columns []*types.Type
+	Keys    []SortKey
+	// Partitions is how many leading keys divide the rows for a window.
+	Partitions int
+	// Top, if not empty, says that only as many rows as its sum are wanted.
+	Top []Arg
+}
+
+// SortKey is a column of a Sorter and its direction.
+type SortKey struct {
+	Column                 int
+	Descending, NullsFirst bool
+}
+
+// Counter is how many rows have reached a Limit.
+type Counter struct{}
+
+func (Buffer) state()     {}
+func (JoinTable) state()  {}
+func (GroupTable) state() {}
+func (Sorter) state()     {}
+func (Counter) state()    {}

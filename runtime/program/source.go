@@ -1,0 +1,111 @@
+package program
+
+import (
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Source is where a pipeline's rows come from.
+type Source interface{ source() }
+
+// Scan reads a bound table.
+type Scan struct {
+	Table   int
+	Columns []types.Field
+	// Filters and the ranges of Keys let the table skip rows. Steps still test them.
+	Filters []ScanFilter
+	Keys    []KeyFilter
+}
+
+// ScanFilter is a source.Filter whose values are bound when the query runs.
+type ScanFilter struct {
+	Column int
+	Op     source.Op
+	Values []Arg
+}
+
+// KeyFilter says that a row is of no use unless the value in Slot is a Key-th key of a JoinTable.
+type KeyFilter struct {
+	Slot  Slot
+	Table StateID
+	Key   int
+	// Whole says that the rows with one value must be dropped all or not at all, since they are aggregated first.
+	Whole bool
+}
+
+// Values gives rows of constants.
+type Values struct {
+	Rows []value.List
+}
+
+// Range counts from Start up to End by Step.
+type Range struct {
+	Start, End, Step Arg
+}
+
+// Read gives the rows of a state: a Buffer's or a Sorter's columns; a GroupTable's keys and then its calls' results;
+// a JoinTable's columns and then whether each row has found a match.
+type Read struct {
+	State StateID
+}
+
+// Window gives a Sorter's columns, and then the result of each call.
+type Window struct {
+	Sorter StateID
+	Calls  []WindowCall
+	// Aggregates are those of the calls. The Leaves pipeline is fed the Sorter's columns and then a group for each row,
+	// and adds the row to that group.
+	Aggregates []Aggregate
+	Leaves     PipelineID
+}
+
+// WindowFunc is what a WindowCall computes.
+type WindowFunc string
+
+// The window functions, with the fields of WindowCall that each uses.
+const (
+	RowNumber   WindowFunc = "row_number"
+	Rank        WindowFunc = "rank"
+	DenseRank   WindowFunc = "dense_rank"
+	PercentRank WindowFunc = "percent_rank"
+	CumeDist    WindowFunc = "cume_dist"
+	Ntile       WindowFunc = "ntile"     // N
+	Lead        WindowFunc = "lead"      // Value, N, Default, IgnoreNulls
+	NthValue    WindowFunc = "nth_value" // Value, N, IgnoreNulls and the frame
+	OverFrame   WindowFunc = "over"      // Aggregate and the frame
+)
+
+// WindowCall computes a value for each row from its partition.
+type WindowCall struct {
+	Func           WindowFunc
+	Value, Default int // columns of the Sorter
+	N              int
+	IgnoreNulls    bool
+	Aggregate      int
+	Start, End     Bound
+}
+
+// BoundKind is how one end of a frame is found.
+type BoundKind string
+
+// The kinds of bound.
+const (
+	Unbounded BoundKind = ""
+	Rows      BoundKind = "rows"  // Offset rows after the current one
+	Peers     BoundKind = "peers" // the rows that sort equal to the current one
+	Reach     BoundKind = "reach" // the rows whose column Key sorts equal to the current row's column Edge
+)
+
+// Bound is one end of a frame.
+type Bound struct {
+	Kind      BoundKind
+	Offset    int
+	Key, Edge int
+}
+
+func (Scan) source()   {}
+func (Values) source() {}
+func (Range) source()  {}
+func (Read) source()   {}
+func (Window) source() {}

@@ -1,0 +1,96 @@
+package program
+
+// Step does something with each batch, and passes on the rows that it keeps or makes.
+// A slot is loaded when a step first uses it, and only for the rows that are left by then.
+type Step interface{ step() }
+
+// Compute runs a kernel.
+type Compute struct {
+	Kernel        KernelID
+	Reads, Writes []Slot
+	// Memoize marks a filter whose verdict depends only on one string, and so is the same for a dictionary code.
+	Memoize bool
+}
+
+// Select applies filters that cannot fail, in whatever order drops rows soonest.
+type Select struct {
+	Tests []Compute
+	// Keys drop rows that a later join would drop. One that drops few is left out.
+	Keys []KeyFilter
+}
+
+// Keep says which rows a Probe passes on.
+type Keep string
+
+// What a probe can keep.
+const (
+	Pairs       Keep = "pairs"     // a row for each match
+	PairsOrPad  Keep = "outer"     // and a row with NULLs if there is none
+	OnePair     Keep = "single"    // the same, and a second match is an error
+	Matched     Keep = "matched"   // the rows that have a match
+	Unmatched   Keep = "unmatched" // the rows that have none
+	AllMarked   Keep = "marked"    // every row, with Marker saying whether it has one
+	NothingKept Keep = "nothing"   // none: the probe only flags the table's rows
+)
+
+// Probe looks rows up in a JoinTable.
+type Probe struct {
+	Table StateID
+	Keys  []Slot
+	Keep  Keep
+	// Columns, which are consecutive, take the columns of the matching row.
+	Columns []Slot
+	// Condition keeps the pairs that really match. Reads lists the earlier slots that it uses.
+	Condition []Compute
+	Reads     []Slot
+	Marker    Slot
+	// NullAware makes a NULL key, on either side, match every row.
+	NullAware bool
+	Site      Site
+}
+
+// Unnest repeats each row for each cell of a list. With Outer, a NULL or empty list gives one row of NULLs.
+type Unnest struct {
+	List, Position, Element Slot
+	Outer                   bool
+}
+
+// Group finds or adds each row's group in the worker's part of a GroupTable. Kernels after it add to its states.
+type Group struct {
+	Table StateID
+	Keys  []Slot
+	Out   Slot
+}
+
+// Append adds the rows to a Buffer, a JoinTable or a Sorter.
+type Append struct {
+	State   StateID
+	Columns []Slot
+}
+
+// Limit drops the first rows, and ends its pipelines when it has passed on enough. Each of its Args may be absent.
+type Limit struct {
+	Counter       StateID
+	Offset, Count []Arg
+}
+
+// Feed passes the rows through another pipeline, as its first slots.
+type Feed struct {
+	Pipeline PipelineID
+	Columns  []Slot
+}
+
+// Emit makes the rows part of the query's result, in the order of the source's splits.
+type Emit struct {
+	Columns []Slot
+}
+
+func (Compute) step() {}
+func (Select) step()  {}
+func (Probe) step()   {}
+func (Unnest) step()  {}
+func (Group) step()   {}
+func (Append) step()  {}
+func (Limit) step()   {}
+func (Feed) step()    {}
+func (Emit) step()    {}
