@@ -20,6 +20,7 @@ var matchCases = []struct{ pattern, input, want string }{
 	{`\p{Alpha}+`, "aéb", `["a"]["b"]`},
 	{`\p{IsAlphabetic}+`, "aéb", `["aéb"]`},
 	{`\p{IsGreek}`, "aβ", `["β"]`},
+	{`\p{InBasic_Latin}+`, "aβ", `["a"]`},
 	{`[a-f&&[^bd]]+`, "abcef", `["a"]["cef"]`},
 	{`[^a[b]]`, "abc", `["c"]`},
 	{`[]a-]+`, "]-ab", `["]-a"]`},
@@ -79,7 +80,7 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("%s: got %v, want a syntax error", pattern, err)
 		}
 	}
-	for _, pattern := range []string{`\X`, `\p{InGreek}`, `\N{DIGIT ONE}`, strings.Repeat("(", 100000), strings.Repeat(`\pL`, 10000)} {
+	for _, pattern := range []string{`\X`, `\p{InOgham}`, `\N{DIGIT ONE}`, strings.Repeat("(", 100000), strings.Repeat(`\pL`, 10000)} {
 		if _, err := Compile(pattern); !errors.Is(err, errors.ErrUnsupported) {
 			t.Errorf("%.20s: got %v, want it unsupported", pattern, err)
 		}

@@ -43,10 +43,15 @@ func property(name string, f flags) runeSet {
 		switch strings.ToLower(key) {
 		case "sc", "script":
 			return script(val)
+		case "blk", "block":
+			return block(val)
 		case "gc", "general_category":
 			return category(val, f)
 		}
 		return nil
+	}
+	if rest, ok := strings.CutPrefix(name, "In"); ok {
+		return block(rest)
 	}
 	if rest, ok := strings.CutPrefix(name, "Is"); ok {
 		if set := binaryProperty(rest, f); set != nil {
