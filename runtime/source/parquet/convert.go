@@ -122,9 +122,10 @@ func exactConverter(e *format.SchemaElement, from, to *types.Type) converter {
 		low, high = decimal.Wide(-1<<(8*width-1)), decimal.Wide(1<<(8*width-1)-1)
 	}
 	if widen := widener(e); widen != nil && width == 8 && from.Scale == to.Scale {
-		return func(dst, src []byte) bool {
-			return widen(dst, src) && encoding.Within(as[int64](dst), low.Int64(), high.Int64())
+		if to.IsIntegral() {
+			return widen
 		}
+		return func(dst, src []byte) bool { return widen(dst, src) && encoding.Within(as[int64](dst), high.Int64()) }
 	}
 	if size == 0 {
 		size = wideSize

@@ -71,7 +71,7 @@ func floorDiv(a, b int64) int64 { return a/b + a%b>>63 }
 func multiplied(widen converter, factor int64) converter {
 	return func(dst, src []byte) bool {
 		values := as[int64](dst)
-		fits := widen(dst, src) && encoding.Within(values, math.MinInt64/factor, math.MaxInt64/factor)
+		fits := widen(dst, src) && encoding.Within(values, math.MaxInt64/factor)
 		for i := range values {
 			values[i] *= factor
 		}

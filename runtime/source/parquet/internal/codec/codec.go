@@ -11,7 +11,6 @@ import (
 
 	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
 	format "github.com/xitongsys/parquet-go/parquet"
@@ -46,14 +45,6 @@ func Decompress(codec format.CompressionCodec, dst, src []byte) (err error) {
 		return fmt.Errorf("a %s page is damaged: %w", codec, err)
 	}
 	return nil
-}
-
-func unsnappy(dst, src []byte) error {
-	if size, err := s2.DecodedLen(src); err != nil || size != len(dst) {
-		return errSize
-	}
-	_, err := s2.Decode(dst, src)
-	return err
 }
 
 var zstdDecoder = sync.OnceValues(func() (*zstd.Decoder, error) {

@@ -1,0 +1,234 @@
+package main
+
+//nolint:staticcheck // avo is written to be read as assembly
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	. "github.com/mmcloughlin/avo/reg"
+)
+
+// These match package codec.
+const (
+	margin = 80
+
+	formLength = 0
+	formLeast  = 1
+	formOffset = 2
+	formMask   = 4
+
+	sevenBytesTag = 0x0d
+	repeatOnce    = 0x0811
+	repeatMask    = 0xffff1f
+	repeatWhole   = 0x081e
+	repeatRest    = 0x081a
+)
+
+// kernel holds what the Snappy kernels share. Positions are addresses.
+type kernel struct {
+	d, s, forms           GPVirtual
+	start, dLimit, sLimit Mem
+}
+
+func begin(name, doc string, dstMargin int) kernel {
+	TEXT(name, NOSPLIT, "func(dst, src []byte, d, s int) (int, int)")
+	Doc(name + " " + doc)
+	Pragma("noescape")
+	k := kernel{GP64(), GP64(), GP64(), AllocLocal(8), AllocLocal(8), AllocLocal(8)}
+	for _, side := range []struct {
+		slice, index string
+		position     GPVirtual
+		limit        Mem
+		margin       int
+	}{{"src", "s", k.s, k.sLimit, margin}, {"dst", "d", k.d, k.dLimit, dstMargin}} {
+		base, limit := Load(Param(side.slice).Base(), GP64()), Load(Param(side.slice).Len(), GP64())
+		LEAQ(Mem{Base: base, Index: limit, Scale: 1, Disp: -side.margin}, limit)
+		MOVQ(limit, side.limit)
+		Load(Param(side.index), side.position)
+		ADDQ(base, side.position)
+		if side.slice == "dst" {
+			MOVQ(base, k.start)
+		}
+	}
+	LEAQ(NewDataAddr(Symbol{Name: "·forms"}, 0), k.forms)
+	return k
+}
+
+func (k kernel) end() {
+	Label("done")
+	SUBQ(k.start, k.d)
+	SUBQ(Load(Param("src").Base(), GP64()), k.s)
+	Store(k.d, ReturnIndex(0))
+	Store(k.s, ReturnIndex(1))
+	VZEROUPPER()
+	RET()
+}
+
+func (k kernel) stopNearEnds() {
+	CMPQ(k.d, k.dLimit)
+	JGE(LabelRef("done"))
+	CMPQ(k.s, k.sLimit)
+	JGE(LabelRef("done"))
+}
+
+func (k kernel) form(tag GPVirtual, field int) Mem {
+	return Mem{Base: k.forms, Index: tag, Scale: 8, Disp: field}
+}
+
+// parse describes the element that starts with the bytes of head, and stops unless it is a plain move.
+// from means nothing for a literal.
+func (k kernel) parse(head GPVirtual) (tag, from, length GPVirtual) {
+	tag, offset, length := GP64(), GP64(), GP64()
+	MOVBLZX(head.As8(), tag.As32())
+	RORXL(Imm(8), head.As32(), offset.As32())
+	ANDL(k.form(tag, formMask), offset.As32())
+	ADDW(k.form(tag, formOffset), offset.As16())
+	MOVBLZX(k.form(tag, formLeast), length.As32())
+	CMPL(offset.As32(), length.As32())
+	JB(LabelRef("done"))
+	MOVBLZX(k.form(tag, formLength), length.As32())
+	return tag, k.source(offset), length
+}
+
+func (k kernel) moveLong(from, length GPVirtual) {
+	first, second := YMM(), YMM()
+	VMOVDQU(Mem{Base: from}, first)
+	VMOVDQU(Mem{Base: from, Disp: 32}, second)
+	k.storeLong(first, second)
+	ADDQ(length, k.d)
+}
+
+func (k kernel) storeLong(first, second VecVirtual) {
+	VMOVDQU(first, Mem{Base: k.d})
+	VMOVDQU(second, Mem{Base: k.d, Disp: 32})
+}
+
+// source returns the address from which a copy reads, and stops if that is before the output.
+func (k kernel) source(offset GPVirtual) GPVirtual {
+	from := GP64()
+	MOVQ(k.d, from)
+	SUBQ(offset, from)
+	CMPQ(from, k.start)
+	JL(LabelRef("done"))
+	return from
+}
+
+// moves does not wait for the load of the next element's head, which would be most of the chain from one element
+// to the next: it loads the bytes where that can be beforehand, and shifts.
+func moves() {
+	k := begin("movesAVX2", "is movesGo.", margin)
+	head := GP64()
+	Label("reload")
+	k.stopNearEnds()
+	MOVL(Mem{Base: k.s}, head.As32())
+
+	Label("element")
+	tag, from, length := k.parse(head)
+	skip, literalSkip, bytes := GP64(), GP64(), GP64()
+	Comment("skip is the bits from two bytes on to the next element.")
+	LEAL(Mem{Base: tag, Index: tag, Scale: 1}, literalSkip.As32())
+	RORXL(Imm(30), head.As32(), skip.As32())
+	ANDL(Imm(8), skip.As32())
+	LEAQ(Mem{Base: k.s, Disp: 1}, bytes)
+	TESTB(Imm(3), head.As8())
+	CMOVLEQ(literalSkip.As32(), skip.As32())
+	CMOVQEQ(bytes, from)
+	SHRXQ(skip, Mem{Base: k.s, Disp: 2}, head)
+	SHRL(Imm(3), skip.As32())
+	LEAQ(Mem{Base: k.s, Index: skip, Scale: 1, Disp: 2}, k.s)
+	CMPL(length.As32(), Imm(16))
+	JA(LabelRef("long"))
+	move := XMM()
+	VMOVDQU(Mem{Base: from}, move)
+	VMOVDQU(move, Mem{Base: k.d})
+	ADDQ(length, k.d)
+	CMPL(skip.As32(), Imm(5))
+	JA(LabelRef("reload"))
+	k.stopNearEnds()
+	JMP(LabelRef("element"))
+
+	Label("long")
+	k.moveLong(from, length)
+	JMP(LabelRef("reload"))
+	k.end()
+}
+
+func sorted() {
+	k := begin("sortedAVX2", "is sortedGo.", 2*margin)
+	high, word, head := GP64(), GP64(), GP64()
+	MOVQ(Mem{Base: k.d, Disp: -8}, high)
+	ANDQ(I32(-256), high)
+
+	Label("number")
+	k.stopNearEnds()
+	CMPB(Mem{Base: k.s}, Imm(0))
+	JNE(LabelRef("done"))
+	MOVBLZX(Mem{Base: k.s, Disp: 1}, word.As32())
+	ORQ(high, word)
+	MOVL(Mem{Base: k.s, Disp: 2}, head.As32())
+	CMPW(head.As16(), U16(8<<8|sevenBytesTag))
+	JNE(LabelRef("repeated"))
+	MOVQ(word, Mem{Base: k.d})
+	ADDQ(Imm(8), k.d)
+	ADDQ(Imm(4), k.s)
+	JMP(LabelRef("number"))
+
+	Label("repeated")
+	repeated := YMM()
+	VMOVQ(word, repeated.AsX())
+	VPBROADCASTQ(repeated.AsX(), repeated)
+	k.checkHighBytes(head, high)
+	k.storeLong(repeated, repeated)
+	Comment("The top three bits of either tag count the words after the first.")
+	k.addWords(head, k.d)
+	ANDL(Imm(3), head.As32())
+	LEAQ(Mem{Base: k.s, Index: head, Scale: 1, Disp: 3}, k.s)
+	k.storeLong(repeated, repeated)
+	k.skipRepeat()
+	JMP(LabelRef("number"))
+	k.end()
+}
+
+// checkHighBytes stops unless head starts a copy that completes a number with the bytes of high.
+func (k kernel) checkHighBytes(head, high GPVirtual) {
+	notRest, notSeven, offset := GP32(), GP32(), GP64()
+	MOVL(head.As32(), notRest)
+	ANDL(U32(repeatMask), notRest)
+	MOVBLZX(head.As8(), notSeven)
+	XORL(U32(sevenBytesTag), notSeven)
+	XORL(U32(repeatRest), notRest)
+	CMOVLNE(notSeven, notRest)
+	TESTL(notRest, notRest)
+	JNE(LabelRef("done"))
+	MOVBLZX(Mem{Base: k.s, Disp: 3}, offset.As32())
+	CMPL(offset.As32(), Imm(8))
+	JB(LabelRef("done"))
+	MOVQ(Mem{Base: k.source(offset)}, offset)
+	XORQ(high, offset)
+	SHRQ(Imm(8), offset)
+	JNE(LabelRef("done"))
+}
+
+// addWords sets sum to the position after the words of the copy that head starts.
+func (k kernel) addWords(head, sum GPVirtual) {
+	more := GP64()
+	MOVBLZX(head.As8(), more.As32())
+	SHRL(Imm(5), more.As32())
+	LEAQ(Mem{Base: k.d, Index: more, Scale: 8, Disp: 8}, sum)
+}
+
+// skipRepeat passes over the next element if it repeats the last number.
+func (k kernel) skipRepeat() {
+	head, masked, d, s := GP64(), GP32(), GP64(), GP64()
+	MOVL(Mem{Base: k.s}, head.As32())
+	k.addWords(head, d)
+	LEAQ(Mem{Base: k.s, Disp: 2}, s)
+	CMPW(head.As16(), U16(repeatOnce))
+	CMOVQEQ(d, k.d)
+	CMOVQEQ(s, k.s)
+	INCQ(s)
+	MOVL(head.As32(), masked)
+	ANDL(U32(repeatMask), masked)
+	CMPL(masked, U32(repeatWhole))
+	CMOVQEQ(d, k.d)
+	CMOVQEQ(s, k.s)
+}

@@ -1,0 +1,18 @@
+//go:build !purego
+
+package codec
+
+import "golang.org/x/sys/cpu"
+
+// usable are the kernels that this processor can run, from slowest to fastest.
+var usable = func() []kernels {
+	usable := []kernels{portable}
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasBMI1 || !cpu.X86.HasBMI2 {
+		return usable
+	}
+	usable = append(usable, kernels{moves: movesAVX2, sorted: sortedAVX2})
+	if !cpu.X86.HasAVX512VBMI || !cpu.X86.HasAVX512BW || !cpu.X86.HasAVX512DQ || !cpu.X86.HasAVX512VL {
+		return usable
+	}
+	return append(usable, kernels{moves: movesAVX512, sorted: sortedAVX2})
+}()

@@ -1,0 +1,132 @@
+package codec
+
+import (
+	"encoding/binary"
+	"errors"
+)
+
+// A Snappy stream is a series of elements: literals, and copies of earlier output. Those of a Parquet page are only
+// a few bytes long, so a general decoder spends its time on branches that it cannot predict. This one has a careful
+// step for any element, and kernels that race through the usual ones and stop at the first that is not.
+
+// The kinds of element, which are the low two bits of its first byte, the tag.
+const (
+	literal = iota
+	copy1   // with 11 bits of offset
+	copy2
+)
+
+// A kernel decodes from src[s] to dst[d] for as long as it can, and returns where it stopped.
+// It reads and writes past that, so it starts no element within margin of the end of either.
+type kernel func(dst, src []byte, d, s int) (int, int)
+
+// kernels are the fast paths.
+type kernels struct {
+	// moves takes elements of up to 64 bytes that do not overlap their source.
+	moves kernel
+	// sorted takes 8-byte numbers that differ from the one before d only in their low byte. Each is a literal of
+	// that byte, a copy of the others and perhaps a copy that repeats it. As moves, each would wait for the last.
+	sorted kernel
+}
+
+// The starts of the elements that sorted numbers are made of.
+const (
+	oneByteTag    = literal
+	sevenBytesTag = (7-4)<<2 | copy1
+	repeatOnce    = 8<<8 | (8-4)<<2 | copy1
+	repeatMask    = 0xffff1f                // leaves the offset, and the length modulo 8
+	repeatWhole   = 8<<8 | (8-1)<<2 | copy2 // 8n bytes from 8 back
+	repeatRest    = 8<<8 | (7-1)<<2 | copy2 // 8n+7 bytes from 8 back
+)
+
+const margin = 80
+
+var errSnappy = errors.New("it is not valid Snappy")
+
+func unsnappy(dst, src []byte) error { return usable[len(usable)-1].decode(dst, src) }
+
+func (k *kernels) decode(dst, src []byte) error {
+	size, s := binary.Uvarint(src)
+	if s <= 0 || size != uint64(len(dst)) {
+		return errSize
+	}
+	// Sorted numbers are tried for after every element while they pay, and ever more rarely while they do not.
+	const worthwhile, minPause, maxPause = 64, 16, 16 << 10
+	d, pause, ok := 0, 0, true
+	for ok && s < len(src) {
+		before := d
+		if src[s] == oneByteTag && d >= 8 {
+			d, s = k.sorted(dst, src, d, s)
+		}
+		if pause = min(2*pause+1, maxPause); d-before >= worthwhile {
+			pause = 0
+		} else if pause >= minPause {
+			d, s = k.moves(dst, src[:min(s+pause+margin, len(src))], d, s)
+		}
+		if d == before || src[s] != oneByteTag {
+			d, s, ok = step(dst, src, d, s)
+		}
+	}
+	if !ok || d != len(dst) {
+		return errSnappy
+	}
+	return nil
+}
+
+// step decodes the element at src[s], and reports whether it is valid.
+func step(dst, src []byte, d, s int) (int, int, bool) {
+	form, kind := &forms[src[s]], src[s]&3
+	length, size := int(form.length), 1<<kind>>1
+	if kind == literal && length > maxShortLiteral {
+		length, size = 1, length-maxShortLiteral
+	}
+	if s++; size > len(src)-s {
+		return d, s, false
+	}
+	operand := 0
+	for i := range size {
+		operand |= int(src[s+i]) << (8 * i & 63)
+	}
+	if s += size; kind == literal {
+		if length += operand; length > len(src)-s || length > len(dst)-d {
+			return d, s, false
+		}
+		return d + copy(dst[d:], src[s:s+length]), s + length, true
+	}
+	offset, end := operand+int(form.offset), d+length
+	if offset == 0 || offset > d || end > len(dst) {
+		return d, s, false
+	}
+	for from := d - offset; d < end; { // a copy that overlaps its source doubles what there is to copy each time
+		d += copy(dst[d:end], dst[from:d])
+	}
+	return d, s, true
+}
+
+// maxShortLiteral is the longest literal whose length fits its tag. The tags above give the size of the length.
+const maxShortLiteral = 60
+
+// form is what a tag says of its element, whose offset is its operand&mask + offset. The assembly knows this layout.
+type form struct {
+	length uint8
+	least  uint8 // with an offset below this, the element is not a plain move
+	offset uint16
+	mask   uint32
+}
+
+var forms = func() (forms [256]form) {
+	for tag := range forms {
+		switch length := uint8(tag>>2 + 1); {
+		case tag&3 == literal && length <= maxShortLiteral:
+			forms[tag] = form{length: length}
+		case tag&3 == copy1:
+			length = uint8(tag>>2&7 + 4)
+			forms[tag] = form{length: length, least: length, offset: uint16(tag>>5) << 8, mask: 0xff}
+		case tag&3 == copy2:
+			forms[tag] = form{length: length, least: length, mask: 0xffff}
+		default:
+			forms[tag] = form{length: length, least: 1}
+		}
+	}
+	return forms
+}()

@@ -1,0 +1,9 @@
+//go:build !amd64 || purego
+
+package encoding
+
+func unpackGroups(dst []uint32, data []byte, width int) uint32 {
+	return unpackGroupsGo(dst, data, width)
+}
+
+func withinGroups(values []int64, limit int64) bool { return withinGo(values, limit) }
