@@ -118,11 +118,11 @@ func (s *scope) members(nodes []ir.Expr) (members []value) {
 			members = append(members, s.expandStar(star)...)
 			continue
 		}
-		name, ok := ownName(node)
-		if !ok {
-			name = positionName(len(members))
+		member := value{name: positionName(len(members)), expr: s.expr(node)}
+		if name, ok := s.ownName(node); ok {
+			member.name = name
 		}
-		members = append(members, value{name: name, expr: s.expr(node)})
+		members = append(members, member)
 	}
 	return members
 }

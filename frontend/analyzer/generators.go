@@ -41,6 +41,9 @@ func (s *scope) generate(call *syntax.Call, names []string) (*ir.Generate, []ir.
 // addGenerator adds a generator of the select list. Several yield every combination of their rows.
 func (b *block) addGenerator(s *scope, call *syntax.Call, names []string) {
 	node, columns := s.generate(call, names)
+	if b.usesWindow(node.Array) {
+		fail(call.Span, misplaced, "a generator cannot read a window function; compute that in a subquery")
+	}
 	b.generators = append(b.generators, node)
 	for _, column := range columns {
 		b.addItem(value{name: column.Column.Name, expr: column.Expr}, true, call.Span)

@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
@@ -22,6 +23,7 @@ func (b *block) groupBy(node *syntax.Select) {
 	b.explicit = len(node.GroupBy) > 0 || node.Having != nil
 	s := b.scope("GROUP BY", b.in(b.input), b.firstItemNamed)
 	if isName(node.GroupBy, "all") && s.local(node.GroupBy[0].(*syntax.Name)) == nil {
+		b.checkNoIndicators()
 		b.groupByAll()
 		return
 	}
@@ -176,6 +178,9 @@ func (b *block) aggregateSets(input ir.Plan) ir.Plan {
 		expand.Columns = append(expand.Columns, ir.NewColumn(c.Name, c.T))
 		copies[c] = expand.Columns[len(expand.Columns)-1]
 	}
+	for c, call := range b.indicators {
+		copies[c] = b.indicator(call)
+	}
 	expand.Columns = append(append(expand.Columns, keys...), position)
 	ids := map[int64]bool{}
 	for n, set := range b.sets {
@@ -221,12 +226,8 @@ func (b *block) isIndicator(c *ir.Column) bool {
 }
 
 func (b *block) checkNoIndicators() {
-	for _, item := range b.items {
-		for _, c := range ir.Uses(item.expr).Sorted() {
-			if b.isIndicator(c) {
-				failIndicator(b.indicators[c])
-			}
-		}
+	for _, c := range ir.SetOf(slices.Collect(maps.Keys(b.indicators))...).Sorted() {
+		failIndicator(b.indicators[c])
 	}
 }
 
@@ -236,9 +237,6 @@ func failIndicator(call builtin.Call) {
 
 // indicator returns the value of a call of grouping or grouping_id.
 func (b *block) indicator(call builtin.Call) ir.Expr {
-	if b.setID == nil {
-		failIndicator(call)
-	}
 	for n, arg := range call.Args {
 		i, ok := b.keys.position(b.inline(arg))
 		switch {

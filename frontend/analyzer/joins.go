@@ -92,7 +92,7 @@ func (e env) joinUsing(join *ir.Join, left, right *relation, names []string) *re
 	leftRest, rightRest := slices.Clone(left.fields), slices.Clone(right.fields)
 	var terms []ir.Expr
 	for _, name := range names {
-		l, r := takeKey(&leftRest, name, "left", join.Span), takeKey(&rightRest, name, "right", join.Span)
+		l, r := takeKey(left, &leftRest, name, join.Span), takeKey(right, &rightRest, name, join.Span)
 		terms = append(terms, e.compare(join.Span, ir.Equal, l.column, r.column))
 		key, hidden := l, []field{r}
 		switch join.Kind {
@@ -114,14 +114,14 @@ func (e env) joinUsing(join *ir.Join, left, right *relation, names []string) *re
 	return result
 }
 
-// takeKey removes the first field of that name from one side's fields.
-func takeKey(fields *[]field, name, side string, at ir.Span) field {
-	i := slices.IndexFunc(*fields, func(f field) bool { return strings.EqualFold(f.name, name) })
+// takeKey returns a side's first field of that name, and removes it from the rest.
+func takeKey(side *relation, rest *[]field, name string, at ir.Span) field {
+	i := slices.IndexFunc(side.fields, func(f field) bool { return strings.EqualFold(f.name, name) })
 	if i < 0 {
-		err := sqlerr.New("UNRESOLVED_USING_COLUMN_FOR_JOIN", "the %s side of the join has no column named `%s`", side, name)
-		check(suggesting(err.At(at), name, mapSlice(*fields, func(f field) string { return f.name })))
+		err := sqlerr.New("UNRESOLVED_USING_COLUMN_FOR_JOIN", "USING needs a column named `%s` on both sides of the join", name)
+		check(suggesting(err.At(at), name, mapSlice(side.fields, func(f field) string { return f.name })))
 	}
-	key := (*fields)[i]
-	*fields = slices.Delete(*fields, i, i+1)
+	key := side.fields[i]
+	*rest = slices.DeleteFunc(*rest, func(f field) bool { return f.column == key.column && f.name == key.name })
 	return key
 }

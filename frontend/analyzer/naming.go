@@ -23,12 +23,17 @@ func (s *scope) named(node ir.Expr) value {
 }
 
 // ownName returns the name that an expression brings with it, if it has one.
-func ownName(node ir.Expr) (string, bool) {
+func (e env) ownName(node ir.Expr) (string, bool) {
 	switch node := node.(type) {
 	case *syntax.Alias:
 		return node.Names[0], true
 	case *syntax.Name:
-		return node.Parts[len(node.Parts)-1], true
+		last := node.Parts[len(node.Parts)-1]
+		return last, e.spellings[node] != fold(last)+"()"
+	case *syntax.Subscript:
+		if key, ok := node.Index.(*ir.Literal); ok && key.T.Kind == types.StringKind {
+			return string(key.V), true
+		}
 	case *ir.Column:
 		return node.Name, true
 	case *syntax.Field:
@@ -44,7 +49,7 @@ func (e env) columnName(node ir.Expr) string {
 			return name
 		}
 	}
-	if name, ok := ownName(node); ok && !is[*syntax.Field](node) && !strings.HasSuffix(e.spellings[node], "()") {
+	if name, ok := e.ownName(node); ok && !is[*syntax.Field](node) && !is[*syntax.Subscript](node) {
 		return name
 	}
 	return e.spell(node)

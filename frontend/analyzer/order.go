@@ -1,8 +1,6 @@
 package analyzer
 
 import (
-	"slices"
-
 	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -10,68 +8,59 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-// resolveSort orders a query. Directly above a query block, the keys may also use what the block does not select.
-func resolveSort(e env, node *ir.Sort) *relation {
-	input := node.Input
-	if distribute, ok := input.(*syntax.Distribute); ok && isSelect(distribute.Input) {
-		b := e.selectBlock(distribute.Input.(*syntax.Select))
-		b.sortScope().exprs(distribute.Keys)
-		b.orderBy(node.Keys)
-		return b.build()
-	}
-	if query, ok := input.(*syntax.Select); ok {
-		b := e.selectBlock(query)
-		b.orderBy(node.Keys)
-		return b.build()
-	}
-	sorted := e.plan(input)
-	b := e.newBlock(sorted)
-	for _, f := range slices.Concat(sorted.fields, sorted.hidden) {
-		b.items = append(b.items, item{field: f, expr: f.column})
-	}
-	b.order = b.scope("ORDER BY", e.in(sorted)).sortKeys(node.Keys, sorted)
-	return sorted.withPlan(b.build().plan)
-}
+// resolveResultClause resolves ORDER BY, DISTRIBUTE BY or LIMIT, together with the others and the query block below it.
+func resolveResultClause[N ir.Plan](e env, node N) *relation { return e.blockBelow(node).build() }
 
-func isSelect(plan ir.Plan) bool {
-	_, ok := plan.(*syntax.Select)
-	return ok
+// blockBelow returns the block of which node is the last clause. Sort keys may use what a block does not select.
+func (e env) blockBelow(node ir.Plan) (b *block) {
+	switch node := node.(type) {
+	case *syntax.Select:
+		b = e.selectBlock(node)
+	case *ir.Sort:
+		b = e.blockBelow(node.Input)
+		b.orderBy(node.Keys)
+	case *syntax.Distribute: // how rows are spread over workers changes no answer
+		b = e.blockBelow(node.Input)
+		b.sortScope().exprs(node.Keys)
+	case *ir.Limit:
+		b = e.blockBelow(node.Input)
+		s := e.over(b.input, "LIMIT")
+		if node.Count != nil || node.Offset != nil {
+			b.finish = append(b.finish, &ir.Limit{Count: s.rowCount(node.Count, "LIMIT"), Offset: s.rowCount(node.Offset, "OFFSET")})
+		}
+	default:
+		b = e.newBlock(e.plan(node))
+		b.selectsAll = true
+	}
+	return b
 }
 
 // sortScope reads a name as an item of the select list, or failing that as a column of the input.
 func (b *block) sortScope() *scope {
-	return b.scope("ORDER BY", leniently(b.in(b.output())), leniently(b.in(b.input)))
+	selected := leniently(b.in(b.output()))
+	if b.distinct {
+		return b.scope("ORDER BY", selected)
+	}
+	return b.scope("ORDER BY", selected, leniently(b.in(b.input)))
 }
 
 func (b *block) orderBy(nodes []ir.SortKey) {
-	windows := len(b.windows)
-	b.order = b.sortScope().sortKeys(nodes, b.output())
-	var selected matcher
-	for _, item := range b.items {
-		if b.distinct {
-			selected.add(ir.Named{Column: item.column, Expr: item.expr})
-		}
+	keys := b.sortScope().sortKeys(nodes, b.output())
+	b.finish = append(b.finish, &ir.Sort{Keys: keys})
+	if !b.grouped() {
+		return
 	}
-	output := ir.SetOf(columnsOf(b.output().fields)...)
-	for i, key := range b.order {
+	selected := ir.SetOf(columnsOf(b.output().fields)...)
+	for i, key := range keys {
 		at := nodes[min(i, len(nodes)-1)].Expr.Where()
-		if windows > 0 {
+		if len(b.windows) > 0 {
 			b.refuseAggregateAboveWindow(key.Expr, at)
 		}
-		if b.distinct {
-			b.order[i].Expr = selected.replace(key.Expr, func(c *ir.Column) ir.Expr {
-				if !output[c] && (b.input.defines(c) || b.folded[c] || b.usesWindow(c) || b.isIndicator(c)) {
-					fail(at, "UNRESOLVED_COLUMN.WITH_SUGGESTION", "with DISTINCT, ORDER BY cannot see `%s`, which is not selected", c.Name)
-				}
-				return c
-			})
-		} else if b.grouped() {
-			b.lift(key.Expr, func(c *ir.Column) {
-				if !output[c] { // one that is selected is reported there
-					b.invisible(at, "ORDER BY")(c)
-				}
-			})
-		}
+		b.lift(key.Expr, func(c *ir.Column) {
+			if !selected[c] { // one that is selected is reported there
+				b.invisible(at, "ORDER BY")(c)
+			}
+		})
 	}
 }
 
@@ -120,28 +109,6 @@ func checkOrderable(at ir.Span, e ir.Expr) {
 }
 
 func isMap(t *types.Type) bool { return t.Kind == types.MapKind }
-
-// resolveDistribute only checks the keys: how rows are spread over workers changes no answer.
-func resolveDistribute(e env, node *syntax.Distribute) *relation {
-	if query, ok := node.Input.(*syntax.Select); ok {
-		b := e.selectBlock(query)
-		b.sortScope().exprs(node.Keys)
-		return b.build()
-	}
-	input := e.plan(node.Input)
-	e.over(input, "DISTRIBUTE BY").exprs(node.Keys)
-	return input
-}
-
-func resolveLimit(e env, node *ir.Limit) *relation {
-	input := e.plan(node.Input)
-	s := e.over(input, "LIMIT")
-	limit := &ir.Limit{Input: input.plan, Count: s.rowCount(node.Count, "LIMIT"), Offset: s.rowCount(node.Offset, "OFFSET")}
-	if limit.Count == nil && limit.Offset == nil {
-		return input
-	}
-	return input.withPlan(limit)
-}
 
 func (s *scope) rowCount(node ir.Expr, clause string) ir.Expr {
 	if node == nil {

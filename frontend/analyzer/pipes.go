@@ -36,19 +36,12 @@ func resolveExtend(e env, node *syntax.Extend) *relation {
 		check(errUnresolvedColumn(name, input))
 	}
 	fields[slices.IndexFunc(fields, func(f field) bool { return f.column == old.column && f.name == old.name })] = added[0]
-	return &relation{plan: built.plan, fields: fields, hidden: input.retained()}
-}
-
-// retained returns the hidden fields of an operator that leaves r's tables within reach of their names.
-func (r *relation) retained() []field {
-	return append(slices.Clone(r.hidden), slices.DeleteFunc(slices.Clone(r.fields), func(f field) bool {
-		return len(f.qualifier) == 0 || slices.ContainsFunc(r.hidden, func(h field) bool { return h.column == f.column })
-	})...)
+	return &relation{plan: built.plan, fields: fields, hidden: hidden}
 }
 
 func resolveDrop(e env, node *syntax.Drop) *relation {
 	input := e.plan(node.Input)
-	result := &relation{hidden: input.retained()}
+	result := &relation{hidden: input.hidden}
 	var rebuilt []ir.Named
 	for _, v := range e.over(input, "DROP").without(valuesOf(input.fields), node.Columns) {
 		column, kept := v.expr.(*ir.Column)
@@ -79,6 +72,9 @@ func resolvePipeAggregate(e env, node *syntax.PipeAggregate) *relation {
 	})
 	keys := len(b.items)
 	b.addItems(node.Items)
+	if b.setID == nil {
+		b.checkNoIndicators()
+	}
 	for _, item := range b.items[keys:] {
 		if !b.usesAggregate(item.expr) {
 			fail(item.at, "PIPE_OPERATOR_AGGREGATE_EXPRESSION_CONTAINS_NO_AGGREGATE_FUNCTION", "this item of AGGREGATE holds no aggregate")

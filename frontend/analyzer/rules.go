@@ -3,6 +3,7 @@ package analyzer
 import (
 	"reflect"
 
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
 )
@@ -24,9 +25,9 @@ func init() {
 	// Operators.
 	onPlan(resolveFilter)
 	onPlan(resolveSelect)
-	onPlan(resolveSort)
-	onPlan(resolveLimit)
-	onPlan(resolveDistribute)
+	onPlan(resolveResultClause[*ir.Sort])
+	onPlan(resolveResultClause[*ir.Limit])
+	onPlan(resolveResultClause[*syntax.Distribute])
 	onPlan(resolveJoin)
 	onPlan(resolveSetOp)
 	onPlan(resolveLateralView)

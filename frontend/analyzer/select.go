@@ -25,8 +25,9 @@ type block struct {
 	windowed    ir.ColumnSet // the columns of windows, and the aliases that use them
 	generators  []*ir.Generate
 	distinct    bool
-	order       []ir.SortKey
-	noAggregate bool // set in the pipe operators that take none
+	finish      []ir.Plan // each Sort and Limit, in order, with no input
+	selectsAll  bool      // there is no select list: the block is only its finish
+	noAggregate bool      // set in the pipe operators that take none
 }
 
 // item is one column of a select list. If it only passes on a column of the input, that is also its expr.
@@ -130,8 +131,11 @@ func (b *block) lateralAlias(name *syntax.Name) ir.Expr {
 	return b.extractPath(found, name.Parts[1:], name.Span)
 }
 
-// output returns the names of the select list, with no plan.
+// output returns the names of the select list, whose plan is yet to be built.
 func (b *block) output() *relation {
+	if b.selectsAll {
+		return b.input
+	}
 	return &relation{fields: mapSlice(b.items, func(i item) field { return i.field })}
 }
 
@@ -160,6 +164,9 @@ func (b *block) inline(e ir.Expr) ir.Expr {
 // build stacks the block's operators in SQL's order of evaluation.
 func (b *block) build() *relation {
 	plan := b.input.plan
+	if b.selectsAll {
+		return b.input.withPlan(stack(plan, b.finish))
+	}
 	if b.timeWindow != nil && b.timeWindow.session && b.grouped() {
 		plan = b.mergeSessions(plan)
 	}
@@ -169,11 +176,11 @@ func (b *block) build() *relation {
 	if b.having != nil {
 		plan = &ir.Filter{Input: b.computeAliases(plan, ir.Uses(b.having)), Cond: b.having}
 	}
-	for _, window := range b.windows {
-		plan = window.WithChildren([]ir.Plan{plan})
-	}
 	for _, generator := range b.generators {
 		plan = generator.WithChildren([]ir.Plan{b.computeAliases(plan, ir.Uses(generator.Array))})
+	}
+	for _, window := range b.windows {
+		plan = window.WithChildren([]ir.Plan{b.computeAliases(plan, ir.Uses(window.Exprs()...))})
 	}
 	result := b.output()
 	columns := distinctColumns(columnsOf(result.fields))
@@ -181,11 +188,19 @@ func (b *block) build() *relation {
 	if b.distinct {
 		plan = &ir.Aggregate{Input: narrow(plan, columns), Keys: ir.Pass(columns...)}
 	}
-	if len(b.order) > 0 {
-		needed := append(slices.Clip(columns), within(plan, ir.Uses(ir.KeyExprs(b.order)...))...)
-		plan = &ir.Sort{Input: narrow(plan, distinctColumns(needed)), Keys: b.order}
+	needed := slices.Clip(columns)
+	for _, step := range b.finish {
+		needed = append(needed, within(plan, ir.Uses(step.Exprs()...))...)
 	}
-	return result.withPlan(narrow(plan, columns))
+	return result.withPlan(narrow(stack(narrow(plan, distinctColumns(needed)), b.finish), columns))
+}
+
+// stack puts each operator on top of the one before.
+func stack(plan ir.Plan, operators []ir.Plan) ir.Plan {
+	for _, operator := range operators {
+		plan = operator.WithChildren([]ir.Plan{plan})
+	}
+	return plan
 }
 
 // computeAliases adds to plan the aliases among wanted, each in a Project above those that it refers to.

@@ -43,7 +43,7 @@ func widenColumns(node *syntax.SetOp, common []*types.Type, input *relation, nth
 			node.Kind, len(common), nth, len(input.fields))
 	}
 	for i, t := range typesOf(input.fields) {
-		both := coerce.Wider(common[i], t)
+		both := meet(common[i], t)
 		if both == nil {
 			fail(node.Span, "INCOMPATIBLE_COLUMN_TYPE", "column %d of %s is %s, but in input %d it is %s",
 				i+1, node.Kind, common[i].SQL(), nth, t.SQL())
@@ -51,6 +51,27 @@ func widenColumns(node *syntax.SetOp, common []*types.Type, input *relation, nth
 		wider, changed = append(wider, both), changed || !both.Equal(common[i])
 	}
 	return wider, changed
+}
+
+// meet returns the type in which two columns are compared, or nil. Structs of one shape may differ in their fields' names.
+func meet(a, b *types.Type) *types.Type {
+	if both := coerce.Wider(a, b); both != nil || !a.SameShape(b) {
+		return both
+	}
+	return coerce.Wider(a, namedLike(b, a))
+}
+
+// namedLike returns t with the field names of model, which has the same shape.
+func namedLike(t, model *types.Type) *types.Type {
+	if t == nil {
+		return nil
+	}
+	renamed := *t
+	renamed.Key, renamed.Elem, renamed.Fields = namedLike(t.Key, model.Key), namedLike(t.Elem, model.Elem), nil
+	for i, f := range model.Fields {
+		renamed.Fields = append(renamed.Fields, types.Field{Name: f.Name, Type: namedLike(t.Fields[i].Type, f.Type), Nullable: t.Fields[i].Nullable})
+	}
+	return &renamed
 }
 
 func unite(node *syntax.SetOp, plans []ir.Plan, common []*types.Type) ir.Plan {

@@ -33,10 +33,7 @@ func coerceIn(subquery *ir.Subquery) ir.Expr {
 	var common []*types.Type
 	for i, column := range subquery.Plan.Output() {
 		left := subquery.Values[i].Type()
-		both := coerce.Wider(left, column.T)
-		if both == nil && left.SameShape(column.T) {
-			both = left
-		}
+		both := meet(left, column.T)
 		if both == nil {
 			fail(subquery.Span, "DATATYPE_MISMATCH.IN_SUBQUERY_DATA_TYPE_MISMATCH",
 				"value %d on the left of IN is %s, but the subquery gives %s", i+1, left.SQL(), column.T.SQL())

@@ -16,7 +16,7 @@ var wholePartitionOnly = map[string]bool{"percentile_cont": true, "percentile_di
 // resolveOver hands the window's calls to the block, and leaves a column in place of each.
 func resolveOver(s *scope, node *syntax.Over) ir.Expr {
 	bound := s.windowFunction(node)
-	if s.block == nil {
+	if s.block == nil || s.clause != "SELECT" {
 		fail(node.Span, misplaced, "a window function cannot stand in %s", s.clause)
 	}
 	spec := &ir.Window{PartitionBy: s.exprs(node.PartitionBy), OrderBy: s.orderKeys(node.OrderBy, s.expr)}
@@ -25,7 +25,7 @@ func resolveOver(s *scope, node *syntax.Over) ir.Expr {
 			fail(node.Span, "EXPRESSION_TYPE_IS_NOT_ORDERABLE", "a window cannot be partitioned by %s", key.Type().SQL())
 		}
 	}
-	if s.clause == "SELECT" && s.block.usesAlias(append(spec.Exprs(), bound)...) {
+	if usesAny(s.block.isLateralAlias, append(spec.Exprs(), bound)...) {
 		fail(node.Span, "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_WINDOW", "a window cannot read an alias of its select list")
 	}
 	frame := s.frame(node, spec.OrderBy)
@@ -65,6 +65,11 @@ func (s *scope) windowFunction(node *syntax.Over) ir.Expr {
 	return bound
 }
 
+// isLateralAlias reports whether c is an item of the select list, other than what a generator yields.
+func (b *block) isLateralAlias(c *ir.Column) bool {
+	return b.aliases[c] != nil && !usesAny(b.isGenerated, b.aliases[c])
+}
+
 // checkOrdered checks the window of a function that goes by the position of rows.
 func checkOrdered(function ir.WindowFunc, node *syntax.Over) {
 	if len(node.OrderBy) == 0 {
@@ -82,8 +87,7 @@ func checkOrdered(function ir.WindowFunc, node *syntax.Over) {
 
 // addWindow returns the column of a call. Calls over one window share an operator, unless one reads another.
 func (b *block) addWindow(spec *ir.Window, call *ir.WindowCall) *ir.Column {
-	spec = ir.MapExprs(spec, b.inline).(*ir.Window)
-	named := ir.Define(string(call.Func), b.inline(call))
+	named := ir.Define(string(call.Func), call)
 	if call.Func == ir.OverFrame {
 		named.Column.Name = callName(call.Args[0].(*ir.AggregateCall))
 	}

@@ -195,7 +195,7 @@ type Extend struct {
 	Replace bool
 }
 
-// Drop is |> DROP Columns. Like SET, it leaves the old columns within reach of their table's name.
+// Drop is |> DROP Columns.
 type Drop struct {
 	unplanned
 	ir.Span
