@@ -2,9 +2,12 @@
 package strategy
 
 import (
+	"maps"
+
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/physical"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/optimize/build"
 	"github.com/sqlc-go/sqlc-go/optimize/derive"
 	"github.com/sqlc-go/sqlc-go/optimize/estimate"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -15,7 +18,7 @@ func Plan(plan ir.Plan) (ir.Plan, error) {
 	if err := refuseNested(plan); err != nil {
 		return nil, err
 	}
-	return planner{estimate.New(plan)}.plan(plan), nil
+	return planner{estimate.New(plan)}.whole(plan), nil
 }
 
 // refuseNested reports a subquery that could not become a join.
@@ -37,32 +40,54 @@ func refuseNested(plan ir.Plan) error {
 
 type planner struct{ estimates *estimate.Estimator }
 
-func (p planner) plan(plan ir.Plan) ir.Plan {
+// plan returns an operator that gives at least those of its columns that are read above it.
+func (p planner) plan(plan ir.Plan, above ir.ColumnSet) ir.Plan {
+	read := ir.Uses(plan.Exprs()...)
+	maps.Copy(read, above)
 	switch n := plan.(type) {
 	case *ir.Join:
-		return p.join(n)
+		return p.join(n, read)
 	case *ir.Aggregate:
-		return &physical.HashAggregate{Input: p.plan(n.Input), Keys: n.Keys, Calls: n.Calls}
+		return &physical.HashAggregate{Input: p.plan(n.Input, read), Keys: n.Keys, Calls: n.Calls}
 	case *ir.Limit:
-		if sort, ok := n.Input.(*ir.Sort); ok && n.Count != nil {
-			return &physical.TopK{Input: p.plan(sort.Input), Keys: sort.Keys, Count: n.Count, Offset: n.Offset}
+		input := p.plan(n.Input, read)
+		if sort, ok := input.(*ir.Sort); ok && n.Count != nil {
+			return &physical.TopK{Input: sort.Input, Keys: sort.Keys, Count: n.Count, Offset: n.Offset}
 		}
+		return n.WithChildren([]ir.Plan{input})
+	case *ir.Sort, *ir.Window:
+		return tree.MapChildren(plan, func(input ir.Plan) ir.Plan { return stored(p.plan(input, read), read) })
+	case *ir.Union, *ir.Recursive:
+		return tree.MapChildren(plan, p.whole)
+	case *ir.With:
+		return n.WithChildren([]ir.Plan{p.whole(n.Definition), p.plan(n.Body, read)})
 	}
-	return tree.MapChildren(plan, p.plan)
+	return tree.MapChildren(plan, func(input ir.Plan) ir.Plan { return p.plan(input, read) })
+}
+
+func (p planner) whole(plan ir.Plan) ir.Plan { return p.plan(plan, derive.Outputs(plan)) }
+
+// stored drops, from rows that are about to be kept in memory, the columns that only a filter or a join below has read.
+func stored(plan ir.Plan, read ir.ColumnSet) ir.Plan {
+	return build.Keep(plan, build.Select(plan.Output(), func(c *ir.Column) bool { return read[c] }))
 }
 
 // join hashes on every equality between the sides. An inner join builds the side that join ordering put on the right.
-func (p planner) join(n *ir.Join) ir.Plan {
-	join := &physical.Join{Span: n.Span, Kind: n.Kind, Left: p.plan(n.Left), Right: p.plan(n.Right), Marker: n.Marker}
-	if key, ok := nullAwareKey(n); ok {
-		join.Keys, join.Residual, join.NullAware = []physical.JoinKey{key}, ir.Bool(true), true
-		return join
-	}
+func (p planner) join(n *ir.Join, read ir.ColumnSet) ir.Plan {
+	join := &physical.Join{Span: n.Span, Kind: n.Kind, Left: p.plan(n.Left, read), Right: p.plan(n.Right, read), Marker: n.Marker}
 	keys, residual := derive.JoinKeys(n)
 	join.Keys, join.Residual = keys, ir.AllOf(residual...)
-	if n.Kind != ir.Inner && !derive.Sorted(n.Left) {
+	if key, ok := nullAwareKey(n); ok {
+		join.Keys, join.Residual, join.NullAware = []physical.JoinKey{key}, ir.Bool(true), true
+	} else if n.Kind != ir.Inner && !derive.Sorted(n.Left) {
 		match, left, right := p.estimates.Sides(n)
 		join.BuildLeft = match.BuildLeft(n.Kind, left, right)
+	}
+	if join.BuildLeft || n.Kind.PadsLeft() {
+		join.Left = stored(join.Left, read)
+	}
+	if !join.BuildLeft || n.Kind.PadsRight() {
+		join.Right = stored(join.Right, read)
 	}
 	return join
 }
