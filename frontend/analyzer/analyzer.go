@@ -26,6 +26,8 @@ type Analyzer struct {
 	Params map[string]ir.Expr
 	// InferParams makes each other parameter an *ir.Param of the type that its place calls for, and not an error.
 	InferParams bool
+	// UninferredParams, if set, is the type of a parameter whose place calls for none.
+	UninferredParams *types.Type
 	// AllowScripts permits TRANSFORM ... USING, which runs a program.
 	AllowScripts bool
 	// Rules rewrite each unresolved tree before it is resolved, in order. That includes the queries of views.
@@ -63,6 +65,9 @@ func (a *Analyzer) run(ctx context.Context, resolve func(env) ir.Plan) ir.Plan {
 		var plan ir.Plan
 		known := len(inferred)
 		err := attempt(func() { plan = resolve(env{analysis: state}) })
+		if len(inferred) == known && len(state.untyped) > 0 && a.UninferredParams != nil {
+			inferred[state.untyped[0].Name] = a.UninferredParams
+		}
 		if len(inferred) > known {
 			continue
 		}

@@ -128,6 +128,7 @@ func (b *block) setsOf(nodes []ir.Expr, resolve func(ir.Expr) ir.Expr) [][]int {
 }
 
 func (b *block) expandSets(group *syntax.GroupingSets, resolve func(ir.Expr) ir.Expr) [][]int {
+	b.setsOf(group.Keys, resolve)
 	var elements [][]int
 	for _, element := range group.Sets {
 		elements = append(elements, b.setsOf(element, resolve)...)

@@ -112,7 +112,7 @@ func (c *Catalog) drop(name Name, ifExists, view bool) error {
 		return nil
 	case relation == nil:
 		return NoSuchRelation(name)
-	case relation.Database == "" || relation.Database == GlobalTemporary:
+	case relation.Temporary():
 	case view && relation.View == nil:
 		return sqlerr.New("WRONG_COMMAND_FOR_OBJECT_TYPE", "%s is a table", name).Suggest("use DROP TABLE")
 	case !view && relation.View != nil:
@@ -126,3 +126,6 @@ func (c *Catalog) drop(name Name, ifExists, view bool) error {
 func NoSuchRelation(name Name) *sqlerr.Error {
 	return sqlerr.New("TABLE_OR_VIEW_NOT_FOUND", "no table or view named %s", name)
 }
+
+// Temporary reports whether the relation is in no database of its own.
+func (r *Relation) Temporary() bool { return r.Database == "" || r.Database == GlobalTemporary }

@@ -14,10 +14,20 @@ import (
 type Table struct {
 	// Format and Comment are for DESCRIBE and SHOW. Set them before the table enters a catalog.
 	Format, Comment string
+	// Columns is the schema as CREATE TABLE declared it, if it did. The last Partitions of them partition the table.
+	Columns    []Column
+	Partitions int
 
 	mu    sync.Mutex
 	table ir.Table
 	rows  *vector.Table // nil unless the table lives in memory
+}
+
+// Column is a declared column of a table.
+type Column struct {
+	types.Field
+	Default ir.Expr // as the parser gave it, or nil
+	Comment string
 }
 
 // NewTable returns a table that reads from, which is nil if the table is only declared.

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/cli"
+	"github.com/sqlc-go/sqlc-go/runtime/output"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+type queryFlags struct {
+	scriptFlags
+	keepGoing bool
+}
+
+func queryCommand() *cobra.Command {
+	flags := &queryFlags{scriptFlags: scriptFlags{backend: engine.Auto}}
+	cmd := &cobra.Command{
+		Use:   "query [flags] (FILE.sql | -e SQL | -)",
+		Short: "Run statements and print their results",
+		Long: `Run the statements of a file, of -e, or of standard input, in order, and print their results.
+The exit status is 1 if a statement fails, and 2 if the command line is wrong.`,
+		Example: `  sqlc-go query -e "SELECT 1 + 1"
+  sqlc-go query --data ./sales report.sql --param since=2026-01-01
+  sqlc-go query --table t=trips.parquet -e "SELECT * FROM t LIMIT 10" --output first.csv`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			script, err := flags.open(cmd, args)
+			if err != nil {
+				return err
+			}
+			return flags.WithResults(func(results *cli.Results) error { return flags.runAll(cmd.Context(), script, results) })
+		},
+	}
+	flags.add(cmd)
+	addChoice(cmd, "engine", &flags.backend, engine.Backends, "run queries with this `ENGINE`")
+	flags.AddOutput(cmd.Flags())
+	cmd.Flags().BoolVar(&flags.keepGoing, "keep-going", false, "after a statement fails, go on to the next")
+	completeWith(cmd, "format", output.Names())
+	return cmd
+}
+
+func (f *queryFlags) runAll(ctx context.Context, s script, results *cli.Results) (failed error) {
+	for text := range parser.Split(s.source) {
+		start := time.Now()
+		switch err := s.runOne(ctx, text, results); {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case err == nil:
+			f.ReportTime(start)
+		case !f.keepGoing || errors.Is(err, cli.ErrOutput):
+			return err
+		default:
+			cli.Report(err)
+			failed = cli.ErrReported
+		}
+	}
+	return failed
+}
+
+func (s script) runOne(ctx context.Context, text ir.Span, results *cli.Results) error {
+	statement, err := s.engine.Parse(ctx, text, s.params)
+	if err != nil {
+		return err
+	}
+	result, err := statement.Run(ctx)
+	switch {
+	case result == nil:
+		return err
+	case isAssignment(statement.Syntax) && results.Format != "spark":
+		return nil // so that a script's SET adds no rows to its CSV or JSON
+	case is[*syntax.Explain](statement.Syntax) && results.Format == "table":
+		return result.Each(ctx, func(columns []*vector.Vector, rows []vector.Row) error {
+			return results.PrintText(string(columns[0].Cell(rows[0]).V))
+		})
+	default:
+		return results.Print(result.Schema(), result.Zone, func(sink cli.Sink) error { return result.Each(ctx, sink) })
+	}
+}
+
+func isAssignment(statement syntax.Statement) bool {
+	set, ok := statement.(*syntax.Set)
+	return ok && set.HasValue || is[*syntax.SetTimeZone](statement)
+}
+
+func is[T syntax.Statement](statement syntax.Statement) bool {
+	_, ok := statement.(T)
+	return ok
+}

@@ -1,0 +1,123 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/cli"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+var formats = cli.Formats{"parquet": parquet.Table}
+
+// scriptFlags are those of every command that reads SQL.
+type scriptFlags struct {
+	cli.Flags
+	sql       string
+	variables []string
+	backend   engine.Backend
+}
+
+func (f *scriptFlags) add(cmd *cobra.Command) {
+	cmd.Args = cobra.ArbitraryArgs
+	cmd.Flags().SortFlags = false
+	cmd.Flags().StringVarP(&f.sql, "execute", "e", "", "take this `SQL` in place of a file")
+	f.AddInput(cmd.Flags())
+	cmd.Flags().StringArrayVar(&f.variables, "define", nil, "replace ${NAME} in the SQL by some text, as `NAME=TEXT`")
+	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"sql"}, cobra.ShellCompDirectiveFilterFileExt)
+	cobra.CheckErr(cmd.MarkFlagDirname("data"))
+}
+
+// script is SQL and the session that it runs in.
+type script struct {
+	source *sqlerr.Source
+	engine *engine.Engine
+	params engine.Params
+}
+
+func (f *scriptFlags) open(cmd *cobra.Command, args []string) (s script, err error) {
+	if s.params, err = f.params(); err != nil {
+		return s, err
+	}
+	if s.engine, err = f.session(); err != nil {
+		return s, err
+	}
+	s.source, err = f.read(cmd, args)
+	return s, err
+}
+
+func (f *scriptFlags) session() (_ *engine.Engine, err error) {
+	options := engine.Options{Backend: f.backend, Threads: int(f.Threads), Formats: formats, TrustSQL: true, SparkLayout: f.Format == "spark"}
+	if options.Zone, err = f.Zone(); err != nil {
+		return nil, err
+	}
+	if options.Variables, err = cli.Pairs("--define", "NAME=TEXT", f.variables); err != nil {
+		return nil, err
+	}
+	tables, err := f.OpenTables(formats)
+	session := engine.New(options)
+	for name, table := range tables {
+		if err := session.Register(name, table); err != nil {
+			return nil, err
+		}
+	}
+	return session, err
+}
+
+func (f *scriptFlags) params() (engine.Params, error) {
+	texts, err := f.Parameters()
+	return engine.Params{Convert: func(param *ir.Param, settings fn.Settings) (value.Cell, error) {
+		return cli.ParseParam(texts, param.Name, param.T, settings)
+	}}, err
+}
+
+func (f *scriptFlags) read(cmd *cobra.Command, args []string) (*sqlerr.Source, error) {
+	switch inline := cmd.Flags().Changed("execute"); {
+	case inline && len(args) == 0:
+		return parser.Decode("<sql>", []byte(f.sql))
+	case inline || len(args) != 1:
+		return nil, cli.Usagef("give one of: a file, -e SQL, or - for standard input")
+	case args[0] == "-":
+		content, err := readAll(cmd.Context(), os.Stdin)
+		if err != nil {
+			return nil, sqlerr.Wrap(err, "FAILED_READ_FILE", "cannot read standard input")
+		}
+		return parser.Decode("<stdin>", content)
+	}
+	content, err := os.ReadFile(args[0])
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, sqlerr.New("PATH_NOT_FOUND", "there is no file %s", args[0]).Suggest("to give the SQL itself, put -e before it")
+	case err != nil:
+		return nil, sqlerr.Wrap(err, "FAILED_READ_FILE", "cannot read the SQL")
+	}
+	return parser.Decode(args[0], content)
+}
+
+// readAll gives up on Ctrl-C, which does not interrupt a read from a terminal.
+func readAll(ctx context.Context, from io.Reader) ([]byte, error) {
+	var content []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		content, err = io.ReadAll(from)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return content, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}

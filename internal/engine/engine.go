@@ -1,0 +1,78 @@
+// Package engine wires the compiler's stages together and runs statements.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+)
+
+// Backend is a way to run a query.
+type Backend string
+
+// The back ends. One that is asked for by name is used or refused, never swapped for another.
+const (
+	Auto      Backend = "auto"
+	Plugin    Backend = "plugin"
+	Binary    Backend = "binary"
+	Interpret Backend = "interpret"
+)
+
+// Backends lists every back end.
+var Backends = []Backend{Auto, Plugin, Binary, Interpret}
+
+// Options configure an Engine. The zero value works.
+type Options struct {
+	Backend Backend        // Auto by default
+	Threads int            // by default, one for each core
+	Zone    *time.Location // the time zone that a session starts in; by default the machine's
+
+	// Formats opens the files of a table by the name of their format.
+	Formats map[string]func(path string) source.Table
+	// Variables are what ${name} stands for until SET changes it.
+	Variables map[string]string
+	// TrustSQL lets statements run programs with TRANSFORM, and read the environment with ${env:NAME}.
+	TrustSQL bool
+	// SparkLayout shapes the results of DESCRIBE and SHOW TABLES as the spark-sql command does.
+	SparkLayout bool
+
+	// NoOptimizer runs only the rules without which a plan cannot run. CheckPlans checks the plan after each rule.
+	NoOptimizer, CheckPlans bool
+}
+
+// Engine is one session: a catalog and settings. It is safe for concurrent use.
+type Engine struct {
+	options Options
+	catalog *catalog.Catalog
+
+	settings *settings
+	writing  sync.Mutex // held by a statement that reads a table or view in order to replace it
+}
+
+// New returns an engine with an empty catalog.
+func New(options Options) *Engine {
+	options.Backend = cmp.Or(options.Backend, Auto)
+	options.Threads = cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
+	if options.Zone == nil {
+		options.Zone = datetime.LocalZone()
+	}
+	e := &Engine{options: options, catalog: catalog.New(), settings: newSettings(options)}
+	e.catalog.Files = func(_ context.Context, format, path string) (source.Table, error) {
+		if open := options.Formats[format]; open != nil {
+			return open(path), nil
+		}
+		return nil, nil
+	}
+	return e
+}
+
+// Register makes rows a table of the current database, in place of any of that name.
+func (e *Engine) Register(name string, rows source.Table) error {
+	return e.catalog.CreateTable(catalog.Name{name}, catalog.NewTable(rows, nil, nil), catalog.Permanent, catalog.Replace)
+}

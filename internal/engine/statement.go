@@ -1,0 +1,157 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
+	"github.com/sqlc-go/sqlc-go/frontend/builtin"
+	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/gen/registry"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// Statement is a parsed statement, with the parameters and the moment that it runs under.
+type Statement struct {
+	Syntax syntax.Statement
+	Text   ir.Span
+
+	engine   *Engine
+	settings fn.Settings
+	params   Params
+	analyzer analyzer.Analyzer
+}
+
+// Parse substitutes variables in the text of one statement, and parses it.
+func (e *Engine) Parse(ctx context.Context, text ir.Span, params Params) (*Statement, error) {
+	s := &Statement{Text: parser.Substitute(text, e.settings.variable), engine: e, params: params, settings: e.moment()}
+	s.analyzer = analyzer.Analyzer{
+		Catalog:      e.catalog,
+		Binder:       &builtin.Binder{Functions: registry.Builtins, Evaluate: evaluator(s.settings)},
+		Params:       params.Values,
+		AllowScripts: e.options.TrustSQL,
+	}
+	return s, s.guard(func() (err error) {
+		evaluate := func(expr ir.Expr) (*ir.Literal, error) { return s.evaluate(ctx, expr) }
+		s.Syntax, err = parser.Statement(s.Text, parser.Options{Evaluate: evaluate})
+		return err
+	})
+}
+
+func (e *Engine) moment() fn.Settings {
+	return fn.Settings{Zone: e.settings.timeZone(), Now: time.Now().UnixMicro()}
+}
+
+// Run parses and runs one statement. See [Statement.Run].
+func (e *Engine) Run(ctx context.Context, text ir.Span, params Params) (*Result, error) {
+	s, err := e.Parse(ctx, text, params)
+	if err != nil {
+		return nil, err
+	}
+	return s.Run(ctx)
+}
+
+// Run carries out a command. A query is only analysed: it runs when its result is read. The result is nil if there is none.
+func (s *Statement) Run(ctx context.Context) (result *Result, err error) {
+	err = s.guard(func() error {
+		plan, err := s.rows(ctx)
+		if plan != nil && err == nil {
+			result = &Result{Plan: plan, Zone: s.settings.Zone, statement: s}
+		}
+		return err
+	})
+	return result, err
+}
+
+// guard turns a panic into an error, and places an error that has no place at the start of the statement.
+func (s *Statement) guard(f func() error) error {
+	err := sqlerr.Guard(f)
+	if fault := (*sqlerr.Error)(nil); errors.As(err, &fault) && err == error(fault) { //nolint:errorlint // a wrapper must be kept
+		return fault.At(ir.Span{Source: s.Text.Source, Start: s.Text.Start, End: s.Text.Start})
+	}
+	return err
+}
+
+// rows returns the plan of a statement's result, or runs one that has none.
+func (s *Statement) rows(ctx context.Context) (ir.Plan, error) {
+	switch node := s.Syntax.(type) {
+	case *syntax.Query:
+		return s.analyze(ctx, node.Plan)
+	case *syntax.DescribeQuery:
+		return s.describeQuery(ctx, node)
+	case *syntax.Describe:
+		return s.describe(ctx, node)
+	case *syntax.Show:
+		return s.show(ctx, node)
+	case *syntax.Explain:
+		return s.explainStatement(ctx, node)
+	case *syntax.Set:
+		return s.set(node)
+	case *syntax.SetTimeZone:
+		return s.setTimeZone(ctx, node)
+	default:
+		return nil, s.command(ctx)
+	}
+}
+
+func (s *Statement) command(ctx context.Context) error {
+	switch node := s.Syntax.(type) {
+	case *syntax.CreateDatabase:
+		return s.createDatabase(node)
+	case *syntax.CreateTable:
+		return s.createTable(ctx, node)
+	case *syntax.CreateView:
+		return s.createView(ctx, node)
+	case *syntax.CreateFunction:
+		return s.createFunction(ctx, node)
+	case *syntax.Declare:
+		return s.declare(ctx, node)
+	case *syntax.DropObject:
+		return at(node.Name, s.drop(node))
+	case *syntax.Insert:
+		return s.insert(ctx, node)
+	case *syntax.Truncate:
+		return s.truncate(node)
+	case *syntax.Use:
+		return at(node.Database, s.engine.catalog.Use(databaseName(node.Database)))
+	case *syntax.SetVariables:
+		return s.setVariables(ctx, node)
+	case *syntax.Reset:
+		s.engine.settings.reset(node.Key)
+		return nil
+	default:
+		return sqlerr.New(sqlerr.Internal, "no code runs a %T", node)
+	}
+}
+
+// at places an error, which may be nil, at a node.
+func at(node interface{ Where() ir.Span }, err error) error {
+	if err == nil {
+		return nil
+	}
+	return sqlerr.From(err, sqlerr.Internal).At(node.Where())
+}
+
+func errAt(node interface{ Where() ir.Span }, class sqlerr.Class, format string, args ...any) *sqlerr.Error {
+	return sqlerr.New(class, format, args...).At(node.Where())
+}
+
+// evaluate computes an expression that reads no row.
+func (s *Statement) evaluate(ctx context.Context, expr ir.Expr) (*ir.Literal, error) {
+	plan, err := s.analyze(ctx, selectOf(expr))
+	if err != nil {
+		return nil, err
+	}
+	row, err := s.onlyRow(ctx, plan)
+	if err != nil {
+		return nil, err
+	}
+	row[0].Span = expr.Where()
+	return row[0], nil
+}
+
+func selectOf(exprs ...ir.Expr) ir.Plan { return &syntax.Select{Input: ir.OneRow(), Items: exprs} }

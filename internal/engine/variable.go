@@ -1,0 +1,62 @@
+package engine
+
+import (
+	"context"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+)
+
+func (s *Statement) declare(ctx context.Context, node *syntax.Declare) (err error) {
+	initial := ir.Null(node.T)
+	if node.Default != nil {
+		if initial, err = s.evaluate(ctx, castTo(node.Default, node.T)); err != nil {
+			return err
+		}
+	}
+	return at(node.Name, s.engine.catalog.DeclareVariable(node.Name.Parts, initial, node.OrReplace))
+}
+
+// setVariables computes every value before it assigns any.
+func (s *Statement) setVariables(ctx context.Context, node *syntax.SetVariables) error {
+	variables, err := s.variablesNamed(node.Names)
+	if err != nil {
+		return err
+	}
+	plan, err := s.analyze(ctx, replaceDefaults(node.Query, func(i int, _ string) ir.Expr {
+		return variables[min(i, len(variables)-1)].Default
+	}))
+	if err != nil {
+		return err
+	}
+	if got := len(plan.Output()); got != len(variables) {
+		return errAt(node.Names[0], "ASSIGNMENT_ARITY_MISMATCH", "%d variables are given %d values", len(variables), got)
+	}
+	row, err := s.onlyRow(ctx, plan)
+	for i := 0; i < len(row) && err == nil; i++ {
+		row[i].Span = node.Names[i].Span
+		row[i], err = s.evaluate(ctx, castTo(row[i], variables[i].Value.T))
+	}
+	for i := 0; i < len(row) && err == nil; i++ {
+		err = s.engine.catalog.SetVariable(node.Names[i].Parts, row[i])
+	}
+	return err
+}
+
+func (s *Statement) variablesNamed(names []*syntax.Name) (variables []catalog.Variable, err error) {
+	taken := map[string]bool{}
+	for _, name := range names {
+		variable, ok := s.engine.catalog.Variable(name.Parts)
+		key := strings.ToLower(name.Parts[len(name.Parts)-1])
+		switch {
+		case !ok:
+			return nil, errAt(name, "UNRESOLVED_VARIABLE", "no variable named %s", name).Suggest("make one with DECLARE")
+		case taken[key]:
+			return nil, errAt(name, "DUPLICATE_ASSIGNMENTS", "%s is assigned twice", name)
+		}
+		variables, taken[key] = append(variables, variable), true
+	}
+	return variables, nil
+}

@@ -1,0 +1,35 @@
+package sqlcgo
+
+import (
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/internal/engine"
+)
+
+// Option configures a Session.
+type Option struct{ apply func(*engine.Options) }
+
+// Engine is a way to run queries.
+type Engine = engine.Backend
+
+// The engines. One that is asked for by name is used or refused, never swapped for another.
+const (
+	Auto      = engine.Auto      // picks one for each query
+	Plugin    = engine.Plugin    // compiles each query and loads it into this process
+	Binary    = engine.Binary    // compiles each query to a program of its own
+	Interpret = engine.Interpret // needs no Go toolchain
+)
+
+// WithEngine sets how queries run. The default is [Auto].
+func WithEngine(e Engine) Option { return Option{func(o *engine.Options) { o.Backend = e }} }
+
+// WithThreads sets how many threads a query may use. The default is one for each core.
+func WithThreads(n int) Option { return Option{func(o *engine.Options) { o.Threads = n }} }
+
+// WithTimeZone sets the zone that the session starts in. The default is the machine's.
+func WithTimeZone(zone *time.Location) Option {
+	return Option{func(o *engine.Options) { o.Zone = zone }}
+}
+
+// AllowScripts lets SQL run programs with TRANSFORM, and read the environment with ${env:NAME}.
+func AllowScripts() Option { return Option{func(o *engine.Options) { o.TrustSQL = true }} }

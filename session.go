@@ -1,0 +1,122 @@
+// Package sqlcgo runs Spark SQL inside a Go program.
+package sqlcgo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// Error is a fault in a query or its data, with Spark's error class and the place in the SQL.
+type Error = sqlerr.Error
+
+// ErrClosed is the error of anything that a closed Session is asked to do, or was doing.
+var ErrClosed = errors.New("sqlcgo: the session is closed")
+
+// Session holds tables, views, functions and settings. It is safe for concurrent use.
+type Session struct {
+	engine *engine.Engine
+
+	mu      sync.Mutex
+	closed  bool
+	running map[*context.CancelCauseFunc]bool
+}
+
+// Open returns a session with no tables.
+func Open(options ...Option) (*Session, error) {
+	config := engine.Options{Backend: engine.Auto, Formats: map[string]func(string) source.Table{"parquet": parquet.Table}}
+	for _, option := range options {
+		option.apply(&config)
+	}
+	if config.Threads < 0 {
+		return nil, fmt.Errorf("sqlcgo: cannot run on %d threads", config.Threads)
+	}
+	if !slices.Contains(engine.Backends, config.Backend) {
+		return nil, fmt.Errorf("sqlcgo: there is no engine %q", config.Backend)
+	}
+	return &Session{engine: engine.New(config), running: map[*context.CancelCauseFunc]bool{}}, nil
+}
+
+// Close cancels the session's queries, and refuses new ones.
+func (s *Session) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.closed = true
+	for cancel := range s.running {
+		(*cancel)(ErrClosed)
+	}
+	return nil
+}
+
+// whileOpen runs work under a context that Close cancels.
+func (s *Session) whileOpen(ctx context.Context, work func(context.Context) error) error {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	s.mu.Lock()
+	s.running[&cancel] = true
+	err := ErrClosed
+	closed := s.closed
+	s.mu.Unlock()
+	if !closed {
+		err = work(ctx)
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.running, &cancel)
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+// Register makes a source, such as parquet.Table(path), a table of the current database, in place of any of that name.
+func (s *Session) Register(name string, table source.Table) error {
+	return s.whileOpen(context.Background(), func(context.Context) error { return s.engine.Register(name, table) })
+}
+
+// SQL analyses one query, which runs when its rows are asked for. Any other statement runs at once.
+// Each argument is the value of a question mark, in order, or is [Named].
+func (s *Session) SQL(statement string, args ...any) *DataFrame {
+	df := &DataFrame{session: s}
+	df.err = s.whileOpen(context.Background(), func(ctx context.Context) (err error) {
+		df.result, err = s.run(ctx, parser.Whole(sourceOf(statement)), args)
+		return err
+	})
+	return df
+}
+
+// Exec runs the statements of a script in order, up to the first that fails, and drops their rows.
+func (s *Session) Exec(ctx context.Context, script string, args ...any) error {
+	return s.whileOpen(ctx, func(ctx context.Context) error {
+		for statement := range parser.Split(sourceOf(script)) {
+			result, err := s.run(ctx, statement, args)
+			if result != nil {
+				err = result.Each(ctx, func([]*vector.Vector, []vector.Row) error { return nil })
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (s *Session) run(ctx context.Context, statement ir.Span, args []any) (*engine.Result, error) {
+	params, err := paramsOf(args)
+	if err != nil {
+		return nil, err
+	}
+	return s.engine.Run(ctx, statement, params)
+}
+
+func sourceOf(text string) *sqlerr.Source { return &sqlerr.Source{Name: "<sql>", Text: text} }
