@@ -116,7 +116,8 @@ func (p *parser) keywordCall() ir.Expr {
 }
 
 func (p *parser) cast() ir.Expr {
-	start, try := p.pos, p.next().key == "TRY_CAST"
+	start := p.pos
+	try := p.next().key == "TRY_CAST"
 	p.expect("(")
 	input := p.expr()
 	p.expect("AS")

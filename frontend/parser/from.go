@@ -56,7 +56,8 @@ var joinKinds = map[string]ir.JoinKind{
 }
 
 func (p *parser) join(left ir.Plan) ir.Plan {
-	start, join := p.pos, &syntax.Join{Left: left, Natural: p.accept("NATURAL")}
+	start := p.pos
+	join := &syntax.Join{Left: left, Natural: p.accept("NATURAL")}
 	if p.at("LEFT") && p.peek(1).is("SEMI", "ANTI") {
 		p.pos++
 	}
@@ -193,7 +194,8 @@ func (p *parser) bucketFraction() float64 {
 
 func (p *parser) lateralViews(plan ir.Plan) ir.Plan {
 	for start := p.pos; p.accept("LATERAL", "VIEW"); start = p.pos {
-		view, callStart := &syntax.LateralView{Input: plan, Outer: p.accept("OUTER")}, p.pos
+		view := &syntax.LateralView{Input: plan, Outer: p.accept("OUTER")}
+		callStart := p.pos
 		view.Call = p.arguments(callStart, p.dottedName())
 		if !p.at("AS") {
 			view.Name = p.identifier()

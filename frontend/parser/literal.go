@@ -182,7 +182,8 @@ func codePoint(text, prefix string, digits, base int) (r rune, rest string, ok b
 
 // typedLiteral parses a word and a string: DATE '2020-01-01'.
 func (p *parser) typedLiteral() ir.Expr {
-	start, kind := p.pos, p.next().key
+	start := p.pos
+	kind := p.next().key
 	text := p.stringText()
 	var literal ir.Expr
 	switch span := p.since(start); kind {

@@ -61,7 +61,8 @@ func (p *parser) simpleName() *syntax.Name {
 // pipeSet parses assignments, each of which sees those before it.
 func (p *parser) pipeSet(plan ir.Plan) ir.Plan {
 	for more := true; more; more = p.accept(",") {
-		start, target := p.pos, p.objectName()
+		start := p.pos
+		target := p.objectName()
 		if len(target.Parts) > 1 {
 			p.failAt(target.Span, invalidSyntax, "|> SET assigns only whole columns, by a name of one part")
 		}

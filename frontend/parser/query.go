@@ -244,7 +244,8 @@ func (p *parser) selectList() *syntax.Select {
 func (p *parser) hints() (hints []syntax.Hint) {
 	for p.accept("/*+") {
 		for more := true; more; more = !p.accept("*/") {
-			start, hint := p.pos, syntax.Hint{Name: strings.ToUpper(p.plainIdentifier())}
+			start := p.pos
+			hint := syntax.Hint{Name: strings.ToUpper(p.plainIdentifier())}
 			if p.at("(") {
 				hint.Args = parenList(p, p.expr)
 			}

@@ -16,7 +16,7 @@ import (
 
 // Decode returns the text of a SQL file: UTF-8, or UTF-16 with a byte-order mark, with either kind of line end.
 func Decode(name string, content []byte) (*sqlerr.Source, error) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), content)
+	decoded, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), content)
 	source := &sqlerr.Source{Name: name, Text: strings.ReplaceAll(string(decoded), "\r\n", "\n")}
 	if err != nil {
 		end := len(source.Text)
