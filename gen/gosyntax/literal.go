@@ -38,7 +38,7 @@ func (l Literals) value(v reflect.Value, elideType bool) jen.Code {
 		if !elideType {
 			prefix.Add(typeName(v.Type()))
 		}
-		return prefix.Add(l.members(v))
+		return prefix.Add(l.Members(v))
 	case reflect.String:
 		return jen.Lit(v.String())
 	case reflect.Bool:
@@ -51,7 +51,8 @@ func (l Literals) value(v reflect.Value, elideType bool) jen.Code {
 	}
 }
 
-func (l Literals) members(v reflect.Value) jen.Code {
+// Members spells the braces of a composite literal.
+func (l Literals) Members(v reflect.Value) jen.Code {
 	var items []jen.Code
 	if v.Kind() == reflect.Struct {
 		for field, member := range v.Fields() {

@@ -52,7 +52,10 @@ func (s *stream) accumulate(call *ir.AggregateCall, state int, group *pipeline.V
 		failf("DISTINCT is left in %s", call.Func.Name)
 	}
 	s.note("add to " + call.Format(&s.printer))
-	stmt := &pipeline.Accumulate{State: state, Group: group}
+	stmt := &pipeline.Accumulate{Name: call.Func.Name, State: state, Group: group}
+	for _, c := range ir.Uses(call.Args...).Sorted() {
+		stmt.Name += " " + c.Name
+	}
 	add := func() {
 		stmt.Invocation = s.invocation(s.applicationOf(call.Span, specialized(call), call.Args, call.T))
 		s.emit(stmt)

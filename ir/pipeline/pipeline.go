@@ -103,6 +103,7 @@ type Call struct {
 // Accumulate adds a row to the State-th aggregate of its group. Group is nil if there is only one.
 type Accumulate struct {
 	Invocation
+	Name  string
 	State int
 	Group *Var
 }

@@ -1,0 +1,174 @@
+package golang
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/sqlc-go/sqlc-go/gen/gosyntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+func (l *loop) call(s *pipeline.Call) []jen.Code {
+	g, skipped := s.Func.Go, l.skipped(s.Invocation)
+	stable := !slices.ContainsFunc(s.Args, func(arg pipeline.Operand) bool {
+		v, ok := arg.(*pipeline.Var)
+		return ok && v.Mutable
+	})
+	if s.Func.Operator != "" {
+		return l.define(s.Out, cell{l.operator(s), skipped}, stable)
+	}
+	invocation := primary(func() *jen.Statement { return l.callee(s.Instance).Call(l.arguments(s.Invocation)...) })
+	held := func(result *term) *term {
+		if s.TypeArgs.Resolve(g.Result) != goTypeOf(s.Out) {
+			return convert(result, goTypeOf(s.Out))
+		}
+		return result
+	}
+	if !g.MayFail && !g.MayBeNull && (skipped == never || harmless(s.Instance)) {
+		return l.define(s.Out, cell{held(invocation), skipped}, stable && harmless(s.Instance))
+	}
+
+	results, noValue, name := []jen.Code{jen.Id("v")}, never, "v"
+	direct := skipped == never && s.Out.Slot == pipeline.Local && s.TypeArgs.Resolve(g.Result) == goTypeOf(s.Out)
+	if skipped == never {
+		name = l.names.Fresh(s.Out.Name)
+		results[0] = jen.Id(name)
+	}
+	if g.MayBeNull {
+		ok := l.names.Fresh("ok")
+		results, noValue = append(results, jen.Id(ok)), not(l.use(ok))
+		direct = false
+	}
+	if g.MayFail {
+		results = append(results, jen.Err())
+	}
+	code := []jen.Code{jen.List(results...).Op(":=").Add(invocation.spell())}
+	if s.Try {
+		noValue, direct = logical("||", noValue, binary("!=", fixed(jen.Err()), fixed(jen.Nil()))), false
+	} else if g.MayFail {
+		code = append(code, jen.If(jen.Err().Op("!=").Nil()).Block(failAt(s.Invocation)))
+	}
+	if direct {
+		l.cells[s.Out] = cell{l.use(name), never}
+		return append(code, l.excuse(name)...)
+	}
+	declared := l.declare(s.Out, skipped != never || noValue != never)
+	code = append(code, l.assign(s.Out, cell{held(fixed(jen.Id(name))), noValue})...)
+	if skipped == never {
+		return append(declared, code...)
+	}
+	return append(declared, jen.If(skipped.spell()).Block(l.assign(s.Out, cell{null: always})...).Else().Block(code...))
+}
+
+func failAt(s pipeline.Invocation) jen.Code {
+	return jen.Return(batch().Dot("Fail").Call(jen.Lit(int(s.Site)), jen.Err()))
+}
+
+// harmless reports whether a function is cheap, and safe to call on whatever a NULL row holds.
+func harmless(f pipeline.Instance) bool {
+	return f.Func.Go.Package == gosyntax.Fn+"/op" && !slices.ContainsFunc(f.Func.Go.Params, func(p ir.GoParam) bool {
+		return p.Role != ir.Argument || f.TypeArgs.Resolve(p.Type).Layout() == types.StringLayout
+	})
+}
+
+// skipped returns the condition that an argument is NULL where the function takes none.
+func (l *loop) skipped(s pipeline.Invocation) *term {
+	var nulls []*term
+	for i, arg := range s.Args {
+		if !s.Func.Go.Argument(i).Optional {
+			nulls = append(nulls, l.cell(arg).null)
+		}
+	}
+	return logical("||", nulls...)
+}
+
+// operator spells a call of a function that Go has syntax for.
+func (l *loop) operator(s *pipeline.Call) *term {
+	a := l.cell(s.Args[0])
+	switch operator := s.Func.Operator; operator {
+	case "isnull":
+		return a.null
+	case "istrue":
+		return logical("&&", not(a.null), a.value)
+	case "value":
+		return a.value
+	case "convert":
+		return convert(a.value, goTypeOf(s.Out))
+	case "!":
+		return not(a.value)
+	case "&&", "||":
+		return logical(operator, a.value, l.cell(s.Args[1]).value)
+	default:
+		return binary(operator, a.value, l.cell(s.Args[1]).value)
+	}
+}
+
+func (l *loop) callee(f pipeline.Instance) *jen.Statement {
+	if l.host != nil && !inCore(f.Func.Go.Package) {
+		return jen.Id(l.host.variable(l.File, f))
+	}
+	return gosyntax.Instance(f.Func.Go, f.TypeArgs)
+}
+
+func (l *loop) arguments(s pipeline.Invocation) (args []jen.Code) {
+	typeAt := func(i int) jen.Code { return batch().Dot("Types").Index(jen.Lit(i)) }
+	g, next := s.Func.Go, 0
+	for p, param := range g.Params {
+		switch param.Role {
+		case ir.Context:
+			args = append(args, jen.Op("&").Add(batch()).Dot("Context"))
+		case ir.ResultType:
+			args = append(args, typeAt(s.Type))
+		case ir.ArgumentType:
+			args = append(args, typeAt(s.ArgTypes[next-1]))
+		default:
+			end := next + 1
+			if g.Variadic && p == len(g.Params)-1 {
+				end = len(s.Args)
+			}
+			for ; next < end; next++ {
+				args = append(args, l.argument(s.Args[next], s.TypeArgs.Resolve(param.Type), param.Optional))
+			}
+		}
+	}
+	return args
+}
+
+func (l *loop) argument(arg pipeline.Operand, want ir.GoType, optional bool) jen.Code {
+	c := l.cell(arg)
+	if want != goTypeOf(arg) {
+		c.value = convert(c.value, want)
+	}
+	if optional {
+		return gosyntax.Opt(want, c.value.spell(), c.null.spell())
+	}
+	return c.value.spell()
+}
+
+func (l *loop) accumulate(s *pipeline.Accumulate) []jen.Code {
+	if l.states[s.State] == nil {
+		states := jen.Qual(gosyntax.Kernel, "States").Types(gosyntax.Instance(s.Func.Go, s.TypeArgs)).Call(batch(), jen.Lit(s.State))
+		if s.Group == nil {
+			states = jen.Op("&").Add(states).Index(jen.Lit(0))
+		}
+		l.states[s.State] = l.hoist(s.Name, states)
+	}
+	skipped := l.skipped(s.Invocation)
+	if skipped == always {
+		return nil
+	}
+	add := l.states[s.State].spell()
+	if s.Group != nil {
+		add.Index(l.cell(s.Group).value.spell())
+	}
+	if add.Dot("Add").Call(l.arguments(s.Invocation)...); s.Func.Go.MayFail {
+		add = jen.If(jen.Err().Op(":=").Add(add), jen.Err().Op("!=").Nil()).Block(failAt(s.Invocation))
+	}
+	if skipped != never {
+		add = jen.If(not(skipped).spell()).Block(add)
+	}
+	return []jen.Code{add}
+}

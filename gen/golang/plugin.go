@@ -1,0 +1,100 @@
+package golang
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/sqlc-go/sqlc-go/gen/gosyntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+)
+
+// CorePackages are those of which a plugin has its own copy. Sharing one with the host would tie the plugin to
+// exactly how the host was built.
+var CorePackages = []string{
+	gosyntax.Types, gosyntax.Decimal, gosyntax.Value, gosyntax.Runtime + "/sqlerr", gosyntax.Vector, gosyntax.Kernel,
+	gosyntax.Fn, gosyntax.Fn + "/op", gosyntax.Fn + "/agg",
+}
+
+func inCore(importPath string) bool { return slices.Contains(CorePackages, importPath) }
+
+// LinkSymbol names a plugin's one export, a func(host []unsafe.Pointer) unsafe.Pointer. It takes a pointer to each
+// of the host's functions, and returns a pointer to a [][]kernel.Func: the kernels of each query. The copy's types
+// are not the host's, but they are compiled from the same source by the same compiler, so their layouts are.
+const LinkSymbol = "Link"
+
+// Plugin is the source of a plugin's main package.
+type Plugin struct {
+	Source []byte
+	// Host lists the functions that it must be given.
+	Host []pipeline.Instance
+}
+
+// NewPlugin returns the plugin that holds the kernels of the queries.
+func NewPlugin(queries ...*pipeline.Query) (Plugin, error) {
+	f := NewFile("", "main")
+	f.host, f.NoFormat = &hostFuncs{}, true
+	f.Names.Reserve(LinkSymbol, "host", "kernels")
+	tables := make([]jen.Code, len(queries))
+	for i, q := range queries {
+		tables[i] = kernelTable(f.kernels("", q))
+	}
+	f.Var().Id("kernels").Op("=").Index().Index().Qual(gosyntax.Kernel, "Func").Add(gosyntax.Lines(tables...))
+	pointer := jen.Qual("unsafe", "Pointer")
+	var link []jen.Code
+	for i, instance := range f.host.instances {
+		f.Var().Id(f.host.names[i]).Add(signature(instance))
+		link = append(link, jen.Id(f.host.names[i]).Op("=*").Parens(jen.Op("*").Add(signature(instance))).Call(jen.Id("host").Index(jen.Lit(i))))
+	}
+	link = append(link, jen.Return(pointer.Clone().Call(jen.Op("&").Id("kernels"))))
+	f.Func().Id(LinkSymbol).Params(jen.Id("host").Index().Add(pointer)).Add(pointer).Block(link...)
+	source, err := f.Source()
+	return Plugin{source, f.host.instances}, err
+}
+
+// hostFuncs are the functions that a plugin calls through variables.
+type hostFuncs struct {
+	instances []pipeline.Instance
+	names     []string
+}
+
+func (h *hostFuncs) variable(f *File, instance pipeline.Instance) string {
+	at := slices.IndexFunc(h.instances, func(known pipeline.Instance) bool {
+		return known.Func.Go == instance.Func.Go && known.TypeArgs == instance.TypeArgs
+	})
+	if at < 0 {
+		// No local has an underscore, so none that was named before can hide the variable.
+		name := "host_" + f.Names.Fresh("func "+instance.Func.Go.Name)
+		at, h.instances, h.names = len(h.instances), append(h.instances, instance), append(h.names, name)
+	}
+	return h.names[at]
+}
+
+// signature spells the type of a function.
+func signature(f pipeline.Instance) jen.Code {
+	g := f.Func.Go
+	params := make([]jen.Code, len(g.Params))
+	for i, param := range g.Params {
+		t := gosyntax.Type(f.TypeArgs.Resolve(param.Type))
+		switch {
+		case param.Role == ir.Context:
+			t = jen.Op("*").Qual(gosyntax.Fn, "Context")
+		case param.Role != ir.Argument:
+			t = jen.Op("*").Qual(gosyntax.Types, "Type")
+		case param.Optional:
+			t = jen.Qual(gosyntax.Value, "Opt").Types(t)
+		}
+		if params[i] = t; g.Variadic && i == len(params)-1 {
+			params[i] = jen.Op("...").Add(t)
+		}
+	}
+	results := []jen.Code{gosyntax.Type(f.TypeArgs.Resolve(g.Result))}
+	if g.MayBeNull {
+		results = append(results, jen.Bool())
+	}
+	if g.MayFail {
+		results = append(results, jen.Error())
+	}
+	return jen.Func().Params(params...).Params(results...)
+}

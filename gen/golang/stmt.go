@@ -1,0 +1,145 @@
+package golang
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/sqlc-go/sqlc-go/gen/gosyntax"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+)
+
+func (l *loop) block(stmts []pipeline.Stmt) (code []jen.Code) {
+	for _, stmt := range stmts {
+		code = append(code, l.stmt(stmt)...)
+	}
+	return code
+}
+
+func (l *loop) stmt(stmt pipeline.Stmt) []jen.Code {
+	switch s := stmt.(type) {
+	case *pipeline.Call:
+		return l.call(s)
+	case *pipeline.Accumulate:
+		return l.accumulate(s)
+	case *pipeline.Declare:
+		return l.declare(s.Var, l.mayBeNull[s.Var])
+	case *pipeline.Set:
+		from := l.cell(s.From)
+		if from.null != never {
+			l.mayBeNull[s.Var] = true
+		}
+		return l.assign(s.Var, from)
+	case *pipeline.If:
+		return l.branch(l.cell(s.Cond).value, s.Then, s.Else)
+	case *pipeline.While:
+		test := l.block(s.Test)
+		cond := l.cell(s.Cond).value
+		if len(test) == 0 {
+			return []jen.Code{jen.For(cond.spell()).Block(l.block(s.Body)...)}
+		}
+		exit := jen.If(not(cond).spell()).Block(jen.Break())
+		return []jen.Code{jen.For().Block(slices.Concat(test, []jen.Code{exit}, l.block(s.Body))...)}
+	default:
+		panic(fmt.Sprintf("unknown statement %T", stmt))
+	}
+}
+
+func (l *loop) branch(cond *term, then, otherwise []pipeline.Stmt) []jen.Code {
+	if len(then) == 0 {
+		cond, then, otherwise = not(cond), otherwise, nil
+	}
+	switch cond {
+	case always:
+		return l.block(then)
+	case never:
+		return l.block(otherwise)
+	}
+	code := jen.If(cond.spell()).Block(l.block(then)...)
+	if rest := l.block(otherwise); len(rest) > 0 {
+		code.Else().Block(rest...)
+	}
+	return []jen.Code{code}
+}
+
+// declare gives v a place that can be assigned to: its slot, or locals.
+func (l *loop) declare(v *pipeline.Var, nullable bool) (code []jen.Code) {
+	if v.Slot != pipeline.Local {
+		l.cells[v] = l.slot(v, nullable, true)
+		return nil
+	}
+	variable := func(name string, t jen.Code) *term {
+		name = l.names.Fresh(name)
+		code = append(code, jen.Var().Id(name).Add(t))
+		code = append(code, l.excuse(name)...)
+		local := l.use(name)
+		local.local = name
+		return local
+	}
+	c := cell{variable(v.Name, gosyntax.Type(goTypeOf(v))), never}
+	if nullable {
+		c.null = variable(v.Name+" null", jen.Bool())
+	}
+	l.cells[v] = c
+	return code
+}
+
+// excuse uses a variable that nothing else does, as happens when only its being NULL matters.
+func (l *loop) excuse(name string) []jen.Code {
+	if l.wasUsed[name] {
+		return nil
+	}
+	return []jen.Code{jen.Id("_").Op("=").Id(name)}
+}
+
+// target spells a place for assigning to, which does not count as a use of a local.
+func target(place *term) *jen.Statement {
+	if place.local != "" {
+		return jen.Id(place.local)
+	}
+	return place.spell()
+}
+
+// assign sets a declared variable. Its two parts change at once, since the new value may depend on either.
+func (l *loop) assign(v *pipeline.Var, from cell) []jen.Code {
+	var places, values []jen.Code
+	to := l.cells[v]
+	if from.null != always && from.value != to.value {
+		places, values = append(places, target(to.value)), append(values, from.value.spell())
+	}
+	if to.null != never && from.null != to.null {
+		places, values = append(places, target(to.null)), append(values, from.null.spell())
+	}
+	if len(places) == 0 {
+		return nil
+	}
+	return []jen.Code{jen.List(places...).Op("=").List(values...)}
+}
+
+// define gives an immutable variable a value that can be computed for any row.
+func (l *loop) define(v *pipeline.Var, from cell, stable bool) (code []jen.Code) {
+	if v.Slot != pipeline.Local {
+		return append(l.declare(v, from.null != never), l.assign(v, from)...)
+	}
+	if stable && l.reads[v] == 1 {
+		l.cells[v] = from // it is spelt where it is used
+		return nil
+	}
+	variable := func(name string, t *term) *term {
+		if t == always || t == never {
+			return t
+		}
+		if t.untyped {
+			t = convert(t, goTypeOf(v))
+		}
+		name = l.names.Fresh(name)
+		code = append(append(code, jen.Id(name).Op(":=").Add(t.spell())), l.excuse(name)...)
+		return l.use(name)
+	}
+	if from.value = variable(v.Name, from.value); !stable || from.null.level < primaryLevel {
+		from.null = variable(v.Name+" null", from.null)
+	}
+	l.cells[v] = from
+	return code
+}

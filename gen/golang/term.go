@@ -1,0 +1,137 @@
+package golang
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/sqlc-go/sqlc-go/gen/gosyntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+)
+
+// Go's precedences, which decide where parentheses go.
+const (
+	orLevel = iota + 1
+	andLevel
+	compareLevel
+	addLevel
+	multiplyLevel
+	primaryLevel
+)
+
+var levels = map[string]int{
+	"||": orLevel, "&&": andLevel, "==": compareLevel, "!=": compareLevel, "<": compareLevel, "<=": compareLevel,
+	">": compareLevel, ">=": compareLevel, "+": addLevel, "-": addLevel, "|": addLevel, "*": multiplyLevel, "&": multiplyLevel,
+}
+
+// term is a Go expression. It is spelt only if it is used, which is how a variable is known to be used.
+type term struct {
+	spell func() *jen.Statement
+	level int
+	// untyped is set for a constant that takes its type from its context.
+	untyped bool
+	// local names the variable, if the term is one that is assigned to.
+	local string
+	// operator and operands are set for !, && and ||, which simplify, and which a filter evaluates without branches.
+	operator string
+	operands []*term
+}
+
+func primary(spell func() *jen.Statement) *term { return &term{spell: spell, level: primaryLevel} }
+
+func fixed(code *jen.Statement) *term { return primary(code.Clone) }
+
+var (
+	always = fixed(jen.True())
+	never  = fixed(jen.False())
+)
+
+// within spells t as an operand of an operator of that level.
+func (t *term) within(level int) *jen.Statement {
+	if t.level < level {
+		return jen.Parens(t.spell())
+	}
+	return t.spell()
+}
+
+func binary(operator string, a, b *term) *term {
+	level := levels[operator]
+	return &term{
+		spell: func() *jen.Statement { return a.within(level).Op(operator).Add(b.within(level + 1)) },
+		level: level, untyped: a.untyped && b.untyped && level > compareLevel,
+	}
+}
+
+// logical joins conditions with && or ||, leaving out those that are repeated or make no difference.
+func logical(operator string, terms ...*term) *term {
+	neutral, decisive := always, never
+	if operator == "||" {
+		neutral, decisive = never, always
+	}
+	var operands []*term
+	for _, t := range terms {
+		parts := []*term{t}
+		if t.operator == operator {
+			parts = t.operands
+		}
+		for _, part := range parts {
+			if part == decisive {
+				return decisive
+			}
+			if part != neutral && !slices.Contains(operands, part) {
+				operands = append(operands, part)
+			}
+		}
+	}
+	if len(operands) == 0 {
+		return neutral
+	}
+	joined := fold(operator, operands)
+	if len(operands) > 1 {
+		joined.operator, joined.operands = operator, operands
+	}
+	return joined
+}
+
+func fold(operator string, terms []*term) *term {
+	joined := terms[0]
+	for _, t := range terms[1:] {
+		joined = binary(operator, joined, t)
+	}
+	return joined
+}
+
+func not(t *term) *term {
+	switch {
+	case t == always:
+		return never
+	case t == never:
+		return always
+	case t.operator == "!":
+		return t.operands[0]
+	}
+	negated := primary(func() *jen.Statement { return jen.Op("!").Add(t.within(primaryLevel)) })
+	negated.operator, negated.operands = "!", []*term{t}
+	return negated
+}
+
+// count is 1 if t holds and 0 if not, computed without a branch.
+func count(t *term) *term {
+	if t.operator != "&&" && t.operator != "||" {
+		return primary(func() *jen.Statement { return jen.Qual(gosyntax.Vector, "Count").Call(t.spell()) })
+	}
+	counts := make([]*term, len(t.operands))
+	for i, operand := range t.operands {
+		counts[i] = count(operand)
+	}
+	return fold(t.operator[:1], counts)
+}
+
+func convert(t *term, to ir.GoType) *term {
+	return primary(func() *jen.Statement { return gosyntax.Type(to).Call(t.spell()) })
+}
+
+// cell is a SQL value in Go: what it is if it is not NULL, and whether it is.
+type cell struct {
+	value, null *term
+}
