@@ -86,7 +86,7 @@ func (c *call) divide(a, b ir.Expr) ir.Expr {
 	if isAnyInterval(a.Type()) {
 		return c.scaleInterval("/", a, b)
 	}
-	if a.Type().Kind == types.NullKind {
+	if a.Type().Kind == types.NullKind && b.Type().IsNumeric() {
 		a = c.cast(a, types.Double)
 	}
 	return c.arith(ir.Divide, a, b)
@@ -120,7 +120,10 @@ func (c *call) signed(calendar bool) ir.Expr {
 	if t := c.typeOf(0); t.IsNumeric() || coerce.IsInterval(t) || calendar && t.Kind == types.CalendarKind {
 		return c.Args[0]
 	}
-	return c.arg(0, types.Double)
+	if !coerce.CanImplicitCast(c.typeOf(0), types.Double) {
+		c.wrongType(0, "a number or an interval")
+	}
+	return c.cast(c.Args[0], types.Double)
 }
 
 // unary applies one function to a number, and the overload of c's own name to an interval.

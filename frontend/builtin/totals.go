@@ -13,7 +13,7 @@ const (
 )
 
 func init() {
-	const summable = "(value T) where T: numeric|year_month|day_time +aggregate"
+	const summable = "(value any) +aggregate"
 	define("count(values ...any) +aggregate", "Returns the number of rows in which no argument is NULL. count(*) counts all.", count)
 	define("sum"+summable, "Returns the sum of the values.", func(c *call) ir.Expr { return c.sum("sum") })
 	define("try_sum"+summable, "Returns the sum of the values, or NULL if it overflows.",
@@ -46,16 +46,19 @@ func (c *call) allPresent(rest, present []ir.Expr) ir.Expr {
 	})
 }
 
-// summand returns the argument in the type in which it is added up.
+// summand returns the argument as a number or an interval. A timestamp counts as its seconds.
 func (c *call) summand() ir.Expr {
-	if c.typeOf(0).IsFloating() {
+	if c.typeOf(0).Kind == types.TimestampKind {
 		return c.cast(c.Args[0], types.Double)
 	}
-	return c.widenInteger(c.Args[0])
+	return c.signed(false)
 }
 
 func (c *call) sum(name string) ir.Expr {
-	value := c.summand()
+	value := c.widenInteger(c.summand())
+	if value.Type().IsFloating() {
+		value = c.cast(value, types.Double)
+	}
 	t := value.Type()
 	if t.Kind == types.DecimalKind {
 		t = coerce.BoundedDecimal(t.Precision+sumDigits, t.Scale)
@@ -65,10 +68,11 @@ func (c *call) sum(name string) ir.Expr {
 
 // average divides the very calls that sum and count bind to, so that a query that asks for those too computes each once.
 func (c *call) average(sum string) ir.Expr {
-	count := c.call("count", c.Args[0])
-	switch t := c.typeOf(0); t.Kind {
+	value := c.summand()
+	count := c.call("count", value)
+	switch t := value.Type(); t.Kind {
 	case types.BigIntKind:
-		return c.divide(c.call("$wide_sum", c.Args[0]), count)
+		return c.divide(c.call("$wide_sum", value), count)
 	case types.DecimalKind:
 		mean := coerce.BoundedDecimal(t.Precision+averageDigits, t.Scale+averageDigits)
 		return &ir.Arith{Span: c.Span, Op: ir.Divide, Left: c.sum(sum), Right: c.cast(count, coerce.AsDecimal(count.Type())), T: mean}

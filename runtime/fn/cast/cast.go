@@ -183,15 +183,21 @@ func (c caster) fromExact(to *types.Type, d decimal.Decimal, from *types.Type) (
 // fromInterval counts an interval in its last field, or drops the fields that another type of interval lacks.
 func (c caster) fromInterval(to *types.Type, interval int64, from *types.Type) (value.Cell, error) {
 	switch {
-	case to.Kind == from.Kind && to.To == types.Second:
-		return c.packDigits(to, decimal.Wide(interval)), nil
 	case to.Kind == from.Kind:
-		return c.packDigits(to, decimal.Wide(interval-interval%datetime.UnitLength(to.To))), nil
+		return c.packDigits(to, decimal.Wide(withinFields(interval, to))), nil
 	case from.To == types.Second:
 		return c.fromExact(to, decimal.New(interval, microDigits), from)
 	default:
 		return c.fromExact(to, decimal.New(interval/datetime.UnitLength(from.To), 0), from)
 	}
+}
+
+// withinFields drops the part of an interval that is smaller than the last field of t.
+func withinFields(interval int64, t *types.Type) int64 {
+	if t.To == types.Second {
+		return interval
+	}
+	return interval - interval%datetime.UnitLength(t.To)
 }
 
 func (c caster) fromDatetime(to *types.Type, n int64, from *types.Type) (value.Cell, error) {

@@ -85,7 +85,7 @@ func AppendOutput(buf []byte, c value.Cell, t *types.Type, zone *time.Location) 
 	}
 	switch list := value.List(c.V); t.Kind {
 	case types.YearMonthKind, types.DayTimeKind:
-		return datetime.AppendIntervalOutput(buf, c.V.Int64(), t)
+		return datetime.AppendIntervalOutput(buf, withinFields(c.V.Int64(), t), t)
 	case types.ArrayKind:
 		return append(appendOutputMembers(append(buf, '['), list, t, zone), ']')
 	case types.StructKind:
