@@ -31,16 +31,14 @@ const (
 // Stages lists the stages in order.
 var Stages = []Stage{Analyzed, Optimized, Physical, GoSource}
 
-var errNoBackend = sqlerr.New("UNSUPPORTED_FEATURE", "no back end is linked")
-
-func evaluator(settings fn.Settings) ir.Evaluator { return interp.Evaluator(settings) }
+var errNoCompiler = sqlerr.New("UNSUPPORTED_FEATURE", "generating Go is not supported")
 
 // plan takes an analysed plan through the compiler, up to a stage.
 func (e *Engine) plan(plan ir.Plan, settings fn.Settings, stage Stage) (ir.Plan, error) {
 	if stage == Analyzed {
 		return plan, nil
 	}
-	optimizer := optimize.Optimizer{Functions: registry.Builtins, Evaluate: evaluator(settings), Off: e.options.NoOptimizer}
+	optimizer := optimize.Optimizer{Functions: registry.Builtins, Evaluate: interp.Evaluator(settings), Off: e.options.NoOptimizer}
 	if e.options.CheckPlans {
 		optimizer.Observe = check.Rewrite
 	}
@@ -53,25 +51,29 @@ func (e *Engine) plan(plan ir.Plan, settings fn.Settings, stage Stage) (ir.Plan,
 
 // execute runs an analysed plan.
 func (e *Engine) execute(ctx context.Context, plan ir.Plan, settings fn.Settings, sink Sink) error {
+	if e.options.Backend == Plugin || e.options.Backend == Binary {
+		return errNoCompiler
+	}
 	plan, err := e.plan(plan, settings, Physical)
 	if err != nil {
 		return err
 	}
-	q, err := lower.Lower(plan, lower.Options{Evaluate: evaluator(settings)})
+	query, err := lower.Lower(plan, lower.Options{Evaluate: interp.Evaluator(settings)})
 	if err != nil {
 		return err
 	}
 	var inputs exec.Inputs
-	for _, table := range q.Tables {
+	for _, table := range query.Tables {
 		inputs.Tables = append(inputs.Tables, table.Source)
 	}
-	return interp.NewQuery(q).Run(ctx, inputs, exec.Options{Threads: e.options.Threads, Zone: settings.Zone, Now: time.UnixMicro(settings.Now)}, sink)
+	options := exec.Options{Threads: e.options.Threads, Zone: settings.Zone, Now: time.UnixMicro(settings.Now)}
+	return interp.NewQuery(query).Run(ctx, inputs, options, sink)
 }
 
 // explain shows an analysed plan as it stands after a stage.
 func (e *Engine) explain(_ context.Context, plan ir.Plan, settings fn.Settings, stage Stage) (string, error) {
 	if stage == GoSource {
-		return "", errNoBackend
+		return "", errNoCompiler
 	}
 	plan, err := e.plan(plan, settings, stage)
 	if err != nil {

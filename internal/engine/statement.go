@@ -9,6 +9,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/gen/interp"
 	"github.com/sqlc-go/sqlc-go/gen/registry"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
@@ -31,7 +32,7 @@ func (e *Engine) Parse(ctx context.Context, text ir.Span, params Params) (*State
 	s := &Statement{Text: parser.Substitute(text, e.settings.variable), engine: e, params: params, settings: e.moment()}
 	s.analyzer = analyzer.Analyzer{
 		Catalog:      e.catalog,
-		Binder:       &builtin.Binder{Functions: registry.Builtins, Evaluate: evaluator(s.settings)},
+		Binder:       &builtin.Binder{Functions: registry.Builtins, Evaluate: interp.Evaluator(s.settings)},
 		Params:       params.Values,
 		AllowScripts: e.options.TrustSQL,
 	}
