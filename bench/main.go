@@ -1,0 +1,33 @@
+// Command bench compares sqlc-go with DuckDB: its answers, its speed and its reading of Parquet.
+package main
+
+import (
+	"fmt"
+	"os"
+)
+
+const usage = `usage: go run . COMMAND [FLAGS]
+
+  tpch, tpcds   run the queries on both engines from the same Parquet files, and check the answers
+  parquet       check that both engines read the same values from a folder of Parquet files
+  scan          time the decoding of each column of a Parquet table
+
+Add -h to a command for its flags.
+`
+
+func main() {
+	commands := map[string]func(args []string) error{
+		"tpch":    func(args []string) error { return runSuite("tpch", args) },
+		"tpcds":   func(args []string) error { return runSuite("tpcds", args) },
+		"parquet": checkParquet,
+		"scan":    timeScan,
+	}
+	if len(os.Args) < 2 || commands[os.Args[1]] == nil {
+		fmt.Fprint(os.Stderr, usage)
+		os.Exit(2)
+	}
+	if err := commands[os.Args[1]](os.Args[2:]); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
