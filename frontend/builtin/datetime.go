@@ -112,11 +112,11 @@ func init() {
 	define("make_timestamp|try_make_timestamp(date date)", "Returns the start of date in the session's time zone.",
 		func(c *call) ir.Expr { return c.cast(c.Args[0], types.Timestamp) })
 
-	// Spark's forms with a TIME, a type that it keeps switched off.
-	withTime := func(c *call) ir.Expr { return c.wrongType(1, "a TIME, which is not supported") }
-	define("make_timestamp|make_timestamp_ltz|try_make_timestamp|try_make_timestamp_ltz(date date, time any, timezone? string)",
-		"Is not supported.", withTime)
-	define("make_timestamp_ntz|try_make_timestamp_ntz(date date, time any)", "Is not supported.", withTime)
+	const timeDoc = "Returns NULL. Spark keeps its TIME type switched off, so time can only be NULL."
+	define("make_timestamp|make_timestamp_ltz|try_make_timestamp|try_make_timestamp_ltz(date date, time void, timezone? string)",
+		timeDoc, func(*call) ir.Expr { return ir.Null(types.Timestamp) })
+	define("make_timestamp_ntz|try_make_timestamp_ntz(date date, time void)",
+		timeDoc, func(*call) ir.Expr { return ir.Null(types.TimestampNTZ) })
 	define("make_timestamp_ntz|try_make_timestamp_ntz(year int, month int, day int, hour int, min int, sec decimal(16,6))",
 		"Returns the TIMESTAMP_NTZ with those fields. The try_ form gives NULL for fields out of range.",
 		func(c *call) ir.Expr { return c.call(c.Name, c.Args...) })

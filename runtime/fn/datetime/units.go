@@ -135,7 +135,7 @@ func addUnits(name string, quantity, timestamp int64, zone *time.Location) (int6
 	if e.overflowed {
 		return 0, errTimestampOverflow
 	}
-	return shift(timestamp, int64(months), int64(days)+micros/civil.Day, micros%civil.Day, zone)
+	return shift(timestamp, int64(months), int64(days), micros, zone)
 }
 
 // TimestampDiff returns the number of whole units from start to end, by the clocks of the session's time zone.
