@@ -73,7 +73,7 @@ func (a *Analyzer) run(ctx context.Context, resolve func(env) ir.Plan) ir.Plan {
 		}
 		check(err)
 		state.checkParamsTyped()
-		return separateSubqueries(plan, map[ir.Plan]bool{})
+		return separateSubqueries(a.readSpecialValues(plan), map[ir.Plan]bool{})
 	}
 }
 
