@@ -55,6 +55,11 @@ func RowNumber(input ir.Plan, partition []ir.Expr, order []ir.SortKey) (ir.Plan,
 	return &ir.Window{Input: input, PartitionBy: partition, OrderBy: order, Calls: []ir.Named{number}}, number.Column
 }
 
+// Nulls defines each column as NULL.
+func Nulls(columns []*ir.Column) []ir.Named {
+	return Map(columns, func(c *ir.Column) ir.Named { return ir.Named{Column: c, Expr: ir.Null(c.T)} })
+}
+
 // Fresh returns new columns with the names and types of these.
 func Fresh(columns []*ir.Column) []*ir.Column {
 	fresh := make([]*ir.Column, len(columns))

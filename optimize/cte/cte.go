@@ -8,11 +8,34 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/optimize/build"
 	"github.com/sqlc-go/sqlc-go/optimize/derive"
+	"github.com/sqlc-go/sqlc-go/optimize/estimate"
 )
 
 // Inline puts a CTE's definition in place of its readers if there is only one, or if it is cheaper to repeat than to keep.
 // A cheap definition has a bounded size, so a chain of them cannot grow exponentially.
-func Inline(plan ir.Plan) ir.Plan {
+func Inline(plan ir.Plan) ir.Plan { return inline(plan, isCheap) }
+
+// InlineLargeJoins repeats a few joins that give more rows than their tables have. Keeping those rows costs as much
+// as making them, and would stop each reader's run-time filters from reaching the scans.
+func InlineLargeJoins(plan ir.Plan) ir.Plan {
+	const maxOperators = 12
+	estimates := estimate.New(plan)
+	return inline(plan, func(definition ir.Plan) bool {
+		operators, stored := tree.Collect[ir.Plan](definition), 0.0
+		for _, operator := range operators {
+			switch n := operator.(type) {
+			case *ir.Scan:
+				stored += estimate.Table(n).Rows
+			case *ir.Join, *ir.Filter, *ir.Project:
+			default:
+				return false
+			}
+		}
+		return len(operators) <= maxOperators && ir.DeterministicPlan(definition) && estimates.Of(definition).Rows > stored
+	})
+}
+
+func inline(plan ir.Plan, repeatable func(definition ir.Plan) bool) ir.Plan {
 	reads, inlined := map[*ir.CTE]int{}, map[*ir.CTE]ir.Plan{}
 	countReads(plan, 1, reads)
 	var visit func(ir.Plan) ir.Plan
@@ -23,7 +46,7 @@ func Inline(plan ir.Plan) ir.Plan {
 				return visit(n.Body)
 			}
 			definition := visit(n.Definition)
-			if reads[n.CTE] == 1 || isCheap(definition) {
+			if reads[n.CTE] == 1 || repeatable(definition) {
 				inlined[n.CTE] = definition
 				return visit(n.Body)
 			}

@@ -10,6 +10,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/optimize/build"
 	"github.com/sqlc-go/sqlc-go/optimize/derive"
 	"github.com/sqlc-go/sqlc-go/optimize/estimate"
+	"github.com/sqlc-go/sqlc-go/optimize/simplify"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -30,7 +31,7 @@ func (a Aggregator) AggregateEagerly(root ir.Plan) ir.Plan {
 		if !ok || !derive.All(agg.Calls, build.Decomposable) || !derive.Deterministic(agg.Exprs()...) {
 			return plan
 		}
-		s := splitter{a.Aggregates, estimates, agg}
+		s := splitter{Aggregates: a.Aggregates, estimates: estimates, agg: agg}
 		switch input := agg.Input.(type) {
 		case *ir.Join:
 			return s.belowJoin(input)
@@ -45,17 +46,26 @@ type splitter struct {
 	build.Aggregates
 	estimates *estimate.Estimator
 	agg       *ir.Aggregate
+	// conditions has, for some calls, the filter that only the final aggregate can apply.
+	conditions map[int]ir.Expr
 }
 
 // partial groups input by those of its columns that are read above it. It gives up unless that leaves far fewer rows.
 func (s splitter) partial(input ir.Plan, readAbove ir.ColumnSet, calls []ir.Expr) (*ir.Aggregate, bool) {
 	keys := build.Select(input.Output(), func(c *ir.Column) bool { return readAbove[c] })
 	partial := &ir.Aggregate{Input: input, Keys: ir.Pass(keys...)}
-	for _, call := range calls {
+	for _, call := range simplify.WithoutRepeats(calls) {
 		partial.Calls = append(partial.Calls, ir.Define("partial", call))
 	}
 	rows := s.estimates.Of(input).Rows
 	return partial, len(keys) > 0 && !slices.ContainsFunc(keys, hasFloats) && rows >= leastRows && s.estimates.Of(partial).Rows*2 <= rows
+}
+
+// resultsOf returns, for each call, the one of columns that stands where partial computes it.
+func resultsOf(calls []ir.Expr, partial *ir.Aggregate, columns []*ir.Column) []*ir.Column {
+	return build.Map(calls, func(call ir.Expr) *ir.Column {
+		return columns[slices.IndexFunc(partial.Calls, func(item ir.Named) bool { return ir.Equivalent(item.Expr, call) })]
+	})
 }
 
 // hasFloats finds the keys whose equal values can still be told apart, as 0.0 and -0.0 can.
@@ -65,7 +75,9 @@ func hasFloats(c *ir.Column) bool { return c.T.Contains((*types.Type).IsFloating
 func (s splitter) final(input ir.Plan, partials []*ir.Column) *ir.Aggregate {
 	final := &ir.Aggregate{Input: input, Keys: s.agg.Keys}
 	for i, item := range s.agg.Calls {
-		final.Calls = append(final.Calls, ir.Define(item.Column.Name, s.Combine(build.CallOf(item), partials[i])))
+		combined := s.Combine(build.CallOf(item), partials[i])
+		combined.Filter = s.conditions[i]
+		final.Calls = append(final.Calls, ir.Define(item.Column.Name, combined))
 	}
 	return final
 }
@@ -79,69 +91,6 @@ func (s splitter) finish(final *ir.Aggregate) ir.Plan {
 		}
 	}
 	return build.Project(final, s.agg.Output(), values)
-}
-
-// belowJoin groups the side that the calls read. Rows of one group match the same rows of the other side,
-// so a partial result is repeated or dropped exactly as its rows would have been.
-func (s splitter) belowJoin(join *ir.Join) ir.Plan {
-	if join.Kind != ir.Inner && join.Kind != ir.LeftOuter || !ir.Deterministic(join.Cond) || !derive.All(s.agg.Calls, cannotFail) {
-		return s.agg
-	}
-	readAbove := ir.Uses(append(ir.ExprsOf(s.agg.Keys), join.Cond)...)
-	for i, side := range join.Children() {
-		columns := derive.Outputs(side)
-		if !ir.Uses(ir.ExprsOf(s.agg.Calls)...).SubsetOf(columns) || i == 1 && join.Kind == ir.LeftOuter && !s.skipsPadding(columns) {
-			continue
-		}
-		partial, shrinks := s.partial(side, readAbove, ir.ExprsOf(s.agg.Calls))
-		if !shrinks {
-			continue
-		}
-		children := join.Children()
-		children[i] = partial
-		next := join.WithChildren(children).(*ir.Join)
-		if match, left, right := s.estimates.Sides(next); next.Kind == ir.Inner && match.BuildLeft(ir.Inner, left, right) {
-			next.Left, next.Right = next.Right, next.Left
-		}
-		final := s.final(next, ir.ColumnsOf(partial.Calls))
-		// A run-time filter can make a join's cost negative, so both totals include the work that it saves.
-		below := s.estimates.Work(side)
-		if s.cost(partial, next, final)+below < mostOfCost*(s.cost(join, s.agg)+below) {
-			return s.finish(final)
-		}
-	}
-	return s.agg
-}
-
-func (s splitter) cost(operators ...ir.Plan) (total float64) {
-	for _, operator := range operators {
-		total += s.estimates.Cost(operator)
-	}
-	return total
-}
-
-// skipsPadding reports whether every call ignores a row in which the columns are NULL. count(*) does not.
-func (s splitter) skipsPadding(columns ir.ColumnSet) bool {
-	return derive.All(s.agg.Calls, func(item ir.Named) bool {
-		return slices.ContainsFunc(build.CallOf(item).Args, func(arg ir.Expr) bool { return derive.NullWhen(arg, columns) })
-	})
-}
-
-// cannotFail reports whether the call may see rows that the join would have dropped.
-// A sum may if its type has room for ten billion of its values.
-func cannotFail(item ir.Named) bool {
-	const headroom = 10
-	call := build.CallOf(item)
-	if slices.ContainsFunc(call.Children(), ir.MayFail) {
-		return false
-	}
-	if call.Func.Name != "sum" || call.T.IsFloating() {
-		return true
-	}
-	if cast, ok := call.Args[0].(*ir.Cast); ok && call.T.IsIntegral() {
-		return cast.Input.Type().IsIntegral() && cast.Input.Type().Kind < call.T.Kind
-	}
-	return call.T.Precision >= call.Args[0].Type().Precision+headroom
 }
 
 // belowExpand computes the finest grouping set first, so that only its rows are copied for the others.
@@ -166,7 +115,8 @@ func (s splitter) belowExpand(expand *ir.Expand) ir.Plan {
 			add(column, func(row []ir.Expr) ir.Expr { return row[i] })
 		}
 	}
-	partial, shrinks := s.partial(expand.Input, ir.Uses(next.Exprs()...), build.Substitute(ir.ExprsOf(s.agg.Calls), common))
+	calls := build.Substitute(ir.ExprsOf(s.agg.Calls), common)
+	partial, shrinks := s.partial(expand.Input, ir.Uses(next.Exprs()...), calls)
 	if !shrinks || !derive.Deterministic(expand.Exprs()...) {
 		return s.agg
 	}
@@ -175,5 +125,5 @@ func (s splitter) belowExpand(expand *ir.Expand) ir.Plan {
 		add(column, func([]ir.Expr) ir.Expr { return partial.Calls[i].Column })
 	}
 	next.Input = partial
-	return s.finish(s.final(next, copies))
+	return s.finish(s.final(next, resultsOf(calls, partial, copies)))
 }

@@ -23,6 +23,8 @@ type Column struct {
 	// Work is the cost beneath that shrinks in proportion when a run-time filter on this column reaches its scan.
 	Work   float64
 	origin *origin
+	// aggregated values are the results of an aggregate call.
+	aggregated bool
 }
 
 // origin stands for the table that columns came from.
@@ -56,7 +58,7 @@ func stored(t *types.Type, stats source.ColumnStatistics, table *origin) Column 
 		c.HasRange = c.HasRange && c.Min <= c.Max && !math.IsInf(c.Max-c.Min, 0)
 	}
 	if c.HasRange && c.Step > 0 {
-		c.Distinct = min(c.Distinct, c.span()/c.Step)
+		c.fitRange(math.Round(c.span() / c.Step))
 	}
 	if t.Kind == types.BooleanKind {
 		c.Distinct = 2
@@ -64,6 +66,18 @@ func stored(t *types.Type, stats source.ColumnStatistics, table *origin) Column 
 	c.Distinct = max(min(c.Distinct, table.rows), 1)
 	c.Domain = c.Distinct
 	return c
+}
+
+// fitRange corrects the distinct count by the number of values that the range has room for.
+func (c *Column) fitRange(room float64) {
+	const many, rowsForEach, mostMissed = 1000, 5, 25
+	switch {
+	case room == c.origin.rows && c.Guessed: // a serial key
+		c.Guessed = false
+	case c.Distinct > many && room*rowsForEach < c.origin.rows && room < c.Distinct*mostMissed:
+		c.Distinct = room // a count from a sample is far too low where values come in runs
+	}
+	c.Distinct = min(c.Distinct, room)
 }
 
 // span is the width of the range, with both ends.

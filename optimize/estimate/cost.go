@@ -7,8 +7,9 @@ import (
 
 // Costs for each row, in probes of a small table.
 const (
-	scanCost   = 0.3 // to decode a column
-	filterCost = 0.25
+	scanCost = 0.3 // to decode a column
+	// FilterCost is what a run-time filter spends on each row of a scan.
+	FilterCost = 0.25
 	indexCost  = 3
 	copyCost   = 0.5 // to keep a column of the build side
 )
@@ -42,9 +43,9 @@ func (m Match) Cost(kind ir.JoinKind, left, right Side, buildLeft bool) float64 
 	if keepsProbe || probe.Work == 0 {
 		passing = 1
 	}
-	cost := build.Rows*(indexCost+copyCost*build.Width) + probe.Rows*(filterCost+passing) - probe.Work*(1-passing)
+	cost := build.Rows*(indexCost+copyCost*build.Width) + probe.Rows*(FilterCost+passing) - probe.Work*(1-passing)
 	if !m.Hashed || m.Residual < 1 || buildLeft && kind != ir.Inner {
-		cost += left.Rows * right.Rows * m.Pairs * filterCost // each candidate pair is visited
+		cost += left.Rows * right.Rows * m.Pairs * FilterCost // each candidate pair is visited
 	}
 	return cost
 }

@@ -174,11 +174,17 @@ func (r Relation) Groups(keys []ir.Expr) float64 {
 
 func (r Relation) group(agg *ir.Aggregate) Relation {
 	groups := r.Groups(ir.ExprsOf(agg.Keys))
-	return r.project(agg.Keys).mapColumns(groups, func(c *Column) {
+	out := r.project(agg.Keys).mapColumns(groups, func(c *Column) {
 		if c.Distinct = min(c.Distinct, groups); c.Work > 0 {
 			c.Work += r.Rows * groupCost(agg)
 		}
 	})
+	for _, call := range agg.Calls {
+		result := out.unknown()
+		result.aggregated = true
+		out.Columns[call.Column] = result
+	}
+	return out
 }
 
 func (r Relation) expand(n *ir.Expand) Relation {

@@ -112,6 +112,9 @@ func (r Relation) narrowToValues(e ir.Expr, n int) float64 {
 func (r Relation) narrowToRange(e *ir.Compare) float64 {
 	c := r.Value(e.Left)
 	literal, ok := e.Right.(*ir.Literal)
+	if ok && c.aggregated {
+		return otherFraction // a HAVING mostly looks for outliers
+	}
 	if !ok || literal.Null || !c.HasRange || c.span() == 0 {
 		return rangeFraction
 	}

@@ -58,6 +58,28 @@ func narrow(join *ir.Join, cond ir.Expr) *ir.Join {
 	return &narrowed
 }
 
+// MakeAntiJoin recognises LEFT JOIN ... WHERE right.key IS NULL. The column must be one that no matched row has NULL in.
+func MakeAntiJoin(filter *ir.Filter) ir.Plan {
+	join, ok := filter.Input.(*ir.Join)
+	if !ok || join.Kind != ir.LeftOuter {
+		return filter
+	}
+	unmatched, stay := movable(filter, func(cond ir.Expr) bool {
+		test, ok := cond.(*ir.IsNull)
+		if !ok {
+			return false
+		}
+		column, _ := test.Input.(*ir.Column)
+		return derive.Outputs(join.Right)[column] && (ir.RejectsNull(join.Cond)[column] || ir.NotNull(join.Right)[column])
+	})
+	if len(unmatched) == 0 {
+		return filter
+	}
+	right := ir.Refresh(join.Right)
+	anti := build.Join(ir.Anti, join.Left, right, ir.Substitute(join.Cond, build.Bindings(join.Right.Output(), ir.Refs(right.Output()))))
+	return build.Filter(build.Extend(anti, build.Nulls(join.Right.Output())...), stay...)
+}
+
 // PushFilterIntoJoin adds a filter to an inner join's condition. For other joins it moves conditions to a side
 // that is never padded: on a padded side, a dropped row would come back as NULLs.
 func PushFilterIntoJoin(filter *ir.Filter) ir.Plan {

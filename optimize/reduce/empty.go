@@ -45,15 +45,18 @@ func neverMatches(join *ir.Join) bool {
 
 // DropUnmatchedJoin replaces a join in which nothing can match by its left side, if that is what it gives.
 func DropUnmatchedJoin(join *ir.Join) ir.Plan {
-	if !neverMatches(join) || join.Kind == ir.Inner || join.Kind == ir.Semi || join.Kind.PadsLeft() {
+	if !neverMatches(join) {
 		return join
 	}
-	return build.Extend(join.Left, build.Map(join.Output()[len(join.Left.Output()):], func(c *ir.Column) ir.Named {
-		if c == join.Marker {
-			return ir.Named{Column: c, Expr: ir.Bool(false)}
-		}
-		return ir.Named{Column: c, Expr: ir.Null(c.T)}
-	})...)
+	switch join.Kind {
+	case ir.Anti:
+		return join.Left
+	case ir.Mark:
+		return build.Extend(join.Left, ir.Named{Column: join.Marker, Expr: ir.Bool(false)})
+	case ir.LeftOuter, ir.Single:
+		return build.Extend(join.Left, build.Nulls(join.Right.Output())...)
+	}
+	return join
 }
 
 // FlattenUnion merges nested unions and drops empty inputs.
