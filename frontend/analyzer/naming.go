@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/builtin"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -77,6 +78,9 @@ func (e env) spell(node ir.Expr) string {
 	case *syntax.Subscript:
 		return e.spell(n.Input) + "[" + e.spell(n.Index) + "]"
 	case *ir.Cast:
+		if n.T.IsNested() {
+			return e.spell(n.Input)
+		}
 		return ir.If(n.Try, "TRY_") + "CAST(" + e.spell(n.Input) + " AS " + n.T.SQL() + ")"
 	case *syntax.Call:
 		return e.spellCall(n)
@@ -169,6 +173,8 @@ func (e env) spellCall(call *syntax.Call) string {
 		return e.spellChain(args, " "+name+" ")
 	case name == "extract" && len(args) == 2:
 		return "extract(" + e.spell(args[0]) + " FROM " + e.spell(args[1]) + ")"
+	case builtin.IsCast(name) && len(args) == 1:
+		return e.spell(args[0])
 	case name == "if":
 		return "(IF(" + e.spellAll(args) + "))"
 	case (name == "substring" || name == "substr") && len(args) == 2:

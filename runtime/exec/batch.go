@@ -21,9 +21,9 @@ type batch struct {
 	upstream *loader
 }
 
-func (b *batch) bind(r *run) {
-	b.Params, b.Types = r.args, r.Program.Types
-	b.Context.Begin(r.settings)
+func (b *batch) bind(w *worker) {
+	b.Params, b.Types, b.Context.Worker = w.run.args, w.run.Program.Types, w.index
+	b.Context.Begin(w.run.settings)
 	if b.Scratch != nil {
 		b.Scratch.Clear()
 	}

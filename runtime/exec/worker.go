@@ -28,7 +28,7 @@ func (r *run) worker(i int) *worker {
 		}
 		w.run, w.index, r.workers[i] = r, i, w
 		for _, b := range w.batches {
-			b.bind(r)
+			b.bind(w)
 		}
 	}
 	return r.workers[i]
@@ -60,7 +60,7 @@ func (w *worker) stepBatch(id program.PipelineID, step int) *batch {
 			own[i].Type = t
 			b.Vectors = append(b.Vectors, &own[i])
 		}
-		b.bind(w.run)
+		b.bind(w)
 		w.batches[key] = b
 	}
 	return w.batches[key]
