@@ -77,9 +77,9 @@ func defineBitwise(operator, function, doc string) {
 }
 
 // random draws from the seed that is the i-th argument, if there is one. Each place in the SQL has its own sequence.
-func (c *call) random(name string, i int) ir.Expr {
+func (c *call) random(name string, i int, leading ...ir.Expr) ir.Expr {
 	if i >= len(c.Args) {
-		return c.call(name)
+		return c.call(name, leading...)
 	}
 	if !ir.IsConstant(c.Args[i]) {
 		c.fail("SEED_EXPRESSION_IS_UNFOLDABLE", "the seed of %s must be a constant", c.Name)
@@ -91,7 +91,7 @@ func (c *call) random(name string, i int) ir.Expr {
 	if given := c.constant(i); !given.Null {
 		seed = given.V.Int64()
 	}
-	return c.call(name, ir.BigInt(seed), ir.String(fmt.Sprint(seed, "@", c.Start)))
+	return c.call(name, append(leading, ir.BigInt(seed), ir.String(fmt.Sprint(seed, "@", c.Start)))...)
 }
 
 func uniform(c *call) ir.Expr {

@@ -33,7 +33,7 @@ func init() {
 
 // Functions that describe how Spark cuts a query into tasks, which is not how it runs here.
 func init() {
-	unsupported("monotonically_increasing_id", "use row_number() or uuid()")
+	unsupported("monotonically_increasing_id", "rows belong to no fixed partition, so number them with row_number()")
 	unsupported("spark_partition_id", "rows belong to no fixed partition")
 	for _, name := range []string{"input_file_name", "input_file_block_start", "input_file_block_length"} {
 		unsupported(name, "rows do not carry the file that they came from")
@@ -63,8 +63,5 @@ func randomString(c *call) ir.Expr {
 	if length < 0 {
 		c.fail("INVALID_PARAMETER_VALUE.LENGTH", "the length of %s cannot be %d", c.Name, length)
 	}
-	if len(c.Args) > 1 {
-		c.fail("UNSUPPORTED_FEATURE.FUNCTION", "randstr with a seed is not supported")
-	}
-	return c.call("$randstr", ir.Int(int32(length)))
+	return c.random("$randstr", 1, ir.Int(int32(length)))
 }

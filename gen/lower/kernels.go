@@ -179,7 +179,8 @@ func (live liveness) prune(block []pipeline.Stmt) (kept []pipeline.Stmt) {
 		needed := true
 		switch s := stmt.(type) {
 		case *pipeline.Call:
-			needed = live.needs(s.Out)
+			// Nothing reads a value of the NULL type, so such a call is made for its error, as raise_error is.
+			needed = live.needs(s.Out) || s.Func.Go.MayFail && s.Out.Type.Kind == types.NullKind
 		case *pipeline.Declare:
 			needed = live.needs(s.Var)
 		case *pipeline.Set:

@@ -31,7 +31,7 @@ var digestFamily = []entry{
 			MayFail: true,
 		},
 		SQL: []ir.Function{
-			{Name: "aes_encrypt", Signature: "(expr binary, key binary, mode string = 'GCM', padding string = 'DEFAULT', iv binary = '', aad binary = '') binary", Traits: 4},
+			{Name: "aes_encrypt", Signature: "(expr binary, key binary, mode string = 'GCM', padding string = 'DEFAULT', iv binary = '', aad binary = '') binary", Traits: 2},
 		},
 		Instances: []Instance{
 			{Func: digest.AESEncrypt, Loop: func(c *Call) error {

@@ -64,7 +64,7 @@ func prepareAES(cx *fn.Context, key, mode, padding, aad string) (*aesKey, aesMod
 // AESEncrypt encrypts expr with a key of 16, 24 or 32 bytes. The mode is GCM, CBC or ECB. The result starts with iv, which
 // is random if none is given. Only GCM takes aad, the additional authenticated data.
 //
-//sql:func aes_encrypt(expr binary, key binary, mode string = 'GCM', padding string = 'DEFAULT', iv binary = '', aad binary = '') binary +volatile
+//sql:func aes_encrypt(expr binary, key binary, mode string = 'GCM', padding string = 'DEFAULT', iv binary = '', aad binary = '') binary +stable
 func AESEncrypt(cx *fn.Context, expr, key, mode, padding, iv, aad string) (string, error) {
 	expanded, m, err := prepareAES(cx, key, mode, padding, aad)
 	switch {

@@ -109,8 +109,14 @@ func unquote(pattern string) []rune {
 
 func (t *translator) fail(format string, args ...any) { t.stop(fmt.Errorf(format, args...)) }
 
+// unsupported names something that Java has and we do not.
+type unsupported string
+
+func (u unsupported) Error() string { return string(u) + " is not supported" }
+func (unsupported) Unwrap() error   { return errors.ErrUnsupported }
+
 func (t *translator) refuse(feature string) {
-	t.stop(fmt.Errorf("%s: %w", feature, errors.ErrUnsupported))
+	t.stop(unsupported(feature))
 }
 
 func (t *translator) stop(err error) {
