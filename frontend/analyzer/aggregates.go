@@ -13,11 +13,12 @@ import (
 
 // grouping is the part of a block that becomes an Aggregate.
 type grouping struct {
-	explicit bool // GROUP BY or HAVING is written
-	keys     matcher
-	calls    []ir.Named
-	byCall   map[string]*ir.Column
-	folded   ir.ColumnSet // the columns of calls, and the aliases that use them
+	explicit   bool // GROUP BY or HAVING is written
+	havingAdds bool // HAVING has an aggregate that the select list lacks
+	keys       matcher
+	calls      []ir.Named
+	byCall     map[string]*ir.Column
+	folded     ir.ColumnSet // the columns of calls, and the aliases that use them
 
 	sets       [][]int    // for grouping sets, the positions in keys of each
 	setID      *ir.Column // a bit for each key, which is 1 if the row's set lacks it
@@ -117,16 +118,20 @@ func (b *block) resolveHaving(node ir.Expr) {
 		}
 		b.lift(b.having, b.invisible(node.Where(), "HAVING"))
 	}
-	keys := ir.ExprsOf(b.keys.items)
+	keys, selected := ir.ExprsOf(b.keys.items), len(b.calls)
 	if err := attempt(func() { resolve(ir.Uses(keys...)) }); err != nil {
 		bare := slices.DeleteFunc(keys, func(key ir.Expr) bool { return len(key.Children()) > 0 })
 		resolve(ir.Uses(bare...))
 	}
+	b.havingAdds = len(b.calls) > selected
 }
 
 // invisible returns the complaint about a column that a clause above the select list cannot see.
 func (b *block) invisible(at ir.Span, clause string) func(*ir.Column) {
 	return func(c *ir.Column) {
+		if slices.ContainsFunc(b.items, func(i item) bool { return i.column == c }) {
+			return // the select list is at fault, and will say so
+		}
 		fail(at, "UNRESOLVED_COLUMN.WITH_SUGGESTION", "%s cannot see `%s`, which is neither selected nor grouped by", clause, c.Name)
 	}
 }

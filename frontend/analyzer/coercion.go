@@ -77,25 +77,22 @@ func isLeaf(e ir.Expr) bool { return is[*ir.Column](e) || is[*ir.Literal](e) || 
 // resolveLogic resolves AND, OR or NOT. A string may stand for a BOOLEAN only beside one.
 func resolveLogic[N ir.Expr](s *scope, node N) ir.Expr {
 	terms := s.exprs(node.Children())
+	hasBoolean := slices.ContainsFunc(terms, func(e ir.Expr) bool { return e.Type().Kind == types.BooleanKind })
 	for i, term := range terms {
 		s.infer(term, types.Boolean)
 		switch kind := term.Type().Kind; {
 		case kind == types.BooleanKind:
-		case kind == types.NullKind, kind == types.StringKind && (len(terms) == 1 || hasBoolean(terms)):
+		case kind == types.NullKind, kind == types.StringKind && (len(terms) == 1 || hasBoolean):
 			terms[i] = coerce.To(term, types.Boolean)
 		case len(terms) == 1:
 			fail(node.Where(), "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "NOT needs a BOOLEAN, not %s", term.Type().SQL())
-		case hasBoolean(terms):
+		case hasBoolean:
 			fail(node.Where(), "DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES", "AND and OR cannot mix BOOLEAN with %s", term.Type().SQL())
 		default:
 			fail(node.Where(), "DATATYPE_MISMATCH.BINARY_OP_WRONG_TYPE", "AND and OR need BOOLEAN, not %s", term.Type().SQL())
 		}
 	}
 	return node.WithChildren(terms)
-}
-
-func hasBoolean(terms []ir.Expr) bool {
-	return slices.ContainsFunc(terms, func(e ir.Expr) bool { return e.Type().Kind == types.BooleanKind })
 }
 
 // condition resolves that of WHERE, or of HAVING, which Spark casts to BOOLEAN.

@@ -15,11 +15,11 @@ const defaultMaxRounds = 100
 
 // cte is a name that WITH defines, linked to those that are visible from its definition.
 type cte struct {
-	name    string
-	id      *ir.CTE
-	columns []*ir.Column // nil within the part of a recursive CTE that cannot refer to it
-	used    bool
-	next    *cte
+	name string
+	id   *ir.CTE
+	rows *relation // nil within the part of a recursive CTE that cannot refer to it
+	used bool
+	next *cte
 }
 
 func (c *cte) find(name string) *cte {
@@ -30,19 +30,19 @@ func (c *cte) find(name string) *cte {
 
 // read returns a new reference to the CTE.
 func (c *cte) read(at ir.Span) *relation {
-	if c.columns == nil {
+	if c.rows == nil {
 		fail(at, "INVALID_RECURSIVE_CTE", "`%s` can refer to itself only after the last UNION ALL at the top of its definition", c.name)
 	}
 	c.used = true
-	ref := &ir.CTERef{CTE: c.id, Columns: freshColumns(c.columns)}
-	for i := range c.columns {
+	ref := &ir.CTERef{CTE: c.id, Columns: freshColumns(c.rows.fields)}
+	for i := range c.rows.fields {
 		ref.Positions = append(ref.Positions, i)
 	}
-	return newRelation(ref).qualified(c.name)
+	return c.rows.over(ref).qualified(c.name)
 }
 
-func freshColumns(columns []*ir.Column) []*ir.Column {
-	return mapSlice(columns, func(c *ir.Column) *ir.Column { return ir.NewColumn(c.Name, c.T) })
+func freshColumns(fields []field) []*ir.Column {
+	return mapSlice(fields, func(f field) *ir.Column { return ir.NewColumn(f.name, f.column.T) })
 }
 
 func resolveWith(e env, node *syntax.With) *relation {
@@ -53,14 +53,14 @@ func resolveWith(e env, node *syntax.With) *relation {
 func (e env) with(node *syntax.With, body func(env) *relation) *relation {
 	var definitions []ir.Plan
 	for _, definition := range node.CTEs {
-		var plan ir.Plan
+		var rows *relation
 		if node.Recursive {
-			plan = e.recursive(definition)
+			rows = e.recursive(definition)
 		} else {
-			plan = e.plan(definition.Plan).renamed(definition.Columns, definition.Span).result()
+			rows = e.plan(definition.Plan).renamed(definition.Columns, definition.Span)
 		}
-		e.ctes = &cte{definition.Name, &ir.CTE{Name: definition.Name}, append([]*ir.Column{}, plan.Output()...), false, e.ctes}
-		definitions = append(definitions, plan)
+		e.ctes = &cte{name: definition.Name, id: &ir.CTE{Name: definition.Name}, rows: rows, next: e.ctes}
+		definitions = append(definitions, rows.result())
 	}
 	result := body(e)
 	defined := e.ctes
@@ -74,7 +74,7 @@ func (e env) with(node *syntax.With, body func(env) *relation) *relation {
 }
 
 // recursive resolves a definition that may refer to itself.
-func (e env) recursive(definition syntax.CTE) ir.Plan {
+func (e env) recursive(definition syntax.CTE) *relation {
 	self := &cte{name: definition.Name, id: &ir.CTE{Name: definition.Name}, next: e.ctes}
 	e.ctes = self
 	var resolve func(e env, node ir.Plan) *relation
@@ -89,14 +89,13 @@ func (e env) recursive(definition syntax.CTE) ir.Plan {
 		}
 		return e.plan(node).renamed(definition.Columns, definition.Span)
 	}
-	return resolve(e, definition.Plan).result()
+	return resolve(e, definition.Plan)
 }
 
 func (e env) recursiveUnion(definition syntax.CTE, self *cte, node *syntax.SetOp) *relation {
 	last := len(node.Inputs) - 1
 	anchor := combine(node, mapSlice(node.Inputs[:last], e.plan)).renamed(definition.Columns, definition.Span)
-	first := anchor.result()
-	self.columns = first.Output()
+	self.rows = anchor
 	step := e.plan(node.Inputs[last])
 	if !self.used {
 		return combine(node, []*relation{anchor, step})
@@ -109,12 +108,12 @@ func (e env) recursiveUnion(definition syntax.CTE, self *cte, node *syntax.SetOp
 	if changed {
 		fail(node.Span, "CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE", "the recursive part of `%s` must keep the types of the first part", self.name)
 	}
-	columns := freshColumns(self.columns)
+	columns := freshColumns(anchor.fields)
 	for i, t := range wider {
 		columns[i].T = t
 	}
 	return newRelation(&ir.Recursive{
-		Span: definition.Span, CTE: self.id, Anchor: first, Step: castColumns(step.result(), wider),
+		Span: definition.Span, CTE: self.id, Anchor: anchor.result(), Step: castColumns(step.result(), wider),
 		Columns: columns, MaxRounds: cmp.Or(definition.MaxRounds, defaultMaxRounds),
 	})
 }

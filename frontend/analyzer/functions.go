@@ -119,7 +119,7 @@ func (s *scope) members(nodes []ir.Expr) (members []value) {
 			continue
 		}
 		member := value{name: positionName(len(members)), expr: s.expr(node)}
-		if name, ok := s.ownName(node); ok {
+		if name, ok := ownName(node); ok {
 			member.name = name
 		}
 		members = append(members, member)

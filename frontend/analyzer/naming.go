@@ -24,13 +24,12 @@ func (s *scope) named(node ir.Expr) value {
 }
 
 // ownName returns the name that an expression brings with it, if it has one.
-func (e env) ownName(node ir.Expr) (string, bool) {
+func ownName(node ir.Expr) (string, bool) {
 	switch node := node.(type) {
 	case *syntax.Alias:
 		return node.Names[0], true
 	case *syntax.Name:
-		last := node.Parts[len(node.Parts)-1]
-		return last, e.spellings[node] != fold(last)+"()"
+		return node.Parts[len(node.Parts)-1], true
 	case *syntax.Subscript:
 		if key, ok := node.Index.(*ir.Literal); ok && key.T.Kind == types.StringKind {
 			return string(key.V), true
@@ -50,10 +49,18 @@ func (e env) columnName(node ir.Expr) string {
 			return name
 		}
 	}
-	if name, ok := e.ownName(node); ok && !is[*syntax.Field](node) && !is[*syntax.Subscript](node) {
+	if name, ok := ownName(node); ok && (isPath(node) || is[*syntax.Alias](node)) && e.spellings[node] != fold(name)+"()" {
 		return name
 	}
 	return e.spell(node)
+}
+
+// isPath reports whether node is a column, or a field of one at any depth.
+func isPath(node ir.Expr) bool {
+	if member, ok := node.(*syntax.Field); ok {
+		return isPath(member.Input)
+	}
+	return is[*syntax.Name](node) || is[*ir.Column](node)
 }
 
 // spell writes an unresolved expression as Spark does in the name of a column.

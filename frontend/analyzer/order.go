@@ -50,26 +50,24 @@ func (b *block) orderBy(nodes []ir.SortKey) {
 	if !b.grouped() {
 		return
 	}
-	selected := ir.SetOf(columnsOf(b.output().fields)...)
+	at := func(i int) ir.Span { return nodes[min(i, len(nodes)-1)].Expr.Where() }
 	for i, key := range keys {
-		at := nodes[min(i, len(nodes)-1)].Expr.Where()
-		if len(b.windows) > 0 {
-			b.refuseAggregateAboveWindow(key.Expr, at)
+		b.lift(key.Expr, b.invisible(at(i), "ORDER BY"))
+	}
+	if len(b.windows) > 0 || b.havingAdds {
+		for i, key := range keys {
+			b.refuseAggregateKey(key.Expr, at(i))
 		}
-		b.lift(key.Expr, func(c *ir.Column) {
-			if !selected[c] { // one that is selected is reported there
-				b.invisible(at, "ORDER BY")(c)
-			}
-		})
 	}
 }
 
-// refuseAggregateAboveWindow follows Spark, in which a window in the select list hides the groups from ORDER BY.
-func (b *block) refuseAggregateAboveWindow(key ir.Expr, at ir.Span) {
+// refuseAggregateKey follows Spark, in which a window, or an aggregate that only HAVING has, hides the groups from ORDER BY.
+func (b *block) refuseAggregateKey(key ir.Expr, at ir.Span) {
+	uses := ir.Uses(key)
 	for _, call := range b.calls {
-		if ir.Uses(key)[call.Column] {
+		if uses[call.Column] {
 			b.lift(call.Expr, b.invisible(at, "ORDER BY"))
-			check(sqlerr.New(misplaced, "ORDER BY cannot hold an aggregate when the select list has a window function").At(at).
+			check(sqlerr.New(misplaced, "ORDER BY cannot hold an aggregate in this query").At(at).
 				Suggest("select the aggregate, and order by its alias"))
 		}
 	}

@@ -49,7 +49,7 @@ func resolveDrop(e env, node *syntax.Drop) *relation {
 			rebuilt = append(rebuilt, ir.Define(v.name, v.expr))
 			column = rebuilt[len(rebuilt)-1].Column
 		}
-		result.fields = append(result.fields, field{v.qualifier, v.name, column})
+		result.fields = append(result.fields, v.as(column))
 	}
 	return result.withPlan(extend(input.plan, rebuilt...))
 }

@@ -123,7 +123,7 @@ func resolveUnpivot(e env, node *syntax.Unpivot) *relation {
 		added = append(added, ir.NewColumn(name, common))
 		present = append(present, ir.IsNotNull(added[i+1]))
 	}
-	expand := &ir.Expand{Input: input.plan, Columns: append(freshColumns(columnsOf(kept)), added...)}
+	expand := &ir.Expand{Input: input.plan, Columns: append(freshColumns(kept), added...)}
 	for n, group := range groups {
 		row := append(ir.Refs(columnsOf(kept)), ir.String(s.groupName(node.Groups[n])))
 		for i, column := range group {

@@ -27,6 +27,8 @@ type field struct {
 	qualifier []string
 	name      string
 	column    *ir.Column
+	// repeat marks a copy of an earlier field, which does not make their name ambiguous.
+	repeat bool
 }
 
 func (f field) String() string { return strings.Join(append(slices.Clip(f.qualifier), f.name), ".") }
@@ -56,7 +58,10 @@ func (r *relation) withPlan(plan ir.Plan) *relation {
 
 // qualified returns r as the table of that name.
 func (r *relation) qualified(qualifier ...string) *relation {
-	return &relation{plan: r.plan, fields: mapSlice(r.fields, func(f field) field { return field{qualifier, f.name, f.column} })}
+	return &relation{plan: r.plan, fields: mapSlice(r.fields, func(f field) field {
+		f.qualifier = qualifier
+		return f
+	})}
 }
 
 // renamed returns r with a new name for each field, or r itself if there are no names.
@@ -67,11 +72,25 @@ func (r *relation) renamed(names []string, at ir.Span) *relation {
 	if len(names) != len(r.fields) {
 		fail(at, "ASSIGNMENT_ARITY_MISMATCH", "%d names are given for %d columns", len(names), len(r.fields))
 	}
-	fields := slices.Clone(r.fields)
+	items := make([]ir.Named, len(names))
 	for i, name := range names {
-		fields[i].name = name
+		items[i] = ir.Define(name, r.fields[i].column)
 	}
-	return &relation{plan: r.plan, fields: fields}
+	return newRelation(project(r.plan, items))
+}
+
+// over returns r's names for the output of another plan, which matches its fields by position.
+func (r *relation) over(plan ir.Plan) *relation {
+	type named struct {
+		name   string
+		column *ir.Column
+	}
+	fields, seen := slices.Clone(r.fields), map[named]bool{}
+	for i, c := range plan.Output() {
+		f := named{fold(fields[i].name), fields[i].column}
+		fields[i].column, fields[i].repeat, seen[f] = c, fields[i].repeat || seen[f], true
+	}
+	return &relation{plan: plan, fields: fields}
 }
 
 // defines reports whether c is a column of r's plan.
@@ -143,7 +162,7 @@ func (r *relation) find(name *syntax.Name) (found field, rest []string) {
 // only returns the one candidate that is called by the name's part n, and qualified by the parts before.
 func only(name *syntax.Name, n int, candidates []field) (found field) {
 	for _, f := range candidates {
-		if !strings.EqualFold(f.name, name.Parts[n]) || !f.within(name.Parts[:n]) {
+		if f.repeat || !strings.EqualFold(f.name, name.Parts[n]) || !f.within(name.Parts[:n]) {
 			continue
 		}
 		if found.column != nil && found.column != f.column {

@@ -110,7 +110,7 @@ func (b *block) addItem(v value, aliased bool, at ir.Span) {
 		}
 		column, b.aliases[alias] = alias, v.expr
 	}
-	b.items = append(b.items, item{field{v.qualifier, v.name, column}, v.expr, at, !passes})
+	b.items = append(b.items, item{v.as(column), v.expr, at, !passes})
 }
 
 func (b *block) lateralAlias(name *syntax.Name) ir.Expr {

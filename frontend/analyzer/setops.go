@@ -23,12 +23,9 @@ func combine(node *syntax.SetOp, inputs []*relation) *relation {
 		}
 		plans, common = append(plans, castColumns(input.result(), wider)), wider
 	}
-	result := newRelation(unite(node, plans, common))
+	result := first.over(unite(node, plans, common))
 	if !node.All || node.Kind != syntax.Union {
 		checkComparable(node.Span, result.fields)
-	}
-	for i, f := range first.fields {
-		result.fields[i].qualifier = f.qualifier
 	}
 	return result
 }

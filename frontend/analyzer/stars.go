@@ -16,6 +16,11 @@ type value struct {
 	expr      ir.Expr
 }
 
+// as returns the field of a column that holds v.
+func (v value) as(column *ir.Column) field {
+	return field{qualifier: v.qualifier, name: v.name, column: column}
+}
+
 func valuesOf(fields []field) []value {
 	return mapSlice(fields, func(f field) value { return value{f.qualifier, f.name, f.column} })
 }
@@ -96,9 +101,7 @@ func membersOf(whole ir.Expr, at ir.Span) (members []value) {
 
 // without applies EXCEPT. A struct that loses a field is built again from the others.
 func (s *scope) without(values []value, except []*syntax.Name) (kept []value) {
-	named := &relation{fields: mapSlice(values, func(v value) field {
-		return field{v.qualifier, v.name, ir.NewColumn(v.name, v.expr.Type())}
-	})}
+	named := &relation{fields: mapSlice(values, func(v value) field { return v.as(ir.NewColumn(v.name, v.expr.Type())) })}
 	inside := map[*ir.Column][]*syntax.Name{}
 	for _, name := range except {
 		f, rest := named.find(name)

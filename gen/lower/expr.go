@@ -4,6 +4,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // maxInlineLiteral is the longest string that is written into a kernel.
@@ -137,7 +138,7 @@ func (s *stream) coalesce(e *ir.Coalesce) pipeline.Operand {
 
 // normalized returns the one form of e's value that a key holds.
 func (s *stream) normalized(operand pipeline.Operand, t *types.Type) pipeline.Operand {
-	if !t.Contains((*types.Type).IsFloating) {
+	if !value.HasManyForms(t) {
 		return operand
 	}
 	normalize := overload("$normalize", t, operand)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -64,15 +65,23 @@ func FloatKey(f float64) uint64 {
 	return bits ^ (uint64(int64(bits)>>63) | 1<<63)
 }
 
-// Normalize returns v with every float in it made normal, so that equal values have equal bytes.
+// HasManyForms reports whether equal values of type t can have different bytes until they are normalized.
+func HasManyForms(t *types.Type) bool {
+	return t.Contains(func(t *types.Type) bool { return t.IsFloating() || t.Kind == types.MapKind })
+}
+
+// Normalize returns v with every float in it made normal and every map in the order of its keys,
+// so that equal values have equal bytes.
 func Normalize(a *Arena, v Packed, t *types.Type) Packed {
 	switch {
 	case t.Kind == types.FloatKind:
 		return PackIn(a, NormalFloat(Unpack[float32](v)))
 	case t.Kind == types.DoubleKind:
 		return PackIn(a, NormalFloat(Unpack[float64](v)))
-	case !t.Contains((*types.Type).IsFloating):
+	case !HasManyForms(t):
 		return v
+	case t.Kind == types.MapKind:
+		v = sortEntries(a, List(v), t.Key)
 	}
 	normal := a.NewList()
 	for i, c := range List(v).All() {
@@ -82,6 +91,20 @@ func Normalize(a *Arena, v Packed, t *types.Type) Packed {
 		normal.Add(c)
 	}
 	return Packed(a.KeepList(&normal))
+}
+
+func sortEntries(a *Arena, entries List, key *types.Type) Packed {
+	starts := make([]int, entries.Len()/2)
+	for i := range starts {
+		starts[i] = 2 * i
+	}
+	slices.SortFunc(starts, func(i, j int) int { return CompareCells(entries.At(i), entries.At(j), key) })
+	sorted := a.NewList()
+	for _, i := range starts {
+		sorted.Add(entries.At(i))
+		sorted.Add(entries.At(i + 1))
+	}
+	return Packed(a.KeepList(&sorted))
 }
 
 // AppendSortKey appends bytes that are ordered as [Compare] orders values of type t. No key is a prefix of another,
