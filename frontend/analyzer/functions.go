@@ -41,6 +41,10 @@ func resolveCall(s *scope, node *syntax.Call) ir.Expr {
 		fail(node.Span, "WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "%s needs an OVER clause", node.Name)
 	case s.Binder.IsAggregate(node.Name):
 		return s.collectAggregates(bound, node.Span)
+	case node.Name == "arrays_zip":
+		return s.nameZipped(bound, node.Args)
+	case node.Name == "from_json" && bound.Type().Kind == types.MapKind:
+		s.spellings[node] = "entries"
 	}
 	return bound
 }
@@ -125,6 +129,26 @@ func (s *scope) members(nodes []ir.Expr) (members []value) {
 		members = append(members, member)
 	}
 	return members
+}
+
+// nameZipped names each field of the result of arrays_zip after its argument, if that has a name.
+func (s *scope) nameZipped(zipped ir.Expr, args []ir.Expr) ir.Expr {
+	fields := slices.Clone(zipped.Type().Elem.Fields)
+	next := 0
+	for _, arg := range args {
+		if star, ok := arg.(*syntax.Star); ok {
+			for _, column := range s.expandStar(star) {
+				fields[next].Name = column.name
+				next++
+			}
+			continue
+		}
+		if name, ok := s.ownName(arg); ok {
+			fields[next].Name = name
+		}
+		next++
+	}
+	return &ir.Cast{Span: zipped.Where(), Input: zipped, T: types.Array(types.Struct(fields...), false)}
 }
 
 func positionName(i int) string { return "col" + strconv.Itoa(i+1) }

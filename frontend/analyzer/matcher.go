@@ -70,14 +70,17 @@ func (m *matcher) replaceChildren(e ir.Expr, other func(*ir.Column) ir.Expr) ir.
 
 // canonicalKey is ir.Key without regard to the order of operands that commute, so that b + a matches a + b.
 func canonicalKey(e ir.Expr) string {
+	free := ir.Uses(e)
+	// The variables of a lambda or a Let are numbered anew in each copy, so they cannot decide an order.
+	swapped := func(left, right ir.Expr) bool { return ir.Uses(left, right).SubsetOf(free) && ir.Key(left) > ir.Key(right) }
 	return ir.Key(tree.TransformUp(e, func(e ir.Expr) ir.Expr {
 		switch e := e.(type) {
 		case *ir.Arith:
-			if (e.Op == ir.Add || e.Op == ir.Multiply) && ir.Key(e.Left) > ir.Key(e.Right) {
+			if (e.Op == ir.Add || e.Op == ir.Multiply) && swapped(e.Left, e.Right) {
 				return e.WithChildren([]ir.Expr{e.Right, e.Left})
 			}
 		case *ir.Compare:
-			if ir.Key(e.Left) > ir.Key(e.Right) {
+			if swapped(e.Left, e.Right) {
 				return &ir.Compare{Op: e.Op.Flip(), Left: e.Right, Right: e.Left}
 			}
 		case *ir.Subquery:

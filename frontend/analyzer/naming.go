@@ -90,7 +90,7 @@ func (e env) spell(node ir.Expr) string {
 		}
 		return ir.If(n.Try, "TRY_") + "CAST(" + e.spell(n.Input) + " AS " + n.T.SQL() + ")"
 	case *syntax.Call:
-		return e.spellCall(n)
+		return cmp.Or(e.spellings[n], e.spellCall(n))
 	case *syntax.Case:
 		return e.spellCase(n)
 	case *syntax.Over:
@@ -188,6 +188,14 @@ func (e env) spellCall(call *syntax.Call) string {
 		return name + "(" + e.spellAll(args) + ", 2147483647)"
 	case (name == "round" || name == "bround") && len(args) == 1:
 		return name + "(" + e.spellAll(args) + ", 0)"
+	case name == "sort_array" && len(args) == 1:
+		return name + "(" + e.spellAll(args) + ", true)"
+	case name == "str_to_map" && len(args) < 3:
+		return name + "(" + e.spellAll(args) + ir.If(len(args) == 1, ", ,") + ", :)"
+	case (name == "aggregate" || name == "reduce") && len(args) == 3:
+		return name + "(" + e.spellAll(args) + ", lambdafunction(namedlambdavariable(), namedlambdavariable()))"
+	case name == "shuffle", strings.HasSuffix(name, "_json"), strings.HasSuffix(name, "_csv"):
+		args = args[:min(len(args), 1)]
 	case upperCased[name] && (len(args) < 2 || name != "ceil" && name != "floor"):
 		name = strings.ToUpper(name)
 	}

@@ -50,6 +50,14 @@ func init() {
 			array, element := c.arrayAndSought(tightest)
 			return c.call("$array_position", array, element)
 		})
+	define("array_join(array array<string>, delimiter any, replacement? any)",
+		"Returns the elements as text, with delimiter between them. NULLs are left out unless there is a replacement.",
+		func(c *call) ir.Expr {
+			for i := 1; i < len(c.Args); i++ {
+				c.ofKindOrNull(i, types.StringKind)
+			}
+			return c.call("$array_join", c.Args...)
+		})
 	extreme := func(c *call) ir.Expr { return c.callAs(c.typeOf(0).Elem, "$"+c.Name, c.Args[0]) }
 	define("array_min(array array<T>) where T: orderable", "Returns the least element that is not NULL.", extreme)
 	define("array_max(array array<T>) where T: orderable", "Returns the greatest element that is not NULL.", extreme)
@@ -121,7 +129,7 @@ func (c *call) newArray(elements ...ir.Expr) ir.Expr {
 func (c *call) zip(arrays ...ir.Expr) ir.Expr {
 	fields := make([]types.Field, len(arrays))
 	for i, array := range arrays {
-		fields[i] = types.Field{Name: memberName(array, strconv.Itoa(i)), Type: array.Type().Elem, Nullable: true}
+		fields[i] = types.Field{Name: strconv.Itoa(i), Type: array.Type().Elem, Nullable: true}
 	}
 	return c.callAs(types.Array(types.Struct(fields...), false), "$arrays_zip", arrays...)
 }

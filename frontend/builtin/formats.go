@@ -16,7 +16,7 @@ import (
 
 // JSON.
 func init() {
-	define("from_json(json string, schema any, options? any)",
+	define("from_json(json any, schema any, options? any)",
 		"Reads json as a struct, an array or a map. What is malformed is NULL, unless the option mode is FAILFAST.", fromJSON)
 	define("to_json(value any, options? any)", "Returns a struct, an array or a map as JSON.", func(c *call) ir.Expr {
 		options := c.formatOptions(1)
@@ -37,11 +37,14 @@ func init() {
 
 // CSV.
 func init() {
-	define("from_csv(line string, schema any, options? any)",
+	define("from_csv(line any, schema any, options? any)",
 		"Reads a line of CSV as a struct. What is malformed is NULL, unless the option mode is FAILFAST.", fromCSV)
 	define("to_csv(row any, options? any)", "Returns a struct as a line of CSV.", func(c *call) ir.Expr {
 		options := c.formatOptions(1)
 		must(csv.NewEncoder(readOptions(options)))
+		if c.typeOf(0).Kind == types.NullKind {
+			return ir.Null(types.String)
+		}
 		if t := c.typeOf(0); t.Kind != types.StructKind {
 			c.fail("DATATYPE_MISMATCH.UNSUPPORTED_INPUT_TYPE", "to_csv takes a struct, not %s", t.SQL())
 		}
@@ -52,6 +55,7 @@ func init() {
 
 func fromJSON(c *call) ir.Expr {
 	t, options := c.schemaArgument(), c.formatOptions(2)
+	c.ofKindOrNull(0, types.StringKind)
 	c.checkJSONRoot(t)
 	if t.Contains(func(t *types.Type) bool { return t.Kind == types.MapKind && t.Key.Kind != types.StringKind }) {
 		c.fail("DATATYPE_MISMATCH.INVALID_JSON_MAP_KEY_TYPE", "the keys of a map that is read from JSON must be STRING: %s", t.SQL())
@@ -62,6 +66,7 @@ func fromJSON(c *call) ir.Expr {
 
 func fromCSV(c *call) ir.Expr {
 	t, options := c.schemaArgument(), c.formatOptions(2)
+	c.ofKindOrNull(0, types.StringKind)
 	if t.Kind != types.StructKind {
 		c.fail("INVALID_SCHEMA.NON_STRUCT_TYPE", "the schema of from_csv must be a struct, not %s", t.SQL())
 	}

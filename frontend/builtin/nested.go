@@ -13,11 +13,12 @@ import (
 
 // Structs, and what arrays and maps have in common.
 func init() {
+	// The analyzer names the fields of struct and arrays_zip, since only it knows what the query calls a column.
 	define("struct(fields ...any)", "Returns a struct of its arguments. A column or a field keeps its name; others are col1, col2...",
 		func(c *call) ir.Expr {
 			names := make([]string, len(c.Args))
-			for i, arg := range c.Args {
-				names[i] = memberName(arg, fmt.Sprint("col", i+1))
+			for i := range names {
+				names[i] = fmt.Sprint("col", i+1)
 			}
 			return c.newStruct(names, c.Args...)
 		})
@@ -101,21 +102,6 @@ func (c *call) pluck(structs ir.Expr, i int) ir.Expr {
 	return c.callAs(types.Array(field.Type, t.ElemNullable || field.Nullable), "$pluck", structs, ir.Int(int32(i)))
 }
 
-// memberName returns the name that e brings to a struct made of it.
-func memberName(e ir.Expr, unnamed string) string {
-	switch e := e.(type) {
-	case *ir.Column:
-		return e.Name
-	case *ir.GetField:
-		return e.Input.Type().Fields[e.Index].Name
-	case *ir.Call:
-		if e.Func.Name == "$pluck" {
-			return e.Args[0].Type().Elem.Fields[e.Args[1].(*ir.Literal).V.Int64()].Name
-		}
-	}
-	return unnamed
-}
-
 func (c *call) newStruct(names []string, values ...ir.Expr) ir.Expr {
 	fields := make([]types.Field, len(values))
 	for i, v := range values {
@@ -124,9 +110,10 @@ func (c *call) newStruct(names []string, values ...ir.Expr) ir.Expr {
 	return c.callAs(types.Struct(fields...), "$struct", values...)
 }
 
-// anyNullable reports whether one of exprs may be NULL. A macro must take every column to be nullable.
+// anyNullable reports whether one of exprs may be NULL. Any that reads a column may, even coalesce(a, 0):
+// it could be a key of ROLLUP, which the analyzer replaces once the call is bound.
 func anyNullable(exprs ...ir.Expr) bool {
-	return slices.ContainsFunc(exprs, func(e ir.Expr) bool { return ir.Nullable(e, nil) })
+	return slices.ContainsFunc(exprs, func(e ir.Expr) bool { return ir.Nullable(e, nil) || len(ir.Uses(e)) > 0 })
 }
 
 // withNullableMembers returns t with NULL allowed at every depth, apart from the keys of maps.

@@ -649,7 +649,7 @@ var nestedFamily = []entry{
 			Result: 8,
 		},
 		SQL: []ir.Function{
-			{Name: "array_join", Signature: "(array array<string>, delimiter string) string"},
+			{Name: "$array_join", Signature: "(array array<string>, delimiter string) string"},
 		},
 		Instances: []Instance{
 			{Func: nested.Join, Loop: func(c *Call) error {
@@ -678,7 +678,7 @@ var nestedFamily = []entry{
 			Result: 8,
 		},
 		SQL: []ir.Function{
-			{Name: "array_join", Signature: "(array array<string>, delimiter string, replacement string) string"},
+			{Name: "$array_join", Signature: "(array array<string>, delimiter string, replacement string) string"},
 		},
 		Instances: []Instance{
 			{Func: nested.JoinReplacing, Loop: func(c *Call) error {

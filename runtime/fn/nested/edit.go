@@ -99,14 +99,14 @@ func Compact(cx *fn.Context, array value.List) value.List {
 
 // Join returns the strings of array with delimiter between them, and without its NULLs.
 //
-//sql:func array_join(array array<string>, delimiter string) string
+//sql:func $array_join(array array<string>, delimiter string) string
 func Join(cx *fn.Context, array value.List, delimiter string) string {
 	return join(cx, array, delimiter, value.Null)
 }
 
 // JoinReplacing returns the strings of array with delimiter between them, and replacement for each NULL.
 //
-//sql:func array_join(array array<string>, delimiter string, replacement string) string
+//sql:func $array_join(array array<string>, delimiter string, replacement string) string
 func JoinReplacing(cx *fn.Context, array value.List, delimiter, replacement string) string {
 	return join(cx, array, delimiter, value.Some(replacement))
 }

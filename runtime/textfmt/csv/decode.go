@@ -18,7 +18,7 @@ type Decoder struct {
 	splitter
 	times                  textfmt.TimeReader
 	nan, plusInf, minusInf string
-	inferDates, decimals   bool
+	inferDates             bool
 }
 
 // NewDecoder returns a decoder with Spark's options for reading CSV.
@@ -31,7 +31,6 @@ func NewDecoder(o *textfmt.Options) (*Decoder, error) {
 		plusInf:    o.Text("positiveInf", "Inf"),
 		minusInf:   o.Text("negativeInf", "-Inf"),
 		inferDates: o.Flag("preferDate", true),
-		decimals:   o.Flag("prefersDecimal", false),
 	}
 	o.Refuse("singleVariantColumn")
 	return d, o.Err()

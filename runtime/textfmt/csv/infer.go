@@ -32,7 +32,7 @@ func (d *Decoder) typeOf(cx *fn.Context, text string) *types.Type {
 		return types.Int
 	case reads(types.BigInt):
 		return types.BigInt
-	case exact != nil && (exact.Scale == 0 || d.decimals):
+	case exact != nil && exact.Scale == 0:
 		return exact
 	case reads(types.Double):
 		return types.Double

@@ -62,6 +62,9 @@ func (s *splitter) cutPlain(line string) (text, rest string) {
 
 // cutQuoted is cutPlain for a field whose opening quote has been read.
 func (s *splitter) cutQuoted(line string) (text, rest string) {
+	if line == "" {
+		return s.quote, ""
+	}
 	start := len(s.unquoted)
 	for line != "" {
 		if after, ok := cutMark(line, s.escape); ok && (hasMark(after, s.quote) || hasMark(after, s.escape)) {
@@ -80,7 +83,7 @@ func (s *splitter) cutQuoted(line string) (text, rest string) {
 		if end := s.skipBlanks(after); end == "" || strings.HasPrefix(end, s.delimiter) {
 			return value.View(s.unquoted[start:]), end
 		}
-		if !hasMark(after, s.quote) {
+		if !hasMark(after, s.quote) && !hasMark(after, s.escape) {
 			// The quote closes nothing, so the field is not quoted after all.
 			text, rest = s.cutPlain(after)
 			return s.quote + string(s.unquoted[start:]) + s.quote + text, rest
