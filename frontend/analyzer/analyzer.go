@@ -28,6 +28,8 @@ type Analyzer struct {
 	InferParams bool
 	// UninferredParams, if set, is the type of a parameter whose place calls for none.
 	UninferredParams *types.Type
+	// Zone is the name of the session time zone.
+	Zone string
 	// AllowScripts permits TRANSFORM ... USING, which runs a program.
 	AllowScripts bool
 	// Rules rewrite each unresolved tree before it is resolved, in order. That includes the queries of views.

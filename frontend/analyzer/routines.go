@@ -34,6 +34,7 @@ func (s *scope) enter(function *catalog.Function, node *syntax.Call) (*scope, []
 	if node.Distinct || node.Filter != nil || node.IgnoreNulls || len(node.WithinGroup) > 0 {
 		fail(node.Span, "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "%s is not an aggregate", node.Name)
 	}
+	s.checkZone("function "+function.Name, function.Zone, node.Span)
 	body := s.expand("function "+function.Database+"."+function.Name, function.Database, "USER_DEFINED_FUNCTIONS.CYCLIC_FUNCTION_REFERENCE", node.Span).
 		constants("the body of a function")
 	var args []ir.Named

@@ -59,8 +59,16 @@ func (e env) expandView(found *catalog.Relation, at ir.Span) *relation {
 	if found.Database != "" {
 		name = found.Database + "." + name
 	}
+	e.checkZone("view "+name, found.View.Zone, at)
 	inner := e.expand("view "+name, found.View.Database, "RECURSIVE_VIEW", at)
 	return inner.plan(inner.rewritten(found.View.Query)).renamed(found.View.Columns, at)
+}
+
+// checkZone refuses what Spark would compute in the time zone in which it was made, since a query here has only one.
+func (e env) checkZone(what, zone string, at ir.Span) {
+	if zone != "" && zone != e.Zone {
+		fail(at, unsupported, "%s works in the time zone %s, in which it was made; set that zone, or create it again", what, zone)
+	}
 }
 
 // expand returns the environment of the body of a view or function, which sees nothing of the query that uses it.

@@ -24,6 +24,8 @@ type Function struct {
 	Columns []types.Field
 	// Database was the current one when the function was made.
 	Database string
+	// Zone is the time zone in which the function was made, if it reads the zone or the clock.
+	Zone string
 	// Text and Comment are for DESCRIBE.
 	Text, Comment string
 }

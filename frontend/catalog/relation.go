@@ -25,6 +25,8 @@ type View struct {
 	Columns []string
 	// Database was the current one when the view was made. The query's names of one part are found there.
 	Database string
+	// Zone is the time zone in which the view was made, if it reads the zone or the clock.
+	Zone string
 	// Text and Comment are for DESCRIBE and SHOW.
 	Text, Comment string
 }

@@ -110,8 +110,11 @@ func (p *parser) isTest(start int, left ir.Expr) ir.Expr {
 	negated := p.acceptOne("NOT", "!") != ""
 	var right ir.Expr
 	switch test := p.expectOne("NULL", "UNKNOWN", "TRUE", "FALSE", "DISTINCT"); test {
-	case "NULL", "UNKNOWN":
+	case "NULL":
 		return not(negated, &ir.IsNull{Span: p.since(start), Input: left})
+	case "UNKNOWN": // unlike IS NULL it takes only a BOOLEAN, which the comparison enforces
+		truth := &ir.Compare{Span: p.since(start), Op: ir.Equal, Left: left, Right: ir.Bool(true)}
+		return not(negated, &ir.IsNull{Span: truth.Span, Input: truth})
 	case "DISTINCT":
 		p.expect("FROM")
 		right, negated = p.value(), !negated

@@ -6,7 +6,7 @@ import (
 )
 
 // groupBy parses what follows GROUP BY.
-func (p *parser) groupBy() []ir.Expr {
+func (p *parser) groupBy(key func() ir.Expr) []ir.Expr {
 	start := p.pos
 	if p.at("WITH") && p.startsClause(0) {
 		p.unexpected("an expression")
@@ -15,18 +15,18 @@ func (p *parser) groupBy() []ir.Expr {
 		if p.atGroupingSets() {
 			return p.groupingSets()
 		}
-		return p.namedExpr()
+		return key()
 	})
 	switch {
 	case p.accept("WITH"):
 		sets := &syntax.GroupingSets{Kind: syntax.GroupingKind(p.expectOne("ROLLUP", "CUBE")), Span: p.since(start)}
-		for _, key := range withoutAliases(keys) {
-			sets.Sets = append(sets.Sets, []ir.Expr{key})
+		for _, element := range keys {
+			sets.Sets = append(sets.Sets, []ir.Expr{element})
 		}
 		return []ir.Expr{sets}
 	case p.at("GROUPING", "SETS"):
 		sets := p.groupingSets()
-		sets.Keys = withoutAliases(keys)
+		sets.Keys = keys
 		return []ir.Expr{sets}
 	default:
 		return keys

@@ -8,10 +8,10 @@ import (
 
 // Limits that keep every later stage, which recurses over the tree, within its stack.
 const (
-	maxLength  = 64 << 20 // bytes of one statement
+	maxLength  = 16 << 20 // bytes of one statement
 	maxNesting = 1000     // parentheses, subqueries, calls and types within each other
 	maxHeight  = 5000     // levels of the tree, which a chain such as a + b + c adds to as well
-	maxNodes   = 10_000_000
+	maxNodes   = 4_000_000
 
 	tooComplex sqlerr.Class = "FAILED_TO_PARSE_TOO_COMPLEX"
 )

@@ -79,7 +79,7 @@ func (p *parser) pipeAggregate(start int, input ir.Plan) ir.Plan {
 		aggregate.Items = commaList(p, p.namedExpr)
 	}
 	if p.accept("GROUP", "BY") {
-		aggregate.Keys = p.groupBy()
+		aggregate.Keys = p.groupBy(p.namedExpr)
 	}
 	if aggregate.Span = p.since(start); aggregate.Items == nil && aggregate.Keys == nil {
 		p.failAt(aggregate.Span, invalidSyntax, "|> AGGREGATE needs aggregates, GROUP BY or both")

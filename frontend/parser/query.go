@@ -205,7 +205,7 @@ func (p *parser) selectBlock(from ir.Plan) ir.Plan {
 	}
 	block.Input = p.where(p.lateralViews(from))
 	if p.accept("GROUP", "BY") {
-		block.GroupBy = withoutAliases(p.groupBy())
+		block.GroupBy = p.groupBy(p.expr)
 	}
 	if p.accept("HAVING") {
 		block.Having = p.expr()

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
@@ -89,12 +90,20 @@ func (s *Statement) analyzeStored(ctx context.Context, c syntax.Creation, query 
 	return plan, nil
 }
 
+// zoneOf returns the name of the session time zone if a plan may depend on it.
+func (s *Statement) zoneOf(plan ir.Plan) string {
+	return ir.If(slices.ContainsFunc(allExprs(plan), func(e ir.Expr) bool {
+		call, isCall := e.(*ir.Call)
+		return ir.ReadsMoment(e) && (!isCall || call.Func.Has(ir.Stable))
+	}), s.analyzer.Zone)
+}
+
 func (s *Statement) createView(ctx context.Context, node *syntax.CreateView) error {
 	plan, err := s.analyzeStored(ctx, node.Creation, node.Query)
 	if err != nil {
 		return err
 	}
-	view, schema := catalog.View{Query: node.Query, Text: s.Text.Text()}, schemaOf(plan)
+	view, schema := catalog.View{Query: node.Query, Zone: s.zoneOf(plan), Text: s.Text.Text()}, schemaOf(plan)
 	if node.Columns != nil {
 		if err := checkArity(node.Name, "CREATE_VIEW_COLUMN_ARITY_MISMATCH", len(node.Columns), len(schema)); err != nil {
 			return err
@@ -157,7 +166,7 @@ func checkArity(name *syntax.Name, class sqlerr.Class, want, got int) error {
 	default:
 		return nil
 	}
-	return errAt(name, class, "%s takes %d columns, and the query gives %d", name, want, got)
+	return errAt(name, class, "the number of columns of %s is %d, but the query gives %d", name, want, got)
 }
 
 func checkDistinct(name *syntax.Name, class sqlerr.Class, fields []types.Field) error {

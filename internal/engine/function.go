@@ -6,6 +6,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -19,7 +20,8 @@ func (s *Statement) createFunction(ctx context.Context, node *syntax.CreateFunct
 			return errAt(param, "USER_DEFINED_FUNCTIONS.NOT_A_VALID_DEFAULT_PARAMETER_POSITION",
 				"`%s` needs a default, since the parameter before it has one", param.Name)
 		}
-		function.Params = append(function.Params, catalog.Parameter{Name: param.Name, Type: types.WithoutLengths(param.Type), Default: param.Default})
+		plain := types.WithoutLengths(param.Type)
+		function.Params = append(function.Params, catalog.Parameter{Name: param.Name, Type: plain, Default: param.Default})
 	}
 	if err := checkDistinct(node.Name, "DUPLICATE_ROUTINE_PARAMETER_NAMES", fieldsOf(node.Params)); err != nil {
 		return err
@@ -27,35 +29,47 @@ func (s *Statement) createFunction(ctx context.Context, node *syntax.CreateFunct
 	if err := checkDistinct(node.Name, "DUPLICATE_ROUTINE_RETURNS_COLUMNS", function.Columns); err != nil {
 		return err
 	}
-	if err := s.checkBody(ctx, node, function.Params); err != nil {
+	body, err := s.analyzeBody(ctx, node, function.Params)
+	if err != nil {
 		return err
 	}
+	function.Zone = s.zoneOf(body)
 	return at(node.Name, s.engine.catalog.CreateFunction(node.Name.Parts, function, lifetime(node.Creation), ifExists(node.Creation)))
 }
 
-// checkBody resolves a function's body over a row of its parameters, so that its errors show when it is made.
-func (s *Statement) checkBody(ctx context.Context, node *syntax.CreateFunction, params []catalog.Parameter) error {
+// analyzeBody resolves a function's body over a row of its parameters, so that its errors show when it is made.
+func (s *Statement) analyzeBody(ctx context.Context, node *syntax.CreateFunction, params []catalog.Parameter) (ir.Plan, error) {
 	row := &ir.Values{}
 	for _, param := range params {
 		row.Columns = append(row.Columns, ir.NewColumn(param.Name, param.Type))
 		if param.Default != nil {
 			if _, err := s.analyzeStored(ctx, node.Creation, selectOf(castTo(param.Default, param.Type))); err != nil {
-				return err
+				return nil, err
 			}
 		}
 	}
 	input := &syntax.Aliased{Input: row, Name: node.Name.Parts[len(node.Name.Parts)-1]}
 	if node.Query == nil {
-		_, err := s.analyzeStored(ctx, node.Creation, &syntax.Select{Input: input, Items: []ir.Expr{castTo(node.Body, node.Returns)}, Pipe: true})
-		return err
+		return s.scalarBody(ctx, node, input)
 	}
 	body := &syntax.Aliased{Input: node.Query, Name: syntax.AutoName}
 	plan, err := s.analyzeStored(ctx, node.Creation, &syntax.Join{Kind: ir.Inner, Left: input, Right: body, Lateral: true})
 	if err == nil && node.Columns != nil && len(plan.Output())-len(params) != len(node.Columns) {
-		return errAt(node.Name, "USER_DEFINED_FUNCTIONS.RETURN_COLUMN_COUNT_MISMATCH", "%s declares %d columns, and its query gives %d",
-			node.Name, len(node.Columns), len(plan.Output())-len(params))
+		return nil, errAt(node.Name, "USER_DEFINED_FUNCTIONS.RETURN_COLUMN_COUNT_MISMATCH",
+			"the number of columns of %s is %d, but its query gives %d", node.Name, len(node.Columns), len(plan.Output())-len(params))
 	}
-	return err
+	return plan, err
+}
+
+func (s *Statement) scalarBody(ctx context.Context, node *syntax.CreateFunction, params ir.Plan) (ir.Plan, error) {
+	binder := s.analyzer.Binder
+	for _, call := range tree.Collect[*syntax.Call](node.Body) {
+		if call.Database == "" && (binder.IsAggregate(call.Name) || binder.IsWindow(call.Name) || binder.IsGenerator(call.Name)) {
+			return nil, errAt(call, "USER_DEFINED_FUNCTIONS.CANNOT_CONTAIN_COMPLEX_FUNCTIONS",
+				"a scalar function can use an aggregate, a window function or a generator only in a subquery")
+		}
+	}
+	return s.analyzeStored(ctx, node.Creation, &syntax.Select{Input: params, Items: []ir.Expr{castTo(node.Body, node.Returns)}})
 }
 
 // castTo returns the unresolved cast of e, or e itself if t is nil.

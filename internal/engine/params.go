@@ -55,13 +55,25 @@ func (s *Statement) analyzeOpen(ctx context.Context, query ir.Plan) (ir.Plan, er
 
 // ParamsOf returns each use of a parameter in a resolved plan.
 func ParamsOf(plan ir.Plan) (params []*ir.Param) {
-	for node := range tree.All(plan) {
-		for _, e := range node.Exprs() {
-			params = append(params, tree.Collect[*ir.Param](e)...)
-			for _, subquery := range tree.Collect[*ir.Subquery](e) {
-				params = append(params, ParamsOf(subquery.Plan)...)
-			}
+	for _, e := range allExprs(plan) {
+		if param, ok := e.(*ir.Param); ok {
+			params = append(params, param)
 		}
 	}
 	return params
+}
+
+// allExprs returns every node of every expression in a plan and its subqueries.
+func allExprs(plan ir.Plan) (all []ir.Expr) {
+	for node := range tree.All(plan) {
+		for _, root := range node.Exprs() {
+			for e := range tree.All(root) {
+				all = append(all, e)
+				if subquery, ok := e.(*ir.Subquery); ok {
+					all = append(all, allExprs(subquery.Plan)...)
+				}
+			}
+		}
+	}
+	return all
 }

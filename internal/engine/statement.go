@@ -34,6 +34,7 @@ func (e *Engine) Parse(ctx context.Context, text ir.Span, params Params) (*State
 		Catalog:      e.catalog,
 		Binder:       &builtin.Binder{Functions: registry.Builtins, Evaluate: interp.Evaluator(s.settings)},
 		Params:       params.Values,
+		Zone:         s.settings.Zone.String(),
 		AllowScripts: e.options.TrustSQL,
 	}
 	return s, s.guard(func() (err error) {

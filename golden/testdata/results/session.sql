@@ -19,13 +19,13 @@ a:int
 
 CREATE VIEW lasting AS SELECT * FROM v
 ----
-sql:1:38: error: [INVALID_TEMP_OBJ_REFERENCE] lasting is not temporary, so it cannot use something that is
+sql:1:38: error: [INVALID_TEMP_OBJ_REFERENCE] lasting is not temporary, so it cannot use something that is (SQLSTATE 42K0F)
     CREATE VIEW lasting AS SELECT * FROM v
                                          ^ write CREATE TEMPORARY
 
 CREATE TEMP VIEW w (a, b) AS SELECT 1
 ----
-sql:1:18: error: [CREATE_VIEW_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS] w takes 2 columns, and the query gives 1
+sql:1:18: error: [CREATE_VIEW_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS] the number of columns of w is 2, but the query gives 1 (SQLSTATE 21S01)
     CREATE TEMP VIEW w (a, b) AS SELECT 1
                      ^
 
@@ -37,7 +37,7 @@ sql:1:30: error: [UNRESOLVED_COLUMN.WITHOUT_SUGGESTION] no column named `nothing
 
 INSERT INTO v VALUES (1)
 ----
-sql:1:13: error: [EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE] v is a view, which cannot be written
+sql:1:13: error: [EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE] v is a view, which cannot be written (SQLSTATE 42809)
     INSERT INTO v VALUES (1)
                 ^
 
@@ -89,13 +89,13 @@ sql:1:39: error: [UNRESOLVED_COLUMN.WITH_SUGGESTION] no column named `y` (SQLSTA
 
 CREATE FUNCTION broken (x INT) RETURN sum(x)
 ----
-sql:1:39: error: [PIPE_OPERATOR_CONTAINS_AGGREGATE_FUNCTION] an aggregate cannot stand in this pipe operator; use |> AGGREGATE (SQLSTATE 0A000)
+sql:1:39: error: [USER_DEFINED_FUNCTIONS.CANNOT_CONTAIN_COMPLEX_FUNCTIONS] a scalar function can use an aggregate, a window function or a generator only in a subquery (SQLSTATE 42601)
     CREATE FUNCTION broken (x INT) RETURN sum(x)
                                           ^^^^^^
 
 CREATE FUNCTION broken () RETURNS TABLE (a INT) RETURN SELECT 1, 2
 ----
-sql:1:17: error: [USER_DEFINED_FUNCTIONS.RETURN_COLUMN_COUNT_MISMATCH] broken declares 1 columns, and its query gives 2 (SQLSTATE 42601)
+sql:1:17: error: [USER_DEFINED_FUNCTIONS.RETURN_COLUMN_COUNT_MISMATCH] the number of columns of broken is 1, but its query gives 2 (SQLSTATE 42601)
     CREATE FUNCTION broken () RETURNS TABLE (a INT) RETURN SELECT 1, 2
                     ^^^^^^
 
@@ -116,7 +116,7 @@ x:int | y:int
 
 SET VAR (x, y) = (SELECT id, id FROM range(2))
 ----
-sql:1:1: error: [ROW_SUBQUERY_TOO_MANY_ROWS] the query gives more than one row
+sql:1:1: error: [ROW_SUBQUERY_TOO_MANY_ROWS] the query gives more than one row (SQLSTATE 21000)
     SET VAR (x, y) = (SELECT id, id FROM range(2))
     ^
 
@@ -180,9 +180,24 @@ spark.sql.session.timeZone | -01:30
 a:timestamp
 1969-12-31 22:30:00
 
+-- Spark would compute the first view in the zone in which it was made.
+CREATE TEMP VIEW zoned AS SELECT hour(timestamp_seconds(0)) AS h;
+CREATE TEMP VIEW plain AS SELECT year(DATE '2026-01-01') AS y;
+SET TIME ZONE 'Europe/Oslo';
+TABLE zoned;
+TABLE plain
+----
+key:string | value:string
+spark.sql.session.timeZone | Europe/Oslo
+sql:5:7: error: [UNSUPPORTED_FEATURE] view zoned works in the time zone -01:30, in which it was made; set that zone, or create it again (SQLSTATE 0A000)
+    TABLE zoned;
+          ^^^^^
+y:int
+2026
+
 SET TIME ZONE 'Mars/Olympus'
 ----
-sql:1:15: error: [INVALID_CONF_VALUE.TIME_ZONE] no time zone is called 'Mars/Olympus'
+sql:1:15: error: [INVALID_CONF_VALUE.TIME_ZONE] no time zone is called 'Mars/Olympus' (SQLSTATE 22022)
     SET TIME ZONE 'Mars/Olympus'
                   ^^^^^^^^^^^^^^ try UTC, Europe/Paris or +01:00
 

@@ -105,6 +105,17 @@ SELECT IDENTIFIER('t.' || 'a'), IDENTIFIER('abs')(a) AS b FROM VALUES (-1) t(a)
 a:int | b:int
 -1 | 1
 
+SELECT NULL IS UNKNOWN AS a, 1 = 1 IS NOT UNKNOWN AS b
+----
+a:boolean | b:boolean
+true | true
+
+SELECT 1 IS UNKNOWN
+----
+sql:1:8: error: [DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES] the two sides of = have types that do not mix: INT and BOOLEAN (SQLSTATE 42K09)
+    SELECT 1 IS UNKNOWN
+           ^^^^^^^^^^^^
+
 SELECT a,
   FROM t
 ----

@@ -33,19 +33,19 @@ id:int | code:string | note:string | price:decimal(4,1)
 -- An insert that fails, even on its last row, changes nothing.
 INSERT INTO items (id, note) VALUES (5, 'ok'), (6, 'too long')
 ----
-sql:2:13: error: [EXCEED_LIMIT_LENGTH] a text of 8 characters does not fit the VARCHAR(4) of column `note`
+sql:2:13: error: [EXCEED_LIMIT_LENGTH] a text of 8 characters does not fit the VARCHAR(4) of column `note` (SQLSTATE 54006)
     INSERT INTO items (id, note) VALUES (5, 'ok'), (6, 'too long')
                 ^^^^^
 
 INSERT INTO items (id) VALUES (5), (NULL)
 ----
-sql:1:13: error: [NOT_NULL_ASSERT_VIOLATION] column `id` cannot take a NULL where it is NOT NULL
+sql:1:13: error: [NOT_NULL_ASSERT_VIOLATION] column `id` cannot take a NULL where it is NOT NULL (SQLSTATE 42000)
     INSERT INTO items (id) VALUES (5), (NULL)
                 ^^^^^
 
 INSERT OVERWRITE items (id, price) VALUES (5, 1), (6, 1000)
 ----
-sql:1:18: error: [CAST_OVERFLOW_IN_TABLE_INSERT] 1000 does not fit column `price`, which is DECIMAL(4,1)
+sql:1:18: error: [CAST_OVERFLOW_IN_TABLE_INSERT] 1000 does not fit column `price`, which is DECIMAL(4,1) (SQLSTATE 22003)
     INSERT OVERWRITE items (id, price) VALUES (5, 1), (6, 1000)
                      ^^^^^
 
@@ -62,7 +62,7 @@ sql:1:13: error: [INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST] column `id` is
 
 INSERT INTO items VALUES (5)
 ----
-sql:1:13: error: [INSERT_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS] items takes 4 columns, and the query gives 1
+sql:1:13: error: [INSERT_COLUMN_ARITY_MISMATCH.NOT_ENOUGH_DATA_COLUMNS] the number of columns of items is 4, but the query gives 1 (SQLSTATE 21S01)
     INSERT INTO items VALUES (5)
                 ^^^^^
 
@@ -95,13 +95,13 @@ CREATE TABLE IF NOT EXISTS items AS SELECT 1 / 0 AS a
 
 CREATE TABLE bad (a INT DEFAULT DATE '2026-01-01')
 ----
-sql:1:33: error: [INVALID_DEFAULT_VALUE.DATA_TYPE] this default does not fit `a`, which is INT
+sql:1:33: error: [INVALID_DEFAULT_VALUE.DATA_TYPE] this default does not fit `a`, which is INT (SQLSTATE 42623)
     CREATE TABLE bad (a INT DEFAULT DATE '2026-01-01')
                                     ^^^^^^^^^^^^^^^^^
 
 CREATE TABLE bad (a INT, A INT)
 ----
-sql:1:14: error: [COLUMN_ALREADY_EXISTS] bad has the name `A` twice
+sql:1:14: error: [COLUMN_ALREADY_EXISTS] bad has the name `A` twice (SQLSTATE 42711)
     CREATE TABLE bad (a INT, A INT)
                  ^^^
 
@@ -153,7 +153,7 @@ n:int | day:int
 
 INSERT INTO visits PARTITION (n = 1) VALUES (1)
 ----
-sql:1:31: error: [PARTITIONS_NOT_FOUND] visits is not partitioned by n
+sql:1:31: error: [PARTITIONS_NOT_FOUND] visits is not partitioned by n (SQLSTATE 428FT)
     INSERT INTO visits PARTITION (n = 1) VALUES (1)
                                   ^
 
