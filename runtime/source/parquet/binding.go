@@ -48,7 +48,7 @@ func (f *file) bind(stored *field, want *types.Type, nullable bool, zone *time.L
 	switch {
 	case stored == nil && !nullable:
 		return nil, mismatch{errors.New("the file lacks it, but it is declared NOT NULL")}
-	case stored == nil, stored.firstLeaf() == nil, stored.shape == primitive && logicalType(stored.element).UNKNOWN != nil:
+	case stored == nil, stored.firstLeaf() == nil, stored.own == types.Null:
 		b.stored = nil
 		return b, nil
 	case stored.shape == primitive:
@@ -82,8 +82,7 @@ func (f *file) bind(stored *field, want *types.Type, nullable bool, zone *time.L
 func isText(t *types.Type) bool { return t.Kind == types.StringKind || t.Kind == types.BinaryKind }
 
 func (f *file) bindPrimitive(b *binding, zone *time.Location) error {
-	element := b.stored.element
-	from := primitiveType(element)
+	element, from := b.stored.element, b.stored.own
 	if from == nil {
 		return b.errType()
 	}

@@ -94,15 +94,17 @@ func (f *file) chunkBounds(b *binding, group *format.RowGroup) (known bounds) {
 	case hasSignedOrder(b.stored.element) && stats.Min != nil && stats.Max != nil:
 		known = f.rangeOf(b, stats.Min, stats.Max)
 	}
-	if stats.NullCount != nil && f.countsNulls() {
-		known.noNulls, known.onlyNulls = *stats.NullCount == 0, *stats.NullCount == group.NumRows && !known.hasRange
+	if stats.NullCount != nil {
+		f.addNulls(&known, *stats.NullCount, group.NumRows)
 	}
 	return known
 }
 
-// countsNulls is false for xitongsys/parquet-go's writer, which counts none in a dictionary column.
-func (f *file) countsNulls() bool {
-	return !strings.HasPrefix(f.meta.GetCreatedBy(), "parquet-go version")
+// addNulls adds what a count of NULLs tells, unless it is by xitongsys/parquet-go, which finds none in a dictionary column.
+func (f *file) addNulls(known *bounds, nulls, rows int64) {
+	if !strings.HasPrefix(f.meta.GetCreatedBy(), "parquet-go version") {
+		known.noNulls, known.onlyNulls = nulls == 0, nulls == rows && !known.hasRange
+	}
 }
 
 // hasSignedOrder reports whether the deprecated statistics, which compare everything as signed, order a type rightly.
@@ -144,5 +146,5 @@ func (b *binding) decodeBound(stored []byte) (value.Packed, bool) {
 	converted := make([]byte, b.want.Layout().Width())
 	fits := b.convert(converted, stored)
 	bound := value.Packed(value.View(converted))
-	return bound, fits && !(b.want.IsFloating() && math.IsNaN(bound.Float64()))
+	return bound, fits && (!b.want.IsFloating() || !math.IsNaN(bound.Float64()))
 }

@@ -43,12 +43,21 @@ func newConverter(e *format.SchemaElement, from, to *types.Type, rebase func(int
 		return floatConverter(e, from, to)
 	case isExact(from) && isExact(to):
 		return exactConverter(e, from, to)
-	case from.Kind == types.IntKind && (to.Kind == types.DateKind || to.Kind == types.YearMonthKind),
-		from.Kind == types.BigIntKind && to.Kind == types.DayTimeKind:
-		return exactConverter(e, from, from)
+	case isBareInteger(e) && from.Layout() == to.Layout() && (to.Kind == types.DateKind && from.IsIntegral() || isInterval(to)):
+		return copyValues
 	default:
 		return timeConverter(e, from, to, rebase)
 	}
+}
+
+// isBareInteger reports whether a primitive is an integer that says nothing of what it counts.
+func isBareInteger(e *format.SchemaElement) bool {
+	t := primitiveType(e)
+	return t.IsIntegral() && t.Layout().Width() == storedSize(e)
+}
+
+func isInterval(t *types.Type) bool {
+	return t.Kind == types.YearMonthKind || t.Kind == types.DayTimeKind
 }
 
 func floatConverter(e *format.SchemaElement, from, to *types.Type) converter {
@@ -193,7 +202,7 @@ func bigEndian(b []byte, size int) int64 {
 // wideReader returns a function that reads one stored integer of any size, if it fits 128 bits.
 func wideReader(e *format.SchemaElement) func([]byte) (decimal.Int128, bool) {
 	switch physical := e.GetType(); {
-	case physical != format.Type_INT32 && physical != format.Type_INT64:
+	case !isInteger(e):
 		return wideBigEndian
 	case isUnsigned(e) && physical == format.Type_INT32:
 		return func(b []byte) (decimal.Int128, bool) { return decimal.Wide(int64(binary.LittleEndian.Uint32(b))), true }

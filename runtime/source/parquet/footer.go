@@ -94,7 +94,7 @@ func (f *file) validate() (err error) {
 			}
 		}
 	}
-	return nil
+	return f.markIntervals()
 }
 
 // property returns the value of one of the footer's keys.

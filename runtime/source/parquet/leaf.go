@@ -114,10 +114,10 @@ func (l *leaf) openValues(data []byte, n int) (err error) {
 	} else {
 		how = p.DataPageHeader.Encoding
 	}
-	l.coded = n > 0 && (how == format.Encoding_RLE_DICTIONARY || how == format.Encoding_PLAIN_DICTIONARY)
+	l.coded = how == format.Encoding_RLE_DICTIONARY || how == format.Encoding_PLAIN_DICTIONARY
 	switch {
-	case n == 0:
-		l.plain = nil
+	case n == 0: // a page of NULLs must not cost its batch the codes of the others
+		l.coded, l.plain = l.dictionary.length > 0, nil
 		return nil
 	case !l.coded:
 		l.plain, err = l.makePlain(data, how, n)
@@ -141,7 +141,7 @@ func (l *leaf) makePlain(data []byte, how format.Encoding, n int) (plain []byte,
 		plain = data
 	case how == format.Encoding_RLE && physical == format.Type_BOOLEAN:
 		plain, err = encoding.RunBooleans(l.spare(n), data, n)
-	case how == format.Encoding_DELTA_BINARY_PACKED && (physical == format.Type_INT32 || physical == format.Type_INT64):
+	case how == format.Encoding_DELTA_BINARY_PACKED && isInteger(l.stored.element):
 		plain, _, err = encoding.Delta(l.spare(n*size), data, n, size)
 	case how == format.Encoding_DELTA_LENGTH_BYTE_ARRAY && physical == format.Type_BYTE_ARRAY:
 		plain, err = encoding.DeltaLengthStrings(l.spare(len(data)+4*n), data, n)

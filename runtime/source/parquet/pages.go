@@ -21,13 +21,13 @@ type input struct {
 	window []byte
 }
 
-// parse reads the struct at an offset, whose size is not known beforehand, and returns where it ends.
-func (in *input) parse(into thrift.TStruct, offset int64) (int64, error) {
+// parse reads the struct at an offset, given a guess at its size, and returns where it ends.
+func (in *input) parse(into thrift.TStruct, offset int64, guess int32) (int64, error) {
 	const usualSize, maxSize = 256, 16 << 20
 	if offset < int64(len(magic)) || offset >= in.end {
 		return 0, errors.New("it lies outside the file")
 	}
-	for size := int64(usualSize); ; size *= 16 {
+	for size := min(max(int64(guess), usualSize), maxSize); ; size *= 16 {
 		size = min(size, in.end-offset)
 		in.window = slices.Grow(in.window[:0], int(size))[:size]
 		if err := readAt(in, in.window, offset); err != nil {
@@ -111,7 +111,7 @@ func (p *pages) nextHeader() (err error) {
 		return errors.New("it has fewer values than the file has rows")
 	}
 	p.current = page{}
-	if p.current.body, err = p.in.parse(&p.current.PageHeader, p.offset); err != nil {
+	if p.current.body, err = p.in.parse(&p.current.PageHeader, p.offset, 0); err != nil {
 		return fmt.Errorf("%w: %w", errHeader, err)
 	}
 	if !p.isSound(&p.current) {

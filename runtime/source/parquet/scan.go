@@ -71,13 +71,14 @@ type column interface {
 
 type reader struct {
 	*scan
-	split       split
-	input       *input
-	columns     []column
-	start, next int64 // the current batch's rows in the group
+	split   split
+	input   *input
+	columns []column
+	start   int64 // the current batch's first row in the group
+	unread  []span
 }
 
-func (r *reader) Open(index int) error {
+func (r *reader) Open(index int) (err error) {
 	next := r.splits[index]
 	if r.input == nil || next.boundFile != r.split.boundFile {
 		if err := r.Close(); err != nil {
@@ -92,11 +93,12 @@ func (r *reader) Open(index int) error {
 			r.columns = append(r.columns, newColumn(b, r.input))
 		}
 	}
-	r.split, r.start, r.next = next, 0, 0
 	for _, c := range r.columns {
 		c.open(next.group)
 	}
-	return nil
+	r.split = next
+	r.unread, err = next.candidates(r.input, r.request)
+	return err
 }
 
 func newColumn(b *binding, in *input) column {
@@ -111,8 +113,15 @@ func newColumn(b *binding, in *input) column {
 }
 
 func (r *reader) Next() (int, error) {
-	r.start, r.next = r.next, min(r.next+vector.Size, r.split.group.NumRows)
-	return int(r.next - r.start), nil
+	if len(r.unread) == 0 {
+		return 0, nil
+	}
+	rows := &r.unread[0]
+	n := min(rows.end-rows.start, vector.Size)
+	if r.start, rows.start = rows.start, rows.start+n; rows.start == rows.end {
+		r.unread = r.unread[1:]
+	}
+	return int(n), nil
 }
 
 func (r *reader) Load(column int, rows []vector.Row, into *vector.Vector) error {

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	format "github.com/xitongsys/parquet-go/parquet"
+
+	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // shape is what a field is once the wrappers of lists and maps are seen through.
@@ -24,6 +26,7 @@ type field struct {
 	shape    shape
 	children []*field
 	element  *format.SchemaElement
+	own      *types.Type // of a primitive's values, or nil if no SQL type fits them
 
 	// defined is the definition level from which the field is not NULL. A list or map has members from one more.
 	defined int
@@ -76,7 +79,7 @@ func (p *schemaParser) members(group *field, depth int) error {
 			f.repeated++
 		}
 		if element.GetNumChildren() <= 0 && element.Type != nil {
-			f.index = p.leaves
+			f.index, f.own = p.leaves, primitiveType(element)
 			p.leaves++
 			continue
 		}

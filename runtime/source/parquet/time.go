@@ -8,6 +8,7 @@ import (
 
 	format "github.com/xitongsys/parquet-go/parquet"
 
+	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/civil"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/encoding"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -39,7 +40,7 @@ func timeConverter(e *format.SchemaElement, from, to *types.Type, rebase func(in
 		return rebased[int64](convertInt96, rebase)
 	case isTimestamp(from) && isTimestamp(to):
 		return rebased[int64](inMicros(widen, logical.TIMESTAMP.Unit), rebase)
-	case from.Kind == types.DayTimeKind && to.Kind == types.DayTimeKind:
+	case from.Kind == types.DayTimeKind && to.Kind == types.DayTimeKind && logical.TIME != nil:
 		return inMicros(widen, logical.TIME.Unit)
 	default:
 		return nil
@@ -120,8 +121,7 @@ func (f *file) rebaser(e *format.SchemaElement, t *types.Type, session *time.Loc
 	}
 	zone := session
 	if name, ok := f.property("org.apache.spark.timeZone"); ok {
-		var err error
-		if zone, err = time.LoadLocation(name); err != nil {
+		if zone, ok = civil.Zone(name); !ok {
 			return nil, fmt.Errorf("it was written in an unknown time zone, %q", name)
 		}
 	}

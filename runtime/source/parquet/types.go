@@ -60,6 +60,10 @@ func isFloat16(e *format.SchemaElement) bool {
 		e.LogicalType != nil && *e.LogicalType == *noLogicalType
 }
 
+func isInteger(e *format.SchemaElement) bool {
+	return e.GetType() == format.Type_INT32 || e.GetType() == format.Type_INT64
+}
+
 func isUnsigned(e *format.SchemaElement) bool {
 	integer := logicalType(e).INTEGER
 	return integer != nil && !integer.IsSigned
@@ -86,26 +90,27 @@ func storedSize(e *format.SchemaElement) int {
 // primitiveType returns the SQL type of a primitive's values, or nil if there is none.
 func primitiveType(e *format.SchemaElement) *types.Type {
 	logical, physical := logicalType(e), e.GetType()
-	isInteger := physical == format.Type_INT32 || physical == format.Type_INT64
 	isBytes := physical == format.Type_BYTE_ARRAY || physical == format.Type_FIXED_LEN_BYTE_ARRAY && e.GetTypeLength() > 0
 	switch {
 	case logical.UNKNOWN != nil:
 		return types.Null
 	case logical.DECIMAL != nil:
 		precision, scale := int(logical.DECIMAL.Precision), int(logical.DECIMAL.Scale)
-		if !isInteger && !isBytes || precision < 1 || precision > types.MaxPrecision || scale < 0 || scale > precision {
+		if !isInteger(e) && !isBytes || precision < 1 || precision > types.MaxPrecision || scale < 0 || scale > precision {
 			return nil
 		}
 		return types.Decimal(precision, scale)
-	case isInteger:
+	case isInteger(e):
 		return integerType(logical, physical)
 	case isBytes:
 		return bytesType(e)
 	}
-	return map[format.Type]*types.Type{
-		format.Type_BOOLEAN: types.Boolean, format.Type_INT96: types.Timestamp,
-		format.Type_FLOAT: types.Float, format.Type_DOUBLE: types.Double,
-	}[physical]
+	return plainTypes[physical]
+}
+
+var plainTypes = map[format.Type]*types.Type{
+	format.Type_BOOLEAN: types.Boolean, format.Type_INT96: types.Timestamp,
+	format.Type_FLOAT: types.Float, format.Type_DOUBLE: types.Double,
 }
 
 // integerTypes holds, by bits, the narrowest type for signed integers. Unsigned ones take that for twice their bits.
@@ -148,8 +153,8 @@ func bytesType(e *format.SchemaElement) *types.Type {
 // sqlType returns the type of f's values.
 func (f *field) sqlType() (*types.Type, error) {
 	if f.shape == primitive {
-		if t := primitiveType(f.element); t != nil {
-			return t, nil
+		if f.own != nil {
+			return f.own, nil
 		}
 		if d := logicalType(f.element).DECIMAL; d != nil {
 			return nil, fmt.Errorf("%s is DECIMAL(%d,%d), which no SQL type can hold", types.QuoteName(f.name), d.Precision, d.Scale)

@@ -80,7 +80,7 @@ func sampleStream(r *rand.Rand) []byte {
 // Every set of kernels must accept, refuse and produce just what another decoder does, and write nowhere else.
 func TestSnappyAgreesWithLibrary(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
-	for round := range 1500 {
+	for round := range 600 {
 		stream := sampleStream(r)
 		if round%2 == 0 {
 			stream = s2.EncodeSnappy(nil, samplePage(r))

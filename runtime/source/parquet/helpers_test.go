@@ -1,0 +1,142 @@
+package parquet
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/apache/thrift/lib/go/thrift"
+	format "github.com/xitongsys/parquet-go/parquet"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}
+
+func fixture(name string) source.Table { return Table("testdata/" + name + ".parquet") }
+
+func fixtureBytes(name string) []byte { return must(os.ReadFile("testdata/" + name + ".parquet")) }
+
+func inMemory(data []byte) source.Table {
+	return TableFS(fstest.MapFS{"t.parquet": {Data: data}}, "t.parquet")
+}
+
+// edited returns a fixture with a changed footer, as another writer might have left it.
+func edited(name string, edit func(*format.FileMetaData)) source.Table {
+	data := fixtureBytes(name)
+	start := len(data) - trailerSize - int(binary.LittleEndian.Uint32(data[len(data)-trailerSize:]))
+	meta := new(format.FileMetaData)
+	must(new(thriftReader).read(meta, data[start:]))
+	edit(meta)
+	serializer := thrift.NewTSerializer()
+	serializer.Protocol = thrift.NewTCompactProtocolConf(serializer.Transport, nil)
+	footer := must(serializer.Write(context.Background(), meta))
+	return inMemory(append(binary.LittleEndian.AppendUint32(append(data[:start], footer...), uint32(len(footer))), magic...))
+}
+
+func nullable(name string, t *types.Type) types.Field {
+	return types.Field{Name: name, Type: t, Nullable: true}
+}
+
+// show prints a value. Whatever is held as an integer, decimals included, is printed as that integer.
+func show(c value.Cell, t *types.Type) string {
+	switch {
+	case c.Null:
+		return "null"
+	case t.IsNested():
+		var members []string
+		for i, member := range value.List(c.V).All() {
+			members = append(members, show(member, t.Member(i)))
+		}
+		return "[" + strings.Join(members, ",") + "]"
+	case t.IsFloating():
+		return fmt.Sprint(c.V.Float64())
+	case isText(t):
+		return strings.Clone(string(c.V))
+	default:
+		return c.V.Int128().Big().String()
+	}
+}
+
+// visitRows loads the rows that pick chooses by their number among those that the scan gives.
+func visitRows(table source.Table, request source.Request, pick func(row int) bool, visit func(row int, cells []value.Cell)) error {
+	scan, err := table.Scan(context.Background(), request)
+	if err != nil {
+		return err
+	}
+	defer scan.Close()
+	reader, first := scan.NewReader(), 0
+	defer reader.Close()
+	var vectors []*vector.Vector
+	for _, column := range request.Columns {
+		vectors = append(vectors, vector.New(column.Type))
+	}
+	for split := range scan.Splits() {
+		if err := reader.Open(split); err != nil {
+			return err
+		}
+		for n := must(reader.Next()); n > 0; first, n = first+n, must(reader.Next()) {
+			rows := slices.DeleteFunc(slices.Clone(vector.First(n)), func(i vector.Row) bool { return !pick(first + int(i)) })
+			for column := 0; column < len(vectors) && len(rows) > 0; column++ {
+				if err := reader.Load(column, rows, vectors[column]); err != nil {
+					return err
+				}
+				vectors[column].Decode(rows) // a NULL's code must be in range too
+			}
+			for _, i := range rows {
+				cells := make([]value.Cell, len(vectors))
+				for column, v := range vectors {
+					cells[column] = v.Cell(i)
+				}
+				visit(first+int(i), cells)
+			}
+		}
+	}
+	return nil
+}
+
+func everyRow(int) bool { return true }
+
+// read prints the rows that a scan gives, with a space between rows and a bar between columns.
+func read(table source.Table, request source.Request) (string, error) {
+	var rows []string
+	err := visitRows(table, request, everyRow, func(_ int, cells []value.Cell) {
+		shown := make([]string, len(cells))
+		for i, cell := range cells {
+			shown[i] = show(cell, request.Columns[i].Type)
+		}
+		rows = append(rows, strings.Join(shown, "|"))
+	})
+	return strings.Join(rows, " "), err
+}
+
+// readAll is read for the table's own columns.
+func readAll(table source.Table) (string, error) {
+	schema, err := table.Schema(context.Background())
+	if err != nil {
+		return "", err
+	}
+	return read(table, source.Request{Columns: schema})
+}
+
+func expectError(t *testing.T, err error, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if err == nil || !strings.Contains(err.Error(), part) {
+			t.Errorf("got error %v, want one with %q", err, part)
+		}
+	}
+}

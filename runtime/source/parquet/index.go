@@ -1,0 +1,108 @@
+package parquet
+
+import (
+	"errors"
+	"fmt"
+
+	format "github.com/xitongsys/parquet-go/parquet"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+)
+
+// span is the rows of a group from start up to end.
+type span struct{ start, end int64 }
+
+// candidates returns the rows of the group that its Bloom filters and page indexes do not rule out.
+func (s split) candidates(in *input, request source.Request) ([]span, error) {
+	rows := []span{{0, s.group.NumRows}}
+	for _, filter := range request.Filters {
+		b := s.columns[filter.Column]
+		if !b.isFlat() || len(rows) == 0 {
+			continue
+		}
+		var err error
+		if rows, err = s.narrow(rows, in, b, filter); err != nil {
+			return nil, s.columnError(request.Columns[filter.Column].Name, err)
+		}
+	}
+	return rows, nil
+}
+
+func (s split) narrow(rows []span, in *input, b *binding, filter source.Filter) ([]span, error) {
+	chunk := s.group.Columns[b.stored.index]
+	if chunk.MetaData == nil || chunk.CryptoMetadata != nil {
+		return rows, nil
+	}
+	if filter.Op == source.In && chunk.MetaData.GetBloomFilterOffset() > 0 {
+		switch found, err := bloomMayHold(in, *chunk.MetaData.BloomFilterOffset, b, filter.Values); {
+		case err != nil:
+			return nil, fmt.Errorf("its Bloom filter is damaged: %w", err)
+		case !found:
+			return nil, nil
+		}
+	}
+	if chunk.GetColumnIndexOffset() <= 0 || chunk.GetOffsetIndexOffset() <= 0 || !s.hasTypeOrder(b.stored) {
+		return rows, nil
+	}
+	passing, err := s.passingPages(in, chunk, b, filter)
+	if err != nil {
+		return nil, fmt.Errorf("its page index is damaged: %w", err)
+	}
+	return intersect(rows, passing), nil
+}
+
+var errIndex = errors.New("it does not match the pages")
+
+// passingPages returns the rows of the pages in which a row may pass the filter.
+func (s split) passingPages(in *input, chunk *format.ColumnChunk, b *binding, filter source.Filter) (passing []span, err error) {
+	var index format.ColumnIndex
+	var offsets format.OffsetIndex
+	if _, err := in.parse(&index, *chunk.ColumnIndexOffset, chunk.GetColumnIndexLength()); err != nil {
+		return nil, err
+	}
+	if _, err := in.parse(&offsets, *chunk.OffsetIndexOffset, chunk.GetOffsetIndexLength()); err != nil {
+		return nil, err
+	}
+	pages := offsets.PageLocations
+	if n := len(pages); n == 0 || pages[0].FirstRowIndex != 0 || min(len(index.NullPages), len(index.MinValues), len(index.MaxValues)) != n {
+		return nil, errIndex
+	}
+	for i, location := range pages {
+		rows := span{location.FirstRowIndex, s.group.NumRows}
+		if i+1 < len(pages) {
+			rows.end = pages[i+1].FirstRowIndex
+		}
+		var known bounds
+		if !index.NullPages[i] {
+			known = s.rangeOf(b, index.MinValues[i], index.MaxValues[i])
+		}
+		if len(index.NullCounts) == len(pages) {
+			s.addNulls(&known, index.NullCounts[i], rows.end-rows.start)
+		}
+		switch last := len(passing) - 1; {
+		case rows.end < rows.start:
+			return nil, errIndex
+		case !known.mayPass(filter, b.want):
+		case last >= 0 && passing[last].end == rows.start:
+			passing[last].end = rows.end
+		default:
+			passing = append(passing, rows)
+		}
+	}
+	return passing, nil
+}
+
+// intersect returns the rows, none of whose spans is empty, that are in both of two ascending lists.
+func intersect(a, b []span) (both []span) {
+	for len(a) > 0 && len(b) > 0 {
+		if common := (span{max(a[0].start, b[0].start), min(a[0].end, b[0].end)}); common.start < common.end {
+			both = append(both, common)
+		}
+		if a[0].end < b[0].end {
+			a = a[1:]
+		} else {
+			b = b[1:]
+		}
+	}
+	return both
+}

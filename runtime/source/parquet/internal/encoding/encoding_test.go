@@ -1,0 +1,109 @@
+package encoding
+
+import (
+	"encoding/binary"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// pack packs values a bit at a time.
+func pack(values []uint32, width int) []byte {
+	packed := make([]byte, (len(values)*width+7)/8)
+	for bit := range len(values) * width {
+		packed[bit/8] |= byte(values[bit/width]>>(bit%width)&1) << (bit % 8)
+	}
+	return packed
+}
+
+func randomValues(r *rand.Rand, n, width int) []uint32 {
+	values := make([]uint32, n)
+	for i := range values {
+		values[i] = uint32(r.Uint64N(1 << width))
+	}
+	return values
+}
+
+func TestUnpackKernelsAgree(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 1))
+	for width := 1; width <= 32; width++ {
+		for range 20 {
+			want := randomValues(r, 8*(1+r.IntN(9)), width)
+			data := append(pack(want, width), slices.Repeat([]byte{0xff}, overread)...)
+			for _, kernel := range []func([]uint32, []byte, int) uint32{unpackGroups, unpackGroupsGo} {
+				got := make([]uint32, len(want))
+				if greatest := kernel(got, data, width); !slices.Equal(got, want) || greatest != slices.Max(want) {
+					t.Fatalf("width %d: got %v with greatest %d, want %v", width, got, greatest, want)
+				}
+			}
+		}
+	}
+}
+
+func TestWithinKernelsAgree(t *testing.T) {
+	const limit = 999
+	for _, odd := range []int64{limit, -limit, limit + 1, -limit - 1, math.MaxInt64, math.MinInt64} {
+		for at := range 21 {
+			values := make([]int64, 21)
+			values[at] = odd
+			if want := odd >= -limit && odd <= limit; Within(values, limit) != want || withinGo(values, limit) != want {
+				t.Errorf("%d at %d: want %v", odd, at, want)
+			}
+		}
+	}
+}
+
+func randomRuns(r *rand.Rand, width int) (data []byte, values []uint32) {
+	for range 30 {
+		run, count := randomValues(r, 8*(1+r.IntN(20)), width), 1+r.IntN(100)
+		if r.IntN(2) == 0 {
+			data = append(binary.AppendUvarint(data, uint64(len(run)/8<<1|1)), pack(run, width)...)
+		} else {
+			data = append(binary.AppendUvarint(data, uint64(count<<1)), pack(run[:1], width)...)
+			run = slices.Repeat(run[:1], count)
+		}
+		values = append(values, run...)
+	}
+	return data, values
+}
+
+func TestHybridReadsSkipsAndPicks(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	for width := range 33 {
+		data, want := randomRuns(r, width)
+		h, got := Hybrid{data: data, width: width}, make([]uint32, len(want))
+		for start := 0; start < len(want); {
+			end := min(start+1+r.IntN(200), len(want))
+			picks := []uint16{uint16(start), uint16((start + end) / 2), uint16(end - 1)}
+			var err error
+			switch r.IntN(3) {
+			case 0:
+				_, err = h.Read(got[start:end])
+			case 1:
+				copy(got[start:end], want[start:])
+				got[picks[0]], got[picks[1]], got[picks[2]] = 1, 2, 3
+				_, err = h.Pick(got, start, end, picks)
+			default:
+				copy(got[start:end], want[start:])
+				err = h.Skip(end - start)
+			}
+			if err != nil || !slices.Equal(got[start:end], want[start:end]) {
+				t.Fatalf("width %d, from %d to %d: error %v, or the values differ", width, start, end, err)
+			}
+			start = end
+		}
+		if h.Skip(1) == nil {
+			t.Errorf("width %d: read past the end", width)
+		}
+	}
+}
+
+// This is the example in the format's specification.
+func TestDeprecatedPackedLevels(t *testing.T) {
+	runs, rest, err := PackedLevels([]byte{0b00000101, 0b00111001, 0b01110111, 42}, 8, 3)
+	h, got := Hybrid{data: runs, width: 3}, make([]uint32, 8)
+	if _, readErr := h.Read(got); err != nil || readErr != nil || len(rest) != 1 || !slices.Equal(got, []uint32{0, 1, 2, 3, 4, 5, 6, 7}) {
+		t.Errorf("got %v, rest %v, errors %v and %v", got, rest, err, readErr)
+	}
+}
