@@ -135,7 +135,7 @@ func addCalendarTerm(total *value.Calendar, words []string, text string) error {
 	switch {
 	case unit == value.Calendar{} || name == "quarter":
 		return errIntervalText("INVALID_UNIT", text, words[1]+" is not a unit")
-	case unit.Micros != civil.Second && civil.FractionMicros(fraction) != 0:
+	case hasPoint && unit.Micros != civil.Second:
 		return errIntervalText("INVALID_FRACTION", text, "only seconds can have a fraction")
 	}
 	n := sign * e.parse(whole)
