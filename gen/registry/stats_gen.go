@@ -134,7 +134,7 @@ var statsFamily = []entry{
 			MayBeNull: true,
 		},
 		SQL: []ir.Function{
-			{Name: "$percentiles", Signature: "(tally map<double,bigint>, percentages array<double>, descending boolean, discrete boolean) array<double not null>"},
+			{Name: "$percentiles", Signature: "(tally map<double,bigint>, percentages array<double>, down boolean, discrete boolean) array<double not null>"},
 		},
 		Instances: []Instance{
 			{Func: stats.Percentiles, Loop: func(c *Call) error {

@@ -25,7 +25,7 @@ func Mode(tally value.List, greatest bool) (mode value.Packed, ok bool) {
 // Percentiles returns the value at each percentage of the way through tally, whose keys are in ascending order.
 // Unless discrete, it interpolates between neighbours.
 //
-//sql:func $percentiles(tally map<double,bigint>, percentages array<double>, descending boolean, discrete boolean) array<double not null>
+//sql:func $percentiles(tally map<double,bigint>, percentages array<double>, down boolean, discrete boolean) array<double not null>
 func Percentiles(cx *fn.Context, tally, percentages value.List, descending, discrete bool) (value.List, bool) {
 	if tally == "" || percentages == "" {
 		return "", false
