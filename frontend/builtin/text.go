@@ -17,8 +17,10 @@ func init() {
 			return c.call("like", c.call("lower", c.Args[0]), c.call("lower", c.Args[1]), c.Args[2])
 		})
 	define("concat_ws(sep string, parts ...any)",
-		"Returns strings, and the elements of arrays of strings, joined with sep between them. NULLs are skipped.", concatWithSeparator)
-	define("elt(n int, first any, others ...any)", "Returns the n-th of the strings or binary values that follow, counting from 1.", elt)
+		"Returns strings, and the elements of arrays of strings, joined with sep between them. NULLs are skipped.",
+		concatWithSeparator)
+	define("elt(n int, first any, others ...any)",
+		"Returns the n-th of the strings or binary values that follow, counting from 1.", elt)
 	define("overlay(input any, replace any, pos int, len int = -1)",
 		"Replaces len characters of a string, or bytes of a binary, from position pos. A negative len means the length of replace. "+
 			"It is also written overlay(input PLACING replace FROM pos FOR len).", func(c *call) ir.Expr {
@@ -35,7 +37,7 @@ func init() {
 		"Replaces every match of regexp in str, from position on, with rep. In rep, $1 or ${name} stands for a group, "+
 			"and a backslash makes the next character literal.", func(c *call) ir.Expr {
 			if position := c.constant(3); !position.Null && position.V.Int64() < 1 {
-				c.fail("DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "the position of %s counts from 1, and cannot be %d", c.Name, position.V.Int64())
+				c.fail("DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "the position of %s counts from 1", c.Name)
 			}
 			return c.call("$regexp_replace", c.Args...)
 		})
@@ -48,8 +50,8 @@ func init() {
 	define("decode(expr any, search any, result any, more ...any)",
 		"Returns the result after the first search that equals expr, where NULL equals NULL. "+
 			"If none does, it returns a last, unpaired argument, or NULL.", decodeByCases)
-	define("to_binary(str string, format const any = 'hex')", "Returns the bytes that str spells in format: hex, base64, utf-8 or utf8.",
-		func(c *call) ir.Expr {
+	define("to_binary(str string, format const any = 'hex')",
+		"Returns the bytes that str spells in format: hex, base64, utf-8 or utf8.", func(c *call) ir.Expr {
 			if bytes := toBinary(c); bytes != nil {
 				return bytes
 			}

@@ -312,7 +312,7 @@ var regexFamily = []entry{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/regex",
 			Name:    "Sentences",
-			Doc:     "Sentences splits str into sentences, and each into its words. The same rules serve every lang and country.",
+			Doc:     "Sentences splits str into sentences, and each into its words. The same rules serve every lang and country.\nWhere a period is followed by symbols and no word, Spark may find more sentences.",
 			Params: []ir.GoParam{
 				{Role: 1},
 				{Type: 8},

@@ -76,7 +76,7 @@ sql:1:8: error: [INVALID_REGEXP_REPLACE] '$1' is not a valid replacement for 'a'
 
 SELECT regexp_replace('a', 'a', 'b', 0)
 ----
-sql:1:8: error: [DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE] the position of regexp_replace counts from 1, and cannot be 0 (SQLSTATE 42K09)
+sql:1:8: error: [DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE] the position of regexp_replace counts from 1 (SQLSTATE 42K09)
     SELECT regexp_replace('a', 'a', 'b', 0)
            ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
 

@@ -57,8 +57,8 @@ func prepareAES(cx *fn.Context, key, mode, padding, aad string) (*aesKey, aesMod
 		}
 		return expanded, m, nil
 	}
-	return nil, aesMode{}, sqlerr.New("UNSUPPORTED_FEATURE.AES_MODE", "AES-%.8s with the padding %.8s is not supported", mode, padding).
-		Suggest("use GCM with NONE, or CBC or ECB with PKCS")
+	return nil, aesMode{}, sqlerr.New("UNSUPPORTED_FEATURE.AES_MODE",
+		"AES-%.8s with the padding %.8s is not supported", mode, padding).Suggest("use GCM with NONE, or CBC or ECB with PKCS")
 }
 
 // AESEncrypt encrypts expr with a key of 16, 24 or 32 bytes. The mode is GCM, CBC or ECB. The result starts with iv, which

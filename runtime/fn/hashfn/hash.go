@@ -87,7 +87,9 @@ func xxh64(data value.Packed, seed int64) int64 {
 // sign extended. That is Spark's variant, so no library has it.
 func murmur3(data value.Packed, seed int32) int32 {
 	h, rest := uint32(seed), value.Bytes(data)
-	mix := func(block uint32) { h = bits.RotateLeft32(h^bits.RotateLeft32(block*0xCC9E2D51, 15)*0x1B873593, 13)*5 + 0xE6546B64 }
+	mix := func(block uint32) {
+		h = bits.RotateLeft32(h^bits.RotateLeft32(block*0xCC9E2D51, 15)*0x1B873593, 13)*5 + 0xE6546B64
+	}
 	for ; len(rest) >= 4; rest = rest[4:] {
 		mix(binary.LittleEndian.Uint32(rest))
 	}

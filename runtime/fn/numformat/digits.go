@@ -44,7 +44,9 @@ func floatNumeral(f float64, precision int) numeral {
 }
 
 // isTie reports whether n lies halfway between two numbers of keep significant digits.
-func (n numeral) isTie(keep int) bool { return keep >= 0 && keep < len(n.digits) && n.digits[keep:] == "5" }
+func (n numeral) isTie(keep int) bool {
+	return keep >= 0 && keep < len(n.digits) && n.digits[keep:] == "5"
+}
 
 // halfUp rounds n to keep significant digits, and a tie away from zero.
 func (n numeral) halfUp(keep int) numeral {

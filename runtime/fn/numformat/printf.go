@@ -25,6 +25,14 @@ type specifier struct {
 
 func (s *specifier) has(flags string) bool { return strings.ContainsAny(s.flags, flags) }
 
+// leastSize returns how many bytes the width and precision alone ask for.
+func (s *specifier) leastSize() int {
+	if strings.ContainsRune("efga", rune(s.verb)) {
+		return max(s.width, s.precision+len("0."))
+	}
+	return s.width
+}
+
 // verbFlags has the flags that each conversion takes, and a point if it takes a precision.
 var verbFlags = map[byte]string{
 	's': "-<.", 'b': "-<.", 'h': "-<.", 'c': "-<", 't': "-<", 'd': "-<+ 0,(", 'o': "-<#0", 'x': "-<#0",
@@ -108,7 +116,7 @@ func Printf(cx *fn.Context, format string, args value.Packed, t *types.Type) (st
 		if buf = append(buf, s.literal...); s.verb == 0 {
 			break
 		}
-		if int64(len(buf))+int64(max(s.width, 0)) > value.MaxSize || s.precision > value.MaxSize/2 && strings.ContainsRune("efga", rune(s.verb)) {
+		if s.leastSize() > value.MaxSize-len(buf) {
 			return "", value.ErrTooLarge
 		}
 		var text string

@@ -41,7 +41,9 @@ type pictureWriter struct {
 	n   numeral
 }
 
-func (w *pictureWriter) endsWith(chars string) bool { return len(bytes.TrimRight(w.buf, chars)) < len(w.buf) }
+func (w *pictureWriter) endsWith(chars string) bool {
+	return len(bytes.TrimRight(w.buf, chars)) < len(w.buf)
+}
 
 // insertBefore puts char ahead of the run of chars that ends the text.
 func (w *pictureWriter) insertBefore(chars string, char byte) {

@@ -57,6 +57,7 @@ func cutSentence(s string) (sentence, rest string) {
 }
 
 // Sentences splits str into sentences, and each into its words. The same rules serve every lang and country.
+// Where a period is followed by symbols and no word, Spark may find more sentences.
 //
 //sql:func sentences(str string, lang string = '', country string = '') array<array<string not null> not null>
 func Sentences(cx *fn.Context, str string, _, _ value.Opt[string]) value.List {

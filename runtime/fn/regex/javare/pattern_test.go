@@ -74,7 +74,8 @@ func TestMatches(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	invalid := strings.Fields(`( ) [a *a a** a{2,1} a{ \ \y [\b] [b-a] (?z) (?<1>a) (?<n>a)(?<n>b) \k<n> \p{Nope} \x{110000} \u12 (?P<n>a)`)
+	invalid := strings.Fields(`( ) [a *a a** a{2,1} a{ \ \y [\b] [b-a]
+		(?z) (?<1>a) (?<n>a)(?<n>b) \k<n> \p{Nope} \x{110000} \u12 (?P<n>a)`)
 	for _, pattern := range invalid {
 		if _, err := Compile(pattern); err == nil || errors.Is(err, errors.ErrUnsupported) {
 			t.Errorf("%s: got %v, want a syntax error", pattern, err)
