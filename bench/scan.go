@@ -14,7 +14,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// timeScan times each column on one thread. DuckDB has to use the values, so it is asked for any one.
+// timeScan gives the CPU time of each column. DuckDB has to use the values, so it is asked for any one.
 func timeScan(args []string) error {
 	flags := flag.NewFlagSet("scan", flag.ExitOnError)
 	columns := flags.String("columns", "", "the columns to time, with commas between (default all)")
@@ -61,7 +61,7 @@ func timeScan(args []string) error {
 		if err != nil {
 			return err
 		}
-		fmt.Printf("%-24s %10.1f %10.1f\n", column.Name, milliseconds(theirs.Wall), milliseconds(ours.Wall))
+		fmt.Printf("%-24s %10.1f %10.1f\n", column.Name, milliseconds(theirs.CPU), milliseconds(ours.CPU))
 	}
 	return nil
 }

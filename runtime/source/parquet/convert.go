@@ -21,7 +21,7 @@ type converter func(dst, src []byte) bool
 const wideSize = 16
 
 // as views bytes as values. Like the rest of the runtime, it takes the machine to be little-endian.
-func as[T value.Fixed | uint16 | uint32](b []byte) []T {
+func as[T value.Fixed | uint16 | uint32 | uint64](b []byte) []T {
 	var v T
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(b))), len(b)/int(unsafe.Sizeof(v)))
 }
@@ -173,7 +173,10 @@ func widener(e *format.SchemaElement) converter {
 	case physical == format.Type_INT32 && isUnsigned(e):
 		return convertNumbers[uint32, int64]
 	case physical == format.Type_INT32:
-		return convertNumbers[int32, int64]
+		return func(dst, src []byte) bool {
+			encoding.Widen(as[int64](dst), as[int32](src))
+			return true
+		}
 	case physical == format.Type_INT64 && !isUnsigned(e):
 		return copyValues
 	case physical == format.Type_FIXED_LEN_BYTE_ARRAY && size <= 8:

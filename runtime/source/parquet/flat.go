@@ -20,7 +20,8 @@ type flatColumn struct {
 	hasNulls bool   // whether the page may have any
 	present  []byte // if so, a bit for each of its rows
 
-	ranks, picks [vector.Size]vector.Row
+	window encoding.Window // of the rows being read
+	ranks  [vector.Size]vector.Row
 }
 
 func (c *flatColumn) open(group *format.RowGroup) {
@@ -78,7 +79,11 @@ func (c *flatColumn) seek(row int64) error {
 			return err
 		}
 	}
-	_, values := c.advance(int(row - c.position))
+	values := int(row - c.position)
+	if c.hasNulls {
+		values = encoding.CountBits(c.present, int(c.position-c.pageStart), values)
+	}
+	c.position = row
 	return c.skipValues(values)
 }
 
@@ -99,76 +104,75 @@ func (c *flatColumn) openPage() error {
 	return c.openValues(data, count)
 }
 
-// advance passes over the levels of n rows. It returns the index in the page of the first, and how many have values.
-func (c *flatColumn) advance(n int) (first, values int) {
-	first = int(c.position - c.pageStart)
-	if c.position += int64(n); c.hasNulls {
-		return first, encoding.CountBits(c.present, first, n)
-	}
-	return first, n
-}
-
 // read loads rows, which are all in the open page and start at its position.
 func (c *flatColumn) read(rows []vector.Row, into *vector.Vector) error {
 	start, end := int(rows[0]), int(rows[len(rows)-1])+1
-	first, values := c.advance(end - start)
-	var picks []vector.Row
-	if 3*len(rows) < end-start {
-		picks = rows
+	values := end - start
+	if c.hasNulls {
+		values = c.window.Set(c.present, int(c.position-c.pageStart), end-start)
 	}
-	if values == end-start {
-		return c.readValues(into, start, end, picks)
-	}
-	if !c.nullable {
+	c.position += int64(end - start)
+	switch {
+	case values == end-start && 3*len(rows) < end-start:
+		return c.readValues(into, start, end, rows)
+	case values == end-start:
+		return c.readValues(into, start, end, nil)
+	case !c.nullable:
 		return errNull
-	}
-	// The values are read to the front of the span, and then each row takes that of its rank.
-	// A NULL row takes a neighbour's, which keeps its code in range.
-	encoding.ExpandBits(into.WriteNulls()[start:end], c.ranks[start:end], c.present, first, vector.Row(start))
-	if values == 0 {
+	case values == 0:
+		c.window.Nulls(into.WriteNulls()[start:end])
 		clear(into.Codes()[start:end])
 		return nil
 	}
-	for i, last := end-1, vector.Row(start+values-1); c.ranks[i] > last; i-- {
-		c.ranks[i] = last
+	// The values are read to the front of the span, and then moved to their rows.
+	var ranks []vector.Row
+	if nulls := into.WriteNulls(); 8*len(rows) < end-start {
+		ranks = c.locate(rows, nulls, values)
+	} else {
+		c.window.Nulls(nulls[start:end])
 	}
-	if picks != nil {
-		picks = c.picks[:len(rows)]
-		for n, i := range rows {
-			picks[n] = c.ranks[i&vector.Mask]
-		}
-	}
-	if err := c.readValues(into, start, start+values, picks); err != nil {
+	if err := c.readValues(into, start, start+values, ranks); err != nil {
 		return err
 	}
-	c.spread(rows, into)
+	c.spread(rows, ranks, into)
 	return nil
 }
 
-func (c *flatColumn) spread(rows []vector.Row, into *vector.Vector) {
+// locate sets the NULL flags of rows, and returns where their values will be read to. A NULL row gets a neighbour's.
+func (c *flatColumn) locate(rows []vector.Row, nulls *[vector.Size]bool, values int) []vector.Row {
+	ranks := c.ranks[:len(rows)]
+	for n, i := range rows {
+		rank, null := c.window.Locate(i - rows[0])
+		ranks[n], nulls[i&vector.Mask] = rows[0]+min(rank, vector.Row(values-1)), null
+	}
+	return ranks
+}
+
+func (c *flatColumn) spread(rows, ranks []vector.Row, into *vector.Vector) {
 	switch width := c.want.Layout().Width(); {
 	case width == 0 && c.coded:
-		spread(into.Codes(), rows, &c.ranks)
+		spread(into.Codes()[:], rows, ranks, &c.window)
 	case width == 0:
-		spread(vector.Values[string](into), rows, &c.ranks)
+		spread(vector.Values[string](into)[:], rows, ranks, &c.window)
 	case width == 1:
-		spread(vector.Values[int8](into), rows, &c.ranks)
+		spread(into.Bytes(), rows, ranks, &c.window)
 	case width == 2:
-		spread(vector.Values[int16](into), rows, &c.ranks)
+		spread(as[uint16](into.Bytes()), rows, ranks, &c.window)
 	case width == 4:
-		spread(vector.Values[int32](into), rows, &c.ranks)
+		spread(as[uint32](into.Bytes()), rows, ranks, &c.window)
 	case width == 8:
-		spread(vector.Values[int64](into), rows, &c.ranks)
+		spread(as[uint64](into.Bytes()), rows, ranks, &c.window)
 	default:
-		spread(vector.Values[decimal.Int128](into), rows, &c.ranks)
+		spread(as[decimal.Int128](into.Bytes()), rows, ranks, &c.window)
 	}
 }
 
-// spread moves values to their rows, in place. No row's rank is beyond it, so it goes backwards.
-func spread[T any](values *[vector.Size]T, rows []vector.Row, ranks *[vector.Size]vector.Row) {
-	_, _ = values[0], ranks[0]
-	for n := len(rows) - 1; n >= 0; n-- {
-		i := rows[n] & vector.Mask
-		values[i] = values[ranks[i]&vector.Mask]
+// spread moves values to every row of the window, or, if there are ranks, only to rows.
+func spread[T any](values []T, rows, ranks []vector.Row, window *encoding.Window) {
+	if ranks == nil {
+		encoding.Spread(values[rows[0]:], window)
+	}
+	for n, rank := range slices.Backward(ranks) {
+		values[rows[n]] = values[rank]
 	}
 }

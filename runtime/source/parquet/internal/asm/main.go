@@ -21,6 +21,9 @@ func main() {
 	} else {
 		unpack()
 		within()
+		widen()
+		spread(4, "ranks")
+		spread(8, "pairRanks")
 	}
 	build.Generate()
 }

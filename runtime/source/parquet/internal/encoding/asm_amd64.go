@@ -13,3 +13,18 @@ func unpackAVX2(dst []uint32, data []byte, width int, plan *byte) uint32
 //
 //go:noescape
 func withinAVX2(values []int64, limit int64) bool
+
+// widenAVX2 is widenGo for a multiple of eight values.
+//
+//go:noescape
+func widenAVX2(dst []int64, src []int32)
+
+// spread32AVX2 is spreadGroupsGo for at least one group.
+//
+//go:noescape
+func spread32AVX2(rows *uint32, present []byte, n int)
+
+// spread64AVX2 is spreadGroupsGo for at least one group.
+//
+//go:noescape
+func spread64AVX2(rows *uint64, present []byte, n int)

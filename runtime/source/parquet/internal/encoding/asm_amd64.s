@@ -73,3 +73,82 @@ test:
 	MOVB      AL, ret+32(FP)
 	VZEROUPPER
 	RET
+
+// func widenAVX2(dst []int64, src []int32)
+// Requires: AVX, AVX2
+TEXT ·widenAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ src_len+32(FP), DX
+	JMP  test
+
+group:
+	VPMOVSXDQ (CX), Y0
+	VMOVDQU   Y0, (AX)
+	VPMOVSXDQ 16(CX), Y0
+	VMOVDQU   Y0, 32(AX)
+	ADDQ      $0x20, CX
+	ADDQ      $0x40, AX
+
+test:
+	SUBQ $0x08, DX
+	JGE  group
+	VZEROUPPER
+	RET
+
+// func spread32AVX2(rows *uint32, present []byte, n int)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·spread32AVX2(SB), NOSPLIT, $0-40
+	MOVQ   rows+0(FP), AX
+	MOVQ   n+32(FP), CX
+	MOVQ   present_base+8(FP), DX
+	MOVQ   present_len+16(FP), BX
+	LEAQ   ·ranks+0(SB), SI
+	IMUL3Q $0x00000020, BX, DI
+	ADDQ   AX, DI
+
+group:
+	MOVBLZX   -1(DX)(BX*1), R8
+	POPCNTL   R8, R9
+	SUBQ      R9, CX
+	VPMOVZXBD (SI)(R8*8), Y0
+	VPERMD    (AX)(CX*4), Y0, Y0
+	SUBQ      $0x20, DI
+	VMOVDQU   Y0, (DI)
+	DECQ      BX
+	JNE       group
+	VZEROUPPER
+	RET
+
+// func spread64AVX2(rows *uint64, present []byte, n int)
+// Requires: AVX, AVX2, POPCNT
+TEXT ·spread64AVX2(SB), NOSPLIT, $0-40
+	MOVQ   rows+0(FP), AX
+	MOVQ   n+32(FP), CX
+	MOVQ   present_base+8(FP), DX
+	MOVQ   present_len+16(FP), BX
+	LEAQ   ·pairRanks+0(SB), SI
+	IMUL3Q $0x00000040, BX, DI
+	ADDQ   AX, DI
+
+group:
+	MOVBLZX   -1(DX)(BX*1), R8
+	SHRL      $0x04, R8
+	POPCNTL   R8, R9
+	SUBQ      R9, CX
+	VPMOVZXBD (SI)(R8*8), Y0
+	VPERMD    (AX)(CX*8), Y0, Y0
+	SUBQ      $0x20, DI
+	VMOVDQU   Y0, (DI)
+	MOVBLZX   -1(DX)(BX*1), R8
+	ANDL      $0x0f, R8
+	POPCNTL   R8, R9
+	SUBQ      R9, CX
+	VPMOVZXBD (SI)(R8*8), Y0
+	VPERMD    (AX)(CX*8), Y0, Y0
+	SUBQ      $0x20, DI
+	VMOVDQU   Y0, (DI)
+	DECQ      BX
+	JNE       group
+	VZEROUPPER
+	RET

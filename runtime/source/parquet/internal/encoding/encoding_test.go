@@ -56,7 +56,7 @@ func TestWithinKernelsAgree(t *testing.T) {
 
 func randomRuns(r *rand.Rand, width int) (data []byte, values []uint32) {
 	for range 30 {
-		run, count := randomValues(r, 8*(1+r.IntN(20)), width), 1+r.IntN(100)
+		run, count := randomValues(r, 8*(1+r.IntN(20)), width), 1+r.IntN(4<<r.IntN(6))
 		if r.IntN(2) == 0 {
 			data = append(binary.AppendUvarint(data, uint64(len(run)/8<<1|1)), pack(run, width)...)
 		} else {
@@ -105,5 +105,46 @@ func TestDeprecatedPackedLevels(t *testing.T) {
 	h, got := Hybrid{data: runs, width: 3}, make([]uint32, 8)
 	if _, readErr := h.Read(got); err != nil || readErr != nil || len(rest) != 1 || !slices.Equal(got, []uint32{0, 1, 2, 3, 4, 5, 6, 7}) {
 		t.Errorf("got %v, rest %v, errors %v and %v", got, rest, err, readErr)
+	}
+}
+
+func TestWidenKernelsAgree(t *testing.T) {
+	src := []int32{0, -1, math.MinInt32, math.MaxInt32, 4, -5, 6, -7, 8, -9, 10}
+	got, want := make([]int64, len(src)), make([]int64, len(src))
+	widenGo(want, src)
+	if Widen(got, src); !slices.Equal(got, want) || got[2] != math.MinInt32 {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+// The types take the two vector kernels and the Go one.
+func TestSpreadKernelsAgree(t *testing.T) {
+	t.Run("32", testSpread[uint32])
+	t.Run("64", testSpread[uint64])
+	t.Run("Go", testSpread[int16])
+}
+
+func testSpread[T int16 | uint32 | uint64](t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	for range 300 {
+		start, n := r.IntN(20), 1+r.IntN(MaxWindow>>r.IntN(8))
+		present := randomValues(r, start+n+r.IntN(9), 1)
+		var w Window
+		values, rows, nulls := w.Set(pack(present, 1), start, n), make([]T, n), make([]bool, n)
+		if values == 0 || values == n {
+			continue
+		}
+		for i := range values {
+			rows[i] = T(i + 1)
+		}
+		Spread(rows, &w)
+		w.Nulls(nulls)
+		next := T(1)
+		for i, got := range rows {
+			if nulls[i] != (present[start+i] == 0) || got == 0 || !nulls[i] && got != next {
+				t.Fatalf("row %d of %d has %d, NULL %v; the next value is %d", i, n, got, nulls[i], next)
+			}
+			next += T(present[start+i])
+		}
 	}
 }

@@ -4,6 +4,7 @@ package encoding
 import (
 	"encoding/binary"
 	"errors"
+	"unsafe"
 )
 
 // ErrShort reports data that holds fewer values than its page declares.
@@ -78,6 +79,9 @@ func (h *Hybrid) Skip(n int) error {
 // Read fills dst and returns the greatest of its values.
 func (h *Hybrid) Read(dst []uint32) (greatest uint32, err error) {
 	for len(dst) > 0 {
+		if h.left == 0 {
+			dst, greatest = h.readShortRuns(dst, greatest)
+		}
 		if err := h.nextRun(); err != nil {
 			return 0, err
 		}
@@ -92,6 +96,22 @@ func (h *Hybrid) Read(dst []uint32) (greatest uint32, err error) {
 		dst = dst[n:]
 	}
 	return greatest, nil
+}
+
+// readShortRuns reads repeats for as long as they are short, and returns the rest of dst, which is not empty.
+// It writes the longest each time, since a loop of the right length would end on a mispredicted branch.
+func (h *Hybrid) readShortRuns(dst []uint32, greatest uint32) ([]uint32, uint32) {
+	const longest = 16
+	data, size := h.data, (h.width+7)/8
+	mask := uint32(uint64(1)<<(8*size) - 1)
+	for len(dst) > longest && len(data) >= 8 && data[0]&1 == 0 && data[0]>>1 <= longest {
+		v := binary.LittleEndian.Uint32(data[1:]) & mask
+		pair, out := uint64(v)<<32|uint64(v), (*[longest / 2]uint64)(unsafe.Pointer(&dst[0]))
+		out[0], out[1], out[2], out[3], out[4], out[5], out[6], out[7] = pair, pair, pair, pair, pair, pair, pair, pair
+		dst, data, greatest = dst[data[0]>>1:], data[1+size:], max(greatest, v)
+	}
+	h.data = data
+	return dst, greatest
 }
 
 // Pick is Read(dst[start:end]), but it sets only the elements at picks, which ascend.

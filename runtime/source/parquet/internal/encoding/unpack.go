@@ -1,6 +1,9 @@
 package encoding
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"unsafe"
+)
 
 // word returns the eight bytes at an offset of data, with zeros for those beyond its end.
 func word(data []byte, offset int) uint64 {
@@ -69,8 +72,9 @@ func spreadFour(out []uint32, bits uint64, w uint, mask uint32) {
 }
 
 func fill(dst []uint32, v uint32) {
-	for ; len(dst) >= 4; dst = dst[4:] {
-		dst[0], dst[1], dst[2], dst[3] = v, v, v, v
+	for pair := uint64(v)<<32 | uint64(v); len(dst) >= 8; dst = dst[8:] {
+		out := (*[4]uint64)(unsafe.Pointer(&dst[0]))
+		out[0], out[1], out[2], out[3] = pair, pair, pair, pair
 	}
 	for i := range dst {
 		dst[i] = v

@@ -32,3 +32,17 @@ func withinGo(values []int64, limit int64) bool {
 	}
 	return signs >= 0
 }
+
+// Widen sets each of dst to that of src.
+func Widen(dst []int64, src []int32) {
+	whole := len(src) &^ 7
+	widenGroups(dst[:whole], src[:whole])
+	widenGo(dst[whole:], src[whole:])
+}
+
+func widenGo(dst []int64, src []int32) {
+	dst = dst[:len(src)]
+	for i, v := range src {
+		dst[i] = int64(v)
+	}
+}
