@@ -143,7 +143,7 @@ func (s *scope) nameZipped(zipped ir.Expr, args []ir.Expr) ir.Expr {
 			}
 			continue
 		}
-		if name, ok := s.ownName(arg); ok {
+		if name, ok := ownName(arg); ok {
 			fields[next].Name = name
 		}
 		next++
