@@ -62,7 +62,12 @@ func (b *Binder) bind(written Call) (bound ir.Expr, err error) {
 	}()
 	c := &call{Call: written, binder: b}
 	c.checkClauses()
-	return c.expand(), nil
+	bound = c.expand()
+	if literal, ok := bound.(*ir.Literal); ok && literal.T.IsIntegral() {
+		// Beside a decimal, only a literal that the query wrote counts as having just its own digits.
+		bound = &ir.Cast{Span: c.Span, Input: literal, T: literal.T}
+	}
+	return bound, nil
 }
 
 // Has reports whether a query may call the name.

@@ -43,11 +43,8 @@ func AllTo(exprs []ir.Expr, t *types.Type) []ir.Expr {
 // Cast returns the CAST or TRY_CAST that a query asks for, or the reason why it is not allowed.
 func Cast(span ir.Span, e ir.Expr, t *types.Type, try bool) (ir.Expr, error) {
 	from := e.Type()
-	if t = types.WithoutLengths(t); try {
-		t = nullableMembers(t)
-	}
 	if CanCast(from, t) && (!try || keepsKeys(from, t)) {
-		return &ir.Cast{Span: span, Input: e, T: t, Try: try}, nil
+		return &ir.Cast{Span: span, Input: e, T: nullableMembers(types.WithoutLengths(t)), Try: try}, nil
 	}
 	class, hint := sqlerr.Class("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION"), ""
 	switch {
@@ -59,7 +56,7 @@ func Cast(span ir.Span, e ir.Expr, t *types.Type, try bool) (ir.Expr, error) {
 	return nil, sqlerr.New(class, "cannot cast %s to %s", from.SQL(), t.SQL()).At(span).Suggest("%s", hint)
 }
 
-// nullableMembers returns t with every member, at any depth, allowed to be NULL.
+// nullableMembers returns t with every member, at any depth, allowed to be NULL. A cast promises no more.
 func nullableMembers(t *types.Type) *types.Type {
 	if t == nil || !t.IsNested() {
 		return t

@@ -5,7 +5,9 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // minAdjustedScale is how many digits after the point survive when a result would need more than 38 in all.
@@ -78,4 +80,24 @@ func decimalOperand(e ir.Expr) ir.Expr {
 	}
 	digits := strings.TrimPrefix(strconv.FormatInt(literal.V.Int64(), 10), "-")
 	return To(e, types.Decimal(len(digits), 0))
+}
+
+// wholeBound returns the right side of x op bound. If x is an integer and bound a decimal literal, that is the integer
+// which splits x's values in the same place: x < 2.5 is x < 3.
+func wholeBound(op ir.CompareOp, x, bound ir.Expr) ir.Expr {
+	literal, ok := bound.(*ir.Literal)
+	if !ok || literal.Null || literal.T.Kind != types.DecimalKind || !x.Type().IsIntegral() || op.Flip() == op {
+		return bound
+	}
+	mode := decimal.Floor
+	if op == ir.Less || op == ir.GreaterOrEqual {
+		mode = decimal.Ceiling
+	}
+	whole, _ := literal.V.Int128().Scaled(literal.T.Scale).Round(0, mode)
+	for _, t := range []*types.Type{x.Type(), types.BigInt} {
+		if packed := value.PackInteger(whole.Unscaled(), t); packed.Int128() == whole.Unscaled() {
+			return &ir.Literal{Span: literal.Span, T: t, Cell: value.Some(packed)}
+		}
+	}
+	return bound
 }

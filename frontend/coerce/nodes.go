@@ -34,6 +34,7 @@ func Operands(span ir.Span, op string, left, right ir.Expr) (ir.Expr, ir.Expr, e
 
 // Compare returns the comparison of two values of any types that mix.
 func Compare(span ir.Span, op ir.CompareOp, left, right ir.Expr) (ir.Expr, error) {
+	left, right = wholeBound(op.Flip(), right, left), wholeBound(op, left, right)
 	left, right, err := Operands(span, string(op), left, right)
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -42,7 +43,7 @@ func (c caster) cell(to *types.Type, v value.Packed, from *types.Type) (cell val
 	case to.Kind == types.StringKind:
 		return value.Some(ToString(c.cx, v, from)), nil
 	case from.IsNested() && from.Kind == to.Kind:
-		return c.members(to, value.List(v), from)
+		cell, err = c.members(to, value.List(v), from)
 	case from.Kind == types.StringKind:
 		cell, err = c.fromString(to, string(v))
 	case from.IsFloating():
@@ -69,7 +70,7 @@ func (c caster) members(to *types.Type, list value.List, from *types.Type) (_ va
 			}
 		}
 		if member.Null && to.Kind == types.MapKind && i%2 == 0 {
-			return value.Null, nil
+			return value.Null, sqlerr.New("NULL_MAP_KEY", "a key becomes NULL as a %s", to.Key.SQL())
 		}
 		converted.Add(member)
 	}

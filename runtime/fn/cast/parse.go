@@ -15,16 +15,14 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-// trim removes the spaces and control characters around text.
+// trim removes the spaces and control characters around an integer or a boolean.
 func trim(text string) string {
-	blank := func(c byte) bool { return c <= ' ' || c == 0x7f }
-	for text != "" && blank(text[0]) {
-		text = text[1:]
-	}
-	for text != "" && blank(text[len(text)-1]) {
-		text = text[:len(text)-1]
-	}
-	return text
+	return strings.TrimFunc(text, func(r rune) bool { return r <= ' ' || r == 0x7f })
+}
+
+// trimReal is trim for a float or a decimal, around which Spark takes no DEL.
+func trimReal(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool { return r <= ' ' })
 }
 
 // StringToInteger reads a whole number, without a point or an exponent.
@@ -42,7 +40,7 @@ func StringToInteger[To value.Integer](to *types.Type, text string) (To, error) 
 //
 //sql:func $cast_string_floating(text string) ?
 func StringToFloat[To value.Float](to *types.Type, text string) (To, error) {
-	number := trim(text)
+	number := trimReal(text)
 	if number == "+NaN" || number == "-NaN" {
 		return To(math.NaN()), nil
 	}
@@ -60,7 +58,7 @@ func StringToFloat[To value.Float](to *types.Type, text string) (To, error) {
 //
 //sql:func $cast_string_decimal(text string) ?
 func StringToDecimal(to *types.Type, text string) (decimal.Int128, error) {
-	number := trim(text)
+	number := trimReal(text)
 	d, err := decimal.ParseRounded(number, to.Scale)
 	if err == nil && d.Unscaled().Fits(to.Precision) {
 		return d.Unscaled(), nil

@@ -69,15 +69,29 @@ func Atan(x float64) float64 { return math.Atan(x) }
 //sql:func atan2(y double, x double) double
 func Atan2(y, x float64) float64 { return math.Atan2(value.NormalFloat(y), value.NormalFloat(x)) }
 
+// expLimit is near where exp(x) overflows, though half of it does not yet.
+const expLimit = 709
+
 // Sinh returns the hyperbolic sine of x.
 //
 //sql:func sinh(x double) double
-func Sinh(x float64) float64 { return math.Sinh(x) }
+func Sinh(x float64) float64 {
+	if math.Abs(x) > expLimit {
+		return math.Copysign(Cosh(x), x)
+	}
+	return math.Sinh(x)
+}
 
 // Cosh returns the hyperbolic cosine of x.
 //
 //sql:func cosh(x double) double
-func Cosh(x float64) float64 { return math.Cosh(x) }
+func Cosh(x float64) float64 {
+	if size := math.Abs(x); size > expLimit {
+		root := math.Exp(size / 2)
+		return root / 2 * root
+	}
+	return math.Cosh(x)
+}
 
 // Tanh returns the hyperbolic tangent of x.
 //
