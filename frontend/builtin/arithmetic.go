@@ -49,7 +49,7 @@ func (c *call) operands(a, b ir.Expr, usual *types.Type) (ir.Expr, ir.Expr) {
 	if left.Type().Kind == types.NullKind {
 		return c.cast(a, usual), c.cast(b, usual)
 	}
-	return c.cast(a, left.Type()), c.cast(b, right.Type())
+	return left, right
 }
 
 func (c *call) wrongOperands(wanted string, got *types.Type) ir.Expr {

@@ -83,13 +83,7 @@ func try(e ir.Expr) ir.Expr {
 }
 
 // cast converts e to t without asking whether that is allowed.
-func (c *call) cast(e ir.Expr, t *types.Type) ir.Expr {
-	converted := coerce.To(e, t)
-	if converted != e && !ir.IsNullLiteral(converted) && e.Where().Source == nil {
-		return &ir.Cast{Span: c.Span, Input: e, T: t}
-	}
-	return converted
-}
+func (c *call) cast(e ir.Expr, t *types.Type) ir.Expr { return coerce.Within(c.Span, e, t) }
 
 // unify converts exprs to their wider type.
 func (c *call) unify(exprs ...ir.Expr) []ir.Expr { return must(coerce.Unify(c.Span, c.Name, exprs...)) }

@@ -48,8 +48,8 @@ func (c *call) nullIf(x, unwanted ir.Expr) ir.Expr {
 }
 
 func nanvl(c *call) ir.Expr {
-	t := types.Double
-	if fallback := c.typeOf(1).Kind; c.typeOf(0).Kind == types.FloatKind && (fallback == types.FloatKind || fallback == types.NullKind) {
+	t, fallback := types.Double, c.typeOf(1).Kind
+	if c.typeOf(0).Kind == types.FloatKind && (fallback == types.FloatKind || fallback == types.NullKind) {
 		t = types.Float
 	}
 	return c.let(c.arg(0, t), func(x ir.Expr) ir.Expr { return c.ifElse(c.call("isnan", x), c.arg(1, t), x) })

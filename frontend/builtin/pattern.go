@@ -157,7 +157,8 @@ func (p *pattern) nested(members []*types.Type) *types.Type {
 // A limit that their common type already satisfies wins over an earlier one that it could be converted to.
 func settle(met []*types.Type, limits []*pattern) *types.Type {
 	common := coerce.WiderWithoutStrings(met...)
-	if len(limits) == 0 || common != nil && slices.ContainsFunc(limits, func(p *pattern) bool { return common.Equal(p.target(common, nil)) }) {
+	admits := func(limit *pattern) bool { return common.Equal(limit.target(common, nil)) }
+	if len(limits) == 0 || common != nil && slices.ContainsFunc(limits, admits) {
 		return common
 	}
 	for _, limit := range limits {

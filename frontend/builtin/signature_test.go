@@ -87,7 +87,9 @@ func holds(f *ir.Function, goType ir.GoType, s *signature, p *pattern) bool {
 }
 
 func TestMalformedSignaturesAreRefused(t *testing.T) {
-	for _, text := range []string{"", "(x", "(x integer) int", "(x int = y) int", "(x T) T where T:", "(x int) int int", "(x decimal(a,b))"} {
+	for _, text := range []string{
+		"", "(x", "(x integer) int", "(x int = y) int", "(x T) T where T:", "(x int) int int", "(x decimal(a,b))",
+	} {
 		if _, err := signatureOf(text); err == nil {
 			t.Errorf("%q parses", text)
 		}

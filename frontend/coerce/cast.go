@@ -1,6 +1,7 @@
 package coerce
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -9,14 +10,17 @@ import (
 )
 
 // To converts e to t without asking whether that is allowed. It returns e itself if it has that type.
-func To(e ir.Expr, t *types.Type) ir.Expr {
+func To(e ir.Expr, t *types.Type) ir.Expr { return Within(ir.Span{}, e, t) }
+
+// Within is To for an operand. A column has no place in the SQL, so a failure to convert one is shown at its operator's.
+func Within(span ir.Span, e ir.Expr, t *types.Type) ir.Expr {
 	switch {
 	case e.Type().Equal(t) && admitsNulls(e.Type(), t):
 		return e
 	case e.Type().Kind == types.NullKind && ir.IsNullLiteral(e):
 		return ir.Null(t)
 	default:
-		return &ir.Cast{Span: e.Where(), Input: e, T: t}
+		return &ir.Cast{Span: cmp.Or(e.Where(), span), Input: e, T: t}
 	}
 }
 

@@ -29,7 +29,7 @@ func Operands(span ir.Span, op string, left, right ir.Expr) (ir.Expr, ir.Expr, e
 		return nil, nil, sqlerr.New("DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES",
 			"the two sides of %s have types that do not mix: %s and %s", op, a.SQL(), b.SQL()).At(span)
 	}
-	return To(left, common), To(right, common), nil
+	return Within(span, left, common), Within(span, right, common), nil
 }
 
 // Compare returns the comparison of two values of any types that mix.
@@ -123,7 +123,11 @@ func Unify(span ir.Span, what string, exprs ...ir.Expr) ([]ir.Expr, error) {
 	if common == nil {
 		return nil, ErrDifferentTypes(what, exprs).At(span)
 	}
-	return AllTo(exprs, common), nil
+	converted := make([]ir.Expr, len(exprs))
+	for i, e := range exprs {
+		converted[i] = Within(span, e, common)
+	}
+	return converted, nil
 }
 
 // ErrDifferentTypes reports that exprs, the values of what, have no type in common.

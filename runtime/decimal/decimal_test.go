@@ -79,7 +79,9 @@ func TestRoundingModes(t *testing.T) {
 }
 
 func TestParse(t *testing.T) {
-	for text, want := range map[string]string{"+.50": "0.50", "15e-1": "1.5", "1.5E3": "1500", "-0": "0", "7.": "7", "0e999999999": "0"} {
+	for text, want := range map[string]string{
+		"+.50": "0.50", "15e-1": "1.5", "1.5E3": "1500", "-0": "0", "7.": "7", "0e999999999": "0",
+	} {
 		if got, err := Parse(text); err != nil || got.String() != want {
 			t.Errorf("Parse(%q) = %v, %v; want %s", text, got, err, want)
 		}

@@ -43,3 +43,5 @@ SELECT n, n < 2.5 AS a, n <= -2.5 AS b, 2.5 < n AS c, n >= 2.0000000000000000000
 FROM VALUES (-3Y), (-2Y), (2Y), (3Y) t(n)
 
 SELECT int('1'), 1 * 1.0 AS a, +1 * 1.0 AS b
+
+SELECT 1 FROM VALUES ('one') t(s) WHERE s = 1
