@@ -60,7 +60,10 @@ const (
 
 // Cache prepares a text, such as a pattern, once for each worker and query. Declare one as a package variable.
 type Cache[T any] struct {
-	Prepare  func(text string) (T, error)
+	Prepare func(text string) (T, error)
+	// Lasting entries are never dropped to make room. It is for state, such as a seeded sequence, whose texts are constants.
+	Lasting bool
+
 	identity byte
 }
 
@@ -80,7 +83,7 @@ func (c *Cache[T]) Get(cx *Context, text string) (T, error) {
 	if err != nil {
 		return prepared, err
 	}
-	if len(cx.first) < maxFirst {
+	if c.Lasting || len(cx.first) < maxFirst {
 		cx.first = append(cx.first, preparedText{preparedKey{&c.identity, owned}, prepared})
 		return prepared, nil
 	}

@@ -69,7 +69,7 @@ func CheckOrder(order value.Opt[int32]) (int32, error) {
 //sql:func $shuffle(array any) ? +volatile
 func Shuffle(cx *fn.Context, array value.List) value.List { return shuffled(cx, array, cx.Random()) }
 
-var seeded = fn.Cache[*rand.Rand]{Prepare: func(seed string) (*rand.Rand, error) {
+var seeded = fn.Cache[*rand.Rand]{Lasting: true, Prepare: func(seed string) (*rand.Rand, error) {
 	return rand.New(rand.NewPCG(uint64(value.Packed(seed).Int64()), 0)), nil
 }}
 

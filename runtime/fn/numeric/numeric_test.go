@@ -48,3 +48,19 @@ func TestSeededSequences(t *testing.T) {
 		t.Error("two workers draw the same numbers")
 	}
 }
+
+func TestSeededSequenceOutlastsOtherCachedTexts(t *testing.T) {
+	cx, patterns := new(fn.Context), fn.Cache[int]{Prepare: strconv.Atoi}
+	drawn := map[float64]bool{}
+	for i := range 5000 {
+		if _, err := patterns.Get(cx, strconv.Itoa(i)); err != nil {
+			t.Fatal(err)
+		}
+		if i%2000 == 100 {
+			drawn[SeededRand(cx, 1, "a")] = true
+		}
+	}
+	if len(drawn) != 3 {
+		t.Errorf("the sequence started again: %v", drawn)
+	}
+}

@@ -41,7 +41,7 @@ type xorShift struct {
 	seeded, hasSpare bool
 }
 
-var streams = fn.Cache[*xorShift]{Prepare: func(string) (*xorShift, error) { return new(xorShift), nil }}
+var streams = fn.Cache[*xorShift]{Lasting: true, Prepare: func(string) (*xorShift, error) { return new(xorShift), nil }}
 
 func generator(cx *fn.Context, seed int64, stream string) *xorShift {
 	g, _ := streams.Get(cx, stream)
