@@ -49,6 +49,7 @@ func Open(options ...Option) (*Session, error) {
 
 // Close cancels the session's queries, and refuses new ones.
 func (s *Session) Close() error {
+	defer s.engine.Close(context.Background())
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.closed = true

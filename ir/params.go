@@ -2,18 +2,26 @@ package ir
 
 import "github.com/sqlc-go/sqlc-go/ir/tree"
 
-// ParamsOf returns each use of a parameter in plan, those in subqueries included.
-func ParamsOf(plan Plan) (params []*Param) {
+// AllExprs returns every node of every expression in plan and its subqueries.
+func AllExprs(plan Plan) (all []Expr) {
 	for node := range tree.All(plan) {
 		for _, root := range node.Exprs() {
 			for e := range tree.All(root) {
-				switch e := e.(type) {
-				case *Param:
-					params = append(params, e)
-				case *Subquery:
-					params = append(params, ParamsOf(e.Plan)...)
+				all = append(all, e)
+				if subquery, ok := e.(*Subquery); ok {
+					all = append(all, AllExprs(subquery.Plan)...)
 				}
 			}
+		}
+	}
+	return all
+}
+
+// ParamsOf returns each use of a parameter in plan, those in subqueries included.
+func ParamsOf(plan Plan) (params []*Param) {
+	for _, e := range AllExprs(plan) {
+		if param, ok := e.(*Param); ok {
+			params = append(params, param)
 		}
 	}
 	return params

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	_ "github.com/sqlc-go/sqlc-go" // holds the source that queries are compiled against
 	"github.com/sqlc-go/sqlc-go/runtime/cli"
 )
 
@@ -27,7 +28,7 @@ from Go code that it generates for each query.`,
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
-	root.AddCommand(queryCommand(), explainCommand())
+	root.AddCommand(queryCommand(), explainCommand(), buildCommand())
 	err := root.ExecuteContext(ctx)
 	if err != nil && !started {
 		return cli.Usagef("%v", err)

@@ -36,6 +36,7 @@ The exit status is 1 if a statement fails, and 2 if the command line is wrong.`,
 			if err != nil {
 				return err
 			}
+			defer script.engine.Close(cmd.Context())
 			return flags.WithResults(func(results *cli.Results) error { return flags.runAll(cmd.Context(), script, results) })
 		},
 	}

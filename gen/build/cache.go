@@ -22,9 +22,10 @@ type Cache struct {
 	Dir string
 	// MaxSize bounds the bytes of plugins and binaries. By default it is 1 GiB.
 	MaxSize int64
-	// Module is this module's go.mod, go.sum and runtime folder.
-	Module fs.FS
 }
+
+// Module is this module's go.mod, go.sum and runtime folder. The root package sets it.
+var Module fs.FS
 
 // The cache's folders.
 const (

@@ -37,6 +37,7 @@ type core struct {
 var loaded = struct {
 	sync.Mutex
 	core    *core
+	count   int
 	kernels map[string][][]kernel.Func
 }{kernels: map[string][][]kernel.Func{}}
 
@@ -49,7 +50,7 @@ func (c *Cache) core() (*core, error) {
 	if loaded.core != nil {
 		return loaded.core, nil
 	}
-	files, err := c.readSources(func(importPath string) bool { return slices.Contains(golang.CorePackages, importPath) })
+	files, err := readSources(func(importPath string) bool { return slices.Contains(golang.CorePackages, importPath) })
 	if err != nil {
 		return nil, err
 	}
@@ -91,6 +92,33 @@ func (p *Plugin) Build(ctx context.Context) ([][]kernel.Func, error) {
 	})
 }
 
+// Preload builds one plugin for all of the queries, which is far quicker than one for each, and stands in for theirs
+// in this process.
+func (c *Cache) Preload(ctx context.Context, queries ...*pipeline.Query) error {
+	var keys []string
+	var distinct []*pipeline.Query
+	for _, q := range queries {
+		alone, err := c.Plugin(q)
+		if err != nil {
+			return err
+		}
+		if known, _ := alone.open(""); known == nil && !slices.Contains(keys, alone.Key) {
+			keys, distinct = append(keys, alone.Key), append(distinct, q)
+		}
+	}
+	together, err := c.Plugin(distinct...)
+	if err != nil || len(distinct) == 0 {
+		return err
+	}
+	kernels, err := together.Build(ctx)
+	loaded.Lock()
+	defer loaded.Unlock()
+	for i := range kernels {
+		loaded.kernels[keys[i]] = kernels[i : i+1]
+	}
+	return err
+}
+
 func (p *Plugin) compile(ctx context.Context, scratch, output string) (err error) {
 	j := job{name: "query" + p.Key, flags: append([]string{"-buildmode=plugin", "-ldflags=-s -w"}, thisHost().flags...)}
 	if j.env, err = thisHost().toolchain(ctx); err != nil {
@@ -130,8 +158,8 @@ func (p *Plugin) open(path string) ([][]kernel.Func, error) {
 	switch kernels, ok := loaded.kernels[p.Key]; {
 	case ok:
 		return kernels, nil
-	case len(loaded.kernels) >= MaxLoaded:
-		return nil, unavailable("this process has loaded %d plugins, and Go cannot unload one", len(loaded.kernels))
+	case loaded.count >= MaxLoaded:
+		return nil, unavailable("this process has loaded %d plugins, and Go cannot unload one", loaded.count)
 	case path == "":
 		return nil, nil
 	}
@@ -139,6 +167,7 @@ func (p *Plugin) open(path string) ([][]kernel.Func, error) {
 	if err != nil {
 		return nil, unavailable("%v", err)
 	}
+	loaded.count++
 	symbol, _ := opened.Lookup(golang.LinkSymbol)
 	link, ok := symbol.(func([]unsafe.Pointer) unsafe.Pointer)
 	if !ok {

@@ -92,7 +92,7 @@ func (s *Statement) analyzeStored(ctx context.Context, c syntax.Creation, query 
 
 // zoneOf returns the name of the session time zone if a plan may depend on it.
 func (s *Statement) zoneOf(plan ir.Plan) string {
-	return ir.If(slices.ContainsFunc(allExprs(plan), func(e ir.Expr) bool {
+	return ir.If(slices.ContainsFunc(ir.AllExprs(plan), func(e ir.Expr) bool {
 		call, isCall := e.(*ir.Call)
 		return ir.ReadsMoment(e) && (!isCall || call.Func.Has(ir.Stable))
 	}), s.analyzer.Zone)

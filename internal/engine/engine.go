@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/gen/build"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 )
@@ -32,6 +34,7 @@ type Options struct {
 	Backend Backend        // Auto by default
 	Threads int            // by default, one for each core
 	Zone    *time.Location // the time zone that a session starts in; by default the machine's
+	Cache   build.Cache    // where compiled queries are kept
 
 	// Formats opens the files of a table by the name of their format.
 	Formats map[string]func(path string) source.Table
@@ -44,6 +47,10 @@ type Options struct {
 
 	// NoOptimizer runs only the rules without which a plan cannot run. CheckPlans checks the plan after each rule.
 	NoOptimizer, CheckPlans bool
+	// NoFolding leaves constant expressions for the back end. InlineLiterals writes literals into plugins, as they are
+	// into packages and binaries. OnLower sees each query that is about to run. All three are for tests of generated code.
+	NoFolding, InlineLiterals bool
+	OnLower                   func(*pipeline.Query)
 }
 
 // Engine is one session: a catalog and settings. It is safe for concurrent use.
@@ -51,6 +58,7 @@ type Engine struct {
 	options Options
 	catalog *catalog.Catalog
 
+	tiers    *tiers
 	settings *settings
 	writing  sync.Mutex // held by a statement that reads a table or view in order to replace it
 }
@@ -63,6 +71,7 @@ func New(options Options) *Engine {
 		options.Zone = datetime.LocalZone()
 	}
 	e := &Engine{options: options, catalog: catalog.New(), settings: newSettings(options)}
+	e.tiers = newTiers(&e.options.Cache)
 	e.catalog.Files = func(_ context.Context, format, path string) (source.Table, error) {
 		if open := options.Formats[format]; open != nil {
 			return open(path), nil
@@ -71,6 +80,10 @@ func New(options Options) *Engine {
 	}
 	return e
 }
+
+// Close ends the builds under way. It waits for those of repeated queries, which a short-lived process would
+// otherwise never finish, unless ctx is done.
+func (e *Engine) Close(ctx context.Context) { e.tiers.close(ctx) }
 
 // Register makes rows a table of the current database, in place of any of that name.
 func (e *Engine) Register(name string, rows source.Table) error {

@@ -5,7 +5,6 @@ import (
 	"maps"
 
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -28,7 +27,7 @@ func (s *Statement) analyze(ctx context.Context, query ir.Plan) (ir.Plan, error)
 	if err != nil {
 		return nil, err
 	}
-	params := ParamsOf(open)
+	params := ir.ParamsOf(open)
 	if len(params) == 0 {
 		return open, nil
 	}
@@ -51,29 +50,4 @@ func (s *Statement) analyzeOpen(ctx context.Context, query ir.Plan) (ir.Plan, er
 	open := s.analyzer
 	open.InferParams, open.UninferredParams = true, types.String
 	return open.Analyze(ctx, query)
-}
-
-// ParamsOf returns each use of a parameter in a resolved plan.
-func ParamsOf(plan ir.Plan) (params []*ir.Param) {
-	for _, e := range allExprs(plan) {
-		if param, ok := e.(*ir.Param); ok {
-			params = append(params, param)
-		}
-	}
-	return params
-}
-
-// allExprs returns every node of every expression in a plan and its subqueries.
-func allExprs(plan ir.Plan) (all []ir.Expr) {
-	for node := range tree.All(plan) {
-		for _, root := range node.Exprs() {
-			for e := range tree.All(root) {
-				all = append(all, e)
-				if subquery, ok := e.(*ir.Subquery); ok {
-					all = append(all, allExprs(subquery.Plan)...)
-				}
-			}
-		}
-	}
-	return all
 }

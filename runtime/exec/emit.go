@@ -82,15 +82,12 @@ func (t *turns) flush(e *emitter) error {
 	if e.held = nil; held == nil {
 		return nil
 	}
-	for start, columns := range held.Batches() {
+	return held.Each(func(columns []*vector.Vector, rows []vector.Row) error {
 		if err := t.run.err(); err != nil {
 			return err
 		}
-		if err := t.run.sink(columns, vector.First(min(vector.Size, held.Len-start))); err != nil {
-			return err
-		}
-	}
-	return nil
+		return t.run.sink(columns, rows)
+	})
 }
 
 func (t *turns) begin(w *worker, split int) {

@@ -70,3 +70,22 @@ func (t *Table) Batches() iter.Seq2[int, []*Vector] {
 		}
 	}
 }
+
+// TableOf returns an empty table with a column for each field.
+func TableOf(fields []types.Field) *Table {
+	columns := make([]*types.Type, len(fields))
+	for i, field := range fields {
+		columns[i] = field.Type
+	}
+	return NewTable(columns)
+}
+
+// Each passes the rows to visit a batch at a time, until it returns an error.
+func (t *Table) Each(visit func(columns []*Vector, rows []Row) error) error {
+	for start, columns := range t.Batches() {
+		if err := visit(columns, First(min(Size, t.Len-start))); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -31,6 +31,9 @@ func At(path string) Location {
 // In returns the location of a path in fsys.
 func In(fsys fs.FS, path string) Location { return Location{fsys, path} }
 
+// Shared reports whether other processes can open the path.
+func (l Location) Shared() bool { return l.fsys == fs.FS(system{}) }
+
 // String returns the path.
 func (l Location) String() string { return l.path }
 

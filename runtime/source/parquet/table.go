@@ -27,6 +27,10 @@ type table struct {
 	known map[string]*file // by name: the footers of the last listing
 }
 
+func (t *table) Address() (source.Address, bool) {
+	return source.Address{Format: "parquet", Path: t.location.String()}, t.location.Shared()
+}
+
 // footersAtOnce hides the latency of slow stores.
 const footersAtOnce = 8
 

@@ -1,0 +1,15 @@
+package sqlcgo
+
+import (
+	"embed"
+
+	"github.com/sqlc-go/sqlc-go/gen/build"
+)
+
+// module is what generated code is compiled against, so that compiling needs no checkout. Only the module's root
+// can embed its go.mod.
+//
+//go:embed go.mod go.sum runtime
+var module embed.FS
+
+func init() { build.Module = module }

@@ -1,0 +1,53 @@
+package golang
+
+import (
+	"strconv"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/sqlc-go/sqlc-go/gen/gosyntax"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/standalone"
+)
+
+// MainQuery is a query of a program, with the fields of a standalone.Query.
+type MainQuery struct {
+	*pipeline.Query
+	Zone   string
+	Tables []standalone.Table
+}
+
+// Main returns the source of a program that runs the queries in turn. It links only the formats of their tables.
+func Main(queries ...MainQuery) ([]byte, error) {
+	const standalonePath, cliPath = gosyntax.Runtime + "/standalone", gosyntax.Runtime + "/cli"
+	f := NewFile("", "main")
+	f.use(standalonePath)
+	f.use(cliPath)
+	f.use("os")
+	formats, linked := jen.Dict{}, map[string]bool{"": true}
+	for _, q := range queries {
+		for _, table := range q.Tables {
+			if format := table.Address.Format; !linked[format] {
+				f.use(gosyntax.Source + "/" + format)
+				formats[jen.Lit(format)], linked[format] = jen.Qual(gosyntax.Source+"/"+format, "Table"), true
+			}
+		}
+	}
+	args := []jen.Code{jen.Qual(cliPath, "Formats").Values(formats)}
+	for i, q := range queries {
+		name := ""
+		if len(queries) > 1 {
+			name = "q" + strconv.Itoa(i+1)
+		}
+		fields := []jen.Code{jen.Id("Query").Op(":").Id(f.Query(name, q.Query))}
+		if q.Zone != "" {
+			fields = append(fields, jen.Id("Zone").Op(":").Lit(q.Zone))
+		}
+		if len(q.Tables) > 0 {
+			fields = append(fields, jen.Id("Tables").Op(":").Add(f.Literal(q.Tables)))
+		}
+		args = append(args, jen.Qual(standalonePath, "Query").Add(gosyntax.Lines(fields...)))
+	}
+	f.Func().Id("main").Params().Block(jen.Qual("os", "Exit").Call(jen.Qual(standalonePath, "Main").Call(args...)))
+	return f.Source()
+}

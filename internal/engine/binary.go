@@ -1,0 +1,103 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/gen/golang"
+	"github.com/sqlc-go/sqlc-go/gen/lower"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/exec"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/standalone"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// runBinary compiles a query to a program, and runs that.
+func (e *Engine) runBinary(ctx context.Context, q *pipeline.Query, options exec.Options, sink Sink) error {
+	tables, err := e.portableTables(ctx, q)
+	if err != nil {
+		return err
+	}
+	// The tables come with the request, so that the program is the same wherever they are.
+	formats := make([]standalone.Table, len(tables))
+	for i, table := range tables {
+		formats[i].Address.Format = table.Address.Format
+	}
+	source, err := golang.Main(golang.MainQuery{Query: q, Tables: formats})
+	if err != nil {
+		return err
+	}
+	path, err := e.options.Cache.Binary(ctx, source, false)
+	if err != nil {
+		return err
+	}
+	request := standalone.Request{Threads: options.Threads, Zone: options.Zone.String(), Now: options.Now, Tables: tables}
+	return standalone.RunChild(ctx, path, request, q.Program.Output, sink)
+}
+
+// portableTables describes a query's tables for another process: by address, or else by their rows.
+func (e *Engine) portableTables(ctx context.Context, q *pipeline.Query) ([]standalone.Table, error) {
+	tables := make([]standalone.Table, len(q.Tables))
+	for i, table := range q.Tables {
+		if addressed, ok := table.Source.(source.Addressed); ok {
+			if tables[i].Address, ok = addressed.Address(); ok {
+				continue
+			}
+		}
+		rows, reader := vector.TableOf(table.Schema), New(Options{Backend: Interpret, Threads: e.options.Threads})
+		err := reader.execute(ctx, ir.NewScan(table), e.moment(), func(columns []*vector.Vector, selected []vector.Row) error {
+			rows.Append(columns, selected)
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		encoded, err := rows.AppendBinary(nil)
+		if tables[i] = (standalone.Table{Schema: table.Schema, Rows: string(encoded)}); err != nil {
+			return nil, err
+		}
+	}
+	return tables, nil
+}
+
+// Lower compiles a query ahead of time, leaving each parameter that has no value for run time.
+func (s *Statement) Lower(ctx context.Context, query *syntax.Query) (q *pipeline.Query, err error) {
+	err = s.guard(func() error {
+		plan, err := s.analyzeOpen(ctx, query.Plan)
+		if err == nil {
+			q, err = s.engine.lower(plan, s.settings, lower.Options{Output: (&Result{Plan: plan}).Schema()})
+		}
+		return err
+	})
+	return q, err
+}
+
+// ForProgram compiles a query for a program of its own, which takes the session's time zone only if SQL has set that.
+func (s *Statement) ForProgram(ctx context.Context, query *syntax.Query) (main golang.MainQuery, err error) {
+	if main.Query, err = s.Lower(ctx, query); err != nil {
+		return main, err
+	}
+	if s.settings.Zone != s.engine.options.Zone {
+		main.Zone = s.settings.Zone.String()
+	}
+	main.Tables, err = s.engine.portableTables(ctx, main.Query)
+	return main, err
+}
+
+// CheckBuildable refuses a statement that cannot be carried out while a program is built, since what it reads or
+// prints belongs to the time when the program runs.
+func (s *Statement) CheckBuildable() error {
+	switch node := s.Syntax.(type) {
+	case *syntax.CreateView, *syntax.CreateFunction, *syntax.CreateDatabase, *syntax.Use, *syntax.DropObject,
+		*syntax.Set, *syntax.SetTimeZone, *syntax.Reset:
+		return nil
+	case *syntax.CreateTable:
+		if node.Query == nil {
+			return nil
+		}
+	}
+	return errAt(s.Text, "UNSUPPORTED_FEATURE", "this statement cannot be compiled ahead of time").
+		Suggest("use a view in place of a table that the script fills, and a parameter in place of a variable")
+}

@@ -1,0 +1,77 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/sqlc-go/sqlc-go/gen/golang"
+	"github.com/sqlc-go/sqlc-go/gen/interp"
+	"github.com/sqlc-go/sqlc-go/gen/lower"
+	"github.com/sqlc-go/sqlc-go/gen/registry"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/check"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/optimize"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+)
+
+// Stage is a point in the compiler at which a query can be shown.
+type Stage string
+
+// The stages.
+const (
+	Analyzed  Stage = "analyzed"
+	Optimized Stage = "optimized"
+	Physical  Stage = "physical"
+	GoSource  Stage = "go"
+)
+
+// Stages lists the stages in order.
+var Stages = []Stage{Analyzed, Optimized, Physical, GoSource}
+
+// plan takes an analysed plan through the compiler, up to a stage.
+func (e *Engine) plan(plan ir.Plan, settings fn.Settings, stage Stage) (ir.Plan, error) {
+	if stage == Analyzed {
+		return plan, nil
+	}
+	optimizer := optimize.Optimizer{Functions: registry.Builtins, Off: e.options.NoOptimizer}
+	if !e.options.NoFolding {
+		optimizer.Evaluate = interp.Evaluator(settings)
+	}
+	if e.options.CheckPlans {
+		optimizer.Observe = check.Rewrite
+	}
+	plan, err := optimizer.Optimize(plan)
+	if err != nil || stage == Optimized {
+		return plan, err
+	}
+	return optimizer.Physical(plan)
+}
+
+// lower takes an analysed plan all the way to pipelines.
+func (e *Engine) lower(plan ir.Plan, settings fn.Settings, options lower.Options) (*pipeline.Query, error) {
+	physical, err := e.plan(plan, settings, Physical)
+	if err != nil {
+		return nil, err
+	}
+	options.Evaluate = interp.Evaluator(settings)
+	return lower.Lower(physical, options)
+}
+
+// explain shows an analysed plan as it stands after a stage.
+func (e *Engine) explain(_ context.Context, plan ir.Plan, settings fn.Settings, stage Stage) (string, error) {
+	if stage != GoSource {
+		plan, err := e.plan(plan, settings, stage)
+		if err != nil {
+			return "", err
+		}
+		return ir.Explain(plan), nil
+	}
+	q, err := e.lower(plan, settings, lower.Options{})
+	if err != nil {
+		return "", err
+	}
+	file := golang.NewFile("", "query")
+	file.Query("", q)
+	source, err := file.Source()
+	return string(source), err
+}
