@@ -44,7 +44,7 @@ SELECT g, sort_array(collect_set(n)), median(n), percentile(v, array(0, 0.3, 1))
   approx_percentile(v, array(0.25, 0.5)), percentile_approx(n, 0.9, 2)
 FROM readings GROUP BY g ORDER BY g
 ----
-g:string | sort_array(collect_set(n)):array<int> | median(n):double | percentile(v, array(0, 0.3, 1)):array<double> | percentile(v, 0.5, n):double | approx_percentile(v, array(0.25, 0.5)):array<decimal(2,1)> | percentile_approx(n, 0.9, 2):int
+g:string | sort_array(collect_set(n), true):array<int> | median(n):double | percentile(v, array(0, 0.3, 1)):array<double> | percentile(v, 0.5, n):double | approx_percentile(v, array(0.25, 0.5)):array<decimal(2,1)> | percentile_approx(n, 0.9, 2):int
 a | [1,4,13] | 4.0 | [-1.0,2.5999999999999996,9.5] | -1.0 | [2.5,3.0] | 13
 b | [6] | 6.0 | [1.0,1.0,1.0] | 1.0 | [1.0,1.0] | 6
 c | [] | NULL | NULL | NULL | NULL | NULL
