@@ -16,7 +16,7 @@ func main() {
 	build.ConstraintExpr("!purego")
 	if flag.Lookup("pkg").Value.String() == "codec" {
 		moves()
-		wideMoves()
+		tiny()
 		sorted()
 	} else {
 		unpack()

@@ -74,19 +74,46 @@ func (k kernel) form(tag GPVirtual, field int) Mem {
 	return Mem{Base: k.forms, Index: tag, Scale: 8, Disp: field}
 }
 
-// parse describes the element that starts with the bytes of head, and stops unless it is a plain move.
-// from means nothing for a literal.
-func (k kernel) parse(head GPVirtual) (tag, from, length GPVirtual) {
-	tag, offset, length := GP64(), GP64(), GP64()
+// parse describes the element that starts with the bytes of head. from means nothing for a literal.
+func (k kernel) parse(head GPVirtual) (tag, offset, from, length GPVirtual) {
+	tag, offset, length = GP64(), GP64(), GP64()
 	MOVBLZX(head.As8(), tag.As32())
 	RORXL(Imm(8), head.As32(), offset.As32())
 	ANDL(k.form(tag, formMask), offset.As32())
 	ADDW(k.form(tag, formOffset), offset.As16())
+	from = k.source(offset)
 	MOVBLZX(k.form(tag, formLeast), length.As32())
 	CMPL(offset.As32(), length.As32())
-	JB(LabelRef("done"))
+	JB(LabelRef("overlap"))
 	MOVBLZX(k.form(tag, formLength), length.As32())
-	return tag, k.source(offset), length
+	return tag, offset, from, length
+}
+
+// repeat does a copy that overlaps its source. It stops at anything else that is not a plain move, whose offset is 0.
+func (k kernel) repeat(tag, offset, from, length GPVirtual) {
+	TESTL(offset.As32(), offset.As32())
+	JE(LabelRef("done"))
+	ANDL(Imm(3), tag.As32())
+	LEAQ(Mem{Base: k.s, Index: tag, Scale: 1, Disp: 1}, k.s)
+	CMPL(offset.As32(), Imm(16))
+	JAE(LabelRef("far"))
+	period, first, second := YMM(), YMM(), YMM()
+	LEAQ(NewDataAddr(Symbol{Name: "·periods"}, 0), tag)
+	SHLL(Imm(6), offset.As32())
+	VBROADCASTI128(Mem{Base: from}, period)
+	VPSHUFB(Mem{Base: tag, Index: offset, Scale: 1}, period, first)
+	VPSHUFB(Mem{Base: tag, Index: offset, Scale: 1, Disp: 32}, period, second)
+	k.storeLong(first, second)
+	ADDQ(length, k.d)
+	JMP(LabelRef("reload"))
+
+	Label("far")
+	for i := 0; i < 64; i += 16 {
+		VMOVDQU(Mem{Base: from, Disp: i}, first.AsX())
+		VMOVDQU(first.AsX(), Mem{Base: k.d, Disp: i})
+	}
+	ADDQ(length, k.d)
+	JMP(LabelRef("reload"))
 }
 
 func (k kernel) moveLong(from, length GPVirtual) {
@@ -115,14 +142,14 @@ func (k kernel) source(offset GPVirtual) GPVirtual {
 // moves does not wait for the load of the next element's head, which would be most of the chain from one element
 // to the next: it loads the bytes where that can be beforehand, and shifts.
 func moves() {
-	k := begin("movesAVX2", "is movesGo.", margin)
+	k := begin("movesAVX2", "is movesGo, but also takes copies that overlap their source.", margin)
 	head := GP64()
 	Label("reload")
 	k.stopNearEnds()
 	MOVL(Mem{Base: k.s}, head.As32())
 
 	Label("element")
-	tag, from, length := k.parse(head)
+	tag, offset, from, length := k.parse(head)
 	skip, literalSkip, bytes := GP64(), GP64(), GP64()
 	Comment("skip is the bits from two bytes on to the next element.")
 	LEAL(Mem{Base: tag, Index: tag, Scale: 1}, literalSkip.As32())
@@ -149,6 +176,9 @@ func moves() {
 	Label("long")
 	k.moveLong(from, length)
 	JMP(LabelRef("reload"))
+
+	Label("overlap")
+	k.repeat(tag, offset, from, length)
 	k.end()
 }
 

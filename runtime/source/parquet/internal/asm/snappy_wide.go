@@ -41,7 +41,7 @@ func maskOf(bits uint64) OpmaskVirtual {
 	return k
 }
 
-// wide is the constants of wideMoves.
+// wide is the constants of tiny.
 type wide struct {
 	kernel
 	position, room, inLane, sizes, lengths VecVirtual
@@ -52,7 +52,7 @@ type wide struct {
 }
 
 func newWide() *wide {
-	w := &wide{kernel: begin("movesAVX512", "is movesGo, 24 elements at a time.", 2*lanes*16+margin)}
+	w := &wide{kernel: begin("tinyAVX512", "is movesGo for elements of up to 16 bytes, 24 at a time.", 2*lanes*16+margin)}
 	w.from, w.to, w.irregular = AllocLocal(8*lanes), AllocLocal(4*lanes), K()
 	w.position = constant("position", func(i int) int { return i })
 	w.room = constant("room", func(i int) int { return 63 - i })
@@ -67,9 +67,9 @@ func newWide() *wide {
 	return w
 }
 
-// wideMoves parses a window of 64 bytes as though an element began at every byte, and follows the true chain
+// tiny parses a window of 64 bytes as though an element began at every byte, and follows the true chain
 // by pointer doubling. What is left is two loads and a 16-byte move for each element, with no branch.
-func wideMoves() {
+func tiny() {
 	w := newWide()
 	Label("window")
 	w.stopNearEnds()
@@ -78,7 +78,7 @@ func wideMoves() {
 	starts, lengths, leap, consumed := w.findElements(window)
 	w.moveLanes(lanes, window, starts, lengths)
 	TESTL(consumed.As32(), consumed.As32())
-	JE(LabelRef("single"))
+	JE(LabelRef("done"))
 	VPERMB(leap, starts, starts)
 	w.moveLanes(lanes/2, window, starts, lengths)
 	ADDQ(consumed, w.s)
@@ -86,10 +86,6 @@ func wideMoves() {
 
 	Label("irregular")
 	w.moveUpToIrregular(starts)
-	w.stopNearEnds()
-	Label("single")
-	w.moveOne()
-	JMP(LabelRef("window"))
 	w.end()
 }
 
@@ -228,17 +224,4 @@ func (w *wide) moveUpToIrregular(starts VecVirtual) {
 	VMOVDQU64(starts, w.to)
 	MOVBLZX(w.to.Idx(count, 4), lane.As32())
 	ADDQ(lane, w.s)
-}
-
-// moveOne moves one element of any length, and stops if it is not a plain move.
-func (w *wide) moveOne() {
-	head, bytes := GP64(), GP64()
-	MOVL(Mem{Base: w.s}, head.As32())
-	_, from, length := w.parse(head)
-	LEAQ(Mem{Base: w.s, Disp: 1}, bytes)
-	ANDL(Imm(3), head.As32())
-	CMOVQEQ(bytes, from)
-	CMOVQEQ(length, head)
-	LEAQ(Mem{Base: bytes, Index: head, Scale: 1}, w.s)
-	w.moveLong(from, length)
 }

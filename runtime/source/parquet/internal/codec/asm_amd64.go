@@ -4,15 +4,15 @@
 
 package codec
 
-// movesAVX2 is movesGo.
+// movesAVX2 is movesGo, but also takes copies that overlap their source.
 //
 //go:noescape
 func movesAVX2(dst []byte, src []byte, d int, s int) (int, int)
 
-// movesAVX512 is movesGo, 24 elements at a time.
+// tinyAVX512 is movesGo for elements of up to 16 bytes, 24 at a time.
 //
 //go:noescape
-func movesAVX512(dst []byte, src []byte, d int, s int) (int, int)
+func tinyAVX512(dst []byte, src []byte, d int, s int) (int, int)
 
 // sortedAVX2 is sortedGo.
 //

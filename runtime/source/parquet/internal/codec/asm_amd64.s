@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func movesAVX2(dst []byte, src []byte, d int, s int) (int, int)
-// Requires: AVX, BMI2, CMOV
+// Requires: AVX, AVX2, BMI2, CMOV
 TEXT ·movesAVX2(SB), NOSPLIT, $24-80
 	MOVQ src_base+24(FP), AX
 	MOVQ src_len+32(FP), CX
@@ -34,14 +34,14 @@ element:
 	RORXL   $0x08, BX, DI
 	ANDL    4(DX)(SI*8), DI
 	ADDW    2(DX)(SI*8), DI
-	MOVBLZX 1(DX)(SI*8), R8
-	CMPL    DI, R8
-	JB      done
-	MOVBLZX (DX)(SI*8), R8
 	MOVQ    AX, R9
 	SUBQ    DI, R9
 	CMPQ    R9, (SP)
 	JL      done
+	MOVBLZX 1(DX)(SI*8), R8
+	CMPL    DI, R8
+	JB      overlap
+	MOVBLZX (DX)(SI*8), R8
 
 	// skip is the bits from two bytes on to the next element.
 	LEAL    (SI)(SI*1), DI
@@ -75,6 +75,35 @@ long:
 	ADDQ    R8, AX
 	JMP     reload
 
+overlap:
+	TESTL          DI, DI
+	JE             done
+	ANDL           $0x03, SI
+	LEAQ           1(CX)(SI*1), CX
+	CMPL           DI, $0x10
+	JAE            far
+	LEAQ           ·periods+0(SB), SI
+	SHLL           $0x06, DI
+	VBROADCASTI128 (R9), Y0
+	VPSHUFB        (SI)(DI*1), Y0, Y1
+	VPSHUFB        32(SI)(DI*1), Y0, Y0
+	VMOVDQU        Y1, (AX)
+	VMOVDQU        Y0, 32(AX)
+	ADDQ           R8, AX
+	JMP            reload
+
+far:
+	VMOVDQU (R9), X1
+	VMOVDQU X1, (AX)
+	VMOVDQU 16(R9), X1
+	VMOVDQU X1, 16(AX)
+	VMOVDQU 32(R9), X1
+	VMOVDQU X1, 32(AX)
+	VMOVDQU 48(R9), X1
+	VMOVDQU X1, 48(AX)
+	ADDQ    R8, AX
+	JMP     reload
+
 done:
 	SUBQ (SP), AX
 	MOVQ src_base+24(FP), DX
@@ -84,9 +113,9 @@ done:
 	VZEROUPPER
 	RET
 
-// func movesAVX512(dst []byte, src []byte, d int, s int) (int, int)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VL, BMI, BMI2, CMOV
-TEXT ·movesAVX512(SB), NOSPLIT, $216-80
+// func tinyAVX512(dst []byte, src []byte, d int, s int) (int, int)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F, AVX512VBMI, AVX512VL, BMI
+TEXT ·tinyAVX512(SB), NOSPLIT, $216-80
 	MOVQ         src_base+24(FP), AX
 	MOVQ         src_len+32(FP), CX
 	LEAQ         -80(AX)(CX*1), CX
@@ -106,24 +135,24 @@ TEXT ·movesAVX512(SB), NOSPLIT, $216-80
 	VMOVDQU64    inLane<>+0(SB), Z2
 	VMOVDQU64    sizes<>+0(SB), Z3
 	VMOVDQU64    lengths<>+0(SB), Z4
-	MOVL         $0x00000000, BX
-	VPBROADCASTD BX, Z5
-	MOVL         $0x00000001, BX
-	VPBROADCASTD BX, Z6
-	MOVL         $0x000000ff, BX
-	VPBROADCASTD BX, Z7
-	MOVL         $0x000000e0, BX
-	VPBROADCASTD BX, Z8
-	MOVL         $0x000000c0, BX
-	VPBROADCASTD BX, Z9
-	MOVQ         $0xf0f0f0f0f0f0f0f0, BX
-	KMOVQ        BX, K2
-	MOVQ         $0xff00ff00ff00ff00, BX
-	KMOVQ        BX, K3
-	MOVQ         $0xffff0000ffff0000, BX
-	KMOVQ        BX, K4
-	MOVQ         $0xffffffff00000000, BX
-	KMOVQ        BX, K5
+	MOVL         $0x00000000, DX
+	VPBROADCASTD DX, Z5
+	MOVL         $0x00000001, DX
+	VPBROADCASTD DX, Z6
+	MOVL         $0x000000ff, DX
+	VPBROADCASTD DX, Z7
+	MOVL         $0x000000e0, DX
+	VPBROADCASTD DX, Z8
+	MOVL         $0x000000c0, DX
+	VPBROADCASTD DX, Z9
+	MOVQ         $0xf0f0f0f0f0f0f0f0, DX
+	KMOVQ        DX, K2
+	MOVQ         $0xff00ff00ff00ff00, DX
+	KMOVQ        DX, K3
+	MOVQ         $0xffff0000ffff0000, DX
+	KMOVQ        DX, K4
+	MOVQ         $0xffffffff00000000, DX
+	KMOVQ        DX, K5
 
 window:
 	CMPQ      AX, 8(SP)
@@ -146,8 +175,8 @@ window:
 	VPERMB    Z12, Z11, K5, Z11
 	VPERMB    Z12, Z12, Z16
 	VPERMB    Z12, Z16, Z12
-	VMOVD     X12, BX
-	MOVBLZX   BL, BX
+	VMOVD     X12, DX
+	MOVBLZX   DL, DX
 	VPERMB    Z15, Z11, Z12
 	VPANDD    Z7, Z12, Z12
 	VPADDB    Z2, Z11, Z17
@@ -177,9 +206,9 @@ window:
 
 	// v is negative in an irregular lane.
 	VPSUBD        Z18, Z19, Z19
-	MOVQ          AX, SI
-	SUBQ          (SP), SI
-	VPBROADCASTD  SI, Z20
+	MOVQ          AX, BX
+	SUBQ          (SP), BX
+	VPBROADCASTD  BX, Z20
 	VPADDD        Z19, Z20, Z20
 	VPSUBD        Z12, Z18, Z18
 	VPORD.Z       Z18, Z20, K6, Z20
@@ -205,75 +234,75 @@ window:
 	VMOVDQU64     Z18, 88(SP)
 	KORTESTW      K1, K1
 	JNE           irregular
-	MOVQ          24(SP), SI
-	MOVL          152(SP), DI
-	VMOVDQU64     (SI), X12
-	VMOVDQU64     X12, (AX)(DI*1)
-	MOVQ          32(SP), SI
-	MOVL          156(SP), DI
-	VMOVDQU64     (SI), X12
-	VMOVDQU64     X12, (AX)(DI*1)
-	MOVQ          40(SP), SI
-	MOVL          160(SP), DI
-	VMOVDQU64     (SI), X12
-	VMOVDQU64     X12, (AX)(DI*1)
-	MOVQ          48(SP), SI
-	MOVL          164(SP), DI
-	VMOVDQU64     (SI), X12
-	VMOVDQU64     X12, (AX)(DI*1)
-	MOVQ          56(SP), SI
-	MOVL          168(SP), DI
-	VMOVDQU64     (SI), X12
-	VMOVDQU64     X12, (AX)(DI*1)
-	MOVQ          64(SP), SI
-	MOVL          172(SP), DI
-	VMOVDQU64     (SI), X12
-	VMOVDQU64     X12, (AX)(DI*1)
-	MOVQ          72(SP), SI
-	MOVL          176(SP), DI
-	VMOVDQU64     (SI), X12
-	VMOVDQU64     X12, (AX)(DI*1)
-	MOVQ          80(SP), SI
-	MOVL          180(SP), DI
-	VMOVDQU64     (SI), X12
-	VMOVDQU64     X12, (AX)(DI*1)
-	MOVQ          88(SP), SI
-	MOVL          184(SP), DI
-	VMOVDQU64     (SI), X12
-	VMOVDQU64     X12, (AX)(DI*1)
-	MOVQ          96(SP), SI
-	MOVL          188(SP), DI
-	VMOVDQU64     (SI), X12
-	VMOVDQU64     X12, (AX)(DI*1)
-	MOVQ          104(SP), SI
-	MOVL          192(SP), DI
-	VMOVDQU64     (SI), X12
-	VMOVDQU64     X12, (AX)(DI*1)
-	MOVQ          112(SP), SI
-	MOVL          196(SP), DI
-	VMOVDQU64     (SI), X12
-	VMOVDQU64     X12, (AX)(DI*1)
-	MOVQ          120(SP), SI
-	MOVL          200(SP), DI
-	VMOVDQU64     (SI), X12
-	VMOVDQU64     X12, (AX)(DI*1)
-	MOVQ          128(SP), SI
-	MOVL          204(SP), DI
-	VMOVDQU64     (SI), X12
-	VMOVDQU64     X12, (AX)(DI*1)
-	MOVQ          136(SP), SI
-	MOVL          208(SP), DI
-	VMOVDQU64     (SI), X12
-	VMOVDQU64     X12, (AX)(DI*1)
-	MOVQ          144(SP), SI
-	MOVL          212(SP), DI
-	VMOVDQU64     (SI), X12
-	VMOVDQU64     X12, (AX)(DI*1)
+	MOVQ          24(SP), BX
+	MOVL          152(SP), SI
+	VMOVDQU64     (BX), X12
+	VMOVDQU64     X12, (AX)(SI*1)
+	MOVQ          32(SP), BX
+	MOVL          156(SP), SI
+	VMOVDQU64     (BX), X12
+	VMOVDQU64     X12, (AX)(SI*1)
+	MOVQ          40(SP), BX
+	MOVL          160(SP), SI
+	VMOVDQU64     (BX), X12
+	VMOVDQU64     X12, (AX)(SI*1)
+	MOVQ          48(SP), BX
+	MOVL          164(SP), SI
+	VMOVDQU64     (BX), X12
+	VMOVDQU64     X12, (AX)(SI*1)
+	MOVQ          56(SP), BX
+	MOVL          168(SP), SI
+	VMOVDQU64     (BX), X12
+	VMOVDQU64     X12, (AX)(SI*1)
+	MOVQ          64(SP), BX
+	MOVL          172(SP), SI
+	VMOVDQU64     (BX), X12
+	VMOVDQU64     X12, (AX)(SI*1)
+	MOVQ          72(SP), BX
+	MOVL          176(SP), SI
+	VMOVDQU64     (BX), X12
+	VMOVDQU64     X12, (AX)(SI*1)
+	MOVQ          80(SP), BX
+	MOVL          180(SP), SI
+	VMOVDQU64     (BX), X12
+	VMOVDQU64     X12, (AX)(SI*1)
+	MOVQ          88(SP), BX
+	MOVL          184(SP), SI
+	VMOVDQU64     (BX), X12
+	VMOVDQU64     X12, (AX)(SI*1)
+	MOVQ          96(SP), BX
+	MOVL          188(SP), SI
+	VMOVDQU64     (BX), X12
+	VMOVDQU64     X12, (AX)(SI*1)
+	MOVQ          104(SP), BX
+	MOVL          192(SP), SI
+	VMOVDQU64     (BX), X12
+	VMOVDQU64     X12, (AX)(SI*1)
+	MOVQ          112(SP), BX
+	MOVL          196(SP), SI
+	VMOVDQU64     (BX), X12
+	VMOVDQU64     X12, (AX)(SI*1)
+	MOVQ          120(SP), BX
+	MOVL          200(SP), SI
+	VMOVDQU64     (BX), X12
+	VMOVDQU64     X12, (AX)(SI*1)
+	MOVQ          128(SP), BX
+	MOVL          204(SP), SI
+	VMOVDQU64     (BX), X12
+	VMOVDQU64     X12, (AX)(SI*1)
+	MOVQ          136(SP), BX
+	MOVL          208(SP), SI
+	VMOVDQU64     (BX), X12
+	VMOVDQU64     X12, (AX)(SI*1)
+	MOVQ          144(SP), BX
+	MOVL          212(SP), SI
+	VMOVDQU64     (BX), X12
+	VMOVDQU64     X12, (AX)(SI*1)
 	VEXTRACTI32X4 $0x03, Z21, X12
-	VPEXTRD       $0x03, X12, SI
-	ADDQ          SI, AX
-	TESTL         BX, BX
-	JE            single
+	VPEXTRD       $0x03, X12, BX
+	ADDQ          BX, AX
+	TESTL         DX, DX
+	JE            done
 	VPERMB        Z16, Z11, Z11
 	VPERMB        Z15, Z11, Z12
 	VPANDD        Z7, Z12, Z12
@@ -302,9 +331,9 @@ window:
 
 	// v is negative in an irregular lane.
 	VPSUBD        Z10, Z16, Z16
-	MOVQ          AX, SI
-	SUBQ          (SP), SI
-	VPBROADCASTD  SI, Z17
+	MOVQ          AX, BX
+	SUBQ          (SP), BX
+	VPBROADCASTD  BX, Z17
 	VPADDD        Z16, Z17, Z17
 	VPSUBD        Z12, Z10, Z10
 	VPORD.Z       Z10, Z17, K6, Z17
@@ -324,95 +353,65 @@ window:
 	VMOVDQU64     Z10, 24(SP)
 	KORTESTB      K1, K1
 	JNE           irregular
-	MOVQ          24(SP), SI
-	MOVL          152(SP), DI
-	VMOVDQU64     (SI), X10
-	VMOVDQU64     X10, (AX)(DI*1)
-	MOVQ          32(SP), SI
-	MOVL          156(SP), DI
-	VMOVDQU64     (SI), X10
-	VMOVDQU64     X10, (AX)(DI*1)
-	MOVQ          40(SP), SI
-	MOVL          160(SP), DI
-	VMOVDQU64     (SI), X10
-	VMOVDQU64     X10, (AX)(DI*1)
-	MOVQ          48(SP), SI
-	MOVL          164(SP), DI
-	VMOVDQU64     (SI), X10
-	VMOVDQU64     X10, (AX)(DI*1)
-	MOVQ          56(SP), SI
-	MOVL          168(SP), DI
-	VMOVDQU64     (SI), X10
-	VMOVDQU64     X10, (AX)(DI*1)
-	MOVQ          64(SP), SI
-	MOVL          172(SP), DI
-	VMOVDQU64     (SI), X10
-	VMOVDQU64     X10, (AX)(DI*1)
-	MOVQ          72(SP), SI
-	MOVL          176(SP), DI
-	VMOVDQU64     (SI), X10
-	VMOVDQU64     X10, (AX)(DI*1)
-	MOVQ          80(SP), SI
-	MOVL          180(SP), DI
-	VMOVDQU64     (SI), X10
-	VMOVDQU64     X10, (AX)(DI*1)
+	MOVQ          24(SP), BX
+	MOVL          152(SP), SI
+	VMOVDQU64     (BX), X10
+	VMOVDQU64     X10, (AX)(SI*1)
+	MOVQ          32(SP), BX
+	MOVL          156(SP), SI
+	VMOVDQU64     (BX), X10
+	VMOVDQU64     X10, (AX)(SI*1)
+	MOVQ          40(SP), BX
+	MOVL          160(SP), SI
+	VMOVDQU64     (BX), X10
+	VMOVDQU64     X10, (AX)(SI*1)
+	MOVQ          48(SP), BX
+	MOVL          164(SP), SI
+	VMOVDQU64     (BX), X10
+	VMOVDQU64     X10, (AX)(SI*1)
+	MOVQ          56(SP), BX
+	MOVL          168(SP), SI
+	VMOVDQU64     (BX), X10
+	VMOVDQU64     X10, (AX)(SI*1)
+	MOVQ          64(SP), BX
+	MOVL          172(SP), SI
+	VMOVDQU64     (BX), X10
+	VMOVDQU64     X10, (AX)(SI*1)
+	MOVQ          72(SP), BX
+	MOVL          176(SP), SI
+	VMOVDQU64     (BX), X10
+	VMOVDQU64     X10, (AX)(SI*1)
+	MOVQ          80(SP), BX
+	MOVL          180(SP), SI
+	VMOVDQU64     (BX), X10
+	VMOVDQU64     X10, (AX)(SI*1)
 	VEXTRACTI32X4 $0x01, Z18, X10
-	VPEXTRD       $0x03, X10, SI
-	ADDQ          SI, AX
-	ADDQ          BX, CX
+	VPEXTRD       $0x03, X10, BX
+	ADDQ          BX, AX
+	ADDQ          DX, CX
 	JMP           window
 
 irregular:
-	KMOVW  K1, BX
-	TZCNTL BX, BX
-	XORL   SI, SI
+	KMOVW  K1, DX
+	TZCNTL DX, DX
+	XORL   BX, BX
 	JMP    test
 
 lane:
-	MOVQ      24(SP)(SI*8), DI
-	MOVL      152(SP)(SI*4), R8
-	VMOVDQU64 (DI), X10
-	VMOVDQU64 X10, (AX)(R8*1)
-	INCL      SI
+	MOVQ      24(SP)(BX*8), SI
+	MOVL      152(SP)(BX*4), DI
+	VMOVDQU64 (SI), X0
+	VMOVDQU64 X0, (AX)(DI*1)
+	INCL      BX
 
 test:
-	CMPL      SI, BX
+	CMPL      BX, DX
 	JB        lane
-	MOVL      152(SP)(BX*4), SI
-	ADDQ      SI, AX
+	MOVL      152(SP)(DX*4), BX
+	ADDQ      BX, AX
 	VMOVDQU64 Z11, 152(SP)
-	MOVBLZX   152(SP)(BX*4), SI
-	ADDQ      SI, CX
-	CMPQ      AX, 8(SP)
-	JGE       done
-	CMPQ      CX, 16(SP)
-	JGE       done
-
-single:
-	MOVL    (CX), BX
-	MOVBLZX BL, SI
-	RORXL   $0x08, BX, DI
-	ANDL    4(DX)(SI*8), DI
-	ADDW    2(DX)(SI*8), DI
-	MOVBLZX 1(DX)(SI*8), R8
-	CMPL    DI, R8
-	JB      done
-	MOVBLZX (DX)(SI*8), R8
-	MOVQ    AX, SI
-	SUBQ    DI, SI
-	CMPQ    SI, (SP)
-	JL      done
-	LEAQ    1(CX), CX
-	ANDL    $0x03, BX
-	CMOVQEQ CX, SI
-	CMOVQEQ R8, BX
-	LEAQ    (CX)(BX*1), CX
-	VMOVDQU (SI), Y10
-	VMOVDQU 32(SI), Y11
-	VMOVDQU Y10, (AX)
-	VMOVDQU Y11, 32(AX)
-	ADDQ    R8, AX
-	JMP     window
+	MOVBLZX   152(SP)(DX*4), BX
+	ADDQ      BX, CX
 
 done:
 	SUBQ (SP), AX

@@ -4,6 +4,16 @@ package codec
 
 import "golang.org/x/sys/cpu"
 
+// periods holds, for each offset below 16, the shuffle that repeats that many bytes.
+var periods = func() (periods [16][64]byte) {
+	for offset := 1; offset < len(periods); offset++ {
+		for i := range periods[offset] {
+			periods[offset][i] = byte(i % offset)
+		}
+	}
+	return periods
+}()
+
 // usable are the kernels that this processor can run, from slowest to fastest.
 var usable = func() []kernels {
 	usable := []kernels{portable}
@@ -14,5 +24,5 @@ var usable = func() []kernels {
 	if !cpu.X86.HasAVX512VBMI || !cpu.X86.HasAVX512BW || !cpu.X86.HasAVX512DQ || !cpu.X86.HasAVX512VL {
 		return usable
 	}
-	return append(usable, kernels{moves: movesAVX512, sorted: sortedAVX2})
+	return append(usable, kernels{moves: movesAVX2, tiny: tinyAVX512, sorted: sortedAVX2})
 }()

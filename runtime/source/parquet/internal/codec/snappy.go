@@ -24,6 +24,8 @@ type kernel func(dst, src []byte, d, s int) (int, int)
 type kernels struct {
 	// moves takes elements of up to 64 bytes that do not overlap their source.
 	moves kernel
+	// tiny, if there is one, is faster than moves for elements of up to 16 bytes, but is slow to stop and start.
+	tiny kernel
 	// sorted takes 8-byte numbers that differ from the one before d only in their low byte. Each is a literal of
 	// that byte, a copy of the others and perhaps a copy that repeats it. As moves, each would wait for the last.
 	sorted kernel
@@ -52,7 +54,7 @@ func (k *kernels) decode(dst, src []byte) error {
 	}
 	// Sorted numbers are tried for after every element while they pay, and ever more rarely while they do not.
 	const worthwhile, minPause, maxPause = 64, 16, 16 << 10
-	d, pause, ok := 0, 0, true
+	d, pause, ok, pace := 0, 0, true, pacer{kernels: k}
 	for ok && s < len(src) {
 		before := d
 		if src[s] == oneByteTag && d >= 8 {
@@ -61,7 +63,7 @@ func (k *kernels) decode(dst, src []byte) error {
 		if pause = min(2*pause+1, maxPause); d-before >= worthwhile {
 			pause = 0
 		} else if pause >= minPause {
-			d, s = k.moves(dst, src[:min(s+pause+margin, len(src))], d, s)
+			d, s = pace.move(dst, src[:min(s+pause+margin, len(src))], d, s)
 		}
 		if d == before || src[s] != oneByteTag {
 			d, s, ok = step(dst, src, d, s)
@@ -71,6 +73,25 @@ func (k *kernels) decode(dst, src []byte) error {
 		return errSnappy
 	}
 	return nil
+}
+
+// pacer uses the tiny kernel for as long as it goes far enough between stops.
+type pacer struct {
+	*kernels
+	credit  int // in bytes of input
+	retryAt int
+}
+
+func (p *pacer) move(dst, src []byte, d, s int) (int, int) {
+	const costOfStop, maxCredit, rest = 160, 2000, 8 << 10
+	if p.tiny == nil || s < p.retryAt {
+		return p.moves(dst, src, d, s)
+	}
+	d, end := p.tiny(dst, src, d, s)
+	if p.credit = min(p.credit+end-s-costOfStop, maxCredit); p.credit < -maxCredit {
+		p.credit, p.retryAt = 0, end+rest
+	}
+	return p.moves(dst, src[:min(end+1+margin, len(src))], d, end) // the element at which it stopped
 }
 
 // step decodes the element at src[s], and reports whether it is valid.
