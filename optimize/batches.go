@@ -81,6 +81,7 @@ func operatorRules(b *pass.Builder, s simplify.Simplifier) rule.Rule {
 		pass.On("relaxSingleJoin", reduce.RelaxSingleJoin),
 		pass.On("dropOneRowJoin", reduce.DropOneRowJoin),
 		pass.On("dropDistinctInExistenceTest", reduce.DropDistinctInExistenceTest),
+		pass.On("limitExistenceTest", reduce.LimitExistenceTest),
 		pass.On("mirrorRightJoin", reduce.MirrorRightJoin),
 		pass.On("flattenUnion", reduce.FlattenUnion),
 		pass.On("dropUnobservedSort", reduce.DropUnobservedSort),

@@ -13,7 +13,9 @@ import (
 
 // Inline puts a CTE's definition in place of its readers if there is only one, or if it is cheaper to repeat than to keep.
 // A cheap definition has a bounded size, so a chain of them cannot grow exponentially.
-func Inline(plan ir.Plan) ir.Plan { return inline(plan, isCheap) }
+func Inline(plan ir.Plan) ir.Plan {
+	return inline(plan, func(definition ir.Plan) bool { return isCheap(definition) || isSmallRecursion(definition) })
+}
 
 // InlineLargeJoins repeats a few joins that give more rows than their tables have. Keeping those rows costs as much
 // as making them, and would stop each reader's run-time filters from reaching the scans.
@@ -106,6 +108,12 @@ func isCheap(plan ir.Plan) bool {
 		}
 		return operators > maxOperators || exprs > maxExprs || !derive.Deterministic(plan.Exprs()...)
 	})
+}
+
+// isSmallRecursion finds a recursion that each reader must run for itself, because only a reader's LIMIT may end it.
+func isSmallRecursion(plan ir.Plan) bool {
+	const maxOperators = 30
+	return tree.Has[*ir.Recursive](plan) && len(tree.Collect[ir.Plan](plan)) <= maxOperators && ir.DeterministicPlan(plan)
 }
 
 // sources returns the definition's column for each of the reader's.

@@ -61,7 +61,6 @@ type peeled struct {
 // whatever they do with outer columns, and often nothing dependent is left.
 func peel(plan ir.Plan, outer ir.ColumnSet, kind ir.JoinKind) peeled {
 	p := peeled{base: plan, values: ir.Refs(plan.Output())}
-	onlyExistence := kind == ir.Semi || kind == ir.Anti || kind == ir.Mark
 	for dependsOn(p.base, outer) && derive.Deterministic(p.base.Exprs()...) {
 		switch n := p.base.(type) {
 		case *ir.Filter:
@@ -70,7 +69,7 @@ func peel(plan ir.Plan, outer ir.ColumnSet, kind ir.JoinKind) peeled {
 			p.inline(n.Items)
 		case *ir.Sort:
 		case *ir.Aggregate:
-			if !onlyExistence || len(n.Calls) > 0 || len(n.Keys) == 0 {
+			if !derive.TestsExistence(kind) || len(n.Calls) > 0 || len(n.Keys) == 0 {
 				return p
 			}
 			p.inline(n.Keys)

@@ -68,6 +68,16 @@ func Unique(plan ir.Plan, columns ir.ColumnSet) bool {
 	return false
 }
 
+// TestsExistence reports whether a join asks of its right side only whether there is a match.
+func TestsExistence(kind ir.JoinKind) bool {
+	return kind == ir.Semi || kind == ir.Anti || kind == ir.Mark
+}
+
+// DropsUnmatchedLeft reports whether a join gives nothing for a left row without a match.
+func DropsUnmatchedLeft(kind ir.JoinKind) bool {
+	return kind == ir.Inner || kind == ir.Semi || kind == ir.RightOuter
+}
+
 // KeepsLeftRowsSingle reports whether each row of the join comes from a different left row.
 func KeepsLeftRowsSingle(join *ir.Join) bool {
 	switch join.Kind {

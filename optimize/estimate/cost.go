@@ -2,6 +2,7 @@ package estimate
 
 import (
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/optimize/derive"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -36,7 +37,7 @@ func Width(columns []*ir.Column) (width float64) {
 // than it spends. The filter drops the probe rows whose key the build side lacks, unless the join must keep them.
 func (m Match) Cost(kind ir.JoinKind, left, right Side, buildLeft bool) float64 {
 	probe, build, passing := left, right, m.Left
-	keepsProbe := kind != ir.Inner && kind != ir.Semi && kind != ir.RightOuter
+	keepsProbe := !derive.DropsUnmatchedLeft(kind)
 	if buildLeft {
 		probe, build, passing, keepsProbe = right, left, m.Right, kind.PadsLeft()
 	}

@@ -121,7 +121,7 @@ func (e *Estimator) join(join *ir.Join) Relation {
 	match, _, _ := e.Sides(join)
 	left, right := e.Of(join.Left), e.Of(join.Right)
 	rows := match.Rows(join.Kind, left.Rows, right.Rows)
-	if join.Kind == ir.Semi || join.Kind == ir.Anti || join.Kind == ir.Mark {
+	if derive.TestsExistence(join.Kind) {
 		right = Relation{Rows: rows}
 	}
 	out := left.sample(rows/left.Rows).Beside(right.sample(rows/right.Rows), rows)

@@ -41,7 +41,7 @@ func infer(plan ir.Plan) (ir.Plan, []ir.Expr) {
 
 func inferInJoin(join *ir.Join, left, right []ir.Expr) (ir.Plan, []ir.Expr) {
 	filterable := ir.ColumnSet{}
-	if dropsUnmatchedLeft(join.Kind) {
+	if derive.DropsUnmatchedLeft(join.Kind) {
 		filterable.Add(join.Left.Output()...)
 	}
 	if !join.Kind.PadsLeft() {

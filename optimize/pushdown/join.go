@@ -23,7 +23,7 @@ func NarrowOuterJoin(filter *ir.Filter) ir.Plan {
 // on a side of it that keeps only matched rows.
 func NarrowOuterJoinBelowJoin(join *ir.Join) ir.Plan {
 	children := join.Children()
-	for i, dropped := range []bool{dropsUnmatchedLeft(join.Kind), !join.Kind.PadsLeft()} {
+	for i, dropped := range []bool{derive.DropsUnmatchedLeft(join.Kind), !join.Kind.PadsLeft()} {
 		if lower, ok := children[i].(*ir.Join); ok && dropped {
 			children[i] = narrow(lower, join.Cond)
 		}
@@ -32,10 +32,6 @@ func NarrowOuterJoinBelowJoin(join *ir.Join) ir.Plan {
 		return join
 	}
 	return join.WithChildren(children)
-}
-
-func dropsUnmatchedLeft(kind ir.JoinKind) bool {
-	return kind == ir.Inner || kind == ir.Semi || kind == ir.RightOuter
 }
 
 func narrow(join *ir.Join, cond ir.Expr) *ir.Join {
@@ -113,7 +109,7 @@ func PushJoinCondition(join *ir.Join) ir.Plan {
 	}
 	var left, right []ir.Expr
 	stay := ir.Conjuncts(join.Cond)
-	if dropsUnmatchedLeft(join.Kind) {
+	if derive.DropsUnmatchedLeft(join.Kind) {
 		left, stay = build.Partition(stay, within(derive.Outputs(join.Left)))
 	}
 	if !join.Kind.PadsLeft() {

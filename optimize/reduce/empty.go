@@ -31,7 +31,7 @@ func givesNoRows(plan ir.Plan) bool {
 	case *ir.Project, *ir.Expand, *ir.Window, *ir.Generate, *ir.Sort, *ir.Union:
 		return derive.All(n.Children(), derive.Empty)
 	case *ir.Join:
-		keepsLeft := n.Kind != ir.Inner && n.Kind != ir.Semi && n.Kind != ir.RightOuter
+		keepsLeft := !derive.DropsUnmatchedLeft(n.Kind)
 		return neverMatches(n) && (!keepsLeft || derive.Empty(n.Left)) && (!n.Kind.PadsLeft() || derive.Empty(n.Right))
 	}
 	return false

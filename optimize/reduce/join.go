@@ -43,8 +43,17 @@ func isUnit(plan ir.Plan) bool {
 // DropDistinctInExistenceTest removes a DISTINCT from the right side of a join that only asks whether there is a match.
 func DropDistinctInExistenceTest(join *ir.Join) ir.Plan {
 	agg, ok := join.Right.(*ir.Aggregate)
-	if !ok || len(agg.Calls) > 0 || len(agg.Keys) == 0 || join.Kind != ir.Semi && join.Kind != ir.Anti && join.Kind != ir.Mark {
+	if !ok || len(agg.Calls) > 0 || len(agg.Keys) == 0 || !derive.TestsExistence(join.Kind) {
 		return join
 	}
 	return join.WithChildren([]ir.Plan{join.Left, &ir.Project{Input: agg.Input, Items: agg.Keys}})
+}
+
+// LimitExistenceTest reads one row of the right side if the condition cannot tell its rows apart.
+func LimitExistenceTest(join *ir.Join) ir.Plan {
+	if !derive.TestsExistence(join.Kind) || ir.Uses(join.Cond).Intersects(derive.Outputs(join.Right)) ||
+		!ir.Deterministic(join.Cond) || derive.Unique(join.Right, nil) {
+		return join
+	}
+	return join.WithChildren([]ir.Plan{join.Left, &ir.Limit{Input: join.Right, Count: ir.Int(1)}})
 }
