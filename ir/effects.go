@@ -69,7 +69,7 @@ func MayFail(e Expr) bool {
 		case *Call:
 			return e.Func.Go.MayFail && !e.Try && !e.Func.Has(Try)
 		case *Arith:
-			return !e.Try && !e.CannotFail()
+			return !e.Try && !e.CannotFail() && !e.shrinks()
 		case *Cast:
 			return !e.Try && !CastCannotFail(e.Input.Type(), e.T)
 		case *Subquery, *AggregateCall:
@@ -92,6 +92,13 @@ func (e *Arith) CannotFail() bool {
 	default:
 		return e.T.Scale == max(left.Scale, right.Scale) && wholeDigits(e.T) > max(wholeDigits(left), wholeDigits(right))
 	}
+}
+
+// shrinks reports whether e divides a decimal by a constant of at least 1, into a type that holds every dividend.
+func (e *Arith) shrinks() bool {
+	divisor, ok := e.Right.(*Literal)
+	return ok && e.Op == Divide && e.T.Kind == types.DecimalKind && !divisor.Null &&
+		!divisor.V.Int128().Fits(divisor.T.Scale) && CastCannotFail(e.Left.Type(), e.T)
 }
 
 // CastCannotFail reports whether every value of one type converts to the other.

@@ -55,6 +55,15 @@ func RowNumber(input ir.Plan, partition []ir.Expr, order []ir.SortKey) (ir.Plan,
 	return &ir.Window{Input: input, PartitionBy: partition, OrderBy: order, Calls: []ir.Named{number}}, number.Column
 }
 
+// ReadAll reads every column of a CTE.
+func ReadAll(cte *ir.CTE, columns []*ir.Column) *ir.CTERef {
+	read := &ir.CTERef{CTE: cte, Columns: columns}
+	for at := range columns {
+		read.Positions = append(read.Positions, at)
+	}
+	return read
+}
+
 // Nulls defines each column as NULL.
 func Nulls(columns []*ir.Column) []ir.Named {
 	return Map(columns, func(c *ir.Column) ir.Named { return ir.Named{Column: c, Expr: ir.Null(c.T)} })

@@ -1,6 +1,7 @@
 package cte
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 
@@ -10,55 +11,103 @@ import (
 	"github.com/sqlc-go/sqlc-go/optimize/derive"
 )
 
-// ShareCommonAggregates makes a CTE of an aggregate that the query spells out more than once.
-// It must be deterministic and read only tables, so that it means the same at the top of the plan.
+// ShareCommonAggregates computes in one CTE the aggregates that group the same rows in the same way, whatever their calls.
+// They must be deterministic and read only tables, so that they mean the same at the top of the plan.
 func ShareCommonAggregates(plan ir.Plan) ir.Plan {
 	const maxCompared = 200
 	aggregates := tree.Collect[*ir.Aggregate](plan)
 	if len(aggregates) > maxCompared {
 		return plan
 	}
-	for i, agg := range aggregates {
-		copies := build.Select(aggregates[i+1:], func(other *ir.Aggregate) bool { return renaming{}.same(agg, other) })
-		if len(copies) == 0 {
-			continue
-		}
-		shared, positions := &ir.CTE{Name: "common"}, make([]int, len(agg.Output()))
-		for at := range positions {
-			positions[at] = at
-		}
-		body := tree.TransformDown(plan, func(node ir.Plan) ir.Plan {
-			if other, ok := node.(*ir.Aggregate); ok && (other == agg || slices.Contains(copies, other)) {
-				return &ir.CTERef{CTE: shared, Columns: other.Output(), Positions: positions}
+	for i, first := range aggregates {
+		merged, shared := first, &ir.CTE{Name: "common"}
+		readers := map[ir.Plan]ir.Plan{first: build.ReadAll(shared, first.Output())}
+		for _, other := range aggregates[i+1:] {
+			if both, positions := merge(merged, other); both != nil {
+				merged, readers[other] = both, &ir.CTERef{CTE: shared, Columns: other.Output(), Positions: positions}
 			}
-			return node
-		})
-		return ShareCommonAggregates(&ir.With{CTE: shared, Definition: ir.Refresh(agg), Body: body})
+		}
+		if len(readers) > 1 {
+			body := tree.TransformDown(plan, func(node ir.Plan) ir.Plan { return cmp.Or(readers[node], node) })
+			return ShareCommonAggregates(&ir.With{CTE: shared, Definition: ir.Refresh(merged), Body: body})
+		}
 	}
 	return plan
 }
 
-// renaming maps the columns of one plan to those of another that stand in the same place.
-type renaming map[*ir.Column]ir.Expr
-
-// same reports whether b is a with other columns.
-func (r renaming) same(a, b ir.Plan) bool {
-	if !sameOperator(a, b) || len(a.Output()) != len(b.Output()) || !slices.EqualFunc(a.Children(), b.Children(), r.same) {
-		return false
+// merge returns a with the calls of b too, and the positions of b's columns in it, or nil if their groups differ.
+func merge(a, b *ir.Aggregate) (merged *ir.Aggregate, positions []int) {
+	r, merged := renaming{}, &ir.Aggregate{Keys: a.Keys, Calls: slices.Clip(a.Calls)}
+	if merged.Input = r.unite(a.Input, b.Input); merged.Input == nil ||
+		!r.same(ir.ExprsOf(a.Keys), ir.ExprsOf(b.Keys)) || !derive.Deterministic(slices.Concat(a.Exprs(), b.Exprs())...) {
+		return nil, nil
 	}
-	theirs := b.Output()
-	if _, isScan := a.(*ir.Scan); isScan { // its filters read its own columns
-		r.add(a.Output(), theirs)
+	for _, e := range build.Substitute(b.Exprs(), r) {
+		at := slices.IndexFunc(merged.Exprs(), func(known ir.Expr) bool { return ir.Equivalent(known, e) })
+		if at < 0 {
+			at, merged.Calls = len(merged.Output()), append(merged.Calls, ir.Define("call", e))
+		}
+		positions = append(positions, at)
 	}
-	equal := slices.EqualFunc(a.Exprs(), b.Exprs(), func(x, y ir.Expr) bool { return ir.Equivalent(ir.Substitute(x, r), y) })
-	r.add(a.Output(), theirs)
-	return equal && derive.Deterministic(a.Exprs()...)
+	return merged, positions
 }
 
-func (r renaming) add(columns, theirs []*ir.Column) {
-	for i, column := range columns {
-		r[column] = theirs[i]
+// renaming maps the columns of a second plan to those of the first that have the same values.
+type renaming map[*ir.Column]ir.Expr
+
+func (r renaming) same(first, second []ir.Expr) bool {
+	return slices.EqualFunc(first, second, func(a, b ir.Expr) bool { return ir.Equivalent(a, ir.Substitute(b, r)) && ir.Deterministic(a) })
+}
+
+// unite returns a with the columns of b too, or nil if the two may differ in their rows.
+func (r renaming) unite(a, b ir.Plan) ir.Plan {
+	if !sameOperator(a, b) {
+		return nil
 	}
+	inputs := slices.Clone(a.Children())
+	for i, theirs := range b.Children() {
+		if inputs[i] = r.unite(inputs[i], theirs); inputs[i] == nil {
+			return nil
+		}
+	}
+	united := a.WithChildren(inputs)
+	switch n := united.(type) {
+	case *ir.Scan:
+		united = r.uniteScans(n, b.(*ir.Scan))
+	case *ir.Project:
+		return r.uniteProjects(n, b.(*ir.Project))
+	}
+	if !r.same(a.Exprs(), b.Exprs()) {
+		return nil
+	}
+	return united
+}
+
+func (r renaming) uniteScans(a, b *ir.Scan) ir.Plan {
+	scan := &ir.Scan{Table: a.Table, Columns: slices.Clip(a.Columns), Fields: slices.Clip(a.Fields), Filters: a.Filters}
+	for i, field := range b.Fields {
+		if !slices.Contains(scan.Fields, field) {
+			scan.Columns, scan.Fields = append(scan.Columns, b.Columns[i]), append(scan.Fields, field)
+		}
+		r[b.Columns[i]] = scan.Columns[slices.Index(scan.Fields, field)]
+	}
+	return scan
+}
+
+func (r renaming) uniteProjects(a, b *ir.Project) ir.Plan {
+	if !derive.Deterministic(slices.Concat(a.Exprs(), b.Exprs())...) {
+		return nil
+	}
+	items := slices.Clip(a.Items)
+	for _, item := range b.Items {
+		value := ir.Substitute(item.Expr, r)
+		at := slices.IndexFunc(items, func(known ir.Named) bool { return ir.Equivalent(known.Expr, value) })
+		if at < 0 {
+			at, items = len(items), append(items, ir.Define(item.Column.Name, value))
+		}
+		r[item.Column] = items[at].Column
+	}
+	return &ir.Project{Input: a.Input, Items: items}
 }
 
 // sameOperator compares what an operator has besides its inputs and expressions.
@@ -66,13 +115,10 @@ func sameOperator(a, b ir.Plan) bool {
 	switch a := a.(type) {
 	case *ir.Scan:
 		b, ok := b.(*ir.Scan)
-		return ok && a.Table.Name == b.Table.Name && sameSource(a.Table, b.Table) && slices.Equal(a.Fields, b.Fields)
+		return ok && a.Table.Name == b.Table.Name && sameSource(a.Table, b.Table)
 	case *ir.Join:
 		b, ok := b.(*ir.Join)
-		return ok && a.Kind == b.Kind
-	case *ir.Aggregate:
-		b, ok := b.(*ir.Aggregate)
-		return ok && len(a.Keys) == len(b.Keys)
+		return ok && a.Kind == b.Kind && a.Kind != ir.Mark
 	case *ir.Filter:
 		_, ok := b.(*ir.Filter)
 		return ok

@@ -50,15 +50,19 @@ type splitter struct {
 	conditions map[int]ir.Expr
 }
 
-// partial groups input by those of its columns that are read above it. It gives up unless that leaves far fewer rows.
+// partial groups input by those of its columns that are read above it, if that is possible and input is large.
 func (s splitter) partial(input ir.Plan, readAbove ir.ColumnSet, calls []ir.Expr) (*ir.Aggregate, bool) {
 	keys := build.Select(input.Output(), func(c *ir.Column) bool { return readAbove[c] })
 	partial := &ir.Aggregate{Input: input, Keys: ir.Pass(keys...)}
 	for _, call := range simplify.WithoutRepeats(calls) {
 		partial.Calls = append(partial.Calls, ir.Define("partial", call))
 	}
-	rows := s.estimates.Of(input).Rows
-	return partial, len(keys) > 0 && !slices.ContainsFunc(keys, hasFloats) && rows >= leastRows && s.estimates.Of(partial).Rows*2 <= rows
+	return partial, len(keys) > 0 && !slices.ContainsFunc(keys, hasFloats) && s.estimates.Of(input).Rows >= leastRows
+}
+
+// shrinks reports whether an aggregate at least halves its rows.
+func (s splitter) shrinks(agg *ir.Aggregate) bool {
+	return s.estimates.Of(agg).Rows*2 <= s.estimates.Of(agg.Input).Rows
 }
 
 // resultsOf returns, for each call, the one of columns that stands where partial computes it.
@@ -91,39 +95,4 @@ func (s splitter) finish(final *ir.Aggregate) ir.Plan {
 		}
 	}
 	return build.Project(final, s.agg.Output(), values)
-}
-
-// belowExpand computes the finest grouping set first, so that only its rows are copied for the others.
-// The calls must read columns that are the same in every copy.
-func (s splitter) belowExpand(expand *ir.Expand) ir.Plan {
-	common := build.Definitions(derive.SameInEveryCopy(expand))
-	for column := range ir.Uses(ir.ExprsOf(s.agg.Calls)...) {
-		if common[column] == nil {
-			return s.agg
-		}
-	}
-	grouped := ir.Uses(ir.ExprsOf(s.agg.Keys)...)
-	next := &ir.Expand{Projections: make([][]ir.Expr, len(expand.Projections))}
-	add := func(column *ir.Column, value func(row []ir.Expr) ir.Expr) {
-		next.Columns = append(next.Columns, column)
-		for n, row := range expand.Projections {
-			next.Projections[n] = append(next.Projections[n], value(row))
-		}
-	}
-	for i, column := range expand.Columns {
-		if grouped[column] {
-			add(column, func(row []ir.Expr) ir.Expr { return row[i] })
-		}
-	}
-	calls := build.Substitute(ir.ExprsOf(s.agg.Calls), common)
-	partial, shrinks := s.partial(expand.Input, ir.Uses(next.Exprs()...), calls)
-	if !shrinks || !derive.Deterministic(expand.Exprs()...) {
-		return s.agg
-	}
-	copies := build.Fresh(ir.ColumnsOf(partial.Calls))
-	for i, column := range copies {
-		add(column, func([]ir.Expr) ir.Expr { return partial.Calls[i].Column })
-	}
-	next.Input = partial
-	return s.finish(s.final(next, resultsOf(calls, partial, copies)))
 }

@@ -22,8 +22,8 @@ func (s splitter) belowJoin(join *ir.Join) ir.Plan {
 			continue
 		}
 		above := slices.AppendSeq(append(ir.ExprsOf(s.agg.Keys), join.Cond), maps.Values(s.conditions))
-		partial, shrinks := s.partial(side, ir.Uses(above...), calls)
-		if !shrinks {
+		partial, ok := s.partial(side, ir.Uses(above...), calls)
+		if !ok || !s.shrinks(partial) {
 			continue
 		}
 		children := join.Children()

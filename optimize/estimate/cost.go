@@ -36,12 +36,12 @@ func Width(columns []*ir.Column) (width float64) {
 // Cost returns what a join adds to the cost of its inputs, which is negative if its run-time filter saves more
 // than it spends. The filter drops the probe rows whose key the build side lacks, unless the join must keep them.
 func (m Match) Cost(kind ir.JoinKind, left, right Side, buildLeft bool) float64 {
-	probe, build, passing := left, right, m.Left
+	probe, build, passing := left, right, m.LeftPassing
 	keepsProbe := !derive.DropsUnmatchedLeft(kind)
 	if buildLeft {
-		probe, build, passing, keepsProbe = right, left, m.Right, kind.PadsLeft()
+		probe, build, passing, keepsProbe = right, left, m.RightPassing, kind.PadsLeft()
 	}
-	if keepsProbe || probe.Work == 0 {
+	if keepsProbe {
 		passing = 1
 	}
 	cost := build.Rows*(indexCost+copyCost*build.Width) + probe.Rows*(FilterCost+passing) - probe.Work*(1-passing)

@@ -15,6 +15,7 @@ import (
 const (
 	unknownRows     = 1e6
 	unknownElements = 5
+	unknownFanOut   = 100 // of a join in which neither side has a key
 	unknownRounds   = 10
 )
 
@@ -36,13 +37,16 @@ func New(root ir.Plan) *Estimator {
 	for plan := range tree.All(root) {
 		switch n := plan.(type) {
 		case *ir.With:
-			e.ctes[n.CTE] = n.Definition
+			e.Declare(n)
 		case *ir.Recursive:
 			e.ctes[n.CTE] = n.Anchor
 		}
 	}
 	return e
 }
+
+// Declare makes a new CTE known.
+func (e *Estimator) Declare(with *ir.With) { e.ctes[with.CTE] = with.Definition }
 
 // Of returns the estimate for a logical plan. The caller must not change it.
 func (e *Estimator) Of(plan ir.Plan) Relation {
@@ -175,6 +179,7 @@ func (r Relation) Groups(keys []ir.Expr) float64 {
 func (r Relation) group(agg *ir.Aggregate) Relation {
 	groups := r.Groups(ir.ExprsOf(agg.Keys))
 	out := r.project(agg.Keys).mapColumns(groups, func(c *Column) {
+		c.Repeats = c.Repeats && len(agg.Keys) > 1
 		if c.Distinct = min(c.Distinct, groups); c.Work > 0 {
 			c.Work += r.Rows * groupCost(agg)
 		}

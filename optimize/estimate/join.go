@@ -15,9 +15,12 @@ type Key struct{ Left, Right Column }
 type Match struct {
 	// Pairs is the fraction of all pairs whose keys are equal.
 	Pairs float64
-	// Left and Right are the fraction of each side's rows whose key the other side has.
-	Left, Right float64
-	// Residual is the fraction of those pairs that meet the rest of the condition.
+	// Left is the fraction of the left rows whose keys the right side has.
+	Left float64
+	// LeftPassing and RightPassing are the fraction of each side that passes the other's run-time filters,
+	// which test each key alone, and only where they reach a scan.
+	LeftPassing, RightPassing float64
+	// Residual is the fraction of the pairs with equal keys that meet the rest of the condition.
 	Residual float64
 	// Hashed is false if there are no keys, so that every pair must be tried.
 	Hashed bool
@@ -25,17 +28,29 @@ type Match struct {
 
 // MatchKeys estimates a join by its keys.
 func MatchKeys(keys []Key, leftRows, rightRows float64) Match {
-	values, most, left, right := 1.0, 1.0, 1.0, 1.0
+	m := Match{LeftPassing: 1, RightPassing: 1, Residual: 1, Hashed: len(keys) > 0}
+	values, most, rightValues := 1.0, 1.0, 1.0
 	var leftTable, rightTable float64
 	for _, key := range keys {
 		l, r := key.Left.referring(key.Right), key.Right.referring(key.Left)
 		n := max(l.spread(), r.spread(), min(l.Domain, r.Domain))
-		values, most, left, right = values*n, max(most, n), left*l.Distinct, right*r.Distinct
+		values, most, rightValues = values*n, max(most, n), rightValues*r.Distinct
 		leftTable, rightTable = max(leftTable, l.origin.rows), max(rightTable, r.origin.rows)
+		if l.Work > 0 {
+			m.LeftPassing *= min(r.Distinct, rightRows) / n
+		}
+		if r.Work > 0 {
+			m.RightPassing *= min(l.Distinct, leftRows) / n
+		}
 	}
 	// The parts of a composite key are not independent: together they are the key of one table or the other.
 	values = max(most, min(values, math.Sqrt(leftTable*rightTable)))
-	return Match{1 / values, min(min(right, rightRows)/values, 1), min(min(left, leftRows)/values, 1), 1, len(keys) > 0}
+	m.Pairs, m.Left = 1/values, min(min(rightValues, rightRows)/values, 1)
+	m.LeftPassing = max(m.LeftPassing, m.Left)
+	if len(keys) == 1 && keys[0].Left.Repeats && keys[0].Right.Repeats {
+		m.Pairs = min(m.Pairs*unknownFanOut, 1)
+	}
+	return m
 }
 
 // referring returns c as a foreign key into other, if its count is a guess and its range allows that.

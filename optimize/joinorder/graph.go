@@ -44,7 +44,7 @@ type graph struct {
 
 	relations  []*part
 	predicates []predicate
-	classes    [][]member
+	classes    []*class
 	owner      map[*ir.Column]set
 	all        estimate.Relation
 }
@@ -60,7 +60,13 @@ type predicate struct {
 	key         estimate.Key
 }
 
-// member is a column in a class of columns that the conditions make equal.
+// class is columns that the conditions make equal.
+type class struct {
+	members []member
+	// owners are the relations that have a member, and repeats those in which its values probably repeat.
+	owners, repeats set
+}
+
 type member struct {
 	column *ir.Column
 	owner  set
@@ -178,19 +184,23 @@ func (g *graph) attached(relations set) bool {
 
 // equate merges the classes of two columns, so that a = b and b = c also let a join c.
 func (g *graph) equate(a, b *ir.Column) {
-	i, j := g.classOf(a), g.classOf(b)
-	if i != j {
-		g.classes[i] = append(g.classes[i], g.classes[j]...)
-		g.classes = slices.Delete(g.classes, j, j+1)
+	if kept, merged := g.classOf(a), g.classOf(b); kept != merged {
+		*kept = class{append(kept.members, merged.members...), kept.owners | merged.owners, kept.repeats | merged.repeats}
+		g.classes = slices.DeleteFunc(g.classes, func(c *class) bool { return c == merged })
 	}
 }
 
-func (g *graph) classOf(column *ir.Column) int {
-	for i, class := range g.classes {
-		if slices.ContainsFunc(class, func(m member) bool { return m.column == column }) {
-			return i
+func (g *graph) classOf(column *ir.Column) *class {
+	for _, c := range g.classes {
+		if slices.ContainsFunc(c.members, func(m member) bool { return m.column == column }) {
+			return c
 		}
 	}
-	g.classes = append(g.classes, []member{{column, g.owner[column], g.all.Value(column)}})
-	return len(g.classes) - 1
+	only := member{column, g.owner[column], g.all.Value(column)}
+	c := &class{members: []member{only}, owners: only.owner}
+	if only.stats.Repeats {
+		c.repeats = only.owner
+	}
+	g.classes = append(g.classes, c)
+	return c
 }

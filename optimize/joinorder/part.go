@@ -44,9 +44,9 @@ func (p *predicate) keyBetween(left, right set) (key estimate.Key, reads set, ok
 
 // within returns the members of a class that p has: the one with the fewest values, which all the others now share,
 // and the one on which a run-time filter saves most. Both are nil if it has none.
-func (p *part) within(class []member) (fewest, filtered *member) {
-	for i := range class {
-		m := &class[i]
+func (p *part) within(class *class) (fewest, filtered *member) {
+	for i := range class.members {
+		m := &class.members[i]
 		if !p.relations.has(m.owner) {
 			continue
 		}
@@ -60,46 +60,45 @@ func (p *part) within(class []member) (fewest, filtered *member) {
 	return fewest, filtered
 }
 
-func (p *part) side(filterable bool) estimate.Side {
-	side := estimate.Side{Rows: p.rows, Width: p.width}
-	if filterable {
-		side.Work = p.work
+func (p *part) side() estimate.Side { return estimate.Side{Rows: p.rows, Width: p.width, Work: p.work} }
+
+// probing returns key as the cost model sees it, which counts only on run-time filters that reach the driver.
+func (p *part) probing(key estimate.Key, reads set) estimate.Key {
+	if reads != p.driver {
+		key.Left.Work = 0
 	}
-	return side
+	return key
 }
 
 // join estimates left joined with right. It fails if an attachment forbids that.
 func (g *graph) join(left, right *part) (part, bool) {
 	switch {
-	case left.attachment != nil:
+	case left.attachment != nil || right.attachment != nil && !left.relations.has(right.attachment.needs):
 		return part{}, false
 	case right.attachment != nil:
-		return g.joinAttached(left, right), left.relations.has(right.attachment.needs)
+		return g.joinAttached(left, right), true
 	}
-	match, filterable := g.match(left, right)
+	match := g.match(left, right)
 	rows := match.Rows(ir.Inner, left.rows, right.rows)
-	joined := part{
+	return part{
 		relations: left.relations | right.relations, left: left, right: right, driver: left.driver,
 		rows: rows, width: left.width + right.width,
-		cost: left.cost + right.cost + match.Cost(ir.Inner, left.side(filterable), right.side(false), false) + rows,
-		work: left.work + left.rows,
-	}
-	if filterable {
-		joined.work *= match.Left
-	}
-	joined.work += rows
-	return joined, true
+		cost: left.cost + right.cost + match.Cost(ir.Inner, left.side(), right.side(), false) + rows,
+		work: (left.work+left.rows)*match.LeftPassing + rows,
+	}, true
 }
 
-// match estimates an inner join, and reports whether its run-time filter reaches the left side's driver.
-func (g *graph) match(left, right *part) (match estimate.Match, filterable bool) {
+// match estimates an inner join.
+func (g *graph) match(left, right *part) estimate.Match {
 	keys, residual := make([]estimate.Key, 0, 4), 1.0
 	for _, class := range g.classes {
-		if r, _ := right.within(class); r != nil {
-			if l, filtered := left.within(class); l != nil {
-				keys = append(keys, estimate.Key{Left: l.stats, Right: r.stats})
-				filterable = filterable || filtered.owner == left.driver && filtered.stats.Work > 0
-			}
+		if class.owners&left.relations != 0 && class.owners&right.relations != 0 {
+			l, filtered := left.within(class)
+			r, _ := right.within(class)
+			key := estimate.Key{Left: l.stats, Right: r.stats}
+			key.Left.Work = filtered.stats.Work
+			key.Left.Repeats, key.Right.Repeats = class.repeats&left.relations != 0, class.repeats&right.relations != 0
+			keys = append(keys, left.probing(key, filtered.owner))
 		}
 	}
 	for i := range g.predicates {
@@ -108,24 +107,24 @@ func (g *graph) match(left, right *part) (match estimate.Match, filterable bool)
 			continue
 		}
 		if key, reads, ok := p.keyBetween(left.relations, right.relations); ok {
-			keys, filterable = append(keys, key), filterable || reads == left.driver && key.Left.Work > 0
+			keys = append(keys, left.probing(key, reads))
 		} else {
 			residual *= p.selectivity
 		}
 	}
-	match = estimate.MatchKeys(keys, left.rows, right.rows)
+	match := estimate.MatchKeys(keys, left.rows, right.rows)
 	match.Residual = residual
-	return match, filterable
+	return match
 }
 
 func (g *graph) joinAttached(left, right *part) part {
-	a, keys, filterable := right.attachment, make([]estimate.Key, 0, 4), false
+	a, keys := right.attachment, make([]estimate.Key, 0, 4)
 	for i := range a.keys {
 		if key, reads, ok := a.keys[i].keyBetween(left.relations, right.relations); ok {
-			keys, filterable = append(keys, key), filterable || reads == left.driver && key.Left.Work > 0
+			keys = append(keys, left.probing(key, reads))
 		}
 	}
-	kind, side, match := a.join.Kind, left.side(filterable), estimate.MatchKeys(keys, left.rows, right.rows)
+	kind, side, match := a.join.Kind, left.side(), estimate.MatchKeys(keys, left.rows, right.rows)
 	match.Residual = a.match.Residual
 	added := match.Cost(kind, side, a.right, match.BuildLeft(kind, side, a.right))
 	joined := part{
@@ -173,7 +172,7 @@ func (g *graph) plan(p *part) ir.Plan {
 // so those of one relation are made equal here.
 func (g *graph) leafConditions(leaf *part) (conds []ir.Expr) {
 	for _, class := range g.classes {
-		own := build.Select(class, func(m member) bool { return m.owner == leaf.relations })
+		own := build.Select(class.members, func(m member) bool { return m.owner == leaf.relations })
 		for i := 1; i < len(own); i++ {
 			conds = append(conds, build.Compare(own[0].column, ir.Equal, own[i].column))
 		}

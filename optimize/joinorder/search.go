@@ -7,15 +7,23 @@ import (
 	"slices"
 )
 
-// maxPairs bounds the exact search. It allows a star of eleven relations, or a chain of thirty.
-const maxPairs = 6000
+// budget returns how many pairs the exact search may try, which is more where running the joins will take longer.
+// A star of ten relations has 2,304 pairs, and one of twelve has 11,264.
+func (g *graph) budget() int {
+	const fewest, most, workForEach = 2500, 20_000, 1000
+	work := 0.0
+	for _, relation := range g.relations {
+		work += relation.work
+	}
+	return int(min(max(work/workForEach, fewest), most))
+}
 
 // search returns the cheapest tree that it finds for all the relations.
 func (g *graph) search() *part {
 	parts := slices.Clone(g.relations)
 	for len(parts) > 1 {
 		neighbours := g.neighbours(parts)
-		if solved := g.solve(parts, connectedPairs(neighbours)); len(solved) < len(parts) {
+		if solved := g.solve(parts, connectedPairs(neighbours, g.budget())); len(solved) < len(parts) {
 			parts = solved
 		} else {
 			parts = g.joinSmallest(parts, neighbours)
@@ -46,11 +54,7 @@ func (g *graph) neighbours(parts []*part) []set {
 		}
 	}
 	for _, class := range g.classes {
-		var owners set
-		for _, m := range class {
-			owners |= m.owner
-		}
-		connect(touched(owners), touched(owners))
+		connect(touched(class.owners), touched(class.owners))
 	}
 	for _, p := range g.predicates {
 		if read := touched(p.reads); read.size() == 2 {
@@ -71,7 +75,7 @@ func (s set) size() int { return bits.OnesCount64(uint64(s)) }
 type pair struct{ a, b set }
 
 // connectedPairs lists every pair once, or none if there are too many.
-func connectedPairs(neighbours []set) []pair {
+func connectedPairs(neighbours []set, maxPairs int) []pair {
 	var pairs []pair
 	around := func(s set) (found set) {
 		for ; s != 0; s &= s - 1 {
