@@ -1,14 +1,84 @@
 package golden
 
-import "github.com/sqlc-go/sqlc-go/internal/engine"
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+	"testing"
+	"time"
 
-// mode is a way to run the result files. All must give the same answers; -update records those of the first.
+	_ "github.com/sqlc-go/sqlc-go" // holds the source that queries are compiled against
+	"github.com/sqlc-go/sqlc-go/gen/build"
+	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// mode is a way to run queries. All must give the same answers; -update records those of the first.
 type mode struct {
 	name    string
 	options engine.Options
 }
 
-var modes = []mode{
-	{"optimized", engine.Options{Backend: engine.Interpret}},
-	{"unoptimized", engine.Options{Backend: engine.Interpret, NoOptimizer: true}},
+// The compiled modes fold no constants, so that the generated code really computes them.
+var (
+	optimized   = mode{"optimized", engine.Options{Backend: engine.Interpret}}
+	unoptimized = mode{"unoptimized", engine.Options{Backend: engine.Interpret, NoOptimizer: true}}
+	compiled    = mode{"compiled", engine.Options{Backend: engine.Plugin, NoFolding: true}}
+	// This one has literals in its code, as a package or a binary does.
+	compiledUnoptimized = mode{"compiled-unoptimized", engine.Options{Backend: engine.Plugin, NoOptimizer: true, InlineLiterals: true}}
+
+	modes = []mode{optimized, unoptimized, compiled, compiledUnoptimized}
+)
+
+var cache build.Cache
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "golden")
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	defer os.RemoveAll(dir)
+	cache.Dir = dir
+	m.Run()
+}
+
+func (m mode) open() *engine.Engine {
+	m.options.Zone, m.options.CheckPlans, m.options.TrustSQL, m.options.Cache = time.UTC, true, true, cache
+	return engine.New(m.options)
+}
+
+// queriesPerPlugin spreads the cost of linking over many queries.
+const queriesPerPlugin = 400
+
+// prepare builds the plugins that a compiled mode will need, which it learns from a rehearsal in the interpreter.
+func (m mode) prepare(t *testing.T, rehearse func(mode)) {
+	if m.options.Backend != engine.Plugin {
+		return
+	}
+	needPlugins(t)
+	var mutex sync.Mutex
+	var queries []*pipeline.Query
+	m.options.Backend, m.options.OnLower = engine.Interpret, func(q *pipeline.Query) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		queries = append(queries, q)
+	}
+	rehearse(m)
+	for some := range slices.Chunk(queries, queriesPerPlugin) {
+		if err := cache.Preload(t.Context(), some...); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// needPlugins skips a test where Go has no plugins or no C compiler. CI has both.
+func needPlugins(t *testing.T) {
+	_, err := cache.Plugin()
+	if fault, ok := errors.AsType[*sqlerr.Error](err); ok && fault.Class == build.Unavailable && os.Getenv("CI") == "" {
+		t.Skip(fault.Message)
+	}
 }

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"flag"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
@@ -20,7 +20,10 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected results")
+var (
+	update = flag.Bool("update", false, "rewrite the expected results")
+	only   = flag.String("only", "", "use only the files whose path holds this")
+)
 
 const divider = "\n----\n"
 
@@ -34,30 +37,32 @@ func TestResults(t *testing.T) {
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("found no result files: %v", err)
 	}
+	files := map[string][]resultCase{}
 	for _, path := range paths {
-		t.Run(strings.TrimSuffix(filepath.Base(path), ".sql"), func(t *testing.T) {
+		if files[path] = readCases(t, path); *update && strings.Contains(path, *only) {
+			record(t, path, files[path])
+		}
+	}
+	maps.DeleteFunc(files, func(path string, _ []resultCase) bool { return !strings.Contains(path, *only) })
+	runAll := func(m mode, check func(path string, c resultCase, got string)) {
+		for _, path := range slices.Sorted(maps.Keys(files)) {
+			session := m.open()
+			for _, c := range files[path] {
+				check(path, c, runCase(t.Context(), session, c.sql))
+			}
+		}
+	}
+	for _, m := range modes {
+		t.Run(m.name, func(t *testing.T) {
 			t.Parallel()
-			cases := readCases(t, path)
-			if *update {
-				record(t, path, cases)
-			}
-			for _, mode := range modes {
-				t.Run(mode.name, func(t *testing.T) {
-					session := mode.open()
-					for _, c := range cases {
-						if got := runCase(t.Context(), session, c.sql); got != c.want {
-							t.Errorf("%s:%d:\n%s\n---- got\n%s\n---- want\n%s", path, c.line, c.sql, got, c.want)
-						}
-					}
-				})
-			}
+			m.prepare(t, func(rehearsal mode) { runAll(rehearsal, func(string, resultCase, string) {}) })
+			runAll(m, func(path string, c resultCase, got string) {
+				if got != c.want {
+					t.Errorf("%s:%d:\n%s\n---- got\n%s\n---- want\n%s", path, c.line, c.sql, got, c.want)
+				}
+			})
 		})
 	}
-}
-
-func (m mode) open() *engine.Engine {
-	m.options.Zone, m.options.CheckPlans, m.options.TrustSQL = time.UTC, true, true
-	return engine.New(m.options)
 }
 
 func readCases(t *testing.T, path string) (cases []resultCase) {
@@ -121,7 +126,9 @@ func runStatement(ctx context.Context, session *engine.Engine, text ir.Span) (li
 	addLine(func(i int) string { return schema[i].Name + ":" + schema[i].Type.String() })
 	err = result.Each(ctx, func(columns []*vector.Vector, rows []vector.Row) error {
 		for _, row := range rows {
-			addLine(func(i int) string { return string(cast.AppendOutput(nil, columns[i].Cell(row), schema[i].Type, result.Zone)) })
+			addLine(func(i int) string {
+				return string(cast.AppendOutput(nil, columns[i].Cell(row), schema[i].Type, result.Zone))
+			})
 		}
 		return nil
 	})

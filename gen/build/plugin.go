@@ -36,31 +36,30 @@ type core struct {
 // loaded is the process's plugins, which Go can never unload.
 var loaded = struct {
 	sync.Mutex
-	core    *core
+	cores   map[string]*core // by cache folder
 	count   int
 	kernels map[string][][]kernel.Func
-}{kernels: map[string][][]kernel.Func{}}
+}{cores: map[string]*core{}, kernels: map[string][][]kernel.Func{}}
 
 // MaxLoaded caps the plugins of one process. Each keeps a little memory for good.
 var MaxLoaded = 512
 
 func (c *Cache) core() (*core, error) {
-	loaded.Lock()
-	defer loaded.Unlock()
-	if loaded.core != nil {
-		return loaded.core, nil
-	}
-	files, err := readSources(func(importPath string) bool { return slices.Contains(golang.CorePackages, importPath) })
-	if err != nil {
-		return nil, err
-	}
 	root, err := c.root()
 	if err != nil {
 		return nil, err
 	}
-	// The folder counts too: unless paths are trimmed, the same source elsewhere makes another version of a package.
-	loaded.core = &core{"sqlc-go.invalid/core" + files.digest(append(thisHost().identity(), root)...), files}
-	return loaded.core, nil
+	loaded.Lock()
+	defer loaded.Unlock()
+	if loaded.cores[root] == nil {
+		files, err := readSources(func(importPath string) bool { return slices.Contains(golang.CorePackages, importPath) })
+		if err != nil {
+			return nil, err
+		}
+		// The folder counts too: unless paths are trimmed, the same source elsewhere makes another version of a package.
+		loaded.cores[root] = &core{"sqlc-go.invalid/core" + files.digest(append(thisHost().identity(), root)...), files}
+	}
+	return loaded.cores[root], nil
 }
 
 // Plugin returns the plugin of the queries, or why this program can load none.

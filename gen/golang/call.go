@@ -96,6 +96,9 @@ func (l *loop) operator(s *pipeline.Call) *term {
 	case "value":
 		return a.value
 	case "convert":
+		if a.value.untyped {
+			a.value = convert(a.value, goTypeOf(s.Args[0])) // or 0.1F would become the double nearest to 0.1
+		}
 		return convert(a.value, goTypeOf(s.Out))
 	case "!":
 		return not(a.value)

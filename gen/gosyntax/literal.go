@@ -5,6 +5,8 @@ import (
 	"reflect"
 
 	"github.com/dave/jennifer/jen"
+
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // Literals spells plain data as Go composite literals, so that what describes a query has no second, printed, definition.
@@ -87,6 +89,8 @@ func isLong(v reflect.Value) bool {
 
 func typeName(t reflect.Type) *jen.Statement {
 	switch {
+	case t == reflect.TypeFor[value.Cell]():
+		return jen.Qual(Value, "Cell")
 	case t.PkgPath() != "":
 		return jen.Qual(t.PkgPath(), t.Name())
 	case t.Kind() == reflect.Slice:
