@@ -23,6 +23,7 @@ type Context struct {
 	// Worker tells the workers of a query apart, from 0, so that they draw different numbers from one seed.
 	Worker int
 
+	unused   []byte // the rest of the chunk that Lasting copies to
 	random   *rand.Rand
 	prepared map[preparedKey]any
 	first    []preparedText // the first few texts stay out of the map, so that a constant is found without hashing
