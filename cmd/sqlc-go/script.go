@@ -58,7 +58,9 @@ func (f *scriptFlags) open(cmd *cobra.Command, args []string) (s script, err err
 }
 
 func (f *scriptFlags) session() (_ *engine.Engine, err error) {
-	options := engine.Options{Backend: f.backend, Threads: int(f.Threads), Formats: formats, TrustSQL: true, SparkLayout: f.Format == "spark"}
+	options := engine.Options{
+		Backend: f.backend, Threads: int(f.Threads), Formats: formats, TrustSQL: true, SparkLayout: f.Format == "spark",
+	}
 	if options.Zone, err = f.Zone(); err != nil {
 		return nil, err
 	}

@@ -188,7 +188,8 @@ var (
 
 func (p *parser) unitArguments() []ir.Expr {
 	if p.peek(0).kind == stringToken {
-		p.failAt(p.here(), "INVALID_PARAMETER_VALUE.DATETIME_UNIT", "the unit is one of %s, without quotes", strings.Join(datetimeUnits, ", "))
+		p.failAt(p.here(), "INVALID_PARAMETER_VALUE.DATETIME_UNIT",
+			"the unit is one of %s, without quotes", strings.Join(datetimeUnits, ", "))
 	}
 	return []ir.Expr{p.wordAsString(), p.valueAfter(","), p.valueAfter(",")}
 }

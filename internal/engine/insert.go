@@ -138,7 +138,8 @@ func (s *Statement) rowsFor(ctx context.Context, node *syntax.Insert, table *cat
 		return nil, err
 	}
 	if node.ByName {
-		if targets, err = targetColumns(namesOf(query, node.Table.Span), table, values, "INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_COLUMNS"); err != nil {
+		names := namesOf(query, node.Table.Span)
+		if targets, err = targetColumns(names, table, values, "INCOMPATIBLE_DATA_FOR_TABLE.EXTRA_COLUMNS"); err != nil {
 			return nil, err
 		}
 	}
@@ -152,7 +153,8 @@ func (s *Statement) rowsFor(ctx context.Context, node *syntax.Insert, table *cat
 }
 
 // completeRows computes each column of the table from values, or else from its default.
-func (s *Statement) completeRows(ctx context.Context, query ir.Plan, table *catalog.Table, values map[int]ir.Expr) (_ ir.Plan, err error) {
+func (s *Statement) completeRows(ctx context.Context, query ir.Plan, table *catalog.Table, values map[int]ir.Expr) (ir.Plan, error) {
+	var err error
 	project := &ir.Project{Input: query}
 	for i, column := range table.Columns {
 		value := values[i]

@@ -44,8 +44,8 @@ func (s *Statement) createTable(ctx context.Context, node *syntax.CreateTable) e
 		table.Columns = append(table.Columns, catalog.Column{Field: column.Field, Default: column.Default, Comment: column.Comment})
 	}
 	if query != nil {
-		rows := table.NewRows()
-		if err := s.store(ctx, &syntax.Insert{Table: node.Name, ByName: true, Query: &analyzer.Resolved{Plan: query}}, table, rows); err != nil {
+		rows, insert := table.NewRows(), &syntax.Insert{Table: node.Name, ByName: true, Query: &analyzer.Resolved{Plan: query}}
+		if err := s.store(ctx, insert, table, rows); err != nil {
 			return err
 		}
 		table.Insert(rows, true)
@@ -60,7 +60,8 @@ func (s *Statement) hasRelation(c syntax.Creation) bool {
 }
 
 // declaredColumns returns the columns of a new table, and its resolved query if it has one.
-func (s *Statement) declaredColumns(ctx context.Context, node *syntax.CreateTable) (columns []syntax.ColumnDef, query ir.Plan, err error) {
+func (s *Statement) declaredColumns(ctx context.Context, node *syntax.CreateTable) ([]syntax.ColumnDef, ir.Plan, error) {
+	var columns []syntax.ColumnDef
 	switch {
 	case node.Query != nil && (node.Columns != nil || node.Like != nil):
 		return nil, nil, errAt(node.Name, "INVALID_SQL_SYNTAX", "a table that is made from a query takes its columns from that")
@@ -73,7 +74,8 @@ func (s *Statement) declaredColumns(ctx context.Context, node *syntax.CreateTabl
 	case node.Query == nil:
 		return node.Columns, nil, nil
 	}
-	if query, err = s.analyze(ctx, node.Query); err != nil {
+	query, err := s.analyze(ctx, node.Query)
+	if err != nil {
 		return nil, nil, err
 	}
 	for _, field := range schemaOf(query) {
@@ -154,7 +156,8 @@ func (s *Statement) checkDefault(ctx context.Context, column syntax.ColumnDef) e
 		_, err = into.convert(value.Cell)
 	}
 	if err != nil {
-		return errAt(column.Default, "INVALID_DEFAULT_VALUE.DATA_TYPE", "this default does not fit `%s`, which is %s", column.Name, column.Type.SQL())
+		return errAt(column.Default, "INVALID_DEFAULT_VALUE.DATA_TYPE",
+			"this default does not fit `%s`, which is %s", column.Name, column.Type.SQL())
 	}
 	return nil
 }

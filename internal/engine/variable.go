@@ -32,7 +32,8 @@ func (s *Statement) setVariables(ctx context.Context, node *syntax.SetVariables)
 		return err
 	}
 	if got := len(plan.Output()); got != len(variables) {
-		return errAt(node.Names[0], "ASSIGNMENT_ARITY_MISMATCH", "the number of variables is %d, but that of values is %d", len(variables), got)
+		return errAt(node.Names[0], "ASSIGNMENT_ARITY_MISMATCH",
+			"the number of variables is %d, but that of values is %d", len(variables), got)
 	}
 	row, err := s.onlyRow(ctx, plan)
 	for i := 0; i < len(row) && err == nil; i++ {
