@@ -72,7 +72,9 @@ func (m *matcher) replaceChildren(e ir.Expr, other func(*ir.Column) ir.Expr) ir.
 func canonicalKey(e ir.Expr) string {
 	free := ir.Uses(e)
 	// The variables of a lambda or a Let are numbered anew in each copy, so they cannot decide an order.
-	swapped := func(left, right ir.Expr) bool { return ir.Uses(left, right).SubsetOf(free) && ir.Key(left) > ir.Key(right) }
+	swapped := func(left, right ir.Expr) bool {
+		return ir.Uses(left, right).SubsetOf(free) && ir.Key(left) > ir.Key(right)
+	}
 	return ir.Key(tree.TransformUp(e, func(e ir.Expr) ir.Expr {
 		switch e := e.(type) {
 		case *ir.Arith:

@@ -42,7 +42,7 @@ func init() {
 	define("array_contains(array any, element any)",
 		"Returns true if array has element; otherwise NULL if it has a NULL, and false if not.", func(c *call) ir.Expr {
 			c.refuseUntypedNull()
-			array, element := c.arrayAndSought(coerce.WiderWithoutStrings)
+			array, element := c.arrayAndSought(loosest)
 			return c.call("$array_contains", array, element)
 		})
 	define("array_position(array any, element any)", "Returns where element first stands in array, counting from 1, or 0.",
@@ -89,13 +89,13 @@ func init() {
 			c.ofKindOrNull(1, types.BooleanKind)
 			return rearrange(c)
 		})
-	define("reverse(value any)", "Returns the elements of an array, or the characters of a string, last first.", func(c *call) ir.Expr {
+	define("reverse(value any)", "Returns an array or a string in reverse order.", func(c *call) ir.Expr {
 		if c.typeOf(0).Kind != types.ArrayKind {
 			return c.call("reverse", c.Args[0])
 		}
 		return c.callAs(c.typeOf(0), "$array_reverse", c.Args[0])
 	})
-	define("shuffle(array array<any>, seed? const integral)", "Returns the elements of array in a random order.", func(c *call) ir.Expr {
+	define("shuffle(array array<any>, seed? const integral)", "Returns array in a random order.", func(c *call) ir.Expr {
 		if len(c.Args) == 1 {
 			return rearrange(c)
 		}
@@ -113,7 +113,7 @@ func init() {
 	define("array_except(left any, right any)", "Returns the distinct elements of left that are not in right.",
 		setOperation(func(left, _ bool) bool { return left }))
 	define("arrays_overlap(left any, right any)",
-		"Returns true if the arrays share a value. Otherwise it returns NULL if neither is empty and one has a NULL, and false if not.",
+		"Returns true if the arrays share a value; otherwise NULL if neither is empty and one has a NULL, and false if not.",
 		func(c *call) ir.Expr { return c.call("$arrays_overlap", c.twoSets()...) })
 }
 
@@ -146,17 +146,27 @@ func concatenate(c *call) ir.Expr {
 	return c.callAs(c.widen(arrays, "DATA_DIFF_TYPES"), "$array_concat", arrays...)
 }
 
-func tightest(pair ...*types.Type) *types.Type { return coerce.Tightest(pair[0], pair[1]) }
+// tightest and loosest are the types in which collection functions make two elements meet, or nil.
+func tightest(a, b *types.Type) *types.Type { return keepFloat(coerce.Tightest(a, b), a, b) }
+func loosest(a, b *types.Type) *types.Type  { return keepFloat(coerce.WiderWithoutStrings(a, b), a, b) }
+
+// keepFloat returns common, but FLOAT for a FLOAT and an integer: Spark's collections keep this rule from before ANSI mode.
+func keepFloat(common, a, b *types.Type) *types.Type {
+	if a.Kind == types.FloatKind && b.IsIntegral() || a.IsIntegral() && b.Kind == types.FloatKind {
+		return types.Float
+	}
+	return common
+}
 
 // arrayAndElement returns the first argument, an array, and the i-th, with one type of element.
-func (c *call) arrayAndElement(i int, meet func(...*types.Type) *types.Type) (array, element ir.Expr) {
+func (c *call) arrayAndElement(i int, meet func(a, b *types.Type) *types.Type) (array, element ir.Expr) {
 	t := c.ofKind(0, types.ArrayKind)
 	common := c.met(meet(t.Elem, c.typeOf(i)), t, c.typeOf(i), "ARRAY_FUNCTION_DIFF_TYPES")
-	return c.cast(c.Args[0], types.Array(common, t.ElemNullable)), c.cast(c.Args[i], common)
+	return c.withElements(c.Args[0], common), c.cast(c.Args[i], common)
 }
 
 // arrayAndSought is arrayAndElement for a function that compares them.
-func (c *call) arrayAndSought(meet func(...*types.Type) *types.Type) (array, element ir.Expr) {
+func (c *call) arrayAndSought(meet func(a, b *types.Type) *types.Type) (array, element ir.Expr) {
 	array, element = c.arrayAndElement(1, meet)
 	check(coerce.CheckOrderable(c.Span, c.Name, element.Type()))
 	return array, element
@@ -167,17 +177,22 @@ func (c *call) twoSets() []ir.Expr {
 	left, right := c.typeOf(0), c.typeOf(1)
 	var common *types.Type
 	if left.Kind == types.ArrayKind && right.Kind == types.ArrayKind {
-		common = coerce.Tightest(left.Elem, right.Elem)
+		common = tightest(left.Elem, right.Elem)
 	}
 	check(coerce.CheckOrderable(c.Span, c.Name, c.met(common, left, right, "BINARY_ARRAY_DIFF_TYPES")))
-	return []ir.Expr{c.cast(c.Args[0], types.Array(common, left.ElemNullable)), c.cast(c.Args[1], types.Array(common, right.ElemNullable))}
+	return []ir.Expr{c.withElements(c.Args[0], common), c.withElements(c.Args[1], common)}
+}
+
+// withElements converts the elements of an array.
+func (c *call) withElements(array ir.Expr, elem *types.Type) ir.Expr {
+	return c.cast(array, types.Array(elem, array.Type().ElemNullable))
 }
 
 // setOperation is a function of two sets. nullable tells from which of them may hold a NULL whether its result may.
 func setOperation(nullable func(left, right bool) bool) func(*call) ir.Expr {
 	return func(c *call) ir.Expr {
 		sets := c.twoSets()
-		elem := coerce.Tightest(c.typeOf(0).Elem, c.typeOf(1).Elem)
+		elem := tightest(c.typeOf(0).Elem, c.typeOf(1).Elem)
 		return c.callAs(types.Array(elem, nullable(c.typeOf(0).ElemNullable, c.typeOf(1).ElemNullable)), "$"+c.Name, sets...)
 	}
 }

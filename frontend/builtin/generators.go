@@ -23,7 +23,8 @@ func init() {
 			}
 			return rows
 		})
-	define("inline|inline_outer(input any) +generator", "Yields a row for each of an array of structs, with a column for each field."+outer,
+	define("inline|inline_outer(input any) +generator",
+		"Yields a row for each of an array of structs, with a column for each field."+outer,
 		func(c *call) ir.Expr {
 			if t := c.typeOf(0); t.Kind != types.ArrayKind || t.Elem.Kind != types.StructKind {
 				c.wrongType(0, "an ARRAY of structs")

@@ -12,7 +12,8 @@ import (
 func init() {
 	define("transform(array any, function lambda)", "Returns function(element) or function(element, index) for each element.",
 		func(c *call) ir.Expr { return c.loop(ir.Transform, c.Args[0], c.indexedLambda()) })
-	define("filter(array any, condition lambda)", "Returns the elements for which condition(element) or condition(element, index) is true.",
+	define("filter(array any, condition lambda)",
+		"Returns the elements for which condition(element) or condition(element, index) is true.",
 		func(c *call) ir.Expr { return c.loop(ir.Keep, c.Args[0], c.predicate(c.indexedLambda())) })
 	define("exists(array any, condition lambda)", "Returns whether condition(element) is true for some element, as OR would.",
 		func(c *call) ir.Expr { return c.loop(ir.Any, c.Args[0], c.predicate(c.lambda(c.elementOf(0)))) })
@@ -25,7 +26,7 @@ func init() {
 	define("aggregate|reduce(array any, start any, merge lambda, finish? lambda)",
 		"Folds the elements into start with merge(accumulator, element), and returns finish(accumulator).", foldArray)
 	define("array_sort(array any, comparator? lambda)",
-		"Returns array in ascending order with NULLs last, or in the order of comparator(left, right), a negative, zero or positive INT.",
+		"Returns array in ascending order with NULLs last, or by the sign of comparator(left, right), an INT.",
 		arraySort)
 	define("zip_with(left any, right any, function lambda)",
 		"Returns function(left element, right element) for each position. NULLs pad the shorter array.", func(c *call) ir.Expr {
@@ -65,8 +66,9 @@ func foldArray(c *call) ir.Expr {
 		check(errWrongType(c.Name, 2, "a lambda that returns "+accumulator.SQL(), merge.Type()))
 	}
 	merge = &ir.Lambda{Span: merge.Span, Params: merge.Params, Body: c.cast(merge.Body, accumulator)}
+	start := c.cast(c.Args[1], accumulator)
 	fold := func(array ir.Expr) ir.Expr {
-		return &ir.HigherOrder{Span: c.Span, Loop: ir.Fold, Args: []ir.Expr{array, c.cast(c.Args[1], accumulator), merge}, T: accumulator}
+		return &ir.HigherOrder{Span: c.Span, Loop: ir.Fold, Args: []ir.Expr{array, start, merge}, T: accumulator}
 	}
 	if len(c.Args) == 3 {
 		return fold(c.Args[0])

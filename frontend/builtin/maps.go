@@ -3,7 +3,6 @@ package builtin
 import (
 	"slices"
 
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -43,13 +42,14 @@ func init() {
 // Reading maps.
 func init() {
 	define("map_keys(entries map<any, any>)", "Returns the keys of a map.", func(c *call) ir.Expr { return c.mapKeys(c.Args[0]) })
-	define("map_values(entries map<any, any>)", "Returns the values of a map.", func(c *call) ir.Expr { return c.mapValues(c.Args[0]) })
+	define("map_values(entries map<any, any>)", "Returns the values of a map.",
+		func(c *call) ir.Expr { return c.mapValues(c.Args[0]) })
 	define("map_entries(entries map<any, any>)", "Returns a struct of key and value for each entry of a map.",
 		func(c *call) ir.Expr { return c.mapEntries(c.Args[0]) })
 	define("map_contains_key(entries any, key any)", "Returns true if a map has key.", func(c *call) ir.Expr {
 		c.refuseUntypedNull()
 		t := c.ofKind(0, types.MapKind)
-		key := c.met(coerce.WiderWithoutStrings(t.Key, c.typeOf(1)), t, c.typeOf(1), "MAP_FUNCTION_DIFF_TYPES")
+		key := c.met(loosest(t.Key, c.typeOf(1)), t, c.typeOf(1), "MAP_FUNCTION_DIFF_TYPES")
 		return c.bind("array_contains", c.mapKeys(c.Args[0]), c.cast(c.Args[1], key))
 	})
 }
@@ -77,7 +77,7 @@ func (c *call) mapType(key, elem *types.Type, nullable bool) *types.Type {
 // mapAndKey returns the first argument, a map, and the second, with one type of key.
 func (c *call) mapAndKey() (entries, key ir.Expr) {
 	t := c.typeOf(0)
-	common := c.met(coerce.Tightest(t.Key, c.typeOf(1)), t, c.typeOf(1), "MAP_FUNCTION_DIFF_TYPES")
+	common := c.met(tightest(t.Key, c.typeOf(1)), t, c.typeOf(1), "MAP_FUNCTION_DIFF_TYPES")
 	return c.withKeys(c.Args[0], common), c.cast(c.Args[1], common)
 }
 

@@ -10,6 +10,9 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
+// Malformed is the class of the error for a record that cannot be read.
+const Malformed sqlerr.Class = "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION"
+
 // Mode says what becomes of a malformed record.
 type Mode string
 
@@ -49,7 +52,7 @@ func (r Recovery) Check(t *types.Type) error {
 func (r Recovery) Recover(cx *fn.Context, t *types.Type, record string, partial value.Cell, fault error) (value.Cell, error) {
 	switch {
 	case r.Mode == FailFast:
-		return value.Null, sqlerr.Wrap(fault, "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION", "malformed record %s", Excerpt(record)).
+		return value.Null, sqlerr.Wrap(fault, Malformed, "malformed record %s", Excerpt(record)).
 			Suggest("set the option `mode` to PERMISSIVE to get NULL for what cannot be read")
 	case t.Kind != types.StructKind:
 		return partial, nil

@@ -163,3 +163,8 @@ SELECT sequence(TIMESTAMP '2024-03-30 12:00:00', TIMESTAMP '2024-04-01 12:00:00'
 ----
 across_summer_time:array<timestamp>
 [2024-03-30 12:00:00,2024-03-31 12:00:00,2024-04-01 12:00:00]
+
+SELECT array_union(array(1.5f), array(2)) AS floats, array_contains(array(16777217), 16777216f) AS rounded
+----
+floats:array<float> | rounded:boolean
+[1.5,2.0] | true

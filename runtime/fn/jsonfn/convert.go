@@ -54,7 +54,7 @@ func SchemaOf(cx *fn.Context, text string, options value.List) (string, error) {
 	}
 	t, err := inferrer.Infer(cx, text)
 	if err != nil {
-		return "", sqlerr.Wrap(err, "MALFORMED_RECORD_IN_PARSING.WITHOUT_SUGGESTION", "%s is not JSON", textfmt.Excerpt(text))
+		return "", sqlerr.Wrap(err, textfmt.Malformed, "%s is not JSON", textfmt.Excerpt(text))
 	}
 	// A record keeps its shape even if nothing in it has a type.
 	empty := types.String

@@ -25,7 +25,8 @@ func TestSetsOfEverySize(t *testing.T) {
 		evens, _ := Sequence(cx, bigints, 0, 2*n-1, 2)
 		odds, _ := Sequence(cx, bigints, 1, 2*n-1, 2)
 		twice := Concat(cx, all, all)
-		if Distinct(cx, bigints, twice) != all || Except(cx, bigints, twice, evens) != odds || Intersect(cx, bigints, twice, odds) != odds {
+		if Distinct(cx, bigints, twice) != all || Except(cx, bigints, twice, evens) != odds ||
+			Intersect(cx, bigints, twice, odds) != odds {
 			t.Errorf("wrong set of %d elements", 2*n)
 		}
 	}

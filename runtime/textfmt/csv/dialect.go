@@ -17,7 +17,8 @@ type dialect struct {
 	nullText                          string
 }
 
-var delimiterEscapes = strings.NewReplacer(`\t`, "\t", `\r`, "\r", `\b`, "\b", `\f`, "\f", `\"`, `"`, `\'`, `'`, `\\`, `\`, `\u0000`, "\x00")
+var delimiterEscapes = strings.NewReplacer(
+	`\t`, "\t", `\r`, "\r", `\b`, "\b", `\f`, "\f", `\"`, `"`, `\'`, `'`, `\\`, `\`, `\u0000`, "\x00")
 
 // dialectOf reads the options that reading and writing share. They differ in whether they trim unless told.
 func dialectOf(o *textfmt.Options, trim bool) dialect {
