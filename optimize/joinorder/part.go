@@ -60,6 +60,19 @@ func (p *part) within(class *class) (fewest, filtered *member) {
 	return fewest, filtered
 }
 
+// surviving returns the estimate for a column after p's joins: it has no more values than the smallest had rows.
+func (p *part) surviving(m *member) estimate.Column {
+	stats := m.stats
+	for p.leaf == nil {
+		if stats.Distinct = min(stats.Distinct, p.rows); p.left.relations.has(m.owner) {
+			p = p.left
+		} else {
+			p = p.right
+		}
+	}
+	return stats
+}
+
 func (p *part) side() estimate.Side { return estimate.Side{Rows: p.rows, Width: p.width, Work: p.work} }
 
 // probing returns key as the cost model sees it, which counts only on run-time filters that reach the driver.
@@ -95,7 +108,7 @@ func (g *graph) match(left, right *part) estimate.Match {
 		if class.owners&left.relations != 0 && class.owners&right.relations != 0 {
 			l, filtered := left.within(class)
 			r, _ := right.within(class)
-			key := estimate.Key{Left: l.stats, Right: r.stats}
+			key := estimate.Key{Left: left.surviving(l), Right: right.surviving(r)}
 			key.Left.Work = filtered.stats.Work
 			key.Left.Repeats, key.Right.Repeats = class.repeats&left.relations != 0, class.repeats&right.relations != 0
 			keys = append(keys, left.probing(key, filtered.owner))

@@ -10,7 +10,7 @@ import (
 // budget returns how many pairs the exact search may try, which is more where running the joins will take longer.
 // A star of ten relations has 2,304 pairs, and one of twelve has 11,264.
 func (g *graph) budget() int {
-	const fewest, most, workForEach = 2500, 20_000, 1000
+	const fewest, most, workForEach = 2500, 15_000, 2000
 	work := 0.0
 	for _, relation := range g.relations {
 		work += relation.work
