@@ -12,7 +12,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
-	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
+	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
@@ -34,7 +34,7 @@ type Session struct {
 
 // Open returns a session with no tables.
 func Open(options ...Option) (*Session, error) {
-	config := engine.Options{Backend: engine.Auto, Formats: map[string]func(string) source.Table{"parquet": parquet.Table}}
+	config := engine.Options{Backend: engine.Auto, Providers: builtin.Providers}
 	for _, option := range options {
 		option.apply(&config)
 	}

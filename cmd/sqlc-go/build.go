@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"reflect"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,6 +17,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/cli"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
@@ -53,7 +55,7 @@ func (f *scriptFlags) build(ctx context.Context, s script) error {
 	if err != nil {
 		return err
 	}
-	given, err := f.OpenTables(formats)
+	given, err := f.OpenTables(builtin.Providers)
 	if err != nil {
 		return err
 	}
@@ -61,7 +63,7 @@ func (f *scriptFlags) build(ctx context.Context, s script) error {
 		for i, name := range q.Program.Tables {
 			if table, ok := given[strings.ToLower(name)].(source.Addressed); ok {
 				address, _ := table.Address()
-				q.Tables[i].FromFlags = address == q.Tables[i].Address
+				q.Tables[i].FromFlags = reflect.DeepEqual(address, q.Tables[i].Address)
 			}
 		}
 	}

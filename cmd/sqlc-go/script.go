@@ -14,12 +14,10 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/cli"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
-	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
+	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
-
-var formats = cli.Formats{"parquet": parquet.Table}
 
 // scriptFlags are those of every command that reads SQL.
 type scriptFlags struct {
@@ -59,7 +57,7 @@ func (f *scriptFlags) open(cmd *cobra.Command, args []string) (s script, err err
 
 func (f *scriptFlags) session() (_ *engine.Engine, err error) {
 	options := engine.Options{
-		Backend: f.backend, Threads: int(f.Threads), Formats: formats, TrustSQL: true, SparkLayout: f.Format == "spark",
+		Backend: f.backend, Threads: int(f.Threads), Providers: builtin.Providers, TrustSQL: true, SparkLayout: f.Format == "spark",
 	}
 	if options.Zone, err = f.Zone(); err != nil {
 		return nil, err
@@ -67,7 +65,7 @@ func (f *scriptFlags) session() (_ *engine.Engine, err error) {
 	if options.Variables, err = cli.Pairs("--define", "NAME=TEXT", f.variables); err != nil {
 		return nil, err
 	}
-	tables, err := f.OpenTables(formats)
+	tables, err := f.OpenTables(builtin.Providers)
 	session := engine.New(options)
 	for name, table := range tables {
 		if err := session.Register(name, table); err != nil {

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
@@ -19,21 +20,11 @@ type MainQuery struct {
 
 // Main returns the source of a program that runs the queries in turn. It links only the formats of their tables.
 func Main(queries ...MainQuery) ([]byte, error) {
-	const standalonePath, cliPath = gosyntax.Runtime + "/standalone", gosyntax.Runtime + "/cli"
+	const standalonePath = gosyntax.Runtime + "/standalone"
 	f := NewFile("", "main")
 	f.use(standalonePath)
-	f.use(cliPath)
 	f.use("os")
-	formats, linked := jen.Dict{}, map[string]bool{"": true}
-	for _, q := range queries {
-		for _, table := range q.Tables {
-			if format := table.Address.Format; !linked[format] {
-				f.use(gosyntax.Source + "/" + format)
-				formats[jen.Lit(format)], linked[format] = jen.Qual(gosyntax.Source+"/"+format, "Table"), true
-			}
-		}
-	}
-	args := []jen.Code{jen.Qual(cliPath, "Formats").Values(formats)}
+	args := []jen.Code{f.providers(queries)}
 	for i, q := range queries {
 		name := ""
 		if len(queries) > 1 {
@@ -44,10 +35,37 @@ func Main(queries ...MainQuery) ([]byte, error) {
 			fields = append(fields, jen.Id("Zone").Op(":").Lit(q.Zone))
 		}
 		if len(q.Tables) > 0 {
-			fields = append(fields, jen.Id("Tables").Op(":").Add(f.Literal(q.Tables)))
+			fields = append(fields, jen.Id("Tables").Op(":").Add(f.Literal(withoutSecrets(q.Tables))))
 		}
 		args = append(args, jen.Qual(standalonePath, "Query").Add(gosyntax.Lines(fields...)))
 	}
 	f.Func().Id("main").Params().Block(jen.Qual("os", "Exit").Call(jen.Qual(standalonePath, "Main").Call(args...)))
 	return f.Source()
+}
+
+// providers lists the providers of the queries' tables, and links what else those need.
+func (f *File) providers(queries []MainQuery) jen.Code {
+	var providers []jen.Code
+	linked := map[string]bool{"": true}
+	for _, q := range queries {
+		for _, table := range q.Tables {
+			if format := table.Address.Format; !linked[format] {
+				f.use(gosyntax.Source + "/" + format)
+				providers, linked[format] = append(providers, jen.Qual(gosyntax.Source+"/"+format, "Provider")), true
+			}
+			for _, link := range table.Address.Links {
+				f.Anon(gosyntax.Source + "/" + link)
+			}
+		}
+	}
+	f.use(gosyntax.Source)
+	return jen.Qual(gosyntax.Source, "Providers").Values(providers...)
+}
+
+func withoutSecrets(tables []standalone.Table) []standalone.Table {
+	tables = slices.Clone(tables)
+	for i := range tables {
+		tables[i].Address.Secrets = nil
+	}
+	return tables
 }

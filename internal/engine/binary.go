@@ -23,13 +23,13 @@ func (e *Engine) runBinary(ctx context.Context, q *pipeline.Query, options exec.
 	// The tables come with the request, so that the program is the same wherever they are.
 	formats := make([]standalone.Table, len(tables))
 	for i, table := range tables {
-		formats[i].Address.Format = table.Address.Format
+		formats[i].Address = source.Address{Format: table.Address.Format, Links: table.Address.Links}
 	}
-	source, err := golang.Main(golang.MainQuery{Query: q, Tables: formats})
+	main, err := golang.Main(golang.MainQuery{Query: q, Tables: formats})
 	if err != nil {
 		return err
 	}
-	path, err := e.options.Cache.Binary(ctx, source, false)
+	path, err := e.options.Cache.Binary(ctx, main, false)
 	if err != nil {
 		return err
 	}

@@ -36,8 +36,8 @@ type Options struct {
 	Zone    *time.Location // the time zone that a session starts in; by default the machine's
 	Cache   build.Cache    // where compiled queries are kept
 
-	// Formats opens the files of a table by the name of their format.
-	Formats map[string]func(path string) source.Table
+	// Providers are what USING can name.
+	Providers source.Providers
 	// Variables are what ${name} stands for until SET changes it.
 	Variables map[string]string
 	// TrustSQL lets statements run programs with TRANSFORM, and read the environment with ${env:NAME}.
@@ -73,8 +73,8 @@ func New(options Options) *Engine {
 	e := &Engine{options: options, catalog: catalog.New(), settings: newSettings(options)}
 	e.tiers = newTiers(&e.options.Cache)
 	e.catalog.Files = func(_ context.Context, format, path string) (source.Table, error) {
-		if open := options.Formats[format]; open != nil {
-			return open(path), nil
+		if provider, ok := options.Providers.Named(format); ok && provider.Extensions != nil {
+			return provider.Open(source.Definition{Path: path}), nil
 		}
 		return nil, nil
 	}

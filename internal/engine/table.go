@@ -125,8 +125,8 @@ func (s *Statement) newTable(ctx context.Context, node *syntax.CreateTable, sche
 			otherOption = option.Key
 		}
 	}
-	switch open := s.engine.options.Formats[format]; {
-	case open == nil && (path != "" || !slices.Contains(storageFormats, format)):
+	switch provider, known := s.engine.options.Providers.Named(format); {
+	case !known && (path != "" || !slices.Contains(storageFormats, format)):
 		return nil, errAt(node.Name, "DATA_SOURCE_NOT_FOUND", "reading %s is not supported", format)
 	case path == "" && schema == nil:
 		return nil, errAt(node.Name, "UNABLE_TO_INFER_SCHEMA", "%s needs columns, a query or a location", node.Name)
@@ -137,7 +137,7 @@ func (s *Statement) newTable(ctx context.Context, node *syntax.CreateTable, sche
 	case otherOption != "":
 		return nil, errAt(node.Name, "UNSUPPORTED_FEATURE", "the option %s is not supported", otherOption)
 	default:
-		table := catalog.NewTable(open(path), schema, nil)
+		table := catalog.NewTable(provider.Open(source.Definition{Path: path, Schema: schema}), schema, nil)
 		_, err := table.Load(ctx, "")
 		return table, at(node.Name, err)
 	}

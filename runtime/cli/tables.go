@@ -12,14 +12,11 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-// Formats opens files by their format, whose name is also its extension: "parquet".
-type Formats = map[string]func(path string) source.Table
-
 // defaultFormat reads folders, and files whose extension says nothing.
 const defaultFormat = "parquet"
 
 // OpenTables returns the tables of --data and --table by their names in lower case. It reads no file yet.
-func (f *Flags) OpenTables(formats Formats) (map[string]source.Table, error) {
+func (f *Flags) OpenTables(formats source.Providers) (map[string]source.Table, error) {
 	tables := map[string]source.Table{}
 	for _, folder := range f.Data {
 		if err := addFolder(tables, folder, formats); err != nil {
@@ -37,21 +34,22 @@ func extension(path string) string {
 	return strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
 }
 
-func open(path string, formats Formats) source.Table {
+func open(path string, formats source.Providers) source.Table {
 	format := extension(path)
 	switch format {
 	case "csv", "tsv", "json", "jsonl", "avro", "orc", "txt", "md", "sql":
 	default:
 		format = defaultFormat
 	}
-	if formats[format] == nil {
+	provider, ok := formats.Named(format)
+	if !ok {
 		return unreadable{sqlerr.New("UNSUPPORTED_FEATURE", "cannot read %s: the %s format is not supported", path, format)}
 	}
-	return formats[format](path)
+	return provider.Open(source.Definition{Path: path, Detect: true})
 }
 
 // addFolder adds a table for each entry. Of two with one name, one that cannot be read gives way.
-func addFolder(tables map[string]source.Table, folder string, formats Formats) error {
+func addFolder(tables map[string]source.Table, folder string, formats source.Providers) error {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return sqlerr.Wrap(withoutPath(err), "PATH_NOT_FOUND", "cannot list --data %s", folder)

@@ -2,12 +2,25 @@ package source
 
 // Address is what another process needs in order to open a table.
 type Address struct {
-	// Format names a sub-package whose Table function opens Path.
-	Format, Path string
+	// Format is the name of a built-in provider.
+	Format string
+	// Definition holds no secret.
+	Definition Definition
+	// Links are further packages, below this one, that must be linked for the table to open: "s3".
+	Links []string
+	// Secrets are options, such as passwords, that may be piped to a child process. They are never printed or stored.
+	Secrets Options
 }
 
 // Addressed is a Table that another process may be able to open.
 type Addressed interface {
 	// Address returns false if only this process can reach the table.
 	Address() (Address, bool)
+}
+
+// Open opens the table at the address, whose provider must be among ps.
+func (a Address) Open(ps Providers) Table {
+	provider, _ := ps.Named(a.Format)
+	a.Definition.Options = append(append(Options{}, a.Definition.Options...), a.Secrets...)
+	return provider.Open(a.Definition)
 }

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sqlc-go/sqlc-go/runtime/cli"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -80,7 +80,7 @@ func receive(broken error, from io.Reader, output []types.Field, sink exec.Sink)
 	return result, broken
 }
 
-func serve(formats cli.Formats, q *exec.Query) int {
+func serve(formats source.Providers, q *exec.Query) int {
 	var request Request
 	if gob.NewDecoder(os.Stdin).Decode(&request) != nil {
 		return 1
@@ -99,7 +99,7 @@ func serve(formats cli.Formats, q *exec.Query) int {
 	return vector.Count(replies.Encode(last) != nil)
 }
 
-func answer(ctx context.Context, formats cli.Formats, q *exec.Query, request Request, replies *gob.Encoder) (err error) {
+func answer(ctx context.Context, formats source.Providers, q *exec.Query, request Request, replies *gob.Encoder) (err error) {
 	options, inputs := exec.Options{Threads: request.Threads, Now: request.Now}, exec.Inputs{}
 	if request.Zone != time.Local.String() {
 		if options.Zone, err = datetime.Zone(request.Zone); err != nil {

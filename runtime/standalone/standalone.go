@@ -41,7 +41,7 @@ type Table struct {
 }
 
 // Main runs the queries as the command line says, and returns the exit status.
-func Main(formats cli.Formats, queries ...Query) int {
+func Main(formats source.Providers, queries ...Query) int {
 	if os.Getenv(servingVariable) != "" {
 		return serve(formats, queries[0].Query)
 	}
@@ -73,8 +73,8 @@ func usage(set *pflag.FlagSet, queries []Query) string {
 	}
 	for _, q := range queries {
 		for i, table := range q.Tables {
-			if table.Address.Path != "" {
-				add("table " + q.Program.Tables[i] + " (default: " + table.Address.Path + ")")
+			if table.Address.Definition.Path != "" {
+				add("table " + q.Program.Tables[i] + " (default: " + table.Address.Definition.Path + ")")
 			}
 		}
 		for _, param := range q.Program.Params {
@@ -86,7 +86,7 @@ func usage(set *pflag.FlagSet, queries []Query) string {
 
 type runner struct {
 	cli.Flags
-	formats cli.Formats
+	formats source.Providers
 	tables  map[string]source.Table
 	params  map[string]string
 }
@@ -144,9 +144,9 @@ func (r *runner) table(name string, built Table) (source.Table, error) {
 	return built.open(r.formats)
 }
 
-func (t Table) open(formats cli.Formats) (source.Table, error) {
+func (t Table) open(formats source.Providers) (source.Table, error) {
 	if t.Address.Format != "" {
-		return formats[t.Address.Format](t.Address.Path), nil
+		return t.Address.Open(formats), nil
 	}
 	rows := vector.TableOf(t.Schema)
 	return source.Memory(t.Schema, rows), rows.UnmarshalBinary([]byte(t.Rows))

@@ -26,17 +26,18 @@ type split struct {
 // boundFile is a file with a binding for each requested column.
 type boundFile struct {
 	*file
+	index   int // among the files of the scan
 	columns []*binding
 }
 
-func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, error) {
-	found, err := t.files(ctx)
+func (t *table) Scan(ctx context.Context, data files.Data, request source.Request) (files.Scan, error) {
+	found, err := t.footers(ctx, data.Files)
 	if err != nil {
 		return nil, err
 	}
 	s := &scan{request: request}
-	for _, f := range found {
-		bound := &boundFile{file: f}
+	for i, f := range found {
+		bound := &boundFile{file: f, index: i}
 		for _, want := range request.Columns {
 			b, err := f.bind(f.root.member(want.Name), want.Type, want.Nullable, cmp.Or(request.Zone, time.UTC))
 			if err != nil {
@@ -54,6 +55,8 @@ func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, 
 }
 
 func (s *scan) Splits() int { return len(s.splits) }
+
+func (s *scan) File(split int) int { return s.splits[split].index }
 
 func (s *scan) NewReader() source.Reader { return &reader{scan: s} }
 

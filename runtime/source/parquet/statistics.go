@@ -9,13 +9,14 @@ import (
 	format "github.com/xitongsys/parquet-go/parquet"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // Statistics sums up the footers.
-func (t *table) Statistics(ctx context.Context) (source.Statistics, error) {
-	found, err := t.files(ctx)
+func (t *table) Statistics(ctx context.Context, data files.Data) (source.Statistics, error) {
+	found, err := t.footers(ctx, data.Files)
 	if err != nil {
 		return source.Statistics{}, err
 	}

@@ -5,8 +5,10 @@ package parquet
 import (
 	"cmp"
 	"context"
+	"io"
 	"io/fs"
 	"sync"
+	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
@@ -14,32 +16,38 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
+var kind = files.Kind{Name: "parquet", Extensions: []string{"parquet", "parq", "pq"}, New: newTable}
+
+// Provider opens Parquet tables.
+var Provider = kind.Provider()
+
 // Table returns the table in a Parquet file, a folder of them, or the files that a glob matches.
-func Table(path string) source.Table { return &table{location: files.At(path)} }
+func Table(path string, options ...source.Option) source.Table { return kind.Table(path, options...) }
 
 // TableFS is [Table] for a path in fsys.
-func TableFS(fsys fs.FS, path string) source.Table { return &table{location: files.In(fsys, path)} }
+func TableFS(fsys fs.FS, path string, options ...source.Option) source.Table {
+	return kind.TableFS(fsys, path, options...)
+}
 
+// table is the format of one table's files.
 type table struct {
-	location files.Location
-
 	mutex sync.Mutex
 	known map[string]*file // by name: the footers of the last listing
 }
 
-func (t *table) Address() (source.Address, bool) {
-	return source.Address{Format: "parquet", Path: t.location.String()}, t.location.Shared()
+func newTable(d source.Definition) (files.Format, error) { return &table{}, d.Options.Allow() }
+
+func (t *table) Extension() string { return ".parquet" }
+
+func (t *table) NewEncoder(io.Writer, []types.Field, *time.Location) (files.Encoder, error) {
+	return nil, sqlerr.New("UNSUPPORTED_FEATURE", "Parquet cannot be written")
 }
 
 // footersAtOnce hides the latency of slow stores.
 const footersAtOnce = 8
 
-// files returns the table's files as they are now. It reads the footers of those that are new or have changed.
-func (t *table) files(ctx context.Context) ([]*file, error) {
-	listed, err := t.location.List(ctx)
-	if err != nil {
-		return nil, err
-	}
+// footers returns the footers of the listed files. It reads those that are new or have changed.
+func (t *table) footers(ctx context.Context, listed []files.File) ([]*file, error) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	found, errs := make([]*file, len(listed)), make([]error, len(listed))
@@ -71,13 +79,10 @@ func (t *table) files(ctx context.Context) ([]*file, error) {
 
 // Schema returns the columns of all the files, each of a type that holds its values in any of them.
 // As in Spark, everything in it is nullable.
-func (t *table) Schema(ctx context.Context) ([]types.Field, error) {
-	found, err := t.files(ctx)
+func (t *table) Schema(ctx context.Context, listed []files.File) ([]types.Field, error) {
+	found, err := t.footers(ctx, listed)
 	if err != nil {
 		return nil, err
-	}
-	if len(found) == 0 {
-		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "%s holds no Parquet files to take columns from", t.location)
 	}
 	return mergeSchemas(found)
 }

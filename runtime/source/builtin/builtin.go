@@ -1,0 +1,13 @@
+// Package builtin lists the data sources of the library and the sqlc-go command.
+// Generated programs do not import it: they link only the sources that they use.
+package builtin
+
+import (
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
+)
+
+// Providers are all the built-in providers.
+var Providers = source.Providers{
+	parquet.Provider,
+}

@@ -1,0 +1,78 @@
+package files
+
+import (
+	"context"
+	"io"
+	"io/fs"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// Kind is a file format. This package makes tables of it, and sees to folders, partitions and transactions.
+type Kind struct {
+	// Name, Aliases and Extensions are those of its [source.Provider].
+	Name                string
+	Aliases, Extensions []string
+	// New returns the format as one table's options set it up, and refuses those that it does not know.
+	// The options that this package honours have been taken out. It touches no data.
+	New func(source.Definition) (Format, error)
+}
+
+// Format reads and writes the files of one table. It is safe for concurrent use, and may remember what it has learnt
+// about a file for as long as [File.Same] holds.
+type Format interface {
+	// Schema infers the columns of one file or more. It is not called for a table whose columns are declared.
+	Schema(ctx context.Context, files []File) ([]types.Field, error)
+	// Scan starts a reading of files, which may be none. The request names no partition column, and may name no column.
+	Scan(ctx context.Context, data Data, request source.Request) (Scan, error)
+	// Extension ends the names of the files that it writes: ".snappy.parquet".
+	Extension() string
+	// NewEncoder starts a file, or refuses a type that the format cannot hold.
+	NewEncoder(w io.Writer, schema []types.Field, zone *time.Location) (Encoder, error)
+}
+
+// Data is files to read.
+type Data struct {
+	Files []File
+	// Declared is the declared columns that the files hold, in order, or nil if none were declared.
+	Declared []types.Field
+}
+
+// Scan is a scan of which each split lies within one file.
+type Scan interface {
+	source.Scan
+	// File returns the index of a split's file.
+	File(split int) int
+}
+
+// Measured is a Format that can describe files cheaply.
+type Measured interface {
+	Statistics(ctx context.Context, data Data) (source.Statistics, error)
+}
+
+// Encoder writes one file. It may be dropped unfinished, so no goroutine of its own may wait for a further call.
+type Encoder interface {
+	// Write takes the given rows of one vector for each column, and keeps no reference to them.
+	Write(columns []*vector.Vector, rows []vector.Row) error
+	// Finish ends the file. It does not close the writer.
+	Finish() error
+}
+
+// Provider returns the provider of the format's tables.
+func (k Kind) Provider() source.Provider {
+	open := func(d source.Definition) source.Table { return k.open(At(d.Path), d) }
+	return source.Provider{Name: k.Name, Aliases: k.Aliases, Extensions: k.Extensions, Open: open}
+}
+
+// Table returns the table in a file, a folder, or the files that a glob matches.
+func (k Kind) Table(path string, options ...source.Option) source.Table {
+	return k.open(At(path), source.Definition{Path: path, Options: options, Detect: true})
+}
+
+// TableFS is [Kind.Table] for a path in fsys.
+func (k Kind) TableFS(fsys fs.FS, path string, options ...source.Option) source.Table {
+	return k.open(In(fsys, path), source.Definition{Path: path, Options: options, Detect: true})
+}

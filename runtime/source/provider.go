@@ -1,0 +1,55 @@
+package source
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// Definition is what a user says about a table. Any part may be missing.
+type Definition struct {
+	Path    string
+	Options Options
+	// Schema is the declared columns, those of PartitionBy included. Without it the table finds its own.
+	Schema []types.Field
+	// PartitionBy names the columns whose values are the names of folders.
+	PartitionBy []string
+	// Detect asks a format to work out what the options leave open, such as a CSV file's separator, in place of
+	// taking Spark's defaults. It is set for a table that is given by its path alone.
+	Detect bool
+}
+
+// Provider opens tables of one kind: it is what USING names.
+type Provider struct {
+	// Name is in lower case. For a built-in provider it is also the name of its package, which exports it as Provider.
+	Name string
+	// Aliases are the other names that USING may give.
+	Aliases []string
+	// Extensions, in lower case and without the dot, mark the files of a file format. Other providers have none.
+	Extensions []string
+	// Open touches no data. What is wrong with the definition is an error of the table's methods; see [Failed].
+	Open func(Definition) Table
+}
+
+// Providers are those that a program links.
+type Providers []Provider
+
+// Named returns the last provider with that name or alias, in any case.
+func (ps Providers) Named(name string) (Provider, bool) {
+	for _, p := range slices.Backward(ps) {
+		if indexFold(append([]string{p.Name}, p.Aliases...), name) >= 0 {
+			return p, true
+		}
+	}
+	return Provider{}, false
+}
+
+// Failed returns a table whose every use fails with err.
+func Failed(err error) Table { return failed{err} }
+
+type failed struct{ err error }
+
+func (t failed) Schema(context.Context) ([]types.Field, error)     { return nil, t.err }
+func (t failed) Scan(context.Context, Request) (Scan, error)       { return nil, t.err }
+func (t failed) Begin(context.Context, Write) (Transaction, error) { return nil, t.err }

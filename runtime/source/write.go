@@ -1,0 +1,86 @@
+package source
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// SaveMode says what a write does to a table that exists. One that does not is created.
+type SaveMode uint8
+
+// The save modes.
+const (
+	ErrorIfExists SaveMode = iota
+	Ignore
+	Append
+	Overwrite
+)
+
+// Write says what is about to be written.
+type Write struct {
+	// Schema is the columns of the batches. They go to the table's columns of the same names.
+	Schema []types.Field
+	Mode   SaveMode
+	// Zone is the session time zone.
+	Zone *time.Location
+
+	// Partition limits Overwrite to the partitions with these values, by column name. The batches hold those columns too.
+	Partition map[string]value.Cell
+	// Dynamic limits Overwrite to the partitions that receive rows.
+	Dynamic bool
+}
+
+// Writable is a Table that can be written.
+type Writable interface {
+	// Begin starts a write. It returns [ErrIgnored] if the mode is Ignore and the table exists.
+	Begin(ctx context.Context, write Write) (Transaction, error)
+}
+
+// ErrIgnored says that there is nothing to write. Commit may return it too.
+var ErrIgnored = errors.New("the table exists already")
+
+// Transaction is a write under way, for one goroutine. Until it commits, scans see the table as it was.
+type Transaction interface {
+	// Write takes the given rows of one vector for each column, and keeps no reference to them.
+	Write(columns []*vector.Vector, rows []vector.Row) error
+	// Commit makes the whole write visible and lasting, or fails and leaves the table as it was.
+	Commit() error
+	// Abort drops what was not committed. It is always called, last.
+	Abort()
+}
+
+// Sink takes rows a batch at a time.
+type Sink = func(columns []*vector.Vector, rows []vector.Row) error
+
+// Save writes to a table, in one transaction, the rows that produce gives to its sink.
+func Save(ctx context.Context, table Table, write Write, produce func(Sink) error) error {
+	if err := save(ctx, table, write, produce); !errors.Is(err, ErrIgnored) {
+		return err
+	}
+	return nil
+}
+
+func save(ctx context.Context, table Table, write Write, produce func(Sink) error) error {
+	writable, ok := table.(Writable)
+	if !ok {
+		return sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION", "the table cannot be written")
+	}
+	transaction, err := writable.Begin(ctx, write)
+	if err != nil {
+		return err
+	}
+	defer transaction.Abort()
+	if err := produce(transaction.Write); err != nil {
+		return err
+	}
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return transaction.Commit()
+}
