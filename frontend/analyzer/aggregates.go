@@ -104,26 +104,27 @@ func (s *scope) isVariable(c *ir.Column) bool {
 // resolveHaving reads a name as the input's column if the block groups by that, and otherwise as an item's.
 // A column that is only part of a key, as v in GROUP BY v + 1, counts if the condition then makes sense.
 func (b *block) resolveHaving(node ir.Expr) {
-	resolve := func(grouped ir.ColumnSet) {
-		preferred := leniently(func(name *syntax.Name) ir.Expr {
-			if found := b.in(b.input)(name); found != nil && ir.Uses(found).SubsetOf(grouped) {
-				return found
-			}
-			return nil
-		})
-		s := b.scope("HAVING", preferred, b.in(b.output()), b.in(b.input))
-		b.having = s.condition(node)
-		if b.usesWindow(b.having) {
-			fail(node.Where(), misplaced, "a window function cannot stand in HAVING")
-		}
-		b.lift(b.having, b.invisible(node.Where(), "HAVING"))
-	}
 	keys, selected := ir.ExprsOf(b.keys.items), len(b.calls)
-	if err := attempt(func() { resolve(ir.Uses(keys...)) }); err != nil {
-		bare := slices.DeleteFunc(keys, func(key ir.Expr) bool { return len(key.Children()) > 0 })
-		resolve(ir.Uses(bare...))
+	invisible := b.invisible(node.Where(), "HAVING")
+	b.having = b.havingScope(ir.Uses(keys...)).condition(node)
+	if attempt(func() { b.lift(b.having, invisible) }) != nil {
+		bare := slices.DeleteFunc(keys, func(key ir.Expr) bool { return !is[*ir.Column](key) })
+		b.having = b.havingScope(ir.Uses(bare...)).condition(node)
+		b.lift(b.having, invisible)
 	}
-	b.havingAdds = len(b.calls) > selected
+	if b.havingAdds = len(b.calls) > selected; b.usesWindow(b.having) {
+		fail(node.Where(), misplaced, "a window function cannot stand in HAVING")
+	}
+}
+
+func (b *block) havingScope(grouped ir.ColumnSet) *scope {
+	preferred := leniently(func(name *syntax.Name) ir.Expr {
+		if found := b.in(b.input)(name); found != nil && ir.Uses(found).SubsetOf(grouped) {
+			return found
+		}
+		return nil
+	})
+	return b.scope("HAVING", preferred, b.in(b.output()), b.in(b.input))
 }
 
 // invisible returns the complaint about a column that a clause above the select list cannot see.

@@ -62,7 +62,8 @@ func (a *Analyzer) run(ctx context.Context, resolve func(env) ir.Plan) ir.Plan {
 	for {
 		state := &analysis{
 			Analyzer: a, ctx: ctx, inferred: inferred,
-			spellings: map[ir.Expr]string{}, charLengths: map[*ir.Column]int{}, leaves: ir.ColumnSet{},
+			spellings: map[ir.Expr]string{}, charLengths: map[*ir.Column]int{},
+			distincts: map[ir.Plan]bool{}, leaves: ir.ColumnSet{},
 		}
 		var plan ir.Plan
 		known := len(inferred)
@@ -88,6 +89,7 @@ type analysis struct {
 	untyped     []*ir.Param        // the parameters met whose type is not known yet
 	spellings   map[ir.Expr]string // how resolved names and stars read in the name of a column
 	charLengths map[*ir.Column]int // the n of columns that are CHAR(n) in their table
+	distincts   map[ir.Plan]bool   // the Aggregates that stand for DISTINCT
 	leaves      ir.ColumnSet       // the columns of the parts that were resolved already
 }
 

@@ -94,16 +94,16 @@ func (e env) recursive(definition syntax.CTE) *relation {
 
 func (e env) recursiveUnion(definition syntax.CTE, self *cte, node *syntax.SetOp) *relation {
 	last := len(node.Inputs) - 1
-	anchor := combine(node, mapSlice(node.Inputs[:last], e.plan)).renamed(definition.Columns, definition.Span)
+	anchor := e.combine(node, mapSlice(node.Inputs[:last], e.plan)).renamed(definition.Columns, definition.Span)
 	self.rows = anchor
 	step := e.plan(node.Inputs[last])
 	if !self.used {
-		return combine(node, []*relation{anchor, step})
+		return e.combine(node, []*relation{anchor, step})
 	}
 	if !node.All {
 		fail(node.Span, "UNION_NOT_SUPPORTED_IN_RECURSIVE_CTE", "a recursive CTE needs UNION ALL, not UNION")
 	}
-	checkRecursiveReferences(step.plan, self.id, definition.Span)
+	e.checkRecursiveReferences(step.plan, self.id, definition.Span)
 	wider, changed := widenColumns(node, typesOf(anchor.fields), step, last+1)
 	if changed {
 		fail(node.Span, "CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE", "the recursive part of `%s` must keep the types of the first part", self.name)
@@ -119,7 +119,7 @@ func (e env) recursiveUnion(definition syntax.CTE, self *cte, node *syntax.SetOp
 }
 
 // checkRecursiveReferences refuses the places from which one round's rows alone would give a misleading answer.
-func checkRecursiveReferences(step ir.Plan, id *ir.CTE, at ir.Span) {
+func (e env) checkRecursiveReferences(step ir.Plan, id *ir.CTE, at ir.Span) {
 	refuse := func(plan ir.Plan, place string) {
 		if slices.ContainsFunc(tree.Collect[*ir.CTERef](plan), func(ref *ir.CTERef) bool { return ref.CTE == id }) {
 			fail(at, "INVALID_RECURSIVE_REFERENCE.PLACE", "`%s` cannot refer to itself %s", id.Name, place)
@@ -127,8 +127,12 @@ func checkRecursiveReferences(step ir.Plan, id *ir.CTE, at ir.Span) {
 	}
 	for node := range tree.All(step) {
 		switch node := node.(type) {
-		case *ir.Aggregate, *ir.Window:
-			refuse(node, "below an aggregate or a window function")
+		case *ir.Aggregate:
+			if !e.distincts[node] {
+				refuse(node, "below an aggregate")
+			}
+		case *ir.Window, *ir.Sort:
+			refuse(node, "below a window function or ORDER BY")
 		case *ir.Join:
 			if node.Kind.PadsLeft() {
 				refuse(node.Left, "on the optional side of an outer join")
@@ -138,7 +142,7 @@ func checkRecursiveReferences(step ir.Plan, id *ir.CTE, at ir.Span) {
 			}
 		}
 		ir.MapSubqueries(node, func(subquery ir.Plan) ir.Plan {
-			checkRecursiveReferences(subquery, id, at)
+			e.checkRecursiveReferences(subquery, id, at)
 			return subquery
 		})
 	}

@@ -66,10 +66,11 @@ func (b *block) firstItemNamed(name *syntax.Name) ir.Expr {
 	return nil
 }
 
-// groupByAll groups by every item that holds no aggregate, unless it follows from other items.
+// groupByAll groups by every item that can be computed before grouping, unless it follows from other items.
 func (b *block) groupByAll() {
 	for _, item := range b.items {
-		if !b.usesAggregate(item.expr) && (!b.usesAlias(item.expr) || usesAny(b.input.defines, item.expr)) {
+		follows := b.usesAlias(item.expr) && !usesAny(b.input.defines, item.expr)
+		if !follows && !b.usesAggregate(item.expr) && !b.usesWindow(item.expr) && !usesAny(b.isGenerated, item.expr) {
 			b.addKey(item.expr, item.at)
 		}
 	}

@@ -1,8 +1,10 @@
 package analyzer
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
@@ -49,6 +51,13 @@ func (m *matcher) replace(e ir.Expr, other func(*ir.Column) ir.Expr) ir.Expr {
 	switch e := e.(type) {
 	case *ir.Column:
 		return other(e)
+	case *ir.And, *ir.Or:
+		// A key may be the first few terms, which to Spark are a node of their own.
+		for n := len(e.Children()) - 1; n > 1 && m.kinds[reflect.TypeOf(e)]; n-- {
+			if i, ok := m.position(e.WithChildren(e.Children()[:n])); ok {
+				return m.replaceChildren(e.WithChildren(append([]ir.Expr{m.items[i].Column}, e.Children()[n:]...)), other)
+			}
+		}
 	case *ir.Subquery:
 		by := map[*ir.Column]ir.Expr{}
 		for _, c := range ir.OuterReferences(e.Plan).Sorted() {
@@ -68,31 +77,61 @@ func (m *matcher) replaceChildren(e ir.Expr, other func(*ir.Column) ir.Expr) ir.
 	})
 }
 
-// canonicalKey is ir.Key without regard to the order of operands that commute, so that b + a matches a + b.
-func canonicalKey(e ir.Expr) string {
-	free := ir.Uses(e)
-	// The variables of a lambda or a Let are numbered anew in each copy, so they cannot decide an order.
-	swapped := func(left, right ir.Expr) bool {
-		return ir.Uses(left, right).SubsetOf(free) && ir.Key(left) > ir.Key(right)
-	}
-	return ir.Key(tree.TransformUp(e, func(e ir.Expr) ir.Expr {
-		switch e := e.(type) {
-		case *ir.Arith:
-			if (e.Op == ir.Add || e.Op == ir.Multiply) && swapped(e.Left, e.Right) {
-				return e.WithChildren([]ir.Expr{e.Right, e.Left})
+// canonicalKey is ir.Key without regard to what cannot change a value, so that b + a matches a + b.
+func canonicalKey(e ir.Expr) string { return ir.Key(canonical(e)) }
+
+// canonical returns a stand-in for e that is only fit to be compared with others.
+func canonical(e ir.Expr) ir.Expr {
+	switch e := e.(type) {
+	case *ir.Arith, *ir.And, *ir.Or:
+		if operator := commutingOperator(e); operator != "" {
+			operands := mapSlice(operandsOf(e, operator, nil), canonical)
+			keys := make(map[ir.Expr]string, len(operands))
+			for _, operand := range operands {
+				keys[operand] = ir.Key(operand)
 			}
-		case *ir.Compare:
-			if swapped(e.Left, e.Right) {
-				return &ir.Compare{Op: e.Op.Flip(), Left: e.Right, Right: e.Left}
-			}
-		case *ir.Subquery:
-			// Each has columns of its own, so two are the same if they are written alike and refer to the same rows.
-			if e.Source == nil {
-				break
-			}
-			written := &ir.Param{Name: e.Text() + ir.Explain(e.Plan), T: e.Type()}
-			return &ir.Coalesce{Args: slices.Concat([]ir.Expr{written}, e.Values, ir.Refs(ir.OuterReferences(e.Plan).Sorted()))}
+			slices.SortFunc(operands, func(a, b ir.Expr) int { return strings.Compare(keys[a], keys[b]) })
+			return standIn(operator, e, operands...)
 		}
-		return e
-	}))
+	case *ir.Call: // the names of one Go function, such as substr and substring, mean the same
+		function := *e.Func
+		function.Name = fmt.Sprint(function.Go.Package, function.Go.Name, function.Traits)
+		return &ir.Call{Func: &function, Args: mapSlice(e.Args, canonical), T: e.T, Try: e.Try}
+	case *ir.Subquery: // each has columns of its own, so two match if they are written alike and refer to the same rows
+		if e.Source != nil {
+			return standIn(e.Text()+ir.Explain(e.Plan), e, slices.Concat(e.Values, ir.Refs(ir.OuterReferences(e.Plan).Sorted()))...)
+		}
+	}
+	return tree.MapChildren(e, canonical)
+}
+
+// standIn returns an expression of e's type that is spelt with the text and the parts.
+func standIn(text string, e ir.Expr, parts ...ir.Expr) ir.Expr {
+	return &ir.Call{Func: &ir.Function{Name: text}, Args: parts, T: e.Type()}
+}
+
+// commutingOperator names e's operator if the order of its operands does not matter.
+func commutingOperator(e ir.Expr) string {
+	switch e := e.(type) {
+	case *ir.And:
+		return "and"
+	case *ir.Or:
+		return "or"
+	case *ir.Arith:
+		if (e.Op == ir.Add || e.Op == ir.Multiply) && !e.Try {
+			return string(e.Op) + e.T.SQL()
+		}
+	}
+	return ""
+}
+
+// operandsOf appends the operands of a run of one operator.
+func operandsOf(e ir.Expr, operator string, operands []ir.Expr) []ir.Expr {
+	if commutingOperator(e) != operator {
+		return append(operands, e)
+	}
+	for _, child := range e.Children() {
+		operands = operandsOf(child, operator, operands)
+	}
+	return operands
 }

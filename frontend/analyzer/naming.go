@@ -9,6 +9,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -212,8 +213,13 @@ func (e env) spellCall(call *syntax.Call) string {
 
 func (e env) spellCase(node *syntax.Case) string {
 	parts := []string{"CASE"}
+	// Spark repeats the operand in each branch. Nested in itself, that would make a name of exponential length.
+	repeats := node.Operand != nil && !tree.Has[*syntax.Case](node.Operand)
+	if node.Operand != nil && !repeats {
+		parts = append(parts, e.spell(node.Operand))
+	}
 	for _, when := range node.Whens {
-		if node.Operand != nil {
+		if repeats {
 			when.Cond = &ir.Compare{Op: ir.Equal, Left: node.Operand, Right: when.Cond}
 		}
 		parts = append(parts, "WHEN", e.spell(when.Cond), "THEN", e.spell(when.Then))

@@ -179,14 +179,12 @@ func (b *block) build() *relation {
 	for _, generator := range b.generators {
 		plan = generator.WithChildren([]ir.Plan{b.computeAliases(plan, ir.Uses(generator.Array))})
 	}
-	for _, window := range b.windows {
-		plan = window.WithChildren([]ir.Plan{b.computeAliases(plan, ir.Uses(window.Exprs()...))})
-	}
+	plan = stack(plan, b.windows)
 	result := b.output()
 	columns := distinctColumns(columnsOf(result.fields))
 	plan = b.computeAliases(plan, ir.SetOf(columns...))
 	if b.distinct {
-		plan = &ir.Aggregate{Input: narrow(plan, columns), Keys: ir.Pass(columns...)}
+		plan = b.deduplicate(narrow(plan, columns))
 	}
 	needed := slices.Clip(columns)
 	for _, step := range b.finish {
@@ -196,7 +194,7 @@ func (b *block) build() *relation {
 }
 
 // stack puts each operator on top of the one before.
-func stack(plan ir.Plan, operators []ir.Plan) ir.Plan {
+func stack[N ir.Plan](plan ir.Plan, operators []N) ir.Plan {
 	for _, operator := range operators {
 		plan = operator.WithChildren([]ir.Plan{plan})
 	}

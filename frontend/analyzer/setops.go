@@ -8,22 +8,22 @@ import (
 )
 
 func resolveSetOp(e env, node *syntax.SetOp) *relation {
-	return combine(node, mapSlice(node.Inputs, e.plan))
+	return e.combine(node, mapSlice(node.Inputs, e.plan))
 }
 
 // combine applies a set operator from left to right. Inputs share one Union for as long as its types stay the same:
 // 1 UNION 1.0 UNION 'a' widens twice.
-func combine(node *syntax.SetOp, inputs []*relation) *relation {
+func (e env) combine(node *syntax.SetOp, inputs []*relation) *relation {
 	first := inputs[0]
 	plans, common := []ir.Plan{first.result()}, typesOf(first.fields)
 	for n, input := range inputs[1:] {
 		wider, changed := widenColumns(node, common, input, n+2)
 		if changed {
-			plans = []ir.Plan{castColumns(unite(node, plans, common), wider)}
+			plans = []ir.Plan{castColumns(e.unite(node, plans, common), wider)}
 		}
 		plans, common = append(plans, castColumns(input.result(), wider)), wider
 	}
-	result := first.over(unite(node, plans, common))
+	result := first.over(e.unite(node, plans, common))
 	if !node.All || node.Kind != syntax.Union {
 		checkComparable(node.Span, result.fields)
 	}
@@ -71,7 +71,7 @@ func namedLike(t, model *types.Type) *types.Type {
 	return &renamed
 }
 
-func unite(node *syntax.SetOp, plans []ir.Plan, common []*types.Type) ir.Plan {
+func (e env) unite(node *syntax.SetOp, plans []ir.Plan, common []*types.Type) ir.Plan {
 	switch {
 	case len(plans) == 1:
 		return plans[0]
@@ -85,7 +85,13 @@ func unite(node *syntax.SetOp, plans []ir.Plan, common []*types.Type) ir.Plan {
 	if node.All {
 		return union
 	}
-	return &ir.Aggregate{Input: union, Keys: ir.Pass(union.Columns...)}
+	return e.deduplicate(union)
+}
+
+func (e env) deduplicate(input ir.Plan) ir.Plan {
+	distinct := &ir.Aggregate{Input: input, Keys: ir.Pass(input.Output()...)}
+	e.distincts[distinct] = true
+	return distinct
 }
 
 // castColumns returns plan with its columns converted, by position, to these types.

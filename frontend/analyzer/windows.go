@@ -25,7 +25,7 @@ func resolveOver(s *scope, node *syntax.Over) ir.Expr {
 			fail(node.Span, "EXPRESSION_TYPE_IS_NOT_ORDERABLE", "a window cannot be partitioned by %s", key.Type().SQL())
 		}
 	}
-	if usesAny(s.block.isLateralAlias, append(spec.Exprs(), bound)...) {
+	if s.block.usesAlias(append(spec.Exprs(), bound)...) {
 		fail(node.Span, "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_WINDOW", "a window cannot read an alias of its select list")
 	}
 	frame := s.frame(node, spec.OrderBy)
@@ -63,11 +63,6 @@ func (s *scope) windowFunction(node *syntax.Over) ir.Expr {
 		fail(node.Span, "INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC", "the window of %s can have neither an order nor a frame", call.Name)
 	}
 	return bound
-}
-
-// isLateralAlias reports whether c is an item of the select list, other than what a generator yields.
-func (b *block) isLateralAlias(c *ir.Column) bool {
-	return b.aliases[c] != nil && !usesAny(b.isGenerated, b.aliases[c])
 }
 
 // checkOrdered checks the window of a function that goes by the position of rows.
