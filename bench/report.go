@@ -26,7 +26,8 @@ func newReport(s *suite) *report {
 		}
 		fmt.Printf("%s, %d threads, engine %s: least %s time of %d warm runs, each from the SQL text.\n",
 			s.dataDir, s.threads, s.engine, clock, s.runs)
-		fmt.Print("Compile is how much longer the first run took. Ratio is DuckDB's time over sqlc-go's.\n\n")
+		fmt.Println("Ratio is DuckDB's time over sqlc-go's. Compile is how much longer the first run took,")
+		fmt.Print("which is little for a query that is cached: set SQLC_GO_CACHE to an empty folder to measure it.\n\n")
 		fmt.Printf("%-6s %10s %11s %7s %11s %8s\n", "query", "DuckDB ms", "sqlc-go ms", "ratio", "compile ms", "peak MB")
 	}
 	return r

@@ -64,7 +64,8 @@ func (s split) passingPages(in *input, chunk *format.ColumnChunk, b *binding, fi
 		return nil, err
 	}
 	pages := offsets.PageLocations
-	if n := len(pages); n == 0 || pages[0].FirstRowIndex != 0 || min(len(index.NullPages), len(index.MinValues), len(index.MaxValues)) != n {
+	described := min(len(index.NullPages), len(index.MinValues), len(index.MaxValues))
+	if described == 0 || described != len(pages) || pages[0].FirstRowIndex != 0 {
 		return nil, errIndex
 	}
 	for i, location := range pages {

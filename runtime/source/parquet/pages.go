@@ -149,7 +149,8 @@ func (p *pages) read(h *page) (*buffer, error) {
 		return nil, errors.New("a page does not match its checksum")
 	}
 	compression := p.chunk.MetaData.Codec
-	if compression == format.CompressionCodec_UNCOMPRESSED || h.Type == format.PageType_DATA_PAGE_V2 && !h.DataPageHeaderV2.IsCompressed {
+	if compression == format.CompressionCodec_UNCOMPRESSED ||
+		h.Type == format.PageType_DATA_PAGE_V2 && !h.DataPageHeaderV2.IsCompressed {
 		return stored, nil
 	}
 	defer stored.release()

@@ -75,7 +75,8 @@ func TestSchemasAndValues(t *testing.T) {
 			fmt.Sprint(instant(1650, 2, 3, 4, 5, 6, 0), instant(2024, 2, 29, 0, 0, 0, 1), instant(9999, 12, 31, 23, 59, 59, 0))},
 		{"spark_legacy_int96.parquet", "d:date,ts:timestamp", moments},
 		{"spark_legacy_micros.parquet", "d:date,ts:timestamp", moments},
-		{"spark_intervals.parquet", "ym:interval year to month,d:interval day,n:array<struct<i:interval month>>,m:map<string,interval second>",
+		{"spark_intervals.parquet",
+			"ym:interval year to month,d:interval day,n:array<struct<i:interval month>>,m:map<string,interval second>",
 			"14|259200000000|[[5]]|[k,1000000]"},
 		{"evolved", "id:bigint,Qty:bigint,note:string", "1|5|null 2|6|null 3|5|x"},
 		{"lists_v1.parquet", "l:array<bigint>", lists},
@@ -128,7 +129,8 @@ func TestDeclaredTypes(t *testing.T) {
 		{"evolved", nullable("qty", types.Decimal(38, 20)), "500000000000000000000 600000000000000000000 500000000000000000000"},
 		{"evolved/1.parquet", nullable("id", types.Double), "1 2"},
 		{"spark_legacy_micros.parquet", nullable("d", types.TimestampNTZ), fmt.Sprint(instant(1215, 6, 15, 0, 0, 0, 0),
-			instant(1, 1, 1, 0, 0, 0, 0), instant(1582, 10, 15, 0, 0, 0, 0), instant(1500, 3, 1, 0, 0, 0, 0), instant(2024, 2, 29, 0, 0, 0, 0))},
+			instant(1, 1, 1, 0, 0, 0, 0), instant(1582, 10, 15, 0, 0, 0, 0), instant(1500, 3, 1, 0, 0, 0, 0),
+			instant(2024, 2, 29, 0, 0, 0, 0))},
 	} {
 		if got, err := read(Table("testdata/"+c.path), source.Request{Columns: []types.Field{c.column}}); got != c.want || err != nil {
 			t.Errorf("%s as %s: got %s, error %v; want %s", c.path, c.column.Type, got, err, c.want)
@@ -191,7 +193,8 @@ func TestEachScanSeesTheFileAsItIsThen(t *testing.T) {
 }
 
 func TestCodedStringsKeepTheirDictionary(t *testing.T) {
-	scan := must(fixture("layouts/dictionary_snappy").Scan(t.Context(), source.Request{Columns: []types.Field{nullable("code", types.Binary)}}))
+	request := source.Request{Columns: []types.Field{nullable("code", types.Binary)}}
+	scan := must(fixture("layouts/dictionary_snappy").Scan(t.Context(), request))
 	reader, v := scan.NewReader(), vector.New(types.Binary)
 	defer reader.Close()
 	seen := map[*vector.Dictionary]bool{}

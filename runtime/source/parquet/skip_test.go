@@ -75,8 +75,12 @@ func withStatistics(name string, edit func(*format.Statistics)) source.Table {
 
 func TestSkippingLosesNoRow(t *testing.T) {
 	tables := map[string]source.Table{
-		"signed strings": withStatistics("strings", func(s *format.Statistics) { *s = format.Statistics{Min: []byte("kü"), Max: []byte("m")} }),
-		"signed numbers": withStatistics("unsigned", func(s *format.Statistics) { *s = format.Statistics{Min: s.MaxValue, Max: s.MinValue} }),
+		"signed strings": withStatistics("strings", func(s *format.Statistics) {
+			*s = format.Statistics{Min: []byte("kü"), Max: []byte("m")}
+		}),
+		"signed numbers": withStatistics("unsigned", func(s *format.Statistics) {
+			*s = format.Statistics{Min: s.MaxValue, Max: s.MinValue}
+		}),
 		"truncated": withStatistics("long_strings", func(s *format.Statistics) {
 			s.MinValue, s.MaxValue = s.MinValue[:min(len(s.MinValue), 16)], s.MaxValue[:16]
 		}),
@@ -88,7 +92,7 @@ func TestSkippingLosesNoRow(t *testing.T) {
 		}),
 		"evolved": Table("testdata/evolved"),
 	}
-	for _, name := range []string{"nan", "unsigned", "strings", "indexed", "times", "int96", "spark_legacy_micros", "spark_legacy_int96"} {
+	for _, name := range strings.Fields("nan unsigned strings indexed times int96 spark_legacy_micros spark_legacy_int96") {
 		tables[name] = fixture(name)
 	}
 	for name, table := range tables {

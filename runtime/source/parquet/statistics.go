@@ -135,10 +135,11 @@ func (s *survey) distinct() int64 {
 
 // isAllCoded reports whether the footer says that a chunk's dictionary holds all its values.
 func isAllCoded(meta *format.ColumnMetaData) bool {
-	return meta != nil && len(meta.EncodingStats) > 0 && !slices.ContainsFunc(meta.EncodingStats, func(s *format.PageEncodingStats) bool {
+	isPlain := func(s *format.PageEncodingStats) bool {
 		return s.PageType != format.PageType_DICTIONARY_PAGE &&
 			s.Encoding != format.Encoding_RLE_DICTIONARY && s.Encoding != format.Encoding_PLAIN_DICTIONARY
-	})
+	}
+	return meta != nil && len(meta.EncodingStats) > 0 && !slices.ContainsFunc(meta.EncodingStats, isPlain)
 }
 
 // dictionarySize returns the number of entries in a chunk's dictionary, or 0 if that cannot be read.

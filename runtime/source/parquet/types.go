@@ -114,7 +114,9 @@ var plainTypes = map[format.Type]*types.Type{
 }
 
 // integerTypes holds, by bits, the narrowest type for signed integers. Unsigned ones take that for twice their bits.
-var integerTypes = map[int]*types.Type{8: types.TinyInt, 16: types.SmallInt, 32: types.Int, 64: types.BigInt, 128: types.Decimal(20, 0)}
+var integerTypes = map[int]*types.Type{
+	8: types.TinyInt, 16: types.SmallInt, 32: types.Int, 64: types.BigInt, 128: types.Decimal(20, 0),
+}
 
 func integerType(logical *format.LogicalType, physical format.Type) *types.Type {
 	switch {

@@ -1,6 +1,5 @@
 package main
 
-//nolint:staticcheck // avo is written to be read as assembly
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"

@@ -1,6 +1,5 @@
 package main
 
-//nolint:staticcheck // avo is written to be read as assembly
 import (
 	"encoding/binary"
 

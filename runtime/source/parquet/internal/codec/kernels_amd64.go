@@ -5,6 +5,8 @@ package codec
 import "golang.org/x/sys/cpu"
 
 // periods holds, for each offset below 16, the shuffle that repeats that many bytes.
+//
+//nolint:unused // the assembly reads it
 var periods = func() (periods [16][64]byte) {
 	for offset := 1; offset < len(periods); offset++ {
 		for i := range periods[offset] {

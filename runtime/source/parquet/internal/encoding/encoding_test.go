@@ -103,7 +103,8 @@ func TestHybridReadsSkipsAndPicks(t *testing.T) {
 func TestDeprecatedPackedLevels(t *testing.T) {
 	runs, rest, err := PackedLevels([]byte{0b00000101, 0b00111001, 0b01110111, 42}, 8, 3)
 	h, got := Hybrid{data: runs, width: 3}, make([]uint32, 8)
-	if _, readErr := h.Read(got); err != nil || readErr != nil || len(rest) != 1 || !slices.Equal(got, []uint32{0, 1, 2, 3, 4, 5, 6, 7}) {
+	_, readErr := h.Read(got)
+	if err != nil || readErr != nil || len(rest) != 1 || !slices.Equal(got, []uint32{0, 1, 2, 3, 4, 5, 6, 7}) {
 		t.Errorf("got %v, rest %v, errors %v and %v", got, rest, err, readErr)
 	}
 }

@@ -52,6 +52,8 @@ func widenGroups(dst []int64, src []int32) {
 }
 
 // pairRanks is ranks for four values that take two lanes each.
+//
+//nolint:unused // the assembly reads it
 var pairRanks = func() (pairs [16][8]uint8) {
 	for present := range pairs {
 		for lane := range 8 {
