@@ -9,6 +9,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
@@ -18,6 +19,9 @@ func Evaluator(settings fn.Settings) ir.Evaluator {
 	options := exec.Options{Threads: 1, Zone: settings.Zone, Now: time.UnixMicro(settings.Now)}
 	return func(e ir.Expr) (*ir.Literal, error) {
 		if literal, ok := e.(*ir.Literal); ok {
+			return literal, nil
+		}
+		if literal := castOfLiteral(e, settings); literal != nil {
 			return literal, nil
 		}
 		q, err := lower.Lower(&ir.Project{Input: ir.OneRow(), Items: []ir.Named{ir.Define("value", e)}}, lower.Options{})
@@ -32,4 +36,21 @@ func Evaluator(settings fn.Settings) ir.Evaluator {
 			return nil
 		})
 	}
+}
+
+// castOfLiteral spares a query for each item of a long list that coercion has widened. It returns nil for anything else.
+func castOfLiteral(e ir.Expr, settings fn.Settings) *ir.Literal {
+	conversion, ok := e.(*ir.Cast)
+	if !ok {
+		return nil
+	}
+	input, ok := conversion.Input.(*ir.Literal)
+	if !ok || input.Null || input.T.IsNested() {
+		return nil
+	}
+	v, ok, err := cast.Value(&fn.Context{Settings: settings}, conversion.T, input.V, input.T)
+	if !ok || err != nil {
+		return nil
+	}
+	return &ir.Literal{Span: e.Where(), T: conversion.T, Cell: value.Some(strings.Clone(string(v)))}
 }
