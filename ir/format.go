@@ -138,8 +138,16 @@ func formatCell(c value.Cell, t *types.Type) string {
 
 func (e *Param) Format(*Printer) string { return ":" + types.QuoteName(e.Name) }
 
+// function spells a name. Two closures may have the same one, and must not have the same key.
+func (p *Printer) function(f *Function) string {
+	if p.exact && f.Go != nil && f.Go.Closure != nil {
+		return fmt.Sprintf("%s@%p", f.Name, f.Go)
+	}
+	return f.Name
+}
+
 func (e *Call) Format(p *Printer) string {
-	return p.typed(If(e.Try, "try ")+e.Func.Name+"("+List(p, e.Args)+")", e.T)
+	return p.typed(If(e.Try, "try ")+p.function(e.Func)+"("+List(p, e.Args)+")", e.T)
 }
 
 func (e *Arith) Format(p *Printer) string {
@@ -209,7 +217,7 @@ func (e *Subquery) Format(p *Printer) string {
 }
 
 func (e *AggregateCall) Format(p *Printer) string {
-	text := e.Func.Name + "(" + If(e.Distinct, "DISTINCT ") + List(p, e.Args) + ")"
+	text := p.function(e.Func) + "(" + If(e.Distinct, "DISTINCT ") + List(p, e.Args) + ")"
 	if e.Filter != nil {
 		text += " FILTER " + e.Filter.Format(p)
 	}

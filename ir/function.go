@@ -48,6 +48,8 @@ type GoFunc struct {
 	Result        GoType
 	MayBeNull     bool // a bool follows the result, and is false for NULL; for an aggregate, Result can be NULL
 	MayFail       bool // an error comes last
+	// Closure is set if the function is not declared in a package.
+	Closure *Closure
 }
 
 // GoParam is a parameter of a Go function.

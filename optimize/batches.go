@@ -23,7 +23,7 @@ func (o Optimizer) batches(b *pass.Builder) []rule.Batch {
 		b.Whole("inlineCTEs", cte.Inline))
 	distinct := b.Up("distinct", pass.On("splitDistinctAggregate", desugar.Distinct{Aggregates: aggregates}.SplitDistinctAggregate))
 	if o.Off {
-		return []rule.Batch{unnest, once("distinct", distinct)}
+		return []rule.Batch{unnest, repeat("extra", o.Extra...), once("distinct", distinct)}
 	}
 
 	simplifier := simplify.Simplifier{Functions: o.Functions, Evaluate: o.Evaluate}
@@ -35,6 +35,7 @@ func (o Optimizer) batches(b *pass.Builder) []rule.Batch {
 	return []rule.Batch{
 		unnest,
 		repeat("normalize", normalize...),
+		repeat("extra", o.Extra...),
 		once("infer",
 			b.Up("or", pass.On("inferFiltersFromOr", pushdown.InferFiltersFromOr)),
 			b.Whole("inferFilters", pushdown.InferFilters),

@@ -22,6 +22,10 @@ type Optimizer struct {
 	Observe func(pass string, before, after ir.Plan) error
 	// Trace, if set, is told each time that a rule fires.
 	Trace func(rule string)
+	// Extra rules run to a fixed point once the plan is normalized, and it is normalized again after them.
+	Extra []rule.Rule
+	// Strategies are tried, in order, before the planner's own.
+	Strategies []strategy.Strategy
 }
 
 // Optimize returns a logical plan with the same rows and the same columns.
@@ -31,7 +35,7 @@ func (o Optimizer) Optimize(plan ir.Plan) (ir.Plan, error) {
 
 // Physical returns the physical form of a plan that Optimize has returned.
 func (o Optimizer) Physical(plan ir.Plan) (ir.Plan, error) {
-	physical, err := strategy.Plan(plan)
+	physical, err := strategy.Plan(plan, o.Strategies...)
 	if err == nil && o.Observe != nil {
 		err = o.Observe("strategy", plan, physical)
 	}

@@ -32,7 +32,7 @@ type Analyzer struct {
 	Zone string
 	// AllowScripts permits TRANSFORM ... USING, which runs a program.
 	AllowScripts bool
-	// Rules rewrite each unresolved tree before it is resolved, in order. That includes the queries of views.
+	// Rules rewrite each unresolved tree before it is resolved, in order. That includes subqueries and views.
 	Rules []rule.Rule
 }
 
@@ -104,9 +104,16 @@ type env struct {
 
 func (e env) rewritten(plan ir.Plan) ir.Plan {
 	for _, r := range e.Rules {
-		plan = r.Apply(plan)
+		plan = applyWithin(r, plan)
 	}
 	return plan
+}
+
+// applyWithin applies a rule to plan, and to each of its subqueries.
+func applyWithin(r rule.Rule, plan ir.Plan) ir.Plan {
+	return r.Apply(tree.TransformUp(plan, func(node ir.Plan) ir.Plan {
+		return ir.MapSubqueries(node, func(subquery ir.Plan) ir.Plan { return applyWithin(r, subquery) })
+	}))
 }
 
 // separateSubqueries gives each further use of a subquery its own columns. An alias can put one in two places.

@@ -3,6 +3,7 @@ package analyzer
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
@@ -20,6 +21,11 @@ func (s *scope) named(node ir.Expr) value {
 	if name, ok := node.(*syntax.Name); ok && is[*ir.Column](v.expr) {
 		f, _ := s.input.find(name)
 		v.qualifier = f.qualifier
+	}
+	if column, ok := node.(*ir.Column); ok {
+		if i := slices.IndexFunc(s.input.fields, func(f field) bool { return f.column == column }); i >= 0 {
+			v.qualifier, v.name = s.input.fields[i].qualifier, s.input.fields[i].name
+		}
 	}
 	return v
 }

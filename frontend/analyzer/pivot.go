@@ -20,11 +20,13 @@ func resolvePivot(e env, node *syntax.Pivot) *relation {
 	mentioned := ir.Uses(append(ir.ExprsOf(template.calls), key)...)
 	b := e.newBlock(input)
 	b.explicit = true
-	for _, v := range valuesOf(input.fields) {
-		if !ir.Uses(v.expr).Intersects(mentioned) {
-			b.addKey(v.expr, node.Span)
-			b.addItem(v, false, node.Span)
-		}
+	keys := mapSlice(node.Keys, s.named)
+	if node.Keys == nil {
+		keys = slices.DeleteFunc(valuesOf(input.fields), func(v value) bool { return ir.Uses(v.expr).Intersects(mentioned) })
+	}
+	for i, v := range keys {
+		b.addKey(v.expr, node.Span)
+		b.addItem(v, node.Keys != nil && is[*syntax.Alias](node.Keys[i]), node.Span)
 	}
 	// Spark gives NULL for a value that has no rows, even as a count, but only if all the results are numbers.
 	sparse := !slices.ContainsFunc(aggregates, func(v value) bool {

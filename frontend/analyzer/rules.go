@@ -22,6 +22,7 @@ func init() {
 	onPlan(resolveTableFunction)
 	onPlan(resolveWith)
 	onPlan(resolveSample)
+	onPlan(resolveOpenFrame)
 	// Operators.
 	onPlan(resolveFilter)
 	onPlan(resolveSelect)
@@ -62,6 +63,7 @@ func init() {
 	onExpr(resolveLogic[*ir.Not])
 	// Nodes that mean something only where another rule takes them.
 	onExpr(refuseStar)
+	onExpr(refuseInvalid)
 	onExpr(refuseLambda)
 	onExpr(refuseGroupingSets)
 }

@@ -97,8 +97,13 @@ func (b *Binder) traits(name string) (traits macroTrait) {
 	for _, m := range macros[name] {
 		traits |= m.traits
 	}
-	if overloads := b.Functions.Overloads(name); len(macros[name]) == 0 && len(overloads) > 0 && overloads[0].Go.Aggregate {
-		return aggregateTrait
+	if overloads := b.Functions.Overloads(name); len(macros[name]) == 0 && len(overloads) > 0 {
+		switch g := overloads[0].Go; {
+		case g.Aggregate:
+			return aggregateTrait
+		case g.Closure != nil && g.Closure.Yields:
+			return generatorTrait
+		}
 	}
 	return traits
 }

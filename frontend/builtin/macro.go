@@ -67,6 +67,9 @@ func define(declaration, doc string, expand func(c *call) ir.Expr) {
 func (c *call) expand() ir.Expr {
 	candidates := macros[c.Name]
 	if len(candidates) == 0 {
+		if overloads := c.binder.Functions.Overloads(c.Name); len(overloads) > 0 && overloads[0].Go.Closure != nil {
+			return c.applyClosure(overloads[0].Go.Closure)
+		}
 		return c.apply(c.Name, c.Args, c.ArgNames, nil)
 	}
 	signatures := make([]*signature, len(candidates))

@@ -129,6 +129,8 @@ type Pivot struct {
 	ir.Span
 	Input                       ir.Plan
 	Aggregates, Columns, Values []ir.Expr
+	// Keys, if not nil, are what a DataFrame groups by. SQL groups by every column that the pivot does not mention.
+	Keys []ir.Expr
 }
 
 // Unpivot is Input UNPIVOT [INCLUDE NULLS] ((ValueNames) FOR KeyName IN (Groups)).
@@ -219,7 +221,9 @@ func (n *Aliased) walk(w *walker)       { w.plans(&n.Input) }
 func (n *Join) walk(w *walker)          { w.plans(&n.Left, &n.Right).exprs(&n.On) }
 func (n *SetOp) walk(w *walker)         { each(w, &n.Inputs, func(input *ir.Plan) { w.plans(input) }) }
 func (n *LateralView) walk(w *walker)   { w.plans(&n.Input).exprs(&n.Call) }
-func (n *Pivot) walk(w *walker)         { w.plans(&n.Input).list(&n.Aggregates, &n.Columns, &n.Values) }
+func (n *Pivot) walk(w *walker) {
+	w.plans(&n.Input).list(&n.Aggregates, &n.Columns, &n.Values, &n.Keys)
+}
 func (n *Sample) walk(w *walker)        { w.plans(&n.Input).exprs(&n.Seed) }
 func (n *Distribute) walk(w *walker)    { w.plans(&n.Input).list(&n.Keys) }
 func (n *Script) walk(w *walker)        { w.plans(&n.Input) }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"plugin"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -174,10 +173,7 @@ func (p *Plugin) open(path string) ([][]kernel.Func, error) {
 	}
 	host := make([]unsafe.Pointer, len(p.code.Host))
 	for i, f := range p.code.Host {
-		function := reflect.ValueOf(registry.Find(f.Func.Go, f.TypeArgs).Func)
-		variable := reflect.New(function.Type())
-		variable.Elem().Set(function)
-		host[i] = variable.UnsafePointer()
+		host[i] = registry.Find(f.Func.Go, f.TypeArgs).Address()
 	}
 	loaded.kernels[p.Key] = *(*[][]kernel.Func)(link(host))
 	return loaded.kernels[p.Key], nil

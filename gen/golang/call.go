@@ -20,7 +20,8 @@ func (l *loop) call(s *pipeline.Call) []jen.Code {
 	if s.Func.Operator != "" {
 		return l.define(s.Out, cell{l.operator(s), skipped}, stable)
 	}
-	invocation := primary(func() *jen.Statement { return l.callee(s.Instance).Call(l.arguments(s.Invocation)...) })
+	callee := l.callee(s.Invocation)
+	invocation := primary(func() *jen.Statement { return callee().Call(l.arguments(s.Invocation)...) })
 	held := func(result *term) *term {
 		if s.TypeArgs.Resolve(g.Result) != goTypeOf(s.Out) {
 			return convert(result, goTypeOf(s.Out))
@@ -109,11 +110,16 @@ func (l *loop) operator(s *pipeline.Call) *term {
 	}
 }
 
-func (l *loop) callee(f pipeline.Instance) *jen.Statement {
-	if l.host != nil && !inCore(f.Func.Go.Package) {
-		return jen.Id(l.host.variable(l.File, f))
+// callee returns what spells the function. Spelling it is what links it.
+func (l *loop) callee(f pipeline.Invocation) func() *jen.Statement {
+	switch g := f.Func.Go; {
+	case g.Closure != nil:
+		return l.hoist("closure", jen.Qual(gosyntax.Kernel, "Closure").Types(signature(f.Instance)).Call(batch(), jen.Lit(f.Closure))).spell
+	case l.host != nil && !inCore(g.Package):
+		return func() *jen.Statement { return jen.Id(l.host.variable(l.File, f.Instance)) }
+	default:
+		return func() *jen.Statement { return gosyntax.Instance(g, f.TypeArgs) }
 	}
-	return gosyntax.Instance(f.Func.Go, f.TypeArgs)
 }
 
 func (l *loop) arguments(s pipeline.Invocation) (args []jen.Code) {
@@ -151,7 +157,21 @@ func (l *loop) argument(arg pipeline.Operand, want ir.GoType, optional bool) jen
 	return c.value.spell()
 }
 
+// accumulateByClosure hands the states to the closure, since only the host knows their type.
+func (l *loop) accumulateByClosure(s *pipeline.Accumulate) []jen.Code {
+	group := jen.Lit(0)
+	if s.Group != nil {
+		group = l.cell(s.Group).value.spell()
+	}
+	args := append([]jen.Code{batch().Dot("States").Index(jen.Lit(s.State)), group}, l.arguments(s.Invocation)...)
+	add := l.callee(s.Invocation)().Call(args...)
+	return []jen.Code{jen.If(jen.Err().Op(":=").Add(add), jen.Err().Op("!=").Nil()).Block(failAt(s.Invocation))}
+}
+
 func (l *loop) accumulate(s *pipeline.Accumulate) []jen.Code {
+	if s.Func.Go.Closure != nil {
+		return l.accumulateByClosure(s)
+	}
 	if l.states[s.State] == nil {
 		states := jen.Qual(gosyntax.Kernel, "States").Types(gosyntax.Instance(s.Func.Go, s.TypeArgs)).Call(batch(), jen.Lit(s.State))
 		if s.Group == nil {

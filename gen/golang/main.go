@@ -8,6 +8,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/gen/gosyntax"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/standalone"
 )
 
@@ -20,6 +21,12 @@ type MainQuery struct {
 
 // Main returns the source of a program that runs the queries in turn. It links only the formats of their tables.
 func Main(queries ...MainQuery) ([]byte, error) {
+	for _, q := range queries {
+		if len(q.Closures) > 0 {
+			return nil, sqlerr.New("UNSUPPORTED_FEATURE", "the Go function %s exists only in this process, so a binary cannot call it",
+				q.Closures[0].Name).Suggest("use another engine, or go generate")
+		}
+	}
 	const standalonePath = gosyntax.Runtime + "/standalone"
 	f := NewFile("", "main")
 	f.use(standalonePath)

@@ -71,7 +71,7 @@ func (h *hostFuncs) variable(f *File, instance pipeline.Instance) string {
 	return h.names[at]
 }
 
-// signature spells the type of a function.
+// signature spells the type of a function. That of an aggregate, which is a closure, starts with the states and a group.
 func signature(f pipeline.Instance) jen.Code {
 	g := f.Func.Go
 	params := make([]jen.Code, len(g.Params))
@@ -88,6 +88,9 @@ func signature(f pipeline.Instance) jen.Code {
 		if params[i] = t; g.Variadic && i == len(params)-1 {
 			params[i] = jen.Op("...").Add(t)
 		}
+	}
+	if g.Aggregate {
+		return jen.Func().Params(append([]jen.Code{jen.Qual(gosyntax.Kernel, "StateSlice"), jen.Int32()}, params...)...).Error()
 	}
 	results := []jen.Code{gosyntax.Type(f.TypeArgs.Resolve(g.Result))}
 	if g.MayBeNull {

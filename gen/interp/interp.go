@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/sqlc-go/sqlc-go/gen/registry"
+	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
@@ -18,7 +19,11 @@ func NewQuery(q *pipeline.Query) *exec.Query {
 	for i, aggregate := range q.Aggregates {
 		aggregates[i] = registry.Find(aggregate.Func.Go, aggregate.TypeArgs).Accumulators
 	}
-	return exec.NewQuery(q.Program, Kernels(q), aggregates)
+	query := exec.NewQuery(q.Program, Kernels(q), aggregates)
+	for _, closure := range q.Closures {
+		query.Closures = append(query.Closures, registry.Find(closure.Go, ir.TypeArgs{}).Address())
+	}
+	return query
 }
 
 // Kernels returns the interpreted form of each of the query's kernels.

@@ -148,6 +148,11 @@ func (s *stream) invocation(a application) pipeline.Invocation {
 	if g.MayFail {
 		call.Site = s.site(a.Span)
 	}
+	if g.Closure != nil {
+		if call.Closure = slices.Index(s.Closures, a.fn); call.Closure < 0 {
+			call.Closure, s.Closures = len(s.Closures), append(s.Closures, a.fn)
+		}
+	}
 	return call
 }
 

@@ -6,8 +6,10 @@ package registry
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
@@ -64,8 +66,21 @@ func (builtins) Names() []string { return slices.Sorted(maps.Keys(indexed().byNa
 // Instances returns the instances of a built-in function.
 func Instances(g *ir.GoFunc) []Instance { return indexed().instances[g] }
 
-// Find returns the instance of a built-in function with these type arguments, or nil.
+// Address returns a pointer to a variable that holds Func, which a plugin reads as its own type of that shape.
+func (i *Instance) Address() unsafe.Pointer {
+	variable := reflect.New(reflect.TypeOf(i.Func))
+	variable.Elem().Set(reflect.ValueOf(i.Func))
+	return variable.UnsafePointer()
+}
+
+// IsInstance lets a closure carry its instance.
+func (*Instance) IsInstance() {}
+
+// Find returns the instance of a function with these type arguments, or nil.
 func Find(g *ir.GoFunc, args ir.TypeArgs) *Instance {
+	if g.Closure != nil {
+		return g.Closure.Instance.(*Instance)
+	}
 	instances := Instances(g)
 	for i := range instances {
 		if instances[i].TypeArgs == args {

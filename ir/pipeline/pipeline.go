@@ -19,6 +19,8 @@ type Query struct {
 	Tables     []*ir.Table
 	Kernels    []*Kernel
 	Aggregates []Instance
+	// Closures are the functions that kernels find in their batch.
+	Closures []*ir.Function
 	// Comments says what each pipeline does.
 	Comments []string
 }
@@ -91,6 +93,8 @@ type Invocation struct {
 	ArgTypes []int
 	Type     int
 	Site     program.Site
+	// Closure indexes the query's Closures, if the function is one.
+	Closure int
 }
 
 // Call defines Out. It is NULL if the invocation is skipped, gives NULL, or fails under Try.

@@ -13,12 +13,16 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
-// Plan returns the physical form of an optimized plan.
-func Plan(plan ir.Plan) (ir.Plan, error) {
+// Strategy returns a physical operator with the rows and columns of a logical one, or nil if it has none for it.
+// planInput gives the physical form of an input.
+type Strategy func(logical ir.Plan, planInput func(ir.Plan) ir.Plan) ir.Plan
+
+// Plan returns the physical form of an optimized plan. For each operator, it tries the strategies before its own.
+func Plan(plan ir.Plan, strategies ...Strategy) (ir.Plan, error) {
 	if err := refuseNested(plan); err != nil {
 		return nil, err
 	}
-	return planner{estimate.New(plan)}.whole(plan), nil
+	return planner{estimate.New(plan), strategies}.whole(plan), nil
 }
 
 // refuseNested reports a subquery that could not become a join.
@@ -38,10 +42,18 @@ func refuseNested(plan ir.Plan) error {
 	return nil
 }
 
-type planner struct{ estimates *estimate.Estimator }
+type planner struct {
+	estimates  *estimate.Estimator
+	strategies []Strategy
+}
 
 // plan returns an operator that gives at least those of its columns that are read above it.
 func (p planner) plan(plan ir.Plan, above ir.ColumnSet) ir.Plan {
+	for _, strategy := range p.strategies {
+		if chosen := strategy(plan, p.whole); chosen != nil {
+			return chosen
+		}
+	}
 	read := ir.Uses(plan.Exprs()...)
 	maps.Copy(read, above)
 	switch n := plan.(type) {

@@ -23,6 +23,7 @@ type batch struct {
 
 func (b *batch) bind(w *worker) {
 	b.Params, b.Types, b.Context.Worker = w.run.args, w.run.Program.Types, w.index
+	b.Closures = w.run.Closures
 	b.Context.Begin(w.run.settings)
 	if b.Scratch != nil {
 		b.Scratch.Clear()

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+	"unsafe"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
@@ -21,6 +22,8 @@ import (
 // Query is a program with its code. It can be run any number of times, also at once.
 type Query struct {
 	Program *program.Program
+	// Closures are for [kernel.Closure].
+	Closures []unsafe.Pointer
 
 	aggregates []func() kernel.Accumulators
 	kernels    atomic.Pointer[[]kernel.Func]

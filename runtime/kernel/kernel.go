@@ -28,6 +28,8 @@ type Batch struct {
 
 	Params []value.Cell
 	Types  []*types.Type
+	// Closures point to the func values that the program has supplied for this query.
+	Closures []unsafe.Pointer
 
 	// Site is where in the SQL the last error arose.
 	Site int
@@ -62,6 +64,9 @@ func (b *Batch) HasNulls(slots ...int) bool {
 // Param returns the value of a fixed-width parameter.
 func Param[T value.Fixed](b *Batch, i int) T { return value.Unpack[T](b.Params[i].V) }
 
+// Closure returns the i-th closure, whose type is F.
+func Closure[F any](b *Batch, i int) F { return *(*F)(b.Closures[i]) }
+
 // Fail notes the site of err and returns it.
 func (b *Batch) Fail(site int, err error) error {
 	b.Site = site
@@ -75,6 +80,7 @@ type StateSlice struct {
 }
 
 // States returns the states of the i-th aggregate call, one for each group.
-func States[S any](b *Batch, i int) []S {
-	return unsafe.Slice((*S)(b.States[i].first), b.States[i].count)
-}
+func States[S any](b *Batch, i int) []S { return StatesIn[S](b.States[i]) }
+
+// StatesIn gives states their type.
+func StatesIn[S any](states StateSlice) []S { return unsafe.Slice((*S)(states.first), states.count) }

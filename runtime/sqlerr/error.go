@@ -68,7 +68,7 @@ func (e *Error) Error() string {
 // Report returns the error's line, then the SQL at fault with a caret under it, and the hint.
 func (e *Error) Report() string {
 	report, hint := e.Error(), Printable(e.Hint)
-	if e.Span.Source != nil {
+	if e.Span.Source != nil && !e.Span.Source.Opaque {
 		return strings.TrimRight(report+"\n"+e.Span.underline()+" "+hint, " ")
 	}
 	if hint != "" {

@@ -13,6 +13,8 @@ type Source struct {
 	Name, Text string
 	// LinesBefore counts the lines of the file that come before Text.
 	LinesBefore int
+	// Opaque marks a line of a Go program, whose text is not known.
+	Opaque bool
 }
 
 // Span is a range of bytes in a source. The zero Span is no place.
@@ -43,6 +45,9 @@ func (s Span) String() string {
 		return ""
 	}
 	line, column := s.Position()
+	if s.Source.Opaque {
+		return fmt.Sprintf("%s:%d", s.Source.Name, line)
+	}
 	return fmt.Sprintf("%s:%d:%d", s.Source.Name, line, column)
 }
 

@@ -1,0 +1,106 @@
+package closure
+
+import (
+	"iter"
+	"reflect"
+	"unsafe"
+
+	"github.com/sqlc-go/sqlc-go/gen/registry"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// Scalar defines a function whose parameters are the fields of A.
+func Scalar[A, R any](call func(*A) (R, error)) Definition {
+	return define(func(f *form, cx *fn.Context, in *frame[A, R]) (cell value.Cell, err error) {
+		if in.result, err = call(&in.args); err != nil {
+			return value.Null, f.errFailed(err)
+		}
+		return f.encode(cx, unsafe.Pointer(&in.result))
+	})
+}
+
+// Table defines a function that yields rows. Those of one call are gathered into an array.
+func Table[A, R any](call func(*A) iter.Seq2[R, error]) Definition {
+	d := define(func(f *form, cx *fn.Context, in *frame[A, R]) (value.Cell, error) {
+		rows := cx.NewList()
+		for row, err := range call(&in.args) {
+			if err != nil {
+				return value.Null, f.errFailed(err)
+			}
+			in.result = row
+			cell, err := f.encode(cx, unsafe.Pointer(&in.result))
+			if err != nil {
+				return value.Null, err
+			}
+			if rows.Add(cell); rows.Size() > value.MaxSize {
+				return value.Null, f.errFailed(value.ErrTooLarge)
+			}
+		}
+		return value.Some(cx.KeepList(&rows)), nil
+	})
+	d.yields = true
+	return d
+}
+
+func define[A, R any](body func(*form, *fn.Context, *frame[A, R]) (value.Cell, error)) Definition {
+	return Definition{args: reflect.TypeFor[A](), result: reflect.TypeFor[R](), instance: func(f *form) *registry.Instance {
+		s := &scalar[A, R]{f, newFrames[A, R](), body}
+		return &registry.Instance{Loop: s.loop, Func: s.function()}
+	}}
+}
+
+type scalar[A, R any] struct {
+	*form
+	frames *fn.Cache[*frame[A, R]]
+	body   func(*form, *fn.Context, *frame[A, R]) (value.Cell, error)
+}
+
+func (s *scalar[A, R]) apply(cx *fn.Context, in *frame[A, R], args *cells) (value.Cell, error) {
+	in.args = *new(A)
+	if ok, err := s.decode(cx, args, unsafe.Pointer(&in.args)); !ok {
+		return value.Null, err
+	}
+	return s.body(s.form, cx, in)
+}
+
+// loop serves the interpreter.
+func (s *scalar[A, R]) loop(c *registry.Call) (err error) {
+	defer s.blame(&err)
+	cx, out := &c.Batch.Context, vector.Values[value.Packed](c.Out)
+	in, _ := s.frames.Get(cx, "")
+	var args cells
+	for _, i := range c.Rows {
+		for n, arg := range c.Args {
+			args[n] = arg.Cell(i)
+		}
+		result, err := s.apply(cx, in, &args)
+		if err != nil {
+			return err
+		}
+		if out[i] = result.V; result.Null {
+			c.Out.WriteNulls()[i] = true
+		}
+	}
+	return nil
+}
+
+func (s *scalar[A, R]) one(cx *fn.Context, args cells) (_ value.Packed, ok bool, err error) {
+	defer s.blame(&err)
+	in, _ := s.frames.Get(cx, "")
+	result, err := s.apply(cx, in, &args)
+	return result.V, !result.Null, err
+}
+
+// function returns what a plugin calls for each row.
+func (s *scalar[A, R]) function() any {
+	type cell = value.Cell
+	return []any{
+		func(cx *fn.Context) (value.Packed, bool, error) { return s.one(cx, cells{}) },
+		func(cx *fn.Context, a cell) (value.Packed, bool, error) { return s.one(cx, cells{a}) },
+		func(cx *fn.Context, a, b cell) (value.Packed, bool, error) { return s.one(cx, cells{a, b}) },
+		func(cx *fn.Context, a, b, c cell) (value.Packed, bool, error) { return s.one(cx, cells{a, b, c}) },
+		func(cx *fn.Context, a, b, c, d cell) (value.Packed, bool, error) { return s.one(cx, cells{a, b, c, d}) },
+	}[len(s.params)]
+}
