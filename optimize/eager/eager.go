@@ -25,13 +25,13 @@ type Aggregator struct{ build.Aggregates }
 
 // AggregateEagerly tries each aggregate of the plan, and then each that it has added.
 func (a Aggregator) AggregateEagerly(root ir.Plan) ir.Plan {
-	estimates := estimate.New(root)
+	estimates, finished := estimate.New(root), map[*ir.Aggregate]bool{}
 	return tree.TransformDown(root, func(plan ir.Plan) ir.Plan {
 		agg, ok := plan.(*ir.Aggregate)
-		if !ok || !derive.All(agg.Calls, build.Decomposable) || !derive.Deterministic(agg.Exprs()...) {
+		if !ok || finished[agg] || !derive.All(agg.Calls, build.Decomposable) || !derive.Deterministic(agg.Exprs()...) {
 			return plan
 		}
-		s := splitter{Aggregates: a.Aggregates, estimates: estimates, agg: agg}
+		s := splitter{Aggregates: a.Aggregates, estimates: estimates, finished: finished, agg: agg}
 		switch input := agg.Input.(type) {
 		case *ir.Join:
 			return s.belowJoin(input)
@@ -45,7 +45,9 @@ func (a Aggregator) AggregateEagerly(root ir.Plan) ir.Plan {
 type splitter struct {
 	build.Aggregates
 	estimates *estimate.Estimator
-	agg       *ir.Aggregate
+	// finished are the aggregates that already combine partial results.
+	finished map[*ir.Aggregate]bool
+	agg      *ir.Aggregate
 	// conditions has, for some calls, the filter that only the final aggregate can apply.
 	conditions map[int]ir.Expr
 }
@@ -88,6 +90,7 @@ func (s splitter) final(input ir.Plan, partials []*ir.Column) *ir.Aggregate {
 
 // finish gives the results their columns. A count of no partial results is 0.
 func (s splitter) finish(final *ir.Aggregate) ir.Plan {
+	s.finished[final] = true
 	values := ir.Refs(final.Output())
 	for i, item := range s.agg.Calls {
 		if at := len(final.Keys) + i; build.IsCount(build.CallOf(item)) {
