@@ -2,6 +2,7 @@ package analyzer
 
 import (
 	"errors"
+	"strconv"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/spelling"
@@ -63,5 +64,8 @@ func suggesting(err *sqlerr.Error, written string, known []string) *sqlerr.Error
 	}
 	return err
 }
+
+// several spells a number of things: "1 column", "2 columns".
+func several(n int, noun string) string { return strconv.Itoa(n) + " " + noun + ir.If(n != 1, "s") }
 
 func fold(name string) string { return strings.ToLower(name) }

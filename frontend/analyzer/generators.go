@@ -30,7 +30,8 @@ func (s *scope) generate(call *syntax.Call, names []string) (*ir.Generate, []ir.
 	}
 	columns := generator.Columns(node.Position, node.Element)
 	if len(names) > 0 && len(names) != len(columns) {
-		fail(call.Span, "UDTF_ALIAS_NUMBER_MISMATCH", "%s yields %d columns, but %d names are given", call.Name, len(columns), len(names))
+		fail(call.Span, "UDTF_ALIAS_NUMBER_MISMATCH", "%s given, but %s yields %s",
+			several(len(names), "name"), call.Name, several(len(columns), "column"))
 	}
 	for i, name := range names {
 		columns[i] = ir.Define(name, columns[i].Expr)

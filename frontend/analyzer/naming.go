@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
 	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -51,8 +53,8 @@ func ownName(node ir.Expr) (string, bool) {
 
 // columnName returns what Spark calls the column of an expression, which has been resolved.
 func (e env) columnName(node ir.Expr) string {
-	if cast, ok := node.(*ir.Cast); ok && (is[*ir.Column](cast.Input) || is[*syntax.Name](cast.Input)) {
-		if name := e.spell(cast.Input); !strings.ContainsAny(name, ".(") {
+	if converted, ok := node.(*ir.Cast); ok && isPath(converted.Input) {
+		if name := e.spell(converted.Input); !strings.ContainsAny(name, ".(") {
 			return name
 		}
 	}
@@ -80,10 +82,10 @@ func (e env) spell(node ir.Expr) string {
 	case *ir.Column:
 		return n.Name
 	case *ir.Literal:
-		return e.spellLiteral(n)
+		return spellLiteral(n)
 	case *syntax.Param:
 		if literal, ok := e.Params[n.Name].(*ir.Literal); ok {
-			return e.spellLiteral(literal)
+			return spellLiteral(literal)
 		}
 	case *syntax.Alias:
 		return e.spell(n.Input) + " AS " + n.Names[0]
@@ -149,21 +151,11 @@ func (e env) spellChain(operands []ir.Expr, operator string) string {
 	return out.String()
 }
 
-func (e env) spellLiteral(literal *ir.Literal) string {
-	if t := literal.T; literal.Null || t.IsNumeric() && !t.IsFloating() || t.Kind == types.BooleanKind || t.Kind == types.BinaryKind {
+func spellLiteral(literal *ir.Literal) string {
+	if literal.Null || literal.T.Kind == types.BinaryKind || coerce.IsDatetime(literal.T) {
 		return literal.Format(new(ir.Printer))
 	}
-	if literal.T.Kind == types.StringKind {
-		return string(literal.V)
-	}
-	text, err := e.Binder.Evaluate(coerce.To(literal, types.String))
-	switch {
-	case err != nil:
-		return literal.Format(new(ir.Printer))
-	case coerce.IsDatetime(literal.T):
-		return literal.T.SQL() + " '" + string(text.V) + "'"
-	}
-	return string(text.V)
+	return string(cast.AppendString(nil, literal.V, literal.T, time.UTC))
 }
 
 // upperCased are the functions whose names Spark writes in capitals.

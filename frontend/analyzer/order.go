@@ -88,7 +88,8 @@ func (s *scope) sortKeys(nodes []ir.SortKey, output *relation) (keys []ir.SortKe
 			return s.expr(node)
 		}
 		if position < 1 || position > len(output.fields) {
-			fail(node.Where(), "ORDER_BY_POS_OUT_OF_RANGE", "ORDER BY %d: the select list has %d items", position, len(output.fields))
+			fail(node.Where(), "ORDER_BY_POS_OUT_OF_RANGE", "ORDER BY %d: the select list has %s",
+				position, several(len(output.fields), "item"))
 		}
 		return output.fields[position-1].column
 	})

@@ -7,7 +7,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 )
 
-// resolvePipe has nothing to do: by standing between a query block and a Sort, it hides the block's input.
+// resolvePipe has nothing to do. Just by standing between a query block and a Sort, it hides the block's input.
 func resolvePipe(e env, node *syntax.Pipe) *relation { return e.plan(node.Input) }
 
 // resolveExtend adds columns, or with SET replaces one in its place.

@@ -70,7 +70,7 @@ func (r *relation) renamed(names []string, at ir.Span) *relation {
 		return r
 	}
 	if len(names) != len(r.fields) {
-		fail(at, "ASSIGNMENT_ARITY_MISMATCH", "%d names are given for %d columns", len(names), len(r.fields))
+		fail(at, "ASSIGNMENT_ARITY_MISMATCH", "%s given for %s", several(len(names), "name"), several(len(r.fields), "column"))
 	}
 	items := make([]ir.Named, len(names))
 	for i, name := range names {

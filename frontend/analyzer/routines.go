@@ -35,8 +35,9 @@ func (s *scope) enter(function *catalog.Function, node *syntax.Call) (*scope, []
 		fail(node.Span, "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "%s is not an aggregate", node.Name)
 	}
 	s.checkZone("function "+function.Name, function.Zone, node.Span)
-	body := s.expand("function "+function.Database+"."+function.Name, function.Database, "USER_DEFINED_FUNCTIONS.CYCLIC_FUNCTION_REFERENCE", node.Span).
-		constants("the body of a function")
+	const cycle = "USER_DEFINED_FUNCTIONS.CYCLIC_FUNCTION_REFERENCE"
+	what := "function " + function.Database + "." + function.Name
+	body := s.expand(what, function.Database, cycle, node.Span).constants("the body of a function")
 	var args []ir.Named
 	for i, arg := range arrange(function, node, s.list(node.Args)) {
 		param := function.Params[i]
@@ -54,7 +55,8 @@ func (s *scope) enter(function *catalog.Function, node *syntax.Call) (*scope, []
 func arrange(function *catalog.Function, node *syntax.Call, args []ir.Expr) []ir.Expr {
 	arranged := make([]ir.Expr, len(function.Params))
 	if len(args) > len(arranged) {
-		fail(node.Span, "WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "%s takes %d arguments, not %d", node.Name, len(arranged), len(args))
+		fail(node.Span, "WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "%s takes %s, not %d",
+			node.Name, several(len(arranged), "argument"), len(args))
 	}
 	named := false
 	for i, arg := range args {

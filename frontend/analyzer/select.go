@@ -19,15 +19,16 @@ type block struct {
 	aliases map[*ir.Column]ir.Expr
 
 	grouping
-	timeWindow  *timeWindow
-	having      ir.Expr
-	windows     []*ir.Window
-	windowed    ir.ColumnSet // the columns of windows, and the aliases that use them
-	generators  []*ir.Generate
-	distinct    bool
-	finish      []ir.Plan // each Sort and Limit, in order, with no input
-	selectsAll  bool      // there is no select list: the block is only its finish
-	noAggregate bool      // set in the pipe operators that take none
+	timeWindow   *timeWindow
+	having       ir.Expr
+	windows      []*ir.Window
+	windowed     ir.ColumnSet // the columns of windows, and the aliases that use them
+	byWindowCall map[string]*ir.Column
+	generators   []*ir.Generate
+	distinct     bool
+	finish       []ir.Plan // each Sort and Limit, in order, with no input
+	selectsAll   bool      // there is no select list: the block is only its finish
+	noAggregate  bool      // set in the pipe operators that take none
 }
 
 // item is one column of a select list. If it only passes on a column of the input, that is also its expr.
@@ -40,7 +41,10 @@ type item struct {
 }
 
 func (e env) newBlock(input *relation) *block {
-	return &block{env: e, input: input, aliases: map[*ir.Column]ir.Expr{}, windowed: ir.ColumnSet{}}
+	return &block{
+		env: e, input: input,
+		aliases: map[*ir.Column]ir.Expr{}, windowed: ir.ColumnSet{}, byWindowCall: map[string]*ir.Column{},
+	}
 }
 
 // scope returns the scope of one of the block's clauses.

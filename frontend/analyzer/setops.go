@@ -36,8 +36,8 @@ func typesOf(fields []field) []*types.Type {
 
 func widenColumns(node *syntax.SetOp, common []*types.Type, input *relation, nth int) (wider []*types.Type, changed bool) {
 	if len(input.fields) != len(common) {
-		fail(node.Span, "NUM_COLUMNS_MISMATCH", "the first input of %s has %d columns, but input %d has %d",
-			node.Kind, len(common), nth, len(input.fields))
+		fail(node.Span, "NUM_COLUMNS_MISMATCH", "the first input of %s has %s, but input %d has %d",
+			node.Kind, several(len(common), "column"), nth, len(input.fields))
 	}
 	for i, t := range typesOf(input.fields) {
 		both := meet(common[i], t)

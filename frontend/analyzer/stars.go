@@ -54,7 +54,7 @@ func (s *scope) expandStar(star *syntax.Star) []value {
 		values, found = s.outer.starOf(star)
 	}
 	if !found {
-		fail(star.Span, "CANNOT_RESOLVE_STAR_EXPAND", "no table or struct named %s", syntax.Dotted(star.Qualifier))
+		fail(star.Span, "CANNOT_RESOLVE_STAR_EXPAND", "no table or struct named `%s`", syntax.Dotted(star.Qualifier))
 	}
 	if len(star.Except) > 0 {
 		values = s.without(values, star.Except)
@@ -109,7 +109,7 @@ func (s *scope) without(values []value, except []*syntax.Name) (kept []value) {
 			check(errUnresolvedColumn(name, named))
 		}
 		if others := inside[f.column]; len(others) > 0 && (len(rest) == 0 || len(others[0].Parts) == 0) {
-			fail(name.Span, "EXCEPT_OVERLAPPING_COLUMNS", "%s is left out more than once", name)
+			fail(name.Span, "EXCEPT_OVERLAPPING_COLUMNS", "`%s` is left out more than once", name)
 		}
 		s.extractPath(f.column, rest, name.Span)
 		inside[f.column] = append(inside[f.column], &syntax.Name{Span: name.Span, Parts: rest})

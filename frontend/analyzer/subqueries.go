@@ -22,7 +22,7 @@ func resolveSubquery(s *scope, node *ir.Subquery) ir.Expr {
 			"a subquery that stands for a value must have one column, not %d", columns)
 	case node.Kind == ir.InSubquery && columns != len(subquery.Values):
 		fail(node.Span, "DATATYPE_MISMATCH.IN_SUBQUERY_LENGTH_MISMATCH",
-			"IN has %d values on its left, but its subquery has %d columns", len(subquery.Values), columns)
+			"IN has %s on its left, but its subquery has %s", several(len(subquery.Values), "value"), several(columns, "column"))
 	case node.Kind == ir.InSubquery:
 		return s.inferring(coerceIn(subquery))
 	}

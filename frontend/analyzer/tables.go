@@ -87,9 +87,9 @@ func resolveAliased(e env, node *syntax.Aliased) *relation {
 	if names, have := len(node.Columns), len(input.fields); names > 0 && names != have {
 		switch node.Input.(type) {
 		case *syntax.TableFunction:
-			fail(node.Span, "NUM_TABLE_VALUE_ALIASES_MISMATCH", "%d names are given for the function's %d columns", names, have)
+			fail(node.Span, "NUM_TABLE_VALUE_ALIASES_MISMATCH", "%s given for %s", several(names, "name"), several(have, "column"))
 		case *syntax.Values:
-			fail(node.Span, "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH", "%d names are given for rows of %d values", names, have)
+			fail(node.Span, "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH", "%s given for %s", several(names, "name"), several(have, "column"))
 		}
 	}
 	return input.renamed(node.Columns, node.Span).qualified(node.Name)
@@ -101,7 +101,7 @@ func resolveValues(e env, node *syntax.Values) *relation {
 	for n, row := range values.Rows {
 		if len(row) != len(values.Rows[0]) {
 			fail(node.Span, "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH",
-				"row %d of VALUES has %d values, but the first has %d", n+1, len(row), len(values.Rows[0]))
+				"row %d of VALUES has %s, but the first has %d", n+1, several(len(row), "value"), len(values.Rows[0]))
 		}
 	}
 	for i := range values.Rows[0] {

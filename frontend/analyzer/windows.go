@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/frontend/coerce"
@@ -90,11 +91,11 @@ func (b *block) addWindow(spec *ir.Window, call *ir.WindowCall) *ir.Column {
 	if i < 0 || b.usesWindow(named.Expr) {
 		i, b.windows = len(b.windows), append(b.windows, &ir.Window{PartitionBy: spec.PartitionBy, OrderBy: spec.OrderBy})
 	}
-	for _, other := range b.windows[i].Calls {
-		if other.Column.Name == named.Column.Name && equivalent(other.Expr, named.Expr) {
-			return other.Column
-		}
+	key := fmt.Sprint(i, " ", ir.Key(call))
+	if same := b.byWindowCall[key]; same != nil && ir.Deterministic(call) {
+		return same
 	}
+	b.byWindowCall[key] = named.Column
 	b.windows[i].Calls = append(b.windows[i].Calls, named)
 	b.windowed.Add(named.Column)
 	return named.Column
