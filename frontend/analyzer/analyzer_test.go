@@ -29,8 +29,8 @@ func newAnalyzer(t *testing.T) *analyzer.Analyzer {
 	if err != nil {
 		t.Fatal(err)
 	}
-	names := catalog.New()
-	if err := names.CreateTable(catalog.Name{"orders"}, catalog.NewTable(nil, schema.Fields, nil), catalog.Permanent, catalog.Fail); err != nil {
+	names, orders := catalog.New(), catalog.NewTable(nil, schema.Fields, nil)
+	if err := names.CreateTable(catalog.Name{"orders"}, orders, catalog.Permanent, catalog.Fail); err != nil {
 		t.Fatal(err)
 	}
 	binder := &builtin.Binder{Functions: registry.Builtins, Evaluate: interp.Evaluator(fn.Settings{Zone: time.UTC})}
@@ -165,7 +165,8 @@ func TestPlansGrowWithTheQuery(t *testing.T) {
 		"WITH c0 AS (SELECT id FROM orders), " + repeated(depth, ", ", func(i int) string {
 			return fmt.Sprintf("c%d AS (SELECT a.id + b.id AS id FROM c%d a, c%[2]d b)", i+1, i)
 		}) + " SELECT * FROM c60",
-		"SELECT " + strings.Repeat("CASE ", depth) + "id + 1" + strings.Repeat(" WHEN 1 THEN 2 WHEN 2 THEN 1 END", depth) + " FROM orders",
+		"SELECT " + strings.Repeat("CASE ", depth) + "id + 1" +
+			strings.Repeat(" WHEN 1 THEN 2 WHEN 2 THEN 1 END", depth) + " FROM orders",
 		"SELECT id AS c0, " + repeated(depth, ", ", func(i int) string {
 			return fmt.Sprintf("c%d + c%[1]d AS c%d", i, i+1)
 		}) + " FROM orders GROUP BY id HAVING c60 > 0 ORDER BY c60",

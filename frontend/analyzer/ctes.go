@@ -31,7 +31,8 @@ func (c *cte) find(name string) *cte {
 // read returns a new reference to the CTE.
 func (c *cte) read(at ir.Span) *relation {
 	if c.rows == nil {
-		fail(at, "INVALID_RECURSIVE_CTE", "`%s` can refer to itself only after the last UNION ALL at the top of its definition", c.name)
+		fail(at, "INVALID_RECURSIVE_CTE",
+			"`%s` can refer to itself only after the last UNION ALL at the top of its definition", c.name)
 	}
 	c.used = true
 	ref := &ir.CTERef{CTE: c.id, Columns: freshColumns(c.rows.fields)}
@@ -106,7 +107,8 @@ func (e env) recursiveUnion(definition syntax.CTE, self *cte, node *syntax.SetOp
 	e.checkRecursiveReferences(step.plan, self.id, definition.Span)
 	wider, changed := widenColumns(node, typesOf(anchor.fields), step, last+1)
 	if changed {
-		fail(node.Span, "CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE", "the recursive part of `%s` must keep the types of the first part", self.name)
+		fail(node.Span, "CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE",
+			"the recursive part of `%s` must keep the types of the first part", self.name)
 	}
 	columns := freshColumns(anchor.fields)
 	for i, t := range wider {

@@ -34,7 +34,8 @@ func resolveCall(s *scope, node *syntax.Call) ir.Expr {
 	bound := s.bind(s.arguments(node))
 	switch {
 	case is[*builtin.Generator](bound) && s.clause == "SELECT", is[*builtin.Generator](bound) && s.clause == inGenerator:
-		fail(node.Span, "UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS", "%s yields rows, so it cannot stand inside an expression", node.Name)
+		fail(node.Span, "UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS",
+			"%s yields rows, so it cannot stand inside an expression", node.Name)
 	case is[*builtin.Generator](bound):
 		fail(node.Span, "UNSUPPORTED_GENERATOR.OUTSIDE_SELECT", "%s yields rows, so it cannot stand in %s", node.Name, s.clause)
 	case s.Binder.IsWindow(node.Name):
@@ -185,6 +186,7 @@ func (s *scope) unboundLambda(node *syntax.Lambda) ir.Expr {
 }
 
 func refuseLambda(_ *scope, node *syntax.Lambda) ir.Expr {
-	fail(node.Span, "INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION", "a lambda can only be passed to a function such as transform")
+	fail(node.Span, "INVALID_LAMBDA_FUNCTION_CALL.NON_HIGHER_ORDER_FUNCTION",
+		"a lambda can only be passed to a function such as transform")
 	return nil
 }

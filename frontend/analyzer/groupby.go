@@ -36,7 +36,8 @@ func (b *block) groupBy(node *syntax.Select) {
 		case hasStar:
 			fail(key.Where(), "STAR_GROUP_BY_POS", "GROUP BY cannot use a position when the select list has a *")
 		case position < 1 || position > len(b.items):
-			fail(key.Where(), "GROUP_BY_POS_OUT_OF_RANGE", "GROUP BY %d: the select list has %s", position, several(len(b.items), "item"))
+			fail(key.Where(), "GROUP_BY_POS_OUT_OF_RANGE",
+				"GROUP BY %d: the select list has %s", position, several(len(b.items), "item"))
 		case b.usesAggregate(b.items[position-1].expr):
 			fail(key.Where(), "GROUP_BY_POS_AGGREGATE", "GROUP BY %d: that item holds an aggregate", position)
 		}

@@ -233,7 +233,8 @@ func (e env) spellWindow(node *syntax.Over) string {
 	text := ir.If(len(node.PartitionBy) > 0, "PARTITION BY "+e.spellAll(node.PartitionBy)+" ")
 	if len(node.OrderBy) > 0 {
 		keys := mapSlice(node.OrderBy, func(key ir.SortKey) string {
-			return e.spell(key.Expr) + cmp.Or(ir.If(key.Descending, " DESC"), " ASC") + cmp.Or(ir.If(key.NullsFirst, " NULLS FIRST"), " NULLS LAST")
+			direction := cmp.Or(ir.If(key.Descending, " DESC"), " ASC")
+			return e.spell(key.Expr) + direction + cmp.Or(ir.If(key.NullsFirst, " NULLS FIRST"), " NULLS LAST")
 		})
 		text += "ORDER BY " + strings.Join(keys, ", ") + " "
 		call, ok := node.Input.(*syntax.Call)

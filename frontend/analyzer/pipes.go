@@ -77,7 +77,8 @@ func resolvePipeAggregate(e env, node *syntax.PipeAggregate) *relation {
 	}
 	for _, item := range b.items[keys:] {
 		if !b.usesAggregate(item.expr) {
-			fail(item.at, "PIPE_OPERATOR_AGGREGATE_EXPRESSION_CONTAINS_NO_AGGREGATE_FUNCTION", "this item of AGGREGATE holds no aggregate")
+			fail(item.at, "PIPE_OPERATOR_AGGREGATE_EXPRESSION_CONTAINS_NO_AGGREGATE_FUNCTION",
+				"this item of AGGREGATE holds no aggregate")
 		}
 	}
 	return b.build()

@@ -36,7 +36,8 @@ func resolvePivot(e env, node *syntax.Pivot) *relation {
 		choice := s.pivotValue(written, key.Type())
 		cells := b.pivotCells(template.calls, e.compare(node.Span, ir.Same, key, choice.expr), sparse, node.Span)
 		for _, aggregate := range aggregates {
-			b.addItem(value{name: choice.name + ir.If(len(aggregates) > 1, "_"+aggregate.name), expr: cells(aggregate.expr)}, true, node.Span)
+			name := choice.name + ir.If(len(aggregates) > 1, "_"+aggregate.name)
+			b.addItem(value{name: name, expr: cells(aggregate.expr)}, true, node.Span)
 		}
 	}
 	return b.build()

@@ -150,7 +150,8 @@ func resolveColumn(s *scope, c *ir.Column) ir.Expr {
 			return c
 		}
 	}
-	fail(ir.Span{}, "MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_MISSING_FROM_INPUT", "column `%s` is not in the input of %s", c.Name, s.clause)
+	fail(ir.Span{}, "MISSING_ATTRIBUTES.RESOLVED_ATTRIBUTE_MISSING_FROM_INPUT",
+		"column `%s` is not in the input of %s", c.Name, s.clause)
 	return nil
 }
 

@@ -66,7 +66,8 @@ func namedLike(t, model *types.Type) *types.Type {
 	renamed := *t
 	renamed.Key, renamed.Elem, renamed.Fields = namedLike(t.Key, model.Key), namedLike(t.Elem, model.Elem), nil
 	for i, f := range model.Fields {
-		renamed.Fields = append(renamed.Fields, types.Field{Name: f.Name, Type: namedLike(t.Fields[i].Type, f.Type), Nullable: t.Fields[i].Nullable})
+		f.Type, f.Nullable = namedLike(t.Fields[i].Type, f.Type), t.Fields[i].Nullable
+		renamed.Fields = append(renamed.Fields, f)
 	}
 	return &renamed
 }

@@ -89,7 +89,8 @@ func resolveAliased(e env, node *syntax.Aliased) *relation {
 		case *syntax.TableFunction:
 			fail(node.Span, "NUM_TABLE_VALUE_ALIASES_MISMATCH", "%s given for %s", several(names, "name"), several(have, "column"))
 		case *syntax.Values:
-			fail(node.Span, "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH", "%s given for %s", several(names, "name"), several(have, "column"))
+			fail(node.Span, "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH",
+				"%s given for %s", several(names, "name"), several(have, "column"))
 		}
 	}
 	return input.renamed(node.Columns, node.Span).qualified(node.Name)

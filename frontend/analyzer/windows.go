@@ -61,7 +61,8 @@ func (s *scope) windowFunction(node *syntax.Over) ir.Expr {
 	case call.Filter != nil:
 		fail(call.Span, unsupported, "an aggregate over a window cannot take FILTER")
 	case (wholePartitionOnly[call.Name] || len(call.WithinGroup) > 0 && call.Name != "mode") && (len(node.OrderBy) > 0 || !whole):
-		fail(node.Span, "INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC", "the window of %s can have neither an order nor a frame", call.Name)
+		fail(node.Span, "INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC",
+			"the window of %s can have neither an order nor a frame", call.Name)
 	}
 	return bound
 }
@@ -104,9 +105,10 @@ func (b *block) addWindow(spec *ir.Window, call *ir.WindowCall) *ir.Column {
 func equivalent(a, b ir.Expr) bool { return ir.Equivalent(a, b) && ir.Deterministic(a) }
 
 func sameWindow(a, b *ir.Window) bool {
-	return slices.EqualFunc(a.PartitionBy, b.PartitionBy, equivalent) && slices.EqualFunc(a.OrderBy, b.OrderBy, func(x, y ir.SortKey) bool {
+	sameKey := func(x, y ir.SortKey) bool {
 		return x.Descending == y.Descending && x.NullsFirst == y.NullsFirst && equivalent(x.Expr, y.Expr)
-	})
+	}
+	return slices.EqualFunc(a.PartitionBy, b.PartitionBy, equivalent) && slices.EqualFunc(a.OrderBy, b.OrderBy, sameKey)
 }
 
 func (b *block) usesWindow(e ir.Expr) bool {
@@ -147,7 +149,8 @@ func (s *scope) offset(bound syntax.Bound, isRange bool, order []ir.SortKey) ir.
 	if isRange {
 		offset = rangeOffset(offset, order, at)
 	} else if offset.Type().Kind != types.IntKind {
-		fail(at, "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE", "a ROWS offset must be an INT, not %s", offset.Type().SQL())
+		fail(at, "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE",
+			"a ROWS offset must be an INT, not %s", offset.Type().SQL())
 	}
 	if !bound.Following {
 		offset = s.call(at, "negative", offset)
@@ -177,7 +180,8 @@ func rangeOffset(offset ir.Expr, order []ir.SortKey, at ir.Span) ir.Expr {
 		fits = t.Kind == types.IntKind || t.Kind == types.YearMonthKind || t.Equal(types.Interval(types.Day, types.Day))
 	}
 	if !fits && (!coerce.IsTimestamp(key) || !interval) {
-		fail(at, "DATATYPE_MISMATCH.RANGE_FRAME_INVALID_TYPE", "a sort key of type %s cannot take an offset of type %s", key.SQL(), t.SQL())
+		fail(at, "DATATYPE_MISMATCH.RANGE_FRAME_INVALID_TYPE",
+			"a sort key of type %s cannot take an offset of type %s", key.SQL(), t.SQL())
 	}
 	return offset
 }

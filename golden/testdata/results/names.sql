@@ -73,7 +73,7 @@ s:struct<a:int,b:struct<c:int>>
 
 SELECT * EXCEPT (pay, pay) FROM crew
 ----
-sql:1:23: error: [EXCEPT_OVERLAPPING_COLUMNS] pay is left out more than once (SQLSTATE 42702)
+sql:1:23: error: [EXCEPT_OVERLAPPING_COLUMNS] `pay` is left out more than once (SQLSTATE 42702)
     SELECT * EXCEPT (pay, pay) FROM crew
                           ^^^
 
@@ -90,7 +90,7 @@ struct(id, name, (pay + 1), boss AS b):struct<id:int,name:string,col3:int,b:int>
 
 SELECT nobody.* FROM crew
 ----
-sql:1:8: error: [CANNOT_RESOLVE_STAR_EXPAND] no table or struct named nobody (SQLSTATE 42704)
+sql:1:8: error: [CANNOT_RESOLVE_STAR_EXPAND] no table or struct named `nobody` (SQLSTATE 42704)
     SELECT nobody.* FROM crew
            ^^^^^^^^
 
@@ -112,7 +112,7 @@ current_date:int
 
 SELECT * FROM posts AS p(a)
 ----
-sql:1:15: error: [ASSIGNMENT_ARITY_MISMATCH] 1 names are given for 2 columns (SQLSTATE 42802)
+sql:1:15: error: [ASSIGNMENT_ARITY_MISMATCH] 1 name given for 2 columns (SQLSTATE 42802)
     SELECT * FROM posts AS p(a)
                   ^^^^^^^^^^^^^
 

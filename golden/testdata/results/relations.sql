@@ -123,7 +123,7 @@ galley
 
 SELECT 1 UNION SELECT 1, 2
 ----
-sql:1:10: error: [NUM_COLUMNS_MISMATCH] the first input of UNION has 1 columns, but input 2 has 2 (SQLSTATE 42826)
+sql:1:10: error: [NUM_COLUMNS_MISMATCH] the first input of UNION has 1 column, but input 2 has 2 (SQLSTATE 42826)
     SELECT 1 UNION SELECT 1, 2
              ^^^^^
 
