@@ -48,6 +48,8 @@ type Table struct {
 	Source source.Table
 	// Statistics is nil if nothing is known.
 	Statistics *source.Statistics
+	// Latest, if set, returns the table as it is now, or nil if it has not been written since.
+	Latest func() *Table
 }
 
 // Scan reads the rows of a table that meet all of Filters.

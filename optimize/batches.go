@@ -49,6 +49,7 @@ func (o Optimizer) batches(b *pass.Builder) []rule.Batch {
 			b.Up("scans", pass.On("orderScanFilters", pushdown.OrderScanFilters))),
 		once("aggregate early", columns, projections,
 			b.Whole("aggregateEagerly", eager.Aggregator{Aggregates: aggregates}.AggregateEagerly), projections),
+		once("sources", rule.Up("narrowSource", pushdown.NarrowSource)),
 	}
 }
 

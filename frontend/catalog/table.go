@@ -60,7 +60,7 @@ func (t *Table) NewRows() *vector.Table {
 }
 
 // Insert adds rows to a table that lives in memory, or with overwrite replaces all that it has.
-// The rows must not change afterwards. Queries that are already analysed keep the rows that they saw.
+// The rows must not change afterwards. Queries that are already planned keep the rows that they saw.
 func (t *Table) Insert(rows *vector.Table, overwrite bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -97,7 +97,22 @@ func (t *Table) Load(ctx context.Context, name string) (*ir.Table, error) {
 	}
 	table := t.table
 	table.Name = name
+	if seen := t.rows; seen != nil {
+		table.Latest = func() *ir.Table { return t.since(seen, name) }
+	}
 	return &table, nil
+}
+
+// since returns a table that lives in memory, or nil if its rows are still those seen.
+func (t *Table) since(seen *vector.Table, name string) *ir.Table {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.rows == seen {
+		return nil
+	}
+	table := t.table
+	table.Name, table.Statistics = name, &source.Statistics{Rows: int64(t.rows.Len)}
+	return &table
 }
 
 // TableName returns the name by which a compiled query is bound to the relation's data.

@@ -34,13 +34,14 @@ func (e *Engine) plan(plan ir.Plan, settings fn.Settings, stage Stage) (ir.Plan,
 		return plan, nil
 	}
 	optimizer := optimize.Optimizer{Functions: registry.Builtins, Off: e.options.NoOptimizer}
+	optimizer.Extra, optimizer.Strategies = e.options.Extensions.optimizerRules, e.options.Extensions.strategies
 	if !e.options.NoFolding {
 		optimizer.Evaluate = interp.Evaluator(settings)
 	}
 	if e.options.CheckPlans {
 		optimizer.Observe = check.Rewrite
 	}
-	plan, err := optimizer.Optimize(plan)
+	plan, err := optimizer.Optimize(latestRows(plan))
 	if err != nil || stage == Optimized {
 		return plan, err
 	}

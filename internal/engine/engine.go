@@ -4,8 +4,10 @@ package engine
 import (
 	"cmp"
 	"context"
+	"log/slog"
 	"runtime"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
@@ -38,6 +40,10 @@ type Options struct {
 
 	// Providers are what USING can name.
 	Providers source.Providers
+	// Extensions are the program's own rules and strategies.
+	Extensions Extensions
+	// Logger is told of each query that runs. By default nothing is logged.
+	Logger *slog.Logger
 	// Variables are what ${name} stands for until SET changes it.
 	Variables map[string]string
 	// TrustSQL lets statements run programs with TRANSFORM, and read the environment with ${env:NAME}.
@@ -61,12 +67,16 @@ type Engine struct {
 	tiers    *tiers
 	settings *settings
 	writing  sync.Mutex // held by a statement that reads a table or view in order to replace it
+
+	functions atomic.Pointer[functionSet]
+	changes   atomic.Int64 // counts whatever could make a prepared plan out of date
 }
 
 // New returns an engine with an empty catalog.
 func New(options Options) *Engine {
 	options.Backend = cmp.Or(options.Backend, Auto)
 	options.Threads = cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
+	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
 	if options.Zone == nil {
 		options.Zone = datetime.LocalZone()
 	}
@@ -87,5 +97,6 @@ func (e *Engine) Close(ctx context.Context) { e.tiers.close(ctx) }
 
 // Register makes rows a table of the current database, in place of any of that name.
 func (e *Engine) Register(name string, rows source.Table) error {
+	defer e.changes.Add(1)
 	return e.catalog.CreateTable(catalog.Name{name}, catalog.NewTable(rows, nil, nil), catalog.Permanent, catalog.Replace)
 }

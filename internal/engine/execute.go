@@ -7,36 +7,55 @@ import (
 	"github.com/sqlc-go/sqlc-go/gen/interp"
 	"github.com/sqlc-go/sqlc-go/gen/lower"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
+
+// runnable is a query that is ready to run any number of times.
+type runnable struct {
+	lowered  *pipeline.Query
+	query    *exec.Query
+	compiled bool // query has its plugin's kernels
+}
 
 // execute runs an analysed plan on the engine's back end.
 func (e *Engine) execute(ctx context.Context, plan ir.Plan, settings fn.Settings, sink Sink) error {
-	backend := e.options.Backend
-	q, err := e.lower(plan, settings, lower.Options{LiftLiterals: backend != Binary && !e.options.InlineLiterals})
+	r, err := e.ready(ctx, plan, settings)
 	if err != nil {
 		return err
+	}
+	return e.run(ctx, r, nil, settings, sink)
+}
+
+func (e *Engine) ready(ctx context.Context, plan ir.Plan, settings fn.Settings) (runnable, error) {
+	q, err := e.lower(plan, settings, lower.Options{LiftLiterals: e.options.Backend != Binary && !e.options.InlineLiterals})
+	if err != nil {
+		return runnable{}, err
 	}
 	if e.options.OnLower != nil {
 		e.options.OnLower(q)
 	}
+	r := runnable{q, interp.NewQuery(q), e.options.Backend == Plugin}
+	if r.compiled {
+		err = e.tiers.compile(ctx, q, r.query)
+	}
+	return r, err
+}
+
+func (e *Engine) run(ctx context.Context, r runnable, args []value.Cell, settings fn.Settings, sink Sink) error {
+	q := r.lowered
 	options := exec.Options{Threads: e.options.Threads, Zone: settings.Zone, Now: time.UnixMicro(settings.Now)}
-	if backend == Binary {
-		return e.runBinary(ctx, q, options, sink)
-	}
-	query := interp.NewQuery(q)
 	switch {
-	case backend == Plugin:
-		if err := e.tiers.compile(ctx, q, query); err != nil {
-			return err
-		}
-	case backend == Auto && len(q.Kernels) > 0:
-		defer e.tiers.watch(ctx, q, query)()
+	case e.options.Backend == Binary:
+		return e.runBinary(ctx, q, options, sink)
+	case e.options.Backend == Auto && !r.compiled && len(q.Kernels) > 0:
+		defer e.tiers.watch(ctx, q, r.query)()
 	}
-	var inputs exec.Inputs
+	inputs := exec.Inputs{Params: args}
 	for _, table := range q.Tables {
 		inputs.Tables = append(inputs.Tables, table.Source)
 	}
-	return query.Run(ctx, inputs, options, sink)
+	return r.query.Run(ctx, inputs, options, sink)
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"log/slog"
 	"strings"
 	"time"
 
@@ -21,6 +22,7 @@ type Result struct {
 	Zone *time.Location
 
 	statement *Statement
+	prepared  *binding // if set, Plan has been compiled
 }
 
 // Schema returns the result's columns.
@@ -44,7 +46,17 @@ func schemaOf(plan ir.Plan) (schema []types.Field) {
 func (r *Result) Each(ctx context.Context, sink Sink) error {
 	s, settings := r.statement, r.statement.settings
 	settings.Now = s.engine.moment().Now
-	return s.guard(func() error { return s.engine.execute(ctx, r.Plan, settings, sink) })
+	start := time.Now()
+	err := s.guard(func() error {
+		if r.prepared != nil && r.prepared.isCurrent() {
+			return s.engine.run(ctx, r.prepared.runnable, r.prepared.args, settings, sink)
+		}
+		return s.engine.execute(ctx, r.Plan, settings, sink)
+	})
+	if log := s.engine.options.Logger; log.Enabled(ctx, slog.LevelDebug) {
+		log.DebugContext(ctx, "query ran", "at", s.Text.String(), "sql", s.Text.Text(), "elapsed", time.Since(start), "error", err)
+	}
+	return err
 }
 
 // Explain returns the query as it stands after a stage of the compiler.

@@ -10,7 +10,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/gen/interp"
-	"github.com/sqlc-go/sqlc-go/gen/registry"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -27,16 +26,22 @@ type Statement struct {
 	analyzer analyzer.Analyzer
 }
 
-// Parse substitutes variables in the text of one statement, and parses it.
-func (e *Engine) Parse(ctx context.Context, text ir.Span, params Params) (*Statement, error) {
-	s := &Statement{Text: parser.Substitute(text, e.settings.variable), engine: e, params: params, settings: e.moment()}
+func (e *Engine) newStatement(text ir.Span, params Params) *Statement {
+	s := &Statement{Text: text, engine: e, params: params, settings: e.moment()}
 	s.analyzer = analyzer.Analyzer{
 		Catalog:      e.catalog,
-		Binder:       &builtin.Binder{Functions: registry.Builtins, Evaluate: interp.Evaluator(s.settings)},
+		Binder:       &builtin.Binder{Functions: e.functions.Load(), Evaluate: interp.Evaluator(s.settings)},
 		Params:       params.Values,
 		Zone:         s.settings.Zone.String(),
 		AllowScripts: e.options.TrustSQL,
+		Rules:        e.options.Extensions.analyzerRules,
 	}
+	return s
+}
+
+// Parse substitutes variables in the text of one statement, and parses it.
+func (e *Engine) Parse(ctx context.Context, text ir.Span, params Params) (*Statement, error) {
+	s := e.newStatement(parser.Substitute(text, e.settings.variable), params)
 	return s, s.guard(func() (err error) {
 		evaluate := func(expr ir.Expr) (*ir.Literal, error) { return s.evaluate(ctx, expr) }
 		s.Syntax, err = parser.Statement(s.Text, parser.Options{Evaluate: evaluate})
@@ -59,10 +64,13 @@ func (e *Engine) Run(ctx context.Context, text ir.Span, params Params) (*Result,
 
 // Run carries out a command. A query is only analysed: it runs when its result is read. The result is nil if there is none.
 func (s *Statement) Run(ctx context.Context) (result *Result, err error) {
+	if _, isQuery := s.Syntax.(*syntax.Query); !isQuery {
+		defer s.engine.changes.Add(1)
+	}
 	err = s.guard(func() error {
 		plan, err := s.rows(ctx)
 		if plan != nil && err == nil {
-			result = &Result{Plan: plan, Zone: s.settings.Zone, statement: s}
+			result = s.ResultOf(plan)
 		}
 		return err
 	})

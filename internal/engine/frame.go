@@ -1,0 +1,79 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// Step returns a statement with no text, for what a program asks at a place in its own source.
+// It can call the given functions as well as the session's.
+func (e *Engine) Step(at ir.Span, functions ...*ir.Function) *Statement {
+	s := e.newStatement(at, Params{})
+	s.analyzer.Binder.Functions = e.functions.Load().with(functions...)
+	return s
+}
+
+// Derive analyses one step of a DataFrame.
+func (s *Statement) Derive(ctx context.Context, step ir.Plan) (frame *analyzer.Frame, err error) {
+	err = s.guard(func() error {
+		frame, err = s.analyzer.Derive(ctx, step)
+		return err
+	})
+	return frame, err
+}
+
+// ResultOf returns the rows of an analysed plan.
+func (s *Statement) ResultOf(plan ir.Plan) *Result {
+	return &Result{Plan: plan, Zone: s.settings.Zone, statement: s}
+}
+
+// Scan returns the plan that reads all of a source.
+func (s *Statement) Scan(ctx context.Context, name string, rows source.Table) (plan ir.Plan, err error) {
+	err = s.guard(func() error {
+		table, err := catalog.NewTable(rows, nil, nil).Load(ctx, name)
+		if err == nil {
+			plan = ir.NewScan(table)
+		}
+		return at(s.Text, err)
+	})
+	return plan, err
+}
+
+// Open returns the table that a provider makes of a definition.
+func (s *Statement) Open(format string, definition source.Definition) source.Table {
+	provider, ok := s.engine.options.Providers.Named(format)
+	if !ok {
+		return source.Failed(sqlerr.New("DATA_SOURCE_NOT_FOUND", "there is no data source named %q", format))
+	}
+	return provider.Open(definition)
+}
+
+// Command carries out a statement that was not parsed from text.
+func (s *Statement) Command(ctx context.Context, command syntax.Statement) error {
+	s.Syntax = command
+	_, err := s.Run(ctx)
+	return err
+}
+
+// latestRows makes a plan that was analysed some time ago, as a DataFrame's was, read its tables as they are now.
+func latestRows(plan ir.Plan) ir.Plan {
+	return tree.TransformUp(plan, func(node ir.Plan) ir.Plan {
+		if scan, ok := node.(*ir.Scan); ok && scan.Table.Latest != nil {
+			if latest := scan.Table.Latest(); latest != nil {
+				return &ir.Scan{Table: latest, Columns: scan.Columns, Fields: scan.Fields, Filters: scan.Filters}
+			}
+		}
+		if !slices.ContainsFunc(node.Exprs(), tree.Has[*ir.Subquery]) {
+			return node
+		}
+		return ir.MapSubqueries(node, latestRows)
+	})
+}

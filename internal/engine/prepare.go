@@ -1,0 +1,159 @@
+package engine
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// maxVariants bounds the plans of one prepared query.
+const maxVariants = 16
+
+// Prepared is a query that is planned once for each choice of argument types, and again when the session has changed.
+// It is safe for concurrent use.
+type Prepared struct {
+	engine *Engine
+	text   ir.Span
+
+	mutex    sync.Mutex
+	variants []*variant
+}
+
+// variant is a query, compiled with its parameters left open.
+type variant struct {
+	statement *Statement
+	changes   int64
+	plan      ir.Plan // analysed
+	params    map[string]*types.Type
+	runnable
+}
+
+func (v *variant) isCurrent() bool { return v.changes == v.statement.engine.changes.Load() }
+
+// Prepare compiles a query for arguments like those given. Each other parameter has the type that its place calls for.
+func (e *Engine) Prepare(ctx context.Context, text ir.Span, examples map[string]*ir.Literal) (*Prepared, error) {
+	p := &Prepared{engine: e, text: text}
+	v, err := p.plan(ctx, examples, true)
+	if err != nil {
+		return nil, err
+	}
+	if e.options.Backend == Auto {
+		err := v.statement.guard(func() error { return e.tiers.compile(ctx, v.lowered, v.query) })
+		if v.compiled = err == nil; !v.compiled {
+			e.options.Logger.InfoContext(ctx, "a prepared query will be interpreted", "reason", err)
+		}
+	}
+	p.variants = []*variant{v}
+	return p, ctx.Err()
+}
+
+func (p *Prepared) plan(ctx context.Context, args map[string]*ir.Literal, infer bool) (*variant, error) {
+	v, open := &variant{changes: p.engine.changes.Load(), params: map[string]*types.Type{}}, map[string]ir.Expr{}
+	for name, arg := range args {
+		if open[name] = (&ir.Param{Name: name, T: arg.T, Nullable: arg.Null}); arg.T.Kind == types.NullKind {
+			open[name] = arg
+		}
+		v.params[name] = arg.T
+	}
+	s, err := p.engine.Parse(ctx, p.text, Params{Values: open})
+	if err != nil {
+		return nil, err
+	}
+	query, ok := s.Syntax.(*syntax.Query)
+	if !ok {
+		return nil, errAt(s.Text, "UNSUPPORTED_FEATURE", "only a query can be prepared")
+	}
+	analyze := s.analyze
+	if v.statement = s; infer {
+		analyze = s.analyzeOpen
+	}
+	return v, s.guard(func() (err error) {
+		if v.plan, err = analyze(ctx, query.Plan); err != nil {
+			return err
+		}
+		for _, param := range ir.ParamsOf(v.plan) {
+			v.params[param.Name] = param.T
+		}
+		v.runnable, err = p.engine.ready(ctx, v.plan, s.settings)
+		return err
+	})
+}
+
+// bind returns the arguments as the variant's parameters take them, or false if they do not.
+func (v *variant) bind(args map[string]*ir.Literal) (map[string]*ir.Literal, bool) {
+	bound := make(map[string]*ir.Literal, len(args))
+	for name, t := range v.params {
+		switch arg := args[name]; {
+		case arg == nil:
+			return nil, false
+		case reflect.DeepEqual(arg.T, t): // Equal would overlook which members may be NULL
+			bound[name] = arg
+		case arg.T.Kind == types.IntKind && t.Kind == types.BigIntKind && !arg.Null:
+			bound[name] = ir.BigInt(arg.V.Int64())
+		default:
+			return nil, false
+		}
+	}
+	return bound, !slices.ContainsFunc(v.lowered.Program.Params, func(p types.Field) bool { return bound[p.Name].Null && !p.Nullable })
+}
+
+// Bind returns the query's rows for these arguments.
+func (p *Prepared) Bind(ctx context.Context, args map[string]*ir.Literal) (*Result, error) {
+	v, bound, err := p.variantFor(ctx, args)
+	if err != nil {
+		return nil, err
+	}
+	result := v.statement.ResultOf(withArguments(v.plan, bound))
+	if p.engine.options.Backend != Binary {
+		result.prepared = &binding{v, make([]value.Cell, len(v.lowered.Program.Params))}
+		for i, param := range v.lowered.Program.Params {
+			result.prepared.args[i] = bound[param.Name].Cell
+		}
+	}
+	return result, nil
+}
+
+// binding is a variant with the values of its parameters.
+type binding struct {
+	*variant
+	args []value.Cell
+}
+
+func (p *Prepared) variantFor(ctx context.Context, args map[string]*ir.Literal) (*variant, map[string]*ir.Literal, error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.variants = slices.DeleteFunc(p.variants, func(v *variant) bool { return !v.isCurrent() })
+	for _, v := range p.variants {
+		if bound, ok := v.bind(args); ok {
+			return v, bound, nil
+		}
+	}
+	v, err := p.plan(ctx, args, false)
+	if err != nil {
+		return nil, nil, err
+	}
+	p.variants = append(p.variants[:min(len(p.variants), maxVariants-1)], v)
+	return v, args, nil
+}
+
+// withArguments returns plan with a literal in place of each parameter.
+func withArguments(plan ir.Plan, args map[string]*ir.Literal) ir.Plan {
+	return tree.TransformUp(plan, func(node ir.Plan) ir.Plan {
+		return ir.TransformExprs(node, func(e ir.Expr) ir.Expr {
+			switch e := e.(type) {
+			case *ir.Param:
+				return args[e.Name]
+			case *ir.Subquery:
+				return e.WithPlan(withArguments(e.Plan, args))
+			}
+			return e
+		})
+	})
+}
