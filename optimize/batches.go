@@ -17,10 +17,13 @@ import (
 
 func (o Optimizer) batches(b *pass.Builder) []rule.Batch {
 	aggregates := build.Aggregates{Functions: o.Functions}
+	inline := b.Whole("inlineCTEs", cte.Inline)
 	unnest := once("unnest",
 		b.Whole("unnestSubqueries", decorrelate.Unnest),
 		b.Up("set operations", pass.On("replaceSetOp", desugar.ReplaceSetOp)),
-		b.Whole("inlineCTEs", cte.Inline))
+		inline,
+		b.Up("failing CTEs", pass.On("deferFailingProjections", cte.DeferFailingProjections)),
+		inline)
 	distinct := b.Up("distinct", pass.On("splitDistinctAggregate", desugar.Distinct{Aggregates: aggregates}.SplitDistinctAggregate))
 	if o.Off {
 		return []rule.Batch{unnest, repeat("extra", o.Extra...), once("distinct", distinct)}

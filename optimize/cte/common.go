@@ -56,7 +56,9 @@ func merge(a, b *ir.Aggregate) (merged *ir.Aggregate, positions []int) {
 type renaming map[*ir.Column]ir.Expr
 
 func (r renaming) same(first, second []ir.Expr) bool {
-	return slices.EqualFunc(first, second, func(a, b ir.Expr) bool { return ir.Equivalent(a, ir.Substitute(b, r)) && ir.Deterministic(a) })
+	return slices.EqualFunc(first, second, func(a, b ir.Expr) bool {
+		return ir.Equivalent(a, ir.Substitute(b, r)) && ir.Deterministic(a)
+	})
 }
 
 // unite returns a with the columns of b too, or nil if the two may differ in their rows.

@@ -12,9 +12,44 @@ import (
 )
 
 // Inline puts a CTE's definition in place of its readers if there is only one, or if it is cheaper to repeat than to keep.
-// A cheap definition has a bounded size, so a chain of them cannot grow exponentially.
+// What is repeated has a bounded size, so a chain of CTEs cannot grow exponentially.
 func Inline(plan ir.Plan) ir.Plan {
 	return inline(plan, func(definition ir.Plan) bool { return isCheap(definition) || isSmallRecursion(definition) })
+}
+
+// DeferFailingProjections leaves to each reader of a CTE the projections at its top that can fail. Spark repeats a
+// CTE for each reader, so a query may rely on a reader's own filter to guard them, or on not reading them.
+func DeferFailingProjections(with *ir.With) ir.Plan {
+	const maxProjections = 4
+	var last *ir.Project
+	plan := with.Definition
+	for range maxProjections {
+		project, ok := plan.(*ir.Project)
+		if !ok || !derive.Deterministic(project.Exprs()...) {
+			break
+		}
+		if plan = project.Input; slices.ContainsFunc(project.Exprs(), ir.MayFail) {
+			last = project
+		}
+	}
+	if last == nil {
+		return with
+	}
+	input := &ir.CTE{Name: with.CTE.Name}
+	projections := tree.TransformDown(with.Definition, func(plan ir.Plan) ir.Plan {
+		if plan == last.Input {
+			return build.ReadAll(input, plan.Output())
+		}
+		return plan
+	})
+	body := tree.TransformUp(with.Body, func(plan ir.Plan) ir.Plan {
+		if ref, ok := plan.(*ir.CTERef); ok && ref.CTE == with.CTE {
+			own := ir.Refresh(projections)
+			return build.Project(own, ref.Columns, sources(ref, own))
+		}
+		return plan
+	})
+	return &ir.With{CTE: input, Definition: last.Input, Body: body}
 }
 
 // InlineLargeJoins repeats a few joins that give more rows than their tables have. Keeping those rows costs as much
@@ -136,7 +171,9 @@ func PushReaderFilters(with *ir.With) ir.Plan {
 			continue
 		}
 		if ref, ok := filter.Input.(*ir.CTERef); ok && ref.CTE == with.CTE {
-			safe := build.Select(ir.Conjuncts(filter.Cond), func(cond ir.Expr) bool { return ir.Deterministic(cond) && !ir.MayFail(cond) })
+			safe := build.Select(ir.Conjuncts(filter.Cond), func(cond ir.Expr) bool {
+				return ir.Deterministic(cond) && !ir.MayFail(cond)
+			})
 			wanted = append(wanted, ir.Substitute(ir.AllOf(safe...), build.Bindings(ref.Columns, sources(ref, with.Definition))))
 		}
 	}

@@ -18,7 +18,7 @@ func dependentJoin(lateral *ir.Join) ir.Plan {
 		return independentJoin(&join)
 	}
 	// The right side's columns are defined anew above the join, so beneath it they need other identities.
-	right := peel(ir.Refresh(join.Right), outer, join.Kind)
+	right := peel(ir.Refresh(join.Right), outer, &join)
 	join.Cond = ir.Substitute(join.Cond, build.Bindings(join.Right.Output(), right.values))
 	join.Left, right.base = precomputeKeys(join.Left, right.base)
 
@@ -59,9 +59,9 @@ type peeled struct {
 
 // peel takes filters and projections off the top of a dependent plan. The join itself can evaluate them,
 // whatever they do with outer columns, and often nothing dependent is left.
-func peel(plan ir.Plan, outer ir.ColumnSet, kind ir.JoinKind) peeled {
+func peel(plan ir.Plan, outer ir.ColumnSet, join *ir.Join) peeled {
 	p := peeled{base: plan, values: ir.Refs(plan.Output())}
-	for dependsOn(p.base, outer) && derive.Deterministic(p.base.Exprs()...) {
+	for dependsOn(p.base, outer) && (derive.Deterministic(p.base.Exprs()...) || p.drawsOnce(join)) {
 		switch n := p.base.(type) {
 		case *ir.Filter:
 			p.conds = append(ir.Conjuncts(n.Cond), p.conds...)
@@ -69,7 +69,7 @@ func peel(plan ir.Plan, outer ir.ColumnSet, kind ir.JoinKind) peeled {
 			p.inline(n.Items)
 		case *ir.Sort:
 		case *ir.Aggregate:
-			if !derive.TestsExistence(kind) || len(n.Calls) > 0 || len(n.Keys) == 0 {
+			if !derive.TestsExistence(join.Kind) || len(n.Calls) > 0 || len(n.Keys) == 0 {
 				return p
 			}
 			p.inline(n.Keys)
@@ -79,6 +79,14 @@ func peel(plan ir.Plan, outer ir.ColumnSet, kind ir.JoinKind) peeled {
 		p.base = p.base.Children()[0]
 	}
 	return p
+}
+
+// drawsOnce reports whether base is a projection whose values would each be evaluated once for a joined row,
+// as a non-deterministic one must be.
+func (p *peeled) drawsOnce(join *ir.Join) bool {
+	_, isProject := p.base.(*ir.Project)
+	return isProject && len(p.conds) == 0 && ir.IsTrue(join.Cond) &&
+		derive.All(p.values, derive.Trivial) && len(ir.Uses(p.values...)) == len(p.values)
 }
 
 func (p *peeled) inline(items []ir.Named) {

@@ -56,9 +56,6 @@ func (d *domain) over(plan ir.Plan) (ir.Plan, bound) {
 
 // pushThrough is for operators that only have to carry the stand-ins, or to partition by them.
 func (d *domain) pushThrough(plan ir.Plan) bound {
-	if project, ok := plan.(*ir.Project); ok { // an outer column that is only passed on belongs to the left side
-		plan = &ir.Project{Input: project.Input, Items: build.Select(project.Items, func(i ir.Named) bool { return !d.outer[i.Column] })}
-	}
 	plan, input := d.over(plan)
 	standIns := input.columns()
 	switch n := plan.(type) {
@@ -69,7 +66,8 @@ func (d *domain) pushThrough(plan ir.Plan) bound {
 	case *ir.Expand:
 		fresh := build.Fresh(standIns)
 		rows := build.Map(n.Projections, func(row []ir.Expr) []ir.Expr { return slices.Concat(row, ir.Refs(standIns)) })
-		return standingFor(input.outer(), fresh, &ir.Expand{Input: n.Input, Columns: slices.Concat(n.Columns, fresh), Projections: rows})
+		plan = &ir.Expand{Input: n.Input, Columns: slices.Concat(n.Columns, fresh), Projections: rows}
+		return standingFor(input.outer(), fresh, plan)
 	}
 	return input.with(plan)
 }
@@ -204,5 +202,6 @@ func (d *domain) pushRead(read *ir.CTERef) bound {
 	for i := range standIns {
 		positions = append(positions, carried.first+i)
 	}
-	return standingFor(carried.outer, standIns, &ir.CTERef{CTE: read.CTE, Columns: slices.Concat(read.Columns, standIns), Positions: positions})
+	wider := &ir.CTERef{CTE: read.CTE, Columns: slices.Concat(read.Columns, standIns), Positions: positions}
+	return standingFor(carried.outer, standIns, wider)
 }

@@ -79,7 +79,8 @@ func (s splitter) cascade(expand *ir.Expand, results []*ir.Column) ir.Plan {
 	s.estimates.Declare(finest)
 	read := build.ReadAll(finest.CTE, expand.Input.Output())
 	others := &ir.Expand{Input: read, Columns: expand.Columns, Projections: expand.Projections[1:]}
-	values := build.Substitute(append(ir.ExprsOf(s.agg.Keys), ir.Refs(results)...), build.Bindings(expand.Columns, expand.Projections[0]))
+	firstCopy := build.Bindings(expand.Columns, expand.Projections[0])
+	values := build.Substitute(append(ir.ExprsOf(s.agg.Keys), ir.Refs(results)...), firstCopy)
 	inputs := []ir.Plan{build.Project(read, build.Fresh(s.agg.Output()), values), ir.Refresh(s.final(others, results))}
 	finest.Body = &ir.Union{Inputs: inputs, Columns: s.agg.Output()}
 	return finest

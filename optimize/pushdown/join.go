@@ -72,7 +72,8 @@ func MakeAntiJoin(filter *ir.Filter) ir.Plan {
 		return filter
 	}
 	right := ir.Refresh(join.Right)
-	anti := build.Join(ir.Anti, join.Left, right, ir.Substitute(join.Cond, build.Bindings(join.Right.Output(), ir.Refs(right.Output()))))
+	cond := ir.Substitute(join.Cond, build.Bindings(join.Right.Output(), ir.Refs(right.Output())))
+	anti := build.Join(ir.Anti, join.Left, right, cond)
 	return build.Filter(build.Extend(anti, build.Nulls(join.Right.Output())...), stay...)
 }
 

@@ -134,7 +134,7 @@ func condition(cond ir.Expr) ir.Expr {
 			return ir.AllOf(when.Cond, when.Then)
 		}
 	case *ir.Compare:
-		if _, isColumn := e.Left.(*ir.Column); e.Op == ir.Equal && (isColumn && e.Left == e.Right || !isColumn && same(e.Left, e.Right)) {
+		if e.Op == ir.Equal && same(e.Left, e.Right) {
 			return ir.IsNotNull(e.Left)
 		}
 	}

@@ -85,5 +85,6 @@ func narrow(e ir.Expr, t *types.Type) (ir.Expr, bool) {
 	}
 	n := decimal.Wide(unscaled.Int64())
 	packed := value.PackInteger(n, t)
-	return &ir.Literal{Span: literal.Span, T: t, Cell: value.Some(packed)}, packed.Int128() == n && (t.IsIntegral() || n.Fits(t.Precision))
+	fits := packed.Int128() == n && (t.IsIntegral() || n.Fits(t.Precision))
+	return &ir.Literal{Span: literal.Span, T: t, Cell: value.Some(packed)}, fits
 }
