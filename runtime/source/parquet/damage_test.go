@@ -66,7 +66,9 @@ func TestTruncatedFileIsRefused(t *testing.T) {
 // The damage is in the last page of the first chunk, which the first rows do not need.
 func TestChecksumsCoverThePagesThatAreRead(t *testing.T) {
 	const name = "layouts/dictionary_snappy"
-	data, chunk := fixtureBytes(name), must(fixture(name).(*table).files(t.Context()))[0].meta.RowGroups[0].Columns[0].MetaData
+	data := fixtureBytes(name)
+	meta, _ := footerOf(data)
+	chunk := meta.RowGroups[0].Columns[0].MetaData
 	data[chunk.DataPageOffset+chunk.TotalCompressedSize-1] ^= 1
 	request := source.Request{Columns: []types.Field{nullable("flag", types.Boolean)}}
 	_, err := read(inMemory(data), request)

@@ -34,12 +34,16 @@ func inMemory(data []byte) source.Table {
 	return TableFS(fstest.MapFS{"t.parquet": {Data: data}}, "t.parquet")
 }
 
+func footerOf(data []byte) (meta *format.FileMetaData, start int) {
+	meta, start = new(format.FileMetaData), len(data)-trailerSize-int(binary.LittleEndian.Uint32(data[len(data)-trailerSize:]))
+	must(new(thriftReader).read(meta, data[start:]))
+	return meta, start
+}
+
 // edited returns a fixture with a changed footer, as another writer might have left it.
 func edited(name string, edit func(*format.FileMetaData)) source.Table {
 	data := fixtureBytes(name)
-	start := len(data) - trailerSize - int(binary.LittleEndian.Uint32(data[len(data)-trailerSize:]))
-	meta := new(format.FileMetaData)
-	must(new(thriftReader).read(meta, data[start:]))
+	meta, start := footerOf(data)
 	edit(meta)
 	serializer := thrift.NewTSerializer()
 	serializer.Protocol = thrift.NewTCompactProtocolConf(serializer.Transport, nil)
