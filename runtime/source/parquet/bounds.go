@@ -12,64 +12,12 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-// bounds is what is certain about some values of a column.
-type bounds struct {
-	noNulls, onlyNulls bool
-
-	// If hasRange, no value is below min. None is above max, except for a NaN and for a string that starts with max.
-	hasRange bool
-	min, max value.Packed
-}
-
 // mayPass reports whether the row group's statistics allow for a row that passes every filter.
 func (s split) mayPass(filters []source.Filter) bool {
 	return !slices.ContainsFunc(filters, func(f source.Filter) bool {
 		b := s.columns[f.Column]
-		return !s.chunkBounds(b, s.group).mayPass(f, b.want)
+		return !s.chunkBounds(b, s.group).MayPass(f, b.want)
 	})
-}
-
-func (b bounds) mayPass(f source.Filter, t *types.Type) bool {
-	switch {
-	case f.Op == source.IsNull:
-		return !b.noNulls
-	case b.onlyNulls:
-		return false
-	case !b.hasRange:
-		return true
-	}
-	toMin := func(v value.Packed) int { return value.Compare(v, b.min, t) }
-	// toMax is negative if a value may be greater than v, and positive if all are less.
-	toMax := func(v value.Packed) int {
-		if t.IsFloating() || isText(t) && strings.HasPrefix(string(v), string(b.max)) {
-			return -1
-		}
-		return value.Compare(v, b.max, t)
-	}
-	switch f.Op {
-	case source.In:
-		return slices.ContainsFunc(f.Values, func(v value.Packed) bool {
-			if t.IsFloating() && !math.IsNaN(v.Float64()) && v.Float64() > b.max.Float64() {
-				return false
-			}
-			return toMin(v) >= 0 && toMax(v) <= 0
-		})
-	case source.NotEqual:
-		return toMin(f.Values[0]) != 0 || toMax(f.Values[0]) != 0
-	case source.Less:
-		return toMin(f.Values[0]) > 0
-	case source.LessOrEqual:
-		return toMin(f.Values[0]) >= 0
-	case source.Greater:
-		return toMax(f.Values[0]) < 0
-	case source.GreaterOrEqual:
-		return toMax(f.Values[0]) <= 0
-	case source.StartsWith:
-		prefix := f.Values[0]
-		return b.min[:min(len(b.min), len(prefix))] <= prefix && toMax(prefix) <= 0
-	default:
-		return true
-	}
 }
 
 // chunkStatistics returns a primitive's statistics in a row group, or nil.
@@ -80,13 +28,13 @@ func chunkStatistics(leaf *field, group *format.RowGroup) *format.Statistics {
 	return nil
 }
 
-func (f *file) chunkBounds(b *binding, group *format.RowGroup) (known bounds) {
+func (f *file) chunkBounds(b *binding, group *format.RowGroup) (known source.Bounds) {
 	if !b.isFlat() {
-		return bounds{onlyNulls: b.stored == nil}
+		return source.Bounds{OnlyNulls: b.stored == nil}
 	}
 	stats := chunkStatistics(b.stored, group)
 	if stats == nil {
-		return bounds{noNulls: b.stored.defined == 0}
+		return source.Bounds{NoNulls: b.stored.defined == 0}
 	}
 	switch {
 	case f.hasTypeOrder(b.stored) && stats.MinValue != nil && stats.MaxValue != nil:
@@ -101,9 +49,9 @@ func (f *file) chunkBounds(b *binding, group *format.RowGroup) (known bounds) {
 }
 
 // addNulls adds what a count of NULLs tells, unless it is by xitongsys/parquet-go, which finds none in a dictionary column.
-func (f *file) addNulls(known *bounds, nulls, rows int64) {
+func (f *file) addNulls(known *source.Bounds, nulls, rows int64) {
 	if !strings.HasPrefix(f.meta.GetCreatedBy(), "parquet-go version") {
-		known.noNulls, known.onlyNulls = nulls == 0, nulls == rows && !known.hasRange
+		known.NoNulls, known.OnlyNulls = nulls == 0, nulls == rows && !known.HasRange
 	}
 }
 
@@ -125,15 +73,15 @@ func (f *file) hasTypeOrder(leaf *field) bool {
 }
 
 // rangeOf returns the bounds that a stored minimum and maximum give, which are none if there is any doubt.
-func (f *file) rangeOf(b *binding, storedMin, storedMax []byte) bounds {
+func (f *file) rangeOf(b *binding, storedMin, storedMax []byte) source.Bounds {
 	e := b.stored.element
 	unknownType := e.LogicalType != nil && *e.LogicalType == *noLogicalType && !isFloat16(e)
 	if b.rebased || unknownType || e.GetType() == format.Type_INT96 || b.want.Kind == types.CalendarKind {
-		return bounds{}
+		return source.Bounds{}
 	}
 	low, lowOK := b.decodeBound(storedMin)
 	high, highOK := b.decodeBound(storedMax)
-	return bounds{hasRange: lowOK && highOK && value.Compare(low, high, b.want) <= 0, min: low, max: high}
+	return source.Bounds{HasRange: lowOK && highOK && value.Compare(low, high, b.want) <= 0, Min: low, Max: high}
 }
 
 func (b *binding) decodeBound(stored []byte) (value.Packed, bool) {

@@ -73,7 +73,7 @@ func (s split) passingPages(in *input, chunk *format.ColumnChunk, b *binding, fi
 		if i+1 < len(pages) {
 			rows.end = pages[i+1].FirstRowIndex
 		}
-		var known bounds
+		var known source.Bounds
 		if !index.NullPages[i] {
 			known = s.rangeOf(b, index.MinValues[i], index.MaxValues[i])
 		}
@@ -83,7 +83,7 @@ func (s split) passingPages(in *input, chunk *format.ColumnChunk, b *binding, fi
 		switch last := len(passing) - 1; {
 		case rows.end < rows.start:
 			return nil, errIndex
-		case !known.mayPass(filter, b.want):
+		case !known.MayPass(filter, b.want):
 		case last >= 0 && passing[last].end == rows.start:
 			passing[last].end = rows.end
 		default:

@@ -66,7 +66,7 @@ func measure(all []*file, column types.Field) source.ColumnStatistics {
 
 func (s *survey) add(f *file, b *binding, group *format.RowGroup) {
 	known := f.chunkBounds(b, group)
-	if known.onlyNulls || group.NumRows == 0 {
+	if known.OnlyNulls || group.NumRows == 0 {
 		s.Nulls += group.NumRows
 		return
 	}
@@ -90,19 +90,19 @@ func (s *survey) add(f *file, b *binding, group *format.RowGroup) {
 	s.widen(known)
 }
 
-func (s *survey) widen(known bounds) {
+func (s *survey) widen(known source.Bounds) {
 	switch {
-	case !known.hasRange:
+	case !known.HasRange:
 		s.unbounded = true
 	case !s.HasRange:
-		s.HasRange, s.Min, s.Max = true, known.min, known.max
+		s.HasRange, s.Min, s.Max = true, known.Min, known.Max
 	default:
-		s.overlaps = s.overlaps || value.Compare(known.min, s.Max, s.columnType) < 0
-		if value.Compare(known.min, s.Min, s.columnType) < 0 {
-			s.Min = known.min
+		s.overlaps = s.overlaps || value.Compare(known.Min, s.Max, s.columnType) < 0
+		if value.Compare(known.Min, s.Min, s.columnType) < 0 {
+			s.Min = known.Min
 		}
-		if value.Compare(known.max, s.Max, s.columnType) > 0 {
-			s.Max = known.max
+		if value.Compare(known.Max, s.Max, s.columnType) > 0 {
+			s.Max = known.Max
 		}
 	}
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"unsafe"
+
+	"github.com/sqlc-go/sqlc-go/runtime/internal/bitpack"
 )
 
 // bitsToBytes holds each bit of its index as a byte. ranks holds, for each bit, the number of set bits below it.
@@ -21,7 +23,7 @@ var bitsToBytes, ranks = func() (bytes [256]uint64, ranks [256][8]uint8) {
 func CountBits(bitmap []byte, start, n int) (set int) {
 	const step = 56
 	for ; n > 0; start, n = start+step, n-step {
-		set += bits.OnesCount64(word(bitmap, start>>3) >> (start & 7) & (1<<min(n, step) - 1))
+		set += bits.OnesCount64(bitpack.Word(bitmap, start>>3) >> (start & 7) & (1<<min(n, step) - 1))
 	}
 	return set
 }
@@ -40,7 +42,7 @@ type Window struct {
 func (w *Window) Set(bitmap []byte, start, n int) int {
 	w.rows, w.values, bitmap = n, 0, bitmap[start>>3:]
 	for i := 0; n > 0; i, n = i+1, n-64 {
-		present := word(bitmap, 8*i)>>(start&7) | word(bitmap, 8*i+8)<<(64-start&7)
+		present := bitpack.Word(bitmap, 8*i)>>(start&7) | bitpack.Word(bitmap, 8*i+8)<<(64-start&7)
 		w.words[i], w.before[i] = present&(1<<min(n, 64)-1), uint16(w.values)
 		w.values += bits.OnesCount64(w.words[i])
 	}

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"math"
 	"slices"
+
+	"github.com/sqlc-go/sqlc-go/runtime/internal/bitpack"
 )
 
 var (
@@ -68,9 +70,9 @@ func Delta(dst, data []byte, n, size int) (plain, rest []byte, err error) {
 
 func extract64(data []byte, i, width int) uint64 {
 	offset, shift := i*width>>3, i*width&7
-	bits := word(data, offset) >> shift
+	bits := bitpack.Word(data, offset) >> shift
 	if shift+width > 64 {
-		bits |= word(data, offset+8) << (64 - shift)
+		bits |= bitpack.Word(data, offset+8) << (64 - shift)
 	}
 	return bits & (1<<width - 1)
 }
@@ -97,7 +99,7 @@ func joinStrings(dst, prefixes, data []byte, n, fixedSize int) ([]byte, error) {
 		return nil, err
 	}
 	lengths := func(i int) (prefix, suffix int) {
-		return int(uint32(word(prefixes, 4*i))), int(uint32(word(suffixes, 4*i)))
+		return int(uint32(bitpack.Word(prefixes, 4*i))), int(uint32(bitpack.Word(suffixes, 4*i)))
 	}
 	total, previous, unread := 0, 0, len(data)
 	for i := range n {

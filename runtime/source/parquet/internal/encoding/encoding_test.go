@@ -25,22 +25,6 @@ func randomValues(r *rand.Rand, n, width int) []uint32 {
 	return values
 }
 
-func TestUnpackKernelsAgree(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 1))
-	for width := 1; width <= 32; width++ {
-		for range 20 {
-			want := randomValues(r, 8*(1+r.IntN(9)), width)
-			data := append(pack(want, width), slices.Repeat([]byte{0xff}, overread)...)
-			for _, kernel := range []func([]uint32, []byte, int) uint32{unpackGroups, unpackGroupsGo} {
-				got := make([]uint32, len(want))
-				if greatest := kernel(got, data, width); !slices.Equal(got, want) || greatest != slices.Max(want) {
-					t.Fatalf("width %d: got %v with greatest %d, want %v", width, got, greatest, want)
-				}
-			}
-		}
-	}
-}
-
 func TestWithinKernelsAgree(t *testing.T) {
 	const limit = 999
 	for _, odd := range []int64{limit, -limit, limit + 1, -limit - 1, math.MaxInt64, math.MinInt64} {

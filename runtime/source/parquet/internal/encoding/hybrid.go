@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"unsafe"
+
+	"github.com/sqlc-go/sqlc-go/runtime/internal/bitpack"
 )
 
 // ErrShort reports data that holds fewer values than its page declares.
@@ -87,7 +89,7 @@ func (h *Hybrid) Read(dst []uint32) (greatest uint32, err error) {
 		}
 		n := min(len(dst), h.left)
 		if h.packed != nil {
-			greatest = max(greatest, unpack(dst[:n], h.packed, h.next, h.width))
+			greatest = max(greatest, bitpack.Unpack(dst[:n], h.packed, h.next, h.width))
 		} else {
 			fill(dst[:n], h.value)
 			greatest = max(greatest, h.value)
@@ -127,7 +129,7 @@ func (h *Hybrid) Pick(dst []uint32, start, end int, picks []uint16) (greatest ui
 		}
 		v := h.value
 		if h.packed != nil {
-			v = extract(h.packed, h.next, h.width)
+			v = bitpack.Extract(h.packed, h.next, h.width)
 		}
 		start, dst[pick], greatest = int(pick), v, max(greatest, v)
 	}
@@ -148,7 +150,7 @@ func (h *Hybrid) ReadBits(bitmap []byte, n int) error {
 		}
 		count, bits := min(n-at, h.left, step), -uint64(h.value&1)
 		if h.packed != nil {
-			bits = word(h.packed, h.next>>3) >> (h.next & 7)
+			bits = bitpack.Word(h.packed, h.next>>3) >> (h.next & 7)
 		}
 		window := bitmap[at>>3:][:8]
 		binary.LittleEndian.PutUint64(window, uint64(window[0])|bits&(1<<count-1)<<(at&7))

@@ -2,10 +2,6 @@
 
 package encoding
 
-func unpackGroups(dst []uint32, data []byte, width int) uint32 {
-	return unpackGroupsGo(dst, data, width)
-}
-
 func withinGroups(values []int64, limit int64) bool { return withinGo(values, limit) }
 
 func widenGroups(dst []int64, src []int32) { widenGo(dst, src) }

@@ -5,6 +5,8 @@ import (
 	"math/bits"
 	"slices"
 	"unsafe"
+
+	"github.com/sqlc-go/sqlc-go/runtime/internal/bitpack"
 )
 
 // Prefixed splits data after the bytes whose count it starts with.
@@ -99,7 +101,7 @@ func PackedLevels(data []byte, n, width int) (hybrid, rest []byte, err error) {
 	}
 	for i := range n {
 		bit := i * width
-		level := bits.ReverseBytes64(word(data, bit>>3)) << (bit & 7) >> (64 - width)
+		level := bits.ReverseBytes64(bitpack.Word(data, bit>>3)) << (bit & 7) >> (64 - width)
 		hybrid = append(hybrid, 1<<1, byte(level))
 	}
 	return hybrid, data[size:], nil

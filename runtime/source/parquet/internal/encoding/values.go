@@ -46,3 +46,13 @@ func widenGo(dst []int64, src []int32) {
 		dst[i] = int64(v)
 	}
 }
+
+func fill(dst []uint32, v uint32) {
+	for pair := uint64(v)<<32 | uint64(v); len(dst) >= 8; dst = dst[8:] {
+		out := (*[4]uint64)(unsafe.Pointer(&dst[0]))
+		out[0], out[1], out[2], out[3] = pair, pair, pair, pair
+	}
+	for i := range dst {
+		dst[i] = v
+	}
+}

@@ -1,4 +1,4 @@
-module github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/asm
+module github.com/sqlc-go/sqlc-go/runtime/internal/asm
 
 go 1.26.0
 

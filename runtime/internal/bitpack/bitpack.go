@@ -1,12 +1,12 @@
-package encoding
+// Package bitpack reads and writes integers that are packed in a given number of bits, the lowest bit first.
+package bitpack
 
 import (
 	"encoding/binary"
-	"unsafe"
 )
 
-// word returns the eight bytes at an offset of data, with zeros for those beyond its end.
-func word(data []byte, offset int) uint64 {
+// Word returns the eight bytes at an offset of data, with zeros for those beyond its end.
+func Word(data []byte, offset int) uint64 {
 	if offset+8 <= len(data) {
 		return binary.LittleEndian.Uint64(data[offset:])
 	}
@@ -15,31 +15,31 @@ func word(data []byte, offset int) uint64 {
 	return binary.LittleEndian.Uint64(padded[:])
 }
 
-// extract returns the i-th of the values of width bits that are packed in data.
-func extract(data []byte, i, width int) uint32 {
+// Extract returns the i-th of the values of width bits that are packed in data.
+func Extract(data []byte, i, width int) uint32 {
 	bit := i * width
-	return uint32(word(data, bit>>3) >> (bit & 7) & (1<<(width&63) - 1))
+	return uint32(Word(data, bit>>3) >> (bit & 7) & (1<<(width&63) - 1))
 }
 
-// overread is how far past the start of a group of eight values the kernels may read.
-const overread = 40
+// Overread is how far past the start of a group of eight values the kernels may read.
+const Overread = 40
 
-// unpack fills dst with packed values from the first-th on, and returns the greatest.
-func unpack(dst []uint32, data []byte, first, width int) (greatest uint32) {
+// Unpack fills dst with packed values from the first-th on, and returns the greatest.
+func Unpack(dst []uint32, data []byte, first, width int) (greatest uint32) {
 	i := 0
 	for ; i < len(dst) && (first+i)&7 != 0; i++ {
-		dst[i] = extract(data, first+i, width)
+		dst[i] = Extract(data, first+i, width)
 		greatest = max(greatest, dst[i])
 	}
 	groups, offset := (len(dst)-i)/8, (first+i)/8*width
-	if room := len(data) - offset - overread; room < groups*width {
+	if room := len(data) - offset - Overread; room < groups*width {
 		groups = max(room, 0) / width
 	}
 	if groups > 0 {
 		greatest = max(greatest, unpackGroups(dst[i:i+8*groups], data[offset:], width))
 	}
 	for i += 8 * groups; i < len(dst); i++ {
-		dst[i] = extract(data, first+i, width)
+		dst[i] = Extract(data, first+i, width)
 		greatest = max(greatest, dst[i])
 	}
 	return greatest
@@ -69,14 +69,4 @@ func unpackGroupsGo(dst []uint32, data []byte, width int) (greatest uint32) {
 
 func spreadFour(out []uint32, bits uint64, w uint, mask uint32) {
 	out[3], out[2], out[1], out[0] = uint32(bits>>(3*w&63))&mask, uint32(bits>>(2*w&63))&mask, uint32(bits>>w)&mask, uint32(bits)&mask
-}
-
-func fill(dst []uint32, v uint32) {
-	for pair := uint64(v)<<32 | uint64(v); len(dst) >= 8; dst = dst[8:] {
-		out := (*[4]uint64)(unsafe.Pointer(&dst[0]))
-		out[0], out[1], out[2], out[3] = pair, pair, pair, pair
-	}
-	for i := range dst {
-		dst[i] = v
-	}
 }

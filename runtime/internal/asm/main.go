@@ -1,0 +1,34 @@
+// Command asm writes the assembly kernels of the runtime. Run it here with "go generate".
+// It is a module of its own, so that users do not depend on avo.
+package main
+
+import (
+	"flag"
+
+	"github.com/mmcloughlin/avo/build"
+)
+
+//go:generate go run . -pkg codec -out ../../source/parquet/internal/codec/asm_amd64.s -stubs ../../source/parquet/internal/codec/asm_amd64.go
+//go:generate go run . -pkg encoding -out ../../source/parquet/internal/encoding/asm_amd64.s -stubs ../../source/parquet/internal/encoding/asm_amd64.go
+//go:generate go run . -pkg bitpack -out ../bitpack/asm_amd64.s -stubs ../bitpack/asm_amd64.go
+
+func main() {
+	flag.Parse()
+	build.ConstraintExpr("!purego")
+	switch flag.Lookup("pkg").Value.String() {
+	case "codec":
+		moves()
+		tiny()
+		sorted()
+	case "bitpack":
+		unpack()
+		add(4)
+		add(8)
+	case "encoding":
+		within()
+		widen()
+		spread(4, "ranks")
+		spread(8, "pairRanks")
+	}
+	build.Generate()
+}

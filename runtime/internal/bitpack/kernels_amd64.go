@@ -1,0 +1,47 @@
+//go:build !purego
+
+package bitpack
+
+import "golang.org/x/sys/cpu"
+
+// unpackPlan moves each of eight packed values to a lane. The assembly knows this layout.
+type unpackPlan struct {
+	bytes  [32]byte // for each half of the vector, which of 16 loaded bytes go where
+	shifts [8]uint32
+	mask   uint32
+}
+
+var unpackPlans = func() (plans [33]unpackPlan) {
+	for width := range plans {
+		plan := &plans[width]
+		plan.mask = uint32(uint64(1)<<width - 1)
+		for lane := range 8 {
+			bit := lane*width - lane/4*(width/2)*8 // the second half is loaded from byte width/2
+			plan.shifts[lane] = uint32(bit & 7)
+			for i := range 4 {
+				plan.bytes[4*lane+i] = byte(bit/8 + i)
+			}
+		}
+	}
+	return plans
+}()
+
+func unpackGroups(dst []uint32, data []byte, width int) uint32 {
+	if cpu.X86.HasAVX2 && fitsLane(width) {
+		return unpackAVX2(dst, data, width, &unpackPlans[width].bytes[0])
+	}
+	return unpackGroupsGo(dst, data, width)
+}
+
+func addGroups[T int32 | int64](dst []T, data []byte, width int, base T) {
+	if !cpu.X86.HasAVX2 || !fitsLane(width) {
+		addGroupsGo(dst, data, width, base)
+		return
+	}
+	switch dst := any(dst).(type) {
+	case []int32:
+		add32AVX2(dst, data, width, &unpackPlans[width].bytes[0], int64(base))
+	case []int64:
+		add64AVX2(dst, data, width, &unpackPlans[width].bytes[0], int64(base))
+	}
+}

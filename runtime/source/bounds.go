@@ -1,0 +1,63 @@
+package source
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Bounds is what is certain about some values of a column.
+type Bounds struct {
+	NoNulls, OnlyNulls bool
+
+	// If HasRange, no value is below Min. None is above Max, except for a NaN and for a string that starts with Max.
+	HasRange bool
+	Min, Max value.Packed
+}
+
+// MayPass reports whether one of the values, whose type is t, may pass the filter.
+func (b Bounds) MayPass(f Filter, t *types.Type) bool {
+	switch {
+	case f.Op == IsNull:
+		return !b.NoNulls
+	case b.OnlyNulls:
+		return false
+	case !b.HasRange:
+		return true
+	}
+	toMin := func(v value.Packed) int { return value.Compare(v, b.Min, t) }
+	// toMax is negative if a value may be greater than v, and positive if all are less.
+	toMax := func(v value.Packed) int {
+		if t.IsFloating() || t.Layout() == types.StringLayout && strings.HasPrefix(string(v), string(b.Max)) {
+			return -1
+		}
+		return value.Compare(v, b.Max, t)
+	}
+	switch f.Op {
+	case In:
+		return slices.ContainsFunc(f.Values, func(v value.Packed) bool {
+			if t.IsFloating() && !math.IsNaN(v.Float64()) && v.Float64() > b.Max.Float64() {
+				return false
+			}
+			return toMin(v) >= 0 && toMax(v) <= 0
+		})
+	case NotEqual:
+		return toMin(f.Values[0]) != 0 || toMax(f.Values[0]) != 0
+	case Less:
+		return toMin(f.Values[0]) > 0
+	case LessOrEqual:
+		return toMin(f.Values[0]) >= 0
+	case Greater:
+		return toMax(f.Values[0]) < 0
+	case GreaterOrEqual:
+		return toMax(f.Values[0]) <= 0
+	case StartsWith:
+		prefix := f.Values[0]
+		return b.Min[:min(len(b.Min), len(prefix))] <= prefix && toMax(prefix) <= 0
+	default:
+		return true
+	}
+}
