@@ -84,3 +84,8 @@ func save(ctx context.Context, table Table, write Write, produce func(Sink) erro
 	}
 	return transaction.Commit()
 }
+
+// Partitioned is a Table whose rows are kept apart by the values of some columns, which stand last in its schema.
+type Partitioned interface {
+	PartitionColumns(ctx context.Context) ([]string, error)
+}

@@ -15,7 +15,11 @@ type File struct {
 	Size     int64
 	Modified time.Time
 
-	fsys fs.FS
+	within string // its path from the folder that was listed, or "" if it was named itself
+
+	fsys    fs.FS // nil for a file in a store
+	store   Store
+	version string
 }
 
 // Reader is an open file, for one goroutine.
@@ -26,18 +30,21 @@ type Reader interface {
 
 // Same reports whether f and other are the same version of the same file.
 func (f File) Same(other File) bool {
-	return f.Name == other.Name && f.Size == other.Size && f.Modified.Equal(other.Modified)
+	return f.Name == other.Name && f.Size == other.Size && f.Modified.Equal(other.Modified) && f.version == other.version
 }
 
 // Open opens the file. It fails if the file has changed since it was listed.
 func (f File) Open() (Reader, error) {
+	if f.store != nil {
+		return f.store.Open(Object{f.Name, f.version, f.Size, f.Modified})
+	}
 	opened, err := f.fsys.Open(f.Name)
 	if err != nil {
 		return nil, Error(f.Name, err)
 	}
 	info, err := opened.Stat()
 	if err == nil && (info.Size() != f.Size || !info.ModTime().Equal(f.Modified)) {
-		err = errors.New("it changed while the query ran")
+		err = ErrChanged
 	}
 	if err != nil {
 		opened.Close()

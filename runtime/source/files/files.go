@@ -1,9 +1,11 @@
-// Package files finds the files of a table, which is a file, a folder or a glob. Every file format shares it.
+// Package files makes tables of files in any format. A table is a file, a folder or a glob, perhaps with key=value
+// partition folders, on this machine, in an [fs.FS] or in an object [Store]. Its writes are atomic.
 package files
 
 import (
 	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"path"
 	"path/filepath"
@@ -11,143 +13,169 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
-// Location is where a table's files are. Any store that can be an [fs.FS] can hold them.
+// Location is where a table's files are.
 type Location struct {
-	fsys fs.FS
+	tree tree
 	path string
 }
 
-// At returns the location of an operating system path, which may start with "file:".
+// tree is somewhere that holds files. Names have slashes.
+type tree interface {
+	// stat returns the file of that name, or else reports that it is a folder.
+	stat(ctx context.Context, name string) (file File, isFolder bool, err error)
+	// walk visits the files below a folder that are [visible], in the order of their names, until visit returns false.
+	walk(ctx context.Context, dir string, visit func(File) bool) error
+	// glob returns the files and folders that match. All lie below the folder base.
+	glob(ctx context.Context, base, pattern string) ([]string, error)
+}
+
+var scheme = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]+)://`)
+
+// At returns the location of an operating system path, which may start with "file:", or of a path in a [Store].
 func At(path string) Location {
 	if rest, ok := strings.CutPrefix(path, "file:"); ok {
 		path = strings.TrimPrefix(rest, "//")
+	} else if match := scheme.FindStringSubmatch(path); match != nil {
+		return Location{storeTree{strings.ToLower(match[1])}, strings.TrimRight(path, "/")}
 	}
-	return Location{system{}, filepath.ToSlash(path)}
+	return Location{local, filepath.ToSlash(path)}
 }
 
 // In returns the location of a path in fsys.
-func In(fsys fs.FS, path string) Location { return Location{fsys, path} }
+func In(fsys fs.FS, path string) Location { return Location{&fsTree{fsys}, path} }
+
+var local tree = &fsTree{system{}}
+
+// Local reports whether the path is one of the operating system's.
+func (l Location) Local() bool { return l.tree == local }
 
 // Shared reports whether other processes can open the path.
-func (l Location) Shared() bool { return l.fsys == fs.FS(system{}) }
+func (l Location) Shared() bool {
+	_, inStore := l.tree.(storeTree)
+	return inStore || l.Local()
+}
 
 // String returns the path.
 func (l Location) String() string { return l.path }
 
-var scheme = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]+://`)
+// listingTries bounds the wait for a folder to stand still.
+const listingTries = 50
 
 // List returns the table's files as they are now, in the order of their names. A folder may hold none.
+// Empty files are left out: Hive writes one for each task that has no rows.
 func (l Location) List(ctx context.Context) ([]File, error) {
-	if prefix := scheme.FindString(l.path); prefix != "" {
-		return nil, sqlerr.New("UNSUPPORTED_FEATURE", "cannot read %s: %s paths are not supported", l.path, prefix)
-	}
-	info, err := fs.Stat(l.fsys, l.path)
+	file, isFolder, err := l.tree.stat(ctx, l.path)
 	switch {
-	case err != nil && hasWildcard(l.path):
-		return l.glob(ctx)
-	case err != nil:
+	case err == nil && !isFolder:
+		return []File{file}, nil
+	case err != nil && !hasWildcard(l.path):
 		return nil, Error(l.path, err)
-	case info.IsDir():
-		return l.folder(ctx, l.path)
-	default:
-		return []File{l.file(l.path, info)}, nil
 	}
+	// Listing takes many steps. Two listings that agree show that no commit came between the steps of either.
+	var before []File
+	var hidden map[string]bool
+	for try := range listingTries {
+		found, err := l.listOnce(ctx, isFolder)
+		if err == nil && try > 0 && hidden != nil && slices.EqualFunc(before, found, func(a, b File) bool { return a.Name == b.Name }) {
+			return slices.DeleteFunc(found, func(f File) bool { return hidden[f.Name] || f.Size == 0 || isRecord(f.Name) }), nil
+		}
+		if before, hidden = found, nil; err == nil {
+			hidden, err = hiddenBy(found)
+		}
+		if err != nil && (!errors.Is(err, fs.ErrNotExist) || try == listingTries-1) {
+			return nil, Error(l.path, err)
+		}
+	}
+	return nil, Error(l.path, errors.New("its files keep changing"))
 }
 
-func hasWildcard(name string) bool { return strings.ContainsAny(name, "*?[") }
-
-func (l Location) file(name string, info fs.FileInfo) File {
-	return File{Name: name, Size: info.Size(), Modified: info.ModTime(), fsys: l.fsys}
-}
-
-func (l Location) glob(ctx context.Context) ([]File, error) {
-	pattern := path.Clean(l.path)
-	matches, err := fs.Glob(l.fsys, pattern)
+func (l Location) listOnce(ctx context.Context, isFolder bool) (found []File, err error) {
+	if isFolder {
+		return l.below(ctx, l.path, nil)
+	}
+	matches, base, err := l.matches(ctx)
 	if err != nil {
-		return nil, Error(l.path, err)
+		return nil, err
 	}
-	fixed := slices.IndexFunc(strings.Split(pattern, "/"), hasWildcard)
-	matched := func(name string) []string { return strings.Split(name, "/")[max(fixed, 0):] }
-	matches = slices.DeleteFunc(matches, func(name string) bool { return slices.ContainsFunc(matched(name), isIgnored) })
-	if len(matches) == 0 {
-		return nil, sqlerr.New("PATH_NOT_FOUND", "no file matches %s", l.path)
+	if record, _, err := l.tree.stat(ctx, join(base, folder.RecordName)); err == nil {
+		found = append(found, record)
 	}
-	var found []File
 	for _, match := range matches {
-		files, _, err := l.entry(ctx, match)
+		file, isFolder, err := l.tree.stat(ctx, match)
+		if isFolder {
+			found, err = l.below(ctx, match, found)
+		} else {
+			found = append(found, file)
+		}
 		if err != nil {
 			return nil, err
 		}
-		for _, f := range files {
-			parts := matched(f.Name)
-			if slices.ContainsFunc(parts[:len(parts)-1], isPartition) {
-				return nil, errPartitioned(path.Dir(f.Name))
-			}
-		}
-		found = append(found, files...)
 	}
 	return found, nil
 }
 
-func (l Location) folder(ctx context.Context, dir string) ([]File, error) {
-	entries, err := fs.ReadDir(l.fsys, dir)
-	if err != nil {
-		return nil, Error(dir, err)
+func (l Location) below(ctx context.Context, dir string, found []File) ([]File, error) {
+	prefix := len(join(dir, "x")) - 1
+	err := l.tree.walk(ctx, dir, func(f File) bool {
+		f.within = f.Name[prefix:]
+		found = append(found, f)
+		return true
+	})
+	return found, err
+}
+
+// join is [path.Join], but leaves a name with a scheme as it is: in a store, "//" and ".." mean nothing.
+func join(dir, name string) string {
+	if scheme.MatchString(dir) {
+		return dir + "/" + name
 	}
-	var found []File
-	for _, entry := range entries {
-		if isIgnored(entry.Name()) {
+	return path.Join(dir, name)
+}
+
+func isRecord(name string) bool { return path.Base(name) == folder.RecordName }
+
+// hiddenBy returns the names that the commit records among the files hide.
+func hiddenBy(found []File) (map[string]bool, error) {
+	hidden := map[string]bool{}
+	for _, f := range found {
+		if !isRecord(f.Name) {
 			continue
 		}
-		name := path.Join(dir, entry.Name())
-		files, isFolder, err := l.entry(ctx, name)
-		switch {
-		case err != nil:
+		record, err := readRecord(f)
+		if err != nil {
 			return nil, err
-		case isFolder && isPartition(entry.Name()):
-			return nil, errPartitioned(name)
-		case isFolder && len(files) > 0:
-			return nil, sqlerr.New("UNSUPPORTED_FEATURE", "cannot tell whether the files in %s belong to the table %s", name, dir).
-				Suggest("name the table's files with a glob")
 		}
-		found = append(found, files...)
+		for _, name := range record.Hidden {
+			hidden[strings.TrimSuffix(f.Name, folder.RecordName)+name] = true
+		}
 	}
-	return found, nil
+	return hidden, nil
 }
 
-// entry returns the files that a member of a folder or a match of a glob stands for.
-// Empty files are left out: Hive writes one for each task that has no rows.
-func (l Location) entry(ctx context.Context, name string) (files []File, isFolder bool, err error) {
-	if err := ctx.Err(); err != nil {
-		return nil, false, err
+func readRecord(f File) (folder.Record, error) {
+	reader, err := f.Open()
+	if err != nil {
+		return folder.Record{}, err
 	}
-	info, err := fs.Stat(l.fsys, name) // a directory entry would describe a link, not its target
-	switch {
-	case err != nil:
-		return nil, false, Error(name, err)
-	case info.IsDir():
-		files, err = l.folder(ctx, name)
-		return files, true, err
-	case info.Size() == 0:
-		return nil, false, nil
-	default:
-		return []File{l.file(name, info)}, false, nil
+	defer reader.Close()
+	content, err := io.ReadAll(io.NewSectionReader(reader, 0, f.Size))
+	if err != nil {
+		return folder.Record{}, err
 	}
+	return folder.ParseRecord(content)
 }
+
+// visible reports whether a file or folder of that name belongs in a listing.
+func visible(name string) bool { return !isIgnored(name) || name == folder.RecordName }
 
 // isIgnored reports whether a name is hidden, a marker such as _SUCCESS, or a copy in progress.
 func isIgnored(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") && !isPartition(name) ||
 		strings.HasSuffix(name, "._COPYING_") || strings.HasSuffix(name, "_$folder$")
-}
-
-func isPartition(name string) bool { return strings.Index(name, "=") > 0 }
-
-func errPartitioned(dir string) error {
-	return sqlerr.New("UNSUPPORTED_FEATURE", "cannot read %s: tables in key=value partition folders are not supported", dir)
 }
 
 // Error returns err as a failure to read the named file. An error that has a class already is left as it is.
@@ -158,8 +186,16 @@ func Error(name string, err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
 	}
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, fs.ErrNotExist) && !errors.Is(err, ErrChanged) {
 		return &sqlerr.Error{Class: "PATH_NOT_FOUND", Message: name + " does not exist", Cause: err}
 	}
 	return sqlerr.Wrap(err, "FAILED_READ_FILE.NO_HINT", "cannot read %s", name)
 }
+
+// ErrChanged says that the version of a file that was listed no longer exists.
+var ErrChanged error = changed{}
+
+type changed struct{}
+
+func (changed) Error() string { return "it changed while the query ran" }
+func (changed) Unwrap() error { return fs.ErrNotExist }

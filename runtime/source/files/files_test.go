@@ -9,7 +9,7 @@ import (
 	"testing/fstest"
 )
 
-func tree() fstest.MapFS {
+func sample() fstest.MapFS {
 	fsys := fstest.MapFS{"t/empty": {}}
 	for name := range strings.FieldsSeq(`t/b t/a t/_SUCCESS t/.a.crc t/c._COPYING_ t/_temporary/0/d odd[1] mixed/a mixed/old/b
 		parts/year=1/a parts/year=2/b`) {
@@ -20,7 +20,7 @@ func tree() fstest.MapFS {
 
 func TestList(t *testing.T) {
 	dir := t.TempDir()
-	if err := os.CopyFS(dir, tree()); err != nil {
+	if err := os.CopyFS(dir, sample()); err != nil {
 		t.Fatal(err)
 	}
 	prefix := filepath.ToSlash(dir) + "/"
@@ -38,7 +38,7 @@ func TestList(t *testing.T) {
 		"gone":         "error: [PATH_NOT_FOUND] gone does not exist",
 		"t/*.csv":      "error: [PATH_NOT_FOUND] no file matches t/*.csv",
 	} {
-		for _, location := range []Location{In(tree(), path), At(prefix + path), At("file://" + prefix + path)} {
+		for _, location := range []Location{In(sample(), path), At(prefix + path), At("file://" + prefix + path)} {
 			files, err := location.List(t.Context())
 			var names []string
 			for _, f := range files {
@@ -62,7 +62,7 @@ func TestOtherSchemesAreRefusedByName(t *testing.T) {
 }
 
 func TestChangedFileIsRefused(t *testing.T) {
-	fsys := tree()
+	fsys := sample()
 	files, _ := In(fsys, "t/a").List(t.Context())
 	fsys["t/a"].Data = []byte("other")
 	if _, err := files[0].Open(); err == nil || !strings.Contains(err.Error(), "t/a: it changed") {
@@ -79,7 +79,7 @@ func (f forwardOnly) Open(name string) (fs.File, error) {
 }
 
 func TestReadAtOfAStream(t *testing.T) {
-	files, _ := In(forwardOnly{tree()}, "t/a").List(t.Context())
+	files, _ := In(forwardOnly{sample()}, "t/a").List(t.Context())
 	reader, err := files[0].Open()
 	if err != nil {
 		t.Fatal(err)

@@ -2,57 +2,187 @@ package files
 
 import (
 	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 type table struct {
-	source.Definition
-	kind     string
-	format   Format
-	location Location
+	definition source.Definition
+	kind       Kind
+	format     Format
+	location   Location
+	settings
+}
+
+// settings are the options that every format has.
+type settings struct {
+	basePath, nameFilter string
+	recursive, dynamic   bool
+	rowsPerFile          int // 0 for no limit
+}
+
+func settingsOf(o source.Options) (s settings, rest source.Options, err error) {
+	s.basePath, s.nameFilter = o.Text("basePath", ""), o.Text("pathGlobFilter", "")
+	if s.recursive, err = o.Flag("recursiveFileLookup"); err != nil {
+		return s, nil, err
+	}
+	if s.rowsPerFile, err = strconv.Atoi(o.Text("maxRecordsPerFile", "0")); err != nil {
+		return s, nil, sqlerr.New("INVALID_OPTIONS.INVALID_VALUE", "the option `maxRecordsPerFile` must be a whole number")
+	}
+	mode, err := o.Choice("partitionOverwriteMode", "static", "dynamic")
+	s.dynamic = mode == "dynamic"
+	return s, o.Without("basePath", "pathGlobFilter", "recursiveFileLookup", "maxRecordsPerFile", "partitionOverwriteMode"), err
 }
 
 func (k Kind) open(location Location, d source.Definition) source.Table {
-	format, err := k.New(d)
+	t := &table{definition: d, kind: k, location: location}
+	var err error
+	if d.Path == "" {
+		err = sqlerr.New("INVALID_EMPTY_LOCATION", "a %s table needs a path", k.Name)
+	} else if t.settings, d.Options, err = settingsOf(d.Options); err == nil {
+		t.format, err = k.New(d)
+	}
 	if err != nil {
 		return source.Failed(err)
 	}
-	return &table{d, k.Name, format, location}
+	return t
 }
 
 func (t *table) Address() (source.Address, bool) {
-	return source.Address{Format: t.kind, Definition: t.Definition}, t.location.Shared()
+	return source.Address{Format: t.kind.Name, Definition: t.definition, Links: t.location.links()}, t.location.Shared()
 }
 
+// list returns the files that the options let through.
+func (t *table) list(ctx context.Context) ([]File, error) {
+	found, err := t.location.List(ctx)
+	if t.nameFilter != "" {
+		patterns := alternatives(t.nameFilter)
+		found = slices.DeleteFunc(found, func(f File) bool {
+			return !slices.ContainsFunc(patterns, func(pattern string) bool {
+				matched, _ := path.Match(pattern, path.Base(f.Name)) // a malformed pattern matches nothing
+				return matched
+			})
+		})
+	}
+	return found, err
+}
+
+func (t *table) layout(ctx context.Context) (layout, error) {
+	found, err := t.list(ctx)
+	if err != nil {
+		return layout{}, err
+	}
+	for i := range found {
+		if t.recursive {
+			found[i].within = ""
+		} else if t.basePath != "" {
+			var ok bool
+			if found[i].within, ok = strings.CutPrefix(Absolute(found[i].Name), Absolute(t.basePath)+"/"); !ok {
+				return layout{}, sqlerr.New("INVALID_OPTIONS.INVALID_VALUE", "%s is not below the basePath %s", found[i].Name, t.basePath)
+			}
+		}
+	}
+	l, err := layoutOf(found)
+	if declared := t.definition.PartitionBy; len(found) == 0 {
+		l.columns = declared
+	} else if err == nil && len(declared) > 0 && !sameNames(declared, l.columns) {
+		err = t.errPartitioning(l, declared)
+	}
+	return l, err
+}
+
+func (t *table) errPartitioning(l layout, want []string) error {
+	return sqlerr.New("CONFLICTING_PARTITION_COLUMN_NAMES", "the files of %s are partitioned by (%s), not by (%s)",
+		t.location, strings.Join(l.columns, ", "), strings.Join(want, ", "))
+}
+
+// Absolute returns a path that means the same in any working folder.
+func Absolute(path string) string {
+	l := At(path)
+	if absolute, err := filepath.Abs(l.path); l.Local() && err == nil {
+		return filepath.ToSlash(absolute)
+	}
+	return l.path
+}
+
+// withoutColumns returns the fields that have none of the names.
+func withoutColumns(fields []types.Field, names []string) []types.Field {
+	return slices.DeleteFunc(slices.Clone(fields), func(f types.Field) bool { return indexOfName(names, f.Name) >= 0 })
+}
+
+func (t *table) PartitionColumns(ctx context.Context) ([]string, error) {
+	if len(t.definition.PartitionBy) > 0 {
+		return t.definition.PartitionBy, nil
+	}
+	l, err := t.layout(ctx)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return l.columns, err
+}
+
+// Schema returns the columns of the files, and then those of the partitions.
 func (t *table) Schema(ctx context.Context) ([]types.Field, error) {
-	if t.Definition.Schema != nil {
-		return t.Definition.Schema, nil
-	}
-	found, err := t.location.List(ctx)
-	if err != nil {
+	declared := t.definition.Schema
+	l, err := t.layout(ctx)
+	stored := declared
+	switch {
+	case declared != nil && errors.Is(err, fs.ErrNotExist):
+		return declared, nil
+	case err != nil:
 		return nil, err
-	}
-	if len(found) == 0 {
+	case declared == nil && len(l.files) == 0:
 		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "%s holds no files to take columns from", t.location)
+	case declared == nil:
+		if stored, err = t.format.Schema(ctx, l.files); err != nil {
+			return nil, err
+		}
 	}
-	return t.format.Schema(ctx, found)
+	schema := withoutColumns(stored, l.columns)
+	for i, name := range l.columns {
+		if at := source.FindColumn(declared, name); at >= 0 {
+			schema = append(schema, declared[at])
+		} else {
+			schema = append(schema, l.field(i))
+		}
+	}
+	return schema, nil
 }
 
-func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, error) {
-	found, err := t.location.List(ctx)
+// bytesPerRow is a guess for formats that cannot count their rows cheaply.
+const bytesPerRow = 100
+
+func (t *table) Statistics(ctx context.Context) (stats source.Statistics, err error) {
+	l, err := t.layout(ctx)
 	if err != nil {
-		return nil, err
+		return stats, err
 	}
-	return t.format.Scan(ctx, Data{found, t.Definition.Schema}, request)
-}
-
-func (t *table) Statistics(ctx context.Context) (source.Statistics, error) {
-	found, err := t.location.List(ctx)
-	if measured, ok := t.format.(Measured); ok && err == nil {
-		return measured.Statistics(ctx, Data{found, t.Definition.Schema})
+	if measured, ok := t.format.(Measured); ok {
+		stats, err = measured.Statistics(ctx, Data{l.files, withoutColumns(t.definition.Schema, l.columns)})
+	} else {
+		for _, f := range l.files {
+			stats.Rows += f.Size/bytesPerRow + 1
+		}
 	}
-	return source.Statistics{}, err
+	if stats.Columns == nil {
+		stats.Columns = map[string]source.ColumnStatistics{}
+	}
+	for i, name := range l.columns {
+		distinct := map[value.Cell]bool{}
+		for _, texts := range l.texts {
+			distinct[texts[i]] = true
+		}
+		stats.Columns[name] = source.ColumnStatistics{Distinct: int64(len(distinct))}
+	}
+	return stats, err
 }

@@ -1,0 +1,114 @@
+package folder
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// RecordName is the name of the file that holds a folder's [Record].
+const RecordName = ".sqlc-go-commit"
+
+const recordVersion = 1
+
+// Record names files that lie in a folder but are no part of it. It makes a change atomic where one rename cannot:
+// it hides the new files while they arrive, and is then replaced by one that hides the old files while they go.
+// So readers need only leave out what it names, and the next writer need only remove that.
+type Record struct {
+	Version int `json:"version"`
+	// Hidden are paths from the folder, with slashes.
+	Hidden []string `json:"hidden"`
+	// Stamp makes each record differ from the last.
+	Stamp string `json:"stamp,omitempty"`
+}
+
+// Bytes returns the content of the record's file.
+func (r Record) Bytes() []byte {
+	r.Version = recordVersion
+	content, _ := json.Marshal(r) // strings always encode
+	return content
+}
+
+// ParseRecord is the inverse of [Record.Bytes].
+func ParseRecord(content []byte) (r Record, err error) {
+	switch err := json.Unmarshal(content, &r); {
+	case err != nil:
+		return r, fmt.Errorf("%s is damaged: %w", RecordName, err)
+	case r.Version != recordVersion:
+		return r, fmt.Errorf("%s has format version %d, and this program knows only %d", RecordName, r.Version, recordVersion)
+	case slices.ContainsFunc(r.Hidden, func(name string) bool { return !filepath.IsLocal(name) }):
+		return r, fmt.Errorf("%s names a file outside its folder", RecordName)
+	}
+	return r, nil
+}
+
+// commitByRecord moves the files one by one.
+func (c *Change) commitByRecord(remove []string) error {
+	err := c.hide(c.added)
+	for i := 0; i < len(c.added) && err == nil; i++ {
+		err = c.place(i, c.path, os.Rename)
+	}
+	if err == nil {
+		err = syncParents(c.path, c.added)
+	}
+	if err == nil {
+		err = c.hide(remove)
+	}
+	_ = c.removeHidden() // what it cannot remove stays hidden, for the next writer
+	return err
+}
+
+func (c *Change) hide(names []string) error {
+	return WriteFile(filepath.Join(c.path, RecordName), Record{Hidden: names}.Bytes(), 0o666)
+}
+
+// removeHidden completes or undoes the change that the folder's record, if any, belongs to.
+func (c *Change) removeHidden() error {
+	content, err := os.ReadFile(filepath.Join(c.path, RecordName))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	record, err := ParseRecord(content)
+	if err != nil {
+		return err
+	}
+	root, err := os.OpenRoot(c.path)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for _, name := range record.Hidden {
+		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	if err := syncParents(c.path, record.Hidden); err != nil {
+		return err
+	}
+	removeEmptyParents(c.path, record.Hidden)
+	return root.Remove(RecordName)
+}
+
+// WriteFile replaces a file whole, and lastingly. The caller holds a lock that covers it.
+func WriteFile(path string, content []byte, permissions fs.FileMode) error {
+	draft := path + ".draft"
+	f, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, permissions)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(content)
+	if err = errors.Join(err, synced{f}.Close()); err == nil {
+		err = os.Rename(draft, path)
+	}
+	if err != nil {
+		_ = os.Remove(draft)
+		return err
+	}
+	return syncFolder(filepath.Dir(path))
+}

@@ -1,0 +1,74 @@
+package files
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+const outputBuffer = 64 << 10
+
+// output writes rows to the files of one folder at a time.
+type output struct {
+	transaction *transaction
+	dir         string // "", or ends in a slash
+	files       int
+
+	file    io.WriteCloser // nil between files
+	buffer  *bufio.Writer
+	encoder Encoder
+	rows    int
+}
+
+func (o *output) open() (err error) {
+	x := o.transaction
+	file, err := x.change.Create(fmt.Sprintf("%spart-00000-%s-c%05d%s", o.dir, x.id, o.files, x.format.Extension()))
+	if err != nil {
+		return err
+	}
+	o.file, o.buffer, o.rows = file, bufio.NewWriterSize(file, outputBuffer), 0
+	o.files++
+	o.encoder, err = x.format.NewEncoder(o.buffer, x.stored, x.write.Zone)
+	return err
+}
+
+func (o *output) write(columns []*vector.Vector, rows []vector.Row) error {
+	for limit := o.transaction.rowsPerFile; len(rows) > 0; {
+		if o.file == nil {
+			if err := o.open(); err != nil {
+				return err
+			}
+		}
+		n := len(rows)
+		if limit > 0 {
+			n = min(n, limit-o.rows)
+		}
+		err := o.encoder.Write(columns, rows[:n])
+		if rows, o.rows = rows[n:], o.rows+n; err == nil && o.rows == limit {
+			err = o.finish()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// finish ends the open file, if there is one.
+func (o *output) finish() error {
+	file := o.file
+	if o.file = nil; file == nil {
+		return nil
+	}
+	return cmp.Or(o.encoder.Finish(), o.buffer.Flush(), file.Close())
+}
+
+func (o *output) drop() {
+	if o.file != nil {
+		_ = o.file.Close() // its content no longer matters
+		o.file = nil
+	}
+}

@@ -1,0 +1,105 @@
+package files
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+func (x *transaction) replacesAll() bool {
+	return x.write.Mode == source.Overwrite && (len(x.partitionBy) == 0 || !x.write.Dynamic && len(x.write.Partition) == 0)
+}
+
+// obsolete returns the paths from the table's folder of the files that the write replaces.
+func (x *transaction) obsolete(now contents) (names []string, err error) {
+	if x.write.Mode != source.Overwrite {
+		return nil, nil
+	}
+	replaced, err := x.replaced(now.files)
+	if err != nil {
+		return nil, err
+	}
+	seen := map[string]bool{}
+	for _, f := range x.before.files {
+		seen[f.Name] = true
+	}
+	for _, f := range replaced {
+		if !x.owns(f) {
+			return nil, sqlerr.New("UNSUPPORTED_OVERWRITE.PATH", "will not overwrite %s: %s does not look like one of the table's files",
+				x.location, f.Name).Suggest("move it away, or write to another folder")
+		}
+		if !seen[f.Name] {
+			return nil, sqlerr.New("CONCURRENT_WRITE", "another writer changed %s while it was being overwritten", x.location).
+				Suggest("run the statement again")
+		}
+		dir, name := path.Split(f.within)
+		names = append(names, f.within)
+		if x.location.Local() {
+			names = append(names, dir+"."+name+".crc") // Hadoop's checksum
+		}
+	}
+	return names, nil
+}
+
+// replaced returns the files of the partitions that are overwritten. It goes by values, since k=7 and k=07 are one partition.
+func (x *transaction) replaced(found []File) (replaced []File, _ error) {
+	if x.replacesAll() {
+		return found, nil
+	}
+	l, err := layoutOf(found)
+	if err == nil && len(found) > 0 && !sameNames(l.columns, x.partitionBy) {
+		err = x.errPartitioning(l, x.partitionBy)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for i, f := range found {
+		if is, err := x.inReplacedPartition(l, i); err != nil {
+			return nil, err
+		} else if is {
+			replaced = append(replaced, f)
+		}
+	}
+	return replaced, nil
+}
+
+func (x *transaction) inReplacedPartition(l layout, file int) (bool, error) {
+	var values []value.Cell
+	for _, column := range x.partitions.columns {
+		c, err := l.value(file, types.Field{Name: column.Name, Type: column.Type, Nullable: true}, x.write.Zone)
+		if err != nil {
+			return false, err
+		}
+		for name, static := range x.write.Partition {
+			if static.Null = static.Null || static.V == ""; strings.EqualFold(name, column.Name) && value.CompareCells(c, static, column.Type) != 0 {
+				return false, nil
+			}
+		}
+		values = append(values, c)
+	}
+	dir, err := x.partitions.folder(values)
+	return !x.write.Dynamic || x.partitions.byFolder[dir] != nil, err
+}
+
+// taskFile matches the names that Spark and Hive give to what they write, in any format.
+var taskFile = regexp.MustCompile(`^(part-(r-|m-)?\d{5}|\d{6}_\d)`)
+
+// owns reports whether a file is surely the table's: it lies in a partition, and has a task's name or the format's extension.
+func (x *transaction) owns(f File) bool {
+	parts := strings.Split(f.within, "/")
+	if slices.ContainsFunc(parts[:len(parts)-1], func(name string) bool { return !isPartition(name) }) {
+		return false
+	}
+	name := path.Base(f.Name)
+	if matched, _ := path.Match(x.nameFilter, name); !matched && x.nameFilter != "" {
+		return false
+	}
+	_, extension := CutExtension(name)
+	return slices.Contains(x.kind.Extensions, extension) || taskFile.MatchString(name) && f.within != ""
+}

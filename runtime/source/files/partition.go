@@ -1,0 +1,164 @@
+package files
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/decimal"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// nullPartition is how a folder's name spells NULL and, as in Spark, the empty string.
+const nullPartition = "__HIVE_DEFAULT_PARTITION__"
+
+func isPartition(name string) bool { return strings.Index(name, "=") > 0 }
+
+// escape hides the characters that Hive hides on Windows, apart from the space, so that a table can move between systems.
+func escape(text string) string {
+	var escaped []byte
+	for i, b := range []byte(text) {
+		if b < ' ' || b == 0x7F || strings.IndexByte(`"#%'*/:=?\{[]^<>|`, b) >= 0 || i == len(text)-1 && (b == ' ' || b == '.') {
+			escaped = fmt.Appendf(escaped, "%%%02X", b)
+		} else {
+			escaped = append(escaped, b)
+		}
+	}
+	return strings.ToValidUTF8(string(escaped), "\x00")
+}
+
+var escapeSequence = regexp.MustCompile(`%[0-9A-Fa-f]{2}`)
+
+// unescape leaves a plus sign, and a percent sign that starts no escape, as they are.
+func unescape(text string) string {
+	if !strings.Contains(text, "%") {
+		return text
+	}
+	return escapeSequence.ReplaceAllStringFunc(text, func(sequence string) string {
+		b, _ := strconv.ParseUint(sequence[1:], 16, 8)
+		return string([]byte{byte(b)})
+	})
+}
+
+// partitionFolder returns the name of the folder for a value of a column.
+func partitionFolder(column types.Field, c value.Cell, zone *time.Location) (string, error) {
+	text := nullPartition
+	if !c.Null && c.V != "" {
+		text = escape(string(cast.AppendString(nil, c.V, column.Type, zone)))
+	}
+	name := escape(column.Name) + "=" + text
+	if strings.Contains(name, "\x00") || isIgnored(name) {
+		return "", sqlerr.New("INVALID_PARTITION_VALUE", "%q cannot be the name of a partition's folder", name)
+	}
+	return name, nil
+}
+
+// layout is a table's files, and the partitions that they lie in.
+type layout struct {
+	files   []File
+	columns []string
+	texts   [][]value.Cell // by file and column
+}
+
+// layoutOf reads the partitions from the folders between each file and the table.
+func layoutOf(found []File) (l layout, _ error) {
+	l.files = found
+	for i, f := range found {
+		var columns []string
+		var texts []value.Cell
+		folders := strings.Split(f.within, "/")
+		for _, name := range folders[:len(folders)-1] {
+			if !isPartition(name) {
+				return l, sqlerr.New("UNSUPPORTED_FEATURE", "cannot tell whether %s belongs to the table: %s is no partition", f.Name, name).
+					Suggest("name the table's files with a glob, or set the option recursiveFileLookup")
+			}
+			column, text, _ := strings.Cut(name, "=")
+			columns = append(columns, unescape(column))
+			texts = append(texts, value.Cell{V: value.Packed(unescape(text)), Null: text == nullPartition || text == ""})
+		}
+		if i == 0 {
+			l.columns = columns
+		} else if !sameNames(columns, l.columns) {
+			return l, sqlerr.New("CONFLICTING_PARTITION_COLUMN_NAMES", "%s is partitioned by (%s), but %s by (%s)",
+				found[0].Name, strings.Join(l.columns, ", "), f.Name, strings.Join(columns, ", "))
+		}
+		l.texts = append(l.texts, texts)
+	}
+	return l, nil
+}
+
+func sameNames(a, b []string) bool { return slices.EqualFunc(a, b, strings.EqualFold) }
+
+func indexOfName(names []string, name string) int {
+	return slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
+}
+
+// value returns the value that a file has in a partition column.
+func (l layout) value(file int, want types.Field, zone *time.Location) (value.Cell, error) {
+	c, ok := l.texts[file][indexOfName(l.columns, want.Name)], want.Nullable
+	if !c.Null {
+		cx := &fn.Context{Settings: fn.Settings{Zone: cmp.Or(zone, time.UTC)}}
+		c.V, ok = cast.TryValue(cx, types.WithoutLengths(want.Type), c.V, types.String)
+	}
+	if !ok {
+		return c, sqlerr.New("INVALID_PARTITION_VALUE", "the folder of %s does not give %s a value of type %s",
+			l.files[file].Name, types.QuoteName(want.Name), want.Type.SQL())
+	}
+	return c, nil
+}
+
+// field infers the type of a partition column, as Spark does.
+func (l layout) field(column int) types.Field {
+	t := types.Null
+	for i, texts := range l.texts {
+		if c := texts[column]; !c.Null && (i == 0 || c != l.texts[i-1][column]) {
+			t = widerPartitionType(t, partitionType(string(c.V)))
+		}
+	}
+	return types.Field{Name: l.columns[column], Type: t, Nullable: true}
+}
+
+func partitionType(text string) *types.Type {
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil && n == int64(int32(n)) {
+		return types.Int
+	} else if err == nil {
+		return types.BigInt
+	}
+	if d, err := decimal.Parse(text); err == nil && d.Scale() <= 0 {
+		return types.Decimal(d.Precision(), 0)
+	}
+	if _, err := cast.StringToFloat[float64](types.Double, text); err == nil && !strings.ContainsAny(text, "in") ||
+		text == "Infinity" || text == "-Infinity" {
+		return types.Double
+	}
+	if _, err := time.Parse(time.DateOnly, text); err == nil {
+		return types.Date
+	}
+	if _, err := time.Parse(time.DateTime, text); err == nil && len(text) <= len(time.DateTime+".0") {
+		return types.Timestamp
+	}
+	return types.String
+}
+
+func widerPartitionType(a, b *types.Type) *types.Type {
+	if a.Kind > b.Kind {
+		a, b = b, a
+	}
+	switch {
+	case a.IsNumeric() && b.Kind == types.DecimalKind:
+		digits := map[types.Kind]int{types.IntKind: 10, types.BigIntKind: 20}
+		return types.Decimal(max(digits[a.Kind], a.Precision, b.Precision), 0)
+	case a.Kind == b.Kind, a.Kind == types.NullKind, a.Kind == types.IntKind && b.IsNumeric(), a.Kind == types.DateKind:
+		return b
+	default:
+		return types.String
+	}
+}

@@ -1,0 +1,177 @@
+package files
+
+import (
+	"encoding/binary"
+	"maps"
+	"os"
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// maxHeld is how many bytes of rows a partitioned write keeps in memory.
+var maxHeld = 64 << 20
+
+// partitioner sorts rows into partitions, through a scratch file if they are many. The partitions are then written one
+// after another, so each gets one file, and neither memory nor open files grow with their number.
+type partitioner struct {
+	x       *transaction
+	columns []types.Field
+	places  []int // of the columns in a batch
+
+	byKey, byFolder map[string]*partition
+	key             []byte
+	cells           []value.Cell
+	touched         []*partition
+
+	held    int
+	scratch *os.File
+	size    int64
+}
+
+type partition struct {
+	selected []vector.Row // of the current batch
+	rows     *vector.Table
+	spilled  []extent
+}
+
+type extent struct{ offset, size int64 }
+
+func newPartitioner(x *transaction) *partitioner {
+	p := &partitioner{x: x, byKey: map[string]*partition{}, byFolder: map[string]*partition{}}
+	for _, name := range x.partitionBy {
+		at := source.FindColumn(x.write.Schema, name)
+		p.columns, p.places = append(p.columns, types.Field{Name: name, Type: x.write.Schema[at].Type}), append(p.places, at)
+	}
+	return p
+}
+
+// folder returns the path of a partition from the table, with a slash at its end.
+func (p *partitioner) folder(values []value.Cell) (dir string, _ error) {
+	for i, column := range p.columns {
+		name, err := partitionFolder(column, values[i], p.x.write.Zone)
+		if err != nil {
+			return "", err
+		}
+		dir += name + "/"
+	}
+	return dir, nil
+}
+
+func (p *partitioner) partitionOf(columns []*vector.Vector, row vector.Row) (*partition, error) {
+	p.key, p.cells = p.key[:0], p.cells[:0]
+	for _, at := range p.places {
+		c := columns[at].Cell(row)
+		p.key, p.cells = append(binary.AppendUvarint(p.key, uint64(len(c.V))), c.V...), append(p.cells, c)
+	}
+	if known := p.byKey[string(p.key)]; known != nil {
+		return known, nil
+	}
+	dir, err := p.folder(p.cells)
+	if err != nil {
+		return nil, err
+	}
+	if p.byFolder[dir] == nil {
+		p.byFolder[dir] = &partition{}
+	}
+	p.byKey[string(p.key)] = p.byFolder[dir]
+	return p.byFolder[dir], nil
+}
+
+// add takes a batch, of whose columns those in stored go into the files.
+func (p *partitioner) add(columns, stored []*vector.Vector, rows []vector.Row) error {
+	p.touched = p.touched[:0]
+	for _, row := range rows {
+		part, err := p.partitionOf(columns, row)
+		if err != nil {
+			return err
+		}
+		if part.selected = append(part.selected, row); len(part.selected) == 1 {
+			p.touched = append(p.touched, part)
+		}
+	}
+	for _, part := range p.touched {
+		if part.rows == nil {
+			part.rows = vector.TableOf(p.x.stored)
+		}
+		p.held -= part.rows.Size()
+		part.rows.Append(stored, part.selected)
+		p.held, part.selected = p.held+part.rows.Size(), part.selected[:0]
+	}
+	if p.held > maxHeld {
+		return p.spill()
+	}
+	return nil
+}
+
+func (p *partitioner) spill() (err error) {
+	if p.scratch == nil {
+		if p.scratch, err = os.CreateTemp(p.x.change.Scratch(), "sqlc-go-partitions-"); err != nil {
+			return err
+		}
+		_ = os.Remove(p.scratch.Name()) // where an open file can be removed, a killed process leaves nothing
+	}
+	var encoded []byte
+	for _, part := range p.byFolder {
+		if part.rows == nil {
+			continue
+		}
+		if encoded, err = part.rows.AppendBinary(encoded[:0]); err != nil {
+			return err
+		}
+		if _, err := p.scratch.Write(encoded); err != nil {
+			return err
+		}
+		part.rows, part.spilled = nil, append(part.spilled, extent{p.size, int64(len(encoded))})
+		p.size += int64(len(encoded))
+	}
+	p.held = 0
+	return nil
+}
+
+// drain writes every partition.
+func (p *partitioner) drain(to *output) error {
+	for _, dir := range slices.Sorted(maps.Keys(p.byFolder)) {
+		to.dir = dir
+		if err := p.drainOne(p.byFolder[dir], to); err != nil {
+			return err
+		}
+		if err := to.finish(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *partitioner) drainOne(part *partition, to *output) error {
+	rows := vector.TableOf(p.x.stored)
+	for _, e := range part.spilled {
+		encoded := make([]byte, e.size)
+		if _, err := p.scratch.ReadAt(encoded, e.offset); err != nil {
+			return err
+		}
+		if err := rows.UnmarshalBinary(encoded); err != nil {
+			return err
+		}
+		if err := rows.Each(to.write); err != nil {
+			return err
+		}
+		if err := p.x.ctx.Err(); err != nil {
+			return err
+		}
+	}
+	if rows, part.rows = part.rows, nil; rows == nil {
+		return nil
+	}
+	return rows.Each(to.write)
+}
+
+func (p *partitioner) close() {
+	if p.scratch != nil {
+		_ = p.scratch.Close() // its content no longer matters
+		_ = os.Remove(p.scratch.Name())
+	}
+}

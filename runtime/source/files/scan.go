@@ -1,0 +1,115 @@
+package files
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// partitionedScan adds the partition columns to a scan of the files.
+type partitionedScan struct {
+	Scan
+	stored []int          // by requested column: its place in the request for the files, or -1 for a partition column
+	values [][]value.Cell // by file and requested column
+}
+
+func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, error) {
+	l, err := t.layout(ctx)
+	if err != nil {
+		return nil, err
+	}
+	data := Data{Declared: withoutColumns(t.definition.Schema, l.columns)}
+	if len(l.columns) == 0 {
+		data.Files = l.files
+		return t.format.Scan(ctx, data, request)
+	}
+	s := &partitionedScan{}
+	inner := s.divide(request, l.columns)
+	for i, f := range l.files {
+		values := make([]value.Cell, len(request.Columns))
+		for c, want := range request.Columns {
+			if s.stored[c] < 0 {
+				if values[c], err = l.value(i, want, request.Zone); err != nil {
+					return nil, err
+				}
+			}
+		}
+		if !slices.ContainsFunc(request.Filters, func(f source.Filter) bool {
+			return s.stored[f.Column] < 0 && !f.Passes(values[f.Column], request.Columns[f.Column].Type)
+		}) {
+			data.Files, s.values = append(data.Files, f), append(s.values, values)
+		}
+	}
+	s.Scan, err = t.format.Scan(ctx, data, inner)
+	return s, err
+}
+
+// divide returns the part of a request that is for the files.
+func (s *partitionedScan) divide(request source.Request, partitions []string) source.Request {
+	inner := request
+	inner.Columns, inner.Filters = nil, nil
+	for _, column := range request.Columns {
+		if indexOfName(partitions, column.Name) >= 0 {
+			s.stored = append(s.stored, -1)
+		} else {
+			s.stored, inner.Columns = append(s.stored, len(inner.Columns)), append(inner.Columns, column)
+		}
+	}
+	for _, filter := range request.Filters {
+		if filter.Column = s.stored[filter.Column]; filter.Column >= 0 {
+			inner.Filters = append(inner.Filters, filter)
+		}
+	}
+	return inner
+}
+
+func (s *partitionedScan) NewReader() source.Reader {
+	return &partitionedReader{Reader: s.Scan.NewReader(), scan: s, dictionaries: make([]*vector.Dictionary, len(s.stored))}
+}
+
+type partitionedReader struct {
+	source.Reader
+	scan   *partitionedScan
+	values []value.Cell
+	// dictionaries have one entry, so that what a query computes of a string it computes once.
+	dictionaries []*vector.Dictionary
+}
+
+func (r *partitionedReader) Open(split int) error {
+	r.values = r.scan.values[r.scan.File(split)]
+	return r.Reader.Open(split)
+}
+
+func (r *partitionedReader) Load(column int, rows []vector.Row, into *vector.Vector) error {
+	if stored := r.scan.stored[column]; stored >= 0 {
+		return r.Reader.Load(stored, rows, into)
+	}
+	into.Reset()
+	switch c, n := r.values[column], int(rows[len(rows)-1])+1; {
+	case c.Null:
+		for _, i := range rows {
+			into.SetCell(i, value.Null)
+		}
+	case into.Type.Layout() == types.StringLayout:
+		into.Dictionary = r.dictionary(column, into.Type)
+		clear(into.Codes()[:n])
+	default:
+		bytes := into.Bytes()[:n*len(c.V)]
+		for filled := copy(bytes, c.V); filled < len(bytes); filled *= 2 {
+			copy(bytes[filled:], bytes[:filled])
+		}
+	}
+	return nil
+}
+
+func (r *partitionedReader) dictionary(column int, t *types.Type) *vector.Dictionary {
+	if known := r.dictionaries[column]; known == nil || known.Entries.Cell(0) != r.values[column] {
+		r.dictionaries[column] = &vector.Dictionary{Entries: vector.NewColumn(t)}
+		r.dictionaries[column].Entries.AppendCell(r.values[column])
+	}
+	return r.dictionaries[column]
+}

@@ -1,0 +1,136 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// Store holds objects under names such as s3://bucket/a/b. It is safe for concurrent use.
+// An object that is not there gives [fs.ErrNotExist].
+type Store interface {
+	Stat(ctx context.Context, name string) (Object, error)
+	// List visits the objects whose names start with prefix, in order, until visit returns false.
+	List(ctx context.Context, prefix string, visit func(Object) bool) error
+	// Open reads one version of an object. Once that is gone, reads give [ErrChanged].
+	Open(object Object) (Reader, error)
+
+	// Upload starts an object that nobody sees until it is published.
+	Upload(ctx context.Context, name string) (Upload, error)
+	// Swap stores a small object if it has that version now, or for "" does not exist, and returns its new version.
+	// Otherwise it gives [ErrChanged].
+	Swap(ctx context.Context, name, version string, content []byte) (string, error)
+	// Remove removes those of the objects that exist.
+	Remove(ctx context.Context, names []string) error
+}
+
+// Object is a version of an object.
+type Object struct {
+	Name, Version string
+	Size          int64
+	Modified      time.Time
+}
+
+// Upload is an object on its way. Close ends its content.
+type Upload interface {
+	io.WriteCloser
+	Publish() error
+	// Abort drops an upload that was not published.
+	Abort()
+}
+
+type registered struct {
+	link  string
+	store Store
+}
+
+var stores = map[string]registered{}
+
+// Register gives the paths with those schemes to a store. The store's package, whose name is link, calls it from init.
+func Register(link string, store Store, schemes ...string) {
+	for _, scheme := range schemes {
+		stores[scheme] = registered{link, store}
+	}
+}
+
+// links returns the packages that a program needs in order to reach the location.
+func (l Location) links() []string {
+	if t, ok := l.tree.(storeTree); ok && stores[t.scheme].store != nil {
+		return []string{stores[t.scheme].link}
+	}
+	return nil
+}
+
+// storeTree sees folders in the slashes of a store's names.
+type storeTree struct{ scheme string }
+
+func (t storeTree) store(name string) (Store, error) {
+	if authority, _, _ := strings.Cut(name[len(t.scheme+"://"):], "/"); strings.ContainsAny(authority, "@:") && stores[t.scheme].store != nil {
+		return nil, sqlerr.New("UNSUPPORTED_FEATURE", "a %s:// path cannot hold credentials or a port", t.scheme)
+	}
+	if found := stores[t.scheme].store; found != nil {
+		return found, nil
+	}
+	return nil, sqlerr.New("UNSUPPORTED_FEATURE", "%s:// paths are not supported by this program", t.scheme)
+}
+
+func fileOf(store Store, o Object) File {
+	return File{Name: o.Name, Size: o.Size, Modified: o.Modified, version: o.Version, store: store}
+}
+
+func (t storeTree) stat(ctx context.Context, name string) (_ File, isFolder bool, _ error) {
+	store, err := t.store(name)
+	if err != nil {
+		return File{}, false, err
+	}
+	object, err := store.Stat(ctx, name)
+	if err == nil && object.Size > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fileOf(store, object), false, err
+	}
+	listErr := store.List(ctx, name+"/", func(Object) bool {
+		isFolder = true
+		return false
+	})
+	if isFolder || listErr != nil {
+		err = listErr
+	}
+	return fileOf(store, object), isFolder, err
+}
+
+func (t storeTree) walk(ctx context.Context, dir string, visit func(File) bool) error {
+	store, err := t.store(dir)
+	if err != nil {
+		return err
+	}
+	return store.List(ctx, dir+"/", func(o Object) bool {
+		hidden := slices.ContainsFunc(strings.Split(o.Name[len(dir)+1:], "/"), func(part string) bool { return !visible(part) })
+		return hidden || strings.HasSuffix(o.Name, "/") || visit(fileOf(store, o))
+	})
+}
+
+func (t storeTree) glob(ctx context.Context, _, pattern string) (matches []string, _ error) {
+	store, err := t.store(pattern)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := path.Match(pattern, ""); err != nil {
+		return nil, err
+	}
+	depth, literal := strings.Count(pattern, "/")+1, strings.IndexAny(pattern+"*", `*?[\`)
+	err = store.List(ctx, pattern[:literal], func(o Object) bool {
+		parts := strings.Split(o.Name, "/")
+		name := strings.Join(parts[:min(depth, len(parts))], "/")
+		if matched, _ := path.Match(pattern, name); matched && !strings.HasSuffix(name, "/") {
+			matches = append(matches, name)
+		}
+		return true
+	})
+	return matches, err
+}

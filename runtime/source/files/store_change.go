@@ -1,0 +1,150 @@
+package files
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"io/fs"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
+)
+
+// A commit record that has stood for the length of a lease was left by a writer that died.
+var lease = 30 * time.Second
+
+const recordPolling = 100 * time.Millisecond
+
+// storeChange is a change to a folder in a store. Its commit record is also its lock: each version of that is stored
+// only in place of the last, so a writer that was taken for dead can no longer commit.
+type storeChange struct {
+	ctx     context.Context
+	store   Store
+	dir     string
+	added   []string
+	uploads []Upload
+
+	version string // of the record, while it is ours
+	renewed time.Time
+}
+
+func (c *storeChange) Scratch() string { return "" }
+
+func (c *storeChange) Create(name string) (io.WriteCloser, error) {
+	upload, err := c.store.Upload(c.ctx, join(c.dir, name))
+	if err == nil {
+		c.added, c.uploads = append(c.added, name), append(c.uploads, upload)
+	}
+	return upload, err
+}
+
+func (c *storeChange) hide(names []string) error {
+	content := folder.Record{Hidden: names, Stamp: rand.Text()}.Bytes()
+	version, err := c.store.Swap(context.WithoutCancel(c.ctx), join(c.dir, folder.RecordName), c.version, content)
+	if err == nil {
+		c.version, c.renewed = version, time.Now()
+	}
+	return err
+}
+
+// renew keeps the lease on a record that hides names.
+func (c *storeChange) renew(names []string) error {
+	if time.Since(c.renewed) < lease/4 {
+		return nil
+	}
+	return c.hide(names)
+}
+
+// acquire waits until the record is ours, and hides the new files.
+func (c *storeChange) acquire() error {
+	var seen Object
+	var since time.Time
+	for {
+		current, err := c.store.Stat(c.ctx, join(c.dir, folder.RecordName))
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			c.version = ""
+			err = c.hide(c.added)
+		case err != nil:
+		case current.Version != seen.Version:
+			seen, since, err = current, time.Now(), ErrChanged
+		case time.Since(since) < lease:
+			err = ErrChanged
+		default:
+			err = c.takeOver(current)
+		}
+		if !errors.Is(err, ErrChanged) {
+			return err
+		}
+		time.Sleep(recordPolling)
+	}
+}
+
+func (c *storeChange) takeOver(abandoned Object) error {
+	record, err := readRecord(fileOf(c.store, abandoned))
+	if err != nil {
+		return err
+	}
+	c.version = abandoned.Version
+	if err := c.hide(record.Hidden); err != nil {
+		return err
+	}
+	if err := c.remove(record.Hidden); err != nil {
+		return err
+	}
+	return c.hide(c.added)
+}
+
+const removalsAtOnce = 1000
+
+func (c *storeChange) remove(hidden []string) error {
+	for rest := hidden; len(rest) > 0; rest = rest[min(len(rest), removalsAtOnce):] {
+		var names []string
+		for _, name := range rest[:min(len(rest), removalsAtOnce)] {
+			names = append(names, join(c.dir, name))
+		}
+		if err := c.store.Remove(context.WithoutCancel(c.ctx), names); err != nil {
+			return err
+		}
+		if err := c.renew(hidden); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *storeChange) commit(obsolete func() ([]string, error)) error {
+	if err := c.acquire(); err != nil {
+		return err
+	}
+	old, err := obsolete()
+	for err == nil && len(c.uploads) > 0 {
+		if err = c.uploads[0].Publish(); err == nil {
+			c.uploads, err = c.uploads[1:], c.renew(c.added)
+		}
+	}
+	if err != nil {
+		c.release(c.added)
+		return err
+	}
+	// If this fails it may yet have been stored, so neither set of files can be removed. The record decides.
+	if err := c.hide(old); err != nil {
+		return err
+	}
+	c.release(old)
+	return nil
+}
+
+// release removes what the record hides, and then the record. What it cannot remove stays hidden, for the next writer.
+func (c *storeChange) release(hidden []string) {
+	if c.remove(hidden) == nil && c.renew(hidden) == nil {
+		_ = c.store.Remove(context.WithoutCancel(c.ctx), []string{join(c.dir, folder.RecordName)})
+	}
+}
+
+func (c *storeChange) Close() {
+	for _, upload := range c.uploads {
+		upload.Abort()
+	}
+}

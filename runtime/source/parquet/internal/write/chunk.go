@@ -1,0 +1,161 @@
+package write
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"math"
+	"math/bits"
+	"sync"
+
+	format "github.com/xitongsys/parquet-go/parquet"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/codec"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+const (
+	pageEntries     = 16 << 10
+	dictionaryBytes = 1 << 20
+	// A dictionary is used if its entries recur this often on average.
+	dictionaryReuse = 4
+	// After a dictionary has failed, this many row groups go without trying.
+	dictionaryPause = 7
+)
+
+// leaf is a primitive column of the file, and its chunk of the row group at hand.
+type leaf struct {
+	place
+	t        *types.Type
+	physical format.Type
+	codec    format.CompressionCodec
+	paused   int
+	stripe   striped
+
+	pages []byte
+	meta  *format.ColumnMetaData // its offsets count from the start of pages
+}
+
+// workspace is the memory that encoding a chunk needs.
+type workspace struct {
+	page, compressed []byte
+	codes, slots     []uint32
+	firsts           []int32 // for each entry of the dictionary, a value that has it
+	narrow           []int32
+}
+
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+func (l *leaf) encode(s striped) error {
+	w := workspaces.Get().(*workspace)
+	defer workspaces.Put(w)
+	count, v := s.values.Len(), valuesOf(s.values, l.physical, w)
+	entries := max(count, len(s.definitions))
+	l.pages, l.meta = l.pages[:0], &format.ColumnMetaData{
+		Type: l.physical, PathInSchema: l.path, Codec: l.codec, NumValues: int64(entries),
+		Statistics: &format.Statistics{NullCount: new(int64(entries - count))},
+	}
+	encoding := format.Encoding_PLAIN
+	if l.useDictionary(v, count, w) {
+		encoding = format.Encoding_RLE_DICTIONARY
+		if err := l.putDictionary(v, w); err != nil {
+			return err
+		}
+	}
+	if count > 0 {
+		l.meta.Statistics.MinValue, l.meta.Statistics.MaxValue = v.bounds()
+	}
+	stats := &format.PageEncodingStats{PageType: format.PageType_DATA_PAGE, Encoding: encoding}
+	l.meta.Encodings, l.meta.EncodingStats = append(l.meta.Encodings, format.Encoding_RLE, encoding), append(l.meta.EncodingStats, stats)
+	for start, first := 0, 0; start < entries; stats.Count++ {
+		end := min(start+pageEntries, entries)
+		for end < len(s.repetitions) && s.repetitions[end] != 0 { // a page holds whole rows
+			end++
+		}
+		last := first + l.startPage(s, start, end, w)
+		if encoding == format.Encoding_PLAIN {
+			w.page = v.appendPlain(w.page, first, last)
+		} else {
+			width := max(bits.Len(uint(len(w.firsts)-1)), 1)
+			w.page = appendHybrid(append(w.page, byte(width)), w.codes[first:last], width)
+		}
+		err := l.putPage(&format.PageHeader{Type: format.PageType_DATA_PAGE, DataPageHeader: &format.DataPageHeader{
+			NumValues: int32(end - start), Encoding: encoding,
+			DefinitionLevelEncoding: format.Encoding_RLE, RepetitionLevelEncoding: format.Encoding_RLE,
+		}}, w)
+		if start, first = end, last; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *leaf) useDictionary(v values, count int, w *workspace) bool {
+	if l.paused--; l.paused >= 0 || count < dictionaryReuse {
+		return false
+	}
+	if v.code(w, count/dictionaryReuse) {
+		return true
+	}
+	l.paused = dictionaryPause
+	return false
+}
+
+func (l *leaf) putDictionary(v values, w *workspace) error {
+	w.page = w.page[:0]
+	for _, i := range w.firsts {
+		w.page = v.appendPlain(w.page, int(i), int(i)+1)
+	}
+	err := l.putPage(&format.PageHeader{Type: format.PageType_DICTIONARY_PAGE, DictionaryPageHeader: &format.DictionaryPageHeader{
+		NumValues: int32(len(w.firsts)), Encoding: format.Encoding_PLAIN,
+	}}, w)
+	l.meta.DictionaryPageOffset, l.meta.DataPageOffset = new(int64(0)), int64(len(l.pages))
+	l.meta.Encodings = []format.Encoding{format.Encoding_PLAIN}
+	l.meta.EncodingStats = []*format.PageEncodingStats{{PageType: format.PageType_DICTIONARY_PAGE, Encoding: format.Encoding_PLAIN, Count: 1}}
+	return err
+}
+
+// startPage sets the page to the levels of some entries, and returns how many of those have values.
+func (l *leaf) startPage(s striped, start, end int, w *workspace) int {
+	w.page = w.page[:0]
+	if s.definitions == nil {
+		w.page = prefixed(w.page, func(page []byte) []byte { return appendRun(page, 1, end-start, 1) })
+		return end - start
+	}
+	levels := func(all []uint8, greatest uint8) {
+		w.page = prefixed(w.page, func(page []byte) []byte { return appendHybrid(page, all[start:end], bits.Len8(greatest)) })
+	}
+	if l.repeating > 0 {
+		levels(s.repetitions, l.repeating)
+	}
+	levels(s.definitions, l.defined)
+	return bytes.Count(s.definitions[start:end], []byte{l.defined})
+}
+
+// prefixed appends what add appends, after its length.
+func prefixed(page []byte, add func([]byte) []byte) []byte {
+	start := len(page)
+	page = add(append(page, 0, 0, 0, 0))
+	binary.LittleEndian.PutUint32(page[start:], uint32(len(page)-start-4))
+	return page
+}
+
+// maxPage leaves room for a page to grow when it is compressed.
+const maxPage = math.MaxInt32 / 4 * 3
+
+func (l *leaf) putPage(header *format.PageHeader, w *workspace) (err error) {
+	if len(w.page) > maxPage {
+		return errors.New("its values are too long for Parquet's pages")
+	}
+	if w.compressed, err = codec.Compress(l.codec, w.compressed, w.page); err != nil {
+		return err
+	}
+	header.UncompressedPageSize, header.CompressedPageSize = int32(len(w.page)), int32(len(w.compressed))
+	header.Crc = new(int32(crc32.ChecksumIEEE(w.compressed)))
+	head, err := serialize(header)
+	l.pages = append(append(l.pages, head...), w.compressed...)
+	l.meta.TotalUncompressedSize += int64(len(head) + len(w.page))
+	l.meta.TotalCompressedSize = int64(len(l.pages))
+	return err
+}

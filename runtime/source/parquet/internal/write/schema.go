@@ -1,0 +1,197 @@
+package write
+
+import (
+	"encoding/json"
+	"slices"
+
+	format "github.com/xitongsys/parquet-go/parquet"
+
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// SparkSchemaKey is the footer's key for Spark's own description of the columns.
+const SparkSchemaKey = "org.apache.spark.sql.parquet.row.metadata"
+
+const (
+	required = format.FieldRepetitionType_REQUIRED
+	optional = format.FieldRepetitionType_OPTIONAL
+	repeated = format.FieldRepetitionType_REPEATED
+
+	maxInt32Precision = 9
+	// maxDepth keeps every level within a byte, and within what readers take.
+	maxDepth = 190
+)
+
+// node is a column, or a member of one.
+type node struct {
+	t        *types.Type
+	children []*node
+	leaves   []*leaf // all that lie below it; itself if it has no children
+
+	defined   uint8 // the definition level of a value that is not NULL
+	repeating uint8 // the repetition level that continues an array or a map
+}
+
+// place is where in the schema an element stands.
+type place struct {
+	path               []string
+	defined, repeating uint8
+}
+
+func (w *Writer) describe(schema []types.Field, codec format.CompressionCodec) error {
+	root := &format.SchemaElement{Name: "spark_schema", NumChildren: new(int32(len(schema)))}
+	w.meta = format.FileMetaData{Version: 1, CreatedBy: new("sqlc-go version 0.0.0 (build go)"), Schema: []*format.SchemaElement{root}}
+	for _, column := range schema {
+		if column.Type.Contains(unwritable) || depth(column.Type) > maxDepth {
+			return sqlerr.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "Parquet cannot hold the column %s, which is %s",
+				types.QuoteName(column.Name), column.Type.SQL())
+		}
+		w.columns = append(w.columns, w.add(place{}, column.Name, column.Type, optional))
+	}
+	if len(schema) == 0 {
+		return sqlerr.New("EMPTY_SCHEMA_NOT_SUPPORTED_FOR_DATASOURCE", "a Parquet file needs a column")
+	}
+	for _, l := range w.leaves {
+		l.codec = codec
+		w.meta.ColumnOrders = append(w.meta.ColumnOrders, &format.ColumnOrder{TYPE_ORDER: &format.TypeDefinedOrder{}})
+	}
+	// Parquet has no annotation for intervals, so only Spark's schema tells them from integers.
+	if row := types.Struct(schema...); row.Contains(isInterval) {
+		text, err := json.Marshal(sparkType{row})
+		w.meta.KeyValueMetadata = []*format.KeyValue{{Key: SparkSchemaKey, Value: new(string(text))}}
+		return err
+	}
+	return nil
+}
+
+func unwritable(t *types.Type) bool {
+	return t.Kind == types.CalendarKind || t.Kind == types.StructKind && len(t.Fields) == 0
+}
+
+func isInterval(t *types.Type) bool { return t.Kind == types.YearMonthKind || t.Kind == types.DayTimeKind }
+
+func depth(t *types.Type) (levels int) {
+	if t == nil {
+		return 0
+	}
+	for _, field := range t.Fields {
+		levels = max(levels, depth(field.Type)-1)
+	}
+	return 2 + max(levels, depth(t.Key), depth(t.Elem))
+}
+
+// element appends an element to the schema, and returns the place of what lies in it.
+func (w *Writer) element(at place, e *format.SchemaElement, name string, repetition format.FieldRepetitionType) place {
+	e.Name, e.RepetitionType = name, &repetition
+	w.meta.Schema, at.path = append(w.meta.Schema, e), append(slices.Clone(at.path), name)
+	if repetition != required {
+		at.defined++
+	}
+	if repetition == repeated {
+		at.repeating++
+	}
+	return at
+}
+
+func (w *Writer) add(at place, name string, t *types.Type, repetition format.FieldRepetitionType) *node {
+	e, first := elementOf(t), len(w.leaves)
+	at = w.element(at, e, name, repetition)
+	n := &node{t: t, defined: at.defined, repeating: at.repeating + 1}
+	switch t.Kind {
+	case types.StructKind:
+		for _, field := range t.Fields {
+			n.children = append(n.children, w.add(at, field.Name, field.Type, optional))
+		}
+	case types.ArrayKind:
+		at = w.element(at, group(1), "list", repeated)
+		n.children = []*node{w.add(at, "element", t.Elem, optional)}
+	case types.MapKind:
+		at = w.element(at, group(2), "key_value", repeated)
+		n.children = []*node{w.add(at, "key", t.Key, required), w.add(at, "value", t.Elem, optional)}
+	default:
+		w.leaves = append(w.leaves, &leaf{place: at, t: t, physical: *e.Type})
+	}
+	n.leaves = w.leaves[first:]
+	return n
+}
+
+func group(children int) *format.SchemaElement {
+	return &format.SchemaElement{NumChildren: new(int32(children))}
+}
+
+// annotated gives an element a logical type, and the converted type that older readers go by.
+func annotated(e *format.SchemaElement, logical format.LogicalType, converted format.ConvertedType) *format.SchemaElement {
+	e.LogicalType, e.ConvertedType = &logical, &converted
+	return e
+}
+
+var physicalTypes = [...]format.Type{
+	types.BoolLayout: format.Type_BOOLEAN, types.Int8Layout: format.Type_INT32, types.Int16Layout: format.Type_INT32,
+	types.Int32Layout: format.Type_INT32, types.Int64Layout: format.Type_INT64,
+	types.Float32Layout: format.Type_FLOAT, types.Float64Layout: format.Type_DOUBLE,
+	types.Int128Layout: format.Type_FIXED_LEN_BYTE_ARRAY, types.StringLayout: format.Type_BYTE_ARRAY,
+}
+
+func elementOf(t *types.Type) *format.SchemaElement {
+	e := &format.SchemaElement{Type: new(physicalTypes[t.Layout()])}
+	timestamp := &format.TimestampType{IsAdjustedToUTC: t.Kind == types.TimestampKind, Unit: &format.TimeUnit{MICROS: &format.MicroSeconds{}}}
+	switch t.Kind {
+	case types.StructKind:
+		return group(len(t.Fields))
+	case types.ArrayKind:
+		return annotated(group(1), format.LogicalType{LIST: &format.ListType{}}, format.ConvertedType_LIST)
+	case types.MapKind:
+		return annotated(group(1), format.LogicalType{MAP: &format.MapType{}}, format.ConvertedType_MAP)
+	case types.NullKind:
+		e.Type, e.LogicalType = new(format.Type_INT32), &format.LogicalType{UNKNOWN: &format.NullType{}}
+	case types.TinyIntKind:
+		annotated(e, format.LogicalType{INTEGER: &format.IntType{BitWidth: 8, IsSigned: true}}, format.ConvertedType_INT_8)
+	case types.SmallIntKind:
+		annotated(e, format.LogicalType{INTEGER: &format.IntType{BitWidth: 16, IsSigned: true}}, format.ConvertedType_INT_16)
+	case types.StringKind:
+		annotated(e, format.LogicalType{STRING: &format.StringType{}}, format.ConvertedType_UTF8)
+	case types.DateKind:
+		annotated(e, format.LogicalType{DATE: &format.DateType{}}, format.ConvertedType_DATE)
+	case types.TimestampKind:
+		annotated(e, format.LogicalType{TIMESTAMP: timestamp}, format.ConvertedType_TIMESTAMP_MICROS)
+	case types.TimestampNTZKind:
+		e.LogicalType = &format.LogicalType{TIMESTAMP: timestamp}
+	case types.DecimalKind:
+		e.Precision, e.Scale = new(int32(t.Precision)), new(int32(t.Scale))
+		annotated(e, format.LogicalType{DECIMAL: &format.DecimalType{Precision: *e.Precision, Scale: *e.Scale}}, format.ConvertedType_DECIMAL)
+		if t.Precision <= maxInt32Precision {
+			e.Type = new(format.Type_INT32)
+		} else if t.Layout() == types.Int128Layout {
+			e.TypeLength = new(int32(t.Layout().Width()))
+		}
+	}
+	return e
+}
+
+// sparkType marshals as Spark's JSON for a type in which everything may be NULL.
+type sparkType struct{ *types.Type }
+
+var sparkNames = map[types.Kind]string{
+	types.TinyIntKind: "byte", types.SmallIntKind: "short", types.IntKind: "integer", types.BigIntKind: "long", types.StringKind: "string",
+}
+
+func (t sparkType) MarshalJSON() ([]byte, error) {
+	type object = map[string]any
+	switch t.Kind {
+	case types.ArrayKind:
+		return json.Marshal(object{"type": "array", "elementType": sparkType{t.Elem}, "containsNull": true})
+	case types.MapKind:
+		return json.Marshal(object{"type": "map", "keyType": sparkType{t.Key}, "valueType": sparkType{t.Elem}, "valueContainsNull": true})
+	case types.StructKind:
+		var fields []object
+		for _, f := range t.Fields {
+			fields = append(fields, object{"name": f.Name, "type": sparkType{f.Type}, "nullable": true, "metadata": object{}})
+		}
+		return json.Marshal(object{"type": "struct", "fields": fields})
+	}
+	if name, differs := sparkNames[t.Kind]; differs {
+		return json.Marshal(name)
+	}
+	return json.Marshal(t.String())
+}

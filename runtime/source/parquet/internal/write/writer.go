@@ -1,0 +1,136 @@
+// Package write writes Parquet files. Rows gather in a row group, whose columns are encoded in parallel while the next fills.
+package write
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"io"
+	"runtime"
+
+	"github.com/apache/thrift/lib/go/thrift"
+	format "github.com/xitongsys/parquet-go/parquet"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+const (
+	magic = "PAR1"
+
+	// A row group ends at whichever comes first. It is a reader's unit of work, and bounds the writer's memory.
+	groupRows  = 128 * vector.Size
+	groupBytes = 64 << 20
+)
+
+// Writer writes one file.
+type Writer struct {
+	to      io.Writer
+	offset  int64
+	columns []*node
+	leaves  []*leaf
+	meta    format.FileMetaData
+
+	filling, encoding *vector.Table
+	encoded           chan error // not nil while a row group is being encoded
+}
+
+// New starts a file.
+func New(to io.Writer, schema []types.Field, codec format.CompressionCodec) (*Writer, error) {
+	w := &Writer{to: to, filling: vector.TableOf(schema), encoding: vector.TableOf(schema)}
+	if err := w.describe(schema, codec); err != nil {
+		return nil, err
+	}
+	return w, nil
+}
+
+// Write adds rows.
+func (w *Writer) Write(columns []*vector.Vector, rows []vector.Row) error {
+	w.filling.Append(columns, rows)
+	size := 0
+	for _, c := range w.filling.Columns {
+		size += c.ValueBytes()
+	}
+	if w.filling.Len >= groupRows || size >= groupBytes {
+		return w.rotate()
+	}
+	return nil
+}
+
+// rotate writes out the row group that is being encoded, and starts on the one that has filled.
+func (w *Writer) rotate() error {
+	if w.offset == 0 {
+		if err := w.put([]byte(magic)); err != nil {
+			return err
+		}
+	}
+	if w.encoded != nil {
+		err := <-w.encoded
+		if w.encoded = nil; err != nil {
+			return err
+		}
+		if err := w.putGroup(int64(w.encoding.Len)); err != nil {
+			return err
+		}
+	}
+	w.filling, w.encoding = w.encoding, w.filling
+	w.filling.Reset()
+	if w.encoding.Len > 0 {
+		done, group := make(chan error, 1), w.encoding
+		w.encoded = done
+		go func() { done <- w.encode(group) }()
+	}
+	return nil
+}
+
+func (w *Writer) encode(group *vector.Table) error {
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, column := range w.columns {
+		workers.Go(func() error { return sqlerr.Guard(func() error { return column.encode(group.Columns[i]) }) })
+	}
+	return workers.Wait()
+}
+
+func (w *Writer) put(content []byte) error {
+	n, err := w.to.Write(content)
+	w.offset += int64(n)
+	return err
+}
+
+func (w *Writer) putGroup(rows int64) error {
+	group := &format.RowGroup{NumRows: rows, FileOffset: new(w.offset)}
+	for _, l := range w.leaves {
+		if l.meta.DataPageOffset += w.offset; l.meta.DictionaryPageOffset != nil {
+			l.meta.DictionaryPageOffset = new(w.offset)
+		}
+		group.Columns = append(group.Columns, &format.ColumnChunk{MetaData: l.meta})
+		group.TotalByteSize += l.meta.TotalUncompressedSize
+		if err := w.put(l.pages); err != nil {
+			return err
+		}
+	}
+	group.TotalCompressedSize = new(w.offset - *group.FileOffset)
+	w.meta.RowGroups, w.meta.NumRows = append(w.meta.RowGroups, group), w.meta.NumRows+rows
+	return nil
+}
+
+// Finish writes the last rows and the footer.
+func (w *Writer) Finish() error {
+	if err := cmp.Or(w.rotate(), w.rotate()); err != nil {
+		return err
+	}
+	footer, err := serialize(&w.meta)
+	if err != nil {
+		return err
+	}
+	return w.put(append(binary.LittleEndian.AppendUint32(footer, uint32(len(footer))), magic...))
+}
+
+func serialize(s thrift.TStruct) ([]byte, error) {
+	buffer := thrift.NewTMemoryBuffer()
+	err := s.Write(context.Background(), thrift.NewTCompactProtocolConf(buffer, nil))
+	return buffer.Bytes(), err
+}
