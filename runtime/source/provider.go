@@ -2,9 +2,12 @@ package source
 
 import (
 	"context"
+	"io"
 	"slices"
+	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 // Definition is what a user says about a table. Any part may be missing.
@@ -30,6 +33,16 @@ type Provider struct {
 	Extensions []string
 	// Open touches no data. What is wrong with the definition is an error of the table's methods; see [Failed].
 	Open func(Definition) Table
+	// Encode starts a single file of a file format, with the default options.
+	Encode func(w io.Writer, schema []types.Field, zone *time.Location) (Encoder, error)
+}
+
+// Encoder writes one file. It may be dropped unfinished, so no goroutine of its own may wait for a further call.
+type Encoder interface {
+	// Write takes the given rows of one vector for each column, and keeps no reference to them.
+	Write(columns []*vector.Vector, rows []vector.Row) error
+	// Finish ends the file. It does not close the writer.
+	Finish() error
 }
 
 // Providers are those that a program links.

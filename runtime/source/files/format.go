@@ -8,7 +8,6 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
-	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 // Kind is a file format. This package makes tables of it, and sees to folders, partitions and transactions.
@@ -53,18 +52,21 @@ type Measured interface {
 	Statistics(ctx context.Context, data Data) (source.Statistics, error)
 }
 
-// Encoder writes one file. It may be dropped unfinished, so no goroutine of its own may wait for a further call.
-type Encoder interface {
-	// Write takes the given rows of one vector for each column, and keeps no reference to them.
-	Write(columns []*vector.Vector, rows []vector.Row) error
-	// Finish ends the file. It does not close the writer.
-	Finish() error
-}
+// Encoder writes one file.
+type Encoder = source.Encoder
 
 // Provider returns the provider of the format's tables.
 func (k Kind) Provider() source.Provider {
 	open := func(d source.Definition) source.Table { return k.open(At(d.Path), d) }
-	return source.Provider{Name: k.Name, Aliases: k.Aliases, Extensions: k.Extensions, Open: open}
+	return source.Provider{Name: k.Name, Aliases: k.Aliases, Extensions: k.Extensions, Open: open, Encode: k.encode}
+}
+
+func (k Kind) encode(w io.Writer, schema []types.Field, zone *time.Location) (Encoder, error) {
+	format, err := k.New(source.Definition{})
+	if err != nil {
+		return nil, err
+	}
+	return format.NewEncoder(w, schema, zone)
 }
 
 // Table returns the table in a file, a folder, or the files that a glob matches.

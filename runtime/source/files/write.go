@@ -75,8 +75,8 @@ func (t *table) contents(ctx context.Context) (c contents, err error) {
 		return contents{files: []File{file}, isFile: true}, err
 	}
 	_, _, unmarked := l.tree.stat(ctx, join(l.path, successMarker))
-	if c.files, err = l.List(ctx); unmarked == nil && !l.Local() && len(c.files) == 0 {
-		// In a store, a marker that is still hidden says nothing.
+	if c.files, err = l.List(ctx); unmarked == nil && len(c.files) == 0 {
+		// The marker may be that of a write that never committed.
 		_, _, noRecord := l.tree.stat(ctx, join(l.path, folder.RecordName))
 		return contents{marked: noRecord != nil}, err
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/write"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -28,7 +29,7 @@ func (t *sparkType) UnmarshalJSON(text []byte) error {
 
 // markIntervals finds the integers that hold intervals. Parquet has no annotation for them, so only Spark's schema tells.
 func (f *file) markIntervals() error {
-	text, _ := f.property("org.apache.spark.sql.parquet.row.metadata")
+	text, _ := f.property(write.SparkSchemaKey)
 	if !strings.Contains(text, `"interval `) {
 		return nil
 	}

@@ -1,4 +1,4 @@
-// Package parquet reads Parquet files as tables. Pages are decoded straight into vectors,
+// Package parquet reads and writes Parquet files as tables. Pages are decoded straight into vectors,
 // and only for the columns and rows that a query turns out to need.
 package parquet
 
@@ -7,12 +7,15 @@ import (
 	"context"
 	"io"
 	"io/fs"
+	"slices"
 	"sync"
 	"time"
 
+	format "github.com/xitongsys/parquet-go/parquet"
+
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
-	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/write"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -31,16 +34,45 @@ func TableFS(fsys fs.FS, path string, options ...source.Option) source.Table {
 
 // table is the format of one table's files.
 type table struct {
+	codec     format.CompressionCodec
+	extension string
+
 	mutex sync.Mutex
-	known map[string]*file // by name: the footers of the last listing
+	known map[string]*file // by name
+	most  int              // files listed at once
 }
 
-func newTable(d source.Definition) (files.Format, error) { return &table{}, d.Options.Allow() }
+// codecs are the values of the option compression, the default first.
+var codecs = []struct {
+	name, extension string
+	codec           format.CompressionCodec
+}{
+	{"snappy", ".snappy", format.CompressionCodec_SNAPPY},
+	{"zstd", ".zstd", format.CompressionCodec_ZSTD},
+	{"gzip", ".gz", format.CompressionCodec_GZIP},
+	{"lz4_raw", ".lz4raw", format.CompressionCodec_LZ4_RAW},
+	{"none", "", format.CompressionCodec_UNCOMPRESSED},
+	{"uncompressed", "", format.CompressionCodec_UNCOMPRESSED},
+}
 
-func (t *table) Extension() string { return ".parquet" }
+func newTable(d source.Definition) (files.Format, error) {
+	var names []string
+	for _, c := range codecs {
+		names = append(names, c.name)
+	}
+	name, err := d.Options.Choice("compression", names...)
+	if err != nil {
+		return nil, err
+	}
+	chosen := codecs[slices.Index(names, name)]
+	_, err = d.Options.Flag("mergeSchema") // schemas are always merged
+	return &table{codec: chosen.codec, extension: chosen.extension + ".parquet"}, cmp.Or(err, d.Options.Allow("compression", "mergeSchema"))
+}
 
-func (t *table) NewEncoder(io.Writer, []types.Field, *time.Location) (files.Encoder, error) {
-	return nil, sqlerr.New("UNSUPPORTED_FEATURE", "Parquet cannot be written")
+func (t *table) Extension() string { return t.extension }
+
+func (t *table) NewEncoder(w io.Writer, schema []types.Field, _ *time.Location) (files.Encoder, error) {
+	return write.New(w, schema, t.codec)
 }
 
 // footersAtOnce hides the latency of slow stores.
@@ -70,7 +102,10 @@ func (t *table) footers(ctx context.Context, listed []files.File) ([]*file, erro
 	if err := cmp.Or(errs...); err != nil {
 		return nil, err
 	}
-	t.known = make(map[string]*file, len(found))
+	// A scan may list only some partitions, so the footers of others are kept until they far outnumber those in use.
+	if t.most = max(t.most, len(found)); t.known == nil || len(t.known) > 2*t.most {
+		t.known = make(map[string]*file, len(found))
+	}
 	for _, f := range found {
 		t.known[f.Name] = f
 	}

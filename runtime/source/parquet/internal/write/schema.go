@@ -69,7 +69,9 @@ func unwritable(t *types.Type) bool {
 	return t.Kind == types.CalendarKind || t.Kind == types.StructKind && len(t.Fields) == 0
 }
 
-func isInterval(t *types.Type) bool { return t.Kind == types.YearMonthKind || t.Kind == types.DayTimeKind }
+func isInterval(t *types.Type) bool {
+	return t.Kind == types.YearMonthKind || t.Kind == types.DayTimeKind
+}
 
 func depth(t *types.Type) (levels int) {
 	if t == nil {
