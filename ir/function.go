@@ -9,10 +9,19 @@ type Function struct {
 	Name string
 	// Signature is the SQL parameters and result: "(str string, pos int, len int = 2147483647) string".
 	Signature string
-	Traits    Trait
+	// Exact stands in for Signature in a function of the user's, whose types are known and may have any field names.
+	Exact  *ExactSignature
+	Traits Trait
 	// Operator, if set, is the Go operator or conversion that does the same.
 	Operator string
 	Go       *GoFunc
+}
+
+// ExactSignature is the parameters and the result of a function that takes one type in each place.
+// With a variadic [GoFunc], the last parameter takes all remaining arguments.
+type ExactSignature struct {
+	Params []types.Field
+	Result *types.Type
 }
 
 // Trait is a set of facts about a function.
@@ -32,6 +41,9 @@ const (
 	Idempotent
 	// NullOnlyIfEmpty aggregates give a value once they have been given one.
 	NullOnlyIfEmpty
+	// YieldsRows marks a table function. Its type is an array of structs, but its value is the handle of an fn.Stream,
+	// so it can stand only as the array of a [Generate].
+	YieldsRows
 )
 
 // Has reports whether f has any of the traits.

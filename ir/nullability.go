@@ -58,6 +58,9 @@ func castMayBeNull(from, to *types.Type) bool {
 }
 
 func nullableCall(call *Call, nullable func(Expr) bool) bool {
+	if call.Func.Name == InSet {
+		return nullable(call.Args[0]) || call.Args[1].Type().ElemNullable
+	}
 	if call.Func.Go.MayBeNull || call.Func.Go.MayFail && (call.Try || call.Func.Has(Try)) {
 		return true
 	}

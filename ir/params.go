@@ -2,6 +2,9 @@ package ir
 
 import "github.com/sqlc-go/sqlc-go/ir/tree"
 
+// InSet names the function that a value IN (sqlc.slice(name)) calls, with the value and an array [Param].
+const InSet = "$in_set"
+
 // AllExprs returns every node of every expression in plan and its subqueries.
 func AllExprs(plan Plan) (all []Expr) {
 	for node := range tree.All(plan) {

@@ -30,11 +30,30 @@ func (e env) compare(at ir.Span, op ir.CompareOp, left, right ir.Expr) ir.Expr {
 }
 
 func resolveIn(s *scope, node *ir.In) ir.Expr {
-	operands := s.alignChars(append([]ir.Expr{s.expr(node.Input)}, s.list(node.List)...), node.Span)
+	input, written := s.expr(node.Input), slices.DeleteFunc(slices.Clone(node.List), isListParam)
+	if len(written) == len(node.List) {
+		return s.inWrittenList(node.Span, input, written)
+	}
+	return let(input, func(input ir.Expr) ir.Expr {
+		var tests []ir.Expr
+		for _, item := range node.List {
+			if isListParam(item) {
+				tests = append(tests, s.inListParam(input, item.(*syntax.Param)))
+			}
+		}
+		if len(written) > 0 {
+			tests = append(tests, s.inWrittenList(node.Span, input, written))
+		}
+		return ir.AnyOf(tests...)
+	})
+}
+
+func (s *scope) inWrittenList(at ir.Span, input ir.Expr, list []ir.Expr) ir.Expr {
+	operands := s.alignChars(append([]ir.Expr{input}, s.list(list)...), at)
 	if len(operands) == 1 {
 		return ir.Bool(false)
 	}
-	return s.inferring(must(coerce.In(node.Span, operands[0], operands[1:])))
+	return s.inferring(must(coerce.In(at, operands[0], operands[1:])))
 }
 
 // resolveCase compares an operand with each branch in turn, as Spark does, so each pair meets in its own type.

@@ -101,7 +101,7 @@ func (b *Binder) traits(name string) (traits macroTrait) {
 		switch g := overloads[0].Go; {
 		case g.Aggregate:
 			return aggregateTrait
-		case g.Closure != nil && g.Closure.Yields:
+		case g.Closure != nil && g.Closure.Yields, overloads[0].Has(ir.YieldsRows):
 			return generatorTrait
 		}
 	}

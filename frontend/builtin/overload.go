@@ -32,7 +32,7 @@ func (c *call) apply(name string, args []ir.Expr, argNames []string, result *typ
 	}
 	signatures := make([]*signature, len(overloads))
 	for i, f := range overloads {
-		signatures[i] = must(signatureOf(f.Signature))
+		signatures[i] = must(signatureOfFunction(f))
 	}
 	chosen := c.choose(signatures, args, argNames)
 	f, declared := overloads[chosen.index], signatures[chosen.index].result
@@ -45,7 +45,13 @@ func (c *call) apply(name string, args []ir.Expr, argNames []string, result *typ
 	if f.Go.Aggregate {
 		return &ir.AggregateCall{Span: c.Span, Func: f, Args: chosen.args, Filter: c.Filter, Distinct: c.Distinct, T: result}
 	}
-	return &ir.Call{Span: c.Span, Func: f, Args: chosen.args, T: result}
+	applied := &ir.Call{Span: c.Span, Func: f, Args: chosen.args, T: result}
+	if f.Has(ir.YieldsRows) {
+		rows := c.yieldFields(applied)
+		rows.Outer = false // whatever the user's name for it ends in
+		return rows
+	}
+	return applied
 }
 
 // choose returns the first signature that fits with the fewest conversions, or refuses the call as the closest one does.

@@ -27,6 +27,19 @@ type parameter struct {
 
 var parsedSignatures sync.Map
 
+func signatureOfFunction(f *ir.Function) (*signature, error) {
+	if f.Exact == nil {
+		return signatureOf(f.Signature)
+	}
+	exactly := func(t *types.Type) *pattern { return &pattern{name: t.String(), exact: t} }
+	s := &signature{result: exactly(f.Exact.Result)}
+	for i, param := range f.Exact.Params {
+		last := i == len(f.Exact.Params)-1
+		s.params = append(s.params, parameter{name: param.Name, pattern: exactly(param.Type), variadic: last && f.Go.Variadic})
+	}
+	return s, nil
+}
+
 // signatureOf parses text, once.
 func signatureOf(text string) (*signature, error) {
 	if parsed, ok := parsedSignatures.Load(text); ok {

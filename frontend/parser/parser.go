@@ -77,7 +77,7 @@ type parser struct {
 	pos        int
 	depth      int
 	positional int // how many ? have been seen
-	named      bool
+	named      map[string][]*syntax.Param
 }
 
 // bailout carries the first error up to parse.

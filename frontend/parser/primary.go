@@ -1,8 +1,6 @@
 package parser
 
 import (
-	"strconv"
-
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -22,6 +20,8 @@ func (p *parser) primary() ir.Expr {
 		return p.star(p.pos, nil)
 	case t.is("?", ":"):
 		return p.parameter()
+	case t.key == "SQLC" && p.peek(1).key == "." && p.peek(2).is("ARG", "NARG", "SLICE") && p.peek(3).key == "(":
+		return p.sqlcParameter()
 	case !t.isName():
 		p.unexpected("an expression")
 	}
@@ -84,20 +84,6 @@ func (p *parser) star(start int, qualifier []string) ir.Expr {
 	}
 	star.Span = p.since(start)
 	return star
-}
-
-func (p *parser) parameter() ir.Expr {
-	start, param := p.pos, &syntax.Param{}
-	if param.Positional = p.next().key == "?"; param.Positional {
-		p.positional++
-		param.Name = strconv.Itoa(p.positional)
-	} else {
-		param.Name, p.named = p.plainIdentifier(), true
-	}
-	if param.Span = p.since(start); p.named && p.positional > 0 {
-		p.failAt(param.Span, "INVALID_QUERY_MIXED_QUERY_PARAMETERS", "a statement takes either :name or ? parameters, not both")
-	}
-	return param
 }
 
 func (p *parser) lambda() ir.Expr {

@@ -117,6 +117,8 @@ type Param struct {
 	ir.Span
 	Name       string
 	Positional bool
+	// Nullable is set on every use of a parameter that is once written sqlc.narg(name). List is sqlc.slice(name).
+	Nullable, List bool
 }
 
 // MomentLiteral is a typed literal whose value depends on the session's zone or clock: a TIMESTAMP with no zone,

@@ -7,9 +7,11 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/gen/lower"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
@@ -23,6 +25,12 @@ func Evaluator(settings fn.Settings) ir.Evaluator {
 		}
 		if literal := castOfLiteral(e, settings); literal != nil {
 			return literal, nil
+		}
+		for _, call := range tree.Collect[*ir.Call](e) {
+			if call.Func.Exact != nil {
+				return nil, sqlerr.New("DATATYPE_MISMATCH.NON_FOLDABLE_INPUT",
+					"a constant is needed here, and the Go function %s is called only when the query runs", call.Func.Name).At(call.Span)
+			}
 		}
 		q, err := lower.Lower(&ir.Project{Input: ir.OneRow(), Items: []ir.Named{ir.Define("value", e)}}, lower.Options{})
 		if err != nil {

@@ -23,6 +23,12 @@ func (s *stream) expr(e ir.Expr) pipeline.Operand {
 	case *ir.Param:
 		return s.params[e.Name]
 	case *ir.Call:
+		if e.Func.Name == ir.InSet {
+			return s.inParam(e.Args[0], e.Args[1])
+		}
+		if e.Func.Has(ir.YieldsRows) {
+			failf("the table function %s is used as a value", e.Func.Name)
+		}
 		call := s.applicationOf(e.Span, e.Func, e.Args, e.T)
 		call.try = e.Try
 		return s.apply(call)

@@ -154,10 +154,18 @@ func (s *stream) in(e *ir.In) pipeline.Operand {
 	if len(constants) > 0 {
 		slices.SortFunc(constants, func(a, b value.Cell) int { return value.CompareCells(a, b, types.Binary) })
 		set, found := s.lifted(types.Array(t, true), value.Some(value.ListOf(constants...))), ir.NewColumn("found", types.Boolean)
-		s.row[found] = s.op("$in_set", types.Boolean, s.normalized(input, t), set)
+		s.row[found] = s.op(ir.InSet, types.Boolean, s.normalized(input, t), set)
 		tests = slices.Insert(tests, 0, ir.Expr(found))
 	}
 	return s.connective(tests, true)
+}
+
+// inParam searches an array parameter, which the runtime makes a set when the query starts.
+func (s *stream) inParam(input, list ir.Expr) pipeline.Operand {
+	if arg := s.arg(list); !slices.Contains(s.Program.Sets, arg) {
+		s.Program.Sets = append(s.Program.Sets, arg)
+	}
+	return s.op(ir.InSet, types.Boolean, s.normalized(s.expr(input), input.Type()), s.expr(list))
 }
 
 func (s *stream) filter(cond ir.Expr) *stream {

@@ -21,7 +21,15 @@ func (s *stream) project(items []ir.Named) *stream {
 }
 
 func (s *stream) generate(n *ir.Generate) *stream {
-	step := program.Unnest{List: s.slotOf(s.expr(n.Array), n.Array.Type()), Outer: n.Outer}
+	step := program.Unnest{Outer: n.Outer}
+	if call, ok := n.Array.(*ir.Call); ok && call.Func.Has(ir.YieldsRows) {
+		unshared := *call.Func
+		unshared.Traits |= ir.Volatile // a stream is read once
+		step.List = s.slotOf(s.apply(s.applicationOf(call.Span, &unshared, call.Args, call.T)), call.T)
+		step.Streamed, step.Site = true, s.site(call.Span)
+	} else {
+		step.List = s.slotOf(s.expr(n.Array), n.Array.Type())
+	}
 	step.Position, step.Element = program.Slot(len(s.Slots)), program.Slot(len(s.Slots)+1)
 	s.reads(n.Position, n.Outer).reads(n.Element, n.Outer || n.Array.Type().ElemNullable)
 	s.add(step, "unnest "+n.Array.Format(&s.printer))

@@ -121,6 +121,9 @@ func scanTest(filter ir.Expr) (op source.Op, subject ir.Expr, values []ir.Expr) 
 		if e.Func.Name == "startswith" {
 			return source.StartsWith, e.Args[0], e.Args[1:]
 		}
+		if e.Func.Name == ir.InSet {
+			return source.In, e.Args[0], e.Args[1:]
+		}
 	}
 	return 0, nil, nil
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/gen/golang"
-	"github.com/sqlc-go/sqlc-go/gen/lower"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
@@ -62,21 +61,9 @@ func (e *Engine) portableTables(ctx context.Context, q *pipeline.Query) ([]stand
 	return tables, nil
 }
 
-// Lower compiles a query ahead of time, leaving each parameter that has no value for run time.
-func (s *Statement) Lower(ctx context.Context, query *syntax.Query) (q *pipeline.Query, err error) {
-	err = s.guard(func() error {
-		plan, err := s.analyzeOpen(ctx, query.Plan)
-		if err == nil {
-			q, err = s.engine.lower(plan, s.settings, lower.Options{Output: (&Result{Plan: plan}).Schema()})
-		}
-		return err
-	})
-	return q, err
-}
-
 // ForProgram compiles a query for a program of its own, which takes the session's time zone only if SQL has set that.
 func (s *Statement) ForProgram(ctx context.Context, query *syntax.Query) (main golang.MainQuery, err error) {
-	if main.Query, err = s.Lower(ctx, query); err != nil {
+	if _, main.Query, err = s.Lower(ctx, query); err != nil {
 		return main, err
 	}
 	if s.settings.Zone != s.engine.options.Zone {

@@ -37,6 +37,7 @@ func (r *run) all() (err error) {
 	defer context.AfterFunc(r.ctx, func() { r.fail(context.Cause(r.ctx)) })()
 	defer r.releaseWorkers()
 	defer recoverTo(&err)
+	r.sortSets()
 	_, err = r.stages(r.Program.Stages)
 	return err
 }
@@ -92,12 +93,8 @@ func (r *run) errorAt(site program.Site, err error) error {
 
 // recoverTo turns a panic into the query's error, so that the host survives it.
 func recoverTo(err *error) {
-	switch cause := recover().(type) {
-	case nil:
-	case error:
-		*err = sqlerr.From(cause, sqlerr.Internal)
-	default:
-		*err = sqlerr.New(sqlerr.Internal, "%v", cause)
+	if cause := recover(); cause != nil {
+		*err = errPanic(cause)
 	}
 }
 

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"math"
+	"slices"
 
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
@@ -15,12 +16,10 @@ func (r *run) scan(from program.Scan) (input, error) {
 	request := source.Request{Columns: from.Columns, Zone: r.settings.Zone}
 	for _, declared := range from.Filters {
 		filter := source.Filter{Column: declared.Column, Op: declared.Op}
-		for _, arg := range declared.Values {
-			if !r.args[arg].Null {
-				filter.Values = append(filter.Values, r.args[arg].V)
+		if cells := r.filterValues(declared.Values); !slices.ContainsFunc(cells, func(c value.Cell) bool { return c.Null }) {
+			for _, cell := range cells {
+				filter.Values = append(filter.Values, cell.V)
 			}
-		}
-		if len(filter.Values) == len(declared.Values) {
 			request.Filters = append(request.Filters, filter)
 		}
 	}

@@ -19,7 +19,11 @@ type unnester struct {
 func (f *flow) unnest(id program.PipelineID, step program.Unnest) recipe {
 	return func(w *worker, next operator) operator {
 		child := w.stepBatch(id, len(f.states)+int(step.Element))
-		return (&unnester{Unnest: step, repeater: newRepeater(child), run: f.run, next: next}).unnest
+		u := &unnester{Unnest: step, repeater: newRepeater(child), run: f.run, next: next}
+		if step.Streamed {
+			return u.drain
+		}
+		return u.unnest
 	}
 }
 
@@ -45,6 +49,43 @@ func (u *unnester) unnest(b *batch) error {
 				}
 				n = 0
 			}
+		}
+	}
+	return u.flush(b, n)
+}
+
+// drain is unnest for streams. It stops one as soon as no more rows are wanted.
+func (u *unnester) drain(b *batch) error {
+	handles, err := b.load(u.List)
+	if err != nil {
+		return err
+	}
+	streams, n := b.Context.Streams, 0
+	b.Context.Streams = nil
+	var kept value.Arena
+	add := func(i vector.Row, position int32, cell value.Cell) bool {
+		cell.V = value.Packed(kept.Copy(string(cell.V)))
+		u.from[n], u.positions[n], u.cells[n] = i, position, cell
+		if n++; n == vector.Size {
+			n, err = 0, u.flush(b, n)
+			kept.Reset()
+		}
+		return err == nil
+	}
+	for _, i := range b.Rows {
+		var failure error
+		empty := true
+		if handle := handles.Cell(i); !handle.Null {
+			failure = streams.At(handle.V)(func(cell value.Cell) bool {
+				empty = false
+				return add(i, 0, cell) // no query can name the position
+			})
+		}
+		if failure != nil && err == nil {
+			return u.run.errorAt(u.Site, failure)
+		}
+		if err != nil || empty && u.Outer && !add(i, -1, value.Null) {
+			return err
 		}
 	}
 	return u.flush(b, n)

@@ -19,7 +19,8 @@ type Settings struct {
 type Context struct {
 	value.Arena
 	Settings
-	Drafts Drafts
+	Drafts  Drafts
+	Streams Streams
 	// Worker tells the workers of a query apart, from 0, so that they draw different numbers from one seed.
 	Worker int
 
@@ -39,7 +40,7 @@ func (cx *Context) Random() *rand.Rand {
 
 // Begin readies cx for a new query.
 func (cx *Context) Begin(settings Settings) {
-	cx.Settings, cx.Drafts = settings, Drafts{}
+	cx.Settings, cx.Drafts, cx.Streams = settings, Drafts{}, nil
 	clear(cx.prepared)
 	cx.first = nil
 }

@@ -56,7 +56,7 @@ func (c *Codec) Decode(cx *fn.Context, cell value.Cell, to unsafe.Pointer) error
 }
 
 func newCodec(s *Shape, t *types.Type) *Codec {
-	c := &Codec{shape: s, nullable: s.Nullable() || s.Form == Bytes || s.Form >= Slice && s.Form <= Entries}
+	c := &Codec{shape: s, nullable: s.TakesNull()}
 	switch {
 	case t.Kind == types.NullKind:
 		c.Encode = func(*fn.Context, unsafe.Pointer) (value.Cell, error) { return value.Null, nil }

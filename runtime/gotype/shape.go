@@ -112,6 +112,11 @@ func (s *Shape) Nullable() bool {
 	return s.Form == Pointer || s.Form == Optional || s.Form == Defined && s.Elem.Nullable()
 }
 
+// TakesNull reports whether a NULL can be read into the Go type. A slice or a map takes it as nil.
+func (s *Shape) TakesNull() bool {
+	return s.Nullable() || s.Form == Bytes || s.Form == Slice || s.Form == Map || s.Form == Entries
+}
+
 // Columns returns the SQL view of a struct's fields.
 func Columns(fields []Field) []types.Field {
 	columns := make([]types.Field, len(fields))

@@ -16,6 +16,8 @@ type Program struct {
 	// Params must be bound, in order. Constants are numbered after them.
 	Params    []types.Field
 	Constants []value.Cell
+	// Sets lists the array parameters that IN searches. In a ScanFilter, one stands for all its members.
+	Sets []Arg
 	// Types and Sites are what kernels refer to by number, so that queries that differ only in them share code.
 	Types []*types.Type
 	Sites []sqlerr.Span

@@ -53,6 +53,9 @@ type Probe struct {
 type Unnest struct {
 	List, Position, Element Slot
 	Outer                   bool
+	// Streamed says that List holds handles of fn.Streams, whose errors arise at Site.
+	Streamed bool
+	Site     Site
 }
 
 // Group finds or adds each row's group in the worker's part of a GroupTable. Kernels after it add to its states.
