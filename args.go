@@ -2,13 +2,11 @@ package sqlcgo
 
 import (
 	"strconv"
-	"time"
 
 	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/govalue"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
-	"github.com/sqlc-go/sqlc-go/runtime/types"
-	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // NamedArg is the value of a parameter that is written :name.
@@ -17,59 +15,32 @@ type NamedArg struct {
 	value any
 }
 
-// Named returns the argument for :name. Like any argument, the value is nil, a bool, a signed integer, a float,
-// a string, a []byte, a time.Time or a time.Duration.
+// Named returns the argument for :name. Like any argument, the value is nil or has a Go type that package
+// runtime/gotype maps to a SQL type.
 func Named(name string, value any) NamedArg { return NamedArg{name, value} }
 
-func paramsOf(args []any) (engine.Params, error) {
-	values := map[string]ir.Expr{}
+// literalsOf returns the arguments by name. That of a question mark is its position, from "1".
+func literalsOf(args []any) (map[string]*ir.Literal, error) {
+	literals := make(map[string]*ir.Literal, len(args))
 	for i, arg := range args {
 		named, ok := arg.(NamedArg)
 		if !ok {
 			named = Named(strconv.Itoa(i+1), arg)
 		}
-		literal := literalOf(named.value)
-		if literal == nil {
-			return engine.Params{}, sqlerr.New("INVALID_SQL_ARG", "argument %s is a %T, which has no SQL type", named.name, named.value)
+		literal, err := govalue.Literal(named.value)
+		if err != nil {
+			return nil, sqlerr.New("INVALID_SQL_ARG", "argument %s: %s", named.name, sqlerr.From(err, "").Message)
 		}
-		values[named.name] = literal
+		literals[named.name] = literal
 	}
-	return engine.Params{Values: values}, nil
+	return literals, nil
 }
 
-// literalOf returns nil for a value of any other type. An int is an INT if it fits, as a number in SQL is.
-func literalOf(v any) *ir.Literal {
-	switch v := v.(type) {
-	case nil:
-		return ir.Null(types.Null)
-	case bool:
-		return ir.Bool(v)
-	case int:
-		if v == int(int32(v)) {
-			return ir.Int(int32(v))
-		}
-		return ir.BigInt(int64(v))
-	case int8:
-		return ir.Constant(types.TinyInt, v)
-	case int16:
-		return ir.Constant(types.SmallInt, v)
-	case int32:
-		return ir.Int(v)
-	case int64:
-		return ir.BigInt(v)
-	case float32:
-		return ir.Constant(types.Float, v)
-	case float64:
-		return ir.Double(v)
-	case string:
-		return ir.String(v)
-	case []byte:
-		return &ir.Literal{T: types.Binary, Cell: value.Cell{V: value.Packed(v), Null: v == nil}}
-	case time.Time:
-		return ir.Constant(types.Timestamp, v.UnixMicro())
-	case time.Duration:
-		return ir.Constant(types.DayTime, v.Microseconds())
-	default:
-		return nil
+func paramsOf(args []any) (engine.Params, error) {
+	literals, err := literalsOf(args)
+	values := make(map[string]ir.Expr, len(literals))
+	for name, literal := range literals {
+		values[name] = literal
 	}
+	return engine.Params{Values: values}, err
 }

@@ -1,30 +1,29 @@
 package sqlcgo
 
 import (
+	"cmp"
 	"context"
-	"io"
 
+	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/caller"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
-	"github.com/sqlc-go/sqlc-go/runtime/output"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
-	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// DataFrame is a query that has been analysed, and runs each time that its rows are asked for.
-// That of a statement with no result has no columns and no rows.
+// DataFrame is a query that has been analysed, and runs each time that its rows are asked for. It is immutable:
+// each method that changes the query returns a new one. That of a statement with no result has no columns and no rows.
 type DataFrame struct {
 	session *Session
-	result  *engine.Result
+	frame   *analyzer.Frame // nil if there is an error
+	result  *engine.Result  // likewise, and for a statement with no result
 	err     error
 }
 
-// Batch is some rows of a result. It is valid until the function that is given it returns.
-type Batch struct {
-	Columns []*vector.Vector
-	Rows    []vector.Row // the positions in Columns that hold rows
-}
-
-// Err returns what is wrong with the query. Every action returns it too.
+// Err returns what is wrong with the query. Every action returns it too, as does every DataFrame made from this one.
 func (df *DataFrame) Err() error { return df.err }
 
 // Schema returns the columns.
@@ -35,24 +34,160 @@ func (df *DataFrame) Schema() []types.Field {
 	return df.result.Schema()
 }
 
-// EachBatch runs the query and calls visit with its rows, in order, until that returns an error.
-func (df *DataFrame) EachBatch(ctx context.Context, visit func(Batch) error) error {
-	if df.result == nil {
-		return df.err
+// Columns returns the names of the columns.
+func (df *DataFrame) Columns() []string {
+	if df.err != nil {
+		return nil
 	}
-	return df.session.whileOpen(ctx, func(ctx context.Context) error {
-		return df.result.Each(ctx, func(columns []*vector.Vector, rows []vector.Row) error { return visit(Batch{columns, rows}) })
+	return df.frame.Names()
+}
+
+// Col returns this DataFrame's column of that name, or with "*" all of them. It stays this one's in any DataFrame made
+// from it, so it tells apart the sides of a join.
+func (df *DataFrame) Col(name string) Column {
+	if df.err != nil {
+		return invalid(df.err)
+	}
+	ref := Col(name)
+	switch node := ref.node.(type) {
+	case *syntax.Name:
+		return columnOrError(df.frame.Col(node))
+	case *syntax.Star:
+		if len(node.Qualifier) == 0 {
+			ref.several = df.frame.Star(node.Span)
+			return ref
+		}
+		return invalidf("INVALID_USAGE_OF_STAR_OR_REGEX", "a DataFrame's Col takes no qualifier before *; use sqlcgo.Col")
+	}
+	return ref
+}
+
+// Table returns the table or view of that name, which may have its database before a dot.
+func (s *Session) Table(name string) *DataFrame {
+	parts, err := splitName(name)
+	if err != nil {
+		return s.failed(err)
+	}
+	return s.derive(&syntax.Relation{Span: caller.Span(), Parts: parts})
+}
+
+// Range returns the numbers from start up to end, exclusive, as the BIGINT column id.
+func (s *Session) Range(start, end int64) *DataFrame {
+	return s.derive(&syntax.TableFunction{Span: caller.Span(), Call: Call("range", start, end).expr()})
+}
+
+// FromSlice returns the DataFrame whose rows are structs, or else single values in the column "value".
+// It reads them in place, so they must not change while a query runs.
+func FromSlice[T any](s *Session, rows []T) *DataFrame { return s.scan("slice", source.Slice(rows)) }
+
+// FromSource returns the DataFrame that reads a source.
+func (s *Session) FromSource(rows source.Table) *DataFrame { return s.scan("source", rows) }
+
+func (s *Session) scan(name string, rows source.Table) *DataFrame {
+	step := s.engine.Step(caller.Span())
+	return s.frameOf(context.Background(), func(ctx context.Context) (*engine.Result, error) {
+		plan, err := step.Scan(ctx, name, rows)
+		return step.ResultOf(plan), err
 	})
 }
 
-// Print runs the query and writes its rows in a format, such as output.Table or output.CSV.
-func (df *DataFrame) Print(ctx context.Context, w io.Writer, format output.Format) error {
-	if df.result == nil {
-		return df.err
-	}
-	writer := format(w, df.Schema(), df.result.Zone)
-	if err := df.EachBatch(ctx, func(b Batch) error { return writer.Write(b.Columns, b.Rows) }); err != nil {
+// frameOf returns the DataFrame of a result, which may be nil.
+func (s *Session) frameOf(ctx context.Context, produce func(context.Context) (*engine.Result, error)) *DataFrame {
+	var result *engine.Result
+	err := s.whileOpen(ctx, func(ctx context.Context) (err error) {
+		result, err = produce(ctx)
 		return err
+	})
+	switch {
+	case err != nil:
+		return s.failed(err)
+	case result == nil:
+		return &DataFrame{session: s, frame: analyzer.NewFrame(&ir.Values{})}
+	default:
+		return &DataFrame{session: s, frame: analyzer.NewFrame(result.Plan), result: result}
 	}
-	return writer.Finish()
+}
+
+func (s *Session) failed(err error) *DataFrame { return &DataFrame{session: s, err: err} }
+
+// errorf returns an error at the line of the user's program.
+func errorf(class sqlerr.Class, format string, args ...any) error {
+	return sqlerr.New(class, format, args...).At(caller.Span())
+}
+
+// derive analyses a tree whose leaves are frames. It may call the given functions.
+func (s *Session) derive(tree ir.Plan, functions ...*ir.Function) *DataFrame {
+	step, df := s.engine.Step(caller.Span(), functions...), &DataFrame{session: s}
+	err := s.whileOpen(context.Background(), func(ctx context.Context) (err error) {
+		df.frame, err = step.Derive(ctx, tree)
+		return err
+	})
+	if err != nil {
+		return s.failed(err)
+	}
+	df.result = step.ResultOf(df.frame.Result())
+	return df
+}
+
+// then returns the DataFrame of an operator over df's frame, or else df with its error.
+func (df *DataFrame) then(operator ir.Plan) *DataFrame {
+	if df.err != nil {
+		return df
+	}
+	return df.session.derive(operator)
+}
+
+// with is then for an operator that has other as an input too.
+func (df *DataFrame) with(other *DataFrame, operator ir.Plan) *DataFrame {
+	switch {
+	case df.err != nil:
+		return df
+	case other.err != nil:
+		return df.session.failed(other.err)
+	case other.session != df.session:
+		return df.session.failed(errorf("UNSUPPORTED_FEATURE", "the two DataFrames belong to different sessions"))
+	}
+	return df.then(operator)
+}
+
+// succeeding lets the columns of earlier find those of df that stand in the same positions.
+func (df *DataFrame) succeeding(earlier *DataFrame) *DataFrame {
+	if df.err != nil {
+		return df
+	}
+	return &DataFrame{session: df.session, frame: df.frame.Succeeding(earlier.frame), result: df.result}
+}
+
+// own returns each of df's columns, by position.
+func (df *DataFrame) own() (columns []Column) {
+	if df.err == nil {
+		for _, c := range df.frame.Columns() {
+			columns = append(columns, Column{node: c})
+		}
+	}
+	return columns
+}
+
+// CreateTempView lets SQL read df under a name that no temporary view has yet. The two are then optimized as one plan.
+func (df *DataFrame) CreateTempView(name string) error { return df.createView(name, false) }
+
+// CreateOrReplaceTempView is CreateTempView in place of any temporary view of that name.
+func (df *DataFrame) CreateOrReplaceTempView(name string) error { return df.createView(name, true) }
+
+func (df *DataFrame) createView(name string, replace bool) error {
+	at := caller.Span()
+	parts, err := splitName(name)
+	if df.err != nil || err != nil {
+		return cmp.Or(df.err, err)
+	}
+	creation := syntax.Creation{Name: &syntax.Name{Span: at, Parts: parts}, Temporary: true, OrReplace: replace}
+	return df.session.command(context.Background(), &syntax.CreateView{Creation: creation, Query: df.resolved()})
+}
+
+// resolved returns df as the query of a statement.
+func (df *DataFrame) resolved() ir.Plan { return &analyzer.Resolved{Plan: df.frame.Result()} }
+
+func (s *Session) command(ctx context.Context, statement syntax.Statement) error {
+	step := s.engine.Step(caller.Span())
+	return s.whileOpen(ctx, func(ctx context.Context) error { return step.Command(ctx, statement) })
 }

@@ -1,6 +1,7 @@
 package sqlcgo
 
 import (
+	"log/slog"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/internal/engine"
@@ -33,3 +34,12 @@ func WithTimeZone(zone *time.Location) Option {
 
 // AllowScripts lets SQL run programs with TRANSFORM, and read the environment with ${env:NAME}.
 func AllowScripts() Option { return Option{func(o *engine.Options) { o.TrustSQL = true }} }
+
+// WithCacheDir sets the folder in which compiled queries are kept. The default is $SQLC_GO_CACHE, or sqlc-go in the
+// user's cache folder.
+func WithCacheDir(dir string) Option { return Option{func(o *engine.Options) { o.Cache.Dir = dir }} }
+
+// WithLogger has the session log to logger: each query that runs, at the debug level. By default nothing is logged.
+func WithLogger(logger *slog.Logger) Option {
+	return Option{func(o *engine.Options) { o.Logger = logger }}
+}

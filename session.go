@@ -88,12 +88,14 @@ func (s *Session) Register(name string, table source.Table) error {
 // SQL analyses one query, which runs when its rows are asked for. Any other statement runs at once.
 // Each argument is the value of a question mark, in order, or is [Named].
 func (s *Session) SQL(statement string, args ...any) *DataFrame {
-	df := &DataFrame{session: s}
-	df.err = s.whileOpen(context.Background(), func(ctx context.Context) (err error) {
-		df.result, err = s.run(ctx, parser.Whole(sourceOf(statement)), args)
-		return err
+	return s.SQLContext(context.Background(), statement, args...)
+}
+
+// SQLContext is SQL with a context, which ends the analysis, or a statement that runs at once.
+func (s *Session) SQLContext(ctx context.Context, statement string, args ...any) *DataFrame {
+	return s.frameOf(ctx, func(ctx context.Context) (*engine.Result, error) {
+		return s.run(ctx, parser.Whole(sourceOf(statement)), args)
 	})
-	return df
 }
 
 // Exec runs the statements of a script in order, up to the first that fails, and drops their rows.

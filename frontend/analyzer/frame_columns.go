@@ -43,6 +43,8 @@ func (f *Frame) Find(ref ir.Expr) (found *ir.Column, err error) {
 		switch ref := ref.(type) {
 		case *FrameColumn:
 			found = (&Frame{inputs: []frameInput{{Frame: f}}}).locate(ref)
+		case *Invalid:
+			check(ref.Err)
 		case *syntax.Name:
 			if field, rest := f.relation().find(ref); len(rest) == 0 {
 				found = field.column

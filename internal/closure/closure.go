@@ -144,6 +144,7 @@ type cells = [maxArgs]value.Cell
 type frame[A, R any] struct {
 	args   A
 	result R
+	gathering[R]
 }
 
 func newFrames[A, R any]() *fn.Cache[*frame[A, R]] {

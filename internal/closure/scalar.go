@@ -1,7 +1,6 @@
 package closure
 
 import (
-	"iter"
 	"reflect"
 	"unsafe"
 
@@ -22,26 +21,42 @@ func Scalar[A, R any](call func(*A) (R, error)) Definition {
 }
 
 // Table defines a function that yields rows. Those of one call are gathered into an array.
-func Table[A, R any](call func(*A) iter.Seq2[R, error]) Definition {
+func Table[A, R any](call func(args *A, yield func(R) bool) error) Definition {
 	d := define(func(f *form, cx *fn.Context, in *frame[A, R]) (value.Cell, error) {
-		rows := cx.NewList()
-		for row, err := range call(&in.args) {
-			if err != nil {
-				return value.Null, f.errFailed(err)
-			}
-			in.result = row
-			cell, err := f.encode(cx, unsafe.Pointer(&in.result))
-			if err != nil {
-				return value.Null, err
-			}
-			if rows.Add(cell); rows.Size() > value.MaxSize {
-				return value.Null, f.errFailed(value.ErrTooLarge)
-			}
+		if in.yield == nil {
+			in.yield = func(row R) bool { return in.gather(f, row) }
 		}
-		return value.Some(cx.KeepList(&rows)), nil
+		in.cx, in.rows, in.err = cx, cx.NewList(), nil
+		if err := call(&in.args, in.yield); err != nil {
+			return value.Null, f.errFailed(err)
+		}
+		if in.err != nil {
+			return value.Null, in.err
+		}
+		return value.Some(cx.KeepList(&in.rows)), nil
 	})
 	d.yields = true
 	return d
+}
+
+// gathering is the state of a table function's call.
+type gathering[R any] struct {
+	yield func(R) bool
+	cx    *fn.Context
+	rows  value.ListBuilder
+	err   error
+}
+
+func (in *frame[A, R]) gather(f *form, row R) bool {
+	if in.result = row; in.err != nil {
+		return false
+	}
+	var cell value.Cell
+	cell, in.err = f.encode(in.cx, unsafe.Pointer(&in.result))
+	if in.rows.Add(cell); in.rows.Size() > value.MaxSize {
+		in.err = f.errFailed(value.ErrTooLarge)
+	}
+	return in.err == nil
 }
 
 func define[A, R any](body func(*form, *fn.Context, *frame[A, R]) (value.Cell, error)) Definition {

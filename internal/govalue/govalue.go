@@ -1,0 +1,149 @@
+// Package govalue converts between SQL values and Go values whose type is known only when the program runs.
+package govalue
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/decimal"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/gotype"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Literal returns v as a constant. As in SQL, an int is an INT if it fits, and a decimal has just its own digits.
+func Literal(v any) (*ir.Literal, error) {
+	var t *types.Type
+	switch v := v.(type) {
+	case nil:
+		return ir.Null(types.Null), nil
+	case string:
+		return ir.String(v), nil
+	case int:
+		if v == int(int32(v)) {
+			return ir.Int(int32(v)), nil
+		}
+	case decimal.Decimal:
+		t = types.Decimal(max(v.Precision(), v.Scale(), 1), v.Scale())
+	case *decimal.Decimal:
+		if v != nil {
+			return Literal(*v)
+		}
+	}
+	if t == nil {
+		shape, err := gotype.Describe(gotype.Reflect(reflect.TypeOf(v)), "")
+		if err != nil {
+			return nil, err
+		}
+		t = shape.SQL
+	}
+	cell, err := NewEncoder(t).Encode(new(fn.Context), v)
+	cell.V = value.Packed(strings.Clone(string(cell.V)))
+	return &ir.Literal{T: t, Cell: cell}, err
+}
+
+// Encoder packs values of any Go type that can hold one SQL type. It is for one goroutine.
+type Encoder struct {
+	t     *types.Type
+	held  reflect.Value // a variable of the last Go type seen
+	codec *gotype.Codec
+}
+
+// NewEncoder returns the encoder for t.
+func NewEncoder(t *types.Type) *Encoder { return &Encoder{t: t} }
+
+// Encode packs v. The cell may be a view of v's strings, or of cx's arena.
+func (e *Encoder) Encode(cx *fn.Context, v any) (value.Cell, error) {
+	if bytes, ok := v.([]byte); v == nil || ok && bytes == nil {
+		return value.Null, nil
+	}
+	if goType := reflect.TypeOf(v); e.codec == nil || e.held.Type() != goType {
+		codec, err := gotype.NewCodec(goType, e.t)
+		if err != nil {
+			return value.Null, err
+		}
+		e.held, e.codec = reflect.New(goType).Elem(), codec
+	}
+	e.held.Set(reflect.ValueOf(v))
+	return e.codec.Encode(cx, e.held.Addr().UnsafePointer())
+}
+
+// Decoder returns a cell as a Go value that shares no memory with it, or nil for NULL.
+type Decoder struct {
+	Type   reflect.Type
+	Decode func(cx *fn.Context, cell value.Cell) (any, error)
+}
+
+// Entry is a key of a map and its value.
+type Entry = gotype.Entry[any, any]
+
+var scalars = [...]func(*types.Type) Decoder{
+	types.NullKind: scalar[string], types.BooleanKind: scalar[bool],
+	types.TinyIntKind: scalar[int8], types.SmallIntKind: scalar[int16], types.IntKind: scalar[int32], types.BigIntKind: scalar[int64],
+	types.DecimalKind: scalar[decimal.Decimal], types.FloatKind: scalar[float32], types.DoubleKind: scalar[float64],
+	types.StringKind: scalar[string], types.BinaryKind: scalar[[]byte],
+	types.DateKind: scalar[time.Time], types.TimestampKind: scalar[time.Time], types.TimestampNTZKind: scalar[time.Time],
+	types.YearMonthKind: scalar[gotype.Months], types.DayTimeKind: scalar[time.Duration], types.CalendarKind: scalar[value.Calendar],
+}
+
+// NewDecoder returns the decoder for t. An array or a struct becomes a []any, and a map a []Entry.
+func NewDecoder(t *types.Type) Decoder {
+	switch t.Kind {
+	case types.ArrayKind:
+		return nested(func(members []any) []any { return members }, t.Elem)
+	case types.MapKind:
+		return nested(entriesOf, t.Key, t.Elem)
+	case types.StructKind:
+		var members []*types.Type
+		for _, field := range t.Fields {
+			members = append(members, field.Type)
+		}
+		return nested(func(members []any) []any { return members }, members...)
+	default:
+		return scalars[t.Kind](t)
+	}
+}
+
+func scalar[T any](t *types.Type) Decoder {
+	codec := gotype.For[T](t)
+	return Decoder{reflect.TypeFor[T](), func(cx *fn.Context, cell value.Cell) (any, error) {
+		if cell.Null {
+			return nil, nil
+		}
+		var v T
+		err := codec.Decode(cx, cell, &v)
+		return v, err
+	}}
+}
+
+// nested decodes a list whose cells have the member types in turn.
+func nested[T any](finish func([]any) T, memberTypes ...*types.Type) Decoder {
+	decoders := make([]Decoder, len(memberTypes))
+	for i, t := range memberTypes {
+		decoders[i] = NewDecoder(t)
+	}
+	return Decoder{reflect.TypeFor[T](), func(cx *fn.Context, cell value.Cell) (_ any, err error) {
+		if cell.Null {
+			return nil, nil
+		}
+		members := make([]any, value.List(cell.V).Len())
+		for i, member := range value.List(cell.V).All() {
+			if members[i], err = decoders[i%len(decoders)].Decode(cx, member); err != nil {
+				return nil, fmt.Errorf("member %d: %w", i+1, err)
+			}
+		}
+		return finish(members), nil
+	}}
+}
+
+func entriesOf(members []any) []Entry {
+	entries := make([]Entry, len(members)/2)
+	for i := range entries {
+		entries[i] = Entry{Key: members[2*i], Value: members[2*i+1]}
+	}
+	return entries
+}

@@ -1,0 +1,44 @@
+package sqlcgo
+
+import (
+	"context"
+
+	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/engine"
+)
+
+// Prepared is a query that has been planned and compiled ahead. It is safe for concurrent use.
+type Prepared struct {
+	session *Session
+	query   *engine.Prepared
+}
+
+// Prepare plans a query and, unless the engine cannot, waits for its plugin. Each parameter has the type of its
+// example, if one is given as an argument of SQL would be, or else the type that its place calls for.
+func (s *Session) Prepare(ctx context.Context, query string, examples ...any) (*Prepared, error) {
+	literals, err := literalsOf(examples)
+	if err != nil {
+		return nil, err
+	}
+	p := &Prepared{session: s}
+	err = s.whileOpen(ctx, func(ctx context.Context) (err error) {
+		p.query, err = s.engine.Prepare(ctx, parser.Whole(sourceOf(query)), literals)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return p, nil
+}
+
+// With returns the query's rows for these arguments. It plans again only for arguments of types that it has not seen,
+// or after a statement has changed the session.
+func (p *Prepared) With(args ...any) *DataFrame {
+	return p.session.frameOf(context.Background(), func(ctx context.Context) (*engine.Result, error) {
+		literals, err := literalsOf(args)
+		if err != nil {
+			return nil, err
+		}
+		return p.query.Bind(ctx, literals)
+	})
+}

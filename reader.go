@@ -1,0 +1,77 @@
+package sqlcgo
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/caller"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+)
+
+// Reader says how to read a data source. It is immutable: each method that sets something returns a new one.
+type Reader struct {
+	session    *Session
+	format     string
+	definition source.Definition
+	err        error
+}
+
+// Read returns a reader of Parquet with no options.
+func (s *Session) Read() Reader { return Reader{session: s, format: "parquet"} }
+
+// Format names the data source, as USING does in SQL.
+func (r Reader) Format(name string) Reader {
+	r.format = name
+	return r
+}
+
+// Option sets one of the source's options to the text of a value.
+func (r Reader) Option(name string, value any) Reader {
+	r.definition.Options = withOption(r.definition.Options, name, value)
+	return r
+}
+
+func withOption(options source.Options, name string, value any) source.Options {
+	return append(slices.Clip(options), source.With(name, fmt.Sprint(value)))
+}
+
+// Schema declares the columns, as in "id BIGINT, name STRING".
+func (r Reader) Schema(ddl string) Reader {
+	row, err := parser.Schema(ddl)
+	switch {
+	case err != nil:
+		r.err = atCaller(err)
+	case len(row.Fields) == 0:
+		r.err = errorf("PARSE_SYNTAX_ERROR", "%q is not a list of columns", ddl)
+	default:
+		r.definition.Schema = row.Fields
+	}
+	return r
+}
+
+// Load returns the DataFrame that reads the source: at each of the paths in turn, if it takes any.
+func (r Reader) Load(paths ...string) *DataFrame {
+	if r.err != nil {
+		return r.session.failed(r.err)
+	}
+	r.definition.Path = firstOr(paths, r.definition.Options.Text("path", ""))
+	r.definition.Options = r.definition.Options.Without("path")
+	df := r.session.scan(r.format, r.session.engine.Step(caller.Span()).Open(r.format, r.definition))
+	for i := 1; i < len(paths); i++ {
+		df = df.UnionByName(r.Load(paths[i]))
+	}
+	return df
+}
+
+// Parquet reads Parquet files, or folders of them.
+func (r Reader) Parquet(paths ...string) *DataFrame { return r.Format("parquet").Load(paths...) }
+
+// CSV reads CSV files, or folders of them.
+func (r Reader) CSV(paths ...string) *DataFrame { return r.Format("csv").Load(paths...) }
+
+// JSON reads files of JSON, or folders of them.
+func (r Reader) JSON(paths ...string) *DataFrame { return r.Format("json").Load(paths...) }
+
+// Avro reads Avro files, or folders of them.
+func (r Reader) Avro(paths ...string) *DataFrame { return r.Format("avro").Load(paths...) }

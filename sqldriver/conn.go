@@ -1,0 +1,73 @@
+package sqldriver
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"reflect"
+
+	sqlcgo "github.com/sqlc-go/sqlc-go"
+	"github.com/sqlc-go/sqlc-go/runtime/decimal"
+	"github.com/sqlc-go/sqlc-go/runtime/gotype"
+)
+
+type conn struct{ connector }
+
+func (conn) Begin() (driver.Tx, error) {
+	return nil, errors.New("sqldriver: there are no transactions")
+}
+
+// CheckNamedValue keeps the type of an argument that the library knows. Others go through driver.Valuer.
+func (conn) CheckNamedValue(arg *driver.NamedValue) error {
+	switch arg.Value.(type) {
+	case nil, decimal.Decimal, *decimal.Decimal:
+		return nil
+	case driver.Valuer:
+		return driver.ErrSkip
+	}
+	_, err := gotype.Describe(gotype.Reflect(reflect.TypeOf(arg.Value)), "")
+	return err
+}
+
+func argsOf(values []driver.NamedValue) []any {
+	args := make([]any, len(values))
+	for i, v := range values {
+		if args[i] = v.Value; v.Name != "" {
+			args[i] = sqlcgo.Named(v.Name, v.Value)
+		}
+	}
+	return args
+}
+
+// ExecContext runs a script. Its result counts no rows.
+func (c conn) ExecContext(ctx context.Context, script string, args []driver.NamedValue) (driver.Result, error) {
+	return driver.ResultNoRows, c.session.Exec(ctx, script, argsOf(args)...)
+}
+
+func (c conn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
+	return start(ctx, c.session.SQLContext(ctx, query, argsOf(args)...))
+}
+
+func (c conn) Prepare(query string) (driver.Stmt, error) { return statement{c, query}, nil }
+
+// statement is analysed at each use. Its plugin is shared all the same, since arguments are not compiled into one.
+type statement struct {
+	conn conn
+	text string
+}
+
+func (statement) Close() error  { return nil }
+func (statement) NumInput() int { return -1 }
+
+func (s statement) ExecContext(ctx context.Context, args []driver.NamedValue) (driver.Result, error) {
+	return s.conn.ExecContext(ctx, s.text, args)
+}
+
+func (s statement) QueryContext(ctx context.Context, args []driver.NamedValue) (driver.Rows, error) {
+	return s.conn.QueryContext(ctx, s.text, args)
+}
+
+var errNoContext = errors.New("sqldriver: use the method that takes a context")
+
+func (statement) Exec([]driver.Value) (driver.Result, error) { return nil, errNoContext }
+func (statement) Query([]driver.Value) (driver.Rows, error)  { return nil, errNoContext }

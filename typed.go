@@ -1,0 +1,81 @@
+package sqlcgo
+
+import (
+	"iter"
+	"reflect"
+	"runtime"
+
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/caller"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/gotype"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// Map gives the row f(row) for each row. It runs inside the query's own loop, on all of its threads.
+//
+// T is a struct whose fields each have a column in df, and only those are read; or it holds df's one column. A NULL that
+// T cannot hold is an error. U is a struct, or else becomes the column "value".
+func Map[T, U any](df *DataFrame, f func(T) U) *DataFrame { return step[T](df, Func1(f), f) }
+
+// MapErr is Map for a function whose error ends the query.
+func MapErr[T, U any](df *DataFrame, f func(T) (U, error)) *DataFrame {
+	return step[T](df, Func1Err(f), f)
+}
+
+// FlatMap is Map for a function that gives any number of rows.
+func FlatMap[T, U any](df *DataFrame, f func(T) iter.Seq[U]) *DataFrame {
+	return step[T](df, Table1(f), f)
+}
+
+// FlatMapErr is FlatMap for a function whose error ends the query.
+func FlatMapErr[T, U any](df *DataFrame, f func(T) iter.Seq2[U, error]) *DataFrame {
+	return step[T](df, Table1Err(f), f)
+}
+
+// stepName is what plans call the function of a Map or a FlatMap.
+const stepName = "go_step"
+
+// step applies f, which was made from the Go function original, to rows of type T.
+func step[T any](df *DataFrame, f Function, original any) *DataFrame {
+	if df.err != nil {
+		return df
+	}
+	definition := f.Nondeterministic().definition
+	definition.Label, definition.RefuseNulls = "function "+runtime.FuncForPC(reflect.ValueOf(original).Pointer()).Name(), true
+	declared, err := definition.Declare(stepName)
+	if err != nil {
+		return df.session.failed(atCaller(err))
+	}
+	call, yields := Call(stepName, df.rowAs(reflect.TypeFor[T]())), declared.Go.Closure.Yields
+	if !yields {
+		call = call.As("value")
+	}
+	mapped := df.session.derive(&syntax.Select{Span: caller.Span(), Input: df.frame, Items: []ir.Expr{call.expr()}}, declared)
+	if yields || declared.Go.Closure.Result.Kind != types.StructKind {
+		return mapped
+	}
+	return mapped.Select("value.*")
+}
+
+// rowAs returns df's row as one value for a Go type, which has a SQL type.
+func (df *DataFrame) rowAs(goType reflect.Type) Column {
+	fields, _ := gotype.DescribeRow(gotype.Reflect(goType))
+	columns := df.own()
+	if len(fields) == 1 && fields[0].Path == nil {
+		if len(columns) != 1 {
+			return invalidf(gotype.Mismatch, "a %s holds one column, and the DataFrame has %d", goType, len(columns))
+		}
+		return columns[0]
+	}
+	members := make([]ColumnOrName, len(fields))
+	for i, field := range fields {
+		members[i] = exactly(field.Name).As(field.Name)
+	}
+	for _, name := range df.Columns() {
+		if i := gotype.FindField(fields, name); i >= 0 && positionsOf(df.Columns(), fields[i].Name) == nil {
+			members[i] = exactly(name).As(fields[i].Name)
+		}
+	}
+	return Struct(members...)
+}
