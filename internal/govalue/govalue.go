@@ -39,7 +39,9 @@ func Literal(v any) (*ir.Literal, error) {
 		if err != nil {
 			return nil, err
 		}
-		t = shape.SQL
+		if t = shape.SQL; t.Kind == types.StructKind && len(t.Fields) == 0 {
+			return nil, fmt.Errorf("%T has no exported field", v)
+		}
 	}
 	cell, err := NewEncoder(t).Encode(new(fn.Context), v)
 	cell.V = value.Packed(strings.Clone(string(cell.V)))
