@@ -116,11 +116,15 @@ func (n *HashAggregate) Format(p *ir.Printer) string {
 
 func (n *TopK) Output() []*ir.Column             { return n.Input.Output() }
 func (n *TopK) Children() []ir.Plan              { return []ir.Plan{n.Input} }
-func (n *TopK) Exprs() []ir.Expr                 { return ir.KeyExprs(n.Keys) }
 func (n *TopK) WithChildren(c []ir.Plan) ir.Plan { return &TopK{c[0], n.Keys, n.Count, n.Offset} }
 
+func (n *TopK) limit() *ir.Limit { return &ir.Limit{Count: n.Count, Offset: n.Offset} }
+
+func (n *TopK) Exprs() []ir.Expr { return append(ir.KeyExprs(n.Keys), n.limit().Exprs()...) }
+
 func (n *TopK) WithExprs(e []ir.Expr) ir.Plan {
-	return &TopK{n.Input, ir.WithKeyExprs(n.Keys, e), n.Count, n.Offset}
+	limit := n.limit().WithExprs(e[len(n.Keys):]).(*ir.Limit)
+	return &TopK{n.Input, ir.WithKeyExprs(n.Keys, e), limit.Count, limit.Offset}
 }
 
 func (n *TopK) Format(p *ir.Printer) string {
