@@ -90,6 +90,13 @@ func (t *turns) flush(e *emitter) error {
 	})
 }
 
+func (t *turns) restart() {
+	if t != nil {
+		t.current, t.abandoned = 0, false
+		clear(t.workers)
+	}
+}
+
 func (t *turns) begin(w *worker, split int) {
 	if t != nil {
 		t.workers[w.index].split, t.workers[w.index].busy = split, true

@@ -32,12 +32,12 @@ func (f *flow) feed(step program.Feed) (recipe, error) {
 	}, nil
 }
 
-// fed prepares a pipeline that has no source, and returns each worker's one operator for it, however many steps feed it.
+// fed prepares a pipeline, and returns each worker's one operator for it, however many steps feed it.
 func (f *flow) fed(id program.PipelineID) (func(w *worker) operator, error) {
 	if known, ok := f.feeds[id]; ok {
 		return known, nil
 	}
-	steps, err := f.prepare(id, f.Program.Pipelines[id].Steps)
+	steps, err := f.prepare(id)
 	if err != nil {
 		return nil, err
 	}

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/statecodec"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -10,8 +11,20 @@ import (
 // groupTable is an aggregation: a partial one for each worker, which are merged as they are read.
 type groupTable struct {
 	program.GroupTable
-	run   *run
-	parts []*groups // by worker
+	*holding
+	parts        []*groups      // by worker
+	partitioners []*partitioner // by worker, once it has spilled
+	codecs       []*statecodec.Codec
+}
+
+func newGroupTable(r *run, declared program.GroupTable) *groupTable {
+	t := &groupTable{GroupTable: declared, holding: newHolding(r)}
+	t.parts, t.partitioners = make([]*groups, len(r.workers)), make([]*partitioner, len(r.workers))
+	t.parts[0] = t.newGroups()
+	for _, call := range t.parts[0].calls {
+		t.codecs = append(t.codecs, statecodec.New(call.States().Type().Elem()))
+	}
+	return t
 }
 
 // groups is distinct keys with their aggregates' states.
@@ -20,6 +33,9 @@ type groups struct {
 	calls  []kernel.Accumulators
 	states []kernel.StateSlice
 	count  int
+
+	heap       int // the bytes that the states referred to when they were last measured
+	unmeasured int // rows since then
 }
 
 func (r *run) newAccumulators(calls []program.Aggregate) []kernel.Accumulators {
@@ -51,16 +67,11 @@ func (g *groups) resize(count int) {
 }
 
 // add sets the group of each row. With no keys, ids must be zeros already.
-func (g *groups) add(w *worker, columns []*vector.Vector, rows []vector.Row, ids *keys.IDs) error {
-	if g.keys == nil {
-		return nil
+func (g *groups) add(w *worker, columns []*vector.Vector, rows []vector.Row, ids *keys.IDs) {
+	if g.keys != nil {
+		g.keys.Add(&w.scratch, columns, rows, ids)
+		g.resize(g.keys.Keys.Len)
 	}
-	if g.count > maxRows {
-		return errTooManyRows
-	}
-	g.keys.Add(&w.scratch, columns, rows, ids)
-	g.resize(g.keys.Keys.Len)
-	return nil
 }
 
 func (f *flow) group(step program.Group) recipe {
@@ -74,10 +85,11 @@ func (f *flow) group(step program.Group) recipe {
 			if table.parts[w.index] == nil {
 				table.parts[w.index] = table.newGroups()
 			}
-			part := table.parts[w.index]
-			if err := part.add(w, columns, b.Rows, vector.Values[int32](b.write(step.Out))); err != nil {
+			if err := table.makeRoom(w, len(b.Rows)); err != nil {
 				return err
 			}
+			part := table.parts[w.index]
+			part.add(w, columns, b.Rows, vector.Values[int32](b.write(step.Out)))
 			b.States = part.states
 			return next.then(b)
 		}

@@ -25,16 +25,17 @@ type share struct {
 
 // read is the final aggregation. Each split holds all shares of some keys, so workers merge splits independently.
 func (t *groupTable) read() (input, error) {
-	parts := slices.DeleteFunc(slices.Clone(t.parts), func(part *groups) bool { return part == nil })
-	if len(parts) == 0 {
-		parts = append(parts, t.newGroups())
+	if slices.ContainsFunc(t.partitioners, func(p *partitioner) bool { return p != nil }) {
+		return t.readSpilled()
 	}
-	splits, err := t.divide(parts)
-	return input{splits: len(splits), newReader: func(w *worker) source.Reader {
-		r := &groupReader{table: t, worker: w, splits: splits}
-		r.context.Begin(t.run.settings)
-		return r
-	}}, err
+	splits, err := t.divide(slices.DeleteFunc(slices.Clone(t.parts), func(part *groups) bool { return part == nil || part.count == 0 }))
+	return input{splits: len(splits), newReader: func(w *worker) source.Reader { return t.newReader(w, splits) }}, err
+}
+
+func (t *groupTable) newReader(w *worker, splits [][]share) *groupReader {
+	r := &groupReader{table: t, worker: w, splits: splits}
+	r.context.Begin(t.run.settings)
+	return r
 }
 
 func (t *groupTable) divide(parts []*groups) (splits [][]share, _ error) {
@@ -45,7 +46,7 @@ func (t *groupTable) divide(parts []*groups) (splits [][]share, _ error) {
 		whole = append(whole, share{groups: part, end: part.count})
 	}
 	switch {
-	case len(parts) == 1:
+	case len(parts) <= 1:
 		for start := 0; start < total; start += groupsPerSplit {
 			splits = append(splits, []share{{groups: parts[0], start: start, end: min(start+groupsPerSplit, total)}})
 		}
@@ -155,11 +156,14 @@ func (r *groupReader) merge(s share, n int) error {
 	for k, column := range r.columns {
 		s.keys.Keys.Columns[k].Gather(column, vector.First(n), &r.ids, nil)
 	}
-	if err := r.merged.add(r.worker, r.columns, vector.First(n), &r.dst); err != nil {
-		return err
-	}
+	r.merged.add(r.worker, r.columns, vector.First(n), &r.dst)
+	return r.mergeStates(s.groups, n)
+}
+
+// mergeStates folds the states that the first n of ids number into those that dst does.
+func (r *groupReader) mergeStates(from *groups, n int) error {
 	for i, call := range r.merged.calls {
-		if err := call.Merge(r.dst[:n], s.calls[i], r.ids[:n]); err != nil {
+		if err := call.Merge(r.dst[:n], from.calls[i], r.ids[:n]); err != nil {
 			return r.table.run.errorAt(r.table.Calls[i].Site, err)
 		}
 	}

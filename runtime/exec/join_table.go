@@ -13,79 +13,129 @@ import (
 // joinTable is the side of a join that is kept.
 type joinTable struct {
 	program.JoinTable
-	*buffer
+	*collected
+	partitioners []*partitioner // by worker, once it has spilled
 
-	rows    *vector.Table // its Len leaves out the row of NULLs, which comes last
-	index   *keys.Index
-	hasNull bool // whether the first key is NULL in some row
-	matched []atomic.Bool
-	// dictionaries let string columns travel as row numbers, which grouping and filters can use as codes.
-	dictionaries []*vector.Dictionary
-	filters      map[int]*keys.Filter
+	built      bool
+	count      int  // of rows
+	hasNullKey bool // whether the first key is NULL in some row
+	sawNullKey atomic.Bool
+	matched    flags
+	filters    map[int]*keys.Filter
+
+	// A table is either whole in memory, or on disk in chunks that each fit there.
+	whole  *indexed
+	chunks [partitions][]chunk
 }
 
-func (t *joinTable) build() (err error) {
-	if t.index != nil {
+// indexBytesPerRow is about the most that an index takes.
+const indexBytesPerRow = 32
+
+func newJoinTable(r *run, declared program.JoinTable) *joinTable {
+	return &joinTable{JoinTable: declared, collected: newCollected(r, declared.Columns), partitioners: make([]*partitioner, len(r.workers))}
+}
+
+func (t *joinTable) append(w *worker, columns []*vector.Vector, rows []vector.Row) error {
+	if t.partitioners[w.index] != nil {
+		return t.partition(w, columns, rows)
+	}
+	if t.part(w).Append(columns, rows); t.fits(w, indexBytesPerRow) {
 		return nil
 	}
-	if t.rows, err = t.seal(); err != nil {
+	return t.spill(w)
+}
+
+// build readies the table for probes.
+func (t *joinTable) build() error {
+	if t.built {
+		return nil
+	}
+	if t.built = true; t.spilled() || t.isPartitioned() {
+		return t.buildChunks()
+	}
+	rows, err := t.seal()
+	if err != nil {
 		return err
 	}
-	columns, nullSafe := make([]*vector.Column, len(t.Keys)), make([]bool, len(t.Keys))
-	for k, key := range t.Keys {
-		columns[k], nullSafe[k] = t.rows.Columns[key.Column], key.NullSafe
-	}
-	t.index = keys.NewIndex(&t.run.worker(0).scratch, columns, nullSafe, t.rows.Len)
-	t.hasNull = len(columns) > 0 && columns[0].HasNulls()
-	for _, column := range t.rows.Columns {
-		if t.Padded {
-			column.AppendCell(value.Null)
-		}
-		t.dictionaries = append(t.dictionaries, &vector.Dictionary{Entries: column})
-	}
-	if t.Flagged {
-		t.matched = make([]atomic.Bool, t.rows.Len)
-	}
+	t.count, t.hasNullKey = rows.Len, len(t.Keys) > 0 && rows.Columns[t.Keys[0].Column].HasNulls()
+	t.matched, t.whole = newFlags(t.count*vector.Count(t.Flagged)), t.index(rows, 0)
 	return nil
 }
 
-// filter returns the filter of the values of one key.
+// indexed is some or all of a join table's rows, ready to be probed.
+type indexed struct {
+	*keys.Index
+	rows  *vector.Table // its Len leaves out the row of NULLs, which comes last
+	first int           // the number of its first row in the table
+	// dictionaries let string columns travel as row numbers, which grouping and filters can use as codes.
+	dictionaries []*vector.Dictionary
+}
+
+func (t *joinTable) index(rows *vector.Table, first int) *indexed {
+	columns, nullSafe := make([]*vector.Column, len(t.Keys)), make([]bool, len(t.Keys))
+	for k, key := range t.Keys {
+		columns[k], nullSafe[k] = rows.Columns[key.Column], key.NullSafe
+	}
+	x := &indexed{Index: keys.NewIndex(&t.run.worker(0).scratch, columns, nullSafe, rows.Len, t.run.checkpoint), rows: rows, first: first}
+	for _, column := range rows.Columns {
+		if t.Padded {
+			column.AppendCell(value.Null)
+		}
+		x.dictionaries = append(x.dictionaries, &vector.Dictionary{Entries: column})
+	}
+	return x
+}
+
+// filter returns the filter of the values of one key, or nil if the table is on disk.
 func (t *joinTable) filter(key int) (*keys.Filter, error) {
-	if err := t.build(); err != nil {
+	if err := t.build(); err != nil || t.whole == nil {
 		return nil, err
 	}
-	if bitmap := t.index.Bitmap(); bitmap != nil {
+	if bitmap := t.whole.Bitmap(); bitmap != nil {
 		return bitmap, nil
 	}
 	if t.filters == nil {
 		t.filters = map[int]*keys.Filter{}
 	}
 	if t.filters[key] == nil {
-		t.filters[key] = keys.NewFilter(&t.run.worker(0).scratch, t.rows.Columns[t.Keys[key].Column])
+		t.filters[key] = keys.NewFilter(&t.run.worker(0).scratch, t.whole.rows.Columns[t.Keys[key].Column])
 	}
 	return t.filters[key], nil
-}
-
-// flag notes that a row has found a match. Reading first keeps workers from taking cache lines from each other.
-func (t *joinTable) flag(row int32) {
-	if !t.matched[row].Load() {
-		t.matched[row].Store(true)
-	}
 }
 
 func (t *joinTable) read() (input, error) {
 	if err := t.build(); err != nil {
 		return input{}, err
 	}
-	return inputOf(source.Indexed(t.rows.Len, func(column, start int, rows []vector.Row, into *vector.Vector) error {
-		if column < len(t.rows.Columns) {
-			t.rows.Columns[column].Load(into, rows, start)
-			return nil
-		}
-		matched := vector.Values[bool](into)
-		for _, i := range rows {
-			matched[i&vector.Mask] = t.matched[start+int(i)].Load()
+	if t.whole == nil {
+		return t.readChunks(), nil
+	}
+	return inputOf(source.Indexed(t.count, func(column, start int, rows []vector.Row, into *vector.Vector) error {
+		if column < len(t.Columns) {
+			t.whole.rows.Columns[column].Load(into, rows, start)
+		} else {
+			t.matched.load(vector.Values[bool](into), start, rows)
 		}
 		return nil
 	})), nil
+}
+
+// flags is a bit for each row, which workers set at once.
+type flags []atomic.Uint32
+
+func newFlags(rows int) flags { return make(flags, (rows+31)/32) }
+
+func (f flags) has(row int) bool { return f[row>>5].Load()&(1<<(row&31)) != 0 }
+
+// set reads first, which keeps workers from taking cache lines from each other.
+func (f flags) set(row int) {
+	if !f.has(row) {
+		f[row>>5].Or(1 << (row & 31))
+	}
+}
+
+func (f flags) load(into *[vector.Size]bool, start int, rows []vector.Row) {
+	for _, i := range rows {
+		into[i&vector.Mask] = f.has(start + int(i))
+	}
 }

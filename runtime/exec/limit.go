@@ -14,6 +14,8 @@ func (*counter) read() (input, error) {
 	return input{}, sqlerr.New(sqlerr.Internal, "a counter has no rows")
 }
 
+func (*counter) release() {}
+
 func (f *flow) limit(step program.Limit) (recipe, error) {
 	seen := f.state(step.Counter).(*counter)
 	offset, count := f.integer(step.Offset, 0), f.integer(step.Count, math.MaxInt64)

@@ -27,14 +27,22 @@ type recipe func(w *worker, next operator) operator
 // flow is one running of a pipeline and of those that it feeds.
 type flow struct {
 	*run
-	turns *turns // set if it emits the result
-	feeds map[program.PipelineID]func(*worker) operator
+	serial    bool
+	first     func(*worker) operator
+	turns     *turns // set if it emits the result
+	feeds     map[program.PipelineID]func(*worker) operator
+	postponed []*postponedProbe // in the order in which rows reach them
 }
 
 func (r *run) pipeline(id program.PipelineID) (err error) {
-	f, p := &flow{run: r}, &r.Program.Pipelines[id]
-	steps, err := f.prepare(id, p.Steps)
-	if err != nil {
+	p := &r.Program.Pipelines[id]
+	f := &flow{run: r, serial: p.Serial}
+	defer func() {
+		for _, probe := range f.postponed {
+			probe.file.Close()
+		}
+	}()
+	if f.first, err = f.fed(id); err != nil {
 		return err
 	}
 	in, err := f.open(p)
@@ -44,16 +52,29 @@ func (r *run) pipeline(id program.PipelineID) (err error) {
 	if in.close != nil {
 		defer func() { err = firstOf(err, in.close()) }()
 	}
+	err = f.drive(in, func(w *worker) (*batch, operator) { return w.batch(id), f.first(w) })
+	// A limit ends the flow's source, but rows that it has let through may be waiting at a later probe.
+	for _, probe := range f.postponed {
+		if err == nil || errors.Is(err, errSatisfied) {
+			err = firstOf(err, f.resume(probe))
+		}
+	}
+	return err
+}
+
+// drive has the workers take the splits of in, and pass their rows to the operator that enter gives each.
+func (f *flow) drive(in input, enter func(*worker) (*batch, operator)) error {
 	workers := in.splits
-	if p.Serial {
+	if f.serial {
 		workers = 1
 	}
+	f.turns.restart()
 	var taken atomic.Int64
-	return r.onWorkers(workers, func(w *worker) (err error) {
+	return f.onWorkers(workers, func(w *worker) (err error) {
+		b, first := enter(w)
 		reader := in.newReader(w)
 		defer func() { err = firstOf(err, reader.Close()) }()
 		defer f.turns.leave(w)
-		b, first := w.batch(id), steps(w, nil)
 		for split := int(taken.Add(1)) - 1; split < in.splits; split = int(taken.Add(1)) - 1 {
 			if err := f.split(w, split, reader, b, first); err != nil {
 				return err
@@ -98,11 +119,12 @@ func (f *flow) split(w *worker, split int, reader source.Reader, b *batch, first
 }
 
 // prepare readies the states that the steps use, and returns the recipe for all of them.
-func (f *flow) prepare(id program.PipelineID, steps []program.Step) (recipe, error) {
+func (f *flow) prepare(id program.PipelineID) (recipe, error) {
+	steps := f.Program.Pipelines[id].Steps
 	recipes := make([]recipe, len(steps))
 	for i, step := range steps {
 		var err error
-		if recipes[i], err = f.prepareStep(id, step); err != nil {
+		if recipes[i], err = f.prepareStep(id, i, step); err != nil {
 			return nil, err
 		}
 	}
@@ -114,14 +136,14 @@ func (f *flow) prepare(id program.PipelineID, steps []program.Step) (recipe, err
 	}, nil
 }
 
-func (f *flow) prepareStep(id program.PipelineID, step program.Step) (recipe, error) {
+func (f *flow) prepareStep(id program.PipelineID, at int, step program.Step) (recipe, error) {
 	switch step := step.(type) {
 	case program.Compute:
 		return f.compute(step), nil
 	case program.Select:
 		return f.selectRows(step)
 	case program.Probe:
-		return f.probe(id, step)
+		return f.probe(id, at, step)
 	case program.Unnest:
 		return f.unnest(id, step), nil
 	case program.Group:

@@ -13,8 +13,11 @@ import (
 // the selection; otherwise it repeats rows into a batch of pairs.
 type prober struct {
 	program.Probe
+	pipeline  program.PipelineID
 	worker    *worker
 	table     *joinTable
+	part      *indexed
+	replay    *replay // set if part is a chunk of a table on disk
 	condition operator
 	next      operator
 
@@ -25,34 +28,52 @@ type prober struct {
 	all     [vector.Size]vector.Row // the selection as it arrived
 	hits    [vector.Size]vector.Row
 
-	pairs       *repeater
-	pairMatches keys.IDs
-	gatherPairs loader
+	pairs *pairs // nil while it works in place
 }
 
-func (f *flow) probe(id program.PipelineID, step program.Probe) (recipe, error) {
+type pairs struct {
+	*repeater
+	matches keys.IDs
+	gather  loader
+}
+
+func (f *flow) probe(id program.PipelineID, at int, step program.Probe) (recipe, error) {
 	table := f.state(step.Table).(*joinTable)
 	if err := table.build(); err != nil {
 		return nil, err
 	}
+	if table.whole == nil {
+		return f.postpone(id, at, table), nil
+	}
 	return func(w *worker, next operator) operator {
-		p := &prober{Probe: step, worker: w, table: table, next: next, keys: make([]*vector.Vector, len(step.Keys))}
-		for _, test := range slices.Backward(step.Condition) {
-			p.condition = f.compute(test)(w, p.condition)
-		}
-		p.gather, p.gatherPairs = p.gatherer(&p.matches), p.gatherer(&p.pairMatches)
-		if table.index.Next != nil {
-			p.pairs = newRepeater(w.stepBatch(id, int(step.Table)))
-		}
+		p := f.newProber(w, id, step, table, next)
+		p.use(table.whole, nil)
 		return p.probe
 	}, nil
 }
 
-// gatherer returns the loader of the table's columns for the given matches. The columns' slots are consecutive.
+func (f *flow) newProber(w *worker, id program.PipelineID, step program.Probe, table *joinTable, next operator) *prober {
+	p := &prober{Probe: step, pipeline: id, worker: w, table: table, next: next, keys: make([]*vector.Vector, len(step.Keys))}
+	for _, test := range slices.Backward(step.Condition) {
+		p.condition = f.compute(test)(w, p.condition)
+	}
+	p.gather = p.gatherer(&p.matches)
+	return p
+}
+
+// use sets the rows to probe. Chunks are always probed in pairs, since a row's one match may be in any of them.
+func (p *prober) use(part *indexed, replay *replay) {
+	if p.part, p.replay = part, replay; p.pairs == nil && (part.Next != nil || replay != nil) {
+		p.pairs = &pairs{repeater: newRepeater(p.worker.stepBatch(p.pipeline, int(p.Table)))}
+		p.pairs.gather = p.gatherer(&p.pairs.matches)
+	}
+}
+
+// gatherer returns the loader of the table's columns for the given matches.
 func (p *prober) gatherer(matches *keys.IDs) loader {
 	return func(slot program.Slot, rows []vector.Row, into *vector.Vector) error {
 		column := slot - p.Columns[0]
-		p.table.rows.Columns[column].Gather(into, rows, matches, p.table.dictionaries[column])
+		p.part.rows.Columns[column].Gather(into, rows, matches, p.part.dictionaries[column])
 		return nil
 	}
 }
@@ -61,49 +82,68 @@ func (p *prober) probe(b *batch) error {
 	if err := b.loadInto(p.keys, p.Keys); err != nil {
 		return err
 	}
-	index, scratch := p.table.index, &p.worker.scratch
-	testsOnly := p.condition == nil && !p.table.Flagged
+	scratch, testsOnly := &p.worker.scratch, p.condition == nil && !p.table.Flagged
 	switch {
-	case p.Keep == program.Matched && testsOnly:
-		b.Rows = index.Find(scratch, p.keys, b.Rows, &b.Kept, nil)
+	case p.Keep == program.Matched && testsOnly && p.replay == nil:
+		b.Rows = p.part.Find(scratch, p.keys, b.Rows, &b.Kept, nil)
 		return p.next.then(b)
 	case p.Keep == program.Pairs && p.pairs == nil:
-		b.Rows = index.Find(scratch, p.keys, b.Rows, &b.Kept, &p.matches)
-		if err := p.testInPlace(b); err != nil {
+		b.Rows = p.part.Find(scratch, p.keys, b.Rows, &b.Kept, &p.matches)
+		if err := p.test(b, &p.gather, &p.matches); err != nil {
 			return err
 		}
 		return p.next.then(b)
 	}
 	all := append(p.all[:0], b.Rows...)
-	hits := index.Find(scratch, p.keys, all, &p.hits, &p.matches)
-	clear(p.matched[:])
-	var err error
-	switch {
-	case testsOnly && (p.Keep == program.Unmatched || p.Keep == program.AllMarked):
-		p.mark(hits)
-	case p.pairs != nil:
-		err = p.pairUp(b, hits)
-	default:
-		// The condition narrows the selection, so what it reads of rows that outlive it is loaded first.
-		if err = b.loadInto(nil, p.Reads); err == nil {
-			b.Rows = hits
-			err = p.testInPlace(b)
-			p.mark(b.Rows)
-		}
+	hits := p.part.Find(scratch, p.keys, all, &p.hits, &p.matches)
+	if clear(p.matched[:]); p.replay != nil {
+		p.replay.matched.load(&p.matched, p.replay.position(), all)
 	}
-	if err != nil {
+	if err := p.match(b, hits, testsOnly); err != nil {
 		return err
 	}
-	return p.finish(b, all)
+	if p.replay == nil || p.replay.last {
+		return p.finish(b, all)
+	}
+	for _, i := range all {
+		if p.matched[i] {
+			p.replay.matched.set(p.replay.position() + int(i))
+		}
+	}
+	return nil
 }
 
-func (p *prober) mark(rows []vector.Row) {
-	for _, i := range rows {
+// match finds which of the rows that have a key in the table really have a match.
+func (p *prober) match(b *batch, hits []vector.Row, testsOnly bool) error {
+	switch {
+	case testsOnly && p.firstIsEnough():
+	case p.pairs != nil:
+		return p.pairUp(b, hits)
+	default:
+		// The condition narrows the selection, so what it reads of rows that outlive it is loaded first.
+		if err := b.loadInto(nil, p.Reads); err != nil {
+			return err
+		}
+		b.Rows = hits
+		if err := p.test(b, &p.gather, &p.matches); err != nil {
+			return err
+		}
+		hits = b.Rows
+	}
+	for _, i := range hits {
 		p.matched[i&vector.Mask] = true
 	}
+	return nil
 }
 
-func (p *prober) testInPlace(b *batch) error { return p.test(b, &p.gather, &p.matches) }
+func (p *prober) firstIsEnough() bool {
+	return p.Keep == program.Matched || p.Keep == program.Unmatched || p.Keep == program.AllMarked
+}
+
+// passesPairs reports whether matches go on as pairs, leaving only the rows that have none to be padded in place.
+func (p *prober) passesPairs() bool {
+	return p.pairs != nil && (p.Keep == program.PairsOrPad || p.Keep == program.OnePair && p.replay != nil)
+}
 
 // test gives the rows the columns of their matches, and keeps those that meet the condition.
 func (p *prober) test(b *batch, gather *loader, matches *keys.IDs) error {
@@ -113,7 +153,7 @@ func (p *prober) test(b *batch, gather *loader, matches *keys.IDs) error {
 	}
 	if p.table.Flagged {
 		for _, i := range b.Rows {
-			p.table.flag(matches[i&vector.Mask])
+			p.table.matched.set(p.part.first + int(matches[i&vector.Mask]))
 		}
 	}
 	return nil
@@ -124,22 +164,24 @@ func (p *prober) pairUp(b *batch, hits []vector.Row) error {
 	if p.Keep == program.Pairs || p.Keep == program.NothingKept {
 		b.Rows = hits // no other row is needed again, so no other is loaded
 	}
-	firstIsEnough := p.Keep == program.Matched || p.Keep == program.Unmatched || p.Keep == program.AllMarked
-	next, n := p.table.index.Next, 0
+	flagsByKey := p.Keep == program.NothingKept && p.condition == nil
+	next, pairs, n := p.part.Next, p.pairs, 0
 	for _, i := range hits {
 		i &= vector.Mask
-		if p.Keep == program.NothingKept && p.condition == nil && p.table.matched[p.matches[i]].Load() {
+		if flagsByKey && p.table.matched.has(p.part.first+int(p.matches[i])) {
 			continue // some probe has flagged, or is flagging, all rows with this key
 		}
 		for match := p.matches[i]; match >= 0; match = next[match] {
-			p.pairs.from[n&vector.Mask], p.pairMatches[n&vector.Mask] = i, match
-			if n++; n < vector.Size {
-				continue
+			pairs.from[n&vector.Mask], pairs.matches[n&vector.Mask] = i, match
+			if n++; n == vector.Size {
+				if err := p.flushPairs(b, n); err != nil {
+					return err
+				}
+				if n = 0; p.matched[i] && p.firstIsEnough() {
+					break
+				}
 			}
-			if err := p.flushPairs(b, n); err != nil {
-				return err
-			}
-			if n = 0; firstIsEnough && p.matched[i] {
+			if next == nil {
 				break
 			}
 		}
@@ -152,7 +194,7 @@ func (p *prober) flushPairs(b *batch, n int) error {
 		return err
 	}
 	pairs := p.pairs.begin(b, n)
-	if err := p.test(pairs, &p.gatherPairs, &p.pairMatches); err != nil {
+	if err := p.test(pairs, &p.pairs.gather, &p.pairs.matches); err != nil {
 		return err
 	}
 	switch p.Keep {
@@ -167,11 +209,11 @@ func (p *prober) flushPairs(b *batch, n int) error {
 			if p.matched[i] {
 				return p.worker.run.errorAt(p.Site, errSecondRow)
 			}
-			p.matches[i] = p.pairMatches[pair&vector.Mask]
+			p.matches[i] = p.pairs.matches[pair&vector.Mask]
 		}
 		p.matched[i] = true
 	}
-	if p.Keep == program.PairsOrPad {
+	if p.passesPairs() {
 		return p.next.then(pairs)
 	}
 	return nil
@@ -181,10 +223,10 @@ var errSecondRow = sqlerr.New("SCALAR_SUBQUERY_TOO_MANY_ROWS", "a subquery used 
 
 // finish passes on the probing rows themselves, now that it is known which have a match.
 func (p *prober) finish(b *batch, all []vector.Row) error {
-	if p.NullAware && p.table.rows.Len > 0 {
+	if p.NullAware && p.table.count > 0 {
 		nulls := p.keys[0].Nulls()
 		for _, i := range all {
-			p.matched[i] = p.matched[i] || nulls[i] || p.table.hasNull
+			p.matched[i] = p.matched[i] || nulls[i] || p.table.hasNullKey
 		}
 	}
 	b.Rows = all
@@ -196,10 +238,10 @@ func (p *prober) finish(b *batch, all []vector.Row) error {
 	case program.AllMarked:
 		*vector.Values[bool](b.write(p.Marker)) = p.matched
 	case program.PairsOrPad, program.OnePair:
-		if p.Keep == program.PairsOrPad && p.pairs != nil {
+		if p.passesPairs() {
 			p.selectMatched(b, false)
 		}
-		padding := int32(p.table.rows.Len)
+		padding := int32(p.part.rows.Len)
 		for _, i := range b.Rows {
 			if !p.matched[i&vector.Mask] {
 				p.matches[i&vector.Mask] = padding

@@ -2,6 +2,7 @@
 package exec
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -45,6 +47,8 @@ type Options struct {
 	Threads int
 	Zone    *time.Location
 	Now     time.Time
+	// Memory is the budget that the query shares with others. By default it is memory.Default.
+	Memory *memory.Budget
 }
 
 // Settings returns what functions see of o.
@@ -77,6 +81,7 @@ func (q *Query) Run(ctx context.Context, inputs Inputs, options Options, sink Si
 	}
 	r := &run{
 		Query: q, ctx: ctx, tables: inputs.Tables, sink: sink, settings: options.Settings(),
+		memory:  cmp.Or(options.Memory, memory.Default),
 		args:    slices.Concat(inputs.Params, q.Program.Constants),
 		states:  make([]state, len(q.Program.States)),
 		workers: make([]*worker, options.Threads),

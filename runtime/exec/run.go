@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -21,6 +22,7 @@ type run struct {
 	args     []value.Cell
 	settings fn.Settings
 	sink     Sink
+	memory   *memory.Budget
 
 	states  []state
 	workers []*worker
@@ -36,6 +38,7 @@ func (r *run) all() (err error) {
 	}
 	defer context.AfterFunc(r.ctx, func() { r.fail(context.Cause(r.ctx)) })()
 	defer r.releaseWorkers()
+	defer r.resetAll()
 	defer recoverTo(&err)
 	r.sortSets()
 	_, err = r.stages(r.Program.Stages)
@@ -48,7 +51,7 @@ func (r *run) stages(stages []program.Stage) (satisfied bool, err error) {
 		switch stage := stage.(type) {
 		case program.Run:
 			err = r.pipeline(stage.Pipeline)
-			r.reset(stage.Frees)
+			r.reset(stage.Frees...)
 		case program.Repeat:
 			err = r.repeat(stage)
 		}
@@ -61,6 +64,7 @@ func (r *run) stages(stages []program.Stage) (satisfied bool, err error) {
 
 func (r *run) repeat(loop program.Repeat) error {
 	for round := 1; ; round++ {
+		r.reset(loop.Work)
 		r.states[loop.Work], r.states[loop.Next] = r.state(loop.Next), nil
 		if r.state(loop.Work).(*buffer).isEmpty() {
 			return nil
@@ -72,7 +76,7 @@ func (r *run) repeat(loop program.Repeat) error {
 		if satisfied, err := r.stages(loop.Body); satisfied || err != nil {
 			return err
 		}
-		r.reset(loop.Local)
+		r.reset(loop.Local...)
 	}
 }
 
@@ -86,6 +90,15 @@ func (r *run) err() error {
 	return nil
 }
 
+// stopped is the panic by which long work that returns no error is abandoned.
+type stopped struct{ error }
+
+func (r *run) checkpoint() {
+	if err := r.err(); err != nil {
+		panic(stopped{err})
+	}
+}
+
 // errorAt places an error from a function in the SQL.
 func (r *run) errorAt(site program.Site, err error) error {
 	return sqlerr.From(err, "FAILED_EXECUTE_UDF").At(r.Program.Sites[site])
@@ -93,7 +106,11 @@ func (r *run) errorAt(site program.Site, err error) error {
 
 // recoverTo turns a panic into the query's error, so that the host survives it.
 func recoverTo(err *error) {
-	if cause := recover(); cause != nil {
+	switch cause := recover().(type) {
+	case nil:
+	case stopped:
+		*err = cause.error
+	default:
 		*err = errPanic(cause)
 	}
 }
@@ -124,6 +141,16 @@ func (r *run) onWorkers(n int, work func(w *worker) error) error {
 // tasks runs task(0) to task(n-1) on the workers. It may only be called while they are idle.
 func (r *run) tasks(n int, task func(i int) error) error {
 	return r.workerTasks(n, func(_ *worker, i int) error { return task(i) })
+}
+
+// inTurn is tasks for a worker that is busy: it runs them itself.
+func (r *run) inTurn(n int, task func(i int) error) error {
+	for i := range n {
+		if err := firstOf(r.err(), task(i)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r *run) workerTasks(n int, task func(w *worker, i int) error) error {

@@ -44,7 +44,7 @@ func (r *run) keyBounds(key program.KeyFilter, from program.Scan) ([]source.Filt
 		return nil, nil
 	}
 	filter, err := r.state(key.Table).(*joinTable).filter(key.Key)
-	if err != nil || key.Whole && !filter.Exact {
+	if filter == nil || key.Whole && !filter.Exact {
 		return nil, err
 	}
 	least, greatest := filter.Least, filter.Greatest

@@ -39,7 +39,9 @@ func (f *flow) selectRows(step program.Select) (recipe, error) {
 			filters = append(filters, ratedFilter{apply: f.compute(test)(w, nil)})
 		}
 		for i, key := range step.Keys {
-			filters = append(filters, ratedFilter{apply: keyTest(w, shared[i], key.Slot), optional: !key.Whole})
+			if shared[i] != nil {
+				filters = append(filters, ratedFilter{apply: keyTest(w, shared[i], key.Slot), optional: !key.Whole})
+			}
 		}
 		batches := 0
 		return func(b *batch) error {

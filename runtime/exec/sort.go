@@ -8,6 +8,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/order"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/spill"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -16,7 +17,7 @@ import (
 // sorter keeps each row with its normalized key as a last column.
 type sorter struct {
 	program.Sorter
-	*buffer
+	*collected
 	top     int
 	workers []sortWorker
 }
@@ -26,11 +27,15 @@ type sortWorker struct {
 	// cutoff is the key of the last of the worker's top rows. A row that does not sort before it is not wanted.
 	cutoff string
 	wanted []vector.Row
+	runs   [][]spill.Block // each sorted
 }
+
+// sortBytesPerRow is what order.Sort takes.
+const sortBytesPerRow = 36
 
 func newSorter(r *run, declared program.Sorter) *sorter {
 	s := &sorter{Sorter: declared, top: math.MaxInt32, workers: make([]sortWorker, len(r.workers))}
-	s.buffer = newBuffer(r, append(slices.Clip(declared.Columns), types.Binary))
+	s.collected = newCollected(r, append(slices.Clip(declared.Columns), types.Binary))
 	if len(declared.Top) > 0 {
 		s.top = 0
 	}
@@ -40,18 +45,20 @@ func newSorter(r *run, declared program.Sorter) *sorter {
 	return s
 }
 
+func (s *sorter) keysOf(rows *vector.Table) *vector.Column { return rows.Columns[len(s.Columns)] }
+
 func (s *sorter) append(w *worker, columns []*vector.Vector, rows []vector.Row) error {
 	part, own := s.part(w), &s.workers[w.index]
-	key, wanted := own.key, own.wanted[:0]
+	key, wanted, first := own.key, own.wanted[:0], min(1, len(s.Keys))
 	for _, i := range rows {
 		// Most rows lose on the first key alone.
-		key = order.AppendRow(key[:0], columns, i, s.Keys[:min(1, len(s.Keys))])
+		key = order.AppendRow(key[:0], columns, i, s.Keys[:first])
 		if own.cutoff != "" && value.View(key) > own.cutoff {
 			continue
 		}
-		key = order.AppendRow(key, columns, i, s.Keys[min(1, len(s.Keys)):])
+		key = order.AppendRow(key, columns, i, s.Keys[first:])
 		if own.cutoff == "" || value.View(key) < own.cutoff {
-			part.Columns[len(columns)].AppendString(value.View(key))
+			s.keysOf(part).AppendString(value.View(key))
 			wanted = append(wanted, i)
 		}
 	}
@@ -59,35 +66,14 @@ func (s *sorter) append(w *worker, columns []*vector.Vector, rows []vector.Row) 
 	for c, column := range columns {
 		part.Columns[c].Append(column, wanted)
 	}
-	if part.Len += len(wanted); part.Len < max(2*s.top, vector.Size) {
+	switch part.Len += len(wanted); {
+	case part.Len >= max(2*s.top, vector.Size):
+		return s.prune(w)
+	case !s.fits(w, sortBytesPerRow):
+		return s.spill(w)
+	default:
 		return nil
 	}
-	return s.prune(w)
-}
-
-// prune cuts a worker's rows down to the top ones.
-func (s *sorter) prune(w *worker) error {
-	part := s.part(w)
-	sorted, err := order.Sort(part.Columns[len(s.Columns)], inTurn)
-	if err != nil {
-		return err
-	}
-	top := vector.NewTable(s.columns)
-	for _, row := range sorted[:max(s.top, 1)] {
-		top.AppendRange(part, int(row), int(row)+1)
-	}
-	s.parts[w.index], s.workers[w.index].cutoff = top, top.Columns[len(s.Columns)].String(top.Len-1)
-	return nil
-}
-
-// inTurn runs tasks on the calling goroutine.
-func inTurn(n int, task func(i int) error) error {
-	for i := range n {
-		if err := task(i); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // sorted is rows and their order.
@@ -96,13 +82,21 @@ type sorted struct {
 	order []int32
 }
 
-func (s *sorter) sort() (sorted, error) {
-	table, err := s.seal()
+func (s *sorter) sort(rows *vector.Table, tasks order.Tasks) (sorted, error) {
+	numbers, err := order.Sort(s.keysOf(rows), tasks)
+	return sorted{rows, numbers[:min(len(numbers), max(s.top, 1))]}, err
+}
+
+// prune cuts a worker's rows down to the top ones.
+func (s *sorter) prune(w *worker) error {
+	all, err := s.sort(s.take(w), s.run.inTurn)
 	if err != nil {
-		return sorted{}, err
+		return err
 	}
-	rows, err := order.Sort(table.Columns[len(s.Columns)], s.run.tasks)
-	return sorted{table, rows[:min(len(rows), s.top)]}, err
+	top := s.part(w)
+	all.appendTo(top, 0, len(all.order))
+	s.workers[w.index].cutoff = s.keysOf(top).String(top.Len - 1)
+	return nil
 }
 
 // load is a source.Loader of the rows in order.
@@ -113,7 +107,28 @@ func (s sorted) load(column, start int, rows []vector.Row, into *vector.Vector) 
 	return nil
 }
 
+// appendTo copies the rows from start up to end, in order.
+func (s sorted) appendTo(t *vector.Table, start, end int) {
+	for c, column := range t.Columns {
+		column.AppendRows(s.Columns[c], s.order[start:end])
+	}
+	t.Len += end - start
+}
+
+// inMemory returns the rows in order. None may have spilled.
+func (s *sorter) inMemory() (sorted, error) {
+	rows, err := s.seal()
+	if err != nil {
+		return sorted{}, err
+	}
+	return s.sort(rows, s.run.tasks)
+}
+
 func (s *sorter) read() (input, error) {
-	rows, err := s.sort()
+	if s.spilled() {
+		merger, err := s.merge()
+		return input{splits: 1, newReader: func(*worker) source.Reader { return merger }}, err
+	}
+	rows, err := s.inMemory()
 	return inputOf(source.Indexed(len(rows.order), rows.load)), err
 }

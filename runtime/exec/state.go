@@ -12,6 +12,8 @@ import (
 type state interface {
 	// read seals the state, and returns its rows as program.Read describes them.
 	read() (input, error)
+	// release gives back its memory and its disk space.
+	release()
 }
 
 // appender is a state that a program.Append step adds to.
@@ -42,9 +44,9 @@ func (r *run) newState(declared program.State) state {
 	case program.Buffer:
 		return newBuffer(r, declared.Columns)
 	case program.JoinTable:
-		return &joinTable{JoinTable: declared, buffer: newBuffer(r, declared.Columns)}
+		return newJoinTable(r, declared)
 	case program.GroupTable:
-		return &groupTable{GroupTable: declared, run: r, parts: make([]*groups, len(r.workers))}
+		return newGroupTable(r, declared)
 	case program.Sorter:
 		return newSorter(r, declared)
 	case program.Counter:
@@ -55,8 +57,17 @@ func (r *run) newState(declared program.State) state {
 }
 
 // reset drops states. One that is used again starts empty.
-func (r *run) reset(ids []program.StateID) {
+func (r *run) reset(ids ...program.StateID) {
 	for _, id := range ids {
+		if r.states[id] != nil {
+			r.states[id].release()
+		}
 		r.states[id] = nil
+	}
+}
+
+func (r *run) resetAll() {
+	for id := range r.states {
+		r.reset(program.StateID(id))
 	}
 }

@@ -1,9 +1,7 @@
 package exec
 
 import (
-	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/order"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
-	"github.com/sqlc-go/sqlc-go/runtime/kernel"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -11,11 +9,10 @@ import (
 )
 
 // rowsPerWindowSplit is the least size of a split, which holds whole partitions.
-const rowsPerWindowSplit = 16 * vector.Size
+const rowsPerWindowSplit = 8 * pageSize
 
 func (f *flow) window(from program.Window) (input, error) {
-	sorter := f.state(from.Sorter).(*sorter)
-	rows, err := sorter.sort()
+	rows, err := f.state(from.Sorter).(*sorter).paged()
 	if err != nil {
 		return input{}, err
 	}
@@ -25,126 +22,111 @@ func (f *flow) window(from program.Window) (input, error) {
 			return input{}, err
 		}
 	}
-	all := partitioned{sorted: rows, sorter: sorter.Sorter}
-	starts := []int{0}
-	for end := 0; end < len(rows.order); {
-		end = all.partitionEnd(min(end+rowsPerWindowSplit, len(rows.order)) - 1)
-		starts = append(starts, end)
+	starts, all := []int{0}, pager{pagedRows: rows}
+	for end := 0; end < rows.count; starts = append(starts, end) {
+		end = all.partitionEnd(min(end+rowsPerWindowSplit, rows.count) - 1)
 	}
 	return input{splits: len(starts) - 1, newReader: func(w *worker) source.Reader {
-		r := &windowReader{Window: from, worker: w, all: all, starts: starts, leaves: leaves}
+		r := &windowReader{Window: from, pager: pager{pagedRows: rows}, worker: w, starts: starts, leaves: leaves}
 		r.context.Begin(f.settings)
 		return r
 	}}, nil
 }
 
-// partitioned is sorted rows, whose leading keys divide them into partitions.
-type partitioned struct {
-	sorted
-	sorter program.Sorter
-	prefix []byte
+// span is the rows from start up to end.
+type span struct{ start, end int }
+
+// place is where a row stands.
+type place struct {
+	partition, peers span
+	denseRank        int
 }
 
-func (p *partitioned) cell(column, i int) value.Cell { return p.Columns[column].Cell(int(p.order[i])) }
-
-func (p *partitioned) key(i int) string {
-	return p.Columns[len(p.sorter.Columns)].String(int(p.order[i]))
-}
-
-// partitionEnd returns the end of the partition that row i is in.
-func (p *partitioned) partitionEnd(i int) int {
-	p.prefix = p.prefix[:0]
-	for _, key := range p.sorter.Keys[:p.sorter.Partitions] {
-		p.prefix = order.AppendKey(p.prefix, p.cell(key.Column, i), p.sorter.Columns[key.Column], key)
-	}
-	return gallop(i, len(p.order), func(j int) bool {
-		key := p.key(j)
-		return len(key) < len(p.prefix) || key[:len(p.prefix)] != string(p.prefix)
-	})
-}
-
-// gallop returns the first index from start up to end at which beyond holds, which it then does for good, or end.
-// It takes time in the logarithm of the distance.
-func gallop(start, end int, beyond func(int) bool) int {
-	for step := 1; start < end; step *= 2 {
-		probe := min(start+step, end) - 1
-		if beyond(probe) {
-			end = probe
-			break
-		}
-		start = probe + 1
-	}
-	for start < end {
-		if middle := (start + end) / 2; beyond(middle) {
-			end = middle
-		} else {
-			start = middle + 1
-		}
-	}
-	return start
-}
-
-// span is the rows of a split from start up to end.
-type span struct{ start, end int32 }
-
-// windowReader computes every call for a whole split, and then gives its rows.
+// windowReader gives the sorted rows, and computes a call for those rows of a batch that turn out to need it.
 type windowReader struct {
 	program.Window
+	pager
 	worker  *worker
-	all     partitioned
 	starts  []int
 	leaves  func(*worker) operator
 	context fn.Context
 
-	partitioned // the split
-	partitions  []span
-	peers       []span // for each row
-	frames      []span // for each row, of the call being computed
-	states      []kernel.Accumulators
-	results     []*vector.Column
-	start, next int
+	calls     []*windowCall
+	batch     span
+	end       int // of the split
+	last      place
+	places    [vector.Size]place
+	batchPage *page // kept, so that the batch's strings outlive the cache
 }
 
 func (r *windowReader) Open(split int) error {
-	r.partitioned = r.all
-	r.order, r.prefix = r.order[r.starts[split]:r.starts[split+1]], nil
-	r.partitions, r.peers, r.results, r.next = r.partitions[:0], r.peers[:0], r.results[:0], 0
-	for start := 0; start < len(r.order); {
-		end := r.partitionEnd(start)
-		r.partitions, start = append(r.partitions, span{int32(start), int32(end)}), end
-	}
-	for start := 0; start < len(r.order); {
-		key := r.key(start)
-		end := gallop(start+1, len(r.order), func(i int) bool { return r.key(i) != key })
-		for range end - start {
-			r.peers = append(r.peers, span{int32(start), int32(end)})
-		}
-		start = end
-	}
-	if err := r.accumulateLeaves(); err != nil {
-		return err
-	}
+	start := r.starts[split]
+	r.batch, r.end, r.last, r.calls = span{start, start}, r.starts[split+1], place{}, r.calls[:0]
 	for _, call := range r.Calls {
-		result, err := r.compute(call)
-		if err != nil {
-			return err
-		}
-		r.results = append(r.results, result)
+		r.calls = append(r.calls, newWindowCall(r, call, start))
 	}
 	return nil
 }
 
 func (r *windowReader) Next() (int, error) {
-	r.start, r.next = r.next, min(r.next+vector.Size, len(r.order))
-	return r.next - r.start, nil
+	start := r.batch.end
+	if start == r.end {
+		return 0, nil
+	}
+	r.batch, r.batchPage = span{start, min(start&^vector.Mask+vector.Size, r.end)}, r.page(start)
+	r.context.Reset()
+	for i := start; i < r.batch.end; i++ {
+		if i >= r.last.partition.end {
+			r.last = place{partition: span{i, r.partitionEnd(i)}}
+		}
+		if i >= r.last.peers.end {
+			key := r.key(i)
+			r.last.peers = span{i, gallop(i+1, r.last.partition.end, func(j int) bool { return r.key(j) != key })}
+			r.last.denseRank++
+		}
+		r.places[i-start] = r.last
+	}
+	return r.batch.end - start, nil
 }
 
 func (r *windowReader) Load(column int, rows []vector.Row, into *vector.Vector) error {
 	if call := column - len(r.sorter.Columns); call >= 0 {
-		r.results[call].Load(into, rows, r.start)
-		return nil
+		into.Reset()
+		return r.calls[call].compute(rows, into)
 	}
-	return r.load(column, r.start, rows, into)
+	return r.batchPage.load(column, r.batch.start&(pageSize-1), rows, into)
 }
 
 func (r *windowReader) Close() error { return nil }
+
+// frameOf returns the frame of row i of the batch. Bounds never move back, so it is sought from that of an earlier row.
+func (r *windowReader) frameOf(call *program.WindowCall, i vector.Row, earlier span) span {
+	start := r.locate(call.Start, i, earlier.start, 0)
+	return span{start, max(start, r.locate(call.End, i, earlier.end, 1))}
+}
+
+// locate returns where the rows that a bound stands for start, or with past = 1 where they end.
+func (r *windowReader) locate(bound program.Bound, i vector.Row, from, past int) int {
+	at, row := &r.places[i], r.batch.start+int(i)
+	rows := at.partition
+	switch bound.Kind {
+	case program.Rows:
+		return min(max(row+bound.Offset+past, rows.start), rows.end)
+	case program.Reach:
+		edge := r.cell(bound.Edge, row)
+		return gallop(max(from, rows.start), rows.end, func(j int) bool { return r.compare(bound, j, edge) >= past })
+	case program.Peers:
+		rows = at.peers
+	}
+	return rows.start + past*(rows.end-rows.start)
+}
+
+// compare places row i's key before or after edge, in the window's order.
+func (r *windowReader) compare(bound program.Bound, i int, edge value.Cell) int {
+	key, direction := r.cell(bound.Key, i), r.sorter.Keys[r.sorter.Partitions]
+	order := value.CompareCells(key, edge, r.sorter.Columns[bound.Key])
+	if hasNull := key.Null || edge.Null; hasNull && !direction.NullsFirst || !hasNull && direction.Descending {
+		return -order
+	}
+	return order
+}

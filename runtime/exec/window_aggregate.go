@@ -1,135 +1,199 @@
 package exec
 
 import (
-	"slices"
-
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// accumulateLeaves gives each aggregate a state for each row of the split, which holds only that row.
-func (r *windowReader) accumulateLeaves() error {
-	if len(r.Aggregates) == 0 {
-		return nil
-	}
-	if r.states == nil {
-		r.states = r.worker.run.newAccumulators(r.Aggregates)
-	}
-	b, first, start := r.worker.batch(r.Leaves), r.leaves(r.worker), 0
-	b.States = b.States[:0]
-	for _, states := range r.states {
-		states.Resize(0)
-		b.States = append(b.States, states.Resize(len(r.order)))
-	}
-	var load loader = func(slot program.Slot, rows []vector.Row, into *vector.Vector) error {
-		if int(slot) < len(r.sorter.Columns) {
-			return r.load(int(slot), start, rows, into)
-		}
-		share{start: start}.numbers(vector.Values[int32](into), vector.Size)
-		return nil
-	}
-	for ; start < len(r.order); start += vector.Size {
-		b.begin(vector.First(min(vector.Size, len(r.order)-start)), &load)
-		if err := firstOf(r.worker.run.err(), first.then(b)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+// The state of a frame is made by merging others, from left to right, so that any aggregate works over any frame.
+// A frame that extends the one before starts from that one's state. Any other is covered by O(log n) nodes of a segment
+// tree (Leis et al., "Efficient Processing of Window Functions in Analytical SQL Queries") in its first and last
+// pages, and by one state for all the pages between.
 
-// frameMerger makes the state of each frame by merging others, so that any aggregate works over any frame.
-// A frame that extends the one before starts from that one's state. Any other is covered by O(log n) nodes of a
-// segment tree (Leis et al., "Efficient Processing of Window Functions in Analytical SQL Queries").
-type frameMerger struct {
-	states kernel.Accumulators // the rows, then the tree's upper levels, then a batch of frames
-	levels []span              // where each level of the tree is; the first is the rows
-
-	dst, src []int32 // merges not yet done
-	err      error
+// stateTree is a state for each row of a page, and then, once they are needed, for each aligned run of 2, 4, 8... rows.
+type stateTree struct {
+	states kernel.Accumulators
+	levels []span
 }
 
 // shortRun is the most rows that are merged one by one.
 const shortRun = 16
 
-func (r *windowReader) aggregate(call program.WindowCall) (*vector.Column, error) {
-	declared, run := r.Aggregates[call.Aggregate], r.worker.run
-	m := &frameMerger{states: r.states[call.Aggregate], levels: []span{{0, int32(len(r.order))}}}
-	if call.Start.Kind != program.Unbounded && slices.ContainsFunc(r.frames, func(f span) bool { return f.end-f.start > shortRun }) {
-		m.buildTree()
+// treesOf returns a page's tree for each aggregate, giving each row a state that holds only that row.
+func (r *windowReader) treesOf(p *page) ([]*stateTree, error) {
+	if p.trees != nil {
+		return p.trees, nil
 	}
-	result, out := vector.NewColumn(declared.Result), vector.New(declared.Result)
-	base, carried, last := m.levels[len(m.levels)-1].end, run.aggregates[declared.ID](), span{-1, -1}
-	carried.Resize(1)
-	var ids keys.IDs
-	for frames := range slices.Chunk(r.frames, vector.Size) {
-		// The first state after the tree is that of the last frame of the batch before.
-		m.states.Resize(int(base) + 1 + len(frames))
-		m.fail(m.states.Merge([]int32{base}, carried, []int32{0}))
-		state := base
-		for i, frame := range frames {
-			if frame != last {
-				state++
-				m.fill(state, frame, last)
-			}
-			ids[i], last = state, frame
+	b, first, start := r.worker.batch(r.Leaves), r.leaves(r.worker), 0
+	b.States = b.States[:0]
+	for _, states := range r.worker.run.newAccumulators(r.Aggregates) {
+		p.trees, b.States = append(p.trees, &stateTree{states, []span{{0, len(p.order)}}}), append(b.States, states.Resize(len(p.order)))
+	}
+	var load loader = func(slot program.Slot, rows []vector.Row, into *vector.Vector) error {
+		if int(slot) < len(r.sorter.Columns) {
+			return p.load(int(slot), start, rows, into)
 		}
-		m.flush()
-		if m.err != nil {
-			return nil, run.errorAt(declared.Site, m.err)
-		}
-		r.context.Reset()
-		rows := vector.First(len(frames))
-		if err := firstOf(run.err(), run.results(declared, m.states, &r.context, out, rows, &ids)); err != nil {
+		copy(vector.Values[int32](into)[:], inOrder[start:])
+		return nil
+	}
+	for ; start < len(p.order); start += vector.Size {
+		b.begin(vector.First(min(vector.Size, len(p.order)-start)), &load)
+		if err := first.then(b); err != nil {
 			return nil, err
 		}
-		result.Append(out, rows)
-		carried.Resize(0)
-		carried.Resize(1)
-		m.fail(carried.Merge([]int32{0}, m.states, []int32{state}))
-		m.states.Resize(int(base))
 	}
-	return result, nil
+	return p.trees, nil
 }
 
-func (m *frameMerger) buildTree() {
-	for below := m.levels[0]; below.end-below.start > 1; below = m.levels[len(m.levels)-1] {
+func (t *stateTree) grow() error {
+	m := merges{into: t.states}
+	t.states.Resize(2 * t.levels[0].end)
+	for below := t.levels[0]; below.end-below.start > 1; below = t.levels[len(t.levels)-1] {
 		level := span{below.end, below.end + (below.end-below.start)/2}
-		m.levels = append(m.levels, level)
-		m.states.Resize(int(level.end))
+		t.levels = append(t.levels, level)
 		for i := range 2 * (level.end - level.start) {
-			m.merge(level.start+i/2, below.start+i)
+			m.add(level.start+i/2, t.states, below.start+i)
 		}
 	}
+	return m.flush()
 }
 
-// fill makes state that of frame. The state before it is that of last.
-func (m *frameMerger) fill(state int32, frame, last span) {
-	if frame.start == last.start && frame.end > last.end {
-		m.merge(state, state-1)
-		frame.start = last.end
+// merges is merges into one set of states, which are done in order, many to a call.
+type merges struct {
+	into, from kernel.Accumulators
+	dst, src   []int32
+	err        error
+}
+
+func (m *merges) add(dst int, from kernel.Accumulators, src int) {
+	if from != m.from || len(m.dst) == vector.Size {
+		m.err, m.from = m.flush(), from
 	}
-	// Nodes are merged from left to right, since some aggregates see the order.
-	for at := frame.start; at < frame.end; {
+	m.dst, m.src = append(m.dst, int32(dst)), append(m.src, int32(src))
+}
+
+func (m *merges) flush() error {
+	if len(m.dst) > 0 && m.err == nil {
+		m.err = m.into.Merge(m.dst, m.from, m.src)
+	}
+	m.dst, m.src = m.dst[:0], m.src[:0]
+	return m.err
+}
+
+// frameMerger holds the states that one call has made.
+type frameMerger struct {
+	merges // into those of this batch's frames
+	ids    keys.IDs
+
+	previous  kernel.Accumulators // those of the batch before
+	lastState int
+
+	totals  kernel.Accumulators // of each page, if known
+	known   map[int]int
+	between kernel.Accumulators // one, of the pages in covered
+	covered span
+}
+
+func (c *windowCall) aggregate(rows []vector.Row, into *vector.Vector) error {
+	declared, run := c.Aggregates[c.Aggregate], c.worker.run
+	if create := run.aggregates[declared.ID]; c.merger == nil {
+		c.merger = &frameMerger{merges: merges{into: create()}, previous: create(), totals: create(), between: create(), known: map[int]int{}}
+		c.merger.into.Resize(1)
+	}
+	m, state := c.merger, 0
+	m.into, m.previous = m.previous, m.into
+	m.into.Resize(0)
+	m.into.Resize(len(rows) + 1)
+	m.add(state, m.previous, m.lastState)
+	for _, i := range rows {
+		if frame := c.frameOf(&c.WindowCall, i, c.frame); frame != c.frame {
+			state++
+			rest := frame
+			if frame.start == c.frame.start && frame.end > c.frame.end {
+				m.add(state, m.into, state-1)
+				rest.start = c.frame.end
+			}
+			if c.frame = frame; m.err == nil {
+				m.err = c.cover(state, rest)
+			}
+		}
+		m.ids[i] = int32(state)
+	}
+	if m.lastState = state; m.flush() != nil {
+		return run.errorAt(declared.Site, m.err)
+	}
+	return run.results(declared, m.into, &c.context, into, rows, &m.ids)
+}
+
+// cover merges the rows into a frame's state.
+func (c *windowCall) cover(state int, rows span) error {
+	m, whole := c.merger, span{(rows.start + pageSize - 1) >> pageLog, rows.end >> pageLog}
+	if whole.start < whole.end {
+		if err := firstOf(c.cover(state, span{rows.start, whole.start << pageLog}), c.coverPages(whole)); err != nil {
+			return err
+		}
+		m.add(state, m.between, 0)
+		rows.start = whole.end << pageLog
+	}
+	for rows.start < rows.end {
+		end := min(rows.end, rows.start&^(pageSize-1)+pageSize)
+		if err := c.coverInPage(&m.merges, state, span{rows.start, end}); err != nil {
+			return err
+		}
+		rows.start = end
+	}
+	return m.err
+}
+
+func (c *windowCall) coverInPage(m *merges, state int, rows span) error {
+	trees, err := c.treesOf(c.page(rows.start))
+	if err != nil {
+		return err
+	}
+	tree, at := trees[c.Aggregate], rows.start&(pageSize-1)
+	end := at + rows.end - rows.start
+	// Frames that start with their partition take each row once, so a tree would not pay.
+	if len(tree.levels) == 1 && end-at > shortRun && end-at < pageSize && c.Start.Kind != program.Unbounded {
+		err = tree.grow()
+	}
+	for at < end {
 		level := 0
-		for level+1 < len(m.levels) && at%(2<<level) == 0 && at+2<<level <= frame.end {
+		for level+1 < len(tree.levels) && at%(2<<level) == 0 && at+2<<level <= end {
 			level++
 		}
-		m.merge(state, m.levels[level].start+at>>level)
+		m.add(state, tree.states, tree.levels[level].start+at>>level)
 		at += 1 << level
 	}
+	return err
 }
 
-func (m *frameMerger) merge(dst, src int32) {
-	if m.dst, m.src = append(m.dst, dst), append(m.src, src); len(m.dst) == vector.Size {
-		m.flush()
+// coverPages makes between the state of these pages.
+func (c *windowCall) coverPages(pages span) error {
+	m := c.merger
+	if pages == m.covered {
+		return nil
 	}
+	if err := m.flush(); err != nil { // some merges may still be waiting for the old state
+		return err
+	}
+	m.covered = pages
+	m.between.Resize(0)
+	m.between.Resize(1)
+	totals, all := merges{into: m.totals}, merges{into: m.between}
+	for number := pages.start; number < pages.end; number++ {
+		if _, ok := m.known[number]; !ok {
+			m.known[number] = len(m.known)
+			m.totals.Resize(len(m.known))
+			if err := c.coverInPage(&totals, m.known[number], span{number << pageLog, (number + 1) << pageLog}); err != nil {
+				return err
+			}
+			if err := totals.flush(); err != nil {
+				return err
+			}
+		}
+		all.add(0, m.totals, m.known[number])
+	}
+	return all.flush()
 }
-
-func (m *frameMerger) flush() {
-	m.fail(m.states.Merge(m.dst, m.states, m.src))
-	m.dst, m.src = m.dst[:0], m.src[:0]
-}
-
-func (m *frameMerger) fail(err error) { m.err = firstOf(m.err, err) }

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"reflect"
 	"unsafe"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
@@ -13,6 +14,8 @@ import (
 type Accumulators interface {
 	// Resize keeps the first n states, adding empty ones if there are fewer.
 	Resize(n int) StateSlice
+	// States returns the slice of states, for measuring and spilling them.
+	States() reflect.Value
 	// Merge folds state src[i] of from, which may be the receiver, into state dst[i], for each i in turn.
 	Merge(dst []int32, from Accumulators, src []int32) error
 	// Results sets each of the given rows i of out to the result, of type t, of state groups[i].
@@ -41,6 +44,8 @@ func (a *states[S, R, P]) Resize(n int) StateSlice {
 	a.all = a.all[:n]
 	return StateSlice{unsafe.Pointer(unsafe.SliceData(a.all)), n}
 }
+
+func (a *states[S, R, P]) States() reflect.Value { return reflect.ValueOf(&a.all).Elem() }
 
 func (a *states[S, R, P]) Merge(dst []int32, from Accumulators, src []int32) error {
 	later := from.(*states[S, R, P]).all

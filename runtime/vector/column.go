@@ -173,6 +173,27 @@ func (c *Column) AppendRange(src *Column, start, end int) {
 	c.length += end - start
 }
 
+// AppendRows appends copies of the given values of src.
+func (c *Column) AppendRows(src *Column, rows []int32) {
+	switch width := c.Type.Layout().Width(); {
+	case src.HasNulls() || width != 4 && width != 8:
+		for _, row := range rows {
+			c.AppendCell(src.Cell(int(row)))
+		}
+	case width == 4:
+		appendRows[int32](c, src, rows)
+	default:
+		appendRows[int64](c, src, rows)
+	}
+}
+
+func appendRows[T value.Fixed](c, src *Column, rows []int32) {
+	to, from := Extend[T](c, len(rows)), Slice[T](src)
+	for i, row := range rows {
+		to[i] = from[row]
+	}
+}
+
 // Reserve makes room for the values of all the given columns.
 func (c *Column) Reserve(columns ...*Column) {
 	bytes, bounds := 0, 0

@@ -53,6 +53,14 @@ func (t *Table) Size() (bytes int) {
 	return bytes
 }
 
+// Used returns the bytes that the rows take, without the room to grow.
+func (t *Table) Used() (bytes int) {
+	for _, c := range t.Columns {
+		bytes += len(c.data) + 8*(len(c.bounds)-1) + len(c.nulls)
+	}
+	return bytes
+}
+
 // Batches yields the rows a batch at a time, with the number of each batch's first row. The vectors are reused.
 func (t *Table) Batches() iter.Seq2[int, []*Vector] {
 	return func(yield func(int, []*Vector) bool) {

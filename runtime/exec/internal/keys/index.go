@@ -25,8 +25,8 @@ type Index struct {
 }
 
 // NewIndex indexes rows whose keys are these columns. With none, every row matches. A row with a NULL in a key that
-// is not null-safe matches nothing.
-func NewIndex(s *Scratch, keys []*vector.Column, nullSafe []bool, rows int) *Index {
+// is not null-safe matches nothing. checkpoint is called for each batch, and may panic to abandon the work.
+func NewIndex(s *Scratch, keys []*vector.Column, nullSafe []bool, rows int, checkpoint func()) *Index {
 	x := &Index{rows: rows, nullSafe: nullSafe}
 	if len(keys) == 1 && !nullSafe[0] {
 		x.bitmap = newBitmap(s, keys[0])
@@ -37,15 +37,12 @@ func NewIndex(s *Scratch, keys []*vector.Column, nullSafe []bool, rows int) *Ind
 			x.link(int32(row-1), int32(row))
 		}
 	case x.bitmap != nil:
-		x.rank(s, keys[0])
+		x.rank(s, keys[0], checkpoint)
 	default:
-		x.hash(s, keys)
+		x.hash(s, keys, checkpoint)
 	}
 	return x
 }
-
-// Size returns the bytes of memory that x holds.
-func (x *Index) Size() int { return 4*(len(x.Next)+len(x.first)+3*len(x.ranks)) + 8*len(x.table.slots) }
 
 // Bitmap returns the exact filter of the only key, if the index has one.
 func (x *Index) Bitmap() *Filter { return x.bitmap }
@@ -70,7 +67,7 @@ func (x *Index) chain(last []int32, start int, rows []vector.Row, numbers *IDs) 
 	}
 }
 
-func (x *Index) rank(s *Scratch, key *vector.Column) {
+func (x *Index) rank(s *Scratch, key *vector.Column, checkpoint func()) {
 	x.ranks = make([]int32, len(x.bitmap.words))
 	distinct := 0
 	for i, word := range x.bitmap.words {
@@ -84,6 +81,7 @@ func (x *Index) rank(s *Scratch, key *vector.Column) {
 	}
 	var numbers IDs
 	eachBatch(s, key, func(start int, key []*vector.Vector, rows []vector.Row) {
+		checkpoint()
 		x.number(s, key[0], rows, &numbers)
 		if distinct < x.rows {
 			x.chain(last, start, rows, &numbers)
@@ -107,7 +105,7 @@ func (x *Index) number(s *Scratch, key *vector.Vector, rows []vector.Row, number
 	}
 }
 
-func (x *Index) hash(s *Scratch, keys []*vector.Column) {
+func (x *Index) hash(s *Scratch, keys []*vector.Column, checkpoint func()) {
 	keyTypes := make([]*types.Type, len(keys))
 	for k, key := range keys {
 		keyTypes[k] = key.Type
@@ -118,6 +116,7 @@ func (x *Index) hash(s *Scratch, keys []*vector.Column) {
 	last := make([]int32, x.rows)
 	var numbers IDs
 	for start, batch := range (&vector.Table{Columns: keys, Len: x.rows}).Batches() {
+		checkpoint()
 		rows := x.withoutNulls(batch, vector.First(min(size, x.rows-start)), &s.present)
 		x.table.find(s, batch, rows, &numbers, &next, func(fresh []vector.Row) { distinct.Append(batch, fresh) })
 		x.chain(last, start, rows, &numbers)

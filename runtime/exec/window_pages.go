@@ -1,0 +1,154 @@
+package exec
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/order"
+	"github.com/sqlc-go/sqlc-go/runtime/spill"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// A window reads its sorted rows through a few pages. Every bound of a frame only moves forward, so that is enough
+// for a partition of any size, in memory or on disk.
+const (
+	pageLog     = 13
+	pageSize    = 1 << pageLog
+	cachedPages = 8
+)
+
+// pagedRows is sorted rows that workers share.
+type pagedRows struct {
+	sorter *sorter
+	count  int
+	memory sorted
+	blocks []spill.Block // a page each, if the rows are on disk
+}
+
+func (s *sorter) paged() (_ *pagedRows, err error) {
+	all := &pagedRows{sorter: s}
+	if !s.spilled() {
+		all.memory, err = s.inMemory()
+		all.count = len(all.memory.order)
+		return all, err
+	}
+	merger, err := s.merge()
+	page := vector.NewTable(s.columns)
+	write := func() {
+		var block spill.Block
+		block, err = s.file.Write(page)
+		all.blocks, all.count = append(all.blocks, block), all.count+page.Len
+		page.Reset()
+	}
+	for n := 1; n > 0 && err == nil; err = firstOf(err, s.run.err()) {
+		n, err = merger.Next()
+		for i := 0; i < n && err == nil; i++ {
+			for c, column := range page.Columns {
+				column.AppendCell(merger.picks[i].rows.Columns[c].Cell(merger.picks[i].at))
+			}
+			if page.Len++; page.Len == pageSize {
+				write()
+			}
+		}
+	}
+	if err == nil && page.Len > 0 {
+		write()
+	}
+	return all, err
+}
+
+// page is pageSize rows in order, and the aggregates' states over them once they are needed.
+type page struct {
+	sorted
+	number int
+	trees  []*stateTree
+}
+
+// pager is one worker's view of the rows.
+type pager struct {
+	*pagedRows
+	recent []*page // the latest first
+	prefix []byte
+}
+
+var inOrder = func() (order [pageSize]int32) {
+	for i := range order {
+		order[i] = int32(i)
+	}
+	return order
+}()
+
+// page returns the page that holds row i. A page that cannot be read ends the query by a panic.
+func (p *pager) page(i int) *page {
+	number := i >> pageLog
+	if len(p.recent) > 0 && p.recent[0].number == number {
+		return p.recent[0]
+	}
+	at := slices.IndexFunc(p.recent, func(known *page) bool { return known.number == number })
+	if at < 0 {
+		at = min(len(p.recent), cachedPages-1)
+		p.recent = append(p.recent[:at], p.fetch(number))
+	}
+	found := p.recent[at]
+	copy(p.recent[1:], p.recent[:at])
+	p.recent[0] = found
+	return found
+}
+
+func (p *pager) fetch(number int) *page {
+	p.sorter.run.checkpoint()
+	if p.blocks == nil {
+		return &page{sorted: sorted{p.memory.Table, p.memory.order[number*pageSize : min((number+1)*pageSize, p.count)]}, number: number}
+	}
+	rows := vector.NewTable(p.sorter.columns)
+	if err := p.sorter.file.Read(p.blocks[number], rows); err != nil {
+		panic(err)
+	}
+	return &page{sorted: sorted{rows, inOrder[:rows.Len]}, number: number}
+}
+
+func (p *pager) cell(column, i int) value.Cell {
+	page := p.page(i)
+	return page.Columns[column].Cell(int(page.order[i&(pageSize-1)]))
+}
+
+func (p *pager) key(i int) string {
+	page := p.page(i)
+	return p.sorter.keysOf(page.Table).String(int(page.order[i&(pageSize-1)]))
+}
+
+// partitionEnd returns the end of the partition that row i is in.
+func (p *pager) partitionEnd(i int) int {
+	if p.sorter.Partitions == 0 {
+		return p.count
+	}
+	p.prefix = p.prefix[:0]
+	for _, key := range p.sorter.Keys[:p.sorter.Partitions] {
+		p.prefix = order.AppendKey(p.prefix, p.cell(key.Column, i), p.sorter.Columns[key.Column], key)
+	}
+	return gallop(i+1, p.count, func(j int) bool {
+		key := p.key(j)
+		return len(key) < len(p.prefix) || key[:len(p.prefix)] != string(p.prefix)
+	})
+}
+
+// gallop returns the first index from start up to end at which beyond holds, which it then does for good, or end.
+// It takes time in the logarithm of the distance.
+func gallop(start, end int, beyond func(int) bool) int {
+	for step := 1; start < end; step *= 2 {
+		probe := min(start+step, end) - 1
+		if beyond(probe) {
+			end = probe
+			break
+		}
+		start = probe + 1
+	}
+	for start < end {
+		if middle := (start + end) / 2; beyond(middle) {
+			end = middle
+		} else {
+			start = middle + 1
+		}
+	}
+	return start
+}

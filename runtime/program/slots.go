@@ -1,0 +1,61 @@
+package program
+
+import "slices"
+
+// Inputs returns the slots that steps use and do not themselves set.
+func Inputs(steps []Step) []Slot {
+	var u slotUse
+	for _, step := range steps {
+		u.step(step)
+	}
+	return u.inputs
+}
+
+type slotUse struct{ inputs, known []Slot }
+
+func (u *slotUse) reads(slots ...Slot) {
+	for _, slot := range slots {
+		if !slices.Contains(u.known, slot) {
+			u.inputs, u.known = append(u.inputs, slot), append(u.known, slot)
+		}
+	}
+}
+
+func (u *slotUse) sets(slots ...Slot) { u.known = append(u.known, slots...) }
+
+func (u *slotUse) computes(steps ...Compute) {
+	for _, step := range steps {
+		u.reads(step.Reads...)
+		u.sets(step.Writes...)
+	}
+}
+
+func (u *slotUse) step(step Step) {
+	switch step := step.(type) {
+	case Compute:
+		u.computes(step)
+	case Select:
+		u.computes(step.Tests...)
+		for _, key := range step.Keys {
+			u.reads(key.Slot)
+		}
+	case Probe:
+		u.reads(step.Keys...)
+		u.sets(step.Columns...)
+		if u.computes(step.Condition...); step.Keep == AllMarked {
+			u.sets(step.Marker)
+		}
+	case Unnest:
+		u.reads(step.List)
+		u.sets(step.Position, step.Element)
+	case Group:
+		u.reads(step.Keys...)
+		u.sets(step.Out)
+	case Append:
+		u.reads(step.Columns...)
+	case Feed:
+		u.reads(step.Columns...)
+	case Emit:
+		u.reads(step.Columns...)
+	}
+}
