@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 )
 
 // Option configures a Session.
@@ -26,6 +27,12 @@ func WithEngine(e Engine) Option { return Option{func(o *engine.Options) { o.Bac
 
 // WithThreads sets how many threads a query may use. The default is one for each core.
 func WithThreads(n int) Option { return Option{func(o *engine.Options) { o.Threads = n }} }
+
+// WithMemoryLimit sets how many bytes the session's queries and cached tables may hold together. What exceeds it goes
+// to disk. By default they share 60% of what the process is allowed with other sessions.
+func WithMemoryLimit(bytes int64) Option {
+	return Option{func(o *engine.Options) { o.Memory = memory.NewBudget(bytes) }}
+}
 
 // WithTimeZone sets the zone that the session starts in. The default is the machine's.
 func WithTimeZone(zone *time.Location) Option {

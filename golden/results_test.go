@@ -66,12 +66,8 @@ func TestResults(t *testing.T) {
 }
 
 func readCases(t *testing.T, path string) (cases []resultCase) {
-	content, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
 	line := 1
-	for block := range strings.SplitSeq(strings.ReplaceAll(string(content), "\r\n", "\n"), "\n\n") {
+	for block := range strings.SplitSeq(read(t, path), "\n\n") {
 		if text := strings.Trim(block, "\n"); text != "" {
 			sql, want, _ := strings.Cut(text+"\n", divider)
 			cases = append(cases, resultCase{line, strings.TrimSuffix(sql, "\n"), strings.TrimSuffix(want, "\n")})

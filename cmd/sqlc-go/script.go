@@ -57,7 +57,8 @@ func (f *scriptFlags) open(cmd *cobra.Command, args []string) (s script, err err
 
 func (f *scriptFlags) session() (_ *engine.Engine, err error) {
 	options := engine.Options{
-		Backend: f.backend, Threads: int(f.Threads), Providers: builtin.Providers, TrustSQL: true, SparkLayout: f.Format == "spark",
+		Backend: f.backend, Threads: int(f.Threads), Memory: f.Budget(),
+		Providers: builtin.Providers, TrustSQL: true, SparkLayout: f.Format == "spark",
 	}
 	if options.Zone, err = f.Zone(); err != nil {
 		return nil, err

@@ -36,11 +36,12 @@ func (l *loop) stmt(stmt pipeline.Stmt) []jen.Code {
 	case *pipeline.While:
 		test := l.block(s.Test)
 		cond := l.cell(s.Cond).value
+		body := append(l.block(s.Body), jen.If(batch().Dot("Stopped").Call()).Block(jen.Return(jen.Nil())))
 		if len(test) == 0 {
-			return []jen.Code{jen.For(cond.spell()).Block(l.block(s.Body)...)}
+			return []jen.Code{jen.For(cond.spell()).Block(body...)}
 		}
 		exit := jen.If(not(cond).spell()).Block(jen.Break())
-		return []jen.Code{jen.For().Block(slices.Concat(test, []jen.Code{exit}, l.block(s.Body))...)}
+		return []jen.Code{jen.For().Block(slices.Concat(test, []jen.Code{exit}, body)...)}
 	default:
 		panic(fmt.Sprintf("unknown statement %T", stmt))
 	}

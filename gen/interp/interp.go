@@ -3,6 +3,7 @@
 package interp
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/sqlc-go/sqlc-go/gen/registry"
@@ -32,10 +33,17 @@ func Kernels(q *pipeline.Query) []kernel.Func {
 	for i, k := range q.Kernels {
 		c := &compiler{query: q, uniforms: uniforms, locals: map[*pipeline.Var]access{}}
 		body := c.block(k.Body)
-		kernels[i] = func(b *kernel.Batch) error { return body(frameOf(b), b.Rows) }
+		kernels[i] = func(b *kernel.Batch) error {
+			if err := body(frameOf(b), b.Rows); !errors.Is(err, errStopped) {
+				return err
+			}
+			return nil
+		}
 	}
 	return kernels
 }
+
+var errStopped = errors.New("the query has stopped")
 
 // step runs a statement for some rows.
 type step func(f *frame, rows []vector.Row) error
@@ -137,6 +145,9 @@ func (c *compiler) loop(s *pipeline.While) step {
 	c.depth--
 	return func(f *frame, rows []vector.Row) error {
 		for len(rows) > 0 {
+			if f.Stopped() {
+				return errStopped
+			}
 			if err := test(f, rows); err != nil {
 				return err
 			}

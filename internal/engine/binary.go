@@ -32,7 +32,9 @@ func (e *Engine) runBinary(ctx context.Context, q *pipeline.Query, options exec.
 	if err != nil {
 		return err
 	}
-	request := standalone.Request{Threads: options.Threads, Zone: options.Zone.String(), Now: options.Now, Tables: tables}
+	request := standalone.Request{
+		Threads: options.Threads, MemoryLimit: options.Memory.Limit(), Zone: options.Zone.String(), Now: options.Now, Tables: tables,
+	}
 	return standalone.RunChild(ctx, path, request, q.Program.Output, sink)
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/gen/build"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 )
 
@@ -35,6 +36,7 @@ var Backends = []Backend{Auto, Plugin, Binary, Interpret}
 type Options struct {
 	Backend Backend        // Auto by default
 	Threads int            // by default, one for each core
+	Memory  *memory.Budget // by default, the process's
 	Zone    *time.Location // the time zone that a session starts in; by default the machine's
 	Cache   build.Cache    // where compiled queries are kept
 
@@ -75,6 +77,7 @@ type Engine struct {
 // New returns an engine with an empty catalog.
 func New(options Options) *Engine {
 	options.Backend = cmp.Or(options.Backend, Auto)
+	options.Memory = cmp.Or(options.Memory, memory.Default)
 	options.Threads = cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
 	if options.Zone == nil {

@@ -46,7 +46,7 @@ func (e *Engine) ready(ctx context.Context, plan ir.Plan, settings fn.Settings) 
 
 func (e *Engine) run(ctx context.Context, r runnable, args []value.Cell, settings fn.Settings, sink Sink) error {
 	q := r.lowered
-	options := exec.Options{Threads: e.options.Threads, Zone: settings.Zone, Now: time.UnixMicro(settings.Now)}
+	options := exec.Options{Threads: e.options.Threads, Memory: e.options.Memory, Zone: settings.Zone, Now: time.UnixMicro(settings.Now)}
 	switch {
 	case e.options.Backend == Binary:
 		return e.runBinary(ctx, q, options, sink)

@@ -4,6 +4,7 @@ package cli
 
 import (
 	"math/big"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -24,6 +26,7 @@ type Flags struct {
 	Data, Tables, Params []string
 	TimeZone             string
 	Threads              uint
+	MemoryLimit          int64
 	Format, Output       string
 	Timing               bool
 }
@@ -35,6 +38,11 @@ func (f *Flags) AddInput(set *pflag.FlagSet) {
 	set.StringArrayVar(&f.Params, "param", nil, "give :NAME a value, as `NAME=VALUE`; the first ? is named 1")
 	set.StringVar(&f.TimeZone, "time-zone", "", "the session time `ZONE` (default: this machine's)")
 	set.UintVar(&f.Threads, "threads", 0, "run on `N` threads (default: one for each core)")
+	set.Func("memory-limit", "move rows to disk to stay within `SIZE`, such as 512MiB (default: 60% of what is allowed)",
+		func(text string) (err error) {
+			f.MemoryLimit, err = memory.ParseSize(text)
+			return err
+		})
 }
 
 // AddOutput defines the flags that say where results go.
@@ -43,6 +51,15 @@ func (f *Flags) AddOutput(set *pflag.FlagSet) {
 		"write results as `FORMAT`: "+strings.Join(output.Names(), ", ")+" (default: by the extension of --output, or table)")
 	set.StringVarP(&f.Output, "output", "o", "", "write results to `FILE`, which appears whole or not at all")
 	set.BoolVar(&f.Timing, "timing", false, "report how long each statement took, on standard error")
+}
+
+// Budget returns the budget of --memory-limit. Since the process does nothing else, it also holds the collector to it.
+func (f *Flags) Budget() *memory.Budget {
+	const unaccounted = 64 << 20 // readers' buffers, footers, plans and code
+	if f.MemoryLimit > 0 {
+		debug.SetMemoryLimit(min(f.MemoryLimit+unaccounted, debug.SetMemoryLimit(-1)))
+	}
+	return memory.NewBudget(f.MemoryLimit)
 }
 
 // Zone returns the session time zone.

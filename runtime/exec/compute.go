@@ -33,7 +33,7 @@ func (r *run) callKernel(step program.Compute, b *batch) error {
 	if err := (*r.kernels.Load())[step.Kernel](&b.Batch); err != nil {
 		return r.errorAt(program.Site(b.Site), err)
 	}
-	return nil
+	return r.err() // a kernel that sees the query stop returns at once, with its work half done
 }
 
 // verdicts runs a filter once for each entry of a dictionary that rows really use, and then filters by code.

@@ -30,7 +30,7 @@ func (f *flow) limit(step program.Limit) (recipe, error) {
 		return func(b *batch) error {
 			before, n := seen.rows, int64(len(b.Rows))
 			seen.rows += n
-			b.Rows = b.Rows[min(max(offset-before, 0), n):min(end-before, n)]
+			b.Rows = b.Rows[min(max(offset-before, 0), n):min(max(end-before, 0), n)]
 			if err := next.then(b); err != nil || seen.rows < end {
 				return err
 			}

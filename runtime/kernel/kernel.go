@@ -3,6 +3,7 @@
 package kernel
 
 import (
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
@@ -31,6 +32,8 @@ type Batch struct {
 	// Closures point to the func values that the program has supplied for this query.
 	Closures []unsafe.Pointer
 
+	// Failure is why the query has stopped, if it has.
+	Failure *atomic.Pointer[error]
 	// Site is where in the SQL the last error arose.
 	Site int
 	// Scratch belongs to the interpreter.
@@ -66,6 +69,9 @@ func Param[T value.Fixed](b *Batch, i int) T { return value.Unpack[T](b.Params[i
 
 // Closure returns the i-th closure, whose type is F.
 func Closure[F any](b *Batch, i int) F { return *(*F)(b.Closures[i]) }
+
+// Stopped reports whether the query has failed or was cancelled. A lambda's loop asks, since it may take any time.
+func (b *Batch) Stopped() bool { return b.Failure.Load() != nil }
 
 // Fail notes the site of err and returns it.
 func (b *Batch) Fail(site int, err error) error {

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/runtime/cli"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -25,10 +26,11 @@ const servingVariable = "SQLC_GO_SERVE_PARENT"
 
 // Request asks a binary to run its only query, which has no parameters.
 type Request struct {
-	Threads int
-	Zone    string
-	Now     time.Time
-	Tables  []Table
+	Threads     int
+	MemoryLimit int64
+	Zone        string
+	Now         time.Time
+	Tables      []Table
 }
 
 // reply is a batch of rows, or the end of them.
@@ -100,7 +102,8 @@ func serve(formats source.Providers, q *exec.Query) int {
 }
 
 func answer(ctx context.Context, formats source.Providers, q *exec.Query, request Request, replies *gob.Encoder) (err error) {
-	options, inputs := exec.Options{Threads: request.Threads, Now: request.Now}, exec.Inputs{}
+	budget := (&cli.Flags{MemoryLimit: request.MemoryLimit}).Budget()
+	options, inputs := exec.Options{Threads: request.Threads, Memory: budget, Now: request.Now}, exec.Inputs{}
 	if request.Zone != time.Local.String() {
 		if options.Zone, err = datetime.Zone(request.Zone); err != nil {
 			return err

@@ -109,7 +109,7 @@ func (r *runner) runAll(ctx context.Context, queries []Query, results *cli.Resul
 }
 
 func (r *runner) run(ctx context.Context, q Query, results *cli.Results) (err error) {
-	options, inputs := exec.Options{Threads: int(r.Threads), Now: time.Now()}, exec.Inputs{}
+	options, inputs := exec.Options{Threads: int(r.Threads), Memory: r.Budget(), Now: time.Now()}, exec.Inputs{}
 	if options.Zone, err = r.Zone(); q.Zone != "" {
 		options.Zone, err = datetime.Zone(q.Zone)
 	}

@@ -7,8 +7,6 @@ import (
 	"reflect"
 	"sync"
 	"unsafe"
-
-	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // Codec works on a slice of states. It is safe for concurrent use.
@@ -19,11 +17,17 @@ type Codec struct {
 	// What a pointer, an interface, a func or a channel refers to may be shared or cyclic, so it stays in memory.
 	mutex  sync.Mutex
 	pinned []reflect.Value
-	known  map[*types.Type]int
+	known  map[pointer]int
+}
+
+// pointer is one that many states may share, such as that to their SQL type.
+type pointer struct {
+	to      reflect.Type
+	address unsafe.Pointer
 }
 
 // New returns the codec for states of type t.
-func New(t reflect.Type) *Codec { return &Codec{Flat: isFlat(t), known: map[*types.Type]int{}} }
+func New(t reflect.Type) *Codec { return &Codec{Flat: isFlat(t), known: map[pointer]int{}} }
 
 var flatTypes sync.Map
 
@@ -122,15 +126,16 @@ func (c *Codec) pin(v reflect.Value) int {
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	sqlType, isType := reflect.TypeAssert[*types.Type](v)
-	if isType && c.known[sqlType] > 0 {
-		return c.known[sqlType]
+	var key pointer
+	if v.Kind() == reflect.Pointer {
+		if key = (pointer{v.Type(), v.UnsafePointer()}); c.known[key] > 0 {
+			return c.known[key]
+		}
 	}
 	kept := reflect.New(v.Type()).Elem()
 	kept.Set(v)
-	if c.pinned = append(c.pinned, kept); isType {
-		c.known[sqlType] = len(c.pinned)
-	}
+	c.pinned = append(c.pinned, kept)
+	c.known[key] = len(c.pinned)
 	return len(c.pinned)
 }
 

@@ -1,0 +1,153 @@
+package golden
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
+)
+
+// largeTables have many batches, pages and splits: dense, sparse, skewed and NULL keys, numbers and strings.
+const largeTables = `
+CREATE TEMP VIEW facts AS SELECT id, id div 3 AS run, pmod(hash(id), 20000) AS dense, xxhash64(id % 30000) AS sparse,
+  if(id % 2 = 0, 7, id % 5000) AS skewed, nullif(id % 11, 0) AS holey, concat('key', id % 25000) AS text, id % 1000 AS amount
+  FROM range(140000);
+CREATE TEMP VIEW dims AS SELECT id AS k, xxhash64(id) AS sparse, concat('key', id) AS text, id % 7 AS tag, nullif(id, 5) AS holey
+  FROM range(-10, 22000);
+CREATE TEMP VIEW few AS SELECT id AS k FROM range(3)`
+
+// digestOf returns a query whose one row stands for all the rows of another, in any order.
+func digestOf(query string) string {
+	return "SELECT count(*), sum(cast(hash(*) AS BIGINT)) FROM (" + query + ")"
+}
+
+// largeQueries each come with another that must give the same rows by other means, or with none.
+var largeQueries = [][2]string{
+	{"SELECT run, count(*), sum(amount) FROM facts GROUP BY run", "SELECT -r, n, s FROM (SELECT -run r, count(*) n, sum(amount) s FROM facts GROUP BY 1)"},
+	{"SELECT dense, max(text), avg(amount) FROM facts GROUP BY dense"},
+	{"SELECT sparse, holey, min(id) FROM facts GROUP BY 1, 2"},
+	{"SELECT text, sort_array(collect_list(id)), sort_array(collect_set(holey)), max_by(text, id) FROM facts GROUP BY text"},
+	{"SELECT DISTINCT text, skewed FROM facts"},
+	{"SELECT text FROM facts EXCEPT ALL SELECT text FROM dims"},
+	{"SELECT id, tag FROM facts JOIN dims ON dense = k", "SELECT id, cast(dense % 7 AS BIGINT) FROM facts"},
+	{"SELECT id, k FROM facts f LEFT JOIN dims d ON f.sparse = d.sparse AND tag < amount"},
+	{"SELECT id, k FROM facts f FULL JOIN dims d ON f.text = d.text AND tag = 1"},
+	{"SELECT id, k FROM dims d LEFT JOIN facts f ON skewed = k"},
+	{"SELECT a.id, b.id FROM facts a LEFT JOIN facts b ON if(a.id < 3, 7, a.id + 4990) = b.skewed AND b.amount < 900"},
+	{"SELECT k FROM dims WHERE EXISTS (SELECT 1 FROM facts WHERE skewed = k AND amount > tag)"},
+	{"SELECT id FROM facts WHERE NOT EXISTS (SELECT 1 FROM dims WHERE k = dense AND tag > 2)"},
+	{"SELECT id FROM facts WHERE run NOT IN (SELECT k FROM dims)", "SELECT id FROM facts WHERE run >= 22000"},
+	{"SELECT id, run IN (SELECT holey FROM dims) FROM facts", "SELECT id, if(run < 22000 AND run <> 5, true, NULL) FROM facts"},
+	{"SELECT id, (SELECT text FROM dims WHERE k = run) FROM facts", "SELECT id, if(run < 22000, concat('key', run), NULL) FROM facts"},
+	{"SELECT id, k FROM facts FULL JOIN few ON id < k"},
+	{"WITH t AS (SELECT id, text, rand() < 2 AS r FROM facts) SELECT a.id, b.r FROM t a JOIN t b ON a.id = b.id + 1"},
+	{"SELECT id FROM (SELECT id FROM facts ORDER BY text DESC, holey, id LIMIT 60000 OFFSET 50000)",
+		"SELECT id FROM (SELECT id, row_number() OVER (ORDER BY text DESC, holey, id) n FROM facts) WHERE n BETWEEN 50001 AND 110000"},
+	{"SELECT id, sum(amount) OVER (PARTITION BY skewed) FROM facts",
+		"SELECT id, s FROM facts JOIN (SELECT skewed, sum(amount) s FROM facts GROUP BY 1) USING (skewed)"},
+	{"SELECT id, sum(id) OVER (ORDER BY id ROWS BETWEEN 20000 PRECEDING AND 99 FOLLOWING) FROM facts",
+		"SELECT id, (lo + hi) * (hi - lo + 1) div 2 FROM (SELECT id, greatest(id - 20000, 0) lo, least(id + 99, 139999) hi FROM facts)"},
+	{"SELECT id, first(id) OVER w, last(id) OVER w FROM facts WINDOW w AS (ORDER BY id DESC RANGE BETWEEN 300 PRECEDING AND UNBOUNDED FOLLOWING)",
+		"SELECT id, least(id + 300, 139999), 0L FROM facts"},
+	{"SELECT id, dense_rank() OVER (ORDER BY run), rank() OVER (ORDER BY run), count(*) OVER (ORDER BY run) FROM facts",
+		"SELECT id, cast(run + 1 AS INT), cast(run * 3 + 1 AS INT), least(run * 3 + 3, 140000) FROM facts"},
+	{"SELECT id, lag(if(id % 10000 = 0, id, NULL), 2) IGNORE NULLS OVER (ORDER BY id) FROM facts",
+		"SELECT id, if(id > 10000, (id - 1) div 10000 * 10000 - 10000, NULL) FROM facts"},
+}
+
+func openLarge(t *testing.T, options engine.Options) *engine.Engine {
+	options.Backend = engine.Interpret
+	session := mode{options: options}.open()
+	if printed := runCase(t.Context(), session, largeTables); printed != "" {
+		t.Fatal(printed)
+	}
+	return session
+}
+
+func TestThreadsAndSpillingChangeNoAnswer(t *testing.T) {
+	t.Parallel()
+	small := memory.NewBudget(512 << 10)
+	plain := openLarge(t, engine.Options{Threads: 1})
+	others := map[string]*engine.Engine{
+		"on 3 threads":             openLarge(t, engine.Options{Threads: 3}),
+		"on 3 threads, in 512 KiB": openLarge(t, engine.Options{Threads: 3, Memory: small}),
+	}
+	for _, pair := range largeQueries {
+		want := runCase(t.Context(), plain, digestOf(pair[0]))
+		_, rows, _ := strings.Cut(want, "\n")
+		if strings.Contains(want, "error") || strings.HasPrefix(rows, "0 ") {
+			t.Errorf("%s gives %s", pair[0], want)
+		}
+		if pair[1] != "" && !strings.HasSuffix(runCase(t.Context(), plain, digestOf(pair[1])), "\n"+rows) {
+			t.Errorf("%s differs from %s", pair[0], pair[1])
+		}
+		for name, session := range others {
+			if got := runCase(t.Context(), session, digestOf(pair[0])); got != want {
+				t.Errorf("%s, %s:\n%s\nwant\n%s", pair[0], name, got, want)
+			}
+		}
+	}
+	if small.Used() != 0 {
+		t.Errorf("%d bytes of the budget were not given back", small.Used())
+	}
+}
+
+// With nowhere to spill to, each kind of state must fail, which also shows that each of them does spill.
+func TestNoRoomToSpillIsAClearError(t *testing.T) {
+	for _, variable := range []string{"TMPDIR", "TMP"} {
+		t.Setenv(variable, t.TempDir()+string(os.PathSeparator)+"missing")
+	}
+	budget := memory.NewBudget(512 << 10)
+	session := openLarge(t, engine.Options{Memory: budget})
+	for _, query := range []string{
+		"SELECT text, count(*) FROM facts GROUP BY text",
+		"SELECT a.id, b.text FROM facts a JOIN facts b ON a.id = b.run",
+		"SELECT id, rank() OVER (ORDER BY text) FROM facts",
+		"WITH t AS (SELECT id, rand() r FROM facts) SELECT * FROM t UNION ALL SELECT * FROM t",
+	} {
+		if got := runCase(t.Context(), session, digestOf(query)); !strings.Contains(got, "[SPILL_OUT_OF_MEMORY]") || budget.Used() != 0 {
+			t.Errorf("%s holds %d bytes and gives %s", query, budget.Used(), got)
+		}
+	}
+}
+
+func TestOneHugeGroupNamesTheAggregateAndTheLimit(t *testing.T) {
+	session := openLarge(t, engine.Options{Memory: memory.NewBudget(1 << 20)})
+	for _, by := range []string{"", " GROUP BY id < 0"} {
+		got := runCase(t.Context(), session, "SELECT size(collect_list(repeat(text, 9))) FROM facts"+by)
+		if !strings.Contains(got, "sql:1:13: error: [UNABLE_TO_ACQUIRE_MEMORY]") || !strings.Contains(got, "1MiB") {
+			t.Errorf("got %s", got)
+		}
+	}
+}
+
+func TestCancellingEndsEveryWorker(t *testing.T) {
+	session := openLarge(t, engine.Options{Threads: 4, Memory: memory.NewBudget(4 << 20)})
+	before := runtime.NumGoroutine()
+	for _, query := range []string{
+		"SELECT count(*) FROM facts a, facts b, facts c WHERE a.id + b.id + c.id < 0",
+		"SELECT id FROM range(1000000000000) ORDER BY hash(id)",
+		"SELECT count(DISTINCT id) FROM range(1000000000000)",
+		"WITH RECURSIVE r(n) MAX RECURSION LEVEL 2000000000 AS (SELECT 1L UNION ALL SELECT n + 1 FROM r) SELECT max(n) FROM r",
+		"SELECT aggregate(sequence(1, 90000), 0L, (a, x) -> aggregate(sequence(1, 90000), a, (b, y) -> b + id)) FROM range(9)",
+	} {
+		reason := errors.New("no longer wanted")
+		ctx, cancel := context.WithTimeoutCause(t.Context(), 50*time.Millisecond, reason)
+		if got := runCase(ctx, session, query); !strings.Contains(got, fmt.Sprint(reason)) {
+			t.Errorf("%s gives %s", query, got)
+		}
+		cancel()
+	}
+	for wait := 0; runtime.NumGoroutine() > before; wait++ {
+		if time.Sleep(10 * time.Millisecond); wait == 500 {
+			t.Fatalf("%d goroutines are left of %d", runtime.NumGoroutine(), before)
+		}
+	}
+}

@@ -1,0 +1,1 @@
+SELECT filter(tags, tag -> length(tag) > qty) AS long_tags FROM sales
