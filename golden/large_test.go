@@ -44,7 +44,7 @@ var largeQueries = [][2]string{
 	{"SELECT k FROM dims WHERE EXISTS (SELECT 1 FROM facts WHERE skewed = k AND amount > tag)"},
 	{"SELECT id FROM facts WHERE NOT EXISTS (SELECT 1 FROM dims WHERE k = dense AND tag > 2)"},
 	{"SELECT id FROM facts WHERE run NOT IN (SELECT k FROM dims)", "SELECT id FROM facts WHERE run >= 22000"},
-	{"SELECT id, run IN (SELECT holey FROM dims) FROM facts", "SELECT id, if(run < 22000 AND run <> 5, true, NULL) FROM facts"},
+	{"SELECT id, run NOT IN (SELECT holey FROM dims WHERE k <> 5) FROM facts", "SELECT id, run >= 22000 OR run = 5 FROM facts"},
 	{"SELECT id, (SELECT text FROM dims WHERE k = run) FROM facts", "SELECT id, if(run < 22000, concat('key', run), NULL) FROM facts"},
 	{"SELECT id, k FROM facts FULL JOIN few ON id < k"},
 	{"WITH t AS (SELECT id, text, rand() < 2 AS r FROM facts) SELECT a.id, b.r FROM t a JOIN t b ON a.id = b.id + 1"},
