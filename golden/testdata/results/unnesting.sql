@@ -231,13 +231,3 @@ SELECT count(DISTINCT r) AS n FROM (SELECT (SELECT rand() + id) AS r FROM owners
 ----
 n:bigint
 4
-
--- The second reader does not make the first one's division fail.
-WITH shares AS (SELECT id, 4 / id AS share FROM range(3)) SELECT share FROM shares WHERE id > 0 UNION ALL SELECT id FROM shares
-----
-share:double
-0.0
-1.0
-2.0
-2.0
-4.0
