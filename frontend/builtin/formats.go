@@ -127,7 +127,7 @@ func (c *call) schemaArgument() *types.Type {
 	if t.Contains(func(t *types.Type) bool { return t.Length > 0 }) {
 		c.fail("UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING", "the schema of %s cannot have CHAR or VARCHAR: use STRING", c.Name)
 	}
-	return withNullableMembers(t)
+	return types.WithNullableMembers(t)
 }
 
 // formatOptions returns the i-th argument, a constant map of strings, or an empty map if it is left out.

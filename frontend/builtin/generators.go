@@ -73,7 +73,7 @@ func (c *call) stackedRow(values []ir.Expr, width int) *types.Type {
 		field, t := &fields[i%width], v.Type()
 		switch {
 		case field.Type == nil || field.Type.Kind == types.NullKind:
-			*field = types.Field{Name: fmt.Sprint("col", i%width), Type: withNullableMembers(t), Nullable: true}
+			*field = types.Field{Name: fmt.Sprint("col", i%width), Type: types.WithNullableMembers(t), Nullable: true}
 		case t.Kind != types.NullKind && !t.Equal(field.Type):
 			c.fail("DATATYPE_MISMATCH.STACK_COLUMN_DIFF_TYPES", "column %s of stack is %s, but argument %d is %s",
 				field.Name, field.Type.SQL(), i+2, t.SQL())

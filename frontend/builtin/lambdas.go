@@ -60,7 +60,7 @@ func init() {
 
 func foldArray(c *call) ir.Expr {
 	// The accumulator may gain NULL members that start does not have.
-	accumulator := withNullableMembers(c.typeOf(1))
+	accumulator := types.WithNullableMembers(c.typeOf(1))
 	merge := c.lambdaAt(2, accumulator, c.elementOf(0))
 	if !merge.Type().SameShape(accumulator) {
 		check(errWrongType(c.Name, 2, "a lambda that returns "+accumulator.SQL(), merge.Type()))

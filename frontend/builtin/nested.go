@@ -116,24 +116,6 @@ func anyNullable(exprs ...ir.Expr) bool {
 	return slices.ContainsFunc(exprs, func(e ir.Expr) bool { return ir.Nullable(e, nil) || len(ir.Uses(e)) > 0 })
 }
 
-// withNullableMembers returns t with NULL allowed at every depth, apart from the keys of maps.
-func withNullableMembers(t *types.Type) *types.Type {
-	switch t.Kind {
-	case types.ArrayKind:
-		return types.Array(withNullableMembers(t.Elem), true)
-	case types.MapKind:
-		return types.Map(withNullableMembers(t.Key), withNullableMembers(t.Elem), true)
-	case types.StructKind:
-		fields := make([]types.Field, len(t.Fields))
-		for i, f := range t.Fields {
-			fields[i] = types.Field{Name: f.Name, Type: withNullableMembers(f.Type), Nullable: true}
-		}
-		return types.Struct(fields...)
-	default:
-		return t
-	}
-}
-
 // pairs splits arguments that are keys and values in turn.
 func (c *call) pairs() (keys, values []ir.Expr) {
 	if len(c.Args)%2 != 0 {

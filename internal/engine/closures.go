@@ -44,7 +44,7 @@ func (s *functionSet) with(functions ...*ir.Function) *functionSet {
 	return &functionSet{own}
 }
 
-// AddFunction lets queries call a closure, in place of any of its name, which is in lower case.
+// AddFunction lets queries call a user's function, in place of any of its name, which is in lower case.
 // A built-in function cannot be replaced, since macros and the optimizer rely on what it means.
 func (e *Engine) AddFunction(f *ir.Function) error {
 	if f.Name == "" || strings.HasPrefix(f.Name, "$") {

@@ -79,22 +79,10 @@ func (s *Statement) declaredColumns(ctx context.Context, node *syntax.CreateTabl
 		return nil, nil, err
 	}
 	for _, field := range schemaOf(query) {
-		field.Type = withNullableMembers(field.Type)
+		field.Type = types.WithNullableMembers(field.Type) // later inserts may hold NULLs that the first rows lack
 		columns = append(columns, syntax.ColumnDef{Field: field})
 	}
 	return columns, query, nil
-}
-
-// withNullableMembers lets later inserts hold the NULLs that a table's first rows happened to lack.
-func withNullableMembers(t *types.Type) *types.Type {
-	if t == nil || !t.IsNested() {
-		return t
-	}
-	open := types.Type{Kind: t.Kind, Key: withNullableMembers(t.Key), Elem: withNullableMembers(t.Elem), ElemNullable: t.Elem != nil}
-	for _, field := range t.Fields {
-		open.Fields = append(open.Fields, types.Field{Name: field.Name, Type: withNullableMembers(field.Type), Nullable: true})
-	}
-	return &open
 }
 
 // partitionsLast moves the partition columns to the end, as Spark does.

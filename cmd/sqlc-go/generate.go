@@ -1,0 +1,43 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/sqlc-go/sqlc-go/internal/generate"
+	"github.com/sqlc-go/sqlc-go/runtime/cli"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+func generateCommand() *cobra.Command {
+	var check bool
+	cmd := &cobra.Command{
+		Use:   "generate [--check] [FILE.sql | FOLDER]...",
+		Short: "Turn SQL files into a typed Go package",
+		Long: `Turn SQL files into methods of the Go package in the current folder, in its file ` + generate.FileName + `.
+It reads the .sql files of that folder, or those named, and the package's //sqlc: directives. It needs no data.`,
+		Example:           `  //go:generate go tool sqlc-go generate`,
+		ValidArgsFunction: cobra.FixedCompletions([]string{"sql"}, cobra.ShellCompDirectiveFilterFileExt),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			file, errs := generate.Package(cmd.Context(), ".", paths)
+			if err := cmd.Context().Err(); err != nil {
+				return err
+			}
+			for _, err := range errs {
+				cli.Report(err)
+			}
+			switch {
+			case len(errs) > 0:
+				return cli.ErrReported
+			case !check:
+				return file.Write()
+			}
+			diff := file.Diff()
+			if _, err := cmd.OutOrStdout().Write(diff); err != nil || len(diff) == 0 {
+				return err
+			}
+			return sqlerr.New("STALE_GENERATED_CODE", "%s is not what its sources give", generate.FileName).Suggest("run go generate")
+		},
+	}
+	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and fail with a diff if the file is stale")
+	return cmd
+}

@@ -1,0 +1,121 @@
+package godecl
+
+import (
+	"bytes"
+	"context"
+	"go/ast"
+	"go/parser"
+	"go/scanner"
+	"go/token"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+const invalid sqlerr.Class = "INVALID_GO_DECLARATION"
+
+// loader gathers the declarations, and every error in them.
+type loader struct {
+	*Package
+	dir     string
+	files   *token.FileSet
+	sources map[string]*sqlerr.Source
+	errs    []error
+}
+
+// Load reads the package in the absolute folder dir as if its file named output were not there.
+// It returns what it could read with all the errors, or nil if there is no package to speak of.
+func Load(ctx context.Context, dir, output string) (*Package, []error) {
+	config := &packages.Config{
+		Context: ctx, Dir: dir, Fset: token.NewFileSet(), ParseFile: parseDeclarations,
+		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedSyntax | packages.NeedTypes,
+	}
+	if _, err := os.Stat(filepath.Join(dir, output)); err == nil {
+		config.Overlay = map[string][]byte{filepath.Join(dir, output): []byte("//go:build ignore\n\npackage stale\n")}
+	}
+	loaded, err := packages.Load(config, ".")
+	if err != nil {
+		return nil, []error{sqlerr.Wrap(err, invalid, "cannot load the Go package")}
+	}
+	l := &loader{Package: &Package{Declared: map[string]ir.Span{}}, dir: dir, files: config.Fset, sources: map[string]*sqlerr.Source{}}
+	if len(loaded) != 1 || loaded[0].PkgPath == "" {
+		return nil, []error{sqlerr.New(invalid, "%s is not in a Go module", dir).Suggest("run go mod init")}
+	}
+	root := loaded[0]
+	if l.Path, l.Name, l.types = root.PkgPath, root.Name, root.Types; l.Name == "" {
+		if l.Name = strings.ReplaceAll(filepath.Base(dir), "-", "_"); !token.IsIdentifier(l.Name) {
+			return nil, []error{sqlerr.New(invalid, "%s has no Go file to give the package a name", dir)}
+		}
+	}
+	l.declaredNames(output)
+	l.directives(root)
+	for _, importPath := range slices.Sorted(maps.Keys(root.Imports)) {
+		l.directives(root.Imports[importPath])
+	}
+	return l.Package, l.errs
+}
+
+// parseDeclarations drops the bodies of functions, which would take most of the time to check and declare nothing.
+func parseDeclarations(files *token.FileSet, name string, text []byte) (*ast.File, error) {
+	mode := parser.SkipObjectResolution
+	if bytes.Contains(text, []byte(directivePrefix)) {
+		mode |= parser.ParseComments
+	}
+	file, err := parser.ParseFile(files, name, text, mode)
+	for _, decl := range file.Decls {
+		if function, ok := decl.(*ast.FuncDecl); ok {
+			function.Body = nil
+		}
+	}
+	return file, err
+}
+
+// declaredNames reads tests and the files for other systems too, since the output must compile beside them all.
+func (l *loader) declaredNames(output string) {
+	entries, err := os.ReadDir(l.dir)
+	if err != nil {
+		l.errs = append(l.errs, sqlerr.Wrap(err, "FAILED_READ_FILE", "cannot list the package's files"))
+	}
+	for _, entry := range entries {
+		name := entry.Name()
+		if filepath.Ext(name) != ".go" || name == output || name[0] == '.' || name[0] == '_' {
+			continue
+		}
+		file, err := parser.ParseFile(l.files, filepath.Join(l.dir, name), nil, parser.SkipObjectResolution)
+		if list, ok := err.(scanner.ErrorList); ok && !strings.HasSuffix(name, "_test.go") { //nolint:errorlint // as documented
+			at := ir.Span{Source: l.source(filepath.Join(l.dir, name)), Start: list[0].Pos.Offset, End: list[0].Pos.Offset}
+			l.errs = append(l.errs, sqlerr.New(invalid, "the file is not Go: %s", list[0].Msg).At(at))
+		}
+		if file != nil && file.Name.Name == l.Name {
+			for d := range declarations(file) {
+				l.Declared[d.receiver+d.name.Name] = l.span(d.name)
+			}
+		}
+	}
+}
+
+func (l *loader) source(file string) *sqlerr.Source {
+	if l.sources[file] == nil {
+		text, _ := os.ReadFile(file) // it has just been read, and span allows for its being gone
+		name, err := filepath.Rel(l.dir, file)
+		if err != nil {
+			name = file
+		}
+		l.sources[file] = &sqlerr.Source{Name: path.Clean(filepath.ToSlash(name)), Text: string(text)}
+	}
+	return l.sources[file]
+}
+
+func (l *loader) span(node ast.Node) ir.Span {
+	start, end := l.files.PositionFor(node.Pos(), false), l.files.PositionFor(node.End(), false)
+	source := l.source(start.Filename)
+	return ir.Span{Source: source, Start: min(start.Offset, len(source.Text)), End: min(end.Offset, len(source.Text))}
+}

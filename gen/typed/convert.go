@@ -1,0 +1,72 @@
+package typed
+
+import (
+	gotypes "go/types"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/sqlc-go/sqlc-go/gen/golang"
+	"github.com/sqlc-go/sqlc-go/gen/gosyntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/gotype"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// Everyday types are converted by an expression, which Go inlines. The others go through a codec of package gotype.
+
+// layoutOf spells the Go type of t's layout.
+func layoutOf(t *types.Type) *jen.Statement { return gosyntax.Type(ir.GoType(t.Layout())) }
+
+// isLayout reports whether a Go conversion takes a value between g and t's layout.
+func (g goType) isLayout(t *types.Type) bool {
+	own, isBasic := g.Underlying().(*gotypes.Basic)
+	usual := scalarTypes[t.Kind]
+	return isBasic && t.Kind != types.NullKind && g.form == usual.form &&
+		(gotypes.Identical(own, usual.Type) || own.Kind() == gotypes.Int && t.Kind == types.BigIntKind)
+}
+
+// isDirect reports whether [Printer.fromLayout] can make a g.
+func (g goType) isDirect(t *types.Type) bool {
+	return g.isLayout(t) || t.Kind != types.NullKind && (g.form == gotype.Time || g.form == gotype.Decimal)
+}
+
+// fromLayout spells v, which is in t's layout, as a g that shares no reused memory. cx is an fn.Context, or embeds one.
+func (p *Printer) fromLayout(cx string, v jen.Code, t *types.Type, g goType) jen.Code {
+	switch {
+	case t.Kind == types.DateKind:
+		return jen.Qual(gotypePath, "DateTime").Call(v)
+	case t.Kind == types.TimestampKind:
+		return jen.Qual(gotypePath, "TimestampTime").Call(v, jen.Id(cx).Dot("Zone"))
+	case t.Kind == types.TimestampNTZKind:
+		return jen.Qual(gotypePath, "TimestampTime").Call(v, jen.Qual("time", "UTC"))
+	case t.Kind == types.DecimalKind && t.Layout() == types.Int64Layout:
+		return jen.Qual(gosyntax.Decimal, "New").Call(v, jen.Lit(t.Scale))
+	case t.Kind == types.DecimalKind:
+		return jen.Add(v).Dot("Scaled").Call(jen.Lit(t.Scale))
+	case t.Kind == types.StringKind:
+		v = jen.Id(cx).Dot("Lasting").Call(v)
+	}
+	if gotypes.Identical(g.Type, scalarTypes[t.Kind].Type) {
+		return v
+	}
+	return p.spell(g.Type).Call(v)
+}
+
+// toLayout spells v, of a type that [goType.isLayout], in t's layout.
+func toLayout(v jen.Code, t *types.Type, g goType) jen.Code {
+	if gotypes.Identical(g.Type, scalarTypes[t.Kind].Type) {
+		return v
+	}
+	return layoutOf(t).Call(v)
+}
+
+// codec spells the variable that holds the codec between two types.
+func (p *Printer) codec(g goType, t *types.Type) *jen.Statement {
+	literal := golang.TypeLiteral(t)
+	key := g.String() + " " + jen.Add(literal).GoString()
+	if p.codecs[key] == "" {
+		p.codecs[key] = p.file.Names.Fresh(t.Kind.String() + " codec")
+		p.support.Var().Id(p.codecs[key]).Op("=").Qual(gotypePath, "For").Types(p.spell(g.Type)).Call(literal).Line().Line()
+	}
+	return jen.Id(p.codecs[key])
+}

@@ -1,0 +1,112 @@
+package generate
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/gen/typed"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+const invalidAnnotation sqlerr.Class = "INVALID_QUERY_ANNOTATION"
+
+// statement is a statement with what the comments before it say. Without a name, it is part of the schema.
+type statement struct {
+	text ir.Span // in a source of its own, which the generated code quotes in errors
+
+	name, returns ir.Span
+	kind          typed.Kind
+	doc           []string
+}
+
+var (
+	commentLine = regexp.MustCompile(`(?m)^[ \t]*(?:--|/\*)[ \t]*(.*?)[ \t]*(?:\*/)?[ \t]*$`)
+	nameLine    = regexp.MustCompile(`^name:\s*(\S+)\s+(:\S+)$`)
+	returnsLine = regexp.MustCompile(`^returns:\s*(\S+)$`)
+	// attemptedName also matches a name line with a mistake in it, but not prose such as "name: what she is called".
+	attemptedName = regexp.MustCompile(`^name:\s*\S*(\s*:.*)?$`)
+
+	kinds = map[string]typed.Kind{":one": typed.One, ":many": typed.Many, ":iter": typed.Iter}
+)
+
+// statements leaves out those whose annotations are wrong.
+func (c *compiler) statements(script *sqlerr.Source) (all []statement) {
+	start := 0
+	for text := range parser.Split(script) {
+		s := statement{text: isolate(text)}
+		if c.ok(s.annotate(ir.Span{Source: script, Start: start, End: text.Start})) {
+			all = append(all, s)
+		}
+		start = text.End
+	}
+	var none statement
+	if c.ok(none.annotate(ir.Span{Source: script, Start: start, End: len(script.Text)})) && none.name.Source != nil {
+		c.fail(sqlerr.New(invalidAnnotation, "no query follows this name").At(none.name))
+	}
+	return all
+}
+
+// isolate returns a statement in a source that holds nothing else, at the same line and column.
+func isolate(text ir.Span) ir.Span {
+	line, column := text.Position()
+	source := &sqlerr.Source{Name: text.Source.Name, Text: strings.Repeat(" ", column-1) + text.Text(), LinesBefore: line - 1}
+	return ir.Span{Source: source, Start: column - 1, End: len(source.Text)}
+}
+
+// comments returns the text of each comment that has a line to itself.
+func comments(within ir.Span) (lines []ir.Span) {
+	for _, match := range commentLine.FindAllStringSubmatchIndex(within.Text(), -1) {
+		lines = append(lines, group(within, match, 1))
+	}
+	return lines
+}
+
+func group(within ir.Span, match []int, n int) ir.Span {
+	return ir.Span{Source: within.Source, Start: within.Start + match[2*n], End: within.Start + match[2*n+1]}
+}
+
+// annotate reads the comments in the gap before a statement. Those after its name are its documentation.
+func (s *statement) annotate(gap ir.Span) error {
+	for _, line := range comments(gap) {
+		returns := returnsLine.FindStringSubmatchIndex(line.Text())
+		switch isName := attemptedName.MatchString(line.Text()); {
+		case isName && s.name.Source != nil:
+			return sqlerr.New(invalidAnnotation, "no query follows this name").At(s.name)
+		case isName:
+			if err := s.readName(line); err != nil {
+				return err
+			}
+		case s.name.Source == nil:
+		case returns != nil:
+			s.returns = group(line, returns, 1)
+		default:
+			s.doc = append(s.doc, line.Text())
+		}
+	}
+	return nil
+}
+
+func (s *statement) readName(line ir.Span) error {
+	match := nameLine.FindStringSubmatchIndex(line.Text())
+	if match == nil {
+		return sqlerr.New(invalidAnnotation, "this is not a name and a kind").At(line).Suggest("write -- name: ListOrders :many")
+	}
+	kind := group(line, match, 2)
+	if s.name, s.kind = group(line, match, 1), kinds[kind.Text()]; s.kind == "" {
+		return sqlerr.New("UNSUPPORTED_FEATURE", "a query of the kind %s is not supported", kind.Text()).At(kind).
+			Suggest("write :one, :many or :iter")
+	}
+	return nil
+}
+
+// missingSemicolon returns the error of a statement that runs on into the next query, or else err.
+func (s *statement) missingSemicolon(err error) error {
+	for _, line := range comments(s.text) {
+		if nameLine.MatchString(line.Text()) {
+			return sqlerr.New("PARSE_SYNTAX_ERROR", "the statement before this name has no semicolon at its end").At(line)
+		}
+	}
+	return err
+}

@@ -1,0 +1,163 @@
+package generate
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/frontend/godecl"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/gen/typed"
+	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/gotype"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// compiler goes on after an error, so that one run reports them all.
+type compiler struct {
+	pkg     *godecl.Package
+	printer *typed.Printer
+	engine  *engine.Engine
+	tables  []typed.Table
+	errs    []error
+}
+
+func newCompiler(pkg *godecl.Package, errs []error) *compiler {
+	c := &compiler{pkg: pkg, printer: typed.NewPrinter(pkg), errs: errs}
+	c.engine = engine.New(engine.Options{Backend: engine.Interpret, Zone: time.UTC})
+	c.addFunctions()
+	return c
+}
+
+func (c *compiler) fail(err error) { c.errs = append(c.errs, err) }
+
+func (c *compiler) ok(err error) bool {
+	if err != nil {
+		c.fail(err)
+	}
+	return err == nil
+}
+
+func (c *compiler) compile(ctx context.Context, scripts []*sqlerr.Source) []byte {
+	defer c.engine.Close(ctx)
+	var schema, named []statement
+	for _, script := range scripts {
+		for _, s := range c.statements(script) {
+			if s.name.Source == nil {
+				schema = append(schema, s)
+			} else {
+				named = append(named, s)
+			}
+		}
+	}
+	c.declareGoTables(false)
+	schema, _ = c.runSchema(ctx, schema)
+	c.declareGoTables(true)
+	_, errs := c.runSchema(ctx, schema)
+	c.errs = append(c.errs, errs...)
+	var queries []typed.Query
+	for _, s := range named {
+		if q, err := c.query(ctx, s); c.ok(err) {
+			queries = append(queries, q)
+		}
+	}
+	source, errs := c.printer.Print(c.tables, queries)
+	c.errs = append(c.errs, errs...)
+	return source
+}
+
+// addFunctions adds the user's functions. The package's own come first, and hide those of its imports.
+func (c *compiler) addFunctions() {
+	added := map[string]*godecl.Function{}
+	for _, f := range c.pkg.Functions {
+		switch earlier := added[f.Name]; {
+		case earlier == nil:
+			if err := c.engine.AddFunction(c.printer.Function(f)); err != nil {
+				c.fail(sqlerr.From(err, sqlerr.Internal).At(f.Span).Suggest("put another name after the directive, such as my_%s", f.Name))
+			}
+			added[f.Name] = f
+		case earlier.Imported == f.Imported:
+			c.fail(sqlerr.New("ROUTINE_ALREADY_EXISTS", "function %s is declared at %s too", f.Name, earlier.Span).At(f.Span))
+		}
+	}
+}
+
+// declareGoTables declares the package's own tables, or else those of its imports that it has left room for.
+func (c *compiler) declareGoTables(imported bool) {
+	own := slices.Clone(c.tables)
+	for _, t := range c.pkg.Tables {
+		if t.Imported != imported || slices.ContainsFunc(own, func(o typed.Table) bool { return o.Name == t.Name }) {
+			continue
+		}
+		table := &ir.Table{Name: t.Name, Schema: gotype.Columns(t.Row.Fields), Statistics: t.Statistics}
+		if err := c.engine.Declare(table); err != nil {
+			c.fail(sqlerr.From(err, sqlerr.Internal).At(t.Span))
+		} else {
+			c.tables = append(c.tables, typed.Table{Table: table, Go: t})
+		}
+	}
+}
+
+// runSchema tries the statements until no more succeed, so that a view may come before its tables, in any file.
+// It returns those that are left, with their errors.
+func (c *compiler) runSchema(ctx context.Context, pending []statement) (left []statement, errs []error) {
+	for _, s := range pending {
+		if err := c.runDefinition(ctx, s); err != nil {
+			left, errs = append(left, s), append(errs, err)
+		}
+	}
+	if len(left) > 0 && len(left) < len(pending) {
+		return c.runSchema(ctx, left)
+	}
+	return left, errs
+}
+
+func (c *compiler) parse(ctx context.Context, s statement) (*engine.Statement, error) {
+	parsed, err := c.engine.Parse(ctx, s.text, engine.Params{})
+	if err != nil {
+		return nil, s.missingSemicolon(err)
+	}
+	return parsed, nil
+}
+
+func (c *compiler) runDefinition(ctx context.Context, s statement) error {
+	parsed, err := c.parse(ctx, s)
+	if err != nil {
+		return err
+	}
+	switch node := parsed.Syntax.(type) {
+	case *syntax.CreateTable:
+		table, err := parsed.Declare(ctx, node)
+		if table != nil && err == nil {
+			c.tables = append(c.tables, typed.Table{Table: table})
+		}
+		return err
+	case *syntax.CreateView, *syntax.CreateFunction, *syntax.CreateDatabase:
+		_, err := parsed.Run(ctx)
+		return err
+	case *syntax.Query:
+		return sqlerr.New(invalidAnnotation, "this query has no name").At(s.text).Suggest("put -- name: ListOrders :many above it")
+	default:
+		return sqlerr.New("UNSUPPORTED_FEATURE", "a schema can only create databases, tables, views and functions").At(s.text)
+	}
+}
+
+func (c *compiler) query(ctx context.Context, s statement) (q typed.Query, err error) {
+	q = typed.Query{Span: s.name, Name: s.name.Text(), Kind: s.kind, Doc: s.doc, SQL: s.text.Text(), ReturnsAt: s.returns}
+	if s.returns.Source != nil {
+		if q.Returns, err = c.pkg.RowType(s.returns.Text()); err != nil {
+			c.fail(sqlerr.New(invalidAnnotation, "the rows cannot be of type %s: %v", s.returns.Text(), err).At(s.returns))
+		}
+	}
+	parsed, err := c.parse(ctx, s)
+	if err != nil {
+		return q, err
+	}
+	query, ok := parsed.Syntax.(*syntax.Query)
+	if !ok {
+		return q, sqlerr.New("UNSUPPORTED_FEATURE", "only a query can have a name, and a method").At(s.text)
+	}
+	q.Analysed, q.Lowered, err = parsed.Lower(ctx, query)
+	return q, err
+}

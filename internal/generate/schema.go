@@ -1,0 +1,37 @@
+package generate
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// DDL returns the statement that declares a table like this one, with its statistics if it has any.
+func DDL(ctx context.Context, name string, table source.Table) (string, error) {
+	schema, err := table.Schema(ctx)
+	if err != nil {
+		return "", err
+	}
+	var columns, properties []string
+	for _, field := range schema {
+		columns = append(columns, types.QuoteName(field.Name)+" "+field.Type.SQL())
+	}
+	ddl := fmt.Sprintf("CREATE TABLE %s (\n  %s\n)", types.QuoteName(name), strings.Join(columns, ",\n  "))
+	measured, ok := table.(source.Measured)
+	if !ok {
+		return ddl + ";\n", nil
+	}
+	statistics, err := measured.Statistics(ctx)
+	if err != nil {
+		return "", err
+	}
+	quote := strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace
+	for _, property := range engine.StatisticsProperties(statistics, schema) {
+		properties = append(properties, "'"+quote(property.Key)+"' = '"+quote(property.Value)+"'")
+	}
+	return fmt.Sprintf("%s TBLPROPERTIES (\n  %s\n);\n", ddl, strings.Join(properties, ",\n  ")), nil
+}

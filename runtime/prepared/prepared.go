@@ -1,0 +1,92 @@
+// Package prepared runs the queries of packages that sqlc-go has generated. Their users need its options and
+// [ErrNoRows]; the rest is for the generated code.
+package prepared
+
+import (
+	"context"
+	"database/sql"
+	"sync"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/exec"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
+	"github.com/sqlc-go/sqlc-go/runtime/gotype"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// RegenerateIfUndefinedVersion1 is named by all generated code, so that code made for another runtime does not
+// compile, and its first error says what to do. The number goes up whenever the meaning of anything that generated code
+// uses changes.
+const RegenerateIfUndefinedVersion1 = true
+
+// ErrNoRows is the error of a :one query that finds no row. It is that of database/sql.
+var ErrNoRows = sql.ErrNoRows
+
+// Option changes how queries run.
+type Option func(*exec.Options)
+
+// WithThreads limits each query to n goroutines. By default it has one for each core.
+func WithThreads(n int) Option { return func(o *exec.Options) { o.Threads = n } }
+
+// WithTimeZone sets the session time zone, which is the machine's by default.
+func WithTimeZone(zone *time.Location) Option { return func(o *exec.Options) { o.Zone = zone } }
+
+// Runner holds what the queries of one package share. Its zero value has the default options.
+type Runner struct {
+	options  exec.Options
+	adapters Adapters
+}
+
+// NewRunner returns a runner for a package that has these adapters.
+func NewRunner(adapters Adapters, options []Option) Runner {
+	r := Runner{adapters: adapters}
+	for _, option := range options {
+		option(&r.options)
+	}
+	return r
+}
+
+var localZone = sync.OnceValue(datetime.LocalZone)
+
+// Call is a query with its tables and parameters.
+type Call struct {
+	Runner
+	query  *exec.Query
+	inputs exec.Inputs
+	cx     fn.Context // holds the parameters' bytes
+	err    error
+}
+
+// Call starts a call of a query on the tables that its program names.
+func (r Runner) Call(query *exec.Query, tables ...source.Table) *Call {
+	if r.options.Zone == nil {
+		r.options.Zone = localZone()
+	}
+	params := make([]value.Cell, 0, len(query.Program.Params))
+	return &Call{Runner: r, query: query, inputs: exec.Inputs{Tables: tables, Params: params}}
+}
+
+// Bind gives the next parameter a copy of v.
+func Bind[T any](c *Call, codec gotype.Typed[T], v T) {
+	cell, err := codec.Encode(&c.cx, &v)
+	if err != nil && c.err == nil {
+		c.err = gotype.Explain(err, "parameter %s", c.query.Program.Params[len(c.inputs.Params)].Name)
+	}
+	c.inputs.Params = append(c.inputs.Params, cell)
+}
+
+// run passes each batch of the result to sink, as the place to read it from and its rows.
+func (c *Call) run(ctx context.Context, sink func(from *Row, rows []vector.Row) error) error {
+	if c.err != nil {
+		return c.err
+	}
+	from := &Row{output: c.query.Program.Output}
+	from.Zone = c.options.Zone
+	return c.adapters.blame(c.query.Run(ctx, c.inputs, c.options, func(columns []*vector.Vector, rows []vector.Row) error {
+		from.columns = columns
+		return sink(from, rows)
+	}))
+}
