@@ -82,6 +82,7 @@ const (
 	Optimized = engine.Optimized
 	Physical  = engine.Physical
 	GoSource  = engine.GoSource
+	Measured  = engine.Measured // runs the query, and adds rows, estimates and times to the physical plan
 )
 
 // Explain returns the physical plan, or the query as it stands after the stage that is given.

@@ -16,6 +16,7 @@ import (
 // so that the same query always reads the same.
 type Printer struct {
 	exact bool
+	note  func(Plan) string
 	names map[*Column]string
 	taken map[string]int
 }
@@ -27,14 +28,17 @@ func Key(e Expr) string { return e.Format(&Printer{exact: true}) }
 func Equivalent(a, b Expr) bool { return a == b || Key(a) == Key(b) }
 
 // Explain returns the plan as an indented tree. Subqueries stand below the operator that uses them.
-func Explain(plan Plan) string {
+func Explain(plan Plan) string { return ExplainWith(plan, func(Plan) string { return "" }) }
+
+// ExplainWith is Explain with a note after each operator.
+func ExplainWith(plan Plan, note func(Plan) string) string {
 	var out strings.Builder
-	new(Printer).tree(&out, plan, "")
+	(&Printer{note: note}).tree(&out, plan, "")
 	return out.String()
 }
 
 func (p *Printer) tree(out *strings.Builder, plan Plan, indent string) {
-	out.WriteString(indent + sqlerr.Printable(plan.Format(p)) + "\n")
+	out.WriteString(indent + sqlerr.Printable(plan.Format(p)+p.note(plan)) + "\n")
 	for _, e := range plan.Exprs() {
 		for _, subquery := range tree.Collect[*Subquery](e) {
 			fmt.Fprintf(out, "%s  : %s subquery\n", indent, subquery.Kind)

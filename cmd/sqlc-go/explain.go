@@ -11,29 +11,54 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/cli"
 )
 
+type explainFlags struct {
+	scriptFlags
+	stage   engine.Stage
+	form    string
+	analyze bool
+}
+
+func (f *explainFlags) show(ctx context.Context, result *engine.Result) (string, error) {
+	switch {
+	case f.form == "mermaid":
+		return result.Draw(ctx, f.analyze)
+	case f.analyze:
+		return result.Explain(ctx, engine.Measured)
+	default:
+		return result.Explain(ctx, f.stage)
+	}
+}
+
 func explainCommand() *cobra.Command {
-	flags, stage := &scriptFlags{}, engine.Physical
+	flags := &explainFlags{scriptFlags: scriptFlags{backend: engine.Auto}, stage: engine.Physical, form: "text"}
 	cmd := &cobra.Command{
 		Use:   "explain [flags] (FILE.sql | -e SQL | -)",
 		Short: "Show the plan of each query, or its generated Go",
-		Long: `Show each query as it stands after a stage of the compiler, without running it.
+		Long: `Show each query as it stands after a stage of the compiler, without running it unless asked to.
 Other statements, such as CREATE VIEW, do run, since the queries may need them.`,
 		Example: `  sqlc-go explain --data ./sales report.sql
   sqlc-go explain --stage go -e "SELECT sum(id) FROM range(100)"`,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if flags.stage != engine.Physical && (flags.analyze || flags.form == "mermaid") {
+				return cli.Usagef("--analyze and --format mermaid show the physical plan, not --stage %s", flags.stage)
+			}
 			script, err := flags.open(cmd, args)
 			if err != nil {
 				return err
 			}
-			return flags.WithResults(func(results *cli.Results) error { return script.explain(cmd.Context(), stage, results) })
+			defer script.engine.Close(cmd.Context())
+			return flags.WithResults(func(results *cli.Results) error { return script.explain(cmd.Context(), flags, results) })
 		},
 	}
-	addChoice(cmd, "stage", &stage, engine.Stages, "show the query after this `STAGE`")
+	addChoice(cmd, "stage", &flags.stage, engine.Stages, "show the query after this `STAGE`")
+	addChoice(cmd, "format", &flags.form, []string{"text", "mermaid"}, "show the plan in this `FORM`")
+	cmd.Flags().BoolVar(&flags.analyze, "analyze", false, "run the query, and show rows, estimates and times")
+	addChoice(cmd, "engine", &flags.backend, engine.Backends, "with --analyze, run it with this `ENGINE`")
 	flags.add(cmd)
 	return cmd
 }
 
-func (s script) explain(ctx context.Context, stage engine.Stage, results *cli.Results) error {
+func (s script) explain(ctx context.Context, flags *explainFlags, results *cli.Results) error {
 	separator := ""
 	for text := range parser.Split(s.source) {
 		statement, err := s.engine.Parse(ctx, text, s.params)
@@ -47,7 +72,7 @@ func (s script) explain(ctx context.Context, stage engine.Stage, results *cli.Re
 		if !is[*syntax.Query](statement.Syntax) {
 			continue
 		}
-		plan, err := result.Explain(ctx, stage)
+		plan, err := flags.show(ctx, result)
 		if err != nil {
 			return err
 		}

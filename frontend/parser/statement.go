@@ -204,7 +204,7 @@ func (p *parser) show() syntax.Statement {
 }
 
 func (p *parser) explain() syntax.Statement {
-	explain := &syntax.Explain{Mode: p.acceptOne("EXTENDED", "FORMATTED", "COST", "CODEGEN")}
+	explain := &syntax.Explain{Mode: p.acceptOne("EXTENDED", "FORMATTED", "COST", "CODEGEN", "ANALYZE")}
 	if p.peek(0).kind == wordToken && !p.startsQuery(0) && !p.atSelect() {
 		p.refuse("EXPLAIN " + p.peek(0).key)
 	}

@@ -23,6 +23,8 @@ type Options struct {
 	Params []types.Field
 	// LiftLiterals binds literals at run time, so that queries that differ only in them have the same kernels.
 	LiftLiterals bool
+	// CountRows counts the rows of each operator, at the price of fusing none with the next.
+	CountRows bool
 	// Evaluate computes the arguments of LIMIT, range and the like if the optimizer has not folded them.
 	Evaluate ir.Evaluator
 }
@@ -35,6 +37,7 @@ type lowerer struct {
 
 	stages     []program.Stage
 	streams    []*stream
+	input      program.PipelineID // that which the last operator's rows flow through
 	params     map[string]*pipeline.Param
 	constants  map[pipeline.Const]*pipeline.Param
 	typeIndex  map[string]int
@@ -79,6 +82,20 @@ func Lower(plan ir.Plan, options Options) (_ *pipeline.Query, err error) {
 
 // produce returns the open pipeline through which plan's rows flow.
 func (l *lowerer) produce(plan ir.Plan) *stream {
+	s := l.operator(plan)
+	works := s.id
+	switch plan.(type) {
+	case *physical.HashAggregate, *physical.TopK, *ir.Sort:
+		works = l.input // their rows come from a later pipeline
+	}
+	if l.CountRows {
+		s.add(program.Count{Counter: len(l.Operators)}, "")
+	}
+	l.Operators, l.input = append(l.Operators, pipeline.Operator{Plan: plan, Pipeline: works}), s.id
+	return s
+}
+
+func (l *lowerer) operator(plan ir.Plan) *stream {
 	switch n := plan.(type) {
 	case *ir.Scan:
 		return l.scan(n)

@@ -23,9 +23,11 @@ const (
 	Optimized Stage = "optimized"
 	Physical  Stage = "physical"
 	GoSource  Stage = "go"
+	// Measured runs the query, and shows the physical plan with rows, estimates and times.
+	Measured Stage = "measured"
 )
 
-// Stages lists the stages in order.
+// Stages lists the compiler's stages in order.
 var Stages = []Stage{Analyzed, Optimized, Physical, GoSource}
 
 // plan takes an analysed plan through the compiler, up to a stage.
@@ -59,7 +61,10 @@ func (e *Engine) lower(plan ir.Plan, settings fn.Settings, options lower.Options
 }
 
 // explain shows an analysed plan as it stands after a stage.
-func (e *Engine) explain(_ context.Context, plan ir.Plan, settings fn.Settings, stage Stage) (string, error) {
+func (e *Engine) explain(ctx context.Context, plan ir.Plan, settings fn.Settings, stage Stage) (string, error) {
+	if stage == Measured {
+		return e.measure(ctx, plan, settings, measured.text)
+	}
 	if stage != GoSource {
 		plan, err := e.plan(plan, settings, stage)
 		if err != nil {

@@ -104,10 +104,11 @@ func (s *Statement) describeFunction(name *syntax.Name) (ir.Plan, error) {
 var (
 	stagesOfMode = map[string][]Stage{
 		"": {Physical}, "FORMATTED": {Physical}, "COST": {Optimized, Physical},
-		"EXTENDED": {Analyzed, Optimized, Physical}, "CODEGEN": {GoSource},
+		"EXTENDED": {Analyzed, Optimized, Physical}, "CODEGEN": {GoSource}, "ANALYZE": {Measured},
 	}
 	stageTitles = map[Stage]string{
 		Analyzed: "Analyzed Logical Plan", Optimized: "Optimized Logical Plan", Physical: "Physical Plan", GoSource: "Generated Go",
+		Measured: "Measured Plan", Measured: "Measured Plan",
 	}
 )
 

@@ -17,6 +17,7 @@ import (
 type runnable struct {
 	lowered  *pipeline.Query
 	query    *exec.Query
+	profile  *exec.Profile
 	compiled bool // query has its plugin's kernels
 }
 
@@ -34,10 +35,15 @@ func (e *Engine) ready(ctx context.Context, plan ir.Plan, settings fn.Settings) 
 	if err != nil {
 		return runnable{}, err
 	}
+	return e.load(ctx, q)
+}
+
+// load gives a lowered query its kernels.
+func (e *Engine) load(ctx context.Context, q *pipeline.Query) (_ runnable, err error) {
 	if e.options.OnLower != nil {
 		e.options.OnLower(q)
 	}
-	r := runnable{q, interp.NewQuery(q), e.options.Backend == Plugin}
+	r := runnable{lowered: q, query: interp.NewQuery(q), compiled: e.options.Backend == Plugin}
 	if r.compiled {
 		err = e.tiers.compile(ctx, q, r.query)
 	}
@@ -47,6 +53,7 @@ func (e *Engine) ready(ctx context.Context, plan ir.Plan, settings fn.Settings) 
 func (e *Engine) run(ctx context.Context, r runnable, args []value.Cell, settings fn.Settings, sink Sink) error {
 	q := r.lowered
 	options := exec.Options{Threads: e.options.Threads, Memory: e.options.Memory, Zone: settings.Zone, Now: time.UnixMicro(settings.Now)}
+	options.Profile = r.profile
 	switch {
 	case e.options.Backend == Binary:
 		return e.runBinary(ctx, q, options, sink)

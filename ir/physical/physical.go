@@ -8,6 +8,13 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 )
 
+// Operator is a physical operator that stands for a logical one.
+type Operator interface {
+	ir.Plan
+	// Logical returns that one, over the same inputs.
+	Logical() ir.Plan
+}
+
 // JoinKey is an equality between the two sides of a join, which have one type.
 type JoinKey struct {
 	Left, Right ir.Expr
@@ -48,6 +55,21 @@ func (n *Join) Output() []*ir.Column {
 	return (&ir.Join{Kind: n.Kind, Left: n.Left, Right: n.Right, Marker: n.Marker}).Output()
 }
 
+func (n *Join) Logical() ir.Plan {
+	terms := ir.Conjuncts(n.Residual)
+	for _, key := range n.Keys {
+		terms = append(terms, &ir.Compare{Op: key.op(), Left: key.Left, Right: key.Right})
+	}
+	return &ir.Join{Span: n.Span, Kind: n.Kind, Left: n.Left, Right: n.Right, Cond: ir.AllOf(terms...), Marker: n.Marker}
+}
+
+func (k JoinKey) op() ir.CompareOp {
+	if k.NullSafe {
+		return ir.Same
+	}
+	return ir.Equal
+}
+
 func (n *Join) Children() []ir.Plan { return []ir.Plan{n.Left, n.Right} }
 
 func (n *Join) WithChildren(c []ir.Plan) ir.Plan {
@@ -75,7 +97,7 @@ func (n *Join) WithExprs(e []ir.Expr) ir.Plan {
 
 // Format spells the equality.
 func (k JoinKey) Format(p *ir.Printer) string {
-	return k.Left.Format(p) + ir.If(k.NullSafe, " <=> ") + ir.If(!k.NullSafe, " = ") + k.Right.Format(p)
+	return k.Left.Format(p) + " " + string(k.op()) + " " + k.Right.Format(p)
 }
 
 func (n *Join) Format(p *ir.Printer) string {
@@ -94,13 +116,13 @@ func (n *Join) Format(p *ir.Printer) string {
 	return text
 }
 
-func (n *HashAggregate) logical() *ir.Aggregate {
+func (n *HashAggregate) Logical() ir.Plan {
 	return &ir.Aggregate{Input: n.Input, Keys: n.Keys, Calls: n.Calls}
 }
 
-func (n *HashAggregate) Output() []*ir.Column { return n.logical().Output() }
+func (n *HashAggregate) Output() []*ir.Column { return n.Logical().Output() }
 func (n *HashAggregate) Children() []ir.Plan  { return []ir.Plan{n.Input} }
-func (n *HashAggregate) Exprs() []ir.Expr     { return n.logical().Exprs() }
+func (n *HashAggregate) Exprs() []ir.Expr     { return n.Logical().Exprs() }
 
 func (n *HashAggregate) WithChildren(c []ir.Plan) ir.Plan {
 	return &HashAggregate{c[0], n.Keys, n.Calls}
@@ -112,6 +134,10 @@ func (n *HashAggregate) WithExprs(e []ir.Expr) ir.Plan {
 
 func (n *HashAggregate) Format(p *ir.Printer) string {
 	return "HashAggregate partial+final [" + ir.List(p, n.Calls) + "]" + ir.Clause(p, "by", n.Keys)
+}
+
+func (n *TopK) Logical() ir.Plan {
+	return &ir.Limit{Input: &ir.Sort{Input: n.Input, Keys: n.Keys}, Count: n.Count, Offset: n.Offset}
 }
 
 func (n *TopK) Output() []*ir.Column             { return n.Input.Output() }

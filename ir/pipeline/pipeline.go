@@ -23,6 +23,14 @@ type Query struct {
 	Closures []*ir.Function
 	// Comments says what each pipeline does.
 	Comments []string
+	// Operators lists the plan's operators, each after its inputs. A program.Count's counter is an index of it.
+	Operators []Operator
+}
+
+// Operator says in which pipeline an operator does its work for each row of its input, or else makes its rows.
+type Operator struct {
+	Plan     ir.Plan
+	Pipeline program.PipelineID
 }
 
 // Instance is a function with its type arguments.

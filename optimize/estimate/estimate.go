@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/physical"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/optimize/derive"
 )
@@ -61,6 +62,8 @@ func (e *Estimator) Of(plan ir.Plan) Relation {
 
 func (e *Estimator) compute(plan ir.Plan) Relation {
 	switch n := plan.(type) {
+	case physical.Operator:
+		return e.Of(n.Logical())
 	case *ir.Scan:
 		return Table(n).Filter(n.Filters).worked(scanCost * Width(n.Columns))
 	case *ir.Values:

@@ -32,6 +32,9 @@ func (h *holding) release() {
 	for i := range h.accounts {
 		h.accounts[i].Release()
 	}
+	if h.run.profile != nil {
+		h.run.profile.Spilled += h.file.Size()
+	}
 	h.file.Close()
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"sync/atomic"
+	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -37,6 +38,9 @@ type flow struct {
 func (r *run) pipeline(id program.PipelineID) (err error) {
 	p := &r.Program.Pipelines[id]
 	f := &flow{run: r, serial: p.Serial}
+	if r.profile != nil {
+		defer r.profile.time(id, time.Now())
+	}
 	defer func() {
 		for _, probe := range f.postponed {
 			probe.file.Close()
@@ -154,6 +158,8 @@ func (f *flow) prepareStep(id program.PipelineID, at int, step program.Step) (re
 		return f.limit(step)
 	case program.Feed:
 		return f.feed(step)
+	case program.Count:
+		return f.count(step), nil
 	case program.Emit:
 		return f.emit(step), nil
 	default:

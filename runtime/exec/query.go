@@ -49,6 +49,8 @@ type Options struct {
 	Now     time.Time
 	// Memory is the budget that the query shares with others. By default it is memory.Default.
 	Memory *memory.Budget
+	// Profile, if set, is told what the run does.
+	Profile *Profile
 }
 
 // Settings returns what functions see of o.
@@ -80,7 +82,7 @@ func (q *Query) Run(ctx context.Context, inputs Inputs, options Options, sink Si
 		options.Threads = runtime.GOMAXPROCS(0)
 	}
 	r := &run{
-		Query: q, ctx: ctx, tables: inputs.Tables, sink: sink, settings: options.Settings(),
+		Query: q, ctx: ctx, tables: inputs.Tables, sink: sink, settings: options.Settings(), profile: options.Profile,
 		memory:  cmp.Or(options.Memory, memory.Default),
 		args:    slices.Concat(inputs.Params, q.Program.Constants),
 		states:  make([]state, len(q.Program.States)),

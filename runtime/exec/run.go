@@ -22,6 +22,7 @@ type run struct {
 	args     []value.Cell
 	settings fn.Settings
 	sink     Sink
+	profile  *Profile
 	memory   *memory.Budget
 
 	states  []state

@@ -88,6 +88,12 @@ type Emit struct {
 	Columns []Slot
 }
 
+// Count adds the number of rows to a counter of the run's profile.
+type Count struct {
+	Counter int
+}
+
+func (Count) step()   {}
 func (Compute) step() {}
 func (Select) step()  {}
 func (Probe) step()   {}
