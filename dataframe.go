@@ -175,13 +175,18 @@ func (df *DataFrame) CreateTempView(name string) error { return df.createView(na
 func (df *DataFrame) CreateOrReplaceTempView(name string) error { return df.createView(name, true) }
 
 func (df *DataFrame) createView(name string, replace bool) error {
-	at := caller.Span()
-	parts, err := splitName(name)
-	if df.err != nil || err != nil {
-		return cmp.Or(df.err, err)
+	view, err := df.tableName(name)
+	if err != nil {
+		return err
 	}
-	creation := syntax.Creation{Name: &syntax.Name{Span: at, Parts: parts}, Temporary: true, OrReplace: replace}
+	creation := syntax.Creation{Name: view, Temporary: true, OrReplace: replace}
 	return df.session.command(context.Background(), &syntax.CreateView{Creation: creation, Query: df.resolved()})
+}
+
+// tableName reads the name under which df is to be kept, unless df has an error.
+func (df *DataFrame) tableName(name string) (*syntax.Name, error) {
+	parts, err := splitName(name)
+	return &syntax.Name{Span: caller.Span(), Parts: parts}, cmp.Or(df.err, err)
 }
 
 // resolved returns df as the query of a statement.

@@ -55,13 +55,17 @@ func (r Reader) Load(paths ...string) *DataFrame {
 	if r.err != nil {
 		return r.session.failed(r.err)
 	}
-	r.definition.Path = firstOr(paths, r.definition.Options.Text("path", ""))
-	r.definition.Options = r.definition.Options.Without("path")
-	df := r.session.scan(r.format, r.session.engine.Step(caller.Span()).Open(r.format, r.definition))
+	df := r.session.scan(r.format, r.session.engine.Step(caller.Span()).Open(r.format, located(r.definition, paths)))
 	for i := 1; i < len(paths); i++ {
 		df = df.UnionByName(r.Load(paths[i]))
 	}
 	return df
+}
+
+// located gives a definition the first of the paths, or else that of its option "path".
+func located(d source.Definition, paths []string) source.Definition {
+	d.Path, d.Options = firstOr(paths, d.Options.Text("path", "")), d.Options.Without("path")
+	return d
 }
 
 // Parquet reads Parquet files, or folders of them.

@@ -255,7 +255,7 @@ func TestPrepare(t *testing.T) {
 }
 
 func TestManyGoroutinesShareASession(t *testing.T) {
-	s := withFunctions(t)
+	s := withFunctions(t, WithEngine(Interpret))
 	emp := FromSlice(s, employees)
 	p, err := s.Prepare(t.Context(), "SELECT ? n", 0)
 	if err != nil {

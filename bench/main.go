@@ -11,6 +11,7 @@ const usage = `usage: go run . COMMAND [FLAGS]
   tpch, tpcds   run the queries on both engines from the same Parquet files, and check the answers
   parquet       check that both engines read the same values from a folder of Parquet files
   scan          time the decoding of each column of a Parquet table
+  library       time a small session, the command's start, and the Spark SQL paper's two experiments
 
 Add -h to a command for its flags.
 `
@@ -21,6 +22,7 @@ func main() {
 		"tpcds":   func(args []string) error { return runSuite("tpcds", args) },
 		"parquet": checkParquet,
 		"scan":    timeScan,
+		"library": timeLibrary,
 	}
 	if len(os.Args) < 2 || commands[os.Args[1]] == nil {
 		fmt.Fprint(os.Stderr, usage)

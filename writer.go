@@ -1,0 +1,123 @@
+package sqlcgo
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/caller"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// SaveMode says what a write does where there is data already.
+type SaveMode string
+
+// The save modes.
+const (
+	ErrorIfExists SaveMode = "errorifexists"
+	Ignore        SaveMode = "ignore"
+	Append        SaveMode = "append"
+	Overwrite     SaveMode = "overwrite"
+)
+
+var saveModes = map[SaveMode]source.SaveMode{
+	ErrorIfExists: source.ErrorIfExists, "error": source.ErrorIfExists, Ignore: source.Ignore,
+	Append: source.Append, Overwrite: source.Overwrite,
+}
+
+// Writer says how to write a DataFrame. It is immutable: each method that sets something returns a new one.
+type Writer struct {
+	df         *DataFrame
+	format     string
+	mode       source.SaveMode
+	definition source.Definition
+}
+
+// Write returns a writer of Parquet, in the mode [ErrorIfExists].
+func (df *DataFrame) Write() Writer { return Writer{df: df, format: "parquet"} }
+
+// Format names the data source, as USING does in SQL.
+func (w Writer) Format(name string) Writer {
+	w.format = name
+	return w
+}
+
+// Mode sets the save mode.
+func (w Writer) Mode(mode SaveMode) Writer {
+	var known bool
+	if w.mode, known = saveModes[SaveMode(strings.ToLower(string(mode)))]; !known && w.df.err == nil {
+		w.df = w.df.session.failed(errorf("INVALID_SAVE_MODE", "the save mode is errorifexists, ignore, append or overwrite, not %q", mode))
+	}
+	return w
+}
+
+// Option sets one of the source's options to the text of a value.
+func (w Writer) Option(name string, value any) Writer {
+	w.definition.Options = withOption(w.definition.Options, name, value)
+	return w
+}
+
+// PartitionBy puts the rows in a folder for each value of these columns.
+func (w Writer) PartitionBy(names ...string) Writer {
+	w.definition.PartitionBy = slices.Clone(names)
+	return w
+}
+
+// Save runs the query and writes its rows to the source, at a path if it takes one. All are written, or none.
+func (w Writer) Save(ctx context.Context, path ...string) error {
+	df := w.df.Select("*") // a statement with no result has none to write either
+	if df.err != nil {
+		return df.err
+	}
+	table := df.session.engine.Step(caller.Span()).Open(w.format, located(w.definition, path))
+	return df.session.whileOpen(ctx, func(ctx context.Context) error { return df.result.Save(ctx, table, w.mode) })
+}
+
+// Parquet is Save of Parquet files.
+func (w Writer) Parquet(ctx context.Context, path string) error {
+	return w.Format("parquet").Save(ctx, path)
+}
+
+// CSV is Save of CSV files.
+func (w Writer) CSV(ctx context.Context, path string) error { return w.Format("csv").Save(ctx, path) }
+
+// JSON is Save of files of JSON Lines.
+func (w Writer) JSON(ctx context.Context, path string) error { return w.Format("json").Save(ctx, path) }
+
+// Avro is Save of Avro files.
+func (w Writer) Avro(ctx context.Context, path string) error { return w.Format("avro").Save(ctx, path) }
+
+// InsertInto adds the rows to a table that exists, or in the mode [Overwrite] replaces its rows. Columns match by position.
+func (w Writer) InsertInto(ctx context.Context, table string) error {
+	name, err := w.df.tableName(table)
+	if err != nil {
+		return err
+	}
+	return w.df.session.command(ctx, &syntax.Insert{Table: name, Overwrite: w.mode == source.Overwrite, Query: w.df.resolved()})
+}
+
+// SaveAsTable creates a table of the rows. If there is one already, the mode decides; [Append] matches columns by name.
+func (w Writer) SaveAsTable(ctx context.Context, table string) error {
+	name, err := w.df.tableName(table)
+	if err != nil {
+		return err
+	}
+	s := w.df.session
+	if w.mode == source.Append && s.engine.HasRelation(name.Parts) {
+		return s.command(ctx, &syntax.Insert{Table: name, ByName: true, Query: w.df.resolved()})
+	}
+	definition := located(w.definition, nil)
+	create := &syntax.CreateTable{
+		Creation: syntax.Creation{Name: name, OrReplace: w.mode == source.Overwrite, IfNotExists: w.mode == source.Ignore},
+		Using:    strings.ToLower(w.format), Location: definition.Path, Query: w.df.resolved(),
+	}
+	for _, option := range definition.Options {
+		create.Options = append(create.Options, syntax.Option{Key: option.Name, Value: option.Value})
+	}
+	for _, column := range definition.PartitionBy {
+		create.PartitionBy = append(create.PartitionBy, syntax.ColumnDef{Span: name.Span, Field: types.Field{Name: column}})
+	}
+	return s.command(ctx, create)
+}
