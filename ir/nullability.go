@@ -42,14 +42,50 @@ func Nullable(e Expr, notNull ColumnSet) bool {
 	case *AggregateCall:
 		return e.Func.Go.MayBeNull || e.Func.Has(Try)
 	case *WindowCall:
-		return e.Func == Lead || e.Func == NthValue || e.Func == OverFrame && nullable(e.Args[0])
+		return nullableWindowCall(e, notNull)
 	case *Subquery:
-		return e.Kind != ExistsSubquery
+		return e.Kind != ExistsSubquery && (e.Kind != ScalarSubquery || !hasOneRow(e.Plan) || !NotNull(e.Plan)[e.Plan.Output()[0]])
 	case *And, *Or, *Not, *In:
 		return slices.ContainsFunc(e.Children(), nullable)
 	default:
 		return true
 	}
+}
+
+func nullableWindowCall(e *WindowCall, notNull ColumnSet) bool {
+	switch e.Func {
+	case Lead:
+		return len(e.Args) < 3 || slices.ContainsFunc(e.Args, func(arg Expr) bool { return Nullable(arg, notNull) })
+	case OverFrame:
+		call, ok := e.Args[0].(*AggregateCall)
+		return Nullable(e.Args[0], notNull) && (!ok || !e.Frame.hasCurrentRow() || nullableOverRows(call, notNull))
+	default:
+		return e.Func == NthValue
+	}
+}
+
+// hasCurrentRow reports whether the frame is sure to hold the row that it is for.
+func (f Frame) hasCurrentRow() bool {
+	reaches := func(b Bound, direction int64) bool {
+		offset, known := b.Offset.(*Literal)
+		return b.Kind != Offset || !f.Range && known && offset.V.Int64()*direction >= 0
+	}
+	return reaches(f.Start, -1) && reaches(f.End, 1)
+}
+
+// nullableOverRows reports whether an aggregate of at least one row can be NULL. A built-in one of values is a value.
+func nullableOverRows(call *AggregateCall, notNull ColumnSet) bool {
+	return call.Filter != nil || !call.Func.Has(NullOnlyIfEmpty) ||
+		slices.ContainsFunc(call.Args, func(arg Expr) bool { return Nullable(arg, notNull) })
+}
+
+// hasOneRow reports whether plan is a SELECT of aggregates with no GROUP BY or HAVING.
+func hasOneRow(plan Plan) bool {
+	if project, ok := plan.(*Project); ok {
+		return hasOneRow(project.Input)
+	}
+	aggregate, ok := plan.(*Aggregate)
+	return ok && len(aggregate.Keys) == 0
 }
 
 // castMayBeNull covers the casts that give NULL without an error: of NaN to a decimal, and of bad text to a calendar interval.
@@ -232,12 +268,11 @@ func (s ColumnSet) addItems(items []Named) ColumnSet {
 	return s.addWhere(ColumnsOf(items), func(i int) bool { return !Nullable(items[i].Expr, s) })
 }
 
-// addAggregates knows that a group has a row, and that a built-in aggregate of values is then a value.
+// addAggregates knows that a group has a row.
 func (s ColumnSet) addAggregates(agg *Aggregate) ColumnSet {
 	return s.addWhere(ColumnsOf(agg.Calls), func(i int) bool {
 		call, ok := agg.Calls[i].Expr.(*AggregateCall)
-		return ok && (!Nullable(call, s) || len(agg.Keys) > 0 && call.Filter == nil && call.Func.Has(NullOnlyIfEmpty) &&
-			!slices.ContainsFunc(call.Args, func(arg Expr) bool { return Nullable(arg, s) }))
+		return ok && (!Nullable(call, s) || len(agg.Keys) > 0 && !nullableOverRows(call, s))
 	})
 }
 

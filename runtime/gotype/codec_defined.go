@@ -15,19 +15,21 @@ import (
 type methods struct {
 	toSQL   func(defined, builtin unsafe.Pointer)
 	fromSQL func(defined, builtin unsafe.Pointer) error
+	// newBuiltin returns the address of a zero built-in value.
+	newBuiltin func() unsafe.Pointer
 }
 
 func (c *Codec) defined(builtin *Codec) {
-	m, builtinType := methodsOf(c.shape), builtin.shape.reflectType()
+	m := methodsOf(c.shape)
 	c.Encode = func(cx *fn.Context, from unsafe.Pointer) (cell value.Cell, err error) {
 		defer c.blame("ToSQL", &err)
-		held := reflect.New(builtinType).UnsafePointer()
+		held := m.newBuiltin()
 		m.toSQL(from, held)
 		return builtin.Encode(cx, held)
 	}
 	c.set = func(cx *fn.Context, v value.Packed, to unsafe.Pointer) (err error) {
 		defer c.blame("FromSQL", &err)
-		held := reflect.New(builtinType).UnsafePointer()
+		held := m.newBuiltin()
 		if err := builtin.set(cx, v, held); err != nil {
 			return err
 		}
@@ -57,6 +59,8 @@ func methodsOf(s *Shape) methods {
 	switch s.Elem.Go.Kind() {
 	case reflect.String:
 		return direct[string](to, from)
+	case reflect.Bool:
+		return direct[bool](to, from)
 	case reflect.Int32:
 		return direct[int32](to, from)
 	case reflect.Int64:
@@ -77,6 +81,7 @@ func methodsOf(s *Shape) methods {
 			err, _ := from.Func.Call([]reflect.Value{reflect.NewAt(defined, d), reflect.NewAt(builtin, b).Elem()})[0].Interface().(error)
 			return err
 		},
+		func() unsafe.Pointer { return reflect.New(builtin).UnsafePointer() },
 	}
 }
 
@@ -85,6 +90,7 @@ func direct[B any](to, from reflect.Method) methods {
 	return methods{
 		func(defined, builtin unsafe.Pointer) { *(*B)(builtin) = toSQL(defined) },
 		func(defined, builtin unsafe.Pointer) error { return fromSQL(defined, *(*B)(builtin)) },
+		func() unsafe.Pointer { return unsafe.Pointer(new(B)) },
 	}
 }
 
