@@ -108,7 +108,7 @@ var (
 	}
 	stageTitles = map[Stage]string{
 		Analyzed: "Analyzed Logical Plan", Optimized: "Optimized Logical Plan", Physical: "Physical Plan", GoSource: "Generated Go",
-		Measured: "Measured Plan", Measured: "Measured Plan",
+		Measured: "Measured Plan",
 	}
 )
 
