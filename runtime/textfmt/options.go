@@ -19,12 +19,18 @@ type Options struct {
 	err    error
 }
 
+// NewOptions returns options of which none is set.
+func NewOptions() *Options { return &Options{values: map[string]string{}} }
+
+// Set sets an option.
+func (o *Options) Set(name, text string) { o.values[strings.ToLower(name)] = text }
+
 // OptionsOf returns the options in a MAP<STRING, STRING>. One that is NULL is not set.
 func OptionsOf(entries value.List) *Options {
-	o := &Options{values: map[string]string{}}
+	o := NewOptions()
 	for i := 0; i < entries.Len(); i += 2 {
 		if setting := entries.At(i + 1); !setting.Null {
-			o.values[strings.ToLower(string(entries.At(i).V))] = string(setting.V)
+			o.Set(string(entries.At(i).V), string(setting.V))
 		}
 	}
 	return o

@@ -56,7 +56,7 @@ func (d *Decoder) Decode(cx *fn.Context, line string, t *types.Type) (partial va
 		if i != corrupt {
 			if wanted++; wanted <= len(fields) && !fields[wanted-1].Null {
 				text := fields[wanted-1].V
-				if v, ok := d.read(cx, text, f.Type); ok {
+				if v, ok := d.Read(cx, text, f.Type); ok {
 					c = value.Some(v)
 				} else if fault == nil {
 					fault = &textfmt.Mismatch{Text: text, Type: f.Type}
@@ -71,7 +71,8 @@ func (d *Decoder) Decode(cx *fn.Context, line string, t *types.Type) (partial va
 	return value.Some(cx.KeepList(&row)), fault
 }
 
-func (d *Decoder) read(cx *fn.Context, text string, t *types.Type) (value.Packed, bool) {
+// Read converts the text of one field.
+func (d *Decoder) Read(cx *fn.Context, text string, t *types.Type) (value.Packed, bool) {
 	switch {
 	case t.Layout() == types.StringLayout:
 		return value.Packed(text), true

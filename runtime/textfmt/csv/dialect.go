@@ -20,10 +20,15 @@ type dialect struct {
 var delimiterEscapes = strings.NewReplacer(
 	`\t`, "\t", `\r`, "\r", `\b`, "\b", `\f`, "\f", `\"`, `"`, `\'`, `'`, `\\`, `\`, `\u0000`, "\x00")
 
+// Delimiter returns what the options put between fields.
+func Delimiter(o *textfmt.Options) string {
+	return delimiterEscapes.Replace(o.Text("sep", o.Text("delimiter", ",")))
+}
+
 // dialectOf reads the options that reading and writing share. They differ in whether they trim unless told.
 func dialectOf(o *textfmt.Options, trim bool) dialect {
 	d := dialect{
-		delimiter:    delimiterEscapes.Replace(o.Text("sep", o.Text("delimiter", ","))),
+		delimiter:    Delimiter(o),
 		quote:        o.Char("quote", `"`),
 		escape:       o.Char("escape", `\`),
 		comment:      o.Char("comment", ""),

@@ -16,15 +16,16 @@ func (d *Decoder) Infer(cx *fn.Context, columns []*types.Type, line string) []*t
 			columns = append(columns, types.Null)
 		}
 		if !field.Null && field.V != "" && columns[i].Kind != types.StringKind {
-			columns[i] = textfmt.Widen(columns[i], d.typeOf(cx, field.V))
+			columns[i] = textfmt.Widen(columns[i], d.TypeOf(cx, field.V))
 		}
 	}
 	return columns
 }
 
-func (d *Decoder) typeOf(cx *fn.Context, text string) *types.Type {
+// TypeOf returns the narrowest type that holds the text of one field.
+func (d *Decoder) TypeOf(cx *fn.Context, text string) *types.Type {
 	reads := func(t *types.Type) bool {
-		_, ok := d.read(cx, text, t)
+		_, ok := d.Read(cx, text, t)
 		return ok
 	}
 	switch exact := textfmt.DecimalTypeOf(text); {

@@ -18,6 +18,9 @@ import (
 // Decoder reads JSON as SQL values. One worker may use it at a time.
 type Decoder struct {
 	textfmt.Recovery
+	// Verbatim keeps a value that is read as a STRING as it was written, digit for digit.
+	Verbatim bool
+
 	parser Parser
 	times  textfmt.TimeReader
 
@@ -30,7 +33,7 @@ type Decoder struct {
 func NewDecoder(o *textfmt.Options) (*Decoder, error) {
 	d := &Decoder{
 		Recovery:  textfmt.NewRecovery(o),
-		parser:    Parser{Syntax: syntaxOf(o)},
+		parser:    Parser{Syntax: SyntaxOf(o)},
 		times:     textfmt.NewTimeReader(o),
 		positions: map[*types.Type]map[string]int{},
 	}
@@ -52,6 +55,20 @@ func (d *Decoder) Decode(cx *fn.Context, record string, t *types.Type) (partial 
 		fault = &d.fault
 	}
 	return value.Cell{V: v, Null: !ok}, fault
+}
+
+// Member reads the value of one member of a record. If it is malformed, it returns the part that could be read too.
+func (d *Decoder) Member(cx *fn.Context, text string, t *types.Type) (partial value.Cell, fault error) {
+	n, err := d.parser.Parse(text)
+	if n == nil {
+		return value.Null, err
+	}
+	d.fault = textfmt.Mismatch{}
+	c, ok := d.read(cx, n, t)
+	if c.Null = c.Null || !ok; d.fault.Type != nil {
+		return c, &d.fault
+	}
+	return c, nil
 }
 
 func (d *Decoder) record(cx *fn.Context, root Node, t *types.Type) (value.Packed, bool) {
@@ -81,6 +98,8 @@ func (d *Decoder) read(cx *fn.Context, n Node, t *types.Type) (c value.Cell, ok 
 		c.V, ok = d.readMap(cx, n, t)
 	case kind == Array && t.Kind == types.ArrayKind:
 		c.V, ok = d.readArray(cx, n, t)
+	case t.Kind == types.StringKind && kind != String && d.Verbatim:
+		c.V, ok = value.Packed(n.Text()), true
 	case t.Kind == types.StringKind:
 		c.V, ok = value.Packed(n.AsString(&cx.Arena)), true
 	case kind == String:

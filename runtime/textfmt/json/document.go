@@ -18,7 +18,8 @@ type Syntax struct {
 	Comments, UnquotedNames, SingleQuotes, LeadingZeros, NonNumbers, AnyEscape, ControlChars bool
 }
 
-func syntaxOf(o *textfmt.Options) Syntax {
+// SyntaxOf returns what the options allow.
+func SyntaxOf(o *textfmt.Options) Syntax {
 	return Syntax{
 		Comments:      o.Flag("allowComments", false),
 		UnquotedNames: o.Flag("allowUnquotedFieldNames", false),
@@ -49,6 +50,8 @@ type token struct {
 	kind Kind
 	size int32 // how many tokens the value takes, this one included
 	text string
+	// Where a value lies in what was parsed.
+	start, end int32
 }
 
 // Node is a parsed value: its own token, then those of what it holds, in the order of the text.
@@ -60,6 +63,9 @@ func (n Node) Kind() Kind { return n[0].kind }
 
 // Text returns a string's characters, or any other value as it was written.
 func (n Node) Text() string { return n[0].text }
+
+// Bounds returns where n starts and ends in the text that was parsed.
+func (n Node) Bounds() (start, end int) { return int(n[0].start), int(n[0].end) }
 
 // Elements yields the values of an array.
 func (n Node) Elements() iter.Seq[Node] {

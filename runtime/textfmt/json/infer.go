@@ -23,7 +23,7 @@ type Inferrer struct {
 // NewInferrer returns an inferrer with Spark's options for reading JSON.
 func NewInferrer(o *textfmt.Options) (*Inferrer, error) {
 	return &Inferrer{
-		parser:           Parser{Syntax: syntaxOf(o)},
+		parser:           Parser{Syntax: SyntaxOf(o)},
 		times:            textfmt.NewTimeReader(o),
 		scalarsAsStrings: o.Flag("primitivesAsString", false),
 		decimals:         o.Flag("prefersDecimal", false),
@@ -46,7 +46,7 @@ func (in *Inferrer) typeOf(cx *fn.Context, n Node) *types.Type {
 	case kind == Null:
 		return types.Null
 	case kind == String:
-		return in.typeOfString(cx, n.Text())
+		return in.TypeOfString(cx, n.Text())
 	case kind == Array:
 		elem := types.Null
 		for element := range n.Elements() {
@@ -80,7 +80,8 @@ func (in *Inferrer) typeOfNumber(n Node) *types.Type {
 	return cmp.Or(textfmt.DecimalTypeOf(n.Text()), types.Double)
 }
 
-func (in *Inferrer) typeOfString(cx *fn.Context, text string) *types.Type {
+// TypeOfString returns the type of a string, which the options may take for a decimal or a timestamp.
+func (in *Inferrer) TypeOfString(cx *fn.Context, text string) *types.Type {
 	if text == "" {
 		return types.Null
 	}

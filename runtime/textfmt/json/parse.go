@@ -52,9 +52,18 @@ func (p *Parser) Parse(text string) (Node, error) {
 	return p.tokens, nil
 }
 
+// SkipBlanks returns how many bytes of spaces and comments text starts with.
+func (p *Parser) SkipBlanks(text string) int {
+	p.text, p.pos = text, 0
+	p.peek()
+	return p.pos
+}
+
 func (p *Parser) expected(what string) error { return &SyntaxError{p.pos, what} }
 
-func (p *Parser) emit(kind Kind, text string) { p.tokens = append(p.tokens, token{kind, 1, text}) }
+func (p *Parser) emit(kind Kind, text string) {
+	p.tokens = append(p.tokens, token{kind: kind, size: 1, text: text})
+}
 
 // peek skips spaces and comments, and returns the next byte, or 0 at the end.
 func (p *Parser) peek() byte {
@@ -101,19 +110,25 @@ func (p *Parser) take(a, b byte) bool {
 	return false
 }
 
-func (p *Parser) value(depth int) error {
-	switch c := p.peek(); {
+func (p *Parser) value(depth int) (err error) {
+	c := p.peek()
+	start, first := p.pos, len(p.tokens)
+	switch {
 	case c == '{':
-		return p.container(Object, '}', depth)
+		err = p.container(Object, '}', depth)
 	case c == '[':
-		return p.container(Array, ']', depth)
+		err = p.container(Array, ']', depth)
 	case p.isQuote(c):
-		return p.quoted()
+		err = p.quoted()
 	case isDigit(c), c == '-' && p.pos+1 < len(p.text) && isDigit(p.text[p.pos+1]):
-		return p.number()
+		err = p.number()
 	default:
-		return p.word()
+		err = p.word()
 	}
+	if err == nil {
+		p.tokens[first].start, p.tokens[first].end = int32(start), int32(p.pos)
+	}
+	return err
 }
 
 func (p *Parser) container(kind Kind, closer byte, depth int) error {
@@ -136,7 +151,7 @@ func (p *Parser) container(kind Kind, closer byte, depth int) error {
 	if !p.take(closer, closer) {
 		return p.expected("a comma or " + string(closer))
 	}
-	p.tokens[first] = token{kind, int32(len(p.tokens) - first), p.text[start:p.pos]}
+	p.tokens[first] = token{kind: kind, size: int32(len(p.tokens) - first), text: p.text[start:p.pos]}
 	return nil
 }
 

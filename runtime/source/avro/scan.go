@@ -1,0 +1,205 @@
+package avro
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/twmb/avro"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// splitSize is the bytes of a file in a split, which has the blocks that start among them. Only tests change it.
+var splitSize int64 = 4 << 20
+
+type scan struct {
+	schema  *avro.Schema // see table.reader
+	columns []types.Field
+	splits  []split
+}
+
+type split struct {
+	*boundFile
+	from int64
+}
+
+// boundFile is a file with a decoder for each requested column.
+type boundFile struct {
+	*file
+	index    int // among the files of the scan
+	decoders []decoder
+	fields   []int // of each column, or -1
+	columns  []int // of each field, or -1
+}
+
+func (t *table) Scan(ctx context.Context, data files.Data, request source.Request) (files.Scan, error) {
+	found, err := t.known.Get(ctx, data.Files, t.readHeader)
+	if err != nil {
+		return nil, err
+	}
+	s := &scan{schema: t.reader, columns: request.Columns}
+	for i, f := range found {
+		bound := &boundFile{file: f, index: i}
+		if err := bound.bind(request.Columns); err != nil {
+			return nil, err
+		}
+		for from := f.start; from < f.Size; from += splitSize {
+			s.splits = append(s.splits, split{bound, from})
+		}
+	}
+	return s, nil
+}
+
+func (f *boundFile) bind(wanted []types.Field) error {
+	for range f.root.members {
+		f.columns = append(f.columns, -1)
+	}
+	for column, want := range wanted {
+		var stored *node
+		field := source.FindColumn(f.root.sqlType.Fields, want.Name)
+		if field >= 0 {
+			stored, f.columns[field] = f.root.members[field], column
+		}
+		decode, err := f.decoderOf(stored, want.Type, want.Nullable)
+		if err != nil {
+			return sqlerr.Wrap(err, "AVRO_INCOMPATIBLE_READ_TYPE", "cannot read column %s of %s", types.QuoteName(want.Name), f.Name)
+		}
+		f.decoders, f.fields = append(f.decoders, decode), append(f.fields, field)
+	}
+	return nil
+}
+
+func (s *scan) Splits() int { return len(s.splits) }
+
+func (s *scan) File(split int) int { return s.splits[split].index }
+
+func (s *scan) Close() error { return nil }
+
+func (s *scan) NewReader() source.Reader {
+	return &reader{scan: s, starts: make([][vector.Size]int32, len(s.columns))}
+}
+
+type reader struct {
+	*scan
+	split  split
+	opened files.Reader
+	in     input
+	codec  decompressor
+
+	stored, resolved []byte
+	blockStart       int64
+	unread           int64  // rows of the block
+	rows             cursor // at the first of those
+	starts           [][vector.Size]int32
+	values           decoding
+}
+
+func (r *reader) Open(index int) (err error) {
+	next := r.splits[index]
+	if r.opened == nil || next.boundFile != r.split.boundFile {
+		if err := r.Close(); err != nil {
+			return err
+		}
+		if r.opened, err = next.Open(); err != nil {
+			return err
+		}
+	}
+	r.split, r.unread, r.blockStart = next, 0, next.from
+	if err = r.in.seek(r.opened, next.Size, next.from-syncSize); err == nil {
+		err = r.in.skipPast(next.sync[:], next.from+splitSize)
+	}
+	return r.failure("", err)
+}
+
+// failure names the file, the block and the column, if any, in which err arose.
+func (r *reader) failure(column string, err error) error {
+	if err == nil {
+		return nil
+	}
+	place := fmt.Sprintf("the block at byte %d of %s", r.blockStart, r.split.Name)
+	if column != "" {
+		place = fmt.Sprintf("column %s in %s", types.QuoteName(column), place)
+	}
+	return files.Error(place, err)
+}
+
+func (r *reader) Next() (int, error) {
+	for r.unread == 0 {
+		if r.blockStart = r.in.offset(); r.blockStart >= min(r.split.from+splitSize, r.split.Size) {
+			return 0, nil
+		}
+		if err := r.readBlock(); err != nil {
+			return 0, r.failure("", err)
+		}
+	}
+	n, c := int(min(r.unread, vector.Size)), &r.rows
+	for row := range n {
+		for field, stored := range r.split.root.members {
+			if column := r.split.columns[field]; column >= 0 {
+				r.starts[column][row] = int32(c.pos)
+			}
+			c.skip(stored)
+		}
+	}
+	if r.unread -= int64(n); r.unread == 0 && c.pos < len(c.data) {
+		c.fail(errDamaged)
+	}
+	r.values.Reset()
+	return n, r.failure("", c.err)
+}
+
+func (r *reader) readBlock() (err error) {
+	if r.unread, r.stored, err = r.in.block(r.split.file, r.stored); err != nil {
+		return err
+	}
+	data, err := r.codec.decompress(r.split.codec, r.stored)
+	if err == nil && r.split.resolved != nil {
+		data, err = r.resolve(data)
+	}
+	r.rows = cursor{data: data}
+	return err
+}
+
+// resolve encodes a block's rows again in the table's schema, by Avro's rules for defaults, aliases and promotions.
+func (r *reader) resolve(data []byte) (_ []byte, err error) {
+	r.resolved = r.resolved[:0]
+	for range r.unread {
+		var row any
+		if data, err = r.split.resolved.Decode(data, &row, avro.TaggedUnions()); err != nil {
+			return nil, err
+		}
+		if r.resolved, err = r.schema.AppendEncode(r.resolved, row); err != nil {
+			return nil, err
+		}
+	}
+	if len(data) > 0 || len(r.resolved) > maxBlock {
+		return nil, errDamaged
+	}
+	return r.resolved, nil
+}
+
+func (r *reader) Load(column int, rows []vector.Row, into *vector.Vector) error {
+	into.Reset()
+	d, decode, starts := &r.values, r.split.decoders[column], &r.starts[column]
+	d.cursor = cursor{data: r.rows.data}
+	for _, i := range rows {
+		if r.split.fields[column] >= 0 {
+			d.pos = int(starts[i&vector.Mask])
+		}
+		into.SetCell(i, decode(d))
+	}
+	return r.failure(r.columns[column].Name, d.err)
+}
+
+func (r *reader) Close() error {
+	opened := r.opened
+	if r.opened = nil; opened == nil {
+		return nil
+	}
+	return r.failure("", cmp.Or(r.codec.Close(), opened.Close()))
+}

@@ -1,0 +1,214 @@
+package avro
+
+import (
+	"cmp"
+	"crypto/rand"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/twmb/avro"
+	"github.com/twmb/avro/ocf"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+const blockSize = 256 << 10
+
+func (t *table) Extension() string { return ".avro" }
+
+func (t *table) NewEncoder(w io.Writer, schema []types.Field, _ *time.Location) (files.Encoder, error) {
+	if t.reader != nil {
+		return nil, sqlerr.New("UNSUPPORTED_FEATURE.FORMAT_OPTION", "the option `avroSchema` is supported only for reading")
+	}
+	for _, f := range schema {
+		if f.Type.Contains(isUnwritable) {
+			return nil, sqlerr.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "Avro cannot hold the column %s, which is %s",
+				types.QuoteName(f.Name), f.Type.SQL())
+		}
+	}
+	root := schemaOf(types.Struct(schema...), false, t.recordName, t.namespace)
+	parsed, err := root.Schema()
+	if err != nil {
+		return nil, sqlerr.Wrap(err, "INVALID_COLUMN_NAME_AS_PATH", "Avro cannot hold these columns").
+			Suggest("give each column and field a name of letters, digits and underscores")
+	}
+	codec := strings.Replace(t.compression, "uncompressed", "null", 1)
+	e := &encoder{to: w, schema: schema}
+	if e.codec, err = newCodec(codec); err != nil {
+		return nil, err
+	}
+	rand.Read(e.sync[:])
+	// Spark takes a file without a version for one whose calendar it cannot know, and refuses its early dates.
+	metadata := []string{"avro.schema", parsed.String(), "avro.codec", codec, "org.apache.spark.version", "4.1.0"}
+	header := binary.AppendVarint([]byte(magic), int64(len(metadata)/2))
+	for _, text := range metadata {
+		header = appendCounted(header, text)
+	}
+	_, err = w.Write(append(append(header, 0), e.sync[:]...))
+	return e, err
+}
+
+func isUnwritable(t *types.Type) bool {
+	return t.Kind == types.CalendarKind || t.Kind == types.MapKind && t.Key.Kind != types.StringKind
+}
+
+var scalarSchemas = map[types.Kind]avro.SchemaNode{
+	types.NullKind: {Type: "null"}, types.BooleanKind: {Type: "boolean"},
+	types.TinyIntKind: {Type: "int"}, types.SmallIntKind: {Type: "int"}, types.IntKind: {Type: "int"}, types.BigIntKind: {Type: "long"},
+	types.FloatKind: {Type: "float"}, types.DoubleKind: {Type: "double"},
+	types.StringKind: {Type: "string"}, types.BinaryKind: {Type: "bytes"},
+	types.YearMonthKind: {Type: "int"}, types.DayTimeKind: {Type: "long"},
+	types.DecimalKind:      {Type: "bytes", LogicalType: "decimal"},
+	types.DateKind:         {Type: "int", LogicalType: "date"},
+	types.TimestampKind:    {Type: "long", LogicalType: "timestamp-micros"},
+	types.TimestampNTZKind: {Type: "long", LogicalType: "local-timestamp-micros"},
+}
+
+// schemaOf returns the schema of a type. As in Spark, a nested record is named for its field, within its parent's name.
+func schemaOf(t *types.Type, nullable bool, name, namespace string) avro.SchemaNode {
+	s := scalarSchemas[t.Kind]
+	switch t.Kind {
+	case types.DecimalKind:
+		s.Precision, s.Scale = t.Precision, t.Scale
+	case types.YearMonthKind, types.DayTimeKind:
+		s.Props = map[string]any{catalystType: strings.ToLower(t.SQL())}
+	case types.ArrayKind:
+		s = avro.SchemaNode{Type: "array", Items: new(schemaOf(t.Elem, t.ElemNullable, name, namespace))}
+	case types.MapKind:
+		s = avro.SchemaNode{Type: "map", Values: new(schemaOf(t.Elem, t.ElemNullable, name, namespace))}
+	case types.StructKind:
+		s = avro.SchemaNode{Type: "record", Name: name, Namespace: namespace}
+		inner := strings.TrimPrefix(namespace+"."+name, ".")
+		for i, f := range t.Fields {
+			// A record may not have the name of a primitive type, which a field may.
+			recordName := f.Name
+			if _, reserved := primitives[recordName]; reserved {
+				recordName = fmt.Sprintf("%s_%d", f.Name, i)
+			}
+			s.Fields = append(s.Fields, avro.SchemaField{Name: f.Name, Type: schemaOf(f.Type, f.Nullable, recordName, inner)})
+		}
+	}
+	if !nullable || t.Kind == types.NullKind {
+		return s
+	}
+	return avro.SchemaNode{Type: "union", Branches: []avro.SchemaNode{s, {Type: "null"}}}
+}
+
+type encoder struct {
+	to     io.Writer
+	schema []types.Field
+	codec  ocf.Codec
+	sync   [syncSize]byte
+
+	block []byte
+	rows  int64
+	// strayNull says that a NULL came where the schema allows none.
+	strayNull bool
+}
+
+func (e *encoder) Write(columns []*vector.Vector, rows []vector.Row) error {
+	for _, row := range rows {
+		for i, f := range e.schema {
+			if e.cell(columns[i].Cell(row), f.Type, f.Nullable); e.strayNull {
+				return sqlerr.New("NOT_NULL_ASSERT_VIOLATION", "the column %s has a NULL where it may not", types.QuoteName(f.Name))
+			}
+		}
+		if e.rows++; len(e.block) >= blockSize {
+			if err := e.flush(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (e *encoder) cell(c value.Cell, t *types.Type, nullable bool) {
+	if t.Kind == types.NullKind {
+		return
+	}
+	if nullable {
+		e.block = binary.AppendVarint(e.block, int64(vector.Count(c.Null)))
+	}
+	switch {
+	case c.Null:
+		e.strayNull = e.strayNull || !nullable
+	case t.Kind == types.StructKind:
+		for i, field := range value.List(c.V).All() {
+			e.cell(field, t.Fields[i].Type, t.Fields[i].Nullable)
+		}
+	case t.IsNested():
+		e.items(value.List(c.V), t)
+	case isText(t):
+		e.block = appendCounted(e.block, string(c.V))
+	case t.Kind == types.DecimalKind:
+		e.block = appendDecimal(e.block, c.V)
+	case t.Layout().IsInteger():
+		e.block = binary.AppendVarint(e.block, c.V.Int64())
+	default:
+		e.block = append(e.block, c.V...)
+	}
+}
+
+func (e *encoder) items(list value.List, t *types.Type) {
+	isMap := t.Kind == types.MapKind
+	if list.Len() > 0 {
+		e.block = binary.AppendVarint(e.block, int64(list.Len()>>vector.Count(isMap)))
+	}
+	for i, item := range list.All() {
+		if isMap && i%2 == 0 {
+			e.block = appendCounted(e.block, string(item.V))
+		} else {
+			e.cell(item, t.Elem, t.ElemNullable)
+		}
+	}
+	e.block = append(e.block, 0)
+}
+
+func appendCounted(buf []byte, text string) []byte {
+	return append(binary.AppendVarint(buf, int64(len(text))), text...)
+}
+
+// appendDecimal appends the fewest big-endian bytes that keep the sign.
+func appendDecimal(buf []byte, v value.Packed) []byte {
+	n := len(v)
+	for n > 1 && int8(v[n-1]) == int8(v[n-2])>>7 {
+		n--
+	}
+	for buf = binary.AppendVarint(buf, int64(n)); n > 0; n-- {
+		buf = append(buf, v[n-1])
+	}
+	return buf
+}
+
+func (e *encoder) flush() (err error) {
+	if e.rows == 0 {
+		return nil
+	}
+	stored := e.block
+	if e.codec != nil {
+		if stored, err = e.codec.Compress(e.block); err != nil {
+			return err
+		}
+	}
+	for _, part := range [][]byte{binary.AppendVarint(binary.AppendVarint(nil, e.rows), int64(len(stored))), stored, e.sync[:]} {
+		if _, err := e.to.Write(part); err != nil {
+			return err
+		}
+	}
+	e.block, e.rows = e.block[:0], 0
+	return nil
+}
+
+func (e *encoder) Finish() error {
+	if e.codec == nil {
+		return e.flush()
+	}
+	return cmp.Or(e.flush(), e.codec.Close())
+}

@@ -1,0 +1,90 @@
+package csv
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/civil"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// notation is a way to write numbers or dates.
+type notation uint8
+
+const (
+	decimalPoint notation = iota // 1,234.5
+	decimalComma                 // 1.234,5
+	dayFirst                     // 31/12/2024
+	monthFirst                   // 12/31/2024
+	notations                    // their number
+
+	standard = notations // only what SQL reads
+	unsure   = standard + 1
+)
+
+// rewrite returns text as SQL writes it, if it is in the notation. Both notations of dates take the year first too.
+func (n notation) rewrite(arena *value.Arena, text string) (string, bool) {
+	switch n {
+	case decimalPoint:
+		return rewriteNumber(arena, text, ',', '.')
+	case decimalComma:
+		return rewriteNumber(arena, text, '.', ',')
+	case dayFirst, monthFirst:
+		return rewriteDate(arena, text, n)
+	default:
+		return text, true
+	}
+}
+
+// rewriteNumber drops the marks between groups of three digits, and writes a point. What follows that is left as it is.
+func rewriteNumber(arena *value.Arena, text string, group, point byte) (string, bool) {
+	if strings.IndexByte(text, ',') < 0 && (point == '.' || strings.IndexByte(text, '.') < 0) {
+		return text, true
+	}
+	start := len(text) - len(strings.TrimLeft(text, "+-"))
+	end := textfile.SkipDigits(text, start)
+	buf, ok := append(arena.Buffer(), text[:end]...), true
+	for mayGroup := end > start && end-start <= 3 && text[start] != '0'; ok && end < len(text) && text[end] == group; {
+		next := textfile.SkipDigits(text, end+1)
+		buf, end, ok = append(buf, text[end+1:next]...), next, mayGroup && next-end == len(",000")
+	}
+	if end < len(text) && text[end] == point {
+		buf, end = append(buf, '.'), end+1
+	}
+	return arena.Keep(append(buf, text[end:]...)), ok && !strings.ContainsAny(text[end:], ".,")
+}
+
+// rewriteDate rewrites the date that text starts with. Its year has four digits, and only a day comes first before a dot.
+func rewriteDate(arena *value.Arena, text string, order notation) (string, bool) {
+	first := textfile.SkipDigits(text, 0)
+	if first == 0 || first == len(text) || strings.IndexByte("/-.", text[first]) < 0 {
+		return "", false
+	}
+	second := textfile.SkipDigits(text, first+1)
+	if second == len(text) || text[second] != text[first] {
+		return "", false
+	}
+	end := textfile.SkipDigits(text, second+1)
+	year, month, day := text[:first], text[first+1:second], text[second+1:end]
+	switch {
+	case len(year) == len("2006"):
+	case order == dayFirst:
+		year, day = day, year
+	case text[first] != '.':
+		year, month, day = day, year, month
+	}
+	if len(year) != len("2006") || len(month) > 2 || len(day) > 2 {
+		return "", false
+	}
+	buf := append(arena.Buffer(), year...)
+	for _, part := range [...]string{month, day} {
+		n, _ := strconv.ParseUint(part, 10, 8)
+		buf = civil.AppendPadded(append(buf, '-'), n, 2)
+	}
+	rewritten := arena.Keep(append(buf, text[end:]...))
+	_, ok := textfile.PlainDate(rewritten[:dateLength])
+	return rewritten, ok
+}
+
+const dateLength = len("2006-01-02")

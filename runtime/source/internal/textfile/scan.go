@@ -1,0 +1,184 @@
+package textfile
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/textfmt"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// Span is a range of a block's text.
+type Span struct{ Start, End int32 }
+
+// Batch is the records that a parser has found last.
+type Batch struct {
+	Block
+	fn.Context
+	Records [vector.Size]Span
+	// Lenient says that a malformed record does not stop the query.
+	Lenient bool
+
+	malformed [vector.Size]bool
+}
+
+// Reject reports a fault, at an offset in the block, in a row. If it returns nil, what could not be read is to be NULL.
+func (b *Batch) Reject(row vector.Row, at int, fault error) error {
+	if b.malformed[row] = true; b.Lenient {
+		return nil
+	}
+	return b.Malformed(at, fault)
+}
+
+// Parser is a format's part of a [source.Reader]. It works on the batch that it was made for.
+type Parser interface {
+	// Start is called when the batch has a new block, of the file with that index.
+	Start(file int)
+	// Next finds the next records of the block, and checks their syntax. It returns 0 at the block's end.
+	Next() (int, error)
+	// Load is [source.Reader.Load], with into already reset.
+	Load(column int, rows []vector.Row, into *vector.Vector) error
+}
+
+// NewScan returns the scan of files by parsers.
+func NewScan[H Holder](held []H, request source.Request, recovery textfmt.Recovery, newParser func(*Batch) Parser) files.Scan {
+	all := textsOf(held)
+	return &scan{all, splitsOf(all), request, recovery, newParser}
+}
+
+type scan struct {
+	files     []*File
+	splits    []split
+	request   source.Request
+	recovery  textfmt.Recovery
+	newParser func(*Batch) Parser
+}
+
+func (s *scan) Splits() int { return len(s.splits) }
+
+func (s *scan) File(split int) int { return s.splits[split].file }
+
+func (s *scan) Close() error { return nil }
+
+func (s *scan) NewReader() source.Reader {
+	r := &reader{scan: s}
+	r.batch.Begin(fn.Settings{Zone: cmp.Or(s.request.Zone, time.UTC), Now: time.Now().UnixMicro()})
+	r.batch.Lenient = s.recovery.Mode != textfmt.FailFast
+	if r.parser = s.newParser(&r.batch); !r.batch.Lenient {
+		return r
+	}
+	lenient := &lenientReader{reader: r}
+	for _, column := range s.request.Columns {
+		lenient.columns = append(lenient.columns, vector.New(column.Type))
+	}
+	return lenient
+}
+
+type reader struct {
+	*scan
+	blocks blocks
+	batch  Batch
+	parser Parser
+	file   int
+}
+
+func (r *reader) Open(index int) error {
+	r.file, r.batch.Block = r.splits[index].file, Block{}
+	return r.blocks.open(r.files[r.file], r.splits[index].index)
+}
+
+func (r *reader) Next() (n int, err error) {
+	r.batch.Reset()
+	for {
+		if r.batch.File != nil {
+			if n, err = r.parser.Next(); n > 0 || err != nil {
+				return n, err
+			}
+		}
+		if r.batch.Block, err = r.blocks.read(); err != nil || r.batch.File == nil {
+			return 0, err
+		}
+		r.parser.Start(r.file)
+	}
+}
+
+func (r *reader) Load(column int, rows []vector.Row, into *vector.Vector) error {
+	into.Reset()
+	if err := r.parser.Load(column, rows, into); err != nil {
+		return err
+	}
+	return r.checkNulls(column, rows, into)
+}
+
+func (r *reader) checkNulls(column int, rows []vector.Row, v *vector.Vector) error {
+	want := r.request.Columns[column]
+	if want.Nullable || !v.HasNulls {
+		return nil
+	}
+	if at := slices.IndexFunc(rows, func(i vector.Row) bool { return v.Nulls()[i] }); at >= 0 {
+		return sqlerr.New("NOT_NULL_ASSERT_VIOLATION", "the record at %s has no value for %s, which is NOT NULL",
+			r.batch.File.Place(r.batch.Offset+int64(r.batch.Records[rows[at]].Start)), types.QuoteName(want.Name))
+	}
+	v.HasNulls = false
+	return nil
+}
+
+func (r *reader) Close() error { return r.blocks.Close() }
+
+// lenientReader converts every requested column at once, since any of them may show that a record is malformed.
+type lenientReader struct {
+	*reader
+	columns []*vector.Vector
+	kept    [vector.Size]vector.Row
+}
+
+func (r *lenientReader) Next() (kept int, _ error) {
+	for kept == 0 {
+		clear(r.batch.malformed[:])
+		n, err := r.reader.Next()
+		if n == 0 || err != nil {
+			return 0, err
+		}
+		if err := r.convert(vector.First(n)); err != nil {
+			return 0, err
+		}
+		for _, i := range vector.First(n) {
+			r.kept[kept] = i
+			kept += vector.Count(!r.batch.malformed[i] || r.recovery.Mode == textfmt.Permissive)
+		}
+	}
+	return kept, nil
+}
+
+func (r *lenientReader) convert(rows []vector.Row) error {
+	corrupt := source.FindColumn(r.request.Columns, r.recovery.CorruptColumn)
+	for column, v := range r.columns {
+		if v.Reset(); column != corrupt {
+			if err := r.parser.Load(column, rows, v); err != nil {
+				return err
+			}
+		}
+	}
+	if corrupt >= 0 {
+		for _, i := range rows {
+			record := r.batch.Text[r.batch.Records[i].Start:r.batch.Records[i].End]
+			r.columns[corrupt].SetCell(i, value.Cell{V: value.Packed(record), Null: !r.batch.malformed[i]})
+		}
+	}
+	return nil
+}
+
+func (r *lenientReader) Load(column int, rows []vector.Row, into *vector.Vector) error {
+	if err := r.checkNulls(column, r.kept[:rows[len(rows)-1]+1], r.columns[column]); err != nil {
+		return err
+	}
+	into.Gather(rows, r.columns[column], &r.kept)
+	return nil
+}

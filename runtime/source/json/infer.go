@@ -1,0 +1,224 @@
+package json
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/textfmt"
+	jsonfmt "github.com/sqlc-go/sqlc-go/runtime/textfmt/json"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// shape is what has been seen at one place in the records. Unlike a type it changes in place, so a record allocates nothing.
+type shape struct {
+	numbers textfile.Numbers
+	scalar  *types.Type       // of strings and booleans, or nil
+	element *shape            // of arrays, or nil
+	fields  map[string]*shape // of objects, or nil
+}
+
+func (s *shape) widen(t *types.Type) {
+	if s.scalar != t {
+		s.scalar = textfmt.Widen(cmp.Or(s.scalar, types.Null), t)
+	}
+}
+
+func (s *shape) asArray() *shape {
+	if s.element == nil {
+		s.element = new(shape)
+	}
+	return s.element
+}
+
+func (s *shape) asObject() {
+	if s.fields == nil {
+		s.fields = map[string]*shape{}
+	}
+}
+
+func (s *shape) field(name string) *shape {
+	f := s.fields[name]
+	if f == nil {
+		s.asObject()
+		f = new(shape)
+		s.fields[strings.Clone(name)] = f
+	}
+	return f
+}
+
+func (s *shape) merge(other *shape) {
+	if s.numbers.Merge(other.numbers); other.scalar != nil {
+		s.widen(other.scalar)
+	}
+	if other.element != nil {
+		s.asArray().merge(other.element)
+	}
+	if other.fields != nil {
+		s.asObject()
+	}
+	for name, f := range other.fields {
+		s.field(name).merge(f)
+	}
+}
+
+// typeOf returns the most specific type that holds all that s has seen, with the NULL type for what it has not.
+func (t *table) typeOf(s *shape) *types.Type {
+	found := textfmt.Widen(cmp.Or(s.scalar, types.Null), s.numbers.Type(types.BigInt, t.preferDecimal))
+	if s.scalar != nil && found.IsFloating() {
+		found = types.String // a number in quotes is read as a decimal, never as a DOUBLE
+	}
+	if s.element != nil {
+		found = textfmt.Widen(found, types.Array(t.typeOf(s.element), true))
+	}
+	if s.fields != nil {
+		var fields []types.Field
+		for _, name := range slices.Sorted(maps.Keys(s.fields)) {
+			fields = append(fields, types.Field{Name: name, Type: t.typeOf(s.fields[name]), Nullable: true})
+		}
+		found = textfmt.Widen(found, types.Struct(fields...))
+	}
+	return found
+}
+
+// Schema infers the columns from every record, so that no value can fail to fit later.
+func (t *table) Schema(ctx context.Context, listed []files.File) ([]types.Field, error) {
+	found, err := t.known.Get(ctx, listed, t.sniff)
+	if err == nil {
+		err = t.survey(ctx, found)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var all shape
+	for _, f := range found {
+		all.merge(f.shape)
+	}
+	record := t.newInferrer().Settle(t.typeOf(&all))
+	if record == nil || record.Kind != types.StructKind {
+		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "%s has no object with members to take columns from", listed[0].Name)
+	}
+	spellings := map[string]string{}
+	for _, f := range record.Fields {
+		if other, taken := spellings[strings.ToLower(f.Name)]; taken {
+			return nil, sqlerr.New("COLUMN_ALREADY_EXISTS", "the records of %s have both %s and %s, which SQL cannot tell apart",
+				listed[0].Name, types.QuoteName(other), types.QuoteName(f.Name)).Suggest("declare the table's columns")
+		}
+		spellings[strings.ToLower(f.Name)] = f.Name
+	}
+	return record.Fields, nil
+}
+
+func (t *table) newInferrer() *jsonfmt.Inferrer {
+	inferrer, _ := jsonfmt.NewInferrer(textfile.OptionsOf(t.options)) // newTable has checked the options
+	return inferrer
+}
+
+// survey finds the shapes of the files that have not been surveyed.
+func (t *table) survey(ctx context.Context, found []*file) error {
+	t.surveying.Lock()
+	defer t.surveying.Unlock()
+	found = slices.DeleteFunc(slices.Clone(found), func(f *file) bool { return f.shape != nil })
+	totals := make([]shape, len(found))
+	var merging sync.Mutex
+	err := textfile.EachBlock(ctx, found, func() func(int, textfile.Block) error {
+		s := &surveyor{table: t, inferrer: t.newInferrer(), parser: jsonfmt.Parser{Syntax: t.syntax}}
+		s.batch.Lenient = t.Mode != textfmt.FailFast
+		s.batch.Begin(fn.Settings{Zone: time.UTC})
+		return func(i int, block textfile.Block) error {
+			records, err := s.block(found[i], block)
+			merging.Lock()
+			defer merging.Unlock()
+			totals[i].merge(records)
+			return err
+		}
+	})
+	if err == nil {
+		for i, f := range found {
+			f.shape = &totals[i]
+		}
+	}
+	return err
+}
+
+// surveyor finds the shapes of blocks for one worker.
+type surveyor struct {
+	*table
+	inferrer *jsonfmt.Inferrer
+	parser   jsonfmt.Parser
+	batch    textfile.Batch
+}
+
+func (s *surveyor) block(f *file, block textfile.Block) (*shape, error) {
+	records, columns := new(shape), []*shape(nil)
+	w := s.newWalker(func(name string) int {
+		columns = append(columns, new(shape))
+		return len(columns) - 1
+	})
+	w.begin(f, block)
+	s.batch.Block = block
+	for found, fault := w.next(); found; found, fault = w.next() {
+		if fault != nil {
+			if err := w.reject(&s.batch, 0, fault); err != nil {
+				return records, err
+			}
+			if s.Mode == textfmt.Permissive {
+				records.field(s.CorruptColumn).widen(types.String)
+			}
+		}
+		for _, m := range w.members {
+			// A key may have been seen only in a record that then proved malformed, so it joins the rest only now.
+			if column := columns[m.key.column]; column.isNew() {
+				records.asObject()
+				records.fields[m.key.name] = column
+			}
+			s.observe(columns[m.key.column], block.Text[m.Start:m.End])
+		}
+	}
+	return records, nil
+}
+
+func (s *shape) isNew() bool {
+	return s.scalar == nil && !s.numbers.Seen() && s.element == nil && s.fields == nil
+}
+
+func (s *surveyor) observe(into *shape, text string) {
+	if into.scalar == types.String || text == "null" || !s.scalarsAsStrings && into.numbers.Add(text) {
+		return
+	}
+	n, _ := s.parser.Parse(text) // the walker has checked it
+	s.observeNode(into, n)
+}
+
+func (s *surveyor) observeNode(into *shape, n jsonfmt.Node) {
+	switch kind := n.Kind(); {
+	case kind == jsonfmt.Null, into.scalar == types.String:
+	case kind == jsonfmt.Array:
+		element := into.asArray()
+		for e := range n.Elements() {
+			s.observeNode(element, e)
+		}
+	case kind == jsonfmt.Object:
+		into.asObject()
+		for name, member := range n.Members() {
+			s.observeNode(into.field(name), member)
+		}
+	case kind == jsonfmt.String && n.Text() != "":
+		s.batch.Reset()
+		into.widen(s.inferrer.TypeOfString(&s.batch.Context, n.Text()))
+	case kind == jsonfmt.String, s.scalarsAsStrings: // Spark passes over "", and then cannot read it as a number
+		into.widen(types.String)
+	case kind == jsonfmt.Bool:
+		into.widen(types.Boolean)
+	case !into.numbers.Add(n.Text()):
+		into.numbers.AddNonFinite()
+	}
+}

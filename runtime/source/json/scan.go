@@ -1,0 +1,127 @@
+package json
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	jsonfmt "github.com/sqlc-go/sqlc-go/runtime/textfmt/json"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+func (t *table) Scan(ctx context.Context, data files.Data, request source.Request) (files.Scan, error) {
+	for _, c := range request.Columns {
+		if c.Type.Contains(hasOtherKeys) {
+			return nil, sqlerr.New("INVALID_JSON_SCHEMA_MAP_TYPE", "the column %s is %s, but the keys of a map in JSON are strings",
+				types.QuoteName(c.Name), c.Type.SQL())
+		}
+	}
+	found, err := t.known.Get(ctx, data.Files, t.sniff)
+	if err != nil {
+		return nil, err
+	}
+	columnOf := func(name string) int { return source.FindColumn(request.Columns, name) }
+	if data.Declared != nil { // as in Spark, a declared name must match in case too
+		columnOf = func(name string) int {
+			return slices.IndexFunc(request.Columns, func(f types.Field) bool { return f.Name == name })
+		}
+	}
+	return textfile.NewScan(found, request, t.Recovery, func(b *textfile.Batch) textfile.Parser {
+		decoder, _ := jsonfmt.NewDecoder(textfile.OptionsOf(t.options)) // newTable has checked the options
+		decoder.Verbatim = true
+		values := make([][vector.Size]textfile.Span, len(request.Columns))
+		return &parser{table: t, Batch: b, files: found, columns: request.Columns, decoder: decoder,
+			walker: t.newWalker(columnOf), values: values}
+	}), nil
+}
+
+// parser reads blocks for one worker.
+type parser struct {
+	*table
+	*textfile.Batch
+	textfile.Converter
+	files   []*file
+	columns []types.Field
+	decoder *jsonfmt.Decoder
+
+	walker walker
+	values [][vector.Size]textfile.Span // of each column; empty where a record lacks it
+	rows   int
+	left   [vector.Size]vector.Row
+}
+
+func (p *parser) Start(file int) { p.walker.begin(p.files[file], p.Block) }
+
+func (p *parser) Next() (int, error) {
+	for column := range p.values {
+		clear(p.values[column][:p.rows])
+	}
+	for p.rows = 0; p.rows < vector.Size; p.rows++ {
+		found, fault := p.walker.next()
+		if !found {
+			break
+		}
+		if p.Records[p.rows] = p.walker.record; fault != nil {
+			if err := p.walker.reject(p.Batch, p.rows, fault); err != nil {
+				return 0, err
+			}
+		}
+		for _, m := range p.walker.members {
+			p.values[m.key.column][p.rows&vector.Mask] = m.Span
+		}
+	}
+	return p.rows, nil
+}
+
+func (p *parser) Load(column int, rows []vector.Row, into *vector.Vector) error {
+	values, t := &p.values[column], into.Type
+	switch {
+	case t.Kind == types.StringKind:
+		rows = p.plainStrings(values, rows, vector.Values[string](into))
+	case t.IsNumeric(), t.Kind == types.DateKind && !p.datePattern:
+		for _, i := range rows {
+			text := p.Text[values[i&vector.Mask].Start:values[i&vector.Mask].End]
+			if t.Kind == types.DateKind && text != "" && text[0] == '"' {
+				text = text[1 : len(text)-1]
+			}
+			p.Texts[i&vector.Mask] = text
+		}
+		rows = p.Convert(rows, into)
+	}
+	for _, i := range rows {
+		text := p.Text[values[i].Start:values[i].End]
+		if text == "" || text == "null" {
+			into.SetCell(i, value.Null)
+			continue
+		}
+		cell, fault := p.decoder.Member(&p.Context, text, t)
+		if into.SetCell(i, cell); fault != nil {
+			fault = fmt.Errorf("in column %s, %w", types.QuoteName(p.columns[column].Name), fault)
+			if err := p.Reject(i, int(values[i].Start), fault); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// plainStrings sets the rows that are strings with no escapes, and returns the others.
+func (p *parser) plainStrings(values *[vector.Size]textfile.Span, rows []vector.Row, into *[vector.Size]string) []vector.Row {
+	left := p.left[:0]
+	for _, i := range rows {
+		text := p.Text[values[i&vector.Mask].Start:values[i&vector.Mask].End]
+		if text != "" && text[0] == '"' && strings.IndexByte(text, '\\') < 0 {
+			into[i&vector.Mask] = text[1 : len(text)-1]
+		} else {
+			left = append(left, i)
+		}
+	}
+	return left
+}

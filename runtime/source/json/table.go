@@ -1,0 +1,176 @@
+// Package json reads JSON Lines and JSON arrays as tables, and writes JSON Lines. Each object is a row.
+package json
+
+import (
+	"context"
+	"io"
+	"io/fs"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/textfmt"
+	jsonfmt "github.com/sqlc-go/sqlc-go/runtime/textfmt/json"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+var kind = files.Kind{Name: "json", Extensions: []string{"json", "jsonl", "ndjson"}, New: newTable}
+
+// Provider opens JSON tables.
+var Provider = kind.Provider()
+
+// Table returns the table in a JSON file, a folder of them, or the files that a glob matches.
+func Table(path string, options ...source.Option) source.Table { return kind.Table(path, options...) }
+
+// TableFS is [Table] for a path in fsys.
+func TableFS(fsys fs.FS, path string, options ...source.Option) source.Table {
+	return kind.TableFS(fsys, path, options...)
+}
+
+// table is the format of one table's files.
+type table struct {
+	textfile.Settings
+	options source.Options
+	syntax  jsonfmt.Syntax
+	// A file is read a line at a time if mayBeLines allows and its start looks so, or if mayBeDocument does not allow.
+	mayBeLines, mayBeDocument     bool
+	scalarsAsStrings, datePattern bool
+	preferDecimal                 bool
+
+	known     files.Cache[*file]
+	surveying sync.Mutex
+}
+
+var ownOptions = []string{
+	"allowComments", "allowUnquotedFieldNames", "allowSingleQuotes", "allowNumericLeadingZeros", "allowNonNumericNumbers",
+	"allowBackslashEscapingAnyCharacter", "allowUnquotedControlChars", "primitivesAsString", "prefersDecimal", "inferTimestamp",
+	"dropFieldIfAllNull", "ignoreNullFields", "pretty", "writeNonAsciiCharacterAsCodePoint", "inferSchema",
+}
+
+func newTable(d source.Definition) (files.Format, error) {
+	settings, err := textfile.NewSettings(d, ownOptions...)
+	if err != nil {
+		return nil, err
+	}
+	o := textfile.OptionsOf(d.Options)
+	t := &table{Settings: settings, options: d.Options, syntax: jsonfmt.SyntaxOf(o)}
+	t.mayBeLines, t.mayBeDocument = !o.Flag("multiLine", false), o.Flag("multiLine", true)
+	t.scalarsAsStrings, t.preferDecimal = o.Flag("primitivesAsString", false), o.Flag("prefersDecimal", false)
+	_, t.datePattern = o.Lookup("dateFormat")
+	_, err = jsonfmt.NewInferrer(o)
+	return t, err
+}
+
+// file is a file with what its start says about it.
+type file struct {
+	*textfile.File
+	// lines says that no record spans two. If one may, array says whether the records stand in arrays.
+	lines, array bool
+
+	shape *shape // of its records, once it has been surveyed
+}
+
+func (t *table) sniff(listed files.File) (*file, error) {
+	text, err := textfile.Open(listed, t.Encoding)
+	if err != nil {
+		return nil, err
+	}
+	f := &file{File: text}
+	parser := jsonfmt.Parser{Syntax: t.syntax}
+	err = text.Head(func(head string, _ bool) bool {
+		start := head[parser.SkipBlanks(head):]
+		f.array = strings.HasPrefix(start, "[")
+		f.lines = !t.mayBeDocument || t.mayBeLines && t.startsWithLine(start)
+		if f.lines {
+			f.Estimate(strings.Count(head, "\n")+1, len(head))
+		} else {
+			f.Estimate(strings.Count(head, "}"), len(head))
+		}
+		return start != ""
+	})
+	if !f.lines {
+		f.Framing = t.recordEnd
+	}
+	return f, err
+}
+
+// startsWithLine reports whether head seems to be JSON Lines, perhaps with a first record that is malformed.
+func (t *table) startsWithLine(head string) bool {
+	end := textfile.LineEnd(head, 0)
+	if end < 0 {
+		return head == "" || head[0] != '[' && t.Mode != textfmt.FailFast
+	}
+	parser := jsonfmt.Parser{Syntax: t.syntax}
+	if first, _ := parser.Parse(head); first != nil {
+		_, firstEnd := first.Bounds()
+		return firstEnd <= end
+	}
+	return head[0] != '[' && strings.HasPrefix(strings.TrimLeft(head[end:], "\r\n"), "{")
+}
+
+// recordEnd is the framing of objects that may span lines. Brackets need no counting: only objects are records.
+func (t *table) recordEnd(text string, from int) int {
+	parser := jsonfmt.Parser{Syntax: t.syntax}
+	for pos, depth := 0, 0; pos < len(text); pos++ {
+		switch c := text[pos]; c {
+		case '{':
+			depth++
+		case '}':
+			if depth = max(depth-1, 0); depth == 0 && pos >= from {
+				return pos + 1
+			}
+		case '"', '\'':
+			for pos++; pos < len(text) && text[pos] != c; pos++ {
+				if text[pos] == '\\' {
+					pos++
+				}
+			}
+		case '/':
+			comment := parser.SkipBlanks(text[pos:])
+			if comment == 0 && t.syntax.Comments {
+				return -1
+			}
+			pos += max(comment-1, 0)
+		}
+	}
+	return -1
+}
+
+// Statistics estimates the rows from the start of each file.
+func (t *table) Statistics(ctx context.Context, data files.Data) (source.Statistics, error) {
+	found, err := t.known.Get(ctx, data.Files, t.sniff)
+	if err != nil {
+		return source.Statistics{}, err
+	}
+	return textfile.Statistics(found), nil
+}
+
+func (t *table) Extension() string { return ".json" + t.Settings.Extension() }
+
+func (t *table) NewEncoder(w io.Writer, schema []types.Field, zone *time.Location) (files.Encoder, error) {
+	for _, f := range schema {
+		if f.Type.Contains(func(t *types.Type) bool { return t.Kind == types.CalendarKind || hasOtherKeys(t) }) {
+			return nil, sqlerr.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "JSON cannot hold the column %s, which is %s",
+				types.QuoteName(f.Name), f.Type.SQL())
+		}
+	}
+	encoder, err := jsonfmt.NewEncoder(textfile.WritingOptions(t.options))
+	if err != nil {
+		return nil, err
+	}
+	record := types.Struct(schema...)
+	return t.Settings.NewEncoder(w, zone, nil, func(cx *fn.Context, buf []byte, row value.List) ([]byte, error) {
+		return encoder.Append(cx, buf, value.Packed(row), record), nil
+	})
+}
+
+// hasOtherKeys reports whether t is a map whose keys, not being strings, could not be read back.
+func hasOtherKeys(t *types.Type) bool {
+	return t.Kind == types.MapKind && t.Key.Kind != types.StringKind
+}

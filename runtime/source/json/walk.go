@@ -1,0 +1,217 @@
+package json
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
+	jsonfmt "github.com/sqlc-go/sqlc-go/runtime/textfmt/json"
+)
+
+// key is the name of a member of records.
+type key struct {
+	name string
+	// literal is "name": in plain JSON, or "" if that needs escapes.
+	literal string
+	// next is the key that followed this one last time. Most files repeat their order, so most names need no search.
+	next *key
+	// column is where the walker's user keeps the values, or -1.
+	column int
+}
+
+type member struct {
+	key *key
+	textfile.Span
+}
+
+// place is where a walker stands between records.
+type place uint8
+
+const (
+	outside place = iota
+	afterBracket
+	afterElement
+	afterComma
+)
+
+// walker finds the records of a block and their members, and checks their syntax.
+type walker struct {
+	skipper
+	file  *file
+	last  bool
+	pos   int
+	place place
+
+	// record is the one found last, or the rest of its line if it is malformed.
+	record  textfile.Span
+	members []member
+
+	first    key
+	keys     map[string]*key
+	columnOf func(name string) int
+	parser   jsonfmt.Parser
+}
+
+// maxKeys bounds the memory for files that use data as names.
+const maxKeys = 1 << 16
+
+func (t *table) newWalker(columnOf func(name string) int) walker {
+	return walker{keys: map[string]*key{}, columnOf: columnOf, parser: jsonfmt.Parser{Syntax: t.syntax}}
+}
+
+func (w *walker) begin(f *file, block textfile.Block) {
+	w.skipper, w.file, w.last, w.pos, w.place = skipper{block.Text, f.lines}, f, block.Last, 0, outside
+	if f.array && !f.lines && block.Offset > 0 {
+		w.place = afterElement
+	}
+	if len(w.keys) > maxKeys {
+		w.keys, w.first.next = map[string]*key{}, nil
+	}
+}
+
+// next moves to the next record, if there is one. After a fault it can go on only in a file of lines.
+func (w *walker) next() (found bool, fault *jsonfmt.SyntaxError) {
+	found, fault = w.toRecord()
+	if w.record.Start, w.members = int32(w.pos), w.members[:0]; found {
+		if w.place != outside {
+			w.place = afterElement
+		}
+		if end := w.plainRecord(w.pos); end >= 0 {
+			w.pos = end
+		} else {
+			fault = w.anyRecord()
+		}
+	}
+	if fault != nil {
+		w.pos, w.place, w.members = w.limit(), outside, w.members[:0]
+	}
+	w.record.End = int32(w.pos)
+	return found || fault != nil, fault
+}
+
+// limit returns the offset that a record at pos cannot pass.
+func (w *walker) limit() int {
+	if w.lines {
+		if end := textfile.LineEnd(w.text, w.pos); end >= 0 {
+			return end - 1
+		}
+	}
+	return len(w.text)
+}
+
+var expectations = [...]string{"an object", "an object or ]", "a comma or ]", "an object"}
+
+// toRecord passes the punctuation before a record.
+func (w *walker) toRecord() (found bool, fault *jsonfmt.SyntaxError) {
+	for ; w.pos < len(w.text); w.pos++ {
+		switch c := w.text[w.pos]; {
+		case c == '{' && w.place != afterElement && (w.lines || w.file.array == (w.place != outside)):
+			return true, nil
+		case c == ' ', c == '\t', (c == '\n' || c == '\r') && (!w.lines || w.place == outside):
+		case c == '[' && w.place == outside && (w.lines || w.file.array):
+			w.place = afterBracket
+		case c == ',' && w.place == afterElement:
+			w.place = afterComma
+		case c == ']' && (w.place == afterBracket || w.place == afterElement):
+			w.place = outside
+		case c == '/' && w.parser.SkipBlanks(w.text[w.pos:w.limit()]) > 0:
+			w.pos += w.parser.SkipBlanks(w.text[w.pos:w.limit()]) - 1
+		case c == '{' && w.place == outside:
+			return false, &jsonfmt.SyntaxError{Offset: w.pos, Expected: "an array, as at the start of the file"}
+		default:
+			return false, &jsonfmt.SyntaxError{Offset: w.pos, Expected: expectations[w.place]}
+		}
+	}
+	if w.place != outside && (w.last || w.lines) {
+		return false, &jsonfmt.SyntaxError{Offset: w.pos, Expected: expectations[w.place]}
+	}
+	return false, nil
+}
+
+// plainRecord finds the members of the object at pos and returns its end, or -1 if it is anything but plain JSON.
+func (w *walker) plainRecord(pos int) int {
+	text, previous := w.text, &w.first
+	for {
+		pos = w.blanks(pos + 1)
+		k := previous.next
+		if k != nil && strings.HasPrefix(text[pos:], k.literal) {
+			pos += len(k.literal)
+		} else if k, pos = w.plainKey(pos); k != nil {
+			previous.next = k
+		} else {
+			return -1
+		}
+		start := w.blanks(pos)
+		if pos = w.value(start, 0); pos < 0 {
+			return -1
+		}
+		if previous = k; k.column >= 0 {
+			w.members = append(w.members, member{k, textfile.Span{Start: int32(start), End: int32(pos)}})
+		}
+		if pos = w.blanks(pos); w.at(pos) == '}' {
+			return pos + 1
+		} else if w.at(pos) != ',' {
+			return -1
+		}
+	}
+}
+
+// plainKey returns the key at pos, if it has no escapes, and the offset after its colon.
+func (w *walker) plainKey(pos int) (*key, int) {
+	if w.at(pos) != '"' {
+		return nil, 0
+	}
+	end := w.unescaped(pos + 1)
+	if w.at(end) != '"' || w.at(w.blanks(end+1)) != ':' {
+		return nil, 0
+	}
+	k := w.keyNamed(w.text[pos+1 : end])
+	if k.literal == "" {
+		k.literal = w.text[pos:end+1] + ":"
+	}
+	return k, w.blanks(end+1) + 1
+}
+
+func (w *walker) keyNamed(name string) *key {
+	k := w.keys[name]
+	if k == nil {
+		k = &key{name: strings.Clone(name)}
+		k.column, w.keys[k.name] = w.columnOf(k.name), k
+	}
+	return k
+}
+
+// anyRecord is plainRecord for all that the options allow.
+func (w *walker) anyRecord() *jsonfmt.SyntaxError {
+	object, err := w.parser.Parse(w.text[w.pos:w.limit()])
+	if fault, failed := errors.AsType[*jsonfmt.SyntaxError](err); failed {
+		fault.Offset += w.pos
+		return fault
+	}
+	w.members = w.members[:0]
+	for name, n := range object.Members() {
+		if k := w.keyNamed(name); k.column >= 0 {
+			start, end := n.Bounds()
+			w.members = append(w.members, member{k, textfile.Span{Start: int32(w.pos + start), End: int32(w.pos + end)}})
+		}
+	}
+	_, end := object.Bounds()
+	w.pos += end
+	return nil
+}
+
+// reject reports a fault of the record in a row of the batch.
+func (w *walker) reject(b *textfile.Batch, row int, fault *jsonfmt.SyntaxError) error {
+	found := "the end of the file"
+	if rest := w.text[fault.Offset:]; strings.HasPrefix(rest, "\n") || strings.HasPrefix(rest, "\r") {
+		found = "the end of the line"
+	} else if rest != "" {
+		found = strconv.QuoteRune([]rune(rest[:min(len(rest), 4)])[0])
+	}
+	err := errors.New("expected " + fault.Expected + ", not " + found)
+	if !w.lines {
+		return b.Malformed(fault.Offset, err)
+	}
+	return b.Reject(uint16(row), fault.Offset, err)
+}
