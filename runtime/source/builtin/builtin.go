@@ -4,10 +4,16 @@ package builtin
 
 import (
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/avro"
+	"github.com/sqlc-go/sqlc-go/runtime/source/csv"
+	"github.com/sqlc-go/sqlc-go/runtime/source/json"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
 )
 
 // Providers are all the built-in providers.
 var Providers = source.Providers{
 	parquet.Provider,
+	csv.Provider,
+	json.Provider,
+	avro.Provider,
 }
