@@ -12,17 +12,19 @@ const usage = `usage: go run . COMMAND [FLAGS]
   parquet       check that both engines read the same values from a folder of Parquet files
   scan          time the decoding of each column of a Parquet table
   library       time a small session, the command's start, and the Spark SQL paper's two experiments
+  generate      time generated packages: queries over Go structs, calls of Go functions, and TPC-H
 
 Add -h to a command for its flags.
 `
 
 func main() {
 	commands := map[string]func(args []string) error{
-		"tpch":    func(args []string) error { return runSuite("tpch", args) },
-		"tpcds":   func(args []string) error { return runSuite("tpcds", args) },
-		"parquet": checkParquet,
-		"scan":    timeScan,
-		"library": timeLibrary,
+		"tpch":     func(args []string) error { return runSuite("tpch", args) },
+		"tpcds":    func(args []string) error { return runSuite("tpcds", args) },
+		"parquet":  checkParquet,
+		"scan":     timeScan,
+		"library":  timeLibrary,
+		"generate": timeGenerated,
 	}
 	if len(os.Args) < 2 || commands[os.Args[1]] == nil {
 		fmt.Fprint(os.Stderr, usage)

@@ -33,8 +33,8 @@ func newReport(s *suite) *report {
 	return r
 }
 
-func (r *report) milliseconds(t measure.Times) float64 {
-	if r.byCPU {
+func (s *suite) milliseconds(t measure.Times) float64 {
+	if s.byCPU {
 		return milliseconds(t.CPU)
 	}
 	return milliseconds(t.Wall)
