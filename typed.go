@@ -42,7 +42,7 @@ func step[T any](df *DataFrame, f Function, original any) *DataFrame {
 		return df
 	}
 	definition := f.Nondeterministic().definition
-	definition.Label, definition.RefuseNulls = "function "+runtime.FuncForPC(reflect.ValueOf(original).Pointer()).Name(), true
+	definition.Label, definition.Exact = "function "+runtime.FuncForPC(reflect.ValueOf(original).Pointer()).Name(), true
 	declared, err := definition.Declare(stepName)
 	if err != nil {
 		return df.session.failed(atCaller(err))
@@ -61,21 +61,38 @@ func step[T any](df *DataFrame, f Function, original any) *DataFrame {
 // rowAs returns df's row as one value for a Go type, which has a SQL type.
 func (df *DataFrame) rowAs(goType reflect.Type) Column {
 	fields, _ := gotype.DescribeRow(gotype.Reflect(goType))
-	columns := df.own()
 	if len(fields) == 1 && fields[0].Path == nil {
-		if len(columns) != 1 {
+		if columns := df.own(); len(columns) != 1 {
 			return invalidf(gotype.Mismatch, "a %s holds one column, and the DataFrame has %d", goType, len(columns))
 		}
-		return columns[0]
+		return upcast(df.frame.Columns()[0], fields[0])
 	}
 	members := make([]ColumnOrName, len(fields))
 	for i, field := range fields {
-		members[i] = exactly(field.Name).As(field.Name)
-	}
-	for _, name := range df.Columns() {
-		if i := gotype.FindField(fields, name); i >= 0 && positionsOf(df.Columns(), fields[i].Name) == nil {
-			members[i] = exactly(name).As(fields[i].Name)
+		name := field.Name
+		for _, other := range df.Columns() {
+			if gotype.FindField(fields, other) == i && positionsOf(df.Columns(), field.Name) == nil {
+				name = other
+			}
 		}
+		column, err := df.frame.Find(exactly(name).node)
+		if column == nil {
+			return columnOrError(exactly(name).node, err) // the analyzer says what is wrong with it
+		}
+		members[i] = upcast(column, field).As(field.Name)
 	}
 	return Struct(members...)
+}
+
+// upcast refuses what a function's argument would be cast from, such as a DOUBLE for an int, unless that only widens it.
+func upcast(column *ir.Column, field gotype.Field) Column {
+	switch t := column.T; {
+	case t.Kind == types.NullKind, t.IsIntegral() && field.SQL.IsNumeric() && !field.Holds(t):
+		return Column{node: &ir.Cast{Span: caller.Span(), Input: column, T: field.SQL}}
+	case field.Holds(t):
+		return Column{node: column}
+	default:
+		return invalidf("CANNOT_UP_CAST_DATATYPE", "column `%s` is %s, which the Go type %s cannot hold; cast it first",
+			column.Name, t.SQL(), field.Go)
+	}
 }

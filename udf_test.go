@@ -128,6 +128,11 @@ func TestFunctions(t *testing.T) {
 	}
 }
 
+func TestAnAggregateSpills(t *testing.T) {
+	s := withFunctions(t, WithEngine(Interpret), WithMemoryLimit(1<<20))
+	expect(t, s.SQL(`SELECT count_if(l = string(k + 50000)) n FROM (SELECT id % 50000 k, longest('' || id) l FROM range(100000) GROUP BY 1)`), "n: 50000")
+}
+
 func TestABinaryRefusesAFunctionByName(t *testing.T) {
 	_, err := Collect[int](t.Context(), withFunctions(t, WithEngine(Binary)).SQL("SELECT twice(1)"))
 	if err == nil || !strings.Contains(err.Error(), "Go function twice") {
@@ -170,6 +175,9 @@ func TestTypedSteps(t *testing.T) {
 		t.Errorf("4 rows took %d calls", calls.Load())
 	}
 	expect(t, FlatMap(tagged.Select("text"), strings.FieldsSeq).GroupBy("value").Count().Where("count > 1"), "value,count: x 4")
+
+	expect(t, Map(emp.Limit(1), func(e struct{ ID, Salary float64 }) float64 { return e.ID / e.Salary * 3 }), "value: 0.01")
+	expectClass(t, Map(emp.Select("salary"), func(pay int) int { return pay }).Err(), "CANNOT_UP_CAST_DATATYPE")
 
 	_, err := Collect[int](t.Context(), Map(emp.Select("boss"), func(boss int) int { return boss }))
 	if err == nil || !strings.Contains(err.Error(), "TestTypedSteps") || !strings.Contains(err.Error(), "NULL") {

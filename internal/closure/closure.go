@@ -25,8 +25,9 @@ type Definition struct {
 	Traits ir.Trait
 	// Label is what errors call the function, if not by its name.
 	Label string
-	// RefuseNulls makes it an error, in place of a skipped call, when a parameter cannot hold a NULL that it is given.
-	RefuseNulls bool
+	// Exact makes it an error when a parameter cannot hold its argument. Otherwise a NULL skips the call, and a DOUBLE
+	// is rounded for a float32.
+	Exact bool
 
 	args, result      reflect.Type
 	yields, aggregate bool
@@ -93,7 +94,7 @@ func (d *declared) formFor(given []*types.Type) (*ir.Function, error) {
 	params, spelled := make([]*types.Type, len(given)), make([]string, len(given))
 	for i, shape := range d.shapes {
 		untyped := given[i].Contains(func(t *types.Type) bool { return t.Kind == types.NullKind })
-		if params[i] = shape.SQL; shape.Holds(given[i]) && !untyped && !shape.SQL.IsFloating() {
+		if params[i] = shape.SQL; shape.Holds(given[i]) && !untyped && (d.Exact || !shape.SQL.IsFloating()) {
 			params[i] = given[i]
 		}
 		spelled[i] = fmt.Sprintf("arg%d %s", i+1, params[i])
@@ -127,7 +128,7 @@ func (d *declared) goFunc(params []*types.Type) (_ *ir.GoFunc, err error) {
 		if err != nil {
 			return nil, err
 		}
-		f.params = append(f.params, param{codec, d.args.Field(i).Offset, !d.RefuseNulls && !d.shapes[i].Nullable()})
+		f.params = append(f.params, param{codec, d.args.Field(i).Offset, !d.Exact && !d.shapes[i].Nullable()})
 		g.Params = append(g.Params, ir.GoParam{Type: ir.GoPacked, Optional: true})
 	}
 	g.Closure = &ir.Closure{Params: params, Result: d.sql, Yields: d.yields, For: d.formFor, Instance: d.instance(f)}
