@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -30,10 +31,12 @@ type Column struct {
 	Comment string
 }
 
+var lastTableID atomic.Int64
+
 // NewTable returns a table that reads from, which is nil if the table is only declared.
 // The schema and the statistics may be nil, and are then those of the source.
 func NewTable(from source.Table, schema []types.Field, statistics *source.Statistics) *Table {
-	return &Table{table: ir.Table{Schema: schema, Source: from, Statistics: statistics}}
+	return &Table{table: ir.Table{ID: lastTableID.Add(1), Schema: schema, Source: from, Statistics: statistics}}
 }
 
 // NewMemoryTable returns an empty table that lives in memory.
@@ -75,6 +78,22 @@ func (t *Table) Insert(rows *vector.Table, overwrite bool) {
 
 func (t *Table) setRows(rows *vector.Table) {
 	t.rows, t.table.Source, t.table.Statistics = rows, source.Memory(t.table.Schema, rows), nil
+}
+
+// Identity returns as much of the table as [ir.Table.Same] needs.
+func (t *Table) Identity() *ir.Table {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return &ir.Table{ID: t.table.ID, Source: t.table.Source}
+}
+
+// Remeasure makes the next query ask the source for its statistics again.
+func (t *Table) Remeasure() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if _, ok := t.table.Source.(source.Measured); ok {
+		t.table.Statistics = nil
+	}
 }
 
 // Load returns the table as the compiler knows it now, under the given name.

@@ -9,8 +9,8 @@ import (
 
 // otherStatements are the first words of the statements that Spark has and we do not.
 var otherStatements = []string{
-	"ADD", "ALTER", "ANALYZE", "CACHE", "CALL", "CLEAR", "COMMENT", "COMMIT", "DELETE", "EXECUTE", "EXPORT", "GRANT", "IMPORT",
-	"LIST", "LOAD", "LOCK", "MERGE", "MSCK", "REFRESH", "REPAIR", "REPLACE", "REVOKE", "ROLLBACK", "START", "UNCACHE", "UNLOCK", "UPDATE",
+	"ADD", "ALTER", "ANALYZE", "CALL", "COMMENT", "COMMIT", "DELETE", "EXECUTE", "EXPORT", "GRANT", "IMPORT",
+	"LIST", "LOAD", "LOCK", "MERGE", "MSCK", "REPAIR", "REPLACE", "REVOKE", "ROLLBACK", "START", "UNLOCK", "UPDATE",
 }
 
 func (p *parser) statement() syntax.Statement {
@@ -38,6 +38,14 @@ func (p *parser) statement() syntax.Statement {
 		return p.show()
 	case p.accept("EXPLAIN"):
 		return p.explain()
+	case p.accept("CACHE"):
+		return p.cacheTable()
+	case p.accept("UNCACHE", "TABLE"):
+		return p.uncacheTable()
+	case p.accept("CLEAR", "CACHE"):
+		return &syntax.ClearCache{}
+	case p.accept("REFRESH"):
+		return p.refresh()
 	case p.at("BEGIN"):
 		p.refuse("SQL scripting")
 	case p.peek(0).is(otherStatements...):

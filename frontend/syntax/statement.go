@@ -119,6 +119,32 @@ type Truncate struct {
 	Table *Name
 }
 
+// CacheTable is CACHE TABLE. With a Query it also makes a temporary view.
+type CacheTable struct {
+	statement
+	Name         *Name
+	Lazy         bool
+	StorageLevel string // in upper case
+	Query        ir.Plan
+}
+
+// UncacheTable is UNCACHE TABLE.
+type UncacheTable struct {
+	statement
+	Name     *Name
+	IfExists bool
+}
+
+// ClearCache is CLEAR CACHE.
+type ClearCache struct{ statement }
+
+// Refresh is REFRESH TABLE, or without a Table, REFRESH of a path.
+type Refresh struct {
+	statement
+	Table *Name
+	Path  string
+}
+
 // Use is USE.
 type Use struct {
 	statement

@@ -111,15 +111,24 @@ func touch(paths ...string) {
 	}
 }
 
-// withScratch lends an empty folder.
-func (c *Cache) withScratch(work func(dir string) error) error {
+// scratch makes an empty folder.
+func (c *Cache) scratch() (string, error) {
 	parent, err := c.folder(scratchDir)
 	if err != nil {
-		return err
+		return "", err
 	}
 	dir, err := os.MkdirTemp(parent, "")
 	if err != nil {
-		return unavailable("the cache folder is not writable: %v", err)
+		return "", unavailable("the cache folder is not writable: %v", err)
+	}
+	return dir, nil
+}
+
+// withScratch lends an empty folder.
+func (c *Cache) withScratch(work func(dir string) error) error {
+	dir, err := c.scratch()
+	if err != nil {
+		return err
 	}
 	defer os.RemoveAll(dir)
 	return work(dir)
@@ -140,7 +149,11 @@ func (c *Cache) obtain(name string, write func(scratch, path string) error) (pat
 		if err := write(scratch, made); err != nil {
 			return err
 		}
-		c.trim()
+		info, err := os.Stat(made)
+		if err != nil {
+			return err
+		}
+		c.trim(info.Size() + minEntrySize)
 		sum, err := checksum(made, name)
 		if err == nil {
 			err = os.WriteFile(made+".sum", sum, 0o600)
@@ -152,8 +165,9 @@ func (c *Cache) obtain(name string, write func(scratch, path string) error) (pat
 	})
 }
 
-// trim removes what was left behind, and the entries that were used longest ago. What it cannot remove stays.
-func (c *Cache) trim() {
+// trim removes what was left behind, and the entries that were used longest ago, until there is room for more bytes.
+// What it cannot remove stays.
+func (c *Cache) trim(more int64) {
 	room := c.MaxSize
 	if room <= 0 {
 		room = defaultMaxSize
@@ -162,7 +176,7 @@ func (c *Cache) trim() {
 	c.removeWhere(modulesDir, func(info fs.FileInfo) bool { return time.Since(info.ModTime()) > moduleLifetime })
 	c.removeWhere(entriesDir, func(info fs.FileInfo) bool {
 		room -= max(info.Size(), minEntrySize)
-		return room < 0
+		return room < more
 	})
 }
 
@@ -198,7 +212,7 @@ func (c *Cache) CountRun(key string, took time.Duration) (runs int, total time.D
 	earlier, _ := os.ReadFile(path) // a count that is missing, torn or lost to a race only delays a build
 	_, _ = fmt.Fscan(strings.NewReader(string(earlier)), &runs, &total)
 	if runs, total = runs+1, total+took; runs == 1 && strings.HasPrefix(key, "00") {
-		c.trim() // now and then, since counts pile up even if nothing is built
+		c.trim(0) // now and then, since counts pile up even if nothing is built
 	}
 	return runs, total, os.WriteFile(path, fmt.Appendln(nil, runs, int64(total)), 0o600)
 }

@@ -2,15 +2,20 @@ package build
 
 import (
 	"context"
-	"runtime"
+	"debug/buildinfo"
+	"os/exec"
 	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
-// host is how this program was built. A plugin shares the standard library with it, and so must be built alike.
-type host struct {
+// Host is how a program was built. A plugin shares the standard library with it, and so must be built alike.
+type Host struct {
+	name       string // for messages
+	version    string
 	flags, env []string
 	err        error // why it cannot load plugins
 }
@@ -20,38 +25,54 @@ var (
 	hostEnv   = []string{"GOOS", "GOARCH", "GOAMD64", "GOARM64", "GOEXPERIMENT", "GOFIPS140", "CGO_"}
 )
 
-var thisHost = sync.OnceValue(func() (h host) {
+// ThisHost returns how this program was built.
+var ThisHost = sync.OnceValue(func() Host {
 	info, ok := debug.ReadBuildInfo()
 	if !ok {
-		return host{err: unavailable("this program does not say how it was built")}
+		return Host{err: unavailable("this program does not say how it was built")}
 	}
-	h.flags = []string{"-gcflags=-dwarf=false"}
+	return hostOf("this program", info)
+})
+
+// ReadHost returns how the Go program in a file was built.
+func ReadHost(path string) (Host, error) {
+	info, err := buildinfo.ReadFile(path)
+	if err != nil {
+		return Host{}, sqlerr.Wrap(err, "FAILED_READ_FILE", "cannot tell how %s was built", path)
+	}
+	return hostOf(path, info), nil
+}
+
+func hostOf(name string, info *debug.BuildInfo) Host {
+	h, system := Host{name: name, version: info.GoVersion}, ""
 	for _, setting := range info.Settings {
 		if slices.Contains(hostFlags, setting.Key) {
 			h.flags = append(h.flags, setting.Key+"="+setting.Value)
 		} else if slices.ContainsFunc(hostEnv, func(prefix string) bool { return strings.HasPrefix(setting.Key, prefix) }) {
 			h.env = append(h.env, setting.Key+"="+setting.Value)
 		}
+		if setting.Key == "GOOS" {
+			system = setting.Value
+		}
 	}
 	switch {
-	case !slices.Contains([]string{"linux", "darwin", "freebsd"}, runtime.GOOS):
-		h.err = unavailable("Go has no plugins on %s", runtime.GOOS)
+	case !slices.Contains([]string{"linux", "darwin", "freebsd"}, system):
+		h.err = unavailable("Go has no plugins on %s", system)
 	case !slices.Contains(h.env, "CGO_ENABLED=1"):
-		h.err = unavailable("this program was built without cgo, which plugins need")
+		h.err = unavailable("%s was built without cgo, which plugins need", name)
 	}
 	return h
-})
+}
 
-// identity is everything that must be the same for a plugin to load.
-func (h host) identity() []string { return slices.Concat([]string{runtime.Version()}, h.flags, h.env) }
+func (h Host) settings() []string { return slices.Concat(h.flags, h.env) }
 
-// toolchain returns the environment in which the go command is of this program's version.
-func (h host) toolchain(ctx context.Context) ([]string, error) {
-	want, _, _ := strings.Cut(runtime.Version(), " ")
+// toolchain returns the environment in which the go command is of the host's version, and has a C compiler.
+func (h Host) toolchain(ctx context.Context) ([]string, error) {
+	want, _, _ := strings.Cut(h.version, " ")
 	found := "unknown"
 	for _, toolchain := range []string{"local", want} { // the second is one that go has already downloaded
 		env := append(slices.Clip(h.env), "GOTOOLCHAIN="+toolchain, "GOPROXY=off")
-		cmd, err := goCommand(ctx, env, "env", "GOVERSION")
+		cmd, err := goCommand(ctx, env, "env", "GOVERSION", "CC")
 		if err != nil {
 			return nil, err
 		}
@@ -59,11 +80,20 @@ func (h host) toolchain(ctx context.Context) ([]string, error) {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		if err == nil {
-			if found, _, _ = strings.Cut(strings.TrimSpace(string(printed)), " "); found == want {
-				return env, nil
+		if version, compiler, _ := strings.Cut(string(printed), "\n"); err == nil {
+			if found, _, _ = strings.Cut(version, " "); found == want {
+				return env, findCompiler(strings.TrimSpace(compiler))
 			}
 		}
 	}
-	return nil, unavailable("this program was built with %s, but the go command on PATH is %s", want, found)
+	return nil, unavailable("%s was built with %s, but the go command on PATH is %s", h.name, want, found)
+}
+
+// findCompiler looks for the program of a CC setting. One in quotes is left for go to find.
+func findCompiler(command string) error {
+	program, _, _ := strings.Cut(command, " ")
+	if _, err := exec.LookPath(program); err != nil && !strings.ContainsAny(program, `"'`) {
+		return unavailable("plugins need a C compiler, and there is no %s on PATH", program)
+	}
+	return nil
 }

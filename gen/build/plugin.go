@@ -1,19 +1,16 @@
 package build
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"plugin"
 	"slices"
-	"strings"
 	"sync"
-	"unsafe"
 
 	"github.com/sqlc-go/sqlc-go/gen/golang"
 	"github.com/sqlc-go/sqlc-go/gen/registry"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
-	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
 // Plugin is the compiled form of some queries, which may have yet to be built.
@@ -22,60 +19,52 @@ type Plugin struct {
 	Key string
 
 	cache *Cache
-	core  *core
-	code  golang.Plugin
+	host  Host
+	// core names the module that holds its copy of the packages that it inlines, by a hash of source and flags.
+	core string
+	code golang.Plugin
 }
 
-// core is a plugin's copy of the packages that it inlines, as a module whose path is a hash of source and flags.
-type core struct {
-	path  string
-	files sourceTree
-}
+// coreFiles is the source of every core.
+var coreFiles = sync.OnceValues(func() (sourceTree, error) {
+	return readSources(func(importPath string) bool { return slices.Contains(golang.CorePackages, importPath) })
+})
 
-// loaded is the process's plugins, which Go can never unload.
-var loaded = struct {
-	sync.Mutex
-	cores   map[string]*core // by cache folder
-	count   int
-	kernels map[string][][]kernel.Func
-}{cores: map[string]*core{}, kernels: map[string][][]kernel.Func{}}
-
-// MaxLoaded caps the plugins of one process. Each keeps a little memory for good.
-var MaxLoaded = 512
-
-func (c *Cache) core() (*core, error) {
-	root, err := c.root()
-	if err != nil {
-		return nil, err
-	}
-	loaded.Lock()
-	defer loaded.Unlock()
-	if loaded.cores[root] == nil {
-		files, err := readSources(func(importPath string) bool { return slices.Contains(golang.CorePackages, importPath) })
-		if err != nil {
-			return nil, err
-		}
-		// The folder counts too: unless paths are trimmed, the same source elsewhere makes another version of a package.
-		loaded.cores[root] = &core{"sqlc-go.invalid/core" + files.digest(append(thisHost().identity(), root)...), files}
-	}
-	return loaded.cores[root], nil
-}
+var coreDigest = sync.OnceValues(func() (string, error) {
+	files, err := coreFiles()
+	return files.digest(), err
+})
 
 // Plugin returns the plugin of the queries, or why this program can load none.
 func (c *Cache) Plugin(queries ...*pipeline.Query) (*Plugin, error) {
-	if err := thisHost().err; err != nil {
+	return c.pluginFor(ThisHost(), queries)
+}
+
+func (c *Cache) pluginFor(host Host, queries []*pipeline.Query) (*Plugin, error) {
+	root, noRoot := c.root()
+	source, noSource := coreDigest()
+	if err := cmp.Or(host.err, noRoot, noSource); err != nil {
 		return nil, err
 	}
-	core, err := c.core()
-	if err != nil {
-		return nil, err
-	}
+	// The folder counts too: unless paths are trimmed, the same source elsewhere makes another version of a package.
+	core := "core" + digest(fmt.Appendf(nil, "%q", append(host.settings(), host.version, source, root)))
 	code, err := golang.NewPlugin(queries...)
-	parts := [][]byte{[]byte(core.path), code.Source}
-	for _, f := range code.Host {
-		parts = append(parts, fmt.Append(nil, f.Func.Go.Package, f.Func.Go.Name, f.TypeArgs))
+	return &Plugin{digest([]byte(core), code.Source, fmt.Append(nil, namesOf(code.Host))), c, host, core, code}, err
+}
+
+// Check returns why this program could not build a plugin now and load it, if there is a reason.
+func (c *Cache) Check(ctx context.Context) error {
+	if _, err := c.Plugin(); err != nil {
+		return err
 	}
-	return &Plugin{digest(parts...), c, core, code}, err
+	if _, err := alreadyOpen(""); err != nil {
+		return err
+	}
+	if err := c.withScratch(func(string) error { return nil }); err != nil {
+		return err
+	}
+	_, err := ThisHost().toolchain(ctx)
+	return err
 }
 
 // Cached returns the kernels of each query if the plugin has been built, and otherwise nil. It needs no toolchain.
@@ -85,9 +74,11 @@ func (p *Plugin) Cached() ([][]kernel.Func, error) {
 
 // Build returns the kernels of each query, compiling them unless they are cached.
 func (p *Plugin) Build(ctx context.Context) ([][]kernel.Func, error) {
-	return p.load(func() (string, error) {
-		return p.cache.obtain(p.Key+".so", func(scratch, output string) error { return p.compile(ctx, scratch, output) })
-	})
+	return p.load(func() (string, error) { return p.obtain(ctx) })
+}
+
+func (p *Plugin) obtain(ctx context.Context) (string, error) {
+	return p.cache.obtain(p.Key+".so", func(scratch, output string) error { return p.compile(ctx, scratch, output) })
 }
 
 // Preload builds one plugin for all of the queries, which is far quicker than one for each, and stands in for theirs
@@ -100,7 +91,7 @@ func (c *Cache) Preload(ctx context.Context, queries ...*pipeline.Query) error {
 		if err != nil {
 			return err
 		}
-		if known, _ := alone.open(""); known == nil && !slices.Contains(keys, alone.Key) {
+		if known, _ := alreadyOpen(alone.Key); known == nil && !slices.Contains(keys, alone.Key) {
 			keys, distinct = append(keys, alone.Key), append(distinct, q)
 		}
 	}
@@ -118,63 +109,41 @@ func (c *Cache) Preload(ctx context.Context, queries ...*pipeline.Query) error {
 }
 
 func (p *Plugin) compile(ctx context.Context, scratch, output string) (err error) {
-	j := job{name: "query" + p.Key, flags: append([]string{"-buildmode=plugin", "-ldflags=-s -w"}, thisHost().flags...)}
-	if j.env, err = thisHost().toolchain(ctx); err != nil {
+	j := job{name: "query" + p.Key, flags: append([]string{"-buildmode=plugin", "-ldflags=-s -w", "-gcflags=-dwarf=false"}, p.host.flags...)}
+	if j.env, err = p.host.toolchain(ctx); err != nil {
 		return err
 	}
-	tree := sourceTree{"go.mod": fmt.Appendf(nil, "module %s\n\ngo 1.26\n", p.core.path)}
-	for name, source := range p.core.files {
-		if tree[name], err = moveImports(source, p.core.path); err != nil {
+	files, err := coreFiles()
+	if err != nil {
+		return err
+	}
+	module := "sqlc-go.invalid/" + p.core
+	tree := sourceTree{"go.mod": fmt.Appendf(nil, "module %s\n\ngo 1.26\n", module)}
+	for name, source := range files {
+		if tree[name], err = moveImports(source, module); err != nil {
 			return err
 		}
 	}
-	_, folder, _ := strings.Cut(p.core.path, "/")
-	if j.module, err = p.cache.install(folder, tree); err != nil {
+	if j.module, err = p.cache.install(p.core, tree); err != nil {
 		return err
 	}
-	if j.source, err = moveImports(p.code.Source, p.core.path); err != nil {
+	if j.source, err = moveImports(p.code.Source, module); err != nil {
 		return err
 	}
 	return j.run(ctx, scratch, output)
 }
 
 func (p *Plugin) load(find func() (path string, err error)) ([][]kernel.Func, error) {
-	if kernels, err := p.open(""); kernels != nil || err != nil {
+	if kernels, err := alreadyOpen(p.Key); kernels != nil || err != nil {
 		return kernels, err
 	}
 	path, err := find()
 	if err != nil {
 		return nil, err
 	}
-	return p.open(path)
-}
-
-// open returns the plugin's kernels, loading them from path if they are not loaded and it is not empty.
-func (p *Plugin) open(path string) ([][]kernel.Func, error) {
-	loaded.Lock()
-	defer loaded.Unlock()
-	switch kernels, ok := loaded.kernels[p.Key]; {
-	case ok:
-		return kernels, nil
-	case loaded.count >= MaxLoaded:
-		return nil, unavailable("this process has loaded %d plugins, and Go cannot unload one", loaded.count)
-	case path == "":
-		return nil, nil
-	}
-	opened, err := plugin.Open(path)
-	if err != nil {
-		return nil, unavailable("%v", err)
-	}
-	loaded.count++
-	symbol, _ := opened.Lookup(golang.LinkSymbol)
-	link, ok := symbol.(func([]unsafe.Pointer) unsafe.Pointer)
-	if !ok {
-		return nil, sqlerr.New(sqlerr.Internal, "%s is not a query's plugin", path)
-	}
-	host := make([]unsafe.Pointer, len(p.code.Host))
+	host := make([]*registry.Instance, len(p.code.Host))
 	for i, f := range p.code.Host {
-		host[i] = registry.Find(f.Func.Go, f.TypeArgs).Address()
+		host[i] = registry.Find(f.Func.Go, f.TypeArgs)
 	}
-	loaded.kernels[p.Key] = *(*[][]kernel.Func)(link(host))
-	return loaded.kernels[p.Key], nil
+	return open(p.Key, path, host)
 }

@@ -16,8 +16,10 @@ import (
 // Unavailable is the class of the error that says why this machine or this program cannot compile.
 const Unavailable sqlerr.Class = "UNSUPPORTED_FEATURE.COMPILATION"
 
+const cannotCompile = "cannot compile: "
+
 func unavailable(format string, args ...any) *sqlerr.Error {
-	return sqlerr.New(Unavailable, "cannot compile: "+format, args...)
+	return sqlerr.New(Unavailable, cannotCompile+format, args...)
 }
 
 // job is one run of go build.

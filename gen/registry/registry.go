@@ -89,3 +89,13 @@ func Find(g *ir.GoFunc, args ir.TypeArgs) *Instance {
 	}
 	return nil
 }
+
+// FindByName is [Find] for the built-in function that a Go package declares under that name.
+func FindByName(importPath, name string, args ir.TypeArgs) *Instance {
+	for g := range indexed().instances {
+		if g.Name == name && g.Package == importPath {
+			return Find(g, args)
+		}
+	}
+	return nil
+}

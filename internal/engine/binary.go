@@ -68,11 +68,14 @@ func (s *Statement) ForProgram(ctx context.Context, query *syntax.Query) (main g
 	if _, main.Query, err = s.Lower(ctx, query); err != nil {
 		return main, err
 	}
-	if s.settings.Zone != s.engine.options.Zone {
-		main.Zone = s.settings.Zone.String()
-	}
+	main.Zone = s.ZoneSet()
 	main.Tables, err = s.engine.portableTables(ctx, main.Query)
 	return main, err
+}
+
+// ZoneSet returns the name of the session time zone if SQL has set it.
+func (s *Statement) ZoneSet() string {
+	return ir.If(s.settings.Zone != s.engine.options.Zone, s.settings.Zone.String())
 }
 
 // CheckBuildable refuses a statement that cannot be carried out while a program is built, since what it reads or

@@ -65,10 +65,16 @@ func (e *Engine) explain(ctx context.Context, plan ir.Plan, settings fn.Settings
 	if stage == Measured {
 		return e.measure(ctx, plan, settings, measured.text)
 	}
+	if stage != Analyzed {
+		plan = e.cached.Outline(plan, settings.Zone.String())
+	}
 	if stage != GoSource {
 		plan, err := e.plan(plan, settings, stage)
 		if err != nil {
 			return "", err
+		}
+		if stage == Physical && e.options.Backend == Auto {
+			return ir.Explain(plan) + e.tiers.note(ctx), nil
 		}
 		return ir.Explain(plan), nil
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/gen/build"
+	"github.com/sqlc-go/sqlc-go/internal/plancache"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
@@ -67,6 +68,7 @@ type Engine struct {
 	catalog *catalog.Catalog
 
 	tiers    *tiers
+	cached   plancache.Cache
 	settings *settings
 	writing  sync.Mutex // held by a statement that reads a table or view in order to replace it
 
@@ -94,12 +96,16 @@ func New(options Options) *Engine {
 	return e
 }
 
-// Close ends the builds under way. It waits for those of repeated queries, which a short-lived process would
+// Close frees the cached rows and ends the builds under way. It waits for those of repeated queries, which a short-lived process would
 // otherwise never finish, unless ctx is done.
-func (e *Engine) Close(ctx context.Context) { e.tiers.close(ctx) }
+func (e *Engine) Close(ctx context.Context) {
+	e.cached.Clear()
+	e.tiers.close(ctx)
+}
 
 // Register makes rows a table of the current database, in place of any of that name.
 func (e *Engine) Register(name string, rows source.Table) error {
 	defer e.changes.Add(1)
+	defer e.uncacheDropped()
 	return e.catalog.CreateTable(catalog.Name{name}, catalog.NewTable(rows, nil, nil), catalog.Permanent, catalog.Replace)
 }

@@ -23,6 +23,19 @@ type runnable struct {
 
 // execute runs an analysed plan on the engine's back end.
 func (e *Engine) execute(ctx context.Context, plan ir.Plan, settings fn.Settings, sink Sink) error {
+	plan, release, err := e.useCached(ctx, plan, settings)
+	defer release()
+	if err != nil {
+		return err
+	}
+	return e.executeAsIs(ctx, plan, settings, sink)
+}
+
+// executeAsIs does not look in the cache.
+func (e *Engine) executeAsIs(ctx context.Context, plan ir.Plan, settings fn.Settings, sink Sink) error {
+	if c := callIn(plan); c != nil {
+		return c.run(ctx, settings, sink)
+	}
 	r, err := e.ready(ctx, plan, settings)
 	if err != nil {
 		return err
@@ -51,8 +64,7 @@ func (e *Engine) load(ctx context.Context, q *pipeline.Query) (_ runnable, err e
 }
 
 func (e *Engine) run(ctx context.Context, r runnable, args []value.Cell, settings fn.Settings, sink Sink) error {
-	q := r.lowered
-	options := exec.Options{Threads: e.options.Threads, Memory: e.options.Memory, Zone: settings.Zone, Now: time.UnixMicro(settings.Now)}
+	q, options := r.lowered, e.runOptions(settings)
 	options.Profile = r.profile
 	switch {
 	case e.options.Backend == Binary:
@@ -65,4 +77,8 @@ func (e *Engine) run(ctx context.Context, r runnable, args []value.Cell, setting
 		inputs.Tables = append(inputs.Tables, table.Source)
 	}
 	return r.query.Run(ctx, inputs, options, sink)
+}
+
+func (e *Engine) runOptions(settings fn.Settings) exec.Options {
+	return exec.Options{Threads: e.options.Threads, Memory: e.options.Memory, Zone: settings.Zone, Now: time.UnixMicro(settings.Now)}
 }

@@ -32,6 +32,11 @@ func (e *Engine) measure(ctx context.Context, plan ir.Plan, settings fn.Settings
 	if e.options.Backend == Binary {
 		return "", sqlerr.New("UNSUPPORTED_FEATURE", "the binary engine cannot measure a query").Suggest("use the plugin engine")
 	}
+	plan, release, err := e.useCached(ctx, plan, settings)
+	defer release()
+	if err != nil {
+		return "", err
+	}
 	q, err := e.lower(plan, settings, lower.Options{LiftLiterals: true, CountRows: true})
 	if err != nil {
 		return "", err
@@ -57,7 +62,7 @@ func (r *Result) Draw(ctx context.Context, analyze bool) (chart string, err erro
 			chart, err = s.engine.measure(ctx, r.Plan, s.settings, measured.chart)
 			return err
 		}
-		q, err := s.engine.lower(r.Plan, s.settings, lower.Options{})
+		q, err := s.engine.lower(s.engine.cached.Outline(r.Plan, r.Zone.String()), s.settings, lower.Options{})
 		if err == nil {
 			chart = measured{Query: q}.chart()
 		}

@@ -48,7 +48,7 @@ func (r *Result) Each(ctx context.Context, sink Sink) error {
 	settings.Now = s.engine.moment().Now
 	start := time.Now()
 	err := s.guard(func() error {
-		if r.prepared != nil && r.prepared.isCurrent() {
+		if r.prepared != nil && r.prepared.isCurrent() && !r.usesCache() {
 			return s.engine.run(ctx, r.prepared.runnable, r.prepared.args, settings, sink)
 		}
 		return s.engine.execute(ctx, r.Plan, settings, sink)

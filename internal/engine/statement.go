@@ -66,6 +66,7 @@ func (e *Engine) Run(ctx context.Context, text ir.Span, params Params) (*Result,
 func (s *Statement) Run(ctx context.Context) (result *Result, err error) {
 	if _, isQuery := s.Syntax.(*syntax.Query); !isQuery {
 		defer s.engine.changes.Add(1)
+		defer s.updateCache()
 	}
 	err = s.guard(func() error {
 		plan, err := s.rows(ctx)
@@ -126,6 +127,15 @@ func (s *Statement) command(ctx context.Context) error {
 		return s.insert(ctx, node)
 	case *syntax.Truncate:
 		return s.truncate(node)
+	case *syntax.CacheTable:
+		return s.cacheTable(ctx, node)
+	case *syntax.UncacheTable:
+		return s.uncacheTable(ctx, node)
+	case *syntax.ClearCache:
+		s.engine.cached.Clear()
+		return nil
+	case *syntax.Refresh:
+		return s.refresh(ctx, node)
 	case *syntax.Use:
 		return at(node.Database, s.engine.catalog.Use(databaseName(node.Database)))
 	case *syntax.SetVariables:

@@ -1,8 +1,9 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/gen/build"
@@ -16,34 +17,61 @@ import (
 const (
 	// lookupDelay spares the smallest queries the cost of printing their code to look it up.
 	lookupDelay = time.Millisecond
-	// longRun is how long a query is interpreted before its plugin is built.
-	longRun = 2 * time.Second
 	// A query that has been interpreted this often and this long in all, by any process, is built for its next run.
 	repeatRuns = 3
 	repeatTime = 50 * time.Millisecond
 )
 
+// longRun is how long a query is interpreted before its plugin is built.
+var longRun = 2 * time.Second
+
+// retryDelay is how long the auto engine builds nothing after a build has failed. The next would most likely fail too.
+const retryDelay = time.Minute
+
 // tiers moves queries from the interpreter to plugins.
 type tiers struct {
 	cache *build.Cache
 
-	ctx      context.Context // of the background builds
-	stop     context.CancelFunc
-	mutex    sync.Mutex
-	building bool // one build at a time leaves the other cores to queries
-	builds   sync.WaitGroup
+	ctx  context.Context // of the builds for later runs
+	stop context.CancelFunc
+	// turn is held during a build of the auto engine, since one at a time leaves the other cores to queries.
+	turn    chan struct{}
+	failure atomic.Pointer[failure]
+}
+
+type failure struct {
+	err error
+	at  time.Time
 }
 
 func newTiers(cache *build.Cache) *tiers {
-	t := &tiers{cache: cache}
+	t := &tiers{cache: cache, turn: make(chan struct{}, 1)}
 	t.ctx, t.stop = context.WithCancel(context.Background())
 	return t
 }
 
+// close waits for the build under way, which ends at once if ctx is done, and allows no more.
 func (t *tiers) close(ctx context.Context) {
 	defer context.AfterFunc(ctx, t.stop)()
-	t.builds.Wait()
+	t.turn <- struct{}{}
 	t.stop()
+	<-t.turn
+}
+
+func (t *tiers) recentFailure() error {
+	if last := t.failure.Load(); last != nil && time.Since(last.at) < retryDelay {
+		return last.err
+	}
+	return nil
+}
+
+// note returns a line for EXPLAIN if the auto engine cannot compile.
+func (t *tiers) note(ctx context.Context) string {
+	err := cmp.Or(t.cache.Check(ctx), t.recentFailure())
+	if err == nil {
+		return ""
+	}
+	return "Interpreted: " + sqlerr.Printable(sqlerr.From(err, sqlerr.Internal).Message) + "\n"
 }
 
 // compile gives query the kernels of its plugin.
@@ -69,6 +97,7 @@ func use(kernels [][]kernel.Func, query *exec.Query) bool {
 func (t *tiers) watch(ctx context.Context, q *pipeline.Query, query *exec.Query) (ended func()) {
 	start, done := time.Now(), make(chan struct{})
 	running, cancel := context.WithCancel(ctx)
+	unwatch := context.AfterFunc(t.ctx, cancel)
 	timer := time.AfterFunc(lookupDelay, func() {
 		defer close(done)
 		_ = sqlerr.Guard(func() error {
@@ -81,7 +110,7 @@ func (t *tiers) watch(ctx context.Context, q *pipeline.Query, query *exec.Query)
 			}
 			select {
 			case <-time.After(longRun):
-				if kernels, _ := plugin.Build(running); use(kernels, query) {
+				if use(t.buildNow(running, plugin), query) {
 					return nil
 				}
 			case <-running.Done():
@@ -95,23 +124,43 @@ func (t *tiers) watch(ctx context.Context, q *pipeline.Query, query *exec.Query)
 		})
 	})
 	return func() {
+		unwatch()
 		if cancel(); !timer.Stop() {
 			<-done
 		}
 	}
 }
 
-func (t *tiers) buildLater(plugin *build.Plugin) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	if t.building {
-		return
+// buildNow waits for its turn, and returns the plugin's kernels or nil.
+func (t *tiers) buildNow(ctx context.Context, plugin *build.Plugin) [][]kernel.Func {
+	select {
+	case t.turn <- struct{}{}:
+		return t.buildInTurn(ctx, plugin)
+	case <-ctx.Done():
+		return nil
 	}
-	t.building = true
-	t.builds.Go(func() {
-		_, _ = plugin.Build(t.ctx)
-		t.mutex.Lock()
-		defer t.mutex.Unlock()
-		t.building = false
+}
+
+// buildLater builds in the background, unless another build is under way.
+func (t *tiers) buildLater(plugin *build.Plugin) {
+	select {
+	case t.turn <- struct{}{}:
+		go t.buildInTurn(t.ctx, plugin)
+	default:
+	}
+}
+
+func (t *tiers) buildInTurn(ctx context.Context, plugin *build.Plugin) (kernels [][]kernel.Func) {
+	defer func() { <-t.turn }()
+	if t.recentFailure() != nil || t.ctx.Err() != nil {
+		return nil
+	}
+	err := sqlerr.Guard(func() (err error) {
+		kernels, err = plugin.Build(ctx)
+		return err
 	})
+	if err != nil && ctx.Err() == nil {
+		t.failure.Store(&failure{err, time.Now()})
+	}
+	return kernels
 }

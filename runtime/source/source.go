@@ -74,6 +74,12 @@ type Reader interface {
 	Close() error
 }
 
+// Versioned is a Table that can tell cheaply whether its rows may have changed.
+type Versioned interface {
+	// Version returns the same text for only as long as the rows are the same.
+	Version(ctx context.Context) (string, error)
+}
+
 // Measured is a Table that can describe its data cheaply. What it says steers plans, never answers.
 type Measured interface {
 	Statistics(ctx context.Context) (Statistics, error)

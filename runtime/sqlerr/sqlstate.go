@@ -64,6 +64,7 @@ var sqlStates = map[Class]string{
 	"INCOMPATIBLE_COLUMN_TYPE":                            "42825",
 	"INCOMPATIBLE_DATA_FOR_TABLE":                         "KD000",
 	"INCOMPATIBLE_JOIN_TYPES":                             "42613",
+	"INCOMPATIBLE_PLUGIN":                                 "0A000",
 	"INCOMPLETE_TYPE_DEFINITION":                          "42K01",
 	"INCONSISTENT_BEHAVIOR_CROSS_VERSION":                 "42K0B",
 	"INSERT_COLUMN_ARITY_MISMATCH":                        "21S01",

@@ -31,6 +31,9 @@ func (c *Column) Size() int { return cap(c.data) + 8*cap(c.bounds) + cap(c.nulls
 // ValueBytes returns the bytes that the values take.
 func (c *Column) ValueBytes() int { return len(c.data) }
 
+// DataSize returns the bytes of the values themselves.
+func (c *Column) DataSize() int { return len(c.data) }
+
 // Reset empties c and keeps its memory.
 func (c *Column) Reset() {
 	c.length, c.data, c.bounds, c.nulls = 0, c.data[:0], c.bounds[:1], c.nulls[:0]

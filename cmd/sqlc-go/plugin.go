@@ -1,0 +1,49 @@
+package main
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/gen/build"
+	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// plugin compiles a script for the program in the file hostPath, or if that is empty for one built like this one.
+func (s script) plugin(ctx context.Context, hostPath string) (_ []byte, err error) {
+	host := build.ThisHost()
+	if hostPath != "" {
+		if host, err = build.ReadHost(hostPath); err != nil {
+			return nil, err
+		}
+	}
+	var queries []build.Named[*pipeline.Query]
+	err = s.eachQuery(ctx, true, func(statement *engine.Statement, query *syntax.Query, before ir.Span) (err error) {
+		named := build.Named[*pipeline.Query]{Name: nameIn(before, len(queries)+1), Zone: statement.ZoneSet()}
+		if slices.ContainsFunc(queries, func(q build.Named[*pipeline.Query]) bool { return q.Name == named.Name }) {
+			return sqlerr.New("ROUTINE_ALREADY_EXISTS", "there is already a query named %s", named.Name).At(statement.Text)
+		}
+		_, named.Query, err = statement.Lower(ctx, query)
+		queries = append(queries, named)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return new(build.Cache).Deliver(ctx, host, queries)
+}
+
+var nameComment = regexp.MustCompile(`(?m)^[ \t]*(?:--|/\*)[ \t]*name:[ \t]*([^\s:*]+)[ \t]*(?::\w+)?[ \t]*(?:\*/)?[ \t]*$`)
+
+// nameIn returns the name that the comments before a query give it, or else its number.
+func nameIn(comments ir.Span, number int) string {
+	if all := nameComment.FindAllStringSubmatch(comments.Text(), -1); all != nil {
+		return all[len(all)-1][1]
+	}
+	return strconv.Itoa(number)
+}

@@ -1,0 +1,162 @@
+package engine
+
+import (
+	"context"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/plancache"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/columnar"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// useCached puts cached rows in the place of the parts of an analysed plan that give them. See [plancache.Cache.Use].
+func (e *Engine) useCached(ctx context.Context, plan ir.Plan, settings fn.Settings) (_ ir.Plan, release func(), _ error) {
+	fill := func(plan ir.Plan, schema []types.Field, onDisk bool) (*columnar.Table, error) {
+		return e.keep(schema, onDisk, func(sink Sink) error { return e.executeAsIs(ctx, plan, settings, sink) })
+	}
+	return e.cached.Use(ctx, latestRows(plan), settings.Zone.String(), fill)
+}
+
+// keep returns a table of the rows that produce gives.
+func (e *Engine) keep(schema []types.Field, onDisk bool, produce func(Sink) error) (*columnar.Table, error) {
+	return columnar.Build(schema, columnar.Options{Threads: e.options.Threads, Memory: e.options.Memory, OnDisk: onDisk}, produce)
+}
+
+// Cache makes every later query that contains this one use its rows, which are computed when first needed.
+func (r *Result) Cache() {
+	r.statement.engine.cached.Add(plancache.Definition{Name: "DataFrame", Plan: r.Plan, Zone: r.Zone.String()})
+}
+
+// Uncache undoes [Result.Cache].
+func (r *Result) Uncache() { r.statement.engine.cached.Remove(r.Plan) }
+
+// IsCached reports whether just this query is cached.
+func (r *Result) IsCached() bool { return r.statement.engine.cached.Has(r.Plan, r.Zone.String()) }
+
+// usesCache reports whether any part of the query is cached.
+func (r *Result) usesCache() bool {
+	return r.statement.engine.cached.Outline(r.Plan, r.Zone.String()) != r.Plan
+}
+
+// CachedSize returns the bytes that cached rows take in memory and on disk.
+func (e *Engine) CachedSize() (inMemory, onDisk int64) { return e.cached.Size() }
+
+var storageLevel = regexp.MustCompile(`^(|NONE|OFF_HEAP|DISK_ONLY(_[23])?|MEMORY_(ONLY|AND_DISK)(_SER)?(_2)?)$`)
+
+func (s *Statement) cacheTable(ctx context.Context, node *syntax.CacheTable) error {
+	if !storageLevel.MatchString(node.StorageLevel) {
+		return errAt(node.Name, "INVALID_OPTIONS.INVALID_VALUE", "there is no storage level %q", node.StorageLevel).
+			Suggest("use MEMORY_AND_DISK or DISK_ONLY")
+	}
+	if node.Query == nil {
+		return s.cacheNamed(ctx, node)
+	}
+	view := &syntax.CreateView{Creation: syntax.Creation{Name: node.Name, Temporary: true}, Query: node.Query}
+	if err := s.createView(ctx, view); err != nil {
+		return err
+	}
+	err := s.cacheNamed(ctx, node)
+	if err != nil {
+		_ = s.engine.catalog.DropView(node.Name.Parts, true) // the first error is the one to tell
+	}
+	return err
+}
+
+func (s *Statement) cacheNamed(ctx context.Context, node *syntax.CacheTable) error {
+	e := s.engine
+	plan, err := s.analyzer.Analyze(ctx, relationNamed(node.Name))
+	if err != nil || node.StorageLevel == "NONE" {
+		return err
+	}
+	isNew := !e.cached.Has(plan, s.analyzer.Zone)
+	e.cached.Add(plancache.Definition{
+		Name: node.Name.String(), Plan: plan, Zone: s.analyzer.Zone,
+		Owner: e.catalog.Relation(node.Name.Parts, ""), OnDisk: strings.HasPrefix(node.StorageLevel, "DISK_ONLY"),
+	})
+	if node.Lazy {
+		return nil
+	}
+	_, release, err := e.useCached(ctx, plan, s.settings)
+	if release(); err != nil && isNew {
+		e.cached.Remove(plan)
+	}
+	return err
+}
+
+func (s *Statement) uncacheTable(ctx context.Context, node *syntax.UncacheTable) error {
+	owner := s.engine.catalog.Relation(node.Name.Parts, "")
+	s.engine.cached.RemoveIf(func(d plancache.Definition) bool { return owner != nil && d.Owner == owner })
+	plan, err := s.analyzer.Analyze(ctx, relationNamed(node.Name))
+	if err == nil {
+		s.engine.cached.Remove(plan)
+	} else if owner == nil && !node.IfExists {
+		return err
+	}
+	return nil
+}
+
+// updateCache follows a command, which may have written a table even if it failed.
+func (s *Statement) updateCache() {
+	s.engine.uncacheDropped()
+	var written *syntax.Name
+	switch node := s.Syntax.(type) {
+	case *syntax.Insert:
+		written = node.Table
+	case *syntax.Truncate:
+		written = node.Table
+	}
+	if written == nil {
+		return
+	}
+	if relation := s.engine.catalog.Relation(written.Parts, ""); relation != nil && relation.Table != nil {
+		s.engine.cached.Written(relation.Table.Identity())
+	}
+}
+
+// uncacheDropped forgets what was cached under a name that now stands for nothing, or for something else.
+func (e *Engine) uncacheDropped() {
+	e.cached.RemoveIf(func(d plancache.Definition) bool {
+		if d.Owner == nil {
+			return false
+		}
+		name := catalog.Name{d.Owner.Database, d.Owner.Name}
+		if d.Owner.Database == "" {
+			name = name[1:]
+		}
+		return e.catalog.Relation(name, "") != d.Owner
+	})
+}
+
+func (s *Statement) refresh(ctx context.Context, node *syntax.Refresh) error {
+	if node.Table == nil {
+		s.engine.cached.Invalidate(func(t *ir.Table) bool { return isUnder(t.Source, node.Path) })
+		return nil
+	}
+	if relation := s.engine.catalog.Relation(node.Table.Parts, ""); relation != nil && relation.Table != nil {
+		relation.Table.Remeasure()
+	}
+	plan, err := s.analyzer.Analyze(ctx, relationNamed(node.Table))
+	if err == nil {
+		s.engine.cached.Refresh(plan)
+	}
+	return err
+}
+
+// isUnder reports whether a table's path starts with prefix.
+func isUnder(table source.Table, prefix string) bool {
+	addressed, ok := table.(source.Addressed)
+	if !ok {
+		return false
+	}
+	address, _ := addressed.Address()
+	path, _ := filepath.Abs(address.Definition.Path) // two URLs get the same nonsense before them
+	prefix, _ = filepath.Abs(prefix)
+	return address.Definition.Path != "" && strings.HasPrefix(path, prefix)
+}

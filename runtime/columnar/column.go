@@ -1,0 +1,102 @@
+package columnar
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// column is what the blocks of one column share while the table is built. Its methods may be called at once.
+type column struct {
+	store *store
+
+	mutex      sync.Mutex
+	statistics source.ColumnStatistics
+	distinct   sketch
+	// Blocks add to one dictionary until it is full, so that what a query learns about a code serves it for many blocks.
+	dictionary *vector.Dictionary
+	codes      map[string]int64
+}
+
+const (
+	maxEntries = 1 << 16
+	// What a string costs besides its bytes: in a dictionary, and in a chunk, as an offset or a code.
+	entryCost = 8
+	rowCost   = 2
+)
+
+// codesOf appends the code of each of a block's distinct strings, and returns their dictionary.
+// That is nil if it would not save a fifth, or if there is no memory for it.
+func (c *column) codesOf(distinct []string, block *vector.Column, codes []int64) (*vector.Dictionary, []int64) {
+	plainSize := rowCost*block.Len() + block.DataSize()
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	added, size := c.missing(distinct)
+	if c.dictionary == nil || len(c.codes)+added > maxEntries {
+		c.dictionary, c.codes = &vector.Dictionary{Entries: vector.NewColumn(block.Type)}, map[string]int64{}
+		_, size = c.missing(distinct)
+	}
+	codeSize := frame(block.Len(), 0, int64(len(c.codes)+added-1)).size()
+	if 5*(size+codeSize) > 4*plainSize || !c.store.reserve(2*size) { // the entries' column grows by doubling
+		return nil, codes
+	}
+	for _, s := range distinct {
+		code, known := c.codes[s]
+		if !known {
+			code = int64(len(c.codes))
+			c.dictionary.Entries.AppendString(s)
+			c.codes[strings.Clone(s)] = code
+		}
+		codes = append(codes, code)
+	}
+	return c.dictionary, codes
+}
+
+// missing returns how many of the strings are not in the dictionary, and the bytes that they would add to it.
+func (c *column) missing(distinct []string) (count, size int) {
+	for _, s := range distinct {
+		if _, known := c.codes[s]; !known {
+			count, size = count+1, size+len(s)+entryCost
+		}
+	}
+	return count, size
+}
+
+// observe adds a block to the statistics.
+func (c *column) observe(block *vector.Column, bounds source.Bounds, nulls int) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for i := range block.Len() {
+		if cell := block.Cell(i); !cell.Null {
+			c.distinct.add(string(cell.V))
+		}
+	}
+	s := &c.statistics
+	if s.Nulls += int64(nulls); !bounds.HasRange {
+		return
+	}
+	if !s.HasRange || value.Compare(bounds.Min, s.Min, block.Type) < 0 {
+		s.Min = bounds.Min
+	}
+	if !s.HasRange || value.Compare(bounds.Max, s.Max, block.Type) > 0 {
+		s.Max = bounds.Max
+	}
+	s.HasRange = true
+}
+
+// summary returns the statistics of the whole column. An estimate that is close to the most values that there can be
+// is taken to be that, so that keys are seen as keys.
+func (c *column) summary(rows int64, integer bool) source.ColumnStatistics {
+	s := c.statistics
+	most := rows - s.Nulls
+	if integer && s.HasRange {
+		most = int64(min(uint64(s.Max.Int64()-s.Min.Int64()), uint64(most-1))) + 1
+	}
+	if s.Distinct = c.distinct.estimate(); float64(s.Distinct) >= (1-sketchError)*float64(most) {
+		s.Distinct = most
+	}
+	return s
+}

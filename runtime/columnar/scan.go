@@ -1,0 +1,147 @@
+package columnar
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/runtime/decimal"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// Scan has a split for each block whose bounds allow for a row that passes the filters.
+func (t *Table) Scan(_ context.Context, request source.Request) (source.Scan, error) {
+	columns, err := source.FitColumns(t.schema, request.Columns, func(i int) bool { return t.columns[i].Nulls > 0 })
+	if err != nil {
+		return nil, err
+	}
+	s := &scan{store: t.store, columns: columns}
+	for _, b := range t.blocks {
+		if !slices.ContainsFunc(request.Filters, func(f source.Filter) bool {
+			return !b.chunks[columns[f.Column]].MayPass(f, request.Columns[f.Column].Type)
+		}) {
+			s.blocks = append(s.blocks, b)
+		}
+	}
+	return s, nil
+}
+
+type scan struct {
+	store   *store
+	columns []int // of the table, for each that is requested
+	blocks  []*block
+}
+
+func (s *scan) Splits() int  { return len(s.blocks) }
+func (s *scan) Close() error { return nil }
+
+func (s *scan) NewReader() source.Reader {
+	return &reader{scan: s, fetched: make([]fetched, len(s.columns))}
+}
+
+type reader struct {
+	*scan
+	block   *block
+	start   int
+	fetched []fetched
+
+	narrow    [vector.Size]int32
+	low, high [vector.Size]int64
+}
+
+// fetched is the data of the chunk that was last read from the file.
+type fetched struct {
+	chunk *chunk
+	data  []byte
+}
+
+func (r *reader) Open(split int) error {
+	r.block, r.start = r.blocks[split], -vector.Size
+	return nil
+}
+
+func (r *reader) Next() (int, error) {
+	r.start += vector.Size
+	return max(0, min(vector.Size, r.block.rows-r.start)), nil
+}
+
+func (r *reader) Load(column int, rows []vector.Row, into *vector.Vector) (err error) {
+	k := &r.block.chunks[r.columns[column]]
+	w := window{k.data, r.start, rows}
+	if k.data == nil {
+		if w.data, err = r.fetch(&r.fetched[column], k); err != nil {
+			return err
+		}
+	}
+	if into.Reset(); !k.NoNulls {
+		loadNulls(into, w.data, w.start)
+	}
+	switch width := into.Type.Layout().Width(); {
+	case k.dictionary != nil:
+		into.Dictionary = k.dictionary
+		decode(signed(into.Codes()), &k.values, w)
+	case width == 0:
+		r.loadStrings(vector.Values[string](into), k.values.values, w)
+	case width == types.Int128Layout.Width():
+		r.loadWide(vector.Values[decimal.Int128](into), k, w)
+	default:
+		r.loadFixed(into, width, &k.values, w)
+	}
+	return nil
+}
+
+func (r *reader) fetch(last *fetched, k *chunk) ([]byte, error) {
+	if last.chunk != k {
+		last.chunk = nil
+		data, err := r.store.file.ReadBytes(k.spilled, last.data)
+		if err != nil {
+			return nil, err
+		}
+		*last = fetched{k, data}
+	}
+	return last.data, nil
+}
+
+func (r *reader) loadFixed(into *vector.Vector, width int, c *integers, w window) {
+	switch {
+	case c.encoding == plain && (width != 8 || !w.sparse()):
+		copy(into.Bytes()[:w.span()*width], w.data[c.values.at+w.start*width:])
+	case width == 8:
+		decode(vector.Values[int64](into), c, w)
+	case width == 4:
+		decode(vector.Values[int32](into), c, w)
+	case width == 2:
+		decode(&r.narrow, c, w)
+		narrow(vector.Values[int16](into), &r.narrow, w.rows)
+	default:
+		decode(&r.narrow, c, w)
+		narrow(vector.Values[int8](into), &r.narrow, w.rows)
+	}
+}
+
+func (r *reader) loadWide(dst *[vector.Size]decimal.Int128, k *chunk, w window) {
+	decode(&r.low, &k.values, w)
+	decode(&r.high, &k.high, w)
+	for _, i := range w.rows {
+		low := r.low[i&vector.Mask]
+		dst[i&vector.Mask] = decimal.Int128{Lo: uint64(low), Hi: r.high[i&vector.Mask] + low>>63}
+	}
+}
+
+func (r *reader) loadStrings(dst *[vector.Size]string, offsets packed, w window) {
+	text, rows := value.View(w.data), w.rows
+	if !w.sparse() {
+		last := len(rows) - 1 // it may end beyond the batch's offsets
+		unpack(&r.low, offsets, w)
+		for _, i := range rows[:last] {
+			dst[i&vector.Mask] = text[r.low[i&vector.Mask]:r.low[(i+1)&vector.Mask]]
+		}
+		rows = rows[last:]
+	}
+	for _, i := range rows {
+		row := w.start + int(i)
+		dst[i&vector.Mask] = text[offsets.get(w.data, row):offsets.get(w.data, row+1)]
+	}
+}
