@@ -12,6 +12,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/bench/internal/answer"
 	"github.com/sqlc-go/sqlc-go/bench/internal/job"
 	"github.com/sqlc-go/sqlc-go/bench/internal/measure"
+	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
 	"github.com/sqlc-go/sqlc-go/runtime/prepared"
@@ -71,6 +72,11 @@ func answerOf(rows reflect.Value) (all []answer.Row, err error) {
 	}
 	var cx fn.Context
 	for _, from := range rows.Seq2() {
+		if lone := reflect.Indirect(from); lone.IsValid() && lone.Type() == reflect.TypeFor[decimal.Decimal]() {
+			d := lone.Interface().(decimal.Decimal) // it has no tag to tell its scale
+			all = append(all, answer.Row{answer.Decimal(d.Unscaled().Big(), d.Scale())})
+			continue
+		}
 		cell, err := codec.Encode(&cx, from.Addr().UnsafePointer())
 		if err != nil {
 			return nil, err
