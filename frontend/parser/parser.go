@@ -203,7 +203,7 @@ func (p *parser) refuse(feature string) {
 
 func (p *parser) unexpected(wanted string) {
 	t := p.peek(0)
-	err := sqlerr.New(syntaxError, "syntax error at or near '%s'", excerpt(p.text(t)))
+	err := sqlerr.New(syntaxError, "syntax error at or near '%s'", excerpt(sqlerr.Redact(p.source.Text)[t.start:t.end]))
 	switch {
 	case t.kind == endToken:
 		err = sqlerr.New(syntaxError, "syntax error at the end of the statement")

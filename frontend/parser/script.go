@@ -64,6 +64,27 @@ func Substitute(statement ir.Span, lookup func(name string) (string, bool)) ir.S
 		}
 		return reference
 	})
+	return standingFor(statement, text)
+}
+
+// Isolate returns the same place in a source that has only its statement, so that a program which quotes
+// that in its errors holds nothing else of the script.
+func Isolate(place ir.Span) ir.Span {
+	if place.Source == nil || place.Source.Opaque {
+		return place
+	}
+	for statement := range Split(place.Source) {
+		if statement.Start <= place.Start && place.End <= statement.End {
+			alone := standingFor(statement, statement.Text())
+			shift := alone.Start - statement.Start
+			return ir.Span{Source: alone.Source, Start: place.Start + shift, End: place.End + shift}
+		}
+	}
+	return place
+}
+
+// standingFor returns a text in a source of its own, at the line and column of a statement.
+func standingFor(statement ir.Span, text string) ir.Span {
 	line, column := statement.Position()
 	source := &sqlerr.Source{Name: statement.Source.Name, Text: strings.Repeat(" ", column-1) + text, LinesBefore: line - 1}
 	return ir.Span{Source: source, Start: column - 1, End: len(source.Text)}

@@ -171,8 +171,9 @@ func describePipeline(q *pipeline.Query, id program.PipelineID) string {
 // source returns the variable that holds SQL text, which errors quote.
 func (f *File) source(source *sqlerr.Source) jen.Code {
 	if f.sources[source] == "" {
-		f.sources[source] = f.Names.Fresh("sql text")
-		f.Var().Id(f.sources[source]).Op("=").Add(gosyntax.Literals{}.Of(source))
+		public := *source
+		public.Text, f.sources[source] = sqlerr.Redact(source.Text), f.Names.Fresh("sql text")
+		f.Var().Id(f.sources[source]).Op("=").Add(gosyntax.Literals{}.Of(&public))
 		f.Line()
 	}
 	return jen.Id(f.sources[source])

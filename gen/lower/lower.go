@@ -43,7 +43,8 @@ type lowerer struct {
 	typeIndex  map[string]int
 	ctes       map[*ir.CTE]*sharedRows
 	keyFilters map[*ir.Column][]program.KeyFilter // for the scans that define these columns
-	lastUse    map[program.StateID]int            // as an index of stages
+	limits     map[*ir.Scan]*ir.Limit
+	lastUse    map[program.StateID]int // as an index of stages
 }
 
 // failure carries an error out of the recursion, to Lower.
@@ -66,6 +67,7 @@ func Lower(plan ir.Plan, options Options) (_ *pipeline.Query, err error) {
 		Options: options, Query: pipeline.Query{Program: &program.Program{Output: options.Output}},
 		params: map[string]*pipeline.Param{}, constants: map[pipeline.Const]*pipeline.Param{}, typeIndex: map[string]int{},
 		ctes: map[*ir.CTE]*sharedRows{}, keyFilters: map[*ir.Column][]program.KeyFilter{}, lastUse: map[program.StateID]int{},
+		limits: map[*ir.Scan]*ir.Limit{},
 	}
 	l.declareParams(plan)
 	if options.Output == nil {
@@ -110,6 +112,7 @@ func (l *lowerer) operator(plan ir.Plan) *stream {
 	case *ir.Generate:
 		return l.produce(n.Input).generate(n)
 	case *ir.Limit:
+		l.limitScan(n)
 		return l.produce(n.Input).limit(n.Count, n.Offset)
 	case *ir.Expand:
 		return l.expand(l.produce(n.Input), n.Columns, n.Projections)

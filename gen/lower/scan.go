@@ -24,6 +24,10 @@ func (l *lowerer) scan(n *ir.Scan) *stream {
 			from.Keys = append(from.Keys, key)
 		}
 	}
+	if limit := l.limits[n]; limit != nil && len(from.Filters) == len(n.Filters) && from.Keys == nil {
+		from.Top = append(l.optionalArg(limit.Count), l.optionalArg(limit.Offset)...)
+	}
+	delete(l.limits, n)
 	s := l.open(n.Table.Name, from)
 	s.hot = true
 	s.note("scan " + n.Table.Name)
@@ -32,6 +36,21 @@ func (l *lowerer) scan(n *ir.Scan) *stream {
 	}
 	s.scanFilters(n.Filters, from.Keys)
 	return s
+}
+
+// limitScan notes a limit for the scan below it, if nothing between them adds or drops rows.
+func (l *lowerer) limitScan(limit *ir.Limit) {
+	for below := limit.Input; limit.Count != nil; {
+		switch n := below.(type) {
+		case *ir.Project:
+			below = n.Input
+		case *ir.Scan:
+			l.limits[n] = limit
+			return
+		default:
+			return
+		}
+	}
 }
 
 func (l *lowerer) table(t *ir.Table) int {

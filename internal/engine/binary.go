@@ -1,14 +1,17 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 
+	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/gen/golang"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/standalone"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
@@ -24,6 +27,7 @@ func (e *Engine) runBinary(ctx context.Context, q *pipeline.Query, options exec.
 	for i, table := range tables {
 		formats[i].Address = source.Address{Format: table.Address.Format, Links: table.Address.Links}
 	}
+	isolateSites(q)
 	main, err := golang.Main(golang.MainQuery{Query: q, Tables: formats})
 	if err != nil {
 		return err
@@ -36,6 +40,17 @@ func (e *Engine) runBinary(ctx context.Context, q *pipeline.Query, options exec.
 		Threads: options.Threads, MemoryLimit: options.Memory.Limit(), Zone: options.Zone.String(), Now: options.Now, Tables: tables,
 	}
 	return standalone.RunChild(ctx, path, request, q.Program.Output, sink)
+}
+
+// isolateSites keeps the script's other statements, which may hold passwords, out of a program.
+func isolateSites(q *pipeline.Query) {
+	sources := map[sqlerr.Source]*sqlerr.Source{}
+	for i, site := range q.Program.Sites {
+		if site = parser.Isolate(site); site.Source != nil {
+			site.Source = cmp.Or(sources[*site.Source], site.Source)
+			sources[*site.Source], q.Program.Sites[i] = site.Source, site
+		}
+	}
 }
 
 // portableTables describes a query's tables for another process: by address, or else by their rows.
@@ -69,6 +84,7 @@ func (s *Statement) ForProgram(ctx context.Context, query *syntax.Query) (main g
 		return main, err
 	}
 	main.Zone = s.ZoneSet()
+	isolateSites(main.Query)
 	main.Tables, err = s.engine.portableTables(ctx, main.Query)
 	return main, err
 }

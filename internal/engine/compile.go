@@ -73,10 +73,14 @@ func (e *Engine) explain(ctx context.Context, plan ir.Plan, settings fn.Settings
 		if err != nil {
 			return "", err
 		}
-		if stage == Physical && e.options.Backend == Auto {
-			return ir.Explain(plan) + e.tiers.note(ctx), nil
+		if stage != Physical {
+			return ir.Explain(plan), nil
 		}
-		return ir.Explain(plan), nil
+		pushed, err := explainScans(ctx, plan, settings)
+		if e.options.Backend == Auto {
+			pushed += e.tiers.note(ctx)
+		}
+		return ir.Explain(plan) + pushed, err
 	}
 	q, err := e.lower(plan, settings, lower.Options{})
 	if err != nil {

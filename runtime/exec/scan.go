@@ -2,7 +2,6 @@ package exec
 
 import (
 	"math"
-	"slices"
 
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
@@ -13,16 +12,7 @@ import (
 )
 
 func (r *run) scan(from program.Scan) (input, error) {
-	request := source.Request{Columns: from.Columns, Zone: r.settings.Zone}
-	for _, declared := range from.Filters {
-		filter := source.Filter{Column: declared.Column, Op: declared.Op}
-		if cells := r.filterValues(declared.Values); !slices.ContainsFunc(cells, func(c value.Cell) bool { return c.Null }) {
-			for _, cell := range cells {
-				filter.Values = append(filter.Values, cell.V)
-			}
-			request.Filters = append(request.Filters, filter)
-		}
-	}
+	request := from.Request(r.filterValues, r.settings.Zone)
 	for _, key := range from.Keys {
 		bounds, err := r.keyBounds(key, from)
 		if err != nil {

@@ -1,6 +1,8 @@
 package program
 
 import (
+	"time"
+
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -16,6 +18,32 @@ type Scan struct {
 	// Filters and the ranges of Keys let the table skip rows. Steps still test them.
 	Filters []ScanFilter
 	Keys    []KeyFilter
+	// Top, if not empty, says that of the rows that pass the Filters only as many as its sum are wanted.
+	Top []Arg
+}
+
+// Request returns what the scan asks of its table, apart from the ranges of its Keys.
+func (s Scan) Request(values func([]Arg) []value.Cell, zone *time.Location) source.Request {
+	request := source.Request{Columns: s.Columns, Zone: zone}
+	for _, declared := range s.Filters {
+		filter, cells := source.Filter{Column: declared.Column, Op: declared.Op}, values(declared.Values)
+		for _, cell := range cells {
+			if !cell.Null {
+				filter.Values = append(filter.Values, cell.V)
+			}
+		}
+		if len(filter.Values) == len(cells) {
+			request.Filters = append(request.Filters, filter)
+		}
+	}
+	for _, cell := range values(s.Top) {
+		n := cell.V.Int64()
+		if request.Limit += n; cell.Null || n < 0 || request.Limit < 0 || len(request.Filters) < len(s.Filters) {
+			request.Limit = 0
+			break
+		}
+	}
+	return request
 }
 
 // ScanFilter is a source.Filter whose values are bound when the query runs.

@@ -26,6 +26,8 @@ type Request struct {
 	Columns []types.Field
 	// Filters hold for every row that the query will keep. A source may skip rows that fail one, and need not.
 	Filters []Filter
+	// Limit, unless it is 0, says that the query needs only that many of the rows that pass all of the Filters.
+	Limit int64
 	// Zone is the session time zone.
 	Zone *time.Location
 }
@@ -78,6 +80,11 @@ type Reader interface {
 type Versioned interface {
 	// Version returns the same text for only as long as the rows are the same.
 	Version(ctx context.Context) (string, error)
+}
+
+// Explained is a Table that can say, for EXPLAIN, which parts of a request it would act on.
+type Explained interface {
+	Explain(ctx context.Context, request Request) (string, error)
 }
 
 // Measured is a Table that can describe its data cheaply. What it says steers plans, never answers.

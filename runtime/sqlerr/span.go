@@ -59,9 +59,10 @@ func (s Span) underline() string {
 	show := func(text string) []rune {
 		return []rune(Printable(strings.ReplaceAll(strings.TrimSuffix(text, "\r"), "\t", " ")))
 	}
-	rest, _, _ := strings.Cut(s.Source.Text[s.Start:], "\n")
+	text := Redact(s.Source.Text)
+	rest, _, _ := strings.Cut(text[s.Start:], "\n")
 	cut := min(s.End-s.Start, len(rest))
-	before, marked, after := show(lastLine(s.Source.Text[:s.Start])), show(rest[:cut]), show(rest[cut:])
+	before, marked, after := show(lastLine(text[:s.Start])), show(rest[:cut]), show(rest[cut:])
 	if len(before) > margin {
 		before = append([]rune("..."), before[len(before)-margin:]...)
 	}

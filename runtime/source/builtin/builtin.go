@@ -6,12 +6,16 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/avro"
 	"github.com/sqlc-go/sqlc-go/runtime/source/csv"
+	"github.com/sqlc-go/sqlc-go/runtime/source/jdbc"
+	_ "github.com/sqlc-go/sqlc-go/runtime/source/jdbc/mysql"    // links the driver
+	_ "github.com/sqlc-go/sqlc-go/runtime/source/jdbc/postgres" // links the driver
 	"github.com/sqlc-go/sqlc-go/runtime/source/json"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
 )
 
 // Providers are all the built-in providers.
 var Providers = source.Providers{
+	jdbc.Provider,
 	parquet.Provider,
 	csv.Provider,
 	json.Provider,

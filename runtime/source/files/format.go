@@ -15,6 +15,8 @@ type Kind struct {
 	// Name, Aliases and Extensions are those of its [source.Provider].
 	Name                string
 	Aliases, Extensions []string
+	// Skips says that the format uses a request's filters to skip parts of files.
+	Skips bool
 	// New returns the format as one table's options set it up, and refuses those that it does not know.
 	// The options that this package honours have been taken out. It touches no data.
 	New func(source.Definition) (Format, error)

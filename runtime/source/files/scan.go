@@ -29,6 +29,15 @@ func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, 
 	}
 	s := &partitionedScan{}
 	inner := s.divide(request, l.columns)
+	if data.Files, err = s.prune(request, l); err != nil {
+		return nil, err
+	}
+	s.Scan, err = t.format.Scan(ctx, data, inner)
+	return s, err
+}
+
+// prune returns the files whose partitions pass the filters, and notes their values.
+func (s *partitionedScan) prune(request source.Request, l layout) (kept []File, err error) {
 	for i, f := range l.files {
 		values := make([]value.Cell, len(request.Columns))
 		for c, want := range request.Columns {
@@ -41,11 +50,10 @@ func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, 
 		if !slices.ContainsFunc(request.Filters, func(f source.Filter) bool {
 			return s.stored[f.Column] < 0 && !f.Passes(values[f.Column], request.Columns[f.Column].Type)
 		}) {
-			data.Files, s.values = append(data.Files, f), append(s.values, values)
+			kept, s.values = append(kept, f), append(s.values, values)
 		}
 	}
-	s.Scan, err = t.format.Scan(ctx, data, inner)
-	return s, err
+	return kept, nil
 }
 
 // divide returns the part of a request that is for the files.

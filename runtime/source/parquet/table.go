@@ -19,7 +19,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-var kind = files.Kind{Name: "parquet", Extensions: []string{"parquet", "parq", "pq"}, New: newTable}
+var kind = files.Kind{Name: "parquet", Extensions: []string{"parquet", "parq", "pq"}, Skips: true, New: newTable}
 
 // Provider opens Parquet tables.
 var Provider = kind.Provider()

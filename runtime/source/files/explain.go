@@ -1,0 +1,56 @@
+package files
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+func (t *table) Explain(ctx context.Context, request source.Request) (string, error) {
+	l, err := t.layout(ctx)
+	if err != nil {
+		return "", err
+	}
+	s := &partitionedScan{}
+	inner := s.divide(request, l.columns)
+	kept, err := s.prune(request, l)
+	var columns, pruning, skipping []string
+	for _, column := range inner.Columns {
+		columns = append(columns, column.Name)
+	}
+	for _, filter := range request.Filters {
+		if s.stored[filter.Column] < 0 {
+			pruning = append(pruning, describeFilter(filter, request))
+		} else if t.kind.Skips {
+			skipping = append(skipping, describeFilter(filter, request))
+		}
+	}
+	return fmt.Sprintf("%s: %d of %d files", t.kind.Name, len(kept), len(l.files)) +
+		clause("partitions", pruning) + clause("columns", columns) + clause("skipping by", skipping), err
+}
+
+func clause(label string, items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return ", " + label + " [" + strings.Join(items, ", ") + "]"
+}
+
+var filterPatterns = map[source.Op]string{
+	source.In: "IN (?)", source.NotEqual: "<> ?", source.Less: "< ?", source.LessOrEqual: "<= ?", source.Greater: "> ?",
+	source.GreaterOrEqual: ">= ?", source.StartsWith: "STARTS WITH ?", source.IsNull: "IS NULL", source.IsNotNull: "IS NOT NULL",
+}
+
+func describeFilter(filter source.Filter, request source.Request) string {
+	column, values := request.Columns[filter.Column], make([]string, len(filter.Values))
+	for i, v := range filter.Values {
+		if values[i] = string(cast.AppendString(nil, v, column.Type, request.Zone)); column.Type.Kind == types.StringKind {
+			values[i] = "'" + values[i] + "'"
+		}
+	}
+	return column.Name + " " + strings.Replace(filterPatterns[filter.Op], "?", strings.Join(values, ", "), 1)
+}

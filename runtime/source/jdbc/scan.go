@@ -1,0 +1,211 @@
+package jdbc
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// scan reads one split on its own session. For several, that session only keeps alive the snapshot that the readers' share.
+type scan struct {
+	selection
+	ctx     context.Context
+	cancel  context.CancelFunc
+	table   *table
+	request source.Request
+
+	session  *session
+	holder   *sql.Tx
+	snapshot string
+}
+
+func (t *table) newScan(ctx context.Context, request source.Request) (*scan, error) {
+	session, columns, err := t.describe(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := &scan{table: t, request: request, session: session}
+	s.ctx, s.cancel = t.withTimeout(ctx)
+	// Readers that hold connections wait for each other, so a pool with a limit could leave them stuck.
+	divided := t.db == nil || t.db.Stats().MaxOpenConnections == 0
+	if s.selection, err = session.plan(columns, request, divided); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, error) {
+	s, err := t.newScan(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	if s.Splits() > 1 && s.session.exportSnapshot != "" {
+		if err := s.takeSnapshot(); err != nil {
+			s.Close()
+			return nil, s.failure(err)
+		}
+	}
+	return s, nil
+}
+
+func (t *table) Explain(ctx context.Context, request source.Request) (string, error) {
+	s, err := t.newScan(ctx, request)
+	if err != nil {
+		return "", err
+	}
+	defer s.Close()
+	if s.Splits() > 1 {
+		return fmt.Sprintf("jdbc, %d ranges, the first: %s", s.Splits(), s.statements[0]), nil
+	}
+	return "jdbc: " + s.statements[0].String(), nil
+}
+
+// takeSnapshot first takes a reader's lock, since TRUNCATE and DROP TABLE take no heed of snapshots.
+func (s *scan) takeSnapshot() (err error) {
+	if s.holder, err = s.session.conn.BeginTx(s.ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelReadCommitted}); err != nil {
+		return err
+	}
+	if _, err := s.session.columns(s.ctx, s.holder, s.table.name); err != nil {
+		return err
+	}
+	return s.holder.QueryRowContext(s.ctx, s.session.exportSnapshot).Scan(&s.snapshot)
+}
+
+func (s *scan) failure(err error) error { return s.table.failure(err, "UNCLASSIFIED", "read") }
+
+func (s *scan) Splits() int { return len(s.statements) }
+
+func (s *scan) Close() error {
+	if s.holder != nil {
+		_ = s.holder.Rollback() // it wrote nothing
+	}
+	s.cancel()
+	s.session.close()
+	return nil
+}
+
+func (s *scan) NewReader() source.Reader {
+	r := &reader{scan: s, values: make([][vector.Size]any, max(len(s.columns), 1))}
+	r.targets = make([]any, len(r.values))
+	r.ctx, r.cancel = context.WithCancel(s.ctx)
+	r.cx.Zone = s.request.Zone
+	return r
+}
+
+// reader keeps a batch as the driver gave it, and converts only what is loaded.
+type reader struct {
+	*scan
+	ctx    context.Context
+	cancel context.CancelFunc
+
+	own  *session // nil if the scan's is used
+	on   querier
+	tx   *sql.Tx
+	rows *sql.Rows // nil between splits
+
+	values  [][vector.Size]any
+	targets []any
+	cx      fn.Context
+}
+
+func (r *reader) Open(split int) (err error) {
+	if r.on == nil {
+		err = r.begin()
+	}
+	if err == nil {
+		r.rows, err = r.on.QueryContext(r.ctx, r.statements[split].text, r.statements[split].args...)
+	}
+	return r.failure(err)
+}
+
+func (r *reader) begin() (err error) {
+	s := r.session
+	if r.Splits() > 1 {
+		if s, err = r.table.connect(r.ctx); err != nil {
+			return err
+		}
+		r.own = s
+	}
+	if !s.readOnly {
+		r.on = s.conn
+		return nil
+	}
+	options := sql.TxOptions{ReadOnly: true, Isolation: sql.LevelReadCommitted}
+	if r.Splits() > 1 {
+		options.Isolation = sql.LevelRepeatableRead
+	}
+	if r.tx, err = s.conn.BeginTx(r.ctx, &options); err != nil {
+		return err
+	}
+	if r.on = r.tx; r.snapshot == "" {
+		return nil
+	}
+	return execute(r.ctx, r.tx, s.importSnapshot(r.snapshot)...)
+}
+
+func execute(ctx context.Context, on querier, statements ...string) error {
+	for _, statement := range statements {
+		if _, err := on.ExecContext(ctx, statement); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *reader) Next() (n int, err error) {
+	r.cx.Reset()
+	for ; r.rows != nil && n < vector.Size; n++ {
+		if !r.rows.Next() {
+			err, r.rows = r.rows.Err(), nil
+			break
+		}
+		for i := range r.targets {
+			r.targets[i] = &r.values[i][n]
+		}
+		if err = r.rows.Scan(r.targets...); err != nil {
+			break
+		}
+	}
+	return n, r.failure(err)
+}
+
+func (r *reader) Load(column int, rows []vector.Row, into *vector.Vector) error {
+	into.Reset()
+	c, want := r.columns[column], r.request.Columns[column]
+	for _, i := range rows {
+		switch raw := r.values[column][i]; {
+		case raw != nil:
+			v, err := c.decode(&r.cx, raw, want.Type)
+			if err != nil {
+				return r.table.badValue(c, err)
+			}
+			into.SetCell(i, value.Some(v))
+		case want.Nullable:
+			into.SetCell(i, value.Null)
+		default:
+			return r.table.badValue(c, sqlerr.New("NOT_NULL_ASSERT_VIOLATION", "it is declared NOT NULL, but holds a NULL"))
+		}
+	}
+	return nil
+}
+
+func (r *reader) Close() error {
+	if r.rows != nil {
+		r.cancel() // or else the driver would read the rest
+		r.rows.Close()
+	}
+	if r.tx != nil {
+		_ = r.tx.Rollback() // it wrote nothing
+	}
+	if r.cancel(); r.own != nil {
+		r.own.close()
+	}
+	return nil
+}

@@ -1,0 +1,150 @@
+package jdbc
+
+import (
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+)
+
+// session is one connection, set up for a table.
+type session struct {
+	*dialect
+	table   *table
+	conn    *sql.Conn
+	own     *sql.DB // set if it was opened for this session
+	altered bool    // its settings must not reach other users of the pool
+}
+
+// querier is a connection or a transaction.
+type querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+}
+
+func (t *table) connect(ctx context.Context) (*session, error) {
+	s := &session{table: t}
+	if err := s.start(ctx); err != nil {
+		s.close()
+		return nil, t.failure(err, "CONNECTION", "connect to")
+	}
+	return s, nil
+}
+
+func (s *session) start(ctx context.Context) (err error) {
+	db := s.table.db
+	if db == nil {
+		s.own = sql.OpenDB(s.table.server.connector)
+		db = s.own
+	}
+	if s.conn, err = db.Conn(ctx); err != nil {
+		return err
+	}
+	if s.dialect = s.table.dialect.Load(); s.dialect == nil {
+		if s.dialect, err = recognize(ctx, s.conn); err != nil {
+			return err
+		}
+		s.table.dialect.Store(s.dialect)
+	}
+	for _, statement := range []string{s.table.initStatement, s.setUp} {
+		if statement != "" && err == nil {
+			s.altered = true
+			_, err = s.conn.ExecContext(ctx, statement)
+		}
+	}
+	return err
+}
+
+// recognize asks the server what it is, since a program's driver may be any, or a wrapper around one.
+func recognize(ctx context.Context, conn *sql.Conn) (*dialect, error) {
+	var answer string
+	switch {
+	case conn.QueryRowContext(ctx, "SELECT current_setting('server_encoding')").Scan(&answer) == nil:
+		return postgresDialect(answer), nil
+	case conn.QueryRowContext(ctx, "SELECT @@sql_mode").Scan(&answer) == nil:
+		return mysqlDialect, nil
+	default:
+		return standardDialect, errors.Join(ctx.Err(), conn.PingContext(ctx))
+	}
+}
+
+func (s *session) close() {
+	if s.conn != nil {
+		if s.altered {
+			_ = s.conn.Raw(func(any) error { return driver.ErrBadConn }) // makes the pool drop it
+		}
+		s.conn.Close()
+	}
+	if s.own != nil {
+		s.own.Close()
+	}
+}
+
+// withTimeout applies the option queryTimeout.
+func (t *table) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	if t.timeout == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, t.timeout)
+}
+
+// describe connects, and finds the table's columns as they are now.
+func (t *table) describe(ctx context.Context) (*session, []column, error) {
+	ctx, cancel := t.withTimeout(ctx)
+	defer cancel()
+	s, err := t.connect(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	columns, err := s.columns(ctx, s.conn, t.name)
+	if err != nil {
+		s.close()
+		return nil, nil, t.failure(err, "LOAD_TABLE", "read")
+	}
+	return s, columns, nil
+}
+
+// relation returns what follows FROM: a name, or else the table's subquery.
+func (s *session) relation(name []namePart) string {
+	if name == nil {
+		return s.table.subquery
+	}
+	return s.spell(name)
+}
+
+func (s *session) selectFrom(list string, name []namePart) string {
+	text := "SELECT " + list + " FROM " + s.relation(name)
+	if s.table.prefix != "" {
+		return s.table.prefix + "\n" + text
+	}
+	return text
+}
+
+func (s *session) columns(ctx context.Context, on querier, name []namePart) (columns []column, _ error) {
+	natives, err := probe(ctx, on, s.selectFrom("*", name)+" WHERE 1 = 0")
+	if err == nil && s.refine != nil && name != nil && s.table.prefix == "" {
+		err = s.refine(ctx, on, s.spell(name), natives)
+	}
+	for _, n := range natives {
+		columns = append(columns, s.column(n))
+	}
+	return columns, err
+}
+
+func probe(ctx context.Context, on querier, query string) (natives []native, _ error) {
+	rows, err := on.QueryContext(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	described, err := rows.ColumnTypes()
+	for _, d := range described {
+		natives = append(natives, nativeOf(d))
+	}
+	return natives, errors.Join(err, rows.Close(), rows.Err())
+}
+
+// lookUp runs one of the dialect's questions about the table.
+func (s *session) lookUp(ctx context.Context, query string, answer any) error {
+	return s.conn.QueryRowContext(ctx, query, s.identify(s.dialect, s.table.name)...).Scan(answer)
+}

@@ -1,0 +1,228 @@
+package jdbc
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// transaction touches the database only when it commits. So it holds no lock and no connection while the query runs,
+// and the query may read the very table.
+type transaction struct {
+	*spool
+	ctx   context.Context
+	table *table
+	write source.Write
+}
+
+// change is what a write does to the table, as that is now.
+type change struct {
+	*session
+	source.Write
+	old []column // nil if there is no table
+	// definition is set if a table is to be created. It is what follows the name.
+	definition string
+}
+
+func refuse(format string, args ...any) *sqlerr.Error {
+	return sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION", format, args...)
+}
+
+func (t *table) Begin(ctx context.Context, write source.Write) (source.Transaction, error) {
+	if t.name == nil || t.prefix != "" {
+		return nil, refuse("a database query cannot be written").Suggest("name a table with the option dbtable")
+	}
+	if len(write.Partition) > 0 {
+		return nil, refuse("%s has no partitions", t.label())
+	}
+	// A write that is bound to fail does so before its query runs.
+	if err := t.withChange(ctx, write, func(*change) error { return nil }); err != nil {
+		return nil, err
+	}
+	rows, err := newSpool()
+	if err != nil {
+		return nil, err
+	}
+	return &transaction{rows, ctx, t, write}, nil
+}
+
+func (t *transaction) Commit() error {
+	ctx, cancel := t.table.withTimeout(t.ctx)
+	defer cancel()
+	return t.table.withChange(ctx, t.write, func(c *change) error {
+		if c.definition != "" && c.replacing == byRenaming {
+			return c.fillAndRename(ctx, t.spool)
+		}
+		return c.fill(ctx, c.table.name, t.spool, c.preparations()...)
+	})
+}
+
+func (t *table) withChange(ctx context.Context, write source.Write, apply func(*change) error) error {
+	s, err := t.connect(ctx)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	c := &change{session: s, Write: write}
+	if err = c.decide(ctx); err == nil {
+		err = apply(c)
+	}
+	if errors.Is(err, source.ErrIgnored) {
+		return err
+	}
+	return t.failure(err, "UNCLASSIFIED", "write")
+}
+
+// decide takes a table that cannot be read to be missing. If it is there after all, creating it fails and harms nothing.
+func (c *change) decide(ctx context.Context) error {
+	old, err := c.columns(ctx, c.conn, c.table.name)
+	if err != nil {
+		return c.define()
+	}
+	switch c.old = old; c.Mode {
+	case source.ErrorIfExists:
+		return sqlerr.New("TABLE_OR_VIEW_ALREADY_EXISTS", "%s exists already", c.table.label())
+	case source.Ignore:
+		return source.ErrIgnored
+	case source.Overwrite:
+		if err := c.forbid(ctx, c.findReferrer, "%s cannot be overwritten, since a foreign key of %s refers to it"); err != nil {
+			return err
+		}
+		if !c.table.truncate && c.replacing != never && !c.sameColumns() {
+			return c.define()
+		}
+	}
+	if err := c.forbid(ctx, c.findUnsafeEngine, "%s is kept as %s, where we cannot undo a write that fails"); err != nil {
+		return err
+	}
+	_, err = c.newInserter(c.table.name, old)
+	return err
+}
+
+// forbid fails if a question about the table has an answer.
+func (c *change) forbid(ctx context.Context, question, message string) error {
+	if question == "" {
+		return nil
+	}
+	var answer string
+	switch err := c.lookUp(ctx, question, &answer); {
+	case errors.Is(err, sql.ErrNoRows):
+		return nil
+	case err != nil:
+		return err
+	default:
+		return refuse(message, c.table.label(), answer)
+	}
+}
+
+// sameColumns reports whether the rows are of the table as we read it or as it was declared, in which case
+// overwriting keeps its indexes, constraints and grants.
+func (c *change) sameColumns() bool {
+	same := func(a, b types.Field) bool { return strings.EqualFold(a.Name, b.Name) && a.Type.SameShape(b.Type) }
+	return slices.EqualFunc(c.Schema, c.table.schemaOf(c.old), same) || slices.EqualFunc(c.Schema, c.table.declared, same)
+}
+
+func (c *change) define() error {
+	var columns []string
+	unused := c.table.createTypes
+	for _, field := range c.Schema {
+		name := c.table.createTypes.Text(field.Name, c.typeName(field.Type))
+		if name == "" {
+			return sqlerr.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "column %s of %s: the database has no type for %s",
+				types.QuoteName(field.Name), c.table.label(), field.Type.SQL())
+		}
+		columns, unused = append(columns, c.quote(field.Name)+" "+name), unused.Without(field.Name)
+	}
+	if len(unused) > 0 {
+		return badOption("`createTableColumnTypes` names %s, which is not written", types.QuoteName(unused[0].Name))
+	}
+	c.definition = " (" + strings.Join(columns, ", ") + ") " + c.table.createOptions
+	return nil
+}
+
+// preparations ready the table for the rows. DELETE is used because TRUNCATE either commits or empties the table for
+// transactions that began before it.
+func (c *change) preparations() []string {
+	name := c.spell(c.table.name)
+	switch create, empty := "CREATE TABLE "+name+c.definition, "DELETE FROM "+name; {
+	case c.old == nil:
+		return []string{create}
+	case c.definition != "":
+		return []string{"DROP TABLE " + name, create}
+	case c.Mode == source.Append:
+		return nil
+	case c.lockTable != "":
+		return []string{fmt.Sprintf(c.lockTable, name), empty}
+	default:
+		return []string{empty}
+	}
+}
+
+// fill runs statements and then inserts the rows, in one transaction.
+func (c *change) fill(ctx context.Context, name []namePart, rows *spool, first ...string) error {
+	tx, err := c.conn.BeginTx(ctx, &sql.TxOptions{Isolation: c.writeIsolation})
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // it does nothing after a commit, and a lost connection rolls back too
+	if err := execute(ctx, tx, first...); err != nil {
+		return err
+	}
+	columns, err := c.columns(ctx, tx, name)
+	if err != nil {
+		return err
+	}
+	inserter, err := c.newInserter(name, columns)
+	if err != nil {
+		return err
+	}
+	if err := inserter.insert(ctx, tx, rows); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// fillAndRename is for a database in which CREATE TABLE commits at once.
+func (c *change) fillAndRename(ctx context.Context, rows *spool) error {
+	name, suffix := c.table.name, strings.ToLower(rand.Text())
+	sibling := func(prefix string) []namePart {
+		return append(slices.Clone(name[:len(name)-1]), namePart{prefix + suffix, true})
+	}
+	fresh, old := sibling("sqlcgo_new_"), sibling("sqlcgo_old_")
+	defer c.table.drop(ctx, fresh, old)
+	defer c.close() // first, for a pool that has one connection
+	if err := execute(ctx, c.conn, "CREATE TABLE "+c.spell(fresh)+c.definition); err != nil {
+		return err
+	}
+	if err := c.fill(ctx, fresh, rows); err != nil {
+		return err
+	}
+	moves := c.spell(fresh) + " TO " + c.spell(name)
+	if c.old != nil {
+		moves = c.spell(name) + " TO " + c.spell(old) + ", " + moves
+	}
+	return execute(ctx, c.conn, "RENAME TABLE "+moves)
+}
+
+// drop tidies up on a connection of its own, since cancelling a statement closes the one that ran it.
+func (t *table) drop(ctx context.Context, names ...[]namePart) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+	defer cancel()
+	s, err := t.connect(ctx)
+	if err != nil {
+		return
+	}
+	defer s.close()
+	for _, name := range names {
+		_ = execute(ctx, s.conn, "DROP TABLE IF EXISTS "+s.spell(name)) // a table left over does not undo the write
+	}
+}
