@@ -46,7 +46,7 @@ func Main(run func(ctx context.Context) error) int {
 	case errors.Is(err, syscall.EPIPE):
 		return statusClosedPipe
 	case errors.As(err, &usage):
-		fmt.Fprintf(os.Stderr, "error: %s\nRun with --help for usage.\n", sqlerr.Printable(usage.Error()))
+		fmt.Fprintf(os.Stderr, "error: %s\nRun with --help for usage.\n", sqlerr.Printable(sqlerr.Redact(usage.Error())))
 		return statusUsage
 	case !errors.Is(err, ErrReported):
 		Report(err)

@@ -10,12 +10,12 @@ import (
 // since that is the text which errors quote.
 var secretPatterns = sync.OnceValue(func() []*regexp.Regexp {
 	const (
-		afterKey = `['"` + "`" + `]?\s*(?:=\s*)*`
+		afterKey = `['"\x60]?\s*(?:=\s*)*`
 		literals = `(?:r?'(?:[^'\\]|\\.)*'?\s*|r?"(?:[^"\\]|\\.)*"?\s*)+`
 	)
 	return []*regexp.Regexp{
 		// The option, as a string or a number.
-		regexp.MustCompile(`(?is)(?:'\w*password'|"\w*password"|password` + "`" + `?)\s*(?:=\s*)*(` + literals + `|-?\d[\w.]*)`),
+		regexp.MustCompile(`(?is)(?:'[\w.]*password'|"[\w.]*password"|[^'"\w.][\w.]*password\x60?)\s*(?:=\s*)*(` + literals + `|-?\d[\w.]*)`),
 		// The option, with its quotes forgotten.
 		regexp.MustCompile(`(?is)\boptions\s*\([^;]*?password` + afterKey + `([^\s,)'"=]+)`),
 		// A property in a URL, or a setting.

@@ -12,7 +12,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// scan reads one split on its own session. For several, that session only keeps alive the snapshot that the readers' share.
+// scan reads one split on its own session. For several, that session only keeps alive the snapshot that the readers share.
 type scan struct {
 	selection
 	ctx     context.Context

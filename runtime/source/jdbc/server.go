@@ -93,7 +93,7 @@ func (s *server) parse(text string) (properties source.Options, _ error) {
 	for _, name := range names {
 		properties = append(properties, source.With(name, query.Get(name)))
 	}
-	s.driver, s.address = drivers[at], url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}
+	s.driver, s.address = drivers[at], url.URL{Scheme: address.Scheme, Host: address.Host}
 	s.address.Path = "/" + strings.TrimPrefix(address.Path+address.Opaque, "/") // jdbc:postgresql:database has no host
 	return properties, nil
 }
