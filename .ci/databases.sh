@@ -2,7 +2,7 @@
 # PostgreSQL and MariaDB for the slow tests, on loopback and in a temporary folder. Source this file, then:
 #
 #   trap stop_databases EXIT
-#   start_databases       # exports SQLCGO_TEST_POSTGRES and SQLCGO_TEST_MARIADB
+#   start_databases       # exports SQLC_GO_TEST_POSTGRES and SQLC_GO_TEST_MARIADB
 
 database_pids=()
 database_folder=
@@ -59,7 +59,7 @@ start_postgres() {
 	as_server "$programs/postgres" -D "$data" -h 127.0.0.1 -p "$port" -k '' -c fsync=off -c timezone=Asia/Tokyo >"$log" 2>&1 &
 	database_pids+=($!)
 	await_database "$log" "$programs/pg_isready" -h 127.0.0.1 -p "$port" || return
-	export SQLCGO_TEST_POSTGRES="postgresql://tester:$password@127.0.0.1:$port/postgres"
+	export SQLC_GO_TEST_POSTGRES="postgresql://tester:$password@127.0.0.1:$port/postgres"
 }
 
 start_mariadb() {
@@ -76,7 +76,7 @@ start_mariadb() {
 		DROP USER IF EXISTS root@'127.0.0.1', root@'::1';
 		CREATE DATABASE tests;
 		GRANT ALL ON tests.* TO tester@'127.0.0.1' IDENTIFIED BY '$password'" || return
-	export SQLCGO_TEST_MARIADB="mariadb://tester:$password@127.0.0.1:$port/tests"
+	export SQLC_GO_TEST_MARIADB="mariadb://tester:$password@127.0.0.1:$port/tests"
 }
 
 start_databases() {

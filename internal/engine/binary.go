@@ -84,7 +84,6 @@ func (s *Statement) ForProgram(ctx context.Context, query *syntax.Query) (main g
 		return main, err
 	}
 	main.Zone = s.ZoneSet()
-	isolateSites(main.Query)
 	main.Tables, err = s.engine.portableTables(ctx, main.Query)
 	return main, err
 }

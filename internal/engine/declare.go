@@ -73,7 +73,9 @@ func (s *Statement) Lower(ctx context.Context, query *syntax.Query) (plan ir.Pla
 		for _, param := range params {
 			options.Params = append(options.Params, types.Field{Name: param.Name, Type: param.T, Nullable: param.Nullable})
 		}
-		q, err = s.engine.lower(plan, s.settings, options)
+		if q, err = s.engine.lower(plan, s.settings, options); err == nil {
+			isolateSites(q)
+		}
 		return err
 	})
 	return plan, q, err

@@ -49,6 +49,7 @@ var sqlStates = map[Class]string{
 	"EXPRESSION_TYPE_IS_NOT_ORDERABLE":                    "42822",
 	"FAILED_EXECUTE_UDF":                                  "39000",
 	"FAILED_FUNCTION_CALL":                                "38000",
+	"FAILED_JDBC":                                         "HV000",
 	"FAILED_READ_FILE":                                    "KD001",
 	"FAILED_TO_PARSE_TOO_COMPLEX":                         "54001",
 	"FIELD_NOT_FOUND":                                     "42704",

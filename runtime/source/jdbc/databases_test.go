@@ -34,8 +34,8 @@ func setting(t *testing.T, variable string) string {
 	return os.Getenv(variable)
 }
 
-func postgres(t *testing.T) *database { return connect(t, "SQLCGO_TEST_POSTGRES", true) }
-func mariadb(t *testing.T) *database  { return connect(t, "SQLCGO_TEST_MARIADB", false) }
+func postgres(t *testing.T) *database { return connect(t, "SQLC_GO_TEST_POSTGRES", true) }
+func mariadb(t *testing.T) *database  { return connect(t, "SQLC_GO_TEST_MARIADB", false) }
 
 func onBoth(t *testing.T, test func(d *database)) {
 	t.Run("postgres", func(t *testing.T) { test(postgres(t)) })

@@ -128,7 +128,9 @@ func (c *change) forbid(ctx context.Context, question, message string) error {
 // overwriting keeps its indexes, constraints and grants.
 func (c *change) sameColumns() bool {
 	same := func(a, b types.Field) bool { return strings.EqualFold(a.Name, b.Name) && a.Type.SameShape(b.Type) }
-	return slices.EqualFunc(c.Schema, c.table.schemaOf(c.old), same) || slices.EqualFunc(c.Schema, c.table.declared, same)
+	return slices.EqualFunc(c.Schema, c.table.declared, same) || slices.EqualFunc(c.Schema, c.old, func(f types.Field, old column) bool {
+		return same(f, types.Field{Name: old.name, Type: old.stored}) || same(f, types.Field{Name: old.name, Type: c.table.shown(old.stored)})
+	})
 }
 
 func (c *change) define() error {
