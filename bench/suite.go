@@ -26,7 +26,7 @@ type suite struct {
 	threads, runs                 int
 	engine, only                  string
 	dataDir, queryDir, profileDir string
-	checkOnly, byCPU              bool
+	checkOnly, byCPU, cached      bool
 	timeout                       time.Duration
 
 	tables map[string]string
@@ -45,6 +45,7 @@ func parseSuite(name string, args []string) (*suite, error) {
 	flags.StringVar(&s.queryDir, "query-dir", "../../shared/corpus/"+name, "the folder of .sql files")
 	flags.StringVar(&s.profileDir, "cpuprofile", "", "write a CPU profile of each query's timed runs to this folder")
 	flags.BoolVar(&s.checkOnly, "check", false, "only check the answers")
+	flags.BoolVar(&s.cached, "cached", false, "query cached tables, and DuckDB's compressed ones in memory, in place of Parquet")
 	flags.BoolVar(&s.byCPU, "cpu", false, "compare CPU time, which a busy machine disturbs less than elapsed time")
 	flags.DurationVar(&s.timeout, "timeout", 10*time.Minute, "how long sqlc-go may take over all the runs of a query")
 	if err := flags.Parse(args); err != nil {
@@ -84,6 +85,11 @@ func runSuite(name string, args []string) error {
 	if err := s.prepare(scratch); err != nil {
 		return err
 	}
+	if s.cached {
+		if err := s.reportCachedSize(); err != nil {
+			return err
+		}
+	}
 	out := newReport(s)
 	for _, path := range queries {
 		outcome, err := s.run(path)
@@ -115,12 +121,18 @@ func (s *suite) queries() ([]string, error) {
 }
 
 // prepare gives DuckDB a view of each table, and builds the worker in scratch.
-func (s *suite) prepare(scratch string) error {
+func (s *suite) prepare(scratch string) (err error) {
 	paths, _ := filepath.Glob(filepath.Join(s.dataDir, "*.parquet"))
 	s.tables = map[string]string{}
 	for _, path := range paths {
 		s.tables[stem(path)] = path
-		if _, err := s.db.Exec("CREATE VIEW " + quoteName(stem(path)) + " AS FROM read_parquet(" + quoteString(path) + ")"); err != nil {
+		rows := "read_parquet(" + quoteString(path) + ")"
+		if s.cached {
+			if rows, err = s.loadDuckDB(stem(path), rows); err != nil {
+				return err
+			}
+		}
+		if _, err := s.db.Exec("CREATE VIEW " + quoteName(stem(path)) + " AS FROM " + rows); err != nil {
 			return err
 		}
 	}
@@ -159,6 +171,7 @@ func (s *suite) run(path string) (o outcome, err error) {
 		return o, fmt.Errorf("DuckDB: %w", err)
 	}
 	request := job.Request{SQL: string(text), Tables: s.tables, Engine: s.engine, Threads: s.threads, Runs: s.runs}
+	request.Cached = s.tablesToCache(request.SQL)
 	if s.profileDir != "" {
 		request.Profile = filepath.Join(s.profileDir, stem(path)+".prof")
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/bench/internal/job"
 	"github.com/sqlc-go/sqlc-go/bench/internal/measure"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
@@ -40,10 +41,16 @@ func serve() error {
 			return err
 		}
 	}
+	for _, name := range request.Cached {
+		if err := session.Exec(context.Background(), "CACHE TABLE "+types.QuoteName(name)); err != nil {
+			return err
+		}
+	}
 	result, err := run(session, request)
 	if err != nil {
 		return err
 	}
+	result.CachedInMemory, result.CachedOnDisk = session.CachedSize()
 	return json.NewEncoder(os.Stdout).Encode(result)
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"sqlc-go": main}) }
+func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"sqlc-go": main, "host": hostMain}) }
 
 // TestScripts runs testdata/*.txtar. $ORDERS is a Parquet file of three rows: id INT, day DATE, total DECIMAL(6,2).
 func TestScripts(t *testing.T) {

@@ -43,7 +43,7 @@ var programNodes = []any{
 	program.Buffer{}, program.JoinTable{}, program.GroupTable{}, program.Sorter{}, program.Counter{},
 	program.Scan{}, program.Values{}, program.Range{}, program.Read{}, program.Window{},
 	program.Compute{}, program.Select{}, program.Probe{}, program.Unnest{}, program.Group{},
-	program.Append{}, program.Limit{}, program.Feed{}, program.Emit{},
+	program.Append{}, program.Limit{}, program.Feed{}, program.Emit{}, program.Count{},
 }
 
 var registerNodes = sync.OnceFunc(func() {

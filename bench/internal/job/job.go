@@ -9,8 +9,9 @@ import (
 // Request is one query to run on sqlc-go.
 type Request struct {
 	SQL     string
-	Method  string // in place of SQL, for a generated package
+	Method  string            // in place of SQL, for a generated package
 	Tables  map[string]string // the Parquet file of each
+	Cached  []string          // the tables to cache before any run
 	Engine  string
 	Threads int
 	Runs    int    // after the first
@@ -22,6 +23,8 @@ type Result struct {
 	Rows        []answer.Row
 	First, Warm measure.Times
 	PeakMemory  int64
+
+	CachedInMemory, CachedOnDisk int64
 }
 
 // Structs is what the program in testdata/structs measures, on one thread.
