@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/warehouse"
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
 )
 
@@ -37,6 +38,12 @@ func WithMemoryLimit(bytes int64) Option {
 // WithTimeZone sets the zone that the session starts in. The default is the machine's.
 func WithTimeZone(zone *time.Location) Option {
 	return Option{func(o *engine.Options) { o.Zone = zone }}
+}
+
+// WithWarehouse sets the folder in which created tables last. The default is spark-warehouse, made when first needed.
+// With "" they live in memory, and go with the session.
+func WithWarehouse(dir string) Option {
+	return Option{func(o *engine.Options) { o.Warehouse = warehouse.Warehouse(dir) }}
 }
 
 // AllowScripts lets SQL run programs with TRANSFORM, and read the environment with ${env:NAME}.

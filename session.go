@@ -10,6 +10,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/warehouse"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
@@ -34,7 +35,7 @@ type Session struct {
 
 // Open returns a session with no tables.
 func Open(options ...Option) (*Session, error) {
-	config := engine.Options{Backend: engine.Auto, Providers: builtin.Providers}
+	config := engine.Options{Backend: engine.Auto, Providers: builtin.Providers, Warehouse: warehouse.Default}
 	for _, option := range options {
 		option.apply(&config)
 	}

@@ -33,7 +33,7 @@ func Example() {
 }
 
 func open(t *testing.T, options ...sqlcgo.Option) *sqlcgo.Session {
-	s, err := sqlcgo.Open(append(options, sqlcgo.WithTimeZone(time.UTC))...)
+	s, err := sqlcgo.Open(append([]sqlcgo.Option{sqlcgo.WithTimeZone(time.UTC), sqlcgo.WithWarehouse(t.TempDir())}, options...)...)
 	if err != nil {
 		t.Fatal(err)
 	}

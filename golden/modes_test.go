@@ -13,6 +13,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/gen/build"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
@@ -48,6 +49,7 @@ func TestMain(m *testing.M) {
 
 func (m mode) open() *engine.Engine {
 	m.options.Zone, m.options.CheckPlans, m.options.TrustSQL, m.options.Cache = time.UTC, true, true, cache
+	m.options.Providers = builtin.Providers
 	return engine.New(m.options)
 }
 

@@ -23,7 +23,7 @@ import (
 )
 
 func buildCommand() *cobra.Command {
-	flags := &scriptFlags{backend: engine.Interpret}
+	flags := &scriptFlags{backend: engine.Interpret, building: true}
 	plugin, host := false, ""
 	cmd := &cobra.Command{
 		Use:   "build -o FILE [--plugin] [flags] (FILE.sql | -e SQL | -)",
@@ -84,7 +84,7 @@ func (f *scriptFlags) program(ctx context.Context, s script) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	given, err := f.OpenTables(builtin.Providers)
+	given, err := f.OpenTables(ctx, builtin.Providers)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/runtime/cli"
+	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
 )
 
 type explainFlags struct {
@@ -47,7 +48,9 @@ Other statements, such as CREATE VIEW, do run, since the queries may need them.`
 				return err
 			}
 			defer script.engine.Close(cmd.Context())
-			return flags.WithResults(func(results *cli.Results) error { return script.explain(cmd.Context(), flags, results) })
+			return flags.WithResults(builtin.Providers, func(results *cli.Results) error {
+				return script.explain(cmd.Context(), flags, results)
+			})
 		},
 	}
 	addChoice(cmd, "stage", &flags.stage, engine.Stages, "show the query after this `STAGE`")

@@ -12,7 +12,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/cli"
-	"github.com/sqlc-go/sqlc-go/runtime/output"
+	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
@@ -37,14 +37,14 @@ The exit status is 1 if a statement fails, and 2 if the command line is wrong.`,
 				return err
 			}
 			defer script.engine.Close(cmd.Context())
-			return flags.WithResults(func(results *cli.Results) error { return flags.runAll(cmd.Context(), script, results) })
+			return flags.WithResults(builtin.Providers, func(results *cli.Results) error { return flags.runAll(cmd.Context(), script, results) })
 		},
 	}
 	flags.add(cmd)
 	addChoice(cmd, "engine", &flags.backend, engine.Backends, "run queries with this `ENGINE`")
 	flags.AddOutput(cmd.Flags())
 	cmd.Flags().BoolVar(&flags.keepGoing, "keep-going", false, "after a statement fails, go on to the next")
-	completeWith(cmd, "format", output.Names())
+	completeWith(cmd, "format", cli.OutputFormats(builtin.Providers))
 	return cmd
 }
 

@@ -27,7 +27,7 @@ Give that to generate, whose join orders they steer. A PATH is one table, named 
 			for _, path := range paths {
 				flags.Tables = append(flags.Tables, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))+"="+path)
 			}
-			tables, err := flags.OpenTables(builtin.Providers)
+			tables, err := flags.OpenTables(cmd.Context(), builtin.Providers)
 			if err != nil {
 				return err
 			}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/warehouse"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/cli"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
@@ -24,6 +25,8 @@ type scriptFlags struct {
 	cli.Flags
 	sql       string
 	variables []string
+	warehouse string
+	building  bool // statements run only to set up what is compiled, and leave nothing behind
 	backend   engine.Backend
 }
 
@@ -33,6 +36,7 @@ func (f *scriptFlags) add(cmd *cobra.Command) {
 	cmd.Flags().StringVarP(&f.sql, "execute", "e", "", "take this `SQL` in place of a file")
 	f.AddInput(cmd.Flags())
 	cmd.Flags().StringArrayVar(&f.variables, "define", nil, "replace ${NAME} in the SQL by some text, as `NAME=TEXT`")
+	cmd.Flags().StringVar(&f.warehouse, "warehouse", warehouse.Default, "keep created tables in `DIR`")
 	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"sql"}, cobra.ShellCompDirectiveFilterFileExt)
 	cobra.CheckErr(cmd.MarkFlagDirname("data"))
 }
@@ -48,17 +52,18 @@ func (f *scriptFlags) open(cmd *cobra.Command, args []string) (s script, err err
 	if s.params, err = f.params(); err != nil {
 		return s, err
 	}
-	if s.engine, err = f.session(); err != nil {
+	if s.engine, err = f.session(cmd.Context()); err != nil {
 		return s, err
 	}
 	s.source, err = f.read(cmd, args)
 	return s, err
 }
 
-func (f *scriptFlags) session() (_ *engine.Engine, err error) {
+func (f *scriptFlags) session(ctx context.Context) (_ *engine.Engine, err error) {
 	options := engine.Options{
 		Backend: f.backend, Threads: int(f.Threads), Memory: f.Budget(),
 		Providers: builtin.Providers, TrustSQL: true, SparkLayout: f.Format == "spark",
+		Warehouse: warehouse.Warehouse(f.warehouse), ReadOnlyWarehouse: f.building,
 	}
 	if options.Zone, err = f.Zone(); err != nil {
 		return nil, err
@@ -66,7 +71,7 @@ func (f *scriptFlags) session() (_ *engine.Engine, err error) {
 	if options.Variables, err = cli.Pairs("--define", "NAME=TEXT", f.variables); err != nil {
 		return nil, err
 	}
-	tables, err := f.OpenTables(builtin.Providers)
+	tables, err := f.OpenTables(ctx, builtin.Providers)
 	session := engine.New(options)
 	for name, table := range tables {
 		if err := session.Register(name, table); err != nil {

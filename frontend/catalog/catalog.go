@@ -188,6 +188,14 @@ const (
 	Global                    // in GlobalTemporary
 )
 
+// Home returns the database in which something of that name would be created.
+func (c *Catalog) Home(name Name, lifetime Lifetime) (string, error) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	_, database, err := c.home(name, lifetime)
+	return database, err
+}
+
 // home returns the database in which to create something, and that database's name, which is "" for the session's own.
 func (c *Catalog) home(name Name, lifetime Lifetime) (*database, string, error) {
 	switch {

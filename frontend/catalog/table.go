@@ -18,6 +18,8 @@ type Table struct {
 	// Columns is the schema as CREATE TABLE declared it, if it did. The last Partitions of them partition the table.
 	Columns    []Column
 	Partitions int
+	// Managed says that the data lies in the warehouse, and goes with the table.
+	Managed bool
 
 	mu    sync.Mutex
 	table ir.Table
@@ -44,6 +46,20 @@ func NewMemoryTable(schema []types.Field) *Table {
 	t := NewTable(nil, schema, nil)
 	t.setRows(t.NewRows())
 	return t
+}
+
+// Source returns where the rows come from now, or nil if the table is only declared.
+func (t *Table) Source() source.Table {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.table.Source
+}
+
+// Written forgets the statistics of a table whose source may have changed.
+func (t *Table) Written() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.table.Statistics = nil
 }
 
 // InMemory reports whether the table lives in memory, and so takes [Table.Insert].

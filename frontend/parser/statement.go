@@ -64,8 +64,10 @@ func (p *parser) queryOrInsert() syntax.Statement {
 	}
 	p.hints()
 	insert := &syntax.Insert{Overwrite: p.expectOne("INTO", "OVERWRITE") == "OVERWRITE"}
-	if p.at("LOCAL", "DIRECTORY") || p.at("DIRECTORY") && p.peek(1).kind == stringToken {
-		p.refuse("INSERT OVERWRITE DIRECTORY")
+	if insert.Overwrite && (p.at("LOCAL", "DIRECTORY") || p.at("DIRECTORY", "USING") || p.at("DIRECTORY") && p.peek(1).kind == stringToken) {
+		directory := p.directory()
+		directory.Query = p.checkedQuery(under(with, p.query()))
+		return directory
 	}
 	p.accept("TABLE")
 	insert.Table = p.objectName()
@@ -80,6 +82,21 @@ func (p *parser) queryOrInsert() syntax.Statement {
 	}
 	insert.Query = p.checkedQuery(under(with, p.query()))
 	return insert
+}
+
+func (p *parser) directory() *syntax.InsertDirectory {
+	directory := &syntax.InsertDirectory{}
+	p.accept("LOCAL")
+	if p.expect("DIRECTORY"); !p.at("USING") {
+		directory.Path = p.stringText()
+	}
+	if !p.accept("USING") && !p.accept("STORED", "AS") {
+		p.refuse("INSERT OVERWRITE DIRECTORY without USING")
+	}
+	if directory.Using = strings.ToLower(p.identifier()); p.accept("OPTIONS") {
+		directory.Options = parenList(p, p.option)
+	}
+	return directory
 }
 
 func (p *parser) partitionValue() syntax.PartitionValue {

@@ -107,6 +107,14 @@ type Insert struct {
 	Query             ir.Plan
 }
 
+// InsertDirectory is INSERT OVERWRITE DIRECTORY.
+type InsertDirectory struct {
+	statement
+	Path, Using string
+	Options     []Option
+	Query       ir.Plan
+}
+
 // PartitionValue is an item of PARTITION (...). Value is nil if the query supplies it.
 type PartitionValue struct {
 	Column *Name

@@ -21,6 +21,7 @@ type assignment struct {
 	// constrained says whether the column has a length or a NOT NULL anywhere in it.
 	constrained bool
 	cx          fn.Context
+	converted   *vector.Vector
 }
 
 func newAssignment(column types.Field, from *types.Type, settings fn.Settings) (*assignment, error) {
@@ -30,23 +31,25 @@ func newAssignment(column types.Field, from *types.Type, settings fn.Settings) (
 			column.Name, column.Type.SQL(), from.SQL()).Suggest("convert it with CAST")
 	}
 	a.constrained = !column.Nullable || column.Type.HasLength() || column.Type.IsNested()
+	a.converted = vector.New(a.to)
 	return a, nil
 }
 
-func (a *assignment) appendTo(into *vector.Column, values *vector.Vector, rows []vector.Row) error {
+// apply returns the given rows as the column holds them, in a vector that is valid until the next call.
+func (a *assignment) apply(values *vector.Vector, rows []vector.Row) (*vector.Vector, error) {
 	if !a.constrained && a.from.SameShape(a.to) {
-		into.Append(values, rows)
-		return nil
+		return values, nil
 	}
-	defer a.cx.Reset()
+	a.cx.Reset()
+	a.converted.Reset()
 	for _, row := range rows {
 		cell, err := a.convert(values.Cell(row))
 		if err != nil {
-			return err
+			return nil, err
 		}
-		into.AppendCell(cell)
+		a.converted.SetCell(row, cell)
 	}
-	return nil
+	return a.converted, nil
 }
 
 func (a *assignment) convert(c value.Cell) (value.Cell, error) {

@@ -48,16 +48,21 @@ func (s *Statement) createDatabase(node *syntax.CreateDatabase) error {
 	if strings.Contains(name, ".") {
 		return errAt(node.Name, "REQUIRES_SINGLE_PART_NAMESPACE", "the name of a database has one part")
 	}
+	if s.engine.stores() && !strings.EqualFold(name, catalog.GlobalTemporary) {
+		if err := s.engine.options.Warehouse.CreateDatabase(strings.ToLower(name)); err != nil {
+			return at(node.Name, err)
+		}
+	}
 	return at(node.Name, s.engine.catalog.CreateDatabase(name, node.IfNotExists))
 }
 
-func (s *Statement) drop(node *syntax.DropObject) error {
+func (s *Statement) drop(ctx context.Context, node *syntax.DropObject) error {
 	c, name := s.engine.catalog, node.Name.Parts
 	switch node.Object {
 	case syntax.DatabaseObject:
-		return c.DropDatabase(databaseName(node.Name), node.IfExists, node.Cascade)
+		return s.engine.dropDatabase(ctx, databaseName(node.Name), node.IfExists, node.Cascade)
 	case syntax.TableObject:
-		return c.DropTable(name, node.IfExists)
+		return s.engine.dropTable(ctx, name, node.IfExists)
 	case syntax.ViewObject:
 		return c.DropView(name, node.IfExists)
 	case syntax.FunctionObject:

@@ -13,10 +13,12 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/gen/build"
 	"github.com/sqlc-go/sqlc-go/internal/plancache"
+	"github.com/sqlc-go/sqlc-go/internal/warehouse"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 )
 
 // Backend is a way to run a query.
@@ -47,6 +49,9 @@ type Options struct {
 	Extensions Extensions
 	// Logger is told of each query that runs. By default nothing is logged.
 	Logger *slog.Logger
+	// Warehouse is where created tables last. Without one, or if it is read-only, they live in memory.
+	Warehouse         warehouse.Warehouse
+	ReadOnlyWarehouse bool
 	// Variables are what ${name} stands for until SET changes it.
 	Variables map[string]string
 	// TrustSQL lets statements run programs with TRANSFORM, and read the environment with ${env:NAME}.
@@ -70,6 +75,7 @@ type Engine struct {
 	tiers    *tiers
 	cached   plancache.Cache
 	settings *settings
+	stored   storedTables
 	writing  sync.Mutex // held by a statement that reads a table or view in order to replace it
 
 	functions atomic.Pointer[functionSet]
@@ -82,10 +88,14 @@ func New(options Options) *Engine {
 	options.Memory = cmp.Or(options.Memory, memory.Default)
 	options.Threads = cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
+	if options.Warehouse != "" {
+		options.Warehouse = warehouse.Warehouse(files.Absolute(string(options.Warehouse)))
+	}
 	if options.Zone == nil {
 		options.Zone = datetime.LocalZone()
 	}
 	e := &Engine{options: options, catalog: catalog.New(), settings: newSettings(options)}
+	e.stored.known = map[warehouse.Name]storedTable{}
 	e.tiers = newTiers(&e.options.Cache)
 	e.catalog.Files = func(_ context.Context, format, path string) (source.Table, error) {
 		if provider, ok := options.Providers.Named(format); ok && provider.Extensions != nil {

@@ -10,7 +10,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
-	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
 // Step returns a statement with no text, for what a program asks at a place in its own source.
@@ -49,11 +48,7 @@ func (s *Statement) Scan(ctx context.Context, name string, rows source.Table) (p
 
 // Open returns the table that a provider makes of a definition.
 func (s *Statement) Open(format string, definition source.Definition) source.Table {
-	provider, ok := s.engine.options.Providers.Named(format)
-	if !ok {
-		return source.Failed(sqlerr.New("DATA_SOURCE_NOT_FOUND", "there is no data source named %q", format))
-	}
-	return provider.Open(definition)
+	return s.engine.open(format, definition)
 }
 
 // Command carries out a statement that was not parsed from text.

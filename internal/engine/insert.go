@@ -13,111 +13,57 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-func (s *Statement) writableTable(name *syntax.Name) (*catalog.Table, error) {
-	switch relation := s.engine.catalog.Relation(name.Parts, ""); {
-	case relation == nil:
-		return nil, at(name, catalog.NoSuchRelation(name.Parts))
-	case relation.Table == nil:
-		return nil, errAt(name, "EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", "%s is a view, which cannot be written", name)
-	case !relation.Table.InMemory():
-		return nil, errAt(name, "UNSUPPORTED_FEATURE", "%s reads its rows from elsewhere, and writing there is not supported", name)
-	default:
-		return relation.Table, nil
-	}
-}
-
-func (s *Statement) truncate(node *syntax.Truncate) error {
-	table, err := s.writableTable(node.Table)
-	if err == nil {
-		table.Insert(table.NewRows(), true)
-	}
-	return err
-}
-
-// insert changes the table only once every new row is known to fit.
-func (s *Statement) insert(ctx context.Context, node *syntax.Insert) error {
-	s.engine.writing.Lock()
-	defer s.engine.writing.Unlock()
-	table, err := s.writableTable(node.Table)
-	if err != nil {
-		return err
-	}
-	rows := table.NewRows()
-	if node.Overwrite {
-		if err := s.keepOtherPartitions(ctx, node, table, rows); err != nil {
-			return err
-		}
-	}
-	if err := s.store(ctx, node, table, rows); err != nil {
-		return err
-	}
-	table.Insert(rows, node.Overwrite)
-	return nil
-}
-
-// keepOtherPartitions adds to rows those of the table that lie outside the partition that is overwritten.
-func (s *Statement) keepOtherPartitions(ctx context.Context, node *syntax.Insert, table *catalog.Table, rows *vector.Table) error {
-	static, err := staticPartition(node, table)
-	if err != nil || len(static) == 0 {
-		return err
-	}
-	var inPartition []ir.Expr
-	for i, value := range static {
-		inPartition = append(inPartition, &ir.Compare{Op: ir.Same, Left: &syntax.Name{Parts: []string{table.Columns[i].Name}}, Right: value})
-	}
-	others := &ir.Filter{Input: relationNamed(node.Table), Cond: &ir.Not{Input: ir.AllOf(inPartition...)}}
-	return s.store(ctx, &syntax.Insert{Table: node.Table, Query: others}, table, rows)
-}
-
 func columnIndex(columns []catalog.Column, name string) int {
 	return slices.IndexFunc(columns, func(c catalog.Column) bool { return strings.EqualFold(c.Name, name) })
 }
 
 // staticPartition returns the values that PARTITION (...) gives, by the index of their column.
-func staticPartition(node *syntax.Insert, table *catalog.Table) (map[int]ir.Expr, error) {
+func staticPartition(node *syntax.Insert, table *target) (map[int]ir.Expr, error) {
 	static := map[int]ir.Expr{}
 	for _, partition := range node.Partition {
-		i := columnIndex(table.Columns, partition.Column.Parts[0])
+		i := columnIndex(table.columns, partition.Column.Parts[0])
 		switch {
-		case i < len(table.Columns)-table.Partitions:
+		case i < len(table.columns)-table.partitions:
 			return nil, errAt(partition.Column, "PARTITIONS_NOT_FOUND", "%s is not partitioned by %s", node.Table, partition.Column)
 		case static[i] != nil:
 			return nil, errAt(partition.Column, "DUPLICATE_KEY", "%s is given twice", partition.Column)
 		case partition.Value != nil:
-			static[i] = castTo(partition.Value, table.Columns[i].Type)
+			static[i] = castTo(partition.Value, table.columns[i].Type)
 		}
 	}
 	return static, nil
 }
 
-// store appends to rows, which have the table's columns, those that an INSERT gives.
-func (s *Statement) store(ctx context.Context, node *syntax.Insert, table *catalog.Table, rows *vector.Table) error {
+// producer analyses an INSERT, and returns what computes its rows, in the table's columns.
+func (s *Statement) producer(ctx context.Context, node *syntax.Insert, table *target) (func(Sink) error, error) {
 	plan, err := s.rowsFor(ctx, node, table)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	assignments := make([]*assignment, len(table.Columns))
+	assignments := make([]*assignment, len(table.columns))
 	for i, column := range plan.Output() {
-		if assignments[i], err = newAssignment(table.Columns[i].Field, column.T, s.settings); err != nil {
-			return at(node.Table, err)
+		if assignments[i], err = newAssignment(table.columns[i].Field, column.T, s.settings); err != nil {
+			return nil, at(node.Table, err)
 		}
-		if (node.ByName || node.Columns != nil) && movesFields(column.T, table.Columns[i].Type) {
-			return errAt(node.Table, "UNSUPPORTED_FEATURE", "the fields of `%s` must be in the table's order", table.Columns[i].Name)
+		if (node.ByName || node.Columns != nil) && movesFields(column.T, table.columns[i].Type) {
+			return nil, errAt(node.Table, "UNSUPPORTED_FEATURE", "the fields of `%s` must be in the table's order", table.columns[i].Name)
 		}
 	}
-	return at(node.Table, s.engine.execute(ctx, plan, s.settings, func(columns []*vector.Vector, selected []vector.Row) error {
-		for i, column := range columns {
-			if err := assignments[i].appendTo(rows.Columns[i], column, selected); err != nil {
-				return err
+	stored := make([]*vector.Vector, len(assignments))
+	return func(sink Sink) error {
+		return s.engine.execute(ctx, plan, s.settings, func(columns []*vector.Vector, rows []vector.Row) (err error) {
+			for i, column := range columns {
+				if stored[i], err = assignments[i].apply(column, rows); err != nil {
+					return err
+				}
 			}
-		}
-		rows.Len += len(selected)
-		return nil
-	}))
+			return sink(stored, rows)
+		})
+	}, nil
 }
 
 // rowsFor returns the resolved query of an INSERT, with a column for each of the table's, in its order.
-func (s *Statement) rowsFor(ctx context.Context, node *syntax.Insert, table *catalog.Table) (ir.Plan, error) {
+func (s *Statement) rowsFor(ctx context.Context, node *syntax.Insert, table *target) (ir.Plan, error) {
 	values, err := staticPartition(node, table)
 	if err != nil {
 		return nil, err
@@ -127,12 +73,12 @@ func (s *Statement) rowsFor(ctx context.Context, node *syntax.Insert, table *cat
 		return nil, err
 	}
 	query, err := s.analyze(ctx, replaceDefaults(node.Query, func(i int, name string) ir.Expr {
-		if named := columnIndex(table.Columns, name); node.ByName && named >= 0 {
-			return defaultOf(table.Columns[named])
+		if named := columnIndex(table.columns, name); node.ByName && named >= 0 {
+			return defaultOf(table.columns[named])
 		} else if node.ByName || i >= len(targets) {
 			return ir.Null(types.Null)
 		}
-		return defaultOf(table.Columns[targets[i]])
+		return defaultOf(table.columns[targets[i]])
 	}))
 	if err != nil {
 		return nil, err
@@ -153,10 +99,10 @@ func (s *Statement) rowsFor(ctx context.Context, node *syntax.Insert, table *cat
 }
 
 // completeRows computes each column of the table from values, or else from its default.
-func (s *Statement) completeRows(ctx context.Context, query ir.Plan, table *catalog.Table, values map[int]ir.Expr) (ir.Plan, error) {
+func (s *Statement) completeRows(ctx context.Context, query ir.Plan, table *target, values map[int]ir.Expr) (ir.Plan, error) {
 	var err error
 	project := &ir.Project{Input: query}
-	for i, column := range table.Columns {
+	for i, column := range table.columns {
 		value := values[i]
 		if value == nil {
 			value = defaultOf(column)
@@ -179,14 +125,14 @@ func namesOf(query ir.Plan, span ir.Span) (names []*syntax.Name) {
 }
 
 // targetColumns returns the indexes of the named columns, or with no names of all that are not static.
-func targetColumns(names []*syntax.Name, table *catalog.Table, static map[int]ir.Expr, unknown sqlerr.Class) (targets []int, err error) {
-	for i := range table.Columns {
+func targetColumns(names []*syntax.Name, table *target, static map[int]ir.Expr, unknown sqlerr.Class) (targets []int, err error) {
+	for i := range table.columns {
 		if names == nil && static[i] == nil {
 			targets = append(targets, i)
 		}
 	}
 	for _, name := range names {
-		i := columnIndex(table.Columns, name.Parts[0])
+		i := columnIndex(table.columns, name.Parts[0])
 		switch {
 		case i < 0:
 			return nil, errAt(name, unknown, "the table has no column named %s", name)

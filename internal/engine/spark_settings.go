@@ -28,7 +28,7 @@ var fixedSettings = map[string]string{
 	"spark.sql.parser.escapedStringLiterals":         "false",
 	"spark.sql.parser.quotedRegexColumnNames":        "false",
 	"spark.sql.sources.default":                      "parquet",
-	"spark.sql.sources.partitionOverwriteMode":       "STATIC",
+	overwriteModeKey:                                 "STATIC",
 	"spark.sql.storeAssignmentPolicy":                "ANSI",
 	"spark.sql.timestampType":                        "TIMESTAMP_LTZ",
 	"spark.sql.variable.substitute":                  "true",
@@ -52,6 +52,8 @@ func checkSetting(key, value string) error {
 	tunes := slices.ContainsFunc(tuningSettings, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 	switch fixed, isFixed := fixedSettings[key]; {
 	case !isSparkSQL || tunes || key == timeZoneKey || isFixed && strings.EqualFold(value, fixed):
+		return nil
+	case key == overwriteModeKey && strings.EqualFold(value, "dynamic"):
 		return nil
 	case isFixed:
 		return sqlerr.New("UNSUPPORTED_FEATURE", "%s=%s is not supported", key, value).Suggest("it is always %s", fixed)

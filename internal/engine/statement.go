@@ -27,6 +27,7 @@ type Statement struct {
 }
 
 func (e *Engine) newStatement(text ir.Span, params Params) *Statement {
+	e.refresh()
 	s := &Statement{Text: text, engine: e, params: params, settings: e.moment()}
 	s.analyzer = analyzer.Analyzer{
 		Catalog:      e.catalog,
@@ -122,11 +123,13 @@ func (s *Statement) command(ctx context.Context) error {
 	case *syntax.Declare:
 		return s.declare(ctx, node)
 	case *syntax.DropObject:
-		return at(node.Name, s.drop(node))
+		return at(node.Name, s.drop(ctx, node))
 	case *syntax.Insert:
 		return s.insert(ctx, node)
+	case *syntax.InsertDirectory:
+		return s.insertDirectory(ctx, node)
 	case *syntax.Truncate:
-		return s.truncate(node)
+		return s.truncate(ctx, node)
 	case *syntax.CacheTable:
 		return s.cacheTable(ctx, node)
 	case *syntax.UncacheTable:

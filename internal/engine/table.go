@@ -6,51 +6,78 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/warehouse"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
-
-// storageFormats may follow USING in a table with no location, which lives in memory whatever its format.
-var storageFormats = []string{"parquet", "orc", "avro", "json", "csv", "text", "hive", "textfile", "sequencefile", "rcfile"}
 
 func (s *Statement) createTable(ctx context.Context, node *syntax.CreateTable) error {
 	if node.IfNotExists && s.hasRelation(node.Creation) {
 		return nil
 	}
+	t, err := s.describeTable(ctx, node)
+	if err != nil {
+		return err
+	}
+	database, err := s.engine.catalog.Home(node.Name.Parts, lifetime(node.Creation))
+	if err != nil {
+		return at(node.Name, err)
+	}
+	stores := s.engine.stores() && !node.Temporary
+	if s.hasRelation(node.Creation) && !node.OrReplace { // the catalog words the error, before anything is written
+		return at(node.Name, s.engine.catalog.CreateTable(node.Name.Parts, nil, lifetime(node.Creation), catalog.Fail))
+	} else if s.hasRelation(node.Creation) && stores {
+		return errAt(node.Name, "UNSUPPORTED_FEATURE.TABLE_OPERATION", "%s cannot be replaced", node.Name).
+			Suggest("use INSERT OVERWRITE, or drop it first")
+	}
+	if stores {
+		name := warehouse.Name{Database: database, Table: strings.ToLower(node.Name.Parts[len(node.Name.Parts)-1])}
+		return at(node.Name, t.store(ctx, name))
+	}
+	table, err := t.open(ctx)
+	if err == nil {
+		err = s.engine.catalog.CreateTable(node.Name.Parts, table, lifetime(node.Creation), ifExists(node.Creation))
+	}
+	return at(node.Name, err)
+}
+
+// describeTable checks what a statement says of a table.
+func (s *Statement) describeTable(ctx context.Context, node *syntax.CreateTable) (*newTable, error) {
 	columns, query, err := s.declaredColumns(ctx, node)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if columns, err = partitionsLast(node, columns); err != nil {
-		return err
+		return nil, err
 	}
-	schema := fieldsOf(columns)
-	if err := checkDistinct(node.Name, "COLUMN_ALREADY_EXISTS", schema); err != nil {
-		return err
+	t := &newTable{statement: s, name: node.Name, query: query, Definition: definitionOf(node.Location, node.Options)}
+	t.Schema = fieldsOf(columns)
+	if err := checkDistinct(node.Name, "COLUMN_ALREADY_EXISTS", t.Schema); err != nil {
+		return nil, err
 	}
-	table, err := s.newTable(ctx, node, schema)
-	if err != nil {
-		return err
-	}
-	table.Format, table.Partitions = cmp.Or(node.Using, "parquet"), len(node.PartitionBy)
 	for _, column := range columns {
 		if err := s.checkDefault(ctx, column); err != nil {
-			return err
+			return nil, err
 		}
-		table.Columns = append(table.Columns, catalog.Column{Field: column.Field, Default: column.Default, Comment: column.Comment})
+		t.columns = append(t.columns, catalog.Column{Field: column.Field, Default: column.Default, Comment: column.Comment})
 	}
-	if query != nil {
-		rows, insert := table.NewRows(), &syntax.Insert{Table: node.Name, ByName: true, Query: &analyzer.Resolved{Plan: query}}
-		if err := s.store(ctx, insert, table, rows); err != nil {
-			return err
-		}
-		table.Insert(rows, true)
+	t.PartitionBy = partitionNames(t.columns, len(node.PartitionBy))
+	format := cmp.Or(node.Using, defaultFormat)
+	var known bool
+	switch t.provider, known = s.engine.options.Providers.Named(format); {
+	case !known && (format != defaultFormat || t.Path != ""):
+		return nil, at(node.Name, errNoProvider(format))
+	case !known: // an engine that links no format can still hold a table in memory
+		t.provider = source.Provider{Name: format, Extensions: []string{format}}
 	}
-	return at(node.Name, s.engine.catalog.CreateTable(node.Name.Parts, table, lifetime(node.Creation), ifExists(node.Creation)))
+	if t.needsHome() && t.Schema == nil {
+		return nil, errAt(node.Name, "UNABLE_TO_INFER_SCHEMA", "%s needs columns, a query or a location", node.Name)
+	}
+	return t, at(node.Name, files.CheckPartitions(t.Schema, t.PartitionBy))
 }
 
 // hasRelation reports whether the name is taken where c would put it.
@@ -100,35 +127,6 @@ func partitionsLast(node *syntax.CreateTable, columns []syntax.ColumnDef) ([]syn
 		columns = append(columns, partition)
 	}
 	return columns, nil
-}
-
-// newTable returns an empty table in memory, or one that reads the files at its location.
-func (s *Statement) newTable(ctx context.Context, node *syntax.CreateTable, schema []types.Field) (*catalog.Table, error) {
-	format, path := cmp.Or(node.Using, "parquet"), node.Location
-	var otherOption string
-	for _, option := range node.Options {
-		if strings.EqualFold(option.Key, "path") {
-			path = option.Value
-		} else {
-			otherOption = option.Key
-		}
-	}
-	switch provider, known := s.engine.options.Providers.Named(format); {
-	case !known && (path != "" || !slices.Contains(storageFormats, format)):
-		return nil, errAt(node.Name, "DATA_SOURCE_NOT_FOUND", "reading %s is not supported", format)
-	case path == "" && schema == nil:
-		return nil, errAt(node.Name, "UNABLE_TO_INFER_SCHEMA", "%s needs columns, a query or a location", node.Name)
-	case path == "":
-		return catalog.NewMemoryTable(schema), nil
-	case node.Query != nil:
-		return nil, errAt(node.Name, "UNSUPPORTED_FEATURE", "writing files is not supported").Suggest("leave out the location")
-	case otherOption != "":
-		return nil, errAt(node.Name, "UNSUPPORTED_FEATURE", "the option %s is not supported", otherOption)
-	default:
-		table := catalog.NewTable(provider.Open(source.Definition{Path: path, Schema: schema}), schema, nil)
-		_, err := table.Load(ctx, "")
-		return table, at(node.Name, err)
-	}
 }
 
 func (s *Statement) checkDefault(ctx context.Context, column syntax.ColumnDef) error {

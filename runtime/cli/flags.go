@@ -48,7 +48,7 @@ func (f *Flags) AddInput(set *pflag.FlagSet) {
 // AddOutput defines the flags that say where results go.
 func (f *Flags) AddOutput(set *pflag.FlagSet) {
 	set.StringVar(&f.Format, "format", "",
-		"write results as `FORMAT`: "+strings.Join(output.Names(), ", ")+" (default: by the extension of --output, or table)")
+		"write results as `FORMAT`: "+strings.Join(output.Names(), ", ")+", or a file format such as parquet (default: by the extension of --output, or table)")
 	set.StringVarP(&f.Output, "output", "o", "", "write results to `FILE`, which appears whole or not at all")
 	set.BoolVar(&f.Timing, "timing", false, "report how long each statement took, on standard error")
 }

@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/output"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -25,17 +28,40 @@ type Results struct {
 
 	to     io.Writer
 	name   string
-	format output.Format
+	format encode
+	// single says that the format holds one result, and printed that there has been one.
+	single, printed bool
 }
 
-var formatsByExtension = map[string]string{"csv": "csv", "json": "json", "jsonl": "json", "ndjson": "json", "parquet": "parquet"}
+type encode = func(io.Writer, []types.Field, *time.Location) (source.Encoder, error)
+
+var formatsByExtension = map[string]string{
+	"csv": "csv", "json": "json", "jsonl": "json", "ndjson": "json", "parquet": "parquet", "avro": "avro",
+}
+
+// OutputFormats returns what --format can be in a program that links those providers.
+func OutputFormats(providers source.Providers) []string {
+	names := output.Names()
+	for _, p := range providers {
+		if p.Encode != nil && !slices.Contains(names, p.Name) {
+			names = append(names, p.Name)
+		}
+	}
+	return names
+}
 
 // WithResults calls write with the destination that the flags name. A file appears only if write succeeds.
-func (f *Flags) WithResults(write func(*Results) error) error {
-	name := cmp.Or(f.Format, formatsByExtension[extension(f.Output)], "table")
-	results := &Results{name, os.Stdout, cmp.Or(f.Output, "standard output"), output.Named(name)}
-	if results.format == nil {
-		return Usagef("cannot write the format %q; --format is one of %s", name, strings.Join(output.Names(), ", "))
+func (f *Flags) WithResults(providers source.Providers, write func(*Results) error) error {
+	name := cmp.Or(f.Format, formatsByExtension[strings.ToLower(strings.TrimPrefix(filepath.Ext(f.Output), "."))], "table")
+	results := &Results{Format: name, to: os.Stdout, name: cmp.Or(f.Output, "standard output")}
+	if text := output.Named(name); text != nil {
+		results.format = func(w io.Writer, schema []types.Field, zone *time.Location) (source.Encoder, error) {
+			return text(w, schema, zone), nil
+		}
+	} else if provider, _ := providers.Named(name); provider.Encode != nil {
+		results.format, results.single = provider.Encode, true
+	} else {
+		return Usagef("cannot write the format %q; --format is one of %s", name, strings.Join(OutputFormats(providers), ", "))
 	}
 	if f.Output == "" {
 		return write(results)
@@ -49,13 +75,23 @@ func (f *Flags) WithResults(write func(*Results) error) error {
 	if err := write(results); err != nil {
 		return err
 	}
+	if results.single && !results.printed {
+		return results.failure(errors.New("no statement gave a result"))
+	}
 	return results.failure(file.Commit())
 }
 
 // Print writes one result, whose rows run gives to the sink.
 func (r *Results) Print(schema []types.Field, zone *time.Location, run func(Sink) error) error {
-	writer := r.format(r.to, schema, zone)
-	err := run(func(columns []*vector.Vector, rows []vector.Row) error { return r.failure(writer.Write(columns, rows)) })
+	if r.single && r.printed {
+		return r.failure(fmt.Errorf("a %s file holds one result, and this is a second", r.Format))
+	}
+	writer, err := r.format(r.to, schema, zone)
+	if err != nil {
+		return err
+	}
+	r.printed = true
+	err = run(func(columns []*vector.Vector, rows []vector.Row) error { return r.failure(writer.Write(columns, rows)) })
 	if err != nil {
 		return err
 	}
@@ -64,6 +100,9 @@ func (r *Results) Print(schema []types.Field, zone *time.Location, run func(Sink
 
 // PrintText writes text that is no table, such as a plan.
 func (r *Results) PrintText(text string) error {
+	if r.single {
+		return r.failure(fmt.Errorf("a %s file cannot hold text", r.Format))
+	}
 	_, err := io.WriteString(r.to, text)
 	return r.failure(err)
 }

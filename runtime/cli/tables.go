@@ -5,51 +5,54 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
-	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-// defaultFormat reads folders, and files whose extension says nothing.
+// defaultFormat reads files whose extensions say nothing.
 const defaultFormat = "parquet"
 
+// otherExtensions mark files that are not in the default format, whether or not this program can read them.
+var otherExtensions = []string{"csv", "tsv", "json", "jsonl", "ndjson", "avro", "orc", "xlsx", "txt", "md", "sql"}
+
 // OpenTables returns the tables of --data and --table by their names in lower case. It reads no file yet.
-func (f *Flags) OpenTables(formats source.Providers) (map[string]source.Table, error) {
+func (f *Flags) OpenTables(ctx context.Context, providers source.Providers) (map[string]source.Table, error) {
 	tables := map[string]source.Table{}
 	for _, folder := range f.Data {
-		if err := addFolder(tables, folder, formats); err != nil {
+		if err := addFolder(ctx, tables, folder, providers); err != nil {
 			return nil, err
 		}
 	}
 	paths, err := Pairs("--table", "NAME=PATH", f.Tables)
 	for name, path := range paths {
-		tables[strings.ToLower(name)] = open(path, formats)
+		tables[strings.ToLower(name)], _ = open(ctx, path, providers)
 	}
 	return tables, err
 }
 
-func extension(path string) string {
-	return strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
-}
-
-func open(path string, formats source.Providers) source.Table {
-	format := extension(path)
-	switch format {
-	case "csv", "tsv", "json", "jsonl", "avro", "orc", "txt", "md", "sql":
-	default:
-		format = defaultFormat
+// open returns a table that fails when it is used if the format is not known, so that a stray file harms no other query.
+func open(ctx context.Context, path string, providers source.Providers) (_ source.Table, known bool) {
+	format := defaultFormat
+	if _, extension := files.CutExtension(path); slices.Contains(otherExtensions, extension) {
+		format = extension
+	} else if path == "-" {
+		format = "csv"
 	}
-	provider, ok := formats.Named(format)
-	if !ok {
-		return unreadable{sqlerr.New("UNSUPPORTED_FEATURE", "cannot read %s: the %s format is not supported", path, format)}
+	provider, known := files.Detect(ctx, providers, path)
+	if !known {
+		if provider, known = providers.Named(format); !known {
+			return source.Failed(sqlerr.New("UNSUPPORTED_FEATURE", "cannot read %s: the %s format is not supported", path, format)), false
+		}
 	}
-	return provider.Open(source.Definition{Path: path, Detect: true})
+	return provider.Open(source.Definition{Path: path, Detect: true}), true
 }
 
 // addFolder adds a table for each entry. Of two with one name, one that cannot be read gives way.
-func addFolder(tables map[string]source.Table, folder string, formats source.Providers) error {
+func addFolder(ctx context.Context, tables map[string]source.Table, folder string, providers source.Providers) error {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return sqlerr.Wrap(withoutPath(err), "PATH_NOT_FOUND", "cannot list --data %s", folder)
@@ -59,16 +62,15 @@ func addFolder(tables map[string]source.Table, folder string, formats source.Pro
 		if strings.HasPrefix(entry.Name(), ".") || strings.HasPrefix(entry.Name(), "_") {
 			continue
 		}
-		name := strings.ToLower(strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name())))
-		path := filepath.Join(folder, entry.Name())
-		table := open(path, formats)
-		switch _, bad := table.(unreadable); {
-		case bad && tables[name] != nil:
-		case bad:
+		stem, _ := files.CutExtension(entry.Name())
+		name, path := strings.ToLower(stem), filepath.Join(folder, entry.Name())
+		switch table, known := open(ctx, path, providers); {
+		case !known && tables[name] != nil:
+		case !known:
 			tables[name] = table
 		case paths[name] != "":
-			tables[name] = unreadable{sqlerr.New("AMBIGUOUS_REFERENCE", "table `%s` could be %s or %s", name, paths[name], path).
-				Suggest("choose with --table %s=PATH", name)}
+			tables[name] = source.Failed(sqlerr.New("AMBIGUOUS_REFERENCE", "table `%s` could be %s or %s", name, paths[name], path).
+				Suggest("choose with --table %s=PATH", name))
 		default:
 			tables[name], paths[name] = table, path
 		}
@@ -82,9 +84,3 @@ func withoutPath(err error) error {
 	}
 	return err
 }
-
-// unreadable is a table that fails when a query uses it, so that a stray file in a folder harms no other query.
-type unreadable struct{ err error }
-
-func (t unreadable) Schema(context.Context) ([]types.Field, error)             { return nil, t.err }
-func (t unreadable) Scan(context.Context, source.Request) (source.Scan, error) { return nil, t.err }

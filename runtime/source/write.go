@@ -36,6 +36,9 @@ type Write struct {
 	Dynamic bool
 }
 
+// OverwriteModeOption is the option by which users choose [Write.Dynamic]. Whoever makes the Write reads it.
+const OverwriteModeOption = "partitionOverwriteMode"
+
 // Writable is a Table that can be written.
 type Writable interface {
 	// Begin starts a write. It returns [ErrIgnored] if the mode is Ignore and the table exists.

@@ -60,7 +60,7 @@ func Main(formats source.Providers, queries ...Query) int {
 		case set.NArg() > 0:
 			return cli.Usagef("this program takes only flags, not %q", set.Arg(0))
 		}
-		return r.WithResults(func(results *cli.Results) error { return r.runAll(ctx, queries, results) })
+		return r.WithResults(formats, func(results *cli.Results) error { return r.runAll(ctx, queries, results) })
 	})
 }
 
@@ -92,7 +92,7 @@ type runner struct {
 }
 
 func (r *runner) runAll(ctx context.Context, queries []Query, results *cli.Results) (err error) {
-	if r.tables, err = r.OpenTables(r.formats); err != nil {
+	if r.tables, err = r.OpenTables(ctx, r.formats); err != nil {
 		return err
 	}
 	if r.params, err = r.Parameters(); err != nil {

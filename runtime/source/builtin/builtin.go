@@ -11,6 +11,7 @@ import (
 	_ "github.com/sqlc-go/sqlc-go/runtime/source/jdbc/postgres" // links the driver
 	"github.com/sqlc-go/sqlc-go/runtime/source/json"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
+	_ "github.com/sqlc-go/sqlc-go/runtime/source/s3" // for s3:// paths
 )
 
 // Providers are all the built-in providers.

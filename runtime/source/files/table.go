@@ -27,7 +27,7 @@ type table struct {
 // settings are the options that every format has.
 type settings struct {
 	basePath, nameFilter string
-	recursive, dynamic   bool
+	recursive            bool
 	rowsPerFile          int // 0 for no limit
 }
 
@@ -39,9 +39,8 @@ func settingsOf(o source.Options) (s settings, rest source.Options, err error) {
 	if s.rowsPerFile, err = strconv.Atoi(o.Text("maxRecordsPerFile", "0")); err != nil {
 		return s, nil, sqlerr.New("INVALID_OPTIONS.INVALID_VALUE", "the option `maxRecordsPerFile` must be a whole number")
 	}
-	mode, err := o.Choice("partitionOverwriteMode", "static", "dynamic")
-	s.dynamic = mode == "dynamic"
-	return s, o.Without("basePath", "pathGlobFilter", "recursiveFileLookup", "maxRecordsPerFile", "partitionOverwriteMode"), err
+	_, err = o.Choice(source.OverwriteModeOption, "static", "dynamic")
+	return s, o.Without("basePath", "pathGlobFilter", "recursiveFileLookup", "maxRecordsPerFile", source.OverwriteModeOption), err
 }
 
 func (k Kind) open(location Location, d source.Definition) source.Table {

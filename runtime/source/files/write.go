@@ -102,7 +102,7 @@ type transaction struct {
 }
 
 func (t *table) Begin(ctx context.Context, write source.Write) (source.Transaction, error) {
-	write.Zone, write.Dynamic = cmp.Or(write.Zone, time.UTC), write.Dynamic || t.dynamic
+	write.Zone = cmp.Or(write.Zone, time.UTC)
 	// The names of files sort by time, so that rows are read in the order in which they were written.
 	x := &transaction{table: t, ctx: ctx, write: write, id: fmt.Sprintf("%016x-%s", time.Now().UnixNano(), strings.ToLower(rand.Text()[:12]))}
 	if err := x.begin(); err != nil {

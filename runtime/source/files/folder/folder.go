@@ -197,3 +197,16 @@ func (c *Change) Close() {
 	}
 	c.stage, c.unlocks = "", nil
 }
+
+// Remove removes a folder and all that it holds, once no change to it is under way.
+func Remove(ctx context.Context, path string) error {
+	c, err := Begin(ctx, path)
+	if err != nil {
+		return err
+	}
+	err = os.RemoveAll(path)
+	if c.Close(); err != nil {
+		return os.RemoveAll(path) // the lock inside may have been in the way
+	}
+	return nil
+}

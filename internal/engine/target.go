@@ -1,0 +1,197 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// target is a table that a statement writes. The last partitions of its columns partition it.
+type target struct {
+	table      *catalog.Table
+	columns    []catalog.Column
+	partitions int
+}
+
+func (s *Statement) target(ctx context.Context, name *syntax.Name) (*target, error) {
+	relation := s.engine.catalog.Relation(name.Parts, "")
+	if relation == nil && len(name.Parts) == 2 {
+		if files, _ := s.engine.catalog.Files(ctx, name.Parts[0], name.Parts[1]); files != nil {
+			relation = &catalog.Relation{Table: catalog.NewTable(files, nil, nil)}
+		}
+	}
+	switch {
+	case relation == nil:
+		return nil, at(name, catalog.NoSuchRelation(name.Parts))
+	case relation.Table == nil:
+		return nil, errAt(name, "EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", "%s is a view, which cannot be written", name)
+	case relation.Table.Columns != nil:
+		return &target{relation.Table, relation.Table.Columns, relation.Table.Partitions}, nil
+	case relation.Table.Source() == nil:
+		return nil, errAt(name, "UNSUPPORTED_FEATURE.TABLE_OPERATION", "%s cannot be written", name)
+	}
+	columns, partitions, err := discover(ctx, relation.Table.Source(), nil)
+	return &target{relation.Table, columns, partitions}, at(name, err)
+}
+
+// definition returns as much as the table's source tells of how it was opened.
+func (t *target) definition() source.Definition {
+	addressed, ok := t.table.Source().(source.Addressed)
+	if !ok {
+		return source.Definition{}
+	}
+	address, _ := addressed.Address()
+	address.Definition.Options = slices.Concat(address.Definition.Options, address.Secrets)
+	return address.Definition
+}
+
+// discover returns the columns of a source, as they were declared where they were, and how many of them partition it.
+func discover(ctx context.Context, from source.Table, declared []catalog.Column) (columns []catalog.Column, partitions int, _ error) {
+	schema, err := from.Schema(ctx)
+	for _, field := range schema {
+		if i := columnIndex(declared, field.Name); i >= 0 {
+			columns = append(columns, declared[i])
+		} else {
+			columns = append(columns, catalog.Column{Field: field})
+		}
+	}
+	if partitioned, ok := from.(source.Partitioned); ok && err == nil {
+		names, err := partitioned.PartitionColumns(ctx)
+		return columns, len(names), err
+	}
+	return columns, 0, err
+}
+
+func schemaOfColumns(columns []catalog.Column) (schema []types.Field) {
+	for _, column := range columns {
+		schema = append(schema, column.Field)
+	}
+	return schema
+}
+
+func partitionNames(columns []catalog.Column, partitions int) (names []string) {
+	for _, column := range columns[len(columns)-partitions:] {
+		names = append(names, column.Name)
+	}
+	return names
+}
+
+func (s *Statement) truncate(ctx context.Context, node *syntax.Truncate) error {
+	t, err := s.target(ctx, node.Table)
+	switch {
+	case err != nil:
+		return err
+	case t.table.InMemory():
+		t.table.Insert(t.table.NewRows(), true)
+		return nil
+	case !t.table.Managed:
+		return errAt(node.Table, "UNSUPPORTED_FEATURE.TABLE_OPERATION", "%s has a location of its own, so TRUNCATE leaves it alone", node.Table).
+			Suggest("use INSERT OVERWRITE")
+	}
+	write := source.Write{Schema: schemaOfColumns(t.columns), Mode: source.Overwrite}
+	return at(node.Table, t.write(ctx, write, func(Sink) error { return nil }))
+}
+
+func (t *target) write(ctx context.Context, write source.Write, produce func(Sink) error) error {
+	defer t.table.Written()
+	write.Schema = slices.Clone(write.Schema)
+	for i, field := range write.Schema {
+		write.Schema[i].Type = types.WithoutLengths(field.Type)
+	}
+	return source.Save(ctx, t.table.Source(), write, produce)
+}
+
+// insert changes the table only once every new row is known to fit.
+func (s *Statement) insert(ctx context.Context, node *syntax.Insert) error {
+	t, err := s.target(ctx, node.Table)
+	if err != nil {
+		return err
+	}
+	mode := source.Append
+	if node.Overwrite {
+		mode = source.Overwrite
+	}
+	return s.insertInto(ctx, node, t, mode)
+}
+
+func (s *Statement) insertInto(ctx context.Context, node *syntax.Insert, t *target, mode source.SaveMode) error {
+	write := s.newWrite(schemaOfColumns(t.columns), mode, t.definition().Options)
+	if t.table.InMemory() {
+		return s.insertInMemory(ctx, node, t, write)
+	}
+	produce, err := s.producer(ctx, node, t)
+	if err != nil {
+		return err
+	}
+	static, err := staticPartition(node, t)
+	if err != nil {
+		return err
+	}
+	// With no column left for the query to choose, the partition is known even if it gets no rows.
+	write.Partition, write.Dynamic = map[string]value.Cell{}, write.Dynamic && len(static) < t.partitions
+	for i, expr := range static {
+		if write.Partition[t.columns[i].Name], err = s.storedValue(ctx, expr, t.columns[i].Field); err != nil {
+			return err
+		}
+	}
+	return at(node.Table, t.write(ctx, write, produce))
+}
+
+// storedValue returns the value of a constant as a column would hold it.
+func (s *Statement) storedValue(ctx context.Context, expr ir.Expr, column types.Field) (value.Cell, error) {
+	literal, err := s.evaluate(ctx, expr)
+	if err != nil {
+		return value.Null, err
+	}
+	into, err := newAssignment(column, literal.T, s.settings)
+	if err != nil {
+		return value.Null, err
+	}
+	return into.convert(literal.Cell)
+}
+
+func (s *Statement) insertInMemory(ctx context.Context, node *syntax.Insert, t *target, write source.Write) error {
+	s.engine.writing.Lock()
+	defer s.engine.writing.Unlock()
+	inserts := []*syntax.Insert{node}
+	static, err := staticPartition(node, t)
+	switch {
+	case err != nil:
+		return err
+	case write.Dynamic && len(static) < t.partitions:
+		return errAt(node.Table, "UNSUPPORTED_FEATURE", "%s lives in memory, where partitions cannot be overwritten dynamically", node.Table)
+	case node.Overwrite && len(static) > 0:
+		inserts = []*syntax.Insert{otherPartitions(node.Table, t, static), node}
+	}
+	rows := t.table.NewRows()
+	for _, insert := range inserts {
+		produce, err := s.producer(ctx, insert, t)
+		if err != nil {
+			return err
+		}
+		if err := produce(func(columns []*vector.Vector, selected []vector.Row) error {
+			rows.Append(columns, selected)
+			return nil
+		}); err != nil {
+			return at(node.Table, err)
+		}
+	}
+	t.table.Insert(rows, node.Overwrite)
+	return nil
+}
+
+// otherPartitions inserts again the rows that lie outside the partition that is overwritten.
+func otherPartitions(table *syntax.Name, t *target, static map[int]ir.Expr) *syntax.Insert {
+	var inPartition []ir.Expr
+	for i, value := range static {
+		inPartition = append(inPartition, &ir.Compare{Op: ir.Same, Left: &syntax.Name{Parts: []string{t.columns[i].Name}}, Right: value})
+	}
+	return &syntax.Insert{Table: table, Query: &ir.Filter{Input: relationNamed(table), Cond: &ir.Not{Input: ir.AllOf(inPartition...)}}}
+}
