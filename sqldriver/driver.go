@@ -2,7 +2,7 @@
 //
 //	db, err := sql.Open("sqlcgo", "threads=2&engine=interpret")
 //
-// The name of the data source is a URL's query, which may be empty, with the keys threads, engine, zone and cache.
+// The name of the data source is a URL's query, which may be empty, with the keys threads, engine, zone, cache and warehouse.
 // All connections of a sql.DB share one session, so each sees the views and settings of the others.
 // There are no transactions.
 package sqldriver
@@ -74,8 +74,10 @@ func optionOf(key, text string) (sqlcgo.Option, error) {
 		return sqlcgo.WithTimeZone(zone), err
 	case "cache":
 		return sqlcgo.WithCacheDir(text), nil
+	case "warehouse":
+		return sqlcgo.WithWarehouse(text), nil
 	default:
-		return sqlcgo.Option{}, errors.New("the settings are threads, engine, zone and cache")
+		return sqlcgo.Option{}, errors.New("the settings are threads, engine, zone, cache and warehouse")
 	}
 }
 

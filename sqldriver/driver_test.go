@@ -30,7 +30,7 @@ func Example() {
 }
 
 func open(t *testing.T) *sql.DB {
-	db, err := sql.Open("sqlcgo", "engine=interpret&zone=UTC")
+	db, err := sql.Open("sqlcgo", "engine=interpret&zone=UTC&warehouse=")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,0 +1,133 @@
+// Package s3 lets every file format read and write s3:// and s3a:// paths. A program links it with
+//
+//	import _ "github.com/sqlc-go/sqlc-go/runtime/source/s3"
+//
+// The endpoint, the region and the credentials come from AWS's usual environment variables and credentials file.
+package s3
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"strings"
+
+	"github.com/minio/minio-go/v7"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+)
+
+func init() { files.Register("s3", store{}, "s3", "s3a") }
+
+type store struct{}
+
+// place is where an object is.
+type place struct {
+	*minio.Core
+	bucket, key string
+}
+
+func placeOf(name string) (p place, err error) {
+	_, rest, _ := strings.Cut(name, "://")
+	p.bucket, p.key, _ = strings.Cut(rest, "/")
+	p.Core, err = client()
+	return p, err
+}
+
+// failure gives the errors that callers tell apart their usual form. It keeps only the code and the message of others.
+func failure(err error) error {
+	response, ok := errors.AsType[minio.ErrorResponse](err)
+	switch {
+	case !ok:
+		return err
+	case response.StatusCode == http.StatusPreconditionFailed, response.Code == "ConditionalRequestConflict":
+		return files.ErrChanged
+	case response.Code == minio.NoSuchKey:
+		return fs.ErrNotExist
+	default:
+		return fmt.Errorf("S3 answered %s: %s", response.Code, response.Message)
+	}
+}
+
+func objectOf(name string, info minio.ObjectInfo) files.Object {
+	return files.Object{Name: name, Version: strings.Trim(info.ETag, `"`), Size: info.Size, Modified: info.LastModified}
+}
+
+func (store) Stat(ctx context.Context, name string) (files.Object, error) {
+	p, err := placeOf(name)
+	if err != nil {
+		return files.Object{}, err
+	}
+	if p.key == "" {
+		return files.Object{}, fs.ErrNotExist
+	}
+	info, err := p.StatObject(ctx, p.bucket, p.key, minio.StatObjectOptions{})
+	return objectOf(name, info), failure(err)
+}
+
+func (store) List(ctx context.Context, prefix string, visit func(files.Object) bool) error {
+	p, err := placeOf(prefix)
+	if err != nil {
+		return err
+	}
+	for info := range p.ListObjectsIter(ctx, p.bucket, minio.ListObjectsOptions{Prefix: p.key, Recursive: true}) {
+		if info.Err != nil {
+			return failure(info.Err)
+		}
+		if rest, ok := strings.CutPrefix(info.Key, p.key); ok && !visit(objectOf(prefix+rest, info)) {
+			break
+		}
+	}
+	return ctx.Err() // the listing ends without a word when it is cancelled
+}
+
+func (store) Swap(ctx context.Context, name, version string, content []byte) (string, error) {
+	p, err := placeOf(name)
+	if err != nil {
+		return "", err
+	}
+	var options minio.PutObjectOptions
+	if version == "" {
+		options.SetMatchETagExcept("*")
+	} else {
+		options.SetMatchETag(version)
+	}
+	stored, err := p.put(ctx, content, options)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = files.ErrChanged
+	}
+	return stored, err
+}
+
+func (p place) put(ctx context.Context, content []byte, options minio.PutObjectOptions) (version string, _ error) {
+	sum, digest := checksums(content)
+	options.DisableContentSha256 = true // which turns off chunked signing, in favour of the digest
+	info, err := p.PutObject(ctx, p.bucket, p.key, bytes.NewReader(content), int64(len(content)), sum, digest, options)
+	return strings.Trim(info.ETag, `"`), failure(err)
+}
+
+func (store) Remove(ctx context.Context, names []string) error {
+	p, err := placeOf(names[0])
+	if err != nil {
+		return err
+	}
+	bucketPrefix := len(names[0]) - len(p.key)
+	results, err := p.RemoveObjectsWithIter(ctx, p.bucket, func(yield func(minio.ObjectInfo) bool) {
+		for _, name := range names {
+			if !yield(minio.ObjectInfo{Key: name[bucketPrefix:]}) {
+				return
+			}
+		}
+	}, minio.RemoveObjectsOptions{})
+	if err != nil {
+		return failure(err)
+	}
+	for result := range results {
+		if err := failure(result.Err); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
