@@ -31,10 +31,9 @@ func TestList(t *testing.T) {
 		"odd[1]":       "odd[1]",
 		"mixed/*":      "mixed/a mixed/old/b",
 		"parts/year=1": "parts/year=1/a",
-		"mixed":        "error: [UNSUPPORTED_FEATURE] cannot tell whether the files in mixed/old belong",
-		"parts":        "error: [UNSUPPORTED_FEATURE] cannot read parts/year=1: tables in key=value partition folders",
-		"parts/*":      "error: [UNSUPPORTED_FEATURE] cannot read parts/year=1: tables in key=value partition folders",
-		"parts/*/a":    "error: [UNSUPPORTED_FEATURE] cannot read parts/year=1: tables in key=value partition folders",
+		"parts":        "parts/year=1/a parts/year=2/b",
+		"parts/*/a":    "parts/year=1/a",
+		"{t,mixed}/a":  "mixed/a t/a",
 		"gone":         "error: [PATH_NOT_FOUND] gone does not exist",
 		"t/*.csv":      "error: [PATH_NOT_FOUND] no file matches t/*.csv",
 	} {

@@ -72,13 +72,14 @@ func (l Location) links() []string {
 type storeTree struct{ scheme string }
 
 func (t storeTree) store(name string) (Store, error) {
-	if authority, _, _ := strings.Cut(name[len(t.scheme+"://"):], "/"); strings.ContainsAny(authority, "@:") && stores[t.scheme].store != nil {
+	switch authority, _, _ := strings.Cut(name[len(t.scheme+"://"):], "/"); {
+	case stores[t.scheme].store == nil:
+		return nil, sqlerr.New("UNSUPPORTED_FEATURE", "%s:// paths are not supported by this program", t.scheme)
+	case strings.ContainsAny(authority, "@:"):
 		return nil, sqlerr.New("UNSUPPORTED_FEATURE", "a %s:// path cannot hold credentials or a port", t.scheme)
+	default:
+		return stores[t.scheme].store, nil
 	}
-	if found := stores[t.scheme].store; found != nil {
-		return found, nil
-	}
-	return nil, sqlerr.New("UNSUPPORTED_FEATURE", "%s:// paths are not supported by this program", t.scheme)
 }
 
 func fileOf(store Store, o Object) File {

@@ -11,10 +11,14 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
 )
 
-// A commit record that has stood for the length of a lease was left by a writer that died.
-var lease = 30 * time.Second
+const (
+	// A commit record that is seen to stand for the length of a lease was left by a writer that died.
+	// So was one that is older than clocks may differ.
+	lease     = 30 * time.Second
+	clockSkew = 15 * time.Minute
 
-const recordPolling = 100 * time.Millisecond
+	recordPolling = 100 * time.Millisecond
+)
 
 // storeChange is a change to a folder in a store. Its commit record is also its lock: each version of that is stored
 // only in place of the last, so a writer that was taken for dead can no longer commit.
@@ -67,12 +71,12 @@ func (c *storeChange) acquire() error {
 			c.version = ""
 			err = c.hide(c.added)
 		case err != nil:
+		case time.Since(current.Modified) > clockSkew+lease, current.Version == seen.Version && time.Since(since) > lease:
+			err = c.takeOver(current)
 		case current.Version != seen.Version:
 			seen, since, err = current, time.Now(), ErrChanged
-		case time.Since(since) < lease:
-			err = ErrChanged
 		default:
-			err = c.takeOver(current)
+			err = ErrChanged
 		}
 		if !errors.Is(err, ErrChanged) {
 			return err
