@@ -38,7 +38,8 @@ func (g generated) structs() error {
 	}
 	compare("a string", ours.ByName.Query, ours.ByName.Loop)
 	compare("an integer", ours.ByNumber.Query, ours.ByNumber.Loop)
-	fmt.Printf("filter, group and sort 100 structs: %.1f µs\n", g.milliseconds(ours.Small)*1e3/job.SmallRuns)
+	fmt.Printf("filter, group and sort 100 structs: mean %.1f µs, median %.1f µs\n",
+		g.milliseconds(ours.Small)*1e3/job.SmallRuns, milliseconds(ours.SmallMedian)*1e3)
 	for _, form := range []scoreFunction{{"by row", duckdb.ScalarFuncExecutor{RowExecutor: scoreRow}},
 		{"by chunk", duckdb.ScalarFuncExecutor{ChunkContextExecutor: scoreChunk}}} {
 		theirs, err := form.time(ours.Sum)

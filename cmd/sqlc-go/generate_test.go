@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,7 +23,7 @@ func TestGenerate(t *testing.T) {
 			if name == "go.mod" {
 				const module = "github.com/sqlc-go/sqlc-go"
 				_, rest, _ := strings.Cut(string(content), "\n")
-				content = []byte("module example.com/app\n" + rest + "\nrequire " + module + " v0.0.0\nreplace " + module + " => \"" + checkout + "\"\n")
+				content = fmt.Appendf(nil, "module example.com/app\n%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n", rest, module, checkout)
 			}
 			if err := os.WriteFile(filepath.Join(env.WorkDir, name), content, 0o666); err != nil {
 				return err

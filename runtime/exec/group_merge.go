@@ -33,7 +33,7 @@ func (t *groupTable) read() (input, error) {
 }
 
 func (t *groupTable) newReader(w *worker, splits [][]share) *groupReader {
-	r := &groupReader{table: t, worker: w, splits: splits}
+	r := &groupReader{table: t, worker: w, splits: splits, ids: &w.groupIDs[0], dst: &w.groupIDs[1]}
 	r.context.Begin(t.run.settings)
 	return r
 }
@@ -122,7 +122,7 @@ type groupReader struct {
 	merged   *groups
 	columns  []*vector.Vector
 	rest     share
-	ids, dst keys.IDs
+	ids, dst *keys.IDs
 }
 
 func (r *groupReader) Open(split int) error {
@@ -152,11 +152,11 @@ func (r *groupReader) Open(split int) error {
 
 // merge folds the first n groups of s into the merged ones.
 func (r *groupReader) merge(s share, n int) error {
-	s.numbers(&r.ids, n)
+	s.numbers(r.ids, n)
 	for k, column := range r.columns {
-		s.keys.Keys.Columns[k].Gather(column, vector.First(n), &r.ids, nil)
+		s.keys.Keys.Columns[k].Gather(column, vector.First(n), r.ids, nil)
 	}
-	r.merged.add(r.worker, r.columns, vector.First(n), &r.dst)
+	r.merged.add(r.worker, r.columns, vector.First(n), r.dst)
 	return r.mergeStates(s.groups, n)
 }
 
@@ -172,7 +172,7 @@ func (r *groupReader) mergeStates(from *groups, n int) error {
 
 func (r *groupReader) Next() (int, error) {
 	n := min(vector.Size, r.rest.end-r.rest.start)
-	r.rest.numbers(&r.ids, n)
+	r.rest.numbers(r.ids, n)
 	r.rest.start += n
 	r.context.Reset()
 	return n, nil
@@ -181,10 +181,10 @@ func (r *groupReader) Next() (int, error) {
 func (r *groupReader) Load(column int, rows []vector.Row, into *vector.Vector) error {
 	i := column - len(r.table.Keys)
 	if i < 0 {
-		r.rest.keys.Keys.Columns[column].Gather(into, rows, &r.ids, nil)
+		r.rest.keys.Keys.Columns[column].Gather(into, rows, r.ids, nil)
 		return nil
 	}
-	return r.table.run.results(r.table.Calls[i], r.rest.calls[i], &r.context, into, rows, &r.ids)
+	return r.table.run.results(r.table.Calls[i], r.rest.calls[i], &r.context, into, rows, r.ids)
 }
 
 func (r *groupReader) Close() error { return nil }

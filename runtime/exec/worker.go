@@ -11,7 +11,9 @@ type worker struct {
 	run     *run
 	index   int
 	scratch keys.Scratch
-	batches map[batchKey]*batch
+	// groupIDs belong to the reader of a group table, of which a worker has one at a time.
+	groupIDs [2]keys.IDs
+	batches  map[batchKey]*batch
 }
 
 // batchKey names a pipeline's own batch, or the one into which a step, known by a slot that it sets, repeats rows.

@@ -66,10 +66,13 @@ func (c *Column) Cell(i int) value.Cell {
 	}
 }
 
+// leastCapacity, in bytes, spares a small query the first few doublings.
+const leastCapacity = 512
+
 // grow extends s by n elements. It doubles, where append's gentler growth would copy a large column many times.
 func grow[T any](s []T, n int) []T {
 	if cap(s)-len(s) < n {
-		s = append(make([]T, 0, max(len(s)+n, 2*cap(s), 16)), s...)
+		s = append(make([]T, 0, max(len(s)+n, 2*cap(s), leastCapacity/int(unsafe.Sizeof(s[0])))), s...)
 	}
 	return s[:len(s)+n]
 }

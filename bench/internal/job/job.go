@@ -2,6 +2,8 @@
 package job
 
 import (
+	"time"
+
 	"github.com/sqlc-go/sqlc-go/bench/internal/answer"
 	"github.com/sqlc-go/sqlc-go/bench/internal/measure"
 )
@@ -33,6 +35,8 @@ type Structs struct {
 	ByName, ByNumber struct{ Query, Loop measure.Times }
 	// Small is the time of SmallRuns runs of a query over 100 rows.
 	Small measure.Times
+	// SmallMedian is the median of such runs, each timed alone.
+	SmallMedian time.Duration
 	// Call is the time of a query that sums a Go function of each number below Calls, and Sum its answer.
 	Call measure.Times
 	Sum  int64

@@ -10,9 +10,8 @@ import (
 // codeCache finds groups by array index when every key is a small number: a dictionary code, or an integer in a
 // narrow range. It stands in front of the hash table, so it can be dropped whenever the keys stop fitting.
 type codeCache struct {
-	axes  []axis
-	ids   []int32 // id + 1, or 0 if not known
-	codes [size]uint32
+	axes []axis
+	ids  []int32 // id + 1, or 0 if not known
 
 	rows    int // seen so far; the array may be no larger than they justify
 	cleared int // entries cleared so far, which bounds the cost of dictionaries that keep changing
@@ -49,7 +48,7 @@ func (c *codeCache) find(s *Scratch, keys []*vector.Vector, rows []vector.Row, i
 	}
 	known, all := c.ids, int32(0)
 	for _, i := range rows {
-		id := known[c.codes[i&mask]] - 1
+		id := known[s.codes[i&mask]] - 1
 		ids[i&mask] = id
 		all |= id
 	}
@@ -63,9 +62,9 @@ func (c *codeCache) find(s *Scratch, keys []*vector.Vector, rows []vector.Row, i
 	return s.misses[:missing], true
 }
 
-func (c *codeCache) learn(rows []vector.Row, ids *IDs) {
+func (c *codeCache) learn(s *Scratch, rows []vector.Row, ids *IDs) {
 	for _, i := range rows {
-		c.ids[c.codes[i&mask]] = ids[i&mask] + 1
+		c.ids[s.codes[i&mask]] = ids[i&mask] + 1
 	}
 }
 
@@ -81,11 +80,11 @@ func (c *codeCache) encode(s *Scratch, keys []*vector.Vector, rows []vector.Row)
 		switch {
 		case key.Dictionary != a.dictionary:
 		case key.Dictionary != nil:
-			fits = addAxis(&c.codes, key.Codes(), key, rows, a, stride)
+			fits = addAxis(&s.codes, key.Codes(), key, rows, a, stride)
 		case key.Type.Layout() == types.Int32Layout:
-			fits = addAxis(&c.codes, vector.Values[int32](key), key, rows, a, stride)
+			fits = addAxis(&s.codes, vector.Values[int32](key), key, rows, a, stride)
 		default:
-			fits = addAxis(&c.codes, Int64s(key, rows, &s.integers), key, rows, a, stride)
+			fits = addAxis(&s.codes, Int64s(key, rows, &s.integers), key, rows, a, stride)
 		}
 		if !fits {
 			return false

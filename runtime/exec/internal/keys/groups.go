@@ -17,6 +17,7 @@ type Groups struct {
 
 	table hashTable
 	cache codeCache
+	texts textCache
 }
 
 // NewGroups returns an empty table for keys of these types, of which there is at least one.
@@ -32,6 +33,7 @@ func (g *Groups) Reset() {
 	g.Keys.Reset()
 	clear(g.table.slots)
 	g.cache.reset()
+	g.texts = textCache{}
 	g.ascending, g.last = len(g.Keys.Columns) == 1 && g.Keys.Columns[0].Type.Layout().IsInteger(), math.MinInt64
 }
 
@@ -50,6 +52,10 @@ func (g *Groups) Add(s *Scratch, keys []*vector.Vector, rows []vector.Row, ids *
 		g.index(s)
 	}
 	misses, cached := g.cache.find(s, keys, rows, ids)
+	byText := false
+	if !cached && g.cache.rows > 4*size && len(keys) == 1 && keys[0].Type.Layout() == types.StringLayout {
+		misses, byText = g.texts.find(s, keys[0], g.Keys.Columns[0], rows, ids)
+	}
 	if len(misses) == 0 {
 		return
 	}
@@ -57,7 +63,9 @@ func (g *Groups) Add(s *Scratch, keys []*vector.Vector, rows []vector.Row, ids *
 	next := int32(g.Keys.Len)
 	g.table.find(s, keys, misses, ids, &next, func(fresh []vector.Row) { g.Keys.Append(keys, fresh) })
 	if cached {
-		g.cache.learn(misses, ids)
+		g.cache.learn(s, misses, ids)
+	} else if byText {
+		g.texts.learn(keys[0], misses, ids)
 	}
 }
 

@@ -109,6 +109,7 @@ type Scratch struct {
 	hashes    Hashes
 	ids       IDs
 	positions [size]uint32
+	codes     [size]uint32
 	integers  [size]int64
 	differs   [size]bool
 

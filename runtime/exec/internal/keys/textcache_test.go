@@ -1,0 +1,41 @@
+package keys
+
+import (
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// The strings have every length up to 24, and differ from each other in one byte, at any place.
+func TestStringsThatLookAlikeKeepTheirGroups(t *testing.T) {
+	var texts []string
+	for length := range 25 {
+		plain := strings.Repeat("\x00", length)
+		texts = append(texts, plain)
+		for at := range length {
+			texts = append(texts, plain[:at]+"a"+plain[at+1:])
+		}
+	}
+	groups, key, scratch, ids := NewGroups([]*types.Type{types.String}), vector.New(types.String), new(Scratch), new(IDs)
+	for batch := range 80 {
+		if batch == 40 {
+			groups.Reset()
+		}
+		values := vector.Values[string](key)
+		for i := range values {
+			values[i] = texts[rand.IntN(len(texts))]
+		}
+		groups.Add(scratch, []*vector.Vector{key}, vector.First(size), ids)
+		for i, text := range values {
+			if got := groups.Keys.Columns[0].String(int(ids[i])); got != text {
+				t.Fatalf("%q is in the group of %q", text, got)
+			}
+		}
+	}
+	if groups.Keys.Len != len(texts) || groups.texts.entries == nil {
+		t.Errorf("%d groups for %d strings; cache in use: %v", groups.Keys.Len, len(texts), groups.texts.entries != nil)
+	}
+}
