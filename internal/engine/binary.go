@@ -11,6 +11,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/standalone"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -18,7 +19,7 @@ import (
 
 // runBinary compiles a query to a program, and runs that.
 func (e *Engine) runBinary(ctx context.Context, q *pipeline.Query, options exec.Options, sink Sink) error {
-	tables, err := e.portableTables(ctx, q)
+	tables, err := e.portableTables(ctx, q, false)
 	if err != nil {
 		return err
 	}
@@ -54,11 +55,12 @@ func isolateSites(q *pipeline.Query) {
 }
 
 // portableTables describes a query's tables for another process: by address, or else by their rows.
-func (e *Engine) portableTables(ctx context.Context, q *pipeline.Query) ([]standalone.Table, error) {
+// A pipe has an address only for a process that will be given its own.
+func (e *Engine) portableTables(ctx context.Context, q *pipeline.Query, ownPipes bool) ([]standalone.Table, error) {
 	tables := make([]standalone.Table, len(q.Tables))
 	for i, table := range q.Tables {
 		if addressed, ok := table.Source.(source.Addressed); ok {
-			if tables[i].Address, ok = addressed.Address(); ok {
+			if tables[i].Address, ok = addressed.Address(); ok && (ownPipes || !files.IsPipe(tables[i].Address.Definition.Path)) {
 				continue
 			}
 		}
@@ -84,7 +86,7 @@ func (s *Statement) ForProgram(ctx context.Context, query *syntax.Query) (main g
 		return main, err
 	}
 	main.Zone = s.ZoneSet()
-	main.Tables, err = s.engine.portableTables(ctx, main.Query)
+	main.Tables, err = s.engine.portableTables(ctx, main.Query, true)
 	return main, err
 }
 

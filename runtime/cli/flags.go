@@ -34,7 +34,7 @@ type Flags struct {
 // AddInput defines the flags that say what a query reads and how it runs.
 func (f *Flags) AddInput(set *pflag.FlagSet) {
 	set.StringArrayVar(&f.Data, "data", nil, "make each file or folder in `DIR` a table, named without its extension")
-	set.StringArrayVar(&f.Tables, "table", nil, "make a file, folder or glob a table, as `NAME=PATH`")
+	set.StringArrayVar(&f.Tables, "table", nil, "make a file, folder or glob a table, as `NAME=PATH`; the PATH - is standard input")
 	set.StringArrayVar(&f.Params, "param", nil, "give :NAME a value, as `NAME=VALUE`; the first ? is named 1")
 	set.StringVar(&f.TimeZone, "time-zone", "", "the session time `ZONE` (default: this machine's)")
 	set.UintVar(&f.Threads, "threads", 0, "run on `N` threads (default: one for each core)")

@@ -39,8 +39,6 @@ func open(ctx context.Context, path string, providers source.Providers) (_ sourc
 	format := defaultFormat
 	if _, extension := files.CutExtension(path); slices.Contains(otherExtensions, extension) {
 		format = extension
-	} else if path == "-" {
-		format = "csv"
 	}
 	provider, known := files.Detect(ctx, providers, path)
 	if !known {

@@ -41,6 +41,9 @@ func Detect(ctx context.Context, providers source.Providers, path string) (found
 	if !try(File{Name: strings.TrimRight(l.path, "/")}) {
 		return found, ok
 	}
+	if l.tree == (pipeTree{}) {
+		return providers.Named(formatOfPipe(ctx, l.path))
+	}
 	// What cannot be listed is reported when the table is read.
 	if _, isFolder, err := l.tree.stat(ctx, l.path); isFolder {
 		_ = l.tree.walk(ctx, l.path, try)

@@ -42,6 +42,9 @@ func At(path string) Location {
 	} else if match := scheme.FindStringSubmatch(path); match != nil {
 		return Location{storeTree{strings.ToLower(match[1])}, strings.TrimRight(path, "/")}
 	}
+	if IsPipe(path) {
+		return Location{pipeTree{}, path}
+	}
 	return Location{local, filepath.ToSlash(path)}
 }
 
@@ -56,7 +59,7 @@ func (l Location) Local() bool { return l.tree == local }
 // Shared reports whether other processes can open the path.
 func (l Location) Shared() bool {
 	_, inStore := l.tree.(storeTree)
-	return inStore || l.Local()
+	return inStore || l.Local() || l.tree == pipeTree{}
 }
 
 // String returns the path.

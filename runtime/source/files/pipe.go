@@ -1,0 +1,101 @@
+package files
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"sync"
+)
+
+// StandardInput is the path of the table that is piped to this process.
+const StandardInput = "-"
+
+// IsPipe reports whether a path is standard input or a named pipe, which can be read only once.
+func IsPipe(path string) bool {
+	info, err := os.Stat(path)
+	return path == StandardInput || err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeCharDevice|fs.ModeSocket) != 0
+}
+
+// pipeTree holds pipes. Each is copied once to a temporary file, since inferring types and reading in parallel need one.
+type pipeTree struct{}
+
+var copies sync.Map // of *pipeCopy, by path
+
+func (pipeTree) stat(ctx context.Context, name string) (File, bool, error) {
+	stored, started := copies.LoadOrStore(name, &pipeCopy{done: make(chan struct{})})
+	c := stored.(*pipeCopy)
+	if !started {
+		go func() {
+			defer close(c.done)
+			c.err = c.fill(name)
+		}()
+	}
+	select {
+	case <-ctx.Done():
+		return File{}, false, context.Cause(ctx)
+	case <-c.done:
+	}
+	if name == StandardInput {
+		name = "<stdin>"
+	}
+	if c.err != nil {
+		return File{}, false, Error(name, c.err)
+	}
+	return File{Name: name, Size: c.info.Size(), Modified: c.info.ModTime(), fsys: c}, false, nil
+}
+
+func (pipeTree) walk(context.Context, string, func(File) bool) error { return errors.ErrUnsupported }
+
+func (pipeTree) glob(context.Context, string, string) ([]string, error) { return nil, errors.ErrUnsupported }
+
+// pipeCopy is a file system of one file, which stays open until the process ends.
+type pipeCopy struct {
+	*os.File
+	info fs.FileInfo
+	err  error
+	done chan struct{}
+}
+
+func (c *pipeCopy) fill(name string) (err error) {
+	from := os.Stdin
+	if name != StandardInput {
+		if from, err = os.Open(name); err != nil {
+			return err
+		}
+		defer from.Close()
+	}
+	if c.File, err = os.CreateTemp("", "sqlc-go-input-"); err != nil {
+		return errors.New("no temporary file can be made for it: " + err.Error())
+	}
+	_ = os.Remove(c.Name()) // Windows refuses while it is open, and the file is left to its cleaning of temporary files
+	if _, err = io.Copy(c.File, from); err == nil {
+		c.info, err = c.Stat()
+	}
+	return err
+}
+
+func (c *pipeCopy) Open(string) (fs.File, error) { return c, nil }
+
+func (c *pipeCopy) Close() error { return nil }
+
+// formatOfPipe names the format that the start of a pipe shows, since it has no extension.
+func formatOfPipe(ctx context.Context, path string) string {
+	head := make([]byte, 4<<10)
+	if file, _, err := (pipeTree{}).stat(ctx, path); err == nil { // an error is reported when the table is read
+		n, _ := file.fsys.(*pipeCopy).ReadAt(head, 0)
+		head = bytes.TrimLeft(head[:n], "\uFEFF \t\r\n")
+	}
+	switch inArray := bytes.TrimLeft(head, "[ \t\r\n"); {
+	case bytes.HasPrefix(head, []byte("PAR1")):
+		return "parquet"
+	case bytes.HasPrefix(head, []byte("Obj\x01")):
+		return "avro"
+	case bytes.HasPrefix(inArray, []byte("{")):
+		return "json"
+	default:
+		return "csv"
+	}
+}
