@@ -33,6 +33,7 @@ type cutter struct {
 	// Each record adds the offset of a separator before its first field, as if there were one, then the end of each field.
 	bounds []int32
 	// The next of each of these bytes. One search serves until it is passed, so a byte that is rare costs nothing.
+	// A cutter must therefore never go back to an earlier line.
 	nextLF, nextCR, nextQuote int
 }
 

@@ -144,7 +144,7 @@ func (p *parser) Next() (n int, err error) {
 	c.bounds = c.bounds[:0]
 	for ; n < vector.Size; n++ {
 		start := c.skipToRecord(p.pos)
-		if start == len(c.text) {
+		if p.pos = start; start == len(c.text) {
 			break
 		}
 		end, at, fault := c.record(start)

@@ -18,11 +18,12 @@ type Numbers struct {
 type traits uint8
 
 const (
-	seen       traits = 1 << iota
-	beyondInt         // an integer does not fit INT
-	beyondLong        // or BIGINT
-	fractional        // a number has a point or an exponent
-	tooPrecise        // DOUBLE would change a number's digits
+	seen         traits = 1 << iota
+	beyondInt           // an integer does not fit INT
+	beyondLong          // or BIGINT
+	fractional          // a number has a point or an exponent
+	tooPrecise          // DOUBLE would change a number's digits
+	beyondDouble        // or make it 0 or infinite
 	nonFinite
 )
 
@@ -49,7 +50,7 @@ func (n *Numbers) Add(text string) bool {
 		end = SkipDigits(text, end+1)
 		scale, found = end-point-1, found|fractional
 	}
-	const alwaysExact, alwaysInt = 15, 9
+	const alwaysExact, alwaysInt, alwaysInRange = 15, 9, 307
 	if whole+scale == 0 {
 		return false
 	}
@@ -62,6 +63,9 @@ func (n *Numbers) Add(text string) bool {
 			return false
 		}
 		whole, scale, found = whole+int(exponent), scale-int(exponent), found|fractional
+		if max(whole, scale) > alwaysInRange && isOutOfRange(text, text[start:end]) {
+			found |= beyondDouble
+		}
 	} else if scale == 0 && whole > alwaysInt {
 		found |= widthOf(text)
 	}
@@ -78,6 +82,11 @@ func widthOf(integer string) traits {
 	default:
 		return 0
 	}
+}
+
+func isOutOfRange(text, mantissa string) bool {
+	f, err := strconv.ParseFloat(text, 64)
+	return err != nil || f == 0 && strings.Trim(mantissa, "0.") != ""
 }
 
 // fitsDouble reports whether the nearest DOUBLE, printed at its shortest, has the digits of a number's mantissa.
@@ -107,6 +116,8 @@ func (n *Numbers) Type(narrowest *types.Type, preferDecimal bool) *types.Type {
 	switch {
 	case !n.Seen():
 		return types.Null
+	case n.traits&beyondDouble != 0:
+		return types.String
 	case n.traits&(fractional|beyondInt) == 0:
 		return narrowest
 	case n.traits&(fractional|beyondLong) == 0:
