@@ -267,11 +267,7 @@ func (p *parser) observe(c *profile, text string) {
 		c.widen(types.Date)
 		return
 	}
-	if p.detect && isCode(text) && !p.observeTime(c, text) {
-		c.widen(types.String)
-		return
-	}
-	if p.detect && isCode(text) || p.observeNumber(c, text) || p.detect && p.observeTime(c, text) {
+	if p.observeNumber(c, text) || p.detect && (p.observeTime(c, text) || p.observeNumber(c, plainNumber(text))) {
 		return
 	}
 	switch t := p.decoder.TypeOf(&p.Context, text); {
@@ -297,11 +293,13 @@ func isCode(text string) bool {
 }
 
 func (p *parser) observeNumber(c *profile, text string) (fits bool) {
-	if textfile.SkipDigits(text, 1) == len(text) || !p.detect && p.decimalMark == "" || !strings.ContainsAny(text, ".,") {
-		return c.plain.Add(text)
-	}
-	if c.misfits[decimalComma] && !c.misfits[decimalPoint] && c.numbers[decimalPoint].Add(text) {
+	switch {
+	case p.detect && isCode(text):
+		return false
+	case c.misfits[decimalComma] && !c.misfits[decimalPoint] && c.numbers[decimalPoint].Add(text):
 		return true
+	case textfile.SkipDigits(text, 1) == len(text), !p.detect && p.decimalMark == "", !strings.ContainsAny(text, ".,"):
+		return c.plain.Add(text)
 	}
 	var read [decimalComma + 1]bool
 	for n, mark := range [...]string{decimalPoint: ".", decimalComma: ","} {

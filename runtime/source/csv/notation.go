@@ -1,8 +1,12 @@
 package csv
 
 import (
+	"regexp"
 	"strconv"
 	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/civil"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
@@ -35,6 +39,29 @@ func (n notation) rewrite(arena *value.Arena, text string) (string, bool) {
 	default:
 		return text, true
 	}
+}
+
+// typeset matches a number as reports set it: with spaces or apostrophes between its groups of digits, or with brackets
+// or a last minus for its sign. Those forms need a fraction or a typographic mark, or they could be codes such as (030).
+var typeset = regexp.MustCompile(`^(?:-?\d{1,3}(?:(?:[\x{a0}\x{202f}'’]\d{3})+(?:[.,]\d+)?|(?: \d{3})+[.,]\d+)|` +
+	`\(\d[\d.,]*[.,]\d+\)|\d[\d.,]*[.,]\d+-)$`)
+
+var typesetMarks = strings.NewReplacer(" ", "", "\u00a0", "", "\u202f", "", "'", "", "’", "", "(", "-", ")", "")
+
+// plainNumber returns a number without what typesetting adds to it, and any other text as it is.
+func plainNumber(text string) string {
+	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || r == ' ' || r == '\'' || r == ')' }) &&
+		!strings.HasSuffix(text, "-") {
+		return text
+	}
+	text = strings.Replace(width.Narrow.String(text), "−", "-", 1)
+	if !typeset.MatchString(text) {
+		return text
+	}
+	if digits, negative := strings.CutSuffix(text, "-"); negative {
+		return "-" + digits
+	}
+	return typesetMarks.Replace(text)
 }
 
 // rewriteNumber drops the marks between groups of three digits, and writes a point. What follows that is left as it is.

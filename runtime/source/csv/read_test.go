@@ -55,6 +55,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"semicolons":             "sku;qty;price\n007;1;2,5\nb é;20;1.234,75\n",
 		"told separator":         "sep=:\n" + strings.ReplaceAll(clean, ",", ":"),
 		"grouped digits":         strings.Replace(clean, "1234.75", `"1,234.75"`, 1),
+		"typeset digits":         strings.Replace(clean, "1234.75", "１\u00a0234.75", 1),
+		"groups of columns":      "Item,Amounts,\n" + clean,
 		"title":                  "Stock\nas of May 3, 2024\n\n" + clean,
 		"padded title":           "Stock,,\n,,\n" + clean,
 		"empty rows":             "\n" + strings.ReplaceAll(clean, "\n", "\n,,\n \n"),
@@ -86,6 +88,7 @@ func TestDetection(t *testing.T) {
 		{"digits", "a,b,c,d\n99999999999999999999,0.12345678901234567891,9007199254740993,0.30000000000000004\n1,1,0.5,NaN\n",
 			"a DECIMAL(20,0), b DECIMAL(21,20), c DECIMAL(17,1), d DOUBLE\n" +
 				"99999999999999999999|0.12345678901234567891|9007199254740993.0|0.30000000000000004\n1|1.00000000000000000000|0.5|NaN", nil},
+		{"signs", "a,b\n−1.5,(030)\n(2.5),5-\n3.5-,\n", "a DOUBLE, b STRING\n-1.5|(030)\n-2.5|5-\n-3.5|NULL", nil},
 		{"no numbers", "a,b,c,d\n+4912345678,1d,12:30,1.2.3\n", "a STRING, b STRING, c STRING, d STRING\n+4912345678|1d|12:30|1.2.3", nil},
 		{"times", "a,b,c\n2024-02-29,2024-02-29,TRUE\n,2024-03-01T01:00:00+01:00,false\n",
 			"a DATE, b TIMESTAMP, c BOOLEAN\n2024-02-29|2024-02-29 00:00:00|true\nNULL|2024-03-01 00:00:00|false", nil},

@@ -255,6 +255,9 @@ func (p *parser) read(column int, text string, t *types.Type, n notation) (cell 
 	if text == "" {
 		return value.Null, nil, nil
 	}
+	if p.detect && t.IsNumeric() {
+		text = plainNumber(text)
+	}
 	// The decoder would drop any comma from a decimal, and read 1,5 as 15.
 	if n == standard && (!t.IsNumeric() || !strings.Contains(text, ",")) || n == unsure && !strings.ContainsAny(text, ".,") {
 		if v, ok := p.decoder.Read(&p.Context, text, t); ok {

@@ -184,6 +184,9 @@ func titleRows(rows []row) int {
 	first := slices.IndexFunc(rows, func(r row) bool {
 		return len(r.cells) >= width && (width == 1 || slices.ContainsFunc(r.cells[1:], isFilled))
 	})
+	if first >= 0 && isGroupHeader(rows[first:]) {
+		return first + 1
+	}
 	if first <= 0 || slices.ContainsFunc(rows[first].cells, isTyped) && !namesTypedColumn(rows[first:]) {
 		return 0
 	}
@@ -194,6 +197,13 @@ func titleRows(rows []row) int {
 		}
 	}
 	return first
+}
+
+// isGroupHeader reports whether the first row names groups of columns, as merged cells do, and the second names each.
+func isGroupHeader(rows []row) bool {
+	isBlank := func(cell string) bool { return !isFilled(cell) }
+	return len(rows) > 2 && slices.ContainsFunc(rows[0].cells[1:], isBlank) && !slices.ContainsFunc(rows[0].cells, isTyped) &&
+		!slices.ContainsFunc(rows[1].cells, isBlank) && !slices.ContainsFunc(rows[1].cells, isTyped) && namesTypedColumn(rows[1:])
 }
 
 func isFilled(cell string) bool { return strings.TrimSpace(cell) != "" }

@@ -24,9 +24,8 @@ type Block struct {
 }
 
 // Malformed returns the error for a fault at an offset in the block.
-func (b *Block) Malformed(at int, fault error) error {
-	return sqlerr.Wrap(fault, textfmt.Malformed, "malformed record at %s", b.File.Place(b.Offset+int64(at))).
-		Suggest("the option `mode` can be PERMISSIVE, to get NULL for what cannot be read, or DROPMALFORMED")
+func (b *Block) Malformed(at int, fault error) *sqlerr.Error {
+	return sqlerr.Wrap(fault, textfmt.Malformed, "malformed record at %s", b.File.Place(b.Offset+int64(at)))
 }
 
 type split struct{ file, index int }

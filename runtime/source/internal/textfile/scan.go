@@ -34,7 +34,8 @@ func (b *Batch) Reject(row vector.Row, at int, fault error) error {
 	if b.malformed[row] = true; b.Lenient {
 		return nil
 	}
-	return b.Malformed(at, fault)
+	return b.Malformed(at, fault).
+		Suggest("the option `mode` can be PERMISSIVE, to get NULL for what cannot be read, or DROPMALFORMED")
 }
 
 // Parser is a format's part of a [source.Reader]. It works on the batch that it was made for.
