@@ -71,6 +71,7 @@ func TestWhichQueriesUseTheCache(t *testing.T) {
 		{totals + "; REFRESH TABLE sales", "SELECT max(n) FROM c", "4\n", false},
 		{totals + "; DROP VIEW c", "SELECT max(n) FROM (SELECT city, sum(id) AS n FROM sales GROUP BY city)", "4\n", false},
 		{"CACHE TABLE c SELECT city FROM sales ORDER BY -id DESC", "SELECT * FROM c", "a\nb\na\n", true},
+		{"CACHE TABLE c SELECT city, id + 1 n FROM sales", "SELECT n FROM c LIMIT 1", "2\n", true},
 		{"CACHE TABLE c SELECT city, id FROM sales", "SELECT sum(id) FROM c", "6\n", true},
 		{"CACHE TABLE c SELECT * FROM sales WHERE id > 1", "SELECT count(*) FROM sales WHERE id > 1", "2\n", true},
 		{"CACHE TABLE c SELECT * FROM sales WHERE id > 1", "SELECT count(*) FROM sales WHERE id > 2", "1\n", false},

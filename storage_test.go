@@ -28,6 +28,18 @@ func TestWritingAndReadingFiles(t *testing.T) {
 	expect(t, s.Read().Schema("name STRING").Load(path, path).Select("name"), "name: Dee; Dee; Dee; Dee")
 }
 
+func TestEachFormatGivesBackItsRows(t *testing.T) {
+	s, ctx, dir := open(t), t.Context(), t.TempDir()
+	csv, json, avro := filepath.Join(dir, "c"), filepath.Join(dir, "j"), filepath.Join(dir, "a")
+	w := FromSlice(s, departments[:2]).Write()
+	if err := errors.Join(w.Option("header", true).Option("sep", ";").CSV(ctx, csv), w.JSON(ctx, json), w.Avro(ctx, avro)); err != nil {
+		t.Fatal(err)
+	}
+	for _, df := range []*DataFrame{s.Read().Option("header", true).Option("sep", ";").CSV(csv), s.Read().JSON(json), s.Read().Avro(avro)} {
+		expect(t, df, "id,name: 10 tools; 20 sales")
+	}
+}
+
 func TestWritingTables(t *testing.T) {
 	s, ctx := open(t), t.Context()
 	row, swapped := s.SQL("SELECT 1 a, 2 b").Write(), s.SQL("SELECT 4 b, 3 a").Write()

@@ -42,7 +42,7 @@ func step[T any](df *DataFrame, f Function, original any) *DataFrame {
 		return df
 	}
 	definition := f.Nondeterministic().definition
-	definition.Label, definition.Exact = "function "+runtime.FuncForPC(reflect.ValueOf(original).Pointer()).Name(), true
+	definition.Label, definition.Step = "function "+runtime.FuncForPC(reflect.ValueOf(original).Pointer()).Name(), true
 	declared, err := definition.Declare(stepName)
 	if err != nil {
 		return df.session.failed(atCaller(err))

@@ -188,6 +188,26 @@ func TestTypedSteps(t *testing.T) {
 	}
 }
 
+func TestACachedStepRunsOnce(t *testing.T) {
+	var calls atomic.Int32
+	numbers := open(t).Range(0, 3)
+	times := func(factor int) *DataFrame {
+		return Map(numbers, func(n int) word { calls.Add(1); return word{At: n * factor} })
+	}
+	doubled := times(2).Cache()
+	expect(t, doubled.Select("at"), "at: 0; 2; 4")
+	expect(t, doubled.Join(doubled.As("b"), "at").Agg(Sum("at")), "sum(at): 6")
+	if calls.Load() != 3 {
+		t.Errorf("3 rows took %d calls", calls.Load())
+	}
+	joined := times(1).Join(numbers.ToDF("at"), "at").Cache()
+	expect(t, joined.Agg(Sum("at")), "sum(at): 3")
+	if expect(t, joined.Select("at").Where("at > 1"), "at: 2"); calls.Load() != 6 {
+		t.Errorf("6 rows took %d calls", calls.Load())
+	}
+	expect(t, times(3).Select("at"), "at: 0; 3; 6")
+}
+
 func TestCollect(t *testing.T) {
 	s := open(t)
 	if got, err := Collect[Employee](t.Context(), FromSlice(s, employees)); err != nil || !reflect.DeepEqual(got, employees) {

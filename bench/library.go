@@ -18,7 +18,8 @@ import (
 type library struct {
 	threads, runs   int
 	pairs, messages int64
-	engine, scratch string
+	engine, between string
+	scratch         string
 }
 
 func timeLibrary(args []string) (err error) {
@@ -29,6 +30,7 @@ func timeLibrary(args []string) (err error) {
 	flags.Int64Var(&l.pairs, "pairs", 1e9, "rows of the aggregation")
 	flags.Int64Var(&l.messages, "messages", 5e6, "rows of the word count")
 	flags.StringVar(&l.engine, "engine", "plugin", "the engine of the two experiments")
+	flags.StringVar(&l.between, "between", "parquet", "the format of the file between the word count's two steps")
 	only := flags.String("only", "", "run just one of session, command, pairs and words")
 	profile := flags.String("cpuprofile", "", "write a CPU profile to this file")
 	if err := flags.Parse(args); err != nil {

@@ -122,14 +122,14 @@ func (l library) countWords(ctx context.Context) error {
 		return collectMap[string, int64](ctx, sqlcgo.FlatMap(texts, strings.FieldsSeq).GroupBy("value").Count())
 	}
 	var fused, stepwise map[string]int64
-	err = l.race(fmt.Sprintf("filter and word count of %d messages", l.messages), "with a Parquet file between", func() (err error) {
+	err = l.race(fmt.Sprintf("filter and word count of %d messages", l.messages), "with a "+l.between+" file between", func() (err error) {
 		fused, err = count(kept)
 		return err
 	}, func() error {
-		if err := kept.Write().Mode(sqlcgo.Overwrite).Parquet(ctx, between); err != nil {
+		if err := kept.Write().Mode(sqlcgo.Overwrite).Format(l.between).Save(ctx, between); err != nil {
 			return err
 		}
-		stepwise, err = count(s.Read().Parquet(between))
+		stepwise, err = count(s.Read().Format(l.between).Schema("text STRING").Load(between))
 		return err
 	})
 	if err == nil && !maps.Equal(fused, stepwise) {

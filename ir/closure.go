@@ -9,6 +9,8 @@ type Closure struct {
 	Result *types.Type
 	// Yields says that Result is an array, each element of which is a row.
 	Yields bool
+	// Step marks the function of one step of a DataFrame. Any plan that calls it was made from that very step.
+	Step bool
 	// For returns the form of the function that takes arguments of these types as they are, wherever it can.
 	For func(args []*types.Type) (*Function, error)
 	// Instance runs the function.

@@ -2,7 +2,8 @@
 //
 //	db, err := sql.Open("sqlcgo", "threads=2&engine=interpret")
 //
-// The name of the data source is a URL's query, which may be empty, with the keys threads, engine, zone, cache and warehouse.
+// The name of the data source is a URL's query, which may be empty, with the keys threads, memory, engine, zone,
+// cache and warehouse.
 // All connections of a sql.DB share one session, so each sees the views and settings of the others.
 // There are no transactions.
 package sqldriver
@@ -18,6 +19,7 @@ import (
 	"time"
 
 	sqlcgo "github.com/sqlc-go/sqlc-go"
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 )
 
 func init() { sql.Register("sqlcgo", Driver{}) }
@@ -72,12 +74,15 @@ func optionOf(key, text string) (sqlcgo.Option, error) {
 	case "zone":
 		zone, err := time.LoadLocation(text)
 		return sqlcgo.WithTimeZone(zone), err
+	case "memory":
+		bytes, err := memory.ParseSize(text)
+		return sqlcgo.WithMemoryLimit(bytes), err
 	case "cache":
 		return sqlcgo.WithCacheDir(text), nil
 	case "warehouse":
 		return sqlcgo.WithWarehouse(text), nil
 	default:
-		return sqlcgo.Option{}, errors.New("the settings are threads, engine, zone, cache and warehouse")
+		return sqlcgo.Option{}, errors.New("the settings are threads, memory, engine, zone, cache and warehouse")
 	}
 }
 

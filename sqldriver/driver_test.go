@@ -100,7 +100,7 @@ func TestErrors(t *testing.T) {
 	if _, err := db.Begin(); err == nil {
 		t.Error("a transaction began")
 	}
-	for _, name := range []string{"thread=2", "threads=many", "engine=fast", "zone=Nowhere"} {
+	for _, name := range []string{"thread=2", "threads=many", "engine=fast", "memory=lots", "zone=Nowhere"} {
 		if _, err := sql.Open("sqlcgo", name); err == nil {
 			t.Errorf("%s was accepted", name)
 		}

@@ -188,13 +188,13 @@ func (b *block) build() *relation {
 	columns := distinctColumns(columnsOf(result.fields))
 	plan = b.computeAliases(plan, ir.SetOf(columns...))
 	if b.distinct {
-		plan = b.deduplicate(narrow(plan, columns))
+		plan = b.deduplicate(b.narrow(plan, columns))
 	}
 	needed := slices.Clip(columns)
 	for _, step := range b.finish {
 		needed = append(needed, within(plan, ir.Uses(step.Exprs()...))...)
 	}
-	return result.withPlan(narrow(stack(narrow(plan, distinctColumns(needed)), b.finish), columns))
+	return result.withPlan(b.narrow(stack(b.narrow(plan, distinctColumns(needed)), b.finish), columns))
 }
 
 // stack puts each operator on top of the one before.
@@ -235,11 +235,12 @@ func (b *block) computeAliases(plan ir.Plan, wanted ir.ColumnSet) ir.Plan {
 	return plan
 }
 
-// narrow returns plan with just these columns. If it ends in a Project, that is narrowed.
-func narrow(plan ir.Plan, columns []*ir.Column) ir.Plan {
+// narrow returns plan with just these columns. If it ends in a Project of the block's own, that is narrowed.
+// The input stays whole, since it may be a plan that is cached.
+func (b *block) narrow(plan ir.Plan, columns []*ir.Column) ir.Plan {
 	items := ir.Pass(columns...)
 	top, ok := plan.(*ir.Project)
-	if !ok {
+	if !ok || plan == b.input.plan {
 		return project(plan, items)
 	}
 	exprs := make(map[*ir.Column]ir.Expr, len(top.Items))

@@ -25,9 +25,9 @@ type Definition struct {
 	Traits ir.Trait
 	// Label is what errors call the function, if not by its name.
 	Label string
-	// Exact makes it an error when a parameter cannot hold its argument. Otherwise a NULL skips the call, and a DOUBLE
-	// is rounded for a float32.
-	Exact bool
+	// Step marks the function of a Map or a FlatMap, for which an argument that its parameter cannot hold is an error.
+	// For any other, a NULL skips the call, and a DOUBLE is rounded for a float32.
+	Step bool
 
 	args, result      reflect.Type
 	yields, aggregate bool
@@ -94,7 +94,7 @@ func (d *declared) formFor(given []*types.Type) (*ir.Function, error) {
 	params, spelled := make([]*types.Type, len(given)), make([]string, len(given))
 	for i, shape := range d.shapes {
 		untyped := given[i].Contains(func(t *types.Type) bool { return t.Kind == types.NullKind })
-		if params[i] = shape.SQL; shape.Holds(given[i]) && !untyped && (d.Exact || !shape.SQL.IsFloating()) {
+		if params[i] = shape.SQL; shape.Holds(given[i]) && !untyped && (d.Step || !shape.SQL.IsFloating()) {
 			params[i] = given[i]
 		}
 		spelled[i] = fmt.Sprintf("arg%d %s", i+1, params[i])
@@ -128,10 +128,10 @@ func (d *declared) goFunc(params []*types.Type) (_ *ir.GoFunc, err error) {
 		if err != nil {
 			return nil, err
 		}
-		f.params = append(f.params, param{codec, d.args.Field(i).Offset, !d.Exact && !d.shapes[i].Nullable()})
+		f.params = append(f.params, param{codec, d.args.Field(i).Offset, !d.Step && !d.shapes[i].Nullable()})
 		g.Params = append(g.Params, ir.GoParam{Type: ir.GoPacked, Optional: true})
 	}
-	g.Closure = &ir.Closure{Params: params, Result: d.sql, Yields: d.yields, For: d.formFor, Instance: d.instance(f)}
+	g.Closure = &ir.Closure{Params: params, Result: d.sql, Yields: d.yields, Step: d.Step, For: d.formFor, Instance: d.instance(f)}
 	return g, nil
 }
 

@@ -48,13 +48,25 @@ type entry struct {
 // Add makes later plans use the rows of this one, which are computed when first needed. It does nothing for a plan
 // that is cached already, or that would give other rows each time.
 func (c *Cache) Add(d Definition) {
-	if d.Plan = withoutRenaming(d.Plan); !ir.DeterministicPlan(d.Plan) || len(ir.ParamsOf(d.Plan)) > 0 {
+	if d.Plan = withoutRenaming(d.Plan); slices.ContainsFunc(ir.AllExprs(d.Plan), varies) {
 		return
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if find(c.entries, d.Plan, d.Zone) == nil {
 		c.entries = append(slices.Clip(c.entries), &entry{Definition: d, tables: tablesOf(d.Plan), filling: make(chan struct{}, 1)})
+	}
+}
+
+// varies reports whether two plans that both hold e could rightly differ. Two that hold one step of a DataFrame cannot.
+func varies(e ir.Expr) bool {
+	switch e := e.(type) {
+	case *ir.Param:
+		return true
+	case *ir.Call:
+		return e.Func.Has(ir.Volatile) && (e.Func.Go.Closure == nil || !e.Func.Go.Closure.Step)
+	default:
+		return false
 	}
 }
 
