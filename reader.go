@@ -79,3 +79,8 @@ func (r Reader) JSON(paths ...string) *DataFrame { return r.Format("json").Load(
 
 // Avro reads Avro files, or folders of them.
 func (r Reader) Avro(paths ...string) *DataFrame { return r.Format("avro").Load(paths...) }
+
+// JDBC reads a table of the SQL database at a URL.
+func (r Reader) JDBC(url, table string) *DataFrame {
+	return r.Format("jdbc").Option("url", url).Option("dbtable", table).Load()
+}

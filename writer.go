@@ -89,6 +89,11 @@ func (w Writer) JSON(ctx context.Context, path string) error { return w.Format("
 // Avro is Save of Avro files.
 func (w Writer) Avro(ctx context.Context, path string) error { return w.Format("avro").Save(ctx, path) }
 
+// JDBC is Save to a table of the SQL database at a URL.
+func (w Writer) JDBC(ctx context.Context, url, table string) error {
+	return w.Format("jdbc").Option("url", url).Option("dbtable", table).Save(ctx)
+}
+
 // InsertInto adds the rows to a table that exists, or in the mode [Overwrite] replaces its rows. Columns match by position.
 func (w Writer) InsertInto(ctx context.Context, table string) error {
 	name, err := w.df.tableName(table)

@@ -8,6 +8,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
@@ -111,10 +112,17 @@ func (l *lowerer) scanFilter(n *ir.Scan, filter ir.Expr) (pushed program.ScanFil
 	op, subject, values := scanTest(filter)
 	column, _ := subject.(*ir.Column)
 	pushed = program.ScanFilter{Column: slices.Index(n.Columns, column), Op: op}
-	if pushed.Column < 0 || column.T.IsNested() || slices.ContainsFunc(values, func(e ir.Expr) bool { return !isBound(e) }) {
+	if len(values) > 0 {
+		_, pushed.CastFrom = uncast(values[0])
+	}
+	if pushed.Column < 0 || column.T.IsNested() || slices.ContainsFunc(values, func(e ir.Expr) bool {
+		_, from := uncast(e)
+		return !isBound(e) || !from.Equal(pushed.CastFrom)
+	}) {
 		return pushed, false
 	}
 	for _, e := range values {
+		e, _ = uncast(e)
 		pushed.Values = append(pushed.Values, l.arg(e))
 	}
 	return pushed, true
@@ -147,9 +155,20 @@ func scanTest(filter ir.Expr) (op source.Op, subject ir.Expr, values []ir.Expr) 
 	return 0, nil, nil
 }
 
+// uncast returns the input of a cast to TIMESTAMP that waits for the session time zone, and its type; or else e and nil.
+func uncast(e ir.Expr) (ir.Expr, *types.Type) {
+	if cast, ok := e.(*ir.Cast); ok && cast.T.Kind == types.TimestampKind {
+		switch from := cast.Input.Type(); from.Kind {
+		case types.StringKind, types.DateKind, types.TimestampNTZKind:
+			return cast.Input, from
+		}
+	}
+	return e, nil
+}
+
 // isBound reports whether e's value is known when the query starts.
 func isBound(e ir.Expr) bool {
-	switch e.(type) {
+	switch e, _ := uncast(e); e.(type) {
 	case *ir.Literal, *ir.Param:
 		return true
 	default:

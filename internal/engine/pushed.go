@@ -7,6 +7,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/gen/interp"
 	"github.com/sqlc-go/sqlc-go/gen/lower"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -34,7 +35,7 @@ func explainScans(ctx context.Context, plan ir.Plan, settings fn.Settings) (text
 			continue
 		}
 		if table, ok := q.Tables[scan.Table].Source.(source.Explained); ok {
-			line, err := table.Explain(ctx, scan.Request(values, settings.Zone))
+			line, err := table.Explain(ctx, exec.Request(scan, values, settings))
 			if err != nil {
 				return "", err
 			}

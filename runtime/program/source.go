@@ -1,8 +1,6 @@
 package program
 
 import (
-	"time"
-
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -22,35 +20,13 @@ type Scan struct {
 	Top []Arg
 }
 
-// Request returns what the scan asks of its table, apart from the ranges of its Keys.
-func (s Scan) Request(values func([]Arg) []value.Cell, zone *time.Location) source.Request {
-	request := source.Request{Columns: s.Columns, Zone: zone}
-	for _, declared := range s.Filters {
-		filter, cells := source.Filter{Column: declared.Column, Op: declared.Op}, values(declared.Values)
-		for _, cell := range cells {
-			if !cell.Null {
-				filter.Values = append(filter.Values, cell.V)
-			}
-		}
-		if len(filter.Values) == len(cells) {
-			request.Filters = append(request.Filters, filter)
-		}
-	}
-	for _, cell := range values(s.Top) {
-		n := cell.V.Int64()
-		if request.Limit += n; cell.Null || n < 0 || request.Limit < 0 || len(request.Filters) < len(s.Filters) {
-			request.Limit = 0
-			break
-		}
-	}
-	return request
-}
-
 // ScanFilter is a source.Filter whose values are bound when the query runs.
 type ScanFilter struct {
 	Column int
 	Op     source.Op
 	Values []Arg
+	// CastFrom, if set, is the type of Values that become timestamps only once the session time zone is known.
+	CastFrom *types.Type
 }
 
 // KeyFilter says that a row is of no use unless the value in Slot is a Key-th key of a JoinTable.

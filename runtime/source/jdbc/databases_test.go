@@ -48,7 +48,8 @@ func connect(t *testing.T, variable string, isPostgres bool) *database {
 	d.url, err = url.Parse(setting(t, variable))
 	d.check(err)
 	d.db = d.pool("")
-	d.Session, err = sqlcgo.Open(sqlcgo.WithTimeZone(time.UTC), sqlcgo.WithEngine(sqlcgo.Interpret), sqlcgo.WithThreads(3))
+	d.Session, err = sqlcgo.Open(sqlcgo.WithTimeZone(time.UTC), sqlcgo.WithEngine(sqlcgo.Interpret), sqlcgo.WithThreads(3),
+		sqlcgo.WithWarehouse(t.TempDir()))
 	d.check(err)
 	t.Cleanup(func() { d.Close() })
 	return d
@@ -123,7 +124,7 @@ func (d *database) run(script string) {
 func (d *database) answer(query string) (string, error) {
 	var out strings.Builder
 	err := d.SQL(query).Print(d.Context(), &out, output.Spark)
-	return strings.NewReplacer("\t", "|", "\n", ";").Replace(strings.TrimSpace(out.String())), err
+	return strings.NewReplacer("\t", "|", "\n", ";").Replace(strings.TrimSuffix(out.String(), "\n")), err
 }
 
 func (d *database) expect(query, want string) {

@@ -1,9 +1,10 @@
 package jdbc
 
 import (
-	"context"
 	"database/sql"
 	"fmt"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -22,8 +23,6 @@ type dialect struct {
 
 	// mapType returns how a column of some type is read and compared.
 	mapType func(n native) column
-	// refine adds what the driver does not report of a table's columns.
-	refine func(ctx context.Context, on querier, table string, natives []native) error
 	// typeNames are for the columns of new tables.
 	typeNames map[types.Kind]string
 	// textTimes says that dates and timestamps are bound as text, finite that floats are, and cStrings that text has no NUL.
@@ -43,8 +42,8 @@ type dialect struct {
 	replacing replacing
 
 	// These are questions about the table that identify's arguments name. The last two return a name, or no row.
-	estimateRows, findReferrer, findUnsafeEngine string
-	identify                                     func(d *dialect, name []namePart) []any
+	listColumns, estimateRows, findReferrer, findUnsafeEngine string
+	identify                                                  func(d *dialect, name []namePart) []any
 }
 
 // replacing is how a database puts a new table in the place of an old one at one stroke.
@@ -69,9 +68,21 @@ func nativeOf(d *sql.ColumnType) native {
 		n.length = int(length)
 	}
 	if precision, scale, ok := d.DecimalSize(); ok && precision > 0 && precision <= 1000 {
-		n.precision, n.scale = int(precision), int(scale)
+		n.precision, n.scale = int(precision), int(scale<<53>>53) // PostgreSQL has a negative scale in 11 bits
 	}
 	return n
+}
+
+var modifiers = regexp.MustCompile(`^(?:tinyint|bit|char|varchar|decimal|numeric)\((\d+)(?:,(-?\d+))?\)`)
+
+// refine takes the numbers from a column's declared type. Drivers lack some, such as the 1 that tells a BOOLEAN from
+// a TINYINT, and have the precision of an unsigned decimal one short.
+func (n *native) refine(declared string) {
+	if match := modifiers.FindStringSubmatch(declared); match != nil {
+		n.length, _ = strconv.Atoi(match[1])
+		n.scale, _ = strconv.Atoi(match[2])
+		n.precision = n.length
+	}
 }
 
 // column is how we deal with a column of the database. In each piece of SQL, %s is its name or a placeholder.
@@ -108,7 +119,7 @@ func text(n native, padded bool) *types.Type {
 
 // decimalColumn bounds a precision as Spark does, giving up the last digits of the fraction first.
 func decimalColumn(n native) column {
-	precision, scale := max(n.precision, n.scale), n.scale
+	precision, scale := max(n.precision, n.scale)-min(n.scale, 0), max(n.scale, 0)
 	switch {
 	case n.precision == 0:
 		precision, scale = types.MaxPrecision, 18

@@ -1,12 +1,8 @@
 package jdbc
 
 import (
-	"context"
 	"database/sql"
 	"fmt"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -17,7 +13,7 @@ var mysqlDialect = &dialect{
 	// In UTC a TIMESTAMP has one reading. Strict mode refuses a value that would otherwise be cut to fit.
 	setUp: "SET NAMES utf8mb4, time_zone = '+00:00', net_write_timeout = 3600, sql_auto_is_null = 0, sql_select_limit = DEFAULT, " +
 		"sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES', 'NO_AUTO_VALUE_ON_ZERO')",
-	mapType: mysqlType, refine: addMySQLLengths, textTimes: true, finite: true, hasLimit: true,
+	mapType: mysqlType, textTimes: true, finite: true, hasLimit: true,
 	typeNames: map[types.Kind]string{
 		types.BooleanKind: "BIT(1)", types.TinyIntKind: "TINYINT", types.SmallIntKind: "SMALLINT", types.IntKind: "INTEGER",
 		types.BigIntKind: "BIGINT", types.FloatKind: "FLOAT", types.DoubleKind: "DOUBLE",
@@ -29,6 +25,8 @@ var mysqlDialect = &dialect{
 	identify: func(_ *dialect, name []namePart) []any {
 		return []any{sql.NullString{String: name[0].text, Valid: len(name) > 1}, name[len(name)-1].text}
 	},
+	listColumns: "SELECT column_name, column_type FROM information_schema.columns " +
+		"WHERE table_schema = COALESCE(?, DATABASE()) AND table_name = ?",
 	estimateRows: "SELECT table_rows FROM information_schema.tables WHERE table_schema = COALESCE(?, DATABASE()) AND table_name = ?",
 	findReferrer: "SELECT table_name FROM information_schema.referential_constraints " +
 		"WHERE unique_constraint_schema = COALESCE(?, DATABASE()) AND referenced_table_name = ? " +
@@ -36,29 +34,6 @@ var mysqlDialect = &dialect{
 	findUnsafeEngine: "SELECT COALESCE(t.engine, t.table_type) FROM information_schema.tables t " +
 		"LEFT JOIN information_schema.engines e ON e.engine = t.engine " +
 		"WHERE t.table_schema = COALESCE(?, DATABASE()) AND t.table_name = ? AND COALESCE(e.transactions, 'NO') <> 'YES'",
-}
-
-var declaredLength = regexp.MustCompile(`^(?:tinyint|bit|char|varchar)\((\d+)\)`)
-
-// addMySQLLengths finds the n of CHAR(n) and the like, which also tells a BOOLEAN from a TINYINT.
-func addMySQLLengths(ctx context.Context, on querier, table string, natives []native) error {
-	rows, err := on.QueryContext(ctx, "SHOW COLUMNS FROM "+table)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		var name, declared string
-		var unused sql.NullString
-		if err := rows.Scan(&name, &declared, &unused, &unused, &unused, &unused); err != nil {
-			return err
-		}
-		at := slices.IndexFunc(natives, func(n native) bool { return n.name == name })
-		if match := declaredLength.FindStringSubmatch(declared); match != nil && at >= 0 {
-			natives[at].length, _ = strconv.Atoi(match[1])
-		}
-	}
-	return rows.Err()
 }
 
 var mysqlIntegers = map[string]*types.Type{
@@ -83,7 +58,10 @@ func mysqlType(n native) column {
 		return mysqlType(native{kind: "DECIMAL", precision: 20})
 	case kind == "DECIMAL": // without the cast, the two sides would be compared as doubles
 		c := decimalColumn(n)
-		return c.boundAs(fmt.Sprintf("CAST(%%s AS DECIMAL(%d, %d))", c.stored.Precision, c.stored.Scale))
+		if !c.rounded {
+			c.bind = fmt.Sprintf("CAST(%%s AS DECIMAL(%d, %d))", c.stored.Precision, c.stored.Scale)
+		}
+		return c
 	case kind == "FLOAT":
 		return opaque(types.Float).readAs(double).comparedAs(double)
 	case kind == "DOUBLE":

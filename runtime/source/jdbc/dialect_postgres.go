@@ -20,6 +20,7 @@ func postgresDialect(encoding string) *dialect {
 		lockTable: "LOCK TABLE %s IN EXCLUSIVE MODE", replacing: inTransaction,
 
 		identify:     func(d *dialect, name []namePart) []any { return []any{d.spell(name)} },
+		listColumns:  "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = to_regclass($1)",
 		estimateRows: "SELECT reltuples::bigint FROM pg_class WHERE oid = to_regclass($1)",
 		findReferrer: "SELECT conrelid::regclass::text FROM pg_constraint WHERE confrelid = to_regclass($1) AND conrelid <> confrelid",
 	}
@@ -72,9 +73,6 @@ func postgresType(n native) column {
 	case "FLOAT8":
 		return ordered(types.Double)
 	case "NUMERIC":
-		if n.scale > 1000 { // a negative scale, in 11 bits
-			n.precision, n.scale = n.precision+1<<11-n.scale, 0
-		}
 		return decimalColumn(n)
 	case "TEXT", "VARCHAR":
 		return ordered(text(n, false)).comparedAs(`%s COLLATE "C"`)
@@ -84,7 +82,7 @@ func postgresType(n native) column {
 		return ordered(types.Binary)
 	case "BIT":
 		if n.length == 1 {
-			return opaque(types.Boolean)
+			return opaque(types.Boolean).boundAs("%s::boolean::int::bit")
 		}
 		return opaque(types.Binary)
 	case "DATE":

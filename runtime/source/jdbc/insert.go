@@ -49,9 +49,10 @@ func assignable(from, to *types.Type) bool {
 func (in *inserter) insert(ctx context.Context, on querier, rows *spool) error {
 	b, size, most := binder{dialect: in.dialect}, 0, min(in.table.batchSize, in.maxParams/max(len(in.targets), 1))
 	var tuples []string
+	comment := uniqueComment()
 	send := func() (err error) {
 		if len(tuples) > 0 {
-			_, err = on.ExecContext(ctx, in.head+strings.Join(tuples, ", "), b.args...)
+			_, err = on.ExecContext(ctx, in.head+strings.Join(tuples, ", ")+comment, b.args...)
 		}
 		b.args, tuples, size = nil, tuples[:0], 0
 		return err
@@ -64,7 +65,7 @@ func (in *inserter) insert(ctx context.Context, on querier, rows *spool) error {
 			if err != nil {
 				return in.table.badValue(in.targets[i], err)
 			}
-			placeholders[i] = b.bind("%s", arg)
+			placeholders[i] = b.bind(in.targets[i].bind, arg)
 		}
 		tuples, size = append(tuples, "("+strings.Join(placeholders, ", ")+")"), size+len(row)
 		if len(tuples) < most && size < maxBatchBytes {

@@ -12,20 +12,22 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source/jdbc"
 )
 
-// expectTypes takes lines of: the database's type, a value in its SQL, Spark's type, and the value as Spark prints it.
+// expectTypes takes lines of: the database's type, a value in its SQL, Spark's type, and the value as Spark prints it,
+// with _ for a space at its end.
 func (d *database) expectTypes(lines string) {
 	var columns, values, types, printed []string
 	for i, line := range strings.Split(strings.TrimSpace(lines), "\n") {
 		parts := strings.Split(strings.TrimSpace(line), " ~ ")
 		columns, values = append(columns, fmt.Sprintf("c%d %s NULL", i, parts[0])), append(values, parts[1])
-		types, printed = append(types, fmt.Sprintf("c%d|%s|", i, parts[2])), append(printed, parts[3])
+		types, printed = append(types, fmt.Sprintf("c%d|%s|", i, parts[2])), append(printed, strings.ReplaceAll(parts[3], "_", " "))
 	}
 	nulls := strings.Repeat("|NULL", len(values))[1:]
 	d.create("kinds", "("+strings.Join(columns, ", ")+")",
 		"VALUES ("+strings.Join(values, ", ")+"), ("+strings.ReplaceAll(nulls, "|", ", ")+")")
 	d.expect("DESCRIBE kinds", strings.Join(types, ";"))
 	d.check(d.Register("handed", jdbc.Table(d.db, "kinds")))
-	for _, name := range []string{"kinds", "handed"} {
+	d.check(d.Read().JDBC(d.url.String(), "kinds").CreateOrReplaceTempView("frame"))
+	for _, name := range []string{"kinds", "handed", "frame"} {
 		d.expect("SELECT * FROM "+name, strings.Join(printed, "|")+";"+nulls)
 	}
 }
@@ -42,7 +44,7 @@ func TestPostgresTypes(t *testing.T) {
 		numeric(38, 2) ~ 123456789012345678901234567890123456.78 ~ decimal(38,2) ~ 123456789012345678901234567890123456.78
 		numeric ~ 1.5 ~ decimal(38,18) ~ 1.500000000000000000
 		numeric(2, -3) ~ 12000 ~ decimal(5,0) ~ 12000
-		char(3) ~ 'a' ~ char(3) ~ a  
+		char(3) ~ 'a' ~ char(3) ~ a__
 		varchar(5) ~ 'é😀' ~ varchar(5) ~ é😀
 		bytea ~ '\x4142' ~ binary ~ AB
 		bit(1) ~ '1' ~ boolean ~ true
@@ -75,7 +77,7 @@ func TestMariaDBTypes(t *testing.T) {
 		decimal(38, 2) ~ 123456789012345678901234567890123456.78 ~ decimal(38,2) ~ 123456789012345678901234567890123456.78
 		decimal(5, 2) unsigned ~ 999.99 ~ decimal(5,2) ~ 999.99
 		decimal(5, 0) unsigned ~ 99999 ~ decimal(5,0) ~ 99999
-		char(3) ~ 'a' ~ char(3) ~ a  
+		char(3) ~ 'a' ~ char(3) ~ a__
 		varchar(5) character set latin1 ~ 'é' ~ varchar(5) ~ é
 		text character set utf8mb4 collate utf8mb4_bin ~ '😀' ~ string ~ 😀
 		varbinary(4) ~ 'AB' ~ binary ~ AB
@@ -144,18 +146,19 @@ func TestPushedFiltersKeepTheSameRows(t *testing.T) {
 		}
 		for _, condition := range []string{
 			"s = 'a'", "s <> 'a'", "s > 'a'", "s <= 'Z'", "s IN ('A', 'e', '😀')", "s = ''", "s LIKE 'a%'", "startswith(s, 'a%')",
-			"s IS NULL", "f = 0.1f", "f > 0.1f", "x = 0d", "x > 1e300", "m = 10000000000000000000000.02", "m < 0", "b = true OR b IS NULL AND false",
+			"s IS NULL", "f = 0.1f", "f > 0.1f", "x = 0d", "x > 1e300", "m = 10000000000000000000000.02", "m < 0", "b IS NULL",
 			"day < DATE'2024-01-02'", "wall = TIMESTAMP'2024-07-01 12:00'", "at >= TIMESTAMP'2024-10-27 01:00:00Z'",
 			"at > TIMESTAMP'1900-01-01'", "at < TIMESTAMP'2100-01-01'", "id > 2 AND id < 6 AND f IS NOT NULL",
+			"at >= '2024-07-01 12:00'", "wall < DATE'2024-07-02'", "at = TIMESTAMP_NTZ'2024-07-01 12:00'",
 		} {
 			query := "SELECT id FROM mixed WHERE " + condition + " LIMIT 1 OFFSET 2"
-			if same(condition); !strings.Contains(d.sent(query), "LIMIT 3") && condition[0] != 'b' {
+			if same(condition); !strings.Contains(d.sent(query), "LIMIT 3") {
 				d.Errorf("%s was not pushed down:%s", condition, d.sent(query))
 			}
 		}
 		for _, condition := range []string{
 			"x < double('NaN')", "x = double('NaN')", "wall > TIMESTAMP'2024-03-31 03:20'", "wall < TIMESTAMP'2024-10-27 01:00:00Z'",
-			"id IN (7, NULL)", "id % 7 = 0", `s > 'a\u0000'`, "day < DATE'+10000-01-01'", "id < 3000000000",
+			"b", "NOT b", "b < true", "id IN (7, NULL)", "id % 7 = 0", `s > 'a\u0000'`, "day < DATE'+10000-01-01'", "id < 3000000000",
 		} {
 			same(condition)
 		}

@@ -120,7 +120,7 @@ func (r *reader) Open(split int) (err error) {
 		err = r.begin()
 	}
 	if err == nil {
-		r.rows, err = r.on.QueryContext(r.ctx, r.statements[split].text, r.statements[split].args...)
+		r.rows, err = r.on.QueryContext(r.ctx, r.statements[split].text+uniqueComment(), r.statements[split].args...)
 	}
 	return r.failure(err)
 }

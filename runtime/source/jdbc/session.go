@@ -5,6 +5,9 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
+	"fmt"
+	"slices"
+	"sync/atomic"
 )
 
 // session is one connection, set up for a table.
@@ -121,9 +124,9 @@ func (s *session) selectFrom(list string, name []namePart) string {
 }
 
 func (s *session) columns(ctx context.Context, on querier, name []namePart) (columns []column, _ error) {
-	natives, err := probe(ctx, on, s.selectFrom("*", name)+" WHERE 1 = 0")
-	if err == nil && s.refine != nil && name != nil && s.table.prefix == "" {
-		err = s.refine(ctx, on, s.spell(name), natives)
+	natives, err := probe(ctx, on, s.selectFrom("*", name)+" WHERE 1 = 0"+uniqueComment())
+	if err == nil && s.listColumns != "" && name != nil && s.table.prefix == "" {
+		err = s.refine(ctx, on, name, natives)
 	}
 	for _, n := range natives {
 		columns = append(columns, s.column(n))
@@ -143,6 +146,29 @@ func probe(ctx context.Context, on querier, query string) (natives []native, _ e
 	}
 	return natives, errors.Join(err, rows.Close(), rows.Err())
 }
+
+func (s *session) refine(ctx context.Context, on querier, table []namePart, natives []native) error {
+	rows, err := on.QueryContext(ctx, s.listColumns, s.identify(s.dialect, table)...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var name, declared string
+		if err := rows.Scan(&name, &declared); err != nil {
+			return err
+		}
+		if at := slices.IndexFunc(natives, func(n native) bool { return n.name == name }); at >= 0 {
+			natives[at].refine(declared)
+		}
+	}
+	return rows.Err()
+}
+
+var comments atomic.Int64
+
+// uniqueComment keeps a driver from reusing a statement that it prepared while the table had other columns.
+func uniqueComment() string { return fmt.Sprintf(" /* sqlc-go %d */", comments.Add(1)) }
 
 // lookUp runs one of the dialect's questions about the table.
 func (s *session) lookUp(ctx context.Context, query string, answer any) error {

@@ -17,7 +17,7 @@ func (d *database) writer(query, table string, mode sqlcgo.SaveMode) sqlcgo.Writ
 }
 
 func (d *database) save(query, table string, mode sqlcgo.SaveMode) error {
-	return d.writer(query, table, mode).Save(d.Context())
+	return d.SQL(query).Write().Mode(mode).JDBC(d.Context(), d.url.String(), table)
 }
 
 func TestEveryTypeComesBack(t *testing.T) {

@@ -1,0 +1,53 @@
+package exec
+
+import (
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Request returns what a scan asks of its table, apart from the ranges of its keys.
+func Request(scan program.Scan, values func([]program.Arg) []value.Cell, settings fn.Settings) source.Request {
+	request := source.Request{Columns: scan.Columns, Zone: settings.Zone}
+	for _, declared := range scan.Filters {
+		filter, cells := source.Filter{Column: declared.Column, Op: declared.Op}, values(declared.Values)
+		for _, cell := range cells {
+			if declared.CastFrom != nil && !cell.Null {
+				cell = toTimestamp(cell.V, declared.CastFrom, settings)
+			}
+			if !cell.Null {
+				filter.Values = append(filter.Values, cell.V)
+			}
+		}
+		if len(filter.Values) == len(cells) {
+			request.Filters = append(request.Filters, filter)
+		}
+	}
+	for _, cell := range values(scan.Top) {
+		n := cell.V.Int64()
+		if request.Limit += n; cell.Null || n < 0 || request.Limit < 0 || len(request.Filters) < len(scan.Filters) {
+			request.Limit = 0
+			break
+		}
+	}
+	return request
+}
+
+// toTimestamp gives NULL where the cast fails, which leaves the error to the step that tests the rows.
+func toTimestamp(v value.Packed, from *types.Type, settings fn.Settings) value.Cell {
+	var micros int64
+	var err error
+	parsed := true
+	switch from.Kind {
+	case types.DateKind:
+		micros, err = datetime.DateToTimestamp(value.Unpack[int32](v), settings.Zone)
+	case types.TimestampNTZKind:
+		micros, err = datetime.NTZToTimestamp(v.Int64(), settings.Zone)
+	default:
+		micros, parsed = datetime.ParseTimestamp(string(v), settings.Zone, settings.Now)
+	}
+	return value.Cell{V: value.Pack(micros), Null: err != nil || !parsed}
+}
