@@ -36,6 +36,12 @@ func (f *Flags) OpenTables(ctx context.Context, providers source.Providers) (map
 
 // open returns a table that fails when it is used if the format is not known, so that a stray file harms no other query.
 func open(ctx context.Context, path string, providers source.Providers) (_ source.Table, known bool) {
+	if strings.HasPrefix(path, "jdbc:") {
+		if provider, known := providers.Named("jdbc"); known {
+			return provider.Open(source.Definition{Path: path}), true
+		}
+		return source.Failed(sqlerr.New("UNSUPPORTED_FEATURE", "this program was built without a database driver")), false
+	}
 	format := defaultFormat
 	if _, extension := files.CutExtension(path); slices.Contains(otherExtensions, extension) {
 		format = extension
