@@ -13,24 +13,24 @@ import (
 )
 
 // TestGenerate runs testdata/generate/*.txtar, each in a module named example.com/app that requires this one.
-func TestGenerate(t *testing.T) {
-	runInModule(t, "testdata/generate", func(env *testscript.Env, checkout string) error {
-		for _, name := range []string{"go.mod", "go.sum"} {
-			content, err := os.ReadFile(filepath.Join(checkout, name))
-			if err != nil {
-				return err
-			}
-			if name == "go.mod" {
-				const module = "github.com/sqlc-go/sqlc-go"
-				_, rest, _ := strings.Cut(string(content), "\n")
-				content = fmt.Appendf(nil, "module example.com/app\n%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n", rest, module, checkout)
-			}
-			if err := os.WriteFile(filepath.Join(env.WorkDir, name), content, 0o666); err != nil {
-				return err
-			}
+func TestGenerate(t *testing.T) { runInModule(t, "testdata/generate", requireCheckout) }
+
+func requireCheckout(env *testscript.Env, checkout string) error {
+	for _, name := range []string{"go.mod", "go.sum"} {
+		content, err := os.ReadFile(filepath.Join(checkout, name))
+		if err != nil {
+			return err
 		}
-		return nil
-	})
+		if name == "go.mod" {
+			const module = "github.com/sqlc-go/sqlc-go"
+			_, rest, _ := strings.Cut(string(content), "\n")
+			content = fmt.Appendf(nil, "module example.com/app\n%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n", rest, module, checkout)
+		}
+		if err := os.WriteFile(filepath.Join(env.WorkDir, name), content, 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // runInModule runs scripts that use the go command, with this machine's caches. $CHECKOUT is this module's folder.
