@@ -35,6 +35,11 @@ type term struct {
 	// operator and operands are set for !, && and ||, which simplify, and which a filter evaluates without branches.
 	operator string
 	operands []*term
+	// negation is kept so that a repeated one is the same term, and is left out.
+	negation *term
+	// equality is set for == and !=, with their two sides.
+	equality    string
+	left, right *term
 }
 
 func primary(spell func() *jen.Statement) *term { return &term{spell: spell, level: primaryLevel} }
@@ -56,10 +61,27 @@ func (t *term) within(level int) *jen.Statement {
 
 func binary(operator string, a, b *term) *term {
 	level := levels[operator]
-	return &term{
+	t := &term{
 		spell: func() *jen.Statement { return a.within(level).Op(operator).Add(b.within(level + 1)) },
 		level: level, untyped: a.untyped && b.untyped && level > compareLevel,
 	}
+	if operator == "==" || operator == "!=" {
+		t.equality, t.left, t.right = operator, a, b
+	}
+	return t
+}
+
+// unsuspected respells t if go vet would report it beside the earlier operands: x == 1 && x == 2, or x != 1 || x != 2.
+// That is the query's business, and must not fail the user's build.
+func unsuspected(t *term, operator string, earlier []*term) *term {
+	suspect, opposite := "==", "!="
+	if operator == "||" {
+		suspect, opposite = opposite, suspect
+	}
+	if t.equality == suspect && slices.ContainsFunc(earlier, func(e *term) bool { return e.equality == suspect && e.left == t.left }) {
+		return not(binary(opposite, t.left, t.right))
+	}
+	return t
 }
 
 // logical joins conditions with && or ||, leaving out those that are repeated or make no difference.
@@ -79,7 +101,7 @@ func logical(operator string, terms ...*term) *term {
 				return decisive
 			}
 			if part != neutral && !slices.Contains(operands, part) {
-				operands = append(operands, part)
+				operands = append(operands, unsuspected(part, operator, operands))
 			}
 		}
 	}
@@ -109,9 +131,11 @@ func not(t *term) *term {
 		return always
 	case t.operator == "!":
 		return t.operands[0]
+	case t.negation != nil:
+		return t.negation
 	}
 	negated := primary(func() *jen.Statement { return jen.Op("!").Add(t.within(primaryLevel)) })
-	negated.operator, negated.operands = "!", []*term{t}
+	negated.operator, negated.operands, t.negation = "!", []*term{t}, negated
 	return negated
 }
 

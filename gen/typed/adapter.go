@@ -1,6 +1,9 @@
 package typed
 
 import (
+	gotypes "go/types"
+	"slices"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/sqlc-go/sqlc-go/frontend/godecl"
@@ -130,7 +133,22 @@ func (a *adapter) print() {
 	declare(a.support, jen.Func().Id(g.Name).Params(params...).Params(results...).Block(body...), g.Name+" is "+a.Name+" in SQL.")
 }
 
-// printAggregate holds the user's state by a pointer, since states move when their table grows.
+// canMove reports whether a value of type t cannot point into itself, as a strings.Builder does.
+func canMove(t gotypes.Type) bool {
+	switch t := t.Underlying().(type) {
+	case *gotypes.Basic:
+		return t.Kind() != gotypes.UnsafePointer
+	case *gotypes.Struct:
+		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *gotypes.Var) bool { return !canMove(f.Type()) })
+	case *gotypes.Slice, *gotypes.Map:
+		return true
+	default:
+		return false
+	}
+}
+
+// printAggregate puts the user's state in its group's own, which moves when its table grows and can go to disk.
+// One that cannot move is held by a pointer.
 func (a *adapter) printAggregate(user jen.Code) {
 	g, l := a.function.Go, a.locals
 	method := func(name string, params []jen.Code, results jen.Code, body ...jen.Code) {
@@ -143,14 +161,20 @@ func (a *adapter) printAggregate(user jen.Code) {
 		}
 		return []jen.Code{call, jen.Return(jen.Nil())}
 	}
-	declare(a.support, jen.Type().Id(g.Name).Struct(jen.Id("state").Op("*").Add(user)), g.Name+" is a group of "+a.Name+" in SQL.")
-	held := jen.Id(l.s).Dot("state")
-	method("user", nil, jen.Op("*").Add(user), jen.If(jen.Add(held).Op("==").Nil()).Block(jen.Add(held).Op("=").New(user)), jen.Return(held))
+	held, started := jen.Id(l.s).Dot("state"), jen.Id(l.s).Dot("started")
+	heldType, start := jen.Add(user), []jen.Code{jen.Add(started).Op("=").True(), jen.Return(jen.Op("&").Add(held))}
+	if !canMove(a.Object.Type()) {
+		heldType = jen.Op("*").Add(user)
+		start = []jen.Code{jen.If(jen.Op("!").Add(started)).Block(start[0], jen.Add(held).Op("=").New(user)), jen.Return(held)}
+	}
+	declare(a.support, jen.Type().Id(g.Name).Struct(jen.Id("state").Add(heldType), jen.Id("started").Bool()),
+		g.Name+" is a group of "+a.Name+" in SQL.")
+	method("user", nil, jen.Op("*").Add(user), start...)
 	params, body, args := a.arguments(nil)
 	method("Add", params, jen.Error(), append(body, finish(state(l.s).Dot("Add").Call(args...), a.Fails)...)...)
 	method("Merge", []jen.Code{jen.Id(l.later).Op("*").Id(g.Name)}, jen.Error(), append([]jen.Code{
-		jen.If(jen.Id(l.later).Dot("state").Op("==").Nil()).Block(jen.Return(jen.Nil())),
-	}, finish(state(l.s).Dot("Merge").Call(jen.Id(l.later).Dot("state")), a.MergeFails)...)...)
+		jen.If(jen.Op("!").Id(l.later).Dot("started")).Block(jen.Return(jen.Nil())),
+	}, finish(state(l.s).Dot("Merge").Call(state(l.later)), a.MergeFails)...)...)
 	method("Result", []jen.Code{a.context(), jen.Id("_").Op("*").Qual(gosyntax.Types, "Type")},
 		jen.Params(gosyntax.Type(g.Result), jen.Bool(), jen.Error()), a.give(state(l.s).Dot("Result").Call(), a.ResultFails, true)...)
 }

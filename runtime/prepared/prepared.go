@@ -12,6 +12,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -30,6 +31,12 @@ type Option func(*exec.Options)
 
 // WithThreads limits each query to n goroutines. By default it has one for each core.
 func WithThreads(n int) Option { return func(o *exec.Options) { o.Threads = n } }
+
+// WithMemoryLimit sets how many bytes the queries of one Queries may hold together, their results apart. What exceeds it
+// goes to disk. By default they share [memory.Default].
+func WithMemoryLimit(bytes int64) Option {
+	return func(o *exec.Options) { o.Memory = memory.NewBudget(bytes) }
+}
 
 // WithTimeZone sets the session time zone, which is the machine's by default.
 func WithTimeZone(zone *time.Location) Option { return func(o *exec.Options) { o.Zone = zone } }
