@@ -34,6 +34,9 @@ func (t *groupTable) read() (input, error) {
 
 func (t *groupTable) newReader(w *worker, splits [][]share) *groupReader {
 	r := &groupReader{table: t, worker: w, splits: splits, ids: &w.groupIDs[0], dst: &w.groupIDs[1]}
+	if len(t.Keys) == 0 {
+		clear(r.dst[:]) // nothing sets the number of the only group
+	}
 	r.context.Begin(t.run.settings)
 	return r
 }
