@@ -2,6 +2,7 @@ package sqlcgo_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,7 +14,6 @@ import (
 	sqlcgo "github.com/sqlc-go/sqlc-go"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
-	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
@@ -115,28 +115,38 @@ func TestCachedDataFrame(t *testing.T) {
 	}
 }
 
+// unwatched is a table that can be written, and cannot tell that it has been, as a database's cannot.
+type unwatched struct {
+	source.Table
+	source.Writable
+}
+
 func TestWritesInvalidateTheCache(t *testing.T) {
-	s := open(t, sqlcgo.WithEngine(sqlcgo.Interpret))
-	runScript(t, s, "CREATE TABLE t (n INT)")
-	runScript(t, s, "INSERT INTO t VALUES (1); CACHE TABLE t; CACHE TABLE total SELECT sum(n) FROM t")
-	early := s.Table("total")
-	for _, step := range [][2]string{
-		{"INSERT INTO t SELECT n + 1 FROM t", "3\n"}, {"INSERT OVERWRITE t VALUES (7)", "7\n"}, {"TRUNCATE TABLE t", "NULL\n"},
+	for _, create := range []string{
+		"CREATE TEMP TABLE t (id BIGINT)", "CREATE TABLE t (id BIGINT) USING parquet LOCATION '%s'", "SELECT '%s'",
 	} {
-		runScript(t, s, step[0])
-		expectRows(t, early, step[1])
-		expectRows(t, s.Table("total"), step[1])
+		s, dir := open(t, sqlcgo.WithEngine(sqlcgo.Interpret)), filepath.ToSlash(t.TempDir())+"/t"
+		runScript(t, s, strings.ReplaceAll(create, "%s", dir))
+		if s.Table("t").Err() != nil {
+			files := parquet.Table(dir)
+			if err := errors.Join(s.Range(0, 1).Write().Parquet(t.Context(), dir), s.Register("t", unwatched{files, files.(source.Writable)})); err != nil {
+				t.Fatal(err)
+			}
+		}
+		runScript(t, s, "INSERT OVERWRITE t VALUES (1); CACHE TABLE t; CACHE TABLE total SELECT sum(id) FROM t")
+		early := s.Table("total")
+		for _, step := range [][2]string{{"INSERT INTO t SELECT id + 1 FROM t", "3\n"}, {"INSERT OVERWRITE t VALUES (7)", "7\n"}} {
+			runScript(t, s, step[0])
+			expectRows(t, early, step[1])
+			expectRows(t, s.Table("total"), step[1])
+		}
 	}
 }
 
 func TestChangedFilesInvalidateTheCache(t *testing.T) {
 	s, dir := open(t, sqlcgo.WithEngine(sqlcgo.Interpret)), filepath.Join(t.TempDir(), "t")
-	appendRows := func(query string) {
-		df := s.SQL(query)
-		write := source.Write{Schema: []types.Field{{Name: "id", Type: types.BigInt, Nullable: true}}, Mode: source.Append}
-		if err := source.Save(t.Context(), parquet.Table(dir), write, func(sink source.Sink) error {
-			return df.EachBatch(t.Context(), func(b sqlcgo.Batch) error { return sink(b.Columns, b.Rows) })
-		}); err != nil {
+	appendRows := func(query string) { // as another process would
+		if err := open(t).SQL(query).Write().Mode(sqlcgo.Append).Parquet(t.Context(), dir); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -149,7 +159,7 @@ func TestChangedFilesInvalidateTheCache(t *testing.T) {
 		t.Errorf("the same path does not use the cache: %s", plan)
 	}
 	expectRows(t, sum, "6\n")
-	appendRows("SELECT 10L")
+	appendRows("SELECT 10L AS id")
 	expectRows(t, sum, "16\n")
 	if err := os.Remove(first[0]); err != nil {
 		t.Fatal(err)

@@ -96,22 +96,6 @@ func (t *Table) setRows(rows *vector.Table) {
 	t.rows, t.table.Source, t.table.Statistics = rows, source.Memory(t.table.Schema, rows), nil
 }
 
-// Identity returns as much of the table as [ir.Table.Same] needs.
-func (t *Table) Identity() *ir.Table {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return &ir.Table{ID: t.table.ID, Source: t.table.Source}
-}
-
-// Remeasure makes the next query ask the source for its statistics again.
-func (t *Table) Remeasure() {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if _, ok := t.table.Source.(source.Measured); ok {
-		t.table.Statistics = nil
-	}
-}
-
 // Load returns the table as the compiler knows it now, under the given name.
 func (t *Table) Load(ctx context.Context, name string) (*ir.Table, error) {
 	t.mu.Lock()

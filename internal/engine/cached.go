@@ -102,22 +102,11 @@ func (s *Statement) uncacheTable(ctx context.Context, node *syntax.UncacheTable)
 	return nil
 }
 
-// updateCache follows a command, which may have written a table even if it failed.
-func (s *Statement) updateCache() {
-	s.engine.uncacheDropped()
-	var written *syntax.Name
-	switch node := s.Syntax.(type) {
-	case *syntax.Insert:
-		written = node.Table
-	case *syntax.Truncate:
-		written = node.Table
-	}
-	if written == nil {
-		return
-	}
-	if relation := s.engine.catalog.Relation(written.Parts, ""); relation != nil && relation.Table != nil {
-		s.engine.cached.Written(relation.Table.Identity())
-	}
+// write is [source.Save], after which nothing that was cached from the table is used. Even a write that fails may have
+// changed it.
+func (e *Engine) write(ctx context.Context, table source.Table, write source.Write, produce func(Sink) error) error {
+	defer e.cached.Written(table)
+	return source.Save(ctx, table, write, produce)
 }
 
 // uncacheDropped forgets what was cached under a name that now stands for nothing, or for something else.
@@ -140,7 +129,7 @@ func (s *Statement) refresh(ctx context.Context, node *syntax.Refresh) error {
 		return nil
 	}
 	if relation := s.engine.catalog.Relation(node.Table.Parts, ""); relation != nil && relation.Table != nil {
-		relation.Table.Remeasure()
+		relation.Table.Written()
 	}
 	plan, err := s.analyzer.Analyze(ctx, relationNamed(node.Table))
 	if err == nil {

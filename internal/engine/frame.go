@@ -82,8 +82,7 @@ func (r *Result) Save(ctx context.Context, table source.Table, mode source.SaveM
 			return err
 		}
 		write := source.Write{Schema: r.Schema(), Mode: mode, Zone: r.Zone}
-		defer r.statement.engine.cached.Written(&ir.Table{Source: table})
-		return source.Save(ctx, table, write, func(sink source.Sink) error { return r.Each(ctx, sink) })
+		return s.engine.write(ctx, table, write, func(sink source.Sink) error { return r.Each(ctx, sink) })
 	})
 }
 

@@ -117,5 +117,5 @@ func (t *newTable) start(ctx context.Context, table *catalog.Table) error {
 		return err
 	}
 	empty := &target{table: table}
-	return empty.write(ctx, source.Write{Schema: t.Schema, Mode: source.Ignore}, func(Sink) error { return nil })
+	return empty.write(ctx, t.statement.engine, source.Write{Schema: t.Schema, Mode: source.Ignore}, func(Sink) error { return nil })
 }

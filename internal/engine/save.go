@@ -48,7 +48,7 @@ func (s *Statement) save(ctx context.Context, plan ir.Plan, to Destination) erro
 	}
 	table := s.engine.open(cmp.Or(to.Format, defaultFormat), to.Definition)
 	write := s.newWrite(schemaOf(plan), to.Mode, to.Options)
-	return source.Save(ctx, table, write, func(sink Sink) error { return s.engine.execute(ctx, plan, s.settings, sink) })
+	return s.engine.write(ctx, table, write, func(sink Sink) error { return s.engine.execute(ctx, plan, s.settings, sink) })
 }
 
 // newWrite takes the way to overwrite partitions from the session, unless the options set it.

@@ -67,7 +67,7 @@ func (e *Engine) Run(ctx context.Context, text ir.Span, params Params) (*Result,
 func (s *Statement) Run(ctx context.Context) (result *Result, err error) {
 	if _, isQuery := s.Syntax.(*syntax.Query); !isQuery {
 		defer s.engine.changes.Add(1)
-		defer s.updateCache()
+		defer s.engine.uncacheDropped()
 	}
 	err = s.guard(func() error {
 		plan, err := s.rows(ctx)

@@ -96,16 +96,16 @@ func (s *Statement) truncate(ctx context.Context, node *syntax.Truncate) error {
 			Suggest("use INSERT OVERWRITE")
 	}
 	write := source.Write{Schema: schemaOfColumns(t.columns), Mode: source.Overwrite}
-	return at(node.Table, t.write(ctx, write, func(Sink) error { return nil }))
+	return at(node.Table, t.write(ctx, s.engine, write, func(Sink) error { return nil }))
 }
 
-func (t *target) write(ctx context.Context, write source.Write, produce func(Sink) error) error {
+func (t *target) write(ctx context.Context, e *Engine, write source.Write, produce func(Sink) error) error {
 	defer t.table.Written()
 	write.Schema = slices.Clone(write.Schema)
 	for i, field := range write.Schema {
 		write.Schema[i].Type = types.WithoutLengths(field.Type)
 	}
-	return source.Save(ctx, t.table.Source(), write, produce)
+	return e.write(ctx, t.table.Source(), write, produce)
 }
 
 // insert changes the table only once every new row is known to fit.
@@ -141,7 +141,7 @@ func (s *Statement) insertInto(ctx context.Context, node *syntax.Insert, t *targ
 			return err
 		}
 	}
-	return at(node.Table, t.write(ctx, write, produce))
+	return at(node.Table, t.write(ctx, s.engine, write, produce))
 }
 
 // storedValue returns the value of a constant as a column would hold it.

@@ -150,11 +150,11 @@ func (c *Cache) Refresh(plan ir.Plan) {
 
 // Written invalidates what a write to target may have changed: its readers, and those of any table that can be written
 // and cannot tell whether it has been, since that may be the same one under another name.
-func (c *Cache) Written(target *ir.Table) {
+func (c *Cache) Written(target source.Table) {
 	c.Invalidate(func(t *ir.Table) bool {
 		_, writable := t.Source.(source.Writable)
 		_, versioned := t.Source.(source.Versioned)
-		return t.Same(target) || writable && !versioned
+		return t.Same(&ir.Table{Source: target}) || writable && !versioned
 	})
 }
 
