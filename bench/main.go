@@ -11,6 +11,8 @@ const usage = `usage: go run . COMMAND [FLAGS]
   tpch, tpcds   run the queries on both engines from the same Parquet files, and check the answers
   parquet       check that both engines read the same values from a folder of Parquet files
   scan          time the decoding of each column of a Parquet table
+  text          run TPC-H Q1 on both engines from CSV and from JSON Lines
+  text-check    check that each engine reads the CSV and JSON that the other writes
   library       time a small session, the command's start, and the Spark SQL paper's two experiments
   generate      time generated packages: queries over Go structs, calls of Go functions, and TPC-H
 
@@ -19,12 +21,14 @@ Add -h to a command for its flags.
 
 func main() {
 	commands := map[string]func(args []string) error{
-		"tpch":     func(args []string) error { return runSuite("tpch", args) },
-		"tpcds":    func(args []string) error { return runSuite("tpcds", args) },
-		"parquet":  checkParquet,
-		"scan":     timeScan,
-		"library":  timeLibrary,
-		"generate": timeGenerated,
+		"tpch":       func(args []string) error { return runSuite("tpch", args) },
+		"tpcds":      func(args []string) error { return runSuite("tpcds", args) },
+		"parquet":    checkParquet,
+		"scan":       timeScan,
+		"text":       timeText,
+		"text-check": checkText,
+		"library":    timeLibrary,
+		"generate":   timeGenerated,
 	}
 	if len(os.Args) < 2 || commands[os.Args[1]] == nil {
 		fmt.Fprint(os.Stderr, usage)

@@ -13,7 +13,9 @@ import (
 	"github.com/sqlc-go/sqlc-go/bench/internal/answer"
 	"github.com/sqlc-go/sqlc-go/bench/internal/job"
 	"github.com/sqlc-go/sqlc-go/bench/internal/measure"
-	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
@@ -37,7 +39,8 @@ func serve() error {
 	}
 	defer session.Close()
 	for name, path := range request.Tables {
-		if err := session.Register(name, parquet.Table(path)); err != nil {
+		provider, _ := files.Detect(context.Background(), builtin.Providers, path)
+		if err := session.Register(name, provider.Open(source.Definition{Path: path, Detect: true})); err != nil {
 			return err
 		}
 	}

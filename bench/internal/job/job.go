@@ -12,7 +12,7 @@ import (
 type Request struct {
 	SQL     string
 	Method  string            // in place of SQL, for a generated package
-	Tables  map[string]string // the Parquet file of each
+	Tables  map[string]string // the file of each
 	Cached  []string          // the tables to cache before any run
 	Engine  string
 	Threads int

@@ -1,0 +1,72 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// timeText runs queries over lineitem alone, Q1 unless told, from CSV and from JSON Lines.
+// Neither engine is given the types. sqlc-go's first run infers them from every record, and DuckDB samples in each run.
+func timeText(args []string) error {
+	s, err := parseSuite("tpch", args)
+	if err != nil {
+		return err
+	}
+	s.only = cmp.Or(s.only, "1")
+	queries, err := s.queries()
+	if err != nil {
+		return err
+	}
+	if err := ensureData("tpch", s.scale, s.dataDir); err != nil {
+		return err
+	}
+	scratch, err := os.MkdirTemp("", "sqlc-go-bench-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	if s.db, err = openDuckDB(s.threads); err != nil {
+		return err
+	}
+	defer s.db.Close()
+	if err := s.prepare(scratch); err != nil {
+		return err
+	}
+	var failures error
+	for _, format := range []string{"csv", "json"} {
+		if err := s.useText(format); err != nil {
+			return err
+		}
+		fmt.Printf("\nFrom %s. The first run also infers the types.\n", s.tables["lineitem"])
+		out := newReport(s)
+		for _, path := range queries {
+			outcome, err := s.run(path)
+			out.add(stem(path), outcome, err)
+		}
+		failures = errors.Join(failures, out.finish())
+	}
+	return failures
+}
+
+// useText makes both engines read lineitem from a file that DuckDB has written in a format.
+func (s *suite) useText(format string) error {
+	path := filepath.Join(s.dataDir+"-text", "lineitem."+format)
+	if _, err := os.Stat(path); err != nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return err
+		}
+		original := quoteString(filepath.Join(s.dataDir, "lineitem.parquet"))
+		if _, err := s.db.Exec(fmt.Sprintf("COPY (FROM %s) TO %s (FORMAT %s)", original, quoteString(path+".part"), format)); err != nil {
+			return err
+		}
+		if err := os.Rename(path+".part", path); err != nil {
+			return err
+		}
+	}
+	s.tables = map[string]string{"lineitem": path}
+	_, err := s.db.Exec("CREATE OR REPLACE VIEW lineitem AS FROM " + quoteString(path))
+	return err
+}
