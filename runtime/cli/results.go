@@ -36,7 +36,7 @@ type Results struct {
 type encode = func(io.Writer, []types.Field, *time.Location) (source.Encoder, error)
 
 var formatsByExtension = map[string]string{
-	"csv": "csv", "json": "json", "jsonl": "json", "ndjson": "json", "parquet": "parquet", "avro": "avro",
+	"csv": "csv", "tsv": "tsv", "json": "json", "jsonl": "json", "ndjson": "json", "parquet": "parquet", "avro": "avro",
 }
 
 // OutputFormats returns what --format can be in a program that links those providers.

@@ -23,7 +23,7 @@ type Writer interface {
 // Format starts a result with these columns. Timestamps are shown in zone.
 type Format func(w io.Writer, schema []types.Field, zone *time.Location) Writer
 
-var formats = map[string]Format{"table": Table, "csv": CSV, "json": JSON, "spark": Spark}
+var formats = map[string]Format{"table": Table, "csv": CSV, "tsv": TSV, "json": JSON, "spark": Spark}
 
 // Named returns the format of that name, or nil.
 func Named(name string) Format { return formats[name] }

@@ -45,7 +45,7 @@ func (t *table) NewEncoder(w io.Writer, schema []types.Field, _ *time.Location) 
 		return nil, err
 	}
 	rand.Read(e.sync[:])
-	// Spark takes a file without a version for one whose calendar it cannot know, and refuses its early dates.
+	// Spark 3 takes a file without a version for one whose calendar it cannot know, and refuses its early dates.
 	metadata := []string{"avro.schema", parsed.String(), "avro.codec", codec, "org.apache.spark.version", "4.1.0"}
 	header := binary.AppendVarint([]byte(magic), int64(len(metadata)/2))
 	for _, text := range metadata {

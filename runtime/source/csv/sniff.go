@@ -178,7 +178,7 @@ func regularity(rows []row) float64 {
 }
 
 // titleRows counts the rows above the header. They are narrower than the table, or have text in their first cell alone.
-// They are titles only if a row of names follows, so that no record is ever taken for one.
+// They are titles only if a row of names and then data follow.
 func titleRows(rows []row) int {
 	width, _ := usualWidth(rows)
 	first := slices.IndexFunc(rows, func(r row) bool {
@@ -187,7 +187,7 @@ func titleRows(rows []row) int {
 	if first >= 0 && isGroupHeader(rows[first:]) {
 		return first + 1
 	}
-	if first <= 0 || slices.ContainsFunc(rows[first].cells, isTyped) && !namesTypedColumn(rows[first:]) {
+	if first <= 0 || first == len(rows)-1 || slices.ContainsFunc(rows[first].cells, isTyped) && !namesTypedColumn(rows[first:]) {
 		return 0
 	}
 	for _, title := range rows[:first] {

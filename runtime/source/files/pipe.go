@@ -49,7 +49,9 @@ func (pipeTree) stat(ctx context.Context, name string) (File, bool, error) {
 
 func (pipeTree) walk(context.Context, string, func(File) bool) error { return errors.ErrUnsupported }
 
-func (pipeTree) glob(context.Context, string, string) ([]string, error) { return nil, errors.ErrUnsupported }
+func (pipeTree) glob(context.Context, string, string) ([]string, error) {
+	return nil, errors.ErrUnsupported
+}
 
 // pipeCopy is a file system of one file, which stays open until the process ends.
 type pipeCopy struct {
@@ -81,19 +83,32 @@ func (c *pipeCopy) Open(string) (fs.File, error) { return c, nil }
 
 func (c *pipeCopy) Close() error { return nil }
 
+// head returns the start of the content, decompressed. What cannot be read is reported when the table is.
+func (c *pipeCopy) head() []byte {
+	const size = 4 << 10
+	head, _ := io.ReadAll(io.NewSectionReader(c, 0, size))
+	if decompress := DecompressorFor(string(head)); decompress != nil {
+		if plain, err := decompress(io.NewSectionReader(c, 0, c.info.Size())); err == nil {
+			defer plain.Close()
+			head, _ = io.ReadAll(io.LimitReader(plain, size))
+		}
+	}
+	return head
+}
+
 // formatOfPipe names the format that the start of a pipe shows, since it has no extension.
 func formatOfPipe(ctx context.Context, path string) string {
-	head := make([]byte, 4<<10)
-	if file, _, err := (pipeTree{}).stat(ctx, path); err == nil { // an error is reported when the table is read
-		n, _ := file.fsys.(*pipeCopy).ReadAt(head, 0)
-		head = bytes.TrimLeft(head[:n], "\uFEFF \t\r\n")
+	var head []byte
+	if file, _, err := (pipeTree{}).stat(ctx, path); err == nil {
+		head = file.fsys.(*pipeCopy).head()
 	}
-	switch inArray := bytes.TrimLeft(head, "[ \t\r\n"); {
+	// The last three bytes that are passed over belong to UTF-16.
+	switch text := bytes.TrimLeft(bytes.TrimPrefix(head, []byte("\uFEFF")), "[ \t\r\n\xff\xfe\x00"); {
 	case bytes.HasPrefix(head, []byte("PAR1")):
 		return "parquet"
 	case bytes.HasPrefix(head, []byte("Obj\x01")):
 		return "avro"
-	case bytes.HasPrefix(inArray, []byte("{")):
+	case bytes.HasPrefix(text, []byte("{")):
 		return "json"
 	default:
 		return "csv"

@@ -74,6 +74,11 @@ func TestInference(t *testing.T) {
 	}
 }
 
+func TestLongFirstRecord(t *testing.T) {
+	text := "{\"n\":1,\"rows\":[\n" + strings.Repeat("{},\n", 100_000) + "{}]}"
+	Expect(t, Dump(inferred(text)), "n BIGINT\n1")
+}
+
 func TestLateType(t *testing.T) {
 	table := inferred(strings.Repeat("{\"zip\":12345,\"note\":\"fills splits\"}\n", 60_000) + `{"zip":"00501","extra":true}`)
 	lines := strings.Split(Dump(table), "\n")

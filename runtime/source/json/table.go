@@ -3,6 +3,7 @@ package json
 
 import (
 	"context"
+	"errors"
 	"io"
 	"io/fs"
 	"strings"
@@ -107,11 +108,13 @@ func (t *table) startsWithLine(head string) bool {
 		return head == "" || head[0] != '[' && t.Mode != textfmt.FailFast
 	}
 	parser := jsonfmt.Parser{Syntax: t.syntax}
-	if first, _ := parser.Parse(head); first != nil {
-		_, firstEnd := first.Bounds()
-		return firstEnd <= end
+	first, err := parser.Parse(head)
+	if fault, failed := errors.AsType[*jsonfmt.SyntaxError](err); failed {
+		second := strings.TrimLeft(head[end:], "\r\n")
+		return fault.Offset <= len(head)-len(second) && strings.HasPrefix(second, "{")
 	}
-	return head[0] != '[' && strings.HasPrefix(strings.TrimLeft(head[end:], "\r\n"), "{")
+	_, firstEnd := first.Bounds()
+	return firstEnd <= end
 }
 
 // recordEnd is the framing of objects that may span lines. Brackets need no counting: only objects are records.

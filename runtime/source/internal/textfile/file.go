@@ -5,17 +5,13 @@ package textfile
 import (
 	"bufio"
 	"bytes"
-	"compress/bzip2"
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 	"sync"
 	"unicode/utf8"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -34,7 +30,7 @@ type File struct {
 	// Rows is an estimate.
 	Rows int64
 
-	decompress func(io.Reader) (io.ReadCloser, error)
+	decompress files.Decompressor
 	encoding   encoding.Encoding // nil for UTF-8
 	markSize   int64
 
@@ -45,23 +41,14 @@ type File struct {
 
 const byteOrderMark = "\uFEFF"
 
-var bzip2Magic = regexp.MustCompile(`^BZh[1-9]1AY&SY`)
-
 // Open finds how a file is stored. A nil encoding is UTF-8, and a byte-order mark overrules any.
 func Open(listed files.File, charset encoding.Encoding) (*File, error) {
 	f := &File{File: listed}
 	magic, _, err := f.read(16)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case strings.HasPrefix(magic, "\x1f\x8b"):
-		f.decompress = func(r io.Reader) (io.ReadCloser, error) { return gzip.NewReader(r) }
-	case strings.HasPrefix(magic, "\x28\xb5\x2f\xfd"):
-		f.decompress = newZstdReader
-	case bzip2Magic.MatchString(magic):
-		f.decompress = func(r io.Reader) (io.ReadCloser, error) { return io.NopCloser(bzip2.NewReader(r)), nil }
 	}
-	if f.decompress != nil {
+	if f.decompress = files.DecompressorFor(magic); f.decompress != nil {
 		if magic, _, err = f.read(16); err != nil {
 			return nil, err
 		}
@@ -75,14 +62,6 @@ func Open(listed files.File, charset encoding.Encoding) (*File, error) {
 		f.encoding = charset
 	}
 	return f, nil
-}
-
-func newZstdReader(r io.Reader) (io.ReadCloser, error) {
-	decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1))
-	if err != nil {
-		return nil, err
-	}
-	return decoder.IOReadCloser(), nil
 }
 
 // seekable reports whether the text can be read from any offset.
