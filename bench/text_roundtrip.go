@@ -83,7 +83,7 @@ func (t roundTrip) run() error {
 	if err := copyTable(open(theirs), parquet.Table(read)); err != nil {
 		return err
 	}
-	if err := t.compare("FROM " + quoteString(read+"/*.parquet")); err != nil {
+	if err := t.compare("*", quoteString(read+"/*.parquet")); err != nil {
 		return fmt.Errorf("sqlc-go's reading: %w", err)
 	}
 	if err := copyTable(parquet.Table(original), open(ours)); err != nil {
@@ -99,15 +99,19 @@ func (t roundTrip) compareText(folder string) error {
 	if err != nil {
 		return err
 	}
-	argument := map[string]string{"csv": "header = true, types", "json": "columns"}[t.format]
-	literal := strings.ReplaceAll(types, `"`, `'`)
-	return t.compare(fmt.Sprintf("FROM read_%s(%s, %s = %s)", t.format, quoteString(folder+"/**/*."+t.format), argument, literal))
+	columns, argument := "*", "header = true, types"
+	if t.format == "json" { // DuckDB takes a number in JSON for a DOUBLE before it makes a decimal of it
+		columns, argument = "* REPLACE (exact::FLOAT AS exact)", "columns"
+	}
+	files, literal := quoteString(folder+"/**/*."+t.format), strings.ReplaceAll(types, `"`, `'`)
+	return t.compare(columns, fmt.Sprintf("read_%s(%s, %s = %s)", t.format, files, argument, literal))
 }
 
-// compare fails with the first rows in which a query's result and the original differ.
-func (t roundTrip) compare(query string) error {
-	differing, err := duckRows(t.db, `WITH copied AS (FROM original WHERE false UNION ALL BY NAME `+query+`)
-		(FROM original EXCEPT ALL FROM copied) UNION ALL (FROM copied EXCEPT ALL FROM original) ORDER BY id LIMIT 2`)
+// compare fails with the first rows in which a table and the original differ.
+func (t roundTrip) compare(columns, table string) error {
+	differing, err := duckRows(t.db, fmt.Sprintf(`WITH want AS (SELECT %s FROM original),
+		got AS (SELECT %[1]s FROM (FROM original WHERE false UNION ALL BY NAME FROM %s))
+		(FROM want EXCEPT ALL FROM got) UNION ALL (FROM got EXCEPT ALL FROM want) ORDER BY id LIMIT 2`, columns, table))
 	if err == nil && len(differing) > 0 {
 		err = fmt.Errorf("rows differ: %v", differing)
 	}
