@@ -85,10 +85,16 @@ func (s *Session) FromSource(rows source.Table) *DataFrame { return s.scan("sour
 
 func (s *Session) scan(name string, rows source.Table) *DataFrame {
 	step := s.engine.Step(caller.Span())
-	return s.frameOf(context.Background(), func(ctx context.Context) (*engine.Result, error) {
+	df := s.frameOf(context.Background(), func(ctx context.Context) (*engine.Result, error) {
 		plan, err := step.Scan(ctx, name, rows)
 		return step.ResultOf(plan), err
 	})
+	if df.err == nil {
+		if chars := analyzer.NewCharScan(df.result.Plan.(*ir.Scan), step.Text); chars != nil {
+			return s.derive(chars)
+		}
+	}
+	return df
 }
 
 // frameOf returns the DataFrame of a result, which may be nil.

@@ -24,6 +24,28 @@ func (e env) padChars(scan *ir.Scan, at ir.Span) ir.Plan {
 	return project(scan, items)
 }
 
+// CharScan is a leaf for a DataFrame that reads a source whose columns may be CHAR or VARCHAR.
+type CharScan struct {
+	leaf
+	scan *ir.Scan
+	at   ir.Span
+}
+
+// NewCharScan returns nil if the scan has no such column.
+func NewCharScan(scan *ir.Scan, at ir.Span) *CharScan {
+	if !slices.ContainsFunc(scan.Fields, func(f types.Field) bool { return f.Type.Contains((*types.Type).HasLength) }) {
+		return nil
+	}
+	return &CharScan{leaf{scan}, scan, at}
+}
+
+func (n *CharScan) WithChildren([]ir.Plan) ir.Plan { return n }
+func (n *CharScan) WithExprs([]ir.Expr) ir.Plan    { return n }
+
+func resolveCharScan(e env, n *CharScan) *relation {
+	return newRelation(e.padChars(ir.NewScan(n.scan.Table), n.at))
+}
+
 // pad adds spaces to a text that is shorter than length.
 func (e env) pad(text ir.Expr, length int, at ir.Span) ir.Expr {
 	return e.call(at, "rpad", text, e.call(at, "greatest", e.call(at, "length", text), ir.Int(int32(length))))

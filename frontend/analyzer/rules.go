@@ -23,6 +23,7 @@ func init() {
 	onPlan(resolveWith)
 	onPlan(resolveSample)
 	onPlan(resolveOpenFrame)
+	onPlan(resolveCharScan)
 	// Operators.
 	onPlan(resolveFilter)
 	onPlan(resolveSelect)

@@ -123,6 +123,12 @@ func TestCollationDoesNotChangeTheAnswer(t *testing.T) {
 		d.expect("SELECT * FROM cities WHERE city = 'Oslo' LIMIT 1", "Oslo")
 		d.expect("SELECT * FROM cities WHERE city <> 'Oslo' ORDER BY 1", "OSLO;bern")
 		d.expect("SELECT count(DISTINCT city) FROM cities", "3")
+
+		d.create("codes", "(code char(4))", "VALUES ('ab'), ('AB')")
+		d.expect("SELECT length(code) FROM codes WHERE code = 'ab'", "4")
+		if n, err := d.Read().JDBC(d.url.String(), "codes").Where("code = 'ab'").Count(d.Context()); n != 1 || err != nil {
+			d.Errorf("a DataFrame found %d rows, %v", n, err)
+		}
 	})
 }
 
