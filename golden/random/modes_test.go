@@ -1,0 +1,116 @@
+package random
+
+import (
+	"strings"
+	"time"
+
+	_ "github.com/sqlc-go/sqlc-go" // holds the source that queries are compiled against
+	"github.com/sqlc-go/sqlc-go/gen/build"
+	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/physical"
+	"github.com/sqlc-go/sqlc-go/optimize/derive"
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
+)
+
+// mode is a way to run a query, which must agree with its base.
+type mode struct {
+	name    string
+	base    *mode
+	leeway  leeway
+	options engine.Options
+	storage storage
+	// text is the query as the mode puts it, if not as it is.
+	text func(query) string
+	// smallOnly spares large tables a mode whose time is quadratic.
+	smallOnly bool
+}
+
+var (
+	unoptimized = &mode{name: "unoptimized", options: engine.Options{NoOptimizer: true}, storage: inMemory}
+	optimized   = &mode{name: "optimized", base: unoptimized, leeway: baseMayFail, options: engine.Options{CheckPlans: true}, storage: inMemory}
+
+	interpretedModes = []*mode{
+		unoptimized,
+		optimized,
+		{name: "on 3 threads", base: unoptimized, leeway: baseMayFail, options: engine.Options{Threads: 3}, storage: awkwardly},
+		{name: "from Parquet", base: unoptimized, leeway: baseMayFail, storage: inParquet},
+		{name: "planned for other data", base: unoptimized, leeway: baseMayFail, storage: misdescribed},
+		{name: "spilling", base: unoptimized, leeway: baseMayFail, storage: awkwardly,
+			options: engine.Options{Threads: 2, Memory: memory.NewBudget(16 << 10)}},
+		{name: "building left sides", base: optimized, leeway: eitherMayFail, options: joining(true, true), storage: awkwardly},
+		{name: "building right sides", base: optimized, leeway: eitherMayFail, options: joining(true, false), storage: inMemory},
+		{name: "nested loops", base: optimized, leeway: eitherMayFail, options: joining(false, false), storage: inMemory, smallOnly: true},
+		{name: "nested loops over left sides", base: optimized, leeway: eitherMayFail, options: joining(false, true), storage: inMemory,
+			smallOnly: true},
+		{name: "in three parts", base: optimized, leeway: eitherMayFail, storage: inMemory, text: query.parts},
+	}
+
+	// The compiled modes have the plans of their bases, so they must fail on the same queries.
+	compiledModes = []*mode{
+		{name: "compiled", base: &mode{name: "interpreted", storage: awkwardly}, storage: awkwardly,
+			options: engine.Options{Backend: engine.Plugin}},
+		{name: "compiled with its literals", base: unoptimized, storage: inMemory,
+			options: engine.Options{Backend: engine.Plugin, NoOptimizer: true, InlineLiterals: true}},
+	}
+)
+
+// joining returns options under which every join takes one strategy, if its kind allows.
+func joining(hash, buildLeft bool) (options engine.Options) {
+	options.Extensions.AddStrategy("forced", func(logical ir.Plan, planInput func(ir.Plan) ir.Plan) ir.Plan {
+		n, ok := logical.(*ir.Join)
+		if !ok {
+			return nil
+		}
+		join := &physical.Join{
+			Span: n.Span, Kind: n.Kind, Left: planInput(n.Left), Right: planInput(n.Right), Marker: n.Marker,
+			Residual: n.Cond, BuildLeft: buildLeft && n.Kind != ir.Single && !derive.Sorted(n.Left),
+		}
+		if hash {
+			keys, residual := derive.JoinKeys(n)
+			join.Keys, join.Residual = keys, ir.AllOf(residual...)
+		}
+		return join
+	})
+	return options
+}
+
+var cache build.Cache
+
+func (m *mode) configured() engine.Options {
+	options := m.options
+	options.Zone, options.Threads, options.Cache = time.UTC, max(options.Threads, 1), cache
+	if options.Backend == "" {
+		options.Backend = engine.Interpret
+	}
+	return options
+}
+
+func (m *mode) run(w *world, q query) answer {
+	session := engine.New(m.configured())
+	for i, t := range w.tables {
+		if err := session.Register(t.name, m.storage(w, i)); err != nil {
+			w.t.Fatal(err)
+		}
+	}
+	limit := patience
+	if m.options.Backend == engine.Plugin {
+		limit = time.Minute
+	}
+	return ask(w.t.Context(), session, m.put(q), limit)
+}
+
+func (m *mode) put(q query) string {
+	if m.text != nil {
+		return m.text(q)
+	}
+	return q.String()
+}
+
+func (m *mode) difference(q query, base, got answer) string {
+	allowed := m.leeway
+	if strings.Contains(q.String(), "LIMIT") {
+		allowed = eitherMayFail
+	}
+	return difference(base, got, q.order.String() != "", allowed)
+}

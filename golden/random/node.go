@@ -1,0 +1,90 @@
+package random
+
+import (
+	"iter"
+	"slices"
+	"strings"
+)
+
+// node is SQL text with holes. A node that stands in two places, as a grouping key does, shrinks in both.
+type node struct {
+	text string
+	kids []*node // one for each hole
+	// kind says which of the nodes below could stand in this one's place.
+	kind kind
+	// least, if set, is the simplest text for this place.
+	least *node
+}
+
+const hole = "@"
+
+func sql(text string, kids ...*node) *node { return &node{text: text, kids: kids} }
+
+func (n *node) of(k kind) *node {
+	n.kind = k
+	return n
+}
+
+// optional returns a clause that shrinking may drop.
+func optional(text string, kids ...*node) *node {
+	return &node{text: text, kids: kids, least: sql("")}
+}
+
+func list(separator string, items []*node) *node {
+	return sql(strings.Join(slices.Repeat([]string{hole}, len(items)), separator), items...)
+}
+
+func (n *node) String() string {
+	var text strings.Builder
+	n.write(&text)
+	return text.String()
+}
+
+func (n *node) write(text *strings.Builder) {
+	rest := n.text
+	for _, kid := range n.kids {
+		var before string
+		before, rest, _ = strings.Cut(rest, hole)
+		text.WriteString(before)
+		kid.write(text)
+	}
+	text.WriteString(rest)
+}
+
+// replacements yields what might stand for n. Some are not valid there, which the engine then says.
+func (n *node) replacements() iter.Seq[*node] {
+	return func(yield func(*node) bool) {
+		if n.least != nil && !yield(n.least) {
+			return
+		}
+		for below := slices.Clone(n.kids); n.kind != "" && len(below) > 0; below = below[1:] {
+			if below[0].kind != n.kind {
+				below = append(below, below[0].kids...)
+			} else if !yield(below[0]) {
+				return
+			}
+		}
+	}
+}
+
+// shrink simplifies n and the nodes below it, keeping each change after which the fault still shows.
+func (n *node) shrink(shows func() bool) (changed bool) {
+	for n.replace(shows) {
+		changed = true
+	}
+	for _, kid := range n.kids {
+		changed = kid.shrink(shows) || changed
+	}
+	return changed
+}
+
+func (n *node) replace(shows func() bool) bool {
+	original := *n
+	for replacement := range original.replacements() {
+		if *n = *replacement; shows() {
+			return true
+		}
+	}
+	*n = original
+	return false
+}

@@ -1,0 +1,127 @@
+package random
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// query is a statement with one right answer.
+type query struct {
+	*node
+	// order, if not empty, sorts by every column.
+	order *node
+	// predicate is a condition on the columns of the result, which it calls whole.
+	predicate *node
+}
+
+func (q query) String() string { return q.node.String() + q.order.String() }
+
+// parts returns a query that gathers the rows for which the predicate is true, false and NULL: all of them.
+func (q query) parts() string {
+	part := func(test string) string {
+		return fmt.Sprintf("SELECT * FROM (%s) whole WHERE "+test, q.node, q.predicate)
+	}
+	return part("%s") + " UNION ALL " + part("NOT %s") + " UNION ALL " + part("%s IS NULL") + q.order.String()
+}
+
+func (g *generator) newQuery() query {
+	g.names, g.mayFail, g.relations, g.large, g.ctes = 0, g.chance(20), 1+g.IntN(6), 2, nil
+	kinds := g.kinds(1 + g.IntN(4))
+	body := sql("SELECT * FROM (@)", g.query(kinds, nil, g.IntN(3)))
+	if g.chance(15) {
+		body = g.with(kinds)
+	}
+	g.mayFail = false
+	return query{body, g.maybe(20, hole, func() *node { return g.orderByAll(len(kinds)) }), g.expr(boolean, scope{columns: columnsOf("whole", kinds)}, 2)}
+}
+
+func (g *generator) with(kinds []kind) *node {
+	c, large := cte{name: g.name("w"), kinds: append(g.kinds(1+g.IntN(3)), integer)}, g.large
+	head, definition := "WITH ", g.query(c.kinds, nil, 1)
+	if g.chance(15) {
+		c.kinds = []kind{integer, long}
+		start, step := g.plainSelect(c.kinds, nil, 0), g.expr(long, scope{columns: columnsOf(c.name, c.kinds)}, 2)
+		head, definition = "WITH RECURSIVE ", sql("SELECT pmod(v0, 4) AS v0, v1 FROM (@) UNION ALL SELECT v0 + 1, @ FROM "+c.name+" WHERE v0 < 4", start, step)
+	}
+	c.large, g.large, g.relations = g.large < large, large, g.relations+2
+	g.ctes = append(g.ctes, c)
+	return sql(head+c.name+" AS (@) SELECT * FROM (@)", definition, g.query(kinds, nil, 2))
+}
+
+func (g *generator) orderByAll(columns int) *node {
+	var keys []string
+	for _, i := range g.Perm(columns) {
+		keys = append(keys, fmt.Sprint("v", i, g.direction()))
+	}
+	return sql(" ORDER BY " + strings.Join(keys, ", "))
+}
+
+// query returns a query whose columns v0, v1 and so on have these kinds.
+func (g *generator) query(kinds []kind, outer []*node, depth int) (q *node) {
+	switch n := g.IntN(100); {
+	case n < 12 && depth > 0:
+		operator := pick(g, "UNION ALL", "UNION ALL", "UNION", "INTERSECT", "INTERSECT ALL", "EXCEPT", "EXCEPT ALL")
+		q = sql("(@) "+operator+" (@)", g.query(kinds, outer, depth-1), g.query(kinds, outer, depth-1))
+	case n < 20:
+		limit := fmt.Sprint(" LIMIT ", pick(g, 0, 1, 2, 3, 10, 1500), pick(g, "", "", "", " OFFSET 1", " OFFSET 4"))
+		q = sql("SELECT * FROM (@)@"+limit, g.query(kinds, outer, depth), g.orderByAll(len(kinds)))
+	case n < 45:
+		q = g.groupedSelect(kinds, outer, depth)
+	case n < 58:
+		from := g.from(outer, depth)
+		s := scope{columns: from.columns, special: func(k kind) *node { return g.window(k, from) }}
+		q = sql("SELECT @ FROM @@", g.items(kinds, s, 1), from.node, g.where(from, outer))
+	default:
+		q = g.plainSelect(kinds, outer, depth)
+	}
+	return q.of(kind(fmt.Sprint("query", kinds)))
+}
+
+func (g *generator) items(kinds []kind, s scope, depth int) *node {
+	items := make([]*node, len(kinds))
+	for i, k := range kinds {
+		items[i] = sql(fmt.Sprint("@ AS v", i), g.expr(k, s, g.IntN(depth+1)))
+	}
+	return list(", ", items)
+}
+
+func (g *generator) plainSelect(kinds []kind, outer []*node, depth int) *node {
+	from := g.from(outer, depth)
+	where, s := g.where(from, outer), scope{columns: from.columns, subqueries: true}
+	if g.chance(15) {
+		s.outer = outer
+	}
+	return sql("SELECT @@ FROM @@", g.maybe(12, "DISTINCT @", func() *node { return sql("") }), g.items(kinds, s, 3), from.node, where)
+}
+
+func (g *generator) groupedSelect(kinds []kind, outer []*node, depth int) *node {
+	from := g.from(outer, depth)
+	rows := scope{columns: from.columns}
+	groups := scope{special: func(k kind) *node { return g.aggregate(k, rows, nil) }}
+	for range g.IntN(4) {
+		key := pick(g, from.columns...)
+		if wanted := ofKind(from.columns, pick(g, kinds...)); len(wanted) > 0 {
+			key = pick(g, wanted...)
+		}
+		if g.chance(20) {
+			key = sql("coalesce(@, @)", key, g.expr(key.kind, rows, 1)).of(key.kind)
+		}
+		if !slices.Contains(groups.columns, key) {
+			groups.columns = append(groups.columns, key)
+		}
+	}
+	keys := list(", ", groups.columns)
+	by := sql(" GROUP BY @", keys)
+	switch {
+	case len(groups.columns) == 0:
+		by = sql(" GROUP BY ()")
+	case g.chance(12):
+		by = sql(" GROUP BY "+pick(g, "ROLLUP", "CUBE")+"(@)", keys)
+		groups.columns = append(slices.Clip(groups.columns), sql("grouping_id()").of(long))
+	case g.chance(8):
+		by = sql(" GROUP BY GROUPING SETS ((@), (@)"+pick(g, "", ", ()")+")", keys, pick(g, groups.columns...))
+	}
+	having := g.maybe(25, " HAVING @", func() *node { return g.expr(boolean, groups, 1) })
+	return sql("SELECT @ FROM @@@@", g.items(kinds, groups, 1), from.node, g.where(from, outer), by, having)
+}

@@ -1,0 +1,105 @@
+package random
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// table is rows that follow from their numbers, so that one short query defines them, here and in Spark.
+type table struct {
+	name       string
+	columns    []tableColumn
+	start, end int
+}
+
+type tableColumn struct {
+	name     string
+	kind     kind
+	sqlType  string
+	nullable bool
+	formula  string // of id
+}
+
+// largeRows is where a table has so many rows that a query must take care how it joins it.
+const largeRows = 200
+
+func (t *table) isLarge() bool { return t.end-t.start > largeRows }
+
+func (t *table) definition() string {
+	items := make([]string, len(t.columns))
+	for i, c := range t.columns {
+		items[i] = fmt.Sprintf("CAST(%s AS %s) AS %s", c.formula, c.sqlType, c.name)
+	}
+	return fmt.Sprintf("SELECT %s FROM range(%d, %d)", strings.Join(items, ", "), t.start, t.end)
+}
+
+// newTable returns a table with a unique id, a key k, and columns of any kind.
+func (g *generator) newTable(name string, large bool) *table {
+	t := &table{name: name, columns: []tableColumn{{name: "id", kind: long, sqlType: "BIGINT"}}}
+	for i, k := range append([]kind{pick(g, integer, long), integer, text}, g.kinds(2+g.IntN(4))...) {
+		c := tableColumn{name: fmt.Sprint("c", i), kind: k, sqlType: pick(g, families[k].types...), nullable: g.chance(70)}
+		if i == 0 {
+			c.name = "k"
+		}
+		t.columns = append(t.columns, c)
+	}
+	return g.filled(t, large)
+}
+
+// filled returns a table with the columns of like, and rows of its own.
+func (g *generator) filled(like *table, large bool) *table {
+	t := &table{name: like.name, columns: slices.Clone(like.columns), end: pick(g, 0, 1, 2, 3, 5, 5, 8, 8, 13, 13, 20, 30)}
+	if large {
+		t.end = pick(g, 1023, 1024, 1025, 2049, 3000, 5000)
+	}
+	for i := range t.columns {
+		t.columns[i].formula = g.formula(t.columns[i], t.end)
+	}
+	return t
+}
+
+func (g *generator) formula(c tableColumn, rows int) string {
+	draw := func(n int) string { return fmt.Sprintf("pmod(hash(id, %d), %d)", g.IntN(1000), max(n, 1)) }
+	key := pick(g, "id", "id div 3", "40 - id", draw(rows), draw(rows)+" - 3", draw(rows)+" * 100003",
+		"if("+draw(20)+" = 0, 2, id)", "if(id = 1500, 2147483647, id)", "if(id % 700 = 4, -2147483648, id div 2)")
+	var formula string
+	switch spread := c.name == "k" || g.chance(25); {
+	case c.name == "id":
+		return "id"
+	case spread && (c.kind == integer || c.kind == long || c.kind == floating):
+		formula = key
+	case spread && c.kind == text:
+		formula = "concat('a', " + key + ")"
+	case spread && c.kind == exact:
+		formula = draw(rows) + " * 0.25"
+	default:
+		pool, values := slices.Concat(families[c.kind].literals, extremes[c.sqlType]), make([]string, 1+g.IntN(8))
+		for i := range values {
+			values[i] = fmt.Sprintf("CAST(%s AS %s)", pick(g, pool...), c.sqlType)
+		}
+		formula = fmt.Sprintf("array(%s)[%s]", strings.Join(values, ", "), draw(len(values)))
+	}
+	if !c.nullable {
+		return formula
+	}
+	// NULLs may be scattered, fill the column, or first show in a late batch.
+	when := pick(g, draw(4)+" = 0", draw(4)+" = 0", draw(10)+" = 0", draw(2)+" = 0", "id % 1100 = 1099", "id < 3", draw(30)+" > 0")
+	return fmt.Sprintf("if(%s, NULL, %s)", when, formula)
+}
+
+// shrink drops rows from either end, keeping each change after which the fault still shows.
+func (t *table) shrink(shows func() bool) (changed bool) {
+	for step := t.end - t.start; step > 0; step /= 2 {
+		for _, cut := range [][2]int{{0, step}, {step, 0}} {
+			for t.end-t.start >= step {
+				if t.start, t.end = t.start+cut[0], t.end-cut[1]; !shows() {
+					t.start, t.end = t.start-cut[0], t.end+cut[1]
+					break
+				}
+				changed = true
+			}
+		}
+	}
+	return changed
+}
