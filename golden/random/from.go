@@ -126,7 +126,7 @@ func (g *generator) where(from relation, outer []*node) *node {
 		return g.expr(boolean, scope{columns: from.columns, outer: outer, subqueries: true}, 1+g.IntN(2))
 	}
 	if len(outer) == 0 || g.chance(25) {
-		return g.maybe(50, " WHERE @", condition)
+		return g.maybe(40, " WHERE @", condition)
 	}
 	operator := pick(g, "=", "=", "=", "=", "<", "<>", "<=>")
 	return optional(" WHERE @@", g.link(from, relation{columns: outer}, operator), g.maybe(35, pick(g, " AND @", " AND @", " OR @"), condition))

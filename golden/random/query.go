@@ -27,7 +27,7 @@ func (q query) parts() string {
 
 func (g *generator) newQuery() query {
 	g.names, g.mayFail, g.relations, g.large, g.ctes = 0, g.chance(20), 1+g.IntN(6), 2, nil
-	kinds := g.kinds(1 + g.IntN(4))
+	kinds := g.kinds(2 + g.IntN(3)) // with two columns, no row prints as an empty line
 	body := sql("SELECT * FROM (@)", g.query(kinds, nil, g.IntN(3)))
 	if g.chance(15) {
 		body = g.with(kinds)
@@ -64,7 +64,7 @@ func (g *generator) query(kinds []kind, outer []*node, depth int) (q *node) {
 		operator := pick(g, "UNION ALL", "UNION ALL", "UNION", "INTERSECT", "INTERSECT ALL", "EXCEPT", "EXCEPT ALL")
 		q = sql("(@) "+operator+" (@)", g.query(kinds, outer, depth-1), g.query(kinds, outer, depth-1))
 	case n < 20:
-		limit := fmt.Sprint(" LIMIT ", pick(g, 0, 1, 2, 3, 10, 1500), pick(g, "", "", "", " OFFSET 1", " OFFSET 4"))
+		limit := fmt.Sprint(" LIMIT ", pick(g, 0, 1, 1, 2, 2, 3, 3, 10, 10, 1500), pick(g, "", "", "", " OFFSET 1", " OFFSET 4"))
 		q = sql("SELECT * FROM (@)@"+limit, g.query(kinds, outer, depth), g.orderByAll(len(kinds)))
 	case n < 45:
 		q = g.groupedSelect(kinds, outer, depth)
@@ -115,7 +115,7 @@ func (g *generator) groupedSelect(kinds []kind, outer []*node, depth int) *node 
 	by := sql(" GROUP BY @", keys)
 	switch {
 	case len(groups.columns) == 0:
-		by = sql(" GROUP BY ()")
+		by = sql("")
 	case g.chance(12):
 		by = sql(" GROUP BY "+pick(g, "ROLLUP", "CUBE")+"(@)", keys)
 		groups.columns = append(slices.Clip(groups.columns), sql("grouping_id()").of(long))

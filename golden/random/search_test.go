@@ -28,18 +28,20 @@ func eachWorld(t *testing.T, usualQueries int, search func(w *world) iter.Seq[an
 	if *queryCount > 0 {
 		usualQueries = *queryCount
 	}
-	tally, total := map[outcome]int{}, 0
+	tally, refusals, total := map[outcome]int{}, map[sqlerr.Class]int{}, 0
 	const withRows outcome = "with rows"
 	for seed := *firstSeed; total < usualQueries; seed, total = seed+1, total+queriesPerWorld {
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
 			for a := range search(newWorld(t, seed)) {
-				tally[a.outcome]++
+				if tally[a.outcome]++; a.outcome == refused {
+					refusals[sqlerr.From(a.err, sqlerr.Internal).Class]++
+				}
 				tally[withRows] += count(a.outcome == answered && len(a.rows) > 0)
 			}
 		})
 	}
-	if t.Logf("of %d queries: %v", total, tally); tally[withRows] < total/4 {
-		t.Error("too few queries gave rows")
+	if t.Logf("of %d queries: %v; refused as %v", total, tally, refusals); tally[withRows] < total/4 || tally[refused] > total/20 {
+		t.Error("too few queries gave rows, or too many were refused")
 	}
 }
 

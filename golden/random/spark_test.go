@@ -62,7 +62,7 @@ func (w *world) askSpark(queries ...query) (answers []answer) {
 		w.t.Fatalf("Spark gave %d replies to %d statements: %v", len(replies), len(setup)+len(queries), err)
 	}
 	for _, reply := range replies[len(setup):] {
-		if lines := strings.Split(reply, "\n")[1:]; strings.HasPrefix(lines[0], "ERROR") {
+		if lines := strings.FieldsFunc(reply, func(r rune) bool { return r == '\n' })[1:]; strings.HasPrefix(lines[0], "ERROR") {
 			answers = append(answers, answer{outcome: failed, err: errors.New(lines[0])})
 		} else {
 			answers = append(answers, answer{outcome: answered, schema: lines[0], rows: lines[1:]})

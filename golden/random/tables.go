@@ -49,7 +49,7 @@ func (g *generator) newTable(name string, large bool) *table {
 
 // filled returns a table with the columns of like, and rows of its own.
 func (g *generator) filled(like *table, large bool) *table {
-	t := &table{name: like.name, columns: slices.Clone(like.columns), end: pick(g, 0, 1, 2, 3, 5, 5, 8, 8, 13, 13, 20, 30)}
+	t := &table{name: like.name, columns: slices.Clone(like.columns), end: pick(g, 0, 1, 2, 3, 5, 5, 8, 8, 8, 13, 13, 13, 20, 20, 20, 30, 30)}
 	if large {
 		t.end = pick(g, 1023, 1024, 1025, 2049, 3000, 5000)
 	}

@@ -72,7 +72,7 @@ func (w *world) store(t *table) *storedTable {
 }
 
 func storeTable(ctx context.Context, t *table, path string) (*storedTable, error) {
-	result, err := engine.New(optimized.configured()).Run(ctx, span(t.definition()), engine.Params{})
+	result, err := engine.New(new(mode).configured()).Run(ctx, span(t.definition()), engine.Params{})
 	if err != nil {
 		return nil, err
 	}

@@ -8,7 +8,8 @@ const MaxSize = 1<<31 - 1
 // ErrTooLarge reports a value of more than MaxSize bytes.
 var ErrTooLarge = sqlerr.New("COLLECTION_SIZE_LIMIT_EXCEEDED", "a value would take more than 2 GiB")
 
-const minChunk = 1 << 10
+// Chunks stop doubling at maxChunk, so that the collector can free the steps of a fold that nothing points to any more.
+const minChunk, maxChunk = 1 << 10, 4 << 20
 
 // Arena holds the strings and lists made while one batch is processed, so that rows allocate nothing.
 // What it returns is valid until Reset. Its zero value is ready to use.
@@ -48,7 +49,7 @@ func (a *Arena) Copy(s string) string {
 // reserve makes room for n bytes and returns their offset. A full chunk stays with the values that point into it.
 func (a *Arena) reserve(n int) int {
 	if cap(a.chunk)-len(a.chunk) < n {
-		a.chunk = make([]byte, 0, max(n, minChunk, 2*cap(a.chunk)))
+		a.chunk = make([]byte, 0, max(n, minChunk, min(2*cap(a.chunk), maxChunk)))
 	}
 	return len(a.chunk)
 }

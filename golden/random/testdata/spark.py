@@ -15,7 +15,7 @@ def reply(spark: SparkSession, statement: str) -> list[str]:
         frame = spark.sql(statement)
         printer = spark._jvm.org.apache.spark.sql.execution.HiveResult
         rows = printer.hiveResultString(frame._jdf.queryExecution().executedPlan())
-        return [frame.schema.simpleString(), *(rows.apply(i) for i in range(rows.size()))]
+        return [frame._jdf.schema().catalogString(), rows.mkString("\n")]
     except (PySparkException, Py4JJavaError) as error:
         return ["ERROR " + " ".join(str(error).split())[:300]]
 

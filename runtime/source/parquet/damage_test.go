@@ -82,3 +82,14 @@ func TestChecksumsCoverThePagesThatAreRead(t *testing.T) {
 		t.Errorf("got %v, error %v", got, err)
 	}
 }
+
+func FuzzFile(f *testing.F) {
+	for _, name := range []string{"layouts/dictionary_snappy", "layouts/delta_lz4_v2", "indexed", "maps", "times", "lists_v2"} {
+		f.Add(fixtureBytes(name))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if err := exercise(t, inMemory(data)); err != nil {
+			expectError(t, err, "t.parquet")
+		}
+	})
+}

@@ -92,17 +92,33 @@ func TestSnappyAgreesWithLibrary(t *testing.T) {
 		if round%31 == 0 {
 			stream = stream[:header+r.IntN(len(stream)-header+1)]
 		}
-		want, wantErr := snappy.DecodeStrict(nil, stream)
-		for set, k := range usable {
-			const fence = 128
-			memory := make([]byte, fence+size+fence)
-			got := memory[fence:][:size]
-			if err := k.decode(got, stream); (err == nil) != (wantErr == nil) || err == nil && !bytes.Equal(got, want) {
-				t.Fatalf("round %d, kernels %d: got error %v, want %v, or the bytes differ", round, set, err, wantErr)
-			}
-			if clear(got); bytes.Count(memory, []byte{0}) != len(memory) {
-				t.Fatalf("round %d, kernels %d: wrote outside the output", round, set)
-			}
+		agreeWithLibrary(t, stream, size)
+	}
+}
+
+func FuzzSnappy(f *testing.F) {
+	r := rand.New(rand.NewPCG(2, 2))
+	for range 8 {
+		f.Add(sampleStream(r))
+	}
+	f.Fuzz(func(t *testing.T, stream []byte) {
+		if size, header := binary.Uvarint(stream); header > 0 && header <= binary.MaxVarintLen32 && size < 1<<20 {
+			agreeWithLibrary(t, stream, size)
+		}
+	})
+}
+
+func agreeWithLibrary(t *testing.T, stream []byte, size uint64) {
+	want, wantErr := snappy.DecodeStrict(nil, stream)
+	for set, k := range usable {
+		const fence = 128
+		memory := make([]byte, fence+size+fence)
+		got := memory[fence:][:size]
+		if err := k.decode(got, stream); (err == nil) != (wantErr == nil) || err == nil && !bytes.Equal(got, want) {
+			t.Fatalf("kernels %d: got error %v, want %v, or the bytes differ", set, err, wantErr)
+		}
+		if clear(got); bytes.Count(memory, []byte{0}) != len(memory) {
+			t.Fatalf("kernels %d: wrote outside the output", set)
 		}
 	}
 }

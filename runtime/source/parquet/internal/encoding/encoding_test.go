@@ -133,3 +133,45 @@ func testSpread[T int16 | uint32 | uint64](t *testing.T) {
 		}
 	}
 }
+
+// No page may make a decoder panic, or give other than the number of values that it was asked for.
+func FuzzPages(f *testing.F) {
+	runs, _ := randomRuns(rand.New(rand.NewPCG(4, 4)), 5)
+	f.Add(runs, uint16(100), uint8(5))
+	f.Add([]byte{128, 1, 4, 2, 2, 0, 0, 0, 0, 0, 'a', 'b'}, uint16(2), uint8(1))
+	f.Fuzz(func(t *testing.T, data []byte, count uint16, bits uint8) {
+		n, width := int(count), int(bits%33)
+		sized := func(size int) func([]byte, error) {
+			return func(plain []byte, err error) {
+				if err == nil && len(plain) != n*size {
+					t.Errorf("%d values of %d bytes took %d", n, size, len(plain))
+				}
+			}
+		}
+		prefixed := func(plain []byte, err error) {
+			if rest, stringsErr := Strings(make([]string, n), plain); err == nil && (stringsErr != nil || len(rest) > 0) {
+				t.Errorf("%d strings leave %d bytes: %v", n, len(rest), stringsErr)
+			}
+		}
+		plain, _, err := Delta(nil, data, n, 8)
+		sized(8)(plain, err)
+		sized(1)(Booleans(nil, data, n))
+		sized(1)(RunBooleans(nil, data, n))
+		sized(4)(JoinStreams(nil, data, n, 4))
+		sized(3)(DeltaStrings(nil, data, n, 3))
+		prefixed(DeltaStrings(nil, data, n, 0))
+		prefixed(DeltaLengthStrings(nil, data, n))
+
+		// Long reads take the vector kernels, and reads of one value do not.
+		atOnce, oneByOne, values := Hybrid{data: data, width: width}, Hybrid{data: data, width: width}, make([]uint32, n)
+		if _, err := atOnce.Read(values); err != nil {
+			return
+		}
+		for i, want := range values {
+			var got [1]uint32
+			if _, err := oneByOne.Read(got[:]); err != nil || got[0] != want {
+				t.Fatalf("value %d is %d alone and %d among others: %v", i, got[0], want, err)
+			}
+		}
+	})
+}

@@ -1,0 +1,106 @@
+package fuzz
+
+import (
+	"fmt"
+	"go/scanner"
+	"go/token"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf8"
+
+	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/gen/golang"
+	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/standalone"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// FuzzTextStaysText checks that whatever a literal, a name, a comment or a path holds, a program has the same tokens:
+// only what is inside its strings and comments, and the spelling of its own variables, may change.
+func FuzzTextStaysText(f *testing.F) {
+	for _, seed := range []string{
+		`"); panic("`, "`+x+`", "*/ func init() {} /*", "\n//go:linkname a b", "\nline x.go:1", "+build ignore", "\r\u2028\ufeff\x00",
+		"b", "kernel", "err", "func", "nil", "string", "%s{{.}}\\",
+	} {
+		f.Add(seed, seed, seed, seed)
+	}
+	want := shape(f, programWith(f, "text", "name", "comment", "path"))
+	f.Fuzz(func(t *testing.T, literal, name, comment, path string) {
+		// A long literal moves out of its kernel, an empty field is left out, and ${ starts a variable.
+		if all := literal + name + comment; len(literal) > 100 || name == "" || path == "" || !utf8.ValidString(all) || strings.Contains(all, "${") {
+			t.Skip()
+		}
+		program := programWith(t, literal, name, comment, path)
+		if got := shape(t, program); !slices.Equal(got, want) {
+			t.Errorf("the program has other tokens:\n%s", program)
+		}
+	})
+}
+
+func programWith(t testing.TB, literal, name, comment, path string) []byte {
+	var lowered *pipeline.Query
+	session := engine.New(engine.Options{
+		Backend: engine.Interpret, Zone: time.UTC, InlineLiterals: true, OnLower: func(q *pipeline.Query) { lowered = q },
+	})
+	schema := []types.Field{{Name: name, Type: types.String, Nullable: true}}
+	if err := session.Register("t", source.Memory(schema, vector.TableOf(schema))); err != nil {
+		t.Fatal(err)
+	}
+	sql := strings.NewReplacer(
+		"NAME", "`"+strings.ReplaceAll(name, "`", "``")+"`",
+		"LITERAL", "'x"+strings.NewReplacer(`\`, `\\`, "'", `\'`).Replace(literal)+"'",
+		"COMMENT", strings.NewReplacer("\n", "\n--", "\r", "\r--").Replace(comment),
+	).Replace("SELECT max(int(NAME)) AS NAME, min(struct(NAME)) -- COMMENT.\nFROM t AS NAME WHERE reverse(NAME) > LITERAL")
+	result, err := session.Run(t.Context(), parser.Whole(&sqlerr.Source{Name: path, Text: sql}), engine.Params{})
+	if err == nil {
+		err = result.Each(t.Context(), func([]*vector.Vector, []vector.Row) error { return nil })
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	tables := make([]standalone.Table, 1)
+	tables[0].Address = source.Address{Format: "parquet", Definition: source.Definition{Path: path, Schema: schema}}
+	program, err := golang.Main(golang.MainQuery{Query: lowered, Tables: tables})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return program
+}
+
+// shape returns a program's tokens. Names are numbered within each function, so that one which captures another shows.
+func shape(t testing.TB, program []byte) (tokens []string) {
+	var s scanner.Scanner
+	complain := func(at token.Position, message string) { t.Errorf("%s: %s", at, message) }
+	s.Init(token.NewFileSet().AddFile("", -1, len(program)), program, complain, scanner.ScanComments)
+	numbers := map[string]int{}
+	for last := token.ILLEGAL; last != token.EOF; {
+		_, kind, text := s.Scan()
+		switch {
+		case kind == token.COMMENT:
+			if !strings.HasPrefix(text, "// ") && !strings.HasPrefix(text, "/* ") || strings.HasPrefix(text, "// +build") {
+				t.Errorf("%q may be a directive", text)
+			}
+			continue
+		case kind == token.IDENT && last == token.PERIOD:
+			tokens = append(tokens, text)
+		case kind == token.IDENT:
+			if numbers[text] == 0 {
+				numbers[text] = len(numbers) + 1
+			}
+			tokens = append(tokens, fmt.Sprint(numbers[text]))
+		case kind == token.FUNC:
+			clear(numbers)
+			fallthrough
+		default:
+			tokens = append(tokens, kind.String())
+		}
+		last = kind
+	}
+	return tokens
+}

@@ -1,0 +1,22 @@
+package value
+
+import (
+	"runtime"
+	"strings"
+	"testing"
+)
+
+// A fold that grows a string makes 200 MB of steps here, of which only the last is needed.
+func TestArenaLetsGoOfDeadValues(t *testing.T) {
+	var arena Arena
+	text, last := strings.Repeat("x", 20_000), ""
+	for size := range len(text) + 1 {
+		last = arena.Copy(text[:size])
+	}
+	runtime.GC()
+	var stats runtime.MemStats
+	if runtime.ReadMemStats(&stats); stats.HeapAlloc > 20<<20 || last != text {
+		t.Errorf("%d bytes are held for a value of %d", stats.HeapAlloc, len(last))
+	}
+	runtime.KeepAlive(&arena)
+}
