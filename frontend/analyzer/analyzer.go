@@ -84,6 +84,7 @@ func (a *Analyzer) run(ctx context.Context, resolve func(env) ir.Plan) ir.Plan {
 type analysis struct {
 	*Analyzer
 	ctx context.Context
+	growth
 
 	inferred    map[string]*types.Type
 	untyped     []*ir.Param        // the parameters met whose type is not known yet

@@ -80,6 +80,7 @@ func onExpr[N ir.Expr](rule func(*scope, N) ir.Expr) {
 // plan resolves a plan by its rule. One that has no rule is resolved already.
 func (e env) plan(node ir.Plan) *relation {
 	check(e.ctx.Err())
+	e.countOperator()
 	if rule := planRules[reflect.TypeOf(node)]; rule != nil {
 		return rule(e, node)
 	}
@@ -89,7 +90,11 @@ func (e env) plan(node ir.Plan) *relation {
 // expr resolves an expression by its rule. One that has no rule needs only its children resolved.
 func (s *scope) expr(node ir.Expr) ir.Expr {
 	if rule := exprRules[reflect.TypeOf(node)]; rule != nil {
-		return rule(s, node)
+		resolved := rule(s, node)
+		if call, ok := node.(*syntax.Call); ok {
+			s.checkType(resolved.Type(), call.Span)
+		}
+		return resolved
 	}
 	return tree.MapChildren(node, s.expr)
 }

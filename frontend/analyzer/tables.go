@@ -79,6 +79,7 @@ func (e env) expand(what, database string, cycle sqlerr.Class, at ir.Span) env {
 	if len(e.expanding) == maxExpansions {
 		fail(at, "VIEW_EXCEED_MAX_NESTED_DEPTH", "views and functions are nested more than %d deep", maxExpansions)
 	}
+	e.countExpansion(at)
 	return env{analysis: e.analysis, database: database, expanding: append(slices.Clip(e.expanding), what)}
 }
 

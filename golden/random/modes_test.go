@@ -108,8 +108,9 @@ func (m *mode) put(q query) string {
 }
 
 func (m *mode) difference(q query, base, got answer) string {
-	allowed := m.leeway
-	if strings.Contains(q.String(), "LIMIT") {
+	// As in Spark, a filter may move below a join, and there fail on a row that the join would have dropped.
+	allowed, text := m.leeway, q.String()
+	if strings.Contains(text, "LIMIT") || allowed == baseMayFail && strings.Contains(text, "JOIN") {
 		allowed = eitherMayFail
 	}
 	return difference(base, got, q.order.String() != "", allowed)

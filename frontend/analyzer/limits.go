@@ -1,0 +1,69 @@
+package analyzer
+
+import (
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// The parser bounds a statement's text. These bound what short text can grow into, as when each view reads the last twice.
+const (
+	maxAllExpansions = 10_000  // uses of views and SQL functions, those within others included
+	maxOperators     = 100_000 // tables, clauses and joins
+	maxTypeDepth     = 1000
+	maxTypeMembers   = 1_000_000 // at all depths
+
+	tooComplex sqlerr.Class = "FAILED_TO_PARSE_TOO_COMPLEX"
+)
+
+// growth is how large a statement has become.
+type growth struct {
+	expansions, operators int
+	typeSizes             map[*types.Type]typeSize
+}
+
+type typeSize struct{ depth, members int }
+
+func (g *growth) countExpansion(at ir.Span) {
+	if g.expansions++; g.expansions > maxAllExpansions {
+		fail(at, tooComplex, "the statement uses views and functions more than %d times, with those that they use", maxAllExpansions)
+	}
+}
+
+func (g *growth) countOperator() {
+	if g.operators++; g.operators > maxOperators {
+		fail(ir.Span{}, tooComplex, "the statement has more than %d tables, clauses and joins, with those of its views", maxOperators)
+	}
+}
+
+func (g *growth) checkType(t *types.Type, at ir.Span) {
+	if size := g.measure(t); size.depth > maxTypeDepth || size.members > maxTypeMembers {
+		fail(at, tooComplex, "this value's type is nested more than %d deep, or has more than %d members", maxTypeDepth, maxTypeMembers)
+	}
+}
+
+func (g *growth) measure(t *types.Type) typeSize {
+	if t == nil || !t.IsNested() {
+		return typeSize{}
+	}
+	size, known := g.typeSizes[t]
+	if known {
+		return size
+	}
+	add := func(member *types.Type) {
+		if member != nil {
+			inner := g.measure(member)
+			size = typeSize{max(size.depth, inner.depth+1), size.members + inner.members + 1}
+		}
+	}
+	add(t.Key)
+	add(t.Elem)
+	for _, field := range t.Fields {
+		add(field.Type)
+	}
+	if g.typeSizes == nil {
+		g.typeSizes = map[*types.Type]typeSize{}
+	}
+	g.typeSizes[t] = size
+	return size
+}
