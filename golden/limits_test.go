@@ -38,7 +38,7 @@ func TestWhatIsPastALimitIsRefused(t *testing.T) {
 		"JSON":      {"SELECT from_json(repeat('[', 2000), 'a INT', map('mode', 'FAILFAST'))", "MALFORMED_RECORD"},
 		"value":     {"SELECT array_repeat(1, 2000000000)", "more than 2 GiB"},
 		"recursion": {"WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n FROM r) SELECT max(n) FROM r", "after 100 levels"},
-		"regexp":    {"SELECT 'a' RLIKE repeat('(', 600) || repeat(')', 600)", "nested"},
+		"regexp":    {"SELECT 'a' RLIKE repeat('(', 600) || repeat(')', 600)", "nesting more than 500"},
 	} {
 		if got := runCase(t.Context(), optimized.open(), c.sql); !strings.Contains(got, "error: [") || !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %.300s", name, got)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"debug/buildinfo"
 	"os/exec"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -76,6 +77,7 @@ func (h Host) toolchain(ctx context.Context) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
+		cmd.Dir = filepath.Dir(cmd.Path) // go fails if the host's own working folder has been removed
 		printed, err := cmd.Output()
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)

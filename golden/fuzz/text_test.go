@@ -29,15 +29,15 @@ func mustBeClear(t *testing.T, err error) {
 // holds fuzzes conditions on the strings :a and :b. Each may be NULL or a clear error, but never false,
 // and must be true for one of the seeds, so that none is beyond the fuzzer's reach.
 func holds(f *testing.F, seeds [][2]string, conditions ...string) {
-	session := open()
+	ctx, session := f.Context(), open()
 	test := func(condition, a, b string) (verdict value.Cell, err error) {
 		params := engine.Params{Values: map[string]ir.Expr{"a": ir.String(a), "b": ir.String(b)}}
-		result, err := session.Run(f.Context(), parser.Whole(&sqlerr.Source{Text: "SELECT " + condition}), params)
+		result, err := session.Run(ctx, parser.Whole(&sqlerr.Source{Text: "SELECT " + condition}), params)
 		if err != nil {
 			return value.Null, err
 		}
 		verdict = value.Null
-		err = result.Each(f.Context(), func(columns []*vector.Vector, rows []vector.Row) error {
+		err = result.Each(ctx, func(columns []*vector.Vector, rows []vector.Row) error {
 			if cell := columns[0].Cell(rows[0]); !cell.Null {
 				verdict = value.Some(value.Pack(value.Unpack[bool](cell.V)))
 			}
