@@ -43,7 +43,8 @@ func Col(name string) Column {
 func splitName(name string) ([]string, error) {
 	parts, ok := syntax.SplitDotted(name)
 	if !ok {
-		return nil, errorf("INVALID_ATTRIBUTE_NAME_SYNTAX", "%q is not a name: each part between dots needs text, and paired backticks", name)
+		return nil, errorf("INVALID_ATTRIBUTE_NAME_SYNTAX",
+			"%q is not a name: each part between dots needs text, and paired backticks", name)
 	}
 	return parts, nil
 }

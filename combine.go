@@ -97,5 +97,6 @@ func (df *DataFrame) ExceptAll(other *DataFrame) *DataFrame {
 }
 
 func (df *DataFrame) setOp(other *DataFrame, kind syntax.SetKind, all bool) *DataFrame {
-	return df.with(other, &syntax.SetOp{Span: caller.Span(), Kind: kind, All: all, Inputs: []ir.Plan{df.frame, other.frame}}).succeeding(df)
+	combined := &syntax.SetOp{Span: caller.Span(), Kind: kind, All: all, Inputs: []ir.Plan{df.frame, other.frame}}
+	return df.with(other, combined).succeeding(df)
 }

@@ -189,7 +189,8 @@ func TestErrorsPointAtTheCaller(t *testing.T) {
 		_, counted := df.Count(t.Context())
 		if want := fmt.Sprintf("%s:%d:", file, line+2+i); df.Err() == nil || !strings.HasPrefix(df.Err().Error(), want) {
 			t.Errorf("got %v, want it at %s", df.Err(), want)
-		} else if !errors.Is(counted, df.Err()) || !errors.Is(df.CreateTempView("v"), df.Err()) || strings.Contains(counted.Error(), "INTERNAL") {
+		} else if !errors.Is(counted, df.Err()) || !errors.Is(df.CreateTempView("v"), df.Err()) ||
+			strings.Contains(counted.Error(), "INTERNAL") {
 			t.Errorf("Count gives %v, and Err %v", counted, df.Err())
 		}
 	}
@@ -244,7 +245,10 @@ func TestEveryFunctionRuns(t *testing.T) {
 			n.BitwiseAnd(1).BitwiseOr(2).BitwiseXor(3), Col("s").ILike("a"), Col("s").RLike("a"), Col("s").Contains("a"),
 			Col("s").StartsWith("a"), Col("s").Substr(1, 1).EndsWith("a"),
 		},
-		{RowNumber().Over(w), DenseRank().Over(w), PercentRank().Over(w), CumeDist().Over(w), Ntile(2).Over(w), Lead(n, 0).Over(w), NthValue(n, 1).Over(w)},
+		{
+			RowNumber().Over(w), DenseRank().Over(w), PercentRank().Over(w), CumeDist().Over(w), Ntile(2).Over(w),
+			Lead(n, 0).Over(w), NthValue(n, 1).Over(w),
+		},
 		{
 			CountIf(n.Gt(1)), ApproxCountDistinct(n), SumDistinct(n), Mean(n), MinBy(n, n), MaxBy(n, n), Last(n), AnyValue(n),
 			CollectList(n), CollectSet(n), Median(n), Percentile(n, 0.5), PercentileApprox(n, 0.5), StddevPop(n), VarPop(n),

@@ -210,7 +210,9 @@ func (df *DataFrame) subset(names []string) ([]bool, error) {
 // Unpivot gives a row for each row and each of values: the ids, the value's name as variable, and the value as value.
 func (df *DataFrame) Unpivot(ids, values []string, variable, value string) *DataFrame {
 	narrowed := df.Select(Cols(slices.Concat(ids, values))...)
-	unpivot := &syntax.Unpivot{Span: caller.Span(), Input: narrowed.frame, IncludeNulls: true, KeyName: variable, ValueNames: []string{value}}
+	unpivot := &syntax.Unpivot{
+		Span: caller.Span(), Input: narrowed.frame, IncludeNulls: true, KeyName: variable, ValueNames: []string{value},
+	}
 	for _, name := range values {
 		unpivot.Groups = append(unpivot.Groups, syntax.UnpivotGroup{Columns: []ir.Expr{Col(name).expr()}})
 	}

@@ -98,7 +98,8 @@ func checkFunctions(t *testing.T, s *Session) {
 		GROUP BY twice(at) ORDER BY 1`), "k,l,d: 0 a 0; 2 299999 0")
 
 	crash := s.SQL("SELECT crash_at(id, array(1)), halve(id * ?) FROM range(?)", 2, 3)
-	if _, err := Collect[Row](t.Context(), crash); err == nil || !strings.Contains(err.Error(), "1:8: error: [FAILED_EXECUTE_UDF] function crash_at panicked") {
+	if _, err := Collect[Row](t.Context(), crash); err == nil ||
+		!strings.Contains(err.Error(), "1:8: error: [FAILED_EXECUTE_UDF] function crash_at panicked") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -130,7 +131,8 @@ func TestFunctions(t *testing.T) {
 
 func TestAnAggregateSpills(t *testing.T) {
 	s := withFunctions(t, WithEngine(Interpret), WithMemoryLimit(1<<20))
-	expect(t, s.SQL(`SELECT count_if(l = string(k + 50000)) n FROM (SELECT id % 50000 k, longest('' || id) l FROM range(100000) GROUP BY 1)`), "n: 50000")
+	expect(t, s.SQL(`SELECT count_if(l = string(k + 50000)) n FROM (SELECT id % 50000 k, longest('' || id) l FROM range(100000) GROUP BY 1)`),
+		"n: 50000")
 }
 
 func TestABinaryRefusesAFunctionByName(t *testing.T) {
@@ -217,7 +219,8 @@ func TestCollect(t *testing.T) {
 	if got, err := Collect[Address](t.Context(), s.SQL("SELECT ?", home)); err != nil || got[0] != home {
 		t.Errorf("got %v, %v", got, err)
 	}
-	expect(t, s.SQL("SELECT map(1, array(struct(2, NULL))) m, ? d, INTERVAL 1 HOUR i", decimal.New(5, 3)), "m,d,i: [{1 [[2 <nil>]]}] 0.005 1h0m0s")
+	expect(t, s.SQL("SELECT map(1, array(struct(2, NULL))) m, ? d, INTERVAL 1 HOUR i", decimal.New(5, 3)),
+		"m,d,i: [{1 [[2 <nil>]]}] 0.005 1h0m0s")
 	for _, query := range []string{"SELECT 1, 2", "SELECT 'one'", "SELECT 300", "SELECT CAST(NULL AS INT)"} {
 		if got, err := Collect[int8](t.Context(), s.SQL(query)); err == nil {
 			t.Errorf("%s gives %v", query, got)
@@ -254,7 +257,8 @@ func TestStreaming(t *testing.T) {
 
 func TestPrepare(t *testing.T) {
 	var plans atomic.Int32
-	s := open(t, WithEngine(Interpret), WithAnalyzerRule(rule.Rule{Name: "count", Apply: func(p ir.Plan) ir.Plan { plans.Add(1); return p }}))
+	s := open(t, WithEngine(Interpret),
+		WithAnalyzerRule(rule.Rule{Name: "count", Apply: func(p ir.Plan) ir.Plan { plans.Add(1); return p }}))
 	run(t, s, "CREATE TABLE t (n BIGINT); INSERT INTO t VALUES (1), (2), (3)")
 	p, err := s.Prepare(t.Context(), "SELECT n FROM t WHERE n >= ? ORDER BY n LIMIT ?")
 	if err != nil {

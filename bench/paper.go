@@ -122,7 +122,8 @@ func (l library) countWords(ctx context.Context) error {
 		return collectMap[string, int64](ctx, sqlcgo.FlatMap(texts, strings.FieldsSeq).GroupBy("value").Count())
 	}
 	var fused, stepwise map[string]int64
-	err = l.race(fmt.Sprintf("filter and word count of %d messages", l.messages), "with a "+l.between+" file between", func() (err error) {
+	what := fmt.Sprintf("filter and word count of %d messages", l.messages)
+	err = l.race(what, "with a "+l.between+" file between", func() (err error) {
 		fused, err = count(kept)
 		return err
 	}, func() error {

@@ -62,7 +62,8 @@ func (f *Frame) bindColumn(e ir.Expr) ir.Expr {
 	}
 	column := f.locate(ref)
 	if column == nil {
-		fail(ref.Span, "CANNOT_RESOLVE_DATAFRAME_COLUMN", "this column `%s` belongs to a DataFrame that is not an input here", ref.column.Name)
+		fail(ref.Span, "CANNOT_RESOLVE_DATAFRAME_COLUMN",
+			"this column `%s` belongs to a DataFrame that is not an input here", ref.column.Name)
 	}
 	return column
 }
