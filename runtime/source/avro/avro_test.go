@@ -65,7 +65,8 @@ func TestTypes(t *testing.T) {
 		{`["float","double"]`, "v DOUBLE\n1.5\n0.1", []any{row{"float": 1.5}, row{"double": 0.1}}},
 		{`{"type":"enum","name":"e","symbols":["A","B"]}`, "v STRING\nB", []any{"B"}},
 		{`{"type":"fixed","name":"f","size":2}`, "v BINARY\nab", []any{[]byte("ab")}},
-		{`{"type":"fixed","name":"f","size":20,"logicalType":"decimal","precision":30,"scale":2}`, "v DECIMAL(30,2)\n-1.25", []any{big.NewRat(-5, 4)}},
+		{`{"type":"fixed","name":"f","size":20,"logicalType":"decimal","precision":30,"scale":2}`,
+			"v DECIMAL(30,2)\n-1.25", []any{big.NewRat(-5, 4)}},
 		{logical("int", "date"), "v DATE\n1969-12-31", []any{moment}},
 		{logical("long", "timestamp-millis"), "v TIMESTAMP\n1969-12-31 23:59:59.123", []any{moment}},
 		{logical("long", "local-timestamp-nanos"), "v TIMESTAMP_NTZ\n1969-12-31 23:59:59.123456", []any{moment}},
@@ -154,13 +155,15 @@ func TestTheLibraryReadsWhatIsWritten(t *testing.T) {
 		t.Fatalf("%d rows, then %v", len(rows), err)
 	}
 	last := rows[len(rows)-4]
-	Expect(t, fmt.Sprint(last["money"], last["instant"], last["lookup"]), "-32/25 1969-12-31 23:59:59.999999 +0000 UTC map[x:map[n:1 tags:[x]]]")
+	Expect(t, fmt.Sprint(last["money"], last["instant"], last["lookup"]),
+		"-32/25 1969-12-31 23:59:59.999999 +0000 UTC map[x:map[n:1 tags:[x]]]")
 }
 
 // FuzzRead checks that a damaged file gives an error that names it.
 func FuzzRead(f *testing.F) {
 	f.Add(column(f, `["long","null",{"type":"array","items":"null"}]`, int64(7), nil, []any{nil}))
-	f.Add(column(f, `{"type":"map","values":{"type":"bytes","logicalType":"decimal","precision":5,"scale":1}}`, row{"k": big.NewRat(1, 2)}))
+	f.Add(column(f, `{"type":"map","values":{"type":"bytes","logicalType":"decimal","precision":5,"scale":1}}`,
+		row{"k": big.NewRat(1, 2)}))
 	f.Add(magic + "\x01\x02")
 	f.Fuzz(func(t *testing.T, content string) {
 		if got := Dump(tableOf(content)); strings.HasPrefix(got, "error: [") && !strings.Contains(got, "t.avro") {

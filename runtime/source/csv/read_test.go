@@ -127,7 +127,8 @@ func TestSparkOptions(t *testing.T) {
 	}{
 		{"defaults", "a,b;c\n007,\n,\n", "_c0 STRING, _c1 STRING\na|b;c\n007|NULL\nNULL|NULL", nil, nil},
 		{"mark", "\uFEFF\"sku\",qty\r\na,1\r\nb,2\r\n", "sku STRING, qty STRING\na|1\nb|2", nil, []string{"header", "true"}},
-		{"types", "007,3000000000,1e2,2024-01-01,x\n", "_c0 INT, _c1 BIGINT, _c2 DOUBLE, _c3 DATE, _c4 STRING\n7|3000000000|100.0|2024-01-01|x",
+		{"types", "007,3000000000,1e2,2024-01-01,x\n",
+			"_c0 INT, _c1 BIGINT, _c2 DOUBLE, _c3 DATE, _c4 STRING\n7|3000000000|100.0|2024-01-01|x",
 			nil, []string{"inferSchema", "true"}},
 		{"both escapes", `1,"a""b\"c\\"` + "\n2,\"\"\n", heading + "1|a\"b\"c\\\n2|NULL", pair, nil},
 		{"by position", "s,n\n1,2\n", heading + "1|2", pair, []string{"header", "true"}},
@@ -139,7 +140,8 @@ func TestSparkOptions(t *testing.T) {
 		{"decimal comma", "\"1,5\"\n", "!cannot read '1,5'", []types.Field{Column("d", types.Decimal(6, 2))}, nil},
 		{"not null", "1,a\n2,\n", "!t.csv:2:1 has no value for s,", []types.Field{pair[0], {Name: "s", Type: types.String}}, nil},
 		{"drop", damaged, heading + "1|a\n6|g", pair, []string{"mode", "dropMalformed"}},
-		{"permit", damaged, "n INT, s STRING, _corrupt_record STRING\n1|a|NULL\nNULL|b|x,b\n3|NULL|3\n4|d|4,d,e\n5|\"f|5,\"f\n6|g|NULL",
+		{"permit", damaged, "n INT, s STRING, _corrupt_record STRING\n" +
+			"1|a|NULL\nNULL|b|x,b\n3|NULL|3\n4|d|4,d,e\n5|\"f|5,\"f\n6|g|NULL",
 			withCorrupt, []string{"mode", "PERMISSIVE"}},
 	} {
 		t.Run(c.name, func(t *testing.T) { Expect(t, Dump(declared(t, c.text, c.schema, c.options...)), c.want) })

@@ -72,7 +72,8 @@ func TestAnySplitSize(t *testing.T) {
 // FuzzRead checks that splits make no difference, and that inferred types fit every value.
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
-		"a,b\n1,\"x\ny\"\n", "t\n\na;b\r\n1,5;01.02.2024\r\n", "#\"\n\"a\\\"\",b\n\"c\"d,e", "a\n1e400\n-.5\n2024-01-01 1:2\n", "\"", "\xff\xfea\x00",
+		"a,b\n1,\"x\ny\"\n", "t\n\na;b\r\n1,5;01.02.2024\r\n", "#\"\n\"a\\\"\",b\n\"c\"d,e",
+		"a\n1e400\n-.5\n2024-01-01 1:2\n", "\"", "\xff\xfea\x00",
 	} {
 		f.Add(seed, uint8(3), false)
 		f.Add(seed, uint8(0), true)

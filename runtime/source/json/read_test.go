@@ -52,7 +52,8 @@ func TestInference(t *testing.T) {
 		name, text, want string
 		options          []string
 	}{
-		{"widening", `{"a":1,"b":1.10,"c":null,"d":1}{"a":2.5,"b":"x","d":""}`, "a DOUBLE, b STRING, c STRING, d STRING\n1.0|1.10|NULL|1\n2.5|x|NULL|", nil},
+		{"widening", `{"a":1,"b":1.10,"c":null,"d":1}{"a":2.5,"b":"x","d":""}`,
+			"a DOUBLE, b STRING, c STRING, d STRING\n1.0|1.10|NULL|1\n2.5|x|NULL|", nil},
 		{"nesting", `{"s":{"y":[1]},"e":{},"m":[1]}{"s":{"x":true,"y":[2.5,null]},"m":{"k":1}}`,
 			"m STRING, s STRUCT<x: BOOLEAN, y: ARRAY<DOUBLE>>\n[1]|{\"x\":null,\"y\":[1.0]}\n{\"k\":1}|{\"x\":true,\"y\":[2.5,null]}", nil},
 		{"digits", `{"a":123456789012345678901234567890,"b":[0.12345678901234567891],"c":1e400,"d":1` + strings.Repeat("0", 40) + "}",
@@ -60,8 +61,9 @@ func TestInference(t *testing.T) {
 				"123456789012345678901234567890|[0.12345678901234567891]|1e400|1" + strings.Repeat("0", 40), nil},
 		{"repeated name", `{"a":1,"a":2}`, "a BIGINT\n2", nil},
 		{"not a number", `{"a":NaN}{"a":1}`, "a DOUBLE\nNaN\n1.0", nil},
-		{"options", "[/* { */\n{a:1.50,t:'2024-01-02 03:04:05',z:null} // \"\n]", "a DECIMAL(3,2), t TIMESTAMP\n1.50|2024-01-02 03:04:05", []string{
-			"allowComments", "true", "allowUnquotedFieldNames", "true", "prefersDecimal", "true", "inferTimestamp", "true", "dropFieldIfAllNull", "true"}},
+		{"options", "[/* { */\n{a:1.50,t:'2024-01-02 03:04:05',z:null} // \"\n]", "a DECIMAL(3,2), t TIMESTAMP\n1.50|2024-01-02 03:04:05",
+			[]string{"allowComments", "true", "allowUnquotedFieldNames", "true",
+				"prefersDecimal", "true", "inferTimestamp", "true", "dropFieldIfAllNull", "true"}},
 		{"two cases", `{"a":1}{"A":2}`, "!both A and a", nil},
 		{"syntax", "{\"a\":1}\n{\"é\":01}\n", "!t.json:2:6: expected a number with no leading zero", nil},
 		{"cut line", damaged, "!t.json:1:7: expected a comma or }, not the end of the line", nil},
@@ -83,13 +85,15 @@ func TestLateType(t *testing.T) {
 	table := inferred(strings.Repeat("{\"zip\":12345,\"note\":\"fills splits\"}\n", 60_000) + `{"zip":"00501","extra":true}`)
 	lines := strings.Split(Dump(table), "\n")
 	got := []string{lines[0], lines[1], lines[len(lines)-1], fmt.Sprint(len(lines) - 1)}
-	if want := []string{"extra BOOLEAN, note STRING, zip STRING", "NULL|fills splits|12345", "true|NULL|00501", "60001"}; !slices.Equal(got, want) {
+	want := []string{"extra BOOLEAN, note STRING, zip STRING", "NULL|fills splits|12345", "true|NULL|00501", "60001"}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
 func TestDeclaredTypes(t *testing.T) {
-	d := source.Definition{Path: filepath.Join(t.TempDir(), "t.json"), Schema: []types.Field{Column("d", types.Date), Column("n", types.Int)}}
+	d := source.Definition{Path: filepath.Join(t.TempDir(), "t.json")}
+	d.Schema = []types.Field{Column("d", types.Date), Column("n", types.Int)}
 	if err := os.WriteFile(d.Path, []byte("{\"d\":\"2024-02-29\",\"N\":1}\n{\"d\":\"1999-12-31\",\"n\":1.5}\n"), 0o666); err != nil {
 		t.Fatal(err)
 	}
@@ -100,7 +104,9 @@ func TestDeclaredTypes(t *testing.T) {
 
 func TestWhatIsWrittenReadsBack(t *testing.T) {
 	sample := AllTypes()
-	for _, options := range []source.Options{nil, Options("compression", "gzip", "ignoreNullFields", "false"), Options("pretty", "true")} {
+	for _, options := range []source.Options{
+		nil, Options("compression", "gzip", "ignoreNullFields", "false"), Options("pretty", "true"),
+	} {
 		table := Provider.Open(source.Definition{Path: filepath.Join(t.TempDir(), "t"), Schema: sample.Schema, Options: options})
 		if err := sample.Save(table, 1); err != nil {
 			t.Fatal(err)
@@ -112,7 +118,8 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 // FuzzRead checks that splits make no difference, that inferred types fit every value, and that the skipper takes only JSON.
 func FuzzRead(f *testing.F) {
 	for _, seed := range []string{
-		"{\"a\":[1,{\"b\":-1.5e3}]}\n{\"a\":\"\\ud83d\\n\"}", "[\n{\"a\":\n1},{'a':NaN}]", `{"a":tru}`, `{"":{"":[[],{}]}}`, "{\"a\":1e-40}\r{\"a\":1}",
+		"{\"a\":[1,{\"b\":-1.5e3}]}\n{\"a\":\"\\ud83d\\n\"}", "[\n{\"a\":\n1},{'a':NaN}]", `{"a":tru}`,
+		`{"":{"":[[],{}]}}`, "{\"a\":1e-40}\r{\"a\":1}",
 	} {
 		f.Add(seed, uint8(3), false)
 		f.Add(seed, uint8(0), true)
