@@ -9,6 +9,7 @@ import (
 const usage = `usage: go run . COMMAND [FLAGS]
 
   tpch, tpcds   run the queries on both engines from the same Parquet files, and check the answers
+  mixed         the same for large groups, string keys, windows, sorts and joins on shuffled rows with NULLs
   parquet       check that both engines read the same values from a folder of Parquet files
   scan          time the decoding of each column of a Parquet table
   text          run TPC-H Q1 on both engines from CSV and from JSON Lines
@@ -29,6 +30,7 @@ func main() {
 		"text-check": checkText,
 		"library":    timeLibrary,
 		"generate":   timeGenerated,
+		"mixed":      func(args []string) error { return runSuite("mixed", args) },
 	}
 	if len(os.Args) < 2 || commands[os.Args[1]] == nil {
 		fmt.Fprint(os.Stderr, usage)

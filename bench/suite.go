@@ -42,7 +42,7 @@ func parseSuite(name string, args []string) (*suite, error) {
 	flags.StringVar(&s.engine, "engine", "plugin", "sqlc-go's engine: plugin, binary, interpret or auto")
 	flags.StringVar(&s.only, "queries", "", "the queries to run, such as 1,6,14a (default all)")
 	flags.StringVar(&s.dataDir, "data", "data", "the folder of data sets, such as "+name+"-sf1; a missing one is made")
-	flags.StringVar(&s.queryDir, "query-dir", "../../shared/corpus/"+name, "the folder of .sql files")
+	flags.StringVar(&s.queryDir, "query-dir", dataSets[name].queries, "the folder of .sql files")
 	flags.StringVar(&s.profileDir, "cpuprofile", "", "write a CPU profile of each query's timed runs to this folder")
 	flags.BoolVar(&s.checkOnly, "check", false, "only check the answers")
 	flags.BoolVar(&s.cached, "cached", false, "query cached tables, and DuckDB's compressed ones in memory, in place of Parquet")

@@ -14,9 +14,17 @@ import (
 
 func (l *lowerer) scan(n *ir.Scan) *stream {
 	from := program.Scan{Table: l.table(n.Table), Columns: n.Fields}
+	var selection program.Select
+	var ranges, others []ir.Expr
 	for _, filter := range n.Filters {
-		if pushed, ok := l.scanFilter(n, filter); ok {
+		pushed, ok := l.scanFilter(n, filter)
+		if ok {
 			from.Filters = append(from.Filters, pushed)
+		}
+		if test, compares := filter.(*ir.Compare); ok && compares && test.Op != ir.NotEqual && isWord(test.Left.Type()) {
+			selection.Ranges, ranges = append(selection.Ranges, pushed), append(ranges, filter)
+		} else {
+			others = append(others, filter)
 		}
 	}
 	for i, c := range n.Columns {
@@ -35,7 +43,11 @@ func (l *lowerer) scan(n *ir.Scan) *stream {
 	for i, c := range n.Columns {
 		s.reads(c, n.Fields[i].Nullable)
 	}
-	s.scanFilters(n.Filters, from.Keys)
+	for _, filter := range ranges {
+		s.note("keep " + filter.Format(&l.printer))
+	}
+	selection.Keys = from.Keys
+	s.scanFilters(others, selection)
 	return s
 }
 
@@ -54,6 +66,10 @@ func (l *lowerer) limitScan(limit *ir.Limit) {
 	}
 }
 
+func isWord(t *types.Type) bool {
+	return t.Layout() == types.Int32Layout || t.Layout() == types.Int64Layout
+}
+
 func (l *lowerer) table(t *ir.Table) int {
 	at := slices.Index(l.Tables, t)
 	if at < 0 {
@@ -64,7 +80,7 @@ func (l *lowerer) table(t *ir.Table) int {
 
 // scanFilters tests each column in a loop of its own, so that the next is decoded only for the rows that are left.
 // The runtime orders the cheap tests and the joins' filters. The others follow as written, since they may fail.
-func (s *stream) scanFilters(filters []ir.Expr, keys []program.KeyFilter) {
+func (s *stream) scanFilters(filters []ir.Expr, selection program.Select) {
 	var tests [][]pipeline.Stmt
 	var later []ir.Expr
 	for _, filter := range byColumns(filters) {
@@ -76,10 +92,10 @@ func (s *stream) scanFilters(filters []ir.Expr, keys []program.KeyFilter) {
 		}
 		later = append(later, filter)
 	}
-	if len(tests)+len(keys) > 0 {
-		s.add(program.Select{Keys: keys}, "", tests...)
+	if len(tests)+len(selection.Ranges)+len(selection.Keys) > 0 {
+		s.add(selection, "", tests...)
 	}
-	for _, key := range keys {
+	for _, key := range selection.Keys {
 		s.states = append(s.states, key.Table)
 	}
 	for _, filter := range later {

@@ -77,8 +77,11 @@ func divideByRange(rest []share) (splits [][]share) {
 		}
 		last := keyAt(rest[0], min(rest[0].start+groupsPerSplit, rest[0].end)-1)
 		if len(rest) > 1 {
+			// Stop short of the next part, or if that is near, soon after its start.
 			if next := keyAt(rest[1], rest[1].start); upTo(rest[0], next) > rest[0].start+vector.Size {
 				last = min(last, next-1)
+			} else {
+				last = min(last, keyAt(rest[1], min(rest[1].start+vector.Size, rest[1].end)-1))
 			}
 		}
 		var split []share

@@ -33,8 +33,12 @@ func (f *flow) selectRows(step program.Select) (recipe, error) {
 			return nil, err
 		}
 	}
+	ranges := f.ranges(step.Ranges)
 	return func(w *worker, next operator) operator {
 		var filters []ratedFilter
+		for _, test := range ranges {
+			filters = append(filters, ratedFilter{apply: test.apply})
+		}
 		for _, test := range step.Tests {
 			filters = append(filters, ratedFilter{apply: f.compute(test)(w, nil)})
 		}

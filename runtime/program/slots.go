@@ -36,6 +36,9 @@ func (u *slotUse) step(step Step) {
 		u.computes(step)
 	case Select:
 		u.computes(step.Tests...)
+		for _, test := range step.Ranges {
+			u.reads(Slot(test.Column))
+		}
 		for _, key := range step.Keys {
 			u.reads(key.Slot)
 		}

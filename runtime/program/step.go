@@ -15,6 +15,8 @@ type Compute struct {
 // Select applies filters that cannot fail, in whatever order drops rows soonest.
 type Select struct {
 	Tests []Compute
+	// Ranges compare integer columns of the source, by =, <, <=, > or >=, which the runtime does with vector instructions.
+	Ranges []ScanFilter
 	// Keys drop rows that a later join would drop. One that drops few is left out.
 	Keys []KeyFilter
 }

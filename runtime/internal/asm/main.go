@@ -11,6 +11,7 @@ import (
 //go:generate go run . -pkg codec -out ../../source/parquet/internal/codec/asm_amd64.s -stubs ../../source/parquet/internal/codec/asm_amd64.go
 //go:generate go run . -pkg encoding -out ../../source/parquet/internal/encoding/asm_amd64.s -stubs ../../source/parquet/internal/encoding/asm_amd64.go
 //go:generate go run . -pkg bitpack -out ../bitpack/asm_amd64.s -stubs ../bitpack/asm_amd64.go
+//go:generate go run . -pkg sieve -out ../sieve/asm_amd64.s -stubs ../sieve/asm_amd64.go
 
 func main() {
 	flag.Parse()
@@ -24,6 +25,11 @@ func main() {
 		unpack()
 		add(4)
 		add(8)
+	case "sieve":
+		for _, size := range []int{4, 8} {
+			inRange(size)
+			inBitmap(size)
+		}
 	case "encoding":
 		within()
 		widen()

@@ -4,8 +4,8 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/sqlc-go/sqlc-go/runtime/internal/sieve"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
-	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
@@ -23,7 +23,7 @@ type Filter struct {
 
 // bitmapFits reports whether a bitmap over span values is worth its memory and the time to clear it.
 func bitmapFits(span uint64, values int) bool {
-	return span < uint64(max(128*values, min(8192*values, 1<<24), 1<<12)) && span < 1<<32
+	return span < uint64(max(128*values, min(8192*values, 1<<24), 1<<12)) && span < sieve.MaxBitmapSpan
 }
 
 // NewFilter returns the filter of the values of c.
@@ -58,8 +58,7 @@ func newBitmap(s *Scratch, c *vector.Column) *Filter {
 	if !bitmapFits(span, c.Len()) {
 		return nil
 	}
-	// The last word stays empty: values outside the range are sent there, which spares the loops a branch.
-	f.words = make([]uint64, span/64+2)
+	f.words = make([]uint64, span/64+2) // the last stays empty
 	eachBatch(s, c, func(_ int, key []*vector.Vector, rows []vector.Row) {
 		values, words, least := Int64s(key[0], rows, &s.integers), f.words, f.Least
 		for _, i := range rows {
@@ -108,24 +107,8 @@ func (f *Filter) Select(s *Scratch, key *vector.Vector, rows []vector.Row, kept 
 		}
 		return kept[:n]
 	case key.Type.Layout() == types.Int32Layout:
-		return selectInBitmap(f, vector.Values[int32](key), rows, kept)
+		return sieve.InBitmap(kept, vector.Values[int32](key), rows, f.Least, f.words)
 	default:
-		return selectInBitmap(f, Int64s(key, rows, &s.integers), rows, kept)
+		return sieve.InBitmap(kept, Int64s(key, rows, &s.integers), rows, f.Least, f.words)
 	}
-}
-
-func selectInBitmap[T value.Integer](f *Filter, values *[size]T, rows []vector.Row, kept *[size]vector.Row) []vector.Row {
-	words, least, n := f.words, f.Least, 0
-	for _, i := range rows {
-		offset := uint64(int64(values[i&mask]) - least)
-		kept[n&mask] = i
-		n += int(words[clamp(offset/64, uint64(len(words)-1))] >> (offset % 64) & 1)
-	}
-	return kept[:n]
-}
-
-// clamp is min without a branch. The compiler will not use a conditional move for a value that feeds a load.
-func clamp(index, last uint64) uint64 {
-	over := index - last
-	return last + over&uint64(int64(over)>>63)
 }

@@ -1,0 +1,74 @@
+package exec
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/runtime/internal/sieve"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// rangeTest keeps the rows whose integer in a slot is from least to greatest.
+type rangeTest struct {
+	slot            program.Slot
+	least, greatest int64
+}
+
+// ranges returns one test for all the comparisons of each column.
+func (r *run) ranges(comparisons []program.ScanFilter) (tests []rangeTest) {
+	for _, c := range comparisons {
+		at := slices.IndexFunc(tests, func(t rangeTest) bool { return t.slot == program.Slot(c.Column) })
+		if at < 0 {
+			at, tests = len(tests), append(tests, rangeTest{program.Slot(c.Column), math.MinInt64, math.MaxInt64})
+		}
+		bound := r.args[c.Values[0]]
+		least, greatest := rangeOf(c.Op, bound.V.Int64())
+		if bound.Null {
+			least, greatest = 1, 0
+		}
+		tests[at].least, tests[at].greatest = max(tests[at].least, least), min(tests[at].greatest, greatest)
+	}
+	return tests
+}
+
+// rangeOf returns the values that compare to n in that way. If there are none, least is the greater.
+func rangeOf(op source.Op, n int64) (least, greatest int64) {
+	switch {
+	case op == source.Less && n == math.MinInt64, op == source.Greater && n == math.MaxInt64:
+		return 1, 0
+	case op == source.Less:
+		return math.MinInt64, n - 1
+	case op == source.LessOrEqual:
+		return math.MinInt64, n
+	case op == source.Greater:
+		return n + 1, math.MaxInt64
+	case op == source.GreaterOrEqual:
+		return n, math.MaxInt64
+	default:
+		return n, n
+	}
+}
+
+func (t rangeTest) apply(b *batch) error {
+	column, err := b.load(t.slot)
+	if err != nil {
+		return err
+	}
+	narrow := column.Type.Layout() == types.Int32Layout
+	if narrow {
+		t.least, t.greatest = max(t.least, math.MinInt32), min(t.greatest, math.MaxInt32)
+	}
+	switch {
+	case t.least > t.greatest:
+		b.Rows = nil
+	case narrow:
+		b.Rows = sieve.InRange(&b.Kept, vector.Values[int32](column), b.Rows, t.least, t.greatest)
+	default:
+		b.Rows = sieve.InRange(&b.Kept, vector.Values[int64](column), b.Rows, t.least, t.greatest)
+	}
+	b.Rows = column.NotNull(b.Kept[:], b.Rows)
+	return nil
+}

@@ -1,0 +1,9 @@
+//go:build !amd64 || purego
+
+package sieve
+
+import "github.com/sqlc-go/sqlc-go/runtime/value"
+
+func inRangeFast[T value.Integer](*Kept, []T, int64, uint64) (n, done int) { return 0, 0 }
+
+func inBitmapFast[T value.Integer](*Kept, []T, int64, []uint64) (n, done int) { return 0, 0 }
