@@ -19,7 +19,7 @@ func (l *lowerer) aggregate(n *physical.HashAggregate) *stream {
 		keys.position[key.Column] = s.store(keys, key.Column.Name, s.normalized(s.expr(key.Expr), key.Column.T), key.Column.T)
 	}
 	group := s.input("group", types.Int, false)
-	step := program.Group{Table: id, Keys: keys.slots, Out: group.Slot}
+	step := program.Group{Table: id, Keys: keys.slots, Determinants: s.determinants(keys.slots), Out: group.Slot}
 	if len(n.Keys) > 0 {
 		s.add(step, "group by "+ir.List(&l.printer, ir.ExprsOf(n.Keys)))
 	} else {
@@ -44,6 +44,23 @@ func (l *lowerer) aggregate(n *physical.HashAggregate) *stream {
 		out.row[call.Column] = out.fromGo(results[i], call.Column.T)
 	}
 	return out
+}
+
+// determinants replaces keys that come from one row of a join's table by that row's number. It returns nil if no two do.
+func (s *stream) determinants(keys []program.Slot) (fewer []program.Slot) {
+	for _, key := range keys {
+		number, joined := s.decidedBy[key]
+		if joined && slices.ContainsFunc(keys, func(other program.Slot) bool { return other != key && s.decidedBy[other] == number }) {
+			key = number
+		}
+		if !slices.Contains(fewer, key) {
+			fewer = append(fewer, key)
+		}
+	}
+	if len(fewer) == len(keys) {
+		return nil
+	}
+	return fewer
 }
 
 // accumulate emits the statements that add the row to a call's state.

@@ -102,6 +102,11 @@ func (s *stream) probeSide(j joinSides, table kept) {
 		step.Keys = append(step.Keys, s.slotOf(s.normalized(s.expr(key), key.Type()), key.Type()))
 	}
 	step.Columns = s.restore(table.storedRow, j.pads())
+	number := s.input("match", types.Int, false).Slot
+	for _, slot := range step.Columns {
+		s.decidedBy[slot] = number
+	}
+	step.Columns = append(step.Columns, number)
 	switch j.keep {
 	case program.AllMarked:
 		step.Marker = s.slotOf(s.reads(j.Marker, false).row[j.Marker], types.Boolean)

@@ -21,6 +21,8 @@ type stream struct {
 
 	row   map[*ir.Column]pipeline.Operand
 	block *block
+	// decidedBy gives, for a column of a join's table, the slot of the row's number there.
+	decidedBy map[program.Slot]program.Slot
 	// drafts are the steps so far. Kernels become steps at the end, once it is known which variables outlive them.
 	drafts []draft
 
@@ -40,7 +42,7 @@ type draft struct {
 func (l *lowerer) open(name string, source program.Source) *stream {
 	s := &stream{
 		lowerer: l, id: program.PipelineID(len(l.streams)), name: name,
-		row: map[*ir.Column]pipeline.Operand{}, block: &block{},
+		row: map[*ir.Column]pipeline.Operand{}, block: &block{}, decidedBy: map[program.Slot]program.Slot{},
 	}
 	l.streams = append(l.streams, s)
 	if s.Source = source; source != nil {

@@ -67,9 +67,9 @@ func (g *groups) resize(count int) {
 }
 
 // add sets the group of each row. With no keys, ids must be zeros already.
-func (g *groups) add(w *worker, columns []*vector.Vector, rows []vector.Row, ids *keys.IDs) {
+func (g *groups) add(w *worker, columns, determinants []*vector.Vector, rows []vector.Row, ids *keys.IDs) {
 	if g.keys != nil {
-		g.keys.Add(&w.scratch, columns, rows, ids)
+		g.keys.Add(&w.scratch, columns, determinants, rows, ids)
 		g.resize(g.keys.Keys.Len)
 	}
 }
@@ -78,8 +78,12 @@ func (f *flow) group(step program.Group) recipe {
 	table := f.state(step.Table).(*groupTable)
 	return func(w *worker, next operator) operator {
 		columns := make([]*vector.Vector, len(step.Keys))
+		determinants := columns
+		if len(step.Determinants) > 0 {
+			determinants = make([]*vector.Vector, len(step.Determinants))
+		}
 		return func(b *batch) error {
-			if err := b.loadInto(columns, step.Keys); err != nil {
+			if err := firstOf(b.loadInto(columns, step.Keys), b.loadInto(determinants, step.Determinants)); err != nil {
 				return err
 			}
 			if table.parts[w.index] == nil {
@@ -89,7 +93,7 @@ func (f *flow) group(step program.Group) recipe {
 				return err
 			}
 			part := table.parts[w.index]
-			part.add(w, columns, b.Rows, vector.Values[int32](b.write(step.Out)))
+			part.add(w, columns, determinants, b.Rows, vector.Values[int32](b.write(step.Out)))
 			b.States = part.states
 			return next.then(b)
 		}

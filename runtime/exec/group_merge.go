@@ -162,7 +162,7 @@ func (r *groupReader) merge(s share, n int) error {
 	for k, column := range r.columns {
 		s.keys.Keys.Columns[k].Gather(column, vector.First(n), r.ids, nil)
 	}
-	r.merged.add(r.worker, r.columns, vector.First(n), r.dst)
+	r.merged.add(r.worker, r.columns, r.columns, vector.First(n), r.dst)
 	return r.mergeStates(s.groups, n)
 }
 

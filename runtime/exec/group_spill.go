@@ -168,7 +168,7 @@ func (r *spilledGroupReader) mergeStored(s slice, columns []*vector.Vector, all 
 	if len(rows) == 0 {
 		return nil
 	}
-	r.merged.add(r.worker, by, rows, r.dst)
+	r.merged.add(r.worker, by, by, rows, r.dst)
 	decoded.resize(0)
 	decoded.resize(len(rows))
 	states := decoded.reflected()

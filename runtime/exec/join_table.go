@@ -86,6 +86,16 @@ func (t *joinTable) index(rows *vector.Table, first int) *indexed {
 	return x
 }
 
+// number gives each row the number of its match in the whole table.
+func (x *indexed) number(into *vector.Vector, rows []vector.Row, matches *keys.IDs) {
+	into.Reset()
+	numbers, first, padding := vector.Values[int32](into), int32(x.first), int32(x.rows.Len)
+	for _, i := range rows {
+		match := matches[i&vector.Mask]
+		numbers[i&vector.Mask] = (first + match) | -int32(vector.Count(match == padding))
+	}
+}
+
 // filter returns the filter of the values of one key, or nil if the table is on disk.
 func (t *joinTable) filter(key int) (*keys.Filter, error) {
 	if err := t.build(); err != nil || t.whole == nil {

@@ -189,6 +189,11 @@ func (f *flow) append(step program.Append) recipe {
 	return func(w *worker, next operator) operator {
 		columns := make([]*vector.Vector, len(step.Columns))
 		return func(b *batch) error {
+			if top, ok := to.(*sorter); ok {
+				if err := top.contenders(w, b, step.Columns); err != nil || len(b.Rows) == 0 {
+					return err
+				}
+			}
 			if err := b.loadInto(columns, step.Columns); err != nil {
 				return err
 			}

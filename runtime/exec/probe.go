@@ -73,6 +73,10 @@ func (p *prober) use(part *indexed, replay *replay) {
 func (p *prober) gatherer(matches *keys.IDs) loader {
 	return func(slot program.Slot, rows []vector.Row, into *vector.Vector) error {
 		column := slot - p.Columns[0]
+		if int(column) == len(p.table.Columns) {
+			p.part.number(into, rows, matches)
+			return nil
+		}
 		p.part.rows.Columns[column].Gather(into, rows, matches, p.part.dictionaries[column])
 		return nil
 	}

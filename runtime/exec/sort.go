@@ -26,6 +26,7 @@ type sortWorker struct {
 	key []byte
 	// cutoff is the key of the last of the worker's top rows. A row that does not sort before it is not wanted.
 	cutoff string
+	last   value.Cell // that row's first key
 	wanted []vector.Row
 	runs   [][]spill.Block // each sorted
 }
@@ -49,20 +50,10 @@ func (s *sorter) keysOf(rows *vector.Table) *vector.Column { return rows.Columns
 
 func (s *sorter) append(w *worker, columns []*vector.Vector, rows []vector.Row) error {
 	part, own := s.part(w), &s.workers[w.index]
-	key, wanted, first := own.key, own.wanted[:0], min(1, len(s.Keys))
-	for _, i := range rows {
-		// Most rows lose on the first key alone.
-		key = order.AppendRow(key[:0], columns, i, s.Keys[:first])
-		if own.cutoff != "" && value.View(key) > own.cutoff {
-			continue
-		}
-		key = order.AppendRow(key, columns, i, s.Keys[first:])
-		if own.cutoff == "" || value.View(key) < own.cutoff {
-			s.keysOf(part).AppendString(value.View(key))
-			wanted = append(wanted, i)
-		}
+	wanted := rows
+	if own.cutoff != "" || !order.AppendWords(s.keysOf(part), columns, rows, s.Keys) {
+		wanted = s.appendKeys(own, s.keysOf(part), columns, rows)
 	}
-	own.key, own.wanted = key, wanted
 	for c, column := range columns {
 		part.Columns[c].Append(column, wanted)
 	}
@@ -74,6 +65,32 @@ func (s *sorter) append(w *worker, columns []*vector.Vector, rows []vector.Row) 
 	default:
 		return nil
 	}
+}
+
+// appendKeys appends the keys of the rows that sort before the cutoff, and returns those rows.
+func (s *sorter) appendKeys(own *sortWorker, to *vector.Column, columns []*vector.Vector, rows []vector.Row) []vector.Row {
+	key, wanted := own.key, own.wanted[:0]
+	for _, i := range rows {
+		if key = order.AppendRow(key[:0], columns, i, s.Keys); own.cutoff == "" || value.View(key) < own.cutoff {
+			to.AppendString(value.View(key))
+			wanted = append(wanted, i)
+		}
+	}
+	own.key, own.wanted = key, wanted
+	return wanted
+}
+
+// contenders drops the rows that lose to the cutoff on the first key alone, as most do, before their other columns are loaded.
+func (s *sorter) contenders(w *worker, b *batch, slots []program.Slot) error {
+	own := &s.workers[w.index]
+	if own.cutoff == "" {
+		return nil
+	}
+	column, err := b.load(slots[s.Keys[0].Column])
+	if err == nil {
+		b.Rows = order.NotAfter(&b.Kept, column, b.Rows, s.Keys[0], own.last)
+	}
+	return err
 }
 
 // sorted is rows and their order.
@@ -95,7 +112,9 @@ func (s *sorter) prune(w *worker) error {
 	}
 	top := s.part(w)
 	all.appendTo(top, 0, len(all.order))
-	s.workers[w.index].cutoff = s.keysOf(top).String(top.Len - 1)
+	if own := &s.workers[w.index]; len(s.Keys) > 0 {
+		own.cutoff, own.last = s.keysOf(top).String(top.Len-1), top.Columns[s.Keys[0].Column].Cell(top.Len-1)
+	}
 	return nil
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/order"
 	"github.com/sqlc-go/sqlc-go/runtime/spill"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
@@ -60,6 +61,7 @@ func (s *sorter) paged() (_ *pagedRows, err error) {
 // page is pageSize rows in order, and the aggregates' states over them once they are needed.
 type page struct {
 	sorted
+	keys   *vector.Column // in order
 	number int
 	trees  []*stateTree
 }
@@ -98,13 +100,15 @@ func (p *pager) page(i int) *page {
 func (p *pager) fetch(number int) *page {
 	p.sorter.run.checkpoint()
 	if p.blocks == nil {
-		return &page{sorted: sorted{p.memory.Table, p.memory.order[number*pageSize : min((number+1)*pageSize, p.count)]}, number: number}
+		numbers, keys := p.memory.order[number*pageSize:min((number+1)*pageSize, p.count)], vector.NewColumn(types.Binary)
+		keys.AppendRows(p.sorter.keysOf(p.memory.Table), numbers)
+		return &page{sorted: sorted{p.memory.Table, numbers}, keys: keys, number: number}
 	}
 	rows := vector.NewTable(p.sorter.columns)
 	if err := p.sorter.file.Read(p.blocks[number], rows); err != nil {
 		panic(err)
 	}
-	return &page{sorted: sorted{rows, inOrder[:rows.Len]}, number: number}
+	return &page{sorted: sorted{rows, inOrder[:rows.Len]}, keys: p.sorter.keysOf(rows), number: number}
 }
 
 func (p *pager) cell(column, i int) value.Cell {
@@ -112,10 +116,7 @@ func (p *pager) cell(column, i int) value.Cell {
 	return page.Columns[column].Cell(int(page.order[i&(pageSize-1)]))
 }
 
-func (p *pager) key(i int) string {
-	page := p.page(i)
-	return p.sorter.keysOf(page.Table).String(int(page.order[i&(pageSize-1)]))
-}
+func (p *pager) key(i int) string { return p.page(i).keys.String(i & (pageSize - 1)) }
 
 // partitionEnd returns the end of the partition that row i is in.
 func (p *pager) partitionEnd(i int) int {

@@ -37,7 +37,7 @@ type states[S any, R value.Scalar, P State[S, R]] struct{ all []S }
 
 func (a *states[S, R, P]) Resize(n int) StateSlice {
 	if n > cap(a.all) {
-		a.all = append(make([]S, 0, max(n, 2*cap(a.all))), a.all...)
+		a.all = append(vector.Make[S](0, max(n, 2*cap(a.all))), a.all...)
 	} else if n < len(a.all) {
 		clear(a.all[n:])
 	}

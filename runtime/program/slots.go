@@ -53,6 +53,7 @@ func (u *slotUse) step(step Step) {
 		u.sets(step.Position, step.Element)
 	case Group:
 		u.reads(step.Keys...)
+		u.reads(step.Determinants...)
 		u.sets(step.Out)
 	case Append:
 		u.reads(step.Columns...)

@@ -40,7 +40,7 @@ type Probe struct {
 	Table StateID
 	Keys  []Slot
 	Keep  Keep
-	// Columns, which are consecutive, take the columns of the matching row.
+	// Columns, which are consecutive, take the columns of the matching row, and then its number, or -1 for padding.
 	Columns []Slot
 	// Condition keeps the pairs that really match. Reads lists the earlier slots that it uses.
 	Condition []Compute
@@ -64,7 +64,9 @@ type Unnest struct {
 type Group struct {
 	Table StateID
 	Keys  []Slot
-	Out   Slot
+	// Determinants, if any, are fewer values that decide the keys, such as the number of a join table's row.
+	Determinants []Slot
+	Out          Slot
 }
 
 // Append adds the rows to a Buffer, a JoinTable or a Sorter.

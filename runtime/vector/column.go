@@ -1,6 +1,7 @@
 package vector
 
 import (
+	"runtime"
 	"slices"
 	"unsafe"
 
@@ -72,7 +73,7 @@ const leastCapacity = 512
 // grow extends s by n elements. It doubles, where append's gentler growth would copy a large column many times.
 func grow[T any](s []T, n int) []T {
 	if cap(s)-len(s) < n {
-		s = append(make([]T, 0, max(len(s)+n, 2*cap(s), leastCapacity/int(unsafe.Sizeof(s[0])))), s...)
+		s = append(Make[T](0, max(len(s)+n, 2*cap(s), leastCapacity/int(unsafe.Sizeof(s[0])))), s...)
 	}
 	return s[:len(s)+n]
 }
@@ -169,7 +170,7 @@ func (c *Column) AppendRange(src *Column, start, end int) {
 	first, last := start*width, end*width
 	if width == 0 {
 		first, last = src.bounds[start], src.bounds[end]
-		c.bounds = slices.Grow(c.bounds, end-start)
+		c.bounds = grow(c.bounds, end-start)[:len(c.bounds)]
 		for _, bound := range src.bounds[start+1 : end+1] {
 			c.bounds = append(c.bounds, bound-first+size)
 		}
@@ -183,14 +184,35 @@ func (c *Column) AppendRange(src *Column, start, end int) {
 func (c *Column) AppendRows(src *Column, rows []int32) {
 	switch width := c.Type.Layout().Width(); {
 	case src.HasNulls() || width != 4 && width != 8:
-		for _, row := range rows {
-			c.AppendCell(src.Cell(int(row)))
+		for some := range slices.Chunk(rows, 256) {
+			src.Prefetch(some)
+			for _, row := range some {
+				c.AppendCell(src.Cell(int(row)))
+			}
 		}
 	case width == 4:
 		appendRows[int32](c, src, rows)
 	default:
 		appendRows[int64](c, src, rows)
 	}
+}
+
+// Prefetch brings values into the cache. Its loop is so short that its misses overlap, unlike those of a loop that
+// copies or compares strings.
+func (c *Column) Prefetch(rows []int32) {
+	if len(c.data) < 1<<20 {
+		return
+	}
+	var sum byte
+	width, last := c.Type.Layout().Width(), len(c.data)-1
+	for _, row := range rows {
+		if width == 0 {
+			sum += c.data[min(c.bounds[row], last)]
+		} else {
+			sum += c.data[int(row)*width]
+		}
+	}
+	runtime.KeepAlive(sum)
 }
 
 func appendRows[T value.Fixed](c, src *Column, rows []int32) {
@@ -206,7 +228,7 @@ func (c *Column) Reserve(columns ...*Column) {
 	for _, other := range columns {
 		bytes, bounds = bytes+len(other.data), bounds+len(other.bounds)
 	}
-	c.data, c.bounds = grow(c.data, bytes)[:len(c.data)], slices.Grow(c.bounds, bounds)
+	c.data, c.bounds = grow(c.data, bytes)[:len(c.data)], grow(c.bounds, bounds)[:len(c.bounds)]
 }
 
 // Load sets each of the given rows i of v to value start+i.
@@ -279,4 +301,15 @@ func pick[T any](dst *[Size]T, rows []Row, src []T, from *[Size]int32) {
 func Extend[T value.Fixed](c *Column, n int) []T {
 	c.data, c.length = grow(c.data, n*c.Type.Layout().Width()), c.length+n
 	return Slice[T](c)[c.length-n:]
+}
+
+// ExtendStrings appends n strings of one length, and returns their bytes to be set.
+func (c *Column) ExtendStrings(n, length int) []byte {
+	start := len(c.data)
+	c.data, c.bounds = grow(c.data, n*length), grow(c.bounds, n)
+	for i := 1; i <= n; i++ {
+		c.bounds[c.length+i] = start + i*length
+	}
+	c.length += n
+	return c.data[start:]
 }

@@ -129,7 +129,12 @@ func (c *codeCache) refit(s *Scratch, keys []*vector.Vector, rows []vector.Row) 
 	if c.cleared+int(entries) > entriesPerRow*min(c.rows, 8*size)+4*c.rows {
 		return false
 	}
-	c.axes, c.ids, c.cleared = axes, append(c.ids[:0], make([]int32, entries)...), c.cleared+int(entries)
+	if c.axes, c.cleared = axes, c.cleared+int(entries); int(entries) > cap(c.ids) {
+		c.ids = vector.Make[int32](int(entries), int(entries))
+	} else {
+		c.ids = c.ids[:entries]
+		clear(c.ids)
+	}
 	return true
 }
 

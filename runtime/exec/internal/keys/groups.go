@@ -43,15 +43,15 @@ func (g *Groups) Size() int { return g.Keys.Size() + 8*len(g.table.slots) + 4*ca
 // Ascending reports whether the keys are one column of integers in ascending order.
 func (g *Groups) Ascending() bool { return g.ascending }
 
-// Add sets each row's id, adding the keys that are new.
-func (g *Groups) Add(s *Scratch, keys []*vector.Vector, rows []vector.Row, ids *IDs) {
+// Add sets each row's id, adding the keys that are new. Rows with equal determinants must have equal keys.
+func (g *Groups) Add(s *Scratch, keys, determinants []*vector.Vector, rows []vector.Row, ids *IDs) {
 	if g.ascending {
 		if rows = g.addAscending(s, keys, rows, ids); len(rows) == 0 {
 			return
 		}
 		g.index(s)
 	}
-	misses, cached := g.cache.find(s, keys, rows, ids)
+	misses, cached := g.cache.find(s, determinants, rows, ids)
 	byText := false
 	if !cached && g.cache.rows > 4*size && len(keys) == 1 && keys[0].Type.Layout() == types.StringLayout {
 		misses, byText = g.texts.find(s, keys[0], g.Keys.Columns[0], rows, ids)

@@ -6,6 +6,7 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
+	"unsafe"
 
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -46,7 +47,7 @@ func Hash(hashes *Hashes, keys []*vector.Vector, rows []vector.Row) {
 		switch key.Type.Layout().Width() {
 		case 0:
 			key.Decode(rows)
-			hashWith(hashes, key, rows, func(s string) uint64 { return maphash.String(stringSeed, s) })
+			hashStrings(hashes, key, rows)
 		case 1:
 			hashIntegers[int8](hashes, key, rows)
 		case 2:
@@ -69,6 +70,23 @@ func hashIntegers[T value.Integer](hashes *Hashes, key *vector.Vector, rows []ve
 	values := vector.Values[T](key)
 	for _, i := range rows {
 		hashes[i&mask] = mix(hashes[i&mask], uint64(values[i&mask]))
+	}
+}
+
+// hashStrings hashes a run of one dictionary entry, as a join gives, once.
+func hashStrings(hashes *Hashes, key *vector.Vector, rows []vector.Row) {
+	values, nulls := vector.Values[string](key), key.Nulls()
+	last, word := "", maphash.String(stringSeed, "")
+	for _, i := range rows {
+		i &= mask
+		if nulls[i] {
+			hashes[i] = mix(hashes[i], nullWord)
+			continue
+		}
+		if s := values[i]; len(s) != len(last) || unsafe.StringData(s) != unsafe.StringData(last) {
+			last, word = s, maphash.String(stringSeed, s)
+		}
+		hashes[i] = mix(hashes[i], word)
 	}
 }
 
@@ -107,6 +125,7 @@ func widen[T value.Integer](dst *[size]int64, src *[size]T, rows []vector.Row) {
 // Scratch is the working memory of one worker's lookups.
 type Scratch struct {
 	hashes    Hashes
+	compacted IDs
 	ids       IDs
 	positions [size]uint32
 	codes     [size]uint32

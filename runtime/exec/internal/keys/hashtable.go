@@ -2,6 +2,7 @@ package keys
 
 import (
 	"math/bits"
+	"runtime"
 
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -18,7 +19,10 @@ type hashTable struct {
 	shift uint
 }
 
-const hashBits = 0xffffffff << 32
+const (
+	hashBits      = 0xffffffff << 32
+	uncachedSlots = 1 << 16
+)
 
 // reserve makes room for that many entries at a load of at most a half.
 func (t *hashTable) reserve(entries int) {
@@ -26,7 +30,7 @@ func (t *hashTable) reserve(entries int) {
 		return
 	}
 	old, log := t.slots, max(bits.Len(uint(2*entries-1)), 4)
-	t.slots, t.shift = make([]uint64, 1<<log), uint(64-log)
+	t.slots, t.shift = vector.Make[uint64](1<<log, 1<<log), uint(64-log)
 	for _, slot := range old {
 		if slot != 0 {
 			t.put(slot)
@@ -48,6 +52,14 @@ func (t *hashTable) start(s *Scratch, keys []*vector.Vector, rows []vector.Row) 
 	shift := t.shift & 63
 	for _, i := range rows {
 		s.positions[i&mask] = uint32(s.hashes[i&mask] >> shift)
+	}
+	if len(t.slots) >= uncachedSlots {
+		// Probing branches on what it loads, so it would wait for each miss in turn. This loop waits for all at once.
+		var sum uint64
+		for _, i := range rows {
+			sum += t.slots[s.positions[i&mask]]
+		}
+		runtime.KeepAlive(sum)
 	}
 }
 
@@ -82,6 +94,12 @@ func (t *hashTable) probe(s *Scratch, rows []vector.Row, ids *IDs, next *int32) 
 func (t *hashTable) mismatches(s *Scratch, keys []*vector.Vector, candidates []vector.Row, ids *IDs) []vector.Row {
 	differ := false
 	for k, key := range keys {
+		if len(t.slots) >= uncachedSlots && key.Type.Layout().Width() == 0 {
+			for n, i := range candidates {
+				s.compacted[n&mask] = ids[i&mask]
+			}
+			t.keys[k].Prefetch(s.compacted[:len(candidates)])
+		}
 		differ = compare(&s.differs, key, t.keys[k], candidates, ids) || differ
 	}
 	retry := s.retry[:0]

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
@@ -27,12 +28,19 @@ const (
 // Sort returns the numbers of the rows in the order of their keys. Rows with equal keys keep their order.
 // It is a most-significant-digit radix sort, whose buckets become tasks.
 func Sort(keys *vector.Column, run Tasks) ([]int32, error) {
-	s := sorter{keys, make([]entry, keys.Len()), make([]entry, keys.Len())}
-	for i := range s.entries {
-		s.entries[i].row = int32(i)
+	n := keys.Len()
+	s := sorter{keys, vector.Make[entry](n, n), vector.Make[entry](n, n)}
+	positions, depth := varying(keys)
+	err := run((n+parallelThreshold-1)/parallelThreshold, func(task int) error {
+		for row := task * parallelThreshold; row < min((task+1)*parallelThreshold, n); row++ {
+			s.entries[row] = entry{pick(keys.String(row), positions), int32(row)}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
-	s.load(s.entries, 0)
-	for large := []bucket{{0, keys.Len(), 0}}; len(large) > 0; {
+	for large := []bucket{{0, n, depth}}; len(large) > 0; {
 		parts := make([][]bucket, len(large))
 		err := run(len(large), func(i int) error {
 			s.sort(large[i], func(part bucket) { parts[i] = append(parts[i], part) })
@@ -43,7 +51,7 @@ func Sort(keys *vector.Column, run Tasks) ([]int32, error) {
 		}
 		large = slices.Concat(parts...)
 	}
-	rows := make([]int32, keys.Len())
+	rows := vector.Make[int32](n, n)
 	for i, e := range s.entries {
 		rows[i] = e.row
 	}
@@ -55,18 +63,54 @@ type sorter struct {
 	entries, spare []entry
 }
 
-// bucket is entries whose keys agree before depth, and whose words are loaded from there.
+// varying returns the first eight positions at which keys differ, and the end of the last. The first word is made of
+// those bytes only: NULL marks, the high bytes of small numbers and common prefixes would otherwise fill it.
+func varying(keys *vector.Column) (positions []int, end int) {
+	var differs [4]uint64
+	common := 8 * len(differs)
+	for row := range keys.Len() {
+		key, first := keys.String(row), keys.String(0)
+		common = min(common, len(key))
+		for i := 0; 8*i < common; i++ {
+			differs[i] |= wordAt(key, 8*i) ^ wordAt(first, 8*i)
+		}
+	}
+	for ; len(positions) < 8; end++ {
+		if end >= common || byte(differs[end/8]>>(56-end%8*8)) != 0 {
+			positions = append(positions, end)
+		}
+	}
+	return positions, end
+}
+
+func pick(key string, positions []int) (word uint64) {
+	for _, at := range positions {
+		if word <<= 8; at < len(key) {
+			word |= uint64(key[at])
+		}
+	}
+	return word
+}
+
+// wordAt returns eight bytes of a key, with zeros past its end.
+func wordAt(key string, at int) (word uint64) {
+	if at+8 <= len(key) {
+		return binary.BigEndian.Uint64(value.Bytes(key[at:]))
+	}
+	for i := at; i < len(key); i++ {
+		word |= uint64(key[i]) << (56 - 8*(i-at))
+	}
+	return word
+}
+
+// bucket is entries whose words stand for their keys up to depth.
 type bucket struct{ start, end, depth int }
 
 // load sets the words to the keys' bytes at depth, and reports whether any key is that long.
 func (s sorter) load(entries []entry, depth int) (some bool) {
 	for i := range entries {
-		var word [8]byte
-		if key := s.keys.String(int(entries[i].row)); depth < len(key) {
-			copy(word[:], key[depth:])
-			some = true
-		}
-		entries[i].word = binary.BigEndian.Uint64(word[:])
+		key := s.keys.String(int(entries[i].row))
+		entries[i].word, some = wordAt(key, depth), some || depth < len(key)
 	}
 	return some
 }
@@ -95,7 +139,7 @@ func (s sorter) split(b bucket, part func(bucket)) {
 		differing |= e.word ^ entries[0].word
 	}
 	if differing == 0 {
-		if s.load(entries, b.depth+8) {
+		if s.load(entries, b.depth) {
 			part(bucket{b.start, b.end, b.depth + 8})
 		}
 		return
@@ -124,7 +168,7 @@ func (s sorter) split(b bucket, part func(bucket)) {
 func (s sorter) compareSort(entries []entry, depth int) {
 	rest := func(e entry) string {
 		key := s.keys.String(int(e.row))
-		return key[min(depth+8, len(key)):]
+		return key[min(depth, len(key)):]
 	}
 	for i := 1; i < len(entries); i++ {
 		e, at := entries[i], i
