@@ -33,7 +33,8 @@ func FuzzTextStaysText(f *testing.F) {
 	want := shape(f, programWith(f, "text", "name", "comment", "path"))
 	f.Fuzz(func(t *testing.T, literal, name, comment, path string) {
 		// A long literal moves out of its kernel, an empty field is left out, and ${ starts a variable.
-		if all := literal + name + comment; len(literal) > 100 || name == "" || path == "" || !utf8.ValidString(all) || strings.Contains(all, "${") {
+		all := literal + " " + name + " " + comment
+		if len(literal) > 100 || name == "" || path == "" || !utf8.ValidString(all) || strings.Contains(all, "${") {
 			t.Skip()
 		}
 		program := programWith(t, literal, name, comment, path)

@@ -91,7 +91,8 @@ func FuzzIntervalText(f *testing.F) {
 }
 
 func FuzzDatetimePatterns(f *testing.F) {
-	holds(f, [][2]string{{"2020-02-29 01:02:03.5 +01:00", "yyyy-MM-dd HH:mm:ss[.SSS] XXX"}, {"5 May '21 3 PM PST", "d MMM ''yy h a z"}, {"", "EEEE QQQ G D"}},
+	holds(f, [][2]string{{"2020-02-29 01:02:03.5 +01:00", "yyyy-MM-dd HH:mm:ss[.SSS] XXX"}, {"5 May '21 3 PM PST", "d MMM ''yy h a z"},
+		{"", "EEEE QQQ G D"}},
 		"to_timestamp(:a, :b) <=> try_to_timestamp(:a, :b)", "length(date_format(TIMESTAMP'2020-02-29 13:14:15.678', :b)) >= 0")
 }
 
@@ -132,7 +133,8 @@ func FuzzURL(f *testing.F) {
 // FuzzSQL parses any script, and takes each query in it as far as Go source. It runs none.
 func FuzzSQL(f *testing.F) {
 	for _, seed := range []string{
-		"WITH t(a, b) AS (VALUES (1, 'x'), (2, NULL)) SELECT a, max(b) OVER (ORDER BY a ROWS 1 PRECEDING) FROM t WHERE a IN (SELECT id FROM range(3))",
+		"WITH t(a, b) AS (VALUES (1, 'x'), (2, NULL)) SELECT a, max(b) OVER (ORDER BY a ROWS 1 PRECEDING) FROM t " +
+			"WHERE a IN (SELECT id FROM range(3))",
 		"SELECT id % 2 k, sum(id) FROM range(5) x LATERAL VIEW explode(array(1)) e AS v GROUP BY ROLLUP(1) HAVING k > 0 ORDER BY 2 LIMIT 1",
 		"SELECT /*+ h(a) */ transform(array(1.5BD), x -> x * 2)[0], INTERVAL '1-2' YEAR TO MONTH, x'ff', r'\\', `a b`.c -- note",
 		"FROM range(2) a FULL JOIN range(3) b USING (id) |> WHERE id::int BETWEEN 0 AND 1 |> AGGREGATE count(*)",

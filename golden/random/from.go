@@ -129,5 +129,6 @@ func (g *generator) where(from relation, outer []*node) *node {
 		return g.maybe(40, " WHERE @", condition)
 	}
 	operator := pick(g, "=", "=", "=", "=", "<", "<>", "<=>")
-	return optional(" WHERE @@", g.link(from, relation{columns: outer}, operator), g.maybe(35, pick(g, " AND @", " AND @", " OR @"), condition))
+	link := g.link(from, relation{columns: outer}, operator)
+	return optional(" WHERE @@", link, g.maybe(35, pick(g, " AND @", " AND @", " OR @"), condition))
 }

@@ -55,7 +55,8 @@ var families = map[kind]family{
 		"TIMESTAMP'1969-12-31 23:59:59.999999' | TIMESTAMP'2020-02-29 12:30:45.5' | TIMESTAMP'2038-01-19 03:14:08'")},
 	integers: {split("ARRAY<INT>"), split("array(1) | slice(array(1), 1, 0) | array(1, 2, 3) | array(3, NULL, 1) | array(2, 2) | " +
 		"array(0, -1, 5, 0) | array(int(NULL))")},
-	texts: {split("ARRAY<STRING>"), split("array('a') | slice(array('a'), 1, 0) | array('b', 'a') | array('', NULL) | array('ab', 'c', 'ab')")},
+	texts: {split("ARRAY<STRING>"), split("array('a') | slice(array('a'), 1, 0) | array('b', 'a') | array('', NULL) | " +
+		"array('ab', 'c', 'ab')")},
 	record: {split("STRUCT<a: INT, b: STRING>"), split("named_struct('a', 1, 'b', 'a') | named_struct('a', 1, 'b', '') | " +
 		"named_struct('a', int(NULL), 'b', 'b') | named_struct('a', -2, 'b', string(NULL))")},
 }

@@ -28,7 +28,8 @@ type mode struct {
 
 var (
 	unoptimized = &mode{name: "unoptimized", options: engine.Options{NoOptimizer: true}, storage: inMemory}
-	optimized   = &mode{name: "optimized", base: unoptimized, leeway: baseMayFail, options: engine.Options{CheckPlans: true}, storage: inMemory}
+	optimized   = &mode{name: "optimized", base: unoptimized, leeway: baseMayFail,
+		options: engine.Options{CheckPlans: true}, storage: inMemory}
 
 	interpretedModes = []*mode{
 		unoptimized,

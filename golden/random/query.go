@@ -33,7 +33,8 @@ func (g *generator) newQuery() query {
 		body = g.with(kinds)
 	}
 	g.mayFail = false
-	return query{body, g.maybe(20, hole, func() *node { return g.orderByAll(len(kinds)) }), g.expr(boolean, scope{columns: columnsOf("whole", kinds)}, 2)}
+	order := g.maybe(20, hole, func() *node { return g.orderByAll(len(kinds)) })
+	return query{body, order, g.expr(boolean, scope{columns: columnsOf("whole", kinds)}, 2)}
 }
 
 func (g *generator) with(kinds []kind) *node {
@@ -42,7 +43,8 @@ func (g *generator) with(kinds []kind) *node {
 	if g.chance(15) {
 		c.kinds = []kind{integer, long}
 		start, step := g.plainSelect(c.kinds, nil, 0), g.expr(long, scope{columns: columnsOf(c.name, c.kinds)}, 2)
-		head, definition = "WITH RECURSIVE ", sql("SELECT pmod(v0, 4) AS v0, v1 FROM (@) UNION ALL SELECT v0 + 1, @ FROM "+c.name+" WHERE v0 < 4", start, step)
+		head = "WITH RECURSIVE "
+		definition = sql("SELECT pmod(v0, 4) AS v0, v1 FROM (@) UNION ALL SELECT v0 + 1, @ FROM "+c.name+" WHERE v0 < 4", start, step)
 	}
 	c.large, g.large, g.relations = g.large < large, large, g.relations+2
 	g.ctes = append(g.ctes, c)
