@@ -15,7 +15,7 @@ import (
 	"github.com/twmb/avro/ocf"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
-	. "github.com/sqlc-go/sqlc-go/runtime/source/internal/tabletest" //nolint:staticcheck // the vocabulary of these tests
+	. "github.com/sqlc-go/sqlc-go/runtime/source/internal/tabletest"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 

@@ -184,9 +184,10 @@ func primitive(s *avro.SchemaNode) (*node, error) {
 		if n.sqlType = types.Timestamp; strings.HasPrefix(s.LogicalType, "local-") {
 			n.sqlType = types.TimestampNTZ
 		}
-		if unit == "millis" {
+		switch unit {
+		case "millis":
 			n.multiplier = 1000
-		} else if unit == "nanos" {
+		case "nanos":
 			n.divisor = 1000
 		}
 	case s.LogicalType == "decimal" && s.OkLogicalType():

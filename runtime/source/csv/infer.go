@@ -182,9 +182,7 @@ func (p *parser) profileBlock() ([]profile, error) {
 		for field := range profiles {
 			if profile := &profiles[field]; !profile.isText() {
 				p.Reset()
-				for _, i := range p.gather(field, vector.First(n), &p.Texts, &p.scratch) {
-					p.observe(profile, p.Texts[i])
-				}
+				p.observeAll(profile, p.gather(field, vector.First(n), &p.Texts, &p.scratch))
 			}
 		}
 	}
@@ -253,6 +251,26 @@ func (p *profile) typeIn(n notation, narrowest *types.Type) *types.Type {
 		numbers.Merge(p.numbers[decimalPoint])
 	}
 	return textfmt.Widen(cmp.Or(p.other, types.Null), numbers.Type(narrowest, false))
+}
+
+// observeAll passes quickly over values that are like those before them, as most are.
+func (p *parser) observeAll(c *profile, rows []vector.Row) {
+	known, points := &c.plain, !p.detect && p.decimalMark == ""
+	if c.misfits[decimalComma] && !c.misfits[decimalPoint] {
+		known, points = &c.numbers[decimalPoint], true
+	}
+	dates := c.other == types.Date && p.plainDates
+	for _, i := range rows {
+		text, alike := p.Texts[i&vector.Mask], false
+		if dates {
+			_, alike = textfile.PlainDate(text)
+		} else {
+			alike = known.Covers(text, points)
+		}
+		if !alike {
+			p.observe(c, text)
+		}
+	}
 }
 
 // observe takes in a value that is not NULL.

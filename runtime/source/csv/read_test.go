@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
-	. "github.com/sqlc-go/sqlc-go/runtime/source/internal/tabletest" //nolint:staticcheck // the vocabulary of these tests
+	. "github.com/sqlc-go/sqlc-go/runtime/source/internal/tabletest"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -110,7 +110,7 @@ func TestDetection(t *testing.T) {
 		{"stray quote", "a,b\n1,2\n3,\"x\n4,\"y\"\n", "!t.csv:3:3: text follows the quote", nil},
 		{"cut archive", gzipped("a,b\n1,2\n")[:20], "!cannot read t.csv", nil},
 		{"empty", "", "!t.csv is empty", nil},
-		{"unknown option", "a\n", "!`seperator` is not supported", []string{"seperator", ";"}},
+		{"unknown option", "a\n", "!`splitter` is not supported", []string{"splitter", ";"}},
 	} {
 		t.Run(c.name, func(t *testing.T) { Expect(t, Dump(detected(c.text, c.options...)), c.want) })
 	}

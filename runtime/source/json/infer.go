@@ -191,7 +191,10 @@ func (s *shape) isNew() bool {
 }
 
 func (s *surveyor) observe(into *shape, text string) {
-	if into.scalar == types.String || text == "null" || !s.scalarsAsStrings && into.numbers.Add(text) {
+	if into.scalar == types.String || into.numbers.Covers(text, true) || text == "null" {
+		return
+	}
+	if !s.scalarsAsStrings && into.numbers.Add(text) {
 		return
 	}
 	n, _ := s.parser.Parse(text) // the walker has checked it

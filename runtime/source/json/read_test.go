@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
-	. "github.com/sqlc-go/sqlc-go/runtime/source/internal/tabletest" //nolint:staticcheck // the vocabulary of these tests
+	. "github.com/sqlc-go/sqlc-go/runtime/source/internal/tabletest"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )

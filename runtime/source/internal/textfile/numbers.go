@@ -27,6 +27,9 @@ const (
 	nonFinite
 )
 
+// The digits that DOUBLE and INT always hold, and the exponent that DOUBLE always reaches.
+const alwaysExact, alwaysInt, alwaysInRange = 15, 9, 307
+
 // Seen reports whether there has been a number.
 func (n *Numbers) Seen() bool { return n.traits != 0 }
 
@@ -50,7 +53,6 @@ func (n *Numbers) Add(text string) bool {
 		end = SkipDigits(text, end+1)
 		scale, found = end-point-1, found|fractional
 	}
-	const alwaysExact, alwaysInt, alwaysInRange = 15, 9, 307
 	if whole+scale == 0 {
 		return false
 	}
@@ -71,6 +73,18 @@ func (n *Numbers) Add(text string) bool {
 	}
 	n.Merge(Numbers{whole, scale, found})
 	return true
+}
+
+// Covers is a quick test for a number that Add would learn nothing from, and that has no leading zero.
+// It passes a number with a point only if told to.
+func (n *Numbers) Covers(text string, points bool) bool {
+	whole := SkipDigits(text, 0)
+	if whole == 0 || whole > min(n.whole, alwaysInt) || whole > 1 && text[0] == '0' {
+		return false
+	}
+	scale := len(text) - whole - 1
+	return scale < 0 || points && scale > 0 && scale <= min(n.scale, alwaysExact-whole) &&
+		text[whole] == '.' && SkipDigits(text, whole+1) == len(text)
 }
 
 func widthOf(integer string) traits {
