@@ -15,7 +15,8 @@ var secretPatterns = sync.OnceValue(func() []*regexp.Regexp {
 	)
 	return []*regexp.Regexp{
 		// The option, as a string or a number.
-		regexp.MustCompile(`(?is)(?:'[\w.]*password'|"[\w.]*password"|[^'"\w.][\w.]*password\x60?)\s*(?:=\s*)*(` + literals + `|-?\d[\w.]*)`),
+		regexp.MustCompile(`(?is)(?:'[\w.]*password'|"[\w.]*password"|[^'"\w.][\w.]*password\x60?)` +
+			`\s*(?:=\s*)*(` + literals + `|-?\d[\w.]*)`),
 		// The option, with its quotes forgotten.
 		regexp.MustCompile(`(?is)\boptions\s*\([^;]*?password` + afterKey + `([^\s,)'"=]+)`),
 		// A property in a URL, or a setting.

@@ -191,6 +191,7 @@ var sqlStates = map[Class]string{
 	"UNRESOLVED_USING_COLUMN_FOR_JOIN":                                  "42703",
 	"UNRESOLVED_VARIABLE":                                               "42883",
 	"UNSUPPORTED_CHAR_OR_VARCHAR_AS_STRING":                             "0A000",
+	"UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE":                              "0A000",
 	"UNSUPPORTED_DATATYPE":                                              "0A000",
 	"UNSUPPORTED_EXPR_FOR_OPERATOR":                                     "42K0E",
 	"UNSUPPORTED_EXPR_FOR_WINDOW":                                       "42P20",

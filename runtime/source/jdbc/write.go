@@ -129,7 +129,7 @@ func (c *change) forbid(ctx context.Context, question, message string) error {
 func (c *change) sameColumns() bool {
 	same := func(a, b types.Field) bool { return strings.EqualFold(a.Name, b.Name) && a.Type.SameShape(b.Type) }
 	return slices.EqualFunc(c.Schema, c.table.declared, same) || slices.EqualFunc(c.Schema, c.old, func(f types.Field, old column) bool {
-		return same(f, types.Field{Name: old.name, Type: old.stored}) || same(f, types.Field{Name: old.name, Type: c.table.shown(old.stored)})
+		return strings.EqualFold(f.Name, old.name) && (f.Type.SameShape(old.stored) || f.Type.SameShape(c.table.shown(old.stored)))
 	})
 }
 
