@@ -129,7 +129,8 @@ func TestWritesInvalidateTheCache(t *testing.T) {
 		runScript(t, s, strings.ReplaceAll(create, "%s", dir))
 		if s.Table("t").Err() != nil {
 			files := parquet.Table(dir)
-			if err := errors.Join(s.Range(0, 1).Write().Parquet(t.Context(), dir), s.Register("t", unwatched{files, files.(source.Writable)})); err != nil {
+			err := s.Range(0, 1).Write().Parquet(t.Context(), dir)
+			if err := errors.Join(err, s.Register("t", unwatched{files, files.(source.Writable)})); err != nil {
 				t.Fatal(err)
 			}
 		}

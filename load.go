@@ -41,7 +41,8 @@ func (l *Loaded) Names() (names []string) {
 func (l *Loaded) Query(name string, args ...any) *DataFrame {
 	at := slices.Index(l.Names(), name)
 	if at < 0 {
-		return l.session.failed(errorf("UNRESOLVED_ROUTINE", "the plugin has no query named %q; it has %s", name, strings.Join(l.Names(), ", ")))
+		names := strings.Join(l.Names(), ", ")
+		return l.session.failed(errorf("UNRESOLVED_ROUTINE", "the plugin has no query named %q; it has %s", name, names))
 	}
 	step := l.session.engine.Step(caller.Span())
 	return l.session.frameOf(context.Background(), func(ctx context.Context) (*engine.Result, error) {

@@ -66,7 +66,9 @@ func TestWhatKilledProcessesLeftIsRemovedLater(t *testing.T) {
 func TestAnEntryAppearsWholeOrNotAtAll(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "cache")
 	broken := errors.New("broken")
-	_, err := (&Cache{Dir: dir}).obtain("a", func(_, path string) error { return errors.Join(os.WriteFile(path, []byte{1}, 0o600), broken) })
+	_, err := (&Cache{Dir: dir}).obtain("a", func(_, path string) error {
+		return errors.Join(os.WriteFile(path, []byte{1}, 0o600), broken)
+	})
 	if left, _ := filepath.Glob(filepath.Join(dir, "*", "*")); !errors.Is(err, broken) || left != nil {
 		t.Fatalf("got %v, and %v is left", err, left)
 	}
@@ -85,7 +87,8 @@ func TestAnEntryAppearsWholeOrNotAtAll(t *testing.T) {
 }
 
 func TestADamagedModuleIsMended(t *testing.T) {
-	c, tree := &Cache{Dir: filepath.Join(t.TempDir(), "cache")}, sourceTree{"go.mod": []byte("module m\n"), "a/a.go": []byte("package a\n")}
+	c := &Cache{Dir: filepath.Join(t.TempDir(), "cache")}
+	tree := sourceTree{"go.mod": []byte("module m\n"), "a/a.go": []byte("package a\n")}
 	dir, err := c.install("m", tree)
 	check(t, err)
 	check(t, os.WriteFile(filepath.Join(dir, "a", "a.go"), []byte("pack"), 0o600))

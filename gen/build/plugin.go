@@ -109,7 +109,8 @@ func (c *Cache) Preload(ctx context.Context, queries ...*pipeline.Query) error {
 }
 
 func (p *Plugin) compile(ctx context.Context, scratch, output string) (err error) {
-	j := job{name: "query" + p.Key, flags: append([]string{"-buildmode=plugin", "-ldflags=-s -w", "-gcflags=-dwarf=false"}, p.host.flags...)}
+	flags := append([]string{"-buildmode=plugin", "-ldflags=-s -w", "-gcflags=-dwarf=false"}, p.host.flags...)
+	j := job{name: "query" + p.Key, flags: flags}
 	if j.env, err = p.host.toolchain(ctx); err != nil {
 		return err
 	}

@@ -172,7 +172,9 @@ func (c *Cache) Size() (inMemory, onDisk int64) {
 }
 
 // current returns an entry's rows, retained, after computing them if its tables have other versions than they had.
-func (c *Cache) current(ctx context.Context, e *entry, versions []string, fill func() (*columnar.Table, error)) (*columnar.Table, error) {
+func (c *Cache) current(
+	ctx context.Context, e *entry, versions []string, fill func() (*columnar.Table, error),
+) (*columnar.Table, error) {
 	select {
 	case e.filling <- struct{}{}:
 		defer func() { <-e.filling }()

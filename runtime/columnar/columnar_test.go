@@ -73,7 +73,7 @@ func mustBuild(t *testing.T, rows *vector.Table, options Options) *Table {
 }
 
 // read visits about one row in every stride of those in the blocks that the filters leave.
-func read(t *testing.T, table *Table, stride int, visit func(row int, v *vector.Vector, i vector.Row), filters ...source.Filter) (rows int) {
+func read(t *testing.T, table *Table, stride int, visit func(int, *vector.Vector, vector.Row), filters ...source.Filter) (rows int) {
 	t.Helper()
 	scan, err := table.Scan(t.Context(), source.Request{Columns: table.schema, Filters: filters})
 	if err != nil {
@@ -113,7 +113,9 @@ func checkRows(t *testing.T, table *Table, want *vector.Table) {
 
 func TestRowsComeBack(t *testing.T) {
 	nulls := map[string]func(i int) bool{
-		"no NULLs": func(int) bool { return false }, "some": func(i int) bool { return i < 1500 && i%3 == 0 }, "all": func(int) bool { return true },
+		"no NULLs": func(int) bool { return false },
+		"some":     func(i int) bool { return i < 1500 && i%3 == 0 },
+		"all":      func(int) bool { return true },
 	}
 	for _, columnType := range []*types.Type{
 		types.Boolean, types.TinyInt, types.SmallInt, types.Int, types.BigInt, types.Float, types.Double, wideDecimal, types.String,
@@ -170,17 +172,18 @@ func TestBlocksShareADictionaryUntilItIsFull(t *testing.T) {
 func TestFiltersSkipOnlyBlocksWithNoMatch(t *testing.T) {
 	long := strings.Repeat("x", maxBound)
 	nan, pack := value.Pack(math.NaN()), value.Pack[float64]
+	test := func(op source.Op, values ...value.Packed) source.Filter { return source.Filter{Op: op, Values: values} }
 	for _, c := range []struct {
 		t      *types.Type
 		blocks []value.Cell
 		filter source.Filter
 		want   int
 	}{
-		{types.Int, []value.Cell{cellOf(1, types.Int), cellOf(-2, types.Int), value.Null}, source.Filter{Op: source.Less, Values: []value.Packed{value.Pack[int32](0)}}, 1},
-		{types.Int, []value.Cell{cellOf(1, types.Int), value.Null}, source.Filter{Op: source.IsNull}, 1},
-		{types.Double, []value.Cell{value.Some(nan), value.Null}, source.Filter{Op: source.Greater, Values: []value.Packed{pack(5)}}, 1},
-		{types.Double, []value.Cell{value.Some(nan), value.Some(pack(math.Copysign(0, -1)))}, source.Filter{Values: []value.Packed{pack(0)}}, 1},
-		{types.String, []value.Cell{value.Some(long + "b"), value.Some("a")}, source.Filter{Op: source.Greater, Values: []value.Packed{value.Packed(long + "a")}}, 1},
+		{types.Int, []value.Cell{cellOf(1, types.Int), cellOf(-2, types.Int), value.Null}, test(source.Less, value.Pack[int32](0)), 1},
+		{types.Int, []value.Cell{cellOf(1, types.Int), value.Null}, test(source.IsNull), 1},
+		{types.Double, []value.Cell{value.Some(nan), value.Null}, test(source.Greater, pack(5)), 1},
+		{types.Double, []value.Cell{value.Some(nan), value.Some(pack(math.Copysign(0, -1)))}, test(source.In, pack(0)), 1},
+		{types.String, []value.Cell{value.Some(long + "b"), value.Some("a")}, test(source.Greater, value.Packed(long+"a")), 1},
 	} {
 		table := mustBuild(t, plainRows(c.t, len(c.blocks)*blockRows, func(i int) value.Cell { return c.blocks[i/blockRows] }), Options{})
 		if n := read(t, table, 1000, func(_ int, v *vector.Vector, i vector.Row) {
@@ -202,7 +205,9 @@ func TestStatistics(t *testing.T) {
 		}
 	}
 	key := plainRows(types.Int, n, func(i int) value.Cell { return value.Cell{V: value.Pack(int32(i/2 - 9)), Null: i%2 == 1} })
-	want := source.ColumnStatistics{Distinct: n / 2, Nulls: n / 2, HasRange: true, Min: value.Pack[int32](-9), Max: value.Pack[int32](n/2 - 10)}
+	want := source.ColumnStatistics{
+		Distinct: n / 2, Nulls: n / 2, HasRange: true, Min: value.Pack[int32](-9), Max: value.Pack[int32](n/2 - 10),
+	}
 	if got := mustBuild(t, key, Options{}).Summary().Columns["c"]; got != want {
 		t.Errorf("got %#v, want %#v", got, want)
 	}
