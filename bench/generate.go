@@ -132,7 +132,8 @@ func (g generated) tpch() error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("\n%s, %d threads: least time of %d warm runs. Ratios are to the engine %s.\n", g.dataDir, g.threads, g.runs, g.engine)
+	fmt.Printf("\n%s, %d threads: least time of %d warm runs. Ratios are to the engine %s.\n",
+		g.dataDir, g.threads, g.runs, g.engine)
 	fmt.Printf("%-6s %10s %14s %6s %9s %6s\n", "query", "engine ms", "statistics ms", "ratio", "bare ms", "ratio")
 	var logs [len(workers)]float64
 	for _, path := range paths {
@@ -145,7 +146,8 @@ func (g generated) tpch() error {
 		}
 		fmt.Printf("%-6s %10.1f %14.1f %6.2f %9.1f %6.2f\n", stem(path), ms[0], ms[1], ms[1]/ms[0], ms[2], ms[2]/ms[0])
 	}
-	fmt.Printf("\ngeometric mean %.2f with statistics, %.2f bare; all answers agree with DuckDB's\n", math.Exp(logs[1]), math.Exp(logs[2]))
+	fmt.Printf("\ngeometric mean %.2f with statistics, %.2f bare; all answers agree with DuckDB's\n",
+		math.Exp(logs[1]), math.Exp(logs[2]))
 	return nil
 }
 

@@ -35,7 +35,8 @@ It reads the .sql files of that folder, or those named, and the package's //sqlc
 			if _, err := cmd.OutOrStdout().Write(diff); err != nil || len(diff) == 0 {
 				return err
 			}
-			return sqlerr.New("STALE_GENERATED_CODE", "%s is not what its sources give", generate.FileName).Suggest("run go generate")
+			return sqlerr.New("STALE_GENERATED_CODE", "%s is not what its sources give", generate.FileName).
+				Suggest("run go generate")
 		},
 	}
 	cmd.Flags().BoolVar(&check, "check", false, "write nothing, and fail with a diff if the file is stale")

@@ -24,7 +24,8 @@ func requireCheckout(env *testscript.Env, checkout string) error {
 		if name == "go.mod" {
 			const module = "github.com/sqlc-go/sqlc-go"
 			_, rest, _ := strings.Cut(string(content), "\n")
-			content = fmt.Appendf(nil, "module example.com/app\n%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n", rest, module, checkout)
+			content = fmt.Appendf(nil, "module example.com/app\n%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n",
+				rest, module, checkout)
 		}
 		if err := os.WriteFile(filepath.Join(env.WorkDir, name), content, 0o666); err != nil {
 			return err
@@ -39,7 +40,8 @@ func runInModule(t *testing.T, dir string, setup func(env *testscript.Env, check
 	if err != nil {
 		t.Fatal(err)
 	}
-	printed, err := exec.Command("go", "env", "-json", "GOCACHE", "GOMODCACHE", "GOPROXY", "GOSUMDB", "GONOSUMDB", "GOFLAGS", "GOTOOLCHAIN").Output()
+	printed, err := exec.Command("go", "env", "-json",
+		"GOCACHE", "GOMODCACHE", "GOPROXY", "GOSUMDB", "GONOSUMDB", "GOFLAGS", "GOTOOLCHAIN").Output()
 	var settings map[string]string
 	if err != nil || json.Unmarshal(printed, &settings) != nil {
 		t.Fatalf("go env: %v: %s", err, printed)

@@ -54,7 +54,8 @@ func (s *scope) inListParam(input ir.Expr, node *syntax.Param) ir.Expr {
 	if t.Kind == types.NullKind {
 		return ir.Bool(false) // the next pass knows the type
 	}
-	if t.Kind != types.ArrayKind || !ir.CastCannotFail(input.Type(), t.Elem) || !t.Elem.Equal(coerce.WiderWithoutStrings(input.Type(), t.Elem)) {
+	if t.Kind != types.ArrayKind || !ir.CastCannotFail(input.Type(), t.Elem) ||
+		!t.Elem.Equal(coerce.WiderWithoutStrings(input.Type(), t.Elem)) {
 		check(sqlerr.New("DATATYPE_MISMATCH.DATA_DIFF_TYPES", "%s is %s, so it cannot be searched for a %s",
 			node.Text(), t.SQL(), input.Type().SQL()).At(node.Span).Suggest("cast the values that are looked for to one type"))
 	}

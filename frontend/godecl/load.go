@@ -36,7 +36,8 @@ type loader struct {
 func Load(ctx context.Context, dir, output string) (*Package, []error) {
 	config := &packages.Config{
 		Context: ctx, Dir: dir, Fset: token.NewFileSet(), ParseFile: parseDeclarations,
-		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedSyntax | packages.NeedTypes,
+		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps |
+			packages.NeedSyntax | packages.NeedTypes,
 	}
 	if _, err := os.Stat(filepath.Join(dir, output)); err == nil {
 		config.Overlay = map[string][]byte{filepath.Join(dir, output): []byte("//go:build ignore\n\npackage stale\n")}
@@ -45,7 +46,8 @@ func Load(ctx context.Context, dir, output string) (*Package, []error) {
 	if err != nil {
 		return nil, []error{sqlerr.Wrap(err, invalid, "cannot load the Go package")}
 	}
-	l := &loader{Package: &Package{Declared: map[string]ir.Span{}}, dir: dir, files: config.Fset, sources: map[string]*sqlerr.Source{}}
+	l := &loader{dir: dir, files: config.Fset, sources: map[string]*sqlerr.Source{}}
+	l.Package = &Package{Declared: map[string]ir.Span{}}
 	if len(loaded) != 1 || loaded[0].PkgPath == "" {
 		return nil, []error{sqlerr.New(invalid, "%s is not in a Go module", dir).Suggest("run go mod init")}
 	}

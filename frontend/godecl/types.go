@@ -35,7 +35,8 @@ func (c checked) Name() (path, name string) {
 
 var basicKinds = map[types.BasicKind]reflect.Kind{
 	types.Bool: reflect.Bool, types.String: reflect.String, types.Float32: reflect.Float32, types.Float64: reflect.Float64,
-	types.Int: reflect.Int, types.Int8: reflect.Int8, types.Int16: reflect.Int16, types.Int32: reflect.Int32, types.Int64: reflect.Int64,
+	types.Int: reflect.Int, types.Int8: reflect.Int8, types.Int16: reflect.Int16,
+	types.Int32: reflect.Int32, types.Int64: reflect.Int64,
 	types.Uint: reflect.Uint, types.Uint8: reflect.Uint8, types.Uint16: reflect.Uint16, types.Uint32: reflect.Uint32,
 	types.Uint64: reflect.Uint64,
 }
@@ -69,7 +70,8 @@ func (c checked) Fields() (fields []gotype.StructField) {
 	t := c.t.Underlying().(*types.Struct)
 	for i, f := range slices.Collect(t.Fields()) {
 		fields = append(fields, gotype.StructField{
-			Name: f.Name(), Type: checked{f.Type()}, Tag: reflect.StructTag(t.Tag(i)), Exported: f.Exported(), Embedded: f.Embedded(),
+			Name: f.Name(), Type: checked{f.Type()}, Tag: reflect.StructTag(t.Tag(i)),
+			Exported: f.Exported(), Embedded: f.Embedded(),
 		})
 	}
 	return fields
@@ -117,7 +119,8 @@ func (p *Package) canName(t types.Type) bool {
 	case *types.Basic:
 		return t.Kind() != types.Invalid
 	case named:
-		return p.canSee(t.Obj()) && !slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), func(arg types.Type) bool { return !p.canName(arg) })
+		return p.canSee(t.Obj()) &&
+			!slices.ContainsFunc(slices.Collect(t.TypeArgs().Types()), func(arg types.Type) bool { return !p.canName(arg) })
 	case *types.Map:
 		return p.canName(t.Key()) && p.canName(t.Elem())
 	case *types.Struct:

@@ -10,7 +10,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/gen/gosyntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
-	"github.com/sqlc-go/sqlc-go/runtime/gotype"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -41,13 +40,15 @@ func (p *Printer) Function(f *godecl.Function) *ir.Function {
 			held = ir.GoType(param.SQL.Layout())
 		}
 		g.Params = append(g.Params, ir.GoParam{Type: held, Optional: param.Nullable()})
-		function.Exact.Params = append(function.Exact.Params, types.Field{Name: param.Name, Type: types.WithNullableMembers(param.SQL)})
+		function.Exact.Params = append(function.Exact.Params,
+			types.Field{Name: param.Name, Type: types.WithNullableMembers(param.SQL)})
 	}
 	switch {
 	case f.Kind == godecl.Rows && f.Result.SQL.Kind == types.StructKind:
 		function.Exact.Result = types.Array(f.Result.SQL, f.Result.Nullable())
 	case f.Kind == godecl.Rows:
-		function.Exact.Result = types.Array(types.Struct(gotype.Columns([]gotype.Field{{Name: "value", Shape: f.Result}})...), false)
+		only := types.Field{Name: "value", Type: f.Result.SQL, Nullable: f.Result.Nullable()}
+		function.Exact.Result = types.Array(types.Struct(only), false)
 	case pointee(ofShape(f.Result)).isLayout(f.Result.SQL):
 		g.Result = ir.GoType(f.Result.SQL.Layout())
 	}
@@ -97,7 +98,8 @@ func (p *Printer) adapterTable() jen.Code {
 		return jen.Nil()
 	}
 	name := p.file.Names.Fresh("function adapters")
-	declare(p.support, jen.Var().Id(name).Op("=").Qual(preparedPath, "Adapters").Values(labels), name+" tells whose function has panicked.")
+	declare(p.support, jen.Var().Id(name).Op("=").Qual(preparedPath, "Adapters").Values(labels),
+		name+" tells whose function has panicked.")
 	return jen.Id(name)
 }
 
@@ -123,7 +125,8 @@ func (a *adapter) print() {
 			rows = jen.Qual(preparedPath, "Infallible").Call(rows)
 		}
 		stream := jen.Qual(preparedPath, "Stream").Call(
-			a.label(), a.codec(ofShape(a.Result), a.Result.SQL), jen.Lit(a.Result.SQL.Kind == types.StructKind), rows, jen.Id(l.yield))
+			a.label(), a.codec(ofShape(a.Result), a.Result.SQL), jen.Lit(a.Result.SQL.Kind == types.StructKind),
+			rows, jen.Id(l.yield))
 		yield := jen.Id(l.yield).Func().Params(jen.Qual(gosyntax.Value, "Cell")).Bool()
 		body = append(append(body, a.receive(user.Call(args...), a.Fails, false)...),
 			jen.Return(jen.Id(l.cx).Dot("OpenStream").Call(jen.Func().Params(yield).Error().Block(jen.Return(stream))), jen.Nil()))
@@ -176,7 +179,8 @@ func (a *adapter) printAggregate(user jen.Code) {
 		jen.If(jen.Op("!").Id(l.later).Dot("started")).Block(jen.Return(jen.Nil())),
 	}, finish(state(l.s).Dot("Merge").Call(state(l.later)), a.MergeFails)...)...)
 	method("Result", []jen.Code{a.context(), jen.Id("_").Op("*").Qual(gosyntax.Types, "Type")},
-		jen.Params(gosyntax.Type(g.Result), jen.Bool(), jen.Error()), a.give(state(l.s).Dot("Result").Call(), a.ResultFails, true)...)
+		jen.Params(gosyntax.Type(g.Result), jen.Bool(), jen.Error()),
+		a.give(state(l.s).Dot("Result").Call(), a.ResultFails, true)...)
 }
 
 func (a *adapter) context() jen.Code { return jen.Id(a.locals.cx).Op("*").Qual(gosyntax.Fn, "Context") }

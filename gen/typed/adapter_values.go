@@ -29,7 +29,8 @@ func (a *adapter) arguments(none []jen.Code) (params, body, args []jen.Code) {
 		statements, arg := a.argument(scope, each, param.Shape, none)
 		params, args = append(params, jen.Id(name).Op("...").Add(heldType)), append(args, jen.Id(all).Op("..."))
 		body = append(body, jen.Id(all).Op(":=").Make(jen.Index().Add(a.spell(ofShape(param.Shape).Type)), jen.Len(jen.Id(name))),
-			jen.For(jen.List(index, jen.Id(each)).Op(":=").Range().Id(name)).Block(append(statements, jen.Id(all).Index(index).Op("=").Add(arg))...))
+			jen.For(jen.List(index, jen.Id(each)).Op(":=").Range().Id(name)).
+				Block(append(statements, jen.Id(all).Index(index).Op("=").Add(arg))...))
 	}
 	return params, body, args
 }
@@ -64,7 +65,8 @@ func (a *adapter) argument(scope *gosyntax.Names, name string, shape *gotype.Sha
 		cell = jen.Qual(gosyntax.Value, "Some").Call(cell)
 	}
 	decode := a.codec(g, types.WithNullableMembers(shape.SQL)).Dot("Decode").Call(jen.Id(l.cx), cell, jen.Op("&").Add(arg))
-	return []jen.Code{declaration, jen.If(jen.Id(l.err).Op(":=").Add(decode), jen.Id(l.err).Op("!=").Nil()).Block(a.giveUp(none))}, arg
+	checked := jen.If(jen.Id(l.err).Op(":=").Add(decode), jen.Id(l.err).Op("!=").Nil()).Block(a.giveUp(none))
+	return []jen.Code{declaration, checked}, arg
 }
 
 func (a *adapter) giveUp(none []jen.Code) jen.Code {
@@ -92,7 +94,8 @@ func (a *adapter) receive(call jen.Code, fails, withFlag bool) []jen.Code {
 	if !fails {
 		return []jen.Code{out.Op(":=").Add(call)}
 	}
-	return []jen.Code{jen.List(out, err).Op(":=").Add(call), jen.If(jen.Add(err).Op("!=").Nil()).Block(a.giveUp(a.noResult(withFlag)))}
+	checked := jen.If(jen.Add(err).Op("!=").Nil()).Block(a.giveUp(a.noResult(withFlag)))
+	return []jen.Code{jen.List(out, err).Op(":=").Add(call), checked}
 }
 
 // give spells the statements that make a call and return its value. With a flag, they say too whether it is not NULL.

@@ -153,7 +153,8 @@ func (g goType) holdsDirectly() bool {
 }
 
 func jsonName(sqlName, goName string) string {
-	if sqlName == "" || strings.ContainsFunc(sqlName, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+	odd := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	if sqlName == "" || strings.ContainsFunc(sqlName, odd) {
 		return gotype.SQLName(goName)
 	}
 	return sqlName

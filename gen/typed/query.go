@@ -71,7 +71,8 @@ func (p *Printer) method(q Query) {
 		results = jen.Qual("iter", "Seq2").Types(p.spell(row), jen.Error())
 	}
 	param, binds := p.parameters(q, origins)
-	read := jen.Func().Params(jen.Id(l.from).Op("*").Qual(preparedPath, "Row"), jen.Id(l.row).Op("*").Add(p.spell(row))).Block(reads...)
+	read := jen.Func().Params(jen.Id(l.from).Op("*").Qual(preparedPath, "Row"), jen.Id(l.row).Op("*").Add(p.spell(row))).
+		Block(reads...)
 	comment(p.api, q.comment()).Func().Params(jen.Id(l.q).Op("*").Id("Queries")).Id(q.Name).
 		Params(jen.Id(l.ctx).Qual("context", "Context"), param).Add(results).BlockFunc(func(body *jen.Group) {
 		body.Id(l.call).Op(":=").Id(l.q).Dot("runner").Dot("Call").Call(inputs...)
@@ -169,7 +170,8 @@ func (p *Printer) readUsersStruct(q Query) (reads []jen.Code) {
 	var taken []int
 	for i, column := range q.Lowered.Program.Output {
 		refuse := func(format string, args ...any) {
-			p.fail(sqlerr.New(gotype.Mismatch, "column %s: %s", types.QuoteName(column.Name), fmt.Sprintf(format, args...)).At(q.ReturnsAt))
+			p.fail(sqlerr.New(gotype.Mismatch, "column %s: %s", types.QuoteName(column.Name), fmt.Sprintf(format, args...)).
+				At(q.ReturnsAt))
 		}
 		at := gotype.FindField(q.Returns.Fields, column.Name)
 		if at < 0 {

@@ -97,7 +97,8 @@ func (p *Printer) constructor(to *jen.Statement, tableFields []jen.Code) {
 	declare(to, jen.Type().Id("Queries").Struct(jen.Id("tables").Id("Tables"), jen.Id("runner").Qual(preparedPath, "Runner")),
 		"Queries has a method for each query. It is safe for concurrent use.")
 	runner := jen.Qual(preparedPath, "NewRunner").Call(p.adapterTable(), jen.Id("options"))
-	declare(to, jen.Func().Id("New").Params(jen.Id("tables").Id("Tables"), jen.Id("options").Op("...").Qual(preparedPath, "Option")).
+	declare(to, jen.Func().Id("New").
+		Params(jen.Id("tables").Id("Tables"), jen.Id("options").Op("...").Qual(preparedPath, "Option")).
 		Op("*").Id("Queries").Block(jen.Return(jen.Op("&").Id("Queries").Values(
 		jen.Id("tables").Op(":").Id("tables"), jen.Id("runner").Op(":").Add(runner)))),
 		"New returns the queries over these tables. It touches no data.")
@@ -123,7 +124,8 @@ func (p *Printer) claim(name string, by ir.Span) bool {
 	case isTheirs && by.Source == nil:
 		p.fail(sqlerr.New(nameTaken, "the generated code declares %s too", name).At(theirs).Suggest("rename this one"))
 	case isTheirs:
-		p.fail(sqlerr.New(nameTaken, "this query needs the name %s, which %s declares", name, theirs).At(by).Suggest("rename either"))
+		p.fail(sqlerr.New(nameTaken, "this query needs the name %s, which %s declares", name, theirs).At(by).
+			Suggest("rename either"))
 	case isOurs && earlier.Source == nil:
 		p.fail(sqlerr.New(nameTaken, "the generated code has its own use for the name %s", name).At(by))
 	case isOurs:
@@ -159,7 +161,8 @@ func (p *Printer) checkPredeclared(source []byte) {
 	tokens.Init(token.NewFileSet().AddFile("", -1, len(source)), source, nil, 0)
 	for kind, text := token.ILLEGAL, ""; kind != token.EOF && len(hidden) > 0; _, kind, text = tokens.Scan() {
 		if at, isHidden := hidden[text]; kind == token.IDENT && isHidden {
-			p.fail(sqlerr.New(nameTaken, "the generated code needs Go's own %s, which this hides", text).At(at).Suggest("rename it"))
+			p.fail(sqlerr.New(nameTaken, "the generated code needs Go's own %s, which this hides", text).At(at).
+				Suggest("rename it"))
 			delete(hidden, text)
 		}
 	}

@@ -37,7 +37,8 @@ func StatisticsProperties(statistics source.Statistics, schema []types.Field) []
 		}
 		if column.HasRange && (t.IsNumeric() || t.Kind >= types.DateKind && t.Kind <= types.TimestampNTZKind) {
 			facts = append(facts,
-				"min="+string(cast.AppendString(nil, column.Min, t, time.UTC)), "max="+string(cast.AppendString(nil, column.Max, t, time.UTC)))
+				"min="+string(cast.AppendString(nil, column.Min, t, time.UTC)),
+				"max="+string(cast.AppendString(nil, column.Max, t, time.UTC)))
 		}
 		if facts != nil {
 			properties = append(properties, syntax.Option{Key: columnProperty + field.Name, Value: strings.Join(facts, ", ")})
@@ -61,7 +62,8 @@ func statisticsOf(properties []syntax.Option, schema []types.Field) (known *sour
 			err = fmt.Errorf("it is neither %s nor %sNAME for one of the table's columns", rowsProperty, columnProperty)
 		}
 		if err != nil {
-			return nil, sqlerr.New("INVALID_PROPERTY_VALUE", "property %q: %s", property.Key, sqlerr.From(err, sqlerr.Internal).Message)
+			return nil, sqlerr.New("INVALID_PROPERTY_VALUE", "property %q: %s",
+				property.Key, sqlerr.From(err, sqlerr.Internal).Message)
 		}
 	}
 	return known, nil

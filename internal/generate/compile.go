@@ -74,7 +74,8 @@ func (c *compiler) addFunctions() {
 		switch earlier := added[f.Name]; {
 		case earlier == nil:
 			if err := c.engine.AddFunction(c.printer.Function(f)); err != nil {
-				c.fail(sqlerr.From(err, sqlerr.Internal).At(f.Span).Suggest("put another name after the directive, such as my_%s", f.Name))
+				c.fail(sqlerr.From(err, sqlerr.Internal).At(f.Span).
+					Suggest("put another name after the directive, such as my_%s", f.Name))
 			}
 			added[f.Name] = f
 		case earlier.Imported == f.Imported:

@@ -74,7 +74,8 @@ func (f *File) readOld() (err error) {
 	case err != nil:
 		return sqlerr.Wrap(err, "FAILED_READ_FILE", "cannot read the old output")
 	case len(bytes.TrimSpace(f.Old)) > 0 && !bytes.Contains(f.Old, []byte(golang.Header)):
-		return sqlerr.New("PATH_ALREADY_EXISTS", "%s was not made by sqlc-go, so it is left alone", FileName).Suggest("rename or delete it")
+		return sqlerr.New("PATH_ALREADY_EXISTS", "%s was not made by sqlc-go, so it is left alone", FileName).
+			Suggest("rename or delete it")
 	default:
 		return nil
 	}

@@ -78,7 +78,8 @@ func methodsOf(s *Shape) methods {
 			reflect.NewAt(builtin, b).Elem().Set(to.Func.Call([]reflect.Value{reflect.NewAt(defined, d)})[0])
 		},
 		func(d, b unsafe.Pointer) error {
-			err, _ := from.Func.Call([]reflect.Value{reflect.NewAt(defined, d), reflect.NewAt(builtin, b).Elem()})[0].Interface().(error)
+			results := from.Func.Call([]reflect.Value{reflect.NewAt(defined, d), reflect.NewAt(builtin, b).Elem()})
+			err, _ := results[0].Interface().(error)
 			return err
 		},
 		func() unsafe.Pointer { return reflect.New(builtin).UnsafePointer() },

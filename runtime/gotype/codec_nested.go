@@ -86,7 +86,8 @@ func (c *Codec) structure(t *types.Type) {
 func (c *Codec) entryRecord(entry reflect.Type, t *types.Type) record {
 	return record{
 		memberOf(entry, Field{Shape: c.shape.Key, Path: []int{0}}, types.Field{Name: "a key", Type: t.Key}),
-		memberOf(entry, Field{Shape: c.shape.Elem, Path: []int{1}}, types.Field{Name: "a value", Type: t.Elem, Nullable: t.ElemNullable}),
+		memberOf(entry, Field{Shape: c.shape.Elem, Path: []int{1}},
+			types.Field{Name: "a value", Type: t.Elem, Nullable: t.ElemNullable}),
 	}
 }
 
@@ -102,7 +103,8 @@ func (c *Codec) slice(t *types.Type) {
 	if c.shape.Form == Entries {
 		element = c.entryRecord(sliceType.Elem(), t)
 	} else {
-		element = record{memberOf(nil, Field{Shape: c.shape.Elem}, types.Field{Name: "an element", Type: t.Elem, Nullable: t.ElemNullable})}
+		cell := types.Field{Name: "an element", Type: t.Elem, Nullable: t.ElemNullable}
+		element = record{memberOf(nil, Field{Shape: c.shape.Elem}, cell)}
 	}
 	stride := int(sliceType.Elem().Size())
 	c.Encode = func(cx *fn.Context, from unsafe.Pointer) (value.Cell, error) {

@@ -24,11 +24,12 @@ func (a Adapters) blame(err error) error {
 	if !ok {
 		return err
 	}
+	separates := func(r rune) bool { return strings.ContainsRune(".(*)-", r) }
 	for frames, more := runtime.CallersFrames(p.Callers), true; more; {
 		var frame runtime.Frame
 		frame, more = frames.Next()
 		// An adapter shows as shop.callDomain, as shop.(*medianState).Add, or in the name of a closure.
-		for _, part := range strings.FieldsFunc(path.Base(frame.Function), func(r rune) bool { return strings.ContainsRune(".(*)-", r) }) {
+		for _, part := range strings.FieldsFunc(path.Base(frame.Function), separates) {
 			if name, ok := a[part]; ok {
 				return sqlerr.Wrap(p, functionFailed, "function %s panicked", name)
 			}
@@ -46,7 +47,9 @@ func Failed(function string, err error) error {
 }
 
 // Stream passes on the rows of a table function. Unless they are structs, each becomes the one field of a struct.
-func Stream[T any](function string, codec gotype.Typed[T], isStruct bool, rows func(func(T, error) bool), yield func(value.Cell) bool) error {
+func Stream[T any](
+	function string, codec gotype.Typed[T], isStruct bool, rows func(func(T, error) bool), yield func(value.Cell) bool,
+) error {
 	var cx fn.Context
 	held := new(T)
 	for row, err := range rows {

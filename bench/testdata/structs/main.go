@@ -49,7 +49,8 @@ func newEmployees(n int) []Employee {
 	employees := make([]Employee, n)
 	for i := range employees {
 		employees[i] = Employee{
-			int64(i), fmt.Sprint("employee ", i), cities[random.IntN(len(cities))], random.Int32N(1000), 20 + random.Int32N(45), random.Int64N(1e5),
+			int64(i), fmt.Sprint("employee ", i), cities[random.IntN(len(cities))],
+			random.Int32N(1000), 20 + random.Int32N(45), random.Int64N(1e5),
 		}
 	}
 	return employees
