@@ -151,38 +151,6 @@ var bigintCodec2 = gotype.For[*int64](types.BigInt)
 // functionAdapters tells whose function has panicked.
 var functionAdapters = prepared.Adapters{"callDomain": "domain (shop.Domain)"}
 
-// Pipeline 0: scan orders; keep (day >= :since); build a join table on [customer_id].
-
-func topDomainsFilterOrders(b *kernel.Batch) error {
-	if b.HasNulls(2) {
-		return topDomainsFilterOrdersWithNulls(b)
-	}
-	day := kernel.Values[int32](b, 2)
-	since := kernel.Param[int32](b, 0)
-	kept := 0
-	for _, i := range b.Rows {
-		i &= vector.Mask
-		b.Kept[kept&vector.Mask] = i
-		kept += vector.Count(day[i] >= since)
-	}
-	b.Rows = b.Kept[:kept]
-	return nil
-}
-
-func topDomainsFilterOrdersWithNulls(b *kernel.Batch) error {
-	day := kernel.Values[int32](b, 2)
-	dayNull := b.Nulls(2)
-	since := kernel.Param[int32](b, 0)
-	kept := 0
-	for _, i := range b.Rows {
-		i &= vector.Mask
-		b.Kept[kept&vector.Mask] = i
-		kept += vector.Count(!dayNull[i]) & vector.Count(day[i] >= since)
-	}
-	b.Rows = b.Kept[:kept]
-	return nil
-}
-
 // Pipeline 1: scan customers; keep (NOT $in_set(id, :skip)); inner join with orders on [id = customer_id]; group by
 // domain(email); add to $count_rows(); add to sum(total).
 
@@ -206,7 +174,7 @@ func topDomainsFilterCustomers(b *kernel.Batch) error {
 
 func topDomainsComputeCustomers(b *kernel.Batch) error {
 	email := kernel.Values[string](b, 1)
-	callDomain3 := kernel.Values[string](b, 4)
+	callDomain3 := kernel.Values[string](b, 5)
 	for _, i := range b.Rows {
 		i &= vector.Mask
 		callDomain2, err := callDomain(&b.Context, email[i])
@@ -222,7 +190,7 @@ func topDomainsAggregateCustomers(b *kernel.Batch) error {
 	if b.HasNulls(3) {
 		return topDomainsAggregateCustomersWithNulls(b)
 	}
-	group := kernel.Values[int32](b, 5)
+	group := kernel.Values[int32](b, 6)
 	total := kernel.Values[int64](b, 3)
 	countRows := kernel.States[agg.CountRows](b, 0)
 	sumTotal := kernel.States[agg.SumNarrowDecimals](b, 1)
@@ -235,7 +203,7 @@ func topDomainsAggregateCustomers(b *kernel.Batch) error {
 }
 
 func topDomainsAggregateCustomersWithNulls(b *kernel.Batch) error {
-	group := kernel.Values[int32](b, 5)
+	group := kernel.Values[int32](b, 6)
 	total := kernel.Values[int64](b, 3)
 	totalNull := b.Nulls(3)
 	countRows := kernel.States[agg.CountRows](b, 0)
@@ -310,8 +278,8 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 			},
 			Steps: []program.Step{
 				program.Select{
-					Tests: []program.Compute{
-						{Reads: []program.Slot{2}},
+					Ranges: []program.ScanFilter{
+						{Column: 2, Op: 5, Values: []program.Arg{0}},
 					},
 				},
 				program.Append{Columns: []program.Slot{0, 1}},
@@ -320,7 +288,7 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 		// Pipeline 1: scan customers; keep (NOT $in_set(id, :skip)); inner join with orders on [id = customer_id]; group by
 		// domain(email); add to $count_rows(); add to sum(total).
 		{
-			Slots: []*types.Type{types.BigInt, types.String, types.BigInt, types.Decimal(12, 2), types.String, types.Int},
+			Slots: []*types.Type{types.BigInt, types.String, types.BigInt, types.Decimal(12, 2), types.Int, types.String, types.Int},
 			Source: program.Scan{
 				Table: 1,
 				Columns: []types.Field{
@@ -337,11 +305,11 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 						{},
 					},
 				},
-				program.Compute{Kernel: 1 /* topDomainsFilterCustomers */, Reads: []program.Slot{0}},
-				program.Probe{Keys: []program.Slot{0}, Keep: "pairs", Columns: []program.Slot{2, 3}},
-				program.Compute{Kernel: 2 /* topDomainsComputeCustomers */, Reads: []program.Slot{1}, Writes: []program.Slot{4}},
-				program.Group{Table: 1, Keys: []program.Slot{4}, Out: 5},
-				program.Compute{Kernel: 3 /* topDomainsAggregateCustomers */, Reads: []program.Slot{5, 3}},
+				program.Compute{Reads: []program.Slot{0}},
+				program.Probe{Keys: []program.Slot{0}, Keep: "pairs", Columns: []program.Slot{2, 3, 4}},
+				program.Compute{Kernel: 1 /* topDomainsComputeCustomers */, Reads: []program.Slot{1}, Writes: []program.Slot{5}},
+				program.Group{Table: 1, Keys: []program.Slot{5}, Out: 6},
+				program.Compute{Kernel: 2 /* topDomainsAggregateCustomers */, Reads: []program.Slot{6, 3}},
 			},
 		},
 		// Pipeline 2: read the groups of customers; sort by sum DESC.
@@ -370,7 +338,6 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 		program.Run{Pipeline: 3, Frees: []program.StateID{2, 3}},
 	},
 }, []kernel.Func{
-	topDomainsFilterOrders,
 	topDomainsFilterCustomers,
 	topDomainsComputeCustomers,
 	topDomainsAggregateCustomers,
@@ -381,19 +348,6 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 
 // Pipeline 0: scan orders; keep (customer_id = :id); group by customer_id; add to count(id); add to sum(total); add
 // to max(day).
-
-func getCustomerFilterOrders(b *kernel.Batch) error {
-	customerId := kernel.Values[int64](b, 1)
-	id := kernel.Param[int64](b, 0)
-	kept := 0
-	for _, i := range b.Rows {
-		i &= vector.Mask
-		b.Kept[kept&vector.Mask] = i
-		kept += vector.Count(customerId[i] == id)
-	}
-	b.Rows = b.Kept[:kept]
-	return nil
-}
 
 func getCustomerAggregateOrders(b *kernel.Batch) error {
 	if b.HasNulls(2, 3) {
@@ -441,24 +395,11 @@ func getCustomerAggregateOrdersWithNulls(b *kernel.Batch) error {
 // Pipeline 2: scan customers; keep (id#2 = :id); left outer join with orders groups on [id#2 = customer_id]; group
 // by email; add to sum(partial); add to sum(partial#2); add to max(partial#3).
 
-func getCustomerFilterCustomers(b *kernel.Batch) error {
-	id := kernel.Values[int64](b, 0)
-	id2 := kernel.Param[int64](b, 0)
-	kept := 0
-	for _, i := range b.Rows {
-		i &= vector.Mask
-		b.Kept[kept&vector.Mask] = i
-		kept += vector.Count(id[i] == id2)
-	}
-	b.Rows = b.Kept[:kept]
-	return nil
-}
-
 func getCustomerAggregateCustomers(b *kernel.Batch) error {
 	if b.HasNulls(3, 4, 5) {
 		return getCustomerAggregateCustomersWithNulls(b)
 	}
-	group := kernel.Values[int32](b, 6)
+	group := kernel.Values[int32](b, 7)
 	partial := kernel.Values[int64](b, 3)
 	partial2 := kernel.Values[decimal.Int128](b, 4)
 	partial3 := kernel.Values[int32](b, 5)
@@ -475,7 +416,7 @@ func getCustomerAggregateCustomers(b *kernel.Batch) error {
 }
 
 func getCustomerAggregateCustomersWithNulls(b *kernel.Batch) error {
-	group := kernel.Values[int32](b, 6)
+	group := kernel.Values[int32](b, 7)
 	partial := kernel.Values[int64](b, 3)
 	partialNull := b.Nulls(3)
 	partial2 := kernel.Values[decimal.Int128](b, 4)
@@ -590,12 +531,12 @@ var getCustomerQuery = exec.NewQuery(&program.Program{
 			},
 			Steps: []program.Step{
 				program.Select{
-					Tests: []program.Compute{
-						{Reads: []program.Slot{1}},
+					Ranges: []program.ScanFilter{
+						{Column: 1, Values: []program.Arg{0}},
 					},
 				},
 				program.Group{Keys: []program.Slot{1}, Out: 4},
-				program.Compute{Kernel: 1 /* getCustomerAggregateOrders */, Reads: []program.Slot{4, 0, 2, 3}},
+				program.Compute{Reads: []program.Slot{4, 0, 2, 3}},
 			},
 		},
 		// Pipeline 1: read the groups of orders; build a join table on [customer_id].
@@ -609,7 +550,7 @@ var getCustomerQuery = exec.NewQuery(&program.Program{
 		// Pipeline 2: scan customers; keep (id#2 = :id); left outer join with orders groups on [id#2 = customer_id]; group
 		// by email; add to sum(partial); add to sum(partial#2); add to max(partial#3).
 		{
-			Slots: []*types.Type{types.BigInt, types.String, types.BigInt, types.BigInt, types.Decimal(22, 2), types.Date, types.Int},
+			Slots: []*types.Type{types.BigInt, types.String, types.BigInt, types.BigInt, types.Decimal(22, 2), types.Date, types.Int, types.Int},
 			Source: program.Scan{
 				Table: 1,
 				Columns: []types.Field{
@@ -622,13 +563,13 @@ var getCustomerQuery = exec.NewQuery(&program.Program{
 			},
 			Steps: []program.Step{
 				program.Select{
-					Tests: []program.Compute{
-						{Kernel: 2 /* getCustomerFilterCustomers */, Reads: []program.Slot{0}},
+					Ranges: []program.ScanFilter{
+						{Values: []program.Arg{0}},
 					},
 				},
-				program.Probe{Table: 1, Keys: []program.Slot{0}, Keep: "outer", Columns: []program.Slot{2, 3, 4, 5}},
-				program.Group{Table: 2, Keys: []program.Slot{1}, Out: 6},
-				program.Compute{Kernel: 3 /* getCustomerAggregateCustomers */, Reads: []program.Slot{6, 3, 4, 5}},
+				program.Probe{Table: 1, Keys: []program.Slot{0}, Keep: "outer", Columns: []program.Slot{2, 3, 4, 5, 6}},
+				program.Group{Table: 2, Keys: []program.Slot{1}, Out: 7},
+				program.Compute{Kernel: 1 /* getCustomerAggregateCustomers */, Reads: []program.Slot{7, 3, 4, 5}},
 			},
 		},
 		// Pipeline 3: read the groups of customers; compute orders; compute spent; emit.
@@ -636,7 +577,7 @@ var getCustomerQuery = exec.NewQuery(&program.Program{
 			Slots:  []*types.Type{types.String, types.BigInt, types.Decimal(22, 2), types.Date, types.BigInt, types.Decimal(22, 2)},
 			Source: program.Read{State: 2},
 			Steps: []program.Step{
-				program.Compute{Kernel: 4 /* getCustomerComputeCustomersGroups */, Reads: []program.Slot{1, 2}, Writes: []program.Slot{4, 5}},
+				program.Compute{Kernel: 2 /* getCustomerComputeCustomersGroups */, Reads: []program.Slot{1, 2}, Writes: []program.Slot{4, 5}},
 				program.Emit{Columns: []program.Slot{0, 4, 5, 3}},
 			},
 		},
@@ -648,9 +589,7 @@ var getCustomerQuery = exec.NewQuery(&program.Program{
 		program.Run{Pipeline: 3, Frees: []program.StateID{2}},
 	},
 }, []kernel.Func{
-	getCustomerFilterOrders,
 	getCustomerAggregateOrders,
-	getCustomerFilterCustomers,
 	getCustomerAggregateCustomers,
 	getCustomerComputeCustomersGroups,
 }, []func() kernel.Accumulators{
