@@ -9,9 +9,9 @@ import (
 
 func init() {
 	define("row_number() +window", "Returns the row's position in its partition, from 1.", ranking(ir.RowNumber, types.Int))
-	define("rank() +window", "Returns 1 more than the number of rows that sort before this one.", ranking(ir.Rank, types.Int))
-	define("dense_rank() +window", "Returns the row's rank with no gaps after ties.", ranking(ir.DenseRank, types.Int))
-	define("percent_rank() +window", "Returns the row's rank as a fraction from 0 to 1.", ranking(ir.PercentRank, types.Double))
+	define("rank(ignored ...any) +window", "Returns 1 more than the number of rows that sort before this one.", ranking(ir.Rank, types.Int))
+	define("dense_rank(ignored ...any) +window", "Returns the row's rank with no gaps after ties.", ranking(ir.DenseRank, types.Int))
+	define("percent_rank(ignored ...any) +window", "Returns the row's rank as a fraction from 0 to 1.", ranking(ir.PercentRank, types.Double))
 	define("cume_dist() +window", "Returns the fraction of the partition's rows that sort before or with this one.",
 		ranking(ir.CumeDist, types.Double))
 	define("ntile(buckets any = 1) +window", "Deals the partition's rows into equal buckets, and returns the row's, from 1.", ntile)

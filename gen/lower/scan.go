@@ -21,7 +21,7 @@ func (l *lowerer) scan(n *ir.Scan) *stream {
 		if ok {
 			from.Filters = append(from.Filters, pushed)
 		}
-		if test, compares := filter.(*ir.Compare); ok && compares && test.Op != ir.NotEqual && isWord(test.Left.Type()) {
+		if ok && isRange(filter, pushed) {
 			selection.Ranges, ranges = append(selection.Ranges, pushed), append(ranges, filter)
 		} else {
 			others = append(others, filter)
@@ -66,8 +66,13 @@ func (l *lowerer) limitScan(limit *ir.Limit) {
 	}
 }
 
-func isWord(t *types.Type) bool {
-	return t.Layout() == types.Int32Layout || t.Layout() == types.Int64Layout
+// isRange reports whether a filter bounds a column of 32 or 64 bits by an argument that has the column's type already.
+func isRange(filter ir.Expr, pushed program.ScanFilter) bool {
+	test, ok := filter.(*ir.Compare)
+	if !ok || test.Op == ir.NotEqual || pushed.CastFrom != nil {
+		return false
+	}
+	return test.Left.Type().Layout() == types.Int32Layout || test.Left.Type().Layout() == types.Int64Layout
 }
 
 func (l *lowerer) table(t *ir.Table) int {
