@@ -7,8 +7,8 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/caller"
+	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
-	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // SaveMode says what a write does where there is data already.
@@ -29,25 +29,23 @@ var saveModes = map[SaveMode]source.SaveMode{
 
 // Writer says how to write a DataFrame. It is immutable: each method that sets something returns a new one.
 type Writer struct {
-	df         *DataFrame
-	format     string
-	mode       source.SaveMode
-	definition source.Definition
+	df *DataFrame
+	to engine.Destination
 }
 
 // Write returns a writer of Parquet, in the mode [ErrorIfExists].
-func (df *DataFrame) Write() Writer { return Writer{df: df, format: "parquet"} }
+func (df *DataFrame) Write() Writer { return Writer{df: df} }
 
 // Format names the data source, as USING does in SQL.
 func (w Writer) Format(name string) Writer {
-	w.format = name
+	w.to.Format = name
 	return w
 }
 
 // Mode sets the save mode.
 func (w Writer) Mode(mode SaveMode) Writer {
 	var known bool
-	if w.mode, known = saveModes[SaveMode(strings.ToLower(string(mode)))]; !known && w.df.err == nil {
+	if w.to.Mode, known = saveModes[SaveMode(strings.ToLower(string(mode)))]; !known && w.df.err == nil {
 		w.df = w.df.session.failed(errorf("INVALID_SAVE_MODE", "the save mode is errorifexists, ignore, append or overwrite, not %q", mode))
 	}
 	return w
@@ -55,13 +53,13 @@ func (w Writer) Mode(mode SaveMode) Writer {
 
 // Option sets one of the source's options to the text of a value.
 func (w Writer) Option(name string, value any) Writer {
-	w.definition.Options = withOption(w.definition.Options, name, value)
+	w.to.Options = withOption(w.to.Options, name, value)
 	return w
 }
 
 // PartitionBy puts the rows in a folder for each value of these columns.
 func (w Writer) PartitionBy(names ...string) Writer {
-	w.definition.PartitionBy = slices.Clone(names)
+	w.to.PartitionBy = slices.Clone(names)
 	return w
 }
 
@@ -71,8 +69,9 @@ func (w Writer) Save(ctx context.Context, path ...string) error {
 	if df.err != nil {
 		return df.err
 	}
-	table := df.session.engine.Step(caller.Span()).Open(w.format, located(w.definition, path))
-	return df.session.whileOpen(ctx, func(ctx context.Context) error { return df.result.Save(ctx, table, w.mode) })
+	w.to.Definition = located(w.to.Definition, path)
+	statement := df.session.engine.Step(caller.Span())
+	return df.session.whileOpen(ctx, func(ctx context.Context) error { return statement.Save(ctx, df.result.Plan, w.to) })
 }
 
 // Parquet is Save of Parquet files.
@@ -100,7 +99,7 @@ func (w Writer) InsertInto(ctx context.Context, table string) error {
 	if err != nil {
 		return err
 	}
-	return w.df.session.command(ctx, &syntax.Insert{Table: name, Overwrite: w.mode == source.Overwrite, Query: w.df.resolved()})
+	return w.df.session.command(ctx, &syntax.Insert{Table: name, Overwrite: w.to.Mode == source.Overwrite, Query: w.df.resolved()})
 }
 
 // SaveAsTable creates a table of the rows. If there is one already, the mode decides; [Append] matches columns by name.
@@ -109,20 +108,6 @@ func (w Writer) SaveAsTable(ctx context.Context, table string) error {
 	if err != nil {
 		return err
 	}
-	s := w.df.session
-	if w.mode == source.Append && s.engine.HasRelation(name.Parts) {
-		return s.command(ctx, &syntax.Insert{Table: name, ByName: true, Query: w.df.resolved()})
-	}
-	definition := located(w.definition, nil)
-	create := &syntax.CreateTable{
-		Creation: syntax.Creation{Name: name, OrReplace: w.mode == source.Overwrite, IfNotExists: w.mode == source.Ignore},
-		Using:    strings.ToLower(w.format), Location: definition.Path, Query: w.df.resolved(),
-	}
-	for _, option := range definition.Options {
-		create.Options = append(create.Options, syntax.Option{Key: option.Name, Value: option.Value})
-	}
-	for _, column := range definition.PartitionBy {
-		create.PartitionBy = append(create.PartitionBy, syntax.ColumnDef{Span: name.Span, Field: types.Field{Name: column}})
-	}
-	return s.command(ctx, create)
+	w.to.Table = name.Parts
+	return w.Save(ctx)
 }

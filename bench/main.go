@@ -14,6 +14,7 @@ const usage = `usage: go run . COMMAND [FLAGS]
   scan          time the decoding of each column of a Parquet table
   text          run TPC-H Q1 on both engines from CSV and from JSON Lines
   text-check    check that each engine reads the CSV and JSON that the other writes
+  write         time the writing of lineitem as Parquet, with the size of the files and the memory taken
   library       time a small session, the command's start, and the Spark SQL paper's two experiments
   generate      time generated packages: queries over Go structs, calls of Go functions, and TPC-H
 
@@ -28,6 +29,7 @@ func main() {
 		"scan":       timeScan,
 		"text":       timeText,
 		"text-check": checkText,
+		"write":      timeWrite,
 		"library":    timeLibrary,
 		"generate":   timeGenerated,
 		"mixed":      func(args []string) error { return runSuite("mixed", args) },

@@ -72,19 +72,3 @@ func latestRows(plan ir.Plan) ir.Plan {
 		return ir.MapSubqueries(node, latestRows)
 	})
 }
-
-// Save writes the rows to a table, in one transaction.
-func (r *Result) Save(ctx context.Context, table source.Table, mode source.SaveMode) error {
-	s := r.statement
-	defer s.engine.changes.Add(1)
-	return s.guard(func() error {
-		if err := checkDistinct(&syntax.Name{Span: s.Text}, "COLUMN_ALREADY_EXISTS", schemaOf(r.Plan)); err != nil {
-			return err
-		}
-		write := source.Write{Schema: r.Schema(), Mode: mode, Zone: r.Zone}
-		return s.engine.write(ctx, table, write, func(sink source.Sink) error { return r.Each(ctx, sink) })
-	})
-}
-
-// HasRelation reports whether there is a table or view of that name.
-func (e *Engine) HasRelation(name catalog.Name) bool { return e.catalog.Relation(name, "") != nil }

@@ -50,6 +50,8 @@ type newTable struct {
 	provider  source.Provider
 	columns   []catalog.Column // nil if they are left to the source
 	query     ir.Plan          // analysed, or nil
+	mode      source.SaveMode
+	replaces  bool // a table of the same name
 }
 
 func (t *newTable) isFiles() bool { return t.provider.Extensions != nil }
@@ -76,19 +78,20 @@ func (t *newTable) open(ctx context.Context) (table *catalog.Table, err error) {
 		return table, nil
 	}
 	insert := &syntax.Insert{Table: t.name, ByName: true, Query: &analyzer.Resolved{Plan: t.query}}
-	return table, t.statement.insertInto(ctx, insert, &target{table, t.columns, partitions}, source.ErrorIfExists)
+	return table, t.statement.insertInto(ctx, insert, &target{table, t.columns, partitions}, t.mode)
 }
 
 // store makes the table in the warehouse.
 func (t *newTable) store(ctx context.Context, name warehouse.Name) error {
 	e := t.statement.engine
 	stored := &warehouse.Definition{Format: t.provider.Name, Managed: t.needsHome()}
-	if stored.Managed {
-		t.Path = e.options.Warehouse.Data(name)
-	} else if t.isFiles() {
-		t.Path = files.Absolute(t.Path)
-	}
-	return e.storeTable(ctx, name, stored, func() (*catalog.Table, error) {
+	stored.Replacing = t.replaces
+	return e.storeTable(ctx, name, stored, func(data string) (*catalog.Table, error) {
+		if stored.Managed {
+			t.Path = data
+		} else if t.isFiles() {
+			t.Path = files.Absolute(t.Path)
+		}
 		table, err := t.open(ctx)
 		if err != nil {
 			return nil, err
@@ -98,7 +101,7 @@ func (t *newTable) store(ctx context.Context, name warehouse.Name) error {
 			address, _ := addressed.Address()
 			public = address.Definition
 		}
-		if table.Managed, stored.Options = stored.Managed, public.Options; !stored.Managed {
+		if stored.Options = public.Options; !stored.Managed {
 			stored.Location = public.Path
 		}
 		if t.isFiles() || t.Schema != nil {

@@ -30,10 +30,6 @@ type Destination struct {
 // Save writes the rows of an analysed plan, all or none. Their columns go to those of the same names.
 func (s *Statement) Save(ctx context.Context, plan ir.Plan, to Destination) error {
 	defer s.engine.changes.Add(1)
-	if to.Path == "" {
-		to.Path = to.Options.Text("path", "")
-	}
-	to.Options = to.Options.Without("path")
 	return s.guard(func() error {
 		if to.Table != nil {
 			return s.saveAsTable(ctx, plan, to)
@@ -43,6 +39,9 @@ func (s *Statement) Save(ctx context.Context, plan ir.Plan, to Destination) erro
 }
 
 func (s *Statement) save(ctx context.Context, plan ir.Plan, to Destination) error {
+	if err := checkDistinct(&syntax.Name{Span: s.Text, Parts: []string{"result"}}, "COLUMN_ALREADY_EXISTS", schemaOf(plan)); err != nil {
+		return err
+	}
 	if to.PartitionBy == nil && to.Mode == source.Overwrite {
 		to.PartitionBy = []string{} // whatever partitions the old files had
 	}
@@ -68,37 +67,44 @@ func (s *Statement) insertDirectory(ctx context.Context, node *syntax.InsertDire
 
 func (s *Statement) saveAsTable(ctx context.Context, plan ir.Plan, to Destination) error {
 	name, query := &syntax.Name{Span: s.Text, Parts: to.Table}, &analyzer.Resolved{Plan: plan}
-	if s.engine.catalog.Relation(to.Table, "") == nil || to.Mode == source.ErrorIfExists || to.Mode == source.Ignore {
-		create := &syntax.CreateTable{Using: strings.ToLower(to.Format), Location: to.Path, Query: query}
-		create.Name, create.IfNotExists = name, to.Mode == source.Ignore
-		for _, option := range to.Options {
-			create.Options = append(create.Options, syntax.Option{Key: option.Name, Value: option.Value})
+	if s.hasRelation(syntax.Creation{Name: name}) && (to.Mode == source.Append || to.Mode == source.Overwrite) {
+		switch target, err := s.target(ctx, name); {
+		case err != nil:
+			return err
+		case target.fits(to, schemaOf(plan)):
+			return s.Command(ctx, &syntax.Insert{Table: name, Overwrite: to.Mode == source.Overwrite, ByName: true, Query: query})
+		case to.Mode == source.Append:
+			return errAt(name, "UNSUPPORTED_FEATURE.TABLE_OPERATION", "%s has another format, path, options or partitions", name).
+				Suggest("leave them out")
 		}
-		for _, column := range to.PartitionBy {
-			create.PartitionBy = append(create.PartitionBy, syntax.ColumnDef{Span: s.Text, Field: types.Field{Name: column}})
-		}
-		return s.createTable(ctx, create)
 	}
-	target, err := s.target(ctx, name)
-	if err != nil {
-		return err
+	create := &syntax.CreateTable{Using: strings.ToLower(to.Format), Location: to.Path, Query: query}
+	create.Name, create.IfNotExists, create.OrReplace = name, to.Mode == source.Ignore, to.Mode == source.Overwrite
+	for _, option := range to.Options {
+		create.Options = append(create.Options, syntax.Option{Key: option.Name, Value: option.Value})
 	}
-	if !target.fits(to, schemaOf(plan)) {
-		return errAt(name, "UNSUPPORTED_FEATURE.TABLE_OPERATION", "%s exists with another definition, which saving cannot change", name).
-			Suggest("leave out the format, path, options and partitions, or drop the table first")
+	for _, column := range to.PartitionBy {
+		create.PartitionBy = append(create.PartitionBy, syntax.ColumnDef{Span: s.Text, Field: types.Field{Name: column}})
 	}
-	return s.insert(ctx, &syntax.Insert{Table: name, Overwrite: to.Mode == source.Overwrite, ByName: true, Query: query})
+	defer s.engine.uncacheDropped()
+	return s.createTable(ctx, create, to.Mode)
 }
 
 // fits reports whether saving rows to a table that exists asks for nothing that its definition lacks.
 func (t *target) fits(to Destination, schema []types.Field) bool {
 	own := t.definition()
 	differs := func(o source.Option) bool { return own.Options.Text(o.Name, "") != o.Value }
-	lacks := func(c catalog.Column) bool {
-		at := source.FindColumn(schema, c.Name)
-		return at < 0 || !schema[at].Type.Equal(types.WithoutLengths(c.Type))
+	same := func(f types.Field, c catalog.Column) bool {
+		return f.Name == c.Name && f.Type.Equal(types.WithoutLengths(c.Type))
 	}
+	sameColumns := slices.EqualFunc(partitionsLastOf(schema, partitionNames(t.columns, t.partitions)), t.columns, same)
 	return (to.Format == "" || strings.EqualFold(to.Format, t.table.Format)) && (to.Path == "" || sameLocation(to.Path, own.Path)) &&
 		(to.PartitionBy == nil || slices.EqualFunc(to.PartitionBy, partitionNames(t.columns, t.partitions), strings.EqualFold)) &&
-		!slices.ContainsFunc(to.Options, differs) && (to.Mode != source.Overwrite || !slices.ContainsFunc(t.columns, lacks))
+		!slices.ContainsFunc(to.Options, differs) && (to.Mode != source.Overwrite || sameColumns)
+}
+
+func partitionsLastOf(schema []types.Field, partitions []string) []types.Field {
+	return slices.SortedStableFunc(slices.Values(schema), func(a, b types.Field) int {
+		return slices.Index(partitions, a.Name) - slices.Index(partitions, b.Name)
+	})
 }

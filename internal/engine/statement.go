@@ -12,6 +12,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/gen/interp"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
@@ -115,7 +116,7 @@ func (s *Statement) command(ctx context.Context) error {
 	case *syntax.CreateDatabase:
 		return s.createDatabase(node)
 	case *syntax.CreateTable:
-		return s.createTable(ctx, node)
+		return s.createTable(ctx, node, source.ErrorIfExists)
 	case *syntax.CreateView:
 		return s.createView(ctx, node)
 	case *syntax.CreateFunction:

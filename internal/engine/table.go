@@ -15,7 +15,8 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-func (s *Statement) createTable(ctx context.Context, node *syntax.CreateTable) error {
+// createTable writes the rows of any query in that mode, which matters if there is data at the location already.
+func (s *Statement) createTable(ctx context.Context, node *syntax.CreateTable, mode source.SaveMode) error {
 	if node.IfNotExists && s.hasRelation(node.Creation) {
 		return nil
 	}
@@ -27,12 +28,16 @@ func (s *Statement) createTable(ctx context.Context, node *syntax.CreateTable) e
 	if err != nil {
 		return at(node.Name, err)
 	}
+	t.mode = mode
 	stores := s.engine.stores() && !node.Temporary
 	if s.hasRelation(node.Creation) && !node.OrReplace { // the catalog words the error, before anything is written
 		return at(node.Name, s.engine.catalog.CreateTable(node.Name.Parts, nil, lifetime(node.Creation), catalog.Fail))
 	} else if s.hasRelation(node.Creation) && stores {
-		return errAt(node.Name, "UNSUPPORTED_FEATURE.TABLE_OPERATION", "%s cannot be replaced", node.Name).
-			Suggest("use INSERT OVERWRITE, or drop it first")
+		if !t.needsHome() || !s.engine.isStored(s.engine.catalog.Relation(node.Name.Parts, "")) {
+			return errAt(node.Name, "UNSUPPORTED_FEATURE.TABLE_OPERATION", "only a table in the warehouse can replace one there").
+				Suggest("drop %s first", node.Name)
+		}
+		t.replaces = true
 	}
 	if stores {
 		name := warehouse.Name{Database: database, Table: strings.ToLower(node.Name.Parts[len(node.Name.Parts)-1])}

@@ -100,7 +100,7 @@ func (s *Statement) truncate(ctx context.Context, node *syntax.Truncate) error {
 }
 
 func (t *target) write(ctx context.Context, e *Engine, write source.Write, produce func(Sink) error) error {
-	defer t.table.Written()
+	defer t.table.Remeasure()
 	write.Schema = slices.Clone(write.Schema)
 	for i, field := range write.Schema {
 		write.Schema[i].Type = types.WithoutLengths(field.Type)

@@ -84,7 +84,7 @@ func (e *Engine) readTable(name warehouse.Name) *catalog.Table {
 	}
 	d := source.Definition{Path: stored.Location, Options: stored.Options, Schema: schemaOfColumns(columns), PartitionBy: stored.PartitionBy}
 	if stored.Managed {
-		d.Path = e.options.Warehouse.Data(name)
+		d.Path = e.options.Warehouse.Data(name, stored)
 	}
 	table := catalog.NewTable(e.open(stored.Format, d), d.Schema, nil)
 	table.Format, table.Columns, table.Partitions, table.Managed = stored.Format, columns, len(d.PartitionBy), stored.Managed
@@ -135,12 +135,13 @@ func declaration(t *types.Type) string {
 	}
 }
 
-// storeTable puts a new table in the warehouse and the catalog. The session keeps the table that open returns, since
-// the stored definition leaves out passwords.
-func (e *Engine) storeTable(ctx context.Context, name warehouse.Name, d *warehouse.Definition, open func() (*catalog.Table, error)) error {
+// storeTable puts a new table in the warehouse and the catalog. Unless it is managed, the session keeps the table that
+// open returns, since the stored definition leaves out passwords.
+func (e *Engine) storeTable(ctx context.Context, name warehouse.Name, d *warehouse.Definition,
+	open func(data string) (*catalog.Table, error)) error {
 	var table *catalog.Table
-	err := e.options.Warehouse.Create(ctx, name, d, func() (err error) {
-		table, err = open()
+	err := e.options.Warehouse.Create(ctx, name, d, func(data string) (err error) {
+		table, err = open(data)
 		return err
 	})
 	if err != nil {
@@ -149,25 +150,32 @@ func (e *Engine) storeTable(ctx context.Context, name warehouse.Name, d *warehou
 	e.stored.Lock()
 	defer e.stored.Unlock()
 	listed, err := e.options.Warehouse.List()
+	if d.Managed {
+		table = e.readTable(name) // its data may have moved
+	}
 	e.forget(name, e.stored.known[name].table)
 	e.remember(name, listed[name], table)
 	return err
 }
 
+func storedName(relation *catalog.Relation) warehouse.Name {
+	return warehouse.Name{Database: relation.Database, Table: relation.Name}
+}
+
+// isStored reports whether a relation, which may be nil, came from the warehouse.
+func (e *Engine) isStored(relation *catalog.Relation) bool {
+	e.stored.Lock()
+	defer e.stored.Unlock()
+	return relation != nil && relation.Table != nil && e.stored.known[storedName(relation)].table == relation.Table
+}
+
 // dropStored removes from the warehouse those of the relations that came from there.
-func (e *Engine) dropStored(ctx context.Context, relations ...*catalog.Relation) (err error) {
+func (e *Engine) dropStored(ctx context.Context, relations ...*catalog.Relation) error {
 	for _, relation := range relations {
-		if relation == nil || relation.Table == nil || !e.stores() {
-			continue
-		}
-		name := warehouse.Name{Database: relation.Database, Table: relation.Name}
-		e.stored.Lock()
-		isStored := e.stored.known[name].table == relation.Table
-		if e.stored.Unlock(); isStored {
-			err = e.options.Warehouse.Drop(ctx, name)
-		}
-		if err != nil {
-			return err
+		if e.stores() && e.isStored(relation) {
+			if err := e.options.Warehouse.Drop(ctx, storedName(relation)); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -2,7 +2,8 @@
 //
 // Table t has its definition in _t.table.json and its data in t/. Database d is the folder d.db, and the default database
 // is the warehouse itself. A table exists if its definition does. While it is made or dropped, _t.table.pending says
-// that its folder is ours to clear, so a process may die at any moment.
+// that its folder is ours to clear, so a process may die at any moment. A table that replaces it is written to
+// _t.table.new/, and moved once its definition is in place.
 package warehouse
 
 import (
@@ -29,7 +30,10 @@ const (
 	version        = 1
 	databaseSuffix = ".db"
 
-	definitionSuffix, pendingSuffix, lockSuffix = ".table.json", ".table.pending", ".table.lock"
+	definitionSuffix = ".table.json"
+	pendingSuffix    = ".table.pending"
+	newSuffix        = ".table.new"
+	lockSuffix       = ".table.lock"
 )
 
 // Warehouse is the path of the folder, which is made when it is first needed.
@@ -45,6 +49,8 @@ type Definition struct {
 	Options     source.Options `json:"options,omitempty"`
 	Columns     []Column       `json:"columns,omitempty"`
 	PartitionBy []string       `json:"partitionBy,omitempty"`
+	// Replacing says that a managed table takes the place of another, and that its data may not have been moved yet.
+	Replacing bool `json:"replacing,omitempty"`
 }
 
 // Column is a column of a table. Its type and its default are SQL.
@@ -77,7 +83,19 @@ func (w Warehouse) database(name string) string {
 }
 
 // Data returns the folder of a managed table.
-func (w Warehouse) Data(n Name) string { return filepath.Join(w.database(n.Database), n.Table) }
+func (w Warehouse) Data(n Name, d Definition) string {
+	if d.Replacing && exists(w.file(n, newSuffix)) {
+		return w.file(n, newSuffix)
+	}
+	return w.home(n)
+}
+
+func (w Warehouse) home(n Name) string { return filepath.Join(w.database(n.Database), n.Table) }
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
 
 func (w Warehouse) file(n Name, suffix string) string {
 	return filepath.Join(w.database(n.Database), "_"+n.Table+suffix)
@@ -122,34 +140,51 @@ func (w Warehouse) Read(n Name) (d Definition, _ error) {
 	return d, nil
 }
 
-// Create makes a table. It calls fill, which writes any data and completes the definition, once the name is sure to be free.
-func (w Warehouse) Create(ctx context.Context, n Name, d *Definition, fill func() error) error {
+// Create makes a table. Once the name is sure to be free it calls fill, which writes any data, into the folder that it
+// is given if the table is managed, and completes the definition.
+func (w Warehouse) Create(ctx context.Context, n Name, d *Definition, fill func(data string) error) error {
 	if err := checkName(n.Table); err != nil {
 		return err
 	}
 	return w.change(ctx, n, func() error {
-		if _, err := os.Stat(w.file(n, definitionSuffix)); err == nil {
+		if !d.Replacing && exists(w.file(n, definitionSuffix)) {
 			return sqlerr.New("TABLE_OR_VIEW_ALREADY_EXISTS", "there is already a table named %s", catalog.Name{n.Table})
 		}
 		if d.Managed {
-			if entries, err := os.ReadDir(w.Data(n)); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return sqlerr.New("LOCATION_ALREADY_EXISTS", "%s is in use, though no table has it", w.Data(n)).
-					Suggest("move it away, or name it with LOCATION")
-			}
-			if err := errors.Join(folder.WriteFile(w.file(n, pendingSuffix), nil, 0o666), os.MkdirAll(w.Data(n), 0o777)); err != nil {
+			if err := w.claim(n, d.Replacing); err != nil {
 				return err
 			}
 		}
-		if err := fill(); err != nil {
+		if err := fill(w.Data(n, *d)); err != nil {
 			return err
 		}
-		d.Version = version
-		content, err := json.MarshalIndent(d, "", "  ")
-		if err != nil {
-			return err
-		}
-		return folder.WriteFile(w.file(n, definitionSuffix), append(content, '\n'), 0o666)
+		return w.write(n, *d)
 	})
+}
+
+// claim makes the folder for a managed table's data.
+func (w Warehouse) claim(n Name, replacing bool) error {
+	old, _ := w.Read(n) // without a definition, nothing there is ours
+	if entries, err := os.ReadDir(w.home(n)); !old.Managed && (len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist)) {
+		return sqlerr.New("LOCATION_ALREADY_EXISTS", "%s is in use, though no table has it", w.home(n)).
+			Suggest("move it away, or name it with LOCATION")
+	}
+	if replacing {
+		return os.Mkdir(w.file(n, newSuffix), 0o777)
+	}
+	if err := folder.WriteFile(w.file(n, pendingSuffix), nil, 0o666); err != nil {
+		return err
+	}
+	return os.MkdirAll(w.home(n), 0o777)
+}
+
+func (w Warehouse) write(n Name, d Definition) error {
+	d.Version = version
+	content, err := json.MarshalIndent(d, "", "  ")
+	if err != nil {
+		return err
+	}
+	return folder.WriteFile(w.file(n, definitionSuffix), append(content, '\n'), 0o666)
 }
 
 // Drop removes a table's definition, and its data if it is managed.
@@ -186,17 +221,38 @@ func (w Warehouse) change(ctx context.Context, n Name, apply func() error) error
 	return w.failure(err)
 }
 
-// settle removes the data of a table that was left half made or half dropped.
+// settle completes or undoes what was left half made, half replaced or half dropped.
 func (w Warehouse) settle(ctx context.Context, n Name) error {
-	if _, err := os.Stat(w.file(n, pendingSuffix)); err != nil {
-		return nil //nolint:nilerr // nothing is known to be pending
-	}
-	if _, err := os.Stat(w.file(n, definitionSuffix)); errors.Is(err, fs.ErrNotExist) {
-		if err := folder.Remove(ctx, w.Data(n)); err != nil {
+	d, err := w.Read(n)
+	missing := errors.Is(err, fs.ErrNotExist)
+	switch {
+	case err != nil && !missing:
+		return err
+	case d.Replacing:
+		return w.moveIn(ctx, n, d)
+	case exists(w.file(n, newSuffix)):
+		return folder.Remove(ctx, w.file(n, newSuffix))
+	case !exists(w.file(n, pendingSuffix)):
+		return nil
+	case missing:
+		if err := folder.Remove(ctx, w.home(n)); err != nil {
 			return err
 		}
 	}
 	return os.Remove(w.file(n, pendingSuffix))
+}
+
+func (w Warehouse) moveIn(ctx context.Context, n Name, d Definition) error {
+	if data := w.Data(n, d); data != w.home(n) {
+		if err := folder.Remove(ctx, w.home(n)); err != nil {
+			return err
+		}
+		if err := os.Rename(data, w.home(n)); err != nil {
+			return err
+		}
+	}
+	d.Replacing = false
+	return w.write(n, d)
 }
 
 // CreateDatabase makes a database's folder.

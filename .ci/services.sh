@@ -1,0 +1,64 @@
+# shellcheck shell=bash
+# The programs that the slow tests talk to. Source this file, then:
+#
+#   trap stop_services EXIT
+#   start_seaweedfs   # exports SQLC_GO_TEST_S3, SQLC_GO_TEST_S3_KEY and SQLC_GO_TEST_S3_SECRET
+#   prepare_spark     # exports SQLC_GO_TEST_SPARK; each test starts and stops a Spark of its own, on loopback
+#
+# Each installs its program from conda-forge if it is missing, in the folder given as its argument or else under .cache/.
+
+services_cache="$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)/.cache"
+services_pids=()
+services_folders=()
+
+# install_from_conda FOLDER PROGRAM PACKAGE...
+install_from_conda() {
+	local folder=$1 program=$2
+	shift 2
+	[ -x "$folder/bin/$program" ] || micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@"
+}
+
+# SeaweedFS takes four ports from SEAWEEDFS_PORT, and four more 10,000 above those.
+start_seaweedfs() {
+	local folder=${1:-$services_cache/seaweedfs} port=${SEAWEEDFS_PORT:-18330} data pid
+	install_from_conda "$folder" weed seaweedfs || return
+	data=$(mktemp -d) || return
+	services_folders+=("$data")
+	export SQLC_GO_TEST_S3=http://127.0.0.1:$port SQLC_GO_TEST_S3_KEY=test-key SQLC_GO_TEST_S3_SECRET=test-secret
+	cat >"$data/s3.json" <<-EOF
+		{"identities": [{"name": "test", "actions": ["Admin", "Read", "Write", "List"],
+		  "credentials": [{"accessKey": "$SQLC_GO_TEST_S3_KEY", "secretKey": "$SQLC_GO_TEST_S3_SECRET"}]}]}
+	EOF
+	"$folder/bin/weed" server -dir="$data" -ip=127.0.0.1 -ip.bind=127.0.0.1 -s3 -s3.config="$data/s3.json" -s3.port="$port" \
+		-master.port=$((port + 1)) -volume.port=$((port + 2)) -filer.port=$((port + 3)) \
+		-master.volumeSizeLimitMB=64 -volume.max=200 -master.telemetry=false -s3.port.iceberg=0 >"$data/log" 2>&1 &
+	pid=$!
+	services_pids+=("$pid")
+	for _ in $(seq 240); do
+		kill -0 "$pid" 2>/dev/null || break
+		(: <"/dev/tcp/127.0.0.1/$port") 2>/dev/null && return
+		sleep 0.5
+	done
+	tail -n 30 "$data/log" >&2
+	echo "SeaweedFS did not start" >&2
+	return 1
+}
+
+prepare_spark() {
+	local folder=${1:-$services_cache/spark}
+	install_from_conda "$folder" spark-submit python=3.12 pyspark=4.1.2 pyarrow openjdk=17 || return
+	if [ -d "$folder/lib/jvm" ]; then
+		export JAVA_HOME=$folder/lib/jvm
+	fi
+	export SQLC_GO_TEST_SPARK=$folder/bin/python SPARK_LOCAL_IP=127.0.0.1
+}
+
+# Their data is thrown away, so they need no time to save it.
+stop_services() {
+	local pid
+	for pid in "${services_pids[@]}"; do
+		kill -KILL "$pid" 2>/dev/null && wait "$pid" 2>/dev/null || true
+	done
+	rm -rf -- "${services_folders[@]}"
+	services_pids=() services_folders=()
+}
