@@ -37,7 +37,9 @@ The exit status is 1 if a statement fails, and 2 if the command line is wrong.`,
 				return err
 			}
 			defer script.engine.Close(cmd.Context())
-			return flags.WithResults(builtin.Providers, func(results *cli.Results) error { return flags.runAll(cmd.Context(), script, results) })
+			return flags.WithResults(builtin.Providers, func(results *cli.Results) error {
+				return flags.runAll(cmd.Context(), script, results)
+			})
 		},
 	}
 	flags.add(cmd)

@@ -64,7 +64,8 @@ func (p *parser) queryOrInsert() syntax.Statement {
 	}
 	p.hints()
 	insert := &syntax.Insert{Overwrite: p.expectOne("INTO", "OVERWRITE") == "OVERWRITE"}
-	if insert.Overwrite && (p.at("LOCAL", "DIRECTORY") || p.at("DIRECTORY", "USING") || p.at("DIRECTORY") && p.peek(1).kind == stringToken) {
+	toDirectory := p.at("LOCAL", "DIRECTORY") || p.at("DIRECTORY") && (p.peek(1).is("USING") || p.peek(1).kind == stringToken)
+	if insert.Overwrite && toDirectory {
 		directory := p.directory()
 		directory.Query = p.checkedQuery(under(with, p.query()))
 		return directory

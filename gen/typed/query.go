@@ -12,6 +12,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/gen/gosyntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/assign"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -25,6 +26,7 @@ const (
 	One  Kind = "One"
 	Many Kind = "Many"
 	Iter Kind = "Iter"
+	Exec Kind = "Exec"
 )
 
 // Query is a query that gets a method.
@@ -40,11 +42,16 @@ type Query struct {
 
 	Analysed ir.Plan
 	Lowered  *pipeline.Query
+	// Target is the table that a query of the kind Exec writes, as Insert says.
+	Target string
+	Insert assign.Insert
 }
 
 // As in sqlc, a lone parameter and a lone column need no struct.
-func (q Query) hasParamsStruct() bool  { return len(q.Lowered.Program.Params) > 1 }
-func (q Query) mayHaveRowStruct() bool { return len(q.Lowered.Program.Output) != 1 && q.Returns == nil }
+func (q Query) hasParamsStruct() bool { return len(q.Lowered.Program.Params) > 1 }
+func (q Query) mayHaveRowStruct() bool {
+	return len(q.Lowered.Program.Output) != 1 && q.Returns == nil && q.Kind != Exec
+}
 
 func (p *Printer) claimMethod(q Query) bool {
 	if !token.IsIdentifier(q.Name) || q.Name == "_" {
@@ -57,35 +64,46 @@ func (p *Printer) claimMethod(q Query) bool {
 
 func (p *Printer) method(q Query) {
 	l, origins := p.locals, p.originsOf(q.Analysed)
-	row, reads := p.result(q, origins)
+	results, arguments := p.outcome(q, origins)
 	p.useAdapters(q.Lowered)
 	inputs := []jen.Code{jen.Id(p.file.Query(q.Name, q.Lowered))}
 	for _, name := range q.Lowered.Program.Tables {
 		inputs = append(inputs, jen.Id(l.q).Dot("tables").Dot(p.tables[name].field))
 	}
-	results := jen.Params(p.spell(row), jen.Error())
-	switch q.Kind {
-	case Many:
-		results = jen.Params(jen.Index().Add(p.spell(row)), jen.Error())
-	case Iter:
-		results = jen.Qual("iter", "Seq2").Types(p.spell(row), jen.Error())
-	}
 	param, binds := p.parameters(q, origins)
-	read := jen.Func().Params(jen.Id(l.from).Op("*").Qual(preparedPath, "Row"), jen.Id(l.row).Op("*").Add(p.spell(row))).
-		Block(reads...)
 	comment(p.api, q.comment()).Func().Params(jen.Id(l.q).Op("*").Id("Queries")).Id(q.Name).
 		Params(jen.Id(l.ctx).Qual("context", "Context"), param).Add(results).BlockFunc(func(body *jen.Group) {
 		body.Id(l.call).Op(":=").Id(l.q).Dot("runner").Dot("Call").Call(inputs...)
 		for _, bind := range binds {
 			body.Add(bind)
 		}
-		body.Return(jen.Qual(preparedPath, string(q.Kind)).Call(jen.Id(l.ctx), jen.Id(l.call), read))
+		body.Return(jen.Qual(preparedPath, string(q.Kind)).Call(jen.Id(l.ctx), jen.Id(l.call), jen.List(arguments...)))
 	}).Line().Line()
+}
+
+// outcome returns a method's results, and the last arguments of the function that gives them.
+func (p *Printer) outcome(q Query, origins origins) (results jen.Code, arguments []jen.Code) {
+	l := p.locals
+	if q.Kind == Exec {
+		return jen.Error(), []jen.Code{jen.Id(l.q).Dot("tables").Dot(p.tables[q.Target].field), p.file.Literal(q.Insert)}
+	}
+	row, reads := p.result(q, origins)
+	switch q.Kind {
+	case Many:
+		results = jen.Params(jen.Index().Add(p.spell(row)), jen.Error())
+	case Iter:
+		results = jen.Qual("iter", "Seq2").Types(p.spell(row), jen.Error())
+	default:
+		results = jen.Params(p.spell(row), jen.Error())
+	}
+	read := jen.Func().Params(jen.Id(l.from).Op("*").Qual(preparedPath, "Row"), jen.Id(l.row).Op("*").Add(p.spell(row))).
+		Block(reads...)
+	return results, []jen.Code{read}
 }
 
 var summaries = map[Kind]string{
 	One: " returns the first row of this query, or [prepared.ErrNoRows]:", Many: " returns the rows of this query:",
-	Iter: " streams the rows of this query:",
+	Iter: " streams the rows of this query:", Exec: " runs this statement, which writes all of its rows or none:",
 }
 
 func (q Query) comment() []string {

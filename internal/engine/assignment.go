@@ -1,102 +1,40 @@
 package engine
 
 import (
-	"strings"
-	"unicode/utf8"
+	"context"
 
 	"github.com/sqlc-go/sqlc-go/frontend/coerce"
-	"github.com/sqlc-go/sqlc-go/runtime/fn"
-	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/assign"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
-	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// assignment stores values of one type in a column, under Spark's ANSI rules for store assignment.
-type assignment struct {
-	column   types.Field
-	from, to *types.Type
-	// constrained says whether the column has a length or a NOT NULL anywhere in it.
-	constrained bool
-	cx          fn.Context
-	converted   *vector.Vector
+func checkStore(column types.Field, from *types.Type) error {
+	if coerce.CanStore(from, types.WithoutLengths(column.Type)) {
+		return nil
+	}
+	return sqlerr.New("INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST", "column `%s` is %s, and cannot take a value of type %s",
+		column.Name, column.Type.SQL(), from.SQL()).Suggest("convert it with CAST")
 }
 
-func newAssignment(column types.Field, from *types.Type, settings fn.Settings) (*assignment, error) {
-	a := &assignment{column: column, from: from, to: types.WithoutLengths(column.Type), cx: fn.Context{Settings: settings}}
-	if !coerce.CanStore(from, a.to) {
-		return nil, sqlerr.New("INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST", "column `%s` is %s, and cannot take a value of type %s",
-			column.Name, column.Type.SQL(), from.SQL()).Suggest("convert it with CAST")
+// stored returns a constant as a column would hold it.
+func (s *Statement) stored(constant *ir.Literal, column types.Field) (value.Cell, error) {
+	if err := checkStore(column, constant.T); err != nil {
+		return value.Null, err
 	}
-	a.constrained = !column.Nullable || column.Type.HasLength() || column.Type.IsNested()
-	a.converted = vector.New(a.to)
-	return a, nil
+	return assign.To(column, constant.T, s.settings).Convert(constant.Cell)
 }
 
-// apply returns the given rows as the column holds them, in a vector that is valid until the next call.
-func (a *assignment) apply(values *vector.Vector, rows []vector.Row) (*vector.Vector, error) {
-	if !a.constrained && a.from.SameShape(a.to) {
-		return values, nil
+// resolve resolves an expression that reads no row.
+func (s *Statement) resolve(ctx context.Context, expr ir.Expr) (ir.Expr, error) {
+	plan, err := s.analyze(ctx, selectOf(expr))
+	if project, ok := plan.(*ir.Project); ok && err == nil && len(project.Input.Output()) == 0 {
+		return project.Items[0].Expr, nil
 	}
-	a.cx.Reset()
-	a.converted.Reset()
-	for _, row := range rows {
-		cell, err := a.convert(values.Cell(row))
-		if err != nil {
-			return nil, err
-		}
-		a.converted.SetCell(row, cell)
-	}
-	return a.converted, nil
-}
-
-func (a *assignment) convert(c value.Cell) (value.Cell, error) {
-	if !c.Null && !a.from.SameShape(a.to) {
-		v, ok, err := cast.Value(&a.cx, a.to, c.V, a.from)
-		if err != nil {
-			return c, sqlerr.New("CAST_OVERFLOW_IN_TABLE_INSERT", "%s does not fit column `%s`, which is %s",
-				cast.AppendString(nil, c.V, a.from, a.cx.Zone), a.column.Name, a.to.SQL())
-		}
-		c = value.Cell{V: v, Null: !ok}
-	}
-	return a.constrain(c, a.column.Type, a.column.Nullable)
-}
-
-// constrain enforces NOT NULL, and the lengths of CHAR and VARCHAR, at any depth.
-func (a *assignment) constrain(c value.Cell, t *types.Type, nullable bool) (_ value.Cell, err error) {
-	switch {
-	case c.Null && !nullable:
-		return c, sqlerr.New("NOT_NULL_ASSERT_VIOLATION", "column `%s` cannot take a NULL where it is NOT NULL", a.column.Name)
-	case !c.Null && t.HasLength():
-		return a.fit(string(c.V), t)
-	case c.Null || !t.IsNested():
-		return c, nil
-	}
-	var members []value.Cell
-	for i, member := range value.List(c.V).All() {
-		if member, err = a.constrain(member, t.Member(i), t.Kind != types.StructKind || t.Fields[i].Nullable); err != nil {
-			return c, err
-		}
-		members = append(members, member)
-	}
-	return value.Some(value.ListOf(members...)), nil
-}
-
-// fit pads a CHAR. Spaces past the length are dropped, and anything else there is an error.
-func (a *assignment) fit(text string, t *types.Type) (value.Cell, error) {
-	excess := utf8.RuneCountInString(text) - t.Length
-	switch {
-	case excess > len(text)-len(strings.TrimRight(text, " ")):
-		return value.Null, sqlerr.New("EXCEED_LIMIT_LENGTH", "a text of %d characters does not fit the %s of column `%s`",
-			t.Length+excess, t.SQL(), a.column.Name)
-	case excess > 0:
-		text = text[:len(text)-excess]
-	case t.Padded:
-		text += strings.Repeat(" ", -excess)
-	}
-	return value.Some(text), nil
+	return s.evaluate(ctx, expr)
 }
 
 // movesFields reports whether matching the fields of structs by name, and not by position, would move one.

@@ -9,6 +9,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/gen/lower"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/assign"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -43,16 +44,17 @@ func (s *Statement) Declare(ctx context.Context, node *syntax.CreateTable) (tabl
 		if table.Statistics, err = statisticsOf(node.Properties, table.Schema); err != nil {
 			return at(node.Name, err)
 		}
-		return at(node.Name, s.addDeclared(node.Creation, table, columns))
+		return at(node.Name, s.addDeclared(node, table, columns))
 	})
 	return table, err
 }
 
 // addDeclared also gives table the name by which its data is bound.
-func (s *Statement) addDeclared(c syntax.Creation, table *ir.Table, columns []syntax.ColumnDef) error {
+func (s *Statement) addDeclared(c *syntax.CreateTable, table *ir.Table, columns []syntax.ColumnDef) error {
 	declared := catalog.NewTable(nil, table.Schema, table.Statistics)
+	declared.Partitions = len(c.PartitionBy)
 	for _, column := range columns {
-		declared.Columns = append(declared.Columns, catalog.Column{Field: column.Field})
+		declared.Columns = append(declared.Columns, catalog.Column{Field: column.Field, Default: column.Default})
 	}
 	if err := s.engine.catalog.CreateTable(c.Name.Parts, declared, catalog.Permanent, catalog.Fail); err != nil {
 		return err
@@ -68,15 +70,66 @@ func (s *Statement) Lower(ctx context.Context, query *syntax.Query) (plan ir.Pla
 		if plan, err = s.analyzeOpen(ctx, query.Plan); err != nil {
 			return err
 		}
-		options, params := lower.Options{Output: (&Result{Plan: plan}).Schema()}, ir.ParamsOf(plan)
-		slices.SortStableFunc(params, func(a, b *ir.Param) int { return a.Start - b.Start })
-		for _, param := range params {
-			options.Params = append(options.Params, types.Field{Name: param.Name, Type: param.T, Nullable: param.Nullable})
-		}
-		if q, err = s.engine.lower(plan, s.settings, options); err == nil {
-			isolateSites(q)
-		}
+		q, err = s.lowerOpen(plan)
 		return err
 	})
 	return plan, q, err
+}
+
+func (s *Statement) lowerOpen(plan ir.Plan) (q *pipeline.Query, err error) {
+	options, params := lower.Options{Output: (&Result{Plan: plan}).Schema()}, ir.ParamsOf(plan)
+	slices.SortStableFunc(params, func(a, b *ir.Param) int { return a.Start - b.Start })
+	for _, param := range params {
+		options.Params = append(options.Params, types.Field{Name: param.Name, Type: param.T, Nullable: param.Nullable})
+	}
+	if q, err = s.engine.lower(plan, s.settings, options); err == nil {
+		isolateSites(q)
+	}
+	return q, err
+}
+
+// LoweredInsert is an INSERT that has been compiled ahead of time.
+type LoweredInsert struct {
+	assign.Insert
+	Table string // the name by which its data is bound
+	Plan  ir.Plan
+	Query *pipeline.Query
+}
+
+// LowerInsert is [Statement.Lower] for an INSERT into a declared table.
+func (s *Statement) LowerInsert(ctx context.Context, node *syntax.Insert) (l LoweredInsert, err error) {
+	err = s.guard(func() error {
+		relation := s.engine.catalog.Relation(node.Table.Parts, "")
+		if relation == nil {
+			return at(node.Table, catalog.NoSuchRelation(node.Table.Parts))
+		}
+		t, err := s.target(ctx, node.Table)
+		if err != nil {
+			return err
+		}
+		if err := checkFixed(node.Partition); err != nil {
+			return err
+		}
+		if l.Insert, err = s.describeInsert(ctx, node, t); err != nil {
+			return err
+		}
+		if l.Plan, err = s.storableRows(ctx, node, t, s.analyzeOpen); err != nil {
+			return err
+		}
+		l.Table = relation.TableName()
+		l.Query, err = s.lowerOpen(l.Plan)
+		return err
+	})
+	return l, err
+}
+
+// checkFixed refuses a partition whose value could differ when the program runs.
+func checkFixed(partition []syntax.PartitionValue) error {
+	for _, p := range partition {
+		if _, isLiteral := p.Value.(*ir.Literal); p.Value != nil && !isLiteral {
+			return errAt(p.Value, "UNSUPPORTED_FEATURE", "in a compiled query, the value of a partition is a literal").
+				Suggest("let the query give it, and open the table with partitionOverwriteMode=dynamic")
+		}
+	}
+	return nil
 }

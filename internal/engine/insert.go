@@ -2,15 +2,17 @@ package engine
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/assign"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
-	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 func columnIndex(columns []catalog.Column, name string) int {
@@ -34,36 +36,56 @@ func staticPartition(node *syntax.Insert, table *target) (map[int]ir.Expr, error
 	return static, nil
 }
 
-// producer analyses an INSERT, and returns what computes its rows, in the table's columns.
-func (s *Statement) producer(ctx context.Context, node *syntax.Insert, table *target) (func(Sink) error, error) {
-	plan, err := s.rowsFor(ctx, node, table)
+// analyzeFunc resolves a query.
+type analyzeFunc func(context.Context, ir.Plan) (ir.Plan, error)
+
+// storableRows is [Statement.rowsFor], and checks that the table's columns can take the query's.
+func (s *Statement) storableRows(ctx context.Context, node *syntax.Insert, table *target, analyze analyzeFunc) (ir.Plan, error) {
+	plan, err := s.rowsFor(ctx, node, table, analyze)
 	if err != nil {
 		return nil, err
 	}
-	assignments := make([]*assignment, len(table.columns))
 	for i, column := range plan.Output() {
-		if assignments[i], err = newAssignment(table.columns[i].Field, column.T, s.settings); err != nil {
+		if err := checkStore(table.columns[i].Field, column.T); err != nil {
 			return nil, at(node.Table, err)
 		}
 		if (node.ByName || node.Columns != nil) && movesFields(column.T, table.columns[i].Type) {
 			return nil, errAt(node.Table, "UNSUPPORTED_FEATURE", "the fields of `%s` must be in the table's order", table.columns[i].Name)
 		}
 	}
-	stored := make([]*vector.Vector, len(assignments))
+	return plan, nil
+}
+
+// producer analyses an INSERT, and returns what computes its rows as the table's columns hold them.
+func (s *Statement) producer(ctx context.Context, node *syntax.Insert, table *target) (func(Sink) error, error) {
+	plan, err := s.storableRows(ctx, node, table, s.analyze)
 	return func(sink Sink) error {
-		return s.engine.execute(ctx, plan, s.settings, func(columns []*vector.Vector, rows []vector.Row) (err error) {
-			for i, column := range columns {
-				if stored[i], err = assignments[i].apply(column, rows); err != nil {
-					return err
-				}
-			}
-			return sink(stored, rows)
-		})
-	}, nil
+		return s.engine.execute(ctx, plan, s.settings, assign.Rows(schemaOfColumns(table.columns), schemaOf(plan), s.settings, sink))
+	}, err
+}
+
+// describeInsert returns what a table is told of an INSERT.
+func (s *Statement) describeInsert(ctx context.Context, node *syntax.Insert, table *target) (assign.Insert, error) {
+	insert := assign.Insert{Columns: schemaOfColumns(table.columns), PartitionBy: partitionNames(table.columns, table.partitions)}
+	if insert.Mode = source.Append; node.Overwrite {
+		insert.Mode = source.Overwrite
+	}
+	static, err := staticPartition(node, table)
+	for _, i := range slices.Sorted(maps.Keys(static)) {
+		constant, err := s.evaluate(ctx, static[i])
+		if err != nil {
+			return insert, err
+		}
+		cell, err := s.stored(constant, table.columns[i].Field)
+		if insert.Static = append(insert.Static, assign.Static{Column: table.columns[i].Name, Value: cell}); err != nil {
+			return insert, at(static[i], err)
+		}
+	}
+	return insert, err
 }
 
 // rowsFor returns the resolved query of an INSERT, with a column for each of the table's, in its order.
-func (s *Statement) rowsFor(ctx context.Context, node *syntax.Insert, table *target) (ir.Plan, error) {
+func (s *Statement) rowsFor(ctx context.Context, node *syntax.Insert, table *target, analyze analyzeFunc) (ir.Plan, error) {
 	values, err := staticPartition(node, table)
 	if err != nil {
 		return nil, err
@@ -72,13 +94,16 @@ func (s *Statement) rowsFor(ctx context.Context, node *syntax.Insert, table *tar
 	if err != nil {
 		return nil, err
 	}
-	query, err := s.analyze(ctx, replaceDefaults(node.Query, func(i int, name string) ir.Expr {
+	query, err := analyze(ctx, replaceItems(node.Query, func(item ir.Expr, i int, name string) ir.Expr {
+		var column *catalog.Column
 		if named := columnIndex(table.columns, name); node.ByName && named >= 0 {
-			return defaultOf(table.columns[named])
-		} else if node.ByName || i >= len(targets) {
-			return ir.Null(types.Null)
+			column = &table.columns[named]
+		} else if !node.ByName && i >= 0 && i < len(targets) {
+			column = &table.columns[targets[i]]
+		} else if i >= 0 { // there is one column too many, which is reported below
+			return s.completeItem(item, &catalog.Column{Field: types.Field{Type: types.String}})
 		}
-		return defaultOf(table.columns[targets[i]])
+		return s.completeItem(item, column)
 	}))
 	if err != nil {
 		return nil, err
@@ -108,7 +133,7 @@ func (s *Statement) completeRows(ctx context.Context, query ir.Plan, table *targ
 			value = defaultOf(column)
 		}
 		if _, fromQuery := value.(*ir.Column); !fromQuery {
-			if value, err = s.evaluate(ctx, value); err != nil {
+			if value, err = s.resolve(ctx, value); err != nil {
 				return nil, err
 			}
 		}
@@ -153,16 +178,36 @@ func defaultOf(column catalog.Column) ir.Expr {
 	return castTo(column.Default, column.Type)
 }
 
-// replaceDefaults replaces the word DEFAULT where it is a whole item of a query, given its position and alias.
-func replaceDefaults(query ir.Plan, value func(position int, alias string) ir.Expr) ir.Plan {
-	isDefault := func(e ir.Expr) bool { return strings.EqualFold(e.Where().Text(), "DEFAULT") }
+func isDefault(e ir.Expr) bool { return strings.EqualFold(e.Where().Text(), "DEFAULT") }
+
+// completeItem gives the word DEFAULT, and a parameter that has no type of its own, the meaning that their column has,
+// if that is known.
+func (s *Statement) completeItem(item ir.Expr, column *catalog.Column) ir.Expr {
+	param, isParam := item.(*syntax.Param)
+	switch {
+	case isDefault(item) && column != nil:
+		return defaultOf(*column)
+	case isParam && column != nil && s.params.Values[param.Name] == nil:
+		return castTo(item, column.Type)
+	default:
+		return item
+	}
+}
+
+// replaceItems replaces each whole item of a query, given its position, which after a star is -1, and its alias.
+func replaceItems(query ir.Plan, value func(item ir.Expr, position int, alias string) ir.Expr) ir.Plan {
 	replace := func(items []ir.Expr) []ir.Expr {
 		items = slices.Clone(items)
+		afterStar := false
 		for i, item := range items {
-			if alias, ok := item.(*syntax.Alias); ok && isDefault(alias.Input) {
-				items[i] = alias.WithChildren([]ir.Expr{value(i, alias.Names[0])})
-			} else if isDefault(item) {
-				items[i] = value(i, "")
+			position := i
+			if _, isStar := item.(*syntax.Star); isStar || afterStar {
+				position, afterStar = -1, true
+			}
+			if alias, ok := item.(*syntax.Alias); ok {
+				items[i] = alias.WithChildren([]ir.Expr{value(alias.Input, position, alias.Names[0])})
+			} else {
+				items[i] = value(item, position, "")
 			}
 		}
 		return items
@@ -179,7 +224,7 @@ func replaceDefaults(query ir.Plan, value func(position int, alias string) ir.Ex
 		}
 		return values
 	case *syntax.Aliased, *ir.Sort, *ir.Limit:
-		return query.WithChildren([]ir.Plan{replaceDefaults(query.Children()[0], value)})
+		return query.WithChildren([]ir.Plan{replaceItems(query.Children()[0], value)})
 	default:
 		return query
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/warehouse"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/assign"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -78,7 +79,7 @@ func (t *newTable) open(ctx context.Context) (table *catalog.Table, err error) {
 		return table, nil
 	}
 	insert := &syntax.Insert{Table: t.name, ByName: true, Query: &analyzer.Resolved{Plan: t.query}}
-	return table, t.statement.insertInto(ctx, insert, &target{table, t.columns, partitions}, t.mode)
+	return table, t.statement.insertInto(ctx, insert, &target{table, t.columns, partitions}, assign.Insert{Columns: t.Schema, Mode: t.mode})
 }
 
 // store makes the table in the warehouse.
@@ -119,6 +120,6 @@ func (t *newTable) start(ctx context.Context, table *catalog.Table) error {
 	if _, err := files.At(t.Path).List(ctx); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	empty := &target{table: table}
-	return empty.write(ctx, t.statement.engine, source.Write{Schema: t.Schema, Mode: source.Ignore}, func(Sink) error { return nil })
+	write := assign.Insert{Columns: t.Schema, Mode: source.Ignore}.Write(nil, false)
+	return t.statement.engine.write(ctx, table.Source(), write, func(Sink) error { return nil })
 }

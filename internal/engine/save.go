@@ -46,15 +46,15 @@ func (s *Statement) save(ctx context.Context, plan ir.Plan, to Destination) erro
 		to.PartitionBy = []string{} // whatever partitions the old files had
 	}
 	table := s.engine.open(cmp.Or(to.Format, defaultFormat), to.Definition)
-	write := s.newWrite(schemaOf(plan), to.Mode, to.Options)
+	write := source.Write{Schema: schemaOf(plan), Mode: to.Mode, Zone: s.settings.Zone}
+	write.Dynamic = s.overwritesDynamically(to.Mode, to.Options)
 	return s.engine.write(ctx, table, write, func(sink Sink) error { return s.engine.execute(ctx, plan, s.settings, sink) })
 }
 
-// newWrite takes the way to overwrite partitions from the session, unless the options set it.
-func (s *Statement) newWrite(schema []types.Field, mode source.SaveMode, options source.Options) source.Write {
+// overwritesDynamically goes by the session's setting, unless the options have their own.
+func (s *Statement) overwritesDynamically(mode source.SaveMode, options source.Options) bool {
 	setting, _ := s.engine.settings.get(overwriteModeKey)
-	dynamic := strings.EqualFold(options.Text(source.OverwriteModeOption, setting), "dynamic")
-	return source.Write{Schema: schema, Mode: mode, Zone: s.settings.Zone, Dynamic: dynamic && mode == source.Overwrite}
+	return mode == source.Overwrite && strings.EqualFold(options.Text(source.OverwriteModeOption, setting), "dynamic")
 }
 
 func (s *Statement) insertDirectory(ctx context.Context, node *syntax.InsertDirectory) error {

@@ -142,11 +142,7 @@ func (s *Statement) checkDefault(ctx context.Context, column syntax.ColumnDef) e
 	if err != nil {
 		return err
 	}
-	into, err := newAssignment(column.Field, value.T, s.settings)
-	if err == nil {
-		_, err = into.convert(value.Cell)
-	}
-	if err != nil {
+	if _, err := s.stored(value, column.Field); err != nil {
 		return errAt(column.Default, "INVALID_DEFAULT_VALUE.DATA_TYPE",
 			"this default does not fit `%s`, which is %s", column.Name, column.Type.SQL())
 	}

@@ -7,9 +7,9 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/assign"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
-	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
@@ -92,19 +92,15 @@ func (s *Statement) truncate(ctx context.Context, node *syntax.Truncate) error {
 		t.table.Insert(t.table.NewRows(), true)
 		return nil
 	case !t.table.Managed:
-		return errAt(node.Table, "UNSUPPORTED_FEATURE.TABLE_OPERATION", "%s has a location of its own, so TRUNCATE leaves it alone", node.Table).
+		return errAt(node.Table, "UNSUPPORTED_FEATURE.TABLE_OPERATION", "%s has a location, so it cannot be truncated", node.Table).
 			Suggest("use INSERT OVERWRITE")
 	}
-	write := source.Write{Schema: schemaOfColumns(t.columns), Mode: source.Overwrite}
+	write := assign.Insert{Columns: schemaOfColumns(t.columns), Mode: source.Overwrite}.Write(nil, false)
 	return at(node.Table, t.write(ctx, s.engine, write, func(Sink) error { return nil }))
 }
 
 func (t *target) write(ctx context.Context, e *Engine, write source.Write, produce func(Sink) error) error {
 	defer t.table.Remeasure()
-	write.Schema = slices.Clone(write.Schema)
-	for i, field := range write.Schema {
-		write.Schema[i].Type = types.WithoutLengths(field.Type)
-	}
 	return e.write(ctx, t.table.Source(), write, produce)
 }
 
@@ -114,15 +110,15 @@ func (s *Statement) insert(ctx context.Context, node *syntax.Insert) error {
 	if err != nil {
 		return err
 	}
-	mode := source.Append
-	if node.Overwrite {
-		mode = source.Overwrite
+	insert, err := s.describeInsert(ctx, node, t)
+	if err != nil {
+		return err
 	}
-	return s.insertInto(ctx, node, t, mode)
+	return s.insertInto(ctx, node, t, insert)
 }
 
-func (s *Statement) insertInto(ctx context.Context, node *syntax.Insert, t *target, mode source.SaveMode) error {
-	write := s.newWrite(schemaOfColumns(t.columns), mode, t.definition().Options)
+func (s *Statement) insertInto(ctx context.Context, node *syntax.Insert, t *target, insert assign.Insert) error {
+	write := insert.Write(s.settings.Zone, s.overwritesDynamically(insert.Mode, t.definition().Options))
 	if t.table.InMemory() {
 		return s.insertInMemory(ctx, node, t, write)
 	}
@@ -130,31 +126,7 @@ func (s *Statement) insertInto(ctx context.Context, node *syntax.Insert, t *targ
 	if err != nil {
 		return err
 	}
-	static, err := staticPartition(node, t)
-	if err != nil {
-		return err
-	}
-	// With no column left for the query to choose, the partition is known even if it gets no rows.
-	write.Partition, write.Dynamic = map[string]value.Cell{}, write.Dynamic && len(static) < t.partitions
-	for i, expr := range static {
-		if write.Partition[t.columns[i].Name], err = s.storedValue(ctx, expr, t.columns[i].Field); err != nil {
-			return err
-		}
-	}
 	return at(node.Table, t.write(ctx, s.engine, write, produce))
-}
-
-// storedValue returns the value of a constant as a column would hold it.
-func (s *Statement) storedValue(ctx context.Context, expr ir.Expr, column types.Field) (value.Cell, error) {
-	literal, err := s.evaluate(ctx, expr)
-	if err != nil {
-		return value.Null, err
-	}
-	into, err := newAssignment(column, literal.T, s.settings)
-	if err != nil {
-		return value.Null, err
-	}
-	return into.convert(literal.Cell)
 }
 
 func (s *Statement) insertInMemory(ctx context.Context, node *syntax.Insert, t *target, write source.Write) error {
@@ -165,8 +137,8 @@ func (s *Statement) insertInMemory(ctx context.Context, node *syntax.Insert, t *
 	switch {
 	case err != nil:
 		return err
-	case write.Dynamic && len(static) < t.partitions:
-		return errAt(node.Table, "UNSUPPORTED_FEATURE", "%s lives in memory, where partitions cannot be overwritten dynamically", node.Table)
+	case write.Dynamic:
+		return errAt(node.Table, "UNSUPPORTED_FEATURE", "%s lives in memory, so it has no dynamic overwrite", node.Table)
 	case node.Overwrite && len(static) > 0:
 		inserts = []*syntax.Insert{otherPartitions(node.Table, t, static), node}
 	}

@@ -25,7 +25,10 @@ func (s *Statement) setVariables(ctx context.Context, node *syntax.SetVariables)
 	if err != nil {
 		return err
 	}
-	plan, err := s.analyze(ctx, replaceDefaults(node.Query, func(i int, _ string) ir.Expr {
+	plan, err := s.analyze(ctx, replaceItems(node.Query, func(item ir.Expr, i int, _ string) ir.Expr {
+		if !isDefault(item) || i < 0 {
+			return item
+		}
 		return variables[min(i, len(variables)-1)].Default
 	}))
 	if err != nil {

@@ -82,7 +82,8 @@ func (e *Engine) readTable(name warehouse.Name) *catalog.Table {
 	if err != nil {
 		return catalog.NewTable(source.Failed(err), nil, nil)
 	}
-	d := source.Definition{Path: stored.Location, Options: stored.Options, Schema: schemaOfColumns(columns), PartitionBy: stored.PartitionBy}
+	d := source.Definition{Path: stored.Location, Options: stored.Options, PartitionBy: stored.PartitionBy}
+	d.Schema = schemaOfColumns(columns)
 	if stored.Managed {
 		d.Path = e.options.Warehouse.Data(name, stored)
 	}

@@ -28,7 +28,7 @@ var (
 	// attemptedName also matches a name line with a mistake in it, but not prose such as "name: what she is called".
 	attemptedName = regexp.MustCompile(`^name:\s*\S*(\s*:.*)?$`)
 
-	kinds = map[string]typed.Kind{":one": typed.One, ":many": typed.Many, ":iter": typed.Iter}
+	kinds = map[string]typed.Kind{":one": typed.One, ":many": typed.Many, ":iter": typed.Iter, ":exec": typed.Exec}
 )
 
 // statements leaves out those whose annotations are wrong.
@@ -96,7 +96,7 @@ func (s *statement) readName(line ir.Span) error {
 	kind := group(line, match, 2)
 	if s.name, s.kind = group(line, match, 1), kinds[kind.Text()]; s.kind == "" {
 		return sqlerr.New("UNSUPPORTED_FEATURE", "a query of the kind %s is not supported", kind.Text()).At(kind).
-			Suggest("write :one, :many or :iter")
+			Suggest("write :one, :many, :iter or :exec")
 	}
 	return nil
 }

@@ -155,10 +155,19 @@ func (c *compiler) query(ctx context.Context, s statement) (q typed.Query, err e
 	if err != nil {
 		return q, err
 	}
-	query, ok := parsed.Syntax.(*syntax.Query)
-	if !ok {
-		return q, sqlerr.New("UNSUPPORTED_FEATURE", "only a query can have a name, and a method").At(s.text)
+	query, isQuery := parsed.Syntax.(*syntax.Query)
+	insert, isInsert := parsed.Syntax.(*syntax.Insert)
+	switch {
+	case !isQuery && !isInsert:
+		err = sqlerr.New("UNSUPPORTED_FEATURE", "only a query or an INSERT can have a name, and a method").At(s.text)
+	case isInsert != (q.Kind == typed.Exec) || isInsert && s.returns.Source != nil:
+		err = sqlerr.New(invalidAnnotation, "an INSERT, and nothing else, is of the kind :exec, which returns no rows").At(s.name)
+	case isInsert:
+		var l engine.LoweredInsert
+		l, err = parsed.LowerInsert(ctx, insert)
+		q.Analysed, q.Lowered, q.Target, q.Insert = l.Plan, l.Query, l.Table, l.Insert
+	default:
+		q.Analysed, q.Lowered, err = parsed.Lower(ctx, query)
 	}
-	q.Analysed, q.Lowered, err = parsed.Lower(ctx, query)
 	return q, err
 }

@@ -70,7 +70,8 @@ var plainName = regexp.MustCompile(`^[\pL\pN_]+$`)
 // checkName refuses what could be more than a name in a path.
 func checkName(name string) error {
 	if !plainName.MatchString(name) {
-		return sqlerr.New("INVALID_SCHEMA_OR_RELATION_NAME", "%s cannot name something that lasts: use letters, digits and _", catalog.Name{name})
+		return sqlerr.New("INVALID_SCHEMA_OR_RELATION_NAME", "%s cannot name something that lasts: use letters, digits and _",
+			catalog.Name{name})
 	}
 	return nil
 }
@@ -113,7 +114,8 @@ func (w Warehouse) list(database string, found map[Name]string) error {
 		return nil
 	}
 	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), databaseSuffix); ok && entry.IsDir() && name != database && database == catalog.DefaultDatabase {
+		name, ok := strings.CutSuffix(entry.Name(), databaseSuffix)
+		if ok && entry.IsDir() && name != database && database == catalog.DefaultDatabase {
 			found[Name{Database: name}], err = "", errors.Join(err, w.list(name, found))
 		} else if name, ok := strings.CutSuffix(entry.Name(), definitionSuffix); ok && strings.HasPrefix(name, "_") {
 			if info, gone := entry.Info(); gone == nil {

@@ -30,6 +30,8 @@ type Write struct {
 	// Zone is the session time zone.
 	Zone *time.Location
 
+	// PartitionBy names the partition columns of a table whose own definition has none.
+	PartitionBy []string
 	// Partition limits Overwrite to the partitions with these values, by column name. The batches hold those columns too.
 	Partition map[string]value.Cell
 	// Dynamic limits Overwrite to the partitions that receive rows.

@@ -77,7 +77,8 @@ func (x *transaction) inReplacedPartition(l layout, file int) (bool, error) {
 			return false, err
 		}
 		for name, static := range x.write.Partition {
-			if static.Null = static.Null || static.V == ""; strings.EqualFold(name, column.Name) && value.CompareCells(c, static, column.Type) != 0 {
+			static.Null = static.Null || static.V == ""
+			if strings.EqualFold(name, column.Name) && value.CompareCells(c, static, column.Type) != 0 {
 				return false, nil
 			}
 		}

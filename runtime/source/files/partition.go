@@ -77,7 +77,8 @@ func layoutOf(found []File) (l layout, _ error) {
 		folders := strings.Split(f.within, "/")
 		for _, name := range folders[:len(folders)-1] {
 			if !isPartition(name) {
-				return l, sqlerr.New("UNSUPPORTED_FEATURE", "cannot tell whether %s belongs to the table: %s is no partition", f.Name, name).
+				return l, sqlerr.New("UNSUPPORTED_FEATURE", "cannot tell whether %s belongs to the table: %s is no partition",
+					f.Name, name).
 					Suggest("name the table's files with a glob, or set the option recursiveFileLookup")
 			}
 			column, text, _ := strings.Cut(name, "=")

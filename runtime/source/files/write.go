@@ -104,7 +104,8 @@ type transaction struct {
 func (t *table) Begin(ctx context.Context, write source.Write) (source.Transaction, error) {
 	write.Zone = cmp.Or(write.Zone, time.UTC)
 	// The names of files sort by time, so that rows are read in the order in which they were written.
-	x := &transaction{table: t, ctx: ctx, write: write, id: fmt.Sprintf("%016x-%s", time.Now().UnixNano(), strings.ToLower(rand.Text()[:12]))}
+	id := fmt.Sprintf("%016x-%s", time.Now().UnixNano(), strings.ToLower(rand.Text()[:12]))
+	x := &transaction{table: t, ctx: ctx, write: write, id: id}
 	if err := x.begin(); err != nil {
 		x.Abort()
 		return nil, x.failure(err)
@@ -146,7 +147,7 @@ func (x *transaction) look() (contents, error) {
 		return c, source.ErrIgnored
 	case c.exists() && x.write.Mode == source.ErrorIfExists:
 		return c, sqlerr.New("PATH_ALREADY_EXISTS", "%s exists already", x.location)
-	case c.isFile && (x.write.Mode == source.Append || !x.location.Local() || len(x.definition.PartitionBy) > 0 || x.rowsPerFile > 0):
+	case c.isFile && (x.write.Mode == source.Append || !x.location.Local() || len(x.definition.PartitionBy)+len(x.write.PartitionBy) > 0 || x.rowsPerFile > 0):
 		return c, sqlerr.New("UNSUPPORTED_FEATURE", "cannot write %s: it is one file, and this write needs a folder", x.location)
 	}
 	return c, nil
@@ -171,7 +172,8 @@ func (x *transaction) arrange() error {
 	}
 	for _, column := range withoutColumns(columns, x.partitionBy) {
 		at := source.FindColumn(x.write.Schema, column.Name)
-		if column.Type = types.WithoutLengths(column.Type); at < 0 || !types.WithoutLengths(x.write.Schema[at].Type).SameShape(column.Type) {
+		column.Type = types.WithoutLengths(column.Type)
+		if at < 0 || !types.WithoutLengths(x.write.Schema[at].Type).SameShape(column.Type) {
 			return sqlerr.New("INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_FIND_DATA", "the rows have no column that fits %s %s",
 				types.QuoteName(column.Name), column.Type.SQL())
 		}
@@ -188,9 +190,11 @@ func (x *transaction) arrange() error {
 	return nil
 }
 
-// choosePartitions takes the partition columns from the definition, or if that has nil from the files that are there.
+// choosePartitions takes the partition columns from the definition, the write or, if both have nil, the files that are there.
 func (x *transaction) choosePartitions() error {
-	x.partitionBy = x.definition.PartitionBy
+	if x.partitionBy = x.definition.PartitionBy; x.partitionBy == nil {
+		x.partitionBy = x.write.PartitionBy
+	}
 	old, err := layoutOf(x.before.files)
 	if x.partitionBy == nil && err == nil {
 		x.partitionBy = old.columns

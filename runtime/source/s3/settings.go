@@ -26,7 +26,7 @@ type settings struct {
 	endpoint, region string
 	attempts         int
 	// identity changes when the choice of credentials does.
-	identity string
+	identity [4]string
 	// role says whether to ask for the credentials of the machine's role when there are no others.
 	role bool
 }
@@ -34,12 +34,13 @@ type settings struct {
 func currentSettings() settings {
 	env := os.Getenv
 	attempts, _ := strconv.Atoi(env("AWS_MAX_ATTEMPTS"))
-	assigned := cmp.Or(env("AWS_WEB_IDENTITY_TOKEN_FILE"), env("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI"), env("AWS_CONTAINER_CREDENTIALS_FULL_URI"))
+	assigned := cmp.Or(env("AWS_WEB_IDENTITY_TOKEN_FILE"),
+		env("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI"), env("AWS_CONTAINER_CREDENTIALS_FULL_URI"))
 	return settings{
 		endpoint: cmp.Or(env("AWS_ENDPOINT_URL_S3"), env("AWS_ENDPOINT_URL"), defaultEndpoint),
 		region:   cmp.Or(env("AWS_REGION"), env("AWS_DEFAULT_REGION")),
 		attempts: cmp.Or(max(attempts, 0), defaultAttempts),
-		identity: env("AWS_ACCESS_KEY_ID") + "\n" + env("AWS_SECRET_ACCESS_KEY") + "\n" + env("AWS_SESSION_TOKEN") + "\n" + env("AWS_PROFILE"),
+		identity: [...]string{env("AWS_ACCESS_KEY_ID"), env("AWS_SECRET_ACCESS_KEY"), env("AWS_SESSION_TOKEN"), env("AWS_PROFILE")},
 		role:     assigned != "" || !strings.EqualFold(env("AWS_EC2_METADATA_DISABLED"), "true"),
 	}
 }
@@ -55,14 +56,16 @@ func (s settings) providers() []credentials.Provider {
 
 func (s settings) connect() (*minio.Core, error) {
 	endpoint, err := url.Parse(s.endpoint)
-	if err != nil || endpoint.Scheme != "http" && endpoint.Scheme != "https" || endpoint.User != nil || strings.Trim(endpoint.Path, "/") != "" {
+	if err != nil || endpoint.Scheme != "http" && endpoint.Scheme != "https" ||
+		endpoint.User != nil || strings.Trim(endpoint.Path, "/") != "" {
 		return nil, errors.New("AWS_ENDPOINT_URL must be http://HOST[:PORT] or https://HOST[:PORT]")
 	}
 	keys := credentials.NewChainCredentials(s.providers())
 	if found, err := keys.GetWithContext(nil); err != nil || found.AccessKeyID == "" {
 		keys = credentials.NewStaticV4("", "", "") // a public bucket needs none, and the search is not repeated
 	}
-	return minio.NewCore(endpoint.Host, &minio.Options{Creds: keys, Secure: endpoint.Scheme == "https", Region: s.region, MaxRetries: s.attempts})
+	options := minio.Options{Creds: keys, Secure: endpoint.Scheme == "https", Region: s.region, MaxRetries: s.attempts}
+	return minio.NewCore(endpoint.Host, &options)
 }
 
 var latest struct {

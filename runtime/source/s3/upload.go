@@ -70,7 +70,8 @@ func (u *upload) send() (err error) {
 	u.sending.Go(func() error {
 		options := minio.PutObjectPartOptions{DisableContentSha256: true}
 		options.Md5Base64, options.Sha256Hex = checksums(content)
-		sent, err := u.PutObjectPart(u.healthy, u.bucket, u.key, u.id, part.PartNumber, bytes.NewReader(content), int64(len(content)), options)
+		sent, err := u.PutObjectPart(u.healthy, u.bucket, u.key, u.id, part.PartNumber,
+			bytes.NewReader(content), int64(len(content)), options)
 		part.ETag = sent.ETag
 		return failure(err)
 	})

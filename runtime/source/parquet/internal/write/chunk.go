@@ -112,7 +112,9 @@ func (l *leaf) putDictionary(v values, w *workspace) error {
 	}}, w)
 	l.meta.DictionaryPageOffset, l.meta.DataPageOffset = new(int64(0)), int64(len(l.pages))
 	l.meta.Encodings = []format.Encoding{format.Encoding_PLAIN}
-	l.meta.EncodingStats = []*format.PageEncodingStats{{PageType: format.PageType_DICTIONARY_PAGE, Encoding: format.Encoding_PLAIN, Count: 1}}
+	l.meta.EncodingStats = []*format.PageEncodingStats{
+		{PageType: format.PageType_DICTIONARY_PAGE, Encoding: format.Encoding_PLAIN, Count: 1},
+	}
 	return err
 }
 

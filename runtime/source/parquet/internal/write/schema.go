@@ -137,7 +137,8 @@ var physicalTypes = [...]format.Type{
 
 func elementOf(t *types.Type) *format.SchemaElement {
 	e := &format.SchemaElement{Type: new(physicalTypes[t.Layout()])}
-	timestamp := &format.TimestampType{IsAdjustedToUTC: t.Kind == types.TimestampKind, Unit: &format.TimeUnit{MICROS: &format.MicroSeconds{}}}
+	micros := &format.TimeUnit{MICROS: &format.MicroSeconds{}}
+	timestamp := &format.TimestampType{IsAdjustedToUTC: t.Kind == types.TimestampKind, Unit: micros}
 	switch t.Kind {
 	case types.StructKind:
 		return group(len(t.Fields))
@@ -161,7 +162,8 @@ func elementOf(t *types.Type) *format.SchemaElement {
 		e.LogicalType = &format.LogicalType{TIMESTAMP: timestamp}
 	case types.DecimalKind:
 		e.Precision, e.Scale = new(int32(t.Precision)), new(int32(t.Scale))
-		annotated(e, format.LogicalType{DECIMAL: &format.DecimalType{Precision: *e.Precision, Scale: *e.Scale}}, format.ConvertedType_DECIMAL)
+		annotated(e, format.LogicalType{DECIMAL: &format.DecimalType{Precision: *e.Precision, Scale: *e.Scale}},
+			format.ConvertedType_DECIMAL)
 		if t.Precision <= maxInt32Precision {
 			e.Type = new(format.Type_INT32)
 		} else if t.Layout() == types.Int128Layout {

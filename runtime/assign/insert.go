@@ -1,0 +1,40 @@
+package assign
+
+import (
+	"slices"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Insert is an INSERT apart from its query, which has a column for each of the table's.
+type Insert struct {
+	// Columns are the table's, as they were declared.
+	Columns     []types.Field
+	PartitionBy []string
+	Mode        source.SaveMode
+	// Static is what PARTITION gives.
+	Static []Static
+}
+
+// Static is the value of a partition column.
+type Static struct {
+	Column string
+	Value  value.Cell
+}
+
+// Write describes the insert to a table. With dynamic, an overwrite replaces only the partitions that get rows,
+// unless no partition column is left for the query to choose.
+func (in Insert) Write(zone *time.Location, dynamic bool) source.Write {
+	write := source.Write{Schema: slices.Clone(in.Columns), PartitionBy: in.PartitionBy, Mode: in.Mode, Zone: zone}
+	for i, column := range in.Columns {
+		write.Schema[i].Type = types.WithoutLengths(column.Type)
+	}
+	write.Partition, write.Dynamic = map[string]value.Cell{}, dynamic && len(in.Static) < len(in.PartitionBy)
+	for _, static := range in.Static {
+		write.Partition[static.Column] = static.Value
+	}
+	return write
+}
