@@ -55,6 +55,13 @@ func (t *Table) Source() source.Table {
 	return t.table.Source
 }
 
+// Written forgets the statistics of a table whose source may have changed.
+func (t *Table) Written() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.table.Statistics = nil
+}
+
 // InMemory reports whether the table lives in memory, and so takes [Table.Insert].
 func (t *Table) InMemory() bool {
 	t.mu.Lock()

@@ -100,7 +100,7 @@ func (s *Statement) truncate(ctx context.Context, node *syntax.Truncate) error {
 }
 
 func (t *target) write(ctx context.Context, e *Engine, write source.Write, produce func(Sink) error) error {
-	defer t.table.Remeasure()
+	defer t.table.Written()
 	return e.write(ctx, t.table.Source(), write, produce)
 }
 
