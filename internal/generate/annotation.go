@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
-	"github.com/sqlc-go/sqlc-go/gen/typed"
+	"github.com/sqlc-go/sqlc-go/internal/generate/typed"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )

@@ -7,8 +7,8 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/godecl"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
-	"github.com/sqlc-go/sqlc-go/gen/typed"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/generate/typed"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
