@@ -28,7 +28,7 @@ func TestStringsThatLookAlikeKeepTheirGroups(t *testing.T) {
 		for i := range values {
 			values[i] = texts[rand.IntN(len(texts))]
 		}
-		groups.Add(scratch, []*vector.Vector{key}, vector.First(size), ids)
+		groups.Add(scratch, []*vector.Vector{key}, []*vector.Vector{key}, vector.First(size), ids)
 		for i, text := range values {
 			if got := groups.Keys.Columns[0].String(int(ids[i])); got != text {
 				t.Fatalf("%q is in the group of %q", text, got)
