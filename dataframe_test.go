@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/sqlc-go/sqlc-go" //nolint:staticcheck // queries read as they do in Spark
+	. "github.com/sqlc-go/sqlc-go"
 )
 
 type Employee struct {

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	. "github.com/sqlc-go/sqlc-go" //nolint:staticcheck // queries read as they do in Spark
+	. "github.com/sqlc-go/sqlc-go"
 )
 
 func TestWritingAndReadingFiles(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	. "github.com/sqlc-go/sqlc-go" //nolint:staticcheck // queries read as they do in Spark
+	. "github.com/sqlc-go/sqlc-go"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/rule"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"

@@ -43,7 +43,7 @@ func Pass(columns ...*Column) []Named {
 // Table is a table as the compiler knows it. A compiled query is bound to its data by name when it runs.
 type Table struct {
 	// ID, unless it is 0, is the same for every reading of one table of a catalog.
-	ID int64
+	ID     int64
 	Name   string
 	Schema []types.Field
 	// Source is nil if the table is only declared.

@@ -103,17 +103,17 @@ func Remainder[T value.Integer](a, b T) (T, error) {
 // AddFloats returns a + b.
 //
 //sql:func $add(a T, b T) T where T: floating
-func AddFloats[T value.Float](a, b T) T { return T(a + b) }
+func AddFloats[T value.Float](a, b T) T { return T(a + b) } //nolint:unconvert // it rounds
 
 // SubtractFloats returns a - b.
 //
 //sql:func $subtract(a T, b T) T where T: floating
-func SubtractFloats[T value.Float](a, b T) T { return T(a - b) }
+func SubtractFloats[T value.Float](a, b T) T { return T(a - b) } //nolint:unconvert // it rounds
 
 // MultiplyFloats returns a * b.
 //
 //sql:func $multiply(a T, b T) T where T: floating
-func MultiplyFloats[T value.Float](a, b T) T { return T(a * b) }
+func MultiplyFloats[T value.Float](a, b T) T { return T(a * b) } //nolint:unconvert // it rounds
 
 // Divide returns a / b.
 //

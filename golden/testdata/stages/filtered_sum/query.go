@@ -18,46 +18,6 @@ import (
 // Pipeline 0: scan sales; keep (day >= DATE '1970-03-01'); keep (day <= DATE '1970-06-30'); keep (qty > 10); add to
 // sum((price * cast(qty AS decimal(10,0)))).
 
-func filterSales(b *kernel.Batch) error {
-	if b.HasNulls(2) {
-		return filterSalesWithNulls(b)
-	}
-	day := kernel.Values[int32](b, 2)
-	kept := 0
-	for _, i := range b.Rows {
-		i &= vector.Mask
-		b.Kept[kept&vector.Mask] = i
-		kept += vector.Count(day[i] >= 59) & vector.Count(day[i] <= 180)
-	}
-	b.Rows = b.Kept[:kept]
-	return nil
-}
-
-func filterSalesWithNulls(b *kernel.Batch) error {
-	day := kernel.Values[int32](b, 2)
-	dayNull := b.Nulls(2)
-	kept := 0
-	for _, i := range b.Rows {
-		i &= vector.Mask
-		b.Kept[kept&vector.Mask] = i
-		kept += vector.Count(!dayNull[i]) & vector.Count(day[i] >= 59) & vector.Count(!dayNull[i]) & vector.Count(day[i] <= 180)
-	}
-	b.Rows = b.Kept[:kept]
-	return nil
-}
-
-func filterSales2(b *kernel.Batch) error {
-	qty := kernel.Values[int32](b, 0)
-	kept := 0
-	for _, i := range b.Rows {
-		i &= vector.Mask
-		b.Kept[kept&vector.Mask] = i
-		kept += vector.Count(qty[i] > 10)
-	}
-	b.Rows = b.Kept[:kept]
-	return nil
-}
-
 func aggregateSales(b *kernel.Batch) error {
 	if b.HasNulls(1) {
 		return aggregateSalesWithNulls(b)
@@ -128,13 +88,14 @@ var query = exec.NewQuery(&program.Program{
 			},
 			Steps: []program.Step{
 				program.Select{
-					Tests: []program.Compute{
-						{Reads: []program.Slot{2}},
-						{Kernel: 1 /* filterSales2 */, Reads: []program.Slot{0}},
+					Ranges: []program.ScanFilter{
+						{Column: 2, Op: 5, Values: []program.Arg{0}},
+						{Column: 2, Op: 3, Values: []program.Arg{1}},
+						{Op: 4, Values: []program.Arg{2}},
 					},
 				},
 				program.Group{Out: 3},
-				program.Compute{Kernel: 2 /* aggregateSales */, Reads: []program.Slot{0, 1}},
+				program.Compute{Reads: []program.Slot{0, 1}},
 			},
 		},
 		// Pipeline 1: read the groups of sales; emit.
@@ -151,8 +112,6 @@ var query = exec.NewQuery(&program.Program{
 		program.Run{Pipeline: 1, Frees: []program.StateID{0}},
 	},
 }, []kernel.Func{
-	filterSales,
-	filterSales2,
 	aggregateSales,
 }, []func() kernel.Accumulators{
 	kernel.NewAccumulators[agg.SumDecimals, decimal.Int128],

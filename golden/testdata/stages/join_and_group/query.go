@@ -65,7 +65,7 @@ func computeSales(b *kernel.Batch) error {
 		return computeSalesWithNulls(b)
 	}
 	city := kernel.Values[string](b, 3)
-	upper := kernel.Values[string](b, 4)
+	upper := kernel.Values[string](b, 5)
 	for _, i := range b.Rows {
 		i &= vector.Mask
 		upper[i] = casing.Upper(&b.Context, city[i])
@@ -76,8 +76,8 @@ func computeSales(b *kernel.Batch) error {
 func computeSalesWithNulls(b *kernel.Batch) error {
 	city := kernel.Values[string](b, 3)
 	cityNull := b.Nulls(3)
-	upper := kernel.Values[string](b, 4)
-	upperNull := b.WriteNulls(4)
+	upper := kernel.Values[string](b, 5)
+	upperNull := b.WriteNulls(5)
 	for _, i := range b.Rows {
 		i &= vector.Mask
 		if cityNull[i] {
@@ -94,7 +94,7 @@ func aggregateSales(b *kernel.Batch) error {
 	if b.HasNulls(1) {
 		return aggregateSalesWithNulls(b)
 	}
-	group := kernel.Values[int32](b, 5)
+	group := kernel.Values[int32](b, 6)
 	price := kernel.Values[int64](b, 1)
 	countRows := kernel.States[agg.CountRows](b, 0)
 	sumPrice := kernel.States[agg.SumNarrowDecimals](b, 1)
@@ -109,7 +109,7 @@ func aggregateSales(b *kernel.Batch) error {
 }
 
 func aggregateSalesWithNulls(b *kernel.Batch) error {
-	group := kernel.Values[int32](b, 5)
+	group := kernel.Values[int32](b, 6)
 	price := kernel.Values[int64](b, 1)
 	priceNull := b.Nulls(1)
 	countRows := kernel.States[agg.CountRows](b, 0)
@@ -220,7 +220,7 @@ var query = exec.NewQuery(&program.Program{
 		// Pipeline 1: scan sales; inner join with shops on [shop = id]; group by upper(city); add to $count_rows(); add to
 		// sum(price); add to count(price).
 		{
-			Slots: []*types.Type{types.Int, types.Decimal(12, 2), types.Int, types.String, types.String, types.Int},
+			Slots: []*types.Type{types.Int, types.Decimal(12, 2), types.Int, types.String, types.Int, types.String, types.Int},
 			Source: program.Scan{
 				Table: 1,
 				Columns: []types.Field{
@@ -237,10 +237,10 @@ var query = exec.NewQuery(&program.Program{
 						{},
 					},
 				},
-				program.Probe{Keys: []program.Slot{0}, Keep: "pairs", Columns: []program.Slot{2, 3}},
-				program.Compute{Kernel: 1 /* computeSales */, Reads: []program.Slot{3}, Writes: []program.Slot{4}},
-				program.Group{Table: 1, Keys: []program.Slot{4}, Out: 5},
-				program.Compute{Kernel: 2 /* aggregateSales */, Reads: []program.Slot{5, 1}},
+				program.Probe{Keys: []program.Slot{0}, Keep: "pairs", Columns: []program.Slot{2, 3, 4}},
+				program.Compute{Kernel: 1 /* computeSales */, Reads: []program.Slot{3}, Writes: []program.Slot{5}},
+				program.Group{Table: 1, Keys: []program.Slot{5}, Out: 6},
+				program.Compute{Kernel: 2 /* aggregateSales */, Reads: []program.Slot{6, 1}},
 			},
 		},
 		// Pipeline 2: read the groups of sales; compute mean; sort by count_rows DESC.

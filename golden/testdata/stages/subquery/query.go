@@ -15,18 +15,6 @@ import (
 
 // Pipeline 1: scan sales; keep (qty = 0); group by shop; add to $count_rows().
 
-func filterSales(b *kernel.Batch) error {
-	qty := kernel.Values[int32](b, 1)
-	kept := 0
-	for _, i := range b.Rows {
-		i &= vector.Mask
-		b.Kept[kept&vector.Mask] = i
-		kept += vector.Count(qty[i] == 0)
-	}
-	b.Rows = b.Kept[:kept]
-	return nil
-}
-
 func aggregateSales(b *kernel.Batch) error {
 	group := kernel.Values[int32](b, 2)
 	countRows := kernel.States[agg.CountRows](b, 0)
@@ -144,23 +132,23 @@ var query = exec.NewQuery(&program.Program{
 			},
 			Steps: []program.Step{
 				program.Select{
-					Tests: []program.Compute{
-						{Reads: []program.Slot{1}},
+					Ranges: []program.ScanFilter{
+						{Column: 1, Values: []program.Arg{0}},
 					},
 					Keys: []program.KeyFilter{
 						{Whole: true},
 					},
 				},
 				program.Group{Table: 1, Keys: []program.Slot{0}, Out: 2},
-				program.Compute{Kernel: 1 /* aggregateSales */, Reads: []program.Slot{2}},
+				program.Compute{Reads: []program.Slot{2}},
 			},
 		},
 		// Pipeline 2: read the groups of sales; left outer join with shops on [id = shop]; feed outer join.
 		{
-			Slots:  []*types.Type{types.Int, types.BigInt, types.Int},
+			Slots:  []*types.Type{types.Int, types.BigInt, types.Int, types.Int},
 			Source: program.Read{State: 1},
 			Steps: []program.Step{
-				program.Probe{Keys: []program.Slot{0}, Keep: "pairs", Columns: []program.Slot{2}},
+				program.Probe{Keys: []program.Slot{0}, Keep: "pairs", Columns: []program.Slot{2, 3}},
 				program.Feed{Pipeline: 3, Columns: []program.Slot{2, 0, 1}},
 			},
 		},
@@ -168,7 +156,7 @@ var query = exec.NewQuery(&program.Program{
 		{
 			Slots: []*types.Type{types.Int, types.Int, types.BigInt},
 			Steps: []program.Step{
-				program.Compute{Kernel: 2 /* filterOuterJoin */, Reads: []program.Slot{2}},
+				program.Compute{Kernel: 1 /* filterOuterJoin */, Reads: []program.Slot{2}},
 				program.Emit{Columns: []program.Slot{0}},
 			},
 		},
@@ -177,8 +165,8 @@ var query = exec.NewQuery(&program.Program{
 			Slots:  []*types.Type{types.Int, types.Boolean, types.Int, types.BigInt},
 			Source: program.Read{},
 			Steps: []program.Step{
-				program.Compute{Kernel: 3 /* filterShops */, Reads: []program.Slot{1}},
-				program.Compute{Kernel: 4 /* computeShops */, Writes: []program.Slot{2, 3}},
+				program.Compute{Kernel: 2 /* filterShops */, Reads: []program.Slot{1}},
+				program.Compute{Kernel: 3 /* computeShops */, Writes: []program.Slot{2, 3}},
 				program.Feed{Pipeline: 3, Columns: []program.Slot{0, 2, 3}},
 			},
 		},
@@ -190,7 +178,6 @@ var query = exec.NewQuery(&program.Program{
 		program.Run{Pipeline: 4, Frees: []program.StateID{0, 1}},
 	},
 }, []kernel.Func{
-	filterSales,
 	aggregateSales,
 	filterOuterJoin,
 	filterShops,
