@@ -11,6 +11,7 @@ from pyspark.sql import SparkSession
 
 
 def reply(spark: SparkSession, statement: str) -> list[str]:
+    assert spark._jvm is not None
     try:
         frame = spark.sql(statement)
         printer = spark._jvm.org.apache.spark.sql.execution.HiveResult

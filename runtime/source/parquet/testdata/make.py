@@ -2,6 +2,7 @@
 import datetime
 import decimal
 import os
+from collections.abc import Callable, Mapping
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -9,17 +10,17 @@ import pyarrow.parquet as pq
 os.chdir(os.path.dirname(os.path.abspath(__file__)))
 
 
-def write(name, columns, **options):
+def write(name: str, columns: Mapping[str, object], **options: object) -> None:
     os.makedirs(os.path.dirname(name) or ".", exist_ok=True)
     pq.write_table(pa.table(columns), name + ".parquet", store_schema=False, **options)
 
 
-def series(formula, type):
+def series(formula: Callable[[int], object], type: pa.DataType) -> pa.Array:
     """2,600 rows, with NULLs scattered, in a long run, and absent from the end."""
     return pa.array([None if i < 1500 and i % 7 == 3 or 700 <= i < 1100 else formula(i) for i in range(2600)], type)
 
 
-def cents(n):
+def cents(n: int) -> decimal.Decimal:
     return decimal.Decimal(f"{n}e-2")
 
 
@@ -35,7 +36,7 @@ every = {
     "code": series(lambda i: b"%03d" % (i % 11), pa.binary(3)),
     "items": series(lambda i: [None if j == 1 else i % 10 + j for j in range(i % 4)], pa.list_(pa.int32())),
 }
-pages = dict(max_rows_per_page=350, row_group_size=2100)
+pages = {"max_rows_per_page": 350, "row_group_size": 2100}
 write("layouts/dictionary_snappy", every, **pages, write_page_checksum=True)
 write("layouts/fallback_zstd", every, **pages, compression="zstd", dictionary_pagesize_limit=600, write_batch_size=50)
 write("layouts/plain_gzip_v2", every, **pages, compression="gzip", use_dictionary=False, data_page_version="2.0",
@@ -64,7 +65,7 @@ write("times", {
     "nothing": pa.nulls(2),
 })
 write("int96", {"ts": pa.array([
-    datetime.datetime(1650, 2, 3, 4, 5, 6), datetime.datetime(2024, 2, 29, 0, 0, 0, 1), datetime.datetime(9999, 12, 31, 23, 59, 59),
+    datetime.datetime.fromisoformat(text) for text in ["1650-02-03 04:05:06", "2024-02-29 00:00:00.000001", "9999-12-31 23:59:59"]
 ], pa.timestamp("us"))}, use_deprecated_int96_timestamps=True)
 
 write("evolved/1", {"id": pa.array([1, 2], pa.int32()), "Qty": pa.array([5, 6], pa.int32())})
