@@ -2,6 +2,7 @@ package kernel
 
 import (
 	"reflect"
+	"runtime"
 	"unsafe"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
@@ -35,9 +36,12 @@ func NewAccumulators[S any, R value.Scalar, P State[S, R]]() Accumulators { retu
 
 type states[S any, R value.Scalar, P State[S, R]] struct{ all []S }
 
+// leastStates keeps the few states of two workers, which both write for every row, out of one cache line.
+const leastStates = 16
+
 func (a *states[S, R, P]) Resize(n int) StateSlice {
 	if n > cap(a.all) {
-		a.all = append(vector.Make[S](0, max(n, 2*cap(a.all))), a.all...)
+		a.all = append(vector.Make[S](0, max(n, leastStates, 2*cap(a.all))), a.all...)
 	} else if n < len(a.all) {
 		clear(a.all[n:])
 	}
@@ -49,6 +53,13 @@ func (a *states[S, R, P]) States() reflect.Value { return reflect.ValueOf(&a.all
 
 func (a *states[S, R, P]) Merge(dst []int32, from Accumulators, src []int32) error {
 	later := from.(*states[S, R, P]).all
+	if len(later) >= 1<<15 && unsafe.Sizeof(later[0]) > 0 {
+		var sum byte // a loop that only reads waits for all its cache misses at once
+		for _, group := range src {
+			sum += *(*byte)(unsafe.Pointer(&later[group]))
+		}
+		runtime.KeepAlive(sum)
+	}
 	for i, group := range dst {
 		if err := P(&a.all[group]).Merge(&later[src[i]]); err != nil {
 			return err

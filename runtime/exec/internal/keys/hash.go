@@ -73,9 +73,22 @@ func hashIntegers[T value.Integer](hashes *Hashes, key *vector.Vector, rows []ve
 	}
 }
 
-// hashStrings hashes a run of one dictionary entry, as a join gives, once.
+const fewEntries = 256
+
+// hashStrings hashes each entry of a small dictionary once, and also a run of one entry, as a join gives.
 func hashStrings(hashes *Hashes, key *vector.Vector, rows []vector.Row) {
 	values, nulls := vector.Values[string](key), key.Nulls()
+	if d := key.Dictionary; d != nil && !key.HasNulls && d.Entries.Len() <= min(fewEntries, len(rows)/2) {
+		var words [fewEntries]uint64
+		for code := range d.Entries.Len() {
+			words[code] = maphash.String(stringSeed, d.Entries.String(code))
+		}
+		codes := key.Codes()
+		for _, i := range rows {
+			hashes[i&mask] = mix(hashes[i&mask], words[codes[i&mask]%fewEntries])
+		}
+		return
+	}
 	last, word := "", maphash.String(stringSeed, "")
 	for _, i := range rows {
 		i &= mask
