@@ -1471,7 +1471,7 @@ var aggFamily = []entry{
 		Go: ir.GoFunc{
 			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
 			Name:      "Sum",
-			Doc:       "Sum returns the sum of the values.\n\nIt adds 64-bit values in 128 bits, so only the final total can overflow, and the order of the rows does not matter.",
+			Doc:       "Sum returns the sum of the values.\n\nIt adds 64-bit values in 127 bits, so only the final total can overflow, and the order of the rows does not matter.",
 			Aggregate: true,
 			Params: []ir.GoParam{
 				{Type: 4},

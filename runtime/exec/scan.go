@@ -70,8 +70,8 @@ func (r *run) rangeInput(from program.Range) (input, error) {
 	}
 	return inputOf(source.Indexed(int(min(count, math.MaxInt)), func(_, start int, rows []vector.Row, into *vector.Vector) error {
 		values, base := vector.Values[int64](into), first+int64(start)*stride
-		for _, i := range rows {
-			values[i&vector.Mask] = base + int64(i)*stride
+		for i := range values[:rows[len(rows)-1]+1] {
+			values[i], base = base, base+stride
 		}
 		return nil
 	})), nil

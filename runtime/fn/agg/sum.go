@@ -2,6 +2,8 @@
 package agg
 
 import (
+	"math/bits"
+
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/op"
@@ -35,27 +37,36 @@ func (s *Count[T]) Merge(later *Count[T]) error { return s.CountRows.Merge(&late
 
 // Sum returns the sum of the values.
 //
-// It adds 64-bit values in 128 bits, so only the final total can overflow, and the order of the rows does not matter.
+// It adds 64-bit values in 127 bits, so only the final total can overflow, and the order of the rows does not matter.
 //
 //sql:aggregate sum(value bigint) bigint +total
 //sql:aggregate try_sum(value bigint) bigint +try
 type Sum struct {
-	total decimal.Int128
-	seen  bool
+	low uint64
+	// high is twice the high word, and its lowest bit says that a value was seen. That keeps a state to 16 bytes.
+	high int64
 }
 
-func (s *Sum) Add(v int64) { s.total, s.seen = s.total.Add(decimal.Wide(v)), true }
+func (s *Sum) Add(v int64) {
+	low, carry := bits.Add64(s.low, uint64(v), 0)
+	s.low, s.high = low, (s.high+2*(v>>63+int64(carry)))|1
+}
 
 func (s *Sum) Merge(later *Sum) error {
-	s.total, s.seen = s.total.Add(later.total), s.seen || later.seen
+	total := s.total().Add(later.total())
+	s.low, s.high = total.Lo, 2*total.Hi|(s.high|later.high)&1
 	return nil
 }
 
+func (s *Sum) total() decimal.Int128 { return decimal.Int128{Lo: s.low, Hi: s.high >> 1} }
+
+func (s *Sum) seen() bool { return s.high&1 != 0 }
+
 func (s *Sum) Result(*fn.Context, *types.Type) (int64, bool, error) {
-	if !s.total.IsInt64() {
+	if !s.total().IsInt64() {
 		return 0, false, op.ErrOverflow
 	}
-	return s.total.Int64(), s.seen, nil
+	return int64(s.low), s.seen(), nil
 }
 
 // SumFloats returns the sum of the values.
@@ -123,5 +134,5 @@ func (s *SumNarrowDecimals) Add(v int64) { s.Sum.Add(v) }
 func (s *SumNarrowDecimals) Merge(later *SumNarrowDecimals) error { return s.Sum.Merge(&later.Sum) }
 
 func (s *SumNarrowDecimals) Result(cx *fn.Context, t *types.Type) (decimal.Int128, bool, error) {
-	return (&SumDecimals{total: s.total, seen: s.seen}).Result(cx, t)
+	return (&SumDecimals{total: s.total(), seen: s.seen()}).Result(cx, t)
 }

@@ -16,7 +16,7 @@ func (s *WideSum) Add(v int64) { s.Sum.Add(v) }
 func (s *WideSum) Merge(later *WideSum) error { return s.Sum.Merge(&later.Sum) }
 
 func (s *WideSum) Result(*fn.Context, *types.Type) (float64, bool, error) {
-	return s.total.Scaled(0).Float64(), s.seen, nil
+	return s.total().Scaled(0).Float64(), s.seen(), nil
 }
 
 // SumIntervals returns the sum of the values.
@@ -30,10 +30,10 @@ func (s *SumIntervals[T]) Add(v T) { s.Sum.Add(int64(v)) }
 func (s *SumIntervals[T]) Merge(later *SumIntervals[T]) error { return s.Sum.Merge(&later.Sum) }
 
 func (s *SumIntervals[T]) Result(_ *fn.Context, t *types.Type) (T, bool, error) {
-	total := s.total.Int64()
-	if !s.total.IsInt64() || int64(T(total)) != total {
+	total := s.total().Int64()
+	if !s.total().IsInt64() || int64(T(total)) != total {
 		return 0, false, sqlerr.New("INTERVAL_ARITHMETIC_OVERFLOW.WITH_SUGGESTION", "the sum does not fit %s", t.SQL()).
 			Suggest("use try_sum to get NULL")
 	}
-	return T(total), s.seen, nil
+	return T(total), s.seen(), nil
 }

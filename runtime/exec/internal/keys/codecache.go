@@ -13,9 +13,10 @@ type codeCache struct {
 	axes []axis
 	ids  []int32 // id + 1, or 0 if not known
 
-	rows    int // seen so far; the array may be no larger than they justify
-	cleared int // entries cleared so far, which bounds the cost of dictionaries that keep changing
-	rest    int // batches to pass by before trying again
+	missed  bool // whether the last batch had a key that was not known
+	rows    int  // seen so far; the array may be no larger than they justify
+	cleared int  // entries cleared so far, which bounds the cost of dictionaries that keep changing
+	rest    int  // batches to pass by before trying again
 }
 
 // axis maps one key to 0..span-1, and NULL to span.
@@ -42,6 +43,9 @@ func (c *codeCache) find(s *Scratch, keys []*vector.Vector, rows []vector.Row, i
 		c.rest--
 		return rows, false
 	}
+	if len(c.axes) == 1 && c.findAll(keys[0], rows, ids) {
+		return nil, true
+	}
 	if !c.encode(s, keys, rows) && (!c.refit(s, keys, rows) || !c.encode(s, keys, rows)) {
 		c.axes, c.rest = c.axes[:0], restBatches
 		return rows, false
@@ -53,13 +57,42 @@ func (c *codeCache) find(s *Scratch, keys []*vector.Vector, rows []vector.Row, i
 		all |= id
 	}
 	missing := 0
-	if all < 0 {
+	if c.missed = all < 0; c.missed {
 		for _, i := range rows {
 			s.misses[missing&mask] = i
 			missing += vector.Count(ids[i&mask] < 0)
 		}
 	}
 	return s.misses[:missing], true
+}
+
+// findAll is the whole of find, in one pass, for one key whose every value is known already. It reports whether that was so.
+func (c *codeCache) findAll(key *vector.Vector, rows []vector.Row, ids *IDs) bool {
+	a := c.axes[0]
+	switch known := c.ids[:a.span]; {
+	case key.HasNulls || key.Dictionary != a.dictionary || c.missed:
+		return false
+	case key.Dictionary != nil:
+		return lookUp(ids, key.Codes(), rows, 0, known)
+	case key.Type.Layout() == types.Int32Layout:
+		return lookUp(ids, vector.Values[int32](key), rows, a.least, known)
+	default:
+		return key.Type.Layout() == types.Int64Layout && lookUp(ids, vector.Values[int64](key), rows, a.least, known)
+	}
+}
+
+func lookUp[T uint32 | int32 | int64](ids *IDs, values *[size]T, rows []vector.Row, least int64, known []int32) bool {
+	var all int32
+	for _, i := range rows {
+		code := uint64(int64(values[i&mask]) - least)
+		if code >= uint64(len(known)) {
+			return false
+		}
+		id := known[code] - 1
+		ids[i&mask] = id
+		all |= id
+	}
+	return all >= 0
 }
 
 func (c *codeCache) learn(s *Scratch, rows []vector.Row, ids *IDs) {
@@ -94,10 +127,21 @@ func (c *codeCache) encode(s *Scratch, keys []*vector.Vector, rows []vector.Row)
 }
 
 func addAxis[T uint32 | int32 | int64](codes *[size]uint32, values *[size]T, key *vector.Vector, rows []vector.Row, a axis, stride uint32) bool {
-	least, span, nulls, hasNulls := a.least, a.span, key.Nulls(), key.HasNulls
+	least, span, nulls := a.least, a.span, key.Nulls()
+	if !key.HasNulls && vector.IsDense(rows) {
+		codes := codes[:len(rows)]
+		for i, v := range values[:len(codes)] {
+			code := uint64(int64(v) - least)
+			if code >= span {
+				return false
+			}
+			codes[i] = codes[i]*stride + uint32(code)
+		}
+		return true
+	}
 	for _, i := range rows {
 		code := uint64(int64(values[i&mask]) - least)
-		if hasNulls && nulls[i&mask] {
+		if nulls[i&mask] {
 			code = span
 		} else if code >= span {
 			return false
