@@ -29,9 +29,10 @@ type suite struct {
 	checkOnly, byCPU, cached      bool
 	timeout                       time.Duration
 
-	tables map[string]string
-	db     *sql.DB
-	worker string
+	tables  map[string]string
+	db      *sql.DB
+	worker  string
+	scratch string
 }
 
 func parseSuite(name string, args []string) (*suite, error) {
@@ -70,19 +71,8 @@ func runSuite(name string, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := ensureData(name, s.scale, s.dataDir); err != nil {
-		return err
-	}
-	scratch, err := os.MkdirTemp("", "sqlc-go-bench-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	if s.db, err = openDuckDB(s.threads); err != nil {
-		return err
-	}
-	defer s.db.Close()
-	if err := s.prepare(scratch); err != nil {
+	defer s.close()
+	if err := s.open(name); err != nil {
 		return err
 	}
 	if s.cached {
@@ -96,6 +86,27 @@ func runSuite(name string, args []string) error {
 		out.add(stem(path), outcome, err)
 	}
 	return out.finish()
+}
+
+// open makes the data if it is missing, and readies both engines. Call close even if it fails.
+func (s *suite) open(name string) (err error) {
+	if err := ensureData(name, s.scale, s.dataDir); err != nil {
+		return err
+	}
+	if s.scratch, err = os.MkdirTemp("", "sqlc-go-bench-"); err != nil {
+		return err
+	}
+	if s.db, err = openDuckDB(s.threads); err != nil {
+		return err
+	}
+	return s.prepare(s.scratch)
+}
+
+func (s *suite) close() {
+	if s.db != nil {
+		s.db.Close()
+	}
+	os.RemoveAll(s.scratch)
 }
 
 func stem(path string) string { return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)) }

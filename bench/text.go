@@ -20,19 +20,8 @@ func timeText(args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := ensureData("tpch", s.scale, s.dataDir); err != nil {
-		return err
-	}
-	scratch, err := os.MkdirTemp("", "sqlc-go-bench-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	if s.db, err = openDuckDB(s.threads); err != nil {
-		return err
-	}
-	defer s.db.Close()
-	if err := s.prepare(scratch); err != nil {
+	defer s.close()
+	if err := s.open("tpch"); err != nil {
 		return err
 	}
 	var failures error

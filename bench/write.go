@@ -16,22 +16,11 @@ func timeWrite(args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := ensureData("tpch", s.scale, s.dataDir); err != nil {
+	defer s.close()
+	if err := s.open("tpch"); err != nil {
 		return err
 	}
-	scratch, err := os.MkdirTemp("", "sqlc-go-bench-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	if s.db, err = openDuckDB(s.threads); err != nil {
-		return err
-	}
-	defer s.db.Close()
-	if err := s.prepare(scratch); err != nil {
-		return err
-	}
-	theirs, ours := filepath.Join(scratch, "duckdb.parquet"), filepath.Join(scratch, "ours")
+	theirs, ours := filepath.Join(s.scratch, "duckdb.parquet"), filepath.Join(s.scratch, "ours")
 	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // forgets the peak memory of making the data, on Linux
 	duck, err := measure.Fastest(s.runs+1, func() error {
 		_, err := s.db.Exec("COPY lineitem TO " + quoteString(theirs))

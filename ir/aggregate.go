@@ -3,6 +3,7 @@ package ir
 import (
 	"slices"
 
+	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -24,19 +25,19 @@ type SortKey struct {
 }
 
 // WindowFunc is what a WindowCall computes.
-type WindowFunc string
+type WindowFunc = program.WindowFunc
 
 // The window functions, with their arguments. Counts and offsets are INT literals.
 const (
-	RowNumber   WindowFunc = "row_number"
-	Rank        WindowFunc = "rank"
-	DenseRank   WindowFunc = "dense_rank"
-	PercentRank WindowFunc = "percent_rank"
-	CumeDist    WindowFunc = "cume_dist"
-	Ntile       WindowFunc = "ntile"     // buckets
-	Lead        WindowFunc = "lead"      // value, offset, default; lag has a negative offset
-	NthValue    WindowFunc = "nth_value" // value, n
-	OverFrame   WindowFunc = "over"      // an AggregateCall
+	RowNumber   = program.RowNumber
+	Rank        = program.Rank
+	DenseRank   = program.DenseRank
+	PercentRank = program.PercentRank
+	CumeDist    = program.CumeDist
+	Ntile       = program.Ntile     // buckets
+	Lead        = program.Lead      // value, offset, default; lag has a negative offset
+	NthValue    = program.NthValue  // value, n
+	OverFrame   = program.OverFrame // an AggregateCall
 )
 
 // BoundKind is how one end of a frame is found.

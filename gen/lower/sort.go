@@ -88,7 +88,7 @@ func (l *lowerer) leaves(row *storedRow, calls []*ir.AggregateCall) (_ program.P
 }
 
 func (s *stream) windowCall(row *storedRow, call *ir.WindowCall, order []ir.SortKey) program.WindowCall {
-	lowered := program.WindowCall{Func: program.WindowFunc(call.Func), IgnoreNulls: call.IgnoreNulls}
+	lowered := program.WindowCall{Func: call.Func, IgnoreNulls: call.IgnoreNulls}
 	number := func(e ir.Expr) int { return int(s.constant(e).V.Int64()) }
 	bound := func(b ir.Bound) program.Bound {
 		switch {

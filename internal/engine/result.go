@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -14,7 +15,7 @@ import (
 )
 
 // Sink takes a result a batch at a time, in order. The batch is valid only during the call.
-type Sink = func(columns []*vector.Vector, rows []vector.Row) error
+type Sink = source.Sink
 
 // Result is rows that have yet to be computed.
 type Result struct {

@@ -19,7 +19,7 @@ import (
 )
 
 // Sink takes a result a batch at a time.
-type Sink = func(columns []*vector.Vector, rows []vector.Row) error
+type Sink = source.Sink
 
 // Results is where results go: standard output, or the file of --output.
 type Results struct {

@@ -18,7 +18,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
-	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 // Query is a program with its code. It can be run any number of times, also at once.
@@ -71,7 +70,7 @@ type Inputs struct {
 }
 
 // Sink takes the result a batch at a time, in order, and never two at once. The batch is valid during the call.
-type Sink = func(columns []*vector.Vector, rows []vector.Row) error
+type Sink = source.Sink
 
 // Run runs the query. An error from sink or ctx is returned as it is; any other is a *sqlerr.Error.
 func (q *Query) Run(ctx context.Context, inputs Inputs, options Options, sink Sink) error {
