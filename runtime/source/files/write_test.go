@@ -204,6 +204,17 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+func TestTheNextWriterRemovesADraftRecord(t *testing.T) {
+	table := t.TempDir() + "/t"
+	check(t, pairs.Save(pairs.Table(table), source.Append, 0, killedKeys...))
+	draft := table + "/.sqlc-go-commit.draft"
+	check(t, os.WriteFile(draft, []byte(`{"vers`), 0o666))
+	check(t, pairs.Save(pairs.Table(table), source.Overwrite, 0, "z"))
+	if _, err := os.Stat(draft); !os.IsNotExist(err) {
+		t.Errorf("the draft is left: %v", err)
+	}
+}
+
 func TestKilledWriter(t *testing.T) {
 	// A writer that works inside the table's folder cannot swap it, and so commits by record.
 	for name, workFolder := range map[string]string{"swap": ".", "record": "t"} {

@@ -15,6 +15,9 @@ const RecordName = ".sqlc-go-commit"
 
 const recordVersion = 1
 
+// draftSuffix ends the name of a file that [WriteFile] has yet to put in place.
+const draftSuffix = ".draft"
+
 // Record names files that lie in a folder but are no part of it. It makes a change atomic where one rename cannot:
 // it hides the new files while they arrive, and is then replaced by one that hides the old files while they go.
 // So readers need only leave out what it names, and the next writer need only remove that.
@@ -68,6 +71,7 @@ func (c *Change) hide(names []string) error {
 
 // removeHidden completes or undoes the change that the folder's record, if any, belongs to.
 func (c *Change) removeHidden() error {
+	_ = os.Remove(filepath.Join(c.path, RecordName+draftSuffix)) // a killed writer's; no reader looks at it
 	content, err := os.ReadFile(filepath.Join(c.path, RecordName))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -97,7 +101,7 @@ func (c *Change) removeHidden() error {
 
 // WriteFile replaces a file whole, and lastingly. The caller holds a lock that covers it.
 func WriteFile(path string, content []byte, permissions fs.FileMode) error {
-	draft := path + ".draft"
+	draft := path + draftSuffix
 	f, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, permissions)
 	if err != nil {
 		return err
