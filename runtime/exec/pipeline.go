@@ -73,6 +73,7 @@ func (f *flow) drive(in input, enter func(*worker) (*batch, operator)) error {
 		workers = 1
 	}
 	f.turns.restart()
+	f.meter.expect(in.splits)
 	var taken atomic.Int64
 	return f.onWorkers(workers, func(w *worker) (err error) {
 		b, first := enter(w)
@@ -113,6 +114,7 @@ func (f *flow) split(w *worker, split int, reader source.Reader, b *batch, first
 			return err
 		}
 		if n == 0 {
+			f.meter.finishSplit()
 			return f.turns.end(w)
 		}
 		b.begin(vector.First(n), &load)

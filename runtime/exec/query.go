@@ -82,6 +82,7 @@ func (q *Query) Run(ctx context.Context, inputs Inputs, options Options, sink Si
 	}
 	r := &run{
 		Query: q, ctx: ctx, tables: inputs.Tables, sink: sink, settings: options.Settings(), profile: options.Profile,
+		meter:   meterOf(ctx),
 		memory:  cmp.Or(options.Memory, memory.Default),
 		args:    slices.Concat(inputs.Params, q.Program.Constants),
 		states:  make([]state, len(q.Program.States)),

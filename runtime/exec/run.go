@@ -23,6 +23,7 @@ type run struct {
 	settings fn.Settings
 	sink     Sink
 	profile  *Profile
+	meter    *Meter // nil if nobody watches
 	memory   *memory.Budget
 
 	states  []state
@@ -48,7 +49,8 @@ func (r *run) all() (err error) {
 
 // stages runs each stage, and reports whether one ended because no more rows were wanted.
 func (r *run) stages(stages []program.Stage) (satisfied bool, err error) {
-	for _, stage := range stages {
+	for at, stage := range stages {
+		r.meter.startStage(at, len(stages))
 		switch stage := stage.(type) {
 		case program.Run:
 			err = r.pipeline(stage.Pipeline)
