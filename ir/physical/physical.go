@@ -22,6 +22,19 @@ type JoinKey struct {
 	NullSafe bool
 }
 
+// JoinMethod is how a join with keys finds a row's matches.
+type JoinMethod string
+
+// The methods, which each serve every kind of join but a null-aware one. That is always a SharedHash.
+const (
+	// SharedHash is Spark's broadcast join: all workers probe one table.
+	SharedHash JoinMethod = ""
+	// PartitionedHash divides both sides by key, and each worker joins a part at a time.
+	PartitionedHash JoinMethod = "Partitioned"
+	// SortMerge sorts both sides by key, and walks through them together.
+	SortMerge JoinMethod = "SortMerge"
+)
+
 // Join keeps one side in a table and streams the other past it. With keys it is a hash join; without, a nested
 // loop, or a cartesian product if Residual is TRUE too.
 type Join struct {
@@ -31,6 +44,7 @@ type Join struct {
 	Keys        []JoinKey
 	Residual    ir.Expr
 	Marker      *ir.Column
+	Method      JoinMethod
 	// BuildLeft keeps the left side, not the right. Every kind allows it but Single and a null-aware join.
 	BuildLeft bool
 	// NullAware makes a NULL key match every row, as NOT IN needs. It is for an Anti or Mark join with one key
@@ -101,7 +115,7 @@ func (k JoinKey) Format(p *ir.Printer) string {
 }
 
 func (n *Join) Format(p *ir.Printer) string {
-	name := "HashJoin "
+	name := string(n.Method) + ir.If(n.Method != SortMerge, "Hash") + "Join "
 	if len(n.Keys) == 0 {
 		name = "NestedLoopJoin "
 		if n.Kind == ir.Inner && ir.IsTrue(n.Residual) {
