@@ -26,12 +26,16 @@ var ErrClosed = errors.New("sqlcgo: the session is closed")
 
 // Session holds tables, views, functions and settings. It is safe for concurrent use.
 type Session struct {
+	handle
 	engine *engine.Engine
 
 	mu      sync.Mutex
 	closed  bool
 	running map[*context.CancelCauseFunc]bool
 }
+
+// handle lets package serve reach the engine.
+type handle = engine.Handle
 
 // Open returns a session with no tables.
 func Open(options ...Option) (*Session, error) {
@@ -45,7 +49,8 @@ func Open(options ...Option) (*Session, error) {
 	if !slices.Contains(engine.Backends, config.Backend) {
 		return nil, fmt.Errorf("sqlcgo: there is no engine %q", config.Backend)
 	}
-	return &Session{engine: engine.New(config), running: map[*context.CancelCauseFunc]bool{}}, nil
+	e := engine.New(config)
+	return &Session{handle: e.Handle(), engine: e, running: map[*context.CancelCauseFunc]bool{}}, nil
 }
 
 // Close cancels the session's queries, and refuses new ones.

@@ -30,6 +30,8 @@ type Analyzer struct {
 	UninferredParams *types.Type
 	// Zone is the name of the session time zone.
 	Zone string
+	// User, if set, is what current_user gives, in place of the account that runs the query.
+	User string
 	// AllowScripts permits TRANSFORM ... USING, which runs a program.
 	AllowScripts bool
 	// Rules rewrite each unresolved tree before it is resolved, in order. That includes subqueries and views.
@@ -67,7 +69,7 @@ func (a *Analyzer) run(ctx context.Context, resolve func(env) ir.Plan) ir.Plan {
 		}
 		var plan ir.Plan
 		known := len(inferred)
-		err := attempt(func() { plan = resolve(env{analysis: state}) })
+		err := attempt(func() { plan = resolve(env{analysis: state, Catalog: a.Catalog}) })
 		if len(inferred) == known && len(state.untyped) > 0 && a.UninferredParams != nil {
 			inferred[state.untyped[0].Name] = a.UninferredParams
 		}
@@ -97,10 +99,11 @@ type analysis struct {
 // env is what a plan can see from where it stands.
 type env struct {
 	*analysis
-	outer     *scope   // the enclosing query, if this is a subquery
-	ctes      *cte     // innermost first
-	database  string   // that of the view or function being expanded, or "" for the current one
-	expanding []string // the views and functions being expanded, outermost first
+	Catalog   *catalog.Catalog // the session's, or that of the view or function being expanded
+	outer     *scope           // the enclosing query, if this is a subquery
+	ctes      *cte             // innermost first
+	database  string           // that of the view or function being expanded, or "" for the current one
+	expanding []string         // the views and functions being expanded, outermost first
 }
 
 func (e env) rewritten(plan ir.Plan) ir.Plan {

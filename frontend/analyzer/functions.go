@@ -27,7 +27,9 @@ func resolveCall(s *scope, node *syntax.Call) ir.Expr {
 	case name == "window_time":
 		return s.windowTime(s.arguments(node))
 	case len(node.Args) == 0 && (name == "current_database" || name == "current_schema"):
-		return ir.String(s.Catalog.CurrentDatabase())
+		return ir.String(s.Analyzer.Catalog.CurrentDatabase())
+	case len(node.Args) == 0 && s.User != "" && (name == "current_user" || name == "user" || name == "session_user"):
+		return ir.String(s.User)
 	case len(node.Args) == 0 && name == "current_catalog":
 		return ir.String(catalog.CatalogName)
 	}

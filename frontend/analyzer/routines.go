@@ -37,7 +37,7 @@ func (s *scope) enter(function *catalog.Function, node *syntax.Call) (*scope, []
 	s.checkZone("function "+function.Name, function.Zone, node.Span)
 	const cycle = "USER_DEFINED_FUNCTIONS.CYCLIC_FUNCTION_REFERENCE"
 	what := "function " + function.Database + "." + function.Name
-	body := s.expand(what, function.Database, cycle, node.Span).constants("the body of a function")
+	body := s.expand(what, function.Scope, function.Database, cycle, node.Span).constants("the body of a function")
 	var args []ir.Named
 	for i, arg := range arrange(function, node, s.list(node.Args)) {
 		param := function.Params[i]

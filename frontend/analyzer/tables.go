@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
@@ -60,7 +61,7 @@ func (e env) expandView(found *catalog.Relation, at ir.Span) *relation {
 		name = found.Database + "." + name
 	}
 	e.checkZone("view "+name, found.View.Zone, at)
-	inner := e.expand("view "+name, found.View.Database, "RECURSIVE_VIEW", at)
+	inner := e.expand("view "+name, found.View.Scope, found.View.Database, "RECURSIVE_VIEW", at)
 	return inner.plan(inner.rewritten(found.View.Query)).renamed(found.View.Columns, at)
 }
 
@@ -72,7 +73,7 @@ func (e env) checkZone(what, zone string, at ir.Span) {
 }
 
 // expand returns the environment of the body of a view or function, which sees nothing of the query that uses it.
-func (e env) expand(what, database string, cycle sqlerr.Class, at ir.Span) env {
+func (e env) expand(what string, names *catalog.Catalog, database string, cycle sqlerr.Class, at ir.Span) env {
 	if slices.Contains(e.expanding, what) {
 		fail(at, cycle, "%s is defined in terms of itself", what)
 	}
@@ -80,7 +81,7 @@ func (e env) expand(what, database string, cycle sqlerr.Class, at ir.Span) env {
 		fail(at, "VIEW_EXCEED_MAX_NESTED_DEPTH", "views and functions are nested more than %d deep", maxExpansions)
 	}
 	e.countExpansion(at)
-	return env{analysis: e.analysis, database: database, expanding: append(slices.Clip(e.expanding), what)}
+	return env{analysis: e.analysis, Catalog: cmp.Or(names, e.Catalog), database: database, expanding: append(slices.Clip(e.expanding), what)}
 }
 
 func resolveAliased(e env, node *syntax.Aliased) *relation {

@@ -188,6 +188,25 @@ const (
 	Global                    // in GlobalTemporary
 )
 
+// scopeOf returns the names that a new view or function sees. One that lasts sees nothing temporary, so no session can
+// change its meaning.
+func (c *Catalog) scopeOf(lifetime Lifetime) *Catalog {
+	if lifetime == Permanent {
+		return c.NewSession()
+	}
+	return c
+}
+
+func dropOwn[T any](c *Catalog, own map[string]*T, name Name) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	found := len(name) == 1 && own[fold(name[0])] != nil
+	if found {
+		delete(own, fold(name[0]))
+	}
+	return found
+}
+
 // Home returns the database in which something of that name would be created.
 func (c *Catalog) Home(name Name, lifetime Lifetime) (string, error) {
 	c.mu.RLock()

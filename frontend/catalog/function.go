@@ -24,6 +24,8 @@ type Function struct {
 	Columns []types.Field
 	// Database was the current one when the function was made.
 	Database string
+	// Scope is where the body's names and paths are resolved, whoever calls the function.
+	Scope *Catalog
 	// Zone is the time zone in which the function was made, if it reads the zone or the clock.
 	Zone string
 	// Text and Comment are for DESCRIBE.
@@ -46,6 +48,7 @@ func (c *Catalog) CreateFunction(name Name, function Function, lifetime Lifetime
 		return err
 	}
 	function.Name, function.Database = fold(name[len(name)-1]), cmp.Or(function.Database, c.current)
+	function.Scope = c.scopeOf(lifetime)
 	if db.functions[function.Name] == nil || ifExists == Replace {
 		db.functions[function.Name] = &function
 	} else if ifExists == Fail {
@@ -95,4 +98,9 @@ func (c *Catalog) DropFunction(name Name, ifExists bool) error {
 		return sqlerr.New("ROUTINE_NOT_FOUND", "no function named %s", name)
 	}
 	return nil
+}
+
+// DropTemporaryFunction removes a function of this session's own, and reports whether there was one.
+func (c *Catalog) DropTemporaryFunction(name Name) bool {
+	return dropOwn(c, c.temporary.functions, name)
 }

@@ -25,6 +25,8 @@ type View struct {
 	Columns []string
 	// Database was the current one when the view was made. The query's names of one part are found there.
 	Database string
+	// Scope is where the query's names and paths are resolved, whoever uses the view.
+	Scope *Catalog
 	// Zone is the time zone in which the view was made, if it reads the zone or the clock.
 	Zone string
 	// Text and Comment are for DESCRIBE and SHOW.
@@ -39,6 +41,7 @@ func (c *Catalog) CreateTable(name Name, table *Table, lifetime Lifetime, ifExis
 // CreateView adds a view. If the view names no database, it gets the current one.
 func (c *Catalog) CreateView(name Name, view View, lifetime Lifetime, ifExists IfExists) error {
 	view.Database = cmp.Or(view.Database, c.CurrentDatabase())
+	view.Scope = cmp.Or(view.Scope, c.scopeOf(lifetime))
 	return c.create(name, Relation{View: &view}, lifetime, ifExists)
 }
 
@@ -123,6 +126,9 @@ func (c *Catalog) drop(name Name, ifExists, view bool) error {
 	delete(db.relations, relation.Name)
 	return nil
 }
+
+// DropTemporary removes a relation of this session's own, and reports whether there was one.
+func (c *Catalog) DropTemporary(name Name) bool { return dropOwn(c, c.temporary.relations, name) }
 
 // NoSuchRelation returns the error for a name that is no table or view.
 func NoSuchRelation(name Name) *sqlerr.Error {

@@ -58,8 +58,13 @@ func Substitute(statement ir.Span, lookup func(name string) (string, bool)) ir.S
 	if !strings.Contains(statement.Text(), "${") {
 		return statement
 	}
+	added := 0
 	text := variable.ReplaceAllStringFunc(statement.Text(), func(reference string) string {
+		if added > maxLength { // the parser will refuse it, however much longer it gets
+			return ""
+		}
 		if value, ok := lookup(reference[len("${") : len(reference)-len("}")]); ok {
+			added += len(value)
 			return value
 		}
 		return reference

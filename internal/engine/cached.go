@@ -64,7 +64,7 @@ func (s *Statement) cacheTable(ctx context.Context, node *syntax.CacheTable) err
 	}
 	err := s.cacheNamed(ctx, node)
 	if err != nil {
-		_ = s.engine.catalog.DropView(node.Name.Parts, true) // the first error is the one to tell
+		s.engine.catalog.DropTemporary(node.Name.Parts)
 	}
 	return err
 }
@@ -75,10 +75,11 @@ func (s *Statement) cacheNamed(ctx context.Context, node *syntax.CacheTable) err
 	if err != nil || node.StorageLevel == "NONE" {
 		return err
 	}
-	isNew := !e.cached.Has(plan, s.analyzer.Zone)
+	isNew, owner := !e.cached.Has(plan, s.analyzer.Zone), e.catalog.Relation(node.Name.Parts, "")
 	e.cached.Add(plancache.Definition{
 		Name: node.Name.String(), Plan: plan, Zone: s.analyzer.Zone,
-		Owner: e.catalog.Relation(node.Name.Parts, ""), OnDisk: strings.HasPrefix(node.StorageLevel, "DISK_ONLY"),
+		Owner: owner, OnDisk: strings.HasPrefix(node.StorageLevel, "DISK_ONLY"),
+		Private: !e.sharesCacheOf(owner, plan),
 	})
 	if node.Lazy {
 		return nil
@@ -90,12 +91,20 @@ func (s *Statement) cacheNamed(ctx context.Context, node *syntax.CacheTable) err
 	return err
 }
 
+// sharesCacheOf reports whether other sessions get the rows that this one caches under a name, or for nil a path.
+// Rows that can lag would change what they see, which takes the right to write.
+func (e *Engine) sharesCacheOf(owner *catalog.Relation, plan ir.Plan) bool {
+	return owner != nil && owner.Database != "" && (e.rights.has(Write) || !plancache.CanLag(plan))
+}
+
 func (s *Statement) uncacheTable(ctx context.Context, node *syntax.UncacheTable) error {
 	owner := s.engine.catalog.Relation(node.Name.Parts, "")
 	s.engine.cached.RemoveIf(func(d plancache.Definition) bool { return owner != nil && d.Owner == owner })
 	plan, err := s.analyzer.Analyze(ctx, relationNamed(node.Name))
 	if err == nil {
-		s.engine.cached.Remove(plan)
+		if s.engine.cached.Remove(plan); s.engine.cached.Has(plan, s.analyzer.Zone) { // another session cached it
+			return s.engine.require(Write)
+		}
 	} else if owner == nil && !node.IfExists {
 		return err
 	}
@@ -105,6 +114,9 @@ func (s *Statement) uncacheTable(ctx context.Context, node *syntax.UncacheTable)
 // write is [source.Save], after which nothing that was cached from the table is used. Even a write that fails may have
 // changed it.
 func (e *Engine) write(ctx context.Context, table source.Table, write source.Write, produce func(Sink) error) error {
+	if err := e.require(Write); err != nil {
+		return err
+	}
 	defer e.cached.Written(table)
 	return source.Save(ctx, table, write, produce)
 }

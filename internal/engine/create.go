@@ -58,6 +58,9 @@ func (s *Statement) createDatabase(node *syntax.CreateDatabase) error {
 
 func (s *Statement) drop(ctx context.Context, node *syntax.DropObject) error {
 	c, name := s.engine.catalog, node.Name.Parts
+	if !s.engine.rights.has(Write) && node.Object != syntax.VariableObject {
+		return s.dropOwn(node)
+	}
 	switch node.Object {
 	case syntax.DatabaseObject:
 		return s.engine.dropDatabase(ctx, databaseName(node.Name), node.IfExists, node.Cascade)
@@ -143,7 +146,7 @@ func (s *Statement) storeView(ctx context.Context, c syntax.Creation, view catal
 	switch {
 	case cycle == nil:
 	case c.Temporary && !c.Global && old.Database != "":
-		err = names.DropView(c.Name.Parts, false)
+		names.DropTemporary(c.Name.Parts)
 	case old.View != nil:
 		err = names.CreateView(c.Name.Parts, *old.View, lifetime(c), catalog.Replace)
 	default:

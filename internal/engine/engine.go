@@ -69,14 +69,21 @@ type Options struct {
 
 // Engine is one session: a catalog and settings. It is safe for concurrent use.
 type Engine struct {
-	options Options
-	catalog *catalog.Catalog
-
-	tiers    *tiers
-	cached   plancache.Cache
+	*shared
+	options  Options
+	catalog  *catalog.Catalog
+	cached   *plancache.Cache
 	settings *settings
-	stored   storedTables
-	writing  sync.Mutex // held by a statement that reads a table or view in order to replace it
+	user     string // empty unless the session is a guest
+	rights   Rights
+}
+
+// shared is what a session has in common with its guests.
+type shared struct {
+	host    *Engine
+	tiers   *tiers
+	stored  storedTables
+	writing sync.Mutex // held by a statement that reads a table or view in order to replace it
 
 	functions atomic.Pointer[functionSet]
 	changes   atomic.Int64 // counts whatever could make a prepared plan out of date
@@ -94,21 +101,31 @@ func New(options Options) *Engine {
 	if options.Zone == nil {
 		options.Zone = datetime.LocalZone()
 	}
-	e := &Engine{options: options, catalog: catalog.New(), settings: newSettings(options)}
+	e := &Engine{options: options, catalog: catalog.New(), cached: plancache.New(), settings: newSettings(options), rights: AllRights}
+	if !options.TrustSQL {
+		e.rights &^= Scripts | Environment
+	}
+	e.shared = &shared{host: e}
 	e.stored.known = map[warehouse.Name]storedTable{}
 	e.tiers = newTiers(&e.options.Cache)
-	e.catalog.Files = func(_ context.Context, format, path string) (source.Table, error) {
-		if provider, ok := options.Providers.Named(format); ok && provider.Extensions != nil {
-			return provider.Open(source.Definition{Path: path}), nil
-		}
-		return nil, nil
-	}
+	e.catalog.Files = e.openFiles
 	return e
 }
 
+func (e *Engine) openFiles(_ context.Context, format, path string) (source.Table, error) {
+	if provider, ok := e.options.Providers.Named(format); ok && provider.Extensions != nil {
+		return provider.Open(source.Definition{Path: path}), nil
+	}
+	return nil, nil
+}
+
 // Close frees the cached rows and ends the builds under way. It waits for those of repeated queries, which a short-lived process would
-// otherwise never finish, unless ctx is done.
+// otherwise never finish, unless ctx is done. A guest frees only what is its own.
 func (e *Engine) Close(ctx context.Context) {
+	if e != e.host {
+		e.cached.RemoveIf(func(d plancache.Definition) bool { return d.Private })
+		return
+	}
 	e.cached.Clear()
 	e.tiers.close(ctx)
 }

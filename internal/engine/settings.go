@@ -100,12 +100,12 @@ func withoutNamespace(name string) string {
 }
 
 // variable returns what ${name} stands for. As in Spark, a setting that is not set is empty, and other text is left as it is.
-func (s *settings) variable(name string) (string, bool) {
-	if name, ok := strings.CutPrefix(name, "env:"); ok && s.initial.TrustSQL {
+func (e *Engine) variable(name string) (string, bool) {
+	if name, ok := strings.CutPrefix(name, "env:"); ok && e.rights.has(Environment) {
 		return os.LookupEnv(name)
 	}
 	key := withoutNamespace(name)
-	value, found := s.get(key)
+	value, found := e.settings.get(key)
 	return value, found || !strings.Contains(key, ":")
 }
 

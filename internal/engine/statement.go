@@ -28,14 +28,15 @@ type Statement struct {
 }
 
 func (e *Engine) newStatement(text ir.Span, params Params) *Statement {
-	e.refresh()
+	e.host.refresh()
 	s := &Statement{Text: text, engine: e, params: params, settings: e.moment()}
 	s.analyzer = analyzer.Analyzer{
 		Catalog:      e.catalog,
 		Binder:       &builtin.Binder{Functions: e.functions.Load(), Evaluate: interp.Evaluator(s.settings)},
 		Params:       params.Values,
 		Zone:         s.settings.Zone.String(),
-		AllowScripts: e.options.TrustSQL,
+		User:         e.user,
+		AllowScripts: e.rights.has(Scripts),
 		Rules:        e.options.Extensions.analyzerRules,
 	}
 	return s
@@ -43,7 +44,7 @@ func (e *Engine) newStatement(text ir.Span, params Params) *Statement {
 
 // Parse substitutes variables in the text of one statement, and parses it.
 func (e *Engine) Parse(ctx context.Context, text ir.Span, params Params) (*Statement, error) {
-	s := e.newStatement(parser.Substitute(text, e.settings.variable), params)
+	s := e.newStatement(parser.Substitute(text, e.variable), params)
 	return s, s.guard(func() (err error) {
 		evaluate := func(expr ir.Expr) (*ir.Literal, error) { return s.evaluate(ctx, expr) }
 		s.Syntax, err = parser.Statement(s.Text, parser.Options{Evaluate: evaluate})
@@ -71,6 +72,9 @@ func (s *Statement) Run(ctx context.Context) (result *Result, err error) {
 		defer s.engine.uncacheDropped()
 	}
 	err = s.guard(func() error {
+		if err := s.engine.require(rightsFor(s.Syntax)); err != nil {
+			return err
+		}
 		plan, err := s.rows(ctx)
 		if plan != nil && err == nil {
 			result = s.ResultOf(plan)

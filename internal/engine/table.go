@@ -79,6 +79,13 @@ func (s *Statement) describeTable(ctx context.Context, node *syntax.CreateTable)
 	case !known: // an engine that links no format can still hold a table in memory
 		t.provider = source.Provider{Name: format, Extensions: []string{format}}
 	}
+	if !t.needsHome() {
+		if err := s.engine.require(rightsToOpen(t.provider, t.Definition)); err != nil {
+			return nil, at(node.Name, err)
+		}
+	} else if hosts, ok := s.engine.host.options.Providers.Named(format); ok {
+		t.provider = hosts // the path is ours to choose
+	}
 	if t.needsHome() && t.Schema == nil {
 		return nil, errAt(node.Name, "UNABLE_TO_INFER_SCHEMA", "%s needs columns, a query or a location", node.Name)
 	}

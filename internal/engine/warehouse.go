@@ -87,7 +87,7 @@ func (e *Engine) readTable(name warehouse.Name) *catalog.Table {
 	if stored.Managed {
 		d.Path = e.options.Warehouse.Data(name, stored)
 	}
-	table := catalog.NewTable(e.open(stored.Format, d), d.Schema, nil)
+	table := catalog.NewTable(e.host.open(stored.Format, d), d.Schema, nil)
 	table.Format, table.Columns, table.Partitions, table.Managed = stored.Format, columns, len(d.PartitionBy), stored.Managed
 	return table
 }

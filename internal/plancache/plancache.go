@@ -13,11 +13,23 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 )
 
-// Cache is the cached plans of a session. Its zero value is empty, and its methods may be called at once.
+// Cache is one session's view of the cached plans. Its methods may be called at once.
 type Cache struct {
+	*store
+	ownOnly bool // it removes only what it added
+}
+
+// store is the plans of all sessions.
+type store struct {
 	mutex   sync.Mutex
 	entries []*entry // replaced, never changed, so that it can be read outside the lock
 }
+
+// New returns an empty cache.
+func New() *Cache { return &Cache{store: &store{}} }
+
+// NewSession returns a cache that shares the plans which are not private. With ownOnly it can remove only those that it adds.
+func (c *Cache) NewSession(ownOnly bool) *Cache { return &Cache{c.store, ownOnly} }
 
 // Definition says what to cache.
 type Definition struct {
@@ -31,10 +43,13 @@ type Definition struct {
 	Owner *catalog.Relation
 	// OnDisk keeps the rows out of memory.
 	OnDisk bool
+	// Private hides the rows from other sessions.
+	Private bool
 }
 
 type entry struct {
 	Definition
+	adder   *Cache
 	tables  []*ir.Table   // that the plan reads
 	filling chan struct{} // held while the rows are checked or computed
 
@@ -53,8 +68,9 @@ func (c *Cache) Add(d Definition) {
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if find(c.entries, d.Plan, d.Zone) == nil {
-		c.entries = append(slices.Clip(c.entries), &entry{Definition: d, tables: tablesOf(d.Plan), filling: make(chan struct{}, 1)})
+	if find(c.visible(), d.Plan, d.Zone) == nil {
+		added := &entry{Definition: d, adder: c, tables: tablesOf(d.Plan), filling: make(chan struct{}, 1)}
+		c.entries = append(slices.Clip(c.entries), added)
 	}
 }
 
@@ -93,7 +109,24 @@ func find(entries []*entry, plan ir.Plan, zone string) *entry {
 func (c *Cache) snapshot() []*entry {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	return c.entries
+	return c.visible()
+}
+
+func (c *Cache) visible() []*entry { return slices.DeleteFunc(slices.Clone(c.entries), c.cannotSee) }
+
+func (c *Cache) cannotSee(e *entry) bool { return e.Private && e.adder != c }
+
+// CanLag reports whether the cached rows of a plan could come to differ from those that it would give.
+func CanLag(plan ir.Plan) bool {
+	return slices.ContainsFunc(ir.AllExprs(plan), readsClock) || slices.ContainsFunc(tablesOf(plan), func(t *ir.Table) bool {
+		_, versioned := t.Source.(source.Versioned)
+		return !versioned && t.Latest == nil
+	})
+}
+
+func readsClock(e ir.Expr) bool {
+	call, isCall := e.(*ir.Call)
+	return isCall && call.Func.Has(ir.Stable)
 }
 
 // Has reports whether just this plan is cached.
@@ -109,17 +142,21 @@ func (c *Cache) Remove(plan ir.Plan) {
 
 // RemoveIf forgets the plans for which unwanted holds. Queries that are reading their rows go on.
 func (c *Cache) RemoveIf(unwanted func(Definition) bool) {
+	c.remove(func(e *entry) bool { return !c.cannotSee(e) && (!c.ownOnly || e.adder == c) && unwanted(e.Definition) })
+}
+
+func (c *Cache) remove(unwanted func(*entry) bool) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.entries = slices.DeleteFunc(slices.Clone(c.entries), func(e *entry) bool {
-		if e.removed = unwanted(e.Definition); e.removed {
+		if e.removed = unwanted(e); e.removed {
 			e.empty()
 		}
 		return e.removed
 	})
 }
 
-// Clear forgets every plan.
+// Clear forgets every plan that the session may remove.
 func (c *Cache) Clear() { c.RemoveIf(func(Definition) bool { return true }) }
 
 func (e *entry) empty() {

@@ -80,6 +80,7 @@ var sqlStates = map[Class]string{
 	"INCOMPLETE_TYPE_DEFINITION":                          "42K01",
 	"INCONSISTENT_BEHAVIOR_CROSS_VERSION":                 "42K0B",
 	"INSERT_COLUMN_ARITY_MISMATCH":                        "21S01",
+	"INSUFFICIENT_PERMISSIONS":                            "42501",
 	"INTERNAL_ERROR":                                      "XX000",
 	"INTERVAL_ARITHMETIC_OVERFLOW":                        "22015",
 	"INTERVAL_DIVIDED_BY_ZERO":                            "22012",

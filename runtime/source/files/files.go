@@ -56,6 +56,9 @@ var local tree = &fsTree{system{}}
 // Local reports whether the path is one of the operating system's.
 func (l Location) Local() bool { return l.tree == local }
 
+// IsURL reports whether [At] takes a path for that of a [Store]. It touches no file.
+func IsURL(path string) bool { return !strings.HasPrefix(path, "file:") && scheme.MatchString(path) }
+
 // Shared reports whether other processes can open the path.
 func (l Location) Shared() bool {
 	_, inStore := l.tree.(storeTree)

@@ -1,0 +1,125 @@
+package engine
+
+import (
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// Rights is a set of things that a session's SQL may do, beyond reading the catalog's tables and keeping temporary objects.
+type Rights uint8
+
+// The rights.
+const (
+	Paths Rights = 1 << iota
+	URLs
+	Databases
+	Scripts
+	Environment
+	Write
+
+	AllRights = Write<<1 - 1
+)
+
+// NamedRight is one right as users know it.
+type NamedRight struct {
+	Right      Rights
+	Name, Lets string
+}
+
+// NamedRights lists every right.
+var NamedRights = []NamedRight{
+	{Write, "write", "change data, or anything else that others see"},
+	{Paths, "paths", "name a file or folder"},
+	{URLs, "urls", "name a URL"},
+	{Databases, "databases", "name a database server or another data source"},
+	{Scripts, "scripts", "run a program"},
+	{Environment, "environment", "read the environment"},
+}
+
+func (r Rights) has(needed Rights) bool { return r&needed == needed }
+
+// require returns an error unless the session has all of the rights.
+func (e *Engine) require(needed Rights) error {
+	for _, named := range NamedRights {
+		if e != e.host && needed.has(named.Right) && !e.rights.has(named.Right) {
+			return sqlerr.New("INSUFFICIENT_PERMISSIONS", "this connection may not %s", named.Lets).
+				Suggest("the server's operator can allow %q", named.Name)
+		}
+	}
+	return nil
+}
+
+// rightsFor returns what a statement takes, besides the rights to open what it names. One that is not listed takes all.
+func rightsFor(statement syntax.Statement) Rights {
+	switch node := statement.(type) {
+	case *syntax.Query, *syntax.DescribeQuery, *syntax.Describe, *syntax.Show, *syntax.Explain,
+		*syntax.Set, *syntax.SetTimeZone, *syntax.Reset, *syntax.Use, *syntax.Declare, *syntax.SetVariables:
+		return 0
+	case *syntax.DropObject, *syntax.CacheTable, *syntax.UncacheTable, *syntax.ClearCache:
+		return 0 // without Write, each keeps to what is the session's own
+	case *syntax.CreateView:
+		return rightsToCreate(node.Creation)
+	case *syntax.CreateFunction:
+		return rightsToCreate(node.Creation)
+	case *syntax.CreateTable:
+		if node.Query != nil {
+			return Write
+		}
+		return rightsToCreate(node.Creation)
+	case *syntax.CreateDatabase, *syntax.Insert, *syntax.InsertDirectory, *syntax.Truncate, *syntax.Refresh:
+		return Write
+	default:
+		return AllRights
+	}
+}
+
+func rightsToCreate(c syntax.Creation) Rights {
+	if c.Temporary && !c.Global {
+		return 0
+	}
+	return Write
+}
+
+func rightsToOpen(provider source.Provider, d source.Definition) Rights {
+	switch {
+	case provider.Extensions == nil:
+		return Databases
+	case files.IsURL(d.Path):
+		return URLs
+	default:
+		return Paths
+	}
+}
+
+// guarded returns providers that open only what the session has the rights to. A guest has no others.
+func (e *Engine) guarded(providers source.Providers) (guarded source.Providers) {
+	for _, provider := range providers {
+		open := provider.Open
+		provider.Open = func(d source.Definition) source.Table {
+			if err := e.require(rightsToOpen(provider, d)); err != nil {
+				return source.Failed(err)
+			}
+			return open(d)
+		}
+		guarded = append(guarded, provider)
+	}
+	return guarded
+}
+
+// dropOwn is DROP for a session that may not write.
+func (s *Statement) dropOwn(node *syntax.DropObject) error {
+	c, name := s.engine.catalog, node.Name.Parts
+	switch node.Object {
+	case syntax.TableObject, syntax.ViewObject:
+		if c.DropTemporary(name) || node.IfExists && c.Relation(name, "") == nil {
+			return nil
+		}
+	case syntax.FunctionObject:
+		if function, _ := c.Function(name, ""); c.DropTemporaryFunction(name) || node.IfExists && function == nil {
+			return nil
+		}
+	}
+	return s.engine.require(Write)
+}
