@@ -53,6 +53,19 @@ func (df *DataFrame) Join(right *DataFrame, on JoinOn, how ...JoinType) *DataFra
 // CrossJoin pairs every row of df with every row of right.
 func (df *DataFrame) CrossJoin(right *DataFrame) *DataFrame { return df.Join(right, Lit(true)) }
 
+// Hint is /*+ name(parameters) */ in SQL. A join hint, such as "broadcast" or "merge", is for the next join of df or,
+// if it is given names, for the joins of those tables and aliases within df. Other hints have no effect.
+func (df *DataFrame) Hint(name string, parameters ...any) *DataFrame {
+	hint := syntax.Hint{Span: caller.Span(), Name: strings.ToUpper(name)}
+	for _, parameter := range parameters {
+		hint.Args = append(hint.Args, Lit(parameter).expr())
+	}
+	return df.then(&syntax.Hinted{Span: hint.Span, Input: df.frame, Hint: hint})
+}
+
+// Broadcast asks the next join of df to keep it in a hash table that all workers share.
+func Broadcast(df *DataFrame) *DataFrame { return df.Hint("broadcast") }
+
 // Union gives the rows of both, repeats included. Columns match by position.
 func (df *DataFrame) Union(other *DataFrame) *DataFrame { return df.setOp(other, syntax.Union, true) }
 

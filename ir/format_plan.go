@@ -72,7 +72,7 @@ func (n *SetOp) Format(*Printer) string {
 }
 
 func (n *Join) Format(p *Printer) string {
-	text := "Join " + string(n.Kind) + If(n.Lateral, " lateral") + Clause(p, "on", Conjuncts(n.Cond))
+	text := "Join " + string(n.Kind) + If(n.Lateral, " lateral") + n.Hints.format() + Clause(p, "on", Conjuncts(n.Cond))
 	if n.Kind == Mark {
 		text += " AS " + n.Marker.Format(p)
 	}

@@ -33,6 +33,7 @@ type Join struct {
 	Marker *Column
 	// Lateral makes this a dependent join: Right may refer to columns of Left. The optimizer removes it.
 	Lateral bool
+	Hints   JoinHints
 }
 
 func (n *Join) Output() []*Column {
@@ -58,5 +59,12 @@ func (n *Join) WithChildren(c []Plan) Plan {
 func (n *Join) WithExprs(e []Expr) Plan {
 	join := *n
 	join.Cond = e[0]
+	return &join
+}
+
+// Mirrored returns a join of the given kind with the sides of n in the other order.
+func (n *Join) Mirrored(kind JoinKind) *Join {
+	join := *n
+	join.Kind, join.Left, join.Right, join.Hints = kind, n.Right, n.Left, n.Hints.Mirrored()
 	return &join
 }

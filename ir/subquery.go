@@ -19,6 +19,8 @@ type Subquery struct {
 	Kind   SubqueryKind
 	Values []Expr
 	Plan   Plan
+	// Hint is for the join that the subquery becomes.
+	Hint JoinHint
 }
 
 func (e *Subquery) Type() *types.Type {
@@ -29,12 +31,12 @@ func (e *Subquery) Type() *types.Type {
 }
 
 func (e *Subquery) Children() []Expr           { return e.Values }
-func (e *Subquery) WithChildren(c []Expr) Expr { return &Subquery{e.Span, e.Kind, c, e.Plan} }
+func (e *Subquery) WithChildren(c []Expr) Expr { return &Subquery{e.Span, e.Kind, c, e.Plan, e.Hint} }
 
 // WithPlan returns e over another plan, or e itself if the plan is the same.
 func (e *Subquery) WithPlan(plan Plan) Expr {
 	if plan == e.Plan {
 		return e
 	}
-	return &Subquery{e.Span, e.Kind, e.Values, plan}
+	return &Subquery{e.Span, e.Kind, e.Values, plan, e.Hint}
 }

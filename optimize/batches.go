@@ -7,6 +7,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/optimize/decorrelate"
 	"github.com/sqlc-go/sqlc-go/optimize/desugar"
 	"github.com/sqlc-go/sqlc-go/optimize/eager"
+	"github.com/sqlc-go/sqlc-go/optimize/hints"
 	"github.com/sqlc-go/sqlc-go/optimize/joinorder"
 	"github.com/sqlc-go/sqlc-go/optimize/pass"
 	"github.com/sqlc-go/sqlc-go/optimize/prune"
@@ -19,6 +20,7 @@ func (o Optimizer) batches(b *pass.Builder) []rule.Batch {
 	aggregates := build.Aggregates{Functions: o.Functions}
 	inline := b.Whole("inlineCTEs", cte.Inline)
 	unnest := once("unnest",
+		b.Whole("attachHints", hints.Attach),
 		b.Whole("unnestSubqueries", decorrelate.Unnest),
 		b.Up("set operations", pass.On("replaceSetOp", desugar.ReplaceSetOp)),
 		inline,

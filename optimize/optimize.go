@@ -26,6 +26,8 @@ type Optimizer struct {
 	Extra []rule.Rule
 	// Strategies are tried, in order, before the planner's own.
 	Strategies []strategy.Strategy
+	// ForceJoins overrides hints and costs, so that tests can try each strategy on any query.
+	ForceJoins strategy.Force
 }
 
 // Optimize returns a logical plan with the same rows and the same columns.
@@ -35,7 +37,7 @@ func (o Optimizer) Optimize(plan ir.Plan) (ir.Plan, error) {
 
 // Physical returns the physical form of a plan that Optimize has returned.
 func (o Optimizer) Physical(plan ir.Plan) (ir.Plan, error) {
-	physical, err := strategy.Plan(plan, o.Strategies...)
+	physical, err := strategy.Plan(plan, strategy.Options{Strategies: o.Strategies, Force: o.ForceJoins})
 	if err == nil && o.Observe != nil {
 		err = o.Observe("strategy", plan, physical)
 	}

@@ -135,7 +135,7 @@ func (f *Frame) widened() *relation {
 // keepingAll returns plan with no column dropped by the row operators at its top.
 func keepingAll(plan ir.Plan) ir.Plan {
 	switch n := plan.(type) {
-	case *ir.Filter, *ir.Sort, *ir.Limit, *ir.Window, *ir.Generate:
+	case *ir.Filter, *ir.Sort, *ir.Limit, *ir.Window, *ir.Generate, *ir.Hinted:
 		return tree.MapChildren(plan, keepingAll)
 	case *ir.Project:
 		input, kept := keepingAll(n.Input), ir.SetOf(n.Output()...)

@@ -31,6 +31,8 @@ func init() {
 	onPlan(resolveResultClause[*ir.Limit])
 	onPlan(resolveResultClause[*syntax.Distribute])
 	onPlan(resolveJoin)
+	onPlan(resolveHint)
+	onPlan(resolveHinted)
 	onPlan(resolveSetOp)
 	onPlan(resolveLateralView)
 	onPlan(resolvePivot)

@@ -56,7 +56,7 @@ func resolveSelect(e env, node *syntax.Select) *relation { return e.selectBlock(
 
 // selectBlock resolves every clause but ORDER BY.
 func (e env) selectBlock(node *syntax.Select) *block {
-	b := e.newBlock(e.plan(node.Input))
+	b := e.newBlock(e.plan(hinted(node.Input, node.Hints...)))
 	b.distinct, b.noAggregate = node.Distinct, node.Pipe
 	b.noteTimeWindows(slices.Concat(node.GroupBy, node.Items))
 	b.addItems(node.Items)

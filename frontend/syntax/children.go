@@ -41,6 +41,7 @@ func (n *Pivot) Children() []ir.Plan         { return plansOf(n) }
 func (n *Unpivot) Children() []ir.Plan       { return plansOf(n) }
 func (n *Sample) Children() []ir.Plan        { return plansOf(n) }
 func (n *Distribute) Children() []ir.Plan    { return plansOf(n) }
+func (n *Hinted) Children() []ir.Plan        { return plansOf(n) }
 func (n *Script) Children() []ir.Plan        { return plansOf(n) }
 func (n *Pipe) Children() []ir.Plan          { return plansOf(n) }
 func (n *Extend) Children() []ir.Plan        { return plansOf(n) }
@@ -60,6 +61,7 @@ func (n *Pivot) WithChildren(c []ir.Plan) ir.Plan         { return withPlans(*n,
 func (n *Unpivot) WithChildren(c []ir.Plan) ir.Plan       { return withPlans(*n, c) }
 func (n *Sample) WithChildren(c []ir.Plan) ir.Plan        { return withPlans(*n, c) }
 func (n *Distribute) WithChildren(c []ir.Plan) ir.Plan    { return withPlans(*n, c) }
+func (n *Hinted) WithChildren(c []ir.Plan) ir.Plan        { return withPlans(*n, c) }
 func (n *Script) WithChildren(c []ir.Plan) ir.Plan        { return withPlans(*n, c) }
 func (n *Pipe) WithChildren(c []ir.Plan) ir.Plan          { return withPlans(*n, c) }
 func (n *Extend) WithChildren(c []ir.Plan) ir.Plan        { return withPlans(*n, c) }
@@ -79,6 +81,7 @@ func (n *Pivot) Exprs() []ir.Expr         { return exprsOf(n) }
 func (n *Unpivot) Exprs() []ir.Expr       { return exprsOf(n) }
 func (n *Sample) Exprs() []ir.Expr        { return exprsOf(n) }
 func (n *Distribute) Exprs() []ir.Expr    { return exprsOf(n) }
+func (n *Hinted) Exprs() []ir.Expr        { return exprsOf(n) }
 func (n *Script) Exprs() []ir.Expr        { return exprsOf(n) }
 func (n *Pipe) Exprs() []ir.Expr          { return exprsOf(n) }
 func (n *Extend) Exprs() []ir.Expr        { return exprsOf(n) }
@@ -98,6 +101,7 @@ func (n *Pivot) WithExprs(e []ir.Expr) ir.Plan         { return withExprs(*n, e)
 func (n *Unpivot) WithExprs(e []ir.Expr) ir.Plan       { return withExprs(*n, e) }
 func (n *Sample) WithExprs(e []ir.Expr) ir.Plan        { return withExprs(*n, e) }
 func (n *Distribute) WithExprs(e []ir.Expr) ir.Plan    { return withExprs(*n, e) }
+func (n *Hinted) WithExprs(e []ir.Expr) ir.Plan        { return withExprs(*n, e) }
 func (n *Script) WithExprs(e []ir.Expr) ir.Plan        { return withExprs(*n, e) }
 func (n *Pipe) WithExprs(e []ir.Expr) ir.Plan          { return withExprs(*n, e) }
 func (n *Extend) WithExprs(e []ir.Expr) ir.Plan        { return withExprs(*n, e) }

@@ -120,6 +120,7 @@ func (n *Aliased) Format(*ir.Printer) string {
 	return "Alias " + types.QuoteName(n.Name) + nameList(n.Columns)
 }
 func (n *SetOp) Format(*ir.Printer) string        { return string(n.Kind) + ir.If(n.All, " ALL") }
+func (n *Hinted) Format(p *ir.Printer) string     { return "Hint " + n.Hint.Format(p) }
 func (n *Distribute) Format(p *ir.Printer) string { return "Distribute" + ir.Clause(p, "by", n.Keys) }
 func (n *Pipe) Format(*ir.Printer) string         { return "Pipe" }
 func (n *Drop) Format(p *ir.Printer) string       { return "Drop [" + ir.List(p, n.Columns) + "]" }

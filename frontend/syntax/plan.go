@@ -61,6 +61,14 @@ type Hint struct {
 	Args []ir.Expr
 }
 
+// Hinted is a hint on a DataFrame.
+type Hinted struct {
+	unplanned
+	ir.Span
+	Input ir.Plan
+	Hint  Hint
+}
+
 // Join is any join. Kind is one of the first six of ir.JoinKind; a comma and CROSS JOIN are ir.Inner.
 // At most one of On, Using and Natural is set.
 type Join struct {
@@ -226,6 +234,7 @@ func (n *Pivot) walk(w *walker) {
 }
 func (n *Sample) walk(w *walker)        { w.plans(&n.Input).exprs(&n.Seed) }
 func (n *Distribute) walk(w *walker)    { w.plans(&n.Input).list(&n.Keys) }
+func (n *Hinted) walk(w *walker)        { w.plans(&n.Input) }
 func (n *Script) walk(w *walker)        { w.plans(&n.Input) }
 func (n *Pipe) walk(w *walker)          { w.plans(&n.Input) }
 func (n *Extend) walk(w *walker)        { w.plans(&n.Input).list(&n.Items) }

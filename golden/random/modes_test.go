@@ -8,8 +8,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/gen/build"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/ir/physical"
-	"github.com/sqlc-go/sqlc-go/optimize/derive"
+	"github.com/sqlc-go/sqlc-go/optimize/strategy"
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
 )
 
@@ -39,11 +38,14 @@ var (
 		{name: "planned for other data", base: unoptimized, leeway: baseMayFail, storage: misdescribed},
 		{name: "spilling", base: unoptimized, leeway: baseMayFail, storage: awkwardly,
 			options: engine.Options{Threads: 2, Memory: memory.NewBudget(16 << 10)}},
-		{name: "building left sides", base: optimized, leeway: eitherMayFail, options: joining(true, true), storage: awkwardly},
-		{name: "building right sides", base: optimized, leeway: eitherMayFail, options: joining(true, false), storage: inMemory},
-		{name: "nested loops", base: optimized, leeway: eitherMayFail, options: joining(false, false), storage: inMemory, smallOnly: true},
-		{name: "nested loops over left sides", base: optimized, leeway: eitherMayFail, options: joining(false, true), storage: inMemory,
-			smallOnly: true},
+		joining("shared hash joins", ir.BroadcastHint, false, inMemory),
+		joining("shared hash joins, flipped", ir.BroadcastHint, true, awkwardly),
+		joining("partitioned hash joins", ir.ShuffleHashHint, false, awkwardly),
+		joining("partitioned hash joins, flipped", ir.ShuffleHashHint, true, inMemory),
+		joining("sort-merge joins", ir.MergeHint, false, inMemory),
+		joining("sort-merge joins, flipped", ir.MergeHint, true, awkwardly),
+		joining("nested loops", ir.NestedLoopHint, false, inMemory),
+		joining("nested loops, flipped", ir.NestedLoopHint, true, inMemory),
 		{name: "in three parts", base: optimized, leeway: eitherMayFail, storage: inMemory, text: query.parts},
 	}
 
@@ -56,24 +58,10 @@ var (
 	}
 )
 
-// joining returns options under which every join takes one strategy, if its kind allows.
-func joining(hash, buildLeft bool) (options engine.Options) {
-	options.Extensions.AddStrategy("forced", func(logical ir.Plan, planInput func(ir.Plan) ir.Plan) ir.Plan {
-		n, ok := logical.(*ir.Join)
-		if !ok {
-			return nil
-		}
-		join := &physical.Join{
-			Span: n.Span, Kind: n.Kind, Left: planInput(n.Left), Right: planInput(n.Right), Marker: n.Marker,
-			Residual: n.Cond, BuildLeft: buildLeft && n.Kind != ir.Single && !derive.Sorted(n.Left),
-		}
-		if hash {
-			keys, residual := derive.JoinKeys(n)
-			join.Keys, join.Residual = keys, ir.AllOf(residual...)
-		}
-		return join
-	})
-	return options
+// joining returns the mode in which every join takes one strategy, if it can.
+func joining(name string, hint ir.JoinHint, flip bool, in storage) *mode {
+	return &mode{name: name, base: optimized, leeway: eitherMayFail, storage: in, smallOnly: hint == ir.NestedLoopHint,
+		options: engine.Options{ForceJoins: strategy.Force{Strategy: hint, Flip: flip}}}
 }
 
 var cache build.Cache

@@ -35,7 +35,7 @@ func (e *Engine) plan(plan ir.Plan, settings fn.Settings, stage Stage) (ir.Plan,
 	if stage == Analyzed {
 		return plan, nil
 	}
-	optimizer := optimize.Optimizer{Functions: registry.Builtins, Off: e.options.NoOptimizer}
+	optimizer := optimize.Optimizer{Functions: registry.Builtins, Off: e.options.NoOptimizer, ForceJoins: e.options.ForceJoins}
 	optimizer.Extra, optimizer.Strategies = e.options.Extensions.optimizerRules, e.options.Extensions.strategies
 	if !e.options.NoFolding {
 		optimizer.Evaluate = interp.Evaluator(settings)

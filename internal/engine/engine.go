@@ -15,6 +15,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/plancache"
 	"github.com/sqlc-go/sqlc-go/internal/warehouse"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/optimize/strategy"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -61,6 +62,8 @@ type Options struct {
 
 	// NoOptimizer runs only the rules without which a plan cannot run. CheckPlans checks the plan after each rule.
 	NoOptimizer, CheckPlans bool
+	// ForceJoins gives every join one strategy, for tests.
+	ForceJoins strategy.Force
 	// NoFolding leaves constant expressions for the back end. InlineLiterals writes literals into plugins, as they are
 	// into packages and binaries. OnLower sees each query that is about to run. All three are for tests of generated code.
 	NoFolding, InlineLiterals bool

@@ -149,7 +149,7 @@ func joinRows(join ir.Join, right peeled) (ir.Plan, []ir.Expr) {
 func joinOneRow(join ir.Join, right peeled, agg *ir.Aggregate) (ir.Plan, []ir.Expr) {
 	d := newDomain(join.Left)
 	groups := d.group(agg)
-	plan := d.share(padGroups(d.left(), groups, groups.matchesOuter(), agg.Calls))
+	plan := d.share(padGroups(d.left(), groups, groups.matchesOuter(), agg.Calls, join.Hints))
 	cond := ir.AllOf(append(right.conds, ir.Conjuncts(join.Cond)...)...)
 	matches := build.Coalesce(cond, ir.Bool(false))
 	switch join.Kind {
@@ -165,10 +165,12 @@ func joinOneRow(join ir.Join, right peeled, agg *ir.Aggregate) (ir.Plan, []ir.Ex
 
 // padGroups gives each left row the calls of its group. A row that has none gets what the calls give for no rows,
 // which is not always NULL: that is the count bug.
-func padGroups(left ir.Plan, groups bound, conds []ir.Expr, calls []ir.Named) ir.Plan {
+func padGroups(left ir.Plan, groups bound, conds []ir.Expr, calls []ir.Named, hints ir.JoinHints) ir.Plan {
 	matched := ir.Define("matched", ir.Bool(true))
 	results := groups.plan.(*ir.Aggregate).Calls
-	plan, empty := build.OverNoRows(build.Join(ir.LeftOuter, left, build.Extend(groups.plan, matched), conds...), calls)
+	join := build.Join(ir.LeftOuter, left, build.Extend(groups.plan, matched), conds...)
+	join.Hints = hints
+	plan, empty := build.OverNoRows(join, calls)
 	items := ir.Pass(left.Output()...)
 	for i, call := range calls {
 		var value ir.Expr = results[i].Column

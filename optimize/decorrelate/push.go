@@ -90,7 +90,7 @@ func (d *domain) pushAggregate(agg *ir.Aggregate) bound {
 		return groups
 	}
 	values := d.values(groups.outer())
-	return values.with(padGroups(values.plan, groups, groups.matches(values), agg.Calls))
+	return values.with(padGroups(values.plan, groups, groups.matches(values), agg.Calls, ir.JoinHints{}))
 }
 
 // pushLimit numbers the rows of each outer value.

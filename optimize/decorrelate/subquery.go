@@ -166,6 +166,7 @@ func (s *source) join(kind ir.JoinKind, subquery *ir.Subquery, nullMatches bool)
 		conds = build.Map(conds, func(cond ir.Expr) ir.Expr { return build.Coalesce(cond, ir.Bool(true)) })
 	}
 	join := &ir.Join{Span: subquery.Span, Kind: kind, Left: s.plan, Right: right, Cond: ir.AllOf(conds...), Lateral: true}
+	join.Hints.Right = subquery.Hint
 	if kind == ir.Mark {
 		join.Marker = ir.NewColumn("exists", types.Boolean)
 	}

@@ -108,6 +108,8 @@ func Sorted(plan ir.Plan) bool {
 		return true
 	case *ir.Project, *ir.Filter, *ir.Generate, *ir.Limit:
 		return Sorted(n.Children()[0])
+	case *ir.Join:
+		return n.Kind != ir.Inner && !n.Kind.PadsLeft() && Sorted(n.Left)
 	}
 	return false
 }

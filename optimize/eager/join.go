@@ -30,7 +30,7 @@ func (s splitter) belowJoin(join *ir.Join) ir.Plan {
 		children[i] = partial
 		next := join.WithChildren(children).(*ir.Join)
 		if match, left, right := s.estimates.Sides(next); next.Kind == ir.Inner && match.BuildLeft(ir.Inner, left, right) {
-			next.Left, next.Right = next.Right, next.Left
+			next = next.Mirrored(ir.Inner)
 		}
 		final := s.final(next, resultsOf(calls, partial, ir.ColumnsOf(partial.Calls)))
 		// A run-time filter can make a join's cost negative, so both totals include the work that it saves.

@@ -87,7 +87,8 @@ type attachment struct {
 func reorderable(plan ir.Plan) bool {
 	switch n := plan.(type) {
 	case *ir.Join:
-		return !n.Kind.PadsLeft() && n.Kind != ir.Single && ir.Deterministic(n.Cond)
+		pinned := n.Kind != ir.Inner && n.Hints.Left != ir.NoHint // another order would give it another left side
+		return !n.Kind.PadsLeft() && n.Kind != ir.Single && !pinned && ir.Deterministic(n.Cond)
 	case *ir.Filter:
 		return reorderable(n.Input) && ir.Deterministic(n.Cond)
 	case *ir.Project:
@@ -109,13 +110,23 @@ func (g *graph) add(plan ir.Plan, limit int) set {
 		}
 		return below
 	}
-	left := g.add(join.Left, limit-1)
+	left := g.addSide(join.Left, join.Hints.Left, limit-1)
 	if join.Kind != ir.Inner {
 		return left | g.attach(join, left)
 	}
-	both := left | g.add(join.Right, limit)
+	both := left | g.addSide(join.Right, join.Hints.Right, limit)
 	g.addConditions(join.Cond, both)
 	return both
+}
+
+// addSide keeps a hinted side whole. Its hint goes to the first inner join that it comes to.
+func (g *graph) addSide(plan ir.Plan, hint ir.JoinHint, limit int) set {
+	if hint == ir.NoHint {
+		return g.add(plan, limit)
+	}
+	p := g.addRelation(plan)
+	p.hint = hint
+	return p.relations
 }
 
 func (g *graph) addRelation(plan ir.Plan) *part {

@@ -14,6 +14,8 @@ type part struct {
 	left, right *part
 	// attachment is set on a leaf that can only be the right side of that join.
 	attachment *attachment
+	// hint is for the next inner join.
+	hint ir.JoinHint
 
 	rows, width, cost float64
 	// driver is the relation whose scan feeds the part's pipeline. A run-time filter on it shrinks work in proportion.
@@ -83,13 +85,15 @@ func (p *part) probing(key estimate.Key, reads set) estimate.Key {
 	return key
 }
 
-// join estimates left joined with right. It fails if an attachment forbids that.
+// join estimates left joined with right. It fails if an attachment or a hint forbids that.
 func (g *graph) join(left, right *part) (part, bool) {
 	switch {
 	case left.attachment != nil || right.attachment != nil && !left.relations.has(right.attachment.needs):
 		return part{}, false
 	case right.attachment != nil:
 		return g.joinAttached(left, right), true
+	case left.hint > right.hint && left.hint.Builds():
+		return part{}, false
 	}
 	match := g.match(left, right)
 	rows := match.Rows(ir.Inner, left.rows, right.rows)
@@ -141,7 +145,7 @@ func (g *graph) joinAttached(left, right *part) part {
 	match.Residual = a.match.Residual
 	added := match.Cost(kind, side, a.right, match.BuildLeft(kind, side, a.right))
 	joined := part{
-		relations: left.relations | right.relations, left: left, right: right, driver: left.driver,
+		relations: left.relations | right.relations, left: left, right: right, driver: left.driver, hint: left.hint,
 		rows: match.Rows(kind, left.rows, right.rows), width: left.width,
 		cost: left.cost + right.cost + added,
 		work: left.work + min(added, left.rows),
@@ -178,7 +182,9 @@ func (g *graph) plan(p *part) ir.Plan {
 	if a := p.right.attachment; a != nil {
 		return build.Filter(a.join.WithChildren([]ir.Plan{g.plan(p.left), p.right.leaf}), conds...)
 	}
-	return build.Join(ir.Inner, g.plan(p.left), g.plan(p.right), conds...)
+	join := build.Join(ir.Inner, g.plan(p.left), g.plan(p.right), conds...)
+	join.Hints = ir.JoinHints{Left: p.left.hint, Right: p.right.hint}
+	return join
 }
 
 // leafConditions returns what can be applied before any join. A join tests one member of a class on each side,

@@ -74,6 +74,7 @@ func MakeAntiJoin(filter *ir.Filter) ir.Plan {
 	right := ir.Refresh(join.Right)
 	cond := ir.Substitute(join.Cond, build.Bindings(join.Right.Output(), ir.Refs(right.Output())))
 	anti := build.Join(ir.Anti, join.Left, right, cond)
+	anti.Hints = join.Hints
 	return build.Filter(build.Extend(anti, build.Nulls(join.Right.Output())...), stay...)
 }
 

@@ -11,7 +11,9 @@ func RelaxSingleJoin(join *ir.Join) ir.Plan {
 	if join.Kind != ir.Single || !derive.AtMostOneMatch(join) {
 		return join
 	}
-	return build.Join(ir.LeftOuter, join.Left, join.Right, join.Cond)
+	relaxed := *join
+	relaxed.Kind = ir.LeftOuter
+	return &relaxed
 }
 
 // MirrorRightJoin makes a right outer join a left one, which join ordering can move.
@@ -19,7 +21,7 @@ func MirrorRightJoin(join *ir.Join) ir.Plan {
 	if join.Kind != ir.RightOuter {
 		return join
 	}
-	return build.Keep(build.Join(ir.LeftOuter, join.Right, join.Left, join.Cond), join.Output())
+	return build.Keep(join.Mirrored(ir.LeftOuter), join.Output())
 }
 
 // DropOneRowJoin removes a join with the row of a SELECT that has no FROM.

@@ -17,12 +17,19 @@ import (
 // planInput gives the physical form of an input.
 type Strategy func(logical ir.Plan, planInput func(ir.Plan) ir.Plan) ir.Plan
 
-// Plan returns the physical form of an optimized plan. For each operator, it tries the strategies before its own.
-func Plan(plan ir.Plan, strategies ...Strategy) (ir.Plan, error) {
+// Options steer the planner.
+type Options struct {
+	// Strategies are tried for each operator, in order, before the planner's own.
+	Strategies []Strategy
+	Force      Force
+}
+
+// Plan returns the physical form of an optimized plan.
+func Plan(plan ir.Plan, options Options) (ir.Plan, error) {
 	if err := refuseNested(plan); err != nil {
 		return nil, err
 	}
-	return planner{estimate.New(plan), strategies}.whole(plan), nil
+	return planner{options, estimate.New(plan)}.whole(plan), nil
 }
 
 // refuseNested reports a subquery that could not become a join.
@@ -43,13 +50,13 @@ func refuseNested(plan ir.Plan) error {
 }
 
 type planner struct {
-	estimates  *estimate.Estimator
-	strategies []Strategy
+	Options
+	estimates *estimate.Estimator
 }
 
 // plan returns an operator that gives at least those of its columns that are read above it.
 func (p planner) plan(plan ir.Plan, above ir.ColumnSet) ir.Plan {
-	for _, strategy := range p.strategies {
+	for _, strategy := range p.Strategies {
 		if chosen := strategy(plan, p.whole); chosen != nil {
 			return chosen
 		}
@@ -82,34 +89,4 @@ func (p planner) whole(plan ir.Plan) ir.Plan { return p.plan(plan, derive.Output
 // stored drops, from rows that are about to be kept in memory, the columns that only a filter or a join below has read.
 func stored(plan ir.Plan, read ir.ColumnSet) ir.Plan {
 	return build.Keep(plan, build.Select(plan.Output(), func(c *ir.Column) bool { return read[c] }))
-}
-
-// join hashes on every equality between the sides. An inner join builds the side that join ordering put on the right.
-func (p planner) join(n *ir.Join, read ir.ColumnSet) ir.Plan {
-	join := &physical.Join{Span: n.Span, Kind: n.Kind, Left: p.plan(n.Left, read), Right: p.plan(n.Right, read), Marker: n.Marker}
-	keys, residual := derive.JoinKeys(n)
-	join.Keys, join.Residual = keys, ir.AllOf(residual...)
-	if key, ok := nullAwareKey(n); ok {
-		join.Keys, join.Residual, join.NullAware = []physical.JoinKey{key}, ir.Bool(true), true
-	} else if n.Kind != ir.Inner && !derive.Sorted(n.Left) {
-		match, left, right := p.estimates.Sides(n)
-		join.BuildLeft = match.BuildLeft(n.Kind, left, right)
-	}
-	if join.BuildLeft || n.Kind.PadsLeft() {
-		join.Left = stored(join.Left, read)
-	}
-	if !join.BuildLeft || n.Kind.PadsRight() {
-		join.Right = stored(join.Right, read)
-	}
-	return join
-}
-
-// nullAwareKey recognises the condition that NOT IN leaves: coalesce(x = y, true), and nothing else.
-func nullAwareKey(join *ir.Join) (physical.JoinKey, bool) {
-	cond, ok := join.Cond.(*ir.Coalesce)
-	if !ok || join.Kind != ir.Anti && join.Kind != ir.Mark || len(cond.Args) != 2 || !ir.IsTrue(cond.Args[1]) {
-		return physical.JoinKey{}, false
-	}
-	key, ok := derive.JoinKey(cond.Args[0], derive.Outputs(join.Left), derive.Outputs(join.Right))
-	return key, ok && !key.NullSafe
 }

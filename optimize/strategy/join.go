@@ -1,0 +1,92 @@
+package strategy
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/physical"
+	"github.com/sqlc-go/sqlc-go/optimize/derive"
+)
+
+// Force overrides both the hints and the costs, in every join that allows it. The zero value forces nothing.
+type Force struct {
+	// Strategy is the one that this hint asks for, but the build side is left to the planner.
+	Strategy ir.JoinHint
+	// Flip builds the side that would have probed.
+	Flip bool
+}
+
+// join hashes on every equality between the sides, unless it is asked to do otherwise.
+func (p planner) join(n *ir.Join, read ir.ColumnSet) ir.Plan {
+	join := &physical.Join{Span: n.Span, Kind: n.Kind, Left: p.plan(n.Left, read), Right: p.plan(n.Right, read), Marker: n.Marker}
+	keys, residual := derive.JoinKeys(n)
+	join.Keys, join.Residual = keys, ir.AllOf(residual...)
+	if key, ok := nullAwareKey(n); ok && p.Force.Strategy != ir.NestedLoopHint {
+		join.Keys, join.Residual, join.NullAware = []physical.JoinKey{key}, ir.Bool(true), true
+	} else {
+		p.choose(join, n)
+	}
+	if join.BuildLeft || n.Kind.PadsLeft() {
+		join.Left = stored(join.Left, read)
+	}
+	if !join.BuildLeft || n.Kind.PadsRight() {
+		join.Right = stored(join.Right, read)
+	}
+	return join
+}
+
+// choose sets the method and the build side. Only a shared table of the right side keeps the order of the left,
+// which a subquery's join above a sort has to do.
+func (p planner) choose(join *physical.Join, n *ir.Join) {
+	hints, keepsOrder := usable(n, len(join.Keys) > 0), n.Kind != ir.Inner && derive.Sorted(n.Left)
+	if !keepsOrder && n.Kind != ir.Single {
+		join.BuildLeft = p.buildsLeft(n, hints) != (p.Force.Flip && !derive.Sorted(n.Left))
+	}
+	strategy := p.Force.Strategy
+	if strategy == ir.NoHint {
+		strategy = max(hints.Left, hints.Right)
+	}
+	switch {
+	case strategy == ir.NestedLoopHint:
+		keys := (&physical.Join{Keys: join.Keys, Residual: ir.Bool(true)}).Logical().Exprs()[0]
+		join.Keys, join.Residual = nil, ir.AllOf(slices.Concat(ir.Conjuncts(keys), ir.Conjuncts(join.Residual))...)
+	case keepsOrder || len(join.Keys) == 0:
+	case strategy == ir.MergeHint:
+		join.Method = physical.SortMerge
+	case strategy == ir.ShuffleHashHint:
+		join.Method = physical.PartitionedHash
+	}
+}
+
+// usable drops the hints that Spark cannot follow either: those that need keys, and a nested loop but for an inner join.
+func usable(n *ir.Join, hasKeys bool) ir.JoinHints {
+	check := func(hint ir.JoinHint) ir.JoinHint {
+		if hint == ir.BroadcastHint || hint == ir.NestedLoopHint && n.Kind == ir.Inner || hint != ir.NestedLoopHint && hasKeys {
+			return hint
+		}
+		return ir.NoHint
+	}
+	return ir.JoinHints{Left: check(n.Hints.Left), Right: check(n.Hints.Right)}
+}
+
+// buildsLeft follows the stronger hint. Without one, an inner join builds the side that join ordering put on the right.
+func (p planner) buildsLeft(n *ir.Join, hints ir.JoinHints) bool {
+	if hints.Left != hints.Right && max(hints.Left, hints.Right).Builds() {
+		return hints.Left > hints.Right
+	}
+	if n.Kind == ir.Inner {
+		return false
+	}
+	match, left, right := p.estimates.Sides(n)
+	return match.BuildLeft(n.Kind, left, right)
+}
+
+// nullAwareKey recognises the condition that NOT IN leaves: coalesce(x = y, true), and nothing else.
+func nullAwareKey(join *ir.Join) (physical.JoinKey, bool) {
+	cond, ok := join.Cond.(*ir.Coalesce)
+	if !ok || join.Kind != ir.Anti && join.Kind != ir.Mark || len(cond.Args) != 2 || !ir.IsTrue(cond.Args[1]) {
+		return physical.JoinKey{}, false
+	}
+	key, ok := derive.JoinKey(cond.Args[0], derive.Outputs(join.Left), derive.Outputs(join.Right))
+	return key, ok && !key.NullSafe
+}
