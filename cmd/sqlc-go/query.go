@@ -9,6 +9,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/console"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/cli"
@@ -31,29 +32,35 @@ The exit status is 1 if a statement fails, and 2 if the command line is wrong.`,
 		Example: `  sqlc-go query -e "SELECT 1 + 1"
   sqlc-go query --data ./sales report.sql --param since=2026-01-01
   sqlc-go query --table t=trips.parquet -e "SELECT * FROM t LIMIT 10" --output first.csv`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			script, err := flags.open(cmd, args)
-			if err != nil {
-				return err
-			}
-			defer script.engine.Close(cmd.Context())
-			return flags.WithResults(builtin.Providers, func(results *cli.Results) error {
-				return flags.runAll(cmd.Context(), script, results)
-			})
-		},
+		RunE: flags.run,
 	}
 	flags.add(cmd)
-	addChoice(cmd, "engine", &flags.backend, engine.Backends, "run queries with this `ENGINE`")
-	flags.AddOutput(cmd.Flags())
-	cmd.Flags().BoolVar(&flags.keepGoing, "keep-going", false, "after a statement fails, go on to the next")
-	completeWith(cmd, "format", cli.OutputFormats(builtin.Providers))
+	flags.addRunning(cmd)
 	return cmd
+}
+
+func (f *queryFlags) addRunning(cmd *cobra.Command) {
+	addChoice(cmd, "engine", &f.backend, engine.Backends, "run queries with this `ENGINE`")
+	f.AddOutput(cmd.Flags())
+	cmd.Flags().BoolVar(&f.keepGoing, "keep-going", false, "after a statement fails, go on to the next")
+	completeWith(cmd, "format", cli.OutputFormats(builtin.Providers))
+}
+
+func (f *queryFlags) run(cmd *cobra.Command, args []string) error {
+	script, err := f.open(cmd, args)
+	if err != nil {
+		return err
+	}
+	defer script.engine.Close(cmd.Context())
+	return f.WithResults(builtin.Providers, func(results *cli.Results) error {
+		return f.runAll(cmd.Context(), script, results)
+	})
 }
 
 func (f *queryFlags) runAll(ctx context.Context, s script, results *cli.Results) (failed error) {
 	for text := range parser.Split(s.source) {
 		start := time.Now()
-		switch err := s.runOne(ctx, text, results); {
+		switch err := s.runOne(ctx, text, results, nil); {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err == nil:
@@ -68,12 +75,18 @@ func (f *queryFlags) runAll(ctx context.Context, s script, results *cli.Results)
 	return failed
 }
 
-func (s script) runOne(ctx context.Context, text ir.Span, results *cli.Results) error {
+// runOne runs a statement and prints its result, which it first shows to preview unless that is nil.
+func (s script) runOne(ctx context.Context, text ir.Span, results *cli.Results, preview func(syntax.Statement, *engine.Result)) error {
+	ctx, results.BeforeShowing = console.ShowProgress(ctx)
+	defer results.BeforeShowing()
 	statement, err := s.engine.Parse(ctx, text, s.params)
 	if err != nil {
 		return err
 	}
 	result, err := statement.Run(ctx)
+	if result != nil && preview != nil {
+		preview(statement.Syntax, result)
+	}
 	switch {
 	case result == nil:
 		return err

@@ -32,12 +32,17 @@ type scriptFlags struct {
 
 func (f *scriptFlags) add(cmd *cobra.Command) {
 	cmd.Args = cobra.ArbitraryArgs
-	cmd.Flags().SortFlags = false
 	cmd.Flags().StringVarP(&f.sql, "execute", "e", "", "take this `SQL` in place of a file")
+	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"sql"}, cobra.ShellCompDirectiveFilterFileExt)
+	f.addSession(cmd)
+}
+
+// addSession defines the flags that set up a session.
+func (f *scriptFlags) addSession(cmd *cobra.Command) {
+	cmd.Flags().SortFlags = false
 	f.AddInput(cmd.Flags())
 	cmd.Flags().StringArrayVar(&f.variables, "define", nil, "replace ${NAME} in the SQL by some text, as `NAME=TEXT`")
 	cmd.Flags().StringVar(&f.warehouse, "warehouse", warehouse.Default, "keep created tables in `DIR`")
-	cmd.ValidArgsFunction = cobra.FixedCompletions([]string{"sql"}, cobra.ShellCompDirectiveFilterFileExt)
 	cobra.CheckErr(cmd.MarkFlagDirname("data"))
 }
 

@@ -8,6 +8,8 @@ import (
 	"os/signal"
 	"syscall"
 
+	"github.com/rivo/uniseg"
+
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
@@ -55,4 +57,6 @@ func Main(run func(ctx context.Context) error) int {
 }
 
 // Report prints an error, with the SQL at fault, on standard error.
-func Report(err error) { fmt.Fprintln(os.Stderr, sqlerr.From(err, sqlerr.Internal).Report()) }
+func Report(err error) {
+	fmt.Fprintln(os.Stderr, sqlerr.From(err, sqlerr.Internal).ReportIn(uniseg.StringWidth))
+}

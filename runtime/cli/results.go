@@ -25,6 +25,8 @@ type Sink = source.Sink
 type Results struct {
 	// Format is the name of the format.
 	Format string
+	// BeforeShowing, if set, is called before each write that may reach the screen, directly or through a pipe.
+	BeforeShowing func()
 
 	to     io.Writer
 	name   string
@@ -53,17 +55,16 @@ func OutputFormats(providers source.Providers) []string {
 // WithResults calls write with the destination that the flags name. A file appears only if write succeeds.
 func (f *Flags) WithResults(providers source.Providers, write func(*Results) error) error {
 	name := cmp.Or(f.Format, formatsByExtension[strings.ToLower(strings.TrimPrefix(filepath.Ext(f.Output), "."))], "table")
-	results := &Results{Format: name, to: os.Stdout, name: cmp.Or(f.Output, "standard output")}
+	results := &Results{Format: name, name: cmp.Or(f.Output, "standard output")}
 	if text := output.Named(name); text != nil {
-		results.format = func(w io.Writer, schema []types.Field, zone *time.Location) (source.Encoder, error) {
-			return text(w, schema, zone), nil
-		}
+		results.Use(text)
 	} else if provider, _ := providers.Named(name); provider.Encode != nil {
 		results.format, results.single = provider.Encode, true
 	} else {
 		return Usagef("cannot write the format %q; --format is one of %s", name, strings.Join(OutputFormats(providers), ", "))
 	}
 	if f.Output == "" {
+		results.sendTo(os.Stdout)
 		return write(results)
 	}
 	file, err := output.Create(f.Output)
@@ -71,7 +72,7 @@ func (f *Flags) WithResults(providers source.Providers, write func(*Results) err
 		return results.failure(err)
 	}
 	defer file.Discard()
-	results.to = file
+	results.sendTo(file.File)
 	if err := write(results); err != nil {
 		return err
 	}
@@ -79,6 +80,33 @@ func (f *Flags) WithResults(providers source.Providers, write func(*Results) err
 		return results.failure(errors.New("no statement gave a result"))
 	}
 	return results.failure(file.Commit())
+}
+
+func (r *Results) sendTo(file *os.File) {
+	r.to = file
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+		r.to = screen{file, r}
+	}
+}
+
+// screen is a destination that a person may be watching.
+type screen struct {
+	to      io.Writer
+	results *Results
+}
+
+func (s screen) Write(text []byte) (int, error) {
+	if s.results.BeforeShowing != nil {
+		s.results.BeforeShowing()
+	}
+	return s.to.Write(text)
+}
+
+// Use replaces the way that results are written.
+func (r *Results) Use(text output.Format) {
+	r.format = func(w io.Writer, schema []types.Field, zone *time.Location) (source.Encoder, error) {
+		return text(w, schema, zone), nil
+	}
 }
 
 // Print writes one result, whose rows run gives to the sink.

@@ -24,6 +24,10 @@ const (
 
 // Table is aligned columns for people to read. Characters that could steer a terminal are escaped.
 func Table(w io.Writer, schema []types.Field, zone *time.Location) Writer {
+	return newTable(w, schema, zone)
+}
+
+func newTable(w io.Writer, schema []types.Field, zone *time.Location) *table {
 	t := &table{w: w, schema: schema, zone: zone, widths: make([]int, len(schema))}
 	t.hold(func(column int) string { return schema[column].Name })
 	return t
@@ -39,9 +43,7 @@ type table struct {
 }
 
 func (t *table) Write(columns []*vector.Vector, rows []vector.Row) error {
-	for _, row := range rows {
-		t.hold(func(column int) string { return t.text(columns[column].Cell(row), t.schema[column].Type) })
-	}
+	t.holdRows(columns, rows)
 	if len(t.held) < pageRows {
 		return nil
 	}
@@ -58,6 +60,12 @@ func (t *table) text(c value.Cell, of *types.Type) string {
 		return fmt.Sprintf("[% X]", string(c.V))
 	default:
 		return value.View(cast.AppendString(nil, c.V, of, t.zone))
+	}
+}
+
+func (t *table) holdRows(columns []*vector.Vector, rows []vector.Row) {
+	for _, row := range rows {
+		t.hold(func(column int) string { return t.text(columns[column].Cell(row), t.schema[column].Type) })
 	}
 }
 

@@ -4,6 +4,7 @@ package sqlerr
 import (
 	"fmt"
 	"strings"
+	"unicode/utf8"
 )
 
 // Class is one of Spark's error classes, with its subclass after a dot: "UNRESOLVED_COLUMN.WITH_SUGGESTION".
@@ -66,10 +67,13 @@ func (e *Error) Error() string {
 }
 
 // Report returns the error's line, then the SQL at fault with a caret under it, and the hint.
-func (e *Error) Report() string {
+func (e *Error) Report() string { return e.ReportIn(utf8.RuneCountInString) }
+
+// ReportIn is [Error.Report] for a terminal, in which text has the width given.
+func (e *Error) ReportIn(width func(text string) int) string {
 	report, hint := e.Error(), Printable(e.Hint)
 	if e.Span.Source != nil && !e.Span.Source.Opaque {
-		return strings.TrimRight(report+"\n"+e.Span.underline()+" "+hint, " ")
+		return strings.TrimRight(report+"\n"+e.Span.underline(width)+" "+hint, " ")
 	}
 	if hint != "" {
 		report += "\n    " + hint

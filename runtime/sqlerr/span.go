@@ -54,7 +54,7 @@ func (s Span) String() string {
 func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }
 
 // underline returns the line on which s starts, cut to fit a terminal, with carets beneath s.
-func (s Span) underline() string {
+func (s Span) underline(width func(string) int) string {
 	const margin = 60
 	show := func(text string) []rune {
 		return []rune(Printable(strings.ReplaceAll(strings.TrimSuffix(text, "\r"), "\t", " ")))
@@ -72,7 +72,7 @@ func (s Span) underline() string {
 		after = append(after[:margin], []rune("...")...)
 	}
 	return "    " + string(before) + string(marked) + string(after) + "\n" +
-		strings.Repeat(" ", 4+len(before)) + strings.Repeat("^", max(len(marked), 1))
+		strings.Repeat(" ", 4+width(string(before))) + strings.Repeat("^", max(width(string(marked)), 1))
 }
 
 // Printable escapes whatever in text could steer a terminal or end a line.
