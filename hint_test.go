@@ -10,7 +10,7 @@ import (
 func TestHintsPickTheJoin(t *testing.T) {
 	s := open(t)
 	staff, units := FromSlice(s, employees).As("e"), FromSlice(s, departments).As("d")
-	on := Expr("e.deptid = d.id")
+	on := Expr("e.dept_id = d.id")
 	for want, df := range map[string]*DataFrame{
 		"SortMergeJoin inner":             staff.Join(units.Hint("merge").Where("id > 0"), on),
 		"PartitionedHashJoin inner":       staff.Join(units, on).Hint("shuffle_hash", "d"),
