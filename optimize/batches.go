@@ -7,6 +7,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/optimize/decorrelate"
 	"github.com/sqlc-go/sqlc-go/optimize/desugar"
 	"github.com/sqlc-go/sqlc-go/optimize/eager"
+	"github.com/sqlc-go/sqlc-go/optimize/estimate"
 	"github.com/sqlc-go/sqlc-go/optimize/hints"
 	"github.com/sqlc-go/sqlc-go/optimize/joinorder"
 	"github.com/sqlc-go/sqlc-go/optimize/pass"
@@ -42,6 +43,7 @@ func (o Optimizer) batches(b *pass.Builder) []rule.Batch {
 		repeat("normalize", normalize...),
 		repeat("extra", o.Extra...),
 		once("infer",
+			b.Whole("assumeStatistics", estimate.AssumeStatistics),
 			b.Up("or", pass.On("inferFiltersFromOr", pushdown.InferFiltersFromOr)),
 			b.Whole("inferFilters", pushdown.InferFilters),
 			b.Whole("inlineLargeJoins", cte.InlineLargeJoins),

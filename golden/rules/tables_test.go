@@ -25,7 +25,7 @@ func upTo(n int32) source.ColumnStatistics {
 	return source.ColumnStatistics{HasRange: true, Min: value.Pack(int32(1)), Max: value.Pack(n)}
 }
 
-// tables has a small star schema with statistics, and three tables without.
+// tables has a small star schema with statistics, and tables without.
 var tables = []struct {
 	name, schema string
 	statistics   *source.Statistics
@@ -45,6 +45,9 @@ var tables = []struct {
 	{"t", "a INT, b INT, k INT NOT NULL, s STRING, f DOUBLE, xs ARRAY<INT>", nil},
 	{"u", "c INT, d INT, m INT NOT NULL", nil},
 	{"v", "x INT, y INT", nil},
+	{"lines", "order_id INT, qty INT", nil},
+	{"orders", "order_id INT, client_id INT, day DATE", nil},
+	{"clients", "id INT, name STRING, city STRING, street STRING", nil},
 }
 
 var evaluate = interp.Evaluator(fn.Settings{})

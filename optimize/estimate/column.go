@@ -14,9 +14,7 @@ type Column struct {
 	// Distinct values remain of the Domain that there was before conditions on other columns.
 	Distinct, Domain float64
 	// Guessed counts are only upper bounds.
-	Guessed bool
-	// Repeats is set for all columns but the first of a table without statistics: they are probably not its key.
-	Repeats  bool
+	Guessed  bool
 	Nulls    float64 // as a fraction of the rows
 	HasRange bool
 	Min, Max float64
@@ -41,9 +39,7 @@ func Table(scan *ir.Scan) Relation {
 	table := &origin{max(float64(stats.Rows), 1)}
 	r := Relation{table.rows, make(map[*ir.Column]Column, len(scan.Columns))}
 	for i, column := range scan.Columns {
-		c := stored(column.T, stats.Columns[scan.Fields[i].Name], table)
-		c.Repeats = scan.Table.Statistics == nil && scan.Fields[i].Name != scan.Table.Schema[0].Name
-		r.Columns[column] = c
+		r.Columns[column] = stored(column.T, stats.Columns[scan.Fields[i].Name], table)
 	}
 	return r
 }

@@ -16,7 +16,6 @@ import (
 const (
 	unknownRows     = 1e6
 	unknownElements = 5
-	unknownFanOut   = 100 // of a join in which neither side has a key
 	unknownRounds   = 10
 )
 
@@ -182,7 +181,6 @@ func (r Relation) Groups(keys []ir.Expr) float64 {
 func (r Relation) group(agg *ir.Aggregate) Relation {
 	groups := r.Groups(ir.ExprsOf(agg.Keys))
 	out := r.project(agg.Keys).mapColumns(groups, func(c *Column) {
-		c.Repeats = c.Repeats && len(agg.Keys) > 1
 		if c.Distinct = min(c.Distinct, groups); c.Work > 0 {
 			c.Work += r.Rows * groupCost(agg)
 		}

@@ -47,9 +47,6 @@ func MatchKeys(keys []Key, leftRows, rightRows float64) Match {
 	values = max(most, min(values, math.Sqrt(leftTable*rightTable)))
 	m.Pairs, m.Left = 1/values, min(min(rightValues, rightRows)/values, 1)
 	m.LeftPassing = max(m.LeftPassing, m.Left)
-	if len(keys) == 1 && keys[0].Left.Repeats && keys[0].Right.Repeats {
-		m.Pairs = min(m.Pairs*unknownFanOut, 1)
-	}
 	return m
 }
 

@@ -63,8 +63,8 @@ type predicate struct {
 // class is columns that the conditions make equal.
 type class struct {
 	members []member
-	// owners are the relations that have a member, and repeats those in which its values probably repeat.
-	owners, repeats set
+	// owners are the relations that have a member.
+	owners set
 }
 
 type member struct {
@@ -196,7 +196,7 @@ func (g *graph) attached(relations set) bool {
 // equate merges the classes of two columns, so that a = b and b = c also let a join c.
 func (g *graph) equate(a, b *ir.Column) {
 	if kept, merged := g.classOf(a), g.classOf(b); kept != merged {
-		*kept = class{append(kept.members, merged.members...), kept.owners | merged.owners, kept.repeats | merged.repeats}
+		*kept = class{append(kept.members, merged.members...), kept.owners | merged.owners}
 		g.classes = slices.DeleteFunc(g.classes, func(c *class) bool { return c == merged })
 	}
 }
@@ -209,9 +209,6 @@ func (g *graph) classOf(column *ir.Column) *class {
 	}
 	only := member{column, g.owner[column], g.all.Value(column)}
 	c := &class{members: []member{only}, owners: only.owner}
-	if only.stats.Repeats {
-		c.repeats = only.owner
-	}
 	g.classes = append(g.classes, c)
 	return c
 }

@@ -114,7 +114,6 @@ func (g *graph) match(left, right *part) estimate.Match {
 			r, _ := right.within(class)
 			key := estimate.Key{Left: left.surviving(l), Right: right.surviving(r)}
 			key.Left.Work = filtered.stats.Work
-			key.Left.Repeats, key.Right.Repeats = class.repeats&left.relations != 0, class.repeats&right.relations != 0
 			keys = append(keys, left.probing(key, filtered.owner))
 		}
 	}
