@@ -36,6 +36,7 @@ type answer struct {
 	schema  string
 	rows    []string
 	err     error
+	joins   bool // whether its plan has one
 }
 
 const (

@@ -78,6 +78,7 @@ var safeForms = map[kind][]string{
 }
 
 // failingForms can raise errors. # repeats the first operand, so that a guard protects what follows it.
+// element_at gets no NULL index, since Spark takes its result for NOT NULL even then, and makes up a value.
 var failingForms = map[kind][]string{
 	boolean: forms(`({int} <> 0 AND 100 div # > 3) ; ({long} = 0 OR 7 % # = 1) ; boolean({text})`),
 	small:   forms(`({small} + {small}) ; tinyint({int}) ; (- {small})`),
@@ -87,7 +88,7 @@ var failingForms = map[kind][]string{
 	floating: forms(`({real} / {real}) ; ({int} / {int}) ; double({text})`),
 	exact: forms(`({dec} + {dec}) ; ({dec} - {long}) ; ({dec} * {dec}) ; ({dec} * {dec}) ; ({dec} / {dec}) ; ({dec} / 7.0) ; ({dec} % {dec})
 		CAST({dec} AS DECIMAL(12,3))`),
-	text: forms(`element_at({texts}, {int}) ; if({bool}, {text}, raise_error('no'))`),
+	text: forms(`element_at({texts}, coalesce({int}, 1)) ; if({bool}, {text}, raise_error('no'))`),
 }
 
 // No aggregate depends on the order of its rows: floats are summed only where the sum is exact.

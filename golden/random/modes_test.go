@@ -8,6 +8,9 @@ import (
 	"github.com/sqlc-go/sqlc-go/gen/build"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/physical"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/optimize/strategy"
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
 )
@@ -23,6 +26,8 @@ type mode struct {
 	text func(query) string
 	// smallOnly spares large tables a mode whose time is quadratic.
 	smallOnly bool
+	// joinsOnly is for a mode that, without a join, would repeat another.
+	joinsOnly bool
 }
 
 var (
@@ -36,14 +41,15 @@ var (
 		{name: "on 3 threads", base: unoptimized, leeway: baseMayFail, options: engine.Options{Threads: 3}, storage: awkwardly},
 		{name: "from Parquet", base: unoptimized, leeway: baseMayFail, storage: inParquet},
 		{name: "planned for other data", base: unoptimized, leeway: baseMayFail, storage: misdescribed},
-		{name: "spilling", base: unoptimized, leeway: baseMayFail, storage: awkwardly,
-			options: engine.Options{Threads: 2, Memory: memory.NewBudget(16 << 10)}},
+		{name: "planned for far more rows", base: unoptimized, leeway: baseMayFail, storage: inflated, options: engine.Options{CheckPlans: true}},
+		{name: "planned without statistics", base: unoptimized, leeway: baseMayFail, storage: undescribed, joinsOnly: true},
+		spilling(&mode{name: "planned by cost", base: unoptimized, leeway: baseMayFail, storage: awkwardly}),
 		joining("shared hash joins", ir.BroadcastHint, false, inMemory),
 		joining("shared hash joins, flipped", ir.BroadcastHint, true, awkwardly),
-		joining("partitioned hash joins", ir.ShuffleHashHint, false, awkwardly),
+		spilling(joining("partitioned hash joins", ir.ShuffleHashHint, false, awkwardly)),
 		joining("partitioned hash joins, flipped", ir.ShuffleHashHint, true, inMemory),
 		joining("sort-merge joins", ir.MergeHint, false, inMemory),
-		joining("sort-merge joins, flipped", ir.MergeHint, true, awkwardly),
+		spilling(joining("sort-merge joins, flipped", ir.MergeHint, true, awkwardly)),
 		joining("nested loops", ir.NestedLoopHint, false, inMemory),
 		joining("nested loops, flipped", ir.NestedLoopHint, true, inMemory),
 		{name: "in three parts", base: optimized, leeway: eitherMayFail, storage: inMemory, text: query.parts},
@@ -53,6 +59,8 @@ var (
 	compiledModes = []*mode{
 		{name: "compiled", base: &mode{name: "interpreted", storage: awkwardly}, storage: awkwardly,
 			options: engine.Options{Backend: engine.Plugin}},
+		{name: "compiled for other data", base: &mode{name: "interpreted", storage: misdescribed}, storage: misdescribed,
+			options: engine.Options{Backend: engine.Plugin, InlineLiterals: true}},
 		{name: "compiled with its literals", base: unoptimized, storage: inMemory,
 			options: engine.Options{Backend: engine.Plugin, NoOptimizer: true, InlineLiterals: true}},
 	}
@@ -60,8 +68,14 @@ var (
 
 // joining returns the mode in which every join takes one strategy, if it can.
 func joining(name string, hint ir.JoinHint, flip bool, in storage) *mode {
-	return &mode{name: name, base: optimized, leeway: eitherMayFail, storage: in, smallOnly: hint == ir.NestedLoopHint,
+	return &mode{name: name, base: optimized, leeway: eitherMayFail, storage: in, smallOnly: hint == ir.NestedLoopHint, joinsOnly: true,
 		options: engine.Options{ForceJoins: strategy.Force{Strategy: hint, Flip: flip}}}
+}
+
+func spilling(m *mode) *mode {
+	m.name += ", spilling"
+	m.options.Threads, m.options.Memory = 2, memory.NewBudget(16<<10)
+	return m
 }
 
 var cache build.Cache
@@ -76,7 +90,11 @@ func (m *mode) configured() engine.Options {
 }
 
 func (m *mode) run(w *world, q query) answer {
-	session := engine.New(m.configured())
+	options, joins := m.configured(), false
+	if options.OnLower == nil {
+		options.OnLower = func(q *pipeline.Query) { joins = tree.Has[*physical.Join](q.Operators[len(q.Operators)-1].Plan) }
+	}
+	session := engine.New(options)
 	for i, t := range w.tables {
 		if err := session.Register(t.name, m.storage(w, i)); err != nil {
 			w.t.Fatal(err)
@@ -86,7 +104,9 @@ func (m *mode) run(w *world, q query) answer {
 	if m.options.Backend == engine.Plugin {
 		limit = time.Minute
 	}
-	return ask(w.t.Context(), session, m.put(q), limit)
+	a := ask(w.t.Context(), session, m.put(q), limit)
+	a.joins = joins
+	return a
 }
 
 func (m *mode) put(q query) string {

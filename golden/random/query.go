@@ -13,6 +13,8 @@ type query struct {
 	order *node
 	// predicate is a condition on the columns of the result, which it calls whole.
 	predicate *node
+	// mayFail is set if it was given forms that can raise errors.
+	mayFail bool
 }
 
 func (q query) String() string { return q.node.String() + q.order.String() }
@@ -32,9 +34,10 @@ func (g *generator) newQuery() query {
 	if g.chance(15) {
 		body = g.with(kinds)
 	}
+	mayFail := g.mayFail
 	g.mayFail = false
 	order := g.maybe(20, hole, func() *node { return g.orderByAll(len(kinds)) })
-	return query{body, order, g.expr(boolean, scope{columns: columnsOf("whole", kinds)}, 2)}
+	return query{body, order, g.expr(boolean, scope{columns: columnsOf("whole", kinds)}, 2), mayFail}
 }
 
 func (g *generator) with(kinds []kind) *node {

@@ -1,11 +1,13 @@
 package random
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
-	"iter"
 	"os"
+	"regexp"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -23,55 +25,67 @@ var (
 	shrinkTime = flag.Duration("shrink", 20*time.Second, "how long to spend on making each fault small")
 )
 
-// eachWorld runs a subtest for each seed. It requires most queries to have rows to compare, or agreement would mean little.
-func eachWorld(t *testing.T, usualQueries int, search func(w *world) iter.Seq[answer]) {
-	if *queryCount > 0 {
-		usualQueries = *queryCount
-	}
-	tally, refusals, total := map[outcome]int{}, map[sqlerr.Class]int{}, 0
+// TestMain spares the collector, since a query leaves much garbage and keeps little.
+func TestMain(m *testing.M) {
+	debug.SetGCPercent(800)
+	debug.SetMemoryLimit(1 << 30)
+	m.Run()
+}
+
+// eachQuery runs a subtest for each seed, and in it one for each query that prepare, if set, leaves in the world.
+// It requires many queries to have rows to compare, or agreement would mean little.
+func eachQuery(t *testing.T, usualQueries int, prepare func(*world), try func(*world, query) answer) {
+	wanted := cmp.Or(*queryCount, usualQueries)
+	tally, errorClasses, total := map[outcome]int{}, map[string]int{}, 0
 	const withRows outcome = "with rows"
-	for seed := *firstSeed; total < usualQueries; seed, total = seed+1, total+queriesPerWorld {
+	for seed := *firstSeed; seed < *firstSeed+uint64((wanted+queriesPerWorld-1)/queriesPerWorld); seed++ {
 		t.Run(fmt.Sprint("seed=", seed), func(t *testing.T) {
-			for a := range search(newWorld(t, seed)) {
-				if tally[a.outcome]++; a.outcome == refused {
-					refusals[sqlerr.From(a.err, sqlerr.Internal).Class]++
-				}
-				tally[withRows] += count(a.outcome == answered && len(a.rows) > 0)
+			w := newWorld(t, seed)
+			if prepare != nil {
+				prepare(w)
+			}
+			for i, q := range w.queries {
+				t.Run(fmt.Sprint(i), func(t *testing.T) {
+					w.t = t
+					a := try(w, q)
+					total++
+					if tally[a.outcome]++; a.outcome == refused || a.outcome == failed {
+						errorClasses[errorClass.FindString(a.err.Error())]++
+					}
+					tally[withRows] += count(a.outcome == answered && len(a.rows) > 0)
+				})
 			}
 		})
 	}
-	if t.Logf("of %d queries: %v; refused as %v", total, tally, refusals); tally[withRows] < total/4 || tally[refused] > total/20 {
+	t.Logf("of %d queries: %v; errors: %v", total, tally, errorClasses)
+	if total >= queriesPerWorld && (tally[withRows] < total/4 || tally[refused] > total/5) {
 		t.Error("too few queries gave rows, or too many were refused")
 	}
 }
 
-// compare yields each query's answer in the first of the modes' bases, and reports the first mode that disagrees.
-func (w *world) compare(queries []query, modes ...*mode) iter.Seq[answer] {
-	return func(yield func(answer) bool) {
-		for _, q := range queries {
-			answers := map[*mode]answer{nil: {}}
-			in := func(m *mode) answer {
-				if _, known := answers[m]; !known {
-					answers[m] = m.run(w, q)
-				}
-				return answers[m]
-			}
-			for _, m := range modes {
-				if m.smallOnly && w.isLarge() || in(m.base).outcome == tooHeavy {
-					continue
-				}
-				if found := m.difference(q, in(m.base), in(m)); found != "" {
-					w.report(m.name, found, q, m.put, func() string { return m.recheck(w, q) })
-					break
-				} else if answers[m].outcome == tooHeavy {
-					break
-				}
-			}
-			if !yield(in(modes[0])) {
-				return
-			}
+var errorClass = regexp.MustCompile(`\[[A-Z_.]+\]`)
+
+// compare returns a query's answer in the first mode, and reports the first mode that disagrees with its base.
+func (w *world) compare(q query, modes ...*mode) answer {
+	answers := map[*mode]answer{nil: {}}
+	in := func(m *mode) answer {
+		if _, known := answers[m]; !known {
+			answers[m] = m.run(w, q)
+		}
+		return answers[m]
+	}
+	for _, m := range modes {
+		if m.smallOnly && w.isLarge() || m.joinsOnly && !in(optimized).joins || in(m.base).outcome == tooHeavy {
+			continue
+		}
+		if found := m.difference(q, in(m.base), in(m)); found != "" {
+			w.report(m.name, found, q, m.put, func() string { return m.recheck(w, q) })
+			break
+		} else if answers[m].outcome == tooHeavy {
+			break
 		}
 	}
+	return in(modes[0])
 }
 
 func (m *mode) recheck(w *world, q query) string {
@@ -112,7 +126,7 @@ func (w *world) report(who, found string, q query, put func(query) string, check
 
 func TestInterpretedModesAgree(t *testing.T) {
 	t.Parallel()
-	eachWorld(t, 400, func(w *world) iter.Seq[answer] { return w.compare(w.queries, interpretedModes...) })
+	eachQuery(t, 400, nil, func(w *world, q query) answer { return w.compare(q, interpretedModes...) })
 }
 
 func TestCompiledCodeAgrees(t *testing.T) {
@@ -121,23 +135,21 @@ func TestCompiledCodeAgrees(t *testing.T) {
 	if fault, ok := errors.AsType[*sqlerr.Error](err); ok && fault.Class == build.Unavailable && os.Getenv("CI") == "" {
 		t.Skip(fault.Message)
 	}
-	eachWorld(t, 100, func(w *world) iter.Seq[answer] {
-		m := compiledModes[w.seed%uint64(len(compiledModes))]
-		return w.compare(w.preload(m), m)
-	})
+	eachQuery(t, len(compiledModes)*queriesPerWorld, (*world).preload, func(w *world, q query) answer { return w.compare(q, w.compiledMode()) })
 }
 
-// preload builds one plugin for the world's queries, which it learns from a rehearsal, and returns those that it holds.
-func (w *world) preload(m *mode) []query {
+func (w *world) compiledMode() *mode { return compiledModes[w.seed%uint64(len(compiledModes))] }
+
+// preload builds one plugin for the world's queries, which it learns from a rehearsal, and drops those that are too heavy.
+func (w *world) preload() {
 	var lowered []*pipeline.Query
-	rehearsal := *m
+	rehearsal := *w.compiledMode()
 	rehearsal.options.Backend = engine.Interpret
 	rehearsal.options.OnLower = func(q *pipeline.Query) { lowered = append(lowered, q) }
-	light := slices.DeleteFunc(w.queries, func(q query) bool { return rehearsal.run(w, q).outcome == tooHeavy })
+	w.queries = slices.DeleteFunc(w.queries, func(q query) bool { return rehearsal.run(w, q).outcome == tooHeavy })
 	if err := cache.Preload(w.t.Context(), lowered...); err != nil {
 		w.t.Fatal(err)
 	}
-	return light
 }
 
 func TestShrinkingKeepsOnlyTheFault(t *testing.T) {

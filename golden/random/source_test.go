@@ -107,3 +107,12 @@ type misdescribedTable struct {
 	source.Table
 	source.Measured
 }
+
+// inflatedStatistics claim many more rows with the same few values, which brings out the rules that are kept for large tables.
+type inflatedStatistics struct{ source.Measured }
+
+func (s inflatedStatistics) Statistics(ctx context.Context) (source.Statistics, error) {
+	statistics, err := s.Measured.Statistics(ctx)
+	statistics.Rows *= 100_000
+	return statistics, err
+}

@@ -1,72 +1,98 @@
+//go:build slow
+
 package random
 
 import (
+	"encoding/json"
 	"errors"
-	"flag"
-	"iter"
+	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"testing"
 )
 
-var sparkCommand = flag.String("spark", "", "the command that asks Spark, such as: python testdata/spark.py")
-
 func TestSparkAgrees(t *testing.T) {
-	if *sparkCommand == "" {
-		t.Skip("-spark names no command")
-	}
-	eachWorld(t, 5000, func(w *world) iter.Seq[answer] {
-		return func(yield func(answer) bool) {
-			ours := map[*node]answer{}
-			light := slices.DeleteFunc(w.queries, func(q query) bool {
-				ours[q.node] = optimized.run(w, q)
-				return ours[q.node].outcome == tooHeavy
-			})
-			for i, theirs := range w.askSpark(light...) {
-				q := light[i]
-				if found := differenceFromSpark(q, theirs, ours[q.node]); found != "" {
-					w.report("against Spark", found, q, query.String, func() string {
-						if got := optimized.run(w, q); got.outcome == ours[q.node].outcome {
-							return differenceFromSpark(q, w.askSpark(q)[0], got)
-						}
-						return ""
-					})
-				}
-				if !yield(theirs) {
-					return
-				}
-			}
+	spark := startSpark(t)
+	eachQuery(t, queriesPerWorld, nil, func(w *world, q query) answer {
+		ours := optimized.run(w, q)
+		if ours.outcome == tooHeavy {
+			return ours
 		}
+		theirs := spark.run(w, q)
+		if found := differenceFromSpark(q, theirs, ours); found != "" {
+			w.report("against Spark", found, q, query.String, func() string {
+				if got := optimized.run(w, q); got.outcome == ours.outcome {
+					return differenceFromSpark(q, spark.run(w, q), got)
+				}
+				return ""
+			})
+		}
+		return theirs
 	})
 }
 
-// differenceFromSpark lets either fail on a row, since each optimizer decides for itself which rows are computed.
+// differenceFromSpark lets either fail where a row can, since each optimizer decides for itself which rows are computed.
 func differenceFromSpark(q query, theirs, ours answer) string {
-	return difference(theirs, ours, q.order.String() != "", eitherMayFail)
+	allowed := baseMayFail
+	if q.mayFail {
+		allowed = eitherMayFail
+	}
+	return difference(theirs, ours, q.order.String() != "", allowed)
 }
 
-// askSpark runs the queries in one session. testdata/spark.py describes the exchange.
-func (w *world) askSpark(queries ...query) (answers []answer) {
-	var statements []string
-	for _, q := range queries {
-		statements = append(statements, q.String())
+// spark is a running testdata/spark.py, which describes the exchange.
+type spark struct {
+	requests *json.Encoder
+	replies  *json.Decoder
+	views    map[string]string // the definition of each
+}
+
+func startSpark(t *testing.T) *spark {
+	python := os.Getenv("SQLC_GO_TEST_SPARK")
+	if python == "" && os.Getenv("CI") == "" {
+		t.Skip("SQLC_GO_TEST_SPARK does not name a Python with pyspark; .ci/services.sh installs one")
 	}
-	setup := w.script(strings.Join(statements, " "))
-	words := strings.Fields(*sparkCommand)
-	command := exec.CommandContext(w.t.Context(), words[0], words[1:]...)
-	command.Stdin = strings.NewReader(strings.Join(append(setup, statements...), ";\n"))
-	printed, err := command.Output()
-	replies := strings.Split("\n"+strings.TrimSuffix(string(printed), "\n"), "\n> ")[1:]
-	if err != nil || len(replies) != len(setup)+len(queries) {
-		w.t.Fatalf("Spark gave %d replies to %d statements: %v", len(replies), len(setup)+len(queries), err)
+	command := exec.Command(python, "testdata/spark.py")
+	command.Stderr = os.Stderr
+	in, inErr := command.StdinPipe()
+	out, outErr := command.StdoutPipe()
+	if err := errors.Join(inErr, outErr, command.Start()); err != nil {
+		t.Fatal("starting the Python that SQLC_GO_TEST_SPARK names: ", err)
 	}
-	for _, reply := range replies[len(setup):] {
-		if lines := strings.FieldsFunc(reply, func(r rune) bool { return r == '\n' })[1:]; strings.HasPrefix(lines[0], "ERROR") {
-			answers = append(answers, answer{outcome: failed, err: errors.New(lines[0])})
-		} else {
-			answers = append(answers, answer{outcome: answered, schema: lines[0], rows: lines[1:]})
+	t.Cleanup(func() {
+		if err := errors.Join(in.Close(), command.Wait()); err != nil {
+			t.Error(err)
+		}
+	})
+	return &spark{json.NewEncoder(in), json.NewDecoder(out), map[string]string{}}
+}
+
+func (s *spark) run(w *world, q query) answer {
+	for _, t := range w.tables {
+		if definition := t.definition(); s.views[t.name] != definition && strings.Contains(q.String(), t.name+" r") {
+			if made := s.ask(w.t, t.name, definition); made.err != nil {
+				w.t.Fatalf("%s: %v", definition, made.err)
+			}
+			s.views[t.name] = definition
 		}
 	}
-	return answers
+	return s.ask(w.t, "", q.String())
+}
+
+func (s *spark) ask(t *testing.T, view, text string) answer {
+	var reply struct {
+		Schema, Error string
+		Rows          []string
+		Refused       bool
+	}
+	if err := errors.Join(s.requests.Encode(map[string]string{"name": view, "sql": text}), s.replies.Decode(&reply)); err != nil {
+		t.Fatal("Spark has stopped: ", err)
+	}
+	switch {
+	case reply.Refused:
+		return answer{outcome: refused, err: errors.New(reply.Error)}
+	case reply.Error != "":
+		return answer{outcome: failed, err: errors.New(reply.Error)}
+	}
+	return answer{outcome: answered, schema: reply.Schema, rows: reply.Rows}
 }

@@ -111,3 +111,9 @@ func inParquet(w *world, i int) source.Table { return w.store(w.tables[i]).parqu
 func misdescribed(w *world, i int) source.Table {
 	return misdescribedTable{awkwardly(w, i), w.store(w.twins[i]).parquet.(source.Measured)}
 }
+
+func inflated(w *world, i int) source.Table {
+	return misdescribedTable{inMemory(w, i), inflatedStatistics{inParquet(w, i).(source.Measured)}}
+}
+
+func undescribed(w *world, i int) source.Table { return struct{ source.Table }{inMemory(w, i)} }

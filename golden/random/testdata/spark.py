@@ -1,36 +1,68 @@
-"""Runs the statements on standard input, each ended by a semicolon and a line break, in a local Spark.
+"""Answers requests in a local Spark. Each request and each reply is one line of JSON.
 
-For each it prints "> " and the statement, and then either the schema and the rows as spark-sql does, or ERROR and a message.
+A request with a "name" stores the rows of its "sql" as a view. Any other is answered with the "schema" and the "rows"
+as spark-sql prints them, or with an "error" and whether Spark "refused" the query before it ran.
 """
 
+import json
+import logging
 import sys
+import threading
+from typing import TypedDict
 
 from py4j.protocol import Py4JJavaError
-from pyspark.errors import PySparkException
+from pyspark.errors import AnalysisException, PySparkException
 from pyspark.sql import SparkSession
 
+PATIENCE_SECONDS = 60
 
-def reply(spark: SparkSession, statement: str) -> list[str]:
+# The queries are many and their tables small, so generating code and scheduling stages would take most of the time.
+SETTINGS = {
+    "spark.driver.extraJavaOptions": "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Xss16m",
+    "spark.log.level": "OFF",
+    "spark.sql.adaptive.enabled": "false",
+    "spark.sql.autoBroadcastJoinThreshold": "-1",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.maxSinglePartitionBytes": "1000p",
+    "spark.sql.session.timeZone": "UTC",
+    "spark.sql.shuffle.partitions": "1",
+    "spark.buffer.pageSize": "256k",
+    "spark.ui.enabled": "false",
+    "spark.ui.showConsoleProgress": "false",
+}
+
+
+class Reply(TypedDict, total=False):
+    schema: str
+    rows: list[str]
+    error: str
+    refused: bool
+
+
+def answer(spark: SparkSession, sql: str, name: str) -> Reply:
     assert spark._jvm is not None
     try:
-        frame = spark.sql(statement)
+        if name:
+            spark.sql(sql).localCheckpoint().createOrReplaceTempView(name)
+            return {}
+        frame = spark.sql(sql)._jdf
         printer = spark._jvm.org.apache.spark.sql.execution.HiveResult
-        rows = printer.hiveResultString(frame._jdf.queryExecution().executedPlan())
-        return [frame._jdf.schema().catalogString(), rows.mkString("\n")]
+        rows = printer.hiveResultString(frame.queryExecution().executedPlan()).mkString("\n")
+        return {"schema": frame.schema().catalogString(), "rows": rows.split("\n") if rows else []}
     except (PySparkException, Py4JJavaError) as error:
-        return ["ERROR " + " ".join(str(error).split())[:300]]
+        return {"error": " ".join(str(error).split())[:300], "refused": isinstance(error, AnalysisException)}
 
 
 def main() -> None:
-    spark = (
-        SparkSession.builder.master("local[1]")
-        .config("spark.ui.enabled", "false")
-        .config("spark.sql.session.timeZone", "UTC")
-        .config("spark.sql.shuffle.partitions", "1")
-        .getOrCreate()
-    )
-    for statement in sys.stdin.read().split(";\n"):
-        print("> " + statement, *reply(spark, statement), sep="\n")
+    logging.disable()  # pyspark would log each error that we reply with
+    spark = SparkSession.builder.master("local[1]").config(map=dict(SETTINGS)).getOrCreate()
+    for line in sys.stdin:
+        request = json.loads(line)
+        deadline = threading.Timer(PATIENCE_SECONDS, spark.sparkContext.cancelAllJobs)
+        deadline.start()
+        print(json.dumps(answer(spark, request["sql"], request["name"])), flush=True)
+        deadline.cancel()
 
 
 if __name__ == "__main__":
