@@ -73,7 +73,7 @@ type TopDomainsParams struct {
 //	WHERE o.day >= :since AND c.id NOT IN (sqlc.slice(skip))
 //	GROUP BY 1 ORDER BY spent DESC LIMIT :n
 func (q *Queries) TopDomains(ctx context.Context, arg TopDomainsParams) ([]TopDomainsRow, error) {
-	call := q.runner.Call(topDomainsQuery, q.tables.Orders, q.tables.Customers)
+	call := q.runner.Call(topDomainsQuery, q.tables.Customers, q.tables.Orders)
 	prepared.Bind(call, dateCodec, arg.Since)
 	prepared.Bind(call, arrayCodec, arg.Skip)
 	prepared.Bind(call, intCodec, arg.N)
@@ -103,7 +103,7 @@ type GetCustomerRow struct {
 //
 // A customer with no orders has spent 0, and has no last day.
 func (q *Queries) GetCustomer(ctx context.Context, id int64) (GetCustomerRow, error) {
-	call := q.runner.Call(getCustomerQuery, q.tables.Orders, q.tables.Customers)
+	call := q.runner.Call(getCustomerQuery, q.tables.Customers, q.tables.Orders)
 	prepared.Bind(call, bigintCodec, id)
 	return prepared.One(ctx, call, func(from *prepared.Row, row *GetCustomerRow) {
 		row.Email = from.Lasting(prepared.Value[string](from, 0))
@@ -151,8 +151,7 @@ var bigintCodec2 = gotype.For[*int64](types.BigInt)
 // functionAdapters tells whose function has panicked.
 var functionAdapters = prepared.Adapters{"callDomain": "domain (shop.Domain)"}
 
-// Pipeline 1: scan customers; keep (NOT $in_set(id, :skip)); inner join with orders on [id = customer_id]; group by
-// domain(email); add to $count_rows(); add to sum(total).
+// Pipeline 0: scan customers; keep (NOT $in_set(id, :skip)); build a join table on [id].
 
 func topDomainsFilterCustomers(b *kernel.Batch) error {
 	id := kernel.Values[int64](b, 0)
@@ -172,9 +171,12 @@ func topDomainsFilterCustomers(b *kernel.Batch) error {
 	return nil
 }
 
-func topDomainsComputeCustomers(b *kernel.Batch) error {
-	email := kernel.Values[string](b, 1)
-	callDomain3 := kernel.Values[string](b, 5)
+// Pipeline 1: scan orders; keep (day >= :since); inner join with customers on [customer_id = id]; group by
+// domain(email); add to $count_rows(); add to sum(total).
+
+func topDomainsComputeOrders(b *kernel.Batch) error {
+	email := kernel.Values[string](b, 4)
+	callDomain3 := kernel.Values[string](b, 6)
 	for _, i := range b.Rows {
 		i &= vector.Mask
 		callDomain2, err := callDomain(&b.Context, email[i])
@@ -186,12 +188,12 @@ func topDomainsComputeCustomers(b *kernel.Batch) error {
 	return nil
 }
 
-func topDomainsAggregateCustomers(b *kernel.Batch) error {
-	if b.HasNulls(3) {
-		return topDomainsAggregateCustomersWithNulls(b)
+func topDomainsAggregateOrders(b *kernel.Batch) error {
+	if b.HasNulls(1) {
+		return topDomainsAggregateOrdersWithNulls(b)
 	}
-	group := kernel.Values[int32](b, 6)
-	total := kernel.Values[int64](b, 3)
+	group := kernel.Values[int32](b, 7)
+	total := kernel.Values[int64](b, 1)
 	countRows := kernel.States[agg.CountRows](b, 0)
 	sumTotal := kernel.States[agg.SumNarrowDecimals](b, 1)
 	for _, i := range b.Rows {
@@ -202,10 +204,10 @@ func topDomainsAggregateCustomers(b *kernel.Batch) error {
 	return nil
 }
 
-func topDomainsAggregateCustomersWithNulls(b *kernel.Batch) error {
-	group := kernel.Values[int32](b, 6)
-	total := kernel.Values[int64](b, 3)
-	totalNull := b.Nulls(3)
+func topDomainsAggregateOrdersWithNulls(b *kernel.Batch) error {
+	group := kernel.Values[int32](b, 7)
+	total := kernel.Values[int64](b, 1)
+	totalNull := b.Nulls(1)
 	countRows := kernel.States[agg.CountRows](b, 0)
 	sumTotal := kernel.States[agg.SumNarrowDecimals](b, 1)
 	for _, i := range b.Rows {
@@ -227,7 +229,7 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 		{Name: "orders", Type: types.BigInt},
 		{Name: "spent", Type: types.Decimal(22, 2), Nullable: true},
 	},
-	Tables: []string{"orders", "customers"},
+	Tables: []string{"customers", "orders"},
 	Params: []types.Field{
 		{Name: "since", Type: types.Date},
 		{Name: "skip", Type: types.Array(types.BigInt, false)},
@@ -241,7 +243,7 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 	},
 	States: []program.State{
 		program.JoinTable{
-			Columns: []*types.Type{types.BigInt, types.Decimal(12, 2)},
+			Columns: []*types.Type{types.BigInt, types.String},
 			Keys: []program.JoinKey{
 				{},
 			},
@@ -263,10 +265,26 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 		program.Counter{},
 	},
 	Pipelines: []program.Pipeline{
-		// Pipeline 0: scan orders; keep (day >= :since); build a join table on [customer_id].
+		// Pipeline 0: scan customers; keep (NOT $in_set(id, :skip)); build a join table on [id].
 		{
-			Slots: []*types.Type{types.BigInt, types.Decimal(12, 2), types.Date},
+			Slots: []*types.Type{types.BigInt, types.String},
 			Source: program.Scan{
+				Columns: []types.Field{
+					{Name: "id", Type: types.BigInt},
+					{Name: "email", Type: types.String},
+				},
+			},
+			Steps: []program.Step{
+				program.Compute{Reads: []program.Slot{0}},
+				program.Append{Columns: []program.Slot{0, 1}},
+			},
+		},
+		// Pipeline 1: scan orders; keep (day >= :since); inner join with customers on [customer_id = id]; group by
+		// domain(email); add to $count_rows(); add to sum(total).
+		{
+			Slots: []*types.Type{types.BigInt, types.Decimal(12, 2), types.Date, types.BigInt, types.String, types.Int, types.String, types.Int},
+			Source: program.Scan{
+				Table: 1,
 				Columns: []types.Field{
 					{Name: "customer_id", Type: types.BigInt},
 					{Name: "total", Type: types.Decimal(12, 2), Nullable: true},
@@ -275,44 +293,26 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 				Filters: []program.ScanFilter{
 					{Column: 2, Op: 5, Values: []program.Arg{0}},
 				},
-			},
-			Steps: []program.Step{
-				program.Select{
-					Ranges: []program.ScanFilter{
-						{Column: 2, Op: 5, Values: []program.Arg{0}},
-					},
-				},
-				program.Append{Columns: []program.Slot{0, 1}},
-			},
-		},
-		// Pipeline 1: scan customers; keep (NOT $in_set(id, :skip)); inner join with orders on [id = customer_id]; group by
-		// domain(email); add to $count_rows(); add to sum(total).
-		{
-			Slots: []*types.Type{types.BigInt, types.String, types.BigInt, types.Decimal(12, 2), types.Int, types.String, types.Int},
-			Source: program.Scan{
-				Table: 1,
-				Columns: []types.Field{
-					{Name: "id", Type: types.BigInt},
-					{Name: "email", Type: types.String},
-				},
 				Keys: []program.KeyFilter{
 					{},
 				},
 			},
 			Steps: []program.Step{
 				program.Select{
+					Ranges: []program.ScanFilter{
+						{Column: 2, Op: 5, Values: []program.Arg{0}},
+					},
 					Keys: []program.KeyFilter{
 						{},
 					},
 				},
-				program.Compute{Reads: []program.Slot{0}},
-				program.Probe{Keys: []program.Slot{0}, Keep: "pairs", Columns: []program.Slot{2, 3, 4}},
-				program.Compute{Kernel: 1 /* topDomainsComputeCustomers */, Reads: []program.Slot{1}, Writes: []program.Slot{5}},
-				program.Group{Table: 1, Keys: []program.Slot{5}, Out: 6},
-				program.Compute{Kernel: 2 /* topDomainsAggregateCustomers */, Reads: []program.Slot{6, 3}},
+				program.Probe{Keys: []program.Slot{0}, Keep: "pairs", Columns: []program.Slot{3, 4, 5}},
+				program.Compute{Kernel: 1 /* topDomainsComputeOrders */, Reads: []program.Slot{4}, Writes: []program.Slot{6}},
+				program.Group{Table: 1, Keys: []program.Slot{6}, Out: 7},
+				program.Compute{Kernel: 2 /* topDomainsAggregateOrders */, Reads: []program.Slot{7, 1}},
 			},
 		},
-		// Pipeline 2: read the groups of customers; sort by sum DESC.
+		// Pipeline 2: read the groups of orders; sort by sum DESC.
 		{
 			Slots:  []*types.Type{types.String, types.BigInt, types.Decimal(22, 2)},
 			Source: program.Read{State: 1},
@@ -339,24 +339,23 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 	},
 }, []kernel.Func{
 	topDomainsFilterCustomers,
-	topDomainsComputeCustomers,
-	topDomainsAggregateCustomers,
+	topDomainsComputeOrders,
+	topDomainsAggregateOrders,
 }, []func() kernel.Accumulators{
 	kernel.NewAccumulators[agg.CountRows, int64],
 	kernel.NewAccumulators[agg.SumNarrowDecimals, decimal.Int128],
 })
 
-// Pipeline 0: scan orders; keep (customer_id = :id); group by customer_id; add to count(id); add to sum(total); add
-// to max(day).
+// Pipeline 2: take the rows of outer join; group by email; add to count(id#2); add to sum(total); add to max(day).
 
-func getCustomerAggregateOrders(b *kernel.Batch) error {
-	if b.HasNulls(2, 3) {
-		return getCustomerAggregateOrdersWithNulls(b)
+func getCustomerAggregateOuterJoin(b *kernel.Batch) error {
+	if b.HasNulls(2, 4, 5) {
+		return getCustomerAggregateOuterJoinWithNulls(b)
 	}
-	group := kernel.Values[int32](b, 4)
-	id := kernel.Values[int64](b, 0)
-	total := kernel.Values[int64](b, 2)
-	day := kernel.Values[int32](b, 3)
+	group := kernel.Values[int32](b, 6)
+	id := kernel.Values[int64](b, 2)
+	total := kernel.Values[int64](b, 4)
+	day := kernel.Values[int32](b, 5)
 	countId := kernel.States[agg.Count[int64]](b, 0)
 	sumTotal := kernel.States[agg.SumNarrowDecimals](b, 1)
 	maxDay := kernel.States[agg.MaxNumber[int32]](b, 2)
@@ -369,19 +368,22 @@ func getCustomerAggregateOrders(b *kernel.Batch) error {
 	return nil
 }
 
-func getCustomerAggregateOrdersWithNulls(b *kernel.Batch) error {
-	group := kernel.Values[int32](b, 4)
-	id := kernel.Values[int64](b, 0)
-	total := kernel.Values[int64](b, 2)
-	totalNull := b.Nulls(2)
-	day := kernel.Values[int32](b, 3)
-	dayNull := b.Nulls(3)
+func getCustomerAggregateOuterJoinWithNulls(b *kernel.Batch) error {
+	group := kernel.Values[int32](b, 6)
+	id := kernel.Values[int64](b, 2)
+	idNull := b.Nulls(2)
+	total := kernel.Values[int64](b, 4)
+	totalNull := b.Nulls(4)
+	day := kernel.Values[int32](b, 5)
+	dayNull := b.Nulls(5)
 	countId := kernel.States[agg.Count[int64]](b, 0)
 	sumTotal := kernel.States[agg.SumNarrowDecimals](b, 1)
 	maxDay := kernel.States[agg.MaxNumber[int32]](b, 2)
 	for _, i := range b.Rows {
 		i &= vector.Mask
-		countId[group[i]].Add(id[i])
+		if !idNull[i] {
+			countId[group[i]].Add(id[i])
+		}
 		if !totalNull[i] {
 			sumTotal[group[i]].Add(total[i])
 		}
@@ -392,71 +394,43 @@ func getCustomerAggregateOrdersWithNulls(b *kernel.Batch) error {
 	return nil
 }
 
-// Pipeline 2: scan customers; keep (id#2 = :id); left outer join with orders groups on [id#2 = customer_id]; group
-// by email; add to sum(partial); add to sum(partial#2); add to max(partial#3).
+// Pipeline 3: go over customers again for the left outer join; feed outer join.
 
-func getCustomerAggregateCustomers(b *kernel.Batch) error {
-	if b.HasNulls(3, 4, 5) {
-		return getCustomerAggregateCustomersWithNulls(b)
-	}
-	group := kernel.Values[int32](b, 7)
-	partial := kernel.Values[int64](b, 3)
-	partial2 := kernel.Values[decimal.Int128](b, 4)
-	partial3 := kernel.Values[int32](b, 5)
-	sumPartial := kernel.States[agg.Sum](b, 0)
-	sumPartial2 := kernel.States[agg.SumDecimals](b, 1)
-	maxPartial := kernel.States[agg.MaxNumber[int32]](b, 2)
+func getCustomerFilterCustomers(b *kernel.Batch) error {
+	matched := kernel.Values[bool](b, 2)
+	kept := 0
 	for _, i := range b.Rows {
 		i &= vector.Mask
-		sumPartial[group[i]].Add(partial[i])
-		sumPartial2[group[i]].Add(partial2[i])
-		maxPartial[group[i]].Add(partial3[i])
+		b.Kept[kept&vector.Mask] = i
+		kept += vector.Count(!matched[i])
+	}
+	b.Rows = b.Kept[:kept]
+	return nil
+}
+
+func getCustomerComputeCustomers(b *kernel.Batch) error {
+	valueNull := b.WriteNulls(3)
+	valueNull2 := b.WriteNulls(4)
+	valueNull3 := b.WriteNulls(5)
+	valueNull4 := b.WriteNulls(6)
+	for _, i := range b.Rows {
+		i &= vector.Mask
+		valueNull[i] = true
+		valueNull2[i] = true
+		valueNull3[i] = true
+		valueNull4[i] = true
 	}
 	return nil
 }
 
-func getCustomerAggregateCustomersWithNulls(b *kernel.Batch) error {
-	group := kernel.Values[int32](b, 7)
-	partial := kernel.Values[int64](b, 3)
-	partialNull := b.Nulls(3)
-	partial2 := kernel.Values[decimal.Int128](b, 4)
-	partialNull2 := b.Nulls(4)
-	partial3 := kernel.Values[int32](b, 5)
-	partialNull3 := b.Nulls(5)
-	sumPartial := kernel.States[agg.Sum](b, 0)
-	sumPartial2 := kernel.States[agg.SumDecimals](b, 1)
-	maxPartial := kernel.States[agg.MaxNumber[int32]](b, 2)
-	for _, i := range b.Rows {
-		i &= vector.Mask
-		if !partialNull[i] {
-			sumPartial[group[i]].Add(partial[i])
-		}
-		if !partialNull2[i] {
-			sumPartial2[group[i]].Add(partial2[i])
-		}
-		if !partialNull3[i] {
-			maxPartial[group[i]].Add(partial3[i])
-		}
-	}
-	return nil
-}
+// Pipeline 4: read the groups of outer join; compute spent; emit.
 
-// Pipeline 3: read the groups of customers; compute orders; compute spent; emit.
-
-func getCustomerComputeCustomersGroups(b *kernel.Batch) error {
-	count := kernel.Values[int64](b, 1)
-	countNull := b.Nulls(1)
+func getCustomerComputeOuterJoinGroups(b *kernel.Batch) error {
 	sum := kernel.Values[decimal.Int128](b, 2)
 	sumNull := b.Nulls(2)
-	orders := kernel.Values[int64](b, 4)
-	spent := kernel.Values[decimal.Int128](b, 5)
+	spent := kernel.Values[decimal.Int128](b, 4)
 	for _, i := range b.Rows {
 		i &= vector.Mask
-		if countNull[i] {
-			orders[i] = 0
-		} else {
-			orders[i] = count[i]
-		}
 		if sumNull[i] {
 			spent[i] = decimal.Wide(0)
 		} else {
@@ -476,7 +450,7 @@ var getCustomerQuery = exec.NewQuery(&program.Program{
 		{Name: "spent", Type: types.Decimal(22, 2)},
 		{Name: "last_day", Type: types.Date, Nullable: true},
 	},
-	Tables: []string{"orders", "customers"},
+	Tables: []string{"customers", "orders"},
 	Params: []types.Field{
 		{Name: "id", Type: types.BigInt},
 	},
@@ -484,75 +458,29 @@ var getCustomerQuery = exec.NewQuery(&program.Program{
 		{Source: sqlText2, Start: 16, End: 27},
 		{Source: sqlText2, Start: 48, End: 60},
 		{Source: sqlText2, Start: 75, End: 85},
-		{Source: sqlText2, Start: 16, End: 27},
-		{Source: sqlText2, Start: 48, End: 60},
-		{Source: sqlText2, Start: 75, End: 85},
 	},
 	States: []program.State{
+		program.JoinTable{
+			Columns: []*types.Type{types.BigInt, types.String},
+			Keys: []program.JoinKey{
+				{},
+			},
+			Flagged: true,
+		},
 		program.GroupTable{
-			Keys: []*types.Type{types.BigInt},
+			Keys: []*types.Type{types.String},
 			Calls: []program.Aggregate{
 				{Type: types.BigInt, Result: types.BigInt},
 				{ID: 1, Type: types.Decimal(22, 2), Result: types.Decimal(22, 2), Site: 1},
 				{ID: 2, Type: types.Date, Result: types.Date, Site: 2},
 			},
 		},
-		program.JoinTable{
-			Columns: []*types.Type{types.BigInt, types.BigInt, types.Decimal(22, 2), types.Date},
-			Keys: []program.JoinKey{
-				{},
-			},
-			Padded: true,
-		},
-		program.GroupTable{
-			Keys: []*types.Type{types.String},
-			Calls: []program.Aggregate{
-				{ID: 3, Type: types.BigInt, Result: types.BigInt, Site: 3},
-				{ID: 4, Type: types.Decimal(22, 2), Result: types.Decimal(22, 2), Site: 4},
-				{ID: 2, Type: types.Date, Result: types.Date, Site: 5},
-			},
-		},
 	},
 	Pipelines: []program.Pipeline{
-		// Pipeline 0: scan orders; keep (customer_id = :id); group by customer_id; add to count(id); add to sum(total); add
-		// to max(day).
+		// Pipeline 0: scan customers; keep (id = :id); build a join table on [id].
 		{
-			Slots: []*types.Type{types.BigInt, types.BigInt, types.Decimal(12, 2), types.Date, types.Int},
+			Slots: []*types.Type{types.BigInt, types.String},
 			Source: program.Scan{
-				Columns: []types.Field{
-					{Name: "id", Type: types.BigInt},
-					{Name: "customer_id", Type: types.BigInt},
-					{Name: "total", Type: types.Decimal(12, 2), Nullable: true},
-					{Name: "day", Type: types.Date, Nullable: true},
-				},
-				Filters: []program.ScanFilter{
-					{Column: 1, Values: []program.Arg{0}},
-				},
-			},
-			Steps: []program.Step{
-				program.Select{
-					Ranges: []program.ScanFilter{
-						{Column: 1, Values: []program.Arg{0}},
-					},
-				},
-				program.Group{Keys: []program.Slot{1}, Out: 4},
-				program.Compute{Reads: []program.Slot{4, 0, 2, 3}},
-			},
-		},
-		// Pipeline 1: read the groups of orders; build a join table on [customer_id].
-		{
-			Slots:  []*types.Type{types.BigInt, types.BigInt, types.Decimal(22, 2), types.Date},
-			Source: program.Read{},
-			Steps: []program.Step{
-				program.Append{State: 1, Columns: []program.Slot{0, 1, 2, 3}},
-			},
-		},
-		// Pipeline 2: scan customers; keep (id#2 = :id); left outer join with orders groups on [id#2 = customer_id]; group
-		// by email; add to sum(partial); add to sum(partial#2); add to max(partial#3).
-		{
-			Slots: []*types.Type{types.BigInt, types.String, types.BigInt, types.BigInt, types.Decimal(22, 2), types.Date, types.Int, types.Int},
-			Source: program.Scan{
-				Table: 1,
 				Columns: []types.Field{
 					{Name: "id", Type: types.BigInt},
 					{Name: "email", Type: types.String},
@@ -567,37 +495,84 @@ var getCustomerQuery = exec.NewQuery(&program.Program{
 						{Values: []program.Arg{0}},
 					},
 				},
-				program.Probe{Table: 1, Keys: []program.Slot{0}, Keep: "outer", Columns: []program.Slot{2, 3, 4, 5, 6}},
-				program.Group{Table: 2, Keys: []program.Slot{1}, Out: 7},
-				program.Compute{Kernel: 1 /* getCustomerAggregateCustomers */, Reads: []program.Slot{7, 3, 4, 5}},
+				program.Append{Columns: []program.Slot{0, 1}},
 			},
 		},
-		// Pipeline 3: read the groups of customers; compute orders; compute spent; emit.
+		// Pipeline 1: scan orders; keep (customer_id = :id); left outer join with customers on [id = customer_id]; feed
+		// outer join.
 		{
-			Slots:  []*types.Type{types.String, types.BigInt, types.Decimal(22, 2), types.Date, types.BigInt, types.Decimal(22, 2)},
-			Source: program.Read{State: 2},
+			Slots: []*types.Type{types.BigInt, types.BigInt, types.Decimal(12, 2), types.Date, types.BigInt, types.String, types.Int},
+			Source: program.Scan{
+				Table: 1,
+				Columns: []types.Field{
+					{Name: "id", Type: types.BigInt},
+					{Name: "customer_id", Type: types.BigInt},
+					{Name: "total", Type: types.Decimal(12, 2), Nullable: true},
+					{Name: "day", Type: types.Date, Nullable: true},
+				},
+				Filters: []program.ScanFilter{
+					{Column: 1, Values: []program.Arg{0}},
+				},
+				Keys: []program.KeyFilter{
+					{Slot: 1},
+				},
+			},
 			Steps: []program.Step{
-				program.Compute{Kernel: 2 /* getCustomerComputeCustomersGroups */, Reads: []program.Slot{1, 2}, Writes: []program.Slot{4, 5}},
-				program.Emit{Columns: []program.Slot{0, 4, 5, 3}},
+				program.Select{
+					Ranges: []program.ScanFilter{
+						{Column: 1, Values: []program.Arg{0}},
+					},
+					Keys: []program.KeyFilter{
+						{Slot: 1},
+					},
+				},
+				program.Probe{Keys: []program.Slot{1}, Keep: "pairs", Columns: []program.Slot{4, 5, 6}},
+				program.Feed{Pipeline: 2, Columns: []program.Slot{4, 5, 0, 1, 2, 3}},
+			},
+		},
+		// Pipeline 2: take the rows of outer join; group by email; add to count(id#2); add to sum(total); add to max(day).
+		{
+			Slots: []*types.Type{types.BigInt, types.String, types.BigInt, types.BigInt, types.Decimal(12, 2), types.Date, types.Int},
+			Steps: []program.Step{
+				program.Group{Table: 1, Keys: []program.Slot{1}, Out: 6},
+				program.Compute{Reads: []program.Slot{6, 2, 4, 5}},
+			},
+		},
+		// Pipeline 3: go over customers again for the left outer join; feed outer join.
+		{
+			Slots:  []*types.Type{types.BigInt, types.String, types.Boolean, types.BigInt, types.BigInt, types.Decimal(12, 2), types.Date},
+			Source: program.Read{},
+			Steps: []program.Step{
+				program.Compute{Kernel: 1 /* getCustomerFilterCustomers */, Reads: []program.Slot{2}},
+				program.Compute{Kernel: 2 /* getCustomerComputeCustomers */, Writes: []program.Slot{3, 4, 5, 6}},
+				program.Feed{Pipeline: 2, Columns: []program.Slot{0, 1, 3, 4, 5, 6}},
+			},
+		},
+		// Pipeline 4: read the groups of outer join; compute spent; emit.
+		{
+			Slots:  []*types.Type{types.String, types.BigInt, types.Decimal(22, 2), types.Date, types.Decimal(22, 2)},
+			Source: program.Read{State: 1},
+			Steps: []program.Step{
+				program.Compute{Kernel: 3 /* getCustomerComputeOuterJoinGroups */, Reads: []program.Slot{2}, Writes: []program.Slot{4}},
+				program.Emit{Columns: []program.Slot{0, 1, 4, 3}},
 			},
 		},
 	},
 	Stages: []program.Stage{
 		program.Run{},
-		program.Run{Pipeline: 1, Frees: []program.StateID{0}},
-		program.Run{Pipeline: 2, Frees: []program.StateID{1}},
-		program.Run{Pipeline: 3, Frees: []program.StateID{2}},
+		program.Run{Pipeline: 1},
+		program.Run{Pipeline: 3, Frees: []program.StateID{0}},
+		program.Run{Pipeline: 4, Frees: []program.StateID{1}},
 	},
 }, []kernel.Func{
-	getCustomerAggregateOrders,
-	getCustomerAggregateCustomers,
-	getCustomerComputeCustomersGroups,
+	getCustomerAggregateOuterJoin,
+	getCustomerFilterCustomers,
+	getCustomerComputeCustomers,
+	getCustomerComputeOuterJoinGroups,
 }, []func() kernel.Accumulators{
 	kernel.NewAccumulators[agg.Count[int64], int64],
 	kernel.NewAccumulators[agg.SumNarrowDecimals, decimal.Int128],
 	kernel.NewAccumulators[agg.MaxNumber[int32], int32],
-	kernel.NewAccumulators[agg.Sum, int64],
-	kernel.NewAccumulators[agg.SumDecimals, decimal.Int128],
 })
 
 // Pipeline 0: scan orders; keep ((:customer IS NULL) OR (customer_id = :customer)); emit.
