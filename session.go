@@ -15,7 +15,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
-	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 // Error is a fault in a query or its data, with Spark's error class and the place in the SQL.
@@ -107,16 +106,11 @@ func (s *Session) SQLContext(ctx context.Context, statement string, args ...any)
 // Exec runs the statements of a script in order, up to the first that fails, and drops their rows.
 func (s *Session) Exec(ctx context.Context, script string, args ...any) error {
 	return s.whileOpen(ctx, func(ctx context.Context) error {
-		for statement := range parser.Split(sourceOf(script)) {
-			result, err := s.run(ctx, statement, args)
-			if result != nil {
-				err = result.Each(ctx, func([]*vector.Vector, []vector.Row) error { return nil })
-			}
-			if err != nil {
-				return err
-			}
+		params, err := paramsOf(args)
+		if err != nil {
+			return err
 		}
-		return nil
+		return s.engine.Exec(ctx, sourceOf(script), params)
 	})
 }
 

@@ -4,6 +4,7 @@
 #   trap stop_services EXIT
 #   start_seaweedfs   # exports SQLC_GO_TEST_S3, SQLC_GO_TEST_S3_KEY and SQLC_GO_TEST_S3_SECRET
 #   prepare_spark     # exports SQLC_GO_TEST_SPARK; each test starts and stops a Spark of its own, on loopback
+#   prepare_hive_clients  # after prepare_spark; exports SQLC_GO_TEST_BEELINE and SQLC_GO_TEST_HIVE_CLIENTS
 #
 # Each installs its program from conda-forge if it is missing, in the folder given as its argument or else under .cache/.
 
@@ -51,6 +52,14 @@ prepare_spark() {
 		export JAVA_HOME=$folder/lib/jvm
 	fi
 	export SQLC_GO_TEST_SPARK=$folder/bin/python SPARK_LOCAL_IP=127.0.0.1
+}
+
+# Spark brings beeline and the Hive JDBC driver. PyHive and impyla need an older Python than it has.
+prepare_hive_clients() {
+	local folder=${1:-$services_cache/hive-clients} spark_home
+	install_from_conda "$folder" python python=3.11 pyhive=0.7.0 impyla=0.21.0 || return
+	spark_home=$("$SQLC_GO_TEST_SPARK" -c 'import pyspark; print(pyspark.__path__[0])') || return
+	export SPARK_HOME=$spark_home SQLC_GO_TEST_BEELINE=$spark_home/bin/beeline SQLC_GO_TEST_HIVE_CLIENTS=$folder/bin/python
 }
 
 # Their data is thrown away, so they need no time to save it.

@@ -40,7 +40,7 @@ The exit status is 1 if a statement fails, and 2 if the command line is wrong.`,
 }
 
 func (f *queryFlags) addRunning(cmd *cobra.Command) {
-	addChoice(cmd, "engine", &f.backend, engine.Backends, "run queries with this `ENGINE`")
+	f.addEngine(cmd)
 	f.AddOutput(cmd.Flags())
 	cmd.Flags().BoolVar(&f.keepGoing, "keep-going", false, "after a statement fails, go on to the next")
 	completeWith(cmd, "format", cli.OutputFormats(builtin.Providers))

@@ -46,6 +46,10 @@ func (f *scriptFlags) addSession(cmd *cobra.Command) {
 	cobra.CheckErr(cmd.MarkFlagDirname("data"))
 }
 
+func (f *scriptFlags) addEngine(cmd *cobra.Command) {
+	addChoice(cmd, "engine", &f.backend, engine.Backends, "run queries with this `ENGINE`")
+}
+
 // script is SQL and the session that it runs in.
 type script struct {
 	source *sqlerr.Source

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/frontend/builtin"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -92,13 +93,17 @@ func (s *Statement) describeFunction(name *syntax.Name) (ir.Plan, error) {
 		result.add("Definition: " + function.Text)
 	case isBuiltin:
 		for _, usage := range s.analyzer.Binder.Describe(last) {
-			doc := strings.Join(strings.Fields(usage.Doc), " ")
-			result.add("Usage: " + usage.Signature + ir.If(doc != "", " - "+doc))
+			result.add(usageLine(usage))
 		}
 	default:
 		return nil, errAt(name, "UNRESOLVED_ROUTINE", "no function named %s", name)
 	}
 	return result.Values, nil
+}
+
+func usageLine(usage builtin.Usage) string {
+	doc := strings.Join(strings.Fields(usage.Doc), " ")
+	return "Usage: " + usage.Signature + ir.If(doc != "", " - "+doc)
 }
 
 var (

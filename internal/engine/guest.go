@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"strings"
-
-	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 )
 
 // Guest returns a session for a user who has only these rights. It shares the tables, cached rows, Go functions and memory
@@ -21,12 +19,6 @@ func (e *Engine) Guest(user string, rights Rights) *Engine {
 	maps.DeleteFunc(options.Variables, func(key, _ string) bool { return !strings.HasPrefix(key, "spark.sql.") }) // may be secrets
 	guest.settings, guest.catalog.Files = newSettings(*options), guest.openFiles
 	return guest
-}
-
-// Catalog returns the session's names, brought up to date.
-func (e *Engine) Catalog() *catalog.Catalog {
-	e.host.refresh()
-	return e.catalog
 }
 
 // Handle is an engine, for a public type to embed. It gives that type no exported method.

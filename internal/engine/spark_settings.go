@@ -43,7 +43,8 @@ var tuningSettings = []string{
 	"orc.enableVectorizedReader", "orc.filterPushdown", "parquet.aggregatePushdown", "parquet.columnarReaderBatchSize",
 	"parquet.compression.", "parquet.enableNestedColumnVectorizedReader", "parquet.enableVectorizedReader",
 	"parquet.filterPushdown", "planChangeLog.", "shuffle.", "shuffledHashJoinFactor", "sort.", "sortMergeJoinExec.",
-	"sources.bucketing.", "sources.parallelPartitionDiscovery.", "statistics.", "subexpressionElimination.", "ui.", "windowExec.",
+	"sources.bucketing.", "sources.parallelPartitionDiscovery.", "statistics.", "subexpressionElimination.",
+	"thriftServer.incrementalCollect", "ui.", "windowExec.",
 }
 
 // checkSetting refuses a setting of Spark SQL unless it is known to leave answers as they are. Any other key is a variable.

@@ -14,6 +14,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 // Statement is a parsed statement, with the parameters and the moment that it runs under.
@@ -63,6 +64,20 @@ func (e *Engine) Run(ctx context.Context, text ir.Span, params Params) (*Result,
 		return nil, err
 	}
 	return s.Run(ctx)
+}
+
+// Exec runs the statements of a script in order, up to the first that fails, and drops their rows.
+func (e *Engine) Exec(ctx context.Context, script *sqlerr.Source, params Params) error {
+	for text := range parser.Split(script) {
+		result, err := e.Run(ctx, text, params)
+		if result != nil {
+			err = result.Each(ctx, func([]*vector.Vector, []vector.Row) error { return nil })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Run carries out a command. A query is only analysed: it runs when its result is read. The result is nil if there is none.

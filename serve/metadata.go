@@ -1,0 +1,214 @@
+package serve
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	hive "github.com/beltran/gohive/hiveserver"
+
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+const (
+	tableType = "TABLE"
+	viewType  = "VIEW"
+)
+
+var blank = value.Some("")
+
+// listed is the answer to a metadata call. Each call's own type of answer has the same fields.
+type listed = hive.TGetTablesResp
+
+func (c *connection) list(ctx context.Context, in *hive.TSessionHandle, kind hive.TOperationType, work task) *listed {
+	status, handle := c.start(ctx, in, request{kind: kind, work: work})
+	return &listed{Status: status, OperationHandle: handle}
+}
+
+func always(schema []types.Field, records ...record) task {
+	return func(context.Context, *session) (rows, error) { return listing(schema, records...), nil }
+}
+
+func (c *connection) GetCatalogs(ctx context.Context, req *hive.TGetCatalogsReq) (*hive.TGetCatalogsResp, error) {
+	return (*hive.TGetCatalogsResp)(c.list(ctx, req.SessionHandle, hive.TOperationType_GET_CATALOGS, always(catalogColumns))), nil
+}
+
+func (c *connection) GetTableTypes(ctx context.Context, req *hive.TGetTableTypesReq) (*hive.TGetTableTypesResp, error) {
+	work := always(tableTypeColumns, record{"TABLE_TYPE": value.Some(tableType)}, record{"TABLE_TYPE": value.Some(viewType)})
+	return (*hive.TGetTableTypesResp)(c.list(ctx, req.SessionHandle, hive.TOperationType_GET_TABLE_TYPES, work)), nil
+}
+
+func (c *connection) GetTypeInfo(ctx context.Context, req *hive.TGetTypeInfoReq) (*hive.TGetTypeInfoResp, error) {
+	var records []record
+	for _, t := range wireTypes {
+		records = append(records, t.info())
+	}
+	work := always(typeColumns, records...)
+	return (*hive.TGetTypeInfoResp)(c.list(ctx, req.SessionHandle, hive.TOperationType_GET_TYPE_INFO, work)), nil
+}
+
+// GetPrimaryKeys lists none, as no table has a key.
+func (c *connection) GetPrimaryKeys(ctx context.Context, req *hive.TGetPrimaryKeysReq) (*hive.TGetPrimaryKeysResp, error) {
+	return (*hive.TGetPrimaryKeysResp)(c.list(ctx, req.SessionHandle, hive.TOperationType_UNKNOWN, always(primaryKeyColumns))), nil
+}
+
+func (c *connection) GetCrossReference(ctx context.Context, req *hive.TGetCrossReferenceReq) (*hive.TGetCrossReferenceResp, error) {
+	return (*hive.TGetCrossReferenceResp)(c.list(ctx, req.SessionHandle, hive.TOperationType_UNKNOWN, always(foreignKeyColumns))), nil
+}
+
+func (c *connection) GetSchemas(ctx context.Context, req *hive.TGetSchemasReq) (*hive.TGetSchemasResp, error) {
+	work := func(ctx context.Context, s *session) (rows, error) {
+		var records []record
+		databases, err := s.databases(ctx, req.SchemaName)
+		for _, database := range databases {
+			records = append(records, record{"TABLE_SCHEM": value.Some(database), "TABLE_CATALOG": blank})
+		}
+		return listing(schemaColumns, records...), err
+	}
+	return (*hive.TGetSchemasResp)(c.list(ctx, req.SessionHandle, hive.TOperationType_GET_SCHEMAS, work)), nil
+}
+
+func (c *connection) GetTables(ctx context.Context, req *hive.TGetTablesReq) (*hive.TGetTablesResp, error) {
+	return c.list(ctx, req.SessionHandle, hive.TOperationType_GET_TABLES, func(ctx context.Context, s *session) (rows, error) {
+		var records []record
+		relations, err := s.relations(ctx, req.SchemaName, req.TableName)
+		for _, r := range relations {
+			if len(req.TableTypes) == 0 || slices.Contains(req.TableTypes, r.kind) {
+				table := r.record()
+				table["TABLE_CAT"], table["TABLE_TYPE"], table["REMARKS"] = blank, value.Some(r.kind), blank
+				records = append(records, table)
+			}
+		}
+		return listing(tableColumns, records...), err
+	}), nil
+}
+
+// GetColumns leaves out a table that cannot be read, unless it is the only one asked for.
+func (c *connection) GetColumns(ctx context.Context, req *hive.TGetColumnsReq) (*hive.TGetColumnsResp, error) {
+	work := func(ctx context.Context, s *session) (rows, error) {
+		var records []record
+		relations, err := s.relations(ctx, req.SchemaName, req.TableName)
+		matches := matcher(req.ColumnName)
+		for _, r := range relations {
+			columns, err := s.Columns(ctx, r.name)
+			if err != nil && (len(relations) == 1 || ctx.Err() != nil) {
+				return rows{}, err
+			}
+			for i, column := range columns {
+				if matches(column.Name) {
+					records = append(records, r.describe(column, i+1))
+				}
+			}
+		}
+		return listing(columnColumns, records...), err
+	}
+	return (*hive.TGetColumnsResp)(c.list(ctx, req.SessionHandle, hive.TOperationType_GET_COLUMNS, work)), nil
+}
+
+// GetFunctions lists the functions that the session can call under each database that is asked for, as Spark does.
+func (c *connection) GetFunctions(ctx context.Context, req *hive.TGetFunctionsReq) (*hive.TGetFunctionsResp, error) {
+	work := func(ctx context.Context, s *session) (rows, error) {
+		var records []record
+		databases, err := s.databases(ctx, req.SchemaName)
+		if err != nil {
+			return rows{}, err
+		}
+		functions, matches := s.Functions(), matcher(&req.FunctionName)
+		for _, database := range databases {
+			for _, f := range functions {
+				if database != catalog.GlobalTemporary && (req.FunctionName == "" || matches(f.Name)) {
+					records = append(records, record{
+						"FUNCTION_CAT": blank, "FUNCTION_SCHEM": value.Some(database), "FUNCTION_NAME": value.Some(f.Name),
+						"REMARKS": value.Some(f.Usage), "FUNCTION_TYPE": number(0), "SPECIFIC_NAME": value.Some(f.Name),
+					})
+				}
+			}
+		}
+		return listing(functionColumns, records...), nil
+	}
+	return (*hive.TGetFunctionsResp)(c.list(ctx, req.SessionHandle, hive.TOperationType_GET_FUNCTIONS, work)), nil
+}
+
+// show returns the text of the rows that SHOW gives.
+func (s *session) show(ctx context.Context, object syntax.Object, in *syntax.Name) (lines [][]string, _ error) {
+	result, err := s.run(ctx, &syntax.Show{Object: object, In: in, Pattern: "*"})
+	if err != nil {
+		return nil, err
+	}
+	return lines, result.Each(ctx, func(columns []*vector.Vector, selected []vector.Row) error {
+		for _, row := range selected {
+			var line []string
+			for _, column := range columns {
+				line = append(line, strings.Clone(string(column.Cell(row).V)))
+			}
+			lines = append(lines, line)
+		}
+		return nil
+	})
+}
+
+// databases takes an empty pattern for all of them.
+func (s *session) databases(ctx context.Context, pattern *hive.TPatternOrIdentifier) (names []string, _ error) {
+	lines, err := s.show(ctx, syntax.DatabaseObject, nil)
+	matches := matcher(pattern)
+	for _, line := range append(lines, []string{catalog.GlobalTemporary}) {
+		if matches(line[0]) || *pattern == "" {
+			names = append(names, line[0])
+		}
+	}
+	return names, err
+}
+
+// relation is a table or a view. The name of a temporary one has one part.
+type relation struct {
+	name catalog.Name
+	kind string
+}
+
+// relations ends with the temporary ones, whichever databases are asked for.
+func (s *session) relations(ctx context.Context, schema, table *hive.TPatternOrIdentifier) (found []relation, _ error) {
+	databases, err := s.databases(ctx, schema)
+	if err != nil {
+		return nil, err
+	}
+	matches := matcher(table)
+	for _, database := range append(databases, "") {
+		in := &syntax.Name{Parts: []string{cmp.Or(database, catalog.GlobalTemporary)}}
+		all, err := s.show(ctx, syntax.TableObject, in)
+		views, viewsErr := s.show(ctx, syntax.ViewObject, in)
+		if err = cmp.Or(err, viewsErr); err != nil {
+			return nil, err
+		}
+		for _, line := range all {
+			r := relation{slices.DeleteFunc(catalog.Name{line[0], line[1]}, func(part string) bool { return part == "" }), tableType}
+			if slices.ContainsFunc(views, func(view []string) bool { return slices.Equal(view, line) }) {
+				r.kind = viewType
+			}
+			if line[0] == database && matches(line[1]) {
+				found = append(found, r)
+			}
+		}
+	}
+	return found, nil
+}
+
+func (r relation) record() record {
+	if len(r.name) == 1 {
+		return record{"TABLE_NAME": value.Some(r.name[0])}
+	}
+	return record{"TABLE_SCHEM": value.Some(r.name[0]), "TABLE_NAME": value.Some(r.name[1])}
+}
+
+func (r relation) describe(column catalog.Column, position int) record {
+	described := r.record()
+	described["COLUMN_NAME"], described["ORDINAL_POSITION"] = value.Some(column.Name), number(position)
+	described["NULLABLE"], described["IS_NULLABLE"] = number(vector.Count(column.Nullable)), value.Some("YES")
+	described["REMARKS"], described["IS_AUTO_INCREMENT"] = value.Some(column.Comment), value.Some("NO")
+	describeType(described, column.Type)
+	return described
+}

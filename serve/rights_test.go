@@ -1,0 +1,192 @@
+package serve
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/warehouse"
+)
+
+// guarded lists statements by the right that they need. They run in the folder of [newSite], and MOCK is its address.
+var guarded = map[Rights][]string{
+	Paths: {
+		"SELECT * FROM csv.`private.csv`",
+		"SELECT * FROM CSV.`file:private.csv`",
+		"SELECT * FROM IDENTIFIER('csv.`private.csv`')",
+		"SELECT * FROM IDENTIFIER((SELECT _c0 FROM csv.`private.csv`))",
+		"SELECT (SELECT max(_c0) FROM csv.`*.csv`) FROM given",
+		"DESCRIBE csv.`private.csv`",
+		"EXPLAIN SELECT * FROM csv.`private.csv`",
+		"CACHE TABLE csv.`private.csv`",
+		"DECLARE v = (SELECT _c0 FROM csv.`private.csv`)",
+		"CREATE TEMPORARY VIEW v USING csv OPTIONS (path 'private.csv')",
+		"CREATE TEMPORARY VIEW v (a STRING) USING csv OPTIONS (PATH 'private.csv')",
+		"CREATE TEMPORARY VIEW v AS SELECT * FROM csv.`private.csv`",
+		"CREATE TEMPORARY FUNCTION f() RETURN (SELECT _c0 FROM csv.`private.csv`)",
+		"CREATE TABLE t USING csv LOCATION 'private.csv'",
+		"CREATE TABLE t USING csv LOCATION 'out' AS SELECT 1",
+		"CREATE TABLE t (a STRING DEFAULT (SELECT _c0 FROM csv.`private.csv`))",
+		"CREATE VIEW v AS SELECT * FROM csv.`private.csv`",
+		"INSERT OVERWRITE DIRECTORY 'out' USING csv SELECT 1",
+		"INSERT INTO csv.`private.csv` VALUES ('x')",
+	},
+	URLs: {
+		"SELECT * FROM csv.`s3://bucket/key`",
+		"CREATE TEMPORARY VIEW v USING parquet OPTIONS (path 'S3A://bucket/key')",
+		"INSERT OVERWRITE DIRECTORY 's3://bucket/out' USING csv SELECT 1",
+	},
+	Databases: {
+		"CREATE TEMPORARY VIEW v USING jdbc OPTIONS (url 'jdbc:postgresql://MOCK/db', dbtable 't')",
+		"CREATE TABLE t USING jdbc OPTIONS (url 'jdbc:postgresql://MOCK/db', dbtable 't') AS SELECT 1",
+		"INSERT OVERWRITE DIRECTORY USING jdbc OPTIONS (url 'jdbc:postgresql://MOCK/db', dbtable 't') SELECT 1",
+	},
+	Write: {
+		"INSERT INTO given VALUES ('x')",
+		"INSERT OVERWRITE stored VALUES (2)",
+		"INSERT OVERWRITE DIRECTORY 'out' USING csv SELECT 1",
+		"TRUNCATE TABLE stored",
+		"DROP TABLE stored",
+		"DROP TABLE IF EXISTS given",
+		"DROP VIEW shown",
+		"DROP VIEW global_temp.everyones",
+		"DROP FUNCTION twice",
+		"DROP DATABASE d CASCADE",
+		"CREATE DATABASE e",
+		"CREATE TABLE t (a INT)",
+		"CREATE TABLE t AS SELECT 1 AS a",
+		"CREATE OR REPLACE VIEW shown AS SELECT 2",
+		"CREATE GLOBAL TEMPORARY VIEW v AS SELECT 1",
+		"CREATE OR REPLACE FUNCTION twice(x INT) RETURN x",
+		"REFRESH TABLE given",
+		"UNCACHE TABLE stored",
+	},
+}
+
+// site is a host in a folder of its own. Its S3 and its database are one mock, which hangs up.
+type site struct {
+	host  *engine.Engine
+	mock  string
+	calls atomic.Int32
+}
+
+func newSite(t *testing.T) *site {
+	s := &site{}
+	mock, err := net.Listen("tcp", "127.0.0.1:0")
+	check(t, err)
+	t.Cleanup(func() { mock.Close() })
+	s.mock = mock.Addr().String()
+	go s.hangUp(mock)
+	for name, setting := range map[string]string{
+		"AWS_ENDPOINT_URL_S3": "http://" + s.mock, "AWS_ACCESS_KEY_ID": "key", "AWS_SECRET_ACCESS_KEY": "secret",
+		"AWS_REGION": "here", "AWS_EC2_METADATA_DISABLED": "true", "AWS_MAX_ATTEMPTS": "1",
+	} {
+		t.Setenv(name, setting)
+	}
+	t.Chdir(t.TempDir())
+	check(t, os.WriteFile("private.csv", []byte("private\n"), 0o600))
+	s.host = newHost(t, engine.Options{Warehouse: warehouse.Default}, `
+		SET password = private;
+		CREATE TEMPORARY VIEW own AS SELECT 'private';
+		CREATE TABLE given USING csv LOCATION 'given' AS SELECT 'given' AS _c0;
+		CREATE TABLE stored AS SELECT 1 AS a;
+		CACHE TABLE stored;
+		CREATE VIEW shown AS SELECT length(_c0) FROM csv.`+"`private.csv`"+`;
+		CREATE GLOBAL TEMPORARY VIEW everyones AS SELECT 1;
+		CREATE FUNCTION twice(x INT) RETURN 2 * x;
+		CREATE DATABASE d`)
+	return s
+}
+
+func (s *site) hangUp(mock net.Listener) {
+	for socket, err := mock.Accept(); err == nil; socket, err = mock.Accept() {
+		s.calls.Add(1)
+		socket.Close()
+	}
+}
+
+func (s *site) connect(t *testing.T, allow Rights) *client {
+	return serveSession(t, s.host.Handle(), Config{Allow: allow}).connect()
+}
+
+func (s *site) placed(sql string) string { return strings.ReplaceAll(sql, "MOCK", s.mock) }
+
+func filesHere(t *testing.T) map[string]string {
+	contents := map[string]string{}
+	check(t, filepath.WalkDir(".", func(path string, _ fs.DirEntry, err error) error {
+		content, _ := os.ReadFile(path) // a folder has none
+		contents[path] = string(content)
+		return err
+	}))
+	return contents
+}
+
+func TestNoOtherRightStandsInForOneThatIsMissing(t *testing.T) {
+	s := newSite(t)
+	before, plain := filesHere(t), s.connect(t, 0)
+	for _, named := range engine.NamedRights {
+		nearlyTrusted := s.connect(t, engine.AllRights&^named.Right)
+		for _, sql := range guarded[named.Right] {
+			plain.expectError(s.placed(sql), "[INSUFFICIENT_PERMISSIONS]")
+			nearlyTrusted.expectError(s.placed(sql), fmt.Sprintf("can allow %q", named.Name))
+		}
+	}
+	if after := filesHere(t); s.calls.Load() != 0 || !maps.Equal(before, after) {
+		t.Errorf("the mock was called %d times, and the files went from %q to %q", s.calls.Load(), before, after)
+	}
+	plain.expect("SELECT *, twice(a) FROM given, stored, shown, global_temp.everyones", "given|1|7|1|2")
+}
+
+func TestEachRightLetsItsStatementsThrough(t *testing.T) {
+	for right, c := range map[Rights]struct{ script, want string }{
+		Paths:       {"SELECT * FROM csv.`private.csv`", "private"},
+		Write:       {"CREATE TABLE t AS SELECT 1 AS a; INSERT INTO t VALUES (2); DROP TABLE stored; SELECT sum(a) FROM t", "3"},
+		Environment: {"SELECT '${env:AWS_REGION}'", "here"},
+	} {
+		newSite(t).connect(t, right).expect(c.script, c.want)
+	}
+	for _, right := range []Rights{URLs, Databases} {
+		s := newSite(t)
+		if _, err := s.connect(t, right).query(s.placed(guarded[right][0])); s.calls.Load() == 0 {
+			t.Errorf("%s did not reach the mock: %v", guarded[right][0], err)
+		}
+	}
+}
+
+func TestScriptsNeedTheirRight(t *testing.T) {
+	const sql = "SELECT TRANSFORM(1) USING 'echo ran > ran; cat' AS a"
+	s := newSite(t)
+	s.connect(t, engine.AllRights&^Scripts).expectError(sql, "TRANSFORM")
+	if _, err := os.Stat("ran"); err == nil {
+		t.Error("the script ran")
+	}
+	s.connect(t, Scripts).expect(sql, "1")
+}
+
+func TestClientsSeeNoneOfTheOperatorsSecrets(t *testing.T) {
+	c := newSite(t).connect(t, engine.AllRights&^Environment)
+	c.expect("SELECT '${env:AWS_REGION}', '${password}'", "${env:AWS_REGION}|")
+	c.expect("SET", "spark.sql.session.timeZone|UTC")
+	c.expectError("SELECT * FROM own", "TABLE_OR_VIEW_NOT_FOUND")
+}
+
+func TestWritingStaysInTheWarehouse(t *testing.T) {
+	c := newSite(t).connect(t, Write)
+	before := filesHere(t)
+	c.expectError("CREATE TABLE `../out` AS SELECT 1 AS a", "INVALID_SCHEMA_OR_RELATION_NAME")
+	c.expectError("CREATE DATABASE `/out`", "INVALID_SCHEMA_OR_RELATION_NAME")
+	c.expect("CREATE TABLE parts PARTITIONED BY (k) AS SELECT 1 AS a, '/../../../out' AS k; SELECT * FROM parts", "1|/../../../out")
+	c.expect("CREATE TABLE blank (a STRING) USING csv OPTIONS (path ''); SELECT * FROM blank", "")
+	for path := range filesHere(t) {
+		if _, old := before[path]; !old && !strings.HasPrefix(path, warehouse.Default) {
+			t.Errorf("%s was written", path)
+		}
+	}
+}
