@@ -2,43 +2,25 @@ package main
 
 import (
 	"fmt"
-	"maps"
-	"regexp"
 	"slices"
-
-	"github.com/sqlc-go/sqlc-go/bench/internal/job"
 )
 
-// loadDuckDB copies a Parquet file into DuckDB's compressed memory, and returns the name of the copy.
-func (s *suite) loadDuckDB(name, parquet string) (string, error) {
-	table := "m." + quoteName(name)
-	_, err := s.db.Exec("ATTACH IF NOT EXISTS ':memory:' AS m (COMPRESS); CREATE TABLE " + table + " AS FROM " + parquet + "; CHECKPOINT m")
-	return table, err
-}
-
-// tablesToCache returns those that a query names, since caching the rest for each query would only take time.
-func (s *suite) tablesToCache(query string) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.tables)), func(name string) bool {
-		return !s.cached || !regexp.MustCompile(`(?i)\b`+regexp.QuoteMeta(name)+`\b`).MatchString(query)
-	})
-}
-
-// reportCachedSize compares the bytes of all the cached tables with those of the generator's text.
-func (s *suite) reportCachedSize() error {
-	all, text := slices.Sorted(maps.Keys(s.tables)), int64(0)
-	for _, name := range all {
+// reportCachedSize compares the bytes of a worker's cached tables with those of the generator's text.
+func (s *suite) reportCachedSize(w *worker) error {
+	var text int64
+	for name := range s.tables {
 		size, err := s.textSize(name)
 		if text += size; err != nil {
 			return err
 		}
 	}
-	result, err := s.runWorker(job.Request{SQL: "SELECT 1", Tables: s.tables, Cached: all, Engine: "interpret", Threads: s.threads})
+	ready, err := w.start()
 	if err != nil {
 		return err
 	}
-	cached := result.CachedInMemory + result.CachedOnDisk
+	cached := ready.CachedInMemory + ready.CachedOnDisk
 	fmt.Printf("The cached tables take %.1f MB (%.1f on disk), %.3f of the %.1f MB of their text form.\n",
-		float64(cached)/1e6, float64(result.CachedOnDisk)/1e6, float64(cached)/float64(text), float64(text)/1e6)
+		float64(cached)/1e6, float64(ready.CachedOnDisk)/1e6, float64(cached)/float64(text), float64(text)/1e6)
 	return nil
 }
 

@@ -8,7 +8,30 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/bench/internal/answer"
+	"github.com/sqlc-go/sqlc-go/bench/internal/job"
 )
+
+// check compares answers with DuckDB's, for which it runs the query unless DuckDB has given one of them.
+func (s *suite) check(q job.Query, all outcomes) (err error) {
+	query, want := duckSQL(q), []answer.Row(nil)
+	answered := false
+	for w, o := range all {
+		if w.name == duckDBName {
+			want, answered = o.rows, true
+		}
+	}
+	if !answered {
+		if want, err = duckAnswer(s.db, query); err != nil {
+			return fmt.Errorf("%s: %w", duckDBName, err)
+		}
+	}
+	for w, o := range all {
+		if err := checkAnswer(s.db, query, o.rows, want); err != nil {
+			return fmt.Errorf("%s: wrong answer: %w", w.name, err)
+		}
+	}
+	return nil
+}
 
 // checkAnswer returns an error unless got is a right answer to a query, to which DuckDB's answer is want.
 // Ties may come in any order, and a LIMIT may keep any of those that it cuts through.

@@ -10,6 +10,7 @@ import (
 	"github.com/duckdb/duckdb-go/v2"
 
 	"github.com/sqlc-go/sqlc-go/bench/internal/answer"
+	"github.com/sqlc-go/sqlc-go/bench/internal/job"
 )
 
 // openDuckDB returns an empty database that orders NULLs as Spark does. Like sqlc-go, it may keep footers.
@@ -25,6 +26,54 @@ func openDuckDB(threads int) (*sql.DB, error) {
 		return nil, err
 	}
 	return db, nil
+}
+
+// addTables makes each file a view, of the file itself or of a compressed copy in memory.
+func addTables(db *sql.DB, files map[string]string, cached bool) error {
+	for name, path := range files {
+		load, rows := "", quoteString(path)
+		if cached {
+			table := "m." + quoteName(name)
+			load, rows = "ATTACH IF NOT EXISTS ':memory:' AS m (COMPRESS); CREATE TABLE "+table+" AS FROM "+rows+"; CHECKPOINT m; ", table
+		}
+		if _, err := db.Exec(load + "CREATE OR REPLACE VIEW " + quoteName(name) + " AS FROM " + rows); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// duckDBWorker is the argument that makes this program a worker that runs DuckDB.
+const duckDBWorker = "duckdb-worker"
+
+// duckEngine is DuckDB in a worker.
+type duckEngine struct {
+	*sql.DB
+	rows [][]any
+}
+
+func openDuckEngine(setup job.Setup) (job.Engine, error) {
+	db, err := openDuckDB(setup.Threads)
+	if err != nil {
+		return nil, err
+	}
+	return &duckEngine{DB: db}, addTables(db, setup.Tables, setup.Cached)
+}
+
+func (e *duckEngine) Run(q job.Query) (err error) {
+	e.rows, err = duckRows(e.DB, duckSQL(q))
+	return err
+}
+
+func (e *duckEngine) Answer() ([]answer.Row, error) { return duckCells(e.rows), nil }
+
+// duckSQL returns a query in DuckDB's dialect.
+func duckSQL(q job.Query) string {
+	text := strings.ReplaceAll(q.SQL, "`", `"`)
+	if q.Every > 1 {
+		return fmt.Sprintf("FROM (%s) QUALIFY (row_number() OVER () - 1) %% %d = 0", text, q.Every)
+	}
+	return text
 }
 
 // duckRows runs a query and returns its rows as the driver gives them.
@@ -55,13 +104,17 @@ func duckRows(db *sql.DB, query string) (all [][]any, err error) {
 // duckAnswer runs a query and returns its answer.
 func duckAnswer(db *sql.DB, query string) ([]answer.Row, error) {
 	rows, err := duckRows(db, query)
+	return duckCells(rows), err
+}
+
+func duckCells(rows [][]any) []answer.Row {
 	converted := make([]answer.Row, len(rows))
 	for i, row := range rows {
 		for _, v := range row {
 			converted[i] = append(converted[i], duckCell(v))
 		}
 	}
-	return converted, err
+	return converted
 }
 
 // duckCell converts a value from DuckDB's driver.

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/bench/internal/job"
 	"github.com/sqlc-go/sqlc-go/bench/internal/measure"
+	"github.com/sqlc-go/sqlc-go/bench/internal/results"
 )
 
 // generated is a run of the benchmarks of generated packages. They are made afresh in scratch, which is in this module.
@@ -40,7 +40,7 @@ func timeGenerated(args []string) (err error) {
 	if err := g.structs(); err != nil || g.only == "none" {
 		return err
 	}
-	return g.tpch()
+	return g.use(func(_ *suite, queries []job.Query) error { return g.tpch(queries) })
 }
 
 // runIn runs a command in a folder, and returns its standard output.
@@ -73,100 +73,59 @@ import "github.com/sqlc-go/sqlc-go/bench/internal/packaged"
 func main() { packaged.Main(New) }
 `
 
-func methodOf(path string) string { return strings.ToUpper(stem(path)) }
-
 // tpchWorker builds the queries as a package with a schema.
-func (g generated) tpchWorker(name, schema string, paths []string) (string, error) {
-	var queries string
-	for _, path := range paths {
-		text, err := os.ReadFile(path)
-		if err != nil {
-			return "", err
-		}
-		queries += fmt.Sprintf("-- name: %s :many\n%s;\n", methodOf(path), text)
+func (g generated) tpchWorker(name, schema string, queries []job.Query) (*worker, error) {
+	var annotated string
+	for _, q := range queries {
+		annotated += fmt.Sprintf("-- name: %s :many\n%s;\n", q.Method(), q.SQL)
 	}
 	dir := filepath.Join(g.scratch, name)
 	err := os.Mkdir(dir, 0o777)
-	for file, text := range map[string]string{"main.go": tpchMain, "schema.sql": schema, "query.sql": queries} {
+	for file, text := range map[string]string{"main.go": tpchMain, "schema.sql": schema, "query.sql": annotated} {
 		err = errors.Join(err, os.WriteFile(filepath.Join(dir, file), []byte(text), 0o666))
 	}
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	program, took, err := g.build(dir)
-	fmt.Printf("generating %d queries, %s: %.2f s\n", len(paths), name, took.Wall.Seconds())
-	return program, err
+	fmt.Printf("generating %d queries, %s: %.2f s\n", len(queries), name, took.Wall.Seconds())
+	return g.newWorker(name, program), err
 }
 
 var tableProperties = regexp.MustCompile(`(?s) TBLPROPERTIES \(.*?\n\)`)
 
-// tpchWorkers returns the workers of the plugin engine, of a package with statistics, and of one without.
-func (g generated) tpchWorkers(paths []string) (workers [3]string, err error) {
-	if err := g.prepare(g.scratch); err != nil {
-		return workers, err
-	}
+// tpchWorkers returns the workers of a package with statistics, and of one without.
+func (g generated) tpchWorkers(queries []job.Query) (informed, bare *worker, err error) {
 	schema, err := runIn(".", g.tool, "schema", "--data", g.dataDir)
-	if workers[0] = g.worker; err != nil {
-		return workers, err
+	if err != nil {
+		return nil, nil, err
 	}
-	if workers[1], err = g.tpchWorker("with-statistics", string(schema), paths); err != nil {
-		return workers, err
+	ddl := tableProperties.ReplaceAllString(string(schema), "")
+	if strings.Contains(ddl, "TBLPROPERTIES") {
+		return nil, nil, errors.New("statistics are left in the bare schema")
 	}
-	workers[2], err = g.tpchWorker("bare", tableProperties.ReplaceAllString(string(schema), ""), paths)
-	return workers, err
+	if informed, err = g.tpchWorker("statistics", string(schema), queries); err != nil {
+		return nil, nil, err
+	}
+	bare, err = g.tpchWorker("bare", ddl, queries)
+	return informed, bare, err
 }
 
-func (g generated) tpch() error {
-	paths, err := g.queries()
-	if err == nil {
-		err = ensureData("tpch", g.scale, g.dataDir)
-	}
+// tpch compares the two packages with DuckDB, and with the engine that compiles at run time.
+func (g generated) tpch(queries []job.Query) error {
+	informed, bare, err := g.tpchWorkers(queries)
 	if err != nil {
 		return err
 	}
-	if g.db, err = openDuckDB(g.threads); err != nil {
-		return err
+	duckDB, engine := g.duckDB(), g.ours()
+	fmt.Printf("\n%s\nBare is the package from DDL with no statistics, Ratio is DuckDB's time over its time, and sqlc-go is the engine.\n", g.conditions())
+	columns := []column{
+		g.timeOf(duckDB), g.timeOf(engine), g.timeOf(informed), g.timeOf(bare),
+		g.ratioOf(results.Ratio, duckDB, bare),
+		g.ratioOf("statistics/sqlc-go", informed, engine),
+		g.ratioOf("bare/sqlc-go", bare, engine),
 	}
-	defer g.db.Close()
-	workers, err := g.tpchWorkers(paths)
-	if err != nil {
-		return err
-	}
-	fmt.Printf("\n%s, %d threads: least time of %d warm runs. Ratios are to the engine %s.\n",
-		g.dataDir, g.threads, g.runs, g.engine)
-	fmt.Printf("%-6s %10s %14s %6s %9s %6s\n", "query", "engine ms", "statistics ms", "ratio", "bare ms", "ratio")
-	var logs [len(workers)]float64
-	for _, path := range paths {
-		var ms [len(workers)]float64
-		for i, worker := range workers {
-			if ms[i], err = g.timeOn(worker, path); err != nil {
-				return fmt.Errorf("%s on %s: %w", stem(path), worker, err)
-			}
-			logs[i] += math.Log(ms[i]/ms[0]) / float64(len(paths))
-		}
-		fmt.Printf("%-6s %10.1f %14.1f %6.2f %9.1f %6.2f\n", stem(path), ms[0], ms[1], ms[1]/ms[0], ms[2], ms[2]/ms[0])
-	}
-	fmt.Printf("\ngeometric mean %.2f with statistics, %.2f bare; all answers agree with DuckDB's\n",
-		math.Exp(logs[1]), math.Exp(logs[2]))
-	return nil
-}
-
-// timeOn runs a query on a worker, checks the answer, and returns the milliseconds.
-func (g generated) timeOn(worker, path string) (float64, error) {
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return 0, err
-	}
-	g.worker = worker
-	result, err := g.runWorker(job.Request{
-		SQL: string(text), Method: methodOf(path), Tables: g.tables, Engine: g.engine, Threads: g.threads, Runs: g.runs,
+	return g.report(queries, columns, func(q job.Query) (outcomes, error) {
+		return g.raceAndCheck(q, duckDB, engine, informed, bare)
 	})
-	if err != nil {
-		return 0, err
-	}
-	want, err := duckAnswer(g.db, string(text))
-	if err != nil {
-		return 0, err
-	}
-	return g.milliseconds(result.Warm), checkAnswer(g.db, string(text), result.Rows, want)
 }

@@ -4,12 +4,18 @@ package main
 import (
 	"fmt"
 	"os"
+
+	"github.com/sqlc-go/sqlc-go/bench/internal/job"
+	"github.com/sqlc-go/sqlc-go/bench/internal/publish"
 )
 
 const usage = `usage: go run . COMMAND [FLAGS]
 
   tpch, tpcds   run the queries on both engines from the same Parquet files, and check the answers
   mixed         the same for large groups, string keys, windows, sorts and joins on shuffled rows with NULLs
+  scaling       compare sqlc-go with itself: on more threads, on more data, and under a memory limit
+  record        run the published experiments, or those named after its flags, save their results and publish them
+  publish       redraw the tables and the chart in the documents from the saved results
   parquet       check that both engines read the same values from a folder of Parquet files
   scan          time the decoding of each column of a Parquet table
   text          run TPC-H Q1 on both engines from CSV and from JSON Lines
@@ -21,10 +27,16 @@ const usage = `usage: go run . COMMAND [FLAGS]
 Add -h to a command for its flags.
 `
 
-func main() {
-	commands := map[string]func(args []string) error{
-		"tpch":       func(args []string) error { return runSuite("tpch", args) },
-		"tpcds":      func(args []string) error { return runSuite("tpcds", args) },
+// commandNamed returns nil if there is none.
+func commandNamed(name string) func(args []string) error {
+	compare := func(args []string) error { return withSuite(name, args, (*suite).compare) }
+	return map[string]func(args []string) error{
+		"tpch":       compare,
+		"tpcds":      compare,
+		"mixed":      compare,
+		"scaling":    timeScaling,
+		"record":     record,
+		"publish":    func([]string) error { return publish.Update(projectRoot) },
 		"parquet":    checkParquet,
 		"scan":       timeScan,
 		"text":       timeText,
@@ -32,13 +44,19 @@ func main() {
 		"write":      timeWrite,
 		"library":    timeLibrary,
 		"generate":   timeGenerated,
-		"mixed":      func(args []string) error { return runSuite("mixed", args) },
+	}[name]
+}
+
+func main() {
+	if len(os.Args) == 2 && os.Args[1] == duckDBWorker {
+		job.Main(openDuckEngine)
+		return
 	}
-	if len(os.Args) < 2 || commands[os.Args[1]] == nil {
+	if len(os.Args) < 2 || commandNamed(os.Args[1]) == nil {
 		fmt.Fprint(os.Stderr, usage)
 		os.Exit(2)
 	}
-	if err := commands[os.Args[1]](os.Args[2:]); err != nil {
+	if err := commandNamed(os.Args[1])(os.Args[2:]); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}

@@ -1,74 +1,84 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"math"
-	"slices"
-	"time"
+	"strconv"
 
-	"github.com/sqlc-go/sqlc-go/bench/internal/measure"
+	"github.com/sqlc-go/sqlc-go/bench/internal/job"
+	"github.com/sqlc-go/sqlc-go/bench/internal/results"
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 )
 
-// report prints a line for each query as it finishes, and then a summary.
-type report struct {
-	*suite
-	total, failed int
-	ratios        []float64
-	compiles      []time.Duration
-}
-
-func newReport(s *suite) *report {
-	r := &report{suite: s}
-	if !s.checkOnly {
-		clock := "elapsed"
-		if s.byCPU {
-			clock = "CPU"
-		}
-		fmt.Printf("%s, %d threads, engine %s: least %s time of %d warm runs, each from the SQL text.\n",
-			s.dataDir, s.threads, s.engine, clock, s.runs)
-		fmt.Println("Ratio is DuckDB's time over sqlc-go's. Compile is how much longer the first run took,")
-		fmt.Print("which is little for a query that is cached: set SQLC_GO_CACHE to an empty folder to measure it.\n\n")
-		fmt.Printf("%-6s %10s %11s %7s %11s %8s\n", "query", "DuckDB ms", "sqlc-go ms", "ratio", "compile ms", "peak MB")
-	}
-	return r
-}
-
-func (s *suite) milliseconds(t measure.Times) float64 {
+// conditions says what the figures of a report are.
+func (s *suite) conditions() string {
+	clock, limit := "elapsed", ""
 	if s.byCPU {
-		return milliseconds(t.CPU)
+		clock = "CPU"
 	}
-	return milliseconds(t.Wall)
+	if s.memoryLimit > 0 {
+		limit = ", memory limit " + memory.FormatSize(s.memoryLimit)
+	}
+	return fmt.Sprintf("%s, %d threads, engine %s%s: least %s time of %d warm runs, each from the SQL text.",
+		s.dataDir, s.threads, s.engine, limit, clock, s.runs)
 }
 
-func (r *report) add(query string, o outcome, err error) {
-	switch r.total++; {
-	case err != nil:
-		r.failed++
-		fmt.Printf("%-6s FAILED: %v\n", query, err)
-	case r.checkOnly:
-		fmt.Printf("%-6s ok, %d rows\n", query, len(o.Rows))
-	default:
-		theirs, ours, compile := r.milliseconds(o.duckDB), r.milliseconds(o.Warm), max(o.First.Wall-o.Warm.Wall, 0)
-		r.ratios, r.compiles = append(r.ratios, theirs/ours), append(r.compiles, compile)
-		fmt.Printf("%-6s %10.1f %11.1f %7.2f %11.0f %8.0f\n",
-			query, theirs, ours, theirs/ours, milliseconds(compile), float64(o.PeakMemory)/1e6)
+// report prints a line for each query as it finishes, and then sums up each column. It returns an error if any query failed.
+func (s *suite) report(queries []job.Query, columns []column, run func(job.Query) (outcomes, error)) error {
+	if s.checkOnly {
+		columns = []column{rowCount}
 	}
-}
-
-// finish returns an error if any query failed.
-func (r *report) finish() error {
-	if len(r.ratios) > 0 {
-		logs := 0.0
-		for _, ratio := range r.ratios {
-			logs += math.Log(ratio)
+	printLine("\nquery ", columns, func(c column) string { return c.heading })
+	var right []outcomes
+	var saved results.Run
+	for _, q := range queries {
+		all, err := run(q)
+		if err != nil {
+			fmt.Printf("%-6s FAILED: %v\n", q.Name, err)
+			saved.Failed = append(saved.Failed, number(q.Name))
+			continue
 		}
-		slices.Sort(r.compiles)
-		fmt.Printf("\ngeometric mean of %d ratios %.2f, lowest %.2f; median compile %.0f ms\n",
-			len(r.ratios), math.Exp(logs/float64(len(r.ratios))), slices.Min(r.ratios), milliseconds(r.compiles[len(r.compiles)/2]))
+		right, saved.Queries = append(right, all), append(saved.Queries, number(q.Name))
+		printLine(q.Name, columns, func(c column) string { return strconv.FormatFloat(c.figure(all), 'f', c.decimals, 64) })
 	}
-	if r.failed > 0 {
-		return fmt.Errorf("%d of %d queries failed", r.failed, r.total)
+	if len(right) == 0 {
+		return errors.New("every query failed")
 	}
-	fmt.Printf("all %d answers agree with DuckDB's\n", r.total)
+	fmt.Println()
+	for _, c := range columns {
+		if c.summary != nil {
+			fmt.Printf("%s: %s\n", c.heading, c.summary(right))
+		}
+	}
+	if s.savePath != "" {
+		saved.Columns = figuresOf(columns, right)
+		if err := saved.Save(s.savePath); err != nil {
+			return err
+		}
+	}
+	if len(saved.Failed) > 0 {
+		return fmt.Errorf("%d of %d queries failed", len(saved.Failed), len(queries))
+	}
+	fmt.Printf("all %d answers agree with DuckDB's\n", len(queries))
 	return nil
+}
+
+func printLine(label string, columns []column, cell func(column) string) {
+	const leastWidth = 7
+	fmt.Printf("%-6s", label)
+	for _, c := range columns {
+		fmt.Printf("  %*s", max(len(c.heading), leastWidth), cell(c))
+	}
+	fmt.Println()
+}
+
+// figuresOf rounds to three decimals, which is finer than any figure is measured.
+func figuresOf(columns []column, queries []outcomes) map[string]results.Series {
+	figures := map[string]results.Series{}
+	for _, c := range columns {
+		rounded := figure(func(all outcomes) float64 { return math.Round(c.figure(all)*1000) / 1000 })
+		figures[c.heading] = rounded.over(queries)
+	}
+	return figures
 }

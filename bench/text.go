@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+
+	"github.com/sqlc-go/sqlc-go/bench/internal/job"
 )
 
 // timeText runs queries over lineitem alone, Q1 unless told, from CSV and from JSON Lines.
@@ -16,26 +18,17 @@ func timeText(args []string) error {
 		return err
 	}
 	s.only = cmp.Or(s.only, "1")
-	queries, err := s.queries()
-	if err != nil {
-		return err
-	}
-	defer s.close()
-	if err := s.open("tpch"); err != nil {
-		return err
-	}
+	return s.use((*suite).compareOnText)
+}
+
+func (s *suite) compareOnText(queries []job.Query) error {
 	var failures error
 	for _, format := range []string{"csv", "json"} {
 		if err := s.useText(format); err != nil {
 			return err
 		}
 		fmt.Printf("\nFrom %s. The first run also infers the types.\n", s.tables["lineitem"])
-		out := newReport(s)
-		for _, path := range queries {
-			outcome, err := s.run(path)
-			out.add(stem(path), outcome, err)
-		}
-		failures = errors.Join(failures, out.finish())
+		failures = errors.Join(failures, s.compare(queries))
 	}
 	return failures
 }
@@ -56,6 +49,5 @@ func (s *suite) useText(format string) error {
 		}
 	}
 	s.tables = map[string]string{"lineitem": path}
-	_, err := s.db.Exec("CREATE OR REPLACE VIEW lineitem AS FROM " + quoteString(path))
-	return err
+	return addTables(s.db, s.tables, false)
 }

@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"github.com/sqlc-go/sqlc-go/bench/internal/job"
-	"github.com/sqlc-go/sqlc-go/bench/internal/measure"
 )
 
 // timeWrite has each engine copy lineitem from Parquet to Parquet, with Snappy and its own defaults.
@@ -17,28 +16,21 @@ func timeWrite(args []string) error {
 		return err
 	}
 	defer s.close()
-	if err := s.open("tpch"); err != nil {
+	if err := s.open(); err != nil {
 		return err
 	}
 	theirs, ours := filepath.Join(s.scratch, "duckdb.parquet"), filepath.Join(s.scratch, "ours")
-	_ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) // forgets the peak memory of making the data, on Linux
-	duck, err := measure.Fastest(s.runs+1, func() error {
-		_, err := s.db.Exec("COPY lineitem TO " + quoteString(theirs))
-		return err
-	})
+	duckDB, sqlcGo := s.duckDB(), s.ours()
+	copied, err := s.race(job.Query{SQL: "COPY lineitem TO " + quoteString(theirs)}, duckDB)
 	if err != nil {
 		return err
 	}
-	duckMemory := measure.PeakMemory()
-	request := job.Request{Tables: s.tables, Engine: s.engine, Threads: s.threads, Runs: s.runs}
-	request.SQL = "INSERT OVERWRITE DIRECTORY " + strconv.Quote(ours) + " USING parquet SELECT * FROM lineitem"
-	if s.profileDir != "" {
-		request.Profile = filepath.Join(s.profileDir, "write.prof")
-	}
-	result, err := s.runWorker(request)
+	insert := "INSERT OVERWRITE DIRECTORY " + strconv.Quote(ours) + " USING parquet SELECT * FROM lineitem"
+	inserted, err := s.race(job.Query{Name: "write", SQL: insert}, sqlcGo)
 	if err != nil {
 		return err
 	}
+	duck, result := copied[duckDB], inserted[sqlcGo]
 	ours = filepath.Join(ours, "*.parquet")
 	if err := s.checkCopy(ours); err != nil {
 		return err
@@ -47,10 +39,10 @@ func timeWrite(args []string) error {
 	line := func(name string, theirs, ours float64) {
 		fmt.Printf("%-12s %10.0f %10.0f %18.2f\n", name, theirs, ours, theirs/ours)
 	}
-	line("elapsed ms", 1000*duck.Wall.Seconds(), 1000*result.Warm.Wall.Seconds())
-	line("CPU ms", 1000*duck.CPU.Seconds(), 1000*result.Warm.CPU.Seconds())
+	line("elapsed ms", milliseconds(duck.warm.Wall), milliseconds(result.warm.Wall))
+	line("CPU ms", milliseconds(duck.warm.CPU), milliseconds(result.warm.CPU))
 	line("file MiB", mebibytesOf(theirs), mebibytesOf(ours))
-	line("peak MiB", float64(duckMemory>>20), float64(result.PeakMemory>>20))
+	line("peak MiB", float64(duck.peakMemory>>20), float64(result.peakMemory>>20))
 	return nil
 }
 

@@ -1,90 +1,108 @@
-// Command worker runs one query of the benchmark on sqlc-go. It is a process of its own, with no DuckDB in it,
+// Command worker runs the benchmark's queries on sqlc-go. It is a process of its own, with no DuckDB in it,
 // so that its peak memory is that of the query.
 package main
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
-	"os"
 	"time"
 
 	sqlcgo "github.com/sqlc-go/sqlc-go"
 	"github.com/sqlc-go/sqlc-go/bench/internal/answer"
 	"github.com/sqlc-go/sqlc-go/bench/internal/job"
 	"github.com/sqlc-go/sqlc-go/bench/internal/measure"
+	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/cli"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-func main() {
-	if err := serve(); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
+func main() { job.Main(open) }
+
+type session struct {
+	*sqlcgo.Session
+	tables map[string]source.Table
+	kept   *vector.Table
 }
 
-func serve() error {
-	var request job.Request
-	if err := json.NewDecoder(os.Stdin).Decode(&request); err != nil {
-		return err
+func open(setup job.Setup) (_ job.Engine, err error) {
+	options := []sqlcgo.Option{
+		sqlcgo.WithEngine(sqlcgo.Engine(setup.Engine)), sqlcgo.WithThreads(setup.Threads), sqlcgo.WithTimeZone(time.UTC),
 	}
-	session, err := sqlcgo.Open(
-		sqlcgo.WithEngine(sqlcgo.Engine(request.Engine)), sqlcgo.WithThreads(request.Threads), sqlcgo.WithTimeZone(time.UTC))
-	if err != nil {
-		return err
+	if setup.MemoryLimit > 0 {
+		flags := cli.Flags{MemoryLimit: setup.MemoryLimit} // Budget also holds the collector to the limit
+		options = append(options, sqlcgo.WithMemoryLimit(flags.Budget().Limit()))
 	}
-	defer session.Close()
-	for name, path := range request.Tables {
+	s := &session{tables: map[string]source.Table{}}
+	if s.Session, err = sqlcgo.Open(options...); err != nil {
+		return nil, err
+	}
+	for name, path := range setup.Tables {
 		provider, _ := files.Detect(context.Background(), builtin.Providers, path)
-		if err := session.Register(name, provider.Open(source.Definition{Path: path, Detect: true})); err != nil {
-			return err
+		s.tables[name] = provider.Open(source.Definition{Path: path, Detect: true})
+		if err = s.Register(name, s.tables[name]); err == nil && setup.Cached {
+			err = s.Exec(context.Background(), "CACHE TABLE "+types.QuoteName(name))
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
-	for _, name := range request.Cached {
-		if err := session.Exec(context.Background(), "CACHE TABLE "+types.QuoteName(name)); err != nil {
-			return err
-		}
-	}
-	result, err := run(session, request)
-	if err != nil {
-		return err
-	}
-	result.CachedInMemory, result.CachedOnDisk = session.CachedSize()
-	return json.NewEncoder(os.Stdout).Encode(result)
+	return s, nil
 }
 
-// run starts every run from the query's text and keeps its rows, as is done for DuckDB. It returns those of the last.
-func run(session *sqlcgo.Session, request job.Request) (result job.Result, err error) {
-	var kept *vector.Table
-	query := func() error {
-		df := session.SQL(request.SQL)
-		kept = new(vector.Table)
-		for _, column := range df.Schema() {
-			kept.Columns = append(kept.Columns, vector.NewColumn(column.Type))
-		}
-		return df.EachBatch(context.Background(), func(b sqlcgo.Batch) error {
-			kept.Append(b.Columns, b.Rows)
+func (s *session) Run(q job.Query) error {
+	df := s.SQL(q.SQL)
+	s.kept = new(vector.Table)
+	for _, column := range df.Schema() {
+		s.kept.Columns = append(s.kept.Columns, vector.NewColumn(column.Type))
+	}
+	next := 0 // where in the coming batch the next row to keep is
+	return df.EachBatch(context.Background(), func(b sqlcgo.Batch) error {
+		if q.Every <= 1 {
+			s.kept.Append(b.Columns, b.Rows)
 			return nil
-		})
-	}
-	if result.First, err = measure.Once(query); err != nil {
-		return result, err
-	}
-	stop, err := measure.StartProfile(request.Profile)
-	if err != nil {
-		return result, err
-	}
-	result.Warm, err = measure.Fastest(request.Runs, query)
-	stop()
-	result.PeakMemory, result.Rows = measure.PeakMemory(), make([]answer.Row, kept.Len)
-	for i := range result.Rows {
-		for _, column := range kept.Columns {
-			result.Rows[i] = append(result.Rows[i], answer.Of(column.Cell(i), column.Type))
+		}
+		for ; next < len(b.Rows); next += q.Every {
+			s.kept.Append(b.Columns, b.Rows[next:next+1])
+		}
+		next -= len(b.Rows)
+		return nil
+	})
+}
+
+func (s *session) Answer() ([]answer.Row, error) {
+	rows := make([]answer.Row, s.kept.Len)
+	for i := range rows {
+		for _, column := range s.kept.Columns {
+			rows[i] = append(rows[i], answer.Of(column.Cell(i), column.Type))
 		}
 	}
-	return result, err
+	return rows, nil
+}
+
+// Plan returns the least elapsed time of a few. It uses an engine of its own, over the files, which tells when a query is lowered.
+func (s *session) Plan(q job.Query) (least measure.Times, _ error) {
+	const runs = 6
+	var start time.Time
+	planner := engine.New(engine.Options{Backend: engine.Interpret, Zone: time.UTC, OnLower: func(*pipeline.Query) {
+		least = least.Least(measure.Times{Wall: time.Since(start)})
+	}})
+	defer planner.Close(context.Background())
+	for name, table := range s.tables {
+		if err := planner.Register(name, table); err != nil {
+			return least, err
+		}
+	}
+	for range runs {
+		start = time.Now()
+		if _, err := planner.Prepare(context.Background(), parser.Whole(&sqlerr.Source{Name: q.Name, Text: q.SQL}), nil); err != nil {
+			return least, err
+		}
+	}
+	return least, nil
 }

@@ -1,52 +1,59 @@
-// Package job is what the benchmark asks of its worker process, and what comes back, both as JSON.
+// Package job is how the benchmark talks to a worker, which is a process that runs one engine. It writes a [Setup] and
+// then any number of [Request]s, each as a line of JSON, and reads a [Reply] to each. A worker that fails says why on
+// standard error, and exits.
 package job
 
 import (
-	"time"
+	"strings"
 
 	"github.com/sqlc-go/sqlc-go/bench/internal/answer"
 	"github.com/sqlc-go/sqlc-go/bench/internal/measure"
 )
 
-// Request is one query to run on sqlc-go.
-type Request struct {
-	SQL     string
-	Method  string            // in place of SQL, for a generated package
+// Setup is what a worker readies before any query.
+type Setup struct {
 	Tables  map[string]string // the file of each
-	Cached  []string          // the tables to cache before any run
-	Engine  string
+	Cached  bool
 	Threads int
-	Runs    int    // after the first
-	Profile string // where to write a CPU profile of those, if anywhere
+
+	// The rest are for sqlc-go.
+	Engine      string
+	MemoryLimit int64
+	ProfileDir  string // where to write a CPU profile of each query's warm runs, if anywhere
 }
 
-// Result is a query's answer and its costs.
-type Result struct {
-	Rows        []answer.Row
-	First, Warm measure.Times
-	PeakMemory  int64
+// Query is a query of a suite.
+type Query struct {
+	Name, SQL string
+	// Every, if set, keeps only the first of each so many rows of a result that is too large to hold.
+	Every int
+}
+
+// Method is the query's name in a generated package.
+func (q Query) Method() string { return strings.ToUpper(q.Name) }
+
+// Step is a part of the measuring of a query.
+type Step string
+
+// The steps, in order.
+const (
+	Begin  Step = "begin"  // run it for the first time
+	Repeat Step = "repeat" // run it again
+	End    Step = "end"    // give the last run's rows, and the peak memory since Begin
+	Plan   Step = "plan"   // take it from text to pipelines, and no further
+)
+
+// Request asks for one step.
+type Request struct {
+	Step  Step
+	Query Query
+}
+
+// Reply holds what a step, or the setup, has measured.
+type Reply struct {
+	Took       measure.Times
+	Rows       []answer.Row
+	PeakMemory int64
 
 	CachedInMemory, CachedOnDisk int64
 }
-
-// Structs is what the program in testdata/structs measures, on one thread.
-type Structs struct {
-	// ByName and ByNumber filter a million structs and group them by a string, and by an integer.
-	ByName, ByNumber struct{ Query, Loop measure.Times }
-	// Small is the time of SmallRuns runs of a query over 100 rows.
-	Small measure.Times
-	// SmallMedian is the median of such runs, each timed alone.
-	SmallMedian time.Duration
-	// Call is the time of a query that sums a Go function of each number below Calls, and Sum its answer.
-	Call measure.Times
-	Sum  int64
-}
-
-// How often Structs does each thing.
-const (
-	SmallRuns = 1000
-	Calls     = 5_000_000
-)
-
-// Score is the function that both engines call.
-func Score(n int64) int64 { return n*n%1000 + 1 }

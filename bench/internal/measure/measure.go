@@ -12,6 +12,14 @@ import (
 // Times is how long something took: by the clock, and summed over the threads of this process.
 type Times struct{ Wall, CPU time.Duration }
 
+// Least returns the lesser of each time. The zero Times stands for no run at all.
+func (t Times) Least(other Times) Times {
+	if t == (Times{}) {
+		return other
+	}
+	return Times{min(t.Wall, other.Wall), min(t.CPU, other.CPU)}
+}
+
 // Once times one run of work.
 func Once(work func() error) (Times, error) {
 	start, startCPU := time.Now(), cpuTime()
@@ -21,15 +29,12 @@ func Once(work func() error) (Times, error) {
 
 // Fastest returns the least times of several runs, which are those least disturbed by the rest of the machine.
 func Fastest(runs int, work func() error) (best Times, err error) {
-	for run := range runs {
+	for range runs {
 		times, err := Once(work)
 		if err != nil {
 			return Times{}, err
 		}
-		if run == 0 {
-			best = times
-		}
-		best = Times{min(best.Wall, times.Wall), min(best.CPU, times.CPU)}
+		best = best.Least(times)
 	}
 	return best, nil
 }
@@ -43,6 +48,9 @@ func PeakMemory() int64 {
 	kibibytes, _ := strconv.ParseInt(strings.TrimSpace(number), 10, 64)
 	return kibibytes << 10
 }
+
+// ForgetPeakMemory starts [PeakMemory] again from what is resident now.
+func ForgetPeakMemory() { _ = os.WriteFile("/proc/self/clear_refs", []byte("5"), 0) }
 
 // StartProfile starts a CPU profile, unless path is empty.
 func StartProfile(path string) (stop func(), err error) {

@@ -3,15 +3,11 @@ package packaged
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
-	"os"
 	"reflect"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/bench/internal/answer"
 	"github.com/sqlc-go/sqlc-go/bench/internal/job"
-	"github.com/sqlc-go/sqlc-go/bench/internal/measure"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
@@ -21,44 +17,34 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-// Main answers the job.Request on standard input. newQueries is the package's New.
+// Main serves the benchmark. newQueries is the package's New.
 func Main[Tables, Queries any](newQueries func(Tables, ...prepared.Option) *Queries) {
-	if err := serve(newQueries); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
+	job.Main(func(setup job.Setup) (job.Engine, error) {
+		var tables Tables
+		for name, path := range setup.Tables {
+			reflect.ValueOf(&tables).Elem().FieldByName(gotype.GoName(name)).Set(reflect.ValueOf(parquet.Table(path)))
+		}
+		options := []prepared.Option{prepared.WithThreads(setup.Threads), prepared.WithTimeZone(time.UTC)}
+		if setup.MemoryLimit > 0 {
+			options = append(options, prepared.WithMemoryLimit(setup.MemoryLimit))
+		}
+		return &methods{queries: reflect.ValueOf(newQueries(tables, options...))}, nil
+	})
 }
 
-func serve[Tables, Queries any](newQueries func(Tables, ...prepared.Option) *Queries) (err error) {
-	var request job.Request
-	if err := json.NewDecoder(os.Stdin).Decode(&request); err != nil {
-		return err
-	}
-	var tables Tables
-	for name, path := range request.Tables {
-		reflect.ValueOf(&tables).Elem().FieldByName(gotype.GoName(name)).Set(reflect.ValueOf(parquet.Table(path)))
-	}
-	queries := newQueries(tables, prepared.WithThreads(request.Threads), prepared.WithTimeZone(time.UTC))
-	method := reflect.ValueOf(queries).MethodByName(request.Method)
-	var rows reflect.Value
-	query := func() error {
-		results := method.Call([]reflect.Value{reflect.ValueOf(context.Background())})
-		rows = results[0]
-		err, _ := results[1].Interface().(error)
-		return err
-	}
-	var result job.Result
-	if result.First, err = measure.Once(query); err != nil {
-		return err
-	}
-	if result.Warm, err = measure.Fastest(request.Runs, query); err != nil {
-		return err
-	}
-	if result.Rows, err = answerOf(rows); err != nil {
-		return err
-	}
-	return json.NewEncoder(os.Stdout).Encode(result)
+// methods runs each query by calling its method.
+type methods struct{ queries, rows reflect.Value }
+
+func (m *methods) Run(q job.Query) error {
+	results := m.queries.MethodByName(q.Method()).Call([]reflect.Value{reflect.ValueOf(context.Background())})
+	m.rows = results[0]
+	err, _ := results[1].Interface().(error)
+	return err
 }
+
+func (m *methods) Answer() ([]answer.Row, error) { return answerOf(m.rows) }
+
+func (m *methods) Close() error { return nil }
 
 // answerOf reads a slice of row structs, or of lone columns.
 func answerOf(rows reflect.Value) (all []answer.Row, err error) {
