@@ -23,6 +23,7 @@ const usage = `usage: go run . COMMAND [FLAGS]
   write         time the writing of lineitem as Parquet, with the size of the files and the memory taken
   library       time a small session, the command's start, and the Spark SQL paper's two experiments
   generate      time generated packages: queries over Go structs, calls of Go functions, and TPC-H
+  cancel        time how long statements that are stuck in each part of the engine take to stop
 
 Add -h to a command for its flags.
 `
@@ -43,6 +44,7 @@ func commandNamed(name string) func(args []string) error {
 		"text-check": checkText,
 		"write":      timeWrite,
 		"library":    timeLibrary,
+		"cancel":     timeCancel,
 		"generate":   timeGenerated,
 	}[name]
 }

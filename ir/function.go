@@ -1,6 +1,11 @@
 package ir
 
-import "github.com/sqlc-go/sqlc-go/runtime/types"
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
 
 // Function is one overload of a SQL function, and the Go that implements it.
 // The built-in ones are derived from the //sql: directives that docs/functions-in-go.md describes.
@@ -106,6 +111,16 @@ func (a TypeArgs) Resolve(t GoType) GoType {
 		return a[t-GoTypeParam]
 	}
 	return t
+}
+
+// MayBeSlow reports whether a call can take so long that a batch of them must look out for cancellation:
+// it is the user's, or works on values of any size. The operators, which loops inline, are left out.
+func (g *GoFunc) MayBeSlow() bool {
+	unbounded := func(t GoType) bool { return t < GoTypeParam && t.Layout() == types.StringLayout }
+	if g.Closure != nil || g.Aggregate || strings.HasSuffix(g.Package, "/op") {
+		return g.Closure != nil
+	}
+	return unbounded(g.Result) || slices.ContainsFunc(g.Params, func(p GoParam) bool { return p.Role == Argument && unbounded(p.Type) })
 }
 
 // Argument returns the Go parameter that takes the i-th SQL argument.

@@ -22,6 +22,8 @@ type Optimizer struct {
 	Observe func(pass string, before, after ir.Plan) error
 	// Trace, if set, is told each time that a rule fires.
 	Trace func(rule string)
+	// Checkpoint, if set, is called at each step, and may panic to abandon the work.
+	Checkpoint func()
 	// Extra rules run to a fixed point once the plan is normalized, and it is normalized again after them.
 	Extra []rule.Rule
 	// Strategies are tried, in order, before the planner's own.
@@ -32,7 +34,7 @@ type Optimizer struct {
 
 // Optimize returns a logical plan with the same rows and the same columns.
 func (o Optimizer) Optimize(plan ir.Plan) (ir.Plan, error) {
-	return rule.Executor{Batches: o.batches(&pass.Builder{Trace: o.Trace}), Observe: o.Observe}.Run(plan)
+	return rule.Executor{Batches: o.batches(&pass.Builder{Trace: o.Trace, Checkpoint: o.Checkpoint}), Observe: o.Observe}.Run(plan)
 }
 
 // Physical returns the physical form of a plan that Optimize has returned.

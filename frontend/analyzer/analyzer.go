@@ -13,6 +13,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/rule"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -20,6 +21,10 @@ import (
 type Analyzer struct {
 	Catalog *catalog.Catalog
 	Binder  *builtin.Binder
+	// Evaluator, if set, gives the Binder its Evaluate for each analysis, so that a constant ends with the context.
+	Evaluator func(context.Context) ir.Evaluator
+	// Memory, if set, limits what finding a table's schema or computing a constant may take.
+	Memory *memory.Budget
 
 	// Params holds what each parameter stands for: a literal, or an *ir.Param of a given type.
 	// A question mark's name is its position, from "1".
@@ -58,8 +63,21 @@ func (a *Analyzer) AnalyzeExpr(ctx context.Context, expr ir.Expr, columns ...*ir
 	return resolved, err
 }
 
+// under returns the analyzer and the context for one analysis.
+func (a Analyzer) under(ctx context.Context) (*Analyzer, context.Context) {
+	if a.Memory != nil {
+		ctx = a.Memory.Govern(ctx)
+	}
+	if a.Evaluator != nil {
+		binder := *a.Binder
+		binder.Evaluate, a.Binder = a.Evaluator(ctx), &binder
+	}
+	return &a, ctx
+}
+
 // run resolves one statement. It starts again whenever it has learnt the type of a parameter.
 func (a *Analyzer) run(ctx context.Context, resolve func(env) ir.Plan) ir.Plan {
+	a, ctx = a.under(ctx)
 	inferred := map[string]*types.Type{}
 	for {
 		state := &analysis{

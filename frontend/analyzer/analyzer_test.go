@@ -1,6 +1,7 @@
 package analyzer_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -33,7 +34,7 @@ func newAnalyzer(t *testing.T) *analyzer.Analyzer {
 	if err := names.CreateTable(catalog.Name{"orders"}, orders, catalog.Permanent, catalog.Fail); err != nil {
 		t.Fatal(err)
 	}
-	binder := &builtin.Binder{Functions: registry.Builtins, Evaluate: interp.Evaluator(fn.Settings{Zone: time.UTC})}
+	binder := &builtin.Binder{Functions: registry.Builtins, Evaluate: interp.Evaluator(context.Background(), fn.Settings{Zone: time.UTC})}
 	return &analyzer.Analyzer{Catalog: names, Binder: binder}
 }
 

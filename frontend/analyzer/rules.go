@@ -91,6 +91,7 @@ func (e env) plan(node ir.Plan) *relation {
 
 // expr resolves an expression by its rule. One that has no rule needs only its children resolved.
 func (s *scope) expr(node ir.Expr) ir.Expr {
+	check(s.ctx.Err())
 	if rule := exprRules[reflect.TypeOf(node)]; rule != nil {
 		resolved := rule(s, node)
 		if call, ok := node.(*syntax.Call); ok {

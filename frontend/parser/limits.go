@@ -32,6 +32,7 @@ type inspector struct {
 }
 
 func (in *inspector) count(height int) {
+	in.Checkpoint()
 	if in.nodes++; height > maxHeight || in.nodes > maxNodes {
 		in.failAt(in.since(0), tooComplex, "the statement has more than %d levels of operators, or %d in all", maxHeight, maxNodes)
 	}

@@ -26,6 +26,8 @@ const (
 type Options struct {
 	// Evaluate computes the argument of IDENTIFIER(...) where that is more than a string literal.
 	Evaluate func(ir.Expr) (*ir.Literal, error)
+	// Checkpoint is called at each step, and may panic to abandon the work.
+	Checkpoint func()
 }
 
 // Statement parses one statement, which may end in semicolons.
@@ -95,6 +97,9 @@ func parse[T any](text ir.Span, options Options, rule func(*parser) T) (result T
 		}
 	}()
 	p := &parser{Options: options, source: text.Source}
+	if p.Checkpoint == nil {
+		p.Checkpoint = func() {}
+	}
 	p.tokenize(text)
 	result = rule(p)
 	if p.peek(0).kind != endToken {
@@ -109,6 +114,7 @@ func (p *parser) tokenize(text ir.Span) {
 	}
 	l, open := lexer{text: text.Source.Text[:text.End], pos: text.Start}, []int{}
 	for t := (token{kind: wordToken}); t.kind != endToken; {
+		p.Checkpoint()
 		t = l.next()
 		if t.key == "(" {
 			open = append(open, len(p.tokens))
@@ -127,6 +133,7 @@ func (p *parser) peek(ahead int) token { return p.token(p.pos + ahead) }
 func (p *parser) text(t token) string  { return p.source.Text[t.start:t.end] }
 
 func (p *parser) next() token {
+	p.Checkpoint()
 	p.pos++
 	return p.peek(-1)
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/runtime/child"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
@@ -39,7 +40,7 @@ func goCommand(ctx context.Context, env []string, args ...string) (*exec.Cmd, er
 	cmd := exec.CommandContext(ctx, tool, args...)
 	// The user's flags and workspace are for the user's module. GOFLAGS must not be empty, or go reads it from its settings.
 	cmd.Env = slices.Concat(os.Environ(), []string{"GOFLAGS=-buildvcs=false", "GOWORK=off", "GO111MODULE=on"}, env)
-	killWithChildren(cmd)
+	child.KillWithChildren(cmd)
 	return cmd, nil
 }
 

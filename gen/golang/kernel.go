@@ -42,6 +42,22 @@ func isSetIn(k *pipeline.Kernel, v *pipeline.Var) bool {
 	return false
 }
 
+func mayBeSlow(k *pipeline.Kernel) bool {
+	for stmt := range pipeline.All(k.Body) {
+		switch s := stmt.(type) {
+		case *pipeline.Call:
+			if s.Func.Go.MayBeSlow() {
+				return true
+			}
+		case *pipeline.Accumulate:
+			if s.Func.Go.MayBeSlow() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func batch() *jen.Statement { return jen.Id("b") }
 
 // loop prints one variant of a kernel.
@@ -94,6 +110,9 @@ func (l *loop) attempt(inputsMayBeNull bool) (body []jen.Code) {
 		l.cells[v] = l.slot(v, v.Nullable && (inputsMayBeNull || sets), sets)
 	}
 	perRow, filters := l.rowBody()
+	if mayBeSlow(l.kernel) {
+		perRow = slices.Insert(perRow, 0, returnIfStopped())
+	}
 	for _, variable := range l.prologue {
 		if l.used[variable.name] {
 			body = append(body, jen.Id(variable.name).Op(":=").Add(variable.init))

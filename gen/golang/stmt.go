@@ -36,7 +36,7 @@ func (l *loop) stmt(stmt pipeline.Stmt) []jen.Code {
 	case *pipeline.While:
 		test := l.block(s.Test)
 		cond := l.cell(s.Cond).value
-		body := append(l.block(s.Body), jen.If(batch().Dot("Stopped").Call()).Block(jen.Return(jen.Nil())))
+		body := append(l.block(s.Body), returnIfStopped())
 		if len(test) == 0 {
 			return []jen.Code{jen.For(cond.spell()).Block(body...)}
 		}
@@ -45,6 +45,10 @@ func (l *loop) stmt(stmt pipeline.Stmt) []jen.Code {
 	default:
 		panic(fmt.Sprintf("unknown statement %T", stmt))
 	}
+}
+
+func returnIfStopped() jen.Code {
+	return jen.If(batch().Dot("Stopped").Call()).Block(jen.Return(jen.Nil()))
 }
 
 func (l *loop) branch(cond *term, then, otherwise []pipeline.Stmt) []jen.Code {

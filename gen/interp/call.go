@@ -49,6 +49,9 @@ func (c *compiler) invoke(s pipeline.Invocation, template registry.Call, out acc
 		if err := loop(call); err != nil {
 			return f.Fail(int(s.Site), err)
 		}
+		if f.Stopped() {
+			return errStopped // the loop may have left rows undone
+		}
 		return nil
 	}
 }

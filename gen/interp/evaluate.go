@@ -11,14 +11,17 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 // Evaluator returns the evaluator that runs a constant expression as a query of one row.
-func Evaluator(settings fn.Settings) ir.Evaluator {
-	options := exec.Options{Threads: 1, Zone: settings.Zone, Now: time.UnixMicro(settings.Now)}
+// It is for one goroutine. Its work and its results are held to the budget of ctx.
+func Evaluator(ctx context.Context, settings fn.Settings) ir.Evaluator {
+	options := exec.Options{Threads: 1, Zone: settings.Zone, Now: time.UnixMicro(settings.Now), Memory: memory.Of(ctx)}
+	results := value.Arena{Warden: memory.WardenOf(ctx)}
 	return func(e ir.Expr) (*ir.Literal, error) {
 		if literal, ok := e.(*ir.Literal); ok {
 			return literal, nil
@@ -37,9 +40,9 @@ func Evaluator(settings fn.Settings) ir.Evaluator {
 			return nil, err
 		}
 		result := &ir.Literal{Span: e.Where(), T: e.Type(), Cell: value.Null}
-		return result, NewQuery(q).Run(context.Background(), exec.Inputs{}, options, func(columns []*vector.Vector, rows []vector.Row) error {
+		return result, NewQuery(q).Run(ctx, exec.Inputs{}, options, func(columns []*vector.Vector, rows []vector.Row) error {
 			if cell := columns[0].Cell(rows[0]); !cell.Null {
-				result.Cell = value.Some(strings.Clone(string(cell.V)))
+				result.Cell = value.Some(results.Copy(string(cell.V)))
 			}
 			return nil
 		})

@@ -12,6 +12,7 @@ const maxInlineLiteral = 120
 
 // expr emits the statements that compute e for the current row.
 func (s *stream) expr(e ir.Expr) pipeline.Operand {
+	s.check()
 	switch e := e.(type) {
 	case *ir.Column:
 		if s.row[e] == nil {

@@ -27,6 +27,8 @@ type Options struct {
 	CountRows bool
 	// Evaluate computes the arguments of LIMIT, range and the like if the optimizer has not folded them.
 	Evaluate ir.Evaluator
+	// Checkpoint, if set, is called at each step, and may panic to abandon the work.
+	Checkpoint func()
 }
 
 // lowerer holds what the pipelines of one query share.
@@ -82,9 +84,16 @@ func Lower(plan ir.Plan, options Options) (_ *pipeline.Query, err error) {
 	return &l.Query, nil
 }
 
+func (l *lowerer) check() {
+	if l.Checkpoint != nil {
+		l.Checkpoint()
+	}
+}
+
 // produce returns the open pipeline through which plan's rows flow.
 func (l *lowerer) produce(plan ir.Plan) *stream {
 	s := l.operator(plan)
+	l.check()
 	works := s.id
 	switch plan.(type) {
 	case *physical.HashAggregate, *physical.TopK, *ir.Sort:

@@ -268,6 +268,7 @@ var aggFamily = []entry{
 			Doc:       "Min returns the least value.",
 			Aggregate: true,
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 10},
 				{Role: 3},
 			},
@@ -284,7 +285,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Min](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i], c.ArgTypes[0])
+					states[groups[i]].Add(&c.Batch.Context, arg0[i], c.ArgTypes[0])
 				}
 				return nil
 			}},
@@ -297,6 +298,7 @@ var aggFamily = []entry{
 			Doc:       "Max returns the greatest value.",
 			Aggregate: true,
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 10},
 				{Role: 3},
 			},
@@ -313,7 +315,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Max](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i], c.ArgTypes[0])
+					states[groups[i]].Add(&c.Batch.Context, arg0[i], c.ArgTypes[0])
 				}
 				return nil
 			}},
@@ -788,6 +790,7 @@ var aggFamily = []entry{
 			Doc:       "First returns the value in the first row, even if it is NULL.",
 			Aggregate: true,
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 10, Optional: true},
 			},
 			Result:    10,
@@ -803,7 +806,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.First](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]})
+					states[groups[i]].Add(&c.Batch.Context, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]})
 				}
 				return nil
 			}},
@@ -816,6 +819,7 @@ var aggFamily = []entry{
 			Doc:       "Last returns the value in the last row, even if it is NULL.",
 			Aggregate: true,
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 10, Optional: true},
 			},
 			Result:    10,
@@ -831,7 +835,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Last](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]})
+					states[groups[i]].Add(&c.Batch.Context, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]})
 				}
 				return nil
 			}},
@@ -844,9 +848,11 @@ var aggFamily = []entry{
 			Doc:       "CollectList returns the values that are not NULL, as an array.",
 			Aggregate: true,
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 10},
 			},
-			Result: 9,
+			Result:  9,
+			MayFail: true,
 		},
 		SQL: []ir.Function{
 			{Name: "collect_list", Signature: "(value T) array<T not null>", Traits: 8},
@@ -858,7 +864,9 @@ var aggFamily = []entry{
 				states := kernel.States[agg.CollectList](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					if err := states[groups[i]].Add(&c.Batch.Context, arg0[i]); err != nil {
+						return err
+					}
 				}
 				return nil
 			}},
@@ -871,6 +879,7 @@ var aggFamily = []entry{
 			Doc:       "FirstNotNull returns the first value that is not NULL.",
 			Aggregate: true,
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 10},
 			},
 			Result:    10,
@@ -886,7 +895,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.FirstNotNull](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states[groups[i]].Add(&c.Batch.Context, arg0[i])
 				}
 				return nil
 			}},
@@ -899,6 +908,7 @@ var aggFamily = []entry{
 			Doc:       "LastNotNull returns the last value that is not NULL.",
 			Aggregate: true,
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 10},
 			},
 			Result:    10,
@@ -914,7 +924,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.LastNotNull](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states[groups[i]].Add(&c.Batch.Context, arg0[i])
 				}
 				return nil
 			}},
@@ -927,6 +937,7 @@ var aggFamily = []entry{
 			Doc:       "MinBy returns value in the row that has the least key.",
 			Aggregate: true,
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 10, Optional: true},
 				{Type: 10},
 				{Role: 3},
@@ -945,7 +956,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.MinBy](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]}, arg1[i], c.ArgTypes[1])
+					states[groups[i]].Add(&c.Batch.Context, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]}, arg1[i], c.ArgTypes[1])
 				}
 				return nil
 			}},
@@ -958,6 +969,7 @@ var aggFamily = []entry{
 			Doc:       "MaxBy returns value in the row that has the greatest key.",
 			Aggregate: true,
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 10, Optional: true},
 				{Type: 10},
 				{Role: 3},
@@ -976,7 +988,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.MaxBy](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]}, arg1[i], c.ArgTypes[1])
+					states[groups[i]].Add(&c.Batch.Context, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]}, arg1[i], c.ArgTypes[1])
 				}
 				return nil
 			}},

@@ -34,6 +34,9 @@ var casingFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = casing.Upper(&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -61,6 +64,9 @@ var casingFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = casing.Lower(&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -87,6 +93,9 @@ var casingFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = casing.InitCap(&c.Batch.Context, arg0[i])
 				}
 				return nil

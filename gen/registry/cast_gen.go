@@ -39,6 +39,9 @@ var castFamily = []entry{
 				out := vector.Values[value.Packed](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok, err := cast.Value(&c.Batch.Context, c.Type, arg0[i], c.ArgTypes[0])
 					out[i] = result
 					if !ok || err != nil {
@@ -74,6 +77,9 @@ var castFamily = []entry{
 				out := vector.Values[value.Packed](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok := cast.TryValue(&c.Batch.Context, c.Type, arg0[i], c.ArgTypes[0])
 					out[i] = result
 					if !ok {
@@ -954,6 +960,9 @@ var castFamily = []entry{
 				out := vector.Values[int8](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := cast.StringToInteger[int8](c.Type, arg0[i])
 					out[i] = result
 					if err != nil {
@@ -969,6 +978,9 @@ var castFamily = []entry{
 				out := vector.Values[int16](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := cast.StringToInteger[int16](c.Type, arg0[i])
 					out[i] = result
 					if err != nil {
@@ -984,6 +996,9 @@ var castFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := cast.StringToInteger[int32](c.Type, arg0[i])
 					out[i] = result
 					if err != nil {
@@ -999,6 +1014,9 @@ var castFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := cast.StringToInteger[int64](c.Type, arg0[i])
 					out[i] = result
 					if err != nil {
@@ -1033,6 +1051,9 @@ var castFamily = []entry{
 				out := vector.Values[float32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := cast.StringToFloat[float32](c.Type, arg0[i])
 					out[i] = result
 					if err != nil {
@@ -1048,6 +1069,9 @@ var castFamily = []entry{
 				out := vector.Values[float64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := cast.StringToFloat[float64](c.Type, arg0[i])
 					out[i] = result
 					if err != nil {
@@ -1081,6 +1105,9 @@ var castFamily = []entry{
 				out := vector.Values[decimal.Int128](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := cast.StringToDecimal(c.Type, arg0[i])
 					out[i] = result
 					if err != nil {
@@ -1112,6 +1139,9 @@ var castFamily = []entry{
 				out := vector.Values[bool](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := cast.StringToBoolean(arg0[i])
 					out[i] = result
 					if err != nil {
@@ -1144,6 +1174,9 @@ var castFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := cast.StringToDate(arg0[i])
 					out[i] = result
 					if err != nil {
@@ -1177,6 +1210,9 @@ var castFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := cast.StringToTimestamp(&c.Batch.Context, arg0[i])
 					out[i] = result
 					if err != nil {
@@ -1209,6 +1245,9 @@ var castFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := cast.StringToTimestampNTZ(arg0[i])
 					out[i] = result
 					if err != nil {
@@ -1242,6 +1281,9 @@ var castFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = cast.ToString(&c.Batch.Context, arg0[i], c.ArgTypes[0])
 				}
 				return nil
@@ -1269,6 +1311,9 @@ var castFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = cast.IntegerToString[int8](&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -1278,6 +1323,9 @@ var castFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = cast.IntegerToString[int16](&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -1287,6 +1335,9 @@ var castFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = cast.IntegerToString[int32](&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -1296,6 +1347,9 @@ var castFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = cast.IntegerToString[int64](&c.Batch.Context, arg0[i])
 				}
 				return nil

@@ -34,6 +34,9 @@ var codecFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := codec.Base64(&c.Batch.Context, arg0[i])
 					out[i] = result
 					if err != nil {
@@ -67,6 +70,9 @@ var codecFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := codec.Unbase64(&c.Batch.Context, arg0[i])
 					out[i] = result
 					if err != nil {
@@ -100,6 +106,9 @@ var codecFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := codec.FromBase64(&c.Batch.Context, arg0[i])
 					out[i] = result
 					if err != nil {
@@ -133,6 +142,9 @@ var codecFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := codec.FromHex(&c.Batch.Context, arg0[i])
 					out[i] = result
 					if err != nil {
@@ -168,6 +180,9 @@ var codecFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := codec.Encode(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
@@ -202,6 +217,9 @@ var codecFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := codec.Decode(arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {

@@ -38,6 +38,9 @@ var csvfnFamily = []entry{
 				out := vector.Values[value.Packed](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := csvfn.From(&c.Batch.Context, c.Type, arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
@@ -75,6 +78,9 @@ var csvfnFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok, err := csvfn.To(&c.Batch.Context, arg0[i], c.ArgTypes[0], arg1[i])
 					out[i] = result
 					if !ok || err != nil {
@@ -110,6 +116,9 @@ var csvfnFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := csvfn.SchemaOf(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {

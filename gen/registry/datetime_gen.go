@@ -277,6 +277,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = datetime.SpecialDate(&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -304,6 +307,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := datetime.SpecialTimestamp(&c.Batch.Context, arg0[i])
 					out[i] = result
 					if err != nil {
@@ -337,6 +343,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := datetime.SpecialTimestampNTZ(&c.Batch.Context, arg0[i])
 					out[i] = result
 					if err != nil {
@@ -619,6 +628,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = datetime.DayName(arg0[i])
 				}
 				return nil
@@ -644,6 +656,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = datetime.MonthName(arg0[i])
 				}
 				return nil
@@ -828,6 +843,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := datetime.NextDay(arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
@@ -913,6 +931,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := datetime.DateFormat(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
@@ -948,6 +969,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := datetime.FromUnixTime(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
@@ -986,6 +1010,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok, err := datetime.ReadTimestamp(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if !ok || err != nil {
@@ -1024,6 +1051,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok, err := datetime.ReadTimestampNTZ(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if !ok || err != nil {
@@ -1946,6 +1976,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := datetime.InZone(arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
@@ -2511,6 +2544,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = datetime.CurrentTimezone(&c.Batch.Context)
 				}
 				return nil
@@ -2972,6 +3008,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := datetime.FromUTCTimestamp(arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
@@ -3006,6 +3045,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := datetime.ToUTCTimestamp(arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
@@ -3042,6 +3084,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := datetime.ConvertTimezone(arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if err != nil {
@@ -3077,6 +3122,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := datetime.ConvertFromSessionTimezone(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
@@ -3141,6 +3189,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok := datetime.Trunc(arg0[i], arg1[i])
 					out[i] = result
 					if !ok {
@@ -3177,6 +3228,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok, err := datetime.DateTrunc(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if !ok || err != nil {
@@ -3214,6 +3268,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := datetime.TimestampAdd(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if err != nil {
@@ -3250,6 +3307,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := datetime.TimestampAddNTZ(arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if err != nil {
@@ -3287,6 +3347,9 @@ var datetimeFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := datetime.TimestampDiff(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if err != nil {

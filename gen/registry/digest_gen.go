@@ -44,6 +44,9 @@ var digestFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := digest.AESEncrypt(&c.Batch.Context, arg0[i], arg1[i], arg2[i], arg3[i], arg4[i], arg5[i])
 					out[i] = result
 					if err != nil {
@@ -86,6 +89,9 @@ var digestFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := digest.AESDecrypt(&c.Batch.Context, arg0[i], arg1[i], arg2[i], arg3[i], arg4[i])
 					out[i] = result
 					if err != nil {
@@ -118,6 +124,9 @@ var digestFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = digest.MD5(&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -145,6 +154,9 @@ var digestFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = digest.SHA1(&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -174,6 +186,9 @@ var digestFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok := digest.SHA2(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if !ok {
@@ -205,6 +220,9 @@ var digestFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = digest.CRC32(arg0[i])
 				}
 				return nil

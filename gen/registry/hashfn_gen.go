@@ -37,6 +37,9 @@ var hashfnFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = hashfn.Murmur3(&c.Batch.Context, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]}, c.ArgTypes[0], arg1[i])
 				}
 				return nil
@@ -66,6 +69,9 @@ var hashfnFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = hashfn.XXHash64(&c.Batch.Context, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]}, c.ArgTypes[0], arg1[i])
 				}
 				return nil

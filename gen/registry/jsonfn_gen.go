@@ -39,6 +39,9 @@ var jsonfnFamily = []entry{
 				out := vector.Values[value.Packed](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok, err := jsonfn.From(&c.Batch.Context, c.Type, arg0[i], arg1[i])
 					out[i] = result
 					if !ok || err != nil {
@@ -75,6 +78,9 @@ var jsonfnFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := jsonfn.To(&c.Batch.Context, arg0[i], c.ArgTypes[0], arg1[i])
 					out[i] = result
 					if err != nil {
@@ -110,6 +116,9 @@ var jsonfnFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := jsonfn.SchemaOf(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
@@ -145,6 +154,9 @@ var jsonfnFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok := jsonfn.Get(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if !ok {
@@ -181,6 +193,9 @@ var jsonfnFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					rest = spreadOpt(rest, c.Args[1:], i)
 					result, ok := jsonfn.Tuple(&c.Batch.Context, arg0[i], rest...)
 					out[i] = result
@@ -215,6 +230,9 @@ var jsonfnFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok := jsonfn.ArrayLength(&c.Batch.Context, arg0[i])
 					out[i] = result
 					if !ok {
@@ -248,6 +266,9 @@ var jsonfnFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok := jsonfn.ObjectKeys(&c.Batch.Context, arg0[i])
 					out[i] = result
 					if !ok {

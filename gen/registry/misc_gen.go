@@ -34,6 +34,9 @@ var miscFamily = []entry{
 				out := vector.Values[bool](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok, err := misc.RaiseError(value.Opt[string]{V: arg0[i], Null: arg0Null[i]})
 					out[i] = result
 					if !ok || err != nil {
@@ -115,6 +118,9 @@ var miscFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = misc.BitmapCount(arg0[i])
 				}
 				return nil
@@ -139,6 +145,9 @@ var miscFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = misc.UUID(&c.Batch.Context)
 				}
 				return nil
@@ -165,6 +174,9 @@ var miscFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = misc.RandStr(&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -195,6 +207,9 @@ var miscFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = misc.SeededRandStr(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 				}
 				return nil
@@ -211,6 +226,9 @@ var miscFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = misc.Version()
 				}
 				return nil
@@ -229,6 +247,9 @@ var miscFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := misc.CurrentUser()
 					out[i] = result
 					if err != nil {

@@ -33,6 +33,9 @@ var nestedFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.ArraySize(arg0[i])
 				}
 				return nil
@@ -58,6 +61,9 @@ var nestedFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.MapSize(arg0[i])
 				}
 				return nil
@@ -86,6 +92,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.Packed](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok := nested.Get(arg0[i], arg1[i])
 					out[i] = result
 					if !ok {
@@ -121,6 +130,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.Packed](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok, err := nested.Index(arg0[i], arg1[i])
 					out[i] = result
 					if !ok || err != nil {
@@ -156,6 +168,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.Packed](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok, err := nested.TryElementAt(arg0[i], arg1[i])
 					out[i] = result
 					if !ok || err != nil {
@@ -191,6 +206,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.Packed](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok, err := nested.ElementAt(arg0[i], arg1[i])
 					out[i] = result
 					if !ok || err != nil {
@@ -226,6 +244,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.Packed](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok := nested.Lookup(arg0[i], arg1[i], c.ArgTypes[1])
 					out[i] = result
 					if !ok {
@@ -260,6 +281,9 @@ var nestedFamily = []entry{
 				out := vector.Values[bool](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok := nested.Contains(arg0[i], arg1[i], c.ArgTypes[1])
 					out[i] = result
 					if !ok {
@@ -294,6 +318,9 @@ var nestedFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.Position(arg0[i], arg1[i], c.ArgTypes[1])
 				}
 				return nil
@@ -322,6 +349,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.Field(&c.Batch.Context, arg0[i], arg1[i])
 				}
 				return nil
@@ -350,6 +380,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					rest = spreadOpt(rest, c.Args[0:], i)
 					out[i] = nested.Pack(&c.Batch.Context, rest...)
 				}
@@ -380,6 +413,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := nested.Repeat(&c.Batch.Context, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]}, arg1[i])
 					out[i] = result
 					if err != nil {
@@ -413,6 +449,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					rest = spread(rest, c.Args[0:], i)
 					out[i] = nested.Zip(&c.Batch.Context, rest...)
 				}
@@ -441,6 +480,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					rest = spread(rest, c.Args[0:], i)
 					out[i] = nested.Concat(&c.Batch.Context, rest...)
 				}
@@ -469,6 +511,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok := nested.Flatten(&c.Batch.Context, arg0[i])
 					out[i] = result
 					if !ok {
@@ -501,6 +546,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.Reverse(&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -532,6 +580,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := nested.Slice(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if err != nil {
@@ -569,6 +620,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := nested.Insert(&c.Batch.Context, arg0[i], arg1[i], value.Opt[value.Packed]{V: arg2[i], Null: arg2Null[i]})
 					out[i] = result
 					if err != nil {
@@ -604,6 +658,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.Remove(&c.Batch.Context, arg0[i], arg1[i], c.ArgTypes[1])
 				}
 				return nil
@@ -630,6 +687,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.Compact(&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -658,6 +718,9 @@ var nestedFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.Join(&c.Batch.Context, arg0[i], arg1[i])
 				}
 				return nil
@@ -688,6 +751,9 @@ var nestedFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.JoinReplacing(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 				}
 				return nil
@@ -717,6 +783,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					rest = spreadOpt(rest, c.Args[0:], i)
 					result, err := nested.Map(&c.Batch.Context, c.Type, rest...)
 					out[i] = result
@@ -754,6 +823,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := nested.MapFromArrays(&c.Batch.Context, c.Type, arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
@@ -789,6 +861,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok, err := nested.MapFromEntries(&c.Batch.Context, c.Type, arg0[i])
 					out[i] = result
 					if !ok || err != nil {
@@ -824,6 +899,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					rest = spread(rest, c.Args[0:], i)
 					result, err := nested.MapConcat(&c.Batch.Context, c.Type, rest...)
 					out[i] = result
@@ -857,6 +935,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.Keys(&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -883,6 +964,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.Values(&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -909,6 +993,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.Entries(&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -938,6 +1025,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.Align(&c.Batch.Context, arg0[i], arg1[i], c.ArgTypes[1])
 				}
 				return nil
@@ -965,6 +1055,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.Packed](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok := nested.Min(c.Type, arg0[i])
 					out[i] = result
 					if !ok {
@@ -998,6 +1091,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.Packed](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok := nested.Max(c.Type, arg0[i])
 					out[i] = result
 					if !ok {
@@ -1033,6 +1129,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.Sort(&c.Batch.Context, arg0[i], c.ArgTypes[0], arg1[i])
 				}
 				return nil
@@ -1060,6 +1159,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.SortNullsLast(&c.Batch.Context, arg0[i], c.ArgTypes[0])
 				}
 				return nil
@@ -1118,6 +1220,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.Shuffle(&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -1147,6 +1252,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := nested.ShuffleSeeded(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
@@ -1185,6 +1293,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := nested.Sequence(&c.Batch.Context, c.Type, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if err != nil {
@@ -1224,6 +1335,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := nested.TimeSequence(&c.Batch.Context, c.Type, arg0[i], arg1[i], arg2[i], c.ArgTypes[2])
 					out[i] = result
 					if err != nil {
@@ -1257,6 +1371,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.Distinct(&c.Batch.Context, c.Type, arg0[i])
 				}
 				return nil
@@ -1286,6 +1403,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.Union(&c.Batch.Context, c.Type, arg0[i], arg1[i])
 				}
 				return nil
@@ -1315,6 +1435,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.Except(&c.Batch.Context, c.Type, arg0[i], arg1[i])
 				}
 				return nil
@@ -1344,6 +1467,9 @@ var nestedFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = nested.Intersect(&c.Batch.Context, c.Type, arg0[i], arg1[i])
 				}
 				return nil
@@ -1373,6 +1499,9 @@ var nestedFamily = []entry{
 				out := vector.Values[bool](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok := nested.Overlap(&c.Batch.Context, arg0[i], arg1[i], c.ArgTypes[1])
 					out[i] = result
 					if !ok {

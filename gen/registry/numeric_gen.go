@@ -1459,6 +1459,9 @@ var numericFamily = []entry{
 				out := vector.Values[value.Packed](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok := numeric.GreaterValue(c.Type, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]}, value.Opt[value.Packed]{V: arg1[i], Null: arg1Null[i]})
 					out[i] = result
 					if !ok {
@@ -1494,6 +1497,9 @@ var numericFamily = []entry{
 				out := vector.Values[value.Packed](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok := numeric.LesserValue(c.Type, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]}, value.Opt[value.Packed]{V: arg1[i], Null: arg1Null[i]})
 					out[i] = result
 					if !ok {
@@ -1526,6 +1532,9 @@ var numericFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = numeric.Bin(&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -1552,6 +1561,9 @@ var numericFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = numeric.Hex(&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -1579,6 +1591,9 @@ var numericFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = numeric.HexBytes(&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -1611,6 +1626,9 @@ var numericFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok, err := numeric.Conv(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if !ok || err != nil {
@@ -1693,6 +1711,9 @@ var numericFamily = []entry{
 				out := vector.Values[float64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = numeric.SeededRand(&c.Batch.Context, arg0[i], arg1[i])
 				}
 				return nil
@@ -1721,6 +1742,9 @@ var numericFamily = []entry{
 				out := vector.Values[float64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = numeric.SeededRandNormal(&c.Batch.Context, arg0[i], arg1[i])
 				}
 				return nil

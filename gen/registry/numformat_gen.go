@@ -40,6 +40,9 @@ var numformatFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok, err := numformat.FormatPlaces(&c.Batch.Context, arg0[i], c.ArgTypes[0], arg1[i])
 					out[i] = result
 					if !ok || err != nil {
@@ -76,6 +79,9 @@ var numformatFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := numformat.FormatPattern(&c.Batch.Context, arg0[i], c.ArgTypes[0], arg1[i])
 					out[i] = result
 					if err != nil {
@@ -112,6 +118,9 @@ var numformatFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := numformat.Printf(&c.Batch.Context, arg0[i], arg1[i], c.ArgTypes[1])
 					out[i] = result
 					if err != nil {
@@ -148,6 +157,9 @@ var numformatFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := numformat.ToChar(&c.Batch.Context, arg0[i], c.ArgTypes[0], arg1[i])
 					out[i] = result
 					if err != nil {
@@ -183,6 +195,9 @@ var numformatFamily = []entry{
 				out := vector.Values[decimal.Int128](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := numformat.ToNumber(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {

@@ -38,6 +38,9 @@ var regexFamily = []entry{
 				out := vector.Values[bool](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := regex.RLike(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
@@ -75,6 +78,9 @@ var regexFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := regex.Extract(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if err != nil {
@@ -112,6 +118,9 @@ var regexFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := regex.ExtractAll(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if err != nil {
@@ -148,6 +157,9 @@ var regexFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok, err := regex.Substr(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if !ok || err != nil {
@@ -183,6 +195,9 @@ var regexFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := regex.Count(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
@@ -220,6 +235,9 @@ var regexFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := regex.Instr(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if err != nil {
@@ -257,6 +275,9 @@ var regexFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := regex.Split(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if err != nil {
@@ -296,6 +317,9 @@ var regexFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := regex.Replace(&c.Batch.Context, arg0[i], arg1[i], arg2[i], arg3[i])
 					out[i] = result
 					if err != nil {
@@ -332,6 +356,9 @@ var regexFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = regex.Sentences(&c.Batch.Context, arg0[i], value.Opt[string]{V: arg1[i], Null: arg1Null[i]}, value.Opt[string]{V: arg2[i], Null: arg2Null[i]})
 				}
 				return nil

@@ -20,6 +20,7 @@ var scriptFamily = []entry{
 			Name:    "Run",
 			Doc:     "Run gives lines to a shell command on its standard input, and returns the lines that it prints.\nWith no lines, as in Spark, the command is not run.",
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 8},
 				{Type: 9},
 			},
@@ -36,7 +37,10 @@ var scriptFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					result, err := script.Run(arg0[i], arg1[i])
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := script.Run(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
 						if err := c.null(i, err); err != nil {

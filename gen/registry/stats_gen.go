@@ -34,6 +34,9 @@ var statsFamily = []entry{
 				out := vector.Values[int64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := stats.Cardinality(arg0[i])
 					out[i] = result
 					if err != nil {
@@ -72,6 +75,9 @@ var statsFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok := stats.Join(&c.Batch.Context, arg0[i], c.ArgTypes[0], arg1[i], arg2[i])
 					out[i] = result
 					if !ok {
@@ -106,6 +112,9 @@ var statsFamily = []entry{
 				out := vector.Values[value.Packed](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok := stats.Mode(arg0[i], arg1[i])
 					out[i] = result
 					if !ok {
@@ -145,6 +154,9 @@ var statsFamily = []entry{
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok := stats.Percentiles(&c.Batch.Context, arg0[i], arg1[i], arg2[i], arg3[i])
 					out[i] = result
 					if !ok {
@@ -176,6 +188,9 @@ var statsFamily = []entry{
 				out := vector.Values[float64](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = stats.AsDouble(arg0[i])
 				}
 				return nil
@@ -203,6 +218,9 @@ var statsFamily = []entry{
 				out := vector.Values[value.Packed](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = stats.FromDouble(&c.Batch.Context, c.Type, arg0[i])
 				}
 				return nil

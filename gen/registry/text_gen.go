@@ -37,6 +37,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					rest = spread(rest, c.Args[0:], i)
 					result, err := text.Concat(&c.Batch.Context, rest...)
 					out[i] = result
@@ -74,6 +77,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					rest = spreadOpt(rest, c.Args[1:], i)
 					result, err := text.ConcatWS(&c.Batch.Context, arg0[i], rest...)
 					out[i] = result
@@ -111,6 +117,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					rest = spreadOpt(rest, c.Args[1:], i)
 					result, err := text.ConcatArraysWS(&c.Batch.Context, arg0[i], rest...)
 					out[i] = result
@@ -181,6 +190,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := text.Repeat(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
@@ -214,6 +226,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := text.Space(&c.Batch.Context, arg0[i])
 					out[i] = result
 					if err != nil {
@@ -251,6 +266,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := text.LPad(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if err != nil {
@@ -288,6 +306,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := text.RPad(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if err != nil {
@@ -325,6 +346,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := text.BinaryLPad(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if err != nil {
@@ -362,6 +386,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := text.BinaryRPad(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if err != nil {
@@ -399,6 +426,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := text.Replace(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if err != nil {
@@ -435,6 +465,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.Translate(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 				}
 				return nil
@@ -462,6 +495,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := text.Quote(&c.Batch.Context, arg0[i])
 					out[i] = result
 					if err != nil {
@@ -496,6 +532,9 @@ var textFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.Length(arg0[i])
 				}
 				return nil
@@ -522,6 +561,9 @@ var textFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.OctetLength(arg0[i])
 				}
 				return nil
@@ -550,6 +592,9 @@ var textFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.BinaryLength(arg0[i])
 				}
 				return nil
@@ -576,6 +621,9 @@ var textFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.BitLength(arg0[i])
 				}
 				return nil
@@ -601,6 +649,9 @@ var textFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.ASCII(arg0[i])
 				}
 				return nil
@@ -628,6 +679,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.Chr(&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -654,6 +708,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.Reverse(&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -680,6 +737,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.Trim(arg0[i])
 				}
 				return nil
@@ -705,6 +765,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.LTrim(arg0[i])
 				}
 				return nil
@@ -730,6 +793,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.RTrim(arg0[i])
 				}
 				return nil
@@ -757,6 +823,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.TrimChars(arg0[i], arg1[i])
 				}
 				return nil
@@ -784,6 +853,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.BTrimChars(arg0[i], arg1[i])
 				}
 				return nil
@@ -811,6 +883,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.LTrimChars(arg0[i], arg1[i])
 				}
 				return nil
@@ -838,6 +913,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.RTrimChars(arg0[i], arg1[i])
 				}
 				return nil
@@ -868,6 +946,9 @@ var textFamily = []entry{
 				out := vector.Values[bool](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := text.Like(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if err != nil {
@@ -901,6 +982,9 @@ var textFamily = []entry{
 				out := vector.Values[bool](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.Wildcards(&c.Batch.Context, arg0[i], arg1[i])
 				}
 				return nil
@@ -928,6 +1012,9 @@ var textFamily = []entry{
 				out := vector.Values[bool](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.Contains(arg0[i], arg1[i])
 				}
 				return nil
@@ -955,6 +1042,9 @@ var textFamily = []entry{
 				out := vector.Values[bool](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.StartsWith(arg0[i], arg1[i])
 				}
 				return nil
@@ -982,6 +1072,9 @@ var textFamily = []entry{
 				out := vector.Values[bool](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.EndsWith(arg0[i], arg1[i])
 				}
 				return nil
@@ -1009,6 +1102,9 @@ var textFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.Instr(arg0[i], arg1[i])
 				}
 				return nil
@@ -1040,6 +1136,9 @@ var textFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok := text.Locate(value.Opt[string]{V: arg0[i], Null: arg0Null[i]}, value.Opt[string]{V: arg1[i], Null: arg1Null[i]}, value.Opt[int32]{V: arg2[i], Null: arg2Null[i]})
 					out[i] = result
 					if !ok {
@@ -1073,6 +1172,9 @@ var textFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.FindInSet(arg0[i], arg1[i])
 				}
 				return nil
@@ -1085,6 +1187,7 @@ var textFamily = []entry{
 			Name:    "Levenshtein",
 			Doc:     "Levenshtein returns the fewest insertions, deletions and substitutions of a character that turn left into right.",
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 8},
 				{Type: 8},
 			},
@@ -1100,7 +1203,10 @@ var textFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					out[i] = text.Levenshtein(arg0[i], arg1[i])
+					if c.Batch.Stopped() {
+						break
+					}
+					out[i] = text.Levenshtein(&c.Batch.Context, arg0[i], arg1[i])
 				}
 				return nil
 			}},
@@ -1112,6 +1218,7 @@ var textFamily = []entry{
 			Name:    "LevenshteinWithin",
 			Doc:     "LevenshteinWithin returns -1 instead if the distance is more than threshold.",
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 8},
 				{Type: 8},
 				{Type: 3},
@@ -1129,7 +1236,10 @@ var textFamily = []entry{
 				out := vector.Values[int32](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					out[i] = text.LevenshteinWithin(arg0[i], arg1[i], arg2[i])
+					if c.Batch.Stopped() {
+						break
+					}
+					out[i] = text.LevenshteinWithin(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 				}
 				return nil
 			}},
@@ -1155,6 +1265,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.Soundex(&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -1179,6 +1292,9 @@ var textFamily = []entry{
 				out := vector.Values[bool](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.LuhnCheck(arg0[i])
 				}
 				return nil
@@ -1213,6 +1329,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.Mask(&c.Batch.Context, arg0[i], value.Opt[string]{V: arg1[i], Null: arg1Null[i]}, value.Opt[string]{V: arg2[i], Null: arg2Null[i]}, value.Opt[string]{V: arg3[i], Null: arg3Null[i]}, value.Opt[string]{V: arg4[i], Null: arg4Null[i]})
 				}
 				return nil
@@ -1243,6 +1362,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.Substring(arg0[i], arg1[i], arg2[i])
 				}
 				return nil
@@ -1273,6 +1395,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.BinarySubstring(arg0[i], arg1[i], arg2[i])
 				}
 				return nil
@@ -1300,6 +1425,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.Left(arg0[i], arg1[i])
 				}
 				return nil
@@ -1327,6 +1455,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.BinaryLeft(arg0[i], arg1[i])
 				}
 				return nil
@@ -1354,6 +1485,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.Right(arg0[i], arg1[i])
 				}
 				return nil
@@ -1387,6 +1521,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := text.Overlay(&c.Batch.Context, arg0[i], arg1[i], arg2[i], arg3[i])
 					out[i] = result
 					if err != nil {
@@ -1426,6 +1563,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := text.BinaryOverlay(&c.Batch.Context, arg0[i], arg1[i], arg2[i], arg3[i])
 					out[i] = result
 					if err != nil {
@@ -1461,6 +1601,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.SubstringIndex(arg0[i], arg1[i], arg2[i])
 				}
 				return nil
@@ -1491,6 +1634,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := text.SplitPart(arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if err != nil {
@@ -1521,6 +1667,9 @@ var textFamily = []entry{
 				out := vector.Values[bool](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.IsValidUTF8(arg0[i])
 				}
 				return nil
@@ -1548,6 +1697,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := text.ValidateUTF8(arg0[i])
 					out[i] = result
 					if err != nil {
@@ -1580,6 +1732,9 @@ var textFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = text.MakeValidUTF8(&c.Batch.Context, arg0[i])
 				}
 				return nil

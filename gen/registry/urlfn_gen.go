@@ -33,6 +33,9 @@ var urlfnFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					out[i] = urlfn.Encode(&c.Batch.Context, arg0[i])
 				}
 				return nil
@@ -61,6 +64,9 @@ var urlfnFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, err := urlfn.Decode(&c.Batch.Context, arg0[i])
 					out[i] = result
 					if err != nil {
@@ -97,6 +103,9 @@ var urlfnFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok, err := urlfn.Part(arg0[i], arg1[i])
 					out[i] = result
 					if !ok || err != nil {
@@ -136,6 +145,9 @@ var urlfnFamily = []entry{
 				out := vector.Values[string](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
 					result, ok, err := urlfn.QueryValue(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if !ok || err != nil {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"context"
 	"testing"
 
 	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
@@ -50,7 +51,7 @@ var tables = []struct {
 	{"clients", "id INT, name STRING, city STRING, street STRING", nil},
 }
 
-var evaluate = interp.Evaluator(fn.Settings{})
+var evaluate = interp.Evaluator(context.Background(), fn.Settings{})
 
 // checked is the optimizer with the plan checker after every pass.
 var checked = optimize.Optimizer{Functions: registry.Builtins, Evaluate: evaluate, Observe: check.Rewrite}

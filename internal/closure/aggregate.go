@@ -50,6 +50,9 @@ func (a *aggregate[S, A, R]) loop(c *registry.Call) error {
 	var args cells
 	groups := vector.Values[int32](c.Out)
 	for _, i := range c.Rows {
+		if c.Batch.Stopped() {
+			break
+		}
 		for n, arg := range c.Args {
 			args[n] = arg.Cell(i)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/gen/registry"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
@@ -43,7 +44,7 @@ func Table[A, R any](call func(args *A, yield func(R) bool) error) Definition {
 type gathering[R any] struct {
 	yield func(R) bool
 	cx    *fn.Context
-	rows  value.ListBuilder
+	rows  value.ArenaList
 	err   error
 }
 
@@ -51,11 +52,12 @@ func (in *frame[A, R]) gather(f *form, row R) bool {
 	if in.result = row; in.err != nil {
 		return false
 	}
-	var cell value.Cell
-	cell, in.err = f.encode(in.cx, unsafe.Pointer(&in.result))
-	if in.rows.Add(cell); in.rows.Size() > value.MaxSize {
-		in.err = f.errFailed(value.ErrTooLarge)
-	}
+	in.err = sqlerr.Guard(func() error { // the user's code need not expect yield to panic
+		in.cx.Checkpoint()
+		cell, err := f.encode(in.cx, unsafe.Pointer(&in.result))
+		in.rows.Add(cell)
+		return err
+	})
 	return in.err == nil
 }
 
@@ -87,6 +89,9 @@ func (s *scalar[A, R]) loop(c *registry.Call) (err error) {
 	in, _ := s.frames.Get(cx, "")
 	var args cells
 	for _, i := range c.Rows {
+		if c.Batch.Stopped() {
+			break
+		}
 		for n, arg := range c.Args {
 			args[n] = arg.Cell(i)
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/optimize"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
 // Stage is a point in the compiler at which a query can be shown.
@@ -30,15 +31,19 @@ const (
 // Stages lists the compiler's stages in order.
 var Stages = []Stage{Analyzed, Optimized, Physical, GoSource}
 
+// checkpoint returns what a stage of the compiler calls at each step, to be abandoned once ctx is done.
+func checkpoint(ctx context.Context) func() { return func() { sqlerr.Checkpoint(ctx) } }
+
 // plan takes an analysed plan through the compiler, up to a stage.
-func (e *Engine) plan(plan ir.Plan, settings fn.Settings, stage Stage) (ir.Plan, error) {
+func (e *Engine) plan(ctx context.Context, plan ir.Plan, settings fn.Settings, stage Stage) (ir.Plan, error) {
 	if stage == Analyzed {
 		return plan, nil
 	}
-	optimizer := optimize.Optimizer{Functions: registry.Builtins, Off: e.options.NoOptimizer, ForceJoins: e.options.ForceJoins}
+	ctx = e.options.Memory.Govern(ctx)
+	optimizer := optimize.Optimizer{Functions: registry.Builtins, Off: e.options.NoOptimizer, ForceJoins: e.options.ForceJoins, Checkpoint: checkpoint(ctx)}
 	optimizer.Extra, optimizer.Strategies = e.options.Extensions.optimizerRules, e.options.Extensions.strategies
 	if !e.options.NoFolding {
-		optimizer.Evaluate = interp.Evaluator(settings)
+		optimizer.Evaluate = interp.Evaluator(ctx, settings)
 	}
 	if e.options.CheckPlans {
 		optimizer.Observe = check.Rewrite
@@ -51,12 +56,12 @@ func (e *Engine) plan(plan ir.Plan, settings fn.Settings, stage Stage) (ir.Plan,
 }
 
 // lower takes an analysed plan all the way to pipelines.
-func (e *Engine) lower(plan ir.Plan, settings fn.Settings, options lower.Options) (*pipeline.Query, error) {
-	physical, err := e.plan(plan, settings, Physical)
+func (e *Engine) lower(ctx context.Context, plan ir.Plan, settings fn.Settings, options lower.Options) (*pipeline.Query, error) {
+	physical, err := e.plan(ctx, plan, settings, Physical)
 	if err != nil {
 		return nil, err
 	}
-	options.Evaluate = interp.Evaluator(settings)
+	options.Evaluate, options.Checkpoint = interp.Evaluator(e.options.Memory.Govern(ctx), settings), checkpoint(ctx)
 	return lower.Lower(physical, options)
 }
 
@@ -69,7 +74,7 @@ func (e *Engine) explain(ctx context.Context, plan ir.Plan, settings fn.Settings
 		plan = e.cached.Outline(plan, settings.Zone.String())
 	}
 	if stage != GoSource {
-		plan, err := e.plan(plan, settings, stage)
+		plan, err := e.plan(ctx, plan, settings, stage)
 		if err != nil {
 			return "", err
 		}
@@ -82,7 +87,7 @@ func (e *Engine) explain(ctx context.Context, plan ir.Plan, settings fn.Settings
 		}
 		return ir.Explain(plan) + pushed, err
 	}
-	q, err := e.lower(plan, settings, lower.Options{})
+	q, err := e.lower(ctx, plan, settings, lower.Options{})
 	if err != nil {
 		return "", err
 	}

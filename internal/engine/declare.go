@@ -70,19 +70,19 @@ func (s *Statement) Lower(ctx context.Context, query *syntax.Query) (plan ir.Pla
 		if plan, err = s.analyzeOpen(ctx, query.Plan); err != nil {
 			return err
 		}
-		q, err = s.lowerOpen(plan)
+		q, err = s.lowerOpen(ctx, plan)
 		return err
 	})
 	return plan, q, err
 }
 
-func (s *Statement) lowerOpen(plan ir.Plan) (q *pipeline.Query, err error) {
+func (s *Statement) lowerOpen(ctx context.Context, plan ir.Plan) (q *pipeline.Query, err error) {
 	options, params := lower.Options{Output: (&Result{Plan: plan}).Schema()}, ir.ParamsOf(plan)
 	slices.SortStableFunc(params, func(a, b *ir.Param) int { return a.Start - b.Start })
 	for _, param := range params {
 		options.Params = append(options.Params, types.Field{Name: param.Name, Type: param.T, Nullable: param.Nullable})
 	}
-	if q, err = s.engine.lower(plan, s.settings, options); err == nil {
+	if q, err = s.engine.lower(ctx, plan, s.settings, options); err == nil {
 		isolateSites(q)
 	}
 	return q, err
@@ -117,7 +117,7 @@ func (s *Statement) LowerInsert(ctx context.Context, node *syntax.Insert) (l Low
 			return err
 		}
 		l.Table = relation.TableName()
-		l.Query, err = s.lowerOpen(l.Plan)
+		l.Query, err = s.lowerOpen(ctx, l.Plan)
 		return err
 	})
 	return l, err

@@ -44,7 +44,7 @@ func (e *Engine) executeAsIs(ctx context.Context, plan ir.Plan, settings fn.Sett
 }
 
 func (e *Engine) ready(ctx context.Context, plan ir.Plan, settings fn.Settings) (runnable, error) {
-	q, err := e.lower(plan, settings, lower.Options{LiftLiterals: e.options.Backend != Binary && !e.options.InlineLiterals})
+	q, err := e.lower(ctx, plan, settings, lower.Options{LiftLiterals: e.options.Backend != Binary && !e.options.InlineLiterals})
 	if err != nil {
 		return runnable{}, err
 	}

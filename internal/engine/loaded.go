@@ -9,6 +9,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/gen/build"
+	"github.com/sqlc-go/sqlc-go/gen/interp"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/columnar"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
@@ -96,7 +97,7 @@ func (s *Statement) convertExactly(ctx context.Context, arg *ir.Literal, param t
 		if err != nil {
 			return nil, err
 		}
-		return s.analyzer.Binder.Evaluate(expr)
+		return interp.Evaluator(ctx, s.settings)(expr)
 	}
 	converted, err := cast(arg, param.Type)
 	if err != nil || arg.Null || arg.T.Kind == types.StringKind {

@@ -37,7 +37,7 @@ func (e *Engine) measure(ctx context.Context, plan ir.Plan, settings fn.Settings
 	if err != nil {
 		return "", err
 	}
-	q, err := e.lower(plan, settings, lower.Options{LiftLiterals: true, CountRows: true})
+	q, err := e.lower(ctx, plan, settings, lower.Options{LiftLiterals: true, CountRows: true})
 	if err != nil {
 		return "", err
 	}
@@ -62,7 +62,7 @@ func (r *Result) Draw(ctx context.Context, analyze bool) (chart string, err erro
 			chart, err = s.engine.measure(ctx, r.Plan, s.settings, measured.chart)
 			return err
 		}
-		q, err := s.engine.lower(s.engine.cached.Outline(r.Plan, r.Zone.String()), s.settings, lower.Options{})
+		q, err := s.engine.lower(ctx, s.engine.cached.Outline(r.Plan, r.Zone.String()), s.settings, lower.Options{})
 		if err == nil {
 			chart = measured{Query: q}.chart()
 		}

@@ -18,7 +18,7 @@ import (
 // explainScans shows what each source of a physical plan makes of the request that it would get.
 // A parameter with no value counts as NULL, which leaves its filter out.
 func explainScans(ctx context.Context, plan ir.Plan, settings fn.Settings) (text string, _ error) {
-	q, err := lower.Lower(plan, lower.Options{Evaluate: interp.Evaluator(settings)})
+	q, err := lower.Lower(plan, lower.Options{Evaluate: interp.Evaluator(ctx, settings)})
 	if err != nil {
 		return "", err
 	}

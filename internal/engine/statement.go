@@ -33,7 +33,9 @@ func (e *Engine) newStatement(text ir.Span, params Params) *Statement {
 	s := &Statement{Text: text, engine: e, params: params, settings: e.moment()}
 	s.analyzer = analyzer.Analyzer{
 		Catalog:      e.catalog,
-		Binder:       &builtin.Binder{Functions: e.functions.Load(), Evaluate: interp.Evaluator(s.settings)},
+		Binder:       &builtin.Binder{Functions: e.functions.Load()},
+		Memory:       e.options.Memory,
+		Evaluator:    func(ctx context.Context) ir.Evaluator { return interp.Evaluator(ctx, s.settings) },
 		Params:       params.Values,
 		Zone:         s.settings.Zone.String(),
 		User:         e.user,
@@ -48,7 +50,7 @@ func (e *Engine) Parse(ctx context.Context, text ir.Span, params Params) (*State
 	s := e.newStatement(parser.Substitute(text, e.variable), params)
 	return s, s.guard(func() (err error) {
 		evaluate := func(expr ir.Expr) (*ir.Literal, error) { return s.evaluate(ctx, expr) }
-		s.Syntax, err = parser.Statement(s.Text, parser.Options{Evaluate: evaluate})
+		s.Syntax, err = parser.Statement(s.Text, parser.Options{Evaluate: evaluate, Checkpoint: checkpoint(ctx)})
 		return err
 	})
 }
@@ -90,7 +92,7 @@ func (s *Statement) Run(ctx context.Context) (result *Result, err error) {
 		if err := s.engine.require(rightsFor(s.Syntax)); err != nil {
 			return err
 		}
-		plan, err := s.rows(ctx)
+		plan, err := s.rows(s.engine.options.Memory.Govern(ctx))
 		if plan != nil && err == nil {
 			result = s.ResultOf(plan)
 		}

@@ -30,6 +30,15 @@ type Builder struct {
 	Names []string
 	// Trace, if set, is told each time that a rule changes a node.
 	Trace func(rule string)
+	// Checkpoint, if set, is called for each node, and may panic to abandon the pass.
+	Checkpoint func()
+}
+
+// Check calls Checkpoint. It is for a rule that walks the plan itself.
+func (b *Builder) Check() {
+	if b.Checkpoint != nil {
+		b.Checkpoint()
+	}
 }
 
 // Whole returns the pass of one rule that walks the plan itself.
@@ -78,6 +87,7 @@ func fuse[T comparable](b *Builder, rules []Rule[T]) func(T) T {
 		b.Names = append(b.Names, r.Name)
 	}
 	return func(node T) T {
+		b.Check()
 		for _, r := range rules {
 			before := node
 			if node = r.apply(node); node != before && b.Trace != nil {

@@ -24,7 +24,7 @@ type batch struct {
 func (b *batch) bind(w *worker) {
 	b.Params, b.Types, b.Context.Worker = w.run.args, w.run.Program.Types, w.index
 	b.Closures, b.Failure = w.run.Closures, &w.run.failure
-	b.Context.Begin(w.run.settings)
+	w.run.begin(&b.Context)
 	if b.Scratch != nil {
 		b.Scratch.Clear()
 	}
@@ -32,7 +32,7 @@ func (b *batch) bind(w *worker) {
 
 // forget lets go of the run's states and sources.
 func (b *batch) forget() {
-	b.Params, b.States, b.Failure, b.upstream = nil, nil, nil, nil
+	b.Params, b.States, b.Failure, b.upstream, b.Context.Warden = nil, nil, nil, nil, nil
 	clear(b.loaders)
 	for _, v := range b.Vectors {
 		v.Reset()

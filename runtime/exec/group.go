@@ -93,9 +93,13 @@ func (f *flow) group(step program.Group) recipe {
 				return err
 			}
 			part := table.parts[w.index]
+			b.admitKeys(columns)
 			part.add(w, columns, determinants, b.Rows, vector.Values[int32](b.write(step.Out)))
 			b.States = part.states
-			return next.then(b)
+			retained := b.Context.Retained
+			err := next.then(b)
+			part.heap += b.Context.Retained - retained
+			return err
 		}
 	}
 }

@@ -37,7 +37,7 @@ func (t *groupTable) newReader(w *worker, splits [][]share) *groupReader {
 	if len(t.Keys) == 0 {
 		clear(r.dst[:]) // nothing sets the number of the only group
 	}
-	r.context.Begin(t.run.settings)
+	t.run.begin(&r.context)
 	return r
 }
 

@@ -39,7 +39,7 @@ func (h *holding) release() {
 }
 
 func (r *run) exceedsLimit(what string) error {
-	return sqlerr.New("UNABLE_TO_ACQUIRE_MEMORY", "%s cannot be moved to disk, and does not fit the memory limit of %s",
+	return sqlerr.New(memory.Exceeded, "%s cannot be moved to disk, and does not fit the memory limit of %s",
 		what, memory.FormatSize(r.memory.Limit())).Suggest("raise the memory limit")
 }
 

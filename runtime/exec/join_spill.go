@@ -129,6 +129,7 @@ func (f *flow) postpone(id program.PipelineID, at int, table *joinTable) recipe 
 			if err := firstOf(b.loadInto(columns, p.carried), b.loadInto(by, p.Keys)); err != nil {
 				return err
 			}
+			b.Context.Hold(stringBytes(columns, b.Rows))
 			return p.partitioners[w.index].add(columns, by, b.Rows)
 		}
 	}

@@ -199,6 +199,7 @@ func (f *flow) append(step program.Append) recipe {
 			if err := b.loadInto(columns, step.Columns); err != nil {
 				return err
 			}
+			b.Context.Hold(stringBytes(columns, b.Rows))
 			if err := to.append(w, columns, b.Rows); err != nil {
 				return err
 			}

@@ -25,6 +25,8 @@ type run struct {
 	profile  *Profile
 	meter    *Meter // nil if nobody watches
 	memory   *memory.Budget
+	warden   *memory.Warden
+	cancel   context.CancelCauseFunc // of ctx, so that a failure also stops sources and long calls
 
 	states  []state
 	workers []*worker
@@ -38,7 +40,16 @@ func (r *run) all() (err error) {
 	if err := r.ctx.Err(); err != nil {
 		return context.Cause(r.ctx)
 	}
-	defer context.AfterFunc(r.ctx, func() { r.fail(context.Cause(r.ctx)) })()
+	outer := r.ctx
+	r.ctx, r.cancel = context.WithCancelCause(r.memory.Govern(outer))
+	r.warden = memory.WardenOf(r.ctx)
+	defer r.cancel(nil)
+	defer context.AfterFunc(outer, func() { r.fail(context.Cause(outer)) })()
+	defer func() {
+		if err != nil && outer.Err() != nil {
+			err = context.Cause(outer) // a source may have noticed first, and put it in its own words
+		}
+	}()
 	defer r.releaseWorkers()
 	defer r.resetAll()
 	defer recoverTo(&err)
@@ -83,7 +94,16 @@ func (r *run) repeat(loop program.Repeat) error {
 	}
 }
 
-func (r *run) fail(err error) { r.failure.CompareAndSwap(nil, &err) }
+func (r *run) fail(err error) {
+	r.failure.CompareAndSwap(nil, &err)
+	r.cancel(err)
+}
+
+// begin readies a context for the functions that this run calls.
+func (r *run) begin(cx *fn.Context) {
+	cx.Begin(r.settings)
+	cx.Warden = r.warden
+}
 
 // err returns why the run has stopped, or nil. Workers ask before each batch.
 func (r *run) err() error {
@@ -93,12 +113,9 @@ func (r *run) err() error {
 	return nil
 }
 
-// stopped is the panic by which long work that returns no error is abandoned.
-type stopped struct{ error }
-
 func (r *run) checkpoint() {
 	if err := r.err(); err != nil {
-		panic(stopped{err})
+		panic(sqlerr.Abort{Cause: err})
 	}
 }
 
@@ -111,8 +128,8 @@ func (r *run) errorAt(site program.Site, err error) error {
 func recoverTo(err *error) {
 	switch cause := recover().(type) {
 	case nil:
-	case stopped:
-		*err = cause.error
+	case sqlerr.Abort:
+		*err = cause.Cause
 	default:
 		*err = errPanic(cause)
 	}

@@ -28,7 +28,7 @@ func (f *flow) window(from program.Window) (input, error) {
 	}
 	return input{splits: len(starts) - 1, newReader: func(w *worker) source.Reader {
 		r := &windowReader{Window: from, pager: pager{pagedRows: rows}, worker: w, starts: starts, leaves: leaves}
-		r.context.Begin(f.settings)
+		f.begin(&r.context)
 		return r
 	}}, nil
 }

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -47,8 +48,8 @@ func (r *windowReader) treesOf(p *page) ([]*stateTree, error) {
 	return p.trees, nil
 }
 
-func (t *stateTree) grow() error {
-	m := merges{into: t.states}
+func (t *stateTree) grow(cx *fn.Context) error {
+	m := merges{into: t.states, cx: cx}
 	t.states.Resize(2 * t.levels[0].end)
 	for below := t.levels[0]; below.end-below.start > 1; below = t.levels[len(t.levels)-1] {
 		level := span{below.end, below.end + (below.end-below.start)/2}
@@ -65,6 +66,7 @@ type merges struct {
 	into, from kernel.Accumulators
 	dst, src   []int32
 	err        error
+	cx         *fn.Context
 }
 
 func (m *merges) add(dst int, from kernel.Accumulators, src int) {
@@ -76,10 +78,25 @@ func (m *merges) add(dst int, from kernel.Accumulators, src int) {
 
 func (m *merges) flush() error {
 	if len(m.dst) > 0 && m.err == nil {
-		m.err = m.into.Merge(m.dst, m.from, m.src)
+		m.err = m.merge()
 	}
 	m.dst, m.src = m.dst[:0], m.src[:0]
 	return m.err
+}
+
+// merge goes one by one where states own memory, since each of a batch's frames may copy a whole partition.
+func (m *merges) merge() error {
+	if m.into.Owned(m.dst[0]) < 0 {
+		return m.into.Merge(m.dst, m.from, m.src)
+	}
+	for i, state := range m.dst {
+		before := m.into.Owned(state)
+		if err := m.into.Merge(m.dst[i:i+1], m.from, m.src[i:i+1]); err != nil {
+			return err
+		}
+		m.cx.Retain(m.into.Owned(state) - before)
+	}
+	return nil
 }
 
 // frameMerger holds the states that one call has made.
@@ -100,6 +117,7 @@ func (c *windowCall) aggregate(rows []vector.Row, into *vector.Vector) error {
 	declared, run := c.Aggregates[c.Aggregate], c.worker.run
 	if create := run.aggregates[declared.ID]; c.merger == nil {
 		c.merger = &frameMerger{merges: merges{into: create()}, previous: create(), totals: create(), between: create(), known: map[int]int{}}
+		c.merger.cx = &c.context
 		c.merger.into.Resize(1)
 	}
 	m, state := c.merger, 0
@@ -156,7 +174,7 @@ func (c *windowCall) coverInPage(m *merges, state int, rows span) error {
 	end := at + rows.end - rows.start
 	// Frames that start with their partition take each row once, so a tree would not pay.
 	if len(tree.levels) == 1 && end-at > shortRun && end-at < pageSize && c.Start.Kind != program.Unbounded {
-		err = tree.grow()
+		err = tree.grow(&c.context)
 	}
 	for at < end {
 		level := 0
@@ -181,7 +199,7 @@ func (c *windowCall) coverPages(pages span) error {
 	m.covered = pages
 	m.between.Resize(0)
 	m.between.Resize(1)
-	totals, all := merges{into: m.totals}, merges{into: m.between}
+	totals, all := merges{into: m.totals, cx: m.cx}, merges{into: m.between, cx: m.cx}
 	for number := pages.start; number < pages.end; number++ {
 		if _, ok := m.known[number]; !ok {
 			m.known[number] = len(m.known)

@@ -24,6 +24,9 @@ type Context struct {
 	// Worker tells the workers of a query apart, from 0, so that they draw different numbers from one seed.
 	Worker int
 
+	// Retained is the bytes that aggregates have copied into their states during this batch.
+	Retained int
+
 	unused   []byte // the rest of the chunk that Lasting copies to
 	random   *rand.Rand
 	prepared map[preparedKey]any
@@ -36,6 +39,19 @@ func (cx *Context) Random() *rand.Rand {
 		cx.random = rand.New(rand.NewPCG(rand.Uint64(), rand.Uint64()))
 	}
 	return cx.random
+}
+
+// Reset starts on a new batch, and frees the values of the last for reuse.
+func (cx *Context) Reset() {
+	cx.Arena.Reset()
+	cx.Retained = 0
+}
+
+// Retain notes that an aggregate's state is about to grow by that many bytes. The rows of a batch may all be views of
+// one large value, so what they add is not bounded by what they take.
+func (cx *Context) Retain(bytes int) {
+	cx.Retained += bytes
+	cx.Hold(cx.Retained)
 }
 
 // Begin readies cx for a new query.

@@ -1,6 +1,10 @@
 package fn
 
-import "github.com/sqlc-go/sqlc-go/runtime/value"
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
 
 // Drafts holds the lists that lambdas are building or sorting.
 type Drafts struct {
@@ -36,6 +40,16 @@ type Draft struct {
 	merged      []value.Cell // the runs merged so far in this pass
 	width       int          // of the runs in Cells
 	left, right []value.Cell // what remains of the two runs being merged
+}
+
+// Add appends a cell, which stays a view.
+func (d *Draft) Add(cx *Context, cell value.Cell) {
+	if len(d.Cells) == cap(d.Cells) {
+		cx.Fit(len(d.Cells) * value.CellSize)
+		d.Cells = slices.Grow(d.Cells, 1)
+		value.Count(&cx.Arena, d.Cells)
+	}
+	d.Cells = append(d.Cells, cell)
 }
 
 // StartSort begins to sort Cells.

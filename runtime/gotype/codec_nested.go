@@ -46,7 +46,7 @@ func (m *member) decode(cx *fn.Context, cell value.Cell, whole unsafe.Pointer) e
 // record is the members that a struct has once, and that a slice has for each element.
 type record []member
 
-func (r record) encode(cx *fn.Context, from unsafe.Pointer, list *value.ListBuilder) error {
+func (r record) encode(cx *fn.Context, from unsafe.Pointer, list *value.ArenaList) error {
 	for i := range r {
 		cell, err := r[i].encode(cx, from)
 		if err != nil {

@@ -19,6 +19,8 @@ type Accumulators interface {
 	States() reflect.Value
 	// Merge folds state src[i] of from, which may be the receiver, into state dst[i], for each i in turn.
 	Merge(dst []int32, from Accumulators, src []int32) error
+	// Owned returns the bytes that a state holds copies of values in, or -1 if states of its type hold none.
+	Owned(state int32) int
 	// Results sets each of the given rows i of out to the result, of type t, of state groups[i].
 	// With try, an error gives NULL.
 	Results(cx *fn.Context, t *types.Type, try bool, out *vector.Vector, rows []vector.Row, groups *[vector.Size]int32) error
@@ -66,6 +68,13 @@ func (a *states[S, R, P]) Merge(dst []int32, from Accumulators, src []int32) err
 		}
 	}
 	return nil
+}
+
+func (a *states[S, R, P]) Owned(state int32) int {
+	if owner, ok := any(&a.all[state]).(interface{ Owned() int }); ok {
+		return owner.Owned()
+	}
+	return -1
 }
 
 func (a *states[S, R, P]) Results(

@@ -70,7 +70,7 @@ func Param[T value.Fixed](b *Batch, i int) T { return value.Unpack[T](b.Params[i
 // Closure returns the i-th closure, whose type is F.
 func Closure[F any](b *Batch, i int) F { return *(*F)(b.Closures[i]) }
 
-// Stopped reports whether the query has failed or was cancelled. A lambda's loop asks, since it may take any time.
+// Stopped reports whether the query has failed or was cancelled. A loop whose turns may take any time asks on each.
 func (b *Batch) Stopped() bool { return b.Failure.Load() != nil }
 
 // Fail notes the site of err and returns it.

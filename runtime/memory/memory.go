@@ -15,8 +15,9 @@ import (
 
 // Budget is a limit on the rows and tables that queries hold at once. It is safe for concurrent use.
 type Budget struct {
-	limit func() int64
-	used  atomic.Int64
+	limit  func() int64
+	used   atomic.Int64
+	values ledger
 }
 
 // NewBudget returns a budget of that many bytes. With 0 or less, it returns [Default].

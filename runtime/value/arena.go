@@ -14,6 +14,9 @@ const minChunk, maxChunk = 1 << 10, 4 << 20
 // Arena holds the strings and lists made while one batch is processed, so that rows allocate nothing.
 // What it returns is valid until Reset. Its zero value is ready to use.
 type Arena struct {
+	// Warden, if set, holds the arena to its query's limits.
+	Warden Warden
+
 	chunk   []byte
 	scratch [][]byte
 }
@@ -34,9 +37,20 @@ func (a *Arena) Buffer() []byte {
 
 // Keep returns the contents of buf, which came from Buffer, and takes buf back.
 func (a *Arena) Keep(buf []byte) string {
+	if len(buf) > maxChunk {
+		a.Fit(len(buf))
+		Count(a, buf)
+		return View(buf)
+	}
 	kept := a.Copy(View(buf))
-	a.scratch = append(a.scratch, buf[:0])
+	a.takeBack(buf)
 	return kept
+}
+
+func (a *Arena) takeBack(buf []byte) {
+	if cap(buf) <= 2*maxChunk {
+		a.scratch = append(a.scratch, buf[:0])
+	}
 }
 
 // Copy returns a copy of s.
@@ -49,20 +63,43 @@ func (a *Arena) Copy(s string) string {
 // reserve makes room for n bytes and returns their offset. A full chunk stays with the values that point into it.
 func (a *Arena) reserve(n int) int {
 	if cap(a.chunk)-len(a.chunk) < n {
-		a.chunk = make([]byte, 0, max(n, minChunk, min(2*cap(a.chunk), maxChunk)))
+		a.newChunk(n)
 	}
 	return len(a.chunk)
 }
 
+func (a *Arena) newChunk(n int) {
+	a.Fit(n)
+	a.chunk = make([]byte, 0, max(n, minChunk, min(2*cap(a.chunk), maxChunk)))
+	Count(a, a.chunk)
+}
+
+// ArenaList is a list under way that is held to its arena's limits.
+type ArenaList struct {
+	ListBuilder
+	arena *Arena
+}
+
+// Add appends a copy of c.
+func (b *ArenaList) Add(c Cell) {
+	if !c.Null {
+		b.arena.Fit(b.Size() + len(c.V))
+	} else {
+		b.arena.Fit(b.Size())
+	}
+	b.ListBuilder.Add(c)
+}
+
 // NewList lends an empty builder. Hand it to KeepList, or drop it.
-func (a *Arena) NewList() ListBuilder { return ListBuilder{a.Buffer(), a.Buffer()} }
+func (a *Arena) NewList() ArenaList { return ArenaList{ListBuilder{a.Buffer(), a.Buffer()}, a} }
 
 // KeepList returns the list that b holds, and takes b's memory back.
-func (a *Arena) KeepList(b *ListBuilder) List {
+func (a *Arena) KeepList(b *ArenaList) List {
 	start := a.reserve(b.Size())
 	a.chunk = b.AppendTo(a.chunk)
-	a.scratch = append(a.scratch, b.ends[:0], b.data[:0])
-	*b = ListBuilder{}
+	a.takeBack(b.ends)
+	a.takeBack(b.data)
+	b.ListBuilder = ListBuilder{}
 	return List(View(a.chunk[start:]))
 }
 

@@ -35,6 +35,9 @@ type Packed string
 // Cell is a packed value or NULL.
 type Cell = Opt[Packed]
 
+// CellSize is the bytes that a Cell takes, without what it is a view of.
+const CellSize = int(unsafe.Sizeof(Cell{}))
+
 // Null is the NULL cell.
 var Null = Cell{Null: true}
 

@@ -120,6 +120,22 @@ func (v *Vector) Decode(rows []Row) {
 	}
 }
 
+// StringBytes returns the size of the given rows of a vector of strings.
+func (v *Vector) StringBytes(rows []Row) (bytes int) {
+	nulls := v.Nulls()
+	if v.Dictionary != nil {
+		for _, i := range rows {
+			bytes += len(v.Dictionary.Entries.String(int(v.codes[i&Mask]))) & (Count(nulls[i&Mask]) - 1)
+		}
+		return bytes
+	}
+	values := Values[string](v)
+	for _, i := range rows {
+		bytes += len(values[i&Mask]) & (Count(nulls[i&Mask]) - 1)
+	}
+	return bytes
+}
+
 // Cell returns one row's value, valid until the vector changes.
 func (v *Vector) Cell(i Row) value.Cell {
 	width := v.Type.Layout().Width()

@@ -54,6 +54,9 @@ func values(t ir.GoType, of jen.Code) *jen.Statement {
 func writeLoop(body *jen.Group, g *ir.GoFunc, typeArgs ir.TypeArgs) {
 	i := jen.Id("i")
 	perRow := []jen.Code{jen.Id("i").Op("&=").Qual(gosyntax.Vector, "Mask")}
+	if g.MayBeSlow() {
+		perRow = append(perRow, jen.If(call("Batch").Dot("Stopped").Call()).Block(jen.Break()))
+	}
 	var args []jen.Code
 	n := 0 // SQL arguments so far
 	for p, param := range g.Params {

@@ -64,6 +64,17 @@ func (k *Kept) Set(c value.Cell) {
 	}
 }
 
+// keep is Set for a row of a batch. In a merge, which only moves what was counted, cx is nil.
+func (k *Kept) keep(cx *fn.Context, c value.Cell) {
+	if cx != nil && !c.Null && len(c.V) > cap(k.bytes) {
+		cx.Retain(len(c.V) - cap(k.bytes))
+	}
+	k.Set(c)
+}
+
+// Owned returns the bytes of the copy.
+func (k *Kept) Owned() int { return len(k.bytes) }
+
 // Cell returns a view of what is kept, or NULL if nothing is.
 func (k *Kept) Cell() value.Cell {
 	return value.Cell{V: value.Packed(value.View(k.bytes)), Null: k.null || !k.Seen}
@@ -80,16 +91,16 @@ type extreme struct {
 	of *types.Type
 }
 
-func (s *extreme) add(v value.Packed, t *types.Type, sign int) {
+func (s *extreme) add(cx *fn.Context, v value.Packed, t *types.Type, sign int) {
 	if !s.Seen || value.Compare(v, s.Cell().V, t)*sign > 0 {
-		s.Set(value.Some(v))
+		s.keep(cx, value.Some(v))
 		s.of = t
 	}
 }
 
 func (s *extreme) merge(later *extreme, sign int) error {
 	if later.Seen {
-		s.add(later.Cell().V, later.of, sign)
+		s.add(nil, later.Cell().V, later.of, sign)
 	}
 	return nil
 }
@@ -99,13 +110,13 @@ func (s *extreme) merge(later *extreme, sign int) error {
 //sql:aggregate min(value T) T where T: orderable +idempotent +total
 type Min struct{ extreme }
 
-func (s *Min) Add(v value.Packed, t *types.Type) { s.add(v, t, -1) }
-func (s *Min) Merge(later *Min) error            { return s.merge(&later.extreme, -1) }
+func (s *Min) Add(cx *fn.Context, v value.Packed, t *types.Type) { s.add(cx, v, t, -1) }
+func (s *Min) Merge(later *Min) error                            { return s.merge(&later.extreme, -1) }
 
 // Max returns the greatest value.
 //
 //sql:aggregate max(value T) T where T: orderable +idempotent +total
 type Max struct{ extreme }
 
-func (s *Max) Add(v value.Packed, t *types.Type) { s.add(v, t, 1) }
-func (s *Max) Merge(later *Max) error            { return s.merge(&later.extreme, 1) }
+func (s *Max) Add(cx *fn.Context, v value.Packed, t *types.Type) { s.add(cx, v, t, 1) }
+func (s *Max) Merge(later *Max) error                            { return s.merge(&later.extreme, 1) }

@@ -61,7 +61,9 @@ func TestCollectionsMerge(t *testing.T) {
 	checkMerges(t, nil, func(s *BitmapAnd, a, _ float64) { s.Add(string([]byte{byte(a) | 9})) })
 	checkMerges(t, nil, func(s *Registers, a, b float64) { s.Add(int64(a)<<57+int64(b)<<40, 4) })
 	checkMerges(t, nil, func(s *Histogram, _, b float64) { s.Add(b, 30) })
-	checkMerges(t, nil, func(s *MaxBy, a, b float64) { s.Add(value.Some(value.Pack(a)), value.Pack(b), types.Double) })
+	checkMerges(t, nil, func(s *MaxBy, a, b float64) {
+		s.Add(new(fn.Context), value.Some(value.Pack(a)), value.Pack(b), types.Double)
+	})
 	checkMerges(t, types.Map(types.Double, types.BigInt, false), func(s *Tally, a, b float64) {
 		_ = s.Add(cx, value.Pack(b), types.Double, int64(a))
 	})

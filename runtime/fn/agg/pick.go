@@ -11,15 +11,15 @@ import (
 //sql:aggregate first(value T) T +ordered +total
 type First struct{ Kept }
 
-func (s *First) Add(v value.Cell) {
+func (s *First) Add(cx *fn.Context, v value.Cell) {
 	if !s.Seen {
-		s.Set(v)
+		s.keep(cx, v)
 	}
 }
 
 func (s *First) Merge(later *First) error {
 	if later.Seen {
-		s.Add(later.Cell())
+		s.Add(nil, later.Cell())
 	}
 	return nil
 }
@@ -29,7 +29,7 @@ func (s *First) Merge(later *First) error {
 //sql:aggregate last(value T) T +ordered +total
 type Last struct{ Kept }
 
-func (s *Last) Add(v value.Cell) { s.Set(v) }
+func (s *Last) Add(cx *fn.Context, v value.Cell) { s.keep(cx, v) }
 
 func (s *Last) Merge(later *Last) error {
 	if later.Seen {
@@ -43,7 +43,17 @@ func (s *Last) Merge(later *Last) error {
 //sql:aggregate collect_list(value T) array<T not null> +ordered +notnull
 type CollectList struct{ list value.ListBuilder }
 
-func (s *CollectList) Add(v value.Packed) { s.list.Add(value.Some(v)) }
+func (s *CollectList) Add(cx *fn.Context, v value.Packed) error {
+	if err := cx.Admit(s.list.Size() + len(v)); err != nil {
+		return err
+	}
+	cx.Retain(len(v))
+	s.list.Add(value.Some(v))
+	return nil
+}
+
+// Owned returns the bytes of the list.
+func (s *CollectList) Owned() int { return s.list.Size() }
 
 func (s *CollectList) Merge(later *CollectList) error {
 	s.list.AddAll(&later.list)
@@ -51,5 +61,8 @@ func (s *CollectList) Merge(later *CollectList) error {
 }
 
 func (s *CollectList) Result(cx *fn.Context, _ *types.Type) (value.List, bool, error) {
+	if err := cx.Admit(s.list.Size()); err != nil {
+		return "", false, err
+	}
 	return value.List(cx.Keep(s.list.AppendTo(cx.Buffer()))), true, nil
 }

@@ -1,6 +1,7 @@
 package agg
 
 import (
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -10,16 +11,16 @@ import (
 //sql:aggregate $first_not_null(value T) T +ordered +total
 type FirstNotNull struct{ First }
 
-func (s *FirstNotNull) Add(v value.Packed)              { s.First.Add(value.Some(v)) }
-func (s *FirstNotNull) Merge(later *FirstNotNull) error { return s.First.Merge(&later.First) }
+func (s *FirstNotNull) Add(cx *fn.Context, v value.Packed) { s.First.Add(cx, value.Some(v)) }
+func (s *FirstNotNull) Merge(later *FirstNotNull) error    { return s.First.Merge(&later.First) }
 
 // LastNotNull returns the last value that is not NULL.
 //
 //sql:aggregate $last_not_null(value T) T +ordered +total
 type LastNotNull struct{ Last }
 
-func (s *LastNotNull) Add(v value.Packed)             { s.Set(value.Some(v)) }
-func (s *LastNotNull) Merge(later *LastNotNull) error { return s.Last.Merge(&later.Last) }
+func (s *LastNotNull) Add(cx *fn.Context, v value.Packed) { s.keep(cx, value.Some(v)) }
+func (s *LastNotNull) Merge(later *LastNotNull) error     { return s.Last.Merge(&later.Last) }
 
 // extremeBy keeps the value of the last row whose key compares to all others with the given sign, or is equal.
 type extremeBy struct {
@@ -28,17 +29,17 @@ type extremeBy struct {
 	of  *types.Type
 }
 
-func (s *extremeBy) add(v value.Cell, key value.Packed, t *types.Type, sign int) {
+func (s *extremeBy) add(cx *fn.Context, v value.Cell, key value.Packed, t *types.Type, sign int) {
 	if !s.Seen || value.Compare(key, s.key.Cell().V, t)*sign >= 0 {
-		s.Set(v)
-		s.key.Set(value.Some(key))
+		s.keep(cx, v)
+		s.key.keep(cx, value.Some(key))
 		s.of = t
 	}
 }
 
 func (s *extremeBy) merge(later *extremeBy, sign int) error {
 	if later.Seen {
-		s.add(later.Cell(), later.key.Cell().V, later.of, sign)
+		s.add(nil, later.Cell(), later.key.Cell().V, later.of, sign)
 	}
 	return nil
 }
@@ -48,13 +49,17 @@ func (s *extremeBy) merge(later *extremeBy, sign int) error {
 //sql:aggregate min_by(value V, key K) V where K: orderable +ordered
 type MinBy struct{ extremeBy }
 
-func (s *MinBy) Add(v value.Cell, key value.Packed, t *types.Type) { s.add(v, key, t, -1) }
-func (s *MinBy) Merge(later *MinBy) error                          { return s.merge(&later.extremeBy, -1) }
+func (s *MinBy) Add(cx *fn.Context, v value.Cell, key value.Packed, t *types.Type) {
+	s.add(cx, v, key, t, -1)
+}
+func (s *MinBy) Merge(later *MinBy) error { return s.merge(&later.extremeBy, -1) }
 
 // MaxBy returns value in the row that has the greatest key.
 //
 //sql:aggregate max_by(value V, key K) V where K: orderable +ordered
 type MaxBy struct{ extremeBy }
 
-func (s *MaxBy) Add(v value.Cell, key value.Packed, t *types.Type) { s.add(v, key, t, 1) }
-func (s *MaxBy) Merge(later *MaxBy) error                          { return s.merge(&later.extremeBy, 1) }
+func (s *MaxBy) Add(cx *fn.Context, v value.Cell, key value.Packed, t *types.Type) {
+	s.add(cx, v, key, t, 1)
+}
+func (s *MaxBy) Merge(later *MaxBy) error { return s.merge(&later.extremeBy, 1) }

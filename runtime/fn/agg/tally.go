@@ -15,12 +15,16 @@ import (
 type tally struct {
 	places map[value.Packed]int // in counts
 	counts []int64
+	bytes  int // of the values
 }
 
-func (s *tally) add(v value.Packed, n int64) {
+func (s *tally) add(cx *fn.Context, v value.Packed, n int64) {
 	if place, ok := s.places[v]; ok {
 		s.counts[place] += n
 		return
+	}
+	if s.bytes += len(v); cx != nil {
+		cx.Retain(len(v))
 	}
 	if s.places == nil {
 		s.places = map[value.Packed]int{}
@@ -29,15 +33,23 @@ func (s *tally) add(v value.Packed, n int64) {
 	s.counts = append(s.counts, n)
 }
 
+// Owned returns about how many bytes the values and their map take.
+func (s *tally) Owned() int { return s.bytes + 2*value.CellSize*len(s.counts) }
+
 func (s *tally) merge(later *tally) error {
 	for v, place := range later.places {
-		s.add(v, later.counts[place])
+		s.add(nil, v, later.counts[place])
 	}
 	return nil
 }
 
-func (s *tally) sorted(t *types.Type) []value.Packed {
-	return slices.SortedFunc(maps.Keys(s.places), func(a, b value.Packed) int { return value.Compare(a, b, t) })
+func (s *tally) sorted(cx *fn.Context, t *types.Type) []value.Packed {
+	return slices.SortedFunc(maps.Keys(s.places), func(a, b value.Packed) int {
+		if len(s.counts) >= fn.LongSort {
+			cx.Checkpoint()
+		}
+		return value.Compare(a, b, t)
+	})
 }
 
 // CollectSet returns the distinct values that are not NULL, as an array in ascending order.
@@ -46,14 +58,14 @@ func (s *tally) sorted(t *types.Type) []value.Packed {
 type CollectSet struct{ tally }
 
 func (s *CollectSet) Add(cx *fn.Context, v value.Packed, t *types.Type) {
-	s.add(value.Normalize(&cx.Arena, v, t), 1)
+	s.add(cx, value.Normalize(&cx.Arena, v, t), 1)
 }
 
 func (s *CollectSet) Merge(later *CollectSet) error { return s.merge(&later.tally) }
 
 func (s *CollectSet) Result(cx *fn.Context, t *types.Type) (value.List, bool, error) {
 	set := cx.NewList()
-	for _, v := range s.sorted(t.Elem) {
+	for _, v := range s.sorted(cx, t.Elem) {
 		set.Add(value.Some(v))
 	}
 	return cx.KeepList(&set), true, nil
@@ -69,7 +81,7 @@ func (s *Tally) Add(cx *fn.Context, v value.Packed, t *types.Type, frequency int
 		return sqlerr.New("NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "a frequency cannot be negative, but one is %d", frequency)
 	}
 	if frequency > 0 {
-		s.add(value.Normalize(&cx.Arena, v, t), frequency)
+		s.add(cx, value.Normalize(&cx.Arena, v, t), frequency)
 	}
 	return nil
 }
@@ -78,7 +90,7 @@ func (s *Tally) Merge(later *Tally) error { return s.merge(&later.tally) }
 
 func (s *Tally) Result(cx *fn.Context, t *types.Type) (value.List, bool, error) {
 	entries := cx.NewList()
-	for _, v := range s.sorted(t.Key) {
+	for _, v := range s.sorted(cx, t.Key) {
 		entries.Add(value.Some(v))
 		entries.Add(value.Some(value.PackIn(&cx.Arena, s.counts[s.places[v]])))
 	}

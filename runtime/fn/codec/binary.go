@@ -18,8 +18,8 @@ const mimeLine = 57
 //
 //sql:func base64(bin binary) string
 func Base64(cx *fn.Context, bin string) (string, error) {
-	if len(bin)/mimeLine >= value.MaxSize/78 {
-		return "", value.ErrTooLarge
+	if err := cx.Admit((len(bin)/mimeLine + 1) * 78); err != nil {
+		return "", err
 	}
 	buf := cx.Buffer()
 	for ; len(bin) > mimeLine; bin = bin[mimeLine:] {

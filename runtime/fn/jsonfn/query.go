@@ -86,6 +86,7 @@ var parsers = fn.Cache[*json.Parser]{Prepare: func(string) (*json.Parser, error)
 // parse returns nil if text is not JSON, which these functions answer with NULL.
 func parse(cx *fn.Context, text string) json.Node {
 	parser, _ := parsers.Get(cx, "")
+	parser.Limits = &cx.Arena
 	root, _ := parser.Parse(text)
 	return root
 }

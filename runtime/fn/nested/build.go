@@ -25,7 +25,7 @@ func Repeat(cx *fn.Context, element value.Cell, count int32) (value.List, error)
 	if element.Null {
 		element = value.Null
 	}
-	if err := checkLength(uint64(max(count, 0)), len(element.V)); err != nil {
+	if err := checkLength(cx, uint64(max(count, 0)), len(element.V)); err != nil {
 		return "", err
 	}
 	return generate(cx, int(count), func(int) value.Cell { return element }), nil
@@ -64,7 +64,7 @@ func filter(cx *fn.Context, array value.List, keep func(value.Cell) bool) value.
 	return cx.KeepList(&kept)
 }
 
-func addAll(to *value.ListBuilder, from value.List) {
+func addAll(to *value.ArenaList, from value.List) {
 	for _, c := range from.All() {
 		to.Add(c)
 	}
@@ -78,10 +78,10 @@ func atOrNull(list value.List, i int) value.Cell {
 }
 
 // checkLength refuses an array that is too large before any memory is spent on it.
-func checkLength(elements uint64, width int) error {
+func checkLength(cx *fn.Context, elements uint64, width int) error {
 	const offsetWidth = 4
 	if elements >= uint64(value.MaxSize/(width+offsetWidth)) {
 		return sqlerr.New(value.ErrTooLarge.Class, "an array of %d elements would take more than 2 GiB", elements)
 	}
-	return nil
+	return cx.Admit(int(elements) * (width + offsetWidth))
 }

@@ -64,7 +64,7 @@ func Insert(cx *fn.Context, array value.List, position int32, element value.Cell
 		return "", errIndexZero
 	}
 	length := max(array.Len()+1, int(position), -int(position))
-	if err := checkLength(uint64(length), 0); err != nil {
+	if err := checkLength(cx, uint64(length), 0); err != nil {
 		return "", err
 	}
 	at, gap := int(position)-1, 0
@@ -120,9 +120,7 @@ func join(cx *fn.Context, array value.List, delimiter string, replacement value.
 		if !c.Null {
 			buf, before = append(append(buf, before...), c.V...), delimiter
 		}
-		if len(buf) > value.MaxSize {
-			panic(value.ErrTooLarge)
-		}
+		cx.Fit(len(buf))
 	}
 	return cx.Keep(buf)
 }

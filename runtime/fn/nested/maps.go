@@ -80,7 +80,7 @@ func Align(cx *fn.Context, left, right value.List, t *types.Type) value.List {
 	for side, entries := range [...]value.List{left, right} {
 		for at := 0; at < entries.Len(); at += 2 {
 			key := value.Some(value.Normalize(&cx.Arena, entries.At(at).V, t.Key))
-			if keys.add(key) {
+			if keys.add(cx, key) {
 				rows = append(rows, [3]value.Cell{key, value.Null, value.Null})
 			}
 			if cell := &rows[keys.index(key)][1+side]; cell.Null {
@@ -100,7 +100,7 @@ func generateMap(cx *fn.Context, t *types.Type, n int, entry func(i int) (k, v v
 		if k.Null {
 			return "", sqlerr.New("NULL_MAP_KEY", "the key of entry %d of a map is NULL", i+1)
 		}
-		if k.V = value.Normalize(&cx.Arena, k.V, t.Key); !seen.add(k) {
+		if k.V = value.Normalize(&cx.Arena, k.V, t.Key); !seen.add(cx, k) {
 			return "", sqlerr.New("DUPLICATED_MAP_KEY", "entries %d and %d of a map have the same key", seen.index(k)+1, i+1)
 		}
 		entries.Add(k)

@@ -88,18 +88,19 @@ func ShuffleSeeded(cx *fn.Context, array value.List, seed value.Packed) (value.L
 const shortList = 16
 
 func sorted(cx *fn.Context, array value.List, compare func(a, b value.Cell) int) value.List {
-	cells := appendCells(make([]value.Cell, 0, shortList), array)
-	slices.SortStableFunc(cells, compare)
+	cells := appendCells(cx, make([]value.Cell, 0, shortList), array)
+	fn.SortStable(cx, cells, compare)
 	return Pack(cx, cells...)
 }
 
 func shuffled(cx *fn.Context, array value.List, random *rand.Rand) value.List {
-	cells := appendCells(make([]value.Cell, 0, shortList), array)
+	cells := appendCells(cx, make([]value.Cell, 0, shortList), array)
 	random.Shuffle(len(cells), func(i, j int) { cells[i], cells[j] = cells[j], cells[i] })
 	return Pack(cx, cells...)
 }
 
-func appendCells(cells []value.Cell, list value.List) []value.Cell {
+func appendCells(cx *fn.Context, cells []value.Cell, list value.List) []value.Cell {
+	cx.Fit(value.CellSize * list.Len())
 	cells = slices.Grow(cells, list.Len())
 	for _, c := range list.All() {
 		cells = append(cells, c)

@@ -20,7 +20,7 @@ var errStep = sqlerr.New("INVALID_PARAMETER_VALUE.STEP", "the step of `sequence`
 //
 //sql:func $sequence(start bigint, stop bigint, step bigint) ?
 func Sequence(cx *fn.Context, t *types.Type, start, stop, step int64) (value.List, error) {
-	length, err := sequenceLength(start, stop, step, t.Elem)
+	length, err := sequenceLength(cx, start, stop, step, t.Elem)
 	if err != nil {
 		return "", err
 	}
@@ -47,7 +47,7 @@ func TimeSequence(cx *fn.Context, t *types.Type, start, stop, interval value.Pac
 	if !first.IsInt64() || !last.IsInt64() || !estimate.IsInt64() {
 		return "", sqlerr.New("DATETIME_OVERFLOW", "the bounds or the step of `sequence` are too large")
 	}
-	length, err := sequenceLength(first.Int64(), last.Int64(), estimate.Int64(), t.Elem)
+	length, err := sequenceLength(cx, first.Int64(), last.Int64(), estimate.Int64(), t.Elem)
 	if err != nil {
 		return "", err
 	}
@@ -91,7 +91,7 @@ func advance(cx *fn.Context, start int64, t *types.Type, step value.Calendar, n 
 	return moment, err == nil
 }
 
-func sequenceLength(start, stop, step int64, t *types.Type) (int64, error) {
+func sequenceLength(cx *fn.Context, start, stop, step int64, t *types.Type) (int64, error) {
 	if start == stop {
 		return 1, nil
 	}
@@ -99,10 +99,10 @@ func sequenceLength(start, stop, step int64, t *types.Type) (int64, error) {
 		return 0, errStep
 	}
 	steps := uint64(max(start, stop)-min(start, stop)) / civil.Magnitude(step)
-	return int64(steps) + 1, checkLength(max(steps, steps+1), t.Layout().Width())
+	return int64(steps) + 1, checkLength(cx, max(steps, steps+1), t.Layout().Width())
 }
 
-func addInteger(list *value.ListBuilder, n int64, t *types.Type) {
+func addInteger(list *value.ArenaList, n int64, t *types.Type) {
 	var bytes [8]byte
 	list.Add(value.Some(value.View(value.Append(bytes[:0], n)[:t.Layout().Width()])))
 }

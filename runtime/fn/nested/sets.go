@@ -14,7 +14,7 @@ import (
 //sql:func $array_distinct(array any) ?
 func Distinct(cx *fn.Context, t *types.Type, array value.List) value.List {
 	var seen cellSet
-	return filter(cx, array, func(c value.Cell) bool { return seen.add(identity(cx, c, t.Elem)) })
+	return filter(cx, array, func(c value.Cell) bool { return seen.add(cx, identity(cx, c, t.Elem)) })
 }
 
 // Union returns the distinct elements of both arrays.
@@ -29,7 +29,7 @@ func Union(cx *fn.Context, t *types.Type, left, right value.List) value.List {
 //sql:func $array_except(left any, right any) ?
 func Except(cx *fn.Context, t *types.Type, left, right value.List) value.List {
 	seen := setOf(cx, right, t.Elem)
-	return filter(cx, left, func(c value.Cell) bool { return seen.add(identity(cx, c, t.Elem)) })
+	return filter(cx, left, func(c value.Cell) bool { return seen.add(cx, identity(cx, c, t.Elem)) })
 }
 
 // Intersect returns the distinct elements of left that are in right.
@@ -39,7 +39,7 @@ func Intersect(cx *fn.Context, t *types.Type, left, right value.List) value.List
 	wanted, seen := setOf(cx, right, t.Elem), cellSet{}
 	return filter(cx, left, func(c value.Cell) bool {
 		c = identity(cx, c, t.Elem)
-		return wanted.index(c) >= 0 && seen.add(c)
+		return wanted.index(c) >= 0 && seen.add(cx, c)
 	})
 }
 
@@ -75,7 +75,7 @@ type cellSet struct {
 
 func setOf(cx *fn.Context, array value.List, t *types.Type) (set cellSet) {
 	for _, c := range array.All() {
-		set.add(identity(cx, c, t))
+		set.add(cx, identity(cx, c, t))
 	}
 	return set
 }
@@ -89,7 +89,7 @@ func (s *cellSet) index(c value.Cell) int {
 }
 
 // add reports whether c is new.
-func (s *cellSet) add(c value.Cell) bool {
+func (s *cellSet) add(cx *fn.Context, c value.Cell) bool {
 	switch {
 	case s.index(c) >= 0:
 		return false
@@ -98,6 +98,7 @@ func (s *cellSet) add(c value.Cell) bool {
 	case s.later == nil:
 		s.later = map[value.Cell]int{c: s.size}
 	default:
+		cx.Fit(2 * value.CellSize * s.size)
 		s.later[c] = s.size
 	}
 	s.size++

@@ -32,8 +32,8 @@ const maxDoublePlaces = 340
 //
 //sql:func $format_number(x any, places int) string
 func FormatPlaces(cx *fn.Context, x value.Packed, t *types.Type, places int32) (string, bool, error) {
-	if places > value.MaxSize/2 {
-		return "", false, value.ErrTooLarge
+	if err := cx.Admit(2 * int(places)); err != nil {
+		return "", false, err
 	}
 	if places < 0 {
 		return "", false, nil

@@ -116,8 +116,8 @@ func Printf(cx *fn.Context, format string, args value.Packed, t *types.Type) (st
 		if buf = append(buf, s.literal...); s.verb == 0 {
 			break
 		}
-		if s.leastSize() > value.MaxSize-len(buf) {
-			return "", value.ErrTooLarge
+		if err := cx.Admit(len(buf) + s.leastSize()); err != nil {
+			return "", err
 		}
 		var text string
 		switch {

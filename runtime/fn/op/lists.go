@@ -16,8 +16,7 @@ func OpenList(cx *fn.Context) int32 { return cx.Drafts.Open() }
 //
 //sql:func $push(handle int, v any) int +volatile
 func Push(cx *fn.Context, handle int32, v value.Cell) int32 {
-	draft := cx.Drafts.At(handle)
-	draft.Cells = append(draft.Cells, v)
+	cx.Drafts.At(handle).Add(cx, v)
 	return handle
 }
 
@@ -40,7 +39,7 @@ func OpenSort(cx *fn.Context, list value.List) int32 {
 	handle := cx.Drafts.Open()
 	draft := cx.Drafts.At(handle)
 	for _, cell := range list.All() {
-		draft.Cells = append(draft.Cells, cell)
+		draft.Add(cx, cell)
 	}
 	draft.StartSort()
 	return handle

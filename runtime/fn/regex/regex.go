@@ -37,7 +37,7 @@ func Each(cx *fn.Context, str, regexp string, yield func(javare.Match) bool) err
 	if err != nil {
 		return err
 	}
-	return gaveUp(pattern.Each(str, yield), regexp)
+	return gaveUp(pattern.Each(&cx.Arena, str, yield), regexp)
 }
 
 // eachGroup calls yield with a group of each match. As in Spark, a wrong idx is an error only once something matches.
@@ -65,7 +65,7 @@ func RLike(cx *fn.Context, str, regexp string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	found, err := pattern.Matches(str)
+	found, err := pattern.Matches(&cx.Arena, str)
 	return found, gaveUp(err, regexp)
 }
 
@@ -87,11 +87,8 @@ func ExtractAll(cx *fn.Context, str, regexp string, idx int32) (value.List, erro
 	groups := cx.NewList()
 	err := eachGroup(cx, text.MakeValidUTF8(cx, str), regexp, idx, func(group string) bool {
 		groups.Add(value.Some(group))
-		return groups.Size() <= value.MaxSize
+		return true
 	})
-	if groups.Size() > value.MaxSize {
-		return "", value.ErrTooLarge
-	}
 	return cx.KeepList(&groups), err
 }
 
@@ -163,15 +160,12 @@ func Replace(cx *fn.Context, str, regexp, rep string, position int32) (string, e
 		return str, nil
 	}
 	buf, region, from, ok := append(cx.Buffer(), str[:start]...), str[start:], 0, true
-	err = pattern.Each(region, func(match javare.Match) bool {
-		buf, ok = expand(append(buf, region[from:match[0]]...), rep, pattern, region, match)
+	err = pattern.Each(&cx.Arena, region, func(match javare.Match) bool {
+		buf, ok = expand(cx, append(buf, region[from:match[0]]...), rep, pattern, region, match)
 		from = match[1]
-		return ok && len(buf) <= value.MaxSize
+		return ok
 	})
-	switch {
-	case len(buf) > value.MaxSize-len(region[from:]):
-		return "", value.ErrTooLarge
-	case !ok:
+	if !ok {
 		return "", sqlerr.New("INVALID_REGEXP_REPLACE", "'%.200s' is not a valid replacement for '%.200s'", rep, regexp).
 			Suggest(`$ must name a group; write \\$ and \\\\ for the characters themselves`)
 	}
@@ -190,8 +184,9 @@ func utf16Offset(s string, units int) int {
 }
 
 // expand appends rep with its references to groups filled in, and reports whether it is valid.
-func expand(buf []byte, rep string, pattern *javare.Pattern, s string, match javare.Match) ([]byte, bool) {
-	for len(buf) <= value.MaxSize {
+func expand(cx *fn.Context, buf []byte, rep string, pattern *javare.Pattern, s string, match javare.Match) ([]byte, bool) {
+	for {
+		cx.Fit(len(buf))
 		at := strings.IndexAny(rep, `\$`)
 		if at < 0 {
 			return append(buf, rep...), true

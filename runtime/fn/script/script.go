@@ -3,10 +3,14 @@ package script
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"os/exec"
 	"runtime"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/runtime/child"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -18,30 +22,52 @@ const shownComplaint = 1000
 // With no lines, as in Spark, the command is not run.
 //
 //sql:func $script(command string, lines array<string>) array<string not null> +volatile
-func Run(command string, lines value.List) (value.List, error) {
+func Run(cx *fn.Context, command string, lines value.List) (value.List, error) {
 	if lines.Len() == 0 {
 		return "", nil
 	}
-	var input, output, complaint bytes.Buffer
+	var input bytes.Buffer
+	output, complaint := &printout{cx: cx}, &printout{cx: cx}
 	for _, line := range lines.All() {
 		input.WriteString(string(line.V) + "\n")
 	}
-	cmd := shell(command)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = &input, &output, &complaint
-	if err := cmd.Run(); err != nil {
-		complaint.Next(max(complaint.Len()-shownComplaint, 0))
-		return "", sqlerr.Wrap(err, "SCRIPT_FAILED", "the command %q failed, saying %q", command, strings.TrimSpace(complaint.String()))
+	cmd := shell(cmp.Or[context.Context](cx.Warden, context.Background()), command)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = &input, output, complaint
+	child.KillWithChildren(cmd)
+	err := cmd.Run()
+	cx.Checkpoint()
+	switch refusal := cmp.Or(output.err, complaint.err); {
+	case refusal != nil:
+		return "", refusal
+	case err != nil:
+		said := bytes.TrimSpace(complaint.text[max(len(complaint.text)-shownComplaint, 0):])
+		return "", sqlerr.Wrap(err, "SCRIPT_FAILED", "the command %q failed, saying %q", command, said)
 	}
-	var printed []value.Cell
-	for line := range strings.Lines(output.String()) {
-		printed = append(printed, value.Some(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")))
+	printed := cx.NewList()
+	for line := range strings.Lines(value.View(output.text)) {
+		printed.Add(value.Some(strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")))
 	}
-	return value.ListOf(printed...), nil
+	return cx.KeepList(&printed), nil
 }
 
-func shell(command string) *exec.Cmd {
-	if runtime.GOOS == "windows" {
-		return exec.Command("cmd", "/c", command)
+// printout is what a command prints, which may not be more than a value holds.
+type printout struct {
+	cx   *fn.Context
+	text []byte
+	err  error
+}
+
+func (p *printout) Write(more []byte) (int, error) {
+	if p.err = sqlerr.Guard(func() error { return p.cx.Admit(len(p.text) + len(more)) }); p.err != nil {
+		return 0, p.err
 	}
-	return exec.Command("bash", "-c", command)
+	p.text = append(p.text, more...)
+	return len(more), nil
+}
+
+func shell(ctx context.Context, command string) *exec.Cmd {
+	if runtime.GOOS == "windows" {
+		return exec.CommandContext(ctx, "cmd", "/c", command)
+	}
+	return exec.CommandContext(ctx, "bash", "-c", command)
 }

@@ -1,8 +1,6 @@
 package stats
 
 import (
-	"slices"
-
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -37,13 +35,14 @@ func Join(cx *fn.Context, rows value.List, t *types.Type, order, delimiter strin
 			sorted = append(sorted, value.List(row.V))
 		}
 	}
-	slices.SortStableFunc(sorted, func(a, b value.List) int { return compareRows(a, b, t.Elem, order) })
+	fn.SortStable(cx, sorted, func(a, b value.List) int { return compareRows(a, b, t.Elem, order) })
 	joined := cx.Buffer()
 	for i, row := range sorted {
 		if i > 0 {
 			joined = append(joined, delimiter...)
 		}
 		joined = append(joined, row.At(0).V...)
+		cx.Fit(len(joined))
 	}
 	return cx.Keep(joined), len(sorted) > 0
 }

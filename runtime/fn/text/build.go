@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"strings"
 	"unicode/utf8"
 
@@ -9,6 +10,10 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
+// longOperand is the length from which a function that passes over an operand for each character of another looks out for
+// cancellation.
+const longOperand = 32
+
 // Concat joins its arguments. It is also written with the || operator.
 //
 //sql:func concat(parts ...string) string
@@ -16,8 +21,8 @@ import (
 func Concat(cx *fn.Context, parts ...string) (string, error) {
 	buf := cx.Buffer()
 	for _, part := range parts {
-		if len(part) > value.MaxSize-len(buf) {
-			return "", value.ErrTooLarge
+		if err := cx.Admit(len(buf) + len(part)); err != nil {
+			return "", err
 		}
 		buf = append(buf, part...)
 	}
@@ -26,13 +31,15 @@ func Concat(cx *fn.Context, parts ...string) (string, error) {
 
 // joiner puts a separator between strings.
 type joiner struct {
-	buf               []byte
-	sep               string
-	started, tooLarge bool
+	cx      *fn.Context
+	buf     []byte
+	sep     string
+	started bool
+	err     error
 }
 
 func (j *joiner) add(part string) {
-	if j.tooLarge = j.tooLarge || len(j.sep)+len(part) > value.MaxSize-len(j.buf); j.tooLarge {
+	if j.err = cmp.Or(j.err, j.cx.Admit(len(j.buf)+len(j.sep)+len(part))); j.err != nil {
 		return
 	}
 	if j.started {
@@ -41,31 +48,31 @@ func (j *joiner) add(part string) {
 	j.buf, j.started = append(j.buf, part...), true
 }
 
-func (j *joiner) keep(cx *fn.Context) (string, error) {
-	if j.tooLarge {
-		return "", value.ErrTooLarge
+func (j *joiner) keep() (string, error) {
+	if j.err != nil {
+		return "", j.err
 	}
-	return cx.Keep(j.buf), nil
+	return j.cx.Keep(j.buf), nil
 }
 
 // ConcatWS joins strings with sep between them, and skips NULLs.
 //
 //sql:func $concat_ws(sep string, parts ...string) string
 func ConcatWS(cx *fn.Context, sep string, parts ...value.Opt[string]) (string, error) {
-	joined := joiner{buf: cx.Buffer(), sep: sep}
+	joined := joiner{cx: cx, buf: cx.Buffer(), sep: sep}
 	for _, part := range parts {
 		if !part.Null {
 			joined.add(part.V)
 		}
 	}
-	return joined.keep(cx)
+	return joined.keep()
 }
 
 // ConcatArraysWS is concat_ws of the elements of arrays.
 //
 //sql:func $concat_ws_arrays(sep string, arrays ...array<string>) string
 func ConcatArraysWS(cx *fn.Context, sep string, arrays ...value.Opt[value.List]) (string, error) {
-	joined := joiner{buf: cx.Buffer(), sep: sep}
+	joined := joiner{cx: cx, buf: cx.Buffer(), sep: sep}
 	for _, array := range arrays {
 		if array.Null {
 			continue
@@ -76,7 +83,7 @@ func ConcatArraysWS(cx *fn.Context, sep string, arrays ...value.Opt[value.List])
 			}
 		}
 	}
-	return joined.keep(cx)
+	return joined.keep()
 }
 
 // EltIndex returns n, if it is the position of one of count inputs.
@@ -103,11 +110,11 @@ func appendCycle(buf []byte, unit string, size int) []byte {
 //
 //sql:func repeat(str string, n int) string
 func Repeat(cx *fn.Context, str string, n int32) (string, error) {
-	size := int64(len(str)) * int64(max(n, 0))
-	if size > value.MaxSize {
-		return "", value.ErrTooLarge
+	size := len(str) * int(max(n, 0))
+	if err := cx.Admit(size); err != nil {
+		return "", err
 	}
-	return cx.Keep(appendCycle(cx.Buffer(), str, int(size))), nil
+	return cx.Keep(appendCycle(cx.Buffer(), str, size)), nil
 }
 
 // Space returns n spaces.
@@ -145,8 +152,8 @@ func (p padding) between(cx *fn.Context, left, right string) (string, error) {
 	if p.size == 0 {
 		return p.str, nil
 	}
-	if p.size > value.MaxSize-len(p.str) {
-		return "", value.ErrTooLarge
+	if err := cx.Admit(p.size + len(p.str)); err != nil {
+		return "", err
 	}
 	return cx.Keep(append(appendCycle(append(cx.Buffer(), left...), p.pad, p.size), right...)), nil
 }
@@ -186,8 +193,10 @@ func Replace(cx *fn.Context, str, search, replace string) (string, error) {
 	if search == "" || !Contains(str, search) {
 		return str, nil
 	}
-	if growth := len(replace) - len(search); growth > 0 && growth*strings.Count(str, search) > value.MaxSize-len(str) {
-		return "", value.ErrTooLarge
+	if growth := len(replace) - len(search); growth > 0 {
+		if err := cx.Admit(len(str) + growth*strings.Count(str, search)); err != nil {
+			return "", err
+		}
 	}
 	buf := cx.Buffer()
 	for at := index(str, search); at >= 0; at = index(str, search) {
@@ -204,6 +213,9 @@ func Replace(cx *fn.Context, str, search, replace string) (string, error) {
 func Translate(cx *fn.Context, input, from, to string) string {
 	buf := cx.Buffer()
 	for _, r := range input {
+		if len(from) > longOperand {
+			cx.Checkpoint()
+		}
 		if at := strings.IndexRune(from, r); at >= 0 {
 			if r = ASCII(to[Offset(to, countChars(from[:at])):]); r == 0 {
 				continue

@@ -20,7 +20,7 @@ func Like(cx *fn.Context, str, pattern, escape string) (bool, error) {
 	} else {
 		compiled, err = withEscape(cx, pattern, escape)
 	}
-	return err == nil && compiled.matches(str), err
+	return err == nil && compiled.matches(cx, str), err
 }
 
 // Wildcards is like with no escape character. No such pattern is invalid, so the optimizer may move it freely.
@@ -28,7 +28,7 @@ func Like(cx *fn.Context, str, pattern, escape string) (bool, error) {
 //sql:func $wildcards(str string, pattern string) boolean
 func Wildcards(cx *fn.Context, str, pattern string) bool {
 	compiled, _ := plainPatterns.Get(cx, pattern)
-	return compiled.matches(str)
+	return compiled.matches(cx, str)
 }
 
 var plainPatterns = fn.Cache[*likePattern]{Prepare: func(pattern string) (*likePattern, error) {
@@ -114,13 +114,13 @@ func compileLike(pattern, escape string) (*likePattern, error) {
 	return &likePattern{head: pieces[0], middle: pieces[1 : len(pieces)-1], tail: pieces[len(pieces)-1]}, nil
 }
 
-func (p *likePattern) matches(s string) bool {
+func (p *likePattern) matches(cx *fn.Context, s string) bool {
 	s, ok := p.head.cutPrefix(s)
 	if !ok || p.exact {
 		return ok && s == ""
 	}
 	for i := range p.middle {
-		if s, ok = p.middle[i].cutFirst(s); !ok {
+		if s, ok = p.middle[i].cutFirst(cx, s); !ok {
 			return false
 		}
 	}
@@ -146,7 +146,7 @@ func (p *likePiece) cutPrefix(s string) (rest string, ok bool) {
 }
 
 // cutFirst returns what follows the leftmost match of p in s.
-func (p *likePiece) cutFirst(s string) (rest string, ok bool) {
+func (p *likePiece) cutFirst(cx *fn.Context, s string) (rest string, ok bool) {
 	for {
 		at := index(s, p.literal)
 		if at < 0 {
@@ -158,7 +158,9 @@ func (p *likePiece) cutFirst(s string) (rest string, ok bool) {
 		if rest, ok = p.cutPrefix(s[at:]); ok || at == len(s) {
 			return rest, ok
 		}
-		s = s[at+firstWidth(s[at:]):]
+		if s = s[at+firstWidth(s[at:]):]; len(p.after) > longOperand {
+			cx.Checkpoint()
+		}
 	}
 }
 

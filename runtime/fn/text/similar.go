@@ -13,21 +13,27 @@ import (
 // Levenshtein returns the fewest insertions, deletions and substitutions of a character that turn left into right.
 //
 //sql:func levenshtein(left string, right string) int
-func Levenshtein(left, right string) int32 { return LevenshteinWithin(left, right, math.MaxInt32) }
+func Levenshtein(cx *fn.Context, left, right string) int32 {
+	return LevenshteinWithin(cx, left, right, math.MaxInt32)
+}
 
 // LevenshteinWithin returns -1 instead if the distance is more than threshold.
 //
 //sql:func levenshtein(left string, right string, threshold int) int
-func LevenshteinWithin(left, right string, threshold int32) int32 {
+func LevenshteinWithin(cx *fn.Context, left, right string, threshold int32) int32 {
 	if len(right) > len(left) {
 		left, right = right, left
 	}
+	cx.Fit(8 * len(right))
 	across := []rune(right)
 	row := append(make([]int32, 0, 64), 0)
 	for i := range across {
 		row = append(row, int32(i+1))
 	}
 	for _, down := range left {
+		if len(across) > longOperand {
+			cx.Checkpoint()
+		}
 		diagonal := row[0]
 		row[0]++
 		best := row[0]

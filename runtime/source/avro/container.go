@@ -5,15 +5,18 @@ import (
 	"bytes"
 	"compress/bzip2"
 	"compress/flate"
+	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/twmb/avro"
 	"github.com/twmb/avro/ocf"
 
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 )
 
@@ -38,12 +41,16 @@ type file struct {
 	hybridCalendar bool
 }
 
-var errTruncated = errors.New("it is cut short or damaged")
+var (
+	errTruncated = errors.New("it is cut short or damaged")
+	errTooLarge  = errors.New("it is damaged, or holds more than 1 GiB")
+)
 
 // input reads a file onwards from an offset.
 type input struct {
 	*bufio.Reader
 	section *io.SectionReader
+	budget  *memory.Budget
 }
 
 func (in *input) seek(opened io.ReaderAt, size, offset int64) error {
@@ -75,6 +82,9 @@ func (in *input) counted(buf []byte) ([]byte, error) {
 	if n < 0 || n > min(maxBlock, in.section.Size()-in.offset()) {
 		return nil, errTruncated
 	}
+	if err := in.budget.Admit("it", n); err != nil {
+		return nil, err
+	}
 	buf = slices.Grow(buf[:0], int(n))[:n]
 	_, err = io.ReadFull(in, buf)
 	return buf, damaged(err)
@@ -87,21 +97,21 @@ func damaged(err error) error {
 	return err
 }
 
-func (t *table) readHeader(listed files.File) (*file, error) {
-	opened, err := listed.Open()
+func (t *table) readHeader(ctx context.Context, listed files.File) (*file, error) {
+	opened, err := listed.Open(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer opened.Close()
 	f := &file{File: listed}
-	if err := f.parseHeader(opened, t.reader); err != nil {
+	if err := f.parseHeader(opened, memory.Of(ctx), t.reader); err != nil {
 		return nil, files.Error(f.Name, err)
 	}
 	return f, nil
 }
 
-func (f *file) parseHeader(opened io.ReaderAt, reader *avro.Schema) error {
-	var in input
+func (f *file) parseHeader(opened io.ReaderAt, budget *memory.Budget, reader *avro.Schema) error {
+	in := input{budget: budget}
 	if err := in.seek(opened, f.Size, 0); err != nil {
 		return err
 	}
@@ -218,9 +228,14 @@ type decompressor struct {
 	codec ocf.Codec
 }
 
-func (d *decompressor) decompress(name string, block []byte) (_ []byte, err error) {
+// decompress returns a block's content, or an error if that is more than most bytes.
+func (d *decompressor) decompress(name string, block []byte, most int64) (_ []byte, err error) {
 	if name == "bzip2" {
-		return io.ReadAll(io.LimitReader(bzip2.NewReader(bytes.NewReader(block)), maxBlock))
+		plain, err := io.ReadAll(io.LimitReader(bzip2.NewReader(bytes.NewReader(block)), most+1))
+		if int64(len(plain)) > most {
+			return nil, errTooLarge
+		}
+		return plain, err
 	}
 	if name != d.name {
 		if err := d.Close(); err != nil {
@@ -234,7 +249,11 @@ func (d *decompressor) decompress(name string, block []byte) (_ []byte, err erro
 	if d.codec == nil {
 		return block, nil
 	}
-	return d.codec.(ocf.BoundedDecompressor).DecompressBounded(block, maxBlock)
+	plain, err := d.codec.(ocf.BoundedDecompressor).DecompressBounded(block, most)
+	if err != nil && strings.Contains(err.Error(), "exceed") { // the library has no error value for it
+		return nil, errTooLarge
+	}
+	return plain, err
 }
 
 func (d *decompressor) Close() error {

@@ -3,10 +3,12 @@ package avro
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/twmb/avro"
 
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -18,6 +20,7 @@ import (
 var splitSize int64 = 4 << 20
 
 type scan struct {
+	ctx     context.Context
 	schema  *avro.Schema // see table.reader
 	columns []types.Field
 	splits  []split
@@ -42,7 +45,7 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 	if err != nil {
 		return nil, err
 	}
-	s := &scan{schema: t.reader, columns: request.Columns}
+	s := &scan{ctx: ctx, schema: t.reader, columns: request.Columns}
 	for i, f := range found {
 		bound := &boundFile{file: f, index: i}
 		if err := bound.bind(request.Columns); err != nil {
@@ -81,7 +84,9 @@ func (s *scan) File(split int) int { return s.splits[split].index }
 func (s *scan) Close() error { return nil }
 
 func (s *scan) NewReader() source.Reader {
-	return &reader{scan: s, starts: make([][vector.Size]int32, len(s.columns))}
+	r := &reader{scan: s, starts: make([][vector.Size]int32, len(s.columns))}
+	r.in.budget, r.values.Warden = memory.Of(s.ctx), memory.WardenOf(s.ctx)
+	return r
 }
 
 type reader struct {
@@ -105,7 +110,7 @@ func (r *reader) Open(index int) (err error) {
 		if err := r.Close(); err != nil {
 			return err
 		}
-		if r.opened, err = next.Open(); err != nil {
+		if r.opened, err = next.Open(r.ctx); err != nil {
 			return err
 		}
 	}
@@ -157,7 +162,10 @@ func (r *reader) readBlock() (err error) {
 	if r.unread, r.stored, err = r.in.block(r.split.file, r.stored); err != nil {
 		return err
 	}
-	data, err := r.codec.decompress(r.split.codec, r.stored)
+	data, err := r.codec.decompress(r.split.codec, r.stored, r.in.budget.Cap(maxBlock))
+	if errors.Is(err, errTooLarge) {
+		return cmp.Or(r.in.budget.Admit("it, unless it is damaged,", maxBlock), err)
+	}
 	if err == nil && r.split.resolved != nil {
 		data, err = r.resolve(data)
 	}
@@ -169,6 +177,9 @@ func (r *reader) readBlock() (err error) {
 func (r *reader) resolve(data []byte) (_ []byte, err error) {
 	r.resolved = r.resolved[:0]
 	for range r.unread {
+		if err := cmp.Or(r.ctx.Err(), r.in.budget.Admit("it", int64(len(r.resolved)))); err != nil {
+			return nil, err
+		}
 		var row any
 		if data, err = r.split.resolved.Decode(data, &row, avro.TaggedUnions()); err != nil {
 			return nil, err

@@ -46,7 +46,7 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 		return nil, err
 	}
 	shared.notations = sync.OnceValues(func() ([]notation, error) { return t.notations(ctx, found, shared) })
-	return textfile.NewScan(found, request, t.Recovery, func(b *textfile.Batch) textfile.Parser {
+	return textfile.NewScan(ctx, found, request, t.Recovery, func(b *textfile.Batch) textfile.Parser {
 		p := t.newParser(b)
 		p.plan = shared
 		return p
@@ -294,7 +294,7 @@ func (a ambiguity) Error() string {
 func (p *parser) reject(row vector.Row, at, column int, fault error) error {
 	name := types.QuoteName(p.plan.request.Columns[column].Name)
 	if _, ambiguous := fault.(ambiguity); ambiguous { //nolint:errorlint // it is never wrapped
-		return sqlerr.Wrap(fault, "FAILED_READ_FILE.NO_HINT", "column %s at %s is ambiguous", name, p.File.Place(p.Offset+int64(at))).
+		return sqlerr.Wrap(fault, "FAILED_READ_FILE.NO_HINT", "column %s at %s is ambiguous", name, p.Place(int(at))).
 			Suggest("in SQL: CREATE TEMPORARY VIEW name USING csv OPTIONS (path '...', detect true, option 'value')")
 	}
 	return p.Reject(row, at, fmt.Errorf("in column %s, %w", name, fault))

@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -33,15 +34,15 @@ type row struct {
 const sampleRows = 200
 
 // sniff settles a file's dialect, its header and where its data starts.
-func (t *table) sniff(listed files.File) (*file, error) {
-	text, err := textfile.Open(listed, t.Encoding)
+func (t *table) sniff(ctx context.Context, listed files.File) (*file, error) {
+	text, err := textfile.Open(ctx, listed, t.Encoding)
 	if err != nil {
 		return nil, err
 	}
 	f := &file{File: text}
 	var head string
 	var rows []row
-	err = text.Head(func(start string, whole bool) bool {
+	err = text.Head(ctx, func(start string, whole bool) bool {
 		head = start
 		f.dialect, rows = t.chooseDialect(head, whole)
 		return len(rows) > 1
@@ -57,19 +58,19 @@ func (t *table) sniff(listed files.File) (*file, error) {
 	first := rows[0]
 	f.header, f.Start = make([]string, len(first.cells)), int64(first.start)
 	if f.hasHeader = t.header && (!t.works("header") || isHeader(rows)); f.hasHeader {
-		return f, t.takeHeader(f, head, first)
+		return f, t.takeHeader(ctx, f, head, first)
 	}
 	return f, nil
 }
 
-func (t *table) takeHeader(f *file, head string, header row) error {
-	if err := f.CheckText(head[:header.end], 0); err != nil {
+func (t *table) takeHeader(ctx context.Context, f *file, head string, header row) error {
+	if err := f.CheckText(ctx, head[:header.end], 0); err != nil {
 		return err
 	}
 	var c cutter
 	c.reset(f.dialect, head)
 	if _, at, fault := c.record(header.start); fault != nil {
-		return (&textfile.Block{File: f.File}).Malformed(at, fault)
+		return f.Malformed(ctx, int64(at), fault)
 	}
 	for i, name := range header.cells {
 		if f.header[i] = strings.Clone(name); t.detect {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"sync"
+
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
 // Cache holds what a format has learnt about each file of a table, for as long as [File.Same] holds.
@@ -14,7 +16,7 @@ type Cache[T interface{ Same(File) bool }] struct{ known sync.Map }
 const filesAtOnce = 8
 
 // Get returns the entry of each listed file, and calls learn for those that are new or have changed.
-func (c *Cache[T]) Get(ctx context.Context, listed []File, learn func(File) (T, error)) ([]T, error) {
+func (c *Cache[T]) Get(ctx context.Context, listed []File, learn func(context.Context, File) (T, error)) ([]T, error) {
 	found, errs := make([]T, len(listed)), make([]error, len(listed))
 	var group sync.WaitGroup
 	slots := make(chan struct{}, filesAtOnce)
@@ -28,7 +30,11 @@ func (c *Cache[T]) Get(ctx context.Context, listed []File, learn func(File) (T, 
 		}
 		slots <- struct{}{}
 		group.Go(func() {
-			if found[i], errs[i] = learn(f); errs[i] == nil {
+			errs[i] = sqlerr.Guard(func() (err error) {
+				found[i], err = learn(ctx, f)
+				return err
+			})
+			if errs[i] == nil {
 				c.known.Store(f.Name, found[i])
 			}
 			<-slots

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -33,10 +34,30 @@ func (f File) Same(other File) bool {
 	return f.Name == other.Name && f.Size == other.Size && f.Modified.Equal(other.Modified) && f.version == other.version
 }
 
-// Open opens the file. It fails if the file has changed since it was listed.
-func (f File) Open() (Reader, error) {
+// Open opens the file, for reading until ctx is done. It fails if the file has changed since it was listed.
+func (f File) Open(ctx context.Context) (Reader, error) {
+	opened, err := f.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return cancellable{opened, ctx}, nil
+}
+
+type cancellable struct {
+	Reader
+	ctx context.Context
+}
+
+func (c cancellable) ReadAt(p []byte, offset int64) (int, error) {
+	if c.ctx.Err() != nil {
+		return 0, context.Cause(c.ctx)
+	}
+	return c.Reader.ReadAt(p, offset)
+}
+
+func (f File) open(ctx context.Context) (Reader, error) {
 	if f.store != nil {
-		return f.store.Open(Object{f.Name, f.version, f.Size, f.Modified})
+		return f.store.Open(ctx, Object{f.Name, f.version, f.Size, f.Modified})
 	}
 	opened, err := f.fsys.Open(f.Name)
 	if err != nil {

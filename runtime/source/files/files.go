@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
@@ -90,7 +91,7 @@ func (l Location) List(ctx context.Context) ([]File, error) {
 			return slices.DeleteFunc(found, func(f File) bool { return hidden[f.Name] || f.Size == 0 || isRecord(f.Name) }), nil
 		}
 		if before, hidden = found, nil; err == nil {
-			hidden, err = hiddenBy(found)
+			hidden, err = hiddenBy(ctx, found)
 		}
 		if err != nil && (!errors.Is(err, fs.ErrNotExist) || try == listingTries-1) {
 			return nil, Error(l.path, err)
@@ -145,13 +146,13 @@ func join(dir, name string) string {
 func isRecord(name string) bool { return path.Base(name) == folder.RecordName }
 
 // hiddenBy returns the names that the commit records among the files hide.
-func hiddenBy(found []File) (map[string]bool, error) {
+func hiddenBy(ctx context.Context, found []File) (map[string]bool, error) {
 	hidden := map[string]bool{}
 	for _, f := range found {
 		if !isRecord(f.Name) {
 			continue
 		}
-		record, err := readRecord(f)
+		record, err := readRecord(ctx, f)
 		if err != nil {
 			return nil, err
 		}
@@ -162,8 +163,8 @@ func hiddenBy(found []File) (map[string]bool, error) {
 	return hidden, nil
 }
 
-func readRecord(f File) (folder.Record, error) {
-	reader, err := f.Open()
+func readRecord(ctx context.Context, f File) (folder.Record, error) {
+	reader, err := f.Open(ctx)
 	if err != nil {
 		return folder.Record{}, err
 	}
@@ -184,9 +185,13 @@ func isIgnored(name string) bool {
 		strings.HasSuffix(name, "._COPYING_") || strings.HasSuffix(name, "_$folder$")
 }
 
-// Error returns err as a failure to read the named file. An error that has a class already is left as it is.
+// Error returns err as a failure to read the named file. An error that has a class already keeps it.
 func Error(name string, err error) error {
-	if _, ok := errors.AsType[*sqlerr.Error](err); ok {
+	if known, ok := errors.AsType[*sqlerr.Error](err); ok && known.Class == memory.Exceeded {
+		named := *known
+		named.Message = "cannot read " + name + ": " + known.Message
+		return &named
+	} else if ok {
 		return err
 	}
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {

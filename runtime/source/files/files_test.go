@@ -64,7 +64,7 @@ func TestChangedFileIsRefused(t *testing.T) {
 	fsys := sample()
 	files, _ := In(fsys, "t/a").List(t.Context())
 	fsys["t/a"].Data = []byte("other")
-	if _, err := files[0].Open(); err == nil || !strings.Contains(err.Error(), "t/a: it changed") {
+	if _, err := files[0].Open(t.Context()); err == nil || !strings.Contains(err.Error(), "t/a: it changed") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -79,7 +79,7 @@ func (f forwardOnly) Open(name string) (fs.File, error) {
 
 func TestReadAtOfAStream(t *testing.T) {
 	files, _ := In(forwardOnly{sample()}, "t/a").List(t.Context())
-	reader, err := files[0].Open()
+	reader, err := files[0].Open(t.Context())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -19,8 +19,8 @@ type Store interface {
 	Stat(ctx context.Context, name string) (Object, error)
 	// List visits the objects whose names start with prefix, in order, until visit returns false.
 	List(ctx context.Context, prefix string, visit func(Object) bool) error
-	// Open reads one version of an object. Once that is gone, reads give [ErrChanged].
-	Open(object Object) (Reader, error)
+	// Open reads one version of an object, until ctx is done. Once that is gone, reads give [ErrChanged].
+	Open(ctx context.Context, object Object) (Reader, error)
 
 	// Upload starts an object that nobody sees until it is published.
 	Upload(ctx context.Context, name string) (Upload, error)

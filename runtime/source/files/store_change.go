@@ -86,7 +86,7 @@ func (c *storeChange) acquire() error {
 }
 
 func (c *storeChange) takeOver(abandoned Object) error {
-	record, err := readRecord(fileOf(c.store, abandoned))
+	record, err := readRecord(c.ctx, fileOf(c.store, abandoned))
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -131,6 +132,7 @@ func (t *table) survey(ctx context.Context, found []*file) error {
 	var merging sync.Mutex
 	err := textfile.EachBlock(ctx, found, func() func(int, textfile.Block) error {
 		s := &surveyor{table: t, inferrer: t.newInferrer(), parser: jsonfmt.Parser{Syntax: t.syntax}}
+		s.batch.Warden, s.parser.Limits = memory.WardenOf(ctx), &s.batch.Arena
 		s.batch.Lenient = t.Mode != textfmt.FailFast
 		s.batch.Begin(fn.Settings{Zone: time.UTC})
 		return func(i int, block textfile.Block) error {
@@ -159,7 +161,7 @@ type surveyor struct {
 
 func (s *surveyor) block(f *file, block textfile.Block) (*shape, error) {
 	records, columns := new(shape), []*shape(nil)
-	w := s.newWalker(func(name string) int {
+	w := s.newWalker(&s.batch.Arena, func(name string) int {
 		columns = append(columns, new(shape))
 		return len(columns) - 1
 	})

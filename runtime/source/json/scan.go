@@ -33,12 +33,12 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 			return slices.IndexFunc(request.Columns, func(f types.Field) bool { return f.Name == name })
 		}
 	}
-	return textfile.NewScan(found, request, t.Recovery, func(b *textfile.Batch) textfile.Parser {
+	return textfile.NewScan(ctx, found, request, t.Recovery, func(b *textfile.Batch) textfile.Parser {
 		decoder, _ := jsonfmt.NewDecoder(textfile.OptionsOf(t.options)) // newTable has checked the options
 		decoder.Verbatim = true
 		values := make([][vector.Size]textfile.Span, len(request.Columns))
 		return &parser{table: t, Batch: b, files: found, columns: request.Columns, decoder: decoder,
-			walker: t.newWalker(columnOf), values: values}
+			walker: t.newWalker(&b.Arena, columnOf), values: values}
 	}), nil
 }
 

@@ -77,14 +77,14 @@ type file struct {
 	shape *shape // of its records, once it has been surveyed
 }
 
-func (t *table) sniff(listed files.File) (*file, error) {
-	text, err := textfile.Open(listed, t.Encoding)
+func (t *table) sniff(ctx context.Context, listed files.File) (*file, error) {
+	text, err := textfile.Open(ctx, listed, t.Encoding)
 	if err != nil {
 		return nil, err
 	}
 	f := &file{File: text}
 	parser := jsonfmt.Parser{Syntax: t.syntax}
-	err = text.Head(func(head string, _ bool) bool {
+	err = text.Head(ctx, func(head string, _ bool) bool {
 		start := head[parser.SkipBlanks(head):]
 		f.array = strings.HasPrefix(start, "[")
 		f.lines = !t.mayBeDocument || t.mayBeLines && t.startsWithLine(start)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
 	jsonfmt "github.com/sqlc-go/sqlc-go/runtime/textfmt/json"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // key is the name of a member of records.
@@ -56,8 +57,8 @@ type walker struct {
 // maxKeys bounds the memory for files that use data as names.
 const maxKeys = 1 << 16
 
-func (t *table) newWalker(columnOf func(name string) int) walker {
-	return walker{keys: map[string]*key{}, columnOf: columnOf, parser: jsonfmt.Parser{Syntax: t.syntax}}
+func (t *table) newWalker(limits *value.Arena, columnOf func(name string) int) walker {
+	return walker{keys: map[string]*key{}, columnOf: columnOf, parser: jsonfmt.Parser{Syntax: t.syntax, Limits: limits}}
 }
 
 func (w *walker) begin(f *file, block textfile.Block) {

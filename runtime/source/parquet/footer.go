@@ -11,6 +11,7 @@ import (
 	"github.com/apache/thrift/lib/go/thrift"
 	format "github.com/xitongsys/parquet-go/parquet"
 
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
@@ -30,20 +31,20 @@ type file struct {
 
 }
 
-func readFooter(entry files.File) (*file, error) {
-	reader, err := entry.Open()
+func readFooter(ctx context.Context, entry files.File) (*file, error) {
+	reader, err := entry.Open(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer reader.Close()
 	f := &file{File: entry, meta: new(format.FileMetaData)}
-	if err := f.parseFooter(reader); err != nil {
+	if err := f.parseFooter(reader, memory.Of(ctx)); err != nil {
 		return nil, sqlerr.Wrap(err, "FAILED_READ_FILE.CANNOT_READ_FILE_FOOTER", "cannot read %s", entry.Name)
 	}
 	return f, nil
 }
 
-func (f *file) parseFooter(reader io.ReaderAt) error {
+func (f *file) parseFooter(reader io.ReaderAt, budget *memory.Budget) error {
 	if f.Size < int64(len(magic)+trailerSize) {
 		return errors.New("it is too short to be a Parquet file")
 	}
@@ -59,6 +60,9 @@ func (f *file) parseFooter(reader io.ReaderAt) error {
 		return errors.New("it is not a Parquet file, or its end is missing")
 	case f.dataEnd < int64(len(magic)):
 		return errors.New("its footer is damaged: it is longer than the file")
+	}
+	if err := budget.Admit("its footer", size); err != nil {
+		return err
 	}
 	footer := make([]byte, size)
 	if err := readAt(reader, footer, f.dataEnd); err != nil {

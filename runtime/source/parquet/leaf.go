@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/bits"
@@ -68,6 +69,9 @@ func (l *leaf) recycle() {
 func (l *leaf) openLevels() (data []byte, err error) {
 	l.retire()
 	p := &l.pages.current
+	if err := l.admit(p); err != nil {
+		return nil, err
+	}
 	body, err := l.pages.read(p)
 	if err != nil {
 		return nil, err
@@ -84,6 +88,16 @@ func (l *leaf) openLevels() (data []byte, err error) {
 		return nil, err
 	}
 	return splitLevels(&l.definitions, data, v1.DefinitionLevelEncoding, l.stored.defined, p.count())
+}
+
+// admit checks what a page's flags of NULLs take, and the pages that the batch keeps with it.
+func (l *leaf) admit(p *page) error {
+	kept := 0
+	for _, b := range l.retired {
+		kept += len(b.bytes)
+	}
+	l.pages.in.warden.Hold(kept)
+	return l.pages.in.admit(p.count() / 8)
 }
 
 // splitLevels starts levels on the count of them that lead a version 1 page, and returns what follows.
@@ -134,6 +148,9 @@ func (l *leaf) openValues(data []byte, n int) (err error) {
 // makePlain returns n encoded values as plain ones.
 func (l *leaf) makePlain(data []byte, how format.Encoding, n int) (plain []byte, err error) {
 	physical, size := l.stored.element.GetType(), storedSize(l.stored.element)
+	if err := l.pages.in.admit(n * cmp.Or(l.size, 4)); err != nil {
+		return nil, err
+	}
 	switch {
 	case how == format.Encoding_PLAIN && physical == format.Type_BOOLEAN:
 		plain, err = encoding.Booleans(l.spare(min(n, 8*len(data))), data, n)
@@ -146,7 +163,7 @@ func (l *leaf) makePlain(data []byte, how format.Encoding, n int) (plain []byte,
 	case how == format.Encoding_DELTA_LENGTH_BYTE_ARRAY && physical == format.Type_BYTE_ARRAY:
 		plain, err = encoding.DeltaLengthStrings(l.spare(len(data)+4*n), data, n)
 	case how == format.Encoding_DELTA_BYTE_ARRAY && (physical == format.Type_BYTE_ARRAY || physical == format.Type_FIXED_LEN_BYTE_ARRAY):
-		plain, err = encoding.DeltaStrings(l.spare(2*len(data)+4*n), data, n, size)
+		plain, err = encoding.DeltaStrings(l.spare(2*len(data)+4*n), data, n, size, l.pages.in.admit)
 	case how == format.Encoding_BYTE_STREAM_SPLIT && size > 1:
 		plain, err = encoding.JoinStreams(l.spare(len(data)), data, n, size)
 	default:

@@ -20,7 +20,7 @@ type nestedColumn struct {
 }
 
 func newNestedColumn(b *binding, in *input) *nestedColumn {
-	return &nestedColumn{root: newAssembler(b, in)}
+	return &nestedColumn{root: newAssembler(b, in), arena: value.Arena{Warden: in.warden}}
 }
 
 func (c *nestedColumn) open(group *format.RowGroup) {
@@ -63,10 +63,11 @@ type assembler struct {
 	guide   *cursor   // stands in for them when none is requested
 	list    value.ListBuilder
 	packed  []byte
+	limits  value.Arena
 }
 
 func newAssembler(b *binding, in *input) *assembler {
-	a := &assembler{binding: b}
+	a := &assembler{binding: b, limits: value.Arena{Warden: in.warden}}
 	if b.isFlat() {
 		a.cursors = []*cursor{newCursor(b, in)}
 	}
@@ -132,8 +133,8 @@ func (a *assembler) addMembers() error {
 		if err != nil {
 			return err
 		}
-		if a.list.Size()+len(cell.V)+4 > value.MaxSize {
-			return value.ErrTooLarge
+		if err := a.limits.Admit(a.list.Size() + len(cell.V) + 4); err != nil {
+			return err
 		}
 		a.list.Add(cell)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/apache/thrift/lib/go/thrift"
 	format "github.com/xitongsys/parquet-go/parquet"
 
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/codec"
 )
@@ -19,7 +20,11 @@ type input struct {
 	end    int64 // where pages stop
 	thrift thriftReader
 	window []byte
+	warden *memory.Warden
 }
+
+// admit returns the error for a page that would take size bytes, if that is too many.
+func (in *input) admit(size int) error { return in.warden.Budget.Admit("a page", int64(size)) }
 
 // parse reads the struct at an offset, given a guess at its size, and returns where it ends.
 func (in *input) parse(into thrift.TStruct, offset int64, guess int32) (int64, error) {
@@ -141,6 +146,9 @@ func (p *pages) isSound(h *page) bool {
 
 // read returns a page's body, decompressed.
 func (p *pages) read(h *page) (*buffer, error) {
+	if err := p.in.admit(int(max(h.CompressedPageSize, h.UncompressedPageSize))); err != nil {
+		return nil, err
+	}
 	stored := newBuffer(int(h.CompressedPageSize))
 	if err := readAt(p.in, stored.bytes, h.body); err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 
 	format "github.com/xitongsys/parquet-go/parquet"
 
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -14,6 +15,7 @@ import (
 
 // scan is the row groups that may hold rows that a request wants.
 type scan struct {
+	ctx     context.Context
 	request source.Request
 	splits  []split
 }
@@ -35,7 +37,7 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 	if err != nil {
 		return nil, err
 	}
-	s := &scan{request: request}
+	s := &scan{ctx: ctx, request: request}
 	for i, f := range found {
 		bound := &boundFile{file: f, index: i}
 		for _, want := range request.Columns {
@@ -79,6 +81,7 @@ type reader struct {
 	columns []column
 	start   int64 // the current batch's first row in the group
 	unread  []span
+	batch   int64 // the most rows in one
 }
 
 func (r *reader) Open(index int) (err error) {
@@ -87,11 +90,11 @@ func (r *reader) Open(index int) (err error) {
 		if err := r.Close(); err != nil {
 			return err
 		}
-		opened, err := next.Open()
+		opened, err := next.Open(r.ctx)
 		if err != nil {
 			return err
 		}
-		r.input = &input{Reader: opened, end: next.dataEnd}
+		r.input = &input{Reader: opened, end: next.dataEnd, warden: memory.WardenOf(r.ctx)}
 		for _, b := range next.columns {
 			r.columns = append(r.columns, newColumn(b, r.input))
 		}
@@ -99,9 +102,21 @@ func (r *reader) Open(index int) (err error) {
 	for _, c := range r.columns {
 		c.open(next.group)
 	}
-	r.split = next
+	r.split, r.batch = next, rowsPerBatch(next.group)
 	r.unread, err = next.candidates(r.input, r.request)
 	return err
+}
+
+// rowsPerBatch is fewer than a vector holds if rows are very wide, since a batch keeps all the pages that it spans.
+func rowsPerBatch(group *format.RowGroup) int64 {
+	const batchBytes = 8 << 20
+	var bytes int64
+	for _, chunk := range group.Columns {
+		if chunk.MetaData != nil {
+			bytes += chunk.MetaData.TotalUncompressedSize
+		}
+	}
+	return min(max(batchBytes/max(bytes/group.NumRows, 1), 1), vector.Size)
 }
 
 func newColumn(b *binding, in *input) column {
@@ -120,7 +135,7 @@ func (r *reader) Next() (int, error) {
 		return 0, nil
 	}
 	rows := &r.unread[0]
-	n := min(rows.end-rows.start, vector.Size)
+	n := min(rows.end-rows.start, r.batch)
 	if r.start, rows.start = rows.start, rows.start+n; rows.start == rows.end {
 		r.unread = r.unread[1:]
 	}

@@ -29,7 +29,7 @@ func (t *table) Statistics(ctx context.Context, data files.Data) (source.Statist
 	schema, _ := mergeSchemas(found) // files that do not merge may still fit a declared table, which then has only a row count
 	for _, column := range schema {
 		if !column.Type.IsNested() {
-			stats.Columns[column.Name] = measure(found, column)
+			stats.Columns[column.Name] = measure(ctx, found, column)
 		}
 	}
 	return stats, nil
@@ -48,7 +48,7 @@ type survey struct {
 	sampleValues, sampleDistinct, counted int64
 }
 
-func measure(all []*file, column types.Field) source.ColumnStatistics {
+func measure(ctx context.Context, all []*file, column types.Field) source.ColumnStatistics {
 	s := survey{columnType: column.Type}
 	for _, f := range all {
 		b, err := f.bind(f.root.member(column.Name), column.Type, true, time.UTC)
@@ -56,7 +56,7 @@ func measure(all []*file, column types.Field) source.ColumnStatistics {
 			return source.ColumnStatistics{}
 		}
 		for _, group := range f.meta.RowGroups {
-			s.add(f, b, group)
+			s.add(ctx, f, b, group)
 		}
 	}
 	s.HasRange = s.HasRange && !s.unbounded
@@ -64,7 +64,7 @@ func measure(all []*file, column types.Field) source.ColumnStatistics {
 	return s.ColumnStatistics
 }
 
-func (s *survey) add(f *file, b *binding, group *format.RowGroup) {
+func (s *survey) add(ctx context.Context, f *file, b *binding, group *format.RowGroup) {
 	known := f.chunkBounds(b, group)
 	if known.OnlyNulls || group.NumRows == 0 {
 		s.Nulls += group.NumRows
@@ -77,7 +77,7 @@ func (s *survey) add(f *file, b *binding, group *format.RowGroup) {
 	values := group.NumRows - nulls
 	if distinct == 0 && isAllCoded(group.Columns[b.stored.index].MetaData) {
 		if s.sampleDistinct == 0 {
-			distinct = f.dictionarySize(group.Columns[b.stored.index])
+			distinct = f.dictionarySize(ctx, group.Columns[b.stored.index])
 		} else {
 			s.counted += values
 		}
@@ -143,8 +143,8 @@ func isAllCoded(meta *format.ColumnMetaData) bool {
 }
 
 // dictionarySize returns the number of entries in a chunk's dictionary, or 0 if that cannot be read.
-func (f *file) dictionarySize(chunk *format.ColumnChunk) int64 {
-	opened, err := f.Open()
+func (f *file) dictionarySize(ctx context.Context, chunk *format.ColumnChunk) int64 {
+	opened, err := f.Open(ctx)
 	if err != nil {
 		return 0
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/write"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -94,7 +95,10 @@ func (t *table) footers(ctx context.Context, listed []files.File) ([]*file, erro
 		}
 		slots <- struct{}{}
 		group.Go(func() {
-			found[i], errs[i] = readFooter(entry)
+			errs[i] = sqlerr.Guard(func() (err error) {
+				found[i], err = readFooter(ctx, entry)
+				return err
+			})
 			<-slots
 		})
 	}

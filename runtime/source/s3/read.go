@@ -25,6 +25,7 @@ const (
 
 type reader struct {
 	place
+	ctx    context.Context
 	object files.Object
 	blocks []*block // the one used last is last
 }
@@ -34,9 +35,9 @@ type block struct {
 	bytes []byte
 }
 
-func (store) Open(object files.Object) (files.Reader, error) {
+func (store) Open(ctx context.Context, object files.Object) (files.Reader, error) {
 	p, err := placeOf(object.Name)
-	return &reader{place: p, object: object}, err
+	return &reader{place: p, ctx: ctx, object: object}, err
 }
 
 func (r *reader) ReadAt(dst []byte, offset int64) (n int, _ error) {
@@ -83,7 +84,7 @@ func (r *reader) fetch(b *block) (err error) {
 }
 
 func (r *reader) fetchOnce(b *block) (brokeOff bool, _ error) {
-	ctx, cancel := context.WithTimeout(context.Background(), blockTimeout)
+	ctx, cancel := context.WithTimeout(r.ctx, blockTimeout)
 	defer cancel()
 	var options minio.GetObjectOptions
 	if err := options.SetRange(b.start, b.start+int64(len(b.bytes))-1); err != nil {

@@ -109,14 +109,14 @@ func testStore(t *testing.T, bucket string) {
 		content := make([]byte, partSize+3*blockSize+5)
 		rand.Read(content)
 		file := store{}.mustUpload(t, bucket+"/large", content)
-		reader, err := file.Open()
+		reader, err := file.Open(t.Context())
 		check(t, err)
 		got, err := io.ReadAll(io.NewSectionReader(reader, 7, file.Size))
 		if check(t, err); !bytes.Equal(got, content[7:]) {
 			t.Error("the content differs")
 		}
 		store{}.mustUpload(t, bucket+"/large", content[1:2*blockSize])
-		if reader, err = file.Open(); err == nil {
+		if reader, err = file.Open(t.Context()); err == nil {
 			_, err = reader.ReadAt(got[:1], 0)
 		}
 		if !errors.Is(err, files.ErrChanged) {

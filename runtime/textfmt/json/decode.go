@@ -45,6 +45,7 @@ func NewDecoder(o *textfmt.Options) (*Decoder, error) {
 // If the record is malformed, it returns the part that could be read and what was wrong, for [textfmt.Recovery.Recover].
 // A blank record is NULL.
 func (d *Decoder) Decode(cx *fn.Context, record string, t *types.Type) (partial value.Cell, fault error) {
+	d.parser.Limits = &cx.Arena
 	root, err := d.parser.Parse(record)
 	if root == nil {
 		return value.Null, err
@@ -59,6 +60,7 @@ func (d *Decoder) Decode(cx *fn.Context, record string, t *types.Type) (partial 
 
 // Member reads the value of one member of a record. If it is malformed, it returns the part that could be read too.
 func (d *Decoder) Member(cx *fn.Context, text string, t *types.Type) (partial value.Cell, fault error) {
+	d.parser.Limits = &cx.Arena
 	n, err := d.parser.Parse(text)
 	if n == nil {
 		return value.Null, err

@@ -44,6 +44,7 @@ type encoding struct {
 }
 
 func (e *encoding) cell(c value.Cell, t *types.Type) {
+	e.cx.Fit(len(e.buf))
 	switch {
 	case c.Null:
 		e.literal("null")

@@ -34,6 +34,7 @@ func NewInferrer(o *textfmt.Options) (*Inferrer, error) {
 
 // Infer returns the type of one record.
 func (in *Inferrer) Infer(cx *fn.Context, record string) (*types.Type, error) {
+	in.parser.Limits = &cx.Arena
 	root, err := in.parser.Parse(record)
 	if root == nil {
 		return types.Null, err

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -30,6 +31,8 @@ func (e *SyntaxError) Error() string {
 // Parser parses one value after another, and reuses its memory.
 type Parser struct {
 	Syntax
+	// Limits, if set, bounds the parser's memory, which for a long array is many times its text.
+	Limits *value.Arena
 
 	text      string
 	pos       int
@@ -62,6 +65,9 @@ func (p *Parser) SkipBlanks(text string) int {
 func (p *Parser) expected(what string) error { return &SyntaxError{p.pos, what} }
 
 func (p *Parser) emit(kind Kind, text string) {
+	if len(p.tokens) == cap(p.tokens) && p.Limits != nil {
+		p.Limits.Fit(len(p.tokens) * int(unsafe.Sizeof(token{})))
+	}
 	p.tokens = append(p.tokens, token{kind: kind, size: 1, text: text})
 }
 

@@ -5,20 +5,14 @@
 package javare
 
 import (
-	"fmt"
 	"regexp"
+	"regexp/syntax"
 	"strings"
 	"time"
 	"unicode/utf8"
 
-	"github.com/dlclark/regexp2/v2"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
-
-// TimeLimit is how long the search for one match may backtrack.
-const TimeLimit = 5 * time.Second
-
-// maxBacktrack is the most slots, of eight bytes, that one search may remember.
-const maxBacktrack = 1 << 23
 
 // Pattern is a compiled regular expression. It holds scratch space, so only one goroutine may use it at a time.
 type Pattern struct {
@@ -29,14 +23,13 @@ type Pattern struct {
 
 	literal   string // the whole pattern, if it is plain text
 	linear    *regexp.Regexp
+	steps     int // the most that linear takes for a character, once that has been asked
 	looksBack bool
 	resumed   *regexp.Regexp // linear, for a text whose first character is only context
-	fallback  *regexp2.Regexp
+	fallback  *backtracker
 	timeLimit time.Duration
 
-	match   Match
-	runes   []rune
-	offsets []int
+	match Match
 }
 
 // Match is the start and end in bytes of each group, from group 0. They are -1 if the group took no part.
@@ -97,26 +90,26 @@ func (p *Pattern) mustBacktrack(s string) bool {
 	return false
 }
 
-// Matches reports whether s holds a match.
-func (p *Pattern) Matches(s string) (found bool, err error) {
+// Matches reports whether s holds a match. Like Each, it is abandoned if the query of a stops.
+func (p *Pattern) Matches(a *value.Arena, s string) (found bool, err error) {
 	switch {
 	case p.literal != "":
 		return strings.Contains(s, p.literal), nil
-	case !p.mustBacktrack(s):
+	case !p.mustBacktrack(s) && !p.isLong(s):
 		return p.linear.MatchString(s), nil
 	}
-	err = p.backtrack(s, func(Match) bool { found = true; return false })
+	err = p.Each(a, s, func(Match) bool { found = true; return false })
 	return found, err
 }
 
 // Each calls yield with each match in s until it returns false. A match is valid only during the call.
 // As in Java, and unlike in Go, an empty match may directly follow another match.
-func (p *Pattern) Each(s string, yield func(Match) bool) error {
+func (p *Pattern) Each(a *value.Arena, s string, yield func(Match) bool) error {
 	if p.mustBacktrack(s) {
-		return p.backtrack(s, yield)
+		return p.backtrack(a, s, yield)
 	}
 	for from := 0; from <= len(s); {
-		match := p.findFrom(s, from)
+		match := p.findFrom(a, s, from)
 		if match == nil || !yield(match) {
 			break
 		}
@@ -128,7 +121,7 @@ func (p *Pattern) Each(s string, yield func(Match) bool) error {
 	return nil
 }
 
-func (p *Pattern) findFrom(s string, from int) (match Match) {
+func (p *Pattern) findFrom(a *value.Arena, s string, from int) (match Match) {
 	switch {
 	case p.literal != "":
 		if at := strings.Index(s[from:], p.literal); at >= 0 {
@@ -138,46 +131,59 @@ func (p *Pattern) findFrom(s string, from int) (match Match) {
 	case p.looksBack && from > 0:
 		_, size := utf8.DecodeLastRuneInString(s[:from])
 		from -= size
-		if match = p.resumed.FindStringSubmatchIndex(s[from:]); match != nil {
+		if match = p.search(a, p.resumed, s[from:]); match != nil {
 			match = match[2:]
 		}
 	default:
-		match = p.linear.FindStringSubmatchIndex(s[from:])
+		match = p.search(a, p.linear, s[from:])
 	}
-	for i, offset := range match {
-		if offset >= 0 {
-			match[i] += from
-		}
-	}
-	return match
+	return match.shifted(from)
 }
 
-func (p *Pattern) backtrack(s string, yield func(Match) bool) error {
-	if p.fallback == nil {
-		compiled, err := regexp2.Compile(p.source.backtracking, regexp2.OptionMaxBacktrackingStackSize(maxBacktrack))
-		if err != nil {
-			return fmt.Errorf("its translation was refused: %w", err)
+func (m Match) shifted(by int) Match {
+	for i, offset := range m {
+		if offset >= 0 {
+			m[i] += by
 		}
-		p.fallback, compiled.MatchTimeout = compiled, p.timeLimit
 	}
-	p.runes, p.offsets = p.runes[:0], p.offsets[:0]
-	for offset, r := range s {
-		p.runes, p.offsets = append(p.runes, r), append(p.offsets, offset)
+	return m
+}
+
+// isLong reports whether a linear search of s could take more than some milliseconds.
+func (p *Pattern) isLong(s string) bool {
+	const shortText, manySteps = 256, 1 << 21
+	if len(s) <= shortText {
+		return false
 	}
-	p.offsets = append(p.offsets, len(s))
-	err := p.fallback.FindRunesMatches(p.runes, 0, func(view regexp2.MatchView) bool {
-		p.match = p.match[:0]
-		for group := range p.groups + 1 {
-			if start, length, ok := view.GroupRange(group); ok {
-				p.match = append(p.match, p.offsets[start], p.offsets[start+length])
-			} else {
-				p.match = append(p.match, -1, -1)
-			}
+	if p.steps == 0 {
+		parsed, _ := syntax.Parse(p.source.linear, syntax.Perl) // it has compiled once
+		program, _ := syntax.Compile(parsed.Simplify())
+		p.steps = len(program.Inst)
+	}
+	return len(s)*p.steps > manySteps
+}
+
+// search returns the first match of re, which is one of p's. Only a search through a reader can be interrupted.
+func (p *Pattern) search(a *value.Arena, re *regexp.Regexp, s string) Match {
+	a.Checkpoint()
+	if !p.isLong(s) {
+		return re.FindStringSubmatchIndex(s)
+	}
+	start := 0
+	if prefix, _ := re.LiteralPrefix(); !p.looksBack {
+		if start = strings.Index(s, prefix); start < 0 {
+			return nil
 		}
-		return yield(p.match)
-	})
-	if err != nil { // regexp2's message quotes the whole input
-		return fmt.Errorf("it backtracks for more than %v, or %d MiB", p.timeLimit, maxBacktrack*8>>20)
 	}
-	return nil
+	return Match(re.FindReaderSubmatchIndex(watchedText{strings.NewReader(s[start:]), a})).shifted(start)
+}
+
+type watchedText struct {
+	*strings.Reader
+	arena *value.Arena
+}
+
+func (t watchedText) ReadRune() (r rune, size int, err error) {
+	t.arena.Checkpoint()
+	return t.Reader.ReadRune()
 }

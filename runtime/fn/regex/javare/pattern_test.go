@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // The expected matches are those of java.util.regex in Java 17.
@@ -58,7 +60,7 @@ func TestMatches(t *testing.T) {
 		for _, needs := range []needs{p.needs, always} {
 			p.needs = needs
 			got := ""
-			err := p.Each(c.input, func(m Match) bool {
+			err := p.Each(new(value.Arena), c.input, func(m Match) bool {
 				groups := make([]string, p.Groups()+1)
 				for i := range groups {
 					groups[i] = m.Group(c.input, i)
@@ -66,7 +68,7 @@ func TestMatches(t *testing.T) {
 				got += fmt.Sprintf("%q", groups)
 				return true
 			})
-			if found, _ := p.Matches(c.input); err != nil || got != c.want || found != (got != "") {
+			if found, _ := p.Matches(new(value.Arena), c.input); err != nil || got != c.want || found != (got != "") {
 				t.Errorf("%s in %q, needs %d: got %s, %v, %v; want %s", c.pattern, c.input, needs, got, found, err, c.want)
 			}
 		}
@@ -91,12 +93,12 @@ func TestRefusals(t *testing.T) {
 func TestBacktrackingIsLimited(t *testing.T) {
 	input := strings.Repeat("a", 100) + "!"
 	linear, _ := Compile(`^(a|aa)+$`)
-	if found, err := linear.Matches(input); found || err != nil {
+	if found, err := linear.Matches(new(value.Arena), input); found || err != nil {
 		t.Errorf("a pattern that needs no backtracking gave %v, %v", found, err)
 	}
 	p, _ := Compile(`^(a|aa)+\1$`)
 	p.timeLimit = time.Millisecond
-	if _, err := p.Matches(input); err == nil {
+	if _, err := p.Matches(new(value.Arena), input); err == nil {
 		t.Error("exponential backtracking went unreported")
 	}
 }

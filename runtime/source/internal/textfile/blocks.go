@@ -11,7 +11,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
-	"github.com/sqlc-go/sqlc-go/runtime/textfmt"
 )
 
 // Block is whole records of a file, as a view of a buffer that the next block reuses.
@@ -21,12 +20,17 @@ type Block struct {
 	Offset int64
 	// Last says that the file ends with this block.
 	Last bool
+
+	ctx context.Context
 }
 
 // Malformed returns the error for a fault at an offset in the block.
 func (b *Block) Malformed(at int, fault error) *sqlerr.Error {
-	return sqlerr.Wrap(fault, textfmt.Malformed, "malformed record at %s", b.File.Place(b.Offset+int64(at)))
+	return b.File.Malformed(b.ctx, b.Offset+int64(at), fault)
 }
+
+// Place returns FILE:LINE:COLUMN for an offset in the block.
+func (b *Block) Place(at int) string { return b.File.Place(b.ctx, b.Offset+int64(at)) }
 
 type split struct{ file, index int }
 
@@ -58,14 +62,14 @@ func (b *blocks) open(f *File, split int) (err error) {
 		return err
 	}
 	if b.file = f; f.seekable() {
-		if b.opened, err = f.Open(); err == nil {
+		if b.opened, err = f.Open(b.ctx); err == nil {
 			b.closer = b.opened
 		}
 		return err
 	}
-	s, err := f.stream()
+	s, err := f.stream(b.ctx)
 	if err == nil {
-		b.window, b.closer = window{file: f, from: s, buf: b.buf[:0]}, s
+		b.window, b.closer = window{ctx: b.ctx, file: f, from: s, buf: b.buf[:0]}, s
 	}
 	return err
 }
@@ -92,7 +96,8 @@ func (b *blocks) read() (block Block, err error) {
 		block.Last = b.done
 	}
 	block.File, block.Text, block.Offset = f, b.text(e.begin)[:e.end-e.begin], e.begin
-	return block, f.CheckText(block.Text, block.Offset)
+	block.ctx = b.ctx
+	return block, f.CheckText(b.ctx, block.Text, block.Offset)
 }
 
 func (b *blocks) Close() error {
@@ -140,7 +145,7 @@ func EachBlock[H Holder](ctx context.Context, held []H, newWorker func() func(fi
 	errs := make([]error, len(splits))
 	for range min(len(splits), runtime.GOMAXPROCS(0)) {
 		group.Go(func() {
-			var b blocks
+			b := blocks{window: window{ctx: ctx}}
 			defer b.Close()
 			visit := newWorker()
 			for !failed.Load() {
@@ -149,7 +154,9 @@ func EachBlock[H Holder](ctx context.Context, held []H, newWorker func() func(fi
 					return
 				}
 				s := splits[i]
-				errs[i] = b.each(ctx, all[s.file], s.index, func(block Block) error { return visit(s.file, block) })
+				errs[i] = sqlerr.Guard(func() error {
+					return b.each(all[s.file], s.index, func(block Block) error { return visit(s.file, block) })
+				})
 				failed.CompareAndSwap(false, errs[i] != nil)
 			}
 		})
@@ -158,11 +165,11 @@ func EachBlock[H Holder](ctx context.Context, held []H, newWorker func() func(fi
 	return cmp.Or(errs...)
 }
 
-func (b *blocks) each(ctx context.Context, f *File, split int, visit func(Block) error) error {
+func (b *blocks) each(f *File, split int, visit func(Block) error) error {
 	if err := b.open(f, split); err != nil {
 		return err
 	}
-	for ctx.Err() == nil {
+	for b.ctx.Err() == nil {
 		block, err := b.read()
 		if err != nil || block.File == nil {
 			return err
@@ -171,5 +178,5 @@ func (b *blocks) each(ctx context.Context, f *File, split int, visit func(Block)
 			return err
 		}
 	}
-	return context.Cause(ctx)
+	return context.Cause(b.ctx)
 }

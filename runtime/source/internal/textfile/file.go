@@ -5,9 +5,11 @@ package textfile
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -16,8 +18,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/textfmt"
 )
 
 // File is a file of records. Offsets count the bytes of its text: decompressed, in UTF-8, after any byte-order mark.
@@ -42,14 +46,14 @@ type File struct {
 const byteOrderMark = "\uFEFF"
 
 // Open finds how a file is stored. A nil encoding is UTF-8, and a byte-order mark overrules any.
-func Open(listed files.File, charset encoding.Encoding) (*File, error) {
+func Open(ctx context.Context, listed files.File, charset encoding.Encoding) (*File, error) {
 	f := &File{File: listed}
-	magic, _, err := f.read(16)
+	magic, _, err := f.read(ctx, 16)
 	if err != nil {
 		return nil, err
 	}
 	if f.decompress = files.DecompressorFor(magic); f.decompress != nil {
-		if magic, _, err = f.read(16); err != nil {
+		if magic, _, err = f.read(ctx, 16); err != nil {
 			return nil, err
 		}
 	}
@@ -80,8 +84,8 @@ func (s *stream) Close() (err error) {
 	return err
 }
 
-func (f *File) stream() (*stream, error) {
-	opened, err := f.Open()
+func (f *File) stream(ctx context.Context) (*stream, error) {
+	opened, err := f.Open(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -103,8 +107,8 @@ func (f *File) stream() (*stream, error) {
 }
 
 // read returns the first n bytes of the text, and whether there are no more.
-func (f *File) read(n int) (text string, whole bool, err error) {
-	s, err := f.stream()
+func (f *File) read(ctx context.Context, n int) (text string, whole bool, err error) {
+	s, err := f.stream(ctx)
 	if err != nil {
 		return "", false, err
 	}
@@ -120,20 +124,20 @@ func (f *File) read(n int) (text string, whole bool, err error) {
 const headSize = 128 << 10
 
 // Head calls enough with ever more of the start of the text, until it is satisfied or has had the whole.
-func (f *File) Head(enough func(head string, whole bool) bool) error {
-	for n := headSize; n <= maxRecord; n *= 2 {
-		head, whole, err := f.read(n)
+func (f *File) Head(ctx context.Context, enough func(head string, whole bool) bool) error {
+	for n := range growingSizes(ctx, headSize) {
+		head, whole, err := f.read(ctx, int(n))
 		if err != nil {
 			return err
 		}
 		if at := strings.IndexByte(head[:min(len(head), 8)], 0); at >= 0 {
-			return f.errEncoding(int64(at))
+			return f.errEncoding(ctx, int64(at))
 		}
 		if enough(head, whole) || whole {
 			return nil
 		}
 	}
-	return f.errTooLong(0)
+	return f.errTooLong(ctx, 0)
 }
 
 // Estimate sets Rows from the number of records in a sample of that many bytes.
@@ -146,8 +150,8 @@ func (f *File) Estimate(records, size int) {
 }
 
 // Place returns FILE:LINE:COLUMN for an offset. It reads the file again, so that scans need not count lines.
-func (f *File) Place(offset int64) string {
-	s, err := f.stream()
+func (f *File) Place(ctx context.Context, offset int64) string {
+	s, err := f.stream(ctx)
 	if err != nil {
 		return f.Name
 	}
@@ -169,24 +173,41 @@ func (f *File) Place(offset int64) string {
 }
 
 // CheckText fails unless text, which is at that offset, is UTF-8.
-func (f *File) CheckText(text string, offset int64) error {
+func (f *File) CheckText(ctx context.Context, text string, offset int64) error {
 	if utf8.ValidString(text) {
 		return nil
 	}
 	for i, r := range text {
 		if r == utf8.RuneError && !strings.HasPrefix(text[i:], string(r)) {
-			return f.errEncoding(offset + int64(i))
+			return f.errEncoding(ctx, offset+int64(i))
 		}
 	}
 	return nil
 }
 
-func (f *File) errEncoding(offset int64) error {
+func (f *File) errEncoding(ctx context.Context, offset int64) error {
 	return sqlerr.New("MALFORMED_CHARACTER_CODING", "%s is not UTF-8 text: "+
-		"set the option `encoding` to the file's, such as windows-1252 or UTF-16LE", f.Place(offset))
+		"set the option `encoding` to the file's, such as windows-1252 or UTF-16LE", f.Place(ctx, offset))
 }
 
-func (f *File) errTooLong(offset int64) error {
-	return sqlerr.New("FAILED_READ_FILE.NO_HINT", "a record at or soon after %s is longer than %d MiB, or a quote is not closed",
-		f.Place(offset), maxRecord>>20)
+func (f *File) errTooLong(ctx context.Context, offset int64) error {
+	record := "a record at or soon after " + f.Place(ctx, offset)
+	if err := memory.Of(ctx).Admit(record+", unless a quote is not closed,", maxRecord); err != nil {
+		return err
+	}
+	return sqlerr.New("FAILED_READ_FILE.NO_HINT", "%s is longer than %d MiB, or a quote is not closed", record, maxRecord>>20)
+}
+
+// growingSizes yields ever more bytes in which to look for the end of a record, up to the most that one may take.
+func growingSizes(ctx context.Context, first int64) iter.Seq[int64] {
+	return func(yield func(int64) bool) {
+		for size, last := first, int64(0); size > last && yield(size); {
+			size, last = memory.Of(ctx).Cap(min(2*size, maxRecord)), size
+		}
+	}
+}
+
+// Malformed returns the error for a fault at an offset.
+func (f *File) Malformed(ctx context.Context, offset int64, fault error) *sqlerr.Error {
+	return sqlerr.Wrap(fault, textfmt.Malformed, "malformed record at %s", f.Place(ctx, offset))
 }

@@ -2,10 +2,12 @@ package textfile
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -49,12 +51,15 @@ type Parser interface {
 }
 
 // NewScan returns the scan of files by parsers.
-func NewScan[H Holder](held []H, request source.Request, recovery textfmt.Recovery, newParser func(*Batch) Parser) files.Scan {
+func NewScan[H Holder](
+	ctx context.Context, held []H, request source.Request, recovery textfmt.Recovery, newParser func(*Batch) Parser,
+) files.Scan {
 	all := textsOf(held)
-	return &scan{all, splitsOf(all), request, recovery, newParser}
+	return &scan{ctx, all, splitsOf(all), request, recovery, newParser}
 }
 
 type scan struct {
+	ctx       context.Context
 	files     []*File
 	splits    []split
 	request   source.Request
@@ -70,6 +75,7 @@ func (s *scan) Close() error { return nil }
 
 func (s *scan) NewReader() source.Reader {
 	r := &reader{scan: s}
+	r.blocks.ctx, r.batch.Warden = s.ctx, memory.WardenOf(s.ctx)
 	r.batch.Begin(fn.Settings{Zone: cmp.Or(s.request.Zone, time.UTC), Now: time.Now().UnixMicro()})
 	r.batch.Lenient = s.recovery.Mode != textfmt.FailFast
 	if r.parser = s.newParser(&r.batch); !r.batch.Lenient {
@@ -125,7 +131,7 @@ func (r *reader) checkNulls(column int, rows []vector.Row, v *vector.Vector) err
 	}
 	if at := slices.IndexFunc(rows, func(i vector.Row) bool { return v.Nulls()[i] }); at >= 0 {
 		return sqlerr.New("NOT_NULL_ASSERT_VIOLATION", "the record at %s has no value for %s, which is NOT NULL",
-			r.batch.File.Place(r.batch.Offset+int64(r.batch.Records[rows[at]].Start)), types.QuoteName(want.Name))
+			r.batch.Place(int(r.batch.Records[rows[at]].Start)), types.QuoteName(want.Name))
 	}
 	v.HasNulls = false
 	return nil

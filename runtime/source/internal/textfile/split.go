@@ -1,6 +1,7 @@
 package textfile
 
 import (
+	"context"
 	"errors"
 	"io"
 	"slices"
@@ -46,6 +47,7 @@ func (f *File) mark(split int) int64 { return f.Start + int64(split)*SplitSize }
 
 // window is a part of a file's text, in a buffer that is reused.
 type window struct {
+	ctx   context.Context
 	file  *File
 	from  io.Reader // the text after buf
 	buf   []byte
@@ -54,7 +56,7 @@ type window struct {
 }
 
 func (w *window) seek(f *File, opened io.ReaderAt, offset int64) {
-	*w = window{file: f, from: io.NewSectionReader(opened, f.markSize+offset, f.size()-offset), buf: w.buf[:0], base: offset}
+	*w = window{ctx: w.ctx, file: f, from: io.NewSectionReader(opened, f.markSize+offset, f.size()-offset), buf: w.buf[:0], base: offset}
 }
 
 func (w *window) end() int64 { return w.base + int64(len(w.buf)) }
@@ -96,7 +98,7 @@ func (w *window) peekEnd(begin, mark int64) (end int64, ok bool) {
 
 // findEnd is peekEnd that reads as much as it takes.
 func (w *window) findEnd(begin, mark int64) (int64, error) {
-	for extra := int64(slack); extra <= maxRecord; extra *= 4 {
+	for extra := range growingSizes(w.ctx, slack) {
 		if err := w.fill(mark + extra); err != nil {
 			return 0, err
 		}
@@ -104,7 +106,7 @@ func (w *window) findEnd(begin, mark int64) (int64, error) {
 			return end, nil
 		}
 	}
-	return 0, w.file.errTooLong(begin)
+	return 0, w.file.errTooLong(w.ctx, begin)
 }
 
 // load reads a split of a seekable file, and returns the extent of its records.
@@ -130,14 +132,14 @@ func (w *window) load(f *File, opened io.ReaderAt, split int) (e extent, err err
 	}
 	if guess.end, guessed = w.peekEnd(guess.begin, next); f.Framing == nil {
 		e.begin = guess.begin
-	} else if e.begin, err = f.settle(opened, split, guess, guessed); err != nil {
+	} else if e.begin, err = f.settle(w.ctx, opened, split, guess, guessed); err != nil {
 		return e, err
 	}
 	if guessed && e.begin == guess.begin {
 		return guess, nil
 	}
 	if e.end, err = w.findEnd(e.begin, next); err == nil && f.Framing != nil {
-		_, err = f.settle(opened, split, e, true)
+		_, err = f.settle(w.ctx, opened, split, e, true)
 	}
 	return e, err
 }
@@ -153,7 +155,7 @@ func (f *File) settled(split int) (extent, bool) {
 
 // settle posts a guess, if there is one, and returns where the split truly begins. It waits for no other worker:
 // it reads the earlier splits itself where their guesses are missing or wrong.
-func (f *File) settle(opened io.ReaderAt, split int, guess extent, guessed bool) (int64, error) {
+func (f *File) settle(ctx context.Context, opened io.ReaderAt, split int, guess extent, guessed bool) (int64, error) {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
 	if f.begins == nil {
@@ -162,7 +164,7 @@ func (f *File) settle(opened io.ReaderAt, split int, guess extent, guessed bool)
 	if guessed && split+1 >= len(f.begins) {
 		f.guesses[split] = guess
 	}
-	var w window
+	w := window{ctx: ctx}
 	for {
 		last := len(f.begins) - 1
 		e, posted := f.guesses[last]

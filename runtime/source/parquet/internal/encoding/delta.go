@@ -79,21 +79,22 @@ func extract64(data []byte, i, width int) uint64 {
 
 // DeltaLengthStrings appends the n values of DELTA_LENGTH_BYTE_ARRAY data to dst, each after its length.
 func DeltaLengthStrings(dst, data []byte, n int) ([]byte, error) {
-	return joinStrings(dst, nil, data, n, 0)
+	return joinStrings(dst, nil, data, n, 0, func(int) error { return nil })
 }
 
 // DeltaStrings appends the n values of DELTA_BYTE_ARRAY data to dst. Each must have fixedSize bytes,
 // or, if that is 0, follows its length.
-func DeltaStrings(dst, data []byte, n, fixedSize int) ([]byte, error) {
+// Since they may share most of their bytes, admit is asked about the size of all.
+func DeltaStrings(dst, data []byte, n, fixedSize int, admit func(size int) error) ([]byte, error) {
 	prefixes, data, err := Delta(nil, data, n, 4)
 	if err != nil {
 		return nil, err
 	}
-	return joinStrings(dst, prefixes, data, n, fixedSize)
+	return joinStrings(dst, prefixes, data, n, fixedSize, admit)
 }
 
 // joinStrings makes each string from the start of the one before, if there are prefixes, and a suffix in data.
-func joinStrings(dst, prefixes, data []byte, n, fixedSize int) ([]byte, error) {
+func joinStrings(dst, prefixes, data []byte, n, fixedSize int, admit func(size int) error) ([]byte, error) {
 	suffixes, data, err := Delta(nil, data, n, 4)
 	if err != nil {
 		return nil, err
@@ -108,6 +109,9 @@ func joinStrings(dst, prefixes, data []byte, n, fixedSize int) ([]byte, error) {
 			return nil, errLength
 		}
 		total, previous, unread = total+prefix+suffix+4, prefix+suffix, unread-suffix
+	}
+	if err := admit(total); err != nil {
+		return nil, err
 	}
 	dst = slices.Grow(dst, total)
 	start := len(dst)

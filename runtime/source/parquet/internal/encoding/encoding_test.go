@@ -158,8 +158,9 @@ func FuzzPages(f *testing.F) {
 		sized(1)(Booleans(nil, data, n))
 		sized(1)(RunBooleans(nil, data, n))
 		sized(4)(JoinStreams(nil, data, n, 4))
-		sized(3)(DeltaStrings(nil, data, n, 3))
-		prefixed(DeltaStrings(nil, data, n, 0))
+		admit := func(int) error { return nil }
+		sized(3)(DeltaStrings(nil, data, n, 3, admit))
+		prefixed(DeltaStrings(nil, data, n, 0, admit))
 		prefixed(DeltaLengthStrings(nil, data, n))
 
 		// Long reads take the vector kernels, and reads of one value do not.
