@@ -179,6 +179,9 @@ func topDomainsComputeOrders(b *kernel.Batch) error {
 	callDomain3 := kernel.Values[string](b, 6)
 	for _, i := range b.Rows {
 		i &= vector.Mask
+		if b.Stopped() {
+			return nil
+		}
 		callDomain2, err := callDomain(&b.Context, email[i])
 		if err != nil {
 			return b.Fail(0, err)

@@ -28,6 +28,9 @@ func filterShops(b *kernel.Batch) error {
 	kept := 0
 	for _, i := range b.Rows {
 		i &= vector.Mask
+		if b.Stopped() {
+			return nil
+		}
 		startsWith := text.StartsWith(city[i], "city")
 		b.Kept[kept&vector.Mask] = i
 		kept += vector.Count(startsWith)
@@ -42,6 +45,9 @@ func filterShopsWithNulls(b *kernel.Batch) error {
 	kept := 0
 	for _, i := range b.Rows {
 		i &= vector.Mask
+		if b.Stopped() {
+			return nil
+		}
 		var startsWith bool
 		var startsWithNull bool
 		if cityNull[i] {
@@ -68,6 +74,9 @@ func computeSales(b *kernel.Batch) error {
 	upper := kernel.Values[string](b, 5)
 	for _, i := range b.Rows {
 		i &= vector.Mask
+		if b.Stopped() {
+			return nil
+		}
 		upper[i] = casing.Upper(&b.Context, city[i])
 	}
 	return nil
@@ -80,6 +89,9 @@ func computeSalesWithNulls(b *kernel.Batch) error {
 	upperNull := b.WriteNulls(5)
 	for _, i := range b.Rows {
 		i &= vector.Mask
+		if b.Stopped() {
+			return nil
+		}
 		if cityNull[i] {
 			upperNull[i] = true
 		} else {

@@ -24,6 +24,9 @@ func computeSales(b *kernel.Batch) error {
 	longTags := kernel.Values[string](b, 2)
 	for _, i := range b.Rows {
 		i &= vector.Mask
+		if b.Stopped() {
+			return nil
+		}
 		value2 := tags[i]
 		openList := op.OpenList(&b.Context)
 		var draft int32
@@ -72,6 +75,9 @@ func computeSalesWithNulls(b *kernel.Batch) error {
 	longTagsNull := b.WriteNulls(2)
 	for _, i := range b.Rows {
 		i &= vector.Mask
+		if b.Stopped() {
+			return nil
+		}
 		if tagsNull[i] {
 			longTagsNull[i] = true
 		} else {

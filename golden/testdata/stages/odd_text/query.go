@@ -58,6 +58,9 @@ func computeShops(b *kernel.Batch) error {
 	value3 := kernel.Values[int32](b, 5)
 	for _, i := range b.Rows {
 		i &= vector.Mask
+		if b.Stopped() {
+			return nil
+		}
 		func2, err := text.Concat(&b.Context, city[i], "\"); panic(\"*/ \n//go:build x")
 		if err != nil {
 			return b.Fail(0, err)
@@ -93,6 +96,9 @@ func computeShopsWithNulls(b *kernel.Batch) error {
 	value3 := kernel.Values[int32](b, 5)
 	for _, i := range b.Rows {
 		i &= vector.Mask
+		if b.Stopped() {
+			return nil
+		}
 		if cityNull[i] {
 			funcNull[i] = true
 		} else {
