@@ -11,13 +11,16 @@ import (
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/optimize/strategy"
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
 )
 
 // largeTables have many batches, pages and splits: dense, sparse, skewed and NULL keys, numbers and strings.
 const largeTables = `
 CREATE TEMP VIEW facts AS SELECT id, id div 3 AS run, pmod(hash(id), 20000) AS dense, xxhash64(id % 30000) AS sparse,
-  if(id % 2 = 0, 7, id % 5000) AS skewed, nullif(id % 11, 0) AS holey, concat('key', id % 25000) AS text, id % 1000 AS amount
+  if(id % 2 = 0, 7, id % 5000) AS skewed, nullif(id % 11, 0) AS holey, concat('key', id % 25000) AS text, id % 1000 AS amount,
+  nullif(concat('kind', id div 20000 + id % 3), 'kind4') AS kind
   FROM range(140000);
 CREATE TEMP VIEW dims AS SELECT id AS k, xxhash64(id) AS sparse, concat('key', id) AS text, id % 7 AS tag, nullif(id, 5) AS holey
   FROM range(-10, 22000);
@@ -35,6 +38,18 @@ var largeQueries = [][2]string{
 	{"SELECT sparse, holey, min(id) FROM facts GROUP BY 1, 2"},
 	{"SELECT text, sort_array(collect_list(id)), sort_array(collect_set(holey)), max_by(text, id) FROM facts GROUP BY text"},
 	{"SELECT DISTINCT text, skewed FROM facts"},
+	{"SELECT id, count(*), max(text) FROM facts GROUP BY id", "SELECT id, 1L, text FROM facts"},
+	{"SELECT k, count(*) FROM (SELECT id % 69999 k FROM facts) GROUP BY k", "SELECT id, if(id < 2, 3L, 2L) FROM range(69999)"},
+	{"SELECT xxhash64(id % 100000), sum(amount * 2), min(text) FROM facts GROUP BY 1",
+		"SELECT xxhash64(id), amount * if(id < 40000, 4, 2), text FROM facts WHERE id < 100000"},
+	{"SELECT kind, concat(id % 130000), count(holey) FROM facts GROUP BY 1, 2"},
+	{"SELECT min(n), max(n), count(*) FROM (SELECT count(*) n FROM facts GROUP BY dense * 5 + id % 5, kind)"},
+	{"SELECT kind, count(DISTINCT sparse), count(DISTINCT text), sum(id) FROM facts GROUP BY kind",
+		"SELECT kind, size(collect_set(sparse)) + 0L, size(collect_set(text)) + 0L, sum(id) FROM facts GROUP BY kind"},
+	{"SELECT kind, holey, median(id) FROM facts GROUP BY ROLLUP (kind, holey)",
+		"SELECT kind, holey, median(id) FROM facts GROUP BY 1, 2 UNION ALL SELECT kind, NULL, median(id) FROM facts GROUP BY 1 " +
+			"UNION ALL SELECT NULL, NULL, median(id) FROM facts"},
+	{"SELECT a.id, b.kind, a.kind FROM facts a JOIN facts b ON a.kind = b.kind AND a.id = b.run"},
 	{"SELECT text FROM facts EXCEPT ALL SELECT text FROM dims"},
 	{"SELECT id, tag FROM facts JOIN dims ON dense = k", "SELECT id, cast(dense % 7 AS BIGINT) FROM facts"},
 	{"SELECT id, k FROM facts f LEFT JOIN dims d ON f.sparse = d.sparse AND tag < amount"},
@@ -52,6 +67,12 @@ var largeQueries = [][2]string{
 		"SELECT id FROM (SELECT id, row_number() OVER (ORDER BY text DESC, holey, id) n FROM facts) WHERE n BETWEEN 50001 AND 110000"},
 	{"SELECT id, sum(amount) OVER (PARTITION BY skewed) FROM facts",
 		"SELECT id, s FROM facts JOIN (SELECT skewed, sum(amount) s FROM facts GROUP BY 1) USING (skewed)"},
+	{"SELECT id, row_number() OVER w, lag(id) OVER w, rank() OVER w FROM facts WINDOW w AS (PARTITION BY text ORDER BY id)",
+		"SELECT id, int(id div 25000 + 1), if(id < 25000, NULL, id - 25000), int(id div 25000 + 1) FROM facts"},
+	{"SELECT id, count(*) OVER (PARTITION BY if(id % 2 = 0, 1, -1) * double(amount div 2) * 0d, amount div 2) FROM facts", "SELECT id, 280L FROM facts"},
+	{"SELECT id, max(kind) OVER (PARTITION BY holey, kind, dense % 9 ORDER BY kind, id) FROM facts", "SELECT id, kind FROM facts"},
+	{"SELECT id, collect_list(id) OVER (PARTITION BY amount ORDER BY id ROWS BETWEEN 20 PRECEDING AND 2 FOLLOWING) FROM facts",
+		"SELECT id, sequence(greatest(id - 20000, amount), least(id + 2000, 139000 + amount), 1000) FROM facts"},
 	{"SELECT id, sum(id) OVER (ORDER BY id ROWS BETWEEN 20000 PRECEDING AND 99 FOLLOWING) FROM facts",
 		"SELECT id, (lo + hi) * (hi - lo + 1) div 2 FROM (SELECT id, greatest(id - 20000, 0) lo, least(id + 99, 139999) hi FROM facts)"},
 	{"SELECT id, first(id) OVER w, last(id) OVER w FROM facts WINDOW w AS (ORDER BY id DESC RANGE BETWEEN 300 PRECEDING AND UNBOUNDED FOLLOWING)",
@@ -73,11 +94,17 @@ func openLarge(t *testing.T, options engine.Options) *engine.Engine {
 
 func TestThreadsAndSpillingChangeNoAnswer(t *testing.T) {
 	t.Parallel()
-	small := memory.NewBudget(512 << 10)
+	small, middling := memory.NewBudget(512<<10), memory.NewBudget(8<<20)
 	plain := openLarge(t, engine.Options{Threads: 1})
 	others := map[string]*engine.Engine{
 		"on 3 threads":             openLarge(t, engine.Options{Threads: 3}),
 		"on 3 threads, in 512 KiB": openLarge(t, engine.Options{Threads: 3, Memory: small}),
+		"cached":                   openLarge(t, engine.Options{Threads: 2}),
+		"partitioned, in 8 MiB":    openLarge(t, engine.Options{Threads: 2, Memory: middling, ForceJoins: strategy.Force{Strategy: ir.ShuffleHashHint}}),
+		"by sort-merge":            openLarge(t, engine.Options{Threads: 2, ForceJoins: strategy.Force{Strategy: ir.MergeHint}}),
+	}
+	if printed := runCase(t.Context(), others["cached"], "CACHE TABLE facts; CACHE TABLE dims"); printed != "" {
+		t.Fatal(printed)
 	}
 	for _, pair := range largeQueries {
 		want := runCase(t.Context(), plain, digestOf(pair[0]))
@@ -94,8 +121,8 @@ func TestThreadsAndSpillingChangeNoAnswer(t *testing.T) {
 			}
 		}
 	}
-	if small.Used() != 0 {
-		t.Errorf("%d bytes of the budget were not given back", small.Used())
+	if left := small.Used() + middling.Used(); left != 0 {
+		t.Errorf("%d bytes of the budgets were not given back", left)
 	}
 }
 

@@ -48,7 +48,7 @@ func (s *scope) pivotKey(node *syntax.Pivot) ir.Expr {
 	if len(node.Columns) > 1 {
 		key = s.makeStruct(node.Span, s.members(node.Columns))
 	}
-	if !coerce.Orderable(key.Type()) {
+	if !key.Type().IsOrderable() {
 		fail(node.Span, "INCOMPARABLE_PIVOT_COLUMN", "cannot pivot on values of type %s", key.Type().SQL())
 	}
 	return key

@@ -190,7 +190,7 @@ func (s *scope) checkOffsets(start, end ir.Expr, at ir.Span) {
 	switch {
 	case start.Type().Kind != end.Type().Kind:
 		fail(at, "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_DIFF_TYPES", "the two offsets of a frame must have one type")
-	case coerce.Orderable(start.Type()) && ir.IsTrue(s.evaluate(s.compare(at, ir.Greater, start, end), at)):
+	case start.Type().IsOrderable() && ir.IsTrue(s.evaluate(s.compare(at, ir.Greater, start, end), at)):
 		fail(at, "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_WRONG_COMPARISON", "the frame ends before it starts")
 	}
 }

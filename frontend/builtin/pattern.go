@@ -38,7 +38,7 @@ type typeClass struct {
 var typeClasses = map[string]typeClass{
 	"any":        {has: func(*types.Type) bool { return true }},
 	"lambda":     {has: func(*types.Type) bool { return true }},
-	"orderable":  {has: coerce.Orderable},
+	"orderable":  {has: (*types.Type).IsOrderable},
 	"integral":   {(*types.Type).IsIntegral, types.Int, false},
 	"floating":   {(*types.Type).IsFloating, types.Double, true},
 	"numeric":    {(*types.Type).IsNumeric, types.Double, true},

@@ -51,7 +51,7 @@ func Compare(span ir.Span, op ir.CompareOp, left, right ir.Expr) (ir.Expr, error
 
 // CheckOrderable refuses a type whose values what, an operator or a function, could not compare.
 func CheckOrderable(span ir.Span, what string, t *types.Type) error {
-	if Orderable(t) {
+	if t.IsOrderable() {
 		return nil
 	}
 	return sqlerr.New("DATATYPE_MISMATCH.INVALID_ORDERING_TYPE", "%s cannot compare values of type %s", what, t.SQL()).At(span)

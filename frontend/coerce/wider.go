@@ -71,11 +71,6 @@ func IsInterval(t *types.Type) bool {
 	return t.Kind == types.YearMonthKind || t.Kind == types.DayTimeKind
 }
 
-// Orderable reports whether values of t can be compared and sorted.
-func Orderable(t *types.Type) bool {
-	return !t.Contains(func(t *types.Type) bool { return t.Kind == types.MapKind || t.Kind == types.CalendarKind })
-}
-
 func isAtomic(t *types.Type) bool { return t.Kind != types.NullKind && t.Kind < types.CalendarKind }
 
 type meeting func(a, b *types.Type) *types.Type

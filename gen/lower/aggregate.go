@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/gen/registry"
@@ -9,19 +10,87 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // aggregate ends its input's pipeline and starts another over the groups.
 func (l *lowerer) aggregate(n *physical.HashAggregate) *stream {
+	if expand, ok := n.Input.(*ir.Expand); ok && !l.CountRows && groupsApart(n, expand) {
+		return l.aggregateApart(n, expand)
+	}
 	s := l.produce(n.Input)
-	id, table, keys := l.declare(nil), program.GroupTable{}, &storedRow{position: map[*ir.Column]int{}}
-	for _, key := range n.Keys {
-		keys.position[key.Column] = s.store(keys, key.Column.Name, s.normalized(s.expr(key.Expr), key.Column.T), key.Column.T)
+	read := s.group(n)
+	l.close(s)
+	return read()
+}
+
+// maxApart bounds the aggregate calls of all the copies of an Expand, each of which gets code of its own.
+const maxApart = 48
+
+// groupsApart reports whether some key tells the copies of an Expand apart, so that no group has rows of two.
+func groupsApart(n *physical.HashAggregate, expand *ir.Expand) bool {
+	return len(expand.Projections)*(len(n.Calls)+1) <= maxApart && slices.ContainsFunc(n.Keys, func(key ir.Named) bool {
+		column, _ := key.Expr.(*ir.Column)
+		at, seen := slices.Index(expand.Columns, column), map[value.Packed]bool{}
+		for i := 0; i < len(expand.Projections) && at >= 0 && column.T.IsIntegral(); i++ {
+			if literal, ok := expand.Projections[i][at].(*ir.Literal); ok && !literal.Null {
+				seen[literal.V] = true
+			}
+		}
+		return len(seen) == len(expand.Projections)
+	})
+}
+
+// aggregateApart gives each copy a table of its own, without the keys that are constant in it.
+func (l *lowerer) aggregateApart(n *physical.HashAggregate, expand *ir.Expand) *stream {
+	s := l.produce(expand.Input)
+	var reads []func() *stream
+	for _, projection := range expand.Projections {
+		var columns []*ir.Column
+		var exprs []ir.Expr
+		one := l.confluence(s.name, nil)
+		for i, e := range projection {
+			c := expand.Columns[i]
+			if literal, ok := e.(*ir.Literal); ok && literal.T.Equal(c.T) {
+				one.row[c] = one.expr(e)
+			} else {
+				one.reads(c, false)
+				columns, exprs = append(columns, c), append(exprs, e)
+			}
+		}
+		s.feed(one, columns, exprs)
+		one.hot = s.hot
+		reads = append(reads, one.group(n))
+		one.flush()
+		s.states = append(s.states, one.states...)
+	}
+	l.close(s)
+	to := l.confluence(s.name+" groups", n.Output())
+	for _, read := range reads {
+		groups := read()
+		groups.feed(to, n.Output(), ir.Refs(n.Output()))
+		to.absorb(groups)
+	}
+	return to
+}
+
+// group adds the rows to a table of groups, and returns the way to start a pipeline over that.
+func (s *stream) group(n *physical.HashAggregate) (read func() *stream) {
+	id, table, keys := s.declare(nil), program.GroupTable{}, &storedRow{position: map[*ir.Column]int{}}
+	constants := map[*ir.Column]pipeline.Operand{}
+	for i, key := range n.Keys {
+		operand := s.normalized(s.expr(key.Expr), key.Column.T)
+		// One key stays, since with none there would be a group even of no rows.
+		if _, varies := operand.(*pipeline.Var); varies || i == len(n.Keys)-1 && len(keys.slots) == 0 {
+			keys.position[key.Column] = s.store(keys, key.Column.Name, operand, key.Column.T)
+		} else {
+			constants[key.Column] = operand
+		}
 	}
 	group := s.input("group", types.Int, false)
 	step := program.Group{Table: id, Keys: keys.slots, Determinants: s.determinants(keys.slots), Out: group.Slot}
 	if len(n.Keys) > 0 {
-		s.add(step, "group by "+ir.List(&l.printer, ir.ExprsOf(n.Keys)))
+		s.add(step, "group by "+ir.List(&s.printer, ir.ExprsOf(n.Keys)))
 	} else {
 		// Finding the only group needs nothing of the open loop, so it goes before, and the loop goes on.
 		s.drafts, group = append(s.drafts, draft{step: step}), nil
@@ -30,20 +99,26 @@ func (l *lowerer) aggregate(n *physical.HashAggregate) *stream {
 		table.Calls = append(table.Calls, s.accumulate(call.Expr.(*ir.AggregateCall), i, group))
 	}
 	table.Keys, s.states = keys.types(), append(s.states, id)
-	l.Program.States[id] = table
-	l.close(s)
+	s.Program.States[id] = table
+	return func() *stream {
+		out := s.read(s.name+" groups", id)
+		out.note("read the groups of " + s.name)
+		out.restore(keys, false)
+		maps.Copy(out.row, constants)
+		return out.readResults(n.Calls, func(i int) *types.Type { return table.Calls[i].Result })
+	}
+}
 
-	out := l.read(s.name+" groups", id)
-	out.note("read the groups of " + s.name)
-	out.restore(keys, false)
-	results := make([]*pipeline.Var, len(n.Calls))
-	for i, call := range n.Calls {
-		results[i] = out.input(call.Column.Name, table.Calls[i].Result, ir.Nullable(call.Expr, nil))
+// readResults makes the calls the next columns of the source, which holds each as the type that held returns.
+func (s *stream) readResults(calls []ir.Named, held func(i int) *types.Type) *stream {
+	results := make([]*pipeline.Var, len(calls))
+	for i, call := range calls {
+		results[i] = s.input(call.Column.Name, held(i), ir.Nullable(call.Expr, nil))
 	}
-	for i, call := range n.Calls {
-		out.row[call.Column] = out.fromGo(results[i], call.Column.T)
+	for i, call := range calls {
+		s.row[call.Column] = s.fromGo(results[i], call.Column.T)
 	}
-	return out
+	return s
 }
 
 // determinants replaces keys that come from one row of a join's table by that row's number. It returns nil if no two do.

@@ -59,7 +59,8 @@ func (l *lowerer) join(n *physical.Join) *stream {
 	j := sidesOf(n)
 	table := l.buildSide(j)
 	l.pushKeys(j, table.id)
-	s := l.produce(j.probe)
+	s := l.side(j, j.probe, j.probeKeys)
+	s.Serial = s.Serial && j.Method != physical.SortMerge // each worker takes a range of the keys
 	s.probeSide(j, table)
 	switch {
 	case !j.revisit:
@@ -78,16 +79,29 @@ func (l *lowerer) join(n *physical.Join) *stream {
 	return to
 }
 
+// side produces one side of a join, in the order that its method needs.
+func (l *lowerer) side(j joinSides, plan ir.Plan, keys []ir.Expr) *stream {
+	if j.Method != physical.SortMerge {
+		return l.produce(plan)
+	}
+	var order []ir.SortKey
+	for _, key := range keys {
+		order = append(order, ir.SortKey{Expr: key, NullsFirst: true})
+	}
+	return l.sort(plan, order, nil)
+}
+
 func (l *lowerer) buildSide(j joinSides) kept {
-	s, columns := l.produce(j.build), j.build.Output()
+	s, columns := l.side(j, j.build, j.buildKeys), j.build.Output()
 	if j.keep == program.Matched || j.keep == program.Unmatched || j.keep == program.AllMarked {
 		tested := ir.Uses(j.Residual)
 		columns = slices.DeleteFunc(slices.Clone(columns), func(c *ir.Column) bool { return !tested[c] })
 	}
-	row, table := s.storeColumns(columns), program.JoinTable{Flagged: j.revisit, Padded: j.pads()}
+	row, table := s.storeColumns(columns), program.JoinTable{
+		Flagged: j.revisit, Padded: j.pads(), Partitioned: j.Method == physical.PartitionedHash, Sorted: j.Method == physical.SortMerge,
+	}
 	for i, key := range j.buildKeys {
-		column := s.store(row, "key", s.normalized(s.expr(key), key.Type()), key.Type())
-		table.Keys = append(table.Keys, program.JoinKey{Column: column, NullSafe: j.Keys[i].NullSafe})
+		table.Keys = append(table.Keys, program.JoinKey{Column: s.storeKey(row, key), NullSafe: j.Keys[i].NullSafe})
 	}
 	table.Columns = row.types()
 	id := l.declare(table)

@@ -2,7 +2,6 @@ package lower
 
 import (
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -35,11 +34,11 @@ func (l *lowerer) sort(input ir.Plan, keys []ir.SortKey, top []program.Arg) *str
 func (l *lowerer) window(n *ir.Window) *stream {
 	s := l.produce(n.Input)
 	row := s.storeColumns(n.Input.Output())
-	var keys []ir.SortKey
+	sorter, from := program.Sorter{Partitions: len(n.PartitionBy)}, program.Window{}
 	for _, e := range n.PartitionBy {
-		keys = append(keys, ir.SortKey{Expr: e, NullsFirst: true})
+		sorter.Keys = append(sorter.Keys, program.SortKey{Column: s.storeKey(row, e), NullsFirst: true})
 	}
-	sorter, from := program.Sorter{Keys: s.sortKeys(row, append(keys, n.OrderBy...)), Partitions: len(keys)}, program.Window{}
+	sorter.Keys = append(sorter.Keys, s.sortKeys(row, n.OrderBy)...)
 	var aggregates []*ir.AggregateCall
 	for _, item := range n.Calls {
 		call := item.Expr.(*ir.WindowCall)
@@ -61,18 +60,12 @@ func (l *lowerer) window(n *ir.Window) *stream {
 	out.states = append(out.states, from.Sorter)
 	out.note("compute " + ir.List(&l.printer, ir.ExprsOf(n.Calls)))
 	out.restore(row, false)
-	results := make([]*pipeline.Var, len(n.Calls))
-	for i, item := range n.Calls {
-		held := item.Column.T
-		if from.Calls[i].Func == program.OverFrame {
-			held = from.Aggregates[from.Calls[i].Aggregate].Result
+	return out.readResults(n.Calls, func(i int) *types.Type {
+		if call := from.Calls[i]; call.Func == program.OverFrame {
+			return from.Aggregates[call.Aggregate].Result
 		}
-		results[i] = out.input(item.Column.Name, held, ir.Nullable(item.Expr, nil))
-	}
-	for i, item := range n.Calls {
-		out.row[item.Column] = out.fromGo(results[i], item.Column.T)
-	}
-	return out
+		return n.Calls[i].Column.T
+	})
 }
 
 // leaves returns the pipeline that gives each row of a window a state of its own for each aggregate.

@@ -152,6 +152,11 @@ func (s *stream) storeExpr(r *storedRow, name string, e ir.Expr) int {
 	return s.store(r, name, s.expr(e), e.Type())
 }
 
+// storeKey stores a value in the form that is hashed.
+func (s *stream) storeKey(r *storedRow, e ir.Expr) int {
+	return s.store(r, "key", s.normalized(s.expr(e), e.Type()), e.Type())
+}
+
 func (s *stream) storeColumns(columns []*ir.Column) *storedRow {
 	r := &storedRow{position: map[*ir.Column]int{}}
 	for _, c := range columns {

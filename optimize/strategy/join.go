@@ -42,7 +42,10 @@ func (p planner) choose(join *physical.Join, n *ir.Join) {
 	if !keepsOrder && n.Kind != ir.Single {
 		join.BuildLeft = p.buildsLeft(n, hints) != (p.Force.Flip && !derive.Sorted(n.Left))
 	}
-	strategy := p.Force.Strategy
+	strategy, built := p.Force.Strategy, n.Right
+	if join.BuildLeft {
+		built = n.Left
+	}
 	if strategy == ir.NoHint {
 		strategy = max(hints.Left, hints.Right)
 	}
@@ -51,11 +54,21 @@ func (p planner) choose(join *physical.Join, n *ir.Join) {
 		keys := (&physical.Join{Keys: join.Keys, Residual: ir.Bool(true)}).Logical().Exprs()[0]
 		join.Keys, join.Residual = nil, ir.AllOf(slices.Concat(ir.Conjuncts(keys), ir.Conjuncts(join.Residual))...)
 	case keepsOrder || len(join.Keys) == 0:
-	case strategy == ir.MergeHint:
+	case strategy == ir.MergeHint && derive.All(join.Keys, sortable):
 		join.Method = physical.SortMerge
-	case strategy == ir.ShuffleHashHint:
+	case strategy == ir.ShuffleHashHint, strategy == ir.NoHint && p.estimates.Of(built).Rows > mostShared:
 		join.Method = physical.PartitionedHash
 	}
+}
+
+// mostShared is the most rows for which one table is cheaper than partitions. A table that turns out too large for
+// the memory limit is partitioned as it runs, so a wrong guess costs little.
+const mostShared = 1 << 28
+
+// sortable reports whether a key can be sorted so that equal values, and only they, are neighbours. One that draws
+// random numbers would differ between its sort and its join.
+func sortable(key physical.JoinKey) bool {
+	return derive.Deterministic(key.Left, key.Right) && key.Left.Type().IsOrderable()
 }
 
 // usable drops the hints that Spark cannot follow either: those that need keys, and a nested loop but for an inner join.

@@ -109,7 +109,3 @@ func loadNulls(into *vector.Vector, bitmap []byte, start int) {
 		binary.LittleEndian.PutUint64(flags[8*i:], (ownBit+0x7f*ones)>>7&ones)
 	}
 }
-
-func signed(codes *[vector.Size]uint32) *[vector.Size]int32 {
-	return (*[vector.Size]int32)(unsafe.Pointer(codes))
-}

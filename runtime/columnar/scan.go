@@ -81,7 +81,7 @@ func (r *reader) Load(column int, rows []vector.Row, into *vector.Vector) (err e
 	switch width := into.Type.Layout().Width(); {
 	case k.dictionary != nil:
 		into.Dictionary = k.dictionary
-		decode(signed(into.Codes()), &k.values, w)
+		decode(into.SignedCodes(), &k.values, w)
 	case width == 0:
 		r.loadStrings(vector.Values[string](into), k.values.values, w)
 	case width == types.Int128Layout.Width():

@@ -4,9 +4,9 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 )
 
-func (f *flow) compute(step program.Compute) recipe {
+func (r *run) compute(step program.Compute) recipe {
 	return func(_ *worker, next operator) operator {
-		apply := func(b *batch) error { return f.callKernel(step, b) }
+		apply := func(b *batch) error { return r.callKernel(step, b) }
 		if step.Memoize {
 			apply = (&verdicts{slot: step.Reads[0], filter: apply}).apply
 		}

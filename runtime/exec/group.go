@@ -1,6 +1,8 @@
 package exec
 
 import (
+	"slices"
+
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/statecodec"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
@@ -12,19 +14,55 @@ import (
 type groupTable struct {
 	program.GroupTable
 	*holding
-	parts        []*groups      // by worker
-	partitioners []*partitioner // by worker, once it has spilled
-	codecs       []*statecodec.Codec
+	partials  []partial // by worker
+	codecs    []*statecodec.Codec
+	deferrals *deferrals // nil if rows cannot be put off
 }
 
+// partial is one worker's aggregation.
+type partial struct {
+	open *groups
+	// closed are earlier groups whose keys ascend. Starting anew is cheaper than growing, and they seldom need merging.
+	closed      []*groups
+	closedSize  int
+	partitioner *partitioner // once it has spilled
+	deferred
+}
+
+// closedGroups is how many ascending groups are kept together.
+const closedGroups = 64 * vector.Size
+
 func newGroupTable(r *run, declared program.GroupTable) *groupTable {
-	t := &groupTable{GroupTable: declared, holding: newHolding(r)}
-	t.parts, t.partitioners = make([]*groups, len(r.workers)), make([]*partitioner, len(r.workers))
-	t.parts[0] = t.newGroups()
-	for _, call := range t.parts[0].calls {
+	t := &groupTable{GroupTable: declared, holding: newHolding(r), partials: make([]partial, len(r.workers))}
+	t.partials[0].open = t.newGroups()
+	for _, call := range t.partials[0].open.calls {
 		t.codecs = append(t.codecs, statecodec.New(call.States().Type().Elem()))
 	}
 	return t
+}
+
+// parts returns the groups that p holds, in the order in which their rows came.
+func (p *partial) parts() []*groups {
+	if p.open == nil || p.open.count == 0 {
+		return p.closed
+	}
+	return append(slices.Clip(p.closed), p.open)
+}
+
+// ready returns the groups to which a worker adds that many rows next.
+func (t *groupTable) ready(w *worker, rows int) (*groups, error) {
+	p := &t.partials[w.index]
+	if full := p.open; full == nil {
+		p.open = t.newGroups()
+	} else if full.count > closedGroups-vector.Size && full.keys.Ascending() {
+		p.closed, p.closedSize, p.open = append(p.closed, full), p.closedSize+full.size(t, 0), t.newGroups()
+		p.open.keys = full.keys.Successor()
+		for _, call := range p.open.calls {
+			call.Reserve(closedGroups)
+		}
+	}
+	err := t.makeRoom(w, rows)
+	return p.open, err
 }
 
 // groups is distinct keys with their aggregates' states.
@@ -33,6 +71,8 @@ type groups struct {
 	calls  []kernel.Accumulators
 	states []kernel.StateSlice
 	count  int
+	// scattered says that the keys are those of some hashes, which no array would hold.
+	scattered bool
 
 	heap       int // the bytes that the states referred to when they were last measured
 	unmeasured int // rows since then
@@ -68,38 +108,57 @@ func (g *groups) resize(count int) {
 
 // add sets the group of each row. With no keys, ids must be zeros already.
 func (g *groups) add(w *worker, columns, determinants []*vector.Vector, rows []vector.Row, ids *keys.IDs) {
-	if g.keys != nil {
-		g.keys.Add(&w.scratch, columns, determinants, rows, ids)
-		g.resize(g.keys.Keys.Len)
+	if g.keys == nil {
+		return
 	}
+	if g.scattered {
+		g.keys.AddScattered(&w.scratch, columns, rows, ids)
+	} else {
+		g.keys.Add(&w.scratch, columns, determinants, rows, ids)
+	}
+	g.resize(g.keys.Keys.Len)
 }
 
-func (f *flow) group(step program.Group) recipe {
+// grouper is one worker's form of a Group step.
+type grouper struct {
+	program.Group
+	worker             *worker
+	keys, determinants []*vector.Vector
+	next               operator
+}
+
+func newGrouper(w *worker, step program.Group, next operator) *grouper {
+	return &grouper{step, w, make([]*vector.Vector, len(step.Keys)), make([]*vector.Vector, len(step.Determinants)), next}
+}
+
+// addTo finds the rows' groups in part, and has the later steps add the rows to their states.
+func (g *grouper) addTo(part *groups, b *batch) error {
+	if err := firstOf(b.loadInto(g.keys, g.Keys), b.loadInto(g.determinants, g.Determinants)); err != nil {
+		return err
+	}
+	b.admitKeys(g.keys)
+	part.add(g.worker, g.keys, g.determinants, b.Rows, vector.Values[int32](b.write(g.Out)))
+	b.States = part.states
+	retained := b.Context.Retained
+	err := g.next.then(b)
+	part.heap += b.Context.Retained - retained
+	return err
+}
+
+func (f *flow) group(id program.PipelineID, at int, step program.Group) recipe {
 	table := f.state(step.Table).(*groupTable)
+	table.deferrals = f.newDeferrals(id, at)
 	return func(w *worker, next operator) operator {
-		columns := make([]*vector.Vector, len(step.Keys))
-		determinants := columns
-		if len(step.Determinants) > 0 {
-			determinants = make([]*vector.Vector, len(step.Determinants))
-		}
+		g := newGrouper(w, step, next)
 		return func(b *batch) error {
-			if err := firstOf(b.loadInto(columns, step.Keys), b.loadInto(determinants, step.Determinants)); err != nil {
+			if table.defers(w, len(b.Rows)) {
+				return table.putOff(g, b)
+			}
+			part, err := table.ready(w, len(b.Rows))
+			if err != nil {
 				return err
 			}
-			if table.parts[w.index] == nil {
-				table.parts[w.index] = table.newGroups()
-			}
-			if err := table.makeRoom(w, len(b.Rows)); err != nil {
-				return err
-			}
-			part := table.parts[w.index]
-			b.admitKeys(columns)
-			part.add(w, columns, determinants, b.Rows, vector.Values[int32](b.write(step.Out)))
-			b.States = part.states
-			retained := b.Context.Retained
-			err := next.then(b)
-			part.heap += b.Context.Retained - retained
-			return err
+			return g.addTo(part, b)
 		}
 	}
 }

@@ -1,11 +1,13 @@
 package exec
 
 import (
+	"cmp"
 	"math/bits"
 	"slices"
-	"sort"
 
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/bucket"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/order"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
@@ -23,16 +25,22 @@ type share struct {
 	ids        []int32
 }
 
-// read is the final aggregation. Each split holds all shares of some keys, so workers merge splits independently.
+// groupSplit is all that is known of some keys, so workers merge splits independently.
+type groupSplit struct {
+	shares  []share
+	buckets bucket.Range // if the keys are those of some hashes
+}
+
+// read is the final aggregation.
 func (t *groupTable) read() (input, error) {
-	if slices.ContainsFunc(t.partitioners, func(p *partitioner) bool { return p != nil }) {
+	if slices.ContainsFunc(t.partials, func(p partial) bool { return p.partitioner != nil }) {
 		return t.readSpilled()
 	}
-	splits, err := t.divide(slices.DeleteFunc(slices.Clone(t.parts), func(part *groups) bool { return part == nil || part.count == 0 }))
+	splits, err := t.divide()
 	return input{splits: len(splits), newReader: func(w *worker) source.Reader { return t.newReader(w, splits) }}, err
 }
 
-func (t *groupTable) newReader(w *worker, splits [][]share) *groupReader {
+func (t *groupTable) newReader(w *worker, splits []groupSplit) *groupReader {
 	r := &groupReader{table: t, worker: w, splits: splits, ids: &w.groupIDs[0], dst: &w.groupIDs[1]}
 	if len(t.Keys) == 0 {
 		clear(r.dst[:]) // nothing sets the number of the only group
@@ -41,67 +49,78 @@ func (t *groupTable) newReader(w *worker, splits [][]share) *groupReader {
 	return r
 }
 
-func (t *groupTable) divide(parts []*groups) (splits [][]share, _ error) {
-	total, ascending := 0, true
+func (t *groupTable) divide() (splits []groupSplit, _ error) {
+	total, waiting, ascending := 0, 0, true
 	var whole []share
-	for _, part := range parts {
-		total, ascending = total+part.count, ascending && part.keys != nil && part.keys.Ascending()
-		whole = append(whole, share{groups: part, end: part.count})
+	for _, p := range t.partials {
+		for _, part := range p.parts() {
+			total, ascending = total+part.count, ascending && part.keys != nil && part.keys.Ascending()
+			whole = append(whole, share{groups: part, end: part.count})
+		}
+		if p.rows != nil {
+			p.rows.Flush()
+			waiting += p.rows.Len(bucket.All)
+		}
 	}
 	switch {
-	case len(parts) <= 1:
+	case waiting > 0:
+	case len(whole) <= 1:
 		for start := 0; start < total; start += groupsPerSplit {
-			splits = append(splits, []share{{groups: parts[0], start: start, end: min(start+groupsPerSplit, total)}})
+			splits = append(splits, groupSplit{shares: []share{{groups: whole[0].groups, start: start, end: min(start+groupsPerSplit, total)}}})
 		}
 		return splits, nil
 	case total <= groupsPerSplit:
-		return [][]share{whole}, nil
+		return []groupSplit{{shares: whole}}, nil
 	case ascending:
 		return divideByRange(whole), nil
-	default:
-		return t.divideByHash(parts, uint(min(bits.Len(uint(total/groupsPerSplit)), 12)))
 	}
+	return t.divideByHash(whole, uint(min(bits.Len(uint((total+waiting)/groupsPerSplit)), bucket.Log)))
+}
+
+// key returns the only key, which is an integer, of the i-th group that is left of s, or of its last.
+func (s share) key(i int) int64 {
+	return s.keys.Keys.Columns[0].Cell(min(s.start+i, s.end-1)).V.Int64()
+}
+
+// upTo returns how many of the groups that are left of s have keys up to last.
+func (s share) upTo(last int64) int {
+	return order.Gallop(0, s.end-s.start, func(i int) bool { return s.key(i) > last })
 }
 
 // divideByRange cuts ascending keys wherever a part starts, or has had enough. Workers that read different rows of
 // a sorted file hold different ranges, so most splits have one share and need no merging.
-func divideByRange(rest []share) (splits [][]share) {
-	keyAt := func(s share, i int) int64 { return s.keys.Keys.Columns[0].Cell(i).V.Int64() }
-	for {
-		if rest = slices.DeleteFunc(rest, func(s share) bool { return s.start == s.end }); len(rest) == 0 {
-			return splits
-		}
-		sort.Slice(rest, func(i, j int) bool { return keyAt(rest[i], rest[i].start) < keyAt(rest[j], rest[j].start) })
-		upTo := func(s share, last int64) int {
-			return s.start + sort.Search(s.end-s.start, func(i int) bool { return keyAt(s, s.start+i) > last })
-		}
-		last := keyAt(rest[0], min(rest[0].start+groupsPerSplit, rest[0].end)-1)
-		if len(rest) > 1 {
+func divideByRange(rest []share) (splits []groupSplit) {
+	byStart := func(a, b share) int { return cmp.Compare(a.key(0), b.key(0)) }
+	for len(rest) > 0 {
+		first := slices.MinFunc(rest, byStart)
+		last := first.key(groupsPerSplit - 1)
+		if others := slices.DeleteFunc(slices.Clone(rest), func(s share) bool { return s.groups == first.groups }); len(others) > 0 {
 			// Stop short of the next part, or if that is near, soon after its start.
-			if next := keyAt(rest[1], rest[1].start); upTo(rest[0], next) > rest[0].start+vector.Size {
-				last = min(last, next-1)
+			if next := slices.MinFunc(others, byStart); first.upTo(next.key(0)) > vector.Size {
+				last = min(last, next.key(0)-1)
 			} else {
-				last = min(last, keyAt(rest[1], min(rest[1].start+vector.Size, rest[1].end)-1))
+				last = min(last, next.key(vector.Size-1))
 			}
 		}
-		var split []share
+		var split groupSplit
 		for i, s := range rest {
-			if end := upTo(s, last); end > s.start {
-				split, rest[i].start = append(split, share{groups: s.groups, start: s.start, end: end}), end
+			if n := s.upTo(last); n > 0 {
+				split.shares, rest[i].start = append(split.shares, share{groups: s.groups, start: s.start, end: s.start + n}), s.start+n
 			}
 		}
-		splits = append(splits, split)
+		splits, rest = append(splits, split), slices.DeleteFunc(rest, func(s share) bool { return s.start == s.end })
 	}
+	return splits
 }
 
-func (t *groupTable) divideByHash(parts []*groups, log uint) ([][]share, error) {
-	splits := make([][]share, 1<<log)
+func (t *groupTable) divideByHash(whole []share, log uint) ([]groupSplit, error) {
+	splits, width := make([]groupSplit, 1<<log), bucket.Count>>log
 	for i := range splits {
-		splits[i] = make([]share, len(parts))
+		splits[i] = groupSplit{make([]share, len(whole)), bucket.Range{Start: i * width, End: (i + 1) * width}}
 	}
-	return splits, t.run.workerTasks(len(parts), func(w *worker, p int) error {
-		for i, ids := range parts[p].keys.Partition(&w.scratch, log) {
-			splits[i][p] = share{groups: parts[p], end: len(ids), ids: ids}
+	return splits, t.run.workerTasks(len(whole), func(w *worker, p int) error {
+		for i, ids := range whole[p].keys.Partition(&w.scratch, log, t.run.checkpoint) {
+			splits[i].shares[p] = share{groups: whole[p].groups, end: len(ids), ids: ids}
 		}
 		return nil
 	})
@@ -122,18 +141,20 @@ func (s share) numbers(ids *keys.IDs, n int) {
 type groupReader struct {
 	table   *groupTable
 	worker  *worker
-	splits  [][]share
+	splits  []groupSplit
 	context fn.Context
 
 	merged   *groups
+	late     *lateRows
 	columns  []*vector.Vector
 	rest     share
 	ids, dst *keys.IDs
 }
 
 func (r *groupReader) Open(split int) error {
-	shares := r.splits[split]
-	if r.rest = shares[0]; len(shares) == 1 {
+	shares, buckets := r.splits[split].shares, r.splits[split].buckets
+	if len(shares) == 1 && buckets.End == 0 {
+		r.rest = shares[0]
 		return nil
 	}
 	if r.merged == nil {
@@ -145,6 +166,7 @@ func (r *groupReader) Open(split int) error {
 		r.merged.keys.Reset()
 		r.merged.resize(0)
 	}
+	r.merged.scattered = buckets.End > 0
 	for _, s := range shares {
 		for ; s.start < s.end; s.start += vector.Size {
 			if err := r.merge(s, min(vector.Size, s.end-s.start)); err != nil {
@@ -152,8 +174,9 @@ func (r *groupReader) Open(split int) error {
 			}
 		}
 	}
+	err := r.addDeferred(buckets)
 	r.rest = share{groups: r.merged, end: r.merged.count}
-	return nil
+	return err
 }
 
 // merge folds the first n groups of s into the merged ones.
@@ -162,7 +185,7 @@ func (r *groupReader) merge(s share, n int) error {
 	for k, column := range r.columns {
 		s.keys.Keys.Columns[k].Gather(column, vector.First(n), r.ids, nil)
 	}
-	r.merged.add(r.worker, r.columns, r.columns, vector.First(n), r.dst)
+	r.merged.add(r.worker, r.columns, nil, vector.First(n), r.dst)
 	return r.mergeStates(s.groups, n)
 }
 

@@ -40,16 +40,16 @@ func (g *groups) size(t *groupTable, rows int) int {
 
 // makeRoom spills a worker's groups if they no longer fit, which is checked before that many rows are added.
 func (t *groupTable) makeRoom(w *worker, rows int) error {
-	part := t.parts[w.index]
-	size := part.size(t, rows)
-	switch fits := t.hold(w, size) && part.count < maxGroups; {
+	p := &t.partials[w.index]
+	size := p.closedSize + p.open.size(t, rows)
+	switch fits := t.hold(w, size+p.deferred.size()) && p.open.count < maxGroups; {
 	case len(t.Keys) == 0 && int64(size) > t.run.memory.Limit():
 		return t.tooLarge()
-	case fits || len(t.Keys) == 0 || part.count == 0:
+	case fits || len(t.Keys) == 0 || len(p.parts()) == 0:
 		return nil
 	}
 	err := t.spill(w)
-	t.parts[w.index] = t.newGroups()
+	p.open = t.newGroups()
 	return err
 }
 
@@ -68,14 +68,22 @@ func (t *groupTable) tooLarge() error {
 func (t *groupTable) spilledColumns() []*types.Type { return append(slices.Clip(t.Keys), types.Binary) }
 
 func (t *groupTable) spill(w *worker) error {
-	part := t.parts[w.index]
-	if t.parts[w.index] = nil; part == nil {
-		return nil
+	p := &t.partials[w.index]
+	parts := p.parts()
+	p.open, p.closed, p.closedSize = nil, nil, 0
+	defer t.hold(w, p.deferred.size())
+	for _, part := range parts {
+		if p.partitioner == nil {
+			p.partitioner = &partitioner{file: &t.file, columns: t.spilledColumns()}
+		}
+		if err := t.write(part, p.partitioner); err != nil {
+			return err
+		}
 	}
-	defer t.hold(w, 0)
-	if t.partitioners[w.index] == nil {
-		t.partitioners[w.index] = &partitioner{file: &t.file, columns: t.spilledColumns()}
-	}
+	return nil
+}
+
+func (t *groupTable) write(part *groups, to *partitioner) error {
 	var arena value.Arena
 	encoded, states := vector.New(types.Binary), part.reflected()
 	for start, by := range part.keys.Keys.Batches() {
@@ -88,7 +96,7 @@ func (t *groupTable) spill(w *worker) error {
 			}
 			vector.Values[string](encoded)[i] = arena.Keep(buf)
 		}
-		if err := firstOf(t.run.err(), t.partitioners[w.index].add(append(slices.Clip(by), encoded), by, rows)); err != nil {
+		if err := firstOf(t.run.err(), to.add(append(slices.Clip(by), encoded), by, rows)); err != nil {
 			return err
 		}
 	}
@@ -111,17 +119,26 @@ type slice struct {
 }
 
 func (t *groupTable) readSpilled() (input, error) {
-	if err := t.run.onWorkers(len(t.parts), t.spill); err != nil {
+	partitioners := make([]*partitioner, len(t.partials))
+	err := t.run.onWorkers(len(t.partials), func(w *worker) error {
+		if err := t.catchUp(w); err != nil {
+			return err
+		}
+		err := t.spill(w)
+		partitioners[w.index], t.partials[w.index] = t.partials[w.index].partitioner, partial{}
+		return err
+	})
+	if err != nil {
 		return input{}, err
 	}
-	all, err := gatherPartitions(t.partitioners)
+	all, err := gatherPartitions(partitioners)
 	var splits []slice
 	for _, blocks := range all {
 		size, rows := 0, 0
 		for _, block := range blocks {
 			size, rows = size+2*block.Size+indexBytesPerRow*block.Rows, rows+block.Rows
 		}
-		count := min(size/max(t.run.memory.Working()/len(t.parts), 4*blockSize)+1, rows)
+		count := min(size/max(t.run.memory.Working()/len(t.partials), 4*blockSize)+1, rows)
 		for i := range count {
 			splits = append(splits, slice{blocks, uint64(i), uint64(count)})
 		}
@@ -141,6 +158,7 @@ type spilledGroupReader struct {
 func (r *spilledGroupReader) Open(split int) error {
 	t, decoded := r.table, r.table.newGroups()
 	r.merged = t.newGroups()
+	r.merged.scattered = true
 	for _, block := range r.slices[split].blocks {
 		if err := firstOf(t.run.err(), t.file.Read(block, r.stored)); err != nil {
 			return err
@@ -168,7 +186,7 @@ func (r *spilledGroupReader) mergeStored(s slice, columns []*vector.Vector, all 
 	if len(rows) == 0 {
 		return nil
 	}
-	r.merged.add(r.worker, by, by, rows, r.dst)
+	r.merged.add(r.worker, by, nil, rows, r.dst)
 	decoded.resize(0)
 	decoded.resize(len(rows))
 	states := decoded.reflected()

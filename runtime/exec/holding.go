@@ -54,6 +54,10 @@ const (
 type partitioner struct {
 	file    *spill.File
 	columns []*types.Type
+	// account, if set, pays for blocks to stay in memory for as long as the budget allows.
+	account *memory.Account
+	kept    int
+
 	pending [partitions]*vector.Table
 	blocks  [partitions][]spill.Block
 
@@ -87,7 +91,11 @@ func (p *partitioner) write(n int) error {
 	if p.pending[n] == nil || p.pending[n].Len == 0 {
 		return nil
 	}
-	block, err := p.file.Write(p.pending[n])
+	store := p.file.Write
+	if more := p.kept + p.pending[n].Used(); p.account != nil && p.account.Hold(more) {
+		store, p.kept = spill.Keep, more
+	}
+	block, err := store(p.pending[n])
 	p.blocks[n] = append(p.blocks[n], block)
 	p.pending[n].Reset()
 	return err

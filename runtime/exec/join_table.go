@@ -14,7 +14,7 @@ import (
 type joinTable struct {
 	program.JoinTable
 	*collected
-	partitioners []*partitioner // by worker, once it has spilled
+	partitioners []*partitioner // by worker, once it divides its rows
 
 	built      bool
 	count      int  // of rows
@@ -23,7 +23,7 @@ type joinTable struct {
 	matched    flags
 	filters    map[int]*keys.Filter
 
-	// A table is either whole in memory, or on disk in chunks that each fit there.
+	// A table is either whole in memory, or in partitions, whose chunks each fit there.
 	whole  *indexed
 	chunks [partitions][]chunk
 }
@@ -36,10 +36,10 @@ func newJoinTable(r *run, declared program.JoinTable) *joinTable {
 }
 
 func (t *joinTable) append(w *worker, columns []*vector.Vector, rows []vector.Row) error {
-	if t.partitioners[w.index] != nil {
+	if t.partitioners[w.index] != nil || t.Partitioned {
 		return t.partition(w, columns, rows)
 	}
-	if t.part(w).Append(columns, rows); t.fits(w, indexBytesPerRow) {
+	if t.open(w).Append(columns, rows); t.fits(w, indexBytesPerRow) {
 		return nil
 	}
 	return t.spill(w)
@@ -50,7 +50,7 @@ func (t *joinTable) build() error {
 	if t.built {
 		return nil
 	}
-	if t.built = true; t.spilled() || t.isPartitioned() {
+	if t.built = true; t.isPartitioned() {
 		return t.buildChunks()
 	}
 	rows, err := t.seal()
@@ -58,7 +58,7 @@ func (t *joinTable) build() error {
 		return err
 	}
 	t.count, t.hasNullKey = rows.Len, len(t.Keys) > 0 && rows.Columns[t.Keys[0].Column].HasNulls()
-	t.matched, t.whole = newFlags(t.count*vector.Count(t.Flagged)), t.index(rows, 0)
+	t.matched, t.whole = newFlags(t.count*vector.Count(t.Flagged)), t.index(t.run.crew(), rows, 0)
 	return nil
 }
 
@@ -71,12 +71,17 @@ type indexed struct {
 	dictionaries []*vector.Dictionary
 }
 
-func (t *joinTable) index(rows *vector.Table, first int) *indexed {
-	columns, nullSafe := make([]*vector.Column, len(t.Keys)), make([]bool, len(t.Keys))
+func (t *joinTable) index(crew keys.Crew, rows *vector.Table, first int) *indexed {
+	by, nullSafe := &vector.Table{Len: rows.Len}, make([]bool, len(t.Keys))
 	for k, key := range t.Keys {
-		columns[k], nullSafe[k] = rows.Columns[key.Column], key.NullSafe
+		by.Columns, nullSafe[k] = append(by.Columns, rows.Columns[key.Column]), key.NullSafe
 	}
-	x := &indexed{Index: keys.NewIndex(&t.run.worker(0).scratch, columns, nullSafe, rows.Len, t.run.checkpoint), rows: rows, first: first}
+	x := &indexed{rows: rows, first: first}
+	if t.Sorted {
+		x.Index = keys.NewSortedIndex(by, nullSafe, crew.Checkpoint)
+	} else {
+		x.Index = keys.NewIndex(crew, by, nullSafe)
+	}
 	for _, column := range rows.Columns {
 		if t.Padded {
 			column.AppendCell(value.Null)
@@ -96,7 +101,7 @@ func (x *indexed) number(into *vector.Vector, rows []vector.Row, matches *keys.I
 	}
 }
 
-// filter returns the filter of the values of one key, or nil if the table is on disk.
+// filter returns the filter of the values of one key, or nil if the table is in partitions.
 func (t *joinTable) filter(key int) (*keys.Filter, error) {
 	if err := t.build(); err != nil || t.whole == nil {
 		return nil, err

@@ -43,7 +43,7 @@ func (r *run) pipeline(id program.PipelineID) (err error) {
 	}
 	defer func() {
 		for _, probe := range f.postponed {
-			probe.file.Close()
+			probe.release()
 		}
 	}()
 	if f.first, err = f.fed(id); err != nil {
@@ -153,7 +153,7 @@ func (f *flow) prepareStep(id program.PipelineID, at int, step program.Step) (re
 	case program.Unnest:
 		return f.unnest(id, step), nil
 	case program.Group:
-		return f.group(step), nil
+		return f.group(id, at, step), nil
 	case program.Append:
 		return f.append(step), nil
 	case program.Limit:

@@ -17,7 +17,7 @@ type prober struct {
 	worker    *worker
 	table     *joinTable
 	part      *indexed
-	replay    *replay // set if part is a chunk of a table on disk
+	replay    *replay // set if part is a chunk of a partitioned table
 	condition operator
 	next      operator
 
@@ -106,7 +106,7 @@ func (p *prober) probe(b *batch) error {
 	if err := p.match(b, hits, testsOnly); err != nil {
 		return err
 	}
-	if p.replay == nil || p.replay.last {
+	if p.replay == nil || p.replay.isLast() {
 		return p.finish(b, all)
 	}
 	for _, i := range all {
@@ -175,7 +175,7 @@ func (p *prober) pairUp(b *batch, hits []vector.Row) error {
 		if flagsByKey && p.table.matched.has(p.part.first+int(p.matches[i])) {
 			continue // some probe has flagged, or is flagging, all rows with this key
 		}
-		for match := p.matches[i]; match >= 0; match = next[match] {
+		for match := p.matches[i]; ; match = next[match] {
 			pairs.from[n&vector.Mask], pairs.matches[n&vector.Mask] = i, match
 			if n++; n == vector.Size {
 				if err := p.flushPairs(b, n); err != nil {
@@ -185,7 +185,7 @@ func (p *prober) pairUp(b *batch, hits []vector.Row) error {
 					break
 				}
 			}
-			if next == nil {
+			if next == nil || next[match] == 0 {
 				break
 			}
 		}

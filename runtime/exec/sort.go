@@ -3,7 +3,9 @@ package exec
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/bucket"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/order"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
@@ -20,15 +22,18 @@ type sorter struct {
 	*collected
 	top     int
 	workers []sortWorker
+	// whole says that the rows of a window are sorted all together, and not by bucket.
+	whole atomic.Bool
 }
 
 type sortWorker struct {
 	key []byte
 	// cutoff is the key of the last of the worker's top rows. A row that does not sort before it is not wanted.
-	cutoff string
-	last   value.Cell // that row's first key
-	wanted []vector.Row
-	runs   [][]spill.Block // each sorted
+	cutoff  string
+	last    value.Cell // that row's first key
+	wanted  []vector.Row
+	runs    [][]spill.Block // each sorted
+	buckets *bucket.Rows    // of a window's rows, without their keys
 }
 
 // sortBytesPerRow is what order.Sort takes.
@@ -49,16 +54,24 @@ func newSorter(r *run, declared program.Sorter) *sorter {
 func (s *sorter) keysOf(rows *vector.Table) *vector.Column { return rows.Columns[len(s.Columns)] }
 
 func (s *sorter) append(w *worker, columns []*vector.Vector, rows []vector.Row) error {
-	part, own := s.part(w), &s.workers[w.index]
-	wanted := rows
-	if own.cutoff != "" || !order.AppendWords(s.keysOf(part), columns, rows, s.Keys) {
-		wanted = s.appendKeys(own, s.keysOf(part), columns, rows)
+	if s.scatters(w) {
+		return s.scatter(w, columns, rows)
+	}
+	return s.appendKeyed(w, columns, rows)
+}
+
+func (s *sorter) appendKeyed(w *worker, columns []*vector.Vector, rows []vector.Row) error {
+	part, own := s.open(w), &s.workers[w.index]
+	if own.cutoff == "" {
+		order.AppendKeys(s.keysOf(part), columns, rows, s.Keys)
+	} else {
+		rows = s.appendKeys(own, s.keysOf(part), columns, rows)
 	}
 	for c, column := range columns {
-		part.Columns[c].Append(column, wanted)
+		part.Columns[c].Append(column, rows)
 	}
-	switch part.Len += len(wanted); {
-	case part.Len >= max(2*s.top, vector.Size):
+	switch part.Len += len(rows); {
+	case s.count(w) >= max(2*s.top, vector.Size):
 		return s.prune(w)
 	case !s.fits(w, sortBytesPerRow):
 		return s.spill(w)
@@ -71,7 +84,7 @@ func (s *sorter) append(w *worker, columns []*vector.Vector, rows []vector.Row) 
 func (s *sorter) appendKeys(own *sortWorker, to *vector.Column, columns []*vector.Vector, rows []vector.Row) []vector.Row {
 	key, wanted := own.key, own.wanted[:0]
 	for _, i := range rows {
-		if key = order.AppendRow(key[:0], columns, i, s.Keys); own.cutoff == "" || value.View(key) < own.cutoff {
+		if key = order.AppendRow(key[:0], columns, i, s.Keys); value.View(key) < own.cutoff {
 			to.AppendString(value.View(key))
 			wanted = append(wanted, i)
 		}
@@ -104,13 +117,22 @@ func (s *sorter) sort(rows *vector.Table, tasks order.Tasks) (sorted, error) {
 	return sorted{rows, numbers[:min(len(numbers), max(s.top, 1))]}, err
 }
 
+// sortOwn removes a worker's rows, and sorts them.
+func (s *sorter) sortOwn(w *worker) (sorted, error) {
+	rows, err := s.concat(s.take(w), s.run.inTurn)
+	if err != nil {
+		return sorted{}, err
+	}
+	return s.sort(rows, s.run.inTurn)
+}
+
 // prune cuts a worker's rows down to the top ones.
 func (s *sorter) prune(w *worker) error {
-	all, err := s.sort(s.take(w), s.run.inTurn)
+	all, err := s.sortOwn(w)
 	if err != nil {
 		return err
 	}
-	top := s.part(w)
+	top := s.open(w)
 	all.appendTo(top, 0, len(all.order))
 	if own := &s.workers[w.index]; len(s.Keys) > 0 {
 		own.cutoff, own.last = s.keysOf(top).String(top.Len-1), top.Columns[s.Keys[0].Column].Cell(top.Len-1)
@@ -128,10 +150,7 @@ func (s sorted) load(column, start int, rows []vector.Row, into *vector.Vector) 
 
 // appendTo copies the rows from start up to end, in order.
 func (s sorted) appendTo(t *vector.Table, start, end int) {
-	for c, column := range t.Columns {
-		column.AppendRows(s.Columns[c], s.order[start:end])
-	}
-	t.Len += end - start
+	t.AppendRows(s.Table, s.order[start:end])
 }
 
 // inMemory returns the rows in order. None may have spilled.

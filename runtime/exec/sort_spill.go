@@ -9,7 +9,7 @@ import (
 
 // spill writes a worker's rows as a sorted run.
 func (s *sorter) spill(w *worker) error {
-	rows, err := s.sort(s.take(w), s.run.inTurn)
+	rows, err := s.sortOwn(w)
 	if err != nil || rows.Len == 0 {
 		return err
 	}

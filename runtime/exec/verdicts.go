@@ -1,8 +1,6 @@
 package exec
 
 import (
-	"unsafe"
-
 	"github.com/sqlc-go/sqlc-go/runtime/internal/sieve"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -46,7 +44,7 @@ func (v *verdicts) apply(b *batch) error {
 	if column.Dictionary != v.dictionary {
 		v.start(column.Dictionary)
 	}
-	codes, null := (*[vector.Size]int32)(unsafe.Pointer(column.Codes())), int32(v.dictionary.Entries.Len())
+	codes, null := column.SignedCodes(), int32(v.dictionary.Entries.Len())
 	if column.HasNulls {
 		nulls := column.Nulls()
 		for _, i := range b.Rows {

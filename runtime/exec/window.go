@@ -1,6 +1,9 @@
 package exec
 
 import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/order"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -11,8 +14,11 @@ import (
 // rowsPerWindowSplit is the least size of a split, which holds whole partitions.
 const rowsPerWindowSplit = 8 * pageSize
 
+// windowSplit gives the rows of a split: some of all the sorted rows, or all of some that it sorts.
+type windowSplit func(r *windowReader) (*pagedRows, span, error)
+
 func (f *flow) window(from program.Window) (input, error) {
-	rows, err := f.state(from.Sorter).(*sorter).paged()
+	splits, err := f.state(from.Sorter).(*sorter).windowSplits()
 	if err != nil {
 		return input{}, err
 	}
@@ -22,15 +28,36 @@ func (f *flow) window(from program.Window) (input, error) {
 			return input{}, err
 		}
 	}
-	starts, all := []int{0}, pager{pagedRows: rows}
-	for end := 0; end < rows.count; starts = append(starts, end) {
-		end = all.partitionEnd(min(end+rowsPerWindowSplit, rows.count) - 1)
-	}
-	return input{splits: len(starts) - 1, newReader: func(w *worker) source.Reader {
-		r := &windowReader{Window: from, pager: pager{pagedRows: rows}, worker: w, starts: starts, leaves: leaves}
+	return input{splits: len(splits), newReader: func(w *worker) source.Reader {
+		r := &windowReader{Window: from, worker: w, splits: splits, leaves: leaves, ranked: slices.ContainsFunc(from.Calls, needsPeers)}
 		f.begin(&r.context)
 		return r
 	}}, nil
+}
+
+func (s *sorter) windowSplits() (splits []windowSplit, err error) {
+	if splits, err = s.bucketSplits(); splits != nil || err != nil {
+		return splits, err
+	}
+	rows, err := s.paged()
+	if err != nil {
+		return nil, err
+	}
+	all := pager{pagedRows: rows}
+	for start := 0; start < rows.count; {
+		some := span{start, all.partitionEnd(min(start+rowsPerWindowSplit, rows.count) - 1)}
+		splits, start = append(splits, func(*windowReader) (*pagedRows, span, error) { return rows, some, nil }), some.end
+	}
+	return splits, nil
+}
+
+func needsPeers(call program.WindowCall) bool {
+	switch call.Func {
+	case program.Rank, program.DenseRank, program.PercentRank, program.CumeDist:
+		return true
+	default:
+		return call.Start.Kind == program.Peers || call.End.Kind == program.Peers
+	}
 }
 
 // span is the rows from start up to end.
@@ -47,7 +74,9 @@ type windowReader struct {
 	program.Window
 	pager
 	worker  *worker
-	starts  []int
+	splits  []windowSplit
+	ranked  bool // whether some call needs to know a row's peers
+	sorting *bucketSorter
 	leaves  func(*worker) operator
 	context fn.Context
 
@@ -60,10 +89,13 @@ type windowReader struct {
 }
 
 func (r *windowReader) Open(split int) error {
-	start := r.starts[split]
-	r.batch, r.end, r.last, r.calls = span{start, start}, r.starts[split+1], place{}, r.calls[:0]
+	rows, own, err := r.splits[split](r)
+	if err != nil {
+		return err
+	}
+	r.pager, r.batch, r.end, r.last, r.calls = pager{pagedRows: rows}, span{own.start, own.start}, own.end, place{}, r.calls[:0]
 	for _, call := range r.Calls {
-		r.calls = append(r.calls, newWindowCall(r, call, start))
+		r.calls = append(r.calls, newWindowCall(r, call, own.start))
 	}
 	return nil
 }
@@ -79,9 +111,9 @@ func (r *windowReader) Next() (int, error) {
 		if i >= r.last.partition.end {
 			r.last = place{partition: span{i, r.partitionEnd(i)}}
 		}
-		if i >= r.last.peers.end {
+		if r.ranked && i >= r.last.peers.end {
 			key := r.key(i)
-			r.last.peers = span{i, gallop(i+1, r.last.partition.end, func(j int) bool { return r.key(j) != key })}
+			r.last.peers = span{i, order.Gallop(i+1, r.last.partition.end, func(j int) bool { return r.key(j) != key })}
 			r.last.denseRank++
 		}
 		r.places[i-start] = r.last
@@ -114,7 +146,7 @@ func (r *windowReader) locate(bound program.Bound, i vector.Row, from, past int)
 		return min(max(row+bound.Offset+past, rows.start), rows.end)
 	case program.Reach:
 		edge := r.cell(bound.Edge, row)
-		return gallop(max(from, rows.start), rows.end, func(j int) bool { return r.compare(bound, j, edge) >= past })
+		return order.Gallop(max(from, rows.start), rows.end, func(j int) bool { return r.compare(bound, j, edge) >= past })
 	case program.Peers:
 		rows = at.peers
 	}
@@ -124,9 +156,9 @@ func (r *windowReader) locate(bound program.Bound, i vector.Row, from, past int)
 // compare places row i's key before or after edge, in the window's order.
 func (r *windowReader) compare(bound program.Bound, i int, edge value.Cell) int {
 	key, direction := r.cell(bound.Key, i), r.sorter.Keys[r.sorter.Partitions]
-	order := value.CompareCells(key, edge, r.sorter.Columns[bound.Key])
+	sign := value.CompareCells(key, edge, r.sorter.Columns[bound.Key])
 	if hasNull := key.Null || edge.Null; hasNull && !direction.NullsFirst || !hasNull && direction.Descending {
-		return -order
+		return -sign
 	}
-	return order
+	return sign
 }

@@ -2,6 +2,7 @@ package exec
 
 import (
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/order"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
@@ -9,9 +10,9 @@ import (
 )
 
 // The state of a frame is made by merging others, from left to right, so that any aggregate works over any frame.
-// A frame that extends the one before starts from that one's state. Any other is covered by O(log n) nodes of a segment
-// tree (Leis et al., "Efficient Processing of Window Functions in Analytical SQL Queries") in its first and last
-// pages, and by one state for all the pages between.
+// A frame that extends the one before starts from that one's state, and frames that slide share their parts.
+// Any other run of rows is covered by O(log n) nodes of a segment tree (Leis et al., "Efficient Processing of Window
+// Functions in Analytical SQL Queries") in its first and last pages, and by one state for all the pages between.
 
 // stateTree is a state for each row of a page, and then, once they are needed, for each aligned run of 2, 4, 8... rows.
 type stateTree struct {
@@ -101,7 +102,8 @@ func (m *merges) merge() error {
 
 // frameMerger holds the states that one call has made.
 type frameMerger struct {
-	merges // into those of this batch's frames
+	merges        // into those of this batch's frames
+	frames []span // whose states are numbered from 1; 0 is that of the frame before them
 	ids    keys.IDs
 
 	previous  kernel.Accumulators // those of the batch before
@@ -120,29 +122,72 @@ func (c *windowCall) aggregate(rows []vector.Row, into *vector.Vector) error {
 		c.merger.cx = &c.context
 		c.merger.into.Resize(1)
 	}
-	m, state := c.merger, 0
+	m, last := c.merger, c.frame
+	m.frames = m.frames[:0]
+	for _, i := range rows {
+		if frame := c.frameOf(&c.WindowCall, i, last); frame != last {
+			m.frames, last = append(m.frames, frame), frame
+		}
+		m.ids[i] = int32(len(m.frames))
+	}
 	m.into, m.previous = m.previous, m.into
 	m.into.Resize(0)
-	m.into.Resize(len(rows) + 1)
-	m.add(state, m.previous, m.lastState)
-	for _, i := range rows {
-		if frame := c.frameOf(&c.WindowCall, i, c.frame); frame != c.frame {
-			state++
-			rest := frame
-			if frame.start == c.frame.start && frame.end > c.frame.end {
-				m.add(state, m.into, state-1)
-				rest.start = c.frame.end
-			}
-			if c.frame = frame; m.err == nil {
-				m.err = c.cover(state, rest)
-			}
+	m.into.Resize(2*len(m.frames) + 1)
+	m.add(0, m.previous, m.lastState)
+	var err error
+	for done := 0; done < len(m.frames) && err == nil; c.frame = m.frames[done-1] {
+		sliding := c.sliding(m.frames[done:])
+		if len(sliding) > 1 {
+			err = c.slide(done+1, sliding)
+		} else {
+			err = c.extend(done+1, sliding[0])
 		}
-		m.ids[i] = int32(state)
+		done += len(sliding)
 	}
-	if m.lastState = state; m.flush() != nil {
-		return run.errorAt(declared.Site, m.err)
+	m.lastState = len(m.frames)
+	if err := firstOf(err, m.flush()); err != nil {
+		return run.errorAt(declared.Site, err)
 	}
 	return run.results(declared, m.into, &c.context, into, rows, &m.ids)
+}
+
+// extend makes a frame's state, from that of the frame before if it can.
+func (c *windowCall) extend(state int, frame span) error {
+	if m := c.merger; frame.start == c.frame.start && frame.end > c.frame.end {
+		m.add(state, m.into, state-1)
+		frame.start = c.frame.end
+	}
+	return c.cover(state, frame)
+}
+
+// sliding returns the first frame, and those after it that overlap it. Short and running frames are left to be added up
+// from left to right, which rounds as Spark does.
+func (c *windowCall) sliding(frames []span) []span {
+	if first := frames[0]; c.Start.Kind != program.Unbounded && first.end-first.start > shortRun {
+		return frames[:order.Gallop(1, len(frames), func(i int) bool { return frames[i].start >= first.end })]
+	}
+	return frames[:1]
+}
+
+// slide makes the states of overlapping frames in a few merges each. All cross the end of the first, so each is a head
+// that grows leftwards from there and a tail that grows rightwards (the two-stack algorithm of Tangwongsan et al.).
+func (c *windowCall) slide(head int, frames []span) error {
+	m, last := c.merger, len(frames)-1
+	tail := head + len(m.frames)
+	for i := range last {
+		if err := firstOf(c.cover(head+i, span{frames[i].start, frames[i+1].start}), c.cover(tail+i+1, span{frames[i].end, frames[i+1].end})); err != nil {
+			return err
+		}
+	}
+	err := c.cover(head+last, span{frames[last].start, frames[0].end})
+	for i := last; i > 0; i-- {
+		m.add(head+i-1, m.into, head+i)
+	}
+	for i := 1; i <= last; i++ {
+		m.add(tail, m.into, tail+i)
+		m.add(head+i, m.into, tail)
+	}
+	return err
 }
 
 // cover merges the rows into a frame's state.

@@ -24,6 +24,8 @@ type pagedRows struct {
 	count  int
 	memory sorted
 	blocks []spill.Block // a page each, if the rows are on disk
+	// partitions, if known, has the partition of each row of memory, and ends where each ends in its order.
+	partitions, ends []int32
 }
 
 func (s *sorter) paged() (_ *pagedRows, err error) {
@@ -61,7 +63,7 @@ func (s *sorter) paged() (_ *pagedRows, err error) {
 // page is pageSize rows in order, and the aggregates' states over them once they are needed.
 type page struct {
 	sorted
-	keys   *vector.Column // in order
+	keys   *vector.Column // in order, once they are needed
 	number int
 	trees  []*stateTree
 }
@@ -100,9 +102,7 @@ func (p *pager) page(i int) *page {
 func (p *pager) fetch(number int) *page {
 	p.sorter.run.checkpoint()
 	if p.blocks == nil {
-		numbers, keys := p.memory.order[number*pageSize:min((number+1)*pageSize, p.count)], vector.NewColumn(types.Binary)
-		keys.AppendRows(p.sorter.keysOf(p.memory.Table), numbers)
-		return &page{sorted: sorted{p.memory.Table, numbers}, keys: keys, number: number}
+		return &page{sorted: sorted{p.memory.Table, p.memory.order[number*pageSize : min((number+1)*pageSize, p.count)]}, number: number}
 	}
 	rows := vector.NewTable(p.sorter.columns)
 	if err := p.sorter.file.Read(p.blocks[number], rows); err != nil {
@@ -116,40 +116,29 @@ func (p *pager) cell(column, i int) value.Cell {
 	return page.Columns[column].Cell(int(page.order[i&(pageSize-1)]))
 }
 
-func (p *pager) key(i int) string { return p.page(i).keys.String(i & (pageSize - 1)) }
+func (p *pager) key(i int) string {
+	page := p.page(i)
+	if page.keys == nil {
+		page.keys = vector.NewColumn(types.Binary)
+		page.keys.AppendRows(p.sorter.keysOf(page.Table), page.order)
+	}
+	return page.keys.String(i & (pageSize - 1))
+}
 
 // partitionEnd returns the end of the partition that row i is in.
 func (p *pager) partitionEnd(i int) int {
 	if p.sorter.Partitions == 0 {
 		return p.count
 	}
+	if p.partitions != nil {
+		return int(p.ends[p.partitions[p.memory.order[i]]])
+	}
 	p.prefix = p.prefix[:0]
 	for _, key := range p.sorter.Keys[:p.sorter.Partitions] {
 		p.prefix = order.AppendKey(p.prefix, p.cell(key.Column, i), p.sorter.Columns[key.Column], key)
 	}
-	return gallop(i+1, p.count, func(j int) bool {
+	return order.Gallop(i+1, p.count, func(j int) bool {
 		key := p.key(j)
 		return len(key) < len(p.prefix) || key[:len(p.prefix)] != string(p.prefix)
 	})
-}
-
-// gallop returns the first index from start up to end at which beyond holds, which it then does for good, or end.
-// It takes time in the logarithm of the distance.
-func gallop(start, end int, beyond func(int) bool) int {
-	for step := 1; start < end; step *= 2 {
-		probe := min(start+step, end) - 1
-		if beyond(probe) {
-			end = probe
-			break
-		}
-		start = probe + 1
-	}
-	for start < end {
-		if middle := (start + end) / 2; beyond(middle) {
-			end = middle
-		} else {
-			start = middle + 1
-		}
-	}
-	return start
 }

@@ -50,6 +50,24 @@ func (r *run) releaseWorkers() {
 	}
 }
 
+// crew is all the workers, which must be idle.
+func (r *run) crew() keys.Crew {
+	return keys.Crew{Size: len(r.workers), Checkpoint: r.checkpoint, Run: func(n int, task func(*keys.Scratch, int)) {
+		_ = r.workerTasks(n, func(w *worker, i int) error { task(&w.scratch, i); return nil })
+		r.checkpoint() // any failure is recorded
+	}}
+}
+
+// alone is a crew of just this worker.
+func (w *worker) alone() keys.Crew {
+	return keys.Crew{Size: 1, Checkpoint: w.run.checkpoint, Run: func(n int, task func(*keys.Scratch, int)) {
+		for i := range n {
+			w.run.checkpoint()
+			task(&w.scratch, i)
+		}
+	}}
+}
+
 func (w *worker) batch(id program.PipelineID) *batch { return w.stepBatch(id, -1) }
 
 func (w *worker) stepBatch(id program.PipelineID, step int) *batch {

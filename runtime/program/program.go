@@ -86,6 +86,10 @@ type JoinTable struct {
 	Flagged bool
 	// Padded tables have a row of NULLs for probes that find none.
 	Padded bool
+	// Partitioned tables divide their rows by key from the start, as any other does once it exceeds the memory limit.
+	Partitioned bool
+	// Sorted tables get their rows in ascending order of the keys, NULLs first, and search them without hashing.
+	Sorted bool
 }
 
 // JoinKey is a column of a JoinTable that a probe must equal.

@@ -1,14 +1,22 @@
 package program
 
-import "slices"
+import (
+	"slices"
 
-// Inputs returns the slots that steps use and do not themselves set.
-func Inputs(steps []Step) []Slot {
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// Carried returns the slots that the steps from the given one on use and do not themselves set, and their types.
+// They are what must be kept of a row that waits at that step.
+func (p *Pipeline) Carried(from int) (slots []Slot, columns []*types.Type) {
 	var u slotUse
-	for _, step := range steps {
+	for _, step := range p.Steps[from:] {
 		u.step(step)
 	}
-	return u.inputs
+	for _, slot := range u.inputs {
+		columns = append(columns, p.Slots[slot])
+	}
+	return u.inputs, columns
 }
 
 type slotUse struct{ inputs, known []Slot }

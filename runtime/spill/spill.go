@@ -25,6 +25,13 @@ type File struct {
 type Block struct {
 	Rows, Size int
 	offset     int64
+	kept       []byte // if set, the rows were never written
+}
+
+// Keep returns a block of the rows of t that stays in memory. Any File can read it.
+func Keep(t *vector.Table) (Block, error) {
+	data, err := t.AppendBinary(make([]byte, 0, t.Used()+64*len(t.Columns)+16))
+	return Block{Rows: t.Len, Size: len(data), kept: data}, err
 }
 
 func failed(err error) error {
@@ -68,6 +75,9 @@ func (f *File) Write(t *vector.Table) (block Block, err error) {
 
 // Read replaces the rows of t by those of a block.
 func (f *File) Read(block Block, t *vector.Table) (err error) {
+	if block.kept != nil {
+		return t.UnmarshalBinary(block.kept)
+	}
 	buf := buffers.Get().(*[]byte)
 	defer buffers.Put(buf)
 	if *buf, err = f.ReadBytes(block, *buf); err != nil {

@@ -125,6 +125,11 @@ func (t *Type) IsIntegral() bool { return t.Kind >= TinyIntKind && t.Kind <= Big
 // IsFloating reports whether t is FLOAT or DOUBLE.
 func (t *Type) IsFloating() bool { return t.Kind == FloatKind || t.Kind == DoubleKind }
 
+// IsOrderable reports whether values of t can be compared and sorted.
+func (t *Type) IsOrderable() bool {
+	return !t.Contains(func(t *Type) bool { return t.Kind == MapKind || t.Kind == CalendarKind })
+}
+
 // IsNumeric reports whether t is an integer, a decimal or a float.
 func (t *Type) IsNumeric() bool { return t.Kind >= TinyIntKind && t.Kind <= DoubleKind }
 

@@ -21,6 +21,53 @@ func NewTable(columns []*types.Type) *Table {
 	return t
 }
 
+// NewCodedTable is NewTable, but strings that arrive as dictionary codes stay codes while they can.
+func NewCodedTable(columns []*types.Type) *Table {
+	t := NewTable(columns)
+	for _, c := range t.Columns {
+		if c.width() == 0 {
+			c.coder = new(coder)
+		}
+	}
+	return t
+}
+
+// Successor returns an empty table for more rows like those of t, with room for as many.
+func (t *Table) Successor() *Table {
+	next := &Table{Columns: make([]*Column, len(t.Columns))}
+	for i, c := range t.Columns {
+		next.Columns[i] = c.emptyLike()
+		next.Columns[i].reserve(t.Len+Size, len(c.data)+len(c.data)/16)
+	}
+	return next
+}
+
+// Concat returns the values of columns of one type as one. It calls checkpoint before it copies each.
+func Concat(columns []*Column, checkpoint func()) *Column {
+	all, values, bytes := columns[0].emptyLike(), 1, 0 // a join table adds a row of NULLs
+	for _, c := range columns {
+		if _, ok := all.translation(c.dictionary); !ok && c.length > 0 {
+			all.flatten()
+			all.coder = nil
+		}
+		values, bytes = values+c.length, bytes+c.DataSize()
+	}
+	all.reserve(values, bytes)
+	for _, c := range columns {
+		checkpoint()
+		all.AppendRange(c, 0, c.length)
+	}
+	return all
+}
+
+// AppendRows appends copies of the given rows of src.
+func (t *Table) AppendRows(src *Table, rows []int32) {
+	for i, c := range t.Columns {
+		c.AppendRows(src.Columns[i], rows)
+	}
+	t.Len += len(rows)
+}
+
 // Append appends copies of the given rows of one vector for each column.
 func (t *Table) Append(vectors []*Vector, rows []Row) {
 	for i, c := range t.Columns {
@@ -56,19 +103,22 @@ func (t *Table) Size() (bytes int) {
 // Used returns the bytes that the rows take, without the room to grow.
 func (t *Table) Used() (bytes int) {
 	for _, c := range t.Columns {
-		bytes += len(c.data) + 8*(len(c.bounds)-1) + len(c.nulls)
+		bytes += c.used()
 	}
 	return bytes
 }
 
 // Batches yields the rows a batch at a time, with the number of each batch's first row. The vectors are reused.
-func (t *Table) Batches() iter.Seq2[int, []*Vector] {
+func (t *Table) Batches() iter.Seq2[int, []*Vector] { return t.BatchesFrom(0) }
+
+// BatchesFrom is Batches for the rows from the given one on.
+func (t *Table) BatchesFrom(first int) iter.Seq2[int, []*Vector] {
 	return func(yield func(int, []*Vector) bool) {
 		vectors := make([]*Vector, len(t.Columns))
 		for i, c := range t.Columns {
 			vectors[i] = New(c.Type)
 		}
-		for start := 0; start < t.Len; start += Size {
+		for start := first; start < t.Len; start += Size {
 			for i, c := range t.Columns {
 				c.Load(vectors[i], First(min(Size, t.Len-start)), start)
 			}

@@ -48,11 +48,6 @@ type Vector struct {
 	codes  *[Size]uint32
 }
 
-// Dictionary is the strings that codes refer to. What is learnt about a code holds for as long as the pointer is the same.
-type Dictionary struct {
-	Entries *Column
-}
-
 // New returns a vector for values of type t.
 func New(t *types.Type) *Vector { return &Vector{Type: t} }
 
@@ -116,7 +111,7 @@ func (v *Vector) Decode(rows []Row) {
 	}
 	values, codes, entries := Values[string](v), v.codes, v.Dictionary.Entries
 	for _, i := range rows {
-		values[i&Mask] = entries.String(int(codes[i&Mask]))
+		values[i&Mask] = entries.plainString(int(codes[i&Mask]))
 	}
 }
 

@@ -12,10 +12,16 @@ func (t *Table) AppendBinary(buf []byte) ([]byte, error) {
 	buf = binary.AppendUvarint(buf, uint64(t.Len))
 	for _, c := range t.Columns {
 		buf = append(binary.AppendUvarint(buf, uint64(len(c.nulls))), boolBytes(c.nulls)...)
-		for i := 1; i < len(c.bounds); i++ {
-			buf = binary.AppendUvarint(buf, uint64(c.bounds[i]-c.bounds[i-1]))
+		for i := 0; i < c.length && c.Type.Layout().Width() == 0; i++ {
+			buf = binary.AppendUvarint(buf, uint64(len(c.String(i))))
 		}
-		buf = append(buf, c.data...)
+		if c.dictionary == nil {
+			buf = append(buf, c.data...)
+			continue
+		}
+		for i := range c.length {
+			buf = append(buf, c.String(i)...)
+		}
 	}
 	return buf, nil
 }
@@ -32,6 +38,7 @@ func (t *Table) UnmarshalBinary(data []byte) error {
 	in := decoder{rest: data}
 	t.Len = in.number(1 << 31)
 	for _, c := range t.Columns {
+		c.flatten()
 		for _, flag := range in.bytes(in.number(t.Len)) {
 			c.nulls = append(c.nulls, flag != 0)
 		}

@@ -2,6 +2,7 @@ package keys
 
 import (
 	"math"
+	"slices"
 
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -12,6 +13,9 @@ import (
 type codeCache struct {
 	axes []axis
 	ids  []int32 // id + 1, or 0 if not known
+
+	// complete says that every key so far is in the array, so that one that is not is new, and need not be hashed.
+	complete bool
 
 	missed  bool // whether the last batch had a key that was not known
 	rows    int  // seen so far; the array may be no larger than they justify
@@ -30,14 +34,17 @@ const (
 	maxCacheEntries = 1 << 22
 	entriesPerRow   = 256
 	restBatches     = 16
+	// maxAdopted is the most keys that are gone over to make the array complete again.
+	maxAdopted = 32 * size
 )
 
 func (c *codeCache) reset() {
-	c.axes, c.ids, c.rows, c.cleared, c.rest = c.axes[:0], c.ids[:0], 0, 0, 0
+	c.axes, c.ids, c.rows, c.cleared, c.rest, c.complete = c.axes[:0], c.ids[:0], 0, 0, 0, false
 }
 
 // find sets the ids that it knows and returns the other rows. If cached, learn may be told their ids.
-func (c *codeCache) find(s *Scratch, keys []*vector.Vector, rows []vector.Row, ids *IDs) (misses []vector.Row, cached bool) {
+// all, if not nil, has every key so far.
+func (c *codeCache) find(s *Scratch, keys []*vector.Vector, all *vector.Table, rows []vector.Row, ids *IDs) (_ []vector.Row, cached bool) {
 	c.rows += len(rows)
 	if c.rest > 0 {
 		c.rest--
@@ -46,18 +53,18 @@ func (c *codeCache) find(s *Scratch, keys []*vector.Vector, rows []vector.Row, i
 	if len(c.axes) == 1 && c.findAll(keys[0], rows, ids) {
 		return nil, true
 	}
-	if !c.encode(s, keys, rows) && (!c.refit(s, keys, rows) || !c.encode(s, keys, rows)) {
-		c.axes, c.rest = c.axes[:0], restBatches
+	if !c.encode(s, keys, rows) && (!c.refit(s, keys, all, rows) || !c.encode(s, keys, rows)) {
+		c.axes, c.rest, c.complete = c.axes[:0], restBatches, false
 		return rows, false
 	}
-	known, all := c.ids, int32(0)
+	known, signs := c.ids, int32(0)
 	for _, i := range rows {
 		id := known[s.codes[i&mask]] - 1
 		ids[i&mask] = id
-		all |= id
+		signs |= id
 	}
 	missing := 0
-	if c.missed = all < 0; c.missed {
+	if c.missed = signs < 0; c.missed {
 		for _, i := range rows {
 			s.misses[missing&mask] = i
 			missing += vector.Count(ids[i&mask] < 0)
@@ -99,6 +106,21 @@ func (c *codeCache) learn(s *Scratch, rows []vector.Row, ids *IDs) {
 	for _, i := range rows {
 		c.ids[s.codes[i&mask]] = ids[i&mask] + 1
 	}
+}
+
+// number gives ids, from next on, to the rows that a complete array has missed, and returns one row for each.
+func (c *codeCache) number(s *Scratch, rows []vector.Row, next int32, ids *IDs) (fresh []vector.Row) {
+	known, added := c.ids, 0
+	for _, i := range rows {
+		entry := &known[s.codes[i&mask]]
+		if *entry == 0 {
+			s.fresh[added&mask] = i
+			added++
+			*entry = next + int32(added)
+		}
+		ids[i&mask] = *entry - 1
+	}
+	return s.fresh[:added]
 }
 
 // encode computes each row's index in the array, and reports whether all keys are on their axes.
@@ -152,34 +174,70 @@ func addAxis[T uint32 | int32 | int64](codes *[size]uint32, values *[size]T, key
 }
 
 // refit chooses axes that hold this batch too, and reports whether the array is small enough.
-func (c *codeCache) refit(s *Scratch, keys []*vector.Vector, rows []vector.Row) bool {
-	axes, entries := make([]axis, len(keys)), uint64(1)
+func (c *codeCache) refit(s *Scratch, keys []*vector.Vector, all *vector.Table, rows []vector.Row) bool {
+	axes := append(make([]axis, 0, len(keys)), c.axes...)[:len(keys)]
+	if !c.widen(s, axes, keys, rows) {
+		return false
+	}
+	complete := all != nil && (c.complete || all.Len <= maxAdopted) && !slices.ContainsFunc(axes, func(a axis) bool { return a.dictionary != nil })
+	if complete && !c.complete {
+		wider := slices.Clone(axes)
+		for start, keys := range all.Batches() {
+			if complete = c.widen(s, wider, keys, vector.First(min(size, all.Len-start))); !complete {
+				break
+			}
+		}
+		if complete {
+			axes = wider
+		}
+	}
+	entries := entriesOf(axes)
+	if c.axes, c.cleared, c.complete = axes, c.cleared+entries, complete; entries > cap(c.ids) {
+		c.ids = vector.Make[int32](entries, entries)
+	} else {
+		c.ids = c.ids[:entries]
+		clear(c.ids)
+	}
+	if complete {
+		c.adopt(s, all)
+	}
+	return true
+}
+
+// widen makes the axes hold the rows too, and reports whether the array can be afforded.
+func (c *codeCache) widen(s *Scratch, axes []axis, keys []*vector.Vector, rows []vector.Row) bool {
 	for k, key := range keys {
 		switch {
 		case key.Dictionary != nil:
 			axes[k] = axis{dictionary: key.Dictionary, span: uint64(key.Dictionary.Entries.Len())}
 		case key.Type.Layout() <= types.Int64Layout:
-			if len(c.axes) > 0 {
-				axes[k] = c.axes[k]
-			}
 			axes[k] = axes[k].covering(Int64s(key, rows, &s.integers), key.NotNull(s.present[:0], rows))
 		default:
 			return false
 		}
-		if entries *= min(axes[k].span, maxCacheEntries) + 1; entries > maxCacheEntries {
-			return false
+	}
+	entries := entriesOf(axes)
+	return entries <= maxCacheEntries && c.cleared+entries <= entriesPerRow*min(c.rows, 8*size)+4*c.rows
+}
+
+// entriesOf returns the size of the array, or just more than the most allowed.
+func entriesOf(axes []axis) int {
+	entries := uint64(1)
+	for _, a := range axes {
+		entries = min(entries*(min(a.span, maxCacheEntries)+1), maxCacheEntries+1)
+	}
+	return int(entries)
+}
+
+// adopt enters all the keys, which are on the axes.
+func (c *codeCache) adopt(s *Scratch, all *vector.Table) {
+	for start, keys := range all.Batches() {
+		rows := vector.First(min(size, all.Len-start))
+		c.encode(s, keys, rows)
+		for i := range rows {
+			c.ids[s.codes[i]] = int32(start + i + 1)
 		}
 	}
-	if c.cleared+int(entries) > entriesPerRow*min(c.rows, 8*size)+4*c.rows {
-		return false
-	}
-	if c.axes, c.cleared = axes, c.cleared+int(entries); int(entries) > cap(c.ids) {
-		c.ids = vector.Make[int32](int(entries), int(entries))
-	} else {
-		c.ids = c.ids[:entries]
-		clear(c.ids)
-	}
-	return true
 }
 
 // covering returns an axis that holds a's range and these values. It grows with slack, so that it seldom has to.
@@ -195,10 +253,14 @@ func (a axis) covering(values *[size]int64, rows []vector.Row) axis {
 	case least < math.MinInt64/4 || greatest > math.MaxInt64/4:
 		return axis{span: maxCacheEntries}
 	case a.span > 0 && least >= a.least:
-		least, greatest = a.least, greatest+(greatest-a.least)/2
+		least, greatest = a.least, greatest+slack(greatest-a.least, greatest-last)
 	case a.span > 0:
 		greatest = max(greatest, last)
-		least -= (greatest - least) / 2
+		least -= slack(greatest-least, a.least-least)
 	}
 	return axis{least: least, span: uint64(greatest-least) + 1}
 }
+
+// slack returns how far to look ahead when a span has been exceeded by some. Keys that are drawn at random exceed it
+// by little and ever less; keys that drift do so again and again, and then it grows by half.
+func slack(span, excess int64) int64 { return min(span/2, max(span/32, 64*excess)) }

@@ -19,6 +19,8 @@ type Filter struct {
 
 	words []uint64
 	shift uint
+	// ascending says that the values of a bitmap came in order.
+	ascending bool
 }
 
 // bitmapFits reports whether a bitmap over span values is worth its memory and the time to clear it.
@@ -35,7 +37,7 @@ func NewFilter(s *Scratch, c *vector.Column) *Filter {
 	f.Least, f.Greatest = integerRange(s, c)
 	log := max(bits.Len(uint(c.Len()/4)), 1)
 	f.words, f.shift = make([]uint64, 1<<log), uint(64-log)
-	eachBatch(s, c, func(_ int, key []*vector.Vector, rows []vector.Row) {
+	eachBatch(s, c, func(key []*vector.Vector, rows []vector.Row) {
 		Hash(&s.hashes, key, rows)
 		for _, i := range rows {
 			f.words[s.hashes[i]>>f.shift] |= bloomBits(s.hashes[i])
@@ -59,13 +61,17 @@ func newBitmap(s *Scratch, c *vector.Column) *Filter {
 		return nil
 	}
 	f.words = make([]uint64, span/64+2) // the last stays empty
-	eachBatch(s, c, func(_ int, key []*vector.Vector, rows []vector.Row) {
-		values, words, least := Int64s(key[0], rows, &s.integers), f.words, f.Least
+	var last, descents uint64
+	eachBatch(s, c, func(key []*vector.Vector, rows []vector.Row) {
+		values, words, least, before, signs := Int64s(key[0], rows, &s.integers), f.words, f.Least, last, descents
 		for _, i := range rows {
 			offset := uint64(values[i&mask] - least)
 			words[offset/64] |= 1 << (offset % 64)
+			signs, before = signs|(offset-before), offset
 		}
+		last, descents = before, signs
 	})
+	f.ascending = int64(descents) >= 0
 	return f
 }
 
@@ -74,7 +80,7 @@ func integerRange(s *Scratch, c *vector.Column) (least, greatest int64) {
 		return math.MinInt64, math.MaxInt64
 	}
 	least, greatest = math.MaxInt64, math.MinInt64
-	eachBatch(s, c, func(_ int, key []*vector.Vector, rows []vector.Row) {
+	eachBatch(s, c, func(key []*vector.Vector, rows []vector.Row) {
 		values, lo, hi := Int64s(key[0], rows, &s.integers), least, greatest
 		for _, i := range rows {
 			lo, hi = min(lo, values[i&mask]), max(hi, values[i&mask])
@@ -85,9 +91,9 @@ func integerRange(s *Scratch, c *vector.Column) (least, greatest int64) {
 }
 
 // eachBatch visits the values of c that are not NULL.
-func eachBatch(s *Scratch, c *vector.Column, visit func(start int, key []*vector.Vector, rows []vector.Row)) {
+func eachBatch(s *Scratch, c *vector.Column, visit func(key []*vector.Vector, rows []vector.Row)) {
 	for start, key := range (&vector.Table{Columns: []*vector.Column{c}, Len: c.Len()}).Batches() {
-		visit(start, key, key[0].NotNull(s.present[:0], vector.First(min(size, c.Len()-start))))
+		visit(key, key[0].NotNull(s.present[:0], vector.First(min(size, c.Len()-start))))
 	}
 }
 

@@ -15,15 +15,25 @@ type Groups struct {
 	ascending bool
 	last      int64
 
-	table hashTable
-	cache codeCache
-	texts textCache
+	// table has the first indexed keys. The rest arrived while no hashing was needed.
+	table   hashTable
+	indexed int
+	cache   codeCache
+	texts   textCache
+
+	recoded []*vector.Vector
+	spare   []vector.Vector
 }
 
 // NewGroups returns an empty table for keys of these types, of which there is at least one.
-func NewGroups(keyTypes []*types.Type) *Groups {
-	g := &Groups{Keys: vector.NewTable(keyTypes)}
-	g.table.keys = g.Keys.Columns
+func NewGroups(keyTypes []*types.Type) *Groups { return newGroups(vector.NewCodedTable(keyTypes)) }
+
+// Successor returns an empty table with room for as many keys as g has.
+func (g *Groups) Successor() *Groups { return newGroups(g.Keys.Successor()) }
+
+func newGroups(keys *vector.Table) *Groups {
+	g := &Groups{Keys: keys, recoded: make([]*vector.Vector, len(keys.Columns)), spare: make([]vector.Vector, len(keys.Columns))}
+	g.table.keys = keys.Columns
 	g.Reset()
 	return g
 }
@@ -31,9 +41,11 @@ func NewGroups(keyTypes []*types.Type) *Groups {
 // Reset empties g and keeps its memory.
 func (g *Groups) Reset() {
 	g.Keys.Reset()
-	clear(g.table.slots)
+	if g.indexed > 0 {
+		clear(g.table.slots)
+	}
 	g.cache.reset()
-	g.texts = textCache{}
+	g.texts, g.indexed = textCache{}, 0
 	g.ascending, g.last = len(g.Keys.Columns) == 1 && g.Keys.Columns[0].Type.Layout().IsInteger(), math.MinInt64
 }
 
@@ -43,30 +55,58 @@ func (g *Groups) Size() int { return g.Keys.Size() + 8*len(g.table.slots) + 4*ca
 // Ascending reports whether the keys are one column of integers in ascending order.
 func (g *Groups) Ascending() bool { return g.ascending }
 
-// Add sets each row's id, adding the keys that are new. Rows with equal determinants must have equal keys.
+// Direct reports whether keys are being found by array index alone.
+func (g *Groups) Direct() bool { return g.cache.complete }
+
+// Add sets each row's id, adding the keys that are new. If there are determinants, rows that are equal in them
+// must have equal keys.
 func (g *Groups) Add(s *Scratch, keys, determinants []*vector.Vector, rows []vector.Row, ids *IDs) {
 	if g.ascending {
 		if rows = g.addAscending(s, keys, rows, ids); len(rows) == 0 {
 			return
 		}
-		g.index(s)
+		g.ascending = false
 	}
-	misses, cached := g.cache.find(s, determinants, rows, ids)
+	var known *vector.Table
+	if len(determinants) == 0 {
+		determinants, known = keys, g.Keys
+	}
+	misses, cached := g.cache.find(s, determinants, known, rows, ids)
 	byText := false
 	if !cached && g.cache.rows > 4*size && len(keys) == 1 && keys[0].Type.Layout() == types.StringLayout {
 		misses, byText = g.texts.find(s, keys[0], g.Keys.Columns[0], rows, ids)
 	}
-	if len(misses) == 0 {
-		return
+	switch {
+	case len(misses) == 0:
+	case g.cache.complete:
+		g.Keys.Append(keys, g.cache.number(s, misses, int32(g.Keys.Len), ids))
+	default:
+		if g.addHashed(s, keys, misses, ids); cached {
+			g.cache.learn(s, misses, ids)
+		} else if byText {
+			g.texts.learn(keys[0], misses, ids)
+		}
 	}
-	g.table.reserve(g.Keys.Len + len(misses))
-	next := int32(g.Keys.Len)
-	g.table.find(s, keys, misses, ids, &next, func(fresh []vector.Row) { g.Keys.Append(keys, fresh) })
-	if cached {
-		g.cache.learn(s, misses, ids)
-	} else if byText {
-		g.texts.learn(keys[0], misses, ids)
+}
+
+// AddScattered is Add for keys that are a random sample of many, which no array would hold.
+func (g *Groups) AddScattered(s *Scratch, keys []*vector.Vector, rows []vector.Row, ids *IDs) {
+	g.ascending = false
+	g.cache.reset()
+	g.addHashed(s, keys, rows, ids)
+}
+
+func (g *Groups) addHashed(s *Scratch, keys []*vector.Vector, rows []vector.Row, ids *IDs) {
+	g.table.reserve(g.Keys.Len + len(rows))
+	g.catchUp(s)
+	for k, key := range keys {
+		g.recoded[k] = g.Keys.Columns[k].Recode(key, rows, &g.spare[k])
 	}
+	Hash(&s.hashes, g.recoded, rows)
+	g.table.find(s, g.recoded, rows, ids, &newcomers{
+		next: int32(g.Keys.Len), store: func(fresh []vector.Row) { g.Keys.Append(g.recoded, fresh) },
+	})
+	g.indexed = g.Keys.Len
 }
 
 // addAscending adds rows for as long as their keys ascend, and returns the rest.
@@ -88,11 +128,12 @@ func (g *Groups) addAscending(s *Scratch, keys []*vector.Vector, rows []vector.R
 	return rows[done:]
 }
 
-// index enters the keys gathered in ascending order into the hash table.
-func (g *Groups) index(s *Scratch) {
-	g.ascending = false
-	g.table.reserve(g.Keys.Len)
-	for start, keys := range g.Keys.Batches() {
+// catchUp enters the keys that are not yet in the hash table.
+func (g *Groups) catchUp(s *Scratch) {
+	if g.indexed == g.Keys.Len {
+		return
+	}
+	for start, keys := range g.Keys.BatchesFrom(g.indexed) {
 		rows := vector.First(min(size, g.Keys.Len-start))
 		Hash(&s.hashes, keys, rows)
 		for i := range rows {
@@ -102,12 +143,13 @@ func (g *Groups) index(s *Scratch) {
 }
 
 // Partition returns the ids of the groups in each of 2^log partitions. A key is in the same partition of every table.
-func (g *Groups) Partition(s *Scratch, log uint) [][]int32 {
+func (g *Groups) Partition(s *Scratch, log uint, checkpoint func()) [][]int32 {
 	partitions := make([][]int32, 1<<log)
 	for p := range partitions {
 		partitions[p] = make([]int32, 0, g.Keys.Len>>log+g.Keys.Len>>(log+3))
 	}
 	for start, keys := range g.Keys.Batches() {
+		checkpoint()
 		rows := vector.First(min(size, g.Keys.Len-start))
 		Hash(&s.hashes, keys, rows)
 		for i := range rows {

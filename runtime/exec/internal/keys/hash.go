@@ -46,7 +46,6 @@ func Hash(hashes *Hashes, keys []*vector.Vector, rows []vector.Row) {
 	for _, key := range keys {
 		switch key.Type.Layout().Width() {
 		case 0:
-			key.Decode(rows)
 			hashStrings(hashes, key, rows)
 		case 1:
 			hashIntegers[int8](hashes, key, rows)
@@ -57,39 +56,48 @@ func Hash(hashes *Hashes, keys []*vector.Vector, rows []vector.Row) {
 		case 8:
 			hashIntegers[int64](hashes, key, rows)
 		default:
-			hashWith(hashes, key, rows, func(v decimal.Int128) uint64 { return mix(uint64(v.Hi), firstHash) ^ v.Lo })
+			hashWide(hashes, key, rows)
 		}
 	}
 }
 
 func hashIntegers[T value.Integer](hashes *Hashes, key *vector.Vector, rows []vector.Row) {
+	values := vector.Values[T](key)
 	if key.HasNulls {
-		hashWith(hashes, key, rows, func(v T) uint64 { return uint64(v) })
+		nulls, null := key.Nulls(), nullWord
+		for _, i := range rows {
+			word := uint64(values[i&mask])
+			if nulls[i&mask] {
+				word = null
+			}
+			hashes[i&mask] = mix(hashes[i&mask], word)
+		}
 		return
 	}
-	values := vector.Values[T](key)
 	for _, i := range rows {
 		hashes[i&mask] = mix(hashes[i&mask], uint64(values[i&mask]))
 	}
 }
 
-const fewEntries = 256
+func hashString(s string) uint64 { return maphash.String(stringSeed, s) }
 
-// hashStrings hashes each entry of a small dictionary once, and also a run of one entry, as a join gives.
+// hashStrings hashes each entry of a much-used dictionary once, and also a run of one string, as a join gives.
 func hashStrings(hashes *Hashes, key *vector.Vector, rows []vector.Row) {
-	values, nulls := vector.Values[string](key), key.Nulls()
-	if d := key.Dictionary; d != nil && !key.HasNulls && d.Entries.Len() <= min(fewEntries, len(rows)/2) {
-		var words [fewEntries]uint64
-		for code := range d.Entries.Len() {
-			words[code] = maphash.String(stringSeed, d.Entries.String(code))
+	nulls := key.Nulls()
+	if key.Dictionary != nil {
+		if words, codes := key.Dictionary.Hashes(len(rows), hashString), key.Codes(); len(words) > 0 {
+			for _, i := range rows {
+				word := words[codes[i&mask]]
+				if nulls[i&mask] {
+					word = nullWord
+				}
+				hashes[i&mask] = mix(hashes[i&mask], word)
+			}
+			return
 		}
-		codes := key.Codes()
-		for _, i := range rows {
-			hashes[i&mask] = mix(hashes[i&mask], words[codes[i&mask]%fewEntries])
-		}
-		return
+		key.Decode(rows)
 	}
-	last, word := "", maphash.String(stringSeed, "")
+	values, last, word := vector.Values[string](key), "", hashString("")
 	for _, i := range rows {
 		i &= mask
 		if nulls[i] {
@@ -97,20 +105,20 @@ func hashStrings(hashes *Hashes, key *vector.Vector, rows []vector.Row) {
 			continue
 		}
 		if s := values[i]; len(s) != len(last) || unsafe.StringData(s) != unsafe.StringData(last) {
-			last, word = s, maphash.String(stringSeed, s)
+			last, word = s, hashString(s)
 		}
 		hashes[i] = mix(hashes[i], word)
 	}
 }
 
-func hashWith[T value.Scalar](hashes *Hashes, key *vector.Vector, rows []vector.Row, word func(T) uint64) {
-	values, nulls := vector.Values[T](key), key.Nulls()
+func hashWide(hashes *Hashes, key *vector.Vector, rows []vector.Row) {
+	values, nulls := vector.Values[decimal.Int128](key), key.Nulls()
 	for _, i := range rows {
-		w := nullWord
-		if !nulls[i&mask] {
-			w = word(values[i&mask])
+		word := mix(uint64(values[i&mask].Hi), firstHash) ^ values[i&mask].Lo
+		if nulls[i&mask] {
+			word = nullWord
 		}
-		hashes[i&mask] = mix(hashes[i&mask], w)
+		hashes[i&mask] = mix(hashes[i&mask], word)
 	}
 }
 
@@ -144,6 +152,7 @@ type Scratch struct {
 	codes     [size]uint32
 	integers  [size]int64
 	differs   [size]bool
+	key       []byte
 
 	fresh, candidates, retry, misses, present [size]vector.Row
 }

@@ -17,6 +17,17 @@ type hashTable struct {
 	// so growing needs no keys.
 	slots []uint64
 	shift uint
+	// within+1 slots are a region, in which probing wraps around, so that a worker can fill one by itself.
+	within uint32
+}
+
+// newcomers says what becomes of keys that a table lacks.
+type newcomers struct {
+	// They are numbered from next on, or else by their place in the batch, counting from next.
+	next    int32
+	byPlace bool
+	// store, if set, must append them to the table's keys.
+	store func(fresh []vector.Row)
 }
 
 const (
@@ -30,7 +41,7 @@ func (t *hashTable) reserve(entries int) {
 		return
 	}
 	old, log := t.slots, max(bits.Len(uint(2*entries-1)), 4)
-	t.slots, t.shift = vector.Make[uint64](1<<log, 1<<log), uint(64-log)
+	t.slots, t.shift, t.within = vector.Make[uint64](1<<log, 1<<log), uint(64-log), 1<<log-1
 	for _, slot := range old {
 		if slot != 0 {
 			t.put(slot)
@@ -46,9 +57,8 @@ func (t *hashTable) put(slot uint64) {
 	t.slots[at] = slot
 }
 
-// start hashes the keys and sets each row's position to its home.
-func (t *hashTable) start(s *Scratch, keys []*vector.Vector, rows []vector.Row) {
-	Hash(&s.hashes, keys, rows)
+// start sets each row's position to its home.
+func (t *hashTable) start(s *Scratch, rows []vector.Row) {
 	shift := t.shift & 63
 	for _, i := range rows {
 		s.positions[i&mask] = uint32(s.hashes[i&mask] >> shift)
@@ -64,26 +74,27 @@ func (t *hashTable) start(s *Scratch, keys []*vector.Vector, rows []vector.Row) 
 }
 
 // probe advances each row to the next slot with its hash, and returns the rows that found one, with their ids set.
-// A row that meets an empty slot first gets id -1; or, if next is not nil, takes the slot and the id *next, and is
-// one of fresh.
-func (t *hashTable) probe(s *Scratch, rows []vector.Row, ids *IDs, next *int32) (candidates, fresh []vector.Row) {
-	slots, last := t.slots, uint32(len(t.slots)-1)
+// A row that meets an empty slot first gets id -1; or, if add is not nil, takes the slot and a new id, and is one of fresh.
+func (t *hashTable) probe(s *Scratch, rows []vector.Row, ids *IDs, add *newcomers) (candidates, fresh []vector.Row) {
+	slots, within := t.slots, t.within
 	found, added := 0, 0
 	for _, i := range rows {
 		i &= mask
 		hash, at := s.hashes[i]&hashBits, s.positions[i]
 		slot := slots[at]
 		for slot != 0 && slot&hashBits != hash {
-			at = (at + 1) & last
+			at = at&^within | (at+1)&within
 			slot = slots[at]
 		}
-		ids[i], s.positions[i] = int32(uint32(slot))-1, (at+1)&last
+		ids[i], s.positions[i] = int32(uint32(slot))-1, at&^within|(at+1)&within
 		s.candidates[found&mask] = i
 		found += vector.Count(slot != 0)
-		if next != nil && slot == 0 {
-			ids[i] = *next
-			*next++
-			slots[at], s.fresh[added&mask] = hash|uint64(*next), i
+		if add != nil && slot == 0 {
+			id := add.next + int32(added)
+			if add.byPlace {
+				id = add.next + int32(i)
+			}
+			ids[i], slots[at], s.fresh[added&mask] = id, hash|uint64(id+1), i
 			added++
 		}
 	}
@@ -94,7 +105,7 @@ func (t *hashTable) probe(s *Scratch, rows []vector.Row, ids *IDs, next *int32) 
 func (t *hashTable) mismatches(s *Scratch, keys []*vector.Vector, candidates []vector.Row, ids *IDs) []vector.Row {
 	differ := false
 	for k, key := range keys {
-		if len(t.slots) >= uncachedSlots && key.Type.Layout().Width() == 0 {
+		if len(t.slots) >= uncachedSlots && key.Type.Layout().Width() == 0 && t.keys[k].Dictionary() == nil {
 			for n, i := range candidates {
 				s.compacted[n&mask] = ids[i&mask]
 			}
@@ -113,13 +124,14 @@ func (t *hashTable) mismatches(s *Scratch, keys []*vector.Vector, candidates []v
 	return retry
 }
 
-// find sets each row's id, or -1. If add is not nil, missing keys get ids from next on, and add must store them.
-func (t *hashTable) find(s *Scratch, keys []*vector.Vector, rows []vector.Row, ids *IDs, next *int32, add func([]vector.Row)) {
-	t.start(s, keys, rows)
+// find sets the id of each row, whose hash is in s. With add nil, that is -1 for a missing key.
+func (t *hashTable) find(s *Scratch, keys []*vector.Vector, rows []vector.Row, ids *IDs, add *newcomers) {
+	t.start(s, rows)
 	for len(rows) > 0 {
-		candidates, fresh := t.probe(s, rows, ids, next)
-		if len(fresh) > 0 {
-			add(fresh)
+		candidates, fresh := t.probe(s, rows, ids, add)
+		if len(fresh) > 0 && add.store != nil {
+			add.store(fresh)
+			add.next += int32(len(fresh))
 		}
 		rows = t.mismatches(s, keys, candidates, ids)
 	}
@@ -129,14 +141,7 @@ func (t *hashTable) find(s *Scratch, keys []*vector.Vector, rows []vector.Row, i
 func compare(differs *[size]bool, key *vector.Vector, stored *vector.Column, rows []vector.Row, ids *IDs) (some bool) {
 	switch key.Type.Layout().Width() {
 	case 0:
-		values, nulls := vector.Values[string](key), key.Nulls()
-		for _, i := range rows {
-			id := int(ids[i&mask])
-			if null := nulls[i&mask]; null != stored.IsNull(id) || !null && values[i&mask] != stored.String(id) {
-				differs[i&mask], some = true, true
-			}
-		}
-		return some
+		return compareStrings(differs, key, stored, rows, ids)
 	case 1:
 		return compareFixed[int8](differs, key, stored, rows, ids)
 	case 2:
@@ -148,6 +153,29 @@ func compare(differs *[size]bool, key *vector.Vector, stored *vector.Column, row
 	default:
 		return compareFixed[decimal.Int128](differs, key, stored, rows, ids)
 	}
+}
+
+func compareStrings(differs *[size]bool, key *vector.Vector, stored *vector.Column, rows []vector.Row, ids *IDs) (some bool) {
+	nulls := key.Nulls()
+	if d := key.Dictionary; d != nil && d == stored.Dictionary() {
+		codes, kept := key.SignedCodes(), vector.Slice[int32](stored)
+		for _, i := range rows {
+			id, code := int(ids[i&mask]), codes[i&mask]
+			if null := nulls[i&mask]; null != stored.IsNull(id) || code != kept[id] && !null && d.Entries.String(int(code)) != stored.String(id) {
+				differs[i&mask], some = true, true
+			}
+		}
+		return some
+	}
+	key.Decode(rows)
+	values := vector.Values[string](key)
+	for _, i := range rows {
+		id := int(ids[i&mask])
+		if null := nulls[i&mask]; null != stored.IsNull(id) || !null && values[i&mask] != stored.String(id) {
+			differs[i&mask], some = true, true
+		}
+	}
+	return some
 }
 
 func compareFixed[T value.Fixed](differs *[size]bool, key *vector.Vector, stored *vector.Column, rows []vector.Row, ids *IDs) (some bool) {

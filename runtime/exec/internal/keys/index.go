@@ -3,43 +3,69 @@ package keys
 import (
 	"math/bits"
 	"slices"
+	"sync"
 
-	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 // Index finds the rows of a join's table that have a key. Once built, any number of workers may use it.
 type Index struct {
-	// Next chains rows of equal keys in their order, ending in -1. It is nil if the keys are unique.
+	// Next chains rows of equal keys in ascending order, ending in 0. It is nil if the keys are unique.
 	Next []int32
 
 	rows     int
 	nullSafe []bool
-	// first maps a key's number to its first row. It is nil if that is the number itself.
-	first []int32
 
-	// One integer key in a narrow range is numbered by its rank in a bitmap. Other keys are hashed.
+	// One integer key in a narrow range is numbered by its rank in a bitmap. Then first maps that number to the key's
+	// first row, unless it is the number itself.
 	bitmap *Filter
 	ranks  []int32
+	first  []int32
+	// Rows that come sorted are searched by their normalized keys. Any others are hashed.
+	sorted *sortedKeys
 	table  hashTable
 }
 
-// NewIndex indexes rows whose keys are these columns. With none, every row matches. A row with a NULL in a key that
-// is not null-safe matches nothing. checkpoint is called for each batch, and may panic to abandon the work.
-func NewIndex(s *Scratch, keys []*vector.Column, nullSafe []bool, rows int, checkpoint func()) *Index {
-	x := &Index{rows: rows, nullSafe: nullSafe}
-	if len(keys) == 1 && !nullSafe[0] {
-		x.bitmap = newBitmap(s, keys[0])
+// Crew is the workers that build an index.
+type Crew struct {
+	Size int
+	// Run calls task(s, 0) to task(s, n-1), perhaps at once, each with the scratch space of the worker that runs it.
+	Run func(n int, task func(s *Scratch, i int))
+	// Checkpoint is called for each batch. It and Run may panic to abandon the work.
+	Checkpoint func()
+}
+
+// rowsPerTask is enough to be worth waking a worker for.
+const rowsPerTask = 32 * size
+
+// eachBatch visits the rows of keys, in parallel and so in no order.
+func (c Crew) eachBatch(keys *vector.Table, visit func(s *Scratch, start int, keys []*vector.Vector, rows []vector.Row)) {
+	c.Run((keys.Len+rowsPerTask-1)/rowsPerTask, func(s *Scratch, task int) {
+		for start, batch := range keys.BatchesFrom(task * rowsPerTask) {
+			if start == (task+1)*rowsPerTask {
+				return
+			}
+			visit(s, start, batch, vector.First(min(size, keys.Len-start)))
+		}
+	})
+}
+
+// NewIndex indexes rows by these keys. With no column, every row matches. A row with a NULL in a key that is not
+// null-safe matches nothing.
+func NewIndex(crew Crew, keys *vector.Table, nullSafe []bool) *Index {
+	x := &Index{rows: keys.Len, nullSafe: nullSafe}
+	if len(nullSafe) == 1 && !nullSafe[0] {
+		crew.Run(1, func(s *Scratch, _ int) { x.bitmap = newBitmap(s, keys.Columns[0]) })
 	}
 	switch {
-	case len(keys) == 0:
-		for row := rows - 1; row > 0; row-- {
-			x.link(int32(row-1), int32(row))
+	case len(nullSafe) == 0:
+		for row := 1; row < x.rows; row++ {
+			x.chains()[row-1] = int32(row)
 		}
 	case x.bitmap != nil:
-		x.rank(s, keys[0], checkpoint)
-	default:
-		x.hash(s, keys, checkpoint)
+		x.rank(crew, keys)
+	case x.rows > 0:
+		x.hash(crew, keys)
 	}
 	return x
 }
@@ -47,52 +73,49 @@ func NewIndex(s *Scratch, keys []*vector.Column, nullSafe []bool, rows int, chec
 // Bitmap returns the exact filter of the only key, if the index has one.
 func (x *Index) Bitmap() *Filter { return x.bitmap }
 
-func (x *Index) link(row, next int32) {
+func (x *Index) chains() []int32 {
 	if x.Next == nil {
-		x.Next = slices.Repeat([]int32{-1}, x.rows)
+		x.Next = vector.Make[int32](x.rows, x.rows)
 	}
-	x.Next[row] = next
+	return x.Next
 }
 
-// chain adds rows to the chains of their keys' numbers. last holds each chain's last row + 1.
-func (x *Index) chain(last []int32, start int, rows []vector.Row, numbers *IDs) {
-	for _, i := range rows {
-		number, row := numbers[i&mask], int32(start)+int32(i)
-		if before := last[number]; before == 0 {
-			x.first[number] = row
-		} else {
-			x.link(before-1, row)
-		}
-		last[number] = row + 1
-	}
-}
-
-func (x *Index) rank(s *Scratch, key *vector.Column, checkpoint func()) {
+func (x *Index) rank(crew Crew, keys *vector.Table) {
 	x.ranks = make([]int32, len(x.bitmap.words))
 	distinct := 0
 	for i, word := range x.bitmap.words {
 		x.ranks[i] = int32(distinct)
 		distinct += bits.OnesCount64(word)
 	}
-	x.first = make([]int32, distinct)
-	var last []int32
-	if distinct < x.rows {
-		last = make([]int32, distinct)
+	if distinct == x.rows && x.bitmap.ascending {
+		return
 	}
-	var numbers IDs
-	eachBatch(s, key, func(start int, key []*vector.Vector, rows []vector.Row) {
-		checkpoint()
-		x.number(s, key[0], rows, &numbers)
-		if distinct < x.rows {
-			x.chain(last, start, rows, &numbers)
-			return
-		}
-		for _, i := range rows {
-			x.first[numbers[i&mask]] = int32(start) + int32(i)
+	x.first = vector.Make[int32](distinct, distinct)
+	if distinct < x.rows {
+		crew.Run(1, func(s *Scratch, _ int) { x.chainRanks(s, keys.Columns[0], crew.Checkpoint) })
+		return
+	}
+	crew.eachBatch(keys, func(s *Scratch, start int, key []*vector.Vector, rows []vector.Row) {
+		x.number(s, key[0], rows, &s.ids)
+		for i := range rows {
+			x.first[s.ids[i]] = int32(start + i)
 		}
 	})
-	if distinct == x.rows && slices.IsSorted(x.first) {
-		x.first = nil
+}
+
+// chainRanks goes from the last row to the first, and puts each at the front of its key's chain.
+func (x *Index) chainRanks(s *Scratch, column *vector.Column, checkpoint func()) {
+	key, first, next := vector.New(column.Type), x.first, x.chains()
+	for start := (x.rows - 1) &^ mask; start >= 0; start -= size {
+		checkpoint()
+		rows := vector.First(min(size, x.rows-start))
+		column.Load(key, rows, start)
+		rows = key.NotNull(s.present[:0], rows)
+		x.number(s, key, rows, &s.ids)
+		for _, i := range slices.Backward(rows) {
+			number, row := s.ids[i&mask], int32(start)+int32(i)
+			next[row], first[number] = first[number], row
+		}
 	}
 }
 
@@ -105,25 +128,39 @@ func (x *Index) number(s *Scratch, key *vector.Vector, rows []vector.Row, number
 	}
 }
 
-func (x *Index) hash(s *Scratch, keys []*vector.Column, checkpoint func()) {
-	keyTypes := make([]*types.Type, len(keys))
-	for k, key := range keys {
-		keyTypes[k] = key.Type
-	}
-	distinct, next := vector.NewTable(keyTypes), int32(0)
-	x.table.keys, x.first = distinct.Columns, make([]int32, x.rows)
-	x.table.reserve(max(x.rows, 1))
-	last := make([]int32, x.rows)
-	var numbers IDs
-	for start, batch := range (&vector.Table{Columns: keys, Len: x.rows}).Batches() {
-		checkpoint()
-		rows := x.withoutNulls(batch, vector.First(min(size, x.rows-start)), &s.present)
-		x.table.find(s, batch, rows, &numbers, &next, func(fresh []vector.Row) { distinct.Append(batch, fresh) })
-		x.chain(last, start, rows, &numbers)
-	}
-	if x.first = x.first[:next]; len(x.first) == x.rows && slices.IsSorted(x.first) {
-		x.first = nil
-	}
+// hash has each worker enter the keys whose homes are in one region of the table. A key's id is its first row.
+func (x *Index) hash(crew Crew, keys *vector.Table) {
+	x.table.keys = keys.Columns
+	x.table.reserve(x.rows)
+	log := bits.Len(uint(max(min(crew.Size, x.rows/rowsPerTask), 1))) - 1
+	x.table.within >>= log
+	tags := vector.Make[uint32](x.rows, x.rows)
+	crew.eachBatch(keys, func(s *Scratch, start int, batch []*vector.Vector, rows []vector.Row) {
+		Hash(&s.hashes, batch, rows)
+		for i := range rows {
+			tags[start+i] = uint32(s.hashes[i] >> 32)
+		}
+	})
+	// last has the end of the chain that each row starts, or 0 if that is the row itself.
+	links := sync.OnceValues(func() (next, last []int32) { return x.chains(), vector.Make[int32](x.rows, x.rows) })
+	crew.Run(1<<log, func(s *Scratch, region int) {
+		for start, batch := range keys.Batches() {
+			crew.Checkpoint()
+			n := 0
+			for i, tag := range tags[start:min(start+size, x.rows)] {
+				s.hashes[i&mask], s.present[n&mask] = uint64(tag)<<32, vector.Row(i)
+				n += vector.Count(int(uint64(tag)<<log>>32) == region)
+			}
+			rows := x.withoutNulls(batch, s.present[:n], &s.present)
+			x.table.find(s, batch, rows, &s.ids, &newcomers{next: int32(start), byPlace: true})
+			for _, i := range rows {
+				if head, row := s.ids[i&mask], int32(start)+int32(i); head != row {
+					next, last := links()
+					next[max(last[head], head)], last[head] = row, row
+				}
+			}
+		}
+	})
 }
 
 func (x *Index) withoutNulls(keys []*vector.Vector, rows []vector.Row, kept *[size]vector.Row) []vector.Row {
@@ -154,7 +191,12 @@ func (x *Index) Find(s *Scratch, keys []*vector.Vector, rows []vector.Row, kept 
 			matches = &s.ids
 		}
 		rows = x.withoutNulls(keys, rows, kept)
-		x.table.find(s, keys, rows, matches, nil, nil)
+		if x.sorted != nil {
+			x.sorted.find(s, keys, rows, matches)
+		} else {
+			Hash(&s.hashes, keys, rows)
+			x.table.find(s, keys, rows, matches, nil)
+		}
 		n := 0
 		for _, i := range rows {
 			kept[n&mask] = i

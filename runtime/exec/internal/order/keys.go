@@ -3,8 +3,10 @@ package order
 
 import (
 	"encoding/binary"
+	"slices"
 	"unsafe"
 
+	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -62,45 +64,69 @@ func AppendRow(buf []byte, columns []*vector.Vector, row vector.Row, keys []prog
 	return buf
 }
 
-// AppendWords appends the normalized keys of the rows to a column, a key at a time, if all keys are integers of 32
-// or 64 bits. It reports whether they are.
-func AppendWords(to *vector.Column, columns []*vector.Vector, rows []vector.Row, keys []program.SortKey) bool {
+// AppendKeys appends the normalized keys of the rows to a column. If all are numbers, it does so a key at a time.
+func AppendKeys(to *vector.Column, columns []*vector.Vector, rows []vector.Row, keys []program.SortKey) {
+	if slices.ContainsFunc(keys, func(key program.SortKey) bool { return columns[key.Column].Type.Layout().Width() < 4 }) {
+		key := make([]byte, 0, 256)
+		for _, i := range rows {
+			key = AppendRow(key[:0], columns, i, keys)
+			to.AppendString(value.View(key))
+		}
+		return
+	}
 	stride := 0
 	for _, key := range keys {
-		layout := columns[key.Column].Type.Layout()
-		if stride += 1 + layout.Width(); layout != types.Int32Layout && layout != types.Int64Layout {
-			return false
-		}
+		stride += 1 + keyWidth(columns[key.Column].Type)
 	}
-	out, offset := to.ExtendStrings(len(rows), stride), 0
+	out := to.ExtendStrings(len(rows), stride)
 	for _, key := range keys {
 		column := columns[key.Column]
-		if column.Type.Layout() == types.Int32Layout {
-			putWords[int32](out[offset:], stride, column, rows, key)
-		} else {
-			putWords[int64](out[offset:], stride, column, rows, key)
-		}
-		offset += 1 + column.Type.Layout().Width()
+		putNumbers(out, stride, column, rows, key)
+		out = out[min(1+keyWidth(column.Type), len(out)):]
 	}
-	return true
 }
 
-func putWords[T int32 | int64](out []byte, stride int, column *vector.Vector, rows []vector.Row, key program.SortKey) {
-	values, nulls := vector.Values[T](column), column.Nulls()
-	width := unsafe.Sizeof(values[0])
-	flip := uint64(1) << (8*width - 1)
-	if key.Descending {
-		flip = ^flip
+func putNumbers(out []byte, stride int, column *vector.Vector, rows []vector.Row, key program.SortKey) {
+	for n := range rows {
+		out[n*stride] = notNull
 	}
+	flip := -uint64(vector.Count(key.Descending))
+	switch column.Type.Layout() {
+	case types.Int32Layout:
+		putIntegers(out, stride, vector.Values[int32](column), rows, flip)
+	case types.Int64Layout:
+		putIntegers(out, stride, vector.Values[int64](column), rows, flip)
+	case types.Float32Layout:
+		putFloats(out, stride, vector.Values[float32](column), rows, flip)
+	case types.Float64Layout:
+		putFloats(out, stride, vector.Values[float64](column), rows, flip)
+	default:
+		values := vector.Values[decimal.Int128](column)
+		for n, i := range rows {
+			binary.BigEndian.PutUint64(out[n*stride+1:], uint64(values[i&vector.Mask].Hi)^1<<63^flip)
+			binary.BigEndian.PutUint64(out[n*stride+9:], values[i&vector.Mask].Lo^flip)
+		}
+	}
+	for n := 0; n < len(rows) && column.HasNulls; n++ {
+		if column.Nulls()[rows[n]&vector.Mask] {
+			out[n*stride] = nullMark(key)
+			clear(out[n*stride+1:][:keyWidth(column.Type)])
+		}
+	}
+}
+
+func putIntegers[T int32 | int64](out []byte, stride int, values *[vector.Size]T, rows []vector.Row, flip uint64) {
 	for n, i := range rows {
-		at, mark, word := out[n*stride:], byte(notNull), uint64(values[i&vector.Mask])^flip
-		if nulls[i&vector.Mask] {
-			mark, word = nullMark(key), 0
-		}
-		if at[0] = mark; width == 4 {
-			binary.BigEndian.PutUint32(at[1:], uint32(word))
+		if word := uint64(values[i&vector.Mask]) ^ flip; unsafe.Sizeof(values[0]) == 4 {
+			binary.BigEndian.PutUint32(out[n*stride+1:], uint32(word)^1<<31)
 		} else {
-			binary.BigEndian.PutUint64(at[1:], word)
+			binary.BigEndian.PutUint64(out[n*stride+1:], word^1<<63)
 		}
+	}
+}
+
+func putFloats[T float32 | float64](out []byte, stride int, values *[vector.Size]T, rows []vector.Row, flip uint64) {
+	for n, i := range rows {
+		binary.BigEndian.PutUint64(out[n*stride+1:], value.FloatKey(float64(values[i&vector.Mask]))^flip)
 	}
 }

@@ -51,7 +51,7 @@ func (w *Writer) Write(columns []*vector.Vector, rows []vector.Row) error {
 	w.filling.Append(columns, rows)
 	size := 0
 	for _, c := range w.filling.Columns {
-		size += c.ValueBytes()
+		size += c.DataSize()
 	}
 	if w.filling.Len >= groupRows || size >= groupBytes {
 		return w.rotate()

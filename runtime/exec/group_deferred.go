@@ -1,0 +1,160 @@
+package exec
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/bucket"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// When most rows have a key that their worker has not seen, a partial aggregation removes few of them, and misses the
+// cache for each. The worker then puts its rows off, in buckets, and the final aggregation adds them a bucket at a time
+// (Müller et al., "Cache-Efficient Aggregation: Hashing Is Sorting").
+
+const (
+	// reviewRows is how often a worker asks whether its groups still pay.
+	reviewRows = 16 * vector.Size
+	// cachedBytes is about the size of the groups that a core reaches quickly.
+	cachedBytes = 8 << 20
+	// maxDeferred bounds the bytes that a worker puts off, since rows may be far more than their groups.
+	maxDeferred = 128 << 20
+)
+
+// deferrals is the steps that rows skip when they are put off, and what those steps need of them.
+type deferrals struct {
+	pipeline program.PipelineID
+	group    program.Group
+	computes []program.Compute
+	carried  []program.Slot
+	columns  []*types.Type
+}
+
+// newDeferrals returns nil for keys that have determinants, which are mostly wide and are better stored just once.
+func (r *run) newDeferrals(id program.PipelineID, at int) *deferrals {
+	pipeline := &r.Program.Pipelines[id]
+	d := &deferrals{pipeline: id, group: pipeline.Steps[at].(program.Group)}
+	if len(d.group.Keys) == 0 || len(d.group.Determinants) > 0 {
+		return nil
+	}
+	for _, step := range pipeline.Steps[at+1:] {
+		d.computes = append(d.computes, step.(program.Compute))
+	}
+	d.carried, d.columns = pipeline.Carried(at)
+	return d
+}
+
+// deferred is the rows that one worker has put off.
+type deferred struct {
+	rows    *bucket.Rows
+	carried []*vector.Vector
+	over    bool // it puts off no more
+
+	// The rows since the last review, and the groups at that time.
+	unreviewed, reviewed int
+}
+
+func (d *deferred) size() int {
+	if d.rows == nil {
+		return 0
+	}
+	return d.rows.Size()
+}
+
+// defers reports whether a worker puts off its next rows, which are that many.
+func (t *groupTable) defers(w *worker, rows int) bool {
+	p := &t.partials[w.index]
+	if p.rows == nil && p.unreviewed >= reviewRows && !p.over && t.deferrals != nil {
+		if p.open.outgrowsCache(t, p.open.count-p.reviewed, p.unreviewed) {
+			p.rows, p.carried = bucket.New(t.deferrals.columns), make([]*vector.Vector, len(t.deferrals.carried))
+		}
+		p.unreviewed, p.reviewed = 0, p.open.count
+	}
+	p.unreviewed += rows
+	return p.rows != nil
+}
+
+// outgrowsCache reports whether g, to which the last rows have added that many keys, is heading for too many.
+// If keys come at random, the share of rows with a known key is the share of all keys that are known.
+func (g *groups) outgrowsCache(t *groupTable, added, rows int) bool {
+	return 2*added >= rows && !g.keys.Ascending() && g.size(t, 0)*rows > cachedBytes*(rows-added)
+}
+
+func (t *groupTable) putOff(g *grouper, b *batch) error {
+	p := &t.partials[g.worker.index]
+	if err := firstOf(b.loadInto(p.carried, t.deferrals.carried), b.loadInto(g.keys, g.Keys)); err != nil {
+		return err
+	}
+	b.Context.Hold(stringBytes(p.carried, b.Rows))
+	p.rows.Add(p.carried, g.keys, b.Rows)
+	if t.hold(g.worker, p.closedSize+p.open.size(t, 0)+p.size()) && p.size() < maxDeferred {
+		return nil
+	}
+	return t.catchUp(g.worker)
+}
+
+// catchUp adds the rows that a worker has put off to its own groups after all.
+func (t *groupTable) catchUp(w *worker) error {
+	p := &t.partials[w.index]
+	if p.rows == nil {
+		return nil
+	}
+	late := t.newLateRows(w)
+	defer func() { p.deferred = deferred{over: true} }()
+	return p.rows.Drain(func(rows *vector.Table) error {
+		for start := 0; start < rows.Len; start += vector.Size {
+			part, err := t.ready(w, vector.Size)
+			if err != nil {
+				return err
+			}
+			if err := late.add(rows, start, part); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// addDeferred adds the rows of some buckets to the merged groups.
+func (r *groupReader) addDeferred(buckets bucket.Range) error {
+	for _, p := range r.table.partials {
+		if p.rows == nil {
+			continue
+		}
+		if r.late == nil {
+			r.late = r.table.newLateRows(r.worker)
+		}
+		if err := p.rows.Each(r.late.staged, buckets, func() error { return r.late.add(r.late.staged, 0, r.merged) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// lateRows passes rows that were put off through the steps that they skipped.
+type lateRows struct {
+	*grouper
+	batch   *batch
+	carried []program.Slot
+	staged  *vector.Table
+}
+
+func (t *groupTable) newLateRows(w *worker) *lateRows {
+	d := t.deferrals
+	var next operator
+	for _, step := range slices.Backward(d.computes) {
+		next = t.run.compute(step)(w, next)
+	}
+	return &lateRows{newGrouper(w, d.group, next), w.stepBatch(d.pipeline, int(d.group.Table)), d.carried, vector.NewCodedTable(d.columns)}
+}
+
+// add adds a batch of rows, from start on, to part.
+func (l *lateRows) add(from *vector.Table, start int, part *groups) error {
+	var load loader = func(slot program.Slot, rows []vector.Row, into *vector.Vector) error {
+		from.Columns[slices.Index(l.carried, slot)].Load(into, rows, start)
+		return nil
+	}
+	l.batch.begin(vector.First(min(vector.Size, from.Len-start)), &load)
+	return firstOf(l.worker.run.err(), l.addTo(part, l.batch))
+}
