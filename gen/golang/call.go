@@ -175,7 +175,7 @@ func (l *loop) accumulate(s *pipeline.Accumulate) []jen.Code {
 	if l.states[s.State] == nil {
 		states := jen.Qual(gosyntax.Kernel, "States").Types(gosyntax.Instance(s.Func.Go, s.TypeArgs)).Call(batch(), jen.Lit(s.State))
 		if s.Group == nil {
-			states = jen.Op("&").Add(states).Index(jen.Lit(0))
+			states.Dot("Of").Call(jen.Lit(0))
 		}
 		l.states[s.State] = l.hoist(s.Name, states)
 	}
@@ -185,7 +185,7 @@ func (l *loop) accumulate(s *pipeline.Accumulate) []jen.Code {
 	}
 	add := l.states[s.State].spell()
 	if s.Group != nil {
-		add.Index(l.cell(s.Group).value.spell())
+		add.Dot("Of").Call(l.cell(s.Group).value.spell())
 	}
 	if add.Dot("Add").Call(l.arguments(s.Invocation)...); s.Func.Go.MayFail {
 		add = jen.If(jen.Err().Op(":=").Add(add), jen.Err().Op("!=").Nil()).Block(failAt(s.Invocation))

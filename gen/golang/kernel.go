@@ -109,7 +109,9 @@ func (l *loop) attempt(inputsMayBeNull bool) (body []jen.Code) {
 		sets := isSetIn(l.kernel, v)
 		l.cells[v] = l.slot(v, v.Nullable && (inputsMayBeNull || sets), sets)
 	}
+	findGroup := l.groupOnce()
 	perRow, filters := l.rowBody()
+	perRow = append(findGroup(), perRow...)
 	if mayBeSlow(l.kernel) {
 		perRow = slices.Insert(perRow, 0, returnIfStopped())
 	}
@@ -130,6 +132,24 @@ func (l *loop) attempt(inputsMayBeNull bool) (body []jen.Code) {
 	}
 	return append(body, jen.Id("kept").Op(":=").Lit(0), header.Block(perRow...),
 		batch().Dot("Rows").Op("=").Add(batch()).Dot("Kept").Index(jen.Op(":").Id("kept")), jen.Return(jen.Nil()))
+}
+
+// groupOnce has the row's group read into a variable, or Go would read it again after each write to a state.
+// Its result gives the statement, once it is known whether that is used.
+func (l *loop) groupOnce() func() []jen.Code {
+	for stmt := range pipeline.All(l.kernel.Body) {
+		if add, ok := stmt.(*pipeline.Accumulate); ok && add.Group != nil && l.reads[add.Group] > 1 {
+			stored, name := l.cells[add.Group], l.names.Fresh("g")
+			l.cells[add.Group] = cell{l.use(name), never}
+			return func() []jen.Code {
+				if !l.used[name] {
+					return nil
+				}
+				return []jen.Code{jen.Id(name).Op(":=").Add(stored.value.spell())}
+			}
+		}
+	}
+	return func() []jen.Code { return nil }
 }
 
 // rowBody returns what is done for each row, and whether that drops some. Filters that end the body do not branch:

@@ -38,7 +38,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BitmapConstruct](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					if err := states[groups[i]].Add(arg0[i]); err != nil {
+					if err := states.Of(groups[i]).Add(arg0[i]); err != nil {
 						return err
 					}
 				}
@@ -68,7 +68,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BitmapOr](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					if err := states[groups[i]].Add(arg0[i]); err != nil {
+					if err := states.Of(groups[i]).Add(arg0[i]); err != nil {
 						return err
 					}
 				}
@@ -97,7 +97,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BitmapAnd](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -126,7 +126,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.MinNumber[int8]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -136,7 +136,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.MinNumber[int16]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -146,7 +146,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.MinNumber[int32]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -156,7 +156,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.MinNumber[int64]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -166,7 +166,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.MinNumber[float32]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -176,7 +176,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.MinNumber[float64]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -205,7 +205,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.MaxNumber[int8]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -215,7 +215,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.MaxNumber[int16]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -225,7 +225,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.MaxNumber[int32]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -235,7 +235,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.MaxNumber[int64]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -245,7 +245,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.MaxNumber[float32]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -255,7 +255,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.MaxNumber[float64]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -285,7 +285,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Min](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(&c.Batch.Context, arg0[i], c.ArgTypes[0])
+					states.Of(groups[i]).Add(&c.Batch.Context, arg0[i], c.ArgTypes[0])
 				}
 				return nil
 			}},
@@ -315,7 +315,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Max](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(&c.Batch.Context, arg0[i], c.ArgTypes[0])
+					states.Of(groups[i]).Add(&c.Batch.Context, arg0[i], c.ArgTypes[0])
 				}
 				return nil
 			}},
@@ -345,7 +345,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Histogram](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i], arg1[i])
+					states.Of(groups[i]).Add(arg0[i], arg1[i])
 				}
 				return nil
 			}},
@@ -373,7 +373,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BoolAnd](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -402,7 +402,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BoolOr](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -429,7 +429,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.CountIf](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -458,7 +458,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BitAnd[int8]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -468,7 +468,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BitAnd[int16]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -478,7 +478,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BitAnd[int32]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -488,7 +488,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BitAnd[int64]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -517,7 +517,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BitOr[int8]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -527,7 +527,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BitOr[int16]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -537,7 +537,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BitOr[int32]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -547,7 +547,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BitOr[int64]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -576,7 +576,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BitXor[int8]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -586,7 +586,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BitXor[int16]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -596,7 +596,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BitXor[int32]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -606,7 +606,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BitXor[int64]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -635,7 +635,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.VarSamp](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -663,7 +663,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.VarPop](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -693,7 +693,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.StddevSamp](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -721,7 +721,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.StddevPop](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -749,7 +749,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Skewness](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -777,7 +777,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Kurtosis](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -806,7 +806,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.First](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(&c.Batch.Context, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]})
+					states.Of(groups[i]).Add(&c.Batch.Context, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]})
 				}
 				return nil
 			}},
@@ -835,7 +835,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Last](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(&c.Batch.Context, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]})
+					states.Of(groups[i]).Add(&c.Batch.Context, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]})
 				}
 				return nil
 			}},
@@ -864,7 +864,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.CollectList](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					if err := states[groups[i]].Add(&c.Batch.Context, arg0[i]); err != nil {
+					if err := states.Of(groups[i]).Add(&c.Batch.Context, arg0[i]); err != nil {
 						return err
 					}
 				}
@@ -895,7 +895,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.FirstNotNull](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(&c.Batch.Context, arg0[i])
+					states.Of(groups[i]).Add(&c.Batch.Context, arg0[i])
 				}
 				return nil
 			}},
@@ -924,7 +924,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.LastNotNull](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(&c.Batch.Context, arg0[i])
+					states.Of(groups[i]).Add(&c.Batch.Context, arg0[i])
 				}
 				return nil
 			}},
@@ -956,7 +956,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.MinBy](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(&c.Batch.Context, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]}, arg1[i], c.ArgTypes[1])
+					states.Of(groups[i]).Add(&c.Batch.Context, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]}, arg1[i], c.ArgTypes[1])
 				}
 				return nil
 			}},
@@ -988,7 +988,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.MaxBy](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(&c.Batch.Context, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]}, arg1[i], c.ArgTypes[1])
+					states.Of(groups[i]).Add(&c.Batch.Context, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]}, arg1[i], c.ArgTypes[1])
 				}
 				return nil
 			}},
@@ -1020,7 +1020,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Quantiles](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i], arg1[i], arg2[i])
+					states.Of(groups[i]).Add(arg0[i], arg1[i], arg2[i])
 				}
 				return nil
 			}},
@@ -1049,7 +1049,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Registers](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i], arg1[i])
+					states.Of(groups[i]).Add(arg0[i], arg1[i])
 				}
 				return nil
 			}},
@@ -1079,7 +1079,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.CovarPop](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i], arg1[i])
+					states.Of(groups[i]).Add(arg0[i], arg1[i])
 				}
 				return nil
 			}},
@@ -1109,7 +1109,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.CovarSamp](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i], arg1[i])
+					states.Of(groups[i]).Add(arg0[i], arg1[i])
 				}
 				return nil
 			}},
@@ -1139,7 +1139,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Corr](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i], arg1[i])
+					states.Of(groups[i]).Add(arg0[i], arg1[i])
 				}
 				return nil
 			}},
@@ -1169,7 +1169,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.RegrR2](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i], arg1[i])
+					states.Of(groups[i]).Add(arg0[i], arg1[i])
 				}
 				return nil
 			}},
@@ -1199,7 +1199,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.RegrSlope](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i], arg1[i])
+					states.Of(groups[i]).Add(arg0[i], arg1[i])
 				}
 				return nil
 			}},
@@ -1229,7 +1229,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.RegrIntercept](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i], arg1[i])
+					states.Of(groups[i]).Add(arg0[i], arg1[i])
 				}
 				return nil
 			}},
@@ -1259,7 +1259,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.RegrSXY](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i], arg1[i])
+					states.Of(groups[i]).Add(arg0[i], arg1[i])
 				}
 				return nil
 			}},
@@ -1289,7 +1289,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.RegrSYY](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i], arg1[i])
+					states.Of(groups[i]).Add(arg0[i], arg1[i])
 				}
 				return nil
 			}},
@@ -1318,7 +1318,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.RegrCount](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i], arg1[i])
+					states.Of(groups[i]).Add(arg0[i], arg1[i])
 				}
 				return nil
 			}},
@@ -1348,7 +1348,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.RegrMean](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i], arg1[i])
+					states.Of(groups[i]).Add(arg0[i], arg1[i])
 				}
 				return nil
 			}},
@@ -1365,7 +1365,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.CountRows](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add()
+					states.Of(groups[i]).Add()
 				}
 				return nil
 			}},
@@ -1393,7 +1393,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Count[bool]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -1403,7 +1403,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Count[int8]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -1413,7 +1413,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Count[int16]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -1423,7 +1423,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Count[int32]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -1433,7 +1433,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Count[int64]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -1443,7 +1443,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Count[float32]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -1453,7 +1453,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Count[float64]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -1463,7 +1463,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Count[decimal.Int128]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -1473,7 +1473,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Count[string]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -1502,7 +1502,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Sum](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -1531,7 +1531,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.SumFloats](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -1560,7 +1560,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.SumDecimals](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -1588,7 +1588,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.SumNarrowDecimals](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -1616,7 +1616,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.WideSum](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -1646,7 +1646,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.SumIntervals[int32]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -1656,7 +1656,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.SumIntervals[int64]](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(arg0[i])
+					states.Of(groups[i]).Add(arg0[i])
 				}
 				return nil
 			}},
@@ -1685,7 +1685,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.CollectSet](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states[groups[i]].Add(&c.Batch.Context, arg0[i], c.ArgTypes[0])
+					states.Of(groups[i]).Add(&c.Batch.Context, arg0[i], c.ArgTypes[0])
 				}
 				return nil
 			}},
@@ -1717,7 +1717,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Tally](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					if err := states[groups[i]].Add(&c.Batch.Context, arg0[i], c.ArgTypes[0], arg1[i]); err != nil {
+					if err := states.Of(groups[i]).Add(&c.Batch.Context, arg0[i], c.ArgTypes[0], arg1[i]); err != nil {
 						return err
 					}
 				}

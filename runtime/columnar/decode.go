@@ -32,8 +32,15 @@ func (p packed) get(data []byte, i int) int64 {
 	return p.base + bitpack.At(data[p.at:], i, p.width)
 }
 
+// bytesPerPrefetchedRow is how many bytes are quicker to stream than one row is to wait for.
+const bytesPerPrefetchedRow = 512
+
 func unpack[T word](dst *[vector.Size]T, p packed, w window) {
 	data := w.data[p.at+w.start/8*p.width:]
+	// The next batch will probably want as many rows, and the processor does not foresee reads that skip or stop.
+	if size := vector.Size / 8 * p.width; len(w.rows)*bytesPerPrefetchedRow >= size && len(data) > size {
+		bitpack.Prefetch(data[size:min(2*size, len(data))])
+	}
 	switch {
 	case p.width == rawWidth:
 		for _, i := range w.rows {

@@ -1,13 +1,13 @@
 package columnar
 
 import (
-	"bytes"
 	"cmp"
 	"sync"
 	"unsafe"
 
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/spill"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 // Options say how a table is built.
@@ -28,6 +28,7 @@ type store struct {
 	mutex    sync.Mutex
 	account  memory.Account
 	inMemory int
+	slab []byte // what is left of the last
 }
 
 func newStore(o Options) *store {
@@ -47,10 +48,28 @@ func (s *store) reserve(bytes int) bool {
 	return true
 }
 
+// allocate returns room for that many bytes. Chunks share slabs, so that a large table lies in huge pages.
+func (s *store) allocate(bytes int) []byte {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if bytes > len(s.slab) {
+		size := min(s.inMemory/8, maxSlab)
+		if bytes > size/8 {
+			return vector.Make[byte](0, bytes)
+		}
+		s.slab = vector.Make[byte](size, size)
+	}
+	room := s.slab[:0:bytes]
+	s.slab = s.slab[min((bytes+63)&^63, len(s.slab)):]
+	return room
+}
+
+const maxSlab = 32 << 20
+
 // put replaces the data of k, which is borrowed, by a copy or a place in the file.
 func (s *store) put(k *chunk) (err error) {
 	if s.reserve(len(k.data) + int(unsafe.Sizeof(*k))) {
-		k.data = bytes.Clone(k.data)
+		k.data = append(s.allocate(len(k.data)), k.data...)
 		return nil
 	}
 	k.spilled, err = s.file.WriteBytes(k.data)

@@ -20,6 +20,10 @@ func (d Decimal) Round(scale int, mode Rounding) (Decimal, bool) {
 	if more := scale - d.scale; more >= 0 && more <= wordDigits && d.unscaled.IsInt64() {
 		return Decimal{d.unscaled.Mul(powersOfTen[more]), scale}, true
 	}
+	if fewer := d.scale - scale; fewer > 0 && fewer <= 18 && d.unscaled.IsInt64() && mode == HalfUp {
+		n, unit := d.unscaled.Int64(), powersOfTen[fewer].Int64()
+		return Decimal{Wide(n/unit + 2*(n%unit)/unit), scale}, true
+	}
 	m := magnitudeOf(d.unscaled)
 	return m.rescaled(d.negative(), d.scale, scale, mode)
 }

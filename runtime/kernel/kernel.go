@@ -85,8 +85,16 @@ type StateSlice struct {
 	count int
 }
 
-// States returns the states of the i-th aggregate call, one for each group.
-func States[S any](b *Batch, i int) []S { return StatesIn[S](b.States[i]) }
+// GroupStates is the states of one aggregate call, one for each group.
+type GroupStates[S any] struct{ first *S }
+
+// States returns the states of the i-th aggregate call.
+func States[S any](b *Batch, i int) GroupStates[S] { return GroupStates[S]{(*S)(b.States[i].first)} }
+
+// Of returns a group's state. The runtime has numbered the group and made its state, so there is no bound to check.
+func (s GroupStates[S]) Of(group int32) *S {
+	return (*S)(unsafe.Add(unsafe.Pointer(s.first), uintptr(group)*unsafe.Sizeof(*s.first)))
+}
 
 // StatesIn gives states their type.
 func StatesIn[S any](states StateSlice) []S { return unsafe.Slice((*S)(states.first), states.count) }

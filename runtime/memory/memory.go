@@ -60,8 +60,12 @@ type Account struct {
 // Holders are refused beyond half of the limit, since a table that grows is held twice for a moment, and the collector
 // needs room. A small holder is never refused, or it would write a file for each batch while others hold the rest.
 func (a *Account) Hold(bytes int) bool {
-	used := a.Budget.used.Add(int64(bytes) - a.bytes)
-	a.bytes = int64(bytes)
+	// A little growth goes unrecorded, or workers would contend for the counter at every batch.
+	if grown := int64(bytes) - a.bytes; grown < 0 || grown > a.bytes/64 {
+		a.Budget.used.Add(grown)
+		a.bytes = int64(bytes)
+	}
+	used := a.Budget.Used()
 	if a.Budget == Default && used < 1<<20 {
 		return true // not worth reading the cgroup's files for
 	}

@@ -105,7 +105,7 @@ func returnIfFails(attempt jen.Code) jen.Code {
 }
 
 func accumulate(g *ir.GoFunc, args []jen.Code) jen.Code {
-	add := jen.Id("states").Index(jen.Id("groups").Index(jen.Id("i"))).Dot("Add").Call(args...)
+	add := jen.Id("states").Dot("Of").Call(jen.Id("groups").Index(jen.Id("i"))).Dot("Add").Call(args...)
 	if g.MayFail {
 		return returnIfFails(add)
 	}

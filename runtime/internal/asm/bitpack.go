@@ -86,3 +86,16 @@ func add(size int) {
 	VZEROUPPER()
 	RET()
 }
+
+func prefetch() {
+	TEXT("prefetchLines", NOSPLIT, "func(data []byte)")
+	Doc("prefetchLines asks for each cache line of data, which is not empty.")
+	Pragma("noescape")
+	data, left := Load(Param("data").Base(), GP64()), Load(Param("data").Len(), GP64())
+	Label("line")
+	PREFETCHT1(Mem{Base: data})
+	ADDQ(Imm(64), data)
+	SUBQ(Imm(64), left)
+	JG(LabelRef("line"))
+	RET()
+}

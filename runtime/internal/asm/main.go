@@ -25,6 +25,7 @@ func main() {
 		unpack()
 		add(4)
 		add(8)
+		prefetch()
 	case "sieve":
 		for _, size := range []int{4, 8} {
 			inRange(size)

@@ -18,3 +18,8 @@ func add32AVX2(dst []int32, data []byte, width int, plan *byte, base int64)
 //
 //go:noescape
 func add64AVX2(dst []int64, data []byte, width int, plan *byte, base int64)
+
+// prefetchLines asks for each cache line of data, which is not empty.
+//
+//go:noescape
+func prefetchLines(data []byte)

@@ -110,3 +110,16 @@ group:
 	JG           group
 	VZEROUPPER
 	RET
+
+// func prefetchLines(data []byte)
+// Requires: MMX+
+TEXT ·prefetchLines(SB), NOSPLIT, $0-24
+	MOVQ data_base+0(FP), AX
+	MOVQ data_len+8(FP), CX
+
+line:
+	PREFETCHT1 (AX)
+	ADDQ       $0x40, AX
+	SUBQ       $0x40, CX
+	JG         line
+	RET

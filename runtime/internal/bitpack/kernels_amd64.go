@@ -45,3 +45,10 @@ func addGroups[T int32 | int64](dst []T, data []byte, width int, base T) {
 		add64AVX2(dst, data, width, &unpackPlans[width].bytes[0], int64(base))
 	}
 }
+
+// Prefetch starts to bring data into the cache, and does not wait for it.
+func Prefetch(data []byte) {
+	if len(data) > 0 {
+		prefetchLines(data)
+	}
+}

@@ -50,7 +50,7 @@ func (c *codeCache) find(s *Scratch, keys []*vector.Vector, all *vector.Table, r
 		c.rest--
 		return rows, false
 	}
-	if len(c.axes) == 1 && c.findAll(keys[0], rows, ids) {
+	if !c.missed && (len(c.axes) == 1 && c.findAll(keys[0], rows, ids) || len(c.axes) == 2 && c.findPairs(keys, rows, ids)) {
 		return nil, true
 	}
 	if !c.encode(s, keys, rows) && (!c.refit(s, keys, all, rows) || !c.encode(s, keys, rows)) {
@@ -77,7 +77,7 @@ func (c *codeCache) find(s *Scratch, keys []*vector.Vector, all *vector.Table, r
 func (c *codeCache) findAll(key *vector.Vector, rows []vector.Row, ids *IDs) bool {
 	a := c.axes[0]
 	switch known := c.ids[:a.span]; {
-	case key.HasNulls || key.Dictionary != a.dictionary || c.missed:
+	case key.HasNulls || key.Dictionary != a.dictionary:
 		return false
 	case key.Dictionary != nil:
 		return lookUp(ids, key.Codes(), rows, 0, known)
@@ -86,6 +86,23 @@ func (c *codeCache) findAll(key *vector.Vector, rows []vector.Row, ids *IDs) boo
 	default:
 		return key.Type.Layout() == types.Int64Layout && lookUp(ids, vector.Values[int64](key), rows, a.least, known)
 	}
+}
+
+// findPairs is findAll for two keys that are dictionary codes.
+func (c *codeCache) findPairs(keys []*vector.Vector, rows []vector.Row, ids *IDs) bool {
+	for k, key := range keys {
+		if key.HasNulls || key.Dictionary == nil || key.Dictionary != c.axes[k].dictionary {
+			return false
+		}
+	}
+	high, low, stride, known := keys[0].Codes(), keys[1].Codes(), uint32(c.axes[1].span+1), c.ids
+	var all int32
+	for _, i := range rows {
+		id := known[high[i&mask]*stride+low[i&mask]] - 1
+		ids[i&mask] = id
+		all |= id
+	}
+	return all >= 0
 }
 
 func lookUp[T uint32 | int32 | int64](ids *IDs, values *[size]T, rows []vector.Row, least int64, known []int32) bool {
