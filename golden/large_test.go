@@ -46,9 +46,9 @@ var largeQueries = [][2]string{
 	{"SELECT min(n), max(n), count(*) FROM (SELECT count(*) n FROM facts GROUP BY dense * 5 + id % 5, kind)"},
 	{"SELECT kind, count(DISTINCT sparse), count(DISTINCT text), sum(id) FROM facts GROUP BY kind",
 		"SELECT kind, size(collect_set(sparse)) + 0L, size(collect_set(text)) + 0L, sum(id) FROM facts GROUP BY kind"},
-	{"SELECT kind, holey, median(id) FROM facts GROUP BY ROLLUP (kind, holey)",
-		"SELECT kind, holey, median(id) FROM facts GROUP BY 1, 2 UNION ALL SELECT kind, NULL, median(id) FROM facts GROUP BY 1 " +
-			"UNION ALL SELECT NULL, NULL, median(id) FROM facts"},
+	{"SELECT kind, holey, bit_xor(id) FROM facts GROUP BY ROLLUP (kind, holey)",
+		"SELECT kind, holey, bit_xor(id) FROM facts GROUP BY 1, 2 UNION ALL SELECT kind, NULL, bit_xor(id) FROM facts GROUP BY 1 " +
+			"UNION ALL SELECT NULL, NULL, bit_xor(id) FROM facts"},
 	{"SELECT a.id, b.kind, a.kind FROM facts a JOIN facts b ON a.kind = b.kind AND a.id = b.run"},
 	{"SELECT text FROM facts EXCEPT ALL SELECT text FROM dims"},
 	{"SELECT id, tag FROM facts JOIN dims ON dense = k", "SELECT id, cast(dense % 7 AS BIGINT) FROM facts"},

@@ -11,6 +11,7 @@ import (
 
 	_ "github.com/sqlc-go/sqlc-go" // holds the source that queries are compiled against
 	"github.com/sqlc-go/sqlc-go/gen/build"
+	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
@@ -31,7 +32,9 @@ var (
 	// This one has literals in its code, as a package or a binary does.
 	compiledUnoptimized = mode{"compiled-unoptimized", engine.Options{Backend: engine.Plugin, NoOptimizer: true, InlineLiterals: true}}
 
-	modes = []mode{optimized, unoptimized, compiled, compiledUnoptimized}
+	inTasks = mode{"in-tasks", onCluster(coordinator.InProcess{Formats: builtin.Providers}, 0)}
+
+	modes = []mode{optimized, unoptimized, compiled, compiledUnoptimized, inTasks}
 )
 
 var cache build.Cache

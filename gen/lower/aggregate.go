@@ -76,7 +76,7 @@ func (l *lowerer) aggregateApart(n *physical.HashAggregate, expand *ir.Expand) *
 
 // group adds the rows to a table of groups, and returns the way to start a pipeline over that.
 func (s *stream) group(n *physical.HashAggregate) (read func() *stream) {
-	id, table, keys := s.declare(nil), program.GroupTable{}, &storedRow{position: map[*ir.Column]int{}}
+	id, table, keys := s.declare(nil), program.GroupTable{Partial: n.Phase == physical.Partial}, &storedRow{position: map[*ir.Column]int{}}
 	constants := map[*ir.Column]pipeline.Operand{}
 	for i, key := range n.Keys {
 		operand := s.normalized(s.expr(key.Expr), key.Column.T)
@@ -95,8 +95,25 @@ func (s *stream) group(n *physical.HashAggregate) (read func() *stream) {
 		// Finding the only group needs nothing of the open loop, so it goes before, and the loop goes on.
 		s.drafts, group = append(s.drafts, draft{step: step}), nil
 	}
-	for i, call := range n.Calls {
-		table.Calls = append(table.Calls, s.accumulate(call.Expr.(*ir.AggregateCall), i, group))
+	accumulate := func() {
+		for i, call := range n.Calls {
+			table.Calls = append(table.Calls, s.accumulate(call.Expr.(*ir.AggregateCall), i, group))
+		}
+	}
+	if n.Phase == physical.Final {
+		s.add(program.Merge{Table: id, Group: step.Out, States: s.slotOf(s.row[n.States], types.Binary)}, "merge partial groups")
+		// The arguments are in another process, so the statements only serve to pick the states.
+		for c := range ir.Uses(ir.ExprsOf(n.Calls)...) {
+			s.row[c] = null(c.T)
+		}
+		s.nested(accumulate)
+	} else {
+		accumulate()
+	}
+	for i := 0; i < len(n.Calls) && n.Phase != physical.Whole; i++ {
+		for _, arg := range n.Calls[i].Expr.(*ir.AggregateCall).Args {
+			table.Types = append(table.Types, arg.Type())
+		}
 	}
 	table.Keys, s.states = keys.types(), append(s.states, id)
 	s.Program.States[id] = table
@@ -105,6 +122,9 @@ func (s *stream) group(n *physical.HashAggregate) (read func() *stream) {
 		out.note("read the groups of " + s.name)
 		out.restore(keys, false)
 		maps.Copy(out.row, constants)
+		if table.Partial {
+			return out.reads(n.States, false)
+		}
 		return out.readResults(n.Calls, func(i int) *types.Type { return table.Calls[i].Result })
 	}
 }

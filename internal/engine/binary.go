@@ -54,30 +54,34 @@ func isolateSites(q *pipeline.Query) {
 	}
 }
 
-// portableTables describes a query's tables for another process: by address, or else by their rows.
-// A pipe has an address only for a process that will be given its own.
-func (e *Engine) portableTables(ctx context.Context, q *pipeline.Query, ownPipes bool) ([]standalone.Table, error) {
+func (e *Engine) portableTables(ctx context.Context, q *pipeline.Query, ownPipes bool) (_ []standalone.Table, err error) {
 	tables := make([]standalone.Table, len(q.Tables))
 	for i, table := range q.Tables {
-		if addressed, ok := table.Source.(source.Addressed); ok {
-			if tables[i].Address, ok = addressed.Address(); ok && (ownPipes || !files.IsPipe(tables[i].Address.Definition.Path)) {
-				continue
-			}
-		}
-		rows, reader := vector.TableOf(table.Schema), New(Options{Backend: Interpret, Threads: e.options.Threads})
-		err := reader.execute(ctx, ir.NewScan(table), e.moment(), func(columns []*vector.Vector, selected []vector.Row) error {
-			rows.Append(columns, selected)
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-		encoded, err := rows.AppendBinary(nil)
-		if tables[i] = (standalone.Table{Schema: table.Schema, Rows: string(encoded)}); err != nil {
+		if tables[i], err = e.portableTable(ctx, table, ownPipes); err != nil {
 			return nil, err
 		}
 	}
 	return tables, nil
+}
+
+// portableTable describes a table for another process: by address, or else by its rows.
+// A pipe has an address only for a process that will be given its own.
+func (e *Engine) portableTable(ctx context.Context, table *ir.Table, ownPipes bool) (standalone.Table, error) {
+	if addressed, ok := table.Source.(source.Addressed); ok {
+		if address, ok := addressed.Address(); ok && (ownPipes || !files.IsPipe(address.Definition.Path)) {
+			return standalone.Table{Address: address}, nil
+		}
+	}
+	rows, reader := vector.TableOf(table.Schema), New(Options{Backend: Interpret, Threads: e.options.Threads})
+	err := reader.execute(ctx, ir.NewScan(table), e.moment(), func(columns []*vector.Vector, selected []vector.Row) error {
+		rows.Append(columns, selected)
+		return nil
+	})
+	if err != nil {
+		return standalone.Table{}, err
+	}
+	encoded, err := rows.AppendBinary(nil)
+	return standalone.Table{Schema: table.Schema, Rows: string(encoded)}, err
 }
 
 // ForProgram compiles a query for a program of its own, which takes the session's time zone only if SQL has set that.

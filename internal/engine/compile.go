@@ -11,6 +11,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir/check"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/optimize"
+	"github.com/sqlc-go/sqlc-go/optimize/distribute"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
@@ -80,6 +81,9 @@ func (e *Engine) explain(ctx context.Context, plan ir.Plan, settings fn.Settings
 		}
 		if stage != Physical {
 			return ir.Explain(plan), nil
+		}
+		if e.options.Cluster != nil {
+			return distribute.Explain(e.stages(plan)), nil
 		}
 		pushed, err := explainScans(ctx, plan, settings)
 		if e.options.Backend == Auto {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/gen/build"
+	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/plancache"
 	"github.com/sqlc-go/sqlc-go/internal/warehouse"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
@@ -43,6 +44,8 @@ type Options struct {
 	Memory  *memory.Budget // by default, the process's
 	Zone    *time.Location // the time zone that a session starts in; by default the machine's
 	Cache   build.Cache    // where compiled queries are kept
+	// Cluster, if set, runs queries in place of the Backend.
+	Cluster *coordinator.Options
 
 	// Providers are what USING can name.
 	Providers source.Providers

@@ -36,6 +36,9 @@ func (e *Engine) executeAsIs(ctx context.Context, plan ir.Plan, settings fn.Sett
 	if c := callIn(plan); c != nil {
 		return c.run(ctx, settings, sink)
 	}
+	if e.options.Cluster != nil {
+		return e.runOnCluster(ctx, plan, settings, sink)
+	}
 	r, err := e.ready(ctx, plan, settings)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@
 package physical
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -47,6 +48,8 @@ type Join struct {
 	Method      JoinMethod
 	// BuildLeft keeps the left side, not the right. Every kind allows it but Single and a null-aware join.
 	BuildLeft bool
+	// Broadcast says that a hint asks for the side that is kept to be sent to every task of a cluster.
+	Broadcast bool
 	// NullAware makes a NULL key match every row, as NOT IN needs. It is for an Anti or Mark join with one key
 	// and no residual.
 	NullAware bool
@@ -56,7 +59,20 @@ type Join struct {
 type HashAggregate struct {
 	Input       ir.Plan
 	Keys, Calls []ir.Named
+	// On a cluster, a Partial one gives its keys and States, which a Final one reads in place of the calls' arguments.
+	Phase  Phase
+	States *ir.Column
 }
+
+// Phase is the part of an aggregation that an operator does.
+type Phase string
+
+// The phases.
+const (
+	Whole   Phase = ""
+	Partial Phase = "partial"
+	Final   Phase = "final"
+)
 
 // TopK is a Limit over a Sort, which keeps only the rows that can be in the answer. Offset may be nil.
 type TopK struct {
@@ -134,20 +150,26 @@ func (n *HashAggregate) Logical() ir.Plan {
 	return &ir.Aggregate{Input: n.Input, Keys: n.Keys, Calls: n.Calls}
 }
 
-func (n *HashAggregate) Output() []*ir.Column { return n.Logical().Output() }
-func (n *HashAggregate) Children() []ir.Plan  { return []ir.Plan{n.Input} }
-func (n *HashAggregate) Exprs() []ir.Expr     { return n.Logical().Exprs() }
+func (n *HashAggregate) Output() []*ir.Column {
+	if n.Phase == Partial {
+		return append(ir.ColumnsOf(n.Keys), n.States)
+	}
+	return n.Logical().Output()
+}
+
+func (n *HashAggregate) Children() []ir.Plan { return []ir.Plan{n.Input} }
+func (n *HashAggregate) Exprs() []ir.Expr    { return n.Logical().Exprs() }
 
 func (n *HashAggregate) WithChildren(c []ir.Plan) ir.Plan {
-	return &HashAggregate{c[0], n.Keys, n.Calls}
+	return &HashAggregate{c[0], n.Keys, n.Calls, n.Phase, n.States}
 }
 
 func (n *HashAggregate) WithExprs(e []ir.Expr) ir.Plan {
-	return &HashAggregate{n.Input, ir.WithNamedExprs(n.Keys, e), ir.WithNamedExprs(n.Calls, e[len(n.Keys):])}
+	return &HashAggregate{n.Input, ir.WithNamedExprs(n.Keys, e), ir.WithNamedExprs(n.Calls, e[len(n.Keys):]), n.Phase, n.States}
 }
 
 func (n *HashAggregate) Format(p *ir.Printer) string {
-	return "HashAggregate partial+final [" + ir.List(p, n.Calls) + "]" + ir.Clause(p, "by", n.Keys)
+	return "HashAggregate " + string(cmp.Or(n.Phase, "partial+final")) + " [" + ir.List(p, n.Calls) + "]" + ir.Clause(p, "by", n.Keys)
 }
 
 func (n *TopK) Logical() ir.Plan {

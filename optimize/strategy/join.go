@@ -49,6 +49,7 @@ func (p planner) choose(join *physical.Join, n *ir.Join) {
 	if strategy == ir.NoHint {
 		strategy = max(hints.Left, hints.Right)
 	}
+	join.Broadcast = strategy == ir.BroadcastHint
 	switch {
 	case strategy == ir.NestedLoopHint:
 		keys := (&physical.Join{Keys: join.Keys, Residual: ir.Bool(true)}).Logical().Exprs()[0]

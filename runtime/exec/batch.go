@@ -24,7 +24,9 @@ type batch struct {
 func (b *batch) bind(w *worker) {
 	b.Params, b.Types, b.Context.Worker = w.run.args, w.run.Program.Types, w.index
 	b.Closures, b.Failure = w.run.Closures, &w.run.failure
-	w.run.begin(&b.Context)
+	if w.run.begin(&b.Context); w.run.share != nil {
+		b.Context.Worker += w.run.share.Number * len(w.run.workers)
+	}
 	if b.Scratch != nil {
 		b.Scratch.Clear()
 	}

@@ -36,7 +36,7 @@ func newGroupTable(r *run, declared program.GroupTable) *groupTable {
 	t := &groupTable{GroupTable: declared, holding: newHolding(r), partials: make([]partial, len(r.workers))}
 	t.partials[0].open = t.newGroups()
 	for _, call := range t.partials[0].open.calls {
-		t.codecs = append(t.codecs, statecodec.New(call.States().Type().Elem()))
+		t.codecs = append(t.codecs, statecodec.New(call.States().Type().Elem(), t.Types))
 	}
 	return t
 }

@@ -31,7 +31,8 @@ type deferrals struct {
 	columns  []*types.Type
 }
 
-// newDeferrals returns nil for keys that have determinants, which are mostly wide and are better stored just once.
+// newDeferrals returns nil for keys that have determinants, which are mostly wide and are better stored just once,
+// and for rows that are partial groups.
 func (r *run) newDeferrals(id program.PipelineID, at int) *deferrals {
 	pipeline := &r.Program.Pipelines[id]
 	d := &deferrals{pipeline: id, group: pipeline.Steps[at].(program.Group)}
@@ -39,6 +40,9 @@ func (r *run) newDeferrals(id program.PipelineID, at int) *deferrals {
 		return nil
 	}
 	for _, step := range pipeline.Steps[at+1:] {
+		if _, ok := step.(program.Merge); ok {
+			return nil
+		}
 		d.computes = append(d.computes, step.(program.Compute))
 	}
 	d.carried, d.columns = pipeline.Carried(at)
@@ -78,7 +82,7 @@ func (t *groupTable) defers(w *worker, rows int) bool {
 // outgrowsCache reports whether g, to which the last rows have added that many keys, is heading for too many.
 // If keys come at random, the share of rows with a known key is the share of all keys that are known.
 func (g *groups) outgrowsCache(t *groupTable, added, rows int) bool {
-	return 2*added >= rows && !g.keys.Ascending() && g.size(t, 0)*rows > cachedBytes*(rows-added)
+	return 2*added >= rows && !g.keys.Ascending() && (g.size(t, 0)-g.keys.ArraySize())*rows > cachedBytes*(rows-added)
 }
 
 func (t *groupTable) putOff(g *grouper, b *batch) error {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/bucket"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
-	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/order"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/internal/order"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -186,14 +186,14 @@ func (r *groupReader) merge(s share, n int) error {
 		s.keys.Keys.Columns[k].Gather(column, vector.First(n), r.ids, nil)
 	}
 	r.merged.add(r.worker, r.columns, nil, vector.First(n), r.dst)
-	return r.mergeStates(s.groups, n)
+	return r.table.mergeStates(r.merged.calls, r.dst[:n], s.calls, r.ids[:n])
 }
 
-// mergeStates folds the states that the first n of ids number into those that dst does.
-func (r *groupReader) mergeStates(from *groups, n int) error {
-	for i, call := range r.merged.calls {
-		if err := call.Merge(r.dst[:n], from.calls[i], r.ids[:n]); err != nil {
-			return r.table.run.errorAt(r.table.Calls[i].Site, err)
+// mergeStates folds the states that src numbers into those that dst does.
+func (t *groupTable) mergeStates(into []kernel.Accumulators, dst []int32, from []kernel.Accumulators, src []int32) error {
+	for i, call := range into {
+		if err := call.Merge(dst, from[i], src); err != nil {
+			return t.run.errorAt(t.Calls[i].Site, err)
 		}
 	}
 	return nil
@@ -212,6 +212,9 @@ func (r *groupReader) Load(column int, rows []vector.Row, into *vector.Vector) e
 	if i < 0 {
 		r.rest.keys.Keys.Columns[column].Gather(into, rows, r.ids, nil)
 		return nil
+	}
+	if r.table.Partial {
+		return r.table.export(&r.context.Arena, into, rows, r.rest.groups, r.ids)
 	}
 	return r.table.run.results(r.table.Calls[i], r.rest.calls[i], &r.context, into, rows, r.ids)
 }

@@ -1,7 +1,6 @@
 package exec
 
 import (
-	"reflect"
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
@@ -85,30 +84,18 @@ func (t *groupTable) spill(w *worker) error {
 
 func (t *groupTable) write(part *groups, to *partitioner) error {
 	var arena value.Arena
-	encoded, states := vector.New(types.Binary), part.reflected()
+	var ids keys.IDs
+	encoded := vector.New(types.Binary)
 	for start, by := range part.keys.Keys.Batches() {
 		arena.Reset()
 		rows := vector.First(min(vector.Size, part.count-start))
-		for i := range rows {
-			buf := arena.Buffer()
-			for c, codec := range t.codecs {
-				buf = codec.Append(buf, states[c].Index(start+i))
-			}
-			vector.Values[string](encoded)[i] = arena.Keep(buf)
-		}
+		share{start: start}.numbers(&ids, len(rows))
+		t.encode(&arena, encoded, rows, part, &ids)
 		if err := firstOf(t.run.err(), to.add(append(slices.Clip(by), encoded), by, rows)); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (g *groups) reflected() []reflect.Value {
-	states := make([]reflect.Value, len(g.calls))
-	for i, call := range g.calls {
-		states[i] = call.States()
-	}
-	return states
 }
 
 // slice is the groups of a partition whose hashes leave a remainder when divided by a count of slices.
@@ -156,7 +143,7 @@ type spilledGroupReader struct {
 }
 
 func (r *spilledGroupReader) Open(split int) error {
-	t, decoded := r.table, r.table.newGroups()
+	t, decoder := r.table, r.table.newDecoder()
 	r.merged = t.newGroups()
 	r.merged.scattered = true
 	for _, block := range r.slices[split].blocks {
@@ -164,7 +151,7 @@ func (r *spilledGroupReader) Open(split int) error {
 			return err
 		}
 		err := r.stored.Each(func(columns []*vector.Vector, rows []vector.Row) error {
-			return r.mergeStored(r.slices[split], columns, rows, decoded)
+			return r.mergeStored(r.slices[split], columns, rows, decoder)
 		})
 		if err != nil {
 			return err
@@ -179,23 +166,13 @@ func (r *spilledGroupReader) Open(split int) error {
 	return nil
 }
 
-func (r *spilledGroupReader) mergeStored(s slice, columns []*vector.Vector, all []vector.Row, decoded *groups) error {
-	by, encoded := columns[:len(columns)-1], vector.Values[string](columns[len(columns)-1])
+func (r *spilledGroupReader) mergeStored(s slice, columns []*vector.Vector, all []vector.Row, decoder *stateDecoder) error {
+	by, encoded := columns[:len(columns)-1], columns[len(columns)-1]
 	keys.Hash(&r.hashes, by, all)
 	rows := slices.DeleteFunc(slices.Clone(all), func(i vector.Row) bool { return r.hashes[i]>>8&0xffff%s.count != s.remainder })
 	if len(rows) == 0 {
 		return nil
 	}
 	r.merged.add(r.worker, by, nil, rows, r.dst)
-	decoded.resize(0)
-	decoded.resize(len(rows))
-	states := decoded.reflected()
-	for n, i := range rows {
-		data := value.Bytes(encoded[i])
-		for c, codec := range r.table.codecs {
-			data = codec.Read(data, states[c].Index(n))
-		}
-		r.dst[n], r.ids[n] = r.dst[i], int32(n)
-	}
-	return r.mergeStates(decoded, len(rows))
+	return decoder.merge(r.merged.calls, r.dst, encoded, rows)
 }

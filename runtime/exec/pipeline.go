@@ -154,6 +154,8 @@ func (f *flow) prepareStep(id program.PipelineID, at int, step program.Step) (re
 		return f.unnest(id, step), nil
 	case program.Group:
 		return f.group(id, at, step), nil
+	case program.Merge:
+		return f.merge(step), nil
 	case program.Append:
 		return f.append(step), nil
 	case program.Limit:

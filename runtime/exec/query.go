@@ -11,6 +11,7 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
@@ -50,7 +51,20 @@ type Options struct {
 	Memory *memory.Budget
 	// Profile, if set, is told what the run does.
 	Profile *Profile
+	// Share, if set, makes the run one of several that each do a part of the query.
+	Share *Share
 }
+
+// Share is a run's place among others. It takes its part of each range; its tables must give only their part.
+type Share struct {
+	Number, Of int
+	// Seed decides the random numbers of all the runs.
+	Seed uint64
+}
+
+// FixHashes makes this process hash as any other that is given the seed, so that a query on one thread gives its rows
+// in the same order in both. No query may be running.
+func FixHashes(seed uint64) { keys.Seed(seed) }
 
 // Settings returns what functions see of o.
 func (o Options) Settings() fn.Settings {
@@ -82,7 +96,7 @@ func (q *Query) Run(ctx context.Context, inputs Inputs, options Options, sink Si
 	}
 	r := &run{
 		Query: q, ctx: ctx, tables: inputs.Tables, sink: sink, settings: options.Settings(), profile: options.Profile,
-		meter:   meterOf(ctx),
+		meter: meterOf(ctx), share: options.Share,
 		memory:  cmp.Or(options.Memory, memory.Default),
 		args:    slices.Concat(inputs.Params, q.Program.Constants),
 		states:  make([]state, len(q.Program.States)),

@@ -28,6 +28,9 @@ type run struct {
 	warden   *memory.Warden
 	cancel   context.CancelCauseFunc // of ctx, so that a failure also stops sources and long calls
 
+	share    *Share
+	contexts atomic.Uint64 // how many have been seeded
+
 	states  []state
 	workers []*worker
 	failure atomic.Pointer[error] // the first, which stops every worker
@@ -102,7 +105,9 @@ func (r *run) fail(err error) {
 // begin readies a context for the functions that this run calls.
 func (r *run) begin(cx *fn.Context) {
 	cx.Begin(r.settings)
-	cx.Warden = r.warden
+	if cx.Warden = r.warden; r.share != nil {
+		cx.Seed(r.share.Seed, uint64(r.share.Number)<<32|r.contexts.Add(1))
+	}
 }
 
 // err returns why the run has stopped, or nil. Workers ask before each batch.

@@ -30,7 +30,8 @@ func (r *run) scan(from program.Scan) (input, error) {
 // keyBounds returns the range of a join's keys as filters on the column that must match them.
 func (r *run) keyBounds(key program.KeyFilter, from program.Scan) ([]source.Filter, error) {
 	t := from.Columns[key.Slot].Type
-	if !t.Layout().IsInteger() {
+	// Runs that share a table must see the same splits, and one may have had to spill the keys that another holds.
+	if !t.Layout().IsInteger() || r.share != nil {
 		return nil, nil
 	}
 	filter, err := r.state(key.Table).(*joinTable).filter(key.Key)
@@ -68,11 +69,15 @@ func (r *run) rangeInput(from program.Range) (input, error) {
 	} else if stride < 0 && first > last {
 		count = (uint64(first-last)-1)/uint64(-stride) + 1
 	}
-	return inputOf(source.Indexed(int(min(count, math.MaxInt)), func(_, start int, rows []vector.Row, into *vector.Vector) error {
+	numbers := source.Indexed(int(min(count, math.MaxInt)), func(_, start int, rows []vector.Row, into *vector.Vector) error {
 		values, base := vector.Values[int64](into), first+int64(start)*stride
 		for i := range values[:rows[len(rows)-1]+1] {
 			values[i], base = base, base+stride
 		}
 		return nil
-	})), nil
+	})
+	if r.share != nil {
+		numbers = source.Share(numbers, r.share.Number, r.share.Of)
+	}
+	return inputOf(numbers), nil
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/bucket"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
-	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/order"
+	"github.com/sqlc-go/sqlc-go/runtime/internal/order"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/spill"

@@ -3,7 +3,7 @@ package exec
 import (
 	"slices"
 
-	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/order"
+	"github.com/sqlc-go/sqlc-go/runtime/internal/order"
 	"github.com/sqlc-go/sqlc-go/runtime/spill"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"

@@ -54,6 +54,9 @@ func (cx *Context) Retain(bytes int) {
 	cx.Hold(cx.Retained)
 }
 
+// Seed makes the numbers that Random draws repeatable.
+func (cx *Context) Seed(seed, stream uint64) { cx.random = rand.New(rand.NewPCG(seed, stream)) }
+
 // Begin readies cx for a new query.
 func (cx *Context) Begin(settings Settings) {
 	cx.Settings, cx.Drafts, cx.Streams = settings, Drafts{}, nil

@@ -103,6 +103,10 @@ type JoinKey struct {
 type GroupTable struct {
 	Keys  []*types.Type
 	Calls []Aggregate
+	// Partial tables give all of a group's states as one value, in place of the results, for a Merge in another process.
+	Partial bool
+	// Types are those that such states may point to. The two tables list the same.
+	Types []*types.Type
 }
 
 // Aggregate is a call of an aggregate function.

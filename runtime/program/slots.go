@@ -63,6 +63,8 @@ func (u *slotUse) step(step Step) {
 		u.reads(step.Keys...)
 		u.reads(step.Determinants...)
 		u.sets(step.Out)
+	case Merge:
+		u.reads(step.Group, step.States)
 	case Append:
 		u.reads(step.Columns...)
 	case Feed:

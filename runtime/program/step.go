@@ -69,6 +69,12 @@ type Group struct {
 	Out          Slot
 }
 
+// Merge follows a Group in place of kernels. It folds the States that a partial GroupTable gave into each row's Group.
+type Merge struct {
+	Table         StateID
+	Group, States Slot
+}
+
 // Append adds the rows to a Buffer, a JoinTable or a Sorter.
 type Append struct {
 	State   StateID
@@ -103,6 +109,7 @@ func (Select) step()  {}
 func (Probe) step()   {}
 func (Unnest) step()  {}
 func (Group) step()   {}
+func (Merge) step()   {}
 func (Append) step()  {}
 func (Limit) step()   {}
 func (Feed) step()    {}

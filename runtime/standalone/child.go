@@ -110,7 +110,7 @@ func answer(ctx context.Context, formats source.Providers, q *exec.Query, reques
 		}
 	}
 	for _, described := range request.Tables {
-		table, err := described.open(formats)
+		table, err := described.Open(formats)
 		if err != nil {
 			return err
 		}

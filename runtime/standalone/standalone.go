@@ -141,10 +141,11 @@ func (r *runner) table(name string, built Table) (source.Table, error) {
 		return nil, sqlerr.New("TABLE_OR_VIEW_NOT_FOUND", "--data has no table %s", types.QuoteName(name)).
 			Suggest("add --table %s=PATH", name)
 	}
-	return built.open(r.formats)
+	return built.Open(r.formats)
 }
 
-func (t Table) open(formats source.Providers) (source.Table, error) {
+// Open returns the table.
+func (t Table) Open(formats source.Providers) (source.Table, error) {
 	if t.Address.Format != "" {
 		return t.Address.Open(formats), nil
 	}

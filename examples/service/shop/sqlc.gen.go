@@ -201,8 +201,9 @@ func topDomainsAggregateOrders(b *kernel.Batch) error {
 	sumTotal := kernel.States[agg.SumNarrowDecimals](b, 1)
 	for _, i := range b.Rows {
 		i &= vector.Mask
-		countRows[group[i]].Add()
-		sumTotal[group[i]].Add(total[i])
+		g := group[i]
+		countRows.Of(g).Add()
+		sumTotal.Of(g).Add(total[i])
 	}
 	return nil
 }
@@ -215,9 +216,10 @@ func topDomainsAggregateOrdersWithNulls(b *kernel.Batch) error {
 	sumTotal := kernel.States[agg.SumNarrowDecimals](b, 1)
 	for _, i := range b.Rows {
 		i &= vector.Mask
-		countRows[group[i]].Add()
+		g := group[i]
+		countRows.Of(g).Add()
 		if !totalNull[i] {
-			sumTotal[group[i]].Add(total[i])
+			sumTotal.Of(g).Add(total[i])
 		}
 	}
 	return nil
@@ -364,9 +366,10 @@ func getCustomerAggregateOuterJoin(b *kernel.Batch) error {
 	maxDay := kernel.States[agg.MaxNumber[int32]](b, 2)
 	for _, i := range b.Rows {
 		i &= vector.Mask
-		countId[group[i]].Add(id[i])
-		sumTotal[group[i]].Add(total[i])
-		maxDay[group[i]].Add(day[i])
+		g := group[i]
+		countId.Of(g).Add(id[i])
+		sumTotal.Of(g).Add(total[i])
+		maxDay.Of(g).Add(day[i])
 	}
 	return nil
 }
@@ -384,14 +387,15 @@ func getCustomerAggregateOuterJoinWithNulls(b *kernel.Batch) error {
 	maxDay := kernel.States[agg.MaxNumber[int32]](b, 2)
 	for _, i := range b.Rows {
 		i &= vector.Mask
+		g := group[i]
 		if !idNull[i] {
-			countId[group[i]].Add(id[i])
+			countId.Of(g).Add(id[i])
 		}
 		if !totalNull[i] {
-			sumTotal[group[i]].Add(total[i])
+			sumTotal.Of(g).Add(total[i])
 		}
 		if !dayNull[i] {
-			maxDay[group[i]].Add(day[i])
+			maxDay.Of(g).Add(day[i])
 		}
 	}
 	return nil

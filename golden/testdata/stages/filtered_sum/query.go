@@ -24,7 +24,7 @@ func aggregateSales(b *kernel.Batch) error {
 	}
 	qty := kernel.Values[int32](b, 0)
 	price := kernel.Values[int64](b, 1)
-	sumQtyPrice := &kernel.States[agg.SumDecimals](b, 0)[0]
+	sumQtyPrice := kernel.States[agg.SumDecimals](b, 0).Of(0)
 	for _, i := range b.Rows {
 		i &= vector.Mask
 		sumQtyPrice.Add(op.Product(price[i], int64(qty[i])))
@@ -36,7 +36,7 @@ func aggregateSalesWithNulls(b *kernel.Batch) error {
 	qty := kernel.Values[int32](b, 0)
 	price := kernel.Values[int64](b, 1)
 	priceNull := b.Nulls(1)
-	sumQtyPrice := &kernel.States[agg.SumDecimals](b, 0)[0]
+	sumQtyPrice := kernel.States[agg.SumDecimals](b, 0).Of(0)
 	for _, i := range b.Rows {
 		i &= vector.Mask
 		if !priceNull[i] {

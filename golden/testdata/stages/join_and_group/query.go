@@ -113,9 +113,10 @@ func aggregateSales(b *kernel.Batch) error {
 	countPrice := kernel.States[agg.Count[int64]](b, 2)
 	for _, i := range b.Rows {
 		i &= vector.Mask
-		countRows[group[i]].Add()
-		sumPrice[group[i]].Add(price[i])
-		countPrice[group[i]].Add(price[i])
+		g := group[i]
+		countRows.Of(g).Add()
+		sumPrice.Of(g).Add(price[i])
+		countPrice.Of(g).Add(price[i])
 	}
 	return nil
 }
@@ -129,12 +130,13 @@ func aggregateSalesWithNulls(b *kernel.Batch) error {
 	countPrice := kernel.States[agg.Count[int64]](b, 2)
 	for _, i := range b.Rows {
 		i &= vector.Mask
-		countRows[group[i]].Add()
+		g := group[i]
+		countRows.Of(g).Add()
 		if !priceNull[i] {
-			sumPrice[group[i]].Add(price[i])
+			sumPrice.Of(g).Add(price[i])
 		}
 		if !priceNull[i] {
-			countPrice[group[i]].Add(price[i])
+			countPrice.Of(g).Add(price[i])
 		}
 	}
 	return nil

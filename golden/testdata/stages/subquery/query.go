@@ -20,7 +20,7 @@ func aggregateSales(b *kernel.Batch) error {
 	countRows := kernel.States[agg.CountRows](b, 0)
 	for _, i := range b.Rows {
 		i &= vector.Mask
-		countRows[group[i]].Add()
+		countRows.Of(group[i]).Add()
 	}
 	return nil
 }

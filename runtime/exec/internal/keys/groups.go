@@ -50,13 +50,13 @@ func (g *Groups) Reset() {
 }
 
 // Size returns the bytes of memory that g holds.
-func (g *Groups) Size() int { return g.Keys.Size() + 8*len(g.table.slots) + 4*cap(g.cache.ids) }
+func (g *Groups) Size() int { return g.Keys.Size() + 8*len(g.table.slots) + g.ArraySize() }
 
 // Ascending reports whether the keys are one column of integers in ascending order.
 func (g *Groups) Ascending() bool { return g.ascending }
 
-// Direct reports whether keys are being found by array index alone.
-func (g *Groups) Direct() bool { return g.cache.complete }
+// ArraySize returns the part of Size that is set by the range of the keys, and not by their number.
+func (g *Groups) ArraySize() int { return 4 * cap(g.cache.ids) }
 
 // Add sets each row's id, adding the keys that are new. If there are determinants, rows that are equal in them
 // must have equal keys.

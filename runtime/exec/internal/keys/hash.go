@@ -8,6 +8,8 @@ import (
 	"math/rand/v2"
 	"unsafe"
 
+	"github.com/cespare/xxhash/v2"
+
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -28,10 +30,16 @@ type (
 
 // The seeds differ in each process, so that no data set is reliably slow.
 var (
-	stringSeed = maphash.MakeSeed()
-	firstHash  = rand.Uint64()
-	nullWord   = rand.Uint64()
+	firstHash, nullWord = rand.Uint64(), rand.Uint64()
+	stringSeed          = maphash.MakeSeed()
+	repeatable          bool // the seed of maphash cannot be chosen, so strings are then hashed more slowly
 )
+
+// Seed replaces the seeds. No table may be in use.
+func Seed(seed uint64) {
+	random := rand.NewPCG(seed, seed)
+	firstHash, nullWord, repeatable = random.Uint64(), random.Uint64(), true
+}
 
 func mix(hash, word uint64) uint64 {
 	hi, lo := bits.Mul64(hash^word, 0x9e3779b97f4a7c15)
@@ -79,7 +87,12 @@ func hashIntegers[T value.Integer](hashes *Hashes, key *vector.Vector, rows []ve
 	}
 }
 
-func hashString(s string) uint64 { return maphash.String(stringSeed, s) }
+func hashString(s string) uint64 {
+	if repeatable {
+		return xxhash.Sum64String(s)
+	}
+	return maphash.String(stringSeed, s)
+}
 
 // hashStrings hashes each entry of a much-used dictionary once, and also a run of one string, as a join gives.
 func hashStrings(hashes *Hashes, key *vector.Vector, rows []vector.Row) {

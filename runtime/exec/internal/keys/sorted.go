@@ -1,7 +1,7 @@
 package keys
 
 import (
-	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/order"
+	"github.com/sqlc-go/sqlc-go/runtime/internal/order"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"

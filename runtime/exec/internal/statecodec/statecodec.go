@@ -1,12 +1,16 @@
 // Package statecodec measures aggregate states, and turns them into bytes and back, whatever their Go type.
-// So no aggregate, built in or the user's, needs code for spilling. The bytes mean something only to the Codec that made them.
+// So no aggregate, built in or the user's, needs code for spilling. The bytes mean something only to
+// the Codec that made them, unless states point to nothing but its types.
 package statecodec
 
 import (
 	"encoding/binary"
 	"reflect"
+	"slices"
 	"sync"
 	"unsafe"
+
+	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // Codec works on a slice of states. It is safe for concurrent use.
@@ -18,6 +22,7 @@ type Codec struct {
 	mutex  sync.Mutex
 	pinned []reflect.Value
 	known  map[pointer]int
+	types  []*types.Type // the first of pinned
 }
 
 // pointer is one that many states may share, such as that to their SQL type.
@@ -26,8 +31,21 @@ type pointer struct {
 	address unsafe.Pointer
 }
 
-// New returns the codec for states of type t.
-func New(t reflect.Type) *Codec { return &Codec{Flat: isFlat(t), known: map[pointer]int{}} }
+// New returns the codec for states of type t, which may point to SQL types that equal these.
+func New(t reflect.Type, shared []*types.Type) *Codec {
+	c := &Codec{Flat: isFlat(t), known: map[pointer]int{}, types: shared}
+	for _, sqlType := range shared {
+		c.pinned = append(c.pinned, reflect.ValueOf(sqlType))
+	}
+	return c
+}
+
+// Portable reports whether all that c has appended can be read by a codec that was made like it.
+func (c *Codec) Portable() bool {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return len(c.pinned) == len(c.types)
+}
 
 var flatTypes sync.Map
 
@@ -123,6 +141,11 @@ func (c *Codec) Append(buf []byte, v reflect.Value) []byte {
 func (c *Codec) pin(v reflect.Value) int {
 	if v.IsZero() {
 		return 0
+	}
+	if sqlType, ok := reflect.TypeAssert[*types.Type](v); ok {
+		if at := slices.IndexFunc(c.types, sqlType.SameShape); at >= 0 {
+			return at + 1
+		}
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()

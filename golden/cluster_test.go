@@ -1,0 +1,109 @@
+package golden
+
+import (
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/sqlc-go/sqlc-go/internal/coordinator"
+	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+)
+
+// onCluster spreads even the smallest query over three tasks.
+func onCluster(cluster coordinator.InProcess, broadcastBytes int64) engine.Options {
+	cluster.Tasks = 3
+	return engine.Options{Cluster: &coordinator.Options{Cluster: cluster, BroadcastBytes: broadcastBytes, TaskBytes: 1}}
+}
+
+func TestExchangesStandOnlyWhereRowsMustMove(t *testing.T) {
+	session, exchange := openLarge(t, onCluster(coordinator.InProcess{}, 1000)), regexp.MustCompile(`Exchange (\w+)[^\\]*?(, \w+ hot|\\n)`)
+	for query, want := range map[string]string{
+		"SELECT id + 1 FROM facts WHERE run > 5":                                                                  "gather",
+		"SELECT sum(id) FROM facts":                                                                               "gather gather",
+		"SELECT run, sum(id) FROM facts GROUP BY run":                                                             "hash gather",
+		"SELECT id FROM facts ORDER BY text":                                                                      "range gather",
+		"SELECT id FROM facts ORDER BY text LIMIT 5":                                                              "gather gather",
+		"SELECT id FROM facts JOIN few ON run = k":                                                                "broadcast gather",
+		"SELECT id, tag FROM facts JOIN dims ON run = k":                                                          "hash,copy hash,spread gather",
+		"SELECT /*+ BROADCAST(dims) */ id, tag FROM facts JOIN dims ON run = k":                                   "broadcast gather",
+		"SELECT /*+ MERGE(few) */ id FROM facts JOIN few ON run = k":                                              "hash,copy hash,spread gather",
+		"SELECT id, k FROM facts FULL JOIN few ON run = k":                                                        "hash hash gather",
+		"SELECT id, k FROM facts FULL JOIN few ON run < k":                                                        "gather gather gather",
+		"SELECT id FROM facts WHERE run NOT IN (SELECT holey FROM dims)":                                          "broadcast gather",
+		"SELECT k, tag, max(text) FROM (SELECT k, tag, f.text FROM facts f JOIN dims ON run = k) GROUP BY k, tag": "hash hash gather",
+		"SELECT k, rank() OVER (PARTITION BY k ORDER BY n) FROM (SELECT run k, count(*) n FROM facts GROUP BY 1)": "hash gather",
+		"SELECT rank() OVER (ORDER BY id) FROM facts":                                                             "gather gather",
+		"SELECT id FROM facts UNION ALL SELECT count(*) FROM dims":                                                "gather forward gather",
+	} {
+		plan := runCase(t.Context(), session, "EXPLAIN "+query)
+		var got []string
+		for _, found := range exchange.FindAllStringSubmatch(plan, -1) {
+			got = append(got, found[1]+strings.NewReplacer(" hot", "", " ", "", `\n`, "").Replace(found[2]))
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s has %s, not %s:\n%s", query, got, want, strings.ReplaceAll(plan, `\n`, "\n"))
+		}
+	}
+}
+
+func TestTasksGiveTheAnswersOfOneMachine(t *testing.T) {
+	t.Parallel()
+	plain := openLarge(t, engine.Options{Threads: 1})
+	clusters := map[string]*engine.Engine{
+		"broadcasting":       openLarge(t, onCluster(coordinator.InProcess{}, 1<<20)),
+		"shuffling in 2 MiB": openLarge(t, onCluster(coordinator.InProcess{Memory: memory.NewBudget(2 << 20)}, 0)),
+	}
+	queries := []string{
+		"SELECT id, holey FROM facts WHERE id % 50 = 0 ORDER BY holey DESC NULLS FIRST, text, id",
+		"SELECT id, (SELECT max(tag) FROM dims WHERE k = dense) FROM facts WHERE id % 50 = 0 ORDER BY -id",
+		"SELECT holey, min(text), max_by(array(id), id), stddev(amount) > 0, count(*) FROM facts GROUP BY holey",
+		"WITH RECURSIVE r(n) AS (SELECT max(k) FROM few UNION ALL SELECT n * 2 + tag FROM r JOIN dims ON n = k) SELECT * FROM r",
+	}
+	for _, pair := range largeQueries {
+		queries = append(queries, digestOf(pair[0]))
+	}
+	for _, query := range queries {
+		want := runCase(t.Context(), plain, query)
+		for name, session := range clusters {
+			if got := runCase(t.Context(), session, query); got != want || strings.Contains(want, "error") {
+				t.Errorf("%s, %s:\n%.300s\nwant\n%.300s", query, name, got, want)
+			}
+		}
+	}
+}
+
+func TestARepeatedTaskSendsTheSameBlocks(t *testing.T) {
+	repeated := 0
+	session := openLarge(t, onCluster(coordinator.InProcess{Ran: func(step coordinator.Step, sent [][][]byte, again func() ([][][]byte, error)) {
+		repeated++
+		if second, err := again(); err != nil || !reflect.DeepEqual(sent, second) {
+			t.Errorf("a task of stage %d gave other blocks the second time (%v)", step.Stage+1, err)
+		}
+	}}, 0))
+	got := runCase(t.Context(), session, `SELECT count(DISTINCT u), count(DISTINCT r) FROM (
+		SELECT uuid() u, rand() r FROM (SELECT id, text FROM facts GROUP BY text, id) f JOIN (SELECT DISTINCT text FROM facts) USING (text))`)
+	if !strings.HasSuffix(got, "\n140000 | 140000") || repeated < 9 {
+		t.Errorf("%d tasks gave %s", repeated, got)
+	}
+}
+
+func TestAHotKeyAndASortAreSpreadEvenly(t *testing.T) {
+	for query, route := range map[string]program.Route{
+		"SELECT max(amount + tag) FROM facts JOIN dims ON if(id % 10 > 0, 7, dense) = k": program.ByHash,
+		"SELECT id, text FROM facts ORDER BY id * id DESC":                               program.ByRange,
+	} {
+		bytes := make([]int, 3)
+		session := openLarge(t, onCluster(coordinator.InProcess{Ran: func(step coordinator.Step, sent [][][]byte, _ func() ([][][]byte, error)) {
+			for partition := 0; partition < len(sent) && step.Route == route && !step.Sample; partition++ {
+				bytes[partition] += len(slices.Concat(sent[partition]...))
+			}
+		}}, 0))
+		if runCase(t.Context(), session, query); slices.Min(bytes) == 0 || slices.Max(bytes) > 2*slices.Min(bytes) {
+			t.Errorf("%s sends its tasks %v bytes", query, bytes)
+		}
+	}
+}

@@ -1,0 +1,92 @@
+package exec
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/statecodec"
+	"github.com/sqlc-go/sqlc-go/runtime/kernel"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// All the states of a group are one binary value, on disk and on their way to another machine.
+
+func reflected(calls []kernel.Accumulators) []reflect.Value {
+	states := make([]reflect.Value, len(calls))
+	for i, call := range calls {
+		states[i] = call.States()
+	}
+	return states
+}
+
+// encode sets each of the given rows i to the states of group ids[i].
+func (t *groupTable) encode(arena *value.Arena, into *vector.Vector, rows []vector.Row, from *groups, ids *keys.IDs) {
+	into.Reset()
+	encoded, states := vector.Values[string](into), reflected(from.calls)
+	for _, i := range rows {
+		buf := arena.Buffer()
+		for c, codec := range t.codecs {
+			buf = codec.Append(buf, states[c].Index(int(ids[i])))
+		}
+		encoded[i] = arena.Keep(buf)
+	}
+}
+
+// export is encode for another process.
+func (t *groupTable) export(arena *value.Arena, into *vector.Vector, rows []vector.Row, from *groups, ids *keys.IDs) error {
+	t.encode(arena, into, rows, from, ids)
+	if at := slices.IndexFunc(t.codecs, func(c *statecodec.Codec) bool { return !c.Portable() }); at >= 0 {
+		return t.run.errorAt(t.Calls[at].Site, sqlerr.New(sqlerr.Internal, "the state of this aggregate holds a pointer"))
+	}
+	return nil
+}
+
+// stateDecoder is one worker's room for states that were encoded.
+type stateDecoder struct {
+	table    *groupTable
+	decoded  []kernel.Accumulators
+	dst, src keys.IDs
+}
+
+func (t *groupTable) newDecoder() *stateDecoder {
+	return &stateDecoder{table: t, decoded: t.run.newAccumulators(t.Calls)}
+}
+
+// merge folds the encoded states in each of the given rows i into those of group ids[i].
+func (d *stateDecoder) merge(into []kernel.Accumulators, ids *keys.IDs, encoded *vector.Vector, rows []vector.Row) error {
+	for _, call := range d.decoded {
+		call.Resize(0)
+		call.Resize(len(rows))
+	}
+	values, states := vector.Values[string](encoded), reflected(d.decoded)
+	for n, i := range rows {
+		data := value.Bytes(values[i])
+		for c, codec := range d.table.codecs {
+			data = codec.Read(data, states[c].Index(n))
+		}
+		d.dst[n], d.src[n] = ids[i], int32(n)
+	}
+	return d.table.mergeStates(into, d.dst[:len(rows)], d.decoded, d.src[:len(rows)])
+}
+
+func (f *flow) merge(step program.Merge) recipe {
+	table := f.state(step.Table).(*groupTable)
+	return func(w *worker, _ operator) operator {
+		decoder := table.newDecoder()
+		return func(b *batch) error {
+			encoded, err := b.load(step.States)
+			if err != nil {
+				return err
+			}
+			into := table.partials[w.index].open
+			if slices.ContainsFunc(table.codecs, func(c *statecodec.Codec) bool { return !c.Flat }) {
+				into.heap += encoded.StringBytes(b.Rows)
+			}
+			return decoder.merge(into.calls, vector.Values[int32](b.Vectors[step.Group]), encoded, b.Rows)
+		}
+	}
+}

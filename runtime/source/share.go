@@ -1,0 +1,23 @@
+package source
+
+// Share returns the splits of a scan that fall to one of several tasks. Earlier tasks get earlier splits.
+func Share(scan Scan, number, of int) Scan {
+	first := func(number int) int { return scan.Splits()/of*number + min(number, scan.Splits()%of) }
+	return sharedScan{scan, first(number), first(number + 1)}
+}
+
+type sharedScan struct {
+	Scan
+	start, end int
+}
+
+func (s sharedScan) Splits() int { return s.end - s.start }
+
+func (s sharedScan) NewReader() Reader { return sharedReader{s.Scan.NewReader(), s.start} }
+
+type sharedReader struct {
+	Reader
+	start int
+}
+
+func (r sharedReader) Open(split int) error { return r.Reader.Open(r.start + split) }
