@@ -61,7 +61,7 @@ type Account struct {
 // needs room. A small holder is never refused, or it would write a file for each batch while others hold the rest.
 func (a *Account) Hold(bytes int) bool {
 	// A little growth goes unrecorded, or workers would contend for the counter at every batch.
-	if grown := int64(bytes) - a.bytes; grown < 0 || grown > a.bytes/64 {
+	if grown := int64(bytes) - a.bytes; grown < 0 || grown > a.bytes/64 || bytes < 4<<10 {
 		a.Budget.used.Add(grown)
 		a.bytes = int64(bytes)
 	}
