@@ -69,7 +69,7 @@ func (e *duckEngine) Answer() ([]answer.Row, error) { return duckCells(e.rows), 
 
 // duckSQL returns a query in DuckDB's dialect.
 func duckSQL(q job.Query) string {
-	text := strings.ReplaceAll(q.SQL, "`", `"`)
+	text := duckDialect(q.SQL)
 	if q.Every > 1 {
 		return fmt.Sprintf("FROM (%s) QUALIFY (row_number() OVER () - 1) %% %d = 0", text, q.Every)
 	}
@@ -154,6 +154,8 @@ func duckCell(v any) answer.Cell {
 		return answer.Cell{Kind: answer.Exact, Text: fmt.Sprint(v)}
 	}
 }
+
+func duckDialect(query string) string { return strings.ReplaceAll(query, "`", `"`) }
 
 func quoteString(s string) string { return "'" + strings.ReplaceAll(s, "'", "''") + "'" }
 

@@ -99,11 +99,17 @@ func (l library) smallSession(ctx context.Context) error {
 	})
 }
 
+// buildCommand returns the path of a new sqlc-go in dir.
+func buildCommand(dir string) (string, error) {
+	path := filepath.Join(dir, "sqlc-go.exe")
+	_, err := runIn("..", "go", "build", "-o", path, "./cmd/sqlc-go")
+	return path, err
+}
+
 func (l library) commandStart(ctx context.Context) error {
-	path := filepath.Join(l.scratch, "sqlc-go.exe")
-	build := exec.CommandContext(ctx, "go", "build", "-C", "..", "-o", path, "./cmd/sqlc-go")
-	if out, err := build.CombinedOutput(); err != nil {
-		return fmt.Errorf("%w: %s", err, out)
+	path, err := buildCommand(l.scratch)
+	if err != nil {
+		return err
 	}
 	return latency("sqlc-go query -e 'SELECT 1'", func() error { return exec.CommandContext(ctx, path, "query", "-e", "SELECT 1").Run() })
 }

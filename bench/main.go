@@ -22,6 +22,7 @@ const usage = `usage: go run . COMMAND [FLAGS]
   text-check    check that each engine reads the CSV and JSON that the other writes
   write         time the writing of lineitem as Parquet, with the size of the files and the memory taken
   library       time a small session, the command's start, and the Spark SQL paper's two experiments
+  serve         check TPC-H's answers through beeline, and follow the server's memory while a client fetches a million rows
   generate      time generated packages: queries over Go structs, calls of Go functions, and TPC-H
   cancel        time how long statements that are stuck in each part of the engine take to stop
 
@@ -45,6 +46,7 @@ func commandNamed(name string) func(args []string) error {
 		"write":      timeWrite,
 		"library":    timeLibrary,
 		"cancel":     timeCancel,
+		"serve":      checkServer,
 		"generate":   timeGenerated,
 	}[name]
 }

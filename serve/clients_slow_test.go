@@ -86,7 +86,7 @@ func TestPythonClients(t *testing.T) {
 	server := serveScript(t, Config{}, "")
 	const each = `(1, 1.5, Decimal('2.50'), 'é', b'\x00\xff', datetime.datetime(2020, 1, 2, 3, 4, 5), None)
 [DIVIDE_BY_ZERO]
-100000 4999950000
+1000000 499999500000
 `
 	expectOutput(t, each+each, python, "testdata/clients.py", server.Addr().String(), server.Password())
 }

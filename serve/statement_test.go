@@ -253,9 +253,11 @@ func TestAProgramsFunctionsAndTypesAreServed(t *testing.T) {
 	t.Cleanup(func() { s.Close() })
 	check(t, errors.Join(
 		s.Register("readings", source.Slice([]reading{{celsius{215}}})),
+		s.Range(0, 3).CreateTempView("own"), s.Exec(t.Context(), "CREATE GLOBAL TEMPORARY VIEW frame AS SELECT * FROM own"),
 		s.RegisterFunction("warmer", sqlcgo.Func1(func(c celsius) celsius { return celsius{c.tenths + 5} })),
 		s.RegisterFunction("boom", sqlcgo.Func1(func(celsius) bool { panic("boom") }))))
 	c := serveSession(t, s, Config{}).connect()
+	c.expect("SELECT * FROM global_temp.frame", "0 1 2")
 	c.expectError("SELECT boom(heat) FROM readings", "FAILED_EXECUTE_UDF")
 	c.expect("SELECT heat, warmer(heat) FROM readings", "21.5|22")
 	resp, err := answered(c.GetFunctions(t.Context(), &hive.TGetFunctionsReq{SessionHandle: c.session, FunctionName: "warm%"}))

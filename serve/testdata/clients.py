@@ -22,7 +22,7 @@ def main() -> None:
             cursor.execute("SELECT 1 / 0")
         except (PyHiveError, ImpylaError) as error:
             print(*re.findall(r"\[[A-Z_]+]", str(error)))
-        cursor.execute("SELECT id FROM range(100000)")
+        cursor.execute("SELECT id FROM range(1000000)")
         rows = cursor.fetchall()
         print(len(rows), sum(row[0] for row in rows))
         connection.close()

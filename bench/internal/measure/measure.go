@@ -41,8 +41,11 @@ func Fastest(runs int, work func() error) (best Times, err error) {
 
 // PeakMemory returns the most bytes that this process has had resident, or 0 if the system is not Linux.
 // getrusage will not do, since its figure starts at that of the parent process.
-func PeakMemory() int64 {
-	status, _ := os.ReadFile("/proc/self/status")
+func PeakMemory() int64 { return PeakMemoryOf(os.Getpid()) }
+
+// PeakMemoryOf is [PeakMemory] for any process.
+func PeakMemoryOf(pid int) int64 {
+	status, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/status")
 	_, line, _ := strings.Cut(string(status), "VmHWM:")
 	number, _, _ := strings.Cut(line, "kB")
 	kibibytes, _ := strconv.ParseInt(strings.TrimSpace(number), 10, 64)
