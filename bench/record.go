@@ -21,6 +21,7 @@ func record(args []string) error {
 	flags := flag.NewFlagSet("record", flag.ExitOnError)
 	data := flags.String("data", "data", "the folder of data sets; a missing one is made")
 	python := flags.String("spark", "", "also time TPC-H on Spark, through this `PYTHON`, which has pyspark")
+	timeout := flags.Duration("timeout", 3*time.Minute, "how long a run of a query may take")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
@@ -38,7 +39,8 @@ func record(args []string) error {
 	}
 	var failures error
 	for _, e := range chosen {
-		args := append(strings.Fields(e.Command), "-data", *data, "-save", e.File(filepath.Join(projectRoot, publish.ResultsDir)))
+		file := e.File(filepath.Join(projectRoot, publish.ResultsDir))
+		args := append(strings.Fields(e.Command), "-data", *data, "-save", file, "-timeout", timeout.String())
 		if e == results.TPCH {
 			args = append(args, "-spark", *python)
 		}
