@@ -33,8 +33,7 @@ func timeGenerated(args []string) (err error) {
 	if g.scratch, err = filepath.Abs(g.scratch); err != nil {
 		return err
 	}
-	g.tool = filepath.Join(g.scratch, "sqlc-go.exe")
-	if _, err := runIn("..", "go", "build", "-o", g.tool, "./cmd/sqlc-go"); err != nil {
+	if g.tool, err = buildCommand(g.scratch); err != nil {
 		return err
 	}
 	if err := g.structs(); err != nil || g.only == "none" {

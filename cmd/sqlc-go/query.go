@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -14,6 +15,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/cli"
 	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
@@ -96,6 +98,16 @@ func (s script) runOne(ctx context.Context, text ir.Span, results *cli.Results, 
 		return result.Each(ctx, func(columns []*vector.Vector, rows []vector.Row) error {
 			return results.PrintText(string(columns[0].Cell(rows[0]).V))
 		})
+	case describesFunction(statement.Syntax) && results.Format == "table":
+		return result.Each(ctx, func(columns []*vector.Vector, rows []vector.Row) error {
+			var text strings.Builder
+			for _, row := range rows {
+				for line := range strings.SplitSeq(string(columns[0].Cell(row).V), "\n") {
+					text.WriteString(sqlerr.Printable(line) + "\n")
+				}
+			}
+			return results.PrintText(text.String())
+		})
 	default:
 		return results.Print(result.Schema(), result.Zone, func(sink cli.Sink) error { return result.Each(ctx, sink) })
 	}
@@ -104,6 +116,12 @@ func (s script) runOne(ctx context.Context, text ir.Span, results *cli.Results, 
 func isAssignment(statement syntax.Statement) bool {
 	set, ok := statement.(*syntax.Set)
 	return ok && set.HasValue || is[*syntax.SetTimeZone](statement)
+}
+
+// describesFunction reports whether the result is prose, which a table would cut or stretch.
+func describesFunction(statement syntax.Statement) bool {
+	describe, ok := statement.(*syntax.Describe)
+	return ok && describe.Object == syntax.FunctionObject
 }
 
 func is[T syntax.Statement](statement syntax.Statement) bool {

@@ -29,11 +29,13 @@ type shell struct {
 	interrupts chan os.Signal
 
 	fit       bool
-	rows      int            // of a query that are shown while fit is set
+	rows      func() int     // of a query that are shown while fit is set
 	lastQuery *engine.Result // nil before the first
 }
 
-const defaultRows = 40
+// rowsOnScreen leaves room for a line of SQL, the table's header and frame, the count, the time, and the next prompt
+// with the two lines that the editor keeps below it.
+func rowsOnScreen() int { return max(console.Height(os.Stdout)-10, 5) }
 
 func shellCommand() *cobra.Command {
 	flags, history := &queryFlags{scriptFlags: scriptFlags{backend: engine.Auto}}, ""
@@ -65,7 +67,7 @@ func runShell(ctx context.Context, flags *queryFlags, history string) (err error
 	if flags.Output != "" || flags.Format != "" && output.Named(flags.Format) == nil {
 		return cli.Usagef("the console prints text; to write a file, use sqlc-go query")
 	}
-	s := &shell{flags: flags, interrupts: make(chan os.Signal, 1), fit: console.IsTerminal(os.Stdout), rows: defaultRows}
+	s := &shell{flags: flags, interrupts: make(chan os.Signal, 1), fit: console.IsTerminal(os.Stdout), rows: rowsOnScreen}
 	if s.params, err = flags.params(); err != nil {
 		return err
 	}
@@ -152,7 +154,7 @@ func (s *shell) runStatement(ctx context.Context, text ir.Span) error {
 		return s.runOne(ctx, text, results, func(statement syntax.Statement, result *engine.Result) {
 			rows := math.MaxInt // a list of tables or columns is wanted whole
 			if is[*syntax.Query](statement) {
-				s.lastQuery, rows = result, s.rows
+				s.lastQuery, rows = result, s.rows()
 			}
 			if s.fit && results.Format == "table" {
 				results.Use(output.Fitted(func() int { return console.Width(os.Stdout) }, rows))

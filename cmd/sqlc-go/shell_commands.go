@@ -105,7 +105,7 @@ func (s *shell) setRows(_ context.Context, argument string) error {
 	if err != nil || rows < 0 {
 		return errArgument
 	}
-	s.rows = rows
+	s.rows = func() int { return rows }
 	return nil
 }
 

@@ -28,8 +28,8 @@ func TestShellEditsOverSeveralLines(t *testing.T) {
 func TestShellKeepsItsPlaceAtTheBottomOfTheScreen(t *testing.T) {
 	t.Parallel()
 	term := openShell(t, t.TempDir())
-	term.enter("SELECT * FROM range(100);", `\| 39 \|\n\+----\+\n100 rows \(40 shown\)`)
-	term.press("SELECT\r1,\r2,\r3", `100 rows \(40 shown\)\nTime taken: \S+ seconds\nsql> SELECT\n     1,\n     2,\n     3$`)
+	term.enter("SELECT * FROM range(100);", `^sql> SELECT \* FROM range.*\| id \|.*\| 13 \|\n\+----\+\n100 rows \(14 shown\)`)
+	term.press("SELECT\r1,\r2,\r3", `100 rows \(14 shown\)\nTime taken: \S+ seconds\nsql> SELECT\n     1,\n     2,\n     3$`)
 }
 
 func TestShellTakesWideAndCombiningCharacters(t *testing.T) {
@@ -73,6 +73,7 @@ func TestShellFitsTablesToTheTerminal(t *testing.T) {
 	term.enter(up, `\n\| x{35}… \|\n`)
 	term.enter(".rows 1\rTABLE orders;", `3 rows \(1 shown\)`)
 	term.enter("DESCRIBE orders;", `\| total .*\n3 rows\n`+"Time")
+	term.enter("DESCRIBE FUNCTION substr;", `\nFunction: substr\nUsage: [^…]*Returns[^…]*\nTime`)
 	term.enter(".fit off\rSELECT repeat('y', 37) AS a;", `\| y{37}\n\|`)
 }
 

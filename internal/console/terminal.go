@@ -15,8 +15,19 @@ func canRedraw(file *os.File) bool { return IsTerminal(file) && os.Getenv("TERM"
 
 // Width returns the number of columns that the terminal of file has now.
 func Width(file *os.File) int {
-	if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
-		return width
+	width, _ := size(file)
+	return width
+}
+
+// Height returns the number of its lines.
+func Height(file *os.File) int {
+	_, height := size(file)
+	return height
+}
+
+func size(file *os.File) (width, height int) {
+	if width, height, err := term.GetSize(int(file.Fd())); err == nil && width > 0 && height > 0 {
+		return width, height
 	}
-	return 80
+	return 80, 24
 }
