@@ -62,6 +62,13 @@ func (t *Table) Written() {
 	t.table.Statistics = nil
 }
 
+// Describe replaces the statistics, until the table is next written.
+func (t *Table) Describe(statistics source.Statistics) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.table.Statistics = &statistics
+}
+
 // InMemory reports whether the table lives in memory, and so takes [Table.Insert].
 func (t *Table) InMemory() bool {
 	t.mu.Lock()

@@ -9,7 +9,7 @@ import (
 
 // otherStatements are the first words of the statements that Spark has and we do not.
 var otherStatements = []string{
-	"ADD", "ALTER", "ANALYZE", "CALL", "COMMENT", "COMMIT", "DELETE", "EXECUTE", "EXPORT", "GRANT", "IMPORT",
+	"ADD", "ALTER", "CALL", "COMMENT", "COMMIT", "DELETE", "EXECUTE", "EXPORT", "GRANT", "IMPORT",
 	"LIST", "LOAD", "LOCK", "MERGE", "MSCK", "REPAIR", "REPLACE", "REVOKE", "ROLLBACK", "START", "UNLOCK", "UPDATE",
 }
 
@@ -46,6 +46,8 @@ func (p *parser) statement() syntax.Statement {
 		return &syntax.ClearCache{}
 	case p.accept("REFRESH"):
 		return p.refresh()
+	case p.accept("ANALYZE"):
+		return p.analyze()
 	case p.at("BEGIN"):
 		p.refuse("SQL scripting")
 	case p.peek(0).is(otherStatements...):
@@ -106,6 +108,25 @@ func (p *parser) partitionValue() syntax.PartitionValue {
 		partition.Value = p.checked(p.value())
 	}
 	return partition
+}
+
+func (p *parser) analyze() syntax.Statement {
+	analyze := &syntax.Analyze{}
+	if p.expectOne("TABLE", "TABLES") == "TABLE" {
+		if analyze.Table = p.objectName(); p.at("PARTITION") {
+			p.refuse("ANALYZE TABLE of a partition")
+		}
+	} else if p.acceptOne("FROM", "IN") != "" {
+		analyze.Database = p.objectName()
+	}
+	p.expect("COMPUTE", "STATISTICS")
+	if analyze.NoScan = p.accept("NOSCAN"); analyze.NoScan || analyze.Table == nil {
+		return analyze
+	}
+	if analyze.AllColumns = p.accept("FOR", "ALL", "COLUMNS"); !analyze.AllColumns && p.accept("FOR", "COLUMNS") {
+		analyze.Columns = commaList(p, p.simpleName)
+	}
+	return analyze
 }
 
 // rest takes what is left of the statement as text.

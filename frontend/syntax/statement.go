@@ -153,6 +153,14 @@ type Refresh struct {
 	Path  string
 }
 
+// Analyze is ANALYZE TABLE, or without a Table, ANALYZE TABLES. Database is nil for the current one.
+type Analyze struct {
+	statement
+	Table, Database    *Name
+	Columns            []*Name
+	AllColumns, NoScan bool
+}
+
 // Use is USE.
 type Use struct {
 	statement

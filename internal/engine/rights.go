@@ -68,7 +68,7 @@ func rightsFor(statement syntax.Statement) Rights {
 			return Write
 		}
 		return rightsToCreate(node.Creation)
-	case *syntax.CreateDatabase, *syntax.Insert, *syntax.InsertDirectory, *syntax.Truncate, *syntax.Refresh:
+	case *syntax.CreateDatabase, *syntax.Insert, *syntax.InsertDirectory, *syntax.Truncate, *syntax.Refresh, *syntax.Analyze:
 		return Write
 	default:
 		return AllRights

@@ -161,6 +161,8 @@ func (s *Statement) command(ctx context.Context) error {
 		return nil
 	case *syntax.Refresh:
 		return s.refresh(ctx, node)
+	case *syntax.Analyze:
+		return s.analyzeTables(ctx, node)
 	case *syntax.Use:
 		return at(node.Database, s.engine.catalog.Use(databaseName(node.Database)))
 	case *syntax.SetVariables:

@@ -30,6 +30,7 @@ var sqlStates = map[Class]string{
 	"COLLECTION_SIZE_LIMIT_EXCEEDED":                      "54000",
 	"COLUMN_ALREADY_EXISTS":                               "42711",
 	"COLUMN_NOT_DEFINED_IN_TABLE":                         "42703",
+	"COLUMN_NOT_FOUND":                                    "42703",
 	"COMPARATOR_RETURNS_NULL":                             "22004",
 	"CONCURRENT_WRITE":                                    "40001",
 	"CONFLICTING_PARTITION_COLUMN_NAMES":                  "KD009",
