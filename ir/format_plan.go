@@ -49,7 +49,8 @@ func (n *Expand) Format(p *Printer) string {
 }
 
 func (n *Window) Format(p *Printer) string {
-	return "Window [" + List(p, n.Calls) + "]" + Clause(p, "by", n.PartitionBy) + Clause(p, "order", n.OrderBy)
+	return "Window [" + List(p, n.Calls) + "]" + Clause(p, "by", n.PartitionBy) + Clause(p, "order", n.OrderBy) +
+		If(n.Top > 0, fmt.Sprint(" top ", n.Top))
 }
 
 func (n *Generate) Format(p *Printer) string {

@@ -107,6 +107,8 @@ type Window struct {
 	PartitionBy []Expr
 	OrderBy     []SortKey
 	Calls       []Named
+	// Top, unless it is 0, lets the window leave out any row that sorts after that many others of its partition.
+	Top int
 }
 
 // Generate repeats each row for each element of an array, adding its INT position from 0 and the element.
@@ -201,11 +203,13 @@ func (n *Project) WithChildren(c []Plan) Plan   { return &Project{c[0], n.Items}
 func (n *Filter) WithChildren(c []Plan) Plan    { return &Filter{c[0], n.Cond} }
 func (n *Aggregate) WithChildren(c []Plan) Plan { return &Aggregate{c[0], n.Keys, n.Calls} }
 func (n *Expand) WithChildren(c []Plan) Plan    { return &Expand{c[0], n.Columns, n.Projections} }
-func (n *Window) WithChildren(c []Plan) Plan    { return &Window{c[0], n.PartitionBy, n.OrderBy, n.Calls} }
-func (n *Sort) WithChildren(c []Plan) Plan      { return &Sort{c[0], n.Keys} }
-func (n *Limit) WithChildren(c []Plan) Plan     { return &Limit{c[0], n.Count, n.Offset} }
-func (n *Union) WithChildren(c []Plan) Plan     { return &Union{c, n.Columns} }
-func (n *SetOp) WithChildren(c []Plan) Plan     { return &SetOp{c[0], c[1], n.Except, n.All} }
+func (n *Window) WithChildren(c []Plan) Plan {
+	return &Window{c[0], n.PartitionBy, n.OrderBy, n.Calls, n.Top}
+}
+func (n *Sort) WithChildren(c []Plan) Plan  { return &Sort{c[0], n.Keys} }
+func (n *Limit) WithChildren(c []Plan) Plan { return &Limit{c[0], n.Count, n.Offset} }
+func (n *Union) WithChildren(c []Plan) Plan { return &Union{c, n.Columns} }
+func (n *SetOp) WithChildren(c []Plan) Plan { return &SetOp{c[0], c[1], n.Except, n.All} }
 
 func (n *Generate) WithChildren(c []Plan) Plan {
 	return &Generate{c[0], n.Array, n.Outer, n.Position, n.Element}

@@ -89,7 +89,7 @@ func (n *Generate) WithExprs(e []Expr) Plan {
 
 func (n *Window) WithExprs(e []Expr) Plan {
 	order, calls := len(n.PartitionBy), len(n.PartitionBy)+len(n.OrderBy)
-	return &Window{n.Input, e[:order:order], WithKeyExprs(n.OrderBy, e[order:]), WithNamedExprs(n.Calls, e[calls:])}
+	return &Window{n.Input, e[:order:order], WithKeyExprs(n.OrderBy, e[order:]), WithNamedExprs(n.Calls, e[calls:]), n.Top}
 }
 
 func (n *Limit) WithExprs(e []Expr) Plan {

@@ -51,11 +51,12 @@ func (o Optimizer) batches(b *pass.Builder) []rule.Batch {
 			distinct),
 		repeat("normalize again", normalize...),
 		once("order by cost",
-			b.Whole("shareCommonAggregates", cte.ShareCommonAggregates),
+			b.Whole("shareCommonAggregates", cte.Sharer{Aggregates: aggregates}.ShareCommonAggregates),
 			b.Whole("reorderJoins", joinorder.Reorder),
 			b.Up("scans", pass.On("orderScanFilters", pushdown.OrderScanFilters))),
 		once("aggregate early", columns, projections,
 			b.Whole("aggregateEagerly", eager.Aggregator{Aggregates: aggregates}.AggregateEagerly), projections),
+		once("windows", b.Up("windows", pass.On("limitRankedWindow", pushdown.LimitRankedWindow))),
 		once("sources", rule.Up("narrowSource", pushdown.NarrowSource)),
 	}
 }
@@ -120,7 +121,8 @@ func pushdownRules(b *pass.Builder) rule.Rule {
 		pass.On("narrowOuterJoinBelowJoin", pushdown.NarrowOuterJoinBelowJoin),
 		pass.On("pushJoinCondition", pushdown.PushJoinCondition),
 		pass.On("mergeLimits", pushdown.MergeLimits),
-		pass.On("pushLimitBelowProject", pushdown.PushLimitBelowProject))
+		pass.On("pushLimitBelowProject", pushdown.PushLimitBelowProject),
+		pass.On("pushLimitIntoUnion", pushdown.PushLimitIntoUnion))
 }
 
 func once(name string, passes ...rule.Rule) rule.Batch { return rule.Batch{Name: name, Rules: passes} }

@@ -34,7 +34,7 @@ func (l *lowerer) sort(input ir.Plan, keys []ir.SortKey, top []program.Arg) *str
 func (l *lowerer) window(n *ir.Window) *stream {
 	s := l.produce(n.Input)
 	row := s.storeColumns(n.Input.Output())
-	sorter, from := program.Sorter{Partitions: len(n.PartitionBy)}, program.Window{}
+	sorter, from := program.Sorter{Partitions: len(n.PartitionBy), Leaders: n.Top}, program.Window{}
 	for _, e := range n.PartitionBy {
 		sorter.Keys = append(sorter.Keys, program.SortKey{Column: s.storeKey(row, e), NullsFirst: true})
 	}

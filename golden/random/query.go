@@ -73,7 +73,16 @@ func (g *generator) query(kinds []kind, outer []*node, depth int) (q *node) {
 		q = sql("SELECT * FROM (@)@"+limit, g.query(kinds, outer, depth), g.orderByAll(len(kinds)))
 	case n < 45:
 		q = g.groupedSelect(kinds, outer, depth)
-	case n < 58:
+	case n < 48:
+		q = g.leaders(kinds, outer, depth)
+	case n < 51:
+		q = g.besideTotals(kinds, depth)
+	case n < 53:
+		// Which rows a limit keeps is open, but not how many.
+		union := sql("(@) UNION ALL (@)", g.query(kinds, outer, 0), g.query(kinds, outer, 0))
+		count := sql(fmt.Sprint("(SELECT count(*) AS n FROM (@ LIMIT ", pick(g, 1, 4, 20, 1500), pick(g, "", " OFFSET 2"), "))"), union)
+		q = sql("SELECT @ FROM @", g.items(kinds, scope{columns: []*node{sql("n").of(long)}}, 1), count)
+	case n < 64:
 		from := g.from(outer, depth)
 		s := scope{columns: from.columns, special: func(k kind) *node { return g.window(k, from) }}
 		q = sql("SELECT @ FROM @@", g.items(kinds, s, 1), from.node, g.where(from, outer))
@@ -81,6 +90,34 @@ func (g *generator) query(kinds []kind, outer []*node, depth int) (q *node) {
 		q = g.plainSelect(kinds, outer, depth)
 	}
 	return q.of(kind(fmt.Sprint("query", kinds)))
+}
+
+// leaders keeps the first few rows of each partition.
+func (g *generator) leaders(kinds []kind, outer []*node, depth int) *node {
+	from := g.from(outer, depth)
+	s := scope{columns: from.columns}
+	function, order := pick(g, "rank()", "rank()", "dense_rank()"), sql("@"+g.direction(), g.expr(g.someKind(s), s, 0))
+	if from.key != nil && g.chance(50) {
+		function, order = "row_number()", list(", ", slices.Concat([]*node{order}, from.key))
+	}
+	partition := g.maybe(80, "PARTITION BY @", func() *node { return g.expr(g.someKind(s), s, 0) })
+	ranked := sql("SELECT @, "+function+" OVER (@ ORDER BY @) AS n FROM @@", g.items(kinds, s, 1), partition, order, from.node, g.where(from, outer))
+	return sql(fmt.Sprint("SELECT * EXCEPT (n) FROM (@) WHERE n ", pick(g, "=", "<", "<=", "<="), " ", pick(g, 1, 2, 3, 10)), ranked)
+}
+
+// besideTotals aggregates the same rows twice, the second time by fewer keys or the same.
+func (g *generator) besideTotals(kinds []kind, depth int) *node {
+	from := g.from(nil, depth)
+	rows, source := scope{columns: from.columns}, sql("@@", from.node, g.where(from, nil))
+	keys := []*node{pick(g, from.columns...), pick(g, from.columns...)}
+	by := func(keys []*node) *node {
+		items := g.items(kinds, scope{columns: keys, special: func(k kind) *node { return g.aggregate(k, rows, nil) }}, 0)
+		if len(keys) == 0 {
+			return sql("SELECT @ FROM @", items, source)
+		}
+		return sql("SELECT @ FROM @ GROUP BY @", items, source, list(", ", keys))
+	}
+	return sql("(@) UNION ALL (@)", by(keys), by(keys[g.IntN(3):]))
 }
 
 func (g *generator) items(kinds []kind, s scope, depth int) *node {

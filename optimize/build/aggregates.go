@@ -31,6 +31,27 @@ func (a Aggregates) Combine(call *ir.AggregateCall, partial ir.Expr) *ir.Aggrega
 	return combined
 }
 
+// Final returns the aggregate that makes agg's groups from input, which has its keys and a partial result for each call.
+// [Finish] must follow.
+func (a Aggregates) Final(agg *ir.Aggregate, input ir.Plan, partials []*ir.Column) *ir.Aggregate {
+	final := &ir.Aggregate{Input: input, Keys: agg.Keys}
+	for i, item := range agg.Calls {
+		final.Calls = append(final.Calls, ir.Define(item.Column.Name, a.Combine(CallOf(item), partials[i])))
+	}
+	return final
+}
+
+// Finish gives the results of final the columns of agg. A count of no partial results is 0.
+func Finish(agg, final *ir.Aggregate) ir.Plan {
+	values := ir.Refs(final.Output())
+	for i, item := range agg.Calls {
+		if at := len(final.Keys) + i; IsCount(CallOf(item)) {
+			values[at] = Coalesce(values[at], ir.BigInt(0))
+		}
+	}
+	return Project(final, agg.Output(), values)
+}
+
 // CallOf returns the call that one of an Aggregate's Calls defines.
 func CallOf(item ir.Named) *ir.AggregateCall { return item.Expr.(*ir.AggregateCall) }
 

@@ -9,42 +9,72 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/optimize/build"
 	"github.com/sqlc-go/sqlc-go/optimize/derive"
+	"github.com/sqlc-go/sqlc-go/optimize/estimate"
 )
 
+// Sharer holds the rule that finds common work.
+type Sharer struct{ build.Aggregates }
+
 // ShareCommonAggregates computes in one CTE the aggregates that group the same rows in the same way, whatever their calls.
+// One with only some of the keys, such as a grand total, is made from those groups if they are few enough.
 // They must be deterministic and read only tables, so that they mean the same at the top of the plan.
-func ShareCommonAggregates(plan ir.Plan) ir.Plan {
+func (s Sharer) ShareCommonAggregates(plan ir.Plan) ir.Plan {
 	const maxCompared = 200
 	aggregates := tree.Collect[*ir.Aggregate](plan)
 	if len(aggregates) > maxCompared {
 		return plan
 	}
+	slices.SortStableFunc(aggregates, func(a, b *ir.Aggregate) int { return len(b.Keys) - len(a.Keys) })
 	for i, first := range aggregates {
 		merged, shared := first, &ir.CTE{Name: "common"}
 		readers := map[ir.Plan]ir.Plan{first: build.ReadAll(shared, first.Output())}
 		for _, other := range aggregates[i+1:] {
-			if both, positions := merge(merged, other); both != nil {
+			switch both, positions := merge(merged, other); {
+			case both == nil:
+			case countDistinct(positions[:len(other.Keys)]) == len(both.Keys):
 				merged, readers[other] = both, &ir.CTERef{CTE: shared, Columns: other.Output(), Positions: positions}
+			case derive.All(other.Calls, build.Decomposable) && isWorthKeeping(both):
+				merged, readers[other] = both, s.regroup(other, shared, positions)
 			}
 		}
 		if len(readers) > 1 {
 			body := tree.TransformDown(plan, func(node ir.Plan) ir.Plan { return cmp.Or(readers[node], node) })
-			return ShareCommonAggregates(&ir.With{CTE: shared, Definition: ir.Refresh(merged), Body: body})
+			return s.ShareCommonAggregates(&ir.With{CTE: shared, Definition: ir.Refresh(merged), Body: body})
 		}
 	}
 	return plan
 }
 
-// merge returns a with the calls of b too, and the positions of b's columns in it, or nil if their groups differ.
+func countDistinct(positions []int) int {
+	return len(slices.Compact(slices.Sorted(slices.Values(positions))))
+}
+
+// regroup returns agg as made from the finer groups of a CTE, which has its columns at these positions.
+func (s Sharer) regroup(agg *ir.Aggregate, finer *ir.CTE, positions []int) ir.Plan {
+	read := &ir.CTERef{CTE: finer, Columns: build.Fresh(agg.Output()), Positions: positions}
+	final := s.Final(agg, read, read.Columns[len(agg.Keys):])
+	final.Keys = ir.WithNamedExprs(agg.Keys, ir.Refs(read.Columns[:len(agg.Keys)]))
+	return build.Finish(agg, final)
+}
+
+// isWorthKeeping reports whether reading an aggregate's input again would cost more than keeping its groups.
+func isWorthKeeping(agg *ir.Aggregate) bool {
+	estimates := estimate.New(agg)
+	return estimates.Of(agg).Rows*estimate.Width(agg.Output()) < estimates.Work(agg.Input)
+}
+
+// merge returns a with the calls of b too, and the positions of b's columns in it.
+// It is nil unless they read the same rows and a has all of b's keys.
 func merge(a, b *ir.Aggregate) (merged *ir.Aggregate, positions []int) {
 	r, merged := renaming{}, &ir.Aggregate{Keys: a.Keys, Calls: slices.Clip(a.Calls)}
-	if merged.Input = r.unite(a.Input, b.Input); merged.Input == nil ||
-		!r.same(ir.ExprsOf(a.Keys), ir.ExprsOf(b.Keys)) || !derive.Deterministic(slices.Concat(a.Exprs(), b.Exprs())...) {
+	if merged.Input = r.unite(a.Input, b.Input); merged.Input == nil || !derive.Deterministic(slices.Concat(a.Exprs(), b.Exprs())...) {
 		return nil, nil
 	}
-	for _, e := range build.Substitute(b.Exprs(), r) {
+	for i, e := range build.Substitute(b.Exprs(), r) {
 		at := slices.IndexFunc(merged.Exprs(), func(known ir.Expr) bool { return ir.Equivalent(known, e) })
-		if at < 0 {
+		if at < 0 && i < len(b.Keys) {
+			return nil, nil
+		} else if at < 0 {
 			at, merged.Calls = len(merged.Output()), append(merged.Calls, ir.Define("call", e))
 		}
 		positions = append(positions, at)

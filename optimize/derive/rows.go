@@ -38,6 +38,20 @@ func ExactlyOneRow(plan ir.Plan) bool {
 	return false
 }
 
+// AtMost reports whether plan never gives more than count rows.
+func AtMost(plan ir.Plan, count int64) bool {
+	switch n := plan.(type) {
+	case *ir.Values:
+		return int64(len(n.Rows)) <= count
+	case *ir.Limit:
+		most, ok := Integer(n.Count)
+		return ok && most <= count
+	case *ir.Project:
+		return AtMost(n.Input, count)
+	}
+	return count > 0 && Unique(plan, nil)
+}
+
 // Unique reports whether no two rows of plan agree on all the columns. With no columns, there is at most one row.
 func Unique(plan ir.Plan, columns ir.ColumnSet) bool {
 	switch n := plan.(type) {

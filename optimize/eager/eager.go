@@ -14,9 +14,11 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-// A second aggregate must promise a clear gain, on enough rows to matter, because the estimates are rough.
+// A second aggregate must promise a gain, on enough rows to matter. The margins are small, since the estimates take
+// keys to be independent and so tend to count too many groups.
 const (
-	mostOfCost = 0.8
+	mostOfCost = 0.95
+	mostOfRows = 0.9
 	leastRows  = 10_000
 )
 
@@ -62,9 +64,9 @@ func (s splitter) partial(input ir.Plan, readAbove ir.ColumnSet, calls []ir.Expr
 	return partial, len(keys) > 0 && !slices.ContainsFunc(keys, hasFloats) && s.estimates.Of(input).Rows >= leastRows
 }
 
-// shrinks reports whether an aggregate at least halves its rows.
+// shrinks reports whether an aggregate gives clearly fewer rows than it takes.
 func (s splitter) shrinks(agg *ir.Aggregate) bool {
-	return s.estimates.Of(agg).Rows*2 <= s.estimates.Of(agg.Input).Rows
+	return s.estimates.Of(agg).Rows <= mostOfRows*s.estimates.Of(agg.Input).Rows
 }
 
 // resultsOf returns, for each call, the one of columns that stands where partial computes it.
@@ -79,23 +81,14 @@ func hasFloats(c *ir.Column) bool { return c.T.Contains((*types.Type).IsFloating
 
 // final combines the partial results in input.
 func (s splitter) final(input ir.Plan, partials []*ir.Column) *ir.Aggregate {
-	final := &ir.Aggregate{Input: input, Keys: s.agg.Keys}
-	for i, item := range s.agg.Calls {
-		combined := s.Combine(build.CallOf(item), partials[i])
-		combined.Filter = s.conditions[i]
-		final.Calls = append(final.Calls, ir.Define(item.Column.Name, combined))
+	final := s.Final(s.agg, input, partials)
+	for i, condition := range s.conditions {
+		build.CallOf(final.Calls[i]).Filter = condition
 	}
 	return final
 }
 
-// finish gives the results their columns. A count of no partial results is 0.
 func (s splitter) finish(final *ir.Aggregate) ir.Plan {
 	s.finished[final] = true
-	values := ir.Refs(final.Output())
-	for i, item := range s.agg.Calls {
-		if at := len(final.Keys) + i; build.IsCount(build.CallOf(item)) {
-			values[at] = build.Coalesce(values[at], ir.BigInt(0))
-		}
-	}
-	return build.Project(final, s.agg.Output(), values)
+	return build.Finish(s.agg, final)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/bucket"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/leaders"
 	"github.com/sqlc-go/sqlc-go/runtime/internal/order"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -34,6 +35,7 @@ type sortWorker struct {
 	wanted  []vector.Row
 	runs    [][]spill.Block // each sorted
 	buckets *bucket.Rows    // of a window's rows, without their keys
+	leaders *leaders.Board
 }
 
 // sortBytesPerRow is what order.Sort takes.
@@ -54,6 +56,14 @@ func newSorter(r *run, declared program.Sorter) *sorter {
 func (s *sorter) keysOf(rows *vector.Table) *vector.Column { return rows.Columns[len(s.Columns)] }
 
 func (s *sorter) append(w *worker, columns []*vector.Vector, rows []vector.Row) error {
+	if own := &s.workers[w.index]; s.Leaders > 0 {
+		if own.leaders == nil {
+			own.leaders = leaders.New(s.Sorter)
+		}
+		if rows = own.leaders.Keep(&w.scratch, columns, rows); len(rows) == 0 {
+			return nil
+		}
+	}
 	if s.scatters(w) {
 		return s.scatter(w, columns, rows)
 	}

@@ -127,6 +127,8 @@ type Sorter struct {
 	Partitions int
 	// Top, if not empty, says that only as many rows as its sum are wanted.
 	Top []Arg
+	// Leaders, unless it is 0, lets the sorter drop any row that sorts after that many others of its partition.
+	Leaders int
 }
 
 // SortKey is a column of a Sorter and its direction.
