@@ -2,6 +2,7 @@ package serve
 
 import (
 	"strconv"
+	"strings"
 	"time"
 
 	hive "github.com/beltran/gohive/hiveserver"
@@ -69,10 +70,11 @@ func encodeColumn(c *vector.Column, zone *time.Location) *hive.TColumn {
 		return &hive.TColumn{BinaryVal: &hive.TBinaryColumn{Values: valuesOf(c, value.Bytes[value.Packed]), Nulls: nulls}}
 	}
 	text := func(v value.Packed) string {
-		if c.Type.Kind == types.StringKind {
-			return string(v)
+		shown := string(v)
+		if c.Type.Kind != types.StringKind {
+			shown = value.View(cast.AppendOutput(nil, value.Some(v), c.Type, zone))
 		}
-		return value.View(cast.AppendOutput(nil, value.Some(v), c.Type, zone))
+		return strings.ToValidUTF8(shown, "\uFFFD") // a Python client would lose the whole page
 	}
 	return &hive.TColumn{StringVal: &hive.TStringColumn{Values: valuesOf(c, text), Nulls: nulls}}
 }

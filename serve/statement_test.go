@@ -22,6 +22,7 @@ func TestValuesArriveInTheirColumns(t *testing.T) {
 		`true|1|2|3|4|1.1|2.5|1.50|é|[1 2]|2020-01-02|["a",null]|NULL`)
 	c.expect("SELECT nullif(id % 8, 0) FROM range(10)", "NULL 1 2 3 4 5 6 7 NULL 1")
 	c.expect("SELECT 1 WHERE false", "")
+	c.expect("SELECT CAST(X'61ff' AS STRING), array(X'ff'), make_interval(1)", "a\uFFFD|[\uFFFD]|1 years")
 }
 
 func TestPagesHoldEachRowOnceAndInOrder(t *testing.T) {
