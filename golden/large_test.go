@@ -49,6 +49,8 @@ var largeQueries = [][2]string{
 	{"SELECT kind, holey, bit_xor(id) FROM facts GROUP BY ROLLUP (kind, holey)",
 		"SELECT kind, holey, bit_xor(id) FROM facts GROUP BY 1, 2 UNION ALL SELECT kind, NULL, bit_xor(id) FROM facts GROUP BY 1 " +
 			"UNION ALL SELECT NULL, NULL, bit_xor(id) FROM facts"},
+	{"SELECT amount % 40, percentile_disc(0.5) WITHIN GROUP (ORDER BY sparse / 7) FROM facts GROUP BY 1",
+		"SELECT amount % 40, sort_array(collect_list(sparse / 7))[1749] FROM facts GROUP BY 1"},
 	{"SELECT a.id, b.kind, a.kind FROM facts a JOIN facts b ON a.kind = b.kind AND a.id = b.run"},
 	{"SELECT text FROM facts EXCEPT ALL SELECT text FROM dims"},
 	{"SELECT id, tag FROM facts JOIN dims ON dense = k", "SELECT id, cast(dense % 7 AS BIGINT) FROM facts"},

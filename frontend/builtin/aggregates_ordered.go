@@ -73,7 +73,7 @@ func (c *call) percentile(frequency ir.Expr, discrete bool) ir.Expr {
 	case types.DayTimeKind:
 		result = types.DayTime
 	}
-	tally := c.call("$tally", c.asDouble(c.Args[0]), frequency)
+	tally := c.call("$tally_doubles", c.asDouble(c.Args[0]), frequency)
 	return c.perPercentage(c.call("$percentiles", tally, c.percentages(), ir.Bool(c.descendsWithin()), ir.Bool(discrete)), result)
 }
 
@@ -158,7 +158,7 @@ func modeOfArgument(c *call) ir.Expr {
 }
 
 func (c *call) mode(of ir.Expr, greatest bool) ir.Expr {
-	return c.call("$mode", c.call("$tally", of, ir.BigInt(1)), ir.Bool(greatest))
+	return c.call("$mode", c.call("$tally", of), ir.Bool(greatest))
 }
 
 func listagg(c *call) ir.Expr {

@@ -1695,29 +1695,57 @@ var aggFamily = []entry{
 		Go: ir.GoFunc{
 			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
 			Name:      "Tally",
-			Doc:       "Tally returns a map from each value, in ascending order, to the sum of its frequencies, if that is not zero.",
+			Doc:       "Tally returns a map from each value, in ascending order, to how often it occurs.",
 			Aggregate: true,
 			Params: []ir.GoParam{
 				{Role: 1},
 				{Type: 10},
 				{Role: 3},
+			},
+			Result: 9,
+		},
+		SQL: []ir.Function{
+			{Name: "$tally", Signature: "(value T) map<T,bigint not null>"},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.Tally, value.List], Loop: func(c *Call) error {
+				arg0 := vector.Values[value.Packed](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.Tally](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states.Of(groups[i]).Add(&c.Batch.Context, arg0[i], c.ArgTypes[0])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "TallyDoubles",
+			Doc:       "TallyDoubles returns a map from each value, in ascending order, to the sum of its frequencies, if that is not zero.\n\nMeasurements seldom repeat, so it sorts them in batches where a [Tally] would hash each.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 6},
 				{Type: 4},
 			},
 			Result:  9,
 			MayFail: true,
 		},
 		SQL: []ir.Function{
-			{Name: "$tally", Signature: "(value T, frequency bigint) map<T,bigint not null>"},
+			{Name: "$tally_doubles", Signature: "(value double, frequency bigint) map<double,bigint not null>"},
 		},
 		Instances: []Instance{
-			{Accumulators: kernel.NewAccumulators[agg.Tally, value.List], Loop: func(c *Call) error {
-				arg0 := vector.Values[value.Packed](c.Args[0])
+			{Accumulators: kernel.NewAccumulators[agg.TallyDoubles, value.List], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
 				arg1 := vector.Values[int64](c.Args[1])
 				groups := vector.Values[int32](c.Out)
-				states := kernel.States[agg.Tally](c.Batch, c.State)
+				states := kernel.States[agg.TallyDoubles](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					if err := states.Of(groups[i]).Add(&c.Batch.Context, arg0[i], c.ArgTypes[0], arg1[i]); err != nil {
+					if err := states.Of(groups[i]).Add(&c.Batch.Context, arg0[i], arg1[i]); err != nil {
 						return err
 					}
 				}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/bucket"
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -18,8 +19,8 @@ const (
 	reviewRows = 16 * vector.Size
 	// cachedBytes is about the size of the groups that a core reaches quickly.
 	cachedBytes = 8 << 20
-	// maxDeferred bounds the bytes that a worker puts off, since rows may be far more than their groups.
-	maxDeferred = 128 << 20
+	// firstAllowance is the bytes that a worker puts off before it looks whether the rows are far more than their groups.
+	firstAllowance = 64 << 20
 )
 
 // deferrals is the steps that rows skip when they are put off, and what those steps need of them.
@@ -51,9 +52,10 @@ func (r *run) newDeferrals(id program.PipelineID, at int) *deferrals {
 
 // deferred is the rows that one worker has put off.
 type deferred struct {
-	rows    *bucket.Rows
-	carried []*vector.Vector
-	over    bool // it puts off no more
+	rows      *bucket.Rows
+	carried   []*vector.Vector
+	allowance int
+	over      bool // it puts off no more
 
 	// The rows since the last review, and the groups at that time.
 	unreviewed, reviewed int
@@ -72,6 +74,7 @@ func (t *groupTable) defers(w *worker, rows int) bool {
 	if p.rows == nil && p.unreviewed >= reviewRows && !p.over && t.deferrals != nil {
 		if p.open.outgrowsCache(t, p.open.count-p.reviewed, p.unreviewed) {
 			p.rows, p.carried = bucket.New(t.deferrals.columns), make([]*vector.Vector, len(t.deferrals.carried))
+			p.allowance = firstAllowance
 		}
 		p.unreviewed, p.reviewed = 0, p.open.count
 	}
@@ -92,10 +95,29 @@ func (t *groupTable) putOff(g *grouper, b *batch) error {
 	}
 	b.Context.Hold(stringBytes(p.carried, b.Rows))
 	p.rows.Add(p.carried, g.keys, b.Rows)
-	if t.hold(g.worker, p.closedSize+p.open.size(t, 0)+p.size()) && p.size() < maxDeferred {
+	if p.size() >= p.allowance && t.seldomRepeats(g.worker, p.rows) {
+		p.allowance *= 2
+	}
+	if t.hold(g.worker, p.closedSize+p.open.size(t, 0)+p.size()) && p.size() < p.allowance {
 		return nil
 	}
 	return t.catchUp(g.worker)
+}
+
+// seldomRepeats reports whether rows take little more room than their groups would. A few buckets have all the rows of
+// their keys, and so show that.
+func (t *groupTable) seldomRepeats(w *worker, rows *bucket.Rows) bool {
+	const mostRepeats = 3
+	d := t.deferrals
+	sample, groups, by := vector.NewCodedTable(d.columns), keys.NewGroups(t.Keys), make([]*vector.Vector, len(t.Keys))
+	rows.AppendTo(sample, bucket.Range{End: 4})
+	for start, columns := range sample.Batches() {
+		for k, slot := range d.group.Keys {
+			by[k] = columns[slices.Index(d.carried, slot)]
+		}
+		groups.AddScattered(&w.scratch, by, vector.First(min(vector.Size, sample.Len-start)), new(keys.IDs))
+	}
+	return sample.Len < mostRepeats*groups.Keys.Len
 }
 
 // catchUp adds the rows that a worker has put off to its own groups after all.

@@ -169,6 +169,9 @@ func (p *prober) pairUp(b *batch, hits []vector.Row) error {
 		b.Rows = hits // no other row is needed again, so no other is loaded
 	}
 	flagsByKey := p.Keep == program.NothingKept && p.condition == nil
+	if !flagsByKey {
+		p.part.Warm(&p.worker.scratch, hits, &p.matches)
+	}
 	next, pairs, n := p.part.Next, p.pairs, 0
 	for _, i := range hits {
 		i &= vector.Mask

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
-	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -71,19 +70,13 @@ func (s *CollectSet) Result(cx *fn.Context, t *types.Type) (value.List, bool, er
 	return cx.KeepList(&set), true, nil
 }
 
-// Tally returns a map from each value, in ascending order, to the sum of its frequencies, if that is not zero.
+// Tally returns a map from each value, in ascending order, to how often it occurs.
 //
-//sql:aggregate $tally(value T, frequency bigint) map<T,bigint not null> +notnull
+//sql:aggregate $tally(value T) map<T,bigint not null> +notnull
 type Tally struct{ tally }
 
-func (s *Tally) Add(cx *fn.Context, v value.Packed, t *types.Type, frequency int64) error {
-	if frequency < 0 {
-		return sqlerr.New("NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "a frequency cannot be negative, but one is %d", frequency)
-	}
-	if frequency > 0 {
-		s.add(cx, value.Normalize(&cx.Arena, v, t), frequency)
-	}
-	return nil
+func (s *Tally) Add(cx *fn.Context, v value.Packed, t *types.Type) {
+	s.add(cx, value.Normalize(&cx.Arena, v, t), 1)
 }
 
 func (s *Tally) Merge(later *Tally) error { return s.merge(&later.tally) }

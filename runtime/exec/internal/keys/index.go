@@ -172,6 +172,26 @@ func (x *Index) withoutNulls(keys []*vector.Vector, rows []vector.Row, kept *[si
 	return rows
 }
 
+// Warm brings the starts of the rows' chains into the cache. It takes a step along each in turn, so that the misses overlap.
+func (x *Index) Warm(s *Scratch, rows []vector.Row, matches *IDs) {
+	const steps = 8
+	if len(x.Next) < uncachedSlots {
+		return
+	}
+	links := s.compacted[:len(rows)]
+	for n, i := range rows {
+		links[n] = matches[i&mask]
+	}
+	for range steps {
+		n := 0
+		for _, link := range links {
+			links[n] = x.Next[link]
+			n += vector.Count(links[n] != 0)
+		}
+		links = links[:n]
+	}
+}
+
 // Find returns the rows that have a match, in kept or as rows itself. If matches is not nil, it gets the first of each.
 func (x *Index) Find(s *Scratch, keys []*vector.Vector, rows []vector.Row, kept *[size]vector.Row, matches *IDs) []vector.Row {
 	switch {
