@@ -6,6 +6,7 @@ import (
 
 	_ "github.com/sqlc-go/sqlc-go" // holds the source that queries are compiled against
 	"github.com/sqlc-go/sqlc-go/gen/build"
+	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/physical"
@@ -13,6 +14,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/optimize/strategy"
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
+	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
 )
 
 // mode is a way to run a query, which must agree with its base.
@@ -52,6 +54,8 @@ var (
 		spilling(joining("sort-merge joins, flipped", ir.MergeHint, true, awkwardly)),
 		joining("nested loops", ir.NestedLoopHint, false, inMemory),
 		joining("nested loops, flipped", ir.NestedLoopHint, true, inMemory),
+		inTasks("shuffling", 0, inMemory),
+		inTasks("broadcasting", 1<<20, inParquet),
 		{name: "in three parts", base: optimized, leeway: eitherMayFail, storage: inMemory, text: query.parts},
 	}
 
@@ -70,6 +74,12 @@ var (
 func joining(name string, hint ir.JoinHint, flip bool, in storage) *mode {
 	return &mode{name: name, base: optimized, leeway: eitherMayFail, storage: in, smallOnly: hint == ir.NestedLoopHint, joinsOnly: true,
 		options: engine.Options{ForceJoins: strategy.Force{Strategy: hint, Flip: flip}}}
+}
+
+func inTasks(name string, broadcastBytes int64, in storage) *mode {
+	cluster := &coordinator.Options{Cluster: coordinator.InProcess{Tasks: 3, Formats: builtin.Providers}, BroadcastBytes: broadcastBytes, TaskBytes: 1}
+	return &mode{name: "in tasks, " + name, base: optimized, leeway: eitherMayFail, storage: in, joinsOnly: broadcastBytes > 0,
+		options: engine.Options{Cluster: cluster}}
 }
 
 func spilling(m *mode) *mode {
