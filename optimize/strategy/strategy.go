@@ -64,6 +64,8 @@ func (p planner) plan(plan ir.Plan, above ir.ColumnSet) ir.Plan {
 	read := ir.Uses(plan.Exprs()...)
 	maps.Copy(read, above)
 	switch n := plan.(type) {
+	case *ir.Scan:
+		return screen(n)
 	case *ir.Join:
 		return p.join(n, read)
 	case *ir.Aggregate:
