@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -13,6 +14,7 @@ import (
 	"time"
 
 	sqlcgo "github.com/sqlc-go/sqlc-go"
+	"github.com/sqlc-go/sqlc-go/bench/internal/measure"
 	"github.com/sqlc-go/sqlc-go/internal/endless"
 )
 
@@ -22,11 +24,12 @@ type canceller struct {
 	threads         int
 	limit           int64
 	longest         time.Duration
+	idle            int // goroutines
 }
 
 // timeCancel cancels each statement at many moments, and reports the longest that it then took to return.
 func timeCancel(args []string) (err error) {
-	var c canceller
+	c := canceller{idle: runtime.NumGoroutine()}
 	flags := flag.NewFlagSet("cancel", flag.ExitOnError)
 	flags.StringVar(&c.engine, "engine", "interpret", "the engine")
 	flags.IntVar(&c.threads, "threads", 2, "threads")
@@ -44,7 +47,7 @@ func timeCancel(args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%-28s %8s %10s %8s\n", "statement", "cancels", "slowest", "at")
+	fmt.Printf("%-28s %8s %10s %8s %10s\n", "statement", "cancels", "slowest", "at", "most CPU")
 	for _, statement := range slices.Concat(endless.Running(), endless.Planning(), inference) {
 		if strings.Contains(statement.Name, *only) {
 			if err := c.report(statement); err != nil {
@@ -67,7 +70,7 @@ func (c canceller) inference() (cases []endless.Case, err error) {
 }
 
 func (c canceller) report(statement endless.Case) error {
-	var slowest, at time.Duration
+	var slowest, at, mostCPU time.Duration
 	cancels := 0
 	for after := 50 * time.Millisecond; after <= c.longest; after *= 2 {
 		delay, err := c.once(statement.SQL, after)
@@ -77,28 +80,41 @@ func (c canceller) report(statement endless.Case) error {
 		if !errors.Is(err, context.DeadlineExceeded) {
 			return err
 		}
-		if cancels++; delay > slowest {
-			slowest, at = delay, after
+		if cancels++; delay.Wall > slowest {
+			slowest, at = delay.Wall, after
 		}
+		mostCPU = max(mostCPU, delay.CPU)
 	}
-	fmt.Printf("%-28s %8d %7.1f ms %8v\n", statement.Name, cancels, float64(slowest)/float64(time.Millisecond), at)
+	fmt.Printf("%-28s %8d %7d ms %8v %7d ms\n", statement.Name, cancels, slowest.Milliseconds(), at, mostCPU.Milliseconds())
 	return nil
 }
 
 // once returns how long after its deadline a script ended. One that ends late without noticing counts as cancelled.
-func (c canceller) once(script string, after time.Duration) (time.Duration, error) {
+func (c canceller) once(script string, after time.Duration) (measure.Times, error) {
 	s, err := sqlcgo.Open(sqlcgo.WithEngine(sqlcgo.Engine(c.engine)), sqlcgo.WithThreads(c.threads),
 		sqlcgo.WithMemoryLimit(c.limit), sqlcgo.WithWarehouse(filepath.Join(c.scratch, "warehouse")))
 	if err != nil {
-		return 0, err
+		return measure.Times{}, err
 	}
 	defer s.Close()
+	for range 3000 { // what the last script left running would be counted as this one's
+		if runtime.NumGoroutine() <= c.idle {
+			break
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
 	runtime.GC()
 	deadline := time.Now().Add(after)
 	ctx, cancel := context.WithDeadline(context.Background(), deadline)
 	defer cancel()
-	if err = s.Exec(ctx, script); err == nil {
-		err = ctx.Err()
+	ended := make(chan error)
+	go func() { ended <- cmp.Or(s.Exec(ctx, script), ctx.Err()) }()
+	select {
+	case err := <-ended:
+		return measure.Times{Wall: time.Since(deadline)}, err
+	case <-ctx.Done():
 	}
-	return time.Since(deadline), err
+	delay, err := measure.Once(func() error { return <-ended })
+	delay.Wall = time.Since(deadline)
+	return delay, err
 }

@@ -1,14 +1,9 @@
 package golden
 
 import (
-	"context"
-	"errors"
-	"fmt"
 	"os"
-	"runtime"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -153,30 +148,6 @@ func TestOneHugeGroupNamesTheAggregateAndTheLimit(t *testing.T) {
 		got := runCase(t.Context(), session, "SELECT size(collect_list(repeat(text, 9))) FROM facts"+by)
 		if !strings.Contains(got, "sql:1:13: error: [UNABLE_TO_ACQUIRE_MEMORY]") || !strings.Contains(got, "1MiB") {
 			t.Errorf("got %s", got)
-		}
-	}
-}
-
-func TestCancellingEndsEveryWorker(t *testing.T) {
-	session := openLarge(t, engine.Options{Threads: 4, Memory: memory.NewBudget(4 << 20)})
-	before := runtime.NumGoroutine()
-	for _, query := range []string{
-		"SELECT count(*) FROM facts a, facts b, facts c WHERE a.id + b.id + c.id < 0",
-		"SELECT id FROM range(1000000000000) ORDER BY hash(id)",
-		"SELECT count(DISTINCT id) FROM range(1000000000000)",
-		"WITH RECURSIVE r(n) MAX RECURSION LEVEL 2000000000 AS (SELECT 1L UNION ALL SELECT n + 1 FROM r) SELECT max(n) FROM r",
-		"SELECT aggregate(sequence(1, 90000), 0L, (a, x) -> aggregate(sequence(1, 90000), a, (b, y) -> b + id)) FROM range(9)",
-	} {
-		reason := errors.New("no longer wanted")
-		ctx, cancel := context.WithTimeoutCause(t.Context(), 50*time.Millisecond, reason)
-		if got := runCase(ctx, session, query); !strings.Contains(got, fmt.Sprint(reason)) {
-			t.Errorf("%s gives %s", query, got)
-		}
-		cancel()
-	}
-	for wait := 0; runtime.NumGoroutine() > before; wait++ {
-		if time.Sleep(10 * time.Millisecond); wait == 500 {
-			t.Fatalf("%d goroutines are left of %d", runtime.NumGoroutine(), before)
 		}
 	}
 }

@@ -2,8 +2,12 @@ package golden
 
 import (
 	"fmt"
+	"runtime"
 	"strings"
 	"testing"
+
+	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 )
 
 // chain joins n copies of a link, in each of which %[1]d is its number, from 0, and %[2]d the next.
@@ -60,6 +64,39 @@ func TestWhatIsWithinTheLimitsIsAnswered(t *testing.T) {
 	} {
 		if got := runCase(t.Context(), optimized.open(), sql); !strings.HasSuffix(got, "\n"+want) {
 			t.Errorf("%.100s gives %.300s", sql, got)
+		}
+	}
+}
+
+// allocatedBy returns the bytes that the process allocated while f ran.
+func allocatedBy(f func()) uint64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	f()
+	runtime.ReadMemStats(&after)
+	return after.TotalAlloc - before.TotalAlloc
+}
+
+// Each of these would take a gigabyte or more.
+func TestHugeValuesAreRefusedBeforeTheyAreMade(t *testing.T) {
+	session := mode{options: engine.Options{Backend: engine.Interpret, Threads: 1, Memory: memory.NewBudget(64 << 20)}}.open()
+	for _, sql := range []string{
+		"SELECT length(repeat('x', 1000000000))",
+		"SELECT length(lpad('x', 1000000000))",
+		"SELECT length(randstr(1000000000))",
+		"SELECT length(format_string('%1000000000d', 1))",
+		"SELECT length(replace(space(40000), ' ', space(40000)))",
+		"SELECT size(sequence(1, 200000000))",
+		"SELECT size(flatten(array_repeat(sequence(1, 1000000), 200)))",
+		"SELECT length(aggregate(sequence(1, 30), 'x', (a, x) -> a || a))",
+		"SELECT max(length(repeat(string(id), 1000000))) FROM range(1000)",
+		"SELECT size(collect_list(space(5000000))) FROM range(1000)",
+		"SELECT space(5000000), id FROM range(1000) ORDER BY hash(id)",
+	} {
+		var got string
+		allocated := allocatedBy(func() { got = runCase(t.Context(), session, sql) })
+		if !strings.Contains(got, "[UNABLE_TO_ACQUIRE_MEMORY]") || !strings.Contains(got, "64MiB") || allocated > 400<<20 {
+			t.Errorf("%s allocates %d MiB and gives %.300s", sql, allocated>>20, got)
 		}
 	}
 }

@@ -36,14 +36,21 @@ type Join struct {
 	Hints   JoinHints
 }
 
-func (n *Join) Output() []*Column {
-	switch n.Kind {
+func (n *Join) Output() []*Column { return slices.Clip(appendOutput(nil, n)) }
+
+// appendOutput copies each column of a tree of joins once, and not once for each join above it.
+func appendOutput(columns []*Column, plan Plan) []*Column {
+	n, isJoin := plan.(*Join)
+	if !isJoin {
+		return append(columns, plan.Output()...)
+	}
+	switch columns = appendOutput(columns, n.Left); n.Kind {
 	case Semi, Anti:
-		return n.Left.Output()
+		return columns
 	case Mark:
-		return append(slices.Clip(n.Left.Output()), n.Marker)
+		return append(columns, n.Marker)
 	default:
-		return slices.Concat(n.Left.Output(), n.Right.Output())
+		return appendOutput(columns, n.Right)
 	}
 }
 

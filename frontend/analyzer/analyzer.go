@@ -14,6 +14,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir/rule"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -45,11 +46,13 @@ type Analyzer struct {
 
 // Analyze returns a plan of resolved nodes only, whose output has the result's names and types.
 // Any part of plan may be [Resolved] already.
-func (a *Analyzer) Analyze(ctx context.Context, plan ir.Plan) (resolved ir.Plan, err error) {
-	err = attempt(func() {
-		resolved = a.run(ctx, func(e env) ir.Plan { return e.plan(e.rewritten(plan)).result() })
+func (a *Analyzer) Analyze(ctx context.Context, plan ir.Plan) (ir.Plan, error) {
+	return sqlerr.Abandonable(ctx, func() (resolved ir.Plan, err error) {
+		err = attempt(func() {
+			resolved = a.run(ctx, func(e env) ir.Plan { return e.plan(e.rewritten(plan)).result() })
+		})
+		return resolved, err
 	})
-	return resolved, err
 }
 
 // AnalyzeExpr resolves an expression over the given columns, of which there may be none.

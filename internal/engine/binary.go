@@ -29,7 +29,7 @@ func (e *Engine) runBinary(ctx context.Context, q *pipeline.Query, options exec.
 		formats[i].Address = source.Address{Format: table.Address.Format, Links: table.Address.Links}
 	}
 	isolateSites(q)
-	main, err := golang.Main(golang.MainQuery{Query: q, Tables: formats})
+	main, err := sqlerr.Abandonable(ctx, func() ([]byte, error) { return golang.Main(golang.MainQuery{Query: q, Tables: formats}) })
 	if err != nil {
 		return err
 	}

@@ -49,11 +49,13 @@ func (e *Engine) plan(ctx context.Context, plan ir.Plan, settings fn.Settings, s
 	if e.options.CheckPlans {
 		optimizer.Observe = check.Rewrite
 	}
-	plan, err := optimizer.Optimize(latestRows(plan))
-	if err != nil || stage == Optimized {
-		return plan, err
-	}
-	return optimizer.Physical(plan)
+	return sqlerr.Abandonable(ctx, func() (ir.Plan, error) {
+		plan, err := optimizer.Optimize(latestRows(plan))
+		if err != nil || stage == Optimized {
+			return plan, err
+		}
+		return optimizer.Physical(plan)
+	})
 }
 
 // lower takes an analysed plan all the way to pipelines.
@@ -63,7 +65,7 @@ func (e *Engine) lower(ctx context.Context, plan ir.Plan, settings fn.Settings, 
 		return nil, err
 	}
 	options.Evaluate, options.Checkpoint = interp.Evaluator(e.options.Memory.Govern(ctx), settings), checkpoint(ctx)
-	return lower.Lower(physical, options)
+	return sqlerr.Abandonable(ctx, func() (*pipeline.Query, error) { return lower.Lower(physical, options) })
 }
 
 // explain shows an analysed plan as it stands after a stage.
@@ -95,8 +97,10 @@ func (e *Engine) explain(ctx context.Context, plan ir.Plan, settings fn.Settings
 	if err != nil {
 		return "", err
 	}
-	file := golang.NewFile("", "query")
-	file.Query("", q)
-	source, err := file.Source()
+	source, err := sqlerr.Abandonable(ctx, func() ([]byte, error) {
+		file := golang.NewFile("", "query")
+		file.Query("", q)
+		return file.Source()
+	})
 	return string(source), err
 }

@@ -74,9 +74,14 @@ func (t *tiers) note(ctx context.Context) string {
 	return "Interpreted: " + sqlerr.Printable(sqlerr.From(err, sqlerr.Internal).Message) + "\n"
 }
 
+// print returns a query's plugin as source.
+func (t *tiers) print(ctx context.Context, q *pipeline.Query) (*build.Plugin, error) {
+	return sqlerr.Abandonable(ctx, func() (*build.Plugin, error) { return t.cache.Plugin(q) })
+}
+
 // compile gives query the kernels of its plugin.
 func (t *tiers) compile(ctx context.Context, q *pipeline.Query, query *exec.Query) error {
-	plugin, err := t.cache.Plugin(q)
+	plugin, err := t.print(ctx, q)
 	if err != nil || len(q.Kernels) == 0 {
 		return err
 	}
@@ -101,7 +106,7 @@ func (t *tiers) watch(ctx context.Context, q *pipeline.Query, query *exec.Query)
 	timer := time.AfterFunc(lookupDelay, func() {
 		defer close(done)
 		_ = sqlerr.Guard(func() error {
-			plugin, err := t.cache.Plugin(q)
+			plugin, err := t.print(ctx, q)
 			if err != nil {
 				return err
 			}

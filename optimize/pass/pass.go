@@ -34,13 +34,6 @@ type Builder struct {
 	Checkpoint func()
 }
 
-// Check calls Checkpoint. It is for a rule that walks the plan itself.
-func (b *Builder) Check() {
-	if b.Checkpoint != nil {
-		b.Checkpoint()
-	}
-}
-
 // Whole returns the pass of one rule that walks the plan itself.
 func (b *Builder) Whole(name string, rewrite func(ir.Plan) ir.Plan) rule.Rule {
 	return rule.Rule{Name: name, Apply: fuse(b, []Rule[ir.Plan]{{name, rewrite}})}
@@ -87,7 +80,9 @@ func fuse[T comparable](b *Builder, rules []Rule[T]) func(T) T {
 		b.Names = append(b.Names, r.Name)
 	}
 	return func(node T) T {
-		b.Check()
+		if b.Checkpoint != nil {
+			b.Checkpoint()
+		}
 		for _, r := range rules {
 			before := node
 			if node = r.apply(node); node != before && b.Trace != nil {

@@ -1,6 +1,9 @@
 package sqlerr
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // Abort is the panic by which long work that returns no error is abandoned.
 type Abort struct{ Cause error }
@@ -26,4 +29,43 @@ func Guard(f func() error) (err error) {
 		}
 	}()
 	return f()
+}
+
+var errGoexit error = New(Internal, "an extension ended the compiler's goroutine")
+
+// patience is how long cancelled work has to reach its next checkpoint before its caller stops waiting.
+const patience = 50 * time.Millisecond
+
+// Abandonable calls f as [Guard] does, but returns soon after ctx is done even if f has not. It is for the compiler,
+// where one step over a huge statement can take seconds. Since f may be left running, it must hold nothing to give back.
+func Abandonable[T any](ctx context.Context, f func() (T, error)) (T, error) {
+	var result, none T
+	err := errGoexit
+	work := func() {
+		err = Guard(func() (err error) {
+			result, err = f()
+			return err
+		})
+	}
+	if ctx.Done() == nil {
+		work()
+		return result, err
+	}
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		work()
+	}()
+	select {
+	case <-done:
+		if err == nil || ctx.Err() == nil {
+			return result, err
+		}
+	case <-ctx.Done():
+		select {
+		case <-done:
+		case <-time.After(patience):
+		}
+	}
+	return none, context.Cause(ctx)
 }

@@ -76,21 +76,24 @@ const alphanumerics = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTU
 //
 //sql:func $randstr(length int) string +volatile
 func RandStr(cx *fn.Context, length int32) string {
-	buf := cx.Buffer()
-	for range length {
-		buf = append(buf, alphanumerics[cx.Random().IntN(len(alphanumerics))])
-	}
-	return cx.Keep(buf)
+	return drawText(cx, length, func() int { return cx.Random().IntN(len(alphanumerics)) })
 }
 
 // SeededRandStr is RandStr from the sequence of seed. Calls that name the same stream share a sequence.
 //
 //sql:func $randstr(length int, seed bigint, stream string) string +volatile
 func SeededRandStr(cx *fn.Context, length int32, seed int64, stream string) string {
+	return drawText(cx, length, func() int {
+		n := int(numeric.SeededInt(cx, seed, stream)) % len(alphanumerics)
+		return max(n, -n)
+	})
+}
+
+func drawText(cx *fn.Context, length int32, draw func() int) string {
 	buf := cx.Buffer()
 	for range length {
-		n := int(numeric.SeededInt(cx, seed, stream)) % len(alphanumerics)
-		buf = append(buf, alphanumerics[max(n, -n)])
+		cx.Fit(int(length)) // each time, since it also notices a cancellation
+		buf = append(buf, alphanumerics[draw()])
 	}
 	return cx.Keep(buf)
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/regex/javare"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/text"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -46,9 +47,18 @@ var token = sync.OnceValue(func() *regexp.Regexp {
 	return pattern
 })
 
-func cutSentence(s string) (sentence, rest string) {
+// search returns where the first match and its groups are.
+func search(cx *fn.Context, pattern *regexp.Regexp, s string) []int {
+	const longText = 4 << 10
+	if len(s) > longText {
+		return pattern.FindReaderSubmatchIndex(javare.Watched(&cx.Arena, s))
+	}
+	return pattern.FindStringSubmatchIndex(s)
+}
+
+func cutSentence(cx *fn.Context, s string) (sentence, rest string) {
 	end := len(s)
-	if match := sentenceEnd().FindStringSubmatchIndex(s); match != nil {
+	if match := search(cx, sentenceEnd(), s); match != nil {
 		if end = max(match[2], match[4], match[6]); end < 0 {
 			end = match[1]
 		}
@@ -65,8 +75,8 @@ func Sentences(cx *fn.Context, str string, _, _ value.Opt[string]) value.List {
 	for str = text.MakeValidUTF8(cx, str); str != ""; {
 		var sentence string
 		words := cx.NewList()
-		for sentence, str = cutSentence(str); sentence != ""; {
-			word := token().FindString(sentence)
+		for sentence, str = cutSentence(cx, str); sentence != ""; {
+			word := sentence[:search(cx, token(), sentence)[1]]
 			if first := text.ASCII(word); unicode.IsLetter(first) || unicode.IsDigit(first) {
 				words.Add(value.Some(word))
 			}

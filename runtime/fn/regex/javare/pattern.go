@@ -5,6 +5,7 @@
 package javare
 
 import (
+	"io"
 	"regexp"
 	"regexp/syntax"
 	"strings"
@@ -175,8 +176,11 @@ func (p *Pattern) search(a *value.Arena, re *regexp.Regexp, s string) Match {
 			return nil
 		}
 	}
-	return Match(re.FindReaderSubmatchIndex(watchedText{strings.NewReader(s[start:]), a})).shifted(start)
+	return Match(re.FindReaderSubmatchIndex(Watched(a, s[start:]))).shifted(start)
 }
+
+// Watched returns s as a reader through which a search is abandoned once the query of a stops.
+func Watched(a *value.Arena, s string) io.RuneReader { return watchedText{strings.NewReader(s), a} }
 
 type watchedText struct {
 	*strings.Reader
