@@ -7,6 +7,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/warehouse"
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
+	"github.com/sqlc-go/sqlc-go/runtime/source/metastore"
 )
 
 // Option configures a Session.
@@ -44,6 +45,12 @@ func WithTimeZone(zone *time.Location) Option {
 // With "" they live in memory, and go with the session.
 func WithWarehouse(dir string) Option {
 	return Option{func(o *engine.Options) { o.Warehouse = warehouse.Warehouse(dir) }}
+}
+
+// WithMetastore has the session use the databases, tables and views of the Hive metastore at thrift://HOST:PORT, and keep
+// those that it creates there, in place of the warehouse.
+func WithMetastore(uri string) Option {
+	return Option{func(o *engine.Options) { o.Metastore = metastore.Open(uri) }}
 }
 
 // AllowScripts lets SQL run programs with TRANSFORM, and read the environment with ${env:NAME}.

@@ -48,6 +48,9 @@ func Open(options ...Option) (*Session, error) {
 	if !slices.Contains(engine.Backends, config.Backend) {
 		return nil, fmt.Errorf("sqlcgo: there is no engine %q", config.Backend)
 	}
+	if config.Metastore != nil && config.Metastore.Err() != nil {
+		return nil, config.Metastore.Err()
+	}
 	e := engine.New(config)
 	return &Session{handle: e.Handle(), engine: e, running: map[*context.CancelCauseFunc]bool{}}, nil
 }

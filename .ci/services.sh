@@ -5,10 +5,12 @@
 #   start_seaweedfs   # exports SQLC_GO_TEST_S3, SQLC_GO_TEST_S3_KEY and SQLC_GO_TEST_S3_SECRET
 #   prepare_spark     # exports SQLC_GO_TEST_SPARK; each test starts and stops a Spark of its own, on loopback
 #   prepare_hive_clients  # after prepare_spark; exports SQLC_GO_TEST_BEELINE and SQLC_GO_TEST_HIVE_CLIENTS
+#   start_metastore   # after prepare_spark; exports SQLC_GO_TEST_METASTORE
 #
 # Each installs its program from conda-forge if it is missing, in the folder given as its argument or else under .cache/.
 
-services_cache="$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)/.cache"
+services_sources=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+services_cache=$(dirname "$services_sources")/.cache
 services_pids=()
 services_folders=()
 
@@ -60,6 +62,31 @@ prepare_hive_clients() {
 	install_from_conda "$folder" python python=3.11 pyhive=0.7.0 impyla=0.21.0 || return
 	spark_home=$("$SQLC_GO_TEST_SPARK" -c 'import pyspark; print(pyspark.__path__[0])') || return
 	export SPARK_HOME=$spark_home SQLC_GO_TEST_BEELINE=$spark_home/bin/beeline SQLC_GO_TEST_HIVE_CLIENTS=$folder/bin/python
+}
+
+spark_jars() { echo "$("$SQLC_GO_TEST_SPARK" -c 'import pyspark; print(pyspark.__path__[0])')/jars/*"; }
+
+# The metastore is Hive's own, from the jars that Spark ships, over a Derby database in memory.
+start_metastore() {
+	local data pid
+	data=$(mktemp -d) || return
+	services_folders+=("$data")
+	(cd "$data" && exec "$JAVA_HOME/bin/java" -Xmx512m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -cp "$(spark_jars)" \
+		"$services_sources/Metastore.java") >"$data/log" 2>&1 &
+	pid=$!
+	services_pids+=("$pid")
+	for _ in $(seq 600); do
+		kill -0 "$pid" 2>/dev/null || break
+		if [ -f "$data/port" ]; then
+			SQLC_GO_TEST_METASTORE=thrift://127.0.0.1:$(<"$data/port")
+			export SQLC_GO_TEST_METASTORE
+			return
+		fi
+		sleep 0.5
+	done
+	tail -n 30 "$data/log" >&2
+	echo "The metastore did not start" >&2
+	return 1
 }
 
 # Their data is thrown away, so they need no time to save it.

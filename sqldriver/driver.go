@@ -3,7 +3,7 @@
 //	db, err := sql.Open("sqlcgo", "threads=2&engine=interpret")
 //
 // The name of the data source is a URL's query, which may be empty, with the keys threads, memory, engine, zone,
-// cache and warehouse.
+// cache, warehouse and metastore.
 // All connections of a sql.DB share one session, so each sees the views and settings of the others.
 // There are no transactions.
 package sqldriver
@@ -81,8 +81,10 @@ func optionOf(key, text string) (sqlcgo.Option, error) {
 		return sqlcgo.WithCacheDir(text), nil
 	case "warehouse":
 		return sqlcgo.WithWarehouse(text), nil
+	case "metastore":
+		return sqlcgo.WithMetastore(text), nil
 	default:
-		return sqlcgo.Option{}, errors.New("the settings are threads, memory, engine, zone, cache and warehouse")
+		return sqlcgo.Option{}, errors.New("the settings are threads, memory, engine, zone, cache, warehouse and metastore")
 	}
 }
 

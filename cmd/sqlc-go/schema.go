@@ -12,18 +12,29 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/generate"
 	"github.com/sqlc-go/sqlc-go/runtime/cli"
 	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
+	"github.com/sqlc-go/sqlc-go/runtime/source/metastore"
 )
 
 func schemaCommand() *cobra.Command {
 	var flags cli.Flags
+	var uri string
 	cmd := &cobra.Command{
-		Use:   "schema [PATH]... [--data DIR] [--table NAME=PATH]",
-		Short: "Print the DDL of data files, with statistics",
+		Use:   "schema [PATH]... [--data DIR] [--table NAME=PATH] | schema --metastore URI [DATABASE[.TABLE]]...",
+		Short: "Print the DDL of data files or of a metastore, with statistics",
 		Long: `Print CREATE TABLE for each file or folder, with its count of rows and its columns' statistics as properties.
-Give that to generate, whose join orders they steer. A PATH is one table, named after it.`,
+Give that to generate, whose join orders they steer. A PATH is one table, named after it.
+With --metastore, name databases or tables; the default is all of them.`,
 		Example: `  sqlc-go schema data/orders data/customers.parquet > schema.sql
-  sqlc-go schema --data data > schema.sql`,
+  sqlc-go schema --data data > schema.sql
+  sqlc-go schema --metastore thrift://localhost:9083 sales > schema.sql`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
+			if uri != "" {
+				script, err := generate.MetastoreDDL(cmd.Context(), metastore.Open(uri), paths)
+				if err == nil {
+					_, err = fmt.Fprint(cmd.OutOrStdout(), script)
+				}
+				return err
+			}
 			for _, path := range paths {
 				flags.Tables = append(flags.Tables, strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))+"="+path)
 			}
@@ -48,5 +59,8 @@ Give that to generate, whose join orders they steer. A PATH is one table, named 
 	}
 	cmd.Flags().StringArrayVar(&flags.Data, "data", nil, "take each file or folder in `DIR` as a table")
 	cmd.Flags().StringArrayVar(&flags.Tables, "table", nil, "give a table another name, as `NAME=PATH`")
+	cmd.Flags().StringVar(&uri, "metastore", "", "describe the tables of the Hive metastore at `thrift://HOST:PORT`")
+	cmd.MarkFlagsMutuallyExclusive("metastore", "data")
+	cmd.MarkFlagsMutuallyExclusive("metastore", "table")
 	return cmd
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/cli"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
+	"github.com/sqlc-go/sqlc-go/runtime/source/metastore"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -26,6 +27,7 @@ type scriptFlags struct {
 	sql       string
 	variables []string
 	warehouse string
+	metastore string
 	building  bool // statements run only to set up what is compiled, and leave nothing behind
 	backend   engine.Backend
 }
@@ -43,6 +45,8 @@ func (f *scriptFlags) addSession(cmd *cobra.Command) {
 	f.AddInput(cmd.Flags())
 	cmd.Flags().StringArrayVar(&f.variables, "define", nil, "replace ${NAME} in the SQL by some text, as `NAME=TEXT`")
 	cmd.Flags().StringVar(&f.warehouse, "warehouse", warehouse.Default, "keep created tables in `DIR`")
+	cmd.Flags().StringVar(&f.metastore, "metastore", "", "use the tables of the Hive metastore at `thrift://HOST:PORT`, and create tables there")
+	cmd.MarkFlagsMutuallyExclusive("warehouse", "metastore")
 	cobra.CheckErr(cmd.MarkFlagDirname("data"))
 }
 
@@ -73,6 +77,11 @@ func (f *scriptFlags) session(ctx context.Context) (_ *engine.Engine, err error)
 		Backend: f.backend, Threads: int(f.Threads), Memory: f.Budget(),
 		Providers: builtin.Providers, TrustSQL: true, SparkLayout: f.Format == "spark",
 		Warehouse: warehouse.Warehouse(f.warehouse), ReadOnlyWarehouse: f.building,
+	}
+	if f.metastore != "" {
+		if options.Metastore = metastore.Open(f.metastore); options.Metastore.Err() != nil {
+			return nil, cli.Usagef("--metastore takes thrift://HOST:PORT")
+		}
 	}
 	if options.Zone, err = f.Zone(); err != nil {
 		return nil, err

@@ -114,7 +114,7 @@ func (f *serveFlags) configure(cmd *cobra.Command) error {
 	switch {
 	case min(config.MaxQueries, config.MaxConnections) <= 0 || min(config.IdleTimeout, config.FetchTimeout, config.Grace) <= 0:
 		return cli.Usagef("each limit and time must be above zero")
-	case config.Allow&serve.Write != 0 && !cmd.Flags().Changed("warehouse"):
+	case config.Allow&serve.Write != 0 && !cmd.Flags().Changed("warehouse") && f.metastore == "":
 		return cli.Usagef("--allow write needs --warehouse DIR for created tables, or --warehouse '' to lose them at exit")
 	case (f.certificate == "") != (f.key == ""):
 		return cli.Usagef("--tls-cert and --tls-key go together")

@@ -52,7 +52,13 @@ func resolveCall(s *scope, node *syntax.Call) ir.Expr {
 	return bound
 }
 
-func (e env) bind(call builtin.Call) ir.Expr { return e.inferring(must(e.Binder.Bind(call))) }
+func (e env) bind(call builtin.Call) ir.Expr {
+	bound, err := e.Binder.Bind(call)
+	if err != nil && !e.Binder.Has(call.Name) {
+		e.refuseRemote(catalog.Name{call.Name}, call.Span)
+	}
+	return e.inferring(must(bound, err))
+}
 
 // call binds a call that a rule makes up.
 func (e env) call(at ir.Span, name string, args ...ir.Expr) ir.Expr {

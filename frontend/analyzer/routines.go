@@ -18,6 +18,7 @@ func (e env) sqlFunction(node *syntax.Call) *catalog.Function {
 		name := append(strings.Split(node.Database, "."), node.Name)
 		function, _ := e.Catalog.Function(name, e.database)
 		if function == nil {
+			e.refuseRemote(name, node.Span)
 			fail(node.Span, "UNRESOLVED_ROUTINE", "no function named %s", catalog.Name(name))
 		}
 		return function
@@ -27,6 +28,11 @@ func (e env) sqlFunction(node *syntax.Call) *catalog.Function {
 		return function
 	}
 	return nil
+}
+
+// refuseRemote fails if a name that is no function here is one in the metastore.
+func (e env) refuseRemote(name catalog.Name, at ir.Span) {
+	checkAt(at, e.Catalog.RefuseFunction(e.ctx, name, e.database))
 }
 
 // enter returns the scope of a function's body, in which its parameters are columns, and the argument for each.

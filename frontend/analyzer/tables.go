@@ -21,7 +21,8 @@ func resolveRelation(e env, node *syntax.Relation) *relation {
 	if definition := e.ctes.find(node.Parts[0]); definition != nil && len(node.Parts) == 1 {
 		return definition.read(node.Span)
 	}
-	if found := e.Catalog.Relation(node.Parts, e.database); found != nil {
+	found, err := e.Catalog.Fetch(e.ctx, node.Parts, e.database)
+	if checkAt(node.Span, err); found != nil {
 		qualifier := []string{catalog.CatalogName, found.Database, found.Name}
 		if found.Database == "" {
 			qualifier = qualifier[2:]
@@ -60,14 +61,35 @@ func (e env) expandView(found *catalog.Relation, at ir.Span) *relation {
 	if found.Database != "" {
 		name = found.Database + "." + name
 	}
-	e.checkZone("view "+name, found.View.Zone, at)
-	inner := e.expand("view "+name, found.View.Scope, found.View.Database, "RECURSIVE_VIEW", at)
-	return inner.plan(inner.rewritten(found.View.Query)).renamed(found.View.Columns, at)
+	view, scope := found.View, found.View.Scope
+	if checkAt(at, view.Fault); found.Origin != nil {
+		scope = e.Analyzer.Catalog.NewSession()
+	}
+	inner := e.expand("view "+name, scope, view.Database, "RECURSIVE_VIEW", at)
+	rows := inner.plan(inner.rewritten(view.Query))
+	if !sameZone(view.Zone, e.Zone) && ReadsZone(rows.plan) {
+		e.checkZone("view "+name, view.Zone, at)
+	}
+	return rows.renamed(view.Columns, at)
+}
+
+// ReadsZone reports whether a plan may depend on the session time zone.
+func ReadsZone(plan ir.Plan) bool {
+	return slices.ContainsFunc(ir.AllExprs(plan), func(e ir.Expr) bool {
+		call, isCall := e.(*ir.Call)
+		return ir.ReadsMoment(e) && (!isCall || call.Func.Has(ir.Stable))
+	})
+}
+
+var namesOfUTC = []string{"UTC", "Etc/UTC", "GMT", "Etc/GMT", "Z", "+00:00"}
+
+func sameZone(a, b string) bool {
+	return a == b || slices.Contains(namesOfUTC, a) && slices.Contains(namesOfUTC, b)
 }
 
 // checkZone refuses what Spark would compute in the time zone in which it was made, since a query here has only one.
 func (e env) checkZone(what, zone string, at ir.Span) {
-	if zone != "" && zone != e.Zone {
+	if zone != "" && !sameZone(zone, e.Zone) {
 		fail(at, unsupported, "%s works in the time zone %s, in which it was made; set that zone, or create it again", what, zone)
 	}
 }

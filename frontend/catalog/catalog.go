@@ -63,14 +63,18 @@ type Catalog struct {
 type shared struct {
 	mu        sync.RWMutex
 	databases map[string]*database
+	remote    Remote // or nil
 }
 
 type database struct {
 	relations map[string]*Relation
 	functions map[string]*Function
+	own       bool // made here, and not fetched
 }
 
-func newDatabase() *database { return &database{map[string]*Relation{}, map[string]*Function{}} }
+func newDatabase() *database {
+	return &database{relations: map[string]*Relation{}, functions: map[string]*Function{}}
+}
 
 // New returns a catalog that holds only the empty default database.
 func New() *Catalog {
@@ -116,6 +120,7 @@ func (c *Catalog) CreateDatabase(name string, ifNotExists bool) error {
 	defer c.mu.Unlock()
 	if c.databases[fold(name)] == nil {
 		c.databases[fold(name)] = newDatabase()
+		c.databases[fold(name)].own = true
 	} else if !ifNotExists {
 		return sqlerr.New("SCHEMA_ALREADY_EXISTS", "there is already a database named %s", Name{name})
 	}

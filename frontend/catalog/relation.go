@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync/atomic"
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -15,6 +16,14 @@ type Relation struct {
 	Database, Name string
 	Table          *Table
 	View           *View
+	// Origin is nil unless the relation was fetched from a [Remote].
+	Origin *Origin
+}
+
+// Origin is what a [Remote] notes about a relation, in order to tell later whether it has changed.
+type Origin struct {
+	Definition string
+	Stamp      atomic.Pointer[string]
 }
 
 // View is a query that is analysed again at each use.
@@ -25,10 +34,13 @@ type View struct {
 	Columns []string
 	// Database was the current one when the view was made. The query's names of one part are found there.
 	Database string
-	// Scope is where the query's names and paths are resolved, whoever uses the view.
+	// Scope is where the query's names and paths are resolved, whoever uses the view. One that was fetched has
+	// none: it gets the rights of its reader, since those of its author are not known.
 	Scope *Catalog
-	// Zone is the time zone in which the view was made, if it reads the zone or the clock.
+	// Zone is the time zone in which the view was made, or "" if that is not known.
 	Zone string
+	// Fault, if set, is why a view that was fetched cannot be used.
+	Fault error
 	// Text and Comment are for DESCRIBE and SHOW.
 	Text, Comment string
 }

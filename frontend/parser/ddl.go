@@ -82,7 +82,9 @@ func (p *parser) createRelation(c syntax.Creation, object syntax.Object) syntax.
 	}
 	if object == syntax.ViewObject && table.Using == "" {
 		p.expect("AS")
-		return &syntax.CreateView{Creation: c, Columns: table.Columns, Query: p.wholeQuery()}
+		start := p.pos
+		query := p.wholeQuery()
+		return &syntax.CreateView{Creation: c, Columns: table.Columns, Query: query, Text: p.since(start).Text()}
 	}
 	if p.accept("AS") || p.at("(") || p.startsQuery(0) {
 		table.Query = p.wholeQuery()
@@ -92,10 +94,17 @@ func (p *parser) createRelation(c syntax.Creation, object syntax.Object) syntax.
 
 func (p *parser) tableClause(table *syntax.CreateTable) (found bool) {
 	switch {
-	case p.accept("USING"), p.accept("STORED", "AS"):
+	case p.accept("USING"):
 		table.Using = strings.ToLower(strings.Join(p.objectName().Parts, "."))
+	case p.accept("STORED", "AS"):
+		if p.at("INPUTFORMAT") {
+			p.refuse("STORED AS INPUTFORMAT")
+		}
+		table.Using, table.StoredAs = strings.ToLower(p.identifier()), true
+	case p.accept("ROW", "FORMAT"):
+		p.tableRowFormat(table)
 	case p.accept("OPTIONS"):
-		table.Options = parenList(p, p.option)
+		table.Options = append(table.Options, parenList(p, p.option)...)
 	case p.accept("TBLPROPERTIES"):
 		table.Properties = parenList(p, p.option)
 	case p.accept("LOCATION"):
@@ -104,12 +113,40 @@ func (p *parser) tableClause(table *syntax.CreateTable) (found bool) {
 		table.PartitionBy = parenList(p, func() syntax.ColumnDef { return p.columnDef(p.peek(1).isName()) })
 	case p.at("COMMENT"):
 		p.comment()
-	case p.peek(0).is("CLUSTERED", "CLUSTER", "SKEWED", "ROW", "STORED"), p.at("DEFAULT", "COLLATION"), p.at("WITH", "SCHEMA"):
+	case p.peek(0).is("CLUSTERED", "CLUSTER", "SKEWED", "STORED"), p.at("DEFAULT", "COLLATION"), p.at("WITH", "SCHEMA"):
 		p.refuse(p.peek(0).key + " " + p.peek(1).key)
 	default:
 		return false
 	}
 	return true
+}
+
+// delimiterClauses are those of ROW FORMAT DELIMITED, in order, with the property of the SerDe that each sets.
+var delimiterClauses = []struct{ words, property string }{
+	{"FIELDS TERMINATED BY", "field.delim"}, {"ESCAPED BY", "escape.delim"},
+	{"COLLECTION ITEMS TERMINATED BY", "colelction.delim"}, // Hive 2 spells it so
+	{"MAP KEYS TERMINATED BY", "mapkey.delim"}, {"LINES TERMINATED BY", "line.delim"}, {"NULL DEFINED AS", "serialization.null.format"},
+}
+
+func (p *parser) tableRowFormat(table *syntax.CreateTable) {
+	if table.Using != "" && !table.StoredAs {
+		p.refuse("ROW FORMAT with USING")
+	} else if table.Using == "" {
+		table.Using, table.StoredAs = "textfile", true
+	}
+	if p.accept("SERDE") {
+		if table.SerDe = p.stringText(); p.accept("WITH", "SERDEPROPERTIES") {
+			table.Options = append(table.Options, parenList(p, p.option)...)
+		}
+		return
+	}
+	p.expect("DELIMITED")
+	table.SerDe = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe"
+	for _, clause := range delimiterClauses {
+		if p.accept(strings.Fields(clause.words)...) {
+			table.Options = append(table.Options, syntax.Option{Key: clause.property, Value: p.stringText()})
+		}
+	}
 }
 
 func (p *parser) option() (option syntax.Option) {

@@ -58,6 +58,7 @@ type CreateView struct {
 	Creation
 	Columns []ColumnDef
 	Query   ir.Plan
+	Text    string // of Query
 }
 
 // CreateTable is CREATE TABLE, and also CREATE TEMPORARY VIEW ... USING.
@@ -69,6 +70,9 @@ type CreateTable struct {
 	Options, Properties []Option
 	Like                *Name
 	Query               ir.Plan // nil without AS
+	// StoredAs says that Using came from Hive's clauses. The properties of ROW FORMAT are among Options.
+	StoredAs bool
+	SerDe    string // the class that ROW FORMAT calls for
 }
 
 // CreateFunction is CREATE FUNCTION with a body in SQL: Body for a scalar function, Query for a table function.

@@ -2,9 +2,9 @@ package engine
 
 import (
 	"context"
-	"slices"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -43,10 +43,13 @@ func databaseName(name *syntax.Name) string {
 	return strings.Join(parts, ".")
 }
 
-func (s *Statement) createDatabase(node *syntax.CreateDatabase) error {
+func (s *Statement) createDatabase(ctx context.Context, node *syntax.CreateDatabase) error {
 	name := databaseName(node.Name)
 	if strings.Contains(name, ".") {
 		return errAt(node.Name, "REQUIRES_SINGLE_PART_NAMESPACE", "the name of a database has one part")
+	}
+	if _, missing := s.engine.catalog.Relations(name); missing != nil && s.engine.publishes() {
+		return at(node.Name, s.engine.options.Metastore.CreateDatabase(ctx, strings.ToLower(name)))
 	}
 	if s.engine.stores() && !strings.EqualFold(name, catalog.GlobalTemporary) {
 		if err := s.engine.options.Warehouse.CreateDatabase(strings.ToLower(name)); err != nil {
@@ -67,6 +70,9 @@ func (s *Statement) drop(ctx context.Context, node *syntax.DropObject) error {
 	case syntax.TableObject:
 		return s.engine.dropTable(ctx, name, node.IfExists)
 	case syntax.ViewObject:
+		if err := s.engine.dropPublished(ctx, c.Relation(name, ""), true); err != nil {
+			return err
+		}
 		return c.DropView(name, node.IfExists)
 	case syntax.FunctionObject:
 		return c.DropFunction(name, node.IfExists)
@@ -100,10 +106,7 @@ func (s *Statement) analyzeStored(ctx context.Context, c syntax.Creation, query 
 
 // zoneOf returns the name of the session time zone if a plan may depend on it.
 func (s *Statement) zoneOf(plan ir.Plan) string {
-	return ir.If(slices.ContainsFunc(ir.AllExprs(plan), func(e ir.Expr) bool {
-		call, isCall := e.(*ir.Call)
-		return ir.ReadsMoment(e) && (!isCall || call.Func.Has(ir.Stable))
-	}), s.analyzer.Zone)
+	return ir.If(analyzer.ReadsZone(plan), s.analyzer.Zone)
 }
 
 func (s *Statement) createView(ctx context.Context, node *syntax.CreateView) error {
@@ -111,7 +114,7 @@ func (s *Statement) createView(ctx context.Context, node *syntax.CreateView) err
 	if err != nil {
 		return err
 	}
-	view, schema := catalog.View{Query: node.Query, Zone: s.zoneOf(plan), Text: s.Text.Text()}, schemaOf(plan)
+	view, schema := catalog.View{Query: node.Query, Zone: s.analyzer.Zone, Text: s.Text.Text()}, schemaOf(plan)
 	if node.Columns != nil {
 		if err := checkArity(node.Name, "CREATE_VIEW_COLUMN_ARITY_MISMATCH", len(node.Columns), len(schema)); err != nil {
 			return err
@@ -123,6 +126,9 @@ func (s *Statement) createView(ctx context.Context, node *syntax.CreateView) err
 	}
 	if err := checkDistinct(node.Name, "COLUMN_ALREADY_EXISTS", schema); err != nil {
 		return err
+	}
+	if s.engine.publishes() && !node.Temporary {
+		return at(node.Name, s.publishView(ctx, node, view, plan))
 	}
 	return s.storeView(ctx, node.Creation, view)
 }

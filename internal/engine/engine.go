@@ -21,6 +21,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/metastore"
 )
 
 // Backend is a way to run a query.
@@ -56,6 +57,8 @@ type Options struct {
 	// Warehouse is where created tables last. Without one, or if it is read-only, they live in memory.
 	Warehouse         warehouse.Warehouse
 	ReadOnlyWarehouse bool
+	// Metastore, if set, has databases, tables and views, and takes the place of the warehouse. It is read-only when that is.
+	Metastore *metastore.Catalog
 	// Variables are what ${name} stands for until SET changes it.
 	Variables map[string]string
 	// TrustSQL lets statements run programs with TRANSFORM, and read the environment with ${env:NAME}.
@@ -101,17 +104,20 @@ func New(options Options) *Engine {
 	options.Memory = cmp.Or(options.Memory, memory.Default)
 	options.Threads = cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
 	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
-	if options.Warehouse != "" {
+	if options.Metastore != nil {
+		options.Warehouse = ""
+	} else if options.Warehouse != "" {
 		options.Warehouse = warehouse.Warehouse(files.Absolute(string(options.Warehouse)))
 	}
 	if options.Zone == nil {
 		options.Zone = datetime.LocalZone()
 	}
-	e := &Engine{options: options, catalog: catalog.New(), cached: plancache.New(), settings: newSettings(options), rights: AllRights}
+	e := &Engine{options: options, cached: plancache.New(), settings: newSettings(options), rights: AllRights}
 	if !options.TrustSQL {
 		e.rights &^= Scripts | Environment
 	}
 	e.shared = &shared{host: e}
+	e.catalog = e.newCatalog()
 	e.stored.known = map[warehouse.Name]storedTable{}
 	e.tiers = newTiers(&e.options.Cache)
 	e.catalog.Files = e.openFiles

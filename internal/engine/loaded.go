@@ -59,7 +59,9 @@ func (s *Statement) Call(ctx context.Context, q LoadedQuery, args map[string]*ir
 // tableNamed resolves the name by which a program knows a table.
 func (s *Statement) tableNamed(ctx context.Context, name string) (ir.Plan, error) {
 	for _, parts := range []catalog.Name{{name}, strings.SplitN(name, ".", 2)} {
-		if s.engine.catalog.Relation(parts, "") != nil {
+		if found, err := s.engine.catalog.Fetch(ctx, parts, ""); err != nil {
+			return nil, err
+		} else if found != nil {
 			name = parts.String()
 			break
 		}

@@ -67,6 +67,9 @@ func (s *Statement) insertDirectory(ctx context.Context, node *syntax.InsertDire
 
 func (s *Statement) saveAsTable(ctx context.Context, plan ir.Plan, to Destination) error {
 	name, query := &syntax.Name{Span: s.Text, Parts: to.Table}, &analyzer.Resolved{Plan: plan}
+	if err := s.fetchHome(ctx, syntax.Creation{Name: name}); err != nil {
+		return err
+	}
 	if s.hasRelation(syntax.Creation{Name: name}) && (to.Mode == source.Append || to.Mode == source.Overwrite) {
 		switch target, err := s.target(ctx, name); {
 		case err != nil:

@@ -92,6 +92,9 @@ func (s *Statement) Run(ctx context.Context) (result *Result, err error) {
 		if err := s.engine.require(rightsFor(s.Syntax)); err != nil {
 			return err
 		}
+		if err := s.fetch(ctx, s.Syntax); err != nil {
+			return err
+		}
 		plan, err := s.rows(s.engine.options.Memory.Govern(ctx))
 		if plan != nil && err == nil {
 			result = s.ResultOf(plan)
@@ -135,7 +138,7 @@ func (s *Statement) rows(ctx context.Context) (ir.Plan, error) {
 func (s *Statement) command(ctx context.Context) error {
 	switch node := s.Syntax.(type) {
 	case *syntax.CreateDatabase:
-		return s.createDatabase(node)
+		return s.createDatabase(ctx, node)
 	case *syntax.CreateTable:
 		return s.createTable(ctx, node, source.ErrorIfExists)
 	case *syntax.CreateView:

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
@@ -29,7 +28,7 @@ func (s *Statement) createTable(ctx context.Context, node *syntax.CreateTable, m
 		return at(node.Name, err)
 	}
 	t.mode = mode
-	stores := s.engine.stores() && !node.Temporary
+	stores := (s.engine.stores() || s.engine.publishes()) && !node.Temporary
 	if s.hasRelation(node.Creation) && !node.OrReplace { // the catalog words the error, before anything is written
 		return at(node.Name, s.engine.catalog.CreateTable(node.Name.Parts, nil, lifetime(node.Creation), catalog.Fail))
 	} else if s.hasRelation(node.Creation) && stores {
@@ -39,8 +38,10 @@ func (s *Statement) createTable(ctx context.Context, node *syntax.CreateTable, m
 		}
 		t.replaces = true
 	}
-	if stores {
-		name := warehouse.Name{Database: database, Table: strings.ToLower(node.Name.Parts[len(node.Name.Parts)-1])}
+	if stores && s.engine.publishes() {
+		return at(node.Name, t.publish(ctx, database, node))
+	} else if stores {
+		name := warehouse.Name{Database: database, Table: lastPart(node.Name)}
 		return at(node.Name, t.store(ctx, name))
 	}
 	table, err := t.open(ctx)
@@ -74,6 +75,12 @@ func (s *Statement) describeTable(ctx context.Context, node *syntax.CreateTable)
 	format := cmp.Or(node.Using, defaultFormat)
 	var known bool
 	switch t.provider, known = s.engine.options.Providers.Named(format); {
+	case node.StoredAs && s.engine.publishes() && !node.Temporary && (!known || t.isFiles()):
+		if !known {
+			t.provider = hiveProvider(format)
+		}
+	case node.SerDe != "" || node.StoredAs && format == "textfile":
+		return nil, errAt(node.Name, "UNSUPPORTED_FEATURE", "only a table in a metastore can have a SerDe").Suggest("write USING csv")
 	case !known && (format != defaultFormat || t.Path != ""):
 		return nil, at(node.Name, errNoProvider(format))
 	case !known: // an engine that links no format can still hold a table in memory
@@ -158,7 +165,10 @@ func (s *Statement) checkDefault(ctx context.Context, column syntax.ColumnDef) e
 
 // columnsOf returns the columns of a table or a view, as they were declared if they were.
 func (s *Statement) columnsOf(ctx context.Context, name *syntax.Name) (columns []catalog.Column, err error) {
-	if relation := s.engine.catalog.Relation(name.Parts, ""); relation != nil && relation.Table != nil && relation.Table.Columns != nil {
+	relation, err := s.engine.catalog.Fetch(ctx, name.Parts, "")
+	if err != nil {
+		return nil, at(name, err)
+	} else if relation != nil && relation.Table != nil && relation.Table.Columns != nil {
 		return relation.Table.Columns, nil
 	}
 	return s.columnsOfQuery(ctx, relationNamed(name))

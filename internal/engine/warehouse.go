@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"sync"
@@ -184,7 +185,7 @@ func (e *Engine) dropStored(ctx context.Context, relations ...*catalog.Relation)
 
 func (e *Engine) dropTable(ctx context.Context, name catalog.Name, ifExists bool) error {
 	relation := e.catalog.Relation(name, "")
-	if err := e.dropStored(ctx, relation); err != nil {
+	if err := cmp.Or(e.dropStored(ctx, relation), e.dropPublished(ctx, relation, false)); err != nil {
 		return err
 	}
 	return e.catalog.DropTable(name, ifExists || relation != nil)
@@ -192,7 +193,10 @@ func (e *Engine) dropTable(ctx context.Context, name catalog.Name, ifExists bool
 
 func (e *Engine) dropDatabase(ctx context.Context, name string, ifExists, cascade bool) error {
 	relations, missing := e.catalog.Relations(name)
-	if err := e.catalog.DropDatabase(name, ifExists, cascade); err != nil || missing != nil || !e.stores() {
+	switch err := e.catalog.DropDatabase(name, ifExists, cascade); {
+	case err == nil && missing == nil && e.publishes():
+		return e.options.Metastore.DropDatabase(ctx, strings.ToLower(name), cascade)
+	case err != nil || missing != nil || !e.stores():
 		return err
 	}
 	err := e.dropStored(ctx, relations...)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -12,6 +13,10 @@ import (
 
 // DDL returns the statement that declares a table like this one, with its statistics if it has any.
 func DDL(ctx context.Context, name string, table source.Table) (string, error) {
+	return declaration(ctx, catalog.Name{name}, table, nil)
+}
+
+func declaration(ctx context.Context, name catalog.Name, table source.Table, partitionBy []string) (string, error) {
 	schema, err := table.Schema(ctx)
 	if err != nil {
 		return "", err
@@ -20,7 +25,10 @@ func DDL(ctx context.Context, name string, table source.Table) (string, error) {
 	for _, field := range schema {
 		columns = append(columns, types.QuoteName(field.Name)+" "+field.Type.SQL())
 	}
-	ddl := fmt.Sprintf("CREATE TABLE %s (\n  %s\n)", types.QuoteName(name), strings.Join(columns, ",\n  "))
+	ddl := fmt.Sprintf("CREATE TABLE %s (\n  %s\n)", name, strings.Join(columns, ",\n  "))
+	if partitionBy != nil {
+		ddl += " PARTITIONED BY (" + strings.Join(partitionBy, ", ") + ")"
+	}
 	measured, ok := table.(source.Measured)
 	if !ok {
 		return ddl + ";\n", nil

@@ -61,6 +61,7 @@ var sqlStates = map[Class]string{
 	"FAILED_EXECUTE_UDF":                                  "39000",
 	"FAILED_FUNCTION_CALL":                                "38000",
 	"FAILED_JDBC":                                         "HV000",
+	"FAILED_METASTORE_CALL":                               "58000",
 	"FAILED_READ_FILE":                                    "KD001",
 	"FAILED_TO_PARSE_TOO_COMPLEX":                         "54001",
 	"FIELD_NOT_FOUND":                                     "42704",

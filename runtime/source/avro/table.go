@@ -35,17 +35,22 @@ type table struct {
 	reader                *avro.Schema
 	compression           string
 	recordName, namespace string
+	declared              []types.Field
+	forHive               bool
 
 	known files.Cache[*file]
 }
 
 func newTable(d source.Definition) (_ files.Format, err error) {
 	o := d.Options
-	t := &table{recordName: o.Text("recordName", "topLevelRecord"), namespace: o.Text("recordNamespace", "")}
+	t := &table{declared: d.Schema, recordName: o.Text("recordName", "topLevelRecord"), namespace: o.Text("recordNamespace", "")}
 	if t.compression, err = o.Choice("compression", "snappy", "deflate", "zstandard", "uncompressed"); err != nil {
 		return nil, err
 	}
 	if _, err := o.Choice("mode", "FAILFAST"); err != nil {
+		return nil, err
+	}
+	if t.forHive, err = o.Flag(HiveOption); err != nil {
 		return nil, err
 	}
 	if text, ok := o.Lookup("avroSchema"); ok {
@@ -53,7 +58,20 @@ func newTable(d source.Definition) (_ files.Format, err error) {
 			return nil, sqlerr.Wrap(err, "INVALID_OPTIONS.INVALID_VALUE", "the option `avroSchema` is no Avro schema")
 		}
 	}
-	return t, o.Allow("avroSchema", "recordName", "recordNamespace", "compression", "mode")
+	return t, o.Allow("avroSchema", "recordName", "recordNamespace", "compression", "mode", HiveOption)
+}
+
+// Columns returns the columns of the rows that an Avro schema describes.
+func Columns(schema string) ([]types.Field, error) {
+	parsed, err := parseSchema(schema)
+	if err != nil {
+		return nil, err
+	}
+	root, err := rootOf(parsed)
+	if err != nil {
+		return nil, err
+	}
+	return root.sqlType.Fields, nil
 }
 
 // Schema returns the columns of all the files, each of a type that holds its values in any of them.

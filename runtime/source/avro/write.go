@@ -6,12 +6,14 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/twmb/avro"
 	"github.com/twmb/avro/ocf"
 
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -33,14 +35,23 @@ func (t *table) NewEncoder(w io.Writer, schema []types.Field, _ *time.Location) 
 				types.QuoteName(f.Name), f.Type.SQL())
 		}
 	}
-	root := schemaOf(types.Struct(schema...), false, t.recordName, t.namespace)
+	described := slices.Clone(schema)
+	for i, f := range described {
+		if at := source.FindColumn(t.declared, f.Name); t.forHive && at >= 0 {
+			described[i].Type = t.declared[at].Type // with its lengths
+		}
+	}
+	root := schemaOf(types.Struct(described...), false, t.recordName, t.namespace)
+	if t.forHive {
+		asHiveReads(&root, new(0))
+	}
 	parsed, err := root.Schema()
 	if err != nil {
 		return nil, sqlerr.Wrap(err, "INVALID_COLUMN_NAME_AS_PATH", "Avro cannot hold these columns").
 			Suggest("give each column and field a name of letters, digits and underscores")
 	}
 	codec := strings.Replace(t.compression, "uncompressed", "null", 1)
-	e := &encoder{to: w, schema: schema}
+	e := &encoder{to: w, schema: described, inMillis: t.forHive}
 	if e.codec, err = newCodec(codec); err != nil {
 		return nil, err
 	}
@@ -77,6 +88,11 @@ func schemaOf(t *types.Type, nullable bool, name, namespace string) avro.SchemaN
 	switch t.Kind {
 	case types.DecimalKind:
 		s.Precision, s.Scale = t.Precision, t.Scale
+	case types.StringKind:
+		if t.HasLength() {
+			s.LogicalType, _, _ = strings.Cut(t.String(), "(")
+			s.Props = map[string]any{"maxLength": t.Length}
+		}
 	case types.YearMonthKind, types.DayTimeKind:
 		s.Props = map[string]any{catalystType: strings.ToLower(t.SQL())}
 	case types.ArrayKind:
@@ -101,11 +117,37 @@ func schemaOf(t *types.Type, nullable bool, name, namespace string) avro.SchemaN
 	return avro.SchemaNode{Type: "union", Branches: []avro.SchemaNode{s, {Type: "null"}}}
 }
 
+// HiveOption has files written with the schema that Hive's SerDe derives from a table's columns.
+const HiveOption = "hiveSchema"
+
+// asHiveReads numbers the records from the inside out, and keeps timestamps in milliseconds.
+func asHiveReads(s *avro.SchemaNode, records *int) {
+	for _, member := range []*avro.SchemaNode{s.Items, s.Values} {
+		if member != nil {
+			asHiveReads(member, records)
+		}
+	}
+	for i := range s.Branches {
+		asHiveReads(&s.Branches[i], records)
+	}
+	for i := range s.Fields {
+		asHiveReads(&s.Fields[i].Type, records)
+	}
+	if s.LogicalType == "timestamp-micros" {
+		s.LogicalType = "timestamp-millis"
+	} else if s.Type == "record" {
+		s.Name, s.Namespace = fmt.Sprint("record_", *records), ""
+		*records++
+	}
+}
+
 type encoder struct {
 	to     io.Writer
 	schema []types.Field
 	codec  ocf.Codec
 	sync   [syncSize]byte
+	// inMillis drops the microseconds of timestamps.
+	inMillis bool
 
 	block []byte
 	rows  int64
@@ -149,6 +191,8 @@ func (e *encoder) cell(c value.Cell, t *types.Type, nullable bool) {
 		e.block = appendCounted(e.block, string(c.V))
 	case t.Kind == types.DecimalKind:
 		e.block = appendDecimal(e.block, c.V)
+	case t.Kind == types.TimestampKind && e.inMillis:
+		e.block = binary.AppendVarint(e.block, time.UnixMicro(c.V.Int64()).UnixMilli())
 	case t.Layout().IsInteger():
 		e.block = binary.AppendVarint(e.block, c.V.Int64())
 	default:

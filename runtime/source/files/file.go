@@ -17,6 +17,7 @@ type File struct {
 	Modified time.Time
 
 	within string // its path from the folder that was listed, or "" if it was named itself
+	part   int    // the index of that folder, if a catalog lists them
 
 	fsys    fs.FS // nil for a file in a store
 	store   Store

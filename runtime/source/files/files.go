@@ -66,6 +66,12 @@ func (l Location) Shared() bool {
 	return inStore || l.Local() || l.tree == pipeTree{}
 }
 
+// MayBeFolder is false for a file and for a glob.
+func (l Location) MayBeFolder(ctx context.Context) bool {
+	_, isFolder, err := l.tree.stat(ctx, l.path)
+	return isFolder || err != nil && !hasWildcard(l.path)
+}
+
 // String returns the path.
 func (l Location) String() string { return l.path }
 
@@ -82,11 +88,15 @@ func (l Location) List(ctx context.Context) ([]File, error) {
 	case err != nil && !hasWildcard(l.path):
 		return nil, Error(l.path, err)
 	}
-	// Listing takes many steps. Two listings that agree show that no commit came between the steps of either.
+	return l.settled(ctx, func() ([]File, error) { return l.listOnce(ctx, isFolder) })
+}
+
+// settled lists until two listings agree, which shows that no commit came between the steps of either.
+func (l Location) settled(ctx context.Context, list func() ([]File, error)) ([]File, error) {
 	var before []File
 	var hidden map[string]bool
 	for try := range listingTries {
-		found, err := l.listOnce(ctx, isFolder)
+		found, err := list()
 		if err == nil && try > 0 && hidden != nil && slices.EqualFunc(before, found, func(a, b File) bool { return a.Name == b.Name }) {
 			return slices.DeleteFunc(found, func(f File) bool { return hidden[f.Name] || f.Size == 0 || isRecord(f.Name) }), nil
 		}

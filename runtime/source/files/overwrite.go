@@ -17,7 +17,7 @@ func (x *transaction) replacesAll() bool {
 }
 
 // obsolete returns the paths from the table's folder of the files that the write replaces.
-func (x *transaction) obsolete(now contents) (names []string, err error) {
+func (x *transaction) obsolete(now contents) ([]string, error) {
 	if x.write.Mode != source.Overwrite {
 		return nil, nil
 	}
@@ -25,8 +25,13 @@ func (x *transaction) obsolete(now contents) (names []string, err error) {
 	if err != nil {
 		return nil, err
 	}
+	return x.removable(replaced, x.before.files)
+}
+
+// removable returns the names by which files are removed, if all are the table's and were seen when the write began.
+func (x *transaction) removable(replaced, before []File) (names []string, _ error) {
 	seen := map[string]bool{}
-	for _, f := range x.before.files {
+	for _, f := range before {
 		seen[f.Name] = true
 	}
 	for _, f := range replaced {
@@ -94,7 +99,7 @@ var taskFile = regexp.MustCompile(`^(part-(r-|m-)?\d{5}|\d{6}_\d)`)
 // owns reports whether a file is surely the table's: it lies in a partition, and has a task's name or the format's extension.
 func (x *transaction) owns(f File) bool {
 	parts := strings.Split(f.within, "/")
-	if slices.ContainsFunc(parts[:len(parts)-1], func(name string) bool { return !isPartition(name) }) {
+	if x.parts == nil && slices.ContainsFunc(parts[:len(parts)-1], func(name string) bool { return !isPartition(name) }) {
 		return false
 	}
 	name := path.Base(f.Name)

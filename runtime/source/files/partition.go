@@ -82,8 +82,7 @@ func layoutOf(found []File) (l layout, _ error) {
 					Suggest("name the table's files with a glob, or set the option recursiveFileLookup")
 			}
 			column, text, _ := strings.Cut(name, "=")
-			columns = append(columns, unescape(column))
-			texts = append(texts, value.Cell{V: value.Packed(unescape(text)), Null: text == nullPartition || text == ""})
+			columns, texts = append(columns, unescape(column)), append(texts, partitionText(unescape(text)))
 		}
 		if i == 0 {
 			l.columns = columns
@@ -96,6 +95,29 @@ func layoutOf(found []File) (l layout, _ error) {
 	return l, nil
 }
 
+func partitionText(text string) value.Cell {
+	return value.Cell{V: value.Packed(text), Null: text == nullPartition || text == ""}
+}
+
+// PartitionTexts returns the values in a partition's name, such as a=1/b=x%2Fy, without their escapes.
+func PartitionTexts(name string) (texts []string) {
+	for folder := range strings.SplitSeq(strings.TrimSuffix(name, "/"), "/") {
+		_, text, _ := strings.Cut(folder, "=")
+		texts = append(texts, unescape(text))
+	}
+	return texts
+}
+
+// PartitionValue returns what one of [PartitionTexts] stands for in a column, and false if that is nothing.
+func PartitionValue(text string, want types.Field, zone *time.Location) (value.Cell, bool) {
+	c, ok := partitionText(text), want.Nullable
+	if !c.Null {
+		cx := &fn.Context{Settings: fn.Settings{Zone: cmp.Or(zone, time.UTC)}}
+		c.V, ok = cast.TryValue(cx, types.WithoutLengths(want.Type), c.V, types.String)
+	}
+	return c, ok
+}
+
 func sameNames(a, b []string) bool { return slices.EqualFunc(a, b, strings.EqualFold) }
 
 func indexOfName(names []string, name string) int {
@@ -104,11 +126,7 @@ func indexOfName(names []string, name string) int {
 
 // value returns the value that a file has in a partition column.
 func (l layout) value(file int, want types.Field, zone *time.Location) (value.Cell, error) {
-	c, ok := l.texts[file][indexOfName(l.columns, want.Name)], want.Nullable
-	if !c.Null {
-		cx := &fn.Context{Settings: fn.Settings{Zone: cmp.Or(zone, time.UTC)}}
-		c.V, ok = cast.TryValue(cx, types.WithoutLengths(want.Type), c.V, types.String)
-	}
+	c, ok := PartitionValue(string(l.texts[file][indexOfName(l.columns, want.Name)].V), want, zone)
 	if !ok {
 		return c, sqlerr.New("INVALID_PARTITION_VALUE", "the folder of %s does not give %s a value of type %s",
 			l.files[file].Name, types.QuoteName(want.Name), want.Type.SQL())

@@ -22,6 +22,7 @@ type table struct {
 	format     Format
 	location   Location
 	settings
+	parts []Part // nil unless a catalog lists them
 }
 
 // settings are the options that every format has.
@@ -63,7 +64,11 @@ func (t *table) Address() (source.Address, bool) {
 
 // list returns the files that the options let through.
 func (t *table) list(ctx context.Context) ([]File, error) {
-	found, err := t.location.List(ctx)
+	list := t.location.List
+	if t.parts != nil {
+		list = t.listParts
+	}
+	found, err := list(ctx)
 	if t.nameFilter != "" {
 		patterns := alternatives(t.nameFilter)
 		found = slices.DeleteFunc(found, func(f File) bool {
@@ -80,6 +85,9 @@ func (t *table) layout(ctx context.Context) (layout, error) {
 	found, err := t.list(ctx)
 	if err != nil {
 		return layout{}, err
+	}
+	if t.parts != nil {
+		return t.layoutOfParts(found)
 	}
 	for i := range found {
 		if t.recursive {

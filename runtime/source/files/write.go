@@ -102,15 +102,21 @@ type transaction struct {
 }
 
 func (t *table) Begin(ctx context.Context, write source.Write) (source.Transaction, error) {
-	write.Zone = cmp.Or(write.Zone, time.UTC)
-	// The names of files sort by time, so that rows are read in the order in which they were written.
-	id := fmt.Sprintf("%016x-%s", time.Now().UnixNano(), strings.ToLower(rand.Text()[:12]))
-	x := &transaction{table: t, ctx: ctx, write: write, id: id}
+	x := t.newTransaction(ctx, write)
 	if err := x.begin(); err != nil {
 		x.Abort()
 		return nil, x.failure(err)
 	}
 	return x, nil
+}
+
+func (t *table) newTransaction(ctx context.Context, write source.Write) *transaction {
+	write.Zone = cmp.Or(write.Zone, time.UTC)
+	// The names of files sort by time, so that rows are read in the order in which they were written.
+	id := fmt.Sprintf("%016x-%s", time.Now().UnixNano(), strings.ToLower(rand.Text()[:12]))
+	x := &transaction{table: t, ctx: ctx, write: write, id: id}
+	x.output = output{transaction: x}
+	return x
 }
 
 func (x *transaction) begin() error {
@@ -132,7 +138,6 @@ func (x *transaction) begin() error {
 	if _, err := x.obsolete(x.before); err != nil {
 		return err
 	}
-	x.output = output{transaction: x}
 	_, err = x.format.NewEncoder(io.Discard, x.stored, x.write.Zone)
 	return err
 }

@@ -28,14 +28,14 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 		return nil, err
 	}
 	columnOf := func(name string) int { return source.FindColumn(request.Columns, name) }
-	if data.Declared != nil { // as in Spark, a declared name must match in case too
+	if data.Declared != nil && !t.ignoreCase { // as in Spark, a declared name must match in case too
 		columnOf = func(name string) int {
 			return slices.IndexFunc(request.Columns, func(f types.Field) bool { return f.Name == name })
 		}
 	}
 	return textfile.NewScan(ctx, found, request, t.Recovery, func(b *textfile.Batch) textfile.Parser {
 		decoder, _ := jsonfmt.NewDecoder(textfile.OptionsOf(t.options)) // newTable has checked the options
-		decoder.Verbatim = true
+		decoder.Verbatim, decoder.IgnoreCase = true, t.ignoreCase
 		values := make([][vector.Size]textfile.Span, len(request.Columns))
 		return &parser{table: t, Batch: b, files: found, columns: request.Columns, decoder: decoder,
 			walker: t.newWalker(&b.Arena, columnOf), values: values}

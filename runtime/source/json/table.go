@@ -42,7 +42,7 @@ type table struct {
 	// A file is read a line at a time if mayBeLines allows and its start looks so, or if mayBeDocument does not allow.
 	mayBeLines, mayBeDocument     bool
 	scalarsAsStrings, datePattern bool
-	preferDecimal                 bool
+	preferDecimal, ignoreCase     bool
 
 	known     files.Cache[*file]
 	surveying sync.Mutex
@@ -51,7 +51,7 @@ type table struct {
 var ownOptions = []string{
 	"allowComments", "allowUnquotedFieldNames", "allowSingleQuotes", "allowNumericLeadingZeros", "allowNonNumericNumbers",
 	"allowBackslashEscapingAnyCharacter", "allowUnquotedControlChars", "primitivesAsString", "prefersDecimal", "inferTimestamp",
-	"dropFieldIfAllNull", "ignoreNullFields", "pretty", "writeNonAsciiCharacterAsCodePoint", "inferSchema",
+	"dropFieldIfAllNull", "ignoreNullFields", "pretty", "writeNonAsciiCharacterAsCodePoint", "inferSchema", "ignoreCase",
 }
 
 func newTable(d source.Definition) (files.Format, error) {
@@ -63,6 +63,7 @@ func newTable(d source.Definition) (files.Format, error) {
 	t := &table{Settings: settings, options: d.Options, syntax: jsonfmt.SyntaxOf(o)}
 	t.mayBeLines, t.mayBeDocument = !o.Flag("multiLine", false), o.Flag("multiLine", true)
 	t.scalarsAsStrings, t.preferDecimal = o.Flag("primitivesAsString", false), o.Flag("prefersDecimal", false)
+	t.ignoreCase = o.Flag("ignoreCase", false)
 	_, t.datePattern = o.Lookup("dateFormat")
 	_, err = jsonfmt.NewInferrer(o)
 	return t, err

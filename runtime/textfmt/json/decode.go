@@ -20,6 +20,8 @@ type Decoder struct {
 	textfmt.Recovery
 	// Verbatim keeps a value that is read as a STRING as it was written, digit for digit.
 	Verbatim bool
+	// IgnoreCase matches the names of members and fields in any case, as Hive does.
+	IgnoreCase bool
 
 	parser Parser
 	times  textfmt.TimeReader
@@ -131,7 +133,7 @@ func (d *Decoder) readStruct(cx *fn.Context, object Node, t *types.Type, skipped
 		d.fields = append(d.fields, value.Null)
 	}
 	for name, member := range object.Members() {
-		if i, wanted := positions[name]; wanted && i != skipped {
+		if i, wanted := positions[d.key(name)]; wanted && i != skipped {
 			if c, ok := d.read(cx, member, t.Fields[i].Type); ok {
 				d.fields[first+i] = c
 			}
@@ -145,12 +147,19 @@ func (d *Decoder) readStruct(cx *fn.Context, object Node, t *types.Type, skipped
 	return value.Packed(cx.KeepList(&row))
 }
 
+func (d *Decoder) key(name string) string {
+	if d.IgnoreCase {
+		return strings.ToLower(name)
+	}
+	return name
+}
+
 func (d *Decoder) positionsOf(t *types.Type) map[string]int {
 	positions := d.positions[t]
 	if positions == nil {
 		positions = make(map[string]int, len(t.Fields))
 		for i, f := range t.Fields {
-			positions[f.Name] = i
+			positions[d.key(f.Name)] = i
 		}
 		d.positions[t] = positions
 	}

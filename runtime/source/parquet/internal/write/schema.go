@@ -6,6 +6,7 @@ import (
 
 	format "github.com/xitongsys/parquet-go/parquet"
 
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -58,7 +59,7 @@ func (w *Writer) describe(schema []types.Field, codec format.CompressionCodec) e
 	}
 	// Parquet has no annotation for intervals, so only Spark's schema tells them from integers.
 	if row := types.Struct(schema...); row.Contains(isInterval) {
-		text, err := json.Marshal(sparkType{row})
+		text, err := json.Marshal(sparktype.Of(row))
 		w.meta.KeyValueMetadata = []*format.KeyValue{{Key: SparkSchemaKey, Value: new(string(text))}}
 		return err
 	}
@@ -171,31 +172,4 @@ func elementOf(t *types.Type) *format.SchemaElement {
 		}
 	}
 	return e
-}
-
-// sparkType marshals as Spark's JSON for a type in which everything may be NULL.
-type sparkType struct{ *types.Type }
-
-var sparkNames = map[types.Kind]string{
-	types.TinyIntKind: "byte", types.SmallIntKind: "short", types.IntKind: "integer", types.BigIntKind: "long", types.StringKind: "string",
-}
-
-func (t sparkType) MarshalJSON() ([]byte, error) {
-	type object = map[string]any
-	switch t.Kind {
-	case types.ArrayKind:
-		return json.Marshal(object{"type": "array", "elementType": sparkType{t.Elem}, "containsNull": true})
-	case types.MapKind:
-		return json.Marshal(object{"type": "map", "keyType": sparkType{t.Key}, "valueType": sparkType{t.Elem}, "valueContainsNull": true})
-	case types.StructKind:
-		var fields []object
-		for _, f := range t.Fields {
-			fields = append(fields, object{"name": f.Name, "type": sparkType{f.Type}, "nullable": true, "metadata": object{}})
-		}
-		return json.Marshal(object{"type": "struct", "fields": fields})
-	}
-	if name, differs := sparkNames[t.Kind]; differs {
-		return json.Marshal(name)
-	}
-	return json.Marshal(t.String())
 }

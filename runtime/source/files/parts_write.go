@@ -1,0 +1,253 @@
+package files
+
+import (
+	"context"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Placement says which folders a write to a [Listed] table changes.
+type Placement struct {
+	// Filled has a folder for each part that gets rows, in order. Any further one gets a file with no rows.
+	Filled []string
+	// Emptied are the folders whose files are replaced.
+	Emptied []string
+}
+
+// Placer is given the partitions that get rows, with the folders that their names call for, before any file changes.
+type Placer func(filled []Part) (Placement, error)
+
+// placed is a write whose partitions a catalog places. All that lies in the table's folder is one site, and so is each
+// partition outside it. A write to one site is atomic. One to several first adds to each, and only then removes.
+type placed struct {
+	*transaction
+	place Placer
+	site  Location // of the change that is open
+}
+
+// site is the work in one folder. Paths lead from there, and are empty or end in a slash.
+type site struct {
+	Location
+	filled  []filling
+	emptied []string
+}
+
+type filling struct {
+	dir  string
+	rows *partition
+}
+
+// BeginPlaced starts a write to a partitioned table.
+func (t Listed) BeginPlaced(ctx context.Context, write source.Write, place Placer) (source.Transaction, error) {
+	x := &placed{transaction: t.newTransaction(ctx, write), place: place}
+	if err := x.begin(); err != nil {
+		x.Abort()
+		return nil, x.failure(err)
+	}
+	return x, nil
+}
+
+func (x *placed) begin() (err error) {
+	if err := x.arrange(); err != nil {
+		return err
+	}
+	if _, err := x.format.NewEncoder(io.Discard, x.stored, x.write.Zone); err != nil {
+		return err
+	}
+	if err := x.enter(x.location); err != nil || x.write.Mode != source.Overwrite || x.location.Local() {
+		return err
+	}
+	x.before, err = x.contents(x.ctx) // in a store, others may write meanwhile
+	return err
+}
+
+// enter holds one change at a time, since those of two folders may need the same lock.
+func (x *placed) enter(l Location) error {
+	if x.change != nil && x.site == l {
+		return nil
+	}
+	x.leave()
+	change, err := l.begin(x.ctx)
+	if err == nil {
+		x.change, x.site = change, l
+	}
+	return err
+}
+
+func (x *placed) leave() {
+	if x.output.drop(); x.change != nil {
+		x.change.Close()
+		x.change = nil
+	}
+}
+
+func (x *placed) Commit() error {
+	sites, err := x.sites()
+	switch {
+	case err != nil || len(sites) == 0:
+	case len(sites) == 1:
+		err = x.apply(sites[0], func() ([]string, error) { return x.oldFiles(sites[0]) })
+	default:
+		err = x.applyInTurn(sites)
+	}
+	return x.failure(err)
+}
+
+// addStatic has a partition that the statement names in full written even if it gets no rows.
+func (x *placed) addStatic() error {
+	if len(x.write.Partition) < len(x.partitionBy) || len(x.partitions.byFolder) > 0 {
+		return nil
+	}
+	values := make([]value.Cell, len(x.partitionBy))
+	for name, static := range x.write.Partition {
+		values[indexOfName(x.partitionBy, name)] = static
+	}
+	dir, err := x.partitions.folder(values)
+	x.partitions.byFolder[dir] = &partition{}
+	return err
+}
+
+func (x *placed) sites() (sites []*site, _ error) {
+	if err := x.addStatic(); err != nil {
+		return nil, err
+	}
+	dirs := slices.Sorted(maps.Keys(x.partitions.byFolder))
+	filled := make([]Part, len(dirs))
+	for i, dir := range dirs {
+		filled[i] = x.partIn(dir)
+	}
+	placement, err := x.place(filled)
+	siteOf := func(path string) (*site, string) {
+		l := At(path)
+		dir, inside := strings.CutPrefix(Absolute(path)+"/", Absolute(x.location.path)+"/")
+		if inside {
+			l = x.location
+		} else {
+			dir = ""
+		}
+		if at := slices.IndexFunc(sites, func(s *site) bool { return s.Location == l }); at >= 0 {
+			return sites[at], dir
+		}
+		sites = append(sites, &site{Location: l})
+		return sites[len(sites)-1], dir
+	}
+	for i, path := range placement.Filled {
+		s, dir := siteOf(path)
+		if s.filled = append(s.filled, filling{dir, &partition{}}); i < len(dirs) {
+			s.filled[len(s.filled)-1].rows = x.partitions.byFolder[dirs[i]]
+		}
+	}
+	for _, path := range placement.Emptied {
+		s, dir := siteOf(path)
+		s.emptied = append(s.emptied, dir)
+	}
+	return sites, err
+}
+
+// apply writes a site's new files, and commits them with the removal of those that obsolete names.
+func (x *placed) apply(s *site, obsolete func() ([]string, error)) error {
+	if err := x.enter(s.Location); err != nil {
+		return err
+	}
+	if _, isFolder, err := s.tree.stat(x.ctx, s.path); err == nil && !isFolder && s.Local() {
+		return sqlerr.New("UNSUPPORTED_FEATURE", "cannot write %s: it is one file, and this write needs a folder", s.Location)
+	}
+	for _, f := range s.filled {
+		x.output.dir = f.dir
+		if err := x.output.open(); err != nil {
+			return err
+		}
+		if err := x.partitions.drainOne(f.rows, &x.output); err != nil {
+			return err
+		}
+		if err := x.output.finish(); err != nil {
+			return err
+		}
+	}
+	return x.change.commit(obsolete)
+}
+
+// filesIn lists folders of a site, with paths from there.
+func (x *placed) filesIn(s *site, dirs []string) ([]File, error) {
+	view := Listed{x.table}.Of()
+	view.recursive = false
+	for _, dir := range dirs {
+		view.parts = append(view.parts, Part{strings.TrimSuffix(s.path+"/"+dir, "/"), make([]string, len(x.partitionBy))})
+	}
+	found, err := view.listParts(x.ctx)
+	if err == nil {
+		_, err = view.layoutOfParts(found)
+	}
+	for i, f := range found {
+		if found[i].within = dirs[f.part] + f.within; f.within == "" {
+			return nil, sqlerr.New("UNSUPPORTED_FEATURE", "cannot write %s: it is one file, and this write needs a folder", f.Name)
+		}
+	}
+	return found, err
+}
+
+func (x *placed) oldFiles(s *site) ([]string, error) {
+	old, err := x.filesIn(s, s.emptied)
+	if err != nil {
+		return nil, err
+	}
+	if s.Location == x.location && !s.Local() {
+		return x.removable(old, x.before.files)
+	}
+	return x.removable(old, old)
+}
+
+func (x *placed) applyInTurn(sites []*site) (err error) {
+	old := make([][]string, len(sites))
+	for i, s := range sites {
+		if old[i], err = x.oldFiles(s); err != nil {
+			return err
+		}
+	}
+	for i, s := range sites {
+		if err := x.apply(s, func() ([]string, error) { return nil, nil }); err != nil {
+			x.undo(sites[:i])
+			return err
+		}
+	}
+	x.ctx = context.WithoutCancel(x.ctx)
+	for i, s := range sites {
+		if err := x.remove(s, old[i]); err != nil {
+			return sqlerr.Wrap(err, "TASK_WRITE_FAILED", "the new rows are in the table, but not all of the old ones left %s", s.Location).
+				Suggest("overwrite these partitions again")
+		}
+	}
+	return nil
+}
+
+func (x *placed) remove(s *site, names []string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	x.leave()
+	return x.apply(&site{Location: s.Location}, func() ([]string, error) { return names, nil })
+}
+
+// undo takes back, as far as it can, the files that were added to sites.
+func (x *placed) undo(sites []*site) {
+	x.ctx = context.WithoutCancel(x.ctx)
+	for _, s := range sites {
+		var dirs, added []string
+		for _, f := range s.filled {
+			dirs = append(dirs, f.dir)
+		}
+		found, _ := x.filesIn(s, dirs) // the first error is the one to tell
+		for _, f := range found {
+			if strings.Contains(f.within, x.id) {
+				added = append(added, f.within)
+			}
+		}
+		_ = x.remove(s, added)
+	}
+}

@@ -1,0 +1,246 @@
+package metastore
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/avro"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/sparktype"
+	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/hms"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// The properties in which Spark keeps what Hive has no place for.
+const (
+	providerKey       = "spark.sql.sources.provider"
+	schemaKey         = "spark.sql.sources.schema"
+	partitionCountKey = schemaKey + ".numPartCols"
+	partitionKey      = schemaKey + ".partCol."
+	bucketsKey        = schemaKey + ".numBuckets"
+	partitionsFromKey = "spark.sql.partitionProvider"
+	pathKey           = "path"
+
+	namespaceCountKey = "view.catalogAndNamespace.numParts"
+	namespaceKey      = "view.catalogAndNamespace.part."
+	outputCountKey    = "view.query.out.numCols"
+	outputKey         = "view.query.out.col."
+	settingKey        = "view.sqlConfig."
+	schemaModeKey     = "view.schemaMode"
+)
+
+// Description is a table or a view.
+type Description struct {
+	Database, Name string
+	// Columns ends with the Partitions columns that partition a table.
+	Columns    []Column
+	Partitions int
+	// Format is the name of a provider, or "hive" for a table with a SerDe.
+	Format string
+	// Managed says that the files go with the table.
+	Managed bool
+	// View is nil for a table.
+	View *View
+	// Fault, if set, is why the columns are not known.
+	Fault error
+	// Stamp changes with the table's properties, among which are its statistics.
+	Stamp string
+}
+
+// Column is a column. As in Spark, any may be NULL.
+type Column struct {
+	types.Field
+	Comment string
+	// Default is SQL, or empty.
+	Default string
+
+	missing string // the SQL of its value in files that lack it
+}
+
+// View is the query of a view.
+type View struct {
+	Text string
+	// Database is where its names of one part are found.
+	Database string
+	// Outputs has, for each column, its name in the query. It is nil if the view takes whatever columns the query has.
+	Outputs []string
+	// Retypes says that the columns take the query's types, and are not cast to their own.
+	Retypes bool
+	// Settings are those of the session that made it.
+	Settings map[string]string
+}
+
+const hiveFormat = "hive"
+
+func describe(ctx context.Context, t *hms.Table) *Description {
+	d := &Description{
+		Database: t.Database, Name: t.Name, Format: formatOf(t), Managed: t.Type == hms.Managed, Stamp: fmt.Sprint(t.Parameters),
+	}
+	if err := d.readColumns(ctx, t); err != nil {
+		d.Columns, d.Partitions = nil, 0
+		d.Fault = sqlerr.Wrap(err, "UNSUPPORTED_FEATURE", "cannot read the columns of %s.%s", t.Database, t.Name)
+	}
+	if t.Type == hms.View {
+		d.View = viewOf(t, d.Columns)
+	}
+	return d
+}
+
+func formatOf(t *hms.Table) string {
+	return strings.ToLower(cmp.Or(t.Parameters[providerKey], hiveFormat))
+}
+
+func (d *Description) schema() (schema []types.Field) {
+	for _, column := range d.Columns {
+		schema = append(schema, column.Field)
+	}
+	return schema
+}
+
+func (d *Description) partitionColumns() []types.Field {
+	return d.schema()[len(d.Columns)-d.Partitions:]
+}
+
+func namesOf(fields []types.Field) (names []string) {
+	for _, field := range fields {
+		names = append(names, field.Name)
+	}
+	return names
+}
+
+// numbered returns a list that is spread over properties.
+func numbered(p hms.Parameters, countKey, prefix string) (items []string) {
+	n, _ := strconv.Atoi(p[countKey]) // no count is no list
+	for i := range min(n, len(p)) {
+		items = append(items, p[prefix+strconv.Itoa(i)])
+	}
+	return items
+}
+
+func setNumbered(p hms.Parameters, countKey, prefix string, items []string) {
+	p[countKey] = strconv.Itoa(len(items))
+	for i, item := range items {
+		p[prefix+strconv.Itoa(i)] = item
+	}
+}
+
+// readColumns prefers Spark's schema, which keeps the case of names, unless Hive has altered the table since.
+func (d *Description) readColumns(ctx context.Context, t *hms.Table) error {
+	spark, partitions, sparkErr := sparkColumns(t.Parameters)
+	if d.Columns, d.Partitions = spark, partitions; d.Format != hiveFormat && (spark != nil || sparkErr != nil) {
+		return sparkErr
+	}
+	hive, err := hiveColumns(ctx, t)
+	same := func(a, b Column) bool {
+		return strings.EqualFold(a.Name, b.Name) && strings.EqualFold(a.Type.String(), b.Type.String())
+	}
+	switch {
+	case t.Type == hms.View && (spark != nil || sparkErr != nil):
+		return sparkErr
+	case err != nil || !slices.EqualFunc(spark, hive, same):
+		d.Columns = hive
+	}
+	d.Partitions = len(t.PartitionKeys)
+	return err
+}
+
+func sparkColumns(p hms.Parameters) (columns []Column, partitions int, _ error) {
+	text := cmp.Or(p[schemaKey], strings.Join(numbered(p, schemaKey+".numParts", schemaKey+".part."), ""))
+	if text == "" {
+		return nil, 0, nil
+	}
+	var schema sparktype.Type
+	if err := json.Unmarshal([]byte(text), &schema); err != nil {
+		return nil, 0, err
+	}
+	row, err := schema.Resolve()
+	for i := 0; i < len(schema.Fields) && err == nil; i++ {
+		notes := schema.Fields[i].Metadata
+		columns = append(columns, Column{row.Fields[i], notes.Comment, notes.Default, notes.Missing})
+		if notes.WithLengths != "" {
+			columns[i].Type, err = parseType(notes.WithLengths)
+		}
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	names := numbered(p, partitionCountKey, partitionKey)
+	for _, name := range names {
+		at := slices.IndexFunc(columns, func(c Column) bool { return strings.EqualFold(c.Name, name) })
+		if at < 0 {
+			return nil, 0, fmt.Errorf("the partition column %s is not among them", types.QuoteName(name))
+		}
+		columns = slices.Concat(columns[:at], columns[at+1:], columns[at:at+1])
+	}
+	return columns, len(names), nil
+}
+
+var narrowInteger = regexp.MustCompile(`(?:tiny|small)int($|[,>])`)
+
+func hiveColumns(ctx context.Context, t *hms.Table) (columns []Column, _ error) {
+	listed := slices.Concat(t.Storage.Columns, t.PartitionKeys)
+	if s := storageOf(t, nil); s.class == avroSerDe && s.hasAvroSchema() { // the metastore's own list may be stale or empty
+		text, err := s.avroSchema(ctx)
+		if err != nil {
+			return nil, err
+		}
+		fields, err := avro.Columns(text)
+		if err != nil {
+			return nil, err
+		}
+		for _, field := range fields {
+			columns = append(columns, Column{Field: field})
+		}
+		listed = t.PartitionKeys
+	}
+	for i, column := range listed {
+		isStored := i < len(listed)-len(t.PartitionKeys)
+		if isStored && t.Storage.SerDe.Class == avroSerDe { // Hive derives them anew, by way of an Avro schema
+			column.Type = narrowInteger.ReplaceAllString(strings.ToLower(column.Type), "int$1")
+		}
+		parsed, err := parseType(column.Type)
+		if err != nil {
+			return nil, err
+		}
+		if isStored && t.Storage.SerDe.Class == openCSVSerDe {
+			parsed = types.String // whatever was declared
+		}
+		columns = append(columns, Column{Field: types.Field{Name: column.Name, Type: parsed, Nullable: true}, Comment: column.Comment})
+	}
+	return columns, nil
+}
+
+func viewOf(t *hms.Table, columns []Column) *View {
+	v := &View{Text: cmp.Or(t.ExpandedText, t.OriginalText), Database: t.Database, Settings: map[string]string{}}
+	if namespace := numbered(t.Parameters, namespaceCountKey, namespaceKey); len(namespace) > 1 {
+		v.Database = strings.ToLower(namespace[len(namespace)-1])
+	}
+	if v.Outputs = numbered(t.Parameters, outputCountKey, outputKey); len(v.Outputs) != len(columns) {
+		v.Outputs = namesOf((&Description{Columns: columns}).schema())
+	}
+	mode := t.Parameters[schemaModeKey]
+	if v.Retypes = strings.HasSuffix(mode, "EVOLUTION"); mode == "EVOLUTION" {
+		v.Outputs = nil
+	}
+	for key, setting := range t.Parameters {
+		if name, ok := strings.CutPrefix(key, settingKey); ok {
+			v.Settings[name] = setting
+		}
+	}
+	return v
+}
+
+func optionsOf(p hms.Parameters) (options source.Options) {
+	for _, key := range slices.Sorted(maps.Keys(p)) {
+		options = append(options, source.With(key, p[key]))
+	}
+	return options
+}

@@ -1,0 +1,151 @@
+package hms
+
+import (
+	"context"
+	"slices"
+)
+
+// batch is how many partitions go in one call, as in Hive's own client.
+const batch = 300
+
+// Databases returns the names of the databases.
+func (c *Client) Databases(ctx context.Context) ([]string, error) {
+	return call[[]string](ctx, c, method{name: "get_all_databases"})
+}
+
+// Database returns a database.
+func (c *Client) Database(ctx context.Context, name string) (Database, error) {
+	return call[Database](ctx, c, method{name: "get_database", missing: 1}, name)
+}
+
+// CreateDatabase makes a database, in the metastore's warehouse.
+func (c *Client) CreateDatabase(ctx context.Context, name string) error {
+	return do(ctx, c, method{name: "create_database", exists: 1}, Database{Name: name, Owner: c.User})
+}
+
+// DropDatabase removes a database, and leaves all files.
+func (c *Client) DropDatabase(ctx context.Context, name string, cascade bool) error {
+	return do(ctx, c, method{name: "drop_database", missing: 1}, name, false, cascade)
+}
+
+// Tables lists the tables and views of a database.
+func (c *Client) Tables(ctx context.Context, database string) ([]Summary, error) {
+	return call[[]Summary](ctx, c, method{name: "get_table_meta"}, database, "*", []string{})
+}
+
+// TableRequest names a table.
+type TableRequest struct {
+	Database string `hms:"1"`
+	Name     string `hms:"2"`
+}
+
+// TableResult holds a table.
+type TableResult struct {
+	Table Table `hms:"1"`
+}
+
+// Table returns a table or a view.
+func (c *Client) Table(ctx context.Context, database, name string) (*Table, error) {
+	result, err := call[TableResult](ctx, c, method{name: "get_table_req", missing: 2}, TableRequest{database, name})
+	return &result.Table, err
+}
+
+// CreateTable makes a table or a view.
+func (c *Client) CreateTable(ctx context.Context, t *Table) error {
+	return do(ctx, c, method{name: "create_table", exists: 1, missing: 4}, t)
+}
+
+type environment struct {
+	Properties Parameters `hms:"1"`
+}
+
+// keepStatistics stops the metastore from measuring files that are about to change.
+var keepStatistics = environment{Parameters{"DO_NOT_UPDATE_STATS": "true"}}
+
+// AlterTable replaces the definition of a table or a view.
+func (c *Client) AlterTable(ctx context.Context, t *Table) error {
+	return do(ctx, c, method{name: "alter_table_with_environment_context"}, t.Database, t.Name, t, keepStatistics)
+}
+
+// DropTable removes a table or a view, and the files of a managed table.
+func (c *Client) DropTable(ctx context.Context, t *Table) error {
+	return do(ctx, c, method{name: "drop_table", missing: 1}, t.Database, t.Name, t.Type == Managed)
+}
+
+// PartitionNames returns a name such as a=1/b=2 for each partition.
+func (c *Client) PartitionNames(ctx context.Context, t *Table) ([]string, error) {
+	return call[[]string](ctx, c, method{name: "get_partition_names"}, t.Database, t.Name, int16(-1))
+}
+
+// Partitions returns those of the named partitions that exist.
+func (c *Client) Partitions(ctx context.Context, t *Table, names []string) (all []Partition, _ error) {
+	for some := range slices.Chunk(names, batch) {
+		found, err := call[[]Partition](ctx, c, method{name: "get_partitions_by_names"}, t.Database, t.Name, some)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, found...)
+	}
+	return all, nil
+}
+
+// Additions are partitions to add to a table.
+type Additions struct {
+	Database    string      `hms:"1"`
+	Table       string      `hms:"2"`
+	Partitions  []Partition `hms:"3"`
+	IfNotExists bool        `hms:"4"`
+}
+
+// AddPartitions adds those of the partitions that do not exist. The metastore makes their folders.
+func (c *Client) AddPartitions(ctx context.Context, t *Table, partitions []Partition) error {
+	for some := range slices.Chunk(partitions, batch) {
+		if err := do(ctx, c, method{name: "add_partitions_req"}, Additions{t.Database, t.Name, some, true}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// AlterPartitions replaces the definitions of partitions.
+func (c *Client) AlterPartitions(ctx context.Context, t *Table, partitions []Partition) error {
+	for some := range slices.Chunk(partitions, batch) {
+		err := do(ctx, c, method{name: "alter_partitions_with_environment_context"}, t.Database, t.Name, some, keepStatistics)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// DropPartition removes a partition, and leaves its folder.
+func (c *Client) DropPartition(ctx context.Context, p Partition) error {
+	return do(ctx, c, method{name: "drop_partition", missing: 1}, p.Database, p.Table, p.Values, false)
+}
+
+// Function returns a function.
+func (c *Client) Function(ctx context.Context, database, name string) (Function, error) {
+	return call[Function](ctx, c, method{name: "get_function", missing: 2}, database, name)
+}
+
+type statisticsRequest struct {
+	Database string   `hms:"1"`
+	Table    string   `hms:"2"`
+	Columns  []string `hms:"3"`
+	Engine   string   `hms:"6"`
+}
+
+// StatisticsResult holds the statistics of columns.
+type StatisticsResult struct {
+	Columns []ColumnStatistics `hms:"1"`
+}
+
+// ColumnStatistics returns what Hive knows of the columns of a table.
+func (c *Client) ColumnStatistics(ctx context.Context, t *Table) ([]ColumnStatistics, error) {
+	request := statisticsRequest{Database: t.Database, Table: t.Name, Engine: "hive"}
+	for _, column := range t.Storage.Columns {
+		request.Columns = append(request.Columns, column.Name)
+	}
+	result, err := call[StatisticsResult](ctx, c, method{name: "get_table_statistics_req"}, request)
+	return result.Columns, err
+}

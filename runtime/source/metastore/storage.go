@@ -1,0 +1,172 @@
+package metastore
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/avro"
+	"github.com/sqlc-go/sqlc-go/runtime/source/csv"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/json"
+	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/hms"
+	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/serde"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// The SerDes.
+const (
+	hivePackage    = "org.apache.hadoop.hive."
+	parquetSerDe   = hivePackage + "ql.io.parquet.serde.ParquetHiveSerDe"
+	avroSerDe      = hivePackage + "serde2.avro.AvroSerDe"
+	delimitedSerDe = hivePackage + "serde2.lazy.LazySimpleSerDe"
+	openCSVSerDe   = hivePackage + "serde2.OpenCSVSerde"
+)
+
+var jsonSerDes = []string{hivePackage + "serde2.JsonSerDe", "org.apache.hive.hcatalog.data.JsonSerDe", "org.openx.data.jsonserde.JsonSerDe"}
+
+// fileFormat is what STORED AS names: the classes that read and write files, and the usual SerDe of their rows.
+type fileFormat struct{ input, output, serDe string }
+
+const textFile = "textfile"
+
+var fileFormats = map[string]fileFormat{
+	textFile:  {"org.apache.hadoop.mapred.TextInputFormat", hivePackage + "ql.io.HiveIgnoreKeyTextOutputFormat", delimitedSerDe},
+	"parquet": {hivePackage + "ql.io.parquet.MapredParquetInputFormat", hivePackage + "ql.io.parquet.MapredParquetOutputFormat", parquetSerDe},
+	"avro":    {hivePackage + "ql.io.avro.AvroContainerInputFormat", hivePackage + "ql.io.avro.AvroContainerOutputFormat", avroSerDe},
+}
+
+// sparkProviders are what USING can name in a metastore.
+var sparkProviders = source.Providers{parquet.Provider, avro.Provider, json.Provider, csv.Provider}
+
+// textProperties are those that the text SerDes act on.
+var textProperties = []string{
+	"field.delim", "serialization.format", "collection.delim", "colelction.delim", "mapkey.delim", "escape.delim", "line.delim",
+	"serialization.null.format", "serialization.encoding", "serialization.last.column.takes.rest", "skip.header.line.count",
+	"separatorChar", "quoteChar", "escapeChar",
+}
+
+// harmless has, for each property that would change the rows, the values with which it does not.
+var harmless = map[string][]string{
+	"transactional": {"false"}, "storage_handler": nil, "table_type": nil, "line.delim": {"\n", "10"}, "skip.footer.line.count": {"0"},
+	"timestamp.formats": nil, "hive.lazysimple.extended_boolean_literal": {"false"}, "textinputformat.record.delimiter": {"\n"},
+	"hive.serialization.decode.binary.as.base64": {"true"}, "parquet.column.index.access": {"false"},
+	"dots.in.keys": {"false"}, "case.insensitive": {"true"},
+}
+
+// storage is how the files of a table or a partition hold rows.
+type storage struct {
+	format       string // see [Description.Format]
+	class, input string
+	properties   source.Options
+	columns      int // that a partition's files hold
+}
+
+// storageOf takes nil for the table's own. As in Spark, a partition inherits the properties that it does not set.
+func storageOf(t *hms.Table, p *hms.Partition) storage {
+	s, own := storage{format: formatOf(t), properties: optionsOf(t.Storage.SerDe.Parameters)}, t.Storage
+	if s.format != hiveFormat {
+		s.properties = s.properties.Without(pathKey, "serialization.format")
+		return s
+	}
+	if s.properties = append(s.properties, optionsOf(t.Parameters)...); p != nil {
+		own, s.properties = p.Storage, append(s.properties, optionsOf(p.Storage.SerDe.Parameters)...)
+	}
+	s.class, s.input, s.columns = own.SerDe.Class, own.InputFormat, len(own.Columns)
+	s.properties = slices.DeleteFunc(s.properties, func(o source.Option) bool {
+		_, matters := harmless[o.Name]
+		return !matters && !slices.Contains(textProperties, o.Name) && !strings.HasPrefix(o.Name, "avro.schema.") &&
+			!strings.HasPrefix(o.Name, "mapping.") && o.Name != "parquet.compression"
+	})
+	return s
+}
+
+func locationOf(t *hms.Table) string {
+	if formatOf(t) == hiveFormat {
+		return t.Storage.Location
+	}
+	return optionsOf(t.Storage.SerDe.Parameters).Text(pathKey, t.Storage.Location)
+}
+
+func (s storage) hasAvroSchema() bool {
+	return s.properties.Text("avro.schema.literal", "none") != "none" || s.properties.Text("avro.schema.url", "none") != "none"
+}
+
+func (s storage) avroSchema(ctx context.Context) (string, error) {
+	if text := s.properties.Text("avro.schema.literal", "none"); text != "none" {
+		return text, nil
+	}
+	url := s.properties.Text("avro.schema.url", "")
+	found, err := files.At(url).List(ctx)
+	if err != nil || len(found) != 1 {
+		return "", cmp.Or(err, error(sqlerr.New("FAILED_READ_FILE.NO_HINT", "the avro.schema.url %s is not one file", url)))
+	}
+	reader, err := found[0].Open(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer reader.Close()
+	text, err := io.ReadAll(io.NewSectionReader(reader, 0, found[0].Size))
+	return string(text), err
+}
+
+func errUnsupported(d *Description, format string, args ...any) *sqlerr.Error {
+	return sqlerr.New("UNSUPPORTED_FEATURE", "%s.%s "+format+", which is not supported", append([]any{d.Database, d.Name}, args...)...)
+}
+
+// open returns the files at a location as a table.
+func (s storage) open(ctx context.Context, d *Description, location string) (source.Table, error) {
+	provider, options, err := s.provider(ctx, d)
+	if err != nil {
+		return nil, err
+	}
+	partitionBy := append([]string{}, namesOf(d.partitionColumns())...)
+	return provider.Open(source.Definition{Path: location, Options: options, Schema: d.schema(), PartitionBy: partitionBy}), nil
+}
+
+func (s storage) provider(ctx context.Context, d *Description) (provider source.Provider, options source.Options, err error) {
+	if s.format != hiveFormat {
+		provider, known := sparkProviders.Named(s.format)
+		if !known {
+			return provider, nil, errUnsupported(d, "has the format %q in a metastore", s.format)
+		}
+		return provider, s.properties, nil
+	}
+	for _, o := range s.properties {
+		values, matters := harmless[o.Name]
+		if matters && !slices.Contains(values, strings.ToLower(o.Value)) || strings.HasPrefix(o.Name, "mapping.") {
+			return provider, nil, errUnsupported(d, "has the property %s=%q", o.Name, o.Value)
+		}
+	}
+	stored := textFile
+	switch {
+	case s.class == parquetSerDe:
+		stored, provider = "parquet", parquet.Provider
+		if codec := strings.ToLower(s.properties.Text("parquet.compression", "")); slices.Contains([]string{"gzip", "zstd", "uncompressed"}, codec) {
+			options = append(options, source.With("compression", codec))
+		}
+	case s.class == avroSerDe:
+		stored, provider, options = "avro", avro.Provider, source.Options{source.With(avro.HiveOption, "true")}
+		if s.hasAvroSchema() {
+			var text string
+			text, err = s.avroSchema(ctx)
+			options = append(options, source.With("avroSchema", text))
+		}
+	case slices.Contains(jsonSerDes, s.class):
+		provider, options = json.Provider, source.Options{source.With("ignoreCase", "true"), source.With("multiLine", "false")}
+	case s.class == delimitedSerDe || s.class == openCSVSerDe:
+		provider = map[string]source.Provider{delimitedSerDe: serde.Delimited, openCSVSerDe: serde.OpenCSV}[s.class]
+		options = append(slices.Clone(s.properties), source.With(serde.ColumnsOption, strconv.Itoa(s.columns)))
+	default:
+		return provider, nil, errUnsupported(d, "has the SerDe %q", s.class)
+	}
+	if s.input != fileFormats[stored].input {
+		return provider, nil, errUnsupported(d, "has the input format %q", s.input)
+	}
+	return provider, options, err
+}

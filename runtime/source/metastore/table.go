@@ -1,0 +1,266 @@
+package metastore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/hms"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+type table struct {
+	client         *hms.Client
+	database, name string
+
+	// opened keeps a table of files for each storage, with what it has learnt of them, while the definition stays.
+	mutex      sync.Mutex
+	definition string
+	opened     map[string]source.Table
+}
+
+// snapshot is a table as the metastore described it for one use.
+type snapshot struct {
+	*table
+	*Description
+	stored *hms.Table
+}
+
+func (t *table) now(ctx context.Context) (*snapshot, error) {
+	stored, err := t.client.Table(ctx, t.database, t.name)
+	if errors.Is(err, hms.ErrMissing) {
+		return nil, sqlerr.New("TABLE_OR_VIEW_NOT_FOUND", "the metastore has no table named %s.%s", t.database, t.name)
+	} else if err != nil {
+		return nil, err
+	}
+	d := describe(ctx, stored)
+	if d.View != nil {
+		return nil, sqlerr.New("EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", "%s.%s is a view", t.database, t.name)
+	}
+	return &snapshot{t, d, stored}, d.Fault
+}
+
+// files returns the table's folder as that storage reads it.
+func (s *snapshot) files(ctx context.Context, how storage) (_ source.Table, err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	location, key := locationOf(s.stored), fmt.Sprintf("%#v", how)
+	if definition := fmt.Sprint(location, types.Struct(s.schema()...), s.Partitions); definition != s.definition {
+		s.definition, s.opened = definition, map[string]source.Table{}
+	}
+	if s.opened[key] == nil {
+		s.opened[key], err = how.open(ctx, s.Description, location)
+	}
+	return s.opened[key], err
+}
+
+func (s *snapshot) listed(ctx context.Context, how storage) (files.Listed, error) {
+	whole, err := s.files(ctx, how)
+	if err != nil {
+		return files.Listed{}, err
+	}
+	return files.List(ctx, whole)
+}
+
+// tracksPartitions is false for a table of Spark's whose folders alone say which partitions it has.
+func (s *snapshot) tracksPartitions() bool {
+	return s.Partitions > 0 && (s.Format == hiveFormat || s.stored.Parameters[partitionsFromKey] == "catalog")
+}
+
+// pieces is the partitions that a request can get rows from, as a table of files for each storage among them.
+type pieces struct {
+	tables      []files.Listed
+	kept, total int
+}
+
+func (s *snapshot) pieces(ctx context.Context, request source.Request) (p pieces, _ error) {
+	own, err := s.listed(ctx, storageOf(s.stored, nil))
+	if err != nil {
+		return p, err
+	}
+	if !s.tracksPartitions() {
+		parts := []files.Part{{Path: locationOf(s.stored)}}
+		if s.Partitions > 0 {
+			parts, err = own.Discover(ctx)
+		}
+		return pieces{tables: []files.Listed{own.Of(parts...)}}, err
+	}
+	names, err := s.client.PartitionNames(ctx, s.stored)
+	if err != nil {
+		return p, err
+	}
+	p.total = len(names)
+	names = slices.DeleteFunc(names, func(name string) bool { return s.excludes(request, files.PartitionTexts(name)) })
+	partitions, err := s.client.Partitions(ctx, s.stored, names)
+	if p.kept = len(partitions); err == nil {
+		p.tables, err = s.byStorage(ctx, own, partitions)
+	}
+	return p, err
+}
+
+// excludes reports whether a partition's values fail a filter. One that has no value of its type is left for the scan to refuse.
+func (s *snapshot) excludes(request source.Request, texts []string) bool {
+	columns := s.partitionColumns()
+	return slices.ContainsFunc(request.Filters, func(filter source.Filter) bool {
+		want := request.Columns[filter.Column]
+		at := source.FindColumn(columns, want.Name)
+		if at < 0 || at >= len(texts) {
+			return false
+		}
+		cell, ok := files.PartitionValue(texts[at], want, request.Zone)
+		return ok && !filter.Passes(cell, want.Type)
+	})
+}
+
+// byStorage gives at least one table, which has no parts if there are no partitions.
+func (s *snapshot) byStorage(ctx context.Context, own files.Listed, partitions []hms.Partition) ([]files.Listed, error) {
+	slices.SortFunc(partitions, func(a, b hms.Partition) int { return slices.Compare(a.Values, b.Values) })
+	var tables []files.Listed
+	parts := map[files.Listed][]files.Part{}
+	byKey := map[string]files.Listed{}
+	for _, p := range partitions {
+		how := storageOf(s.stored, &p)
+		key := fmt.Sprintf("%#v", how)
+		if _, known := byKey[key]; !known {
+			listed, err := s.listed(ctx, how)
+			if err != nil {
+				return nil, err
+			}
+			byKey[key], tables = listed, append(tables, listed)
+		}
+		if len(p.Values) != s.Partitions {
+			return nil, sqlerr.New("INVALID_PARTITION_VALUE", "the partition %q does not fit the columns of %s.%s", p.Values, s.database, s.name)
+		}
+		parts[byKey[key]] = append(parts[byKey[key]], files.Part{Path: p.Storage.Location, Values: p.Values})
+	}
+	for i, listed := range tables {
+		tables[i] = listed.Of(parts[listed]...)
+	}
+	if tables == nil {
+		return []files.Listed{own}, nil
+	}
+	return tables, nil
+}
+
+func (t *table) pieces(ctx context.Context, request source.Request) (*snapshot, pieces, error) {
+	s, err := t.now(ctx)
+	if err != nil {
+		return nil, pieces{}, err
+	}
+	p, err := s.pieces(ctx, request)
+	return s, p, err
+}
+
+func (t *table) Schema(ctx context.Context) ([]types.Field, error) {
+	s, err := t.now(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return s.schema(), nil
+}
+
+func (t *table) PartitionColumns(ctx context.Context) ([]string, error) {
+	s, err := t.now(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return namesOf(s.partitionColumns()), nil
+}
+
+func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, error) {
+	s, p, err := t.pieces(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	var all joined
+	for _, piece := range p.tables {
+		var scan source.Scan
+		if err = s.checkColumns(ctx, piece, request.Columns); err == nil {
+			scan, err = piece.Scan(ctx, request)
+		}
+		if err != nil {
+			return nil, errors.Join(err, all.Close())
+		}
+		all = append(all, scan)
+	}
+	if len(all) == 1 {
+		return all[0], nil
+	}
+	return all, nil
+}
+
+// checkColumns refuses a column that would wrongly read as NULL: one that has gone, or whose default stands in for it in old files.
+func (s *snapshot) checkColumns(ctx context.Context, piece files.Listed, wanted []types.Field) error {
+	schema := s.schema()
+	for _, want := range wanted {
+		at := source.FindColumn(schema, want.Name)
+		if at < 0 {
+			return sqlerr.New("FAILED_READ_FILE.NO_HINT", "%s.%s has no column %s", s.database, s.name, types.QuoteName(want.Name))
+		}
+		if !s.Columns[at].fillsIn() || at >= len(schema)-s.Partitions || s.Format == "csv" {
+			continue
+		}
+		file := "JSON" // any line may lack it
+		if s.Format != "json" {
+			var err error
+			if file, err = piece.Lacking(ctx, want.Name); err != nil {
+				return err
+			}
+		}
+		if file != "" {
+			return errUnsupported(s.Description, "needs the default of %s in order to read %s", types.QuoteName(want.Name), file)
+		}
+	}
+	return nil
+}
+
+func (c Column) fillsIn() bool {
+	return c.missing != "" && !strings.EqualFold(c.missing, "NULL") && !strings.HasPrefix(c.missing, "CAST(NULL ")
+}
+
+func (t *table) Explain(ctx context.Context, request source.Request) (string, error) {
+	s, p, err := t.pieces(ctx, request)
+	if err != nil {
+		return "", err
+	}
+	var notes []string
+	if s.tracksPartitions() {
+		notes = append(notes, fmt.Sprintf("metastore: %d of %d partitions", p.kept, p.total))
+	}
+	for _, piece := range p.tables {
+		note, err := piece.Explain(ctx, request)
+		if notes = append(notes, note); err != nil {
+			return "", err
+		}
+	}
+	return strings.Join(notes, "; "), nil
+}
+
+func (t *table) Version(ctx context.Context) (string, error) {
+	s, p, err := t.pieces(ctx, source.Request{})
+	if err != nil {
+		return "", err
+	}
+	version := fmt.Sprint(types.Struct(s.schema()...))
+	for _, piece := range p.tables {
+		own, err := piece.Version(ctx)
+		if err != nil {
+			return "", err
+		}
+		address, _ := piece.Address()
+		version += fmt.Sprint(own, address.Format, address.Definition.Options)
+	}
+	return version, nil
+}
+
+// Address links S3, since a partition may be put there at any time.
+func (t *table) Address() (source.Address, bool) {
+	options := source.Options{source.With("uri", t.client.URI), source.With("database", t.database), source.With("table", t.name)}
+	return source.Address{Format: providerName, Definition: source.Definition{Options: options}, Links: []string{"s3"}}, true
+}
