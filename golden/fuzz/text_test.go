@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"context"
 	"testing"
 	"time"
 
@@ -26,13 +27,28 @@ func mustBeClear(t *testing.T, err error) {
 	}
 }
 
+// question is a query of the parameters :a and :b.
+type question func(a, b *ir.Literal) (*engine.Result, error)
+
+// questionOf plans a query once, unless one of its functions takes only constants.
+func questionOf(ctx context.Context, session *engine.Engine, sql string) question {
+	text := parser.Whole(&sqlerr.Source{Text: sql})
+	prepared, err := session.Prepare(ctx, text, map[string]*ir.Literal{"a": ir.String(""), "b": ir.String("")})
+	return func(a, b *ir.Literal) (*engine.Result, error) {
+		if err != nil {
+			return session.Run(ctx, text, engine.Params{Values: map[string]ir.Expr{"a": a, "b": b}})
+		}
+		return prepared.Bind(ctx, map[string]*ir.Literal{"a": a, "b": b})
+	}
+}
+
 // holds fuzzes conditions on the strings :a and :b. Each may be NULL or a clear error, but never false,
 // and must be true for one of the seeds, so that none is beyond the fuzzer's reach.
 func holds(f *testing.F, seeds [][2]string, conditions ...string) {
 	ctx, session := f.Context(), open()
+	ask := map[string]question{}
 	test := func(condition, a, b string) (verdict value.Cell, err error) {
-		params := engine.Params{Values: map[string]ir.Expr{"a": ir.String(a), "b": ir.String(b)}}
-		result, err := session.Run(ctx, parser.Whole(&sqlerr.Source{Text: "SELECT " + condition}), params)
+		result, err := ask[condition](ir.String(a), ir.String(b))
 		if err != nil {
 			return value.Null, err
 		}
@@ -46,6 +62,7 @@ func holds(f *testing.F, seeds [][2]string, conditions ...string) {
 		return verdict, err
 	}
 	for i, condition := range conditions {
+		ask[condition] = questionOf(ctx, session, "SELECT "+condition)
 		reached := false
 		for _, seed := range seeds {
 			f.Add(uint8(i), seed[0], seed[1])
