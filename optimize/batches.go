@@ -56,6 +56,7 @@ func (o Optimizer) batches(b *pass.Builder) []rule.Batch {
 			b.Up("scans", pass.On("orderScanFilters", pushdown.OrderScanFilters))),
 		once("aggregate early", columns, projections,
 			b.Whole("aggregateEagerly", eager.Aggregator{Aggregates: aggregates}.AggregateEagerly), projections),
+		once("compute early", b.Whole("computeBeforeJoins", eager.ComputeBeforeJoins), columns, projections),
 		once("windows", b.Up("windows", pass.On("limitRankedWindow", pushdown.LimitRankedWindow))),
 		once("sources", rule.Up("narrowSource", pushdown.NarrowSource)),
 	}

@@ -1,5 +1,5 @@
-// Package eager aggregates rows before a join or an Expand as well as after it, where the estimates say that this pays.
-// See Yan and Larson, "Eager Aggregation and Lazy Aggregation" (VLDB 1995).
+// Package eager does work before a join or an Expand that the query asks for after it, where the estimates say that this pays.
+// On aggregates, see Yan and Larson, "Eager Aggregation and Lazy Aggregation" (VLDB 1995).
 package eager
 
 import (
