@@ -171,31 +171,13 @@ func topDomainsFilterCustomers(b *kernel.Batch) error {
 	return nil
 }
 
-// Pipeline 1: scan orders; keep (day >= :since); inner join with customers on [customer_id = id]; group by
-// domain(email); add to $count_rows(); add to sum(total).
-
-func topDomainsComputeOrders(b *kernel.Batch) error {
-	email := kernel.Values[string](b, 4)
-	callDomain3 := kernel.Values[string](b, 6)
-	for _, i := range b.Rows {
-		i &= vector.Mask
-		if b.Stopped() {
-			return nil
-		}
-		callDomain2, err := callDomain(&b.Context, email[i])
-		if err != nil {
-			return b.Fail(0, err)
-		}
-		callDomain3[i] = callDomain2
-	}
-	return nil
-}
+// Pipeline 1: scan orders; keep (day >= :since); group by customer_id; add to $count_rows(); add to sum(total).
 
 func topDomainsAggregateOrders(b *kernel.Batch) error {
 	if b.HasNulls(1) {
 		return topDomainsAggregateOrdersWithNulls(b)
 	}
-	group := kernel.Values[int32](b, 7)
+	group := kernel.Values[int32](b, 3)
 	total := kernel.Values[int64](b, 1)
 	countRows := kernel.States[agg.CountRows](b, 0)
 	sumTotal := kernel.States[agg.SumNarrowDecimals](b, 1)
@@ -209,7 +191,7 @@ func topDomainsAggregateOrders(b *kernel.Batch) error {
 }
 
 func topDomainsAggregateOrdersWithNulls(b *kernel.Batch) error {
-	group := kernel.Values[int32](b, 7)
+	group := kernel.Values[int32](b, 3)
 	total := kernel.Values[int64](b, 1)
 	totalNull := b.Nulls(1)
 	countRows := kernel.States[agg.CountRows](b, 0)
@@ -220,6 +202,61 @@ func topDomainsAggregateOrdersWithNulls(b *kernel.Batch) error {
 		countRows.Of(g).Add()
 		if !totalNull[i] {
 			sumTotal.Of(g).Add(total[i])
+		}
+	}
+	return nil
+}
+
+// Pipeline 2: read the groups of orders; inner join with customers on [customer_id = id]; group by domain(email);
+// add to sum(partial); add to sum(partial#2).
+
+func topDomainsComputeOrdersGroups(b *kernel.Batch) error {
+	email := kernel.Values[string](b, 4)
+	callDomain3 := kernel.Values[string](b, 6)
+	for _, i := range b.Rows {
+		i &= vector.Mask
+		if b.Stopped() {
+			return nil
+		}
+		callDomain2, err := callDomain(&b.Context, email[i])
+		if err != nil {
+			return b.Fail(2, err)
+		}
+		callDomain3[i] = callDomain2
+	}
+	return nil
+}
+
+func topDomainsAggregateOrdersGroups(b *kernel.Batch) error {
+	group := kernel.Values[int32](b, 7)
+	partial := kernel.Values[int64](b, 1)
+	partial2 := kernel.Values[decimal.Int128](b, 2)
+	partialNull := b.Nulls(2)
+	sumPartial := kernel.States[agg.Sum](b, 0)
+	sumPartial2 := kernel.States[agg.SumDecimals](b, 1)
+	for _, i := range b.Rows {
+		i &= vector.Mask
+		g := group[i]
+		sumPartial.Of(g).Add(partial[i])
+		if !partialNull[i] {
+			sumPartial2.Of(g).Add(partial2[i])
+		}
+	}
+	return nil
+}
+
+// Pipeline 3: read the groups of orders groups; compute count_rows; sort by sum DESC.
+
+func topDomainsComputeOrdersGroupsGroups(b *kernel.Batch) error {
+	countRows := kernel.Values[int64](b, 1)
+	countRowsNull := b.Nulls(1)
+	countRows2 := kernel.Values[int64](b, 3)
+	for _, i := range b.Rows {
+		i &= vector.Mask
+		if countRowsNull[i] {
+			countRows2[i] = 0
+		} else {
+			countRows2[i] = countRows[i]
 		}
 	}
 	return nil
@@ -242,6 +279,8 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 	},
 	Sets: []program.Arg{1},
 	Sites: []sqlerr.Span{
+		{Source: sqlText, Start: 34, End: 42},
+		{Source: sqlText, Start: 54, End: 66},
 		{Source: sqlText, Start: 7, End: 22},
 		{Source: sqlText, Start: 34, End: 42},
 		{Source: sqlText, Start: 54, End: 66},
@@ -254,10 +293,17 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 			},
 		},
 		program.GroupTable{
+			Keys: []*types.Type{types.BigInt},
+			Calls: []program.Aggregate{
+				{Type: types.BigInt, Result: types.BigInt},
+				{ID: 1, Type: types.Decimal(22, 2), Result: types.Decimal(22, 2), Site: 1},
+			},
+		},
+		program.GroupTable{
 			Keys: []*types.Type{types.String},
 			Calls: []program.Aggregate{
-				{Type: types.BigInt, Result: types.BigInt, Site: 1},
-				{ID: 1, Type: types.Decimal(22, 2), Result: types.Decimal(22, 2), Site: 2},
+				{ID: 2, Type: types.BigInt, Result: types.BigInt, Site: 3},
+				{ID: 3, Type: types.Decimal(22, 2), Result: types.Decimal(22, 2), Site: 4},
 			},
 		},
 		program.Sorter{
@@ -284,10 +330,9 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 				program.Append{Columns: []program.Slot{0, 1}},
 			},
 		},
-		// Pipeline 1: scan orders; keep (day >= :since); inner join with customers on [customer_id = id]; group by
-		// domain(email); add to $count_rows(); add to sum(total).
+		// Pipeline 1: scan orders; keep (day >= :since); group by customer_id; add to $count_rows(); add to sum(total).
 		{
-			Slots: []*types.Type{types.BigInt, types.Decimal(12, 2), types.Date, types.BigInt, types.String, types.Int, types.String, types.Int},
+			Slots: []*types.Type{types.BigInt, types.Decimal(12, 2), types.Date, types.Int},
 			Source: program.Scan{
 				Table: 1,
 				Columns: []types.Field{
@@ -299,7 +344,7 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 					{Column: 2, Op: 5, Values: []program.Arg{0}},
 				},
 				Keys: []program.KeyFilter{
-					{},
+					{Whole: true},
 				},
 			},
 			Steps: []program.Step{
@@ -308,29 +353,40 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 						{Column: 2, Op: 5, Values: []program.Arg{0}},
 					},
 					Keys: []program.KeyFilter{
-						{},
+						{Whole: true},
 					},
 				},
-				program.Probe{Keys: []program.Slot{0}, Keep: "pairs", Columns: []program.Slot{3, 4, 5}},
-				program.Compute{Kernel: 1 /* topDomainsComputeOrders */, Reads: []program.Slot{4}, Writes: []program.Slot{6}},
-				program.Group{Table: 1, Keys: []program.Slot{6}, Out: 7},
-				program.Compute{Kernel: 2 /* topDomainsAggregateOrders */, Reads: []program.Slot{7, 1}},
+				program.Group{Table: 1, Keys: []program.Slot{0}, Out: 3},
+				program.Compute{Kernel: 1 /* topDomainsAggregateOrders */, Reads: []program.Slot{3, 1}},
 			},
 		},
-		// Pipeline 2: read the groups of orders; sort by sum DESC.
+		// Pipeline 2: read the groups of orders; inner join with customers on [customer_id = id]; group by domain(email);
+		// add to sum(partial); add to sum(partial#2).
 		{
-			Slots:  []*types.Type{types.String, types.BigInt, types.Decimal(22, 2)},
+			Slots:  []*types.Type{types.BigInt, types.BigInt, types.Decimal(22, 2), types.BigInt, types.String, types.Int, types.String, types.Int},
 			Source: program.Read{State: 1},
 			Steps: []program.Step{
-				program.Append{State: 2, Columns: []program.Slot{0, 1, 2}},
+				program.Probe{Keys: []program.Slot{0}, Keep: "pairs", Columns: []program.Slot{3, 4, 5}},
+				program.Compute{Kernel: 2 /* topDomainsComputeOrdersGroups */, Reads: []program.Slot{4}, Writes: []program.Slot{6}},
+				program.Group{Table: 2, Keys: []program.Slot{6}, Out: 7},
+				program.Compute{Kernel: 3 /* topDomainsAggregateOrdersGroups */, Reads: []program.Slot{7, 1, 2}},
 			},
 		},
-		// Pipeline 3: read the sorted rows; limit; emit.
+		// Pipeline 3: read the groups of orders groups; compute count_rows; sort by sum DESC.
 		{
-			Slots:  []*types.Type{types.String, types.BigInt, types.Decimal(22, 2)},
+			Slots:  []*types.Type{types.String, types.BigInt, types.Decimal(22, 2), types.BigInt},
 			Source: program.Read{State: 2},
 			Steps: []program.Step{
-				program.Limit{Counter: 3, Count: []program.Arg{2}},
+				program.Compute{Kernel: 4 /* topDomainsComputeOrdersGroupsGroups */, Reads: []program.Slot{1}, Writes: []program.Slot{3}},
+				program.Append{State: 3, Columns: []program.Slot{0, 3, 2}},
+			},
+		},
+		// Pipeline 4: read the sorted rows; limit; emit.
+		{
+			Slots:  []*types.Type{types.String, types.BigInt, types.Decimal(22, 2)},
+			Source: program.Read{State: 3},
+			Steps: []program.Step{
+				program.Limit{Counter: 4, Count: []program.Arg{2}},
 				program.Emit{Columns: []program.Slot{0, 1, 2}},
 			},
 			Serial: true,
@@ -338,17 +394,22 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 	},
 	Stages: []program.Stage{
 		program.Run{},
-		program.Run{Pipeline: 1, Frees: []program.StateID{0}},
-		program.Run{Pipeline: 2, Frees: []program.StateID{1}},
-		program.Run{Pipeline: 3, Frees: []program.StateID{2, 3}},
+		program.Run{Pipeline: 1},
+		program.Run{Pipeline: 2, Frees: []program.StateID{0, 1}},
+		program.Run{Pipeline: 3, Frees: []program.StateID{2}},
+		program.Run{Pipeline: 4, Frees: []program.StateID{3, 4}},
 	},
 }, []kernel.Func{
 	topDomainsFilterCustomers,
-	topDomainsComputeOrders,
 	topDomainsAggregateOrders,
+	topDomainsComputeOrdersGroups,
+	topDomainsAggregateOrdersGroups,
+	topDomainsComputeOrdersGroupsGroups,
 }, []func() kernel.Accumulators{
 	kernel.NewAccumulators[agg.CountRows, int64],
 	kernel.NewAccumulators[agg.SumNarrowDecimals, decimal.Int128],
+	kernel.NewAccumulators[agg.Sum, int64],
+	kernel.NewAccumulators[agg.SumDecimals, decimal.Int128],
 })
 
 // Pipeline 2: take the rows of outer join; group by email; add to count(id#2); add to sum(total); add to max(day).
