@@ -66,6 +66,7 @@ var guarded = map[Rights][]string{
 		"CREATE GLOBAL TEMPORARY VIEW v AS SELECT 1",
 		"CREATE OR REPLACE FUNCTION twice(x INT) RETURN x",
 		"REFRESH TABLE given",
+		"ANALYZE TABLE stored COMPUTE STATISTICS",
 		"UNCACHE TABLE stored",
 	},
 }
