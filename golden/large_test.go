@@ -35,8 +35,8 @@ var largeQueries = [][2]string{
 	{"SELECT DISTINCT text, skewed FROM facts"},
 	{"SELECT id, count(*), max(text) FROM facts GROUP BY id", "SELECT id, 1L, text FROM facts"},
 	{"SELECT k, count(*) FROM (SELECT id % 69999 k FROM facts) GROUP BY k", "SELECT id, if(id < 2, 3L, 2L) FROM range(69999)"},
-	{"SELECT xxhash64(id % 100000), sum(amount * 2), min(text) FROM facts GROUP BY 1",
-		"SELECT xxhash64(id), amount * if(id < 40000, 4, 2), text FROM facts WHERE id < 100000"},
+	{"SELECT xxhash64(id % 100000), sum(amount * 2), count(text) FROM facts GROUP BY 1",
+		"SELECT xxhash64(id), amount * if(id < 40000, 4, 2), if(id < 40000, 2L, 1L) FROM facts WHERE id < 100000"},
 	{"SELECT kind, concat(id % 130000), count(holey) FROM facts GROUP BY 1, 2"},
 	{"SELECT min(n), max(n), count(*) FROM (SELECT count(*) n FROM facts GROUP BY dense * 5 + id % 5, kind)"},
 	{"SELECT kind, count(DISTINCT sparse), count(DISTINCT text), sum(id) FROM facts GROUP BY kind",
@@ -58,6 +58,8 @@ var largeQueries = [][2]string{
 	{"SELECT id FROM facts WHERE run NOT IN (SELECT k FROM dims)", "SELECT id FROM facts WHERE run >= 22000"},
 	{"SELECT id, run NOT IN (SELECT holey FROM dims WHERE k <> 5) FROM facts", "SELECT id, run >= 22000 OR run = 5 FROM facts"},
 	{"SELECT id, (SELECT text FROM dims WHERE k = run) FROM facts", "SELECT id, if(run < 22000, concat('key', run), NULL) FROM facts"},
+	{"SELECT id, (SELECT max(text) FROM facts WHERE run = a.id) FROM (SELECT id FROM range(900) ORDER BY id DESC) a WHERE id IN (SELECT id * 3 FROM facts) LIMIT 7",
+		"SELECT id, concat('key', id * 3 + 2) FROM range(879, 900, 3)"},
 	{"SELECT id, k FROM facts FULL JOIN few ON id < k"},
 	{"WITH t AS (SELECT id, text, rand() < 2 AS r FROM facts) SELECT a.id, b.r FROM t a JOIN t b ON a.id = b.id + 1"},
 	{"SELECT id FROM (SELECT id FROM facts ORDER BY text DESC, holey, id LIMIT 60000 OFFSET 50000)",
@@ -120,6 +122,22 @@ func TestThreadsAndSpillingChangeNoAnswer(t *testing.T) {
 	}
 	if left := small.Used() + middling.Used(); left != 0 {
 		t.Errorf("%d bytes of the budgets were not given back", left)
+	}
+}
+
+// Each of these has few enough groups or values to fit, however many rows it reads.
+func TestMemoryFollowsTheDistinctValues(t *testing.T) {
+	for _, variable := range []string{"TMPDIR", "TMP"} {
+		t.Setenv(variable, t.TempDir()+string(os.PathSeparator)+"missing")
+	}
+	session := openLarge(t, engine.Options{Threads: 1, Memory: memory.NewBudget(24 << 20)})
+	for query, want := range map[string]string{
+		"SELECT max(n) FROM (SELECT count(*) n FROM range(64 * 65536) GROUP BY id % 65536)": "64",
+		"SELECT median(id % 1001) FROM range(1001 * 3000)":                                  "500.0",
+	} {
+		if got := runCase(t.Context(), session, query); !strings.HasSuffix(got, "\n"+want) {
+			t.Errorf("%s gives %s", query, got)
+		}
 	}
 }
 

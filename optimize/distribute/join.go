@@ -6,7 +6,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/physical"
 	"github.com/sqlc-go/sqlc-go/optimize/build"
-	"github.com/sqlc-go/sqlc-go/optimize/derive"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 )
 
@@ -44,8 +43,8 @@ func (p *planner) meet(n *physical.Join, left, right *side) partitioning {
 	if !small.copyable {
 		small, large = large, small
 	}
-	// NOT IN must see every NULL, and a subquery's join above a sort must leave the rows where they are.
-	unshuffled := !slices.ContainsFunc(left.keys, routable) || n.NullAware || n.Kind != ir.Inner && !n.Kind.PadsLeft() && derive.Sorted(n.Left)
+	// NOT IN must see every NULL.
+	unshuffled := !slices.ContainsFunc(left.keys, routable) || n.NullAware
 	places := left.keysAmong(left.keys)
 	switch {
 	case left.single && right.single:

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/physical"
+	"github.com/sqlc-go/sqlc-go/optimize/build"
 	"github.com/sqlc-go/sqlc-go/optimize/derive"
 )
 
@@ -17,7 +18,10 @@ type Force struct {
 }
 
 // join hashes on every equality between the sides, unless it is asked to do otherwise.
-func (p planner) join(n *ir.Join, read ir.ColumnSet) ir.Plan {
+func (p planner) join(n *ir.Join, above, read ir.ColumnSet) ir.Plan {
+	if derive.Sorted(n) {
+		return build.Keep(p.plan(sortedAgain(n), above), build.Select(n.Output(), func(c *ir.Column) bool { return above[c] }))
+	}
 	join := &physical.Join{Span: n.Span, Kind: n.Kind, Left: p.plan(n.Left, read), Right: p.plan(n.Right, read), Marker: n.Marker}
 	keys, residual := derive.JoinKeys(n)
 	join.Keys, join.Residual = keys, ir.AllOf(residual...)
@@ -35,11 +39,18 @@ func (p planner) join(n *ir.Join, read ir.ColumnSet) ir.Plan {
 	return join
 }
 
-// choose sets the method and the build side. Only a shared table of the right side keeps the order of the left,
-// which a subquery's join above a sort has to do.
+// sortedAgain keeps the order of the left side, as a subquery's join above a sort has to. No method does that by itself,
+// since any may have to spill.
+func sortedAgain(n *ir.Join) ir.Plan {
+	numbered, place := build.RowNumber(n.Left, nil, nil)
+	join := n.WithChildren([]ir.Plan{numbered, n.Right})
+	return &ir.Sort{Input: join, Keys: []ir.SortKey{{Expr: place, NullsFirst: true}}}
+}
+
+// choose sets the method and the build side.
 func (p planner) choose(join *physical.Join, n *ir.Join) {
-	hints, keepsOrder := usable(n, len(join.Keys) > 0), n.Kind != ir.Inner && derive.Sorted(n.Left)
-	if !keepsOrder && n.Kind != ir.Single {
+	hints := usable(n, len(join.Keys) > 0)
+	if n.Kind != ir.Single {
 		join.BuildLeft = p.buildsLeft(n, hints) != (p.Force.Flip && !derive.Sorted(n.Left))
 	}
 	strategy, built := p.Force.Strategy, n.Right
@@ -54,7 +65,7 @@ func (p planner) choose(join *physical.Join, n *ir.Join) {
 	case strategy == ir.NestedLoopHint:
 		keys := (&physical.Join{Keys: join.Keys, Residual: ir.Bool(true)}).Logical().Exprs()[0]
 		join.Keys, join.Residual = nil, ir.AllOf(slices.Concat(ir.Conjuncts(keys), ir.Conjuncts(join.Residual))...)
-	case keepsOrder || len(join.Keys) == 0:
+	case len(join.Keys) == 0:
 	case strategy == ir.MergeHint && derive.All(join.Keys, sortable):
 		join.Method = physical.SortMerge
 	case strategy == ir.ShuffleHashHint, strategy == ir.NoHint && p.estimates.Of(built).Rows > mostShared:

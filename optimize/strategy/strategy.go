@@ -67,7 +67,7 @@ func (p planner) plan(plan ir.Plan, above ir.ColumnSet) ir.Plan {
 	case *ir.Scan:
 		return screen(n)
 	case *ir.Join:
-		return p.join(n, read)
+		return p.join(n, above, read)
 	case *ir.Aggregate:
 		return &physical.HashAggregate{Input: p.plan(n.Input, read), Keys: n.Keys, Calls: n.Calls}
 	case *ir.Limit:

@@ -49,12 +49,21 @@ func (p *partial) parts() []*groups {
 	return append(slices.Clip(p.closed), p.open)
 }
 
+// ascends reports whether the open groups ascend, and go on from the closed ones. If they do not, keys may be coming again.
+func (p *partial) ascends() bool {
+	if len(p.closed) == 0 || !p.open.keys.Ascending() {
+		return p.open.keys.Ascending()
+	}
+	before := p.closed[len(p.closed)-1]
+	return before.whole().key(before.count-1) <= p.open.whole().key(0)
+}
+
 // ready returns the groups to which a worker adds that many rows next.
 func (t *groupTable) ready(w *worker, rows int) (*groups, error) {
 	p := &t.partials[w.index]
 	if full := p.open; full == nil {
 		p.open = t.newGroups()
-	} else if full.count > closedGroups-vector.Size && full.keys.Ascending() {
+	} else if full.count > closedGroups-vector.Size && p.ascends() {
 		p.closed, p.closedSize, p.open = append(p.closed, full), p.closedSize+full.size(t, 0), t.newGroups()
 		p.open.keys = full.keys.Successor()
 		for _, call := range p.open.calls {
@@ -147,7 +156,7 @@ func (g *grouper) addTo(part *groups, b *batch) error {
 
 func (f *flow) group(id program.PipelineID, at int, step program.Group) recipe {
 	table := f.state(step.Table).(*groupTable)
-	table.deferrals = f.newDeferrals(id, at)
+	table.deferrals = table.newDeferrals(id, at)
 	return func(w *worker, next operator) operator {
 		g := newGrouper(w, step, next)
 		return func(b *batch) error {

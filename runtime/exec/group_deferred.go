@@ -32,12 +32,12 @@ type deferrals struct {
 	columns  []*types.Type
 }
 
-// newDeferrals returns nil for keys that have determinants, which are mostly wide and are better stored just once,
-// and for rows that are partial groups.
-func (r *run) newDeferrals(id program.PipelineID, at int) *deferrals {
-	pipeline := &r.Program.Pipelines[id]
+// newDeferrals returns nil for keys that have determinants, which are mostly wide and are better stored just once; for
+// states that own memory, which could not spill once they are final; and for rows that are partial groups.
+func (t *groupTable) newDeferrals(id program.PipelineID, at int) *deferrals {
+	pipeline := &t.run.Program.Pipelines[id]
 	d := &deferrals{pipeline: id, group: pipeline.Steps[at].(program.Group)}
-	if len(d.group.Keys) == 0 || len(d.group.Determinants) > 0 {
+	if len(d.group.Keys) == 0 || len(d.group.Determinants) > 0 || t.ownsMemory() {
 		return nil
 	}
 	for _, step := range pipeline.Steps[at+1:] {

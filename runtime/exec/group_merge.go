@@ -25,6 +25,8 @@ type share struct {
 	ids        []int32
 }
 
+func (g *groups) whole() share { return share{groups: g, end: g.count} }
+
 // groupSplit is all that is known of some keys, so workers merge splits independently.
 type groupSplit struct {
 	shares  []share
@@ -55,7 +57,7 @@ func (t *groupTable) divide() (splits []groupSplit, _ error) {
 	for _, p := range t.partials {
 		for _, part := range p.parts() {
 			total, ascending = total+part.count, ascending && part.keys != nil && part.keys.Ascending()
-			whole = append(whole, share{groups: part, end: part.count})
+			whole = append(whole, part.whole())
 		}
 		if p.rows != nil {
 			p.rows.Flush()
@@ -72,7 +74,7 @@ func (t *groupTable) divide() (splits []groupSplit, _ error) {
 	case total <= groupsPerSplit:
 		return []groupSplit{{shares: whole}}, nil
 	case ascending:
-		return divideByRange(whole), nil
+		return t.divideByRange(whole), nil
 	}
 	return t.divideByHash(whole, uint(min(bits.Len(uint((total+waiting)/groupsPerSplit)), bucket.Log)))
 }
@@ -89,9 +91,10 @@ func (s share) upTo(last int64) int {
 
 // divideByRange cuts ascending keys wherever a part starts, or has had enough. Workers that read different rows of
 // a sorted file hold different ranges, so most splits have one share and need no merging.
-func divideByRange(rest []share) (splits []groupSplit) {
+func (t *groupTable) divideByRange(rest []share) (splits []groupSplit) {
 	byStart := func(a, b share) int { return cmp.Compare(a.key(0), b.key(0)) }
 	for len(rest) > 0 {
+		t.run.checkpoint()
 		first := slices.MinFunc(rest, byStart)
 		last := first.key(groupsPerSplit - 1)
 		if others := slices.DeleteFunc(slices.Clone(rest), func(s share) bool { return s.groups == first.groups }); len(others) > 0 {
@@ -119,7 +122,7 @@ func (t *groupTable) divideByHash(whole []share, log uint) ([]groupSplit, error)
 		splits[i] = groupSplit{make([]share, len(whole)), bucket.Range{Start: i * width, End: (i + 1) * width}}
 	}
 	return splits, t.run.workerTasks(len(whole), func(w *worker, p int) error {
-		for i, ids := range whole[p].keys.Partition(&w.scratch, log, t.run.checkpoint) {
+		for i, ids := range whole[p].keys.Partition(&w.scratch, log) {
 			splits[i].shares[p] = share{groups: whole[p].groups, end: len(ids), ids: ids}
 		}
 		return nil
@@ -175,7 +178,7 @@ func (r *groupReader) Open(split int) error {
 		}
 	}
 	err := r.addDeferred(buckets)
-	r.rest = share{groups: r.merged, end: r.merged.count}
+	r.rest = r.merged.whole()
 	return err
 }
 

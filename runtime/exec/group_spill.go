@@ -162,7 +162,7 @@ func (r *spilledGroupReader) Open(split int) error {
 			return t.tooLarge()
 		}
 	}
-	r.rest = share{groups: r.merged, end: r.merged.count}
+	r.rest = r.merged.whole()
 	return nil
 }
 

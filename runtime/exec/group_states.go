@@ -15,6 +15,10 @@ import (
 
 // All the states of a group are one binary value, on disk and on their way to another machine.
 
+func (t *groupTable) ownsMemory() bool {
+	return slices.ContainsFunc(t.codecs, func(c *statecodec.Codec) bool { return !c.Flat })
+}
+
 func reflected(calls []kernel.Accumulators) []reflect.Value {
 	states := make([]reflect.Value, len(calls))
 	for i, call := range calls {
@@ -83,7 +87,7 @@ func (f *flow) merge(step program.Merge) recipe {
 				return err
 			}
 			into := table.partials[w.index].open
-			if slices.ContainsFunc(table.codecs, func(c *statecodec.Codec) bool { return !c.Flat }) {
+			if table.ownsMemory() {
 				into.heap += encoded.StringBytes(b.Rows)
 			}
 			return decoder.merge(into.calls, vector.Values[int32](b.Vectors[step.Group]), encoded, b.Rows)

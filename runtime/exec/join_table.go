@@ -78,7 +78,7 @@ func (t *joinTable) index(crew keys.Crew, rows *vector.Table, first int) *indexe
 	}
 	x := &indexed{rows: rows, first: first}
 	if t.Sorted {
-		x.Index = keys.NewSortedIndex(by, nullSafe, crew.Checkpoint)
+		x.Index = keys.NewSortedIndex(by, nullSafe, t.run.checkpoint)
 	} else {
 		x.Index = keys.NewIndex(crew, by, nullSafe)
 	}

@@ -81,8 +81,7 @@ func (s *sorter) bucketSplits() (splits []windowSplit, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	// A split is sorted by one worker, which the others should not have to wait for.
-	most := max(s.rowsIn(bucket.All)/max(len(s.workers), 2), 4*rowsPerBucketSplit)
+	most := s.mostPerSplit()
 	for start := 0; start < bucket.Count; {
 		last := order.Gallop(start, bucket.Count-1, func(n int) bool { return s.rowsIn(bucket.Range{Start: start, End: n + 1}) >= rowsPerBucketSplit })
 		some := bucket.Range{Start: start, End: last + 1}
@@ -97,6 +96,16 @@ func (s *sorter) bucketSplits() (splits []windowSplit, _ error) {
 		}), some.End
 	}
 	return splits, nil
+}
+
+// mostPerSplit returns how many rows one worker may copy and sort, without using up the budget or keeping the others waiting.
+func (s *sorter) mostPerSplit() int {
+	rows, bytes := s.rowsIn(bucket.All), 0
+	for _, w := range s.workers {
+		bytes += w.buckets.Size()
+	}
+	affordable := s.run.memory.Working() / (3*bytes/rows + 2*sortBytesPerRow)
+	return max(min(rows, affordable)/max(len(s.workers), 2), 4*rowsPerBucketSplit)
 }
 
 func (s *sorter) rowsIn(some bucket.Range) (rows int) {

@@ -28,7 +28,7 @@ func (r *run) worker(i int) *worker {
 		if !ok {
 			w = &worker{batches: map[batchKey]*batch{}}
 		}
-		w.run, w.index, r.workers[i] = r, i, w
+		w.run, w.index, w.scratch.Checkpoint, r.workers[i] = r, i, r.checkpoint, w
 		for _, b := range w.batches {
 			b.bind(w)
 		}
@@ -42,7 +42,7 @@ func (r *run) releaseWorkers() {
 		if w == nil || r.err() != nil {
 			continue
 		}
-		w.run = nil
+		w.run, w.scratch.Checkpoint = nil, nil
 		for _, b := range w.batches {
 			b.forget()
 		}
@@ -52,7 +52,7 @@ func (r *run) releaseWorkers() {
 
 // crew is all the workers, which must be idle.
 func (r *run) crew() keys.Crew {
-	return keys.Crew{Size: len(r.workers), Checkpoint: r.checkpoint, Run: func(n int, task func(*keys.Scratch, int)) {
+	return keys.Crew{Size: len(r.workers), Run: func(n int, task func(*keys.Scratch, int)) {
 		_ = r.workerTasks(n, func(w *worker, i int) error { task(&w.scratch, i); return nil })
 		r.checkpoint() // any failure is recorded
 	}}
@@ -60,7 +60,7 @@ func (r *run) crew() keys.Crew {
 
 // alone is a crew of just this worker.
 func (w *worker) alone() keys.Crew {
-	return keys.Crew{Size: 1, Checkpoint: w.run.checkpoint, Run: func(n int, task func(*keys.Scratch, int)) {
+	return keys.Crew{Size: 1, Run: func(n int, task func(*keys.Scratch, int)) {
 		for i := range n {
 			w.run.checkpoint()
 			task(&w.scratch, i)

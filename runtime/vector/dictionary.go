@@ -24,7 +24,7 @@ func (d *Dictionary) Hashes(rows int, hash func(string) uint64) []uint64 {
 	if known := d.hashes.Load(); known != nil {
 		return *known
 	}
-	if total, enough := int(d.hashed.Add(int64(rows))), d.Entries.Len()/2; total <= enough || total-rows > enough {
+	if total, enough := int(d.hashed.Add(int64(rows))), d.Entries.Len()/2; d.Entries.Len() > maxHashed || total <= enough || total-rows > enough {
 		return nil
 	}
 	hashes := make([]uint64, d.Entries.Len())
@@ -44,9 +44,9 @@ const (
 	maxBorrowed = 4 << 20
 	// maxEntry, in bytes, bounds how far the size of the strings can be from its estimate.
 	maxEntry = 256
-	// maxMerged, in entries, bounds the work for each new dictionary, and maxTranslations how many are remembered.
-	maxMerged       = 1 << 12
-	maxTranslations = 1 << 10
+	// maxMerged, in entries, bounds the work for each new dictionary, and maxHashed for the hashes of one.
+	maxMerged = 1 << 12
+	maxHashed = 1 << 20
 )
 
 func (d *Dictionary) borrowable() bool {
@@ -65,6 +65,7 @@ func (d *Dictionary) borrowable() bool {
 type coder struct {
 	codes        map[string]int32
 	translations map[*Dictionary][]int32
+	borrowed     int // the bytes that translations keeps alive
 }
 
 // Dictionary returns that of a column whose strings are now codes, which are its Slice[int32], and otherwise nil.
@@ -103,8 +104,8 @@ func (c *Column) merge(d *Dictionary) []int32 {
 			c.coder.codes[entries.plainString(code)] = int32(code)
 		}
 	}
-	if c.coder.translations == nil || len(c.coder.translations) == maxTranslations {
-		c.coder.translations = map[*Dictionary][]int32{}
+	if c.coder.borrowed += d.Entries.Size(); c.coder.translations == nil || c.coder.borrowed > maxBorrowed {
+		c.coder.translations, c.coder.borrowed = map[*Dictionary][]int32{}, d.Entries.Size()
 	}
 	codes := make([]int32, d.Entries.length)
 	for i := range codes {

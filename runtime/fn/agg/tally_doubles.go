@@ -28,8 +28,8 @@ type counted struct {
 	count int64
 }
 
-// leastBatch is the fewest entries that are sorted by radix, and mostUnwatched the most that are with no checkpoint.
-const leastBatch, mostUnwatched = 1 << 10, 1 << 20
+// leastBatch is the fewest entries that are sorted by radix.
+const leastBatch = 1 << 10
 
 func (s *TallyDoubles) Add(cx *fn.Context, v float64, frequency int64) error {
 	if frequency < 0 {
@@ -45,13 +45,13 @@ func (s *TallyDoubles) Add(cx *fn.Context, v float64, frequency int64) error {
 }
 
 // isDue keeps the entries within a small multiple of the distinct values.
-func (s *TallyDoubles) isDue() bool { return len(s.entries) >= 4*s.settled+leastBatch }
+func (s *TallyDoubles) isDue() bool { return len(s.entries) >= 3*s.settled+leastBatch }
 
 // Owned returns the bytes that the entries take.
 func (s *TallyDoubles) Owned() int { return len(s.entries) * int(unsafe.Sizeof(counted{})) }
 
 func (s *TallyDoubles) Merge(later *TallyDoubles) error {
-	if s.entries = append(s.entries, later.entries...); s.isDue() && len(s.entries) <= mostUnwatched {
+	if s.entries = append(s.entries, later.entries...); s.isDue() {
 		s.settle(func() {})
 	}
 	return nil
@@ -61,6 +61,9 @@ func (s *TallyDoubles) settle(checkpoint func()) {
 	old, fresh := s.entries[:s.settled], sortCounted(s.entries[s.settled:], checkpoint)
 	merged := make([]counted, 0, len(s.entries))
 	for len(old)+len(fresh) > 0 {
+		if (len(old)+len(fresh))%fn.LongSort == 0 {
+			checkpoint()
+		}
 		var next counted
 		if len(fresh) == 0 || len(old) > 0 && old[0].key <= fresh[0].key {
 			next, old = old[0], old[1:]
@@ -110,7 +113,10 @@ func sortCounted(entries []counted, checkpoint func()) []counted {
 func (s *TallyDoubles) Result(cx *fn.Context, _ *types.Type) (value.List, bool, error) {
 	s.settle(cx.Checkpoint)
 	tally := cx.NewList()
-	for _, e := range s.entries {
+	for i, e := range s.entries {
+		if i%fn.LongSort == 0 {
+			cx.Checkpoint()
+		}
 		bits := e.key ^ (uint64(int64(^e.key)>>63) | 1<<63)
 		tally.Add(value.Some(value.PackIn(&cx.Arena, math.Float64frombits(bits))))
 		tally.Add(value.Some(value.PackIn(&cx.Arena, e.count)))

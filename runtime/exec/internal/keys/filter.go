@@ -93,6 +93,7 @@ func integerRange(s *Scratch, c *vector.Column) (least, greatest int64) {
 // eachBatch visits the values of c that are not NULL.
 func eachBatch(s *Scratch, c *vector.Column, visit func(key []*vector.Vector, rows []vector.Row)) {
 	for start, key := range (&vector.Table{Columns: []*vector.Column{c}, Len: c.Len()}).Batches() {
+		s.Checkpoint()
 		visit(key, key[0].NotNull(s.present[:0], vector.First(min(size, c.Len()-start))))
 	}
 }

@@ -143,13 +143,13 @@ func (g *Groups) catchUp(s *Scratch) {
 }
 
 // Partition returns the ids of the groups in each of 2^log partitions. A key is in the same partition of every table.
-func (g *Groups) Partition(s *Scratch, log uint, checkpoint func()) [][]int32 {
+func (g *Groups) Partition(s *Scratch, log uint) [][]int32 {
 	partitions := make([][]int32, 1<<log)
 	for p := range partitions {
 		partitions[p] = make([]int32, 0, g.Keys.Len>>log+g.Keys.Len>>(log+3))
 	}
 	for start, keys := range g.Keys.Batches() {
-		checkpoint()
+		s.Checkpoint()
 		rows := vector.First(min(size, g.Keys.Len-start))
 		Hash(&s.hashes, keys, rows)
 		for i := range rows {

@@ -158,6 +158,9 @@ func widen[T value.Integer](dst *[size]int64, src *[size]T, rows []vector.Row) {
 
 // Scratch is the working memory of one worker's lookups.
 type Scratch struct {
+	// Checkpoint is called for each batch of long work, which it may abandon by a panic.
+	Checkpoint func()
+
 	hashes    Hashes
 	compacted IDs
 	ids       IDs

@@ -30,9 +30,8 @@ type Index struct {
 type Crew struct {
 	Size int
 	// Run calls task(s, 0) to task(s, n-1), perhaps at once, each with the scratch space of the worker that runs it.
+	// It may abandon the work by a panic.
 	Run func(n int, task func(s *Scratch, i int))
-	// Checkpoint is called for each batch. It and Run may panic to abandon the work.
-	Checkpoint func()
 }
 
 // rowsPerTask is enough to be worth waking a worker for.
@@ -92,7 +91,7 @@ func (x *Index) rank(crew Crew, keys *vector.Table) {
 	}
 	x.first = vector.Make[int32](distinct, distinct)
 	if distinct < x.rows {
-		crew.Run(1, func(s *Scratch, _ int) { x.chainRanks(s, keys.Columns[0], crew.Checkpoint) })
+		crew.Run(1, func(s *Scratch, _ int) { x.chainRanks(s, keys.Columns[0]) })
 		return
 	}
 	crew.eachBatch(keys, func(s *Scratch, start int, key []*vector.Vector, rows []vector.Row) {
@@ -104,10 +103,10 @@ func (x *Index) rank(crew Crew, keys *vector.Table) {
 }
 
 // chainRanks goes from the last row to the first, and puts each at the front of its key's chain.
-func (x *Index) chainRanks(s *Scratch, column *vector.Column, checkpoint func()) {
+func (x *Index) chainRanks(s *Scratch, column *vector.Column) {
 	key, first, next := vector.New(column.Type), x.first, x.chains()
 	for start := (x.rows - 1) &^ mask; start >= 0; start -= size {
-		checkpoint()
+		s.Checkpoint()
 		rows := vector.First(min(size, x.rows-start))
 		column.Load(key, rows, start)
 		rows = key.NotNull(s.present[:0], rows)
@@ -145,7 +144,7 @@ func (x *Index) hash(crew Crew, keys *vector.Table) {
 	links := sync.OnceValues(func() (next, last []int32) { return x.chains(), vector.Make[int32](x.rows, x.rows) })
 	crew.Run(1<<log, func(s *Scratch, region int) {
 		for start, batch := range keys.Batches() {
-			crew.Checkpoint()
+			s.Checkpoint()
 			n := 0
 			for i, tag := range tags[start:min(start+size, x.rows)] {
 				s.hashes[i&mask], s.present[n&mask] = uint64(tag)<<32, vector.Row(i)
