@@ -9,6 +9,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/optimize/derive"
 	"github.com/sqlc-go/sqlc-go/optimize/distribute"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -163,13 +164,14 @@ func (r *run) input(ctx context.Context, of *Step, table *ir.Table) (task.Input,
 	return task.Input{Step: from, Schema: table.Schema}, err
 }
 
-// sample runs a stage on a part of its tables. Of one that reads a shuffle, a single task is sample enough.
+// sample runs a stage on a part of its tables. Where all its rows come by hash, a single task is sample enough.
 func (r *run) sample(ctx context.Context, index int) (sample task.Sample, _ error) {
 	step, err := r.describe(ctx, index)
 	if err != nil {
 		return sample, err
 	}
-	if step.Sample, step.Partitions = true, 1; len(step.Shuffled) > 0 {
+	hashed := func(from int) bool { return r.steps[from].Route == program.ByHash }
+	if step.Sample, step.Partitions = true, 1; len(step.Shuffled) > 0 && len(step.Shuffled) == len(step.Inputs)-len(step.Broadcast) && derive.All(step.Shuffled, hashed) {
 		step.Tasks = 1
 	}
 	r.add(step)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/statecodec"
+	"github.com/sqlc-go/sqlc-go/runtime/kernel"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/spill"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -28,13 +29,25 @@ func (g *groups) size(t *groupTable, rows int) int {
 	for i, call := range g.calls {
 		states := call.States()
 		if bytes += states.Cap() * int(states.Type().Elem().Size()); walk && !t.codecs[i].Flat {
-			g.heap += statecodec.Heap(states.Slice3(0, g.count, g.count))
+			g.heap += owned(call, g.count)
 		}
 	}
 	if g.keys != nil {
 		bytes += g.keys.Size()
 	}
 	return bytes + g.heap
+}
+
+// owned returns the bytes that the first n states refer to. Those that say so themselves are asked: it is exact, so a task
+// that is run again spills at the same row.
+func owned(states kernel.Accumulators, n int) (bytes int) {
+	if n > 0 && states.Owned(0) < 0 {
+		return statecodec.Heap(states.States().Slice3(0, n, n))
+	}
+	for i := range int32(n) {
+		bytes += states.Owned(i)
+	}
+	return bytes
 }
 
 // makeRoom spills a worker's groups if they no longer fit, which is checked before that many rows are added.

@@ -48,7 +48,7 @@ func (s *TallyDoubles) Add(cx *fn.Context, v float64, frequency int64) error {
 func (s *TallyDoubles) isDue() bool { return len(s.entries) >= 3*s.settled+leastBatch }
 
 // Owned returns the bytes that the entries take.
-func (s *TallyDoubles) Owned() int { return len(s.entries) * int(unsafe.Sizeof(counted{})) }
+func (s *TallyDoubles) Owned() int { return cap(s.entries) * int(unsafe.Sizeof(counted{})) }
 
 func (s *TallyDoubles) Merge(later *TallyDoubles) error {
 	if s.entries = append(s.entries, later.entries...); s.isDue() {
