@@ -132,7 +132,7 @@ func (w *world) startSpark() {
 	script, err := filepath.Abs("testdata/spark.py")
 	w.check(err)
 	cmd := exec.Command(setting(w.T, "SQLC_GO_TEST_SPARK"), script, w.uri)
-	cmd.Dir, err = os.MkdirTemp("", "spark-") //nolint:usetesting // it outlives the test
+	cmd.Dir, err = os.MkdirTemp("", "spark-")
 	w.check(err)
 	spark.input, err = cmd.StdinPipe()
 	w.check(err)
