@@ -10,9 +10,12 @@ import (
 
 var typeToken = regexp.MustCompile("`(?:[^`]|``)*`|[<>,:]|[^<>,:(`]+(?:\\([^)]*\\))?")
 
+const maxTypeDepth = 1000
+
 // typeParser holds the tokens that are left of a type as Hive spells it.
 type typeParser struct {
 	tokens []string
+	depth  int
 	failed bool
 }
 
@@ -42,6 +45,9 @@ func (p *typeParser) expect(token string) { p.failed = p.next() != token || p.fa
 // after parses the type that follows a token.
 func (p *typeParser) after(token string) *types.Type {
 	p.expect(token)
+	p.depth++
+	defer func() { p.depth-- }()
+	p.failed = p.failed || p.depth > maxTypeDepth
 	return p.anyType()
 }
 
