@@ -32,7 +32,7 @@ It reads the .sql files of that folder, or those named, and the package's //sqlc
 				return file.Write()
 			}
 			diff := file.Diff()
-			if _, err := cmd.OutOrStdout().Write(diff); err != nil || len(diff) == 0 {
+			if err := printText(string(diff)); err != nil || len(diff) == 0 {
 				return err
 			}
 			return sqlerr.New("STALE_GENERATED_CODE", "%s is not what its sources give", generate.FileName).

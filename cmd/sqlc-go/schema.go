@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -31,7 +30,7 @@ With --metastore, name databases or tables; the default is all of them.`,
 			if uri != "" {
 				script, err := generate.MetastoreDDL(cmd.Context(), metastore.Open(uri), paths)
 				if err == nil {
-					_, err = fmt.Fprint(cmd.OutOrStdout(), script)
+					err = printText(script)
 				}
 				return err
 			}
@@ -53,8 +52,7 @@ With --metastore, name databases or tables; the default is all of them.`,
 				}
 				script += "\n" + ddl
 			}
-			_, err = fmt.Fprint(cmd.OutOrStdout(), script[1:])
-			return err
+			return printText(script[1:])
 		},
 	}
 	cmd.Flags().StringArrayVar(&flags.Data, "data", nil, "take each file or folder in `DIR` as a table")
@@ -63,4 +61,9 @@ With --metastore, name databases or tables; the default is all of them.`,
 	cmd.MarkFlagsMutuallyExclusive("metastore", "data")
 	cmd.MarkFlagsMutuallyExclusive("metastore", "table")
 	return cmd
+}
+
+// printText writes to standard output, with the errors that a result would have there.
+func printText(text string) error {
+	return new(cli.Flags).WithResults(nil, func(results *cli.Results) error { return results.PrintText(text) })
 }
