@@ -48,7 +48,7 @@ func timeCancel(args []string) (err error) {
 		return err
 	}
 	fmt.Printf("%-28s %8s %10s %8s %10s\n", "statement", "cancels", "slowest", "at", "most CPU")
-	for _, statement := range slices.Concat(endless.Running(), endless.Planning(), inference) {
+	for _, statement := range slices.Concat(endless.Running(), endless.Finishing(), endless.Planning(), inference) {
 		if strings.Contains(statement.Name, *only) {
 			if err := c.report(statement); err != nil {
 				return fmt.Errorf("%s: %w", statement.Name, err)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/console"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
@@ -60,7 +59,11 @@ func (f *queryFlags) run(cmd *cobra.Command, args []string) error {
 }
 
 func (f *queryFlags) runAll(ctx context.Context, s script, results *cli.Results) (failed error) {
-	for text := range parser.Split(s.source) {
+	statements, err := engine.Split(ctx, s.source)
+	if err != nil {
+		return err
+	}
+	for _, text := range statements {
 		start := time.Now()
 		switch err := s.runOne(ctx, text, results, nil); {
 		case ctx.Err() != nil:

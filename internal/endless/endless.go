@@ -1,5 +1,5 @@
 // Package endless lists statements that keep each part of the engine busy for a long time.
-// Tests check that each can be cancelled and leaves nothing behind, and the benchmarks time that.
+// The benchmarks time how soon each can be cancelled, and a test checks that those that run on leave nothing behind.
 package endless
 
 import (
@@ -41,6 +41,18 @@ func Running() []Case {
 		{"computed name", "SELECT IDENTIFIER(string(levenshtein(repeat('x', 1000000), repeat('y', 1000000))))"},
 		{"cache", "CACHE TABLE t AS SELECT id" + rows + " WHERE xxhash64(id) = 0"},
 		{"write", "CREATE TABLE t USING parquet AS SELECT id, string(id) s" + rows},
+	}
+}
+
+// Finishing returns statements that take in all their rows within a second or so, and then have much left to do.
+func Finishing() []Case {
+	const rows = " FROM range(10000000)"
+	return []Case{
+		{"finishing a sort", "SELECT id" + rows + " ORDER BY xxhash64(id)"},
+		{"finishing groups", "SELECT string(xxhash64(id)), count(*)" + rows + " GROUP BY 1"},
+		{"finishing a window", "SELECT rank() OVER (PARTITION BY id % 3 ORDER BY xxhash64(id))" + rows},
+		{"finishing a join", "SELECT count(*)" + rows + " a JOIN range(10000000) b ON xxhash64(a.id) = xxhash64(b.id)"},
+		{"finishing a percentile", "SELECT percentile(xxhash64(id), 0.5)" + rows},
 	}
 }
 

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
@@ -68,9 +69,18 @@ func (e *Engine) Run(ctx context.Context, text ir.Span, params Params) (*Result,
 	return s.Run(ctx)
 }
 
+// Split returns the statements of a script, unless ctx is done first.
+func Split(ctx context.Context, script *sqlerr.Source) ([]ir.Span, error) {
+	return sqlerr.Abandonable(ctx, func() ([]ir.Span, error) { return slices.Collect(parser.Split(script)), nil })
+}
+
 // Exec runs the statements of a script in order, up to the first that fails, and drops their rows.
 func (e *Engine) Exec(ctx context.Context, script *sqlerr.Source, params Params) error {
-	for text := range parser.Split(script) {
+	statements, err := Split(ctx, script)
+	if err != nil {
+		return err
+	}
+	for _, text := range statements {
 		result, err := e.Run(ctx, text, params)
 		if result != nil {
 			err = result.Each(ctx, func([]*vector.Vector, []vector.Row) error { return nil })
