@@ -4,6 +4,7 @@
 #   trap stop_services EXIT
 #   start_seaweedfs   # exports SQLC_GO_TEST_S3, SQLC_GO_TEST_S3_KEY and SQLC_GO_TEST_S3_SECRET
 #   prepare_spark     # exports SQLC_GO_TEST_SPARK; each test starts and stops a Spark of its own, on loopback
+#   start_spark_cluster   # after prepare_spark; exports SQLC_GO_TEST_MASTER and SPARK_HOME
 #   prepare_hive_clients  # after prepare_spark; exports SQLC_GO_TEST_BEELINE and SQLC_GO_TEST_HIVE_CLIENTS
 #   start_metastore   # after prepare_spark; exports SQLC_GO_TEST_METASTORE
 #
@@ -56,12 +57,43 @@ prepare_spark() {
 	export SQLC_GO_TEST_SPARK=$folder/bin/python SPARK_LOCAL_IP=127.0.0.1
 }
 
+export_spark_home() {
+	SPARK_HOME=$("$SQLC_GO_TEST_SPARK" -c 'import importlib.util as u; print(u.find_spec("pyspark").submodule_search_locations[0])') || return
+	export SPARK_HOME
+}
+
+# A standalone master and two workers of one core each. They take six ports from SPARK_CLUSTER_PORT.
+start_spark_cluster() {
+	local port=${SPARK_CLUSTER_PORT:-17077} data worker
+	export_spark_home && data=$(mktemp -d) || return
+	services_folders+=("$data")
+	export SQLC_GO_TEST_MASTER=spark://127.0.0.1:$port PYSPARK_PYTHON=$SQLC_GO_TEST_SPARK
+	local -x SPARK_DAEMON_MEMORY=256m SPARK_LOCAL_DIRS=$data
+	local -x SPARK_DAEMON_JAVA_OPTS="-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dspark.master.rest.enabled=false"
+	"$SPARK_HOME/bin/spark-class" org.apache.spark.deploy.master.Master --host 127.0.0.1 --port "$port" \
+		--webui-port $((port + 1)) >"$data/master.log" 2>&1 &
+	services_pids+=($!)
+	for worker in 1 2; do
+		"$SPARK_HOME/bin/spark-class" org.apache.spark.deploy.worker.Worker --host 127.0.0.1 --port $((port + 2 * worker)) \
+			--webui-port $((port + 2 * worker + 1)) --cores 1 --memory 4g --work-dir "$data/worker$worker" \
+			"$SQLC_GO_TEST_MASTER" >"$data/worker$worker.log" 2>&1 &
+		services_pids+=($!)
+	done
+	for _ in $(seq 480); do
+		[ "$(grep -c 'Registering worker' "$data/master.log")" -ge 2 ] && return
+		sleep 0.5
+	done
+	tail -n 30 "$data"/*.log >&2
+	echo "The Spark cluster did not start" >&2
+	return 1
+}
+
 # Spark brings beeline and the Hive JDBC driver. PyHive and impyla need an older Python than it has.
 prepare_hive_clients() {
-	local folder=${1:-$services_cache/hive-clients} spark_home
+	local folder=${1:-$services_cache/hive-clients}
 	install_from_conda "$folder" python python=3.11 pyhive=0.7.0 impyla=0.21.0 || return
-	spark_home=$("$SQLC_GO_TEST_SPARK" -c 'import pyspark; print(pyspark.__path__[0])') || return
-	export SPARK_HOME=$spark_home SQLC_GO_TEST_BEELINE=$spark_home/bin/beeline SQLC_GO_TEST_HIVE_CLIENTS=$folder/bin/python
+	export_spark_home || return
+	export SQLC_GO_TEST_BEELINE=$SPARK_HOME/bin/beeline SQLC_GO_TEST_HIVE_CLIENTS=$folder/bin/python
 }
 
 spark_jars() { echo "$("$SQLC_GO_TEST_SPARK" -c 'import pyspark; print(pyspark.__path__[0])')/jars/*"; }

@@ -36,6 +36,11 @@ func (m *Meter) Read() Progress {
 	return m.now
 }
 
+// ReportProgress tells the context's meter, if it has one, how far work has come that is done elsewhere.
+func ReportProgress(ctx context.Context, now Progress) {
+	meterOf(ctx).update(func(p *Progress) { *p = now })
+}
+
 func (m *Meter) startStage(at, stages int) {
 	m.update(func(p *Progress) { *p = Progress{Stage: at + 1, Stages: stages} })
 }

@@ -18,8 +18,8 @@ const functionFailed sqlerr.Class = "FAILED_EXECUTE_UDF"
 // Adapters says, for the name of each generated function or type that calls a user's function, what that is called.
 type Adapters map[string]string
 
-// blame names the user's function in the error of a query that panicked beneath its adapter.
-func (a Adapters) blame(err error) error {
+// Blame names the user's function in the error of a query that panicked beneath its adapter.
+func (a Adapters) Blame(err error) error {
 	p, ok := errors.AsType[*exec.Panic](err)
 	if !ok {
 		return err

@@ -92,7 +92,7 @@ func (c *Call) run(ctx context.Context, sink func(from *Row, rows []vector.Row) 
 	}
 	from := &Row{output: c.query.Program.Output}
 	from.Zone = c.options.Zone
-	return c.adapters.blame(c.query.Run(ctx, c.inputs, c.options, func(columns []*vector.Vector, rows []vector.Row) error {
+	return c.adapters.Blame(c.query.Run(ctx, c.inputs, c.options, func(columns []*vector.Vector, rows []vector.Row) error {
 		from.columns = columns
 		return sink(from, rows)
 	}))

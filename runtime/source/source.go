@@ -4,6 +4,7 @@ package source
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -18,6 +19,9 @@ type Table interface {
 	// Scan starts one reading of the table as it is now.
 	Scan(ctx context.Context, request Request) (Scan, error)
 }
+
+// ErrBusy is the cause of a server's refusal that may pass.
+var ErrBusy = errors.New("the server is in trouble")
 
 // Request says what a query wants of a table.
 type Request struct {

@@ -65,13 +65,18 @@ type Sink = func(columns []*vector.Vector, rows []vector.Row) error
 
 // Save writes to a table, in one transaction, the rows that produce gives to its sink.
 func Save(ctx context.Context, table Table, write Write, produce func(Sink) error) error {
-	if err := save(ctx, table, write, produce); !errors.Is(err, ErrIgnored) {
+	return Transact(ctx, table, write, func(t Transaction) error { return produce(t.Write) })
+}
+
+// Transact begins a transaction, and commits it if fill succeeds.
+func Transact(ctx context.Context, table Table, write Write, fill func(Transaction) error) error {
+	if err := transact(ctx, table, write, fill); !errors.Is(err, ErrIgnored) {
 		return err
 	}
 	return nil
 }
 
-func save(ctx context.Context, table Table, write Write, produce func(Sink) error) error {
+func transact(ctx context.Context, table Table, write Write, fill func(Transaction) error) error {
 	writable, ok := table.(Writable)
 	if !ok {
 		return sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION", "the table cannot be written")
@@ -81,7 +86,7 @@ func save(ctx context.Context, table Table, write Write, produce func(Sink) erro
 		return err
 	}
 	defer transaction.Abort()
-	if err := produce(transaction.Write); err != nil {
+	if err := fill(transaction); err != nil {
 		return err
 	}
 	if ctx.Err() != nil {

@@ -33,7 +33,8 @@ func (t sharedTable) Scan(ctx context.Context, request source.Request) (source.S
 		_ = scan.Close()
 		return nil, err
 	}
-	if scan = source.Share(scan, t.task.Number, t.task.Shares); t.task.Sample {
+	// A lone task may aggregate what it reads, and a part of that could fail where the whole does not.
+	if scan = source.Share(scan, t.task.Number, t.task.Shares); t.task.Sample && t.task.Shares > 1 {
 		scan = thinnedScan{scan}
 	}
 	return scan, nil

@@ -37,6 +37,7 @@ type Spec struct {
 	Bounds, HotKeys []string
 	// Sample makes a task give one block, for a Sample, in place of its rows.
 	Sample bool
+	Output *Output
 }
 
 // Input is a table, or with no Table the blocks of an earlier step.
@@ -76,9 +77,19 @@ func (t *Task) Run(ctx context.Context, send Send) (err error) {
 		}
 		inputs.Tables = append(inputs.Tables, table)
 	}
-	var out outlet = newRouter(t, send)
-	if t.Sample {
+	var out outlet
+	switch {
+	case t.Sample:
 		out = newSampler(t, send)
+	case t.Output != nil:
+		w, err := newWriter(ctx, t, options.Settings(), send)
+		if err != nil {
+			return err
+		}
+		defer w.Abort()
+		out = w
+	default:
+		out = newRouter(t, send)
 	}
 	if err := t.Query.Run(ctx, inputs, options, out.add); err != nil {
 		return err

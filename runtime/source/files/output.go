@@ -14,6 +14,7 @@ const outputBuffer = 64 << 10
 // output writes rows to the files of one folder at a time.
 type output struct {
 	transaction *transaction
+	create      func(name string) (io.WriteCloser, error)
 	dir         string // "", or ends in a slash
 	files       int
 
@@ -25,7 +26,7 @@ type output struct {
 
 func (o *output) open() (err error) {
 	x := o.transaction
-	file, err := x.change.Create(fmt.Sprintf("%spart-00000-%s-c%05d%s", o.dir, x.id, o.files, x.format.Extension()))
+	file, err := o.create(fmt.Sprintf("%spart-00000-%s-c%05d%s", o.dir, x.id, o.files, x.format.Extension()))
 	if err != nil {
 		return err
 	}

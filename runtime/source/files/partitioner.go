@@ -109,7 +109,11 @@ func (p *partitioner) add(columns, stored []*vector.Vector, rows []vector.Row) e
 
 func (p *partitioner) spill() (err error) {
 	if p.scratch == nil {
-		if p.scratch, err = os.CreateTemp(p.x.change.Scratch(), "sqlc-go-partitions-"); err != nil {
+		dir := ""
+		if p.x.change != nil { // a portion has none
+			dir = p.x.change.Scratch()
+		}
+		if p.scratch, err = os.CreateTemp(dir, "sqlc-go-partitions-"); err != nil {
 			return err
 		}
 		_ = os.Remove(p.scratch.Name()) // where an open file can be removed, a killed process leaves nothing

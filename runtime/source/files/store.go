@@ -24,6 +24,10 @@ type Store interface {
 
 	// Upload starts an object that nobody sees until it is published.
 	Upload(ctx context.Context, name string) (Upload, error)
+	// Resume takes over an upload that another process has closed.
+	Resume(ctx context.Context, name, ticket string) (Upload, error)
+	// Sweep aborts, as far as it can, the unpublished uploads below a folder whose names hold the mark.
+	Sweep(ctx context.Context, dir, mark string)
 	// Swap stores a small object if it has that version now, or for "" does not exist, and returns its new version.
 	// Otherwise it gives [ErrChanged].
 	Swap(ctx context.Context, name, version string, content []byte) (string, error)
@@ -42,6 +46,8 @@ type Object struct {
 type Upload interface {
 	io.WriteCloser
 	Publish() error
+	// Ticket returns what [Store.Resume] needs, once the upload is closed.
+	Ticket() string
 	// Abort drops an upload that was not published.
 	Abort()
 }

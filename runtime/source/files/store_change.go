@@ -28,6 +28,7 @@ type storeChange struct {
 	dir     string
 	added   []string
 	uploads []Upload
+	shared  string // in the names of what other processes upload for it, if any do
 
 	version string // of the record, while it is ours
 	renewed time.Time
@@ -150,5 +151,8 @@ func (c *storeChange) release(hidden []string) {
 func (c *storeChange) Close() {
 	for _, upload := range c.uploads {
 		upload.Abort()
+	}
+	if c.shared != "" {
+		c.store.Sweep(c.ctx, c.dir, c.shared)
 	}
 }

@@ -27,6 +27,9 @@ type change interface {
 	Create(name string) (io.WriteCloser, error)
 	// commit adds the created files, and removes those that obsolete names while no other change can commit.
 	commit(obsolete func() ([]string, error)) error
+	// share lets other processes write files whose names hold the id, and returns the folder for them, if any.
+	share(id string) (stage string, _ error)
+	adopt(file handover) error
 	Close()
 }
 
@@ -115,7 +118,7 @@ func (t *table) newTransaction(ctx context.Context, write source.Write) *transac
 	// The names of files sort by time, so that rows are read in the order in which they were written.
 	id := fmt.Sprintf("%016x-%s", time.Now().UnixNano(), strings.ToLower(rand.Text()[:12]))
 	x := &transaction{table: t, ctx: ctx, write: write, id: id}
-	x.output = output{transaction: x}
+	x.output = output{transaction: x, create: func(name string) (io.WriteCloser, error) { return x.change.Create(name) }}
 	return x
 }
 

@@ -16,6 +16,7 @@ import (
 
 	"github.com/minio/minio-go/v7"
 
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 )
 
@@ -46,6 +47,8 @@ func failure(err error) error {
 		return files.ErrChanged
 	case response.Code == minio.NoSuchKey:
 		return fs.ErrNotExist
+	case response.StatusCode >= http.StatusInternalServerError:
+		return fmt.Errorf("%w: S3 answered %s: %s", source.ErrBusy, response.Code, response.Message)
 	default:
 		return fmt.Errorf("S3 answered %s: %s", response.Code, response.Message)
 	}

@@ -7,6 +7,8 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
+	"encoding/json"
+	"strings"
 	"time"
 
 	"github.com/minio/minio-go/v7"
@@ -113,4 +115,39 @@ func (u *upload) Abort() {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(u.ctx), abortTimeout)
 	defer cancel()
 	_ = u.AbortMultipartUpload(ctx, u.bucket, u.key, u.id) // what is left is invisible, and a bucket's lifecycle rule clears it
+}
+
+// ticket is a closed upload: its parts, or if it is small its content.
+type ticket struct {
+	ID      string
+	Parts   []*minio.CompletePart
+	Content []byte
+}
+
+func (u *upload) Ticket() string {
+	text, _ := json.Marshal(ticket{u.id, u.parts, u.filling}) // plain data
+	return string(text)
+}
+
+func (store) Resume(ctx context.Context, name, text string) (files.Upload, error) {
+	var t ticket
+	if err := json.Unmarshal([]byte(text), &t); err != nil {
+		return nil, err
+	}
+	p, err := placeOf(name)
+	return &upload{place: p, ctx: ctx, id: t.ID, parts: t.Parts, filling: t.Content, sending: &errgroup.Group{}}, err
+}
+
+func (store) Sweep(ctx context.Context, dir, mark string) {
+	p, err := placeOf(dir + "/")
+	if err != nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), abortTimeout)
+	defer cancel()
+	for left := range p.ListIncompleteUploads(ctx, p.bucket, p.key, true) {
+		if strings.Contains(left.Key, mark) {
+			_ = p.AbortMultipartUpload(ctx, p.bucket, left.Key, left.UploadID) // see Abort
+		}
+	}
 }

@@ -116,12 +116,39 @@ func (c *Change) staged(i int) string { return filepath.Join(c.stage, strconv.It
 
 // Create starts a new file, at a path from the folder with slashes. It must be closed before Commit.
 func (c *Change) Create(name string) (io.WriteCloser, error) {
-	f, err := os.OpenFile(c.staged(len(c.added)), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	f, err := CreateIn(c.stage, strconv.Itoa(len(c.added)))
+	if err == nil {
+		c.added = append(c.added, name)
+	}
+	return f, err
+}
+
+// Share returns a folder in which other processes can make files for the change, under names that are not numbers.
+// It is open to those who may write the folder around it.
+func (c *Change) Share() (string, error) {
+	around, err := os.Stat(filepath.Dir(c.stage))
+	if err != nil {
+		return "", err
+	}
+	return c.stage, os.Chmod(c.stage, around.Mode())
+}
+
+// CreateIn starts a file in the folder of a change.
+func CreateIn(stage, file string) (io.WriteCloser, error) {
+	f, err := os.OpenFile(filepath.Join(stage, file), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, err
 	}
-	c.added = append(c.added, name)
 	return synced{f}, nil
+}
+
+// Adopt takes a file of the shared folder as if Create had made it with that name.
+func (c *Change) Adopt(name, file string) error {
+	err := os.Rename(filepath.Join(c.stage, file), c.staged(len(c.added)))
+	if err == nil {
+		c.added = append(c.added, name)
+	}
+	return err
 }
 
 type synced struct{ *os.File }

@@ -1,0 +1,136 @@
+package files
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// handover is a file that one process has written and another is to commit. A receipt is a list of them.
+type handover struct {
+	Name string
+	// Ticket is the file's name in the stage, or an [Upload]'s ticket.
+	Ticket string
+}
+
+func (c localChange) share(string) (string, error) { return c.Share() }
+
+func (c localChange) adopt(file handover) error { return c.Adopt(file.Name, file.Ticket) }
+
+func (c *storeChange) share(id string) (string, error) {
+	c.shared = id
+	return "", nil
+}
+
+func (c *storeChange) adopt(file handover) error {
+	upload, err := c.store.Resume(c.ctx, join(c.dir, file.Name), file.Ticket)
+	if err == nil {
+		c.added, c.uploads = append(c.added, file.Name), append(c.uploads, upload)
+	}
+	return err
+}
+
+func (x *transaction) Delegate() (*source.Delegation, error) {
+	if x.before.isFile {
+		return nil, nil
+	}
+	d := &source.Delegation{Schema: x.write.Schema, Transaction: x.id}
+	d.Address, _ = x.Address() // a table that can be written has one
+	d.Address.Definition.Path, d.Address.Definition.PartitionBy = Absolute(x.definition.Path), x.partitionBy
+	var err error
+	d.Stage, err = x.change.share(x.id)
+	return d, x.failure(err)
+}
+
+func (x *transaction) Adopt(receipt []byte) error {
+	var written []handover
+	if err := json.Unmarshal(receipt, &written); err != nil {
+		return x.failure(err)
+	}
+	for _, file := range written {
+		if err := x.change.adopt(file); err != nil {
+			return x.failure(err)
+		}
+		if x.output.files++; x.partitions != nil {
+			dir, _ := path.Split(file.Name)
+			x.partitions.byFolder[dir] = cmp.Or(x.partitions.byFolder[dir], &partition{})
+		}
+	}
+	return nil
+}
+
+// portion writes files as a transaction does, and leaves them for another to commit.
+type portion struct {
+	*transaction
+	files *portionFiles
+}
+
+func (t *table) BeginPortion(ctx context.Context, d source.Delegation, number int, zone *time.Location) (source.Portion, error) {
+	p := portion{files: &portionFiles{stage: d.Stage}}
+	p.transaction = &transaction{table: t, ctx: ctx, write: source.Write{Schema: d.Schema, Zone: zone}}
+	p.id = fmt.Sprintf("%s-t%05d", d.Transaction, number)
+	p.output = output{transaction: p.transaction, create: p.files.create}
+	if !t.location.Local() {
+		change, err := t.location.begin(ctx)
+		if err != nil {
+			return nil, p.failure(err)
+		}
+		p.files.uploading, _ = change.(*storeChange)
+	}
+	return p, p.failure(p.arrange())
+}
+
+func (p portion) Finish() ([]byte, error) {
+	var err error
+	if p.partitions != nil {
+		err = p.partitions.drain(&p.output)
+	}
+	if err = cmp.Or(err, p.output.finish()); err != nil {
+		return nil, p.failure(err)
+	}
+	if c := p.files.uploading; c != nil {
+		for i, upload := range c.uploads {
+			p.files.written = append(p.files.written, handover{c.added[i], upload.Ticket()})
+		}
+		c.uploads = nil
+	}
+	return json.Marshal(p.files.written)
+}
+
+func (p portion) Abort() {
+	if p.transaction.Abort(); p.files.uploading != nil {
+		p.files.uploading.Close()
+	}
+}
+
+// portionFiles go to a store as uploads, or else into the stage under names that no other attempt has.
+type portionFiles struct {
+	uploading *storeChange
+	stage     string
+	written   []handover
+}
+
+func (f *portionFiles) create(name string) (io.WriteCloser, error) {
+	if f.uploading != nil {
+		return f.uploading.Create(name)
+	}
+	file := handover{name, "task-" + rand.Text()}
+	f.written = append(f.written, file)
+	created, err := folder.CreateIn(f.stage, file.Ticket)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = sqlerr.New("TASK_WRITE_FAILED", "a worker cannot see the folder %s", f.stage).
+			Suggest("write to a folder that every machine has at the same path, or to S3")
+	}
+	return created, err
+}

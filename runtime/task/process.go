@@ -1,0 +1,120 @@
+package task
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"os"
+	"runtime"
+	"syscall"
+
+	"github.com/sqlc-go/sqlc-go/runtime/cli"
+	"github.com/sqlc-go/sqlc-go/runtime/exec"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// Program is what a binary that runs tasks holds.
+type Program struct {
+	Formats source.Providers
+	Stages  []*exec.Query
+	// Blame, if set, names the user's function in the error of a query that it has made panic.
+	Blame func(error) error
+}
+
+// Order tells a process its task. It may hold secrets.
+type Order struct {
+	// Spec's Stage is one of the program's.
+	Spec Spec
+	// MemoryLimit is the same for every attempt, since spilling changes the order of rows.
+	MemoryLimit int64
+	// Environment is set before the task starts.
+	Environment map[string]string
+}
+
+// Bytes returns the data of an OrderFrame.
+func (o Order) Bytes() ([]byte, error) { return marshal(o) }
+
+// Main runs one task, and returns the exit status. Standard input is a socket that carries frames both ways, so what
+// a user's function prints does no harm. The task is cancelled when that closes.
+func (p Program) Main() int {
+	runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), 2)) // the machine's other cores are for other tasks
+	if err := p.Serve(os.Stdin); err != nil {
+		fmt.Fprintln(os.Stderr, "the task lost its driver:", err)
+		return 1
+	}
+	return 0
+}
+
+// Serve runs the task that a peer orders. It returns an error only if it cannot answer.
+func (p Program) Serve(peer io.ReadWriter) error {
+	out, last := bufio.NewWriterSize(peer, 64<<10), Frame{Kind: EndFrame}
+	send := func(partition int, block []byte) error { return Frame{BlockFrame, uint32(partition), block}.Write(out) }
+	if err := sqlerr.Guard(func() error { return p.run(bufio.NewReaderSize(peer, 64<<10), send) }); err != nil {
+		if p.Blame != nil {
+			err = p.Blame(err)
+		}
+		failure := *sqlerr.From(err, sqlerr.Internal)
+		last.Kind, last.Number, failure.Cause = FailureFrame, uint32(vector.Count(mayPass(err))), nil
+		if last.Data, err = marshal(failure); err != nil {
+			return err
+		}
+	}
+	return errors.Join(last.Write(out), out.Flush())
+}
+
+func (p Program) run(in io.Reader, send Send) error {
+	var frame Frame
+	var order Order
+	if err := errors.Join(frame.Read(in), unmarshal(frame.Data, &order)); err != nil {
+		return err
+	}
+	for name, text := range order.Environment {
+		if err := os.Setenv(name, text); err != nil {
+			return err
+		}
+	}
+	exec.FixHashes(order.Spec.Seed)
+	t := Task{Spec: order.Spec, Number: int(frame.Number), Query: p.Stages[order.Spec.Stage], Formats: p.Formats, Inbox: &Inbox{}}
+	defer t.Inbox.Close()
+	if err := t.Inbox.fill(in); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	go func() {
+		_, _ = io.Copy(io.Discard, in) // nothing more comes
+		cancel()
+	}()
+	t.Memory = (&cli.Flags{MemoryLimit: order.MemoryLimit}).Budget()
+	return t.Run(ctx, send)
+}
+
+// fill reads to the end even if it cannot keep the blocks, since the peer listens only once it has sent them all.
+func (in *Inbox) fill(from io.Reader) (failed error) {
+	var frame Frame
+	for {
+		if err := frame.Read(from); err != nil {
+			return err
+		}
+		if frame.Kind == EndFrame {
+			return failed
+		}
+		if failed == nil {
+			failed = in.Add(frame.Data)
+		}
+	}
+}
+
+// mayPass reports whether an error is one of a disk or a network, and not of the query or its data.
+func mayPass(err error) bool {
+	_, ofNetwork := errors.AsType[net.Error](err)
+	_, ofSystem := errors.AsType[syscall.Errno](err)
+	lasts := errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission)
+	return (ofNetwork || ofSystem || errors.Is(err, source.ErrBusy)) && !lasts
+}
