@@ -16,7 +16,7 @@ import (
 // onCluster spreads even the smallest query over three tasks.
 func onCluster(cluster coordinator.InProcess, broadcastBytes int64) engine.Options {
 	cluster.Tasks = 3
-	return engine.Options{Cluster: &coordinator.Options{Cluster: cluster, BroadcastBytes: broadcastBytes, TaskBytes: 1}}
+	return engine.Options{Cluster: &coordinator.Options{Cluster: cluster, BroadcastBytes: broadcastBytes, TaskBytes: 1, Always: true}}
 }
 
 func TestExchangesStandOnlyWhereRowsMustMove(t *testing.T) {

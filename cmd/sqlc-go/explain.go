@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -38,6 +39,7 @@ func explainCommand() *cobra.Command {
 		Long: `Show each query as it stands after a stage of the compiler, without running it unless asked to.
 Other statements, such as CREATE VIEW, do run, since the queries may need them.`,
 		Example: `  sqlc-go explain --data ./sales report.sql
+  sqlc-go explain --stage cluster --data ./sales report.sql
   sqlc-go explain --stage go -e "SELECT sum(id) FROM range(100)"`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if flags.stage != engine.Physical && (flags.analyze || flags.form == "mermaid") {
@@ -53,10 +55,11 @@ Other statements, such as CREATE VIEW, do run, since the queries may need them.`
 			})
 		},
 	}
-	addChoice(cmd, "stage", &flags.stage, engine.Stages, "show the query after this `STAGE`")
+	addChoice(cmd, "stage", &flags.stage, append(slices.Clone(engine.Stages), engine.Distributed), "show the query after this `STAGE`")
 	addChoice(cmd, "format", &flags.form, []string{"text", "mermaid"}, "show the plan in this `FORM`")
 	cmd.Flags().BoolVar(&flags.analyze, "analyze", false, "run the query, and show rows, estimates and times")
 	addChoice(cmd, "engine", &flags.backend, engine.Backends, "with --analyze, run it with this `ENGINE`")
+	flags.addBroadcastLimit(cmd)
 	flags.add(cmd)
 	return cmd
 }

@@ -28,7 +28,7 @@ from Go code that it generates for each query.`,
 		SilenceUsage:     true,
 		PersistentPreRun: func(*cobra.Command, []string) { started = true },
 	}
-	root.AddCommand(queryCommand(), shellCommand(), serveCommand(), explainCommand(), buildCommand(), generateCommand(), schemaCommand())
+	root.AddCommand(queryCommand(), submitCommand(), shellCommand(), serveCommand(), explainCommand(), buildCommand(), generateCommand(), schemaCommand())
 	err := root.ExecuteContext(ctx)
 	if err != nil && !started {
 		return cli.Usagef("%v", err)

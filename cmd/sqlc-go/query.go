@@ -42,6 +42,10 @@ The exit status is 1 if a statement fails, and 2 if the command line is wrong.`,
 
 func (f *queryFlags) addRunning(cmd *cobra.Command) {
 	f.addEngine(cmd)
+	f.addResults(cmd)
+}
+
+func (f *queryFlags) addResults(cmd *cobra.Command) {
 	f.AddOutput(cmd.Flags())
 	cmd.Flags().BoolVar(&f.keepGoing, "keep-going", false, "after a statement fails, go on to the next")
 	completeWith(cmd, "format", cli.OutputFormats(builtin.Providers))
@@ -64,6 +68,9 @@ func (f *queryFlags) runAll(ctx context.Context, s script, results *cli.Results)
 		return err
 	}
 	for _, text := range statements {
+		if s.starting != nil {
+			s.starting(text)
+		}
 		start := time.Now()
 		switch err := s.runOne(ctx, text, results, nil); {
 		case ctx.Err() != nil:

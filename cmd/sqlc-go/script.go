@@ -6,10 +6,12 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/warehouse"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -30,6 +32,10 @@ type scriptFlags struct {
 	metastore string
 	building  bool // statements run only to set up what is compiled, and leave nothing behind
 	backend   engine.Backend
+
+	settings  []string // as KEY=VALUE
+	cluster   *coordinator.Options
+	functions []*ir.Function
 }
 
 func (f *scriptFlags) add(cmd *cobra.Command) {
@@ -59,6 +65,8 @@ type script struct {
 	source *sqlerr.Source
 	engine *engine.Engine
 	params engine.Params
+	// starting, if set, is told of each statement.
+	starting func(ir.Span)
 }
 
 func (f *scriptFlags) open(cmd *cobra.Command, args []string) (s script, err error) {
@@ -76,7 +84,7 @@ func (f *scriptFlags) session(ctx context.Context) (_ *engine.Engine, err error)
 	options := engine.Options{
 		Backend: f.backend, Threads: int(f.Threads), Memory: f.Budget(),
 		Providers: builtin.Providers, TrustSQL: true, SparkLayout: f.Format == "spark",
-		Warehouse: warehouse.Warehouse(f.warehouse), ReadOnlyWarehouse: f.building,
+		Warehouse: warehouse.Warehouse(f.warehouse), ReadOnlyWarehouse: f.building, Cluster: f.cluster,
 	}
 	if f.metastore != "" {
 		if options.Metastore = metastore.Open(f.metastore); options.Metastore.Err() != nil {
@@ -96,7 +104,26 @@ func (f *scriptFlags) session(ctx context.Context) (_ *engine.Engine, err error)
 			return nil, err
 		}
 	}
-	return session, err
+	if err != nil {
+		return nil, err
+	}
+	return session, f.prime(session)
+}
+
+// prime gives a session the settings and functions that only some commands have.
+func (f *scriptFlags) prime(session *engine.Engine) error {
+	for _, pair := range f.settings {
+		key, text, _ := strings.Cut(pair, "=")
+		if err := session.Set(key, text); err != nil {
+			return err
+		}
+	}
+	for _, function := range f.functions {
+		if err := session.AddFunction(function); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (f *scriptFlags) params() (engine.Params, error) {

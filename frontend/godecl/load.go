@@ -65,6 +65,20 @@ func Load(ctx context.Context, dir, output string) (*Package, []error) {
 	return l.Package, l.errs
 }
 
+// IsPackage reports whether the absolute folder dir has Go files, and lies in a module.
+func IsPackage(dir string) bool {
+	entries, _ := os.ReadDir(dir) // one that cannot be listed has none
+	if !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return filepath.Ext(e.Name()) == ".go" }) {
+		return false
+	}
+	for last := ""; dir != last; last, dir = dir, filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			return true
+		}
+	}
+	return false
+}
+
 // parseDeclarations drops the bodies of functions, which would take most of the time to check and declare nothing.
 func parseDeclarations(files *token.FileSet, name string, text []byte) (*ast.File, error) {
 	mode := parser.SkipObjectResolution

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,10 +46,12 @@ type Named[Q interface{ *pipeline.Query | *exec.Query }] struct {
 	Query Q
 }
 
-var runtimeDigest = sync.OnceValues(func() (string, error) {
-	tree, err := readSources(func(importPath string) bool { return strings.HasPrefix(importPath, gosyntax.Runtime) })
+var runtimeDigest = sync.OnceValues(func() (string, error) { return digestOfRuntime(Module) })
+
+func digestOfRuntime(module fs.FS) (string, error) {
+	tree, err := readSources(module, func(importPath string) bool { return strings.HasPrefix(importPath, gosyntax.Runtime) })
 	return tree.digest(), err
-})
+}
 
 func labelFor(h Host) (label, error) {
 	digest, err := runtimeDigest()

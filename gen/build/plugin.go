@@ -27,7 +27,7 @@ type Plugin struct {
 
 // coreFiles is the source of every core.
 var coreFiles = sync.OnceValues(func() (sourceTree, error) {
-	return readSources(func(importPath string) bool { return slices.Contains(golang.CorePackages, importPath) })
+	return readSources(Module, func(importPath string) bool { return slices.Contains(golang.CorePackages, importPath) })
 })
 
 var coreDigest = sync.OnceValues(func() (string, error) {
@@ -128,9 +128,11 @@ func (p *Plugin) compile(ctx context.Context, scratch, output string) (err error
 	if j.module, err = p.cache.install(p.core, tree); err != nil {
 		return err
 	}
-	if j.source, err = moveImports(p.code.Source, module); err != nil {
+	source, err := moveImports(p.code.Source, module)
+	if err != nil {
 		return err
 	}
+	j.files = mainOf(j.name, source)
 	return j.run(ctx, scratch, output)
 }
 

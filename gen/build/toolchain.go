@@ -25,9 +25,9 @@ func unavailable(format string, args ...any) *sqlerr.Error {
 
 // job is one run of go build.
 type job struct {
-	module string // the folder of the module
-	name   string // that of the main package's folder, which exists only for the build
-	source []byte
+	module string            // the folder of the module
+	name   string            // that of the main package's folder
+	files  map[string][]byte // that exist only for the build, by their paths from the module
 	flags  []string
 	env    []string
 }
@@ -44,10 +44,26 @@ func goCommand(ctx context.Context, env []string, args ...string) (*exec.Cmd, er
 	return cmd, nil
 }
 
+func mainOf(folder string, source []byte) map[string][]byte {
+	return map[string][]byte{filepath.Join(folder, "main.go"): source}
+}
+
+func (j job) writeOverlay(scratch string) (string, error) {
+	overlay, replaced := filepath.Join(scratch, "overlay.json"), map[string]string{}
+	for name, source := range j.files {
+		standIn := filepath.Join(scratch, filepath.Base(name))
+		if err := os.WriteFile(standIn, source, 0o600); err != nil {
+			return "", err
+		}
+		replaced[filepath.Join(j.module, name)] = standIn
+	}
+	text, err := json.Marshal(map[string]map[string]string{"Replace": replaced})
+	return overlay, errors.Join(err, os.WriteFile(overlay, text, 0o600))
+}
+
 func (j job) run(ctx context.Context, scratch, output string) error {
-	main, overlay := filepath.Join(scratch, "main.go"), filepath.Join(scratch, "overlay.json")
-	replacements, err := json.Marshal(map[string]map[string]string{"Replace": {filepath.Join(j.module, j.name, "main.go"): main}})
-	if err := errors.Join(err, os.WriteFile(main, j.source, 0o600), os.WriteFile(overlay, replacements, 0o600)); err != nil {
+	overlay, err := j.writeOverlay(scratch)
+	if err != nil {
 		return unavailable("the cache folder is not writable: %v", err)
 	}
 	args := slices.Concat([]string{"build", "-overlay", overlay, "-o", output}, j.flags, []string{"./" + j.name})
@@ -62,7 +78,7 @@ func (j job) run(ctx context.Context, scratch, output string) error {
 		return nil
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
-	case strings.Contains(report, "main.go:"):
+	case j.name != "." && strings.Contains(report, "main.go:"):
 		return sqlerr.New(sqlerr.Internal, "the generated Go does not compile, which is a bug in sqlc-go: %s", report)
 	default:
 		return unavailable("go build failed (%v): %s", err, report)

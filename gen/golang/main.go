@@ -8,6 +8,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/gen/gosyntax"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/standalone"
 )
@@ -21,17 +22,20 @@ type MainQuery struct {
 
 // Main returns the source of a program that runs the queries in turn. It links only the formats of their tables.
 func Main(queries ...MainQuery) ([]byte, error) {
+	var sources []source.Address
 	for _, q := range queries {
-		if len(q.Closures) > 0 {
-			return nil, sqlerr.New("UNSUPPORTED_FEATURE", "the Go function %s exists only in this process, so a binary cannot call it",
-				q.Closures[0].Name).Suggest("use another engine, or go generate")
+		if err := refuseClosures(q.Query); err != nil {
+			return nil, err
+		}
+		for _, table := range q.Tables {
+			sources = append(sources, table.Address)
 		}
 	}
 	const standalonePath = gosyntax.Runtime + "/standalone"
 	f := NewFile("", "main")
 	f.use(standalonePath)
 	f.use("os")
-	args := []jen.Code{f.providers(queries)}
+	args := []jen.Code{f.providers(sources)}
 	for i, q := range queries {
 		name := ""
 		if len(queries) > 1 {
@@ -50,19 +54,27 @@ func Main(queries ...MainQuery) ([]byte, error) {
 	return f.Source()
 }
 
-// providers lists the providers of the queries' tables, and links what else those need.
-func (f *File) providers(queries []MainQuery) jen.Code {
+func refuseClosures(queries ...*pipeline.Query) error {
+	for _, q := range queries {
+		if len(q.Closures) > 0 {
+			return sqlerr.New("UNSUPPORTED_FEATURE", "the Go function %s exists only in this process, so a binary cannot call it",
+				q.Closures[0].Name).Suggest("use another engine, or go generate")
+		}
+	}
+	return nil
+}
+
+// providers lists the providers of the sources, and links what else those need.
+func (f *File) providers(sources []source.Address) jen.Code {
 	var providers []jen.Code
 	linked := map[string]bool{"": true}
-	for _, q := range queries {
-		for _, table := range q.Tables {
-			if format := table.Address.Format; !linked[format] {
-				f.use(gosyntax.Source + "/" + format)
-				providers, linked[format] = append(providers, jen.Qual(gosyntax.Source+"/"+format, "Provider")), true
-			}
-			for _, link := range table.Address.Links {
-				f.Anon(gosyntax.Source + "/" + link)
-			}
+	for _, address := range sources {
+		if format := address.Format; !linked[format] {
+			f.use(gosyntax.Source + "/" + format)
+			providers, linked[format] = append(providers, jen.Qual(gosyntax.Source+"/"+format, "Provider")), true
+		}
+		for _, link := range address.Links {
+			f.Anon(gosyntax.Source + "/" + link)
 		}
 	}
 	f.use(gosyntax.Source)

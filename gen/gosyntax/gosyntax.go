@@ -2,6 +2,8 @@
 package gosyntax
 
 import (
+	"strings"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -72,3 +74,6 @@ func Opt(t ir.GoType, v, null jen.Code) *jen.Statement {
 func Lines(items ...jen.Code) *jen.Statement {
 	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, items...)
 }
+
+// IsBuiltin reports whether a function is the runtime's, and not a user's.
+func IsBuiltin(g *ir.GoFunc) bool { return strings.HasPrefix(g.Package, Fn+"/") }

@@ -11,6 +11,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/optimize/derive"
 	"github.com/sqlc-go/sqlc-go/optimize/distribute"
+	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/task"
@@ -20,7 +21,19 @@ import (
 // Cluster runs tasks. It knows nothing of queries.
 type Cluster interface {
 	// Start makes the code of a query's stages ready to run.
-	Start(ctx context.Context, stages []*pipeline.Query) (Job, error)
+	Start(ctx context.Context, code Code) (Job, error)
+}
+
+// Code is what tasks must be able to run.
+type Code struct {
+	Lowered []*pipeline.Query // by stage
+	// Sources are the tables that the stages read and write.
+	Sources []source.Address
+}
+
+// Add appends more code.
+func (c *Code) Add(more Code) {
+	c.Lowered, c.Sources = append(c.Lowered, more.Lowered...), append(c.Sources, more.Sources...)
 }
 
 // Job is one query on a cluster.
@@ -29,7 +42,7 @@ type Job interface {
 	Slots() int
 	// Collect runs the last of the steps, and those of the others that it needs and that have not run yet.
 	// It passes on that step's blocks in the order of their tasks. Later calls have more steps after the same ones.
-	Collect(ctx context.Context, steps []Step, visit func(block []byte) error) error
+	Collect(ctx context.Context, steps []Step, visit func(block []byte) error, observe func(Report)) error
 	Close()
 }
 
@@ -39,6 +52,8 @@ type Step struct {
 	Tasks int
 	// Task i gets the blocks that the Shuffled steps have sent to partition i, and all those of the Broadcast ones.
 	Shuffled, Broadcast []int
+	// Once says that the step's only task may give other rows another time. If its blocks are lost, the job must fail.
+	Once bool
 }
 
 // Options say how a query is spread.
@@ -48,16 +63,34 @@ type Options struct {
 	BroadcastBytes int64
 	// TaskBytes is the least input that is worth a task of its own.
 	TaskBytes int64
+	// Always sends even a query whose rows are all in this process.
+	Always bool
 }
+
+// Defaults suit a cluster on which a task costs some tens of milliseconds. docs/cluster.md has the measurements.
+var Defaults = Options{BroadcastBytes: 32 << 20, TaskBytes: 32 << 20}
 
 // Query is a query that is ready for a cluster.
 type Query struct {
-	Stages  []*distribute.Stage
-	Lowered []*pipeline.Query
+	Stages []*distribute.Stage
+	Code
+	// Output, if set, is written by the last stage, whose blocks are then its tasks' receipts.
+	Output *task.Output
 	// Describe returns a table as tasks are to open it.
 	Describe func(*ir.Table) (task.Input, error)
 	// Spec has what is the same for all steps.
 	Spec task.Spec
+}
+
+// RowsTo returns what passes the rows of the query's blocks to sink.
+func (q *Query) RowsTo(sink source.Sink) func(block []byte) error {
+	rows := vector.TableOf(q.Lowered[len(q.Lowered)-1].Program.Output)
+	return func(block []byte) error {
+		if err := task.Decode(block, rows); err != nil {
+			return err
+		}
+		return rows.Each(sink)
+	}
 }
 
 type run struct {
@@ -70,29 +103,38 @@ type run struct {
 	steps   []Step
 	stepOf  map[int]int // by stage
 	hotKeys map[*distribute.Stage][]string
+	inputs  map[*ir.Table]task.Input
+	costs   Costs // by step
 }
 
-// Run runs q, and passes its rows to sink.
-func Run(ctx context.Context, q Query, options Options, sink source.Sink) error {
-	job, err := options.Cluster.Start(ctx, q.Lowered)
+// Run runs q, and passes the blocks of its result to visit.
+func Run(ctx context.Context, q Query, options Options, visit func(block []byte) error) (Costs, error) {
+	job, err := options.Cluster.Start(ctx, q.Code)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer job.Close()
-	r := &run{Query: q, Options: options, job: job, stepOf: map[int]int{}, hotKeys: map[*distribute.Stage][]string{}}
+	r := &run{
+		Query: q, Options: options, job: job,
+		stepOf: map[int]int{}, hotKeys: map[*distribute.Stage][]string{}, inputs: map[*ir.Table]task.Input{},
+	}
 	for _, stage := range q.Stages {
 		r.width = max(r.width, r.tasksFor(stage.Bytes))
 	}
-	last := len(q.Stages) - 1
-	if _, err := r.step(ctx, last); err != nil {
-		return err
+	last, err := r.step(ctx, len(q.Stages)-1)
+	if err != nil {
+		return nil, err
 	}
-	rows := vector.TableOf(q.Lowered[last].Program.Output)
-	return job.Collect(ctx, r.steps, func(block []byte) error {
-		if err := task.Decode(block, rows); err != nil {
-			return err
-		}
-		return rows.Each(sink)
+	r.steps[last].Output = q.Output
+	err = r.collect(ctx, visit)
+	return r.costs, err
+}
+
+func (r *run) collect(ctx context.Context, visit func(block []byte) error) error {
+	return r.job.Collect(ctx, r.steps, visit, func(report Report) {
+		cost, tasks := &r.costs[report.Step], r.steps[report.Step].Tasks
+		cost.Tasks, cost.Sent, cost.Took = cost.Tasks+1, cost.Sent+report.Sent, cost.Took+report.Took
+		exec.ReportProgress(ctx, exec.Progress{Stage: cost.Stage + 1, Stages: len(r.Stages), Done: min(cost.Tasks, tasks), Splits: tasks})
 	})
 }
 
@@ -112,7 +154,7 @@ func (r *run) step(ctx context.Context, index int) (_ int, err error) {
 		var sample task.Sample
 		sample, err = r.sample(ctx, index)
 		step.Bounds = sample.Bounds(step.Partitions)
-	case stage.HotWith != nil:
+	case stage.HotWith != nil && step.Partitions > 2: // for two, the sample costs about what it could save
 		step.HotKeys, err = r.hotKeysOf(ctx, stage.HotWith)
 	}
 	r.stepOf[index] = r.add(step)
@@ -121,12 +163,12 @@ func (r *run) step(ctx context.Context, index int) (_ int, err error) {
 
 func (r *run) add(step Step) int {
 	step.Step = len(r.steps)
-	r.steps = append(r.steps, step)
+	r.steps, r.costs = append(r.steps, step), append(r.costs, Cost{Stage: step.Stage, Sample: step.Sample})
 	return step.Step
 }
 
 func (r *run) describe(ctx context.Context, index int) (Step, error) {
-	stage, step := r.Stages[index], Step{Spec: r.Spec}
+	stage, step := r.Stages[index], Step{Spec: r.Spec, Once: r.Stages[index].Once}
 	step.Stage, step.Exchange, step.Seed, step.Partitions = index, stage.Exchange, r.Spec.Seed+uint64(index), r.width
 	if stage.Route == program.Gather || stage.Route == program.Broadcast {
 		step.Partitions = 1
@@ -150,10 +192,13 @@ func (r *run) describe(ctx context.Context, index int) (Step, error) {
 	return step, nil
 }
 
-func (r *run) input(ctx context.Context, of *Step, table *ir.Table) (task.Input, error) {
+func (r *run) input(ctx context.Context, of *Step, table *ir.Table) (_ task.Input, err error) {
 	producer := distribute.Producer(r.Stages, table)
 	if producer < 0 {
-		return r.Describe(table)
+		if _, known := r.inputs[table]; !known {
+			r.inputs[table], err = r.Describe(table)
+		}
+		return r.inputs[table], err
 	}
 	from, err := r.step(ctx, producer)
 	if r.Stages[producer].Route == program.Broadcast {
@@ -175,7 +220,7 @@ func (r *run) sample(ctx context.Context, index int) (sample task.Sample, _ erro
 		step.Tasks = 1
 	}
 	r.add(step)
-	err = r.job.Collect(ctx, r.steps, sample.Add)
+	err = r.collect(ctx, sample.Add)
 	return sample, err
 }
 

@@ -3,6 +3,7 @@ package coordinator
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/sqlc-go/sqlc-go/gen/interp"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
@@ -22,20 +23,22 @@ type InProcess struct {
 
 type inProcessJob struct {
 	InProcess
-	stages []*pipeline.Query
-	sent   map[int][][][]byte // by step, then partition
+	stages  []*pipeline.Query
+	sent    map[int][][][]byte // by step, then partition
+	observe func(Report)
 }
 
 // Start implements Cluster.
-func (c InProcess) Start(_ context.Context, stages []*pipeline.Query) (Job, error) {
-	return &inProcessJob{c, stages, map[int][][][]byte{}}, nil
+func (c InProcess) Start(_ context.Context, code Code) (Job, error) {
+	return &inProcessJob{InProcess: c, stages: code.Lowered, sent: map[int][][][]byte{}}, nil
 }
 
 func (j *inProcessJob) Slots() int { return j.Tasks }
 
 func (j *inProcessJob) Close() {}
 
-func (j *inProcessJob) Collect(ctx context.Context, steps []Step, visit func([]byte) error) error {
+func (j *inProcessJob) Collect(ctx context.Context, steps []Step, visit func([]byte) error, observe func(Report)) error {
+	j.observe = observe
 	if err := j.runStep(ctx, steps, len(steps)-1); err != nil {
 		return err
 	}
@@ -60,13 +63,19 @@ func (j *inProcessJob) runStep(ctx context.Context, steps []Step, at int) error 
 	j.sent[at] = make([][][]byte, step.Partitions)
 	for number := range step.Tasks {
 		run := func() ([][][]byte, error) { return j.runTask(ctx, step, number) }
+		start, report := time.Now(), Report{Step: at}
 		sent, err := run()
 		if err != nil {
 			return err
 		}
 		for partition, blocks := range sent {
 			j.sent[at][partition] = append(j.sent[at][partition], blocks...)
+			for _, block := range blocks {
+				report.Sent += int64(len(block))
+			}
 		}
+		report.Took = time.Since(start)
+		j.observe(report)
 		if j.Ran != nil {
 			j.Ran(step, sent, run)
 		}

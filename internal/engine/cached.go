@@ -111,16 +111,6 @@ func (s *Statement) uncacheTable(ctx context.Context, node *syntax.UncacheTable)
 	return nil
 }
 
-// write is [source.Save], after which nothing that was cached from the table is used. Even a write that fails may have
-// changed it.
-func (e *Engine) write(ctx context.Context, table source.Table, write source.Write, produce func(Sink) error) error {
-	if err := e.require(Write); err != nil {
-		return err
-	}
-	defer e.cached.Written(table)
-	return source.Save(ctx, table, write, produce)
-}
-
 // uncacheDropped forgets what was cached under a name that now stands for nothing, or for something else.
 func (e *Engine) uncacheDropped() {
 	e.cached.RemoveIf(func(d plancache.Definition) bool {

@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"math/rand/v2"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -11,59 +14,162 @@ import (
 	"github.com/sqlc-go/sqlc-go/gen/lower"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/optimize/distribute"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/standalone"
 	"github.com/sqlc-go/sqlc-go/runtime/task"
 )
 
-// stages cuts a physical plan for the cluster. Only the states of built-in aggregates are known to hold no pointers.
-func (e *Engine) stages(physical ir.Plan) []*distribute.Stage {
-	return distribute.Plan(physical, distribute.Options{
-		BroadcastBytes: e.options.Cluster.BroadcastBytes,
-		Ships:          func(call *ir.AggregateCall) bool { return strings.HasPrefix(call.Func.Go.Package, gosyntax.Fn+"/") },
-	})
+// BroadcastKey is the setting that takes the place of the cluster's BroadcastBytes.
+const BroadcastKey = "spark.sql.autoBroadcastJoinThreshold"
+
+// ParseBroadcastLimit reads a value of that setting. Spark turns broadcasts off with -1.
+func ParseBroadcastLimit(text string) (int64, error) {
+	if n, err := strconv.Atoi(text); err == nil && n <= 0 {
+		return 0, nil
+	}
+	return memory.ParseSize(text)
 }
 
-// forCluster compiles an analysed plan to stages.
-func (e *Engine) forCluster(ctx context.Context, plan ir.Plan, settings fn.Settings) (q coordinator.Query, _ error) {
+// stages cuts a physical plan for a cluster. Only the states of built-in aggregates are known to hold no pointers.
+func (e *Engine) stages(physical ir.Plan) (_ []*distribute.Stage, err error) {
+	cluster := cmp.Or(e.options.Cluster, &coordinator.Defaults)
+	options := distribute.Options{
+		BroadcastBytes: cluster.BroadcastBytes,
+		FewBytes:       cluster.TaskBytes / 4,
+		Ships:          func(call *ir.AggregateCall) bool { return gosyntax.IsBuiltin(call.Func.Go) },
+		Repeats:        repeats,
+	}
+	if limit, set := e.settings.get(BroadcastKey); set {
+		if options.BroadcastBytes, err = ParseBroadcastLimit(limit); err != nil {
+			return nil, sqlerr.Wrap(err, "INVALID_CONF_VALUE.TYPE_MISMATCH", BroadcastKey)
+		}
+	}
+	return distribute.Plan(physical, options), nil
+}
+
+// repeats reports whether any task can be sure of the same splits and rows of a table. Those with no address are sent along.
+func repeats(table *ir.Table) bool {
+	_, versioned := table.Source.(source.Versioned)
+	_, remote := addressOf(table.Source)
+	return versioned || !remote
+}
+
+// addressOf returns false for a table that only this process can read.
+func addressOf(table source.Table) (source.Address, bool) {
+	addressed, ok := table.(source.Addressed)
+	if !ok {
+		return source.Address{}, false
+	}
+	address, ok := addressed.Address()
+	return address, ok && !files.IsPipe(address.Definition.Path)
+}
+
+// forCluster compiles an analysed plan to stages. It returns nil for one that is better run here.
+func (e *Engine) forCluster(ctx context.Context, plan ir.Plan, settings fn.Settings) (*coordinator.Query, error) {
 	physical, err := e.plan(ctx, plan, settings, Physical)
 	if err != nil {
-		return q, err
+		return nil, err
 	}
-	q.Stages = e.stages(physical)
+	q := &coordinator.Query{}
+	if q.Stages, err = e.stages(physical); err != nil {
+		return nil, err
+	}
 	for _, stage := range q.Stages {
-		lowered, err := lower.Lower(stage.Plan, lower.Options{Evaluate: interp.Evaluator(ctx, settings)})
+		lowered, err := lower.Lower(stage.Plan, lower.Options{Evaluate: interp.Evaluator(ctx, settings), Checkpoint: checkpoint(ctx)})
 		if err != nil {
-			return q, err
+			return nil, err
 		}
 		isolateSites(lowered)
 		q.Lowered = append(q.Lowered, lowered)
+		for _, table := range lowered.Tables {
+			if address, ok := addressOf(table.Source); ok {
+				q.Sources = append(q.Sources, address)
+			}
+		}
 	}
-	q.Spec = task.Spec{Zone: settings.Zone.String(), Now: time.UnixMicro(settings.Now), Seed: rand.Uint64()}
-	return q, nil
+	if !e.options.Cluster.Always && len(q.Sources) == 0 && len(tree.Collect[*ir.Range](physical)) == 0 &&
+		!slices.ContainsFunc(q.Lowered, CallsGo) {
+		return nil, nil
+	}
+	q.Spec = task.Spec{Now: time.UnixMicro(settings.Now), Seed: rand.Uint64()}
+	q.Describe = func(table *ir.Table) (task.Input, error) { return e.taskInput(ctx, table) }
+	q.Spec.Zone, err = portableZone(settings.Zone)
+	return q, err
 }
 
-func (e *Engine) runOnCluster(ctx context.Context, plan ir.Plan, settings fn.Settings, sink Sink) error {
-	q, err := e.forCluster(ctx, plan, settings)
-	if err != nil {
-		return err
+// CallsGo reports whether a query calls a function of the user's.
+func CallsGo(q *pipeline.Query) bool {
+	return slices.ContainsFunc(q.Functions(), func(f *ir.Function) bool { return !gosyntax.IsBuiltin(f.Go) })
+}
+
+// portableZone returns a name that means the same on any machine.
+func portableZone(zone *time.Location) (string, error) {
+	if zone != time.Local {
+		return zone.String(), nil
 	}
-	described := map[*ir.Table]task.Input{}
-	q.Describe = func(table *ir.Table) (_ task.Input, err error) {
-		if _, known := described[table]; !known {
-			described[table], err = e.taskInput(ctx, table)
-		}
-		return described[table], err
+	if name, _ := time.Now().Zone(); strings.EqualFold(name, "UTC") {
+		return "UTC", nil
 	}
-	return coordinator.Run(ctx, q, *e.options.Cluster, sink)
+	return "", sqlerr.New("INVALID_TIMEZONE", "this machine's time zone has no name that workers would know").Suggest("give --time-zone")
 }
 
 func (e *Engine) taskInput(ctx context.Context, table *ir.Table) (task.Input, error) {
-	portable, err := e.portableTable(ctx, table, false)
-	input := task.Input{Table: &portable}
-	if versioned, ok := table.Source.(source.Versioned); ok && err == nil && portable.Address.Format != "" {
+	address, ok := addressOf(table.Source)
+	if !ok {
+		rows, err := e.portableTable(ctx, table, false)
+		return task.Input{Table: &rows}, err
+	}
+	if provider, _ := e.options.Providers.Named(address.Format); provider.Extensions != nil {
+		address.Definition = files.Anchored(address.Definition)
+	}
+	input, opened := task.Input{Table: &standalone.Table{Address: address}}, table.Source
+	if _, known := e.options.Providers.Named(address.Format); known {
+		opened = address.Open(e.options.Providers) // since a version covers the names of files
+	}
+	var err error
+	if versioned, ok := opened.(source.Versioned); ok {
 		input.Version, err = versioned.Version(ctx)
 	}
 	return input, err
+}
+
+func (e *Engine) runOnCluster(ctx context.Context, q *coordinator.Query, visit func(block []byte) error) (coordinator.Costs, error) {
+	if e.foreseen != nil {
+		return nil, errRehearsed
+	}
+	return coordinator.Run(ctx, *q, *e.options.Cluster, visit)
+}
+
+// writeOnCluster has the last stage's tasks write the rows, and reports whether they can.
+func (e *Engine) writeOnCluster(ctx context.Context, rows newRows, transaction source.Delegating) (bool, error) {
+	plan, release, err := e.useCached(ctx, rows.plan, rows.settings)
+	defer release()
+	if err != nil || callIn(plan) != nil {
+		return false, err
+	}
+	q, err := e.forCluster(ctx, plan, rows.settings)
+	if q == nil || err != nil {
+		return false, err
+	}
+	delegation, err := transaction.Delegate()
+	if delegation == nil || err != nil {
+		return false, err
+	}
+	q.Output, q.Sources = &task.Output{Delegation: *delegation, Columns: rows.columns}, append(q.Sources, delegation.Address)
+	_, err = e.runOnCluster(ctx, q, transaction.Adopt)
+	return true, err
+}
+
+// measureOnCluster runs a query, drops its rows, and shows what its stages cost.
+func (e *Engine) measureOnCluster(ctx context.Context, q *coordinator.Query) (string, error) {
+	start := time.Now()
+	costs, err := e.runOnCluster(ctx, q, func([]byte) error { return nil })
+	return distribute.Explain(q.Stages) + "\n" + costs.String() + "total " + milliseconds(time.Since(start)) + "\n", err
 }

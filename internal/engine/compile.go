@@ -25,6 +25,8 @@ const (
 	Optimized Stage = "optimized"
 	Physical  Stage = "physical"
 	GoSource  Stage = "go"
+	// Distributed is the physical plan as it would be cut for a cluster.
+	Distributed Stage = "cluster"
 	// Measured runs the query, and shows the physical plan with rows, estimates and times.
 	Measured Stage = "measured"
 )
@@ -81,11 +83,12 @@ func (e *Engine) explain(ctx context.Context, plan ir.Plan, settings fn.Settings
 		if err != nil {
 			return "", err
 		}
+		if stage == Distributed || stage == Physical && e.options.Cluster != nil {
+			stages, err := e.stages(plan)
+			return distribute.Explain(stages), err
+		}
 		if stage != Physical {
 			return ir.Explain(plan), nil
-		}
-		if e.options.Cluster != nil {
-			return distribute.Explain(e.stages(plan)), nil
 		}
 		pushed, err := explainScans(ctx, plan, settings)
 		if e.options.Backend == Auto {

@@ -85,6 +85,7 @@ type Engine struct {
 	settings *settings
 	user     string // empty unless the session is a guest
 	rights   Rights
+	foreseen *coordinator.Code // set once the engine only rehearses
 }
 
 // shared is what a session has in common with its guests.

@@ -37,7 +37,13 @@ func (e *Engine) executeAsIs(ctx context.Context, plan ir.Plan, settings fn.Sett
 		return c.run(ctx, settings, sink)
 	}
 	if e.options.Cluster != nil {
-		return e.runOnCluster(ctx, plan, settings, sink)
+		q, err := e.forCluster(ctx, plan, settings)
+		if q != nil && err == nil {
+			_, err = e.runOnCluster(ctx, q, q.RowsTo(sink))
+		}
+		if q != nil || err != nil {
+			return err
+		}
 	}
 	r, err := e.ready(ctx, plan, settings)
 	if err != nil {

@@ -56,12 +56,10 @@ func (s *Statement) storableRows(ctx context.Context, node *syntax.Insert, table
 	return plan, nil
 }
 
-// producer analyses an INSERT, and returns what computes its rows as the table's columns hold them.
-func (s *Statement) producer(ctx context.Context, node *syntax.Insert, table *target) (func(Sink) error, error) {
+// insertedRows analyses an INSERT.
+func (s *Statement) insertedRows(ctx context.Context, node *syntax.Insert, table *target) (newRows, error) {
 	plan, err := s.storableRows(ctx, node, table, s.analyze)
-	return func(sink Sink) error {
-		return s.engine.execute(ctx, plan, s.settings, assign.Rows(schemaOfColumns(table.columns), schemaOf(plan), s.settings, sink))
-	}, err
+	return newRows{plan, s.settings, schemaOfColumns(table.columns)}, err
 }
 
 // describeInsert returns what a table is told of an INSERT.

@@ -37,6 +37,13 @@ func (e *Engine) measure(ctx context.Context, plan ir.Plan, settings fn.Settings
 	if err != nil {
 		return "", err
 	}
+	if e.options.Cluster != nil {
+		if q, err := e.forCluster(ctx, plan, settings); err != nil {
+			return "", err
+		} else if q != nil {
+			return e.measureOnCluster(ctx, q)
+		}
+	}
 	q, err := e.lower(ctx, plan, settings, lower.Options{LiftLiterals: true, CountRows: true})
 	if err != nil {
 		return "", err

@@ -111,7 +111,7 @@ func (p *Prepared) Bind(ctx context.Context, args map[string]*ir.Literal) (*Resu
 		return nil, err
 	}
 	result := v.statement.ResultOf(withArguments(v.plan, bound))
-	if p.engine.options.Backend != Binary {
+	if p.engine.options.Backend != Binary && p.engine.options.Cluster == nil {
 		result.prepared = &binding{v, make([]value.Cell, len(v.lowered.Program.Params))}
 		for i, param := range v.lowered.Program.Params {
 			result.prepared.args[i] = bound[param.Name].Cell

@@ -126,5 +126,5 @@ func (t *newTable) start(ctx context.Context, table *catalog.Table) error {
 		return err
 	}
 	write := assign.Insert{Columns: t.Schema, Mode: source.Ignore}.Write(nil, false)
-	return t.statement.engine.write(ctx, table.Source(), write, func(Sink) error { return nil })
+	return t.statement.engine.write(ctx, table.Source(), write, newRows{})
 }

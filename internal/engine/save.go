@@ -48,7 +48,7 @@ func (s *Statement) save(ctx context.Context, plan ir.Plan, to Destination) erro
 	table := s.engine.open(cmp.Or(to.Format, defaultFormat), to.Definition)
 	write := source.Write{Schema: schemaOf(plan), Mode: to.Mode, Zone: s.settings.Zone}
 	write.Dynamic = s.overwritesDynamically(to.Mode, to.Options)
-	return s.engine.write(ctx, table, write, func(sink Sink) error { return s.engine.execute(ctx, plan, s.settings, sink) })
+	return s.engine.write(ctx, table, write, newRows{plan: plan, settings: s.settings})
 }
 
 // overwritesDynamically goes by the session's setting, unless the options have their own.

@@ -91,6 +91,9 @@ func (s *settings) set(key, value string) error {
 	return nil
 }
 
+// Set changes a setting, as the statement does.
+func (e *Engine) Set(key, value string) error { return e.settings.set(key, value) }
+
 // withoutNamespace drops a prefix that Hive or Spark allows before the name of a setting.
 func withoutNamespace(name string) string {
 	if prefix, rest, ok := strings.Cut(name, ":"); ok && slices.Contains([]string{"hivevar", "hiveconf", "spark", "sparkconf"}, prefix) {

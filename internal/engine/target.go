@@ -96,12 +96,12 @@ func (s *Statement) truncate(ctx context.Context, node *syntax.Truncate) error {
 			Suggest("use INSERT OVERWRITE")
 	}
 	write := assign.Insert{Columns: schemaOfColumns(t.columns), Mode: source.Overwrite}.Write(nil, false)
-	return at(node.Table, t.write(ctx, s.engine, write, func(Sink) error { return nil }))
+	return at(node.Table, t.write(ctx, s.engine, write, newRows{}))
 }
 
-func (t *target) write(ctx context.Context, e *Engine, write source.Write, produce func(Sink) error) error {
+func (t *target) write(ctx context.Context, e *Engine, write source.Write, rows newRows) error {
 	defer t.table.Written()
-	return e.write(ctx, t.table.Source(), write, produce)
+	return e.write(ctx, t.table.Source(), write, rows)
 }
 
 // insert changes the table only once every new row is known to fit.
@@ -122,11 +122,11 @@ func (s *Statement) insertInto(ctx context.Context, node *syntax.Insert, t *targ
 	if t.table.InMemory() {
 		return s.insertInMemory(ctx, node, t, write)
 	}
-	produce, err := s.producer(ctx, node, t)
+	rows, err := s.insertedRows(ctx, node, t)
 	if err != nil {
 		return err
 	}
-	return at(node.Table, t.write(ctx, s.engine, write, produce))
+	return at(node.Table, t.write(ctx, s.engine, write, rows))
 }
 
 func (s *Statement) insertInMemory(ctx context.Context, node *syntax.Insert, t *target, write source.Write) error {
@@ -144,11 +144,11 @@ func (s *Statement) insertInMemory(ctx context.Context, node *syntax.Insert, t *
 	}
 	rows := t.table.NewRows()
 	for _, insert := range inserts {
-		produce, err := s.producer(ctx, insert, t)
+		inserted, err := s.insertedRows(ctx, insert, t)
 		if err != nil {
 			return err
 		}
-		if err := produce(func(columns []*vector.Vector, selected []vector.Row) error {
+		if err := s.engine.produce(ctx, inserted, func(columns []*vector.Vector, selected []vector.Row) error {
 			rows.Append(columns, selected)
 			return nil
 		}); err != nil {

@@ -21,6 +21,8 @@ type compiler struct {
 	engine  *engine.Engine
 	tables  []typed.Table
 	errs    []error
+
+	functions []*ir.Function // the user's
 }
 
 func newCompiler(pkg *godecl.Package, errs []error) *compiler {
@@ -73,7 +75,9 @@ func (c *compiler) addFunctions() {
 	for _, f := range c.pkg.Functions {
 		switch earlier := added[f.Name]; {
 		case earlier == nil:
-			if err := c.engine.AddFunction(c.printer.Function(f)); err != nil {
+			function := c.printer.Function(f)
+			c.functions = append(c.functions, function)
+			if err := c.engine.AddFunction(function); err != nil {
 				c.fail(sqlerr.From(err, sqlerr.Internal).At(f.Span).
 					Suggest("put another name after the directive, such as my_%s", f.Name))
 			}

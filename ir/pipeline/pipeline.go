@@ -27,6 +27,21 @@ type Query struct {
 	Operators []Operator
 }
 
+// Functions returns those that the query calls, some of them several times.
+func (q *Query) Functions() (called []*ir.Function) {
+	for _, kernel := range q.Kernels {
+		for stmt := range All(kernel.Body) {
+			if call, ok := stmt.(*Call); ok {
+				called = append(called, call.Func)
+			}
+		}
+	}
+	for _, aggregate := range q.Aggregates {
+		called = append(called, aggregate.Func)
+	}
+	return called
+}
+
 // Operator says in which pipeline an operator does its work for each row of its input, or else makes its rows.
 type Operator struct {
 	Plan     ir.Plan

@@ -20,6 +20,10 @@ import (
 type Options struct {
 	// BroadcastBytes is the largest side of a join, by estimate, that is sent to every task. With 0, only one that must be is.
 	BroadcastBytes int64
+	// FewBytes is the most, by estimate, that is gathered where it would be divided, which saves a stage or a sample.
+	FewBytes int64
+	// Repeats reports whether every reading of a table gives the same splits and rows. One task reads any other, once.
+	Repeats func(*ir.Table) bool
 	// Ships reports whether an aggregate's state can go to another process. The rows of one that cannot go instead.
 	Ships func(*ir.AggregateCall) bool
 }
@@ -73,7 +77,9 @@ func (p *planner) operator(plan ir.Plan, read ir.ColumnSet) placed {
 		return p.inOneTask(plan)
 	}
 	switch n := plan.(type) {
-	case *ir.Scan, *ir.Range:
+	case *ir.Scan:
+		return placed{plan: plan, partitioning: partitioning{single: !p.Repeats(n.Table)}}
+	case *ir.Range:
 		return placed{plan: plan}
 	case *ir.CTERef:
 		return p.shared[n.CTE].scan(n.Columns, n.Positions)
@@ -159,8 +165,8 @@ func (p *planner) union(n *ir.Union) placed {
 
 // sort leaves the rows in order within each task, and the tasks in order.
 func (p *planner) sort(n *ir.Sort, in placed) placed {
-	if in.single {
-		return in.under(n)
+	if in.single || p.isFew(in) {
+		return p.gather(in).under(n)
 	}
 	in, columns := in.named(ir.KeyExprs(n.Keys))
 	keys := ir.WithKeyExprs(n.Keys, ir.Refs(columns))

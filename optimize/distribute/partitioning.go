@@ -70,11 +70,13 @@ func (p *planner) together(in placed, columns []*ir.Column) placed {
 	if in.meets(columns) {
 		return in
 	}
-	if columns = build.Select(columns, routable); len(columns) == 0 {
+	if columns = build.Select(columns, routable); len(columns) == 0 || p.isFew(in) {
 		return p.gather(in)
 	}
 	return p.hash(in, columns)
 }
+
+func (p *planner) isFew(in placed) bool { return in.bytes() < float64(p.FewBytes) }
 
 // routable columns have one normalized key for equal values. It is enough to hash some of an operator's keys.
 func routable(column *ir.Column) bool { return column.T.IsOrderable() }

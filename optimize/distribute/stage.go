@@ -26,6 +26,8 @@ type Stage struct {
 	Table *ir.Table
 	// Single stages have one task. The tasks of any other share out the splits of each table that it scans.
 	Single bool
+	// Once says that it scans a table that does not repeat.
+	Once bool
 	// Bytes is about how much it reads, leaving out what is broadcast to it.
 	Bytes float64
 }
@@ -58,7 +60,8 @@ func (p *planner) cut(in placed, route program.Route, keys []ir.SortKey) *Stage 
 		case *ir.Range:
 			stage.Bytes += bytesOf(p.estimates.Of(n).Rows, n.Output())
 		case *ir.Scan:
-			if from := Producer(p.stages, n.Table); from < 0 || p.stages[from].Route != program.Broadcast {
+			from := Producer(p.stages, n.Table)
+			if stage.Once = stage.Once || from < 0 && !p.Repeats(n.Table); from < 0 || p.stages[from].Route != program.Broadcast {
 				stage.Bytes += bytesOf(estimate.Table(n).Rows, n.Columns)
 			}
 		}

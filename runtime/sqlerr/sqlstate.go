@@ -26,6 +26,7 @@ var sqlStates = map[Class]string{
 	"CAST_INVALID_INPUT":                                  "22018",
 	"CAST_OVERFLOW":                                       "22003",
 	"CAST_OVERFLOW_IN_TABLE_INSERT":                       "22003",
+	"CLUSTER_FAILED":                                      "58000",
 	"CODEC_NOT_AVAILABLE":                                 "56038",
 	"COLLECTION_SIZE_LIMIT_EXCEEDED":                      "54000",
 	"COLUMN_ALREADY_EXISTS":                               "42711",

@@ -68,21 +68,11 @@ func pointee(g goType) goType {
 }
 
 func (p *Printer) useAdapters(q *pipeline.Query) {
-	use := func(f *ir.Function) {
+	for _, f := range q.Functions() {
 		if a := p.adapters[f.Go]; a != nil && !a.printed {
 			a.printed = true
 			a.print()
 		}
-	}
-	for _, kernel := range q.Kernels {
-		for stmt := range pipeline.All(kernel.Body) {
-			if call, ok := stmt.(*pipeline.Call); ok {
-				use(call.Func)
-			}
-		}
-	}
-	for _, aggregate := range q.Aggregates {
-		use(aggregate.Func)
 	}
 }
 

@@ -47,7 +47,8 @@ func (x *transaction) Delegate() (*source.Delegation, error) {
 	}
 	d := &source.Delegation{Schema: x.write.Schema, Transaction: x.id}
 	d.Address, _ = x.Address() // a table that can be written has one
-	d.Address.Definition.Path, d.Address.Definition.PartitionBy = Absolute(x.definition.Path), x.partitionBy
+	d.Address.Definition = Anchored(d.Address.Definition)
+	d.Address.Definition.PartitionBy = x.partitionBy
 	var err error
 	d.Stage, err = x.change.share(x.id)
 	return d, x.failure(err)

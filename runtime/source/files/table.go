@@ -122,6 +122,15 @@ func Absolute(path string) string {
 	return l.path
 }
 
+// Anchored returns a definition of a table of files that means the same in any working folder.
+func Anchored(d source.Definition) source.Definition {
+	d.Path = Absolute(d.Path)
+	if base := d.Options.Text("basePath", ""); base != "" {
+		d.Options = append(d.Options.Without("basePath"), source.With("basePath", Absolute(base)))
+	}
+	return d
+}
+
 // withoutColumns returns the fields that have none of the names.
 func withoutColumns(fields []types.Field, names []string) []types.Field {
 	return slices.DeleteFunc(slices.Clone(fields), func(f types.Field) bool { return indexOfName(names, f.Name) >= 0 })

@@ -1,0 +1,114 @@
+// Package cluster runs the tasks of queries on Spark, which places them, moves their blocks and repeats what fails.
+// This process stays the coordinator. It talks to a thin driver in Python, which spark-submit runs in client mode.
+package cluster
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/sqlc-go/sqlc-go/internal/coordinator"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/task"
+)
+
+// Options say how Spark is used.
+type Options struct {
+	Master string
+	// Conf are Spark's settings, as KEY=VALUE.
+	Conf []string
+	// Tasks is the most that a stage has: by default, one for each of the cluster's cores.
+	Tasks int
+	// MemoryLimit is that of each task: by default, its share of what an executor was granted.
+	MemoryLimit int64
+	// Log, if set, gets all that Spark prints.
+	Log io.Writer
+
+	// Build returns the path of a binary that runs tasks of the code, under a name that no other binary has.
+	Build func(context.Context, coordinator.Code) (string, error)
+	// Foresee, if set, is asked before each build for code that later queries will need.
+	Foresee func(context.Context) coordinator.Code
+}
+
+func (o Options) name() string {
+	for _, pair := range slices.Backward(o.Conf) {
+		if name, ok := strings.CutPrefix(pair, "spark.app.name="); ok {
+			return name
+		}
+	}
+	return "sqlc-go"
+}
+
+// Spark is one application, which starts with the first query. It runs one query at a time.
+type Spark struct {
+	options Options
+
+	busy     sync.Mutex
+	app      *application
+	programs []*program
+}
+
+// New returns a cluster that must be closed.
+func New(options Options) *Spark { return &Spark{options: options} }
+
+// Close ends the application.
+func (s *Spark) Close() {
+	if s.app != nil {
+		s.app.stop()
+		s.app = nil
+	}
+}
+
+// Start implements coordinator.Cluster.
+func (s *Spark) Start(ctx context.Context, code coordinator.Code) (coordinator.Job, error) {
+	s.busy.Lock()
+	j := &job{Spark: s, environment: environmentFor(code.Sources)}
+	if err := j.start(ctx, code); err != nil {
+		s.busy.Unlock()
+		return nil, err
+	}
+	return j, nil
+}
+
+func (j *job) start(ctx context.Context, code coordinator.Code) (err error) {
+	if j.app == nil { // it starts while the program is built
+		if j.app, err = launch(j.options); err != nil {
+			return err
+		}
+	}
+	if j.program, j.stages, err = j.programFor(ctx, code); err != nil {
+		return err
+	}
+	return j.ask(ctx, request{Do: "measure"}, func(frame task.Frame) (bool, error) { return true, json.Unmarshal(frame.Data, &j.size) })
+}
+
+func (s *Spark) ask(ctx context.Context, r request, handle func(task.Frame) (last bool, _ error)) error {
+	err := s.app.ask(ctx, r, handle)
+	if err != nil {
+		s.Close()
+	}
+	return err
+}
+
+// forwarded are the settings of S3 that mean the same on another machine.
+var forwarded = []string{
+	"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_REGION", "AWS_DEFAULT_REGION",
+	"AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3", "AWS_MAX_ATTEMPTS", "AWS_EC2_METADATA_DISABLED",
+}
+
+// environmentFor returns what tasks need of this process's environment.
+func environmentFor(sources []source.Address) map[string]string {
+	environment := map[string]string{}
+	if slices.ContainsFunc(sources, func(a source.Address) bool { return slices.Contains(a.Links, "s3") }) {
+		for _, name := range forwarded {
+			if text, set := os.LookupEnv(name); set {
+				environment[name] = text
+			}
+		}
+	}
+	return environment
+}

@@ -1,0 +1,25 @@
+package typed
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+)
+
+// Tasks returns a file for the package that makes any program which links it run a task of the stages, and exit.
+// It may be called again, with other stages.
+func (p *Printer) Tasks(stages []*pipeline.Query, sources []source.Address) ([]byte, error) {
+	fresh := NewPrinter(p.pkg)
+	for g, a := range p.adapters {
+		fresh.file.Names.Reserve(g.Name)
+		fresh.adapters[g] = &adapter{Printer: fresh, Function: a.Function, function: a.function}
+	}
+	for _, stage := range stages {
+		fresh.useAdapters(stage)
+	}
+	blame := jen.Qual(preparedPath, "Adapters").Call(fresh.adapterTable()).Dot("Blame")
+	run := fresh.file.Tasks(stages, sources, blame)
+	fresh.file.Func().Id("init").Params().Block(run)
+	return fresh.file.Source()
+}
