@@ -14,6 +14,7 @@ const usage = `usage: go run . COMMAND [FLAGS]
   tpch, tpcds   run the queries on both engines from the same Parquet files, and check the answers
   mixed         the same for large groups, string keys, windows, sorts and joins on shuffled rows with NULLs
   scaling       compare sqlc-go with itself: on more threads, on more data, and under a memory limit
+  cluster       time one submission of TPC-H to a Spark cluster, and one of Spark SQL
   record        run the published experiments, or those named after its flags, save their results and publish them
   publish       redraw the tables and the chart in the documents from the saved results
   parquet       check that both engines read the same values from a folder of Parquet files
@@ -37,6 +38,7 @@ func commandNamed(name string) func(args []string) error {
 		"tpcds":      compare,
 		"mixed":      compare,
 		"scaling":    timeScaling,
+		"cluster":    func(args []string) error { return withSuite("tpch", args, (*suite).raceOnCluster) },
 		"record":     record,
 		"publish":    func([]string) error { return publish.Update(projectRoot) },
 		"parquet":    checkParquet,

@@ -24,7 +24,7 @@ type suite struct {
 	dataSetsDir, queryDir, profileDir string
 	checkOnly, byCPU, cached          bool
 	alone                             bool
-	savePath                          string
+	savePath, master                  string
 	timeout                           time.Duration
 
 	dataDir string
@@ -39,7 +39,7 @@ func parseSuite(name string, args []string) (*suite, error) {
 	flags.Float64Var(&s.scale, "scale", 1, "the scale factor")
 	flags.IntVar(&s.threads, "threads", 2, "threads for each engine")
 	flags.IntVar(&s.runs, "runs", 5, "timed runs of each query, after one that warms up; the fastest counts")
-	flags.StringVar(&s.engine, "engine", "plugin", "sqlc-go's engine: plugin, binary, interpret or auto")
+	flags.StringVar(&s.engine, "engine", "plugin", "sqlc-go's engine: plugin, binary, interpret or auto; with -check, also tasks or shuffles, for a cluster's plans with and without broadcasts")
 	flags.StringVar(&s.only, "queries", "", "the queries to run, such as 1,6,14a (default all)")
 	flags.StringVar(&s.dataSetsDir, "data", "data", "the folder of data sets, such as "+name+"-sf1; a missing one is made")
 	flags.StringVar(&s.queryDir, "query-dir", dataSets[name].queries, "the folder of .sql files")
@@ -51,6 +51,7 @@ func parseSuite(name string, args []string) (*suite, error) {
 	flags.BoolVar(&s.alone, "alone", false, "time only sqlc-go; DuckDB runs each query once, for its answer")
 	flags.StringVar(&s.savePath, "save", "", "also write the figures to `FILE`, as JSON")
 	flags.StringVar(&s.python, "spark", "", "also time Spark, through this `PYTHON`, which has pyspark")
+	flags.StringVar(&s.master, "master", "", "for the command cluster, the `URL` of Spark's master")
 	flags.Func("memory-limit", "hold sqlc-go to `SIZE`, such as 512MiB, as its --memory-limit does", func(text string) (err error) {
 		s.memoryLimit, err = memory.ParseSize(text)
 		return err

@@ -286,7 +286,7 @@ class Driver:
             self.job = Job(self.spark, self.programs)
 
     def executors(self) -> int:
-        return len(self.spark._jsc.statusTracker().getExecutorInfos()) - 1  # the driver is listed too
+        return len(self.spark._jsc.sc().statusTracker().getExecutorInfos()) - 1  # the driver is listed too
 
     def await_executors(self) -> None:
         """Waits until they have stopped arriving, or the first query would be cut for only the quickest."""

@@ -31,6 +31,9 @@ type session struct {
 }
 
 func open(setup job.Setup) (_ job.Engine, err error) {
+	if _, ok := broadcastBytes[setup.Engine]; ok {
+		return openInTasks(setup)
+	}
 	options := []sqlcgo.Option{
 		sqlcgo.WithEngine(sqlcgo.Engine(setup.Engine)), sqlcgo.WithThreads(setup.Threads), sqlcgo.WithTimeZone(time.UTC),
 	}
@@ -75,14 +78,16 @@ func (s *session) Run(q job.Query) error {
 	})
 }
 
-func (s *session) Answer() ([]answer.Row, error) {
-	rows := make([]answer.Row, s.kept.Len)
+func (s *session) Answer() ([]answer.Row, error) { return rowsOf(s.kept), nil }
+
+func rowsOf(kept *vector.Table) []answer.Row {
+	rows := make([]answer.Row, kept.Len)
 	for i := range rows {
-		for _, column := range s.kept.Columns {
+		for _, column := range kept.Columns {
 			rows[i] = append(rows[i], answer.Of(column.Cell(i), column.Type))
 		}
 	}
-	return rows, nil
+	return rows
 }
 
 // Plan returns the least elapsed time of a few. It uses an engine of its own, over the files, which tells when a query is lowered.

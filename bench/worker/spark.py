@@ -1,4 +1,4 @@
-"""The benchmark's worker for Spark: one local session on 127.0.0.1. The package internal/job describes what it reads and writes."""
+"""The benchmark's worker for Spark: one session on 127.0.0.1. The package internal/job describes what it reads and writes."""
 
 import datetime
 import decimal
@@ -19,6 +19,8 @@ class Setup(TypedDict):
     Tables: dict[str, str]
     Cached: bool
     Threads: int
+    Master: str
+    ExecutorMemory: str
 
 
 class Cell(TypedDict):
@@ -53,7 +55,9 @@ def start(setup: Setup, warehouse: str) -> SparkSession:
     if (java := Path(sys.prefix, "lib", "jvm")).is_dir():  # conda's
         os.environ["JAVA_HOME"] = str(java)
     spark = (
-        SparkSession.builder.master(f"local[{setup['Threads']}]")
+        SparkSession.builder.master(setup["Master"] or f"local[{setup['Threads']}]")
+        .config("spark.executor.memory", setup["ExecutorMemory"] or "1g")
+        .config("spark.executor.extraJavaOptions", "-XX:+UseParallelGC")
         .config("spark.driver.host", "127.0.0.1")
         .config("spark.driver.memory", "4g")
         .config("spark.driver.extraJavaOptions", "-XX:+UseParallelGC")  # for throughput
@@ -67,7 +71,7 @@ def start(setup: Setup, warehouse: str) -> SparkSession:
         .getOrCreate()
     )
     for name, path in setup["Tables"].items():
-        table = spark.read.load(path, format=Path(path).suffix[1:], header=True, inferSchema=True)
+        table = spark.read.load(os.path.abspath(path), format=Path(path).suffix[1:], header=True, inferSchema=True)
         table.createTempView(name)
         if setup["Cached"]:
             spark.sql(f"CACHE TABLE `{name}`")

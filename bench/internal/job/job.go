@@ -16,6 +16,9 @@ type Setup struct {
 	Cached  bool
 	Threads int
 
+	// Master, if set, has Spark use that cluster.
+	Master, ExecutorMemory string
+
 	// The rest are for sqlc-go.
 	Engine      string
 	MemoryLimit int64

@@ -105,6 +105,7 @@ func testStore(t *testing.T, bucket string) {
 			t.Error(got)
 		}
 	})
+	t.Run("portions", func(t *testing.T) { testPortions(t, bucket+"/portions") })
 	t.Run("parts and ranges", func(t *testing.T) {
 		content := make([]byte, partSize+3*blockSize+5)
 		rand.Read(content)
