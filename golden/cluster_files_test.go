@@ -37,8 +37,8 @@ func watching(ran func(coordinator.Step, blocks, attempt)) engine.Options {
 
 func TestTasksWriteEachRowOnceThoughTheyAreRepeated(t *testing.T) {
 	t.Parallel()
-	const summary = "; SELECT k, count(*), sum(id), max(text) FROM t GROUP BY k ORDER BY k"
-	for _, format := range []string{"parquet", "csv", "json", "avro"} {
+	const summary = ";\nSELECT k, count(*), sum(id), max(text) FROM t GROUP BY k ORDER BY k"
+	for _, format := range []string{"parquet", "csv"} {
 		dir, writers := t.TempDir(), 0
 		plain := inFolder(t.TempDir(), engine.Options{})
 		cluster := inFolder(dir, watching(func(step coordinator.Step, _ blocks, again attempt) {

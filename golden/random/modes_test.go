@@ -77,7 +77,7 @@ func joining(name string, hint ir.JoinHint, flip bool, in storage) *mode {
 }
 
 func inTasks(name string, broadcastBytes int64, in storage) *mode {
-	cluster := &coordinator.Options{Cluster: coordinator.InProcess{Tasks: 3, Formats: builtin.Providers}, BroadcastBytes: broadcastBytes, TaskBytes: 1}
+	cluster := &coordinator.Options{Cluster: coordinator.InProcess{Tasks: 3, Formats: builtin.Providers}, BroadcastBytes: broadcastBytes, TaskBytes: 1, Always: true}
 	return &mode{name: "in tasks, " + name, base: optimized, leeway: eitherMayFail, storage: in, joinsOnly: broadcastBytes > 0,
 		options: engine.Options{Cluster: cluster}}
 }
