@@ -30,7 +30,10 @@ type Options struct {
 
 // Plan returns the stages of a physical plan, each after those that it reads. The last is gathered, and is the result.
 func Plan(plan ir.Plan, options Options) []*Stage {
-	p := &planner{Options: options, estimates: estimate.New(plan), shared: map[*ir.CTE]*Stage{}, local: map[*ir.CTE]bool{}}
+	p := &planner{
+		Options: options, estimates: estimate.New(plan),
+		shared: map[*ir.CTE]*Stage{}, local: map[*ir.CTE]bool{}, sieved: map[ir.Plan]bool{},
+	}
 	p.cut(p.whole(plan), program.Gather, nil)
 	return p.stages
 }
@@ -41,7 +44,8 @@ type planner struct {
 	stages    []*Stage
 	shared    map[*ir.CTE]*Stage
 	// local CTEs belong to a recursion, which runs in one task.
-	local map[*ir.CTE]bool
+	local  map[*ir.CTE]bool
+	sieved map[ir.Plan]bool
 }
 
 // placed is an operator of a stage that is still open, and how its rows lie.
@@ -105,6 +109,9 @@ func (p *planner) operator(plan ir.Plan, read ir.ColumnSet) placed {
 	case *physical.HashAggregate:
 		return p.aggregate(n, p.place(n.Input, read))
 	case *physical.Join:
+		if sieved := p.sieve(n); sieved != nil {
+			return p.operator(sieved, read)
+		}
 		return p.join(n, p.place(n.Left, read), p.place(n.Right, read))
 	default:
 		return p.inOneTask(plan)
@@ -189,6 +196,9 @@ func (p *planner) limit(n ir.Plan, in placed, count, offset ir.Expr, first func(
 	return p.gather(in).under(n)
 }
 
+// assumedTasks is how many send their own copy of a group. The true number is known only when the query runs.
+const assumedTasks = 16
+
 func (p *planner) aggregate(n *physical.HashAggregate, in placed) placed {
 	final, outputs := *n, ir.ColumnsOf(n.Keys)
 	switch {
@@ -199,7 +209,7 @@ func (p *planner) aggregate(n *physical.HashAggregate, in placed) placed {
 			partial.Phase, partial.States = physical.Partial, ir.NewColumn("states", types.Binary)
 			final.Phase, final.States = physical.Final, partial.States
 		}
-		groups := placed{plan: in.under(&partial).plan, rows: p.estimates.Of(n).Rows}
+		groups := placed{plan: in.under(&partial).plan, rows: min(in.rows, assumedTasks*p.estimates.Of(n).Rows)}
 		groups.read = derive.Outputs(groups.plan)
 		in = p.together(groups, outputs)
 	default:
