@@ -96,7 +96,7 @@ prepare_hive_clients() {
 	export SQLC_GO_TEST_BEELINE=$SPARK_HOME/bin/beeline SQLC_GO_TEST_HIVE_CLIENTS=$folder/bin/python
 }
 
-spark_jars() { echo "$("$SQLC_GO_TEST_SPARK" -c 'import pyspark; print(pyspark.__path__[0])')/jars/*"; }
+spark_jars() { export_spark_home && echo "$SPARK_HOME/jars/*"; }
 
 # The metastore is Hive's own, from the jars that Spark ships, over a Derby database in memory.
 start_metastore() {

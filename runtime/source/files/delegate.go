@@ -10,11 +10,13 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // handover is a file that one process has written and another is to commit. A receipt is a list of them.
@@ -71,6 +73,37 @@ func (x *transaction) Adopt(receipt []byte) error {
 	return nil
 }
 
+// Delegate declines unless every part lies in the folder that its values call for, since tasks name their files by those.
+func (x *placed) Delegate() (*source.Delegation, error) {
+	parts, err := x.existing()
+	if err != nil || slices.ContainsFunc(parts, x.isElsewhere) {
+		return nil, err
+	}
+	return x.transaction.Delegate()
+}
+
+func (x *placed) isElsewhere(part Part) bool {
+	values := make([]value.Cell, len(x.partitions.columns))
+	for i, column := range x.partitions.columns[:min(len(values), len(part.Values))] {
+		values[i], _ = PartitionValue(part.Values[i], column, x.write.Zone) // what is no value has another folder
+		values[i].Null = values[i].Null || values[i].V == ""
+	}
+	dir, err := x.partitions.folder(values)
+	return err != nil || Absolute(part.Path) != Absolute(x.partIn(dir).Path)
+}
+
+// leaveAdopted takes the parts that have their files already out of the work that is left.
+func (x *placed) leaveAdopted(sites []*site) error {
+	s, adopted := sites[0], x.partitions.byFolder
+	moved := func(f filling) bool { return adopted[f.dir] != f.rows }
+	if len(sites) > 1 || s.Location != x.location || slices.ContainsFunc(s.filled[:len(adopted)], moved) {
+		return sqlerr.New("CONCURRENT_WRITE", "a partition of %s was moved while it was being written", x.location).
+			Suggest("run the statement again")
+	}
+	s.filled = s.filled[len(adopted):]
+	return nil
+}
+
 // portion writes files as a transaction does, and leaves them for another to commit.
 type portion struct {
 	*transaction
@@ -79,9 +112,8 @@ type portion struct {
 
 func (t *table) BeginPortion(ctx context.Context, d source.Delegation, number int, zone *time.Location) (source.Portion, error) {
 	p := portion{files: &portionFiles{stage: d.Stage}}
-	p.transaction = &transaction{table: t, ctx: ctx, write: source.Write{Schema: d.Schema, Zone: zone}}
-	p.id = fmt.Sprintf("%s-t%05d", d.Transaction, number)
-	p.output = output{transaction: p.transaction, create: p.files.create}
+	p.transaction = t.newTransaction(ctx, source.Write{Schema: d.Schema, Zone: zone})
+	p.id, p.output.create = fmt.Sprintf("%s-t%05d", d.Transaction, number), p.files.create
 	if !t.location.Local() {
 		change, err := t.location.begin(ctx)
 		if err != nil {

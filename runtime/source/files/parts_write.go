@@ -27,8 +27,9 @@ type Placer func(filled []Part) (Placement, error)
 // partition outside it. A write to one site is atomic. One to several first adds to each, and only then removes.
 type placed struct {
 	*transaction
-	place Placer
-	site  Location // of the change that is open
+	place    Placer
+	existing func() ([]Part, error)
+	site     Location // of the change that is open
 }
 
 // site is the work in one folder. Paths lead from there, and are empty or end in a slash.
@@ -43,9 +44,9 @@ type filling struct {
 	rows *partition
 }
 
-// BeginPlaced starts a write to a partitioned table.
-func (t Listed) BeginPlaced(ctx context.Context, write source.Write, place Placer) (source.Transaction, error) {
-	x := &placed{transaction: t.newTransaction(ctx, write), place: place}
+// BeginPlaced starts a write to a partitioned table. It asks for the existing parts only if it is to delegate.
+func (t Listed) BeginPlaced(ctx context.Context, write source.Write, place Placer, existing func() ([]Part, error)) (source.Transaction, error) {
+	x := &placed{transaction: t.newTransaction(ctx, write), place: place, existing: existing}
 	if err := x.begin(); err != nil {
 		x.Abort()
 		return nil, x.failure(err)
@@ -89,6 +90,9 @@ func (x *placed) leave() {
 
 func (x *placed) Commit() error {
 	sites, err := x.sites()
+	if err == nil && x.output.files > 0 {
+		err = x.leaveAdopted(sites)
+	}
 	switch {
 	case err != nil || len(sites) == 0:
 	case len(sites) == 1:

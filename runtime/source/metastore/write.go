@@ -70,13 +70,41 @@ func (x *insertion) begin(how storage) (source.Transaction, error) {
 		return nil, err
 	}
 	if x.tracksPartitions() {
-		return listed.BeginPlaced(x.ctx, x.write, x.place)
+		return listed.BeginPlaced(x.ctx, x.write, x.place, x.existing)
 	}
 	whole, err := x.files(x.ctx, how)
 	if err != nil {
 		return nil, err
 	}
 	return whole.(source.Writable).Begin(x.ctx, x.write)
+}
+
+func (x *insertion) existing() (parts []files.Part, _ error) {
+	names, err := x.client.PartitionNames(x.ctx, x.stored)
+	if err != nil {
+		return nil, err
+	}
+	partitions, err := x.client.Partitions(x.ctx, x.stored, names)
+	for _, p := range partitions {
+		parts = append(parts, files.Part{Path: p.Storage.Location, Values: p.Values})
+	}
+	return parts, err
+}
+
+// Delegate declines for Hive's text formats, which have no provider that a task could open.
+func (x *insertion) Delegate() (*source.Delegation, error) {
+	d, err := x.Transaction.(source.Delegating).Delegate()
+	if d == nil || err != nil {
+		return nil, err
+	}
+	if _, known := sparkProviders.Named(d.Address.Format); !known {
+		return nil, nil
+	}
+	return d, nil
+}
+
+func (x *insertion) Adopt(receipt []byte) error {
+	return x.Transaction.(source.Delegating).Adopt(receipt)
 }
 
 func (x *insertion) Commit() error {
