@@ -26,7 +26,16 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypedDict
 
-from pyspark import RDD, Accumulator, AccumulatorParam, SparkConf, SparkContext, SparkFiles, StorageLevel, TaskContext
+from pyspark import (
+    RDD,
+    Accumulator,
+    AccumulatorParam,
+    SparkConf,
+    SparkContext,
+    SparkFiles,
+    StorageLevel,
+    TaskContext,
+)
 
 HEAD = "<cII"
 ORDER, BLOCK, END, FAILURE = b"O", b"B", b"E", b"F"
@@ -209,9 +218,9 @@ class Job:
         run = functools.partial(run_task, shipped, blocks, self.attempts, self.events)
         tasks = functools.reduce(RDD.union, inputs).mapPartitionsWithIndex(run)
         if step["Once"]:
+            self.stored.append(tasks.persist(StorageLevel.DISK_ONLY))
             tasks.localCheckpoint()  # if that is lost, Spark fails the job
             tasks.count()
-            self.stored.append(tasks)
         return tasks
 
     def shuffle(self, number: int) -> RDD[Record]:

@@ -37,7 +37,9 @@ func watching(ran func(coordinator.Step, blocks, attempt)) engine.Options {
 
 func TestTasksWriteEachRowOnceThoughTheyAreRepeated(t *testing.T) {
 	t.Parallel()
-	const summary = ";\nSELECT k, count(*), sum(id), max(text) FROM t GROUP BY k ORDER BY k"
+	run := func(session *engine.Engine, statement string) string {
+		return runCase(t.Context(), session, statement) + runCase(t.Context(), session, "SELECT k, count(*), sum(id), max(text) FROM t GROUP BY k ORDER BY k")
+	}
 	for _, format := range []string{"parquet", "csv"} {
 		dir, writers := t.TempDir(), 0
 		plain := inFolder(t.TempDir(), engine.Options{})
@@ -59,7 +61,7 @@ func TestTasksWriteEachRowOnceThoughTheyAreRepeated(t *testing.T) {
 			"INSERT OVERWRITE DIRECTORY '${dir}/out' USING parquet SELECT text FROM t WHERE id < 0; SELECT text FROM parquet.`${dir}/out`",
 		} {
 			writers = 0
-			if got, want := runCase(t.Context(), cluster, statement+summary), runCase(t.Context(), plain, statement+summary); got != want {
+			if got, want := run(cluster, statement), run(plain, statement); got != want {
 				t.Errorf("%s, %s:\n%s\nwant\n%s", format, statement, got, want)
 			} else if writers < 3 && !strings.Contains(want, "error") {
 				t.Errorf("%s, %s: %d tasks wrote", format, statement, writers)

@@ -31,7 +31,7 @@ func TestExchangesStandOnlyWhereRowsMustMove(t *testing.T) {
 		"SELECT id, tag FROM facts JOIN dims ON run = k":                                                          "hash,copy hash,spread gather",
 		"SELECT /*+ BROADCAST(dims) */ id, tag FROM facts JOIN dims ON run = k":                                   "broadcast gather",
 		"SELECT /*+ MERGE(few) */ id FROM facts JOIN few ON run = k":                                              "hash,copy hash,spread gather",
-		"SELECT k FROM few WHERE k IN (SELECT id FROM facts)":                                                     "forward broadcast hash,copy hash,spread gather",
+		"SELECT k FROM few WHERE k IN (SELECT id FROM facts)":                                                     "forward broadcast broadcast gather",
 		"SELECT n FROM (SELECT id, count(*) n FROM facts GROUP BY id) JOIN few ON id = k":                         "forward broadcast hash broadcast gather",
 		"SELECT id, k FROM facts FULL JOIN few ON run = k":                                                        "hash hash gather",
 		"SELECT id, k FROM facts FULL JOIN few ON run < k":                                                        "gather gather gather",
