@@ -114,7 +114,7 @@ def converse(step: Step, number: int, blocks: list[bytes], arrived: Iterable[Rec
     with ours, theirs, tempfile.TemporaryFile(dir=scratch) as printed:
         program, environment = os.path.abspath(SparkFiles.get(step["Program"])), {**os.environ, "TMPDIR": scratch}
         try:
-            process = subprocess.Popen([program], stdin=theirs, stdout=printed, stderr=printed, env=environment)
+            process = subprocess.Popen([program], stdin=theirs.fileno(), stdout=printed, stderr=printed, env=environment)
         except OSError as error:
             yield TROUBLE, 1, f"a worker cannot run the program: {error.strerror}; do GOOS and GOARCH fit the workers?".encode()
             return
@@ -193,12 +193,16 @@ def blocks_of(items: Iterable[Item]) -> Iterator[bytes]:
         yield data
 
 
+def is_local(spark: SparkContext) -> bool:
+    return str(spark.master).startswith("local")
+
+
 class Job:
     """The steps of one query. Each becomes an RDD when it is first needed."""
 
     def __init__(self, spark: SparkContext, programs: set[str]) -> None:
         self.spark, self.programs = spark, programs
-        self.attempts = 1 if spark.master.startswith("local") else int(spark.getConf().get("spark.task.maxFailures", "4"))
+        self.attempts = 1 if is_local(spark) else int(spark.getConf().get("spark.task.maxFailures", "4"))
         self.events: Accumulator[list[Event]] = spark.accumulator([], Events())
         self.reported = 0
         self.steps: list[Step] = []
@@ -300,7 +304,7 @@ class Driver:
     def await_executors(self) -> None:
         """Waits until they have stopped arriving, or the first query would be cut for only the quickest."""
         conf = self.spark.getConf()
-        if self.spark.master.startswith("local") or conf.get("spark.dynamicAllocation.enabled", "false") == "true":
+        if is_local(self.spark) or conf.get("spark.dynamicAllocation.enabled", "false") == "true":
             return
         seen, deadline = 0, time.monotonic() + 30
         while time.monotonic() < deadline:
