@@ -79,7 +79,7 @@ var (
 
 var patternPart = regexp.MustCompile(`(?s)\\.|.`)
 
-// matcher reads a JDBC pattern, in any case. As in Spark, * is like %, and a pattern that is missing matches every name.
+// matcher reads a JDBC pattern, in any case. As in Spark, * is like %, . is like _, and a missing pattern matches every name.
 func matcher[T ~string](pattern *T) func(name string) bool {
 	if pattern == nil {
 		return func(string) bool { return true }
@@ -88,7 +88,7 @@ func matcher[T ~string](pattern *T) func(name string) bool {
 		switch part {
 		case "%", "*":
 			return ".*"
-		case "_":
+		case "_", ".":
 			return "."
 		default:
 			return regexp.QuoteMeta(strings.TrimPrefix(part, `\`))

@@ -221,7 +221,7 @@ func TestListsGoByPatternsAndOutlastABrokenTable(t *testing.T) {
 	host := newHost(t, engine.Options{}, "CREATE TABLE a_b (x INT, y STRING); CREATE VIEW axb AS SELECT 1 AS z")
 	check(t, host.Register("a_broken", source.Failed(errors.New("it is broken"))))
 	c := serveSession(t, host.Handle(), Config{}).connect()
-	for pattern, want := range map[hive.TPatternOrIdentifier]string{"A%": "x y z", "a_b": "x y z", `a\_b`: "x y", "(": ""} {
+	for pattern, want := range map[hive.TPatternOrIdentifier]string{"A%": "x y z", "a.*": "x y z", "a_b": "x y z", `a\_b`: "x y", "(": ""} {
 		resp, err := answered(c.GetColumns(t.Context(), &hive.TGetColumnsReq{SessionHandle: c.session, TableName: &pattern}))
 		check(t, err)
 		rows, err := c.rest(resp.OperationHandle)
