@@ -2,6 +2,7 @@ package golden
 
 import (
 	"fmt"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"testing"
@@ -86,6 +87,7 @@ func TestHugeValuesAreRefusedBeforeTheyAreMade(t *testing.T) {
 		"SELECT length(randstr(1000000000))",
 		"SELECT length(format_string('%1000000000d', 1))",
 		"SELECT length(replace(space(40000), ' ', space(40000)))",
+		"CREATE TABLE padded (c CHAR(1000000000)); INSERT INTO padded VALUES ('a')",
 		"SELECT size(sequence(1, 200000000))",
 		"SELECT size(flatten(array_repeat(sequence(1, 1000000), 200)))",
 		"SELECT length(aggregate(sequence(1, 30), 'x', (a, x) -> a || a))",
@@ -98,5 +100,15 @@ func TestHugeValuesAreRefusedBeforeTheyAreMade(t *testing.T) {
 		if !strings.Contains(got, "[UNABLE_TO_ACQUIRE_MEMORY]") || !strings.Contains(got, "64MiB") || allocated > 400<<20 {
 			t.Errorf("%s allocates %d MiB and gives %.300s", sql, allocated>>20, got)
 		}
+	}
+}
+
+func TestLongStringsAreReadBackUnderTheLimitThatWroteThem(t *testing.T) {
+	session := mode{options: engine.Options{Backend: engine.Interpret, Threads: 1, Memory: memory.NewBudget(64 << 20)}}.open()
+	got := runCase(t.Context(), session, "CREATE TABLE t USING parquet LOCATION '"+filepath.ToSlash(t.TempDir())+"' AS "+
+		"SELECT s, array(s, NULL) a FROM (SELECT if(id % 10 = 0, NULL, rpad(id, 5000, 'x')) s FROM range(5000));"+
+		"SELECT sum(length(s)), count_if(s = a[0]) FROM t")
+	if !strings.HasSuffix(got, "\n22500000 | 4500") {
+		t.Errorf("got %s", got)
 	}
 }

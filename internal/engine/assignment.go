@@ -25,7 +25,7 @@ func (s *Statement) stored(constant *ir.Literal, column types.Field) (value.Cell
 	if err := checkStore(column, constant.T); err != nil {
 		return value.Null, err
 	}
-	return assign.To(column, constant.T, s.settings).Convert(constant.Cell)
+	return assign.To(s.engine.options.Memory.Govern(context.Background()), column, constant.T, s.settings).Convert(constant.Cell)
 }
 
 // resolve resolves an expression that reads no row.

@@ -25,7 +25,7 @@ func (e *Engine) produce(ctx context.Context, rows newRows, sink Sink) error {
 	case e.foreseen != nil:
 		return e.rehearse(ctx, nil, rows)
 	case rows.columns != nil:
-		sink = assign.Rows(rows.columns, schemaOf(rows.plan), rows.settings, sink)
+		sink = assign.Rows(e.options.Memory.Govern(ctx), rows.columns, schemaOf(rows.plan), rows.settings, sink)
 	}
 	return e.execute(ctx, rows.plan, rows.settings, sink)
 }

@@ -2,11 +2,13 @@
 package assign
 
 import (
+	"context"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -25,17 +27,19 @@ type Column struct {
 }
 
 // To returns the conversion of values of type from, which the compiler has found that the column can take.
-func To(column types.Field, from *types.Type, settings fn.Settings) *Column {
+// The values that it makes are held to the budget of ctx.
+func To(ctx context.Context, column types.Field, from *types.Type, settings fn.Settings) *Column {
 	a := &Column{column: column, from: from, to: types.WithoutLengths(column.Type), cx: fn.Context{Settings: settings}}
 	a.constrained, a.converted = !column.Nullable || column.Type.HasLength() || column.Type.IsNested(), vector.New(a.to)
+	a.cx.Warden = memory.WardenOf(ctx)
 	return a
 }
 
 // Rows returns a sink that takes rows with the columns from, and passes them on as the columns to hold them.
-func Rows(to, from []types.Field, settings fn.Settings, sink source.Sink) source.Sink {
+func Rows(ctx context.Context, to, from []types.Field, settings fn.Settings, sink source.Sink) source.Sink {
 	conversions, stored := make([]*Column, len(to)), make([]*vector.Vector, len(to))
 	for i, column := range to {
-		conversions[i] = To(column, from[i].Type, settings)
+		conversions[i] = To(ctx, column, from[i].Type, settings)
 	}
 	return func(columns []*vector.Vector, rows []vector.Row) (err error) {
 		for i, column := range columns {
@@ -107,7 +111,10 @@ func (a *Column) fit(text string, t *types.Type) (value.Cell, error) {
 	case excess > 0:
 		text = text[:len(text)-excess]
 	case t.Padded:
-		text += strings.Repeat(" ", -excess)
+		if err := a.cx.Admit(len(text) - excess); err != nil {
+			return value.Null, err
+		}
+		text = a.cx.Copy(text + strings.Repeat(" ", -excess))
 	}
 	return value.Some(text), nil
 }

@@ -1,11 +1,13 @@
 package prepared
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/assign"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
@@ -22,7 +24,8 @@ func Exec(ctx context.Context, c *Call, table source.Table, insert assign.Insert
 	}
 	write := insert.Write(c.options.Zone, strings.EqualFold(options.Text(source.OverwriteModeOption, ""), "dynamic"))
 	return source.Save(ctx, table, write, func(sink source.Sink) error {
-		sink = assign.Rows(insert.Columns, c.query.Program.Output, fn.Settings{Zone: c.options.Zone}, sink)
+		governed := cmp.Or(c.options.Memory, memory.Default).Govern(ctx)
+		sink = assign.Rows(governed, insert.Columns, c.query.Program.Output, fn.Settings{Zone: c.options.Zone}, sink)
 		return c.run(ctx, func(from *Row, rows []vector.Row) error { return sink(from.columns, rows) })
 	})
 }

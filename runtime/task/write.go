@@ -31,7 +31,7 @@ func newWriter(ctx context.Context, t *Task, settings fn.Settings, send Send) (*
 	}
 	w := &writer{Portion: portion, sink: portion.Write, send: send}
 	if t.Output.Columns != nil {
-		w.sink = assign.Rows(t.Output.Columns, t.Query.Program.Output, settings, portion.Write)
+		w.sink = assign.Rows(ctx, t.Output.Columns, t.Query.Program.Output, settings, portion.Write)
 	}
 	return w, nil
 }

@@ -38,10 +38,12 @@ func (s *TallyDoubles) Add(cx *fn.Context, v float64, frequency int64) error {
 	if frequency > 0 {
 		s.entries = append(s.entries, counted{value.FloatKey(v), frequency})
 	}
-	if s.isDue() {
-		s.settle(cx.Checkpoint)
+	if !s.isDue() {
+		return nil
 	}
-	return nil
+	s.settle(cx.Checkpoint)
+	const bytesInResult = 2 * (8 + 4)
+	return cx.Admit(s.settled * bytesInResult)
 }
 
 // isDue keeps the entries within a small multiple of the distinct values.
@@ -101,7 +103,10 @@ func sortCounted(entries []counted, checkpoint func()) []counted {
 		for d, count := range starts {
 			starts[d], next = next, next+count
 		}
-		for _, e := range entries {
+		for i, e := range entries {
+			if i%fn.LongSort == 0 {
+				checkpoint()
+			}
 			spare[starts[digit(e)]] = e
 			starts[digit(e)]++
 		}

@@ -33,6 +33,7 @@ func Percentiles(cx *fn.Context, tally, percentages value.List, descending, disc
 	values, results := ranked{tally, descending}, cx.NewList()
 	total := float64(values.total())
 	for _, percentage := range percentages.All() {
+		cx.Checkpoint()
 		var result float64
 		if p := percentage.V.Float64(); discrete {
 			result = values.at(math.Ceil(total*p) - 1)

@@ -294,7 +294,7 @@ func (a ambiguity) Error() string {
 func (p *parser) reject(row vector.Row, at, column int, fault error) error {
 	name := types.QuoteName(p.plan.request.Columns[column].Name)
 	if _, ambiguous := fault.(ambiguity); ambiguous { //nolint:errorlint // it is never wrapped
-		return sqlerr.Wrap(fault, "FAILED_READ_FILE.NO_HINT", "column %s at %s is ambiguous", name, p.Place(int(at))).
+		return sqlerr.Wrap(fault, "FAILED_READ_FILE.NO_HINT", "column %s at %s is ambiguous", name, p.Place(at)).
 			Suggest("in SQL: CREATE TEMPORARY VIEW name USING csv OPTIONS (path '...', detect true, option 'value')")
 	}
 	return p.Reject(row, at, fmt.Errorf("in column %s, %w", name, fault))

@@ -17,6 +17,7 @@ import (
 
 const (
 	pageEntries     = 16 << 10
+	pageBytes       = 4 << 20 // so that a reader with little memory can take a page of long strings
 	dictionaryBytes = 1 << 20
 	// A dictionary is used if its entries recur this often on average.
 	dictionaryReuse = 4
@@ -69,11 +70,13 @@ func (l *leaf) encode(s striped) error {
 	stats := &format.PageEncodingStats{PageType: format.PageType_DATA_PAGE, Encoding: encoding}
 	l.meta.Encodings, l.meta.EncodingStats = append(l.meta.Encodings, format.Encoding_RLE, encoding), append(l.meta.EncodingStats, stats)
 	for start, first := 0, 0; start < entries; stats.Count++ {
-		end := min(start+pageEntries, entries)
-		for end < len(s.repetitions) && s.repetitions[end] != 0 { // a page holds whole rows
-			end++
+		var end, last int
+		for most := pageEntries; most > 0; most /= 2 {
+			end = s.endOfRow(min(start+most, entries))
+			if last = first + l.startPage(s, start, end, w); encoding != format.Encoding_PLAIN || s.fitsPage(first, last) {
+				break
+			}
 		}
-		last := first + l.startPage(s, start, end, w)
 		if encoding == format.Encoding_PLAIN {
 			w.page = v.appendPlain(w.page, first, last)
 		} else {
@@ -89,6 +92,26 @@ func (l *leaf) encode(s striped) error {
 		}
 	}
 	return nil
+}
+
+// endOfRow returns the first entry from that one on that starts a row, since a page holds whole rows.
+func (s striped) endOfRow(entry int) int {
+	for entry < len(s.repetitions) && s.repetitions[entry] != 0 {
+		entry++
+	}
+	return entry
+}
+
+// fitsPage reports whether the values from first up to last are within pageBytes.
+func (s striped) fitsPage(first, last int) bool {
+	if s.values.Type.Layout() != types.StringLayout || s.values.DataSize() <= pageBytes {
+		return true
+	}
+	size := 0
+	for i := first; i < last && size <= pageBytes; i++ {
+		size += len(s.values.String(i))
+	}
+	return size <= pageBytes
 }
 
 func (l *leaf) useDictionary(v values, count int, w *workspace) bool {
