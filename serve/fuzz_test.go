@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 )
 
-var wildcardOrEscape = regexp.MustCompile(`[%*_\\]`)
+var wildcardOrEscape = regexp.MustCompile(`[.%*_\\]`)
 
 // FuzzClientBytes covers what the server parses itself: the login, frames and the patterns of listings. Calls are Thrift's.
 func FuzzClientBytes(f *testing.F) {
