@@ -199,6 +199,13 @@ func (s *scope) bound(written syntax.Bound, offset ir.Expr, isRange bool, order 
 	if offset == nil || !isRange {
 		return ir.Bound{Kind: written.Kind, Offset: offset}
 	}
+	if key, at := order[0].Expr, written.Offset.Where(); key.Type().Kind == types.DecimalKind && key.Type().Precision == types.MaxPrecision {
+		if order[0].Descending {
+			offset = s.call(at, "negative", offset)
+		}
+		edge := &ir.Call{Span: at, Func: s.Binder.Functions.Overloads("$frame_edge")[0], Args: []ir.Expr{key, offset}, T: key.Type()}
+		return ir.Bound{Kind: ir.Offset, Offset: edge}
+	}
 	operator := "+"
 	if order[0].Descending {
 		operator = "-"

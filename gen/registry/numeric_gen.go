@@ -988,6 +988,33 @@ var numericFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "FrameEdge",
+			Doc:     "FrameEdge returns key + offset, which have one scale. It may have too many digits, since it is only compared with keys.",
+			Params: []ir.GoParam{
+				{Type: 7},
+				{Type: 7},
+			},
+			Result: 7,
+		},
+		SQL: []ir.Function{
+			{Name: "$frame_edge", Signature: "(key decimal, offset decimal) ?"},
+		},
+		Instances: []Instance{
+			{Func: numeric.FrameEdge, Loop: func(c *Call) error {
+				arg0 := vector.Values[decimal.Int128](c.Args[0])
+				arg1 := vector.Values[decimal.Int128](c.Args[1])
+				out := vector.Values[decimal.Int128](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.FrameEdge(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
 			Name:    "SubtractDecimals",
 			Doc:     "SubtractDecimals returns a - b.",
 			Params: []ir.GoParam{

@@ -127,9 +127,9 @@ func (m *mode) put(q query) string {
 }
 
 func (m *mode) difference(q query, base, got answer) string {
-	// As in Spark, a filter may move below a join, and there fail on a row that the join would have dropped.
+	// As in Spark, a filter may move below a join, also that of a subquery, and there fail on a row that the join would have dropped.
 	allowed, text := m.leeway, q.String()
-	if strings.Contains(text, "LIMIT") || allowed == baseMayFail && strings.Contains(text, "JOIN") {
+	if strings.Contains(text, "LIMIT") || allowed == baseMayFail && base.joins {
 		allowed = eitherMayFail
 	}
 	return difference(base, got, q.order.String() != "", allowed)

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"context"
+	"math"
 	"testing"
 
 	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
@@ -42,6 +43,9 @@ var tables = []struct {
 	}},
 	{"buyers", "id INT NOT NULL, name STRING, age INT", &source.Statistics{
 		Rows: 500_000, Columns: columns{"id": upTo(500_000), "age": upTo(100)},
+	}},
+	{"extremes", "x DOUBLE, n INT", &source.Statistics{
+		Rows: 100, Columns: columns{"x": {HasRange: true, Min: value.Pack(-math.MaxFloat64), Max: value.Pack(math.MaxFloat64)}},
 	}},
 	{"t", "a INT, b INT, k INT NOT NULL, s STRING, f DOUBLE, xs ARRAY<INT>", nil},
 	{"u", "c INT, d INT, m INT NOT NULL", nil},

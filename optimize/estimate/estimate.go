@@ -53,7 +53,7 @@ func (e *Estimator) Of(plan ir.Plan) Relation {
 	r, ok := e.known[plan]
 	if !ok {
 		r = e.compute(plan)
-		r.Rows = min(max(r.Rows, 1), math.MaxFloat32)
+		r.Rows = min(max(orElse(r.Rows, unknownRows), 1), math.MaxFloat32)
 		e.known[plan] = r
 	}
 	return r

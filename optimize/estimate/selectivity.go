@@ -2,6 +2,7 @@ package estimate
 
 import (
 	"maps"
+	"math"
 
 	"github.com/sqlc-go/sqlc-go/ir"
 )
@@ -44,7 +45,17 @@ func (r Relation) Selectivity(cond ir.Expr) float64 {
 }
 
 // narrow is Selectivity, and also leaves in r what cond says about a column, so that two bounds make one range.
-func (r Relation) narrow(cond ir.Expr) float64 {
+func (r Relation) narrow(cond ir.Expr) float64 { return orElse(r.narrowByKind(cond), rangeFraction) }
+
+// orElse replaces NaN, which a range of doubles that is too wide to measure leads to.
+func orElse(estimate, guess float64) float64 {
+	if math.IsNaN(estimate) {
+		return guess
+	}
+	return estimate
+}
+
+func (r Relation) narrowByKind(cond ir.Expr) float64 {
 	switch e := cond.(type) {
 	case *ir.And:
 		fraction := 1.0
@@ -115,7 +126,7 @@ func (r Relation) narrowToRange(e *ir.Compare) float64 {
 	if ok && c.aggregated {
 		return otherFraction // a HAVING mostly looks for outliers
 	}
-	if !ok || literal.Null || !c.HasRange || c.span() == 0 {
+	if !ok || literal.Null || !c.HasRange || c.span() == 0 || math.IsInf(c.span(), 0) {
 		return rangeFraction
 	}
 	bound, ok := number(literal.V, literal.T)

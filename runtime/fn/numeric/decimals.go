@@ -2,6 +2,8 @@
 package numeric
 
 import (
+	"math"
+
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/op"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -26,6 +28,17 @@ func errOutOfRange(t *types.Type) error {
 func AddDecimals(t *types.Type, a decimal.Int128, at *types.Type, b decimal.Int128, bt *types.Type) (decimal.Int128, error) {
 	sum, ok := a.Scaled(at.Scale).Add(b.Scaled(bt.Scale), t.Scale)
 	return fitted(t, sum, ok)
+}
+
+// FrameEdge returns key + offset, which have one scale. It may have too many digits, since it is only compared with keys.
+//
+//sql:func $frame_edge(key decimal, offset decimal) ?
+func FrameEdge(key, offset decimal.Int128) decimal.Int128 {
+	sum := key.Add(offset)
+	if (sum.Hi^key.Hi)&(sum.Hi^offset.Hi) < 0 {
+		return decimal.Int128{Hi: math.MaxInt64 ^ key.Hi>>63}
+	}
+	return sum
 }
 
 // SubtractDecimals returns a - b.
