@@ -32,14 +32,18 @@ type frameHead struct {
 	Number, Size uint32
 }
 
-// Read replaces the frame by the next, and reuses its bytes.
+// Read replaces the frame by the next, and reuses its bytes. It takes memory only for those that arrive.
 func (f *Frame) Read(from io.Reader) error {
 	var head frameHead
 	if err := binary.Read(from, binary.LittleEndian, &head); err != nil {
 		return err
 	}
-	f.Kind, f.Number, f.Data = head.Kind, head.Number, append(f.Data[:0], make([]byte, head.Size)...)
-	_, err := io.ReadFull(from, f.Data)
+	data := bytes.NewBuffer(f.Data[:0])
+	n, err := data.ReadFrom(io.LimitReader(from, int64(head.Size)))
+	f.Kind, f.Number, f.Data = head.Kind, head.Number, data.Bytes()
+	if err == nil && n < int64(head.Size) {
+		return io.ErrUnexpectedEOF
+	}
 	return err
 }
 
