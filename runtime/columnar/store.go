@@ -28,7 +28,7 @@ type store struct {
 	mutex    sync.Mutex
 	account  memory.Account
 	inMemory int
-	slab []byte // what is left of the last
+	slab     []byte // what is left of the last
 }
 
 func newStore(o Options) *store {

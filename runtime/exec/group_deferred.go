@@ -61,7 +61,7 @@ type deferred struct {
 	unreviewed, reviewed int
 }
 
-func (d *deferred) size() int {
+func (d *deferred) deferredSize() int {
 	if d.rows == nil {
 		return 0
 	}
@@ -95,10 +95,10 @@ func (t *groupTable) putOff(g *grouper, b *batch) error {
 	}
 	b.Context.Hold(stringBytes(p.carried, b.Rows))
 	p.rows.Add(p.carried, g.keys, b.Rows)
-	if p.size() >= p.allowance && t.seldomRepeats(g.worker, p.rows) {
+	if p.deferredSize() >= p.allowance && t.seldomRepeats(g.worker, p.rows) {
 		p.allowance *= 2
 	}
-	if t.hold(g.worker, p.closedSize+p.open.size(t, 0)+p.size()) && p.size() < p.allowance {
+	if t.hold(g.worker, p.closedSize+p.open.size(t, 0)+p.deferredSize()) && p.deferredSize() < p.allowance {
 		return nil
 	}
 	return t.catchUp(g.worker)

@@ -54,7 +54,7 @@ func owned(states kernel.Accumulators, n int) (bytes int) {
 func (t *groupTable) makeRoom(w *worker, rows int) error {
 	p := &t.partials[w.index]
 	size := p.closedSize + p.open.size(t, rows)
-	switch fits := t.hold(w, size+p.deferred.size()) && p.open.count < maxGroups; {
+	switch fits := t.hold(w, size+p.deferredSize()) && p.open.count < maxGroups; {
 	case len(t.Keys) == 0 && int64(size) > t.run.memory.Limit():
 		return t.tooLarge()
 	case fits || len(t.Keys) == 0 || len(p.parts()) == 0:
@@ -83,7 +83,7 @@ func (t *groupTable) spill(w *worker) error {
 	p := &t.partials[w.index]
 	parts := p.parts()
 	p.open, p.closed, p.closedSize = nil, nil, 0
-	defer t.hold(w, p.deferred.size())
+	defer t.hold(w, p.deferredSize())
 	for _, part := range parts {
 		if p.partitioner == nil {
 			p.partitioner = &partitioner{file: &t.file, columns: t.spilledColumns()}

@@ -97,7 +97,7 @@ func (g *Groups) AddScattered(s *Scratch, keys []*vector.Vector, rows []vector.R
 }
 
 func (g *Groups) addHashed(s *Scratch, keys []*vector.Vector, rows []vector.Row, ids *IDs) {
-	g.table.reserve(g.Keys.Len + len(rows))
+	g.table.reserve(s, g.Keys.Len+len(rows))
 	g.catchUp(s)
 	for k, key := range keys {
 		g.recoded[k] = g.Keys.Columns[k].Recode(key, rows, &g.spare[k])
@@ -134,6 +134,7 @@ func (g *Groups) catchUp(s *Scratch) {
 		return
 	}
 	for start, keys := range g.Keys.BatchesFrom(g.indexed) {
+		s.Checkpoint()
 		rows := vector.First(min(size, g.Keys.Len-start))
 		Hash(&s.hashes, keys, rows)
 		for i := range rows {

@@ -36,13 +36,21 @@ const (
 )
 
 // reserve makes room for that many entries at a load of at most a half.
-func (t *hashTable) reserve(entries int) {
+func (t *hashTable) reserve(s *Scratch, entries int) {
 	if 2*entries <= len(t.slots) {
 		return
 	}
 	old, log := t.slots, max(bits.Len(uint(2*entries-1)), 4)
 	t.slots, t.shift, t.within = vector.Make[uint64](1<<log, 1<<log), uint(64-log), 1<<log-1
-	for _, slot := range old {
+	// Otherwise the first batch would wait for all the pages at once, and could not be stopped.
+	for at := uncachedSlots; at < len(t.slots); at += uncachedSlots {
+		s.Checkpoint()
+		t.slots[at] = 0
+	}
+	for at, slot := range old {
+		if at%uncachedSlots == uncachedSlots-1 {
+			s.Checkpoint()
+		}
 		if slot != 0 {
 			t.put(slot)
 		}

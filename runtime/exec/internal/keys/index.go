@@ -130,7 +130,7 @@ func (x *Index) number(s *Scratch, key *vector.Vector, rows []vector.Row, number
 // hash has each worker enter the keys whose homes are in one region of the table. A key's id is its first row.
 func (x *Index) hash(crew Crew, keys *vector.Table) {
 	x.table.keys = keys.Columns
-	x.table.reserve(x.rows)
+	crew.Run(1, func(s *Scratch, _ int) { x.table.reserve(s, x.rows) })
 	log := bits.Len(uint(max(min(crew.Size, x.rows/rowsPerTask), 1))) - 1
 	x.table.within >>= log
 	tags := vector.Make[uint32](x.rows, x.rows)

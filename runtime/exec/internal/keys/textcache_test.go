@@ -19,7 +19,7 @@ func TestStringsThatLookAlikeKeepTheirGroups(t *testing.T) {
 			texts = append(texts, plain[:at]+"a"+plain[at+1:])
 		}
 	}
-	groups, key, scratch, ids := NewGroups([]*types.Type{types.String}), vector.New(types.String), new(Scratch), new(IDs)
+	groups, key, scratch, ids := NewGroups([]*types.Type{types.String}), vector.New(types.String), &Scratch{Checkpoint: func() {}}, new(IDs)
 	for batch := range 80 {
 		if batch == 40 {
 			groups.Reset()

@@ -24,7 +24,7 @@ func TestEveryRowThatRanksIsKept(t *testing.T) {
 		"too many, each small":      {func(row int64) int64 { return row % 30_000 }, true},
 		"too many, but a few large": {func(row int64) int64 { return max(row%40-38, 0) * row }, false},
 	} {
-		board, scratch := New(sorter), new(keys.Scratch)
+		board, scratch := New(sorter), &keys.Scratch{Checkpoint: func() {}}
 		chance, all, kept, total := rand.New(rand.NewPCG(1, 2)), map[int64][]int64{}, map[int64][]int64{}, 0
 		columns := []*vector.Vector{vector.New(types.BigInt), vector.New(types.BigInt)}
 		partition, key := vector.Values[int64](columns[0]), vector.Values[int64](columns[1])
