@@ -24,7 +24,7 @@ type suite struct {
 	dataSetsDir, queryDir, profileDir string
 	checkOnly, byCPU, cached          bool
 	alone                             bool
-	savePath, master                  string
+	savePath, master, skipped         string
 	timeout                           time.Duration
 
 	dataDir string
@@ -41,6 +41,7 @@ func parseSuite(name string, args []string) (*suite, error) {
 	flags.IntVar(&s.runs, "runs", 5, "timed runs of each query, after one that warms up; the fastest counts")
 	flags.StringVar(&s.engine, "engine", "plugin", "sqlc-go's engine: plugin, binary, interpret or auto; with -check, also tasks or shuffles, for a cluster's plans with and without broadcasts")
 	flags.StringVar(&s.only, "queries", "", "the queries to run, such as 1,6,14a (default all)")
+	flags.StringVar(&s.skipped, "skip", "", "a query to leave out")
 	flags.StringVar(&s.dataSetsDir, "data", "data", "the folder of data sets, such as "+name+"-sf1; a missing one is made")
 	flags.StringVar(&s.queryDir, "query-dir", dataSets[name].queries, "the folder of .sql files")
 	flags.StringVar(&s.profileDir, "cpuprofile", "", "write a CPU profile of each query's timed runs to this folder")
@@ -137,7 +138,7 @@ func (s *suite) queries() (queries []job.Query, _ error) {
 		queries = append(queries, job.Query{Name: stem(path), SQL: string(text)})
 	}
 	if s.only == "" {
-		return queries, nil
+		return slices.DeleteFunc(queries, func(q job.Query) bool { return number(q.Name) == s.skipped }), nil
 	}
 	var chosen []job.Query
 	for name := range strings.SplitSeq(s.only, ",") {

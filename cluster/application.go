@@ -31,6 +31,7 @@ const (
 	sizeFrame    task.FrameKind = 'S'
 	reportFrame  task.FrameKind = 'R'
 	troubleFrame task.FrameKind = 'T'
+	waitingFrame task.FrameKind = 'W'
 )
 
 // application is a run of spark-submit. Its driver ends it as soon as the connection closes, however that comes about.

@@ -27,6 +27,8 @@ type Options struct {
 	MemoryLimit int64
 	// Log, if set, gets all that Spark prints.
 	Log io.Writer
+	// Waiting, if set, is called when Spark has granted no executor for a long time.
+	Waiting func()
 
 	// Build returns the path of a binary that runs tasks of the code, under a name that no other binary has.
 	Build func(context.Context, coordinator.Code) (string, error)
@@ -83,7 +85,15 @@ func (j *job) start(ctx context.Context, code coordinator.Code) (err error) {
 	if j.program, j.stages, err = j.programFor(ctx, code); err != nil {
 		return err
 	}
-	return j.ask(ctx, request{Do: "measure"}, func(frame task.Frame) (bool, error) { return true, json.Unmarshal(frame.Data, &j.size) })
+	return j.ask(ctx, request{Do: "measure"}, func(frame task.Frame) (bool, error) {
+		if frame.Kind == waitingFrame && j.options.Waiting != nil {
+			j.options.Waiting()
+		}
+		if frame.Kind != sizeFrame {
+			return false, nil
+		}
+		return true, json.Unmarshal(frame.Data, &j.size)
+	})
 }
 
 func (s *Spark) ask(ctx context.Context, r request, handle func(task.Frame) (last bool, _ error)) error {

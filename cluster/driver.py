@@ -11,6 +11,7 @@ import functools
 import gc
 import io
 import json
+import math
 import os
 import queue
 import shutil
@@ -39,7 +40,7 @@ from pyspark import (
 
 HEAD = "<cII"
 ORDER, BLOCK, END, FAILURE = b"O", b"B", b"E", b"F"
-SIZE, REPORT, TROUBLE = b"S", b"R", b"T"  # only from the driver
+SIZE, REPORT, TROUBLE, WAITING = b"S", b"R", b"T", b"W"  # only from the driver
 
 # A task's result comes back with the job if it is this small, and otherwise in pieces of so many blocks.
 SMALL_RESULT, PIECE = 1 << 20, 32
@@ -114,7 +115,10 @@ def converse(step: Step, number: int, blocks: list[bytes], arrived: Iterable[Rec
     with ours, theirs, tempfile.TemporaryFile(dir=scratch) as printed:
         program, environment = os.path.abspath(SparkFiles.get(step["Program"])), {**os.environ, "TMPDIR": scratch}
         try:
-            process = subprocess.Popen([program], stdin=theirs.fileno(), stdout=printed, stderr=printed, env=environment)
+            # It ends when the socket closes. A signal to this worker's group would leave it no time to clear up.
+            process = subprocess.Popen(
+                [program], stdin=theirs.fileno(), stdout=printed, stderr=printed, env=environment, start_new_session=True
+            )
         except OSError as error:
             yield TROUBLE, 1, f"a worker cannot run the program: {error.strerror}; do GOOS and GOARCH fit the workers?".encode()
             return
@@ -136,12 +140,12 @@ def converse(step: Step, number: int, blocks: list[bytes], arrived: Iterable[Rec
                     kind, partition, size = struct.unpack(HEAD, read_exactly(peer, struct.calcsize(HEAD)))
                     yield kind, partition, read_exactly(peer, size)
         except ConnectionError:
-            process.kill()
+            ours.close()
             status = process.wait()
             printed.seek(0)
             yield TROUBLE, 1, f"a task's process ended with status {status}: ".encode() + printed.readline(300).strip()
         finally:
-            process.kill()
+            ours.close()
             process.wait()
 
 
@@ -306,10 +310,15 @@ class Driver:
         conf = self.spark.getConf()
         if is_local(self.spark) or conf.get("spark.dynamicAllocation.enabled", "false") == "true":
             return
-        seen, deadline = 0, time.monotonic() + 30
-        while time.monotonic() < deadline:
+        seen, settled, overdue = 0, math.inf, time.monotonic() + 30
+        while time.monotonic() < settled:
+            if self.spark._jsc.sc().isStopped():
+                sys.exit(1)  # Spark has said why
             if (now := self.executors()) > seen:
-                seen, deadline = now, time.monotonic() + 1
+                seen, settled, overdue = now, time.monotonic() + 1, math.inf
+            if time.monotonic() > overdue:
+                self.send(WAITING)
+                overdue = math.inf
             time.sleep(0.1)
 
     def measure(self) -> None:

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"strings"
 
@@ -88,6 +89,9 @@ func (f *submitFlags) run(cmd *cobra.Command, args []string) error {
 	var s script
 	var running ir.Span
 	f.spark.Build = builder.Build
+	f.spark.Waiting = func() {
+		fmt.Fprintln(os.Stderr, "\nWaiting for Spark to grant an executor: the cluster is busy, or no worker has the cores and memory asked for.")
+	}
 	f.spark.Foresee = func(ctx context.Context) coordinator.Code { return f.foresee(ctx, s, running) }
 	spark := cluster.New(f.spark)
 	defer spark.Close()

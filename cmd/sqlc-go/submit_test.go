@@ -42,7 +42,7 @@ func TestSubmitLeavesNothingRunning(t *testing.T) {
 			t.Fatal(err)
 		}
 		cmd := exec.CommandContext(t.Context(), "sqlc-go", "submit", "--master", master.String(), "--tasks", "1", "--format", "csv", "-e",
-			"SELECT count(*) FROM (SELECT TRANSFORM(id) USING 'cat >"+fifo+"' FROM range(1000000000000))")
+			"SELECT count(*) FROM (SELECT TRANSFORM(id) USING 'yes >"+fifo+"' FROM range(9))")
 		stderr := &strings.Builder{}
 		cmd.Dir, cmd.Stderr = dir, stderr
 		if err := cmd.Start(); err != nil {
@@ -56,8 +56,8 @@ func TestSubmitLeavesNothingRunning(t *testing.T) {
 		var rows *os.File
 		select {
 		case rows = <-opened:
-		case <-time.After(5 * time.Minute):
-			t.Fatal("no task started")
+		case <-time.After(3 * time.Minute):
+			t.Fatalf("no task started: %s", stderr)
 		}
 		if _, err := bufio.NewReader(rows).ReadString('\n'); err != nil {
 			t.Fatal(err)
@@ -69,6 +69,8 @@ func TestSubmitLeavesNothingRunning(t *testing.T) {
 		if _, err := io.Copy(io.Discard, rows); err != nil || !giveUp.Stop() {
 			t.Errorf("the task outlives %v: %v", signal, err)
 		}
-		expectQuietExit(t, cmd, stderr, status)
+		if err := cmd.Wait(); cmd.ProcessState.ExitCode() != status || strings.Contains(stderr.String(), "error") {
+			t.Errorf("%v gave %v and %q", signal, err, stderr)
+		}
 	}
 }

@@ -68,11 +68,11 @@ func checkRuntime(ctx context.Context, dir, modfile string) error {
 	if err != nil {
 		return err
 	}
-	ours, err := runtimeDigest()
+	ours, err := readSources(inRuntime)
 	if err != nil {
 		return err
 	}
-	if theirs, err := digestOfRuntime(os.DirFS(folder)); err != nil || theirs != ours {
+	if !ours.isIn(folder) {
 		return unavailable("this module uses another version of sqlc-go than this command").
 			Suggest("use go run %s/cmd/sqlc-go", gosyntax.Module)
 	}

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -46,12 +45,12 @@ type Named[Q interface{ *pipeline.Query | *exec.Query }] struct {
 	Query Q
 }
 
-var runtimeDigest = sync.OnceValues(func() (string, error) { return digestOfRuntime(Module) })
+func inRuntime(importPath string) bool { return strings.HasPrefix(importPath, gosyntax.Runtime) }
 
-func digestOfRuntime(module fs.FS) (string, error) {
-	tree, err := readSources(module, func(importPath string) bool { return strings.HasPrefix(importPath, gosyntax.Runtime) })
+var runtimeDigest = sync.OnceValues(func() (string, error) {
+	tree, err := readSources(inRuntime)
 	return tree.digest(), err
-}
+})
 
 func labelFor(h Host) (label, error) {
 	digest, err := runtimeDigest()

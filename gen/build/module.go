@@ -20,18 +20,18 @@ import (
 type sourceTree map[string][]byte
 
 // readSources returns those of the module's files, less its tests, that are in a package for which want holds.
-func readSources(module fs.FS, want func(importPath string) bool) (sourceTree, error) {
-	if module == nil {
+func readSources(want func(importPath string) bool) (sourceTree, error) {
+	if Module == nil {
 		return nil, unavailable("this program does not hold the runtime's source")
 	}
 	tree := sourceTree{}
-	return tree, fs.WalkDir(module, ".", func(name string, entry fs.DirEntry, err error) error {
+	return tree, fs.WalkDir(Module, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 		case entry.IsDir() && entry.Name() == "testdata":
 			err = fs.SkipDir
 		case !entry.IsDir() && !strings.HasSuffix(name, "_test.go") && want(path.Join(gosyntax.Module, path.Dir(name))):
-			tree[name], err = fs.ReadFile(module, name)
+			tree[name], err = fs.ReadFile(Module, name)
 		}
 		return err
 	})

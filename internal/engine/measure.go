@@ -32,6 +32,9 @@ func (e *Engine) measure(ctx context.Context, plan ir.Plan, settings fn.Settings
 	if e.options.Backend == Binary {
 		return "", sqlerr.New("UNSUPPORTED_FEATURE", "the binary engine cannot measure a query").Suggest("use the plugin engine")
 	}
+	if e.foreseen != nil {
+		return "", e.rehearse(ctx, nil, newRows{plan: plan, settings: settings})
+	}
 	plan, release, err := e.useCached(ctx, plan, settings)
 	defer release()
 	if err != nil {

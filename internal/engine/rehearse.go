@@ -38,7 +38,7 @@ func is[T syntax.Statement](statement syntax.Statement) bool {
 // isRehearsed leaves out what has been done already and shows in the warehouse.
 func (s *Statement) isRehearsed(done bool) bool {
 	switch node := s.Syntax.(type) {
-	case *syntax.Query, *syntax.Insert, *syntax.InsertDirectory:
+	case *syntax.Query, *syntax.Explain, *syntax.Insert, *syntax.InsertDirectory:
 		return !done
 	case *syntax.CreateTable:
 		return !done || node.Query == nil

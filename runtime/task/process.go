@@ -11,6 +11,7 @@ import (
 	"os"
 	"runtime"
 	"syscall"
+	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/cli"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
@@ -40,19 +41,22 @@ type Order struct {
 // Bytes returns the data of an OrderFrame.
 func (o Order) Bytes() ([]byte, error) { return marshal(o) }
 
+// lastGrace is how long a cancelled task may take, since a user's function may never return.
+const lastGrace = 15 * time.Second
+
 // Main runs one task, and returns the exit status. Standard input is a socket that carries frames both ways, so what
 // a user's function prints does no harm. The task is cancelled when that closes.
 func (p Program) Main() int {
 	runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), 2)) // the machine's other cores are for other tasks
-	if err := p.Serve(os.Stdin); err != nil {
+	if err := p.serve(os.Stdin); err != nil {
 		fmt.Fprintln(os.Stderr, "the task lost its driver:", err)
 		return 1
 	}
 	return 0
 }
 
-// Serve runs the task that a peer orders. It returns an error only if it cannot answer.
-func (p Program) Serve(peer io.ReadWriter) error {
+// serve runs the task that a peer orders. It returns an error only if it cannot answer.
+func (p Program) serve(peer io.ReadWriter) error {
 	out, last := bufio.NewWriterSize(peer, 64<<10), Frame{Kind: EndFrame}
 	send := func(partition int, block []byte) error { return Frame{BlockFrame, uint32(partition), block}.Write(out) }
 	if err := sqlerr.Guard(func() error { return p.run(bufio.NewReaderSize(peer, 64<<10), send) }); err != nil {
@@ -90,6 +94,8 @@ func (p Program) run(in io.Reader, send Send) error {
 	go func() {
 		_, _ = io.Copy(io.Discard, in) // nothing more comes
 		cancel()
+		time.Sleep(lastGrace)
+		os.Exit(1)
 	}()
 	t.Memory = (&cli.Flags{MemoryLimit: order.MemoryLimit}).Budget()
 	return t.Run(ctx, send)
