@@ -96,7 +96,7 @@ func remoteView(d *metastore.Description) *catalog.View {
 	statement, err := parser.Statement(parser.Whole(&sqlerr.Source{Name: "<view " + name + ">", Text: stored.Text}), parser.Options{})
 	query, isQuery := statement.(*syntax.Query)
 	if err == nil && !isQuery {
-		err = sqlerr.New("INVALID_VIEW_TEXT", "the text of the view %s is not a query", name)
+		err = sqlerr.New("UNSUPPORTED_FEATURE", "the text of the view %s is not a query", name)
 	}
 	if view.Fault = cmp.Or(view.Fault, err); view.Fault == nil {
 		view.Query = declaredOutputs(query.Plan, d)
