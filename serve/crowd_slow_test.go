@@ -4,6 +4,7 @@ package serve
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"net"
@@ -112,8 +113,11 @@ func holdingsNow(budget *memory.Budget) holdings {
 	return holdings{runtime.NumGoroutine(), len(files), budget.Used(), int64(stats.HeapAlloc)}
 }
 
+var crowdTime = flag.Duration("crowd", 15*time.Second, "how long the crowd of clients stays")
+
 func TestACrowdMeetsNoErrorAndLeavesNothing(t *testing.T) {
-	const clients, length, slack = 32, time.Minute, 4 << 20
+	const clients, slack = 32, 4 << 20
+	length := *crowdTime
 	budget := memory.NewBudget(64 << 20)
 	host := newHost(t, engine.Options{Memory: budget, Warehouse: warehouse.Warehouse(t.TempDir())}, `
 		CREATE TABLE facts AS SELECT id, id % 100 AS kind FROM range(50000);

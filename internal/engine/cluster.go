@@ -162,6 +162,9 @@ func (e *Engine) writeOnCluster(ctx context.Context, rows newRows, transaction s
 	if delegation == nil || err != nil {
 		return false, err
 	}
+	if _, known := e.options.Providers.Named(delegation.Address.Format); !known {
+		return false, nil // Hive's text formats have no provider that a task could open
+	}
 	q.Output, q.Sources = &task.Output{Delegation: *delegation, Columns: rows.columns}, append(q.Sources, delegation.Address)
 	_, err = e.runOnCluster(ctx, q, transaction.Adopt)
 	return true, err

@@ -1,5 +1,7 @@
 package source
 
+import "github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+
 // Address is what another process needs in order to open a table.
 type Address struct {
 	// Format is the name of a built-in provider.
@@ -20,7 +22,10 @@ type Addressed interface {
 
 // Open opens the table at the address, whose provider must be among ps.
 func (a Address) Open(ps Providers) Table {
-	provider, _ := ps.Named(a.Format)
+	provider, known := ps.Named(a.Format)
+	if !known {
+		return Failed(sqlerr.New("DATA_SOURCE_NOT_FOUND", "this program was built without the format %q", a.Format))
+	}
 	a.Definition.Options = append(append(Options{}, a.Definition.Options...), a.Secrets...)
 	return provider.Open(a.Definition)
 }

@@ -91,16 +91,8 @@ func (x *insertion) existing() (parts []files.Part, _ error) {
 	return parts, err
 }
 
-// Delegate declines for Hive's text formats, which have no provider that a task could open.
 func (x *insertion) Delegate() (*source.Delegation, error) {
-	d, err := x.Transaction.(source.Delegating).Delegate()
-	if d == nil || err != nil {
-		return nil, err
-	}
-	if _, known := sparkProviders.Named(d.Address.Format); !known {
-		return nil, nil
-	}
-	return d, nil
+	return x.Transaction.(source.Delegating).Delegate()
 }
 
 func (x *insertion) Adopt(receipt []byte) error {
