@@ -1724,21 +1724,21 @@ var aggFamily = []entry{
 		Go: ir.GoFunc{
 			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
 			Name:      "TallyDoubles",
-			Doc:       "TallyDoubles returns a map from each value, in ascending order, to the sum of its frequencies, if that is not zero.\n\nMeasurements seldom repeat, so it sorts them in batches where a [Tally] would hash each.",
+			Doc:       "TallyDoubles returns the [Ranks] of the values.\n\nMeasurements seldom repeat, so it sorts them in batches where a [Tally] would hash each.",
 			Aggregate: true,
 			Params: []ir.GoParam{
 				{Role: 1},
 				{Type: 6},
 				{Type: 4},
 			},
-			Result:  9,
+			Result:  8,
 			MayFail: true,
 		},
 		SQL: []ir.Function{
-			{Name: "$tally_doubles", Signature: "(value double, frequency bigint) map<double,bigint not null>"},
+			{Name: "$tally_doubles", Signature: "(value double, frequency bigint) binary"},
 		},
 		Instances: []Instance{
-			{Accumulators: kernel.NewAccumulators[agg.TallyDoubles, value.List], Loop: func(c *Call) error {
+			{Accumulators: kernel.NewAccumulators[agg.TallyDoubles, string], Loop: func(c *Call) error {
 				arg0 := vector.Values[float64](c.Args[0])
 				arg1 := vector.Values[int64](c.Args[1])
 				groups := vector.Values[int32](c.Out)

@@ -131,10 +131,10 @@ var statsFamily = []entry{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/stats",
 			Name:    "Percentiles",
-			Doc:     "Percentiles returns the value at each percentage of the way through tally, whose keys are in ascending order.\nUnless discrete, it interpolates between neighbours.",
+			Doc:     "Percentiles returns the value at each percentage of the way through some [agg.Ranks].\nUnless discrete, it interpolates between neighbours.",
 			Params: []ir.GoParam{
 				{Role: 1},
-				{Type: 9},
+				{Type: 8},
 				{Type: 9},
 				{},
 				{},
@@ -143,11 +143,11 @@ var statsFamily = []entry{
 			MayBeNull: true,
 		},
 		SQL: []ir.Function{
-			{Name: "$percentiles", Signature: "(tally map<double,bigint>, percentages array<double>, down boolean, discrete boolean) array<double not null>"},
+			{Name: "$percentiles", Signature: "(ranks binary, percentages array<double>, down boolean, discrete boolean) array<double not null>"},
 		},
 		Instances: []Instance{
 			{Func: stats.Percentiles, Loop: func(c *Call) error {
-				arg0 := vector.Values[value.List](c.Args[0])
+				arg0 := vector.Values[string](c.Args[0])
 				arg1 := vector.Values[value.List](c.Args[1])
 				arg2 := vector.Values[bool](c.Args[2])
 				arg3 := vector.Values[bool](c.Args[3])

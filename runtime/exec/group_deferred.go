@@ -20,7 +20,7 @@ const (
 	// cachedBytes is about the size of the groups that a core reaches quickly.
 	cachedBytes = 8 << 20
 	// firstAllowance is the bytes that a worker puts off before it looks whether the rows are far more than their groups.
-	firstAllowance = 64 << 20
+	firstAllowance = 128 << 20
 )
 
 // deferrals is the steps that rows skip when they are put off, and what those steps need of them.

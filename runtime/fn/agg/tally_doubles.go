@@ -2,8 +2,10 @@ package agg
 
 import (
 	"cmp"
+	"encoding/binary"
 	"math"
 	"slices"
+	"sort"
 	"unsafe"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
@@ -12,11 +14,11 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-// TallyDoubles returns a map from each value, in ascending order, to the sum of its frequencies, if that is not zero.
+// TallyDoubles returns the [Ranks] of the values.
 //
 // Measurements seldom repeat, so it sorts them in batches where a [Tally] would hash each.
 //
-//sql:aggregate $tally_doubles(value double, frequency bigint) map<double,bigint not null> +notnull
+//sql:aggregate $tally_doubles(value double, frequency bigint) binary +notnull
 type TallyDoubles struct {
 	entries []counted
 	settled int // how many of them are distinct and in order
@@ -53,24 +55,34 @@ func (s *TallyDoubles) isDue() bool { return len(s.entries) >= 3*s.settled+least
 func (s *TallyDoubles) Owned() int { return cap(s.entries) * int(unsafe.Sizeof(counted{})) }
 
 func (s *TallyDoubles) Merge(later *TallyDoubles) error {
-	if s.entries = append(s.entries, later.entries...); s.isDue() {
-		s.settle(func() {})
+	unwatched, fresh := func() {}, later.entries
+	if later.settled >= leastBatch {
+		merged := mergeCounted(s.entries[:s.settled], later.entries[:later.settled], len(s.entries)+len(later.entries), unwatched)
+		s.entries, s.settled, fresh = append(merged, s.entries[s.settled:]...), len(merged), later.entries[later.settled:]
+	}
+	if s.entries = append(s.entries, fresh...); s.isDue() {
+		s.settle(unwatched)
 	}
 	return nil
 }
 
 func (s *TallyDoubles) settle(checkpoint func()) {
-	old, fresh := s.entries[:s.settled], sortCounted(s.entries[s.settled:], checkpoint)
-	merged := make([]counted, 0, len(s.entries))
-	for len(old)+len(fresh) > 0 {
-		if (len(old)+len(fresh))%fn.LongSort == 0 {
+	s.entries = mergeCounted(s.entries[:s.settled], sortCounted(s.entries[s.settled:], checkpoint), len(s.entries), checkpoint)
+	s.settled = len(s.entries)
+}
+
+// mergeCounted returns the distinct keys of two sorted lists, with room for that many.
+func mergeCounted(a, b []counted, room int, checkpoint func()) []counted {
+	merged := make([]counted, 0, room)
+	for len(a)+len(b) > 0 {
+		if (len(a)+len(b))%fn.LongSort == 0 {
 			checkpoint()
 		}
 		var next counted
-		if len(fresh) == 0 || len(old) > 0 && old[0].key <= fresh[0].key {
-			next, old = old[0], old[1:]
+		if len(b) == 0 || len(a) > 0 && a[0].key <= b[0].key {
+			next, a = a[0], a[1:]
 		} else {
-			next, fresh = fresh[0], fresh[1:]
+			next, b = b[0], b[1:]
 		}
 		if last := len(merged) - 1; last >= 0 && merged[last].key == next.key {
 			merged[last].count += next.count
@@ -78,7 +90,7 @@ func (s *TallyDoubles) settle(checkpoint func()) {
 			merged = append(merged, next)
 		}
 	}
-	s.entries, s.settled = merged, len(merged)
+	return merged
 }
 
 // sortCounted is a least-significant-digit radix sort. It returns entries or a copy.
@@ -115,16 +127,32 @@ func sortCounted(entries []counted, checkpoint func()) []counted {
 	return entries
 }
 
-func (s *TallyDoubles) Result(cx *fn.Context, _ *types.Type) (value.List, bool, error) {
+func (s *TallyDoubles) Result(cx *fn.Context, _ *types.Type) (string, bool, error) {
 	s.settle(cx.Checkpoint)
-	tally := cx.NewList()
-	for i, e := range s.entries {
-		if i%fn.LongSort == 0 {
-			cx.Checkpoint()
-		}
-		bits := e.key ^ (uint64(int64(^e.key)>>63) | 1<<63)
-		tally.Add(value.Some(value.PackIn(&cx.Arena, math.Float64frombits(bits))))
-		tally.Add(value.Some(value.PackIn(&cx.Arena, e.count)))
+	cx.Hold(rankSize * len(s.entries))
+	ranks, passed := slices.Grow(cx.Buffer(), rankSize*len(s.entries)), int64(0)
+	for _, e := range s.entries {
+		passed += e.count
+		ranks = binary.LittleEndian.AppendUint64(ranks, e.key^(uint64(int64(^e.key)>>63)|1<<63))
+		ranks = binary.LittleEndian.AppendUint64(ranks, uint64(passed))
 	}
-	return cx.KeepList(&tally), true, nil
+	return cx.Keep(ranks), true, nil
+}
+
+// Ranks is distinct doubles in ascending order, each with how many values there are up to and including it.
+type Ranks string
+
+const rankSize = 16
+
+func (r Ranks) word(entry, i int) uint64 {
+	return binary.LittleEndian.Uint64(value.Bytes(string(r[entry*rankSize+8*i:])))
+}
+
+// Count returns the number of values, of which there must be some.
+func (r Ranks) Count() int64 { return int64(r.word(len(r)/rankSize-1, 1)) }
+
+// At returns the value of a rank, which counts from 0. One that is out of range gives the nearest value.
+func (r Ranks) At(rank int64) float64 {
+	entry := sort.Search(len(r)/rankSize-1, func(entry int) bool { return int64(r.word(entry, 1)) > rank })
+	return math.Float64frombits(r.word(entry, 0))
 }

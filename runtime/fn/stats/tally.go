@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/agg"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -22,16 +23,16 @@ func Mode(tally value.List, greatest bool) (mode value.Packed, ok bool) {
 	return mode, highest > 0
 }
 
-// Percentiles returns the value at each percentage of the way through tally, whose keys are in ascending order.
+// Percentiles returns the value at each percentage of the way through some [agg.Ranks].
 // Unless discrete, it interpolates between neighbours.
 //
-//sql:func $percentiles(tally map<double,bigint>, percentages array<double>, down boolean, discrete boolean) array<double not null>
-func Percentiles(cx *fn.Context, tally, percentages value.List, descending, discrete bool) (value.List, bool) {
-	if tally == "" || percentages == "" {
+//sql:func $percentiles(ranks binary, percentages array<double>, down boolean, discrete boolean) array<double not null>
+func Percentiles(cx *fn.Context, ranks string, percentages value.List, descending, discrete bool) (value.List, bool) {
+	if ranks == "" || percentages == "" {
 		return "", false
 	}
-	values, results := ranked{tally, descending}, cx.NewList()
-	total := float64(values.total())
+	values, results := ranked{agg.Ranks(ranks), descending}, cx.NewList()
+	total := float64(values.Count())
 	for _, percentage := range percentages.All() {
 		cx.Checkpoint()
 		var result float64
@@ -45,29 +46,21 @@ func Percentiles(cx *fn.Context, tally, percentages value.List, descending, disc
 	return cx.KeepList(&results), true
 }
 
-// ranked is the values of a tally, each as many times as its count.
+// ranked is values in ascending or descending order.
 type ranked struct {
-	tally      value.List
+	agg.Ranks
 	descending bool
 }
 
-func (r ranked) total() (total int64) {
-	for i := 1; i < r.tally.Len(); i += 2 {
-		total += r.tally.At(i).V.Int64()
+func (r ranked) at(rank float64) float64 {
+	n := r.Count() - 1
+	if rank < float64(n) { // as a double, the last may be beyond int64
+		n = int64(rank)
 	}
-	return total
-}
-
-// at returns the value of a rank, which counts from 0.
-func (r ranked) at(rank float64) (v float64) {
-	for i, passed := 0, int64(0); i < r.tally.Len() && (i == 0 || float64(passed) <= rank); i += 2 {
-		entry := i
-		if r.descending {
-			entry = r.tally.Len() - 2 - i
-		}
-		v, passed = r.tally.At(entry).V.Float64(), passed+r.tally.At(entry+1).V.Int64()
+	if r.descending {
+		n = r.Count() - 1 - n
 	}
-	return v
+	return r.At(n)
 }
 
 func (r ranked) between(rank float64) float64 {
