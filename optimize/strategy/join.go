@@ -20,7 +20,7 @@ type Force struct {
 // join hashes on every equality between the sides, unless it is asked to do otherwise.
 func (p planner) join(n *ir.Join, above, read ir.ColumnSet) ir.Plan {
 	if derive.Sorted(n) {
-		return build.Keep(p.plan(sortedAgain(n), above), build.Select(n.Output(), func(c *ir.Column) bool { return above[c] }))
+		return stored(p.plan(sortedAgain(n), above), above)
 	}
 	join := &physical.Join{Span: n.Span, Kind: n.Kind, Left: p.plan(n.Left, read), Right: p.plan(n.Right, read), Marker: n.Marker}
 	keys, residual := derive.JoinKeys(n)
