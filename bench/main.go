@@ -26,6 +26,7 @@ const usage = `usage: go run . COMMAND [FLAGS]
   serve         check TPC-H's answers through beeline, and follow the server's memory while a client fetches a million rows
   generate      time generated packages: queries over Go structs, calls of Go functions, and TPC-H
   cancel        time how long statements that are stuck in each part of the engine take to stop
+  memory        measure the peak memory of statements that want far more than their limit
 
 Add -h to a command for its flags.
 `
@@ -48,6 +49,7 @@ func commandNamed(name string) func(args []string) error {
 		"write":      timeWrite,
 		"library":    timeLibrary,
 		"cancel":     timeCancel,
+		"memory":     measureMemory,
 		"serve":      checkServer,
 		"generate":   timeGenerated,
 	}[name]

@@ -78,6 +78,8 @@ var largeQueries = [][2]string{
 		"SELECT id, least(id + 300, 139999), 0L FROM facts"},
 	{"SELECT id, dense_rank() OVER (ORDER BY run), rank() OVER (ORDER BY run), count(*) OVER (ORDER BY run) FROM facts",
 		"SELECT id, cast(run + 1 AS INT), cast(run * 3 + 1 AS INT), least(run * 3 + 3, 140000) FROM facts"},
+	{"SELECT id, max(text) OVER (PARTITION BY id div 50000), size(collect_set(dense % 99) OVER ()), min(nullif(kind, kind)) OVER () FROM facts",
+		"SELECT id, 'key9999', 99, string(NULL) FROM facts"},
 	{"SELECT id, lag(if(id % 10000 = 0, id, NULL), 2) IGNORE NULLS OVER (ORDER BY id) FROM facts",
 		"SELECT id, if(id > 10000, (id - 1) div 10000 * 10000 - 10000, NULL) FROM facts"},
 }
@@ -125,11 +127,15 @@ func TestThreadsAndSpillingChangeNoAnswer(t *testing.T) {
 	}
 }
 
-// Each of these has few enough groups or values to fit, however many rows it reads.
-func TestMemoryFollowsTheDistinctValues(t *testing.T) {
+func nowhereToSpill(t *testing.T) {
 	for _, variable := range []string{"TMPDIR", "TMP"} {
 		t.Setenv(variable, t.TempDir()+string(os.PathSeparator)+"missing")
 	}
+}
+
+// Each of these has few enough groups or values to fit, however many rows it reads.
+func TestMemoryFollowsTheDistinctValues(t *testing.T) {
+	nowhereToSpill(t)
 	session := openLarge(t, engine.Options{Threads: 1, Memory: memory.NewBudget(24 << 20)})
 	for query, want := range map[string]string{
 		"SELECT max(n) FROM (SELECT count(*) n FROM range(64 * 65536) GROUP BY id % 65536)": "64",
@@ -143,9 +149,7 @@ func TestMemoryFollowsTheDistinctValues(t *testing.T) {
 
 // With nowhere to spill to, each kind of state must fail, which also shows that each of them does spill.
 func TestNoRoomToSpillIsAClearError(t *testing.T) {
-	for _, variable := range []string{"TMPDIR", "TMP"} {
-		t.Setenv(variable, t.TempDir()+string(os.PathSeparator)+"missing")
-	}
+	nowhereToSpill(t)
 	budget := memory.NewBudget(512 << 10)
 	session := openLarge(t, engine.Options{Memory: budget})
 	for _, query := range []string{
@@ -162,10 +166,12 @@ func TestNoRoomToSpillIsAClearError(t *testing.T) {
 
 func TestOneHugeGroupNamesTheAggregateAndTheLimit(t *testing.T) {
 	session := openLarge(t, engine.Options{Memory: memory.NewBudget(1 << 20)})
-	for _, by := range []string{"", " GROUP BY id < 0"} {
-		got := runCase(t.Context(), session, "SELECT size(collect_list(repeat(text, 9))) FROM facts"+by)
-		if !strings.Contains(got, "sql:1:13: error: [UNABLE_TO_ACQUIRE_MEMORY]") || !strings.Contains(got, "1MiB") {
-			t.Errorf("got %s", got)
+	for _, call := range []string{"collect_list(repeat(text, 50))", "collect_set(rpad(id, 400))"} {
+		for _, by := range []string{"", " GROUP BY id < 0"} {
+			got := runCase(t.Context(), session, "SELECT size("+call+") FROM facts"+by)
+			if !strings.Contains(got, "sql:1:13: error: [UNABLE_TO_ACQUIRE_MEMORY]") || !strings.Contains(got, "1MiB") {
+				t.Errorf("%s%s gives %s", call, by, got)
+			}
 		}
 	}
 }

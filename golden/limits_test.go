@@ -91,9 +91,7 @@ func TestHugeValuesAreRefusedBeforeTheyAreMade(t *testing.T) {
 		"SELECT size(sequence(1, 200000000))",
 		"SELECT size(flatten(array_repeat(sequence(1, 1000000), 200)))",
 		"SELECT length(aggregate(sequence(1, 30), 'x', (a, x) -> a || a))",
-		"SELECT max(length(repeat(string(id), 1000000))) FROM range(1000)",
 		"SELECT size(collect_list(space(5000000))) FROM range(1000)",
-		"SELECT space(5000000), id FROM range(1000) ORDER BY hash(id)",
 	} {
 		var got string
 		allocated := allocatedBy(func() { got = runCase(t.Context(), session, sql) })

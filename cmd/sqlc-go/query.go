@@ -119,7 +119,7 @@ func (s script) runOne(ctx context.Context, text ir.Span, results *cli.Results, 
 			return results.PrintText(text.String())
 		})
 	default:
-		return results.Print(result.Schema(), result.Zone, func(sink cli.Sink) error { return result.Each(ctx, sink) })
+		return results.Print(ctx, result.Schema(), result.Zone, func(sink cli.Sink) error { return result.Each(ctx, sink) })
 	}
 }
 

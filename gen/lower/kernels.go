@@ -114,10 +114,11 @@ func (s *stream) compute(body []pipeline.Stmt) program.Compute {
 			use(stmt.Var)
 		case *pipeline.Call:
 			pure = pure && !stmt.Func.Has(ir.Volatile)
+			step.Builds = step.Builds || stmt.Out.Type.Layout() == types.StringLayout && takesContext(stmt.Func)
 		case *pipeline.Filter:
 			verb = "filter"
 		case *pipeline.Accumulate:
-			verb = "aggregate"
+			verb, step.Builds = "aggregate", step.Builds || takesContext(stmt.Func)
 		}
 	}
 	step.Memoize = verb == "filter" && pure && len(step.Writes) == 0 && len(step.Reads) == 1 &&
@@ -125,6 +126,11 @@ func (s *stream) compute(body []pipeline.Stmt) program.Compute {
 	kernel.Name = verb + " " + s.name
 	s.Kernels = append(s.Kernels, kernel)
 	return step
+}
+
+// takesContext reports whether f has the means to make or keep values. Without, it can only return a view.
+func takesContext(f *ir.Function) bool {
+	return slices.ContainsFunc(f.Go.Params, func(p ir.GoParam) bool { return p.Role == ir.Context })
 }
 
 func size(stmts ...pipeline.Stmt) (n int) {

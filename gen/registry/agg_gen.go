@@ -23,6 +23,7 @@ var aggFamily = []entry{
 			Doc:       "BitmapConstruct returns a bitmap of 4096 bytes that has the positions set.",
 			Aggregate: true,
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 4},
 			},
 			Result:  8,
@@ -38,7 +39,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BitmapConstruct](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					if err := states.Of(groups[i]).Add(arg0[i]); err != nil {
+					if err := states.Of(groups[i]).Add(&c.Batch.Context, arg0[i]); err != nil {
 						return err
 					}
 				}
@@ -53,6 +54,7 @@ var aggFamily = []entry{
 			Doc:       "BitmapOr returns the union of the bitmaps.",
 			Aggregate: true,
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 8},
 			},
 			Result:  8,
@@ -68,7 +70,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BitmapOr](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					if err := states.Of(groups[i]).Add(arg0[i]); err != nil {
+					if err := states.Of(groups[i]).Add(&c.Batch.Context, arg0[i]); err != nil {
 						return err
 					}
 				}
@@ -83,6 +85,7 @@ var aggFamily = []entry{
 			Doc:       "BitmapAnd returns the intersection of the bitmaps.",
 			Aggregate: true,
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 8},
 			},
 			Result: 8,
@@ -97,7 +100,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.BitmapAnd](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states.Of(groups[i]).Add(arg0[i])
+					states.Of(groups[i]).Add(&c.Batch.Context, arg0[i])
 				}
 				return nil
 			}},
@@ -328,6 +331,7 @@ var aggFamily = []entry{
 			Doc:       "Histogram returns the centers x and heights y of at most size bins.\n\nIt is the histogram of Ben-Haim and Tom-Tov, \"A streaming parallel decision tree algorithm\" (2010).",
 			Aggregate: true,
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 6},
 				{Type: 3},
 			},
@@ -345,7 +349,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Histogram](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states.Of(groups[i]).Add(arg0[i], arg1[i])
+					states.Of(groups[i]).Add(&c.Batch.Context, arg0[i], arg1[i])
 				}
 				return nil
 			}},
@@ -1001,6 +1005,7 @@ var aggFamily = []entry{
 			Doc:       "Quantiles returns, for each percentage, a value whose rank is right to within 1/accuracy of the number of values.\n\nIt is the summary of Greenwald and Khanna, \"Space-efficient online computation of quantile summaries\" (2001).",
 			Aggregate: true,
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 6},
 				{Type: 9},
 				{Type: 4},
@@ -1020,7 +1025,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Quantiles](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states.Of(groups[i]).Add(arg0[i], arg1[i], arg2[i])
+					states.Of(groups[i]).Add(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 				}
 				return nil
 			}},
@@ -1033,6 +1038,7 @@ var aggFamily = []entry{
 			Doc:       "Registers returns the registers of a HyperLogLog sketch of the hashes, a byte each, or no bytes if there were no hashes.",
 			Aggregate: true,
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 4},
 				{Type: 3},
 			},
@@ -1049,7 +1055,7 @@ var aggFamily = []entry{
 				states := kernel.States[agg.Registers](c.Batch, c.State)
 				for _, i := range c.Rows {
 					i &= vector.Mask
-					states.Of(groups[i]).Add(arg0[i], arg1[i])
+					states.Of(groups[i]).Add(&c.Batch.Context, arg0[i], arg1[i])
 				}
 				return nil
 			}},

@@ -85,7 +85,7 @@ func storeTable(ctx context.Context, t *table, path string) (*storedTable, error
 		return nil, err
 	}
 	defer file.Close()
-	encoder, err := parquet.Provider.Encode(file, schema, result.Zone)
+	encoder, err := parquet.Provider.Encode(context.Background(), file, schema, result.Zone)
 	if err != nil {
 		return nil, err
 	}

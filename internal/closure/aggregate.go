@@ -81,7 +81,7 @@ type state[S, A, R any] struct {
 	of    *aggregate[S, A, R]
 }
 
-func (s *state[S, A, R]) Merge(later *state[S, A, R]) (err error) {
+func (s *state[S, A, R]) Merge(_ *fn.Context, later *state[S, A, R]) (err error) {
 	defer s.of.blame(&err)
 	s.of.merge(&s.value, &later.value)
 	return nil
@@ -110,6 +110,6 @@ func (a *accumulators[S, A, R]) Resize(n int) kernel.StateSlice {
 	return resized
 }
 
-func (a *accumulators[S, A, R]) Merge(dst []int32, from kernel.Accumulators, src []int32) error {
-	return a.Accumulators.Merge(dst, from.(*accumulators[S, A, R]).Accumulators, src)
+func (a *accumulators[S, A, R]) Merge(cx *fn.Context, dst []int32, from kernel.Accumulators, src []int32) error {
+	return a.Accumulators.Merge(cx, dst, from.(*accumulators[S, A, R]).Accumulators, src)
 }

@@ -1,5 +1,5 @@
-// Package endless lists statements that keep each part of the engine busy for a long time.
-// The benchmarks time how soon each can be cancelled, and a test checks that those that run on leave nothing behind.
+// Package endless lists statements that keep each part of the engine busy for a long time, or want much memory.
+// The benchmarks measure how soon each can be cancelled or what it takes, and a test checks that those that run on leave nothing behind.
 package endless
 
 import (
@@ -53,6 +53,14 @@ func Finishing() []Case {
 		{"finishing a window", "SELECT rank() OVER (PARTITION BY id % 3 ORDER BY xxhash64(id))" + rows},
 		{"finishing a join", "SELECT count(*)" + rows + " a JOIN range(10000000) b ON xxhash64(a.id) = xxhash64(b.id)"},
 		{"finishing a percentile", "SELECT percentile(xxhash64(id), 0.5)" + rows},
+		{"finishing a set", "SELECT size(collect_set(xxhash64(id))) FROM range(3000000)"},
+		{"finishing lists", "SELECT collect_list(string(id))" + rows + " GROUP BY id % 2"},
+		{"finishing quantiles", "SELECT approx_percentile(xxhash64(id), 0.5, 2000000000) FROM range(2000000)"},
+		{"finishing a histogram", "SELECT histogram_numeric(xxhash64(id), 50000) FROM range(100000)"},
+		{"finishing a text sort", "SELECT concat(repeat('x', 40), xxhash64(id)) s" + rows + " ORDER BY s"},
+		{"finishing an outer join", "SELECT count(b.id) FROM range(10) a FULL JOIN range(10000000) b ON string(a.id) = string(b.id)"},
+		{"finishing a file", "CREATE OR REPLACE TABLE t USING parquet OPTIONS (compression 'gzip') AS " +
+			"SELECT array(sha2(string(id), 512)) a, repeat(md5(string(id)), 10) b FROM range(200000)"},
 	}
 }
 

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"math"
 	"math/big"
 	"runtime/debug"
 	"strings"
@@ -58,6 +59,8 @@ func (f *Flags) Budget() *memory.Budget {
 	const unaccounted = 64 << 20 // readers' buffers, footers, plans and code
 	if f.MemoryLimit > 0 {
 		debug.SetMemoryLimit(min(f.MemoryLimit+unaccounted, debug.SetMemoryLimit(-1)))
+	} else if debug.SetMemoryLimit(-1) == math.MaxInt64 {
+		debug.SetMemoryLimit(memory.Default.Limit() / 3 * 4) // 80% of the container or the machine
 	}
 	return memory.NewBudget(f.MemoryLimit)
 }

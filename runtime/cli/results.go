@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -31,11 +33,12 @@ type Results struct {
 	to     io.Writer
 	name   string
 	format encode
+	budget *memory.Budget // sizes the buffers of a file format
 	// single says that the format holds one result, and printed that there has been one.
 	single, printed bool
 }
 
-type encode = func(io.Writer, []types.Field, *time.Location) (source.Encoder, error)
+type encode = func(context.Context, io.Writer, []types.Field, *time.Location) (source.Encoder, error)
 
 var formatsByExtension = map[string]string{
 	"csv": "csv", "tsv": "tsv", "json": "json", "jsonl": "json", "ndjson": "json", "parquet": "parquet", "avro": "avro",
@@ -55,7 +58,7 @@ func OutputFormats(providers source.Providers) []string {
 // WithResults calls write with the destination that the flags name. A file appears only if write succeeds.
 func (f *Flags) WithResults(providers source.Providers, write func(*Results) error) error {
 	name := cmp.Or(f.Format, formatsByExtension[strings.ToLower(strings.TrimPrefix(filepath.Ext(f.Output), "."))], "table")
-	results := &Results{Format: name, name: cmp.Or(f.Output, "standard output")}
+	results := &Results{Format: name, name: cmp.Or(f.Output, "standard output"), budget: memory.NewBudget(f.MemoryLimit)}
 	if text := output.Named(name); text != nil {
 		results.Use(text)
 	} else if provider, _ := providers.Named(name); provider.Encode != nil {
@@ -104,17 +107,17 @@ func (s screen) Write(text []byte) (int, error) {
 
 // Use replaces the way that results are written.
 func (r *Results) Use(text output.Format) {
-	r.format = func(w io.Writer, schema []types.Field, zone *time.Location) (source.Encoder, error) {
+	r.format = func(_ context.Context, w io.Writer, schema []types.Field, zone *time.Location) (source.Encoder, error) {
 		return text(w, schema, zone), nil
 	}
 }
 
 // Print writes one result, whose rows run gives to the sink.
-func (r *Results) Print(schema []types.Field, zone *time.Location, run func(Sink) error) error {
+func (r *Results) Print(ctx context.Context, schema []types.Field, zone *time.Location, run func(Sink) error) error {
 	if r.single && r.printed {
 		return r.failure(fmt.Errorf("a %s file holds one result, and this is a second", r.Format))
 	}
-	writer, err := r.format(r.to, schema, zone)
+	writer, err := r.format(r.budget.Govern(ctx), r.to, schema, zone)
 	if err != nil {
 		return err
 	}
@@ -123,7 +126,10 @@ func (r *Results) Print(schema []types.Field, zone *time.Location, run func(Sink
 	if err != nil {
 		return err
 	}
-	return r.failure(writer.Finish())
+	if err := writer.Finish(); err != nil {
+		return cmp.Or(context.Cause(ctx), r.failure(err))
+	}
+	return nil
 }
 
 // PrintText writes text that is no table, such as a plan.

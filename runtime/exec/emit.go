@@ -41,12 +41,7 @@ func (f *flow) emit(step program.Emit) recipe {
 			for _, column := range columns {
 				column.Decode(b.Rows)
 			}
-			return inPieces(columns, b.Rows, func(rows []vector.Row) error {
-				if err := t.run.err(); err != nil {
-					return err
-				}
-				return t.emit(&t.workers[w.index], columns, rows)
-			})
+			return b.inPieces(columns, func(rows []vector.Row) error { return t.emit(&t.workers[w.index], columns, rows) })
 		}
 	}
 }

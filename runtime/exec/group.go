@@ -17,6 +17,7 @@ type groupTable struct {
 	partials  []partial // by worker
 	codecs    []*statecodec.Codec
 	deferrals *deferrals // nil if rows cannot be put off
+	pool      pool
 }
 
 // partial is one worker's aggregation.
@@ -26,6 +27,7 @@ type partial struct {
 	closed      []*groups
 	closedSize  int
 	partitioner *partitioner // once it has spilled
+	heaviest    int          // the most bytes that one group can have in its spills
 	deferred
 }
 
@@ -34,9 +36,9 @@ const closedGroups = 64 * vector.Size
 
 func newGroupTable(r *run, declared program.GroupTable) *groupTable {
 	t := &groupTable{GroupTable: declared, holding: newHolding(r), partials: make([]partial, len(r.workers))}
-	t.partials[0].open = t.newGroups()
+	t.partials[0].open, t.pool.account.Budget = t.newGroups(), r.memory
 	for _, call := range t.partials[0].open.calls {
-		t.codecs = append(t.codecs, statecodec.New(call.States().Type().Elem(), t.Types))
+		t.codecs = append(t.codecs, statecodec.New(call.States().Type().Elem(), t.Types, r.checkpoint))
 	}
 	return t
 }
@@ -84,6 +86,7 @@ type groups struct {
 	scattered bool
 
 	heap       int // the bytes that the states referred to when they were last measured
+	measured   int // groups at that time
 	unmeasured int // rows since then
 }
 

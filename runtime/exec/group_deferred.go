@@ -26,6 +26,7 @@ const (
 // deferrals is the steps that rows skip when they are put off, and what those steps need of them.
 type deferrals struct {
 	pipeline program.PipelineID
+	at       int // the place of group
 	group    program.Group
 	computes []program.Compute
 	carried  []program.Slot
@@ -36,7 +37,7 @@ type deferrals struct {
 // states that own memory, which could not spill once they are final; and for rows that are partial groups.
 func (t *groupTable) newDeferrals(id program.PipelineID, at int) *deferrals {
 	pipeline := &t.run.Program.Pipelines[id]
-	d := &deferrals{pipeline: id, group: pipeline.Steps[at].(program.Group)}
+	d := &deferrals{pipeline: id, at: at, group: pipeline.Steps[at].(program.Group)}
 	if len(d.group.Keys) == 0 || len(d.group.Determinants) > 0 || t.ownsMemory() {
 		return nil
 	}
@@ -169,10 +170,11 @@ type lateRows struct {
 func (t *groupTable) newLateRows(w *worker) *lateRows {
 	d := t.deferrals
 	var next operator
-	for _, step := range slices.Backward(d.computes) {
-		next = t.run.compute(step)(w, next)
+	for i, step := range slices.Backward(d.computes) {
+		next = t.run.paced(d.pipeline, d.at+1+i, t.run.compute(step))(w, next)
 	}
-	return &lateRows{newGrouper(w, d.group, next), w.stepBatch(d.pipeline, int(d.group.Table)), d.carried, vector.NewCodedTable(d.columns)}
+	batch := w.stepBatch(d.pipeline, deferredRows, int(d.group.Table))
+	return &lateRows{newGrouper(w, d.group, next), batch, d.carried, vector.NewCodedTable(d.columns)}
 }
 
 // add adds a batch of rows, from start on, to part.

@@ -38,6 +38,9 @@ func (t *groupTable) read() (input, error) {
 	if slices.ContainsFunc(t.partials, func(p partial) bool { return p.partitioner != nil }) {
 		return t.readSpilled()
 	}
+	if err := t.emptyPool(); err != nil {
+		return input{}, err
+	}
 	splits, err := t.divide()
 	return input{splits: len(splits), newReader: func(w *worker) source.Reader { return t.newReader(w, splits) }}, err
 }
@@ -189,13 +192,13 @@ func (r *groupReader) merge(s share, n int) error {
 		s.keys.Keys.Columns[k].Gather(column, vector.First(n), r.ids, nil)
 	}
 	r.merged.add(r.worker, r.columns, nil, vector.First(n), r.dst)
-	return r.table.mergeStates(r.merged.calls, r.dst[:n], s.calls, r.ids[:n])
+	return r.table.mergeStates(&r.context, r.merged.calls, r.dst[:n], s.calls, r.ids[:n])
 }
 
 // mergeStates folds the states that src numbers into those that dst does.
-func (t *groupTable) mergeStates(into []kernel.Accumulators, dst []int32, from []kernel.Accumulators, src []int32) error {
+func (t *groupTable) mergeStates(cx *fn.Context, into []kernel.Accumulators, dst []int32, from []kernel.Accumulators, src []int32) error {
 	for i, call := range into {
-		if err := call.Merge(dst, from[i], src); err != nil {
+		if err := call.Merge(cx, dst, from[i], src); err != nil {
 			return t.run.errorAt(t.Calls[i].Site, err)
 		}
 	}
@@ -205,9 +208,25 @@ func (t *groupTable) mergeStates(into []kernel.Accumulators, dst []int32, from [
 func (r *groupReader) Next() (int, error) {
 	n := min(vector.Size, r.rest.end-r.rest.start)
 	r.rest.numbers(r.ids, n)
+	if r.table.ownsMemory() {
+		n = r.rest.within(pieceSize, r.ids[:n])
+	}
 	r.rest.start += n
 	r.context.Reset()
 	return n, nil
+}
+
+// within returns how many of some groups it takes for their states, and so their results, to come to that many bytes.
+func (g *groups) within(bytes int, ids []int32) int {
+	for n, id := range ids {
+		for _, call := range g.calls {
+			bytes -= max(call.Owned(id), 0)
+		}
+		if bytes <= 0 {
+			return n + 1
+		}
+	}
+	return len(ids)
 }
 
 func (r *groupReader) Load(column int, rows []vector.Row, into *vector.Vector) error {

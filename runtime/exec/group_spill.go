@@ -1,13 +1,12 @@
 package exec
 
 import (
+	"math"
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/statecodec"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
-	"github.com/sqlc-go/sqlc-go/runtime/source"
-	"github.com/sqlc-go/sqlc-go/runtime/spill"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -22,9 +21,9 @@ const measureInterval = 8 * vector.Size
 // size returns the bytes that g holds, now that it has taken that many more rows.
 func (g *groups) size(t *groupTable, rows int) int {
 	g.unmeasured += rows
-	walk, bytes := g.unmeasured >= max(g.count, min(measureInterval, t.run.memory.Working()/64)), 0
+	walk, bytes := g.unmeasured >= max(g.measured, min(measureInterval, t.run.memory.Working()/64)), 0
 	if walk {
-		g.heap, g.unmeasured = 0, 0
+		g.heap, g.measured, g.unmeasured = 0, g.count, 0
 	}
 	for i, call := range g.calls {
 		states := call.States()
@@ -55,9 +54,9 @@ func (t *groupTable) makeRoom(w *worker, rows int) error {
 	p := &t.partials[w.index]
 	size := p.closedSize + p.open.size(t, rows)
 	switch fits := t.hold(w, size+p.deferredSize()) && p.open.count < maxGroups; {
-	case len(t.Keys) == 0 && int64(size) > t.run.memory.Limit():
-		return t.tooLarge()
-	case fits || len(t.Keys) == 0 || len(p.parts()) == 0:
+	case len(t.Keys) == 0:
+		return t.checkOnlyGroup(w, size, fits)
+	case fits || len(p.parts()) == 0:
 		return nil
 	}
 	err := t.spill(w)
@@ -66,6 +65,9 @@ func (t *groupTable) makeRoom(w *worker, rows int) error {
 }
 
 const maxGroups = 1 << 30
+
+// largestGroup returns the most bytes that the states of one group may take.
+func (t *groupTable) largestGroup() int { return int(min(2*t.run.memory.Largest(), math.MaxInt)) }
 
 func (t *groupTable) tooLarge() error {
 	for i, codec := range t.codecs {
@@ -88,104 +90,34 @@ func (t *groupTable) spill(w *worker) error {
 		if p.partitioner == nil {
 			p.partitioner = &partitioner{file: &t.file, columns: t.spilledColumns()}
 		}
-		if err := t.write(part, p.partitioner); err != nil {
+		heaviest, err := t.write(part, p.partitioner)
+		if p.heaviest += heaviest; err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (t *groupTable) write(part *groups, to *partitioner) error {
+// write returns the size of the largest states that it has written for a group.
+func (t *groupTable) write(part *groups, to *partitioner) (heaviest int, _ error) {
 	var arena value.Arena
 	var ids keys.IDs
 	encoded := vector.New(types.Binary)
 	for start, by := range part.keys.Keys.Batches() {
-		arena.Reset()
-		rows := vector.First(min(vector.Size, part.count-start))
-		share{start: start}.numbers(&ids, len(rows))
-		t.encode(&arena, encoded, rows, part, &ids)
-		if err := firstOf(t.run.err(), to.add(append(slices.Clip(by), encoded), by, rows)); err != nil {
-			return err
+		rest := vector.First(min(vector.Size, part.count-start))
+		share{start: start}.numbers(&ids, len(rest))
+		for len(rest) > 0 {
+			arena.Reset()
+			rows := t.encode(&arena, encoded, rest, part, &ids, pieceSize)
+			if err := firstOf(t.run.err(), to.add(append(slices.Clip(by), encoded), by, rows)); err != nil {
+				return 0, err
+			}
+			for _, i := range rows {
+				heaviest = max(heaviest, len(vector.Values[string](encoded)[i]))
+			}
+			clear(vector.Values[string](encoded)[rows[0]:][:len(rows)])
+			rest = rest[len(rows):]
 		}
 	}
-	return nil
-}
-
-// slice is the groups of a partition whose hashes leave a remainder when divided by a count of slices.
-// A partition that is too large to merge at once is read once for each of several.
-type slice struct {
-	blocks           []spill.Block
-	remainder, count uint64
-}
-
-func (t *groupTable) readSpilled() (input, error) {
-	partitioners := make([]*partitioner, len(t.partials))
-	err := t.run.onWorkers(len(t.partials), func(w *worker) error {
-		if err := t.catchUp(w); err != nil {
-			return err
-		}
-		err := t.spill(w)
-		partitioners[w.index], t.partials[w.index] = t.partials[w.index].partitioner, partial{}
-		return err
-	})
-	if err != nil {
-		return input{}, err
-	}
-	all, err := gatherPartitions(partitioners)
-	var splits []slice
-	for _, blocks := range all {
-		size, rows := 0, 0
-		for _, block := range blocks {
-			size, rows = size+2*block.Size+indexBytesPerRow*block.Rows, rows+block.Rows
-		}
-		count := min(size/max(t.run.memory.Working()/len(t.partials), 4*blockSize)+1, rows)
-		for i := range count {
-			splits = append(splits, slice{blocks, uint64(i), uint64(count)})
-		}
-	}
-	return input{splits: len(splits), newReader: func(w *worker) source.Reader {
-		return &spilledGroupReader{groupReader: t.newReader(w, nil), slices: splits, stored: vector.NewTable(t.spilledColumns())}
-	}}, err
-}
-
-type spilledGroupReader struct {
-	*groupReader
-	slices []slice
-	stored *vector.Table
-	hashes keys.Hashes
-}
-
-func (r *spilledGroupReader) Open(split int) error {
-	t, decoder := r.table, r.table.newDecoder()
-	r.merged = t.newGroups()
-	r.merged.scattered = true
-	for _, block := range r.slices[split].blocks {
-		if err := firstOf(t.run.err(), t.file.Read(block, r.stored)); err != nil {
-			return err
-		}
-		err := r.stored.Each(func(columns []*vector.Vector, rows []vector.Row) error {
-			return r.mergeStored(r.slices[split], columns, rows, decoder)
-		})
-		if err != nil {
-			return err
-		}
-		// A large block holds large states, so it counts as many rows.
-		size := r.merged.size(t, block.Size/16)
-		if t.hold(r.worker, size); int64(size) > max(t.run.memory.Limit(), 32*blockSize) {
-			return t.tooLarge()
-		}
-	}
-	r.rest = r.merged.whole()
-	return nil
-}
-
-func (r *spilledGroupReader) mergeStored(s slice, columns []*vector.Vector, all []vector.Row, decoder *stateDecoder) error {
-	by, encoded := columns[:len(columns)-1], columns[len(columns)-1]
-	keys.Hash(&r.hashes, by, all)
-	rows := slices.DeleteFunc(slices.Clone(all), func(i vector.Row) bool { return r.hashes[i]>>8&0xffff%s.count != s.remainder })
-	if len(rows) == 0 {
-		return nil
-	}
-	r.merged.add(r.worker, by, nil, rows, r.dst)
-	return decoder.merge(r.merged.calls, r.dst, encoded, rows)
+	return heaviest, nil
 }

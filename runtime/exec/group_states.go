@@ -1,11 +1,13 @@
 package exec
 
 import (
+	"math"
 	"reflect"
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/statecodec"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -27,22 +29,25 @@ func reflected(calls []kernel.Accumulators) []reflect.Value {
 	return states
 }
 
-// encode sets each of the given rows i to the states of group ids[i].
-func (t *groupTable) encode(arena *value.Arena, into *vector.Vector, rows []vector.Row, from *groups, ids *keys.IDs) {
+// encode sets each of the given rows i to the states of group ids[i], until arena has made most bytes. It returns those rows.
+func (t *groupTable) encode(arena *value.Arena, into *vector.Vector, rows []vector.Row, from *groups, ids *keys.IDs, most int) []vector.Row {
 	into.Reset()
 	encoded, states := vector.Values[string](into), reflected(from.calls)
-	for _, i := range rows {
+	for n, i := range rows {
 		buf := arena.Buffer()
 		for c, codec := range t.codecs {
 			buf = codec.Append(buf, states[c].Index(int(ids[i])))
 		}
-		encoded[i] = arena.Keep(buf)
+		if encoded[i] = arena.Keep(buf); arena.Made() >= most {
+			return rows[:n+1]
+		}
 	}
+	return rows
 }
 
 // export is encode for another process.
 func (t *groupTable) export(arena *value.Arena, into *vector.Vector, rows []vector.Row, from *groups, ids *keys.IDs) error {
-	t.encode(arena, into, rows, from, ids)
+	t.encode(arena, into, rows, from, ids, math.MaxInt)
 	if at := slices.IndexFunc(t.codecs, func(c *statecodec.Codec) bool { return !c.Portable() }); at >= 0 {
 		return t.run.errorAt(t.Calls[at].Site, sqlerr.New(sqlerr.Internal, "the state of this aggregate holds a pointer"))
 	}
@@ -61,7 +66,7 @@ func (t *groupTable) newDecoder() *stateDecoder {
 }
 
 // merge folds the encoded states in each of the given rows i into those of group ids[i].
-func (d *stateDecoder) merge(into []kernel.Accumulators, ids *keys.IDs, encoded *vector.Vector, rows []vector.Row) error {
+func (d *stateDecoder) merge(cx *fn.Context, into []kernel.Accumulators, ids *keys.IDs, encoded *vector.Vector, rows []vector.Row) error {
 	for _, call := range d.decoded {
 		call.Resize(0)
 		call.Resize(len(rows))
@@ -74,7 +79,7 @@ func (d *stateDecoder) merge(into []kernel.Accumulators, ids *keys.IDs, encoded 
 		}
 		d.dst[n], d.src[n] = ids[i], int32(n)
 	}
-	return d.table.mergeStates(into, d.dst[:len(rows)], d.decoded, d.src[:len(rows)])
+	return d.table.mergeStates(cx, into, d.dst[:len(rows)], d.decoded, d.src[:len(rows)])
 }
 
 func (f *flow) merge(step program.Merge) recipe {
@@ -82,15 +87,15 @@ func (f *flow) merge(step program.Merge) recipe {
 	return func(w *worker, _ operator) operator {
 		decoder := table.newDecoder()
 		return func(b *batch) error {
-			encoded, err := b.load(step.States)
-			if err != nil {
+			if err := b.loadInto(nil, []program.Slot{step.States, step.Group}); err != nil {
 				return err
 			}
+			encoded := b.Vectors[step.States]
 			into := table.partials[w.index].open
 			if table.ownsMemory() {
 				into.heap += encoded.StringBytes(b.Rows)
 			}
-			return decoder.merge(into.calls, vector.Values[int32](b.Vectors[step.Group]), encoded, b.Rows)
+			return decoder.merge(&b.Context, into.calls, vector.Values[int32](b.Vectors[step.Group]), encoded, b.Rows)
 		}
 	}
 }

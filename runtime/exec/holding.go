@@ -97,7 +97,9 @@ func (p *partitioner) write(n int) error {
 	}
 	block, err := store(p.pending[n])
 	p.blocks[n] = append(p.blocks[n], block)
-	p.pending[n].Reset()
+	if p.pending[n].Reset(); block.Size > 4*blockSize {
+		p.pending[n] = nil // or each partition would keep room for its largest rows
+	}
 	return err
 }
 

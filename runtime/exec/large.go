@@ -27,16 +27,20 @@ func (b *batch) admitKeys(keys []*vector.Vector) {
 	}
 }
 
-// pieceSize is about the most bytes that a sink is given at once.
+// pieceSize is about the most bytes that a step copies or makes at once.
 const pieceSize = 4 << 20
 
-// inPieces passes the rows to take, in as few calls as keep each within pieceSize or to one row.
-func inPieces(columns []*vector.Vector, rows []vector.Row, take func(rows []vector.Row) error) error {
-	if len(rows) == 1 || stringBytes(columns, rows) <= pieceSize {
-		return take(rows)
+// inPieces passes the selected rows to take, in as few calls as keep each within pieceSize or to one row.
+func (b *batch) inPieces(columns []*vector.Vector, take func(rows []vector.Row) error) error {
+	for rest := b.Rows; len(rest) > 0; b.Context.Checkpoint() {
+		n := len(rest)
+		for n > 1 && stringBytes(columns, rest[:n]) > pieceSize {
+			n /= 2
+		}
+		if err := take(rest[:n]); err != nil || n == len(rest) {
+			return err
+		}
+		rest = rest[n:]
 	}
-	if err := inPieces(columns, rows[:len(rows)/2], take); err != nil {
-		return err
-	}
-	return inPieces(columns, rows[len(rows)/2:], take)
+	return nil
 }

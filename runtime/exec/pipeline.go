@@ -129,10 +129,11 @@ func (f *flow) prepare(id program.PipelineID) (recipe, error) {
 	steps := f.Program.Pipelines[id].Steps
 	recipes := make([]recipe, len(steps))
 	for i, step := range steps {
-		var err error
-		if recipes[i], err = f.prepareStep(id, i, step); err != nil {
+		prepared, err := f.prepareStep(id, i, step)
+		if err != nil {
 			return nil, err
 		}
+		recipes[i] = f.paced(id, i, prepared)
 	}
 	return func(w *worker, next operator) operator {
 		for i := len(recipes) - 1; i >= 0; i-- {
@@ -201,8 +202,7 @@ func (f *flow) append(step program.Append) recipe {
 			if err := b.loadInto(columns, step.Columns); err != nil {
 				return err
 			}
-			b.Context.Hold(stringBytes(columns, b.Rows))
-			if err := to.append(w, columns, b.Rows); err != nil {
+			if err := b.inPieces(columns, func(rows []vector.Row) error { return to.append(w, columns, rows) }); err != nil {
 				return err
 			}
 			return next.then(b)

@@ -64,7 +64,7 @@ func (f *flow) newProber(w *worker, id program.PipelineID, step program.Probe, t
 // use sets the rows to probe. Chunks are always probed in pairs, since a row's one match may be in any of them.
 func (p *prober) use(part *indexed, replay *replay) {
 	if p.part, p.replay = part, replay; p.pairs == nil && (part.Next != nil || replay != nil) {
-		p.pairs = &pairs{repeater: newRepeater(p.worker.stepBatch(p.pipeline, int(p.Table)))}
+		p.pairs = &pairs{repeater: newRepeater(p.worker.stepBatch(p.pipeline, joinedPairs, int(p.Table)))}
 		p.pairs.gather = p.gatherer(&p.pairs.matches)
 	}
 }

@@ -40,8 +40,7 @@ func (f *flow) postpone(id program.PipelineID, at int, table *joinTable) recipe 
 			if err := firstOf(b.loadInto(columns, p.carried), b.loadInto(by, p.Keys)); err != nil {
 				return err
 			}
-			b.Context.Hold(stringBytes(columns, b.Rows))
-			return p.partitioners[w.index].add(columns, by, b.Rows)
+			return b.inPieces(columns, func(rows []vector.Row) error { return p.partitioners[w.index].add(columns, by, rows) })
 		}
 	}
 }
@@ -67,7 +66,7 @@ func (f *flow) resume(p *postponedProbe) error {
 	}}
 	return f.drive(in, func(w *worker) (*batch, operator) {
 		f.first(w) // makes the worker's prober, if it has had no rows so far
-		return w.stepBatch(p.pipeline, -2-int(p.Table)), p.probers[w.index].probe
+		return w.stepBatch(p.pipeline, postponedRows, int(p.Table)), p.probers[w.index].probe
 	})
 }
 

@@ -123,7 +123,7 @@ type sorted struct {
 }
 
 func (s *sorter) sort(rows *vector.Table, tasks order.Tasks) (sorted, error) {
-	numbers, err := order.Sort(s.keysOf(rows), tasks)
+	numbers, err := order.Sort(s.keysOf(rows), tasks, s.run.checkpoint)
 	return sorted{rows, numbers[:min(len(numbers), max(s.top, 1))]}, err
 }
 

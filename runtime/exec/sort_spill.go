@@ -7,6 +7,9 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
+// runBlockSize is small, however wide the rows, since a merge holds a block of every run.
+const runBlockSize = 2 * blockSize
+
 // spill writes a worker's rows as a sorted run.
 func (s *sorter) spill(w *worker) error {
 	rows, err := s.sortOwn(w)
@@ -14,8 +17,7 @@ func (s *sorter) spill(w *worker) error {
 		return err
 	}
 	var run []spill.Block
-	// The merge holds a block of every run, so blocks are small in bytes, however wide the rows.
-	some, step := vector.NewTable(s.columns), min(max(2*blockSize*rows.Len/max(rows.Used(), 1), 1), vector.Size)
+	some, step := vector.NewTable(s.columns), min(max(runBlockSize*rows.Len/max(rows.Used(), 1), 1), vector.Size)
 	for start := 0; start < len(rows.order); start += step {
 		some.Reset()
 		rows.appendTo(some, start, min(start+step, len(rows.order)))
@@ -51,22 +53,96 @@ type pick struct {
 	at   int
 }
 
+// merge returns the reader of all rows. While the runs are too many to read at once, it merges neighbours into longer ones.
 func (s *sorter) merge() (*runMerger, error) {
-	m := &runMerger{sorter: s}
 	if err := s.spillRest(s.spill); err != nil {
 		return nil, err
 	}
+	var runs [][]spill.Block
 	for _, w := range s.workers {
-		for _, run := range w.runs {
-			cursor := &runCursor{number: len(m.heap), rest: run, rows: vector.NewTable(s.columns)}
-			if err := m.refill(cursor); err != nil {
+		runs = append(runs, w.runs...)
+	}
+	for s.fanIn(runs) < len(runs) {
+		var longer [][]spill.Block
+		for len(runs) > 0 {
+			n := s.fanIn(runs)
+			run, err := s.rewrite(runs[:n])
+			if err != nil {
 				return nil, err
 			}
-			m.heap = append(m.heap, cursor)
+			longer, runs = append(longer, run), runs[n:]
 		}
+		runs = longer
+	}
+	return s.newMerger(runs)
+}
+
+// fanIn returns how many of the first runs can each have a block in memory.
+func (s *sorter) fanIn(runs [][]spill.Block) int {
+	bytes := int64(0)
+	for n, run := range runs {
+		bytes += int64(slices.MaxFunc(run, func(a, b spill.Block) int { return a.Size - b.Size }).Size)
+		if n >= 2 && bytes > s.run.memory.Cap(bytes) {
+			return n
+		}
+	}
+	return len(runs)
+}
+
+// rewrite makes one run of several.
+func (s *sorter) rewrite(runs [][]spill.Block) (run []spill.Block, _ error) {
+	m, err := s.newMerger(runs)
+	if err != nil {
+		return nil, err
+	}
+	some := vector.NewTable(s.columns)
+	write := func() error {
+		block, err := s.file.Write(some)
+		run = append(run, block)
+		some.Reset()
+		return err
+	}
+	for {
+		n, err := m.Next()
+		if n == 0 && some.Len > 0 {
+			err = firstOf(err, write())
+		}
+		if err := firstOf(s.run.err(), err); err != nil || n == 0 {
+			return run, err
+		}
+		for _, row := range m.picks[:n] {
+			if some.AppendRows(row.rows, []int32{int32(row.at)}); some.Used() >= runBlockSize {
+				if err := write(); err != nil {
+					return nil, err
+				}
+			}
+		}
+	}
+}
+
+func (s *sorter) newMerger(runs [][]spill.Block) (*runMerger, error) {
+	m := &runMerger{sorter: s}
+	for i, run := range runs {
+		cursor := &runCursor{number: i, rest: run, rows: vector.NewTable(s.columns)}
+		if err := m.refill(cursor); err != nil {
+			return nil, err
+		}
+		m.heap = append(m.heap, cursor)
 	}
 	slices.SortFunc(m.heap, func(a, b *runCursor) int { return 1 - 2*vector.Count(a.before(b)) })
 	return m, nil
+}
+
+// rowSize returns the bytes that the average unread row takes.
+func (m *runMerger) rowSize() int {
+	bytes, rows := 1, 1
+	for _, c := range m.heap {
+		bytes, rows = bytes+c.rows.Used(), rows+c.rows.Len
+		for _, block := range c.rest {
+			bytes, rows = bytes+block.Size, rows+block.Rows
+		}
+	}
+	return bytes/rows + 1
 }
 
 func (c *runCursor) before(other *runCursor) bool {

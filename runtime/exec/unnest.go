@@ -18,7 +18,7 @@ type unnester struct {
 
 func (f *flow) unnest(id program.PipelineID, step program.Unnest) recipe {
 	return func(w *worker, next operator) operator {
-		child := w.stepBatch(id, len(f.states)+int(step.Element))
+		child := w.stepBatch(id, listElements, int(step.Element))
 		u := &unnester{Unnest: step, repeater: newRepeater(child), run: f.run, next: next}
 		if step.Streamed {
 			return u.drain

@@ -12,7 +12,7 @@ import (
 )
 
 // rowsPerWindowSplit is the least size of a split, which holds whole partitions.
-const rowsPerWindowSplit = 8 * pageSize
+const rowsPerWindowSplit = 8 * maxPageSize
 
 // windowSplit gives the rows of a split: some of all the sorted rows, or all of some that it sorts.
 type windowSplit func(r *windowReader) (*pagedRows, span, error)
@@ -105,7 +105,8 @@ func (r *windowReader) Next() (int, error) {
 	if start == r.end {
 		return 0, nil
 	}
-	r.batch, r.batchPage = span{start, min(start&^vector.Mask+vector.Size, r.end)}, r.page(start)
+	last := start | min(vector.Mask, r.pageSize()-1)
+	r.batch, r.batchPage = span{start, min(last+1, r.end)}, r.page(start)
 	r.context.Reset()
 	for i := start; i < r.batch.end; i++ {
 		if i >= r.last.partition.end {
@@ -126,7 +127,7 @@ func (r *windowReader) Load(column int, rows []vector.Row, into *vector.Vector) 
 		into.Reset()
 		return r.calls[call].compute(rows, into)
 	}
-	return r.batchPage.load(column, r.batch.start&(pageSize-1), rows, into)
+	return r.batchPage.load(column, r.inPage(r.batch.start), rows, into)
 }
 
 func (r *windowReader) Close() error { return nil }

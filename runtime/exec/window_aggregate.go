@@ -1,11 +1,14 @@
 package exec
 
 import (
+	"strings"
+
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/internal/order"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
@@ -88,11 +91,11 @@ func (m *merges) flush() error {
 // merge goes one by one where states own memory, since each of a batch's frames may copy a whole partition.
 func (m *merges) merge() error {
 	if m.into.Owned(m.dst[0]) < 0 {
-		return m.into.Merge(m.dst, m.from, m.src)
+		return m.into.Merge(m.cx, m.dst, m.from, m.src)
 	}
 	for i, state := range m.dst {
 		before := m.into.Owned(state)
-		if err := m.into.Merge(m.dst[i:i+1], m.from, m.src[i:i+1]); err != nil {
+		if err := m.into.Merge(m.cx, m.dst[i:i+1], m.from, m.src[i:i+1]); err != nil {
 			return err
 		}
 		m.cx.Retain(m.into.Owned(state) - before)
@@ -108,6 +111,7 @@ type frameMerger struct {
 
 	previous  kernel.Accumulators // those of the batch before
 	lastState int
+	steady    *value.Cell // the result of that state, once a whole batch has had it
 
 	totals  kernel.Accumulators // of each page, if known
 	known   map[int]int
@@ -130,6 +134,13 @@ func (c *windowCall) aggregate(rows []vector.Row, into *vector.Vector) error {
 		}
 		m.ids[i] = int32(len(m.frames))
 	}
+	if len(m.frames) == 0 && m.steady != nil {
+		into.Reset()
+		for _, i := range rows {
+			into.SetCell(i, *m.steady)
+		}
+		return nil
+	}
 	m.into, m.previous = m.previous, m.into
 	m.into.Resize(0)
 	m.into.Resize(2*len(m.frames) + 1)
@@ -148,7 +159,12 @@ func (c *windowCall) aggregate(rows []vector.Row, into *vector.Vector) error {
 	if err := firstOf(err, m.flush()); err != nil {
 		return run.errorAt(declared.Site, err)
 	}
-	return run.results(declared, m.into, &c.context, into, rows, &m.ids)
+	err = run.results(declared, m.into, &c.context, into, rows, &m.ids)
+	if m.steady = nil; err == nil && len(m.frames) == 0 {
+		result := into.Cell(rows[0])
+		m.steady = &value.Cell{V: value.Packed(strings.Clone(string(result.V))), Null: result.Null}
+	}
+	return err
 }
 
 // extend makes a frame's state, from that of the frame before if it can.
@@ -192,16 +208,16 @@ func (c *windowCall) slide(head int, frames []span) error {
 
 // cover merges the rows into a frame's state.
 func (c *windowCall) cover(state int, rows span) error {
-	m, whole := c.merger, span{(rows.start + pageSize - 1) >> pageLog, rows.end >> pageLog}
+	m, whole := c.merger, span{(rows.start + c.pageSize() - 1) >> c.pageLog, rows.end >> c.pageLog}
 	if whole.start < whole.end {
-		if err := firstOf(c.cover(state, span{rows.start, whole.start << pageLog}), c.coverPages(whole)); err != nil {
+		if err := firstOf(c.cover(state, span{rows.start, whole.start << c.pageLog}), c.coverPages(whole)); err != nil {
 			return err
 		}
 		m.add(state, m.between, 0)
-		rows.start = whole.end << pageLog
+		rows.start = whole.end << c.pageLog
 	}
 	for rows.start < rows.end {
-		end := min(rows.end, rows.start&^(pageSize-1)+pageSize)
+		end := min(rows.end, rows.start-c.inPage(rows.start)+c.pageSize())
 		if err := c.coverInPage(&m.merges, state, span{rows.start, end}); err != nil {
 			return err
 		}
@@ -215,10 +231,10 @@ func (c *windowCall) coverInPage(m *merges, state int, rows span) error {
 	if err != nil {
 		return err
 	}
-	tree, at := trees[c.Aggregate], rows.start&(pageSize-1)
+	tree, at := trees[c.Aggregate], c.inPage(rows.start)
 	end := at + rows.end - rows.start
 	// Frames that start with their partition take each row once, so a tree would not pay.
-	if len(tree.levels) == 1 && end-at > shortRun && end-at < pageSize && c.Start.Kind != program.Unbounded {
+	if len(tree.levels) == 1 && end-at > shortRun && end-at < c.pageSize() && c.Start.Kind != program.Unbounded {
 		err = tree.grow(&c.context)
 	}
 	for at < end {
@@ -249,7 +265,7 @@ func (c *windowCall) coverPages(pages span) error {
 		if _, ok := m.known[number]; !ok {
 			m.known[number] = len(m.known)
 			m.totals.Resize(len(m.known))
-			if err := c.coverInPage(&totals, m.known[number], span{number << pageLog, (number + 1) << pageLog}); err != nil {
+			if err := c.coverInPage(&totals, m.known[number], span{number << c.pageLog, (number + 1) << c.pageLog}); err != nil {
 				return err
 			}
 			if err := totals.flush(); err != nil {

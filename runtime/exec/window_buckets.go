@@ -132,7 +132,7 @@ func (s *sorter) newBucketSorter() *bucketSorter {
 		partitionTypes = append(partitionTypes, s.Columns[key.Column])
 	}
 	return &bucketSorter{
-		sorter: s, rows: vector.NewCodedTable(s.Columns), keys: vector.NewColumn(types.Binary), paged: pagedRows{sorter: s},
+		sorter: s, rows: vector.NewCodedTable(s.Columns), keys: vector.NewColumn(types.Binary), paged: pagedRows{sorter: s, pageLog: maxPageLog},
 		by:      append([]program.SortKey{{Column: len(s.Columns)}}, s.Keys[s.Partitions:]...),
 		numbers: keys.NewGroups(partitionTypes), number: vector.New(types.Int),
 	}

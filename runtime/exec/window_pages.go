@@ -1,6 +1,7 @@
 package exec
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/runtime/internal/order"
@@ -13,29 +14,40 @@ import (
 // A window reads its sorted rows through a few pages. Every bound of a frame only moves forward, so that is enough
 // for a partition of any size, in memory or on disk.
 const (
-	pageLog     = 13
-	pageSize    = 1 << pageLog
+	maxPageLog  = 13
+	maxPageSize = 1 << maxPageLog
+	pageBytes   = 1 << 20 // of rows that are read from disk, roughly
 	cachedPages = 8
 )
 
 // pagedRows is sorted rows that workers share.
 type pagedRows struct {
-	sorter *sorter
-	count  int
-	memory sorted
-	blocks []spill.Block // a page each, if the rows are on disk
+	sorter  *sorter
+	count   int
+	pageLog int
+	memory  sorted
+	blocks  []spill.Block // a page each, if the rows are on disk
 	// partitions, if known, has the partition of each row of memory, and ends where each ends in its order.
 	partitions, ends []int32
 }
 
+func (p *pagedRows) pageSize() int { return 1 << p.pageLog }
+
+// inPage returns the place of row i in its page.
+func (p *pagedRows) inPage(i int) int { return i & (p.pageSize() - 1) }
+
 func (s *sorter) paged() (_ *pagedRows, err error) {
-	all := &pagedRows{sorter: s}
+	all := &pagedRows{sorter: s, pageLog: maxPageLog}
 	if !s.spilled() {
 		all.memory, err = s.inMemory()
 		all.count = len(all.memory.order)
 		return all, err
 	}
 	merger, err := s.merge()
+	if err != nil {
+		return nil, err
+	}
+	all.pageLog = min(bits.Len(uint(pageBytes/2/merger.rowSize())), maxPageLog)
 	page := vector.NewTable(s.columns)
 	write := func() {
 		var block spill.Block
@@ -49,9 +61,12 @@ func (s *sorter) paged() (_ *pagedRows, err error) {
 			for c, column := range page.Columns {
 				column.AppendCell(merger.picks[i].rows.Columns[c].Cell(merger.picks[i].at))
 			}
-			if page.Len++; page.Len == pageSize {
+			if page.Len++; page.Len == all.pageSize() {
 				write()
 			}
+		}
+		if page.Len > 1 {
+			err = firstOf(err, s.run.memory.Admit("a page of a window's rows that are far wider than the rest", int64(page.Used())))
 		}
 	}
 	if err == nil && page.Len > 0 {
@@ -60,7 +75,7 @@ func (s *sorter) paged() (_ *pagedRows, err error) {
 	return all, err
 }
 
-// page is pageSize rows in order, and the aggregates' states over them once they are needed.
+// page is some rows in order, and the aggregates' states over them once they are needed.
 type page struct {
 	sorted
 	keys   *vector.Column // in order, once they are needed
@@ -75,7 +90,7 @@ type pager struct {
 	prefix []byte
 }
 
-var inOrder = func() (order [pageSize]int32) {
+var inOrder = func() (order [maxPageSize]int32) {
 	for i := range order {
 		order[i] = int32(i)
 	}
@@ -84,7 +99,7 @@ var inOrder = func() (order [pageSize]int32) {
 
 // page returns the page that holds row i. A page that cannot be read ends the query by a panic.
 func (p *pager) page(i int) *page {
-	number := i >> pageLog
+	number := i >> p.pageLog
 	if len(p.recent) > 0 && p.recent[0].number == number {
 		return p.recent[0]
 	}
@@ -102,7 +117,7 @@ func (p *pager) page(i int) *page {
 func (p *pager) fetch(number int) *page {
 	p.sorter.run.checkpoint()
 	if p.blocks == nil {
-		return &page{sorted: sorted{p.memory.Table, p.memory.order[number*pageSize : min((number+1)*pageSize, p.count)]}, number: number}
+		return &page{sorted: sorted{p.memory.Table, p.memory.order[number<<p.pageLog : min((number+1)<<p.pageLog, p.count)]}, number: number}
 	}
 	rows := vector.NewTable(p.sorter.columns)
 	if err := p.sorter.file.Read(p.blocks[number], rows); err != nil {
@@ -113,7 +128,7 @@ func (p *pager) fetch(number int) *page {
 
 func (p *pager) cell(column, i int) value.Cell {
 	page := p.page(i)
-	return page.Columns[column].Cell(int(page.order[i&(pageSize-1)]))
+	return page.Columns[column].Cell(int(page.order[p.inPage(i)]))
 }
 
 func (p *pager) key(i int) string {
@@ -122,7 +137,7 @@ func (p *pager) key(i int) string {
 		page.keys = vector.NewColumn(types.Binary)
 		page.keys.AppendRows(p.sorter.keysOf(page.Table), page.order)
 	}
-	return page.keys.String(i & (pageSize - 1))
+	return page.keys.String(p.inPage(i))
 }
 
 // partitionEnd returns the end of the partition that row i is in.

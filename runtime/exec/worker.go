@@ -16,11 +16,24 @@ type worker struct {
 	batches  map[batchKey]*batch
 }
 
-// batchKey names a pipeline's own batch, or the one into which a step, known by a slot that it sets, repeats rows.
+// batchKey names one of a pipeline's batches.
 type batchKey struct {
 	pipeline program.PipelineID
-	step     int
+	use      batchUse
+	number   int
 }
+
+// batchUse says what a batch holds, and so what its number is.
+type batchUse uint8
+
+const (
+	sourceRows    batchUse = iota
+	joinedPairs            // by the join's table
+	postponedRows          // likewise
+	deferredRows           // by the group table
+	listElements           // by their slot
+	pacedRows              // by the place of the step that they are for
+)
 
 func (r *run) worker(i int) *worker {
 	if r.workers[i] == nil {
@@ -68,10 +81,10 @@ func (w *worker) alone() keys.Crew {
 	}}
 }
 
-func (w *worker) batch(id program.PipelineID) *batch { return w.stepBatch(id, -1) }
+func (w *worker) batch(id program.PipelineID) *batch { return w.stepBatch(id, sourceRows, 0) }
 
-func (w *worker) stepBatch(id program.PipelineID, step int) *batch {
-	key := batchKey{id, step}
+func (w *worker) stepBatch(id program.PipelineID, use batchUse, number int) *batch {
+	key := batchKey{id, use, number}
 	if w.batches[key] == nil {
 		slots := w.run.Program.Pipelines[id].Slots
 		b := &batch{loaders: make([]*loader, len(slots)), loadedIn: make([]uint64, len(slots))}
@@ -80,7 +93,9 @@ func (w *worker) stepBatch(id program.PipelineID, step int) *batch {
 			own[i].Type = t
 			b.Vectors = append(b.Vectors, &own[i])
 		}
-		b.bind(w)
+		if b.bind(w); use != sourceRows {
+			b.Context.Home = &w.batch(id).Context
+		}
 		w.batches[key] = b
 	}
 	return w.batches[key]

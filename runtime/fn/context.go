@@ -23,6 +23,8 @@ type Context struct {
 	Streams Streams
 	// Worker tells the workers of a query apart, from 0, so that they draw different numbers from one seed.
 	Worker int
+	// Home, if set, keeps the lasting entries of caches, so that a sequence goes on whichever batch brings the next row.
+	Home *Context
 
 	// Retained is the bytes that aggregates have copied into their states during this batch.
 	Retained int
@@ -90,6 +92,9 @@ type Cache[T any] struct {
 
 // Get returns the prepared form of text. The worker has it to itself, so it may hold scratch space or state.
 func (c *Cache[T]) Get(cx *Context, text string) (T, error) {
+	if c.Lasting && cx.Home != nil {
+		cx = cx.Home
+	}
 	for i := range cx.first {
 		if entry := &cx.first[i]; entry.cache == &c.identity && entry.text == text {
 			prepared, _ := entry.prepared.(T)

@@ -20,7 +20,7 @@ type Accumulators interface {
 	// States returns the slice of states, for measuring and spilling them.
 	States() reflect.Value
 	// Merge folds state src[i] of from, which may be the receiver, into state dst[i], for each i in turn.
-	Merge(dst []int32, from Accumulators, src []int32) error
+	Merge(cx *fn.Context, dst []int32, from Accumulators, src []int32) error
 	// Owned returns the bytes that a state holds copies of values in, or -1 if states of its type hold none.
 	Owned(state int32) int
 	// Results sets each of the given rows i of out to the result, of type t, of state groups[i].
@@ -31,7 +31,7 @@ type Accumulators interface {
 // State is a pointer to an aggregate's state.
 type State[S any, R value.Scalar] interface {
 	*S
-	Merge(later *S) error
+	Merge(cx *fn.Context, later *S) error
 	Result(cx *fn.Context, t *types.Type) (R, bool, error)
 }
 
@@ -59,7 +59,7 @@ func (a *states[S, R, P]) Resize(n int) StateSlice {
 
 func (a *states[S, R, P]) States() reflect.Value { return reflect.ValueOf(&a.all).Elem() }
 
-func (a *states[S, R, P]) Merge(dst []int32, from Accumulators, src []int32) error {
+func (a *states[S, R, P]) Merge(cx *fn.Context, dst []int32, from Accumulators, src []int32) error {
 	later := from.(*states[S, R, P]).all
 	if len(later) >= 1<<15 && unsafe.Sizeof(later[0]) > 0 {
 		var sum byte // a loop that only reads waits for all its cache misses at once
@@ -69,7 +69,7 @@ func (a *states[S, R, P]) Merge(dst []int32, from Accumulators, src []int32) err
 		runtime.KeepAlive(sum)
 	}
 	for i, group := range dst {
-		if err := P(&a.all[group]).Merge(&later[src[i]]); err != nil {
+		if err := P(&a.all[group]).Merge(cx, &later[src[i]]); err != nil {
 			return err
 		}
 	}
@@ -88,11 +88,15 @@ func (a *states[S, R, P]) Results(
 ) error {
 	out.Reset()
 	values := vector.Values[R](out)
-	for _, i := range rows {
-		i &= vector.Mask
-		result, ok, err := P(&a.all[groups[i]]).Result(cx, t)
-		if err != nil && !try {
-			return err
+	var result R
+	var ok bool
+	var err error
+	for n, i := range rows {
+		// The rows of a window that have one frame share its result, which may be large.
+		if i &= vector.Mask; n == 0 || groups[i] != groups[rows[n-1]&vector.Mask] {
+			if result, ok, err = P(&a.all[groups[i]]).Result(cx, t); err != nil && !try {
+				return err
+			}
 		}
 		if values[i] = result; !ok || err != nil {
 			out.WriteNulls()[i] = true

@@ -10,6 +10,8 @@ type Compute struct {
 	Reads, Writes []Slot
 	// Memoize marks a filter whose verdict depends only on one string, and so is the same for a dictionary code.
 	Memoize bool
+	// Builds marks a kernel that makes strings, nested values or states, which may be far larger than what it reads.
+	Builds bool
 }
 
 // Select applies filters that cannot fail, in whatever order drops rows soonest.

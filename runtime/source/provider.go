@@ -34,10 +34,11 @@ type Provider struct {
 	// Open touches no data. What is wrong with the definition is an error of the table's methods; see [Failed].
 	Open func(Definition) Table
 	// Encode starts a single file of a file format, with the default options.
-	Encode func(w io.Writer, schema []types.Field, zone *time.Location) (Encoder, error)
+	Encode func(ctx context.Context, w io.Writer, schema []types.Field, zone *time.Location) (Encoder, error)
 }
 
 // Encoder writes one file. It may be dropped unfinished, so no goroutine of its own may wait for a further call.
+// Its context has the memory budget, and ends its work.
 type Encoder interface {
 	// Write takes the given rows of one vector for each column, and keeps no reference to them.
 	Write(columns []*vector.Vector, rows []vector.Row) error

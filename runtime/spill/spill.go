@@ -62,10 +62,17 @@ func (f *File) ReadBytes(block Block, buf []byte) ([]byte, error) {
 
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
+// recycle leaves a large buffer to the collector, since no budget counts what the pool holds.
+func recycle(buf *[]byte) {
+	if cap(*buf) <= 8<<20 {
+		buffers.Put(buf)
+	}
+}
+
 // Write appends the rows of t.
 func (f *File) Write(t *vector.Table) (block Block, err error) {
 	buf := buffers.Get().(*[]byte)
-	defer buffers.Put(buf)
+	defer recycle(buf)
 	if *buf, err = t.AppendBinary((*buf)[:0]); err == nil {
 		block, err = f.WriteBytes(*buf)
 	}
@@ -79,7 +86,7 @@ func (f *File) Read(block Block, t *vector.Table) (err error) {
 		return t.UnmarshalBinary(block.kept)
 	}
 	buf := buffers.Get().(*[]byte)
-	defer buffers.Put(buf)
+	defer recycle(buf)
 	if *buf, err = f.ReadBytes(block, *buf); err != nil {
 		return err
 	}

@@ -130,7 +130,7 @@ func (r *runner) run(ctx context.Context, q Query, results *cli.Results) (err er
 		}
 		inputs.Tables = append(inputs.Tables, table)
 	}
-	return results.Print(q.Program.Output, options.Zone, func(sink cli.Sink) error { return q.Run(ctx, inputs, options, sink) })
+	return results.Print(ctx, q.Program.Output, options.Zone, func(sink cli.Sink) error { return q.Run(ctx, inputs, options, sink) })
 }
 
 func (r *runner) table(name string, built Table) (source.Table, error) {

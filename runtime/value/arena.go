@@ -18,11 +18,15 @@ type Arena struct {
 	Warden Warden
 
 	chunk   []byte
+	beside  int // the bytes of the values that are not in chunk
 	scratch [][]byte
 }
 
 // Reset frees every value for reuse.
-func (a *Arena) Reset() { a.chunk = a.chunk[:0] }
+func (a *Arena) Reset() { a.chunk, a.beside = a.chunk[:0], 0 }
+
+// Made returns the bytes of the values that were made since Reset.
+func (a *Arena) Made() int { return a.beside + len(a.chunk) }
 
 // Buffer lends an empty slice to build a value in. Hand it to Keep, or drop it.
 func (a *Arena) Buffer() []byte {
@@ -40,6 +44,7 @@ func (a *Arena) Keep(buf []byte) string {
 	if len(buf) > maxChunk {
 		a.Fit(len(buf))
 		Count(a, buf)
+		a.beside += len(buf)
 		return View(buf)
 	}
 	kept := a.Copy(View(buf))
@@ -70,6 +75,7 @@ func (a *Arena) reserve(n int) int {
 
 func (a *Arena) newChunk(n int) {
 	a.Fit(n)
+	a.beside += len(a.chunk)
 	a.chunk = make([]byte, 0, max(n, minChunk, min(2*cap(a.chunk), maxChunk)))
 	Count(a, a.chunk)
 }

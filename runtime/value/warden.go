@@ -66,6 +66,14 @@ func (a *Arena) Checkpoint() {
 	}
 }
 
+// Progress is a Checkpoint for every few thousand turns of a loop, which it is given the numbers of.
+func (a *Arena) Progress(turn int) {
+	const turns = 1 << 12
+	if turn&(turns-1) == turns-1 {
+		a.Checkpoint()
+	}
+}
+
 // Count charges a new slice, which is kept beyond the call that made it, to the arena's query.
 func Count[T any](a *Arena, s []T) {
 	if size := cap(s) * int(unsafe.Sizeof(*new(T))); size >= watchedSize && a.Warden != nil {

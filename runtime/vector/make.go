@@ -14,3 +14,14 @@ func Make[T any](length, capacity int) []T {
 	}
 	return s
 }
+
+// MakeReady is Make for an array that is written all over at once. It takes the pages in turn, with checkpoints,
+// since the first few writes would otherwise wait for all of them and could not be stopped.
+func MakeReady[T any](length int, checkpoint func()) []T {
+	s, stride := Make[T](length, length), hugeSize/8/int(unsafe.Sizeof(*new(T)))
+	for at := stride; at < length; at += stride {
+		checkpoint()
+		s[at] = *new(T)
+	}
+	return s
+}

@@ -326,7 +326,7 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 				},
 			},
 			Steps: []program.Step{
-				program.Compute{Reads: []program.Slot{0}},
+				program.Compute{Reads: []program.Slot{0}, Builds: true},
 				program.Append{Columns: []program.Slot{0, 1}},
 			},
 		},
@@ -367,7 +367,7 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 			Source: program.Read{State: 1},
 			Steps: []program.Step{
 				program.Probe{Keys: []program.Slot{0}, Keep: "pairs", Columns: []program.Slot{3, 4, 5}},
-				program.Compute{Kernel: 2 /* topDomainsComputeOrdersGroups */, Reads: []program.Slot{4}, Writes: []program.Slot{6}},
+				program.Compute{Kernel: 2 /* topDomainsComputeOrdersGroups */, Reads: []program.Slot{4}, Writes: []program.Slot{6}, Builds: true},
 				program.Group{Table: 2, Keys: []program.Slot{6}, Out: 7},
 				program.Compute{Kernel: 3 /* topDomainsAggregateOrdersGroups */, Reads: []program.Slot{7, 1, 2}},
 			},

@@ -82,6 +82,12 @@ a:double | b:double | c:int
 0.28188121484885875 | 0.28188121484885875 | 28
 0.45998819035056326 | 0.45998819035056326 | 45
 
+SELECT count(DISTINCT r) AS different
+FROM (SELECT rand(1) AS r FROM range(10) a LEFT JOIN (SELECT id % 5 AS k FROM range(10)) b ON a.id = b.k)
+----
+different:bigint
+15
+
 SELECT bool_and(r >= 0 AND r < 1) AS within, count(DISTINCT r) AS different FROM (SELECT rand() AS r FROM range(50))
 ----
 within:boolean | different:bigint

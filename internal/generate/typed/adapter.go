@@ -165,7 +165,7 @@ func (a *adapter) printAggregate(user jen.Code) {
 	method("user", nil, jen.Op("*").Add(user), start...)
 	params, body, args := a.arguments(nil)
 	method("Add", params, jen.Error(), append(body, finish(state(l.s).Dot("Add").Call(args...), a.Fails)...)...)
-	method("Merge", []jen.Code{jen.Id(l.later).Op("*").Id(g.Name)}, jen.Error(), append([]jen.Code{
+	method("Merge", []jen.Code{jen.Id("_").Op("*").Qual(gosyntax.Fn, "Context"), jen.Id(l.later).Op("*").Id(g.Name)}, jen.Error(), append([]jen.Code{
 		jen.If(jen.Op("!").Id(l.later).Dot("started")).Block(jen.Return(jen.Nil())),
 	}, finish(state(l.s).Dot("Merge").Call(state(l.later)), a.MergeFails)...)...)
 	method("Result", []jen.Code{a.context(), jen.Id("_").Op("*").Qual(gosyntax.Types, "Type")},

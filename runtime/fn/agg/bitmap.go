@@ -19,8 +19,18 @@ func (s *bitmap) bytes() []byte {
 	return s.bits
 }
 
-func (s *bitmap) union(other []byte) error {
-	bits := s.bytes()
+// written is bytes for a row of a batch, which counts new memory.
+func (s *bitmap) written(cx *fn.Context) []byte {
+	if s.bits == nil {
+		cx.Retain(bitmapBytes)
+	}
+	return s.bytes()
+}
+
+// Owned returns the bytes of the bitmap.
+func (s *bitmap) Owned() int { return len(s.bits) }
+
+func union(bits, other []byte) error {
 	for i, b := range other[:min(len(other), bitmapBytes)] {
 		bits[i] |= b
 	}
@@ -36,31 +46,37 @@ func (s *bitmap) Result(cx *fn.Context, _ *types.Type) (string, bool, error) {
 //sql:aggregate bitmap_construct_agg(position bigint) binary +idempotent +notnull
 type BitmapConstruct struct{ bitmap }
 
-func (s *BitmapConstruct) Add(position int64) error {
+func (s *BitmapConstruct) Add(cx *fn.Context, position int64) error {
 	if position < 0 || position >= 8*bitmapBytes {
 		return sqlerr.New("INVALID_BITMAP_POSITION", "a bitmap has positions from 0 to %d, not %d", 8*bitmapBytes-1, position)
 	}
-	s.bytes()[position/8] |= 1 << (position % 8)
+	s.written(cx)[position/8] |= 1 << (position % 8)
 	return nil
 }
 
-func (s *BitmapConstruct) Merge(later *BitmapConstruct) error { return s.union(later.bits) }
+func (s *BitmapConstruct) Merge(_ *fn.Context, later *BitmapConstruct) error {
+	return union(s.bytes(), later.bits)
+}
 
 // BitmapOr returns the union of the bitmaps.
 //
 //sql:aggregate bitmap_or_agg(bitmap binary) binary +idempotent +notnull
 type BitmapOr struct{ bitmap }
 
-func (s *BitmapOr) Add(other string) error      { return s.union(value.Bytes(other)) }
-func (s *BitmapOr) Merge(later *BitmapOr) error { return s.union(later.bits) }
+func (s *BitmapOr) Add(cx *fn.Context, other string) error {
+	return union(s.written(cx), value.Bytes(other))
+}
+func (s *BitmapOr) Merge(_ *fn.Context, later *BitmapOr) error { return union(s.bytes(), later.bits) }
 
 // BitmapAnd returns the intersection of the bitmaps.
 //
 //sql:aggregate bitmap_and_agg(bitmap binary) binary +idempotent +notnull
-type BitmapAnd struct{ missing bitmap }
+type BitmapAnd struct {
+	bitmap // of the positions that are missing
+}
 
-func (s *BitmapAnd) Add(other string) {
-	missing := s.missing.bytes()
+func (s *BitmapAnd) Add(cx *fn.Context, other string) {
+	missing := s.written(cx)
 	for i := range missing {
 		if i < len(other) {
 			missing[i] |= ^other[i]
@@ -70,11 +86,11 @@ func (s *BitmapAnd) Add(other string) {
 	}
 }
 
-func (s *BitmapAnd) Merge(later *BitmapAnd) error { return s.missing.union(later.missing.bits) }
+func (s *BitmapAnd) Merge(_ *fn.Context, later *BitmapAnd) error { return union(s.bytes(), later.bits) }
 
 func (s *BitmapAnd) Result(cx *fn.Context, _ *types.Type) (string, bool, error) {
 	present := cx.Buffer()
-	for _, b := range s.missing.bytes() {
+	for _, b := range s.bytes() {
 		present = append(present, ^b)
 	}
 	return cx.Keep(present), true, nil

@@ -26,7 +26,7 @@ func (s *MinNumber[T]) Add(v T) {
 	}
 }
 
-func (s *MinNumber[T]) Merge(later *MinNumber[T]) error {
+func (s *MinNumber[T]) Merge(_ *fn.Context, later *MinNumber[T]) error {
 	if later.seen {
 		s.Add(later.value)
 	}
@@ -44,7 +44,7 @@ func (s *MaxNumber[T]) Add(v T) {
 	}
 }
 
-func (s *MaxNumber[T]) Merge(later *MaxNumber[T]) error {
+func (s *MaxNumber[T]) Merge(_ *fn.Context, later *MaxNumber[T]) error {
 	if later.seen {
 		s.Add(later.value)
 	}
@@ -111,7 +111,7 @@ func (s *extreme) merge(later *extreme, sign int) error {
 type Min struct{ extreme }
 
 func (s *Min) Add(cx *fn.Context, v value.Packed, t *types.Type) { s.add(cx, v, t, -1) }
-func (s *Min) Merge(later *Min) error                            { return s.merge(&later.extreme, -1) }
+func (s *Min) Merge(_ *fn.Context, later *Min) error             { return s.merge(&later.extreme, -1) }
 
 // Max returns the greatest value.
 //
@@ -119,4 +119,4 @@ func (s *Min) Merge(later *Min) error                            { return s.merg
 type Max struct{ extreme }
 
 func (s *Max) Add(cx *fn.Context, v value.Packed, t *types.Type) { s.add(cx, v, t, 1) }
-func (s *Max) Merge(later *Max) error                            { return s.merge(&later.extreme, 1) }
+func (s *Max) Merge(_ *fn.Context, later *Max) error             { return s.merge(&later.extreme, 1) }

@@ -26,16 +26,16 @@ type Histogram struct {
 	ties javaRandom
 }
 
-func (s *Histogram) Add(v float64, size int32) {
-	s.insert(bin{v, 1}, size)
-	s.trim()
+func (s *Histogram) Add(cx *fn.Context, v float64, size int32) {
+	s.insert(cx, bin{v, 1}, size)
+	s.trim(cx)
 }
 
-func (s *Histogram) Merge(later *Histogram) error {
+func (s *Histogram) Merge(cx *fn.Context, later *Histogram) error {
 	for _, b := range later.bins {
-		s.insert(b, later.size)
+		s.insert(cx, b, later.size)
 	}
-	s.trim()
+	s.trim(cx)
 	return nil
 }
 
@@ -47,8 +47,9 @@ func (s *Histogram) Result(cx *fn.Context, _ *types.Type) (value.List, bool, err
 	return cx.KeepList(&bins), len(s.bins) > 0, nil
 }
 
-func (s *Histogram) insert(b bin, size int32) {
+func (s *Histogram) insert(cx *fn.Context, b bin, size int32) {
 	const sparkSeed = 31183
+	s.watch(cx)
 	if s.size == 0 {
 		s.size, s.ties = size, sparkSeed^javaMultiplier
 	}
@@ -59,9 +60,17 @@ func (s *Histogram) insert(b bin, size int32) {
 	}
 }
 
+// watch comes before a pass over the bins.
+func (s *Histogram) watch(cx *fn.Context) {
+	if len(s.bins) > 1000 {
+		cx.Checkpoint()
+	}
+}
+
 // trim joins the closest neighbours until few enough bins are left.
-func (s *Histogram) trim() {
+func (s *Histogram) trim(cx *fn.Context) {
 	for len(s.bins) > int(s.size) {
+		s.watch(cx)
 		distance := func(i int) float64 { return s.bins[i+1].center - s.bins[i].center }
 		closest, tied := 0, 1.0
 		for i := 1; i < len(s.bins)-1; i++ {

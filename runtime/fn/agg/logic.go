@@ -21,7 +21,7 @@ func (s *truths) merge(later truths) error {
 //sql:aggregate bool_and|every(value boolean) boolean +idempotent +total
 type BoolAnd struct{ truths }
 
-func (s *BoolAnd) Merge(later *BoolAnd) error { return s.merge(later.truths) }
+func (s *BoolAnd) Merge(_ *fn.Context, later *BoolAnd) error { return s.merge(later.truths) }
 
 func (s *BoolAnd) Result(*fn.Context, *types.Type) (bool, bool, error) {
 	return !s.anyFalse, s.anyTrue || s.anyFalse, nil
@@ -32,7 +32,7 @@ func (s *BoolAnd) Result(*fn.Context, *types.Type) (bool, bool, error) {
 //sql:aggregate bool_or|any|some(value boolean) boolean +idempotent +total
 type BoolOr struct{ truths }
 
-func (s *BoolOr) Merge(later *BoolOr) error { return s.merge(later.truths) }
+func (s *BoolOr) Merge(_ *fn.Context, later *BoolOr) error { return s.merge(later.truths) }
 
 func (s *BoolOr) Result(*fn.Context, *types.Type) (bool, bool, error) {
 	return s.anyTrue, s.anyTrue || s.anyFalse, nil
@@ -49,7 +49,9 @@ func (s *CountIf) Add(condition bool) {
 	}
 }
 
-func (s *CountIf) Merge(later *CountIf) error { return s.CountRows.Merge(&later.CountRows) }
+func (s *CountIf) Merge(cx *fn.Context, later *CountIf) error {
+	return s.CountRows.Merge(cx, &later.CountRows)
+}
 
 // BitAnd returns the bits that all the values have.
 //
@@ -61,7 +63,7 @@ type BitAnd[T value.Integer] struct {
 
 func (s *BitAnd[T]) Add(v T) { s.missing, s.seen = s.missing|^v, true }
 
-func (s *BitAnd[T]) Merge(later *BitAnd[T]) error {
+func (s *BitAnd[T]) Merge(_ *fn.Context, later *BitAnd[T]) error {
 	s.missing, s.seen = s.missing|later.missing, s.seen || later.seen
 	return nil
 }
@@ -75,7 +77,7 @@ type BitOr[T value.Integer] struct{ number[T] }
 
 func (s *BitOr[T]) Add(v T) { s.value, s.seen = s.value|v, true }
 
-func (s *BitOr[T]) Merge(later *BitOr[T]) error {
+func (s *BitOr[T]) Merge(_ *fn.Context, later *BitOr[T]) error {
 	s.value, s.seen = s.value|later.value, s.seen || later.seen
 	return nil
 }
@@ -87,7 +89,7 @@ type BitXor[T value.Integer] struct{ number[T] }
 
 func (s *BitXor[T]) Add(v T) { s.value, s.seen = s.value^v, true }
 
-func (s *BitXor[T]) Merge(later *BitXor[T]) error {
+func (s *BitXor[T]) Merge(_ *fn.Context, later *BitXor[T]) error {
 	s.value, s.seen = s.value^later.value, s.seen || later.seen
 	return nil
 }

@@ -13,7 +13,7 @@ import (
 
 type mergeable[S, R any] interface {
 	*S
-	Merge(later *S) error
+	Merge(cx *fn.Context, later *S) error
 	Result(*fn.Context, *types.Type) (R, bool, error)
 }
 
@@ -28,7 +28,7 @@ func checkMerges[S, R any, P mergeable[S, R]](t *testing.T, result *types.Type, 
 		for i := range rows {
 			add(&halves[min(1, max(0, i-cut+1))], math.Round(20*random.ExpFloat64()), math.Round(4*random.NormFloat64()))
 		}
-		mergeErr := P(&halves[0]).Merge(&halves[1])
+		mergeErr := P(&halves[0]).Merge(new(fn.Context), &halves[1])
 		got, ok, err := P(&halves[0]).Result(new(fn.Context), result)
 		if cut == rows {
 			want = got
@@ -57,10 +57,10 @@ func TestCollectionsMerge(t *testing.T) {
 	checkMerges(t, nil, func(s *BoolAnd, a, _ float64) { s.Add(a < 30) })
 	checkMerges(t, nil, func(s *BitAnd[int32], a, _ float64) { s.Add(int32(a) | 9) })
 	checkMerges(t, nil, func(s *BitXor[int32], a, _ float64) { s.Add(int32(a)) })
-	checkMerges(t, nil, func(s *BitmapConstruct, a, _ float64) { _ = s.Add(int64(a)) })
-	checkMerges(t, nil, func(s *BitmapAnd, a, _ float64) { s.Add(string([]byte{byte(a) | 9})) })
-	checkMerges(t, nil, func(s *Registers, a, b float64) { s.Add(int64(a)<<57+int64(b)<<40, 4) })
-	checkMerges(t, nil, func(s *Histogram, _, b float64) { s.Add(b, 30) })
+	checkMerges(t, nil, func(s *BitmapConstruct, a, _ float64) { _ = s.Add(cx, int64(a)) })
+	checkMerges(t, nil, func(s *BitmapAnd, a, _ float64) { s.Add(cx, string([]byte{byte(a) | 9})) })
+	checkMerges(t, nil, func(s *Registers, a, b float64) { s.Add(cx, int64(a)<<57+int64(b)<<40, 4) })
+	checkMerges(t, nil, func(s *Histogram, _, b float64) { s.Add(cx, b, 30) })
 	checkMerges(t, nil, func(s *MaxBy, a, b float64) {
 		s.Add(new(fn.Context), value.Some(value.Pack(a)), value.Pack(b), types.Double)
 	})
@@ -79,10 +79,10 @@ func TestQuantilesKeepTheirAccuracyInBoundedMemory(t *testing.T) {
 	var all Quantiles
 	var parts [3]Quantiles
 	for i, v := range rand.New(rand.NewPCG(3, 4)).Perm(rows) {
-		parts[i%len(parts)].Add(float64(v), list, accuracy)
+		parts[i%len(parts)].Add(new(fn.Context), float64(v), list, accuracy)
 	}
 	for i := range parts {
-		if err := all.Merge(&parts[i]); err != nil {
+		if err := all.Merge(new(fn.Context), &parts[i]); err != nil {
 			t.Fatal(err)
 		}
 	}

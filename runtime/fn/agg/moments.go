@@ -38,7 +38,7 @@ func (s *spread) merge(later spread) error {
 //sql:aggregate var_samp|variance(value double) double
 type VarSamp struct{ spread }
 
-func (s *VarSamp) Merge(later *VarSamp) error { return s.merge(later.spread) }
+func (s *VarSamp) Merge(_ *fn.Context, later *VarSamp) error { return s.merge(later.spread) }
 
 func (s *VarSamp) Result(*fn.Context, *types.Type) (float64, bool, error) {
 	return s.m2 / (s.n - 1), s.n > 1, nil
@@ -49,7 +49,7 @@ func (s *VarSamp) Result(*fn.Context, *types.Type) (float64, bool, error) {
 //sql:aggregate var_pop(value double) double +total
 type VarPop struct{ spread }
 
-func (s *VarPop) Merge(later *VarPop) error { return s.merge(later.spread) }
+func (s *VarPop) Merge(_ *fn.Context, later *VarPop) error { return s.merge(later.spread) }
 
 func (s *VarPop) Result(*fn.Context, *types.Type) (float64, bool, error) {
 	return s.m2 / s.n, s.n > 0, nil
@@ -60,7 +60,7 @@ func (s *VarPop) Result(*fn.Context, *types.Type) (float64, bool, error) {
 //sql:aggregate stddev_samp|stddev|std(value double) double
 type StddevSamp struct{ spread }
 
-func (s *StddevSamp) Merge(later *StddevSamp) error { return s.merge(later.spread) }
+func (s *StddevSamp) Merge(_ *fn.Context, later *StddevSamp) error { return s.merge(later.spread) }
 
 func (s *StddevSamp) Result(*fn.Context, *types.Type) (float64, bool, error) {
 	return math.Sqrt(s.m2 / (s.n - 1)), s.n > 1, nil
@@ -71,7 +71,7 @@ func (s *StddevSamp) Result(*fn.Context, *types.Type) (float64, bool, error) {
 //sql:aggregate stddev_pop(value double) double +total
 type StddevPop struct{ spread }
 
-func (s *StddevPop) Merge(later *StddevPop) error { return s.merge(later.spread) }
+func (s *StddevPop) Merge(_ *fn.Context, later *StddevPop) error { return s.merge(later.spread) }
 
 func (s *StddevPop) Result(*fn.Context, *types.Type) (float64, bool, error) {
 	return math.Sqrt(s.m2 / s.n), s.n > 0, nil
@@ -113,7 +113,7 @@ func (s *shape) merge(later shape) error {
 //sql:aggregate skewness(value double) double
 type Skewness struct{ shape }
 
-func (s *Skewness) Merge(later *Skewness) error { return s.merge(later.shape) }
+func (s *Skewness) Merge(_ *fn.Context, later *Skewness) error { return s.merge(later.shape) }
 
 func (s *Skewness) Result(*fn.Context, *types.Type) (float64, bool, error) {
 	return math.Sqrt(s.n) * s.m3 / math.Sqrt(s.m2*s.m2*s.m2), s.m2 != 0, nil
@@ -124,7 +124,7 @@ func (s *Skewness) Result(*fn.Context, *types.Type) (float64, bool, error) {
 //sql:aggregate kurtosis(value double) double
 type Kurtosis struct{ shape }
 
-func (s *Kurtosis) Merge(later *Kurtosis) error { return s.merge(later.shape) }
+func (s *Kurtosis) Merge(_ *fn.Context, later *Kurtosis) error { return s.merge(later.shape) }
 
 func (s *Kurtosis) Result(*fn.Context, *types.Type) (float64, bool, error) {
 	return s.n*s.m4/(s.m2*s.m2) - 3, s.m2 != 0, nil

@@ -17,7 +17,7 @@ func (s *First) Add(cx *fn.Context, v value.Cell) {
 	}
 }
 
-func (s *First) Merge(later *First) error {
+func (s *First) Merge(_ *fn.Context, later *First) error {
 	if later.Seen {
 		s.Add(nil, later.Cell())
 	}
@@ -31,7 +31,7 @@ type Last struct{ Kept }
 
 func (s *Last) Add(cx *fn.Context, v value.Cell) { s.keep(cx, v) }
 
-func (s *Last) Merge(later *Last) error {
+func (s *Last) Merge(_ *fn.Context, later *Last) error {
 	if later.Seen {
 		s.Set(later.Cell())
 	}
@@ -55,7 +55,10 @@ func (s *CollectList) Add(cx *fn.Context, v value.Packed) error {
 // Owned returns the bytes of the list.
 func (s *CollectList) Owned() int { return s.list.Size() }
 
-func (s *CollectList) Merge(later *CollectList) error {
+func (s *CollectList) Merge(cx *fn.Context, later *CollectList) error {
+	if err := cx.Admit(s.list.Size() + later.list.Size()); err != nil {
+		return err
+	}
 	s.list.AddAll(&later.list)
 	return nil
 }

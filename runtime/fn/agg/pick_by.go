@@ -12,7 +12,9 @@ import (
 type FirstNotNull struct{ First }
 
 func (s *FirstNotNull) Add(cx *fn.Context, v value.Packed) { s.First.Add(cx, value.Some(v)) }
-func (s *FirstNotNull) Merge(later *FirstNotNull) error    { return s.First.Merge(&later.First) }
+func (s *FirstNotNull) Merge(cx *fn.Context, later *FirstNotNull) error {
+	return s.First.Merge(cx, &later.First)
+}
 
 // LastNotNull returns the last value that is not NULL.
 //
@@ -20,7 +22,9 @@ func (s *FirstNotNull) Merge(later *FirstNotNull) error    { return s.First.Merg
 type LastNotNull struct{ Last }
 
 func (s *LastNotNull) Add(cx *fn.Context, v value.Packed) { s.keep(cx, value.Some(v)) }
-func (s *LastNotNull) Merge(later *LastNotNull) error     { return s.Last.Merge(&later.Last) }
+func (s *LastNotNull) Merge(cx *fn.Context, later *LastNotNull) error {
+	return s.Last.Merge(cx, &later.Last)
+}
 
 // extremeBy keeps the value of the last row whose key compares to all others with the given sign, or is equal.
 type extremeBy struct {
@@ -52,7 +56,7 @@ type MinBy struct{ extremeBy }
 func (s *MinBy) Add(cx *fn.Context, v value.Cell, key value.Packed, t *types.Type) {
 	s.add(cx, v, key, t, -1)
 }
-func (s *MinBy) Merge(later *MinBy) error { return s.merge(&later.extremeBy, -1) }
+func (s *MinBy) Merge(_ *fn.Context, later *MinBy) error { return s.merge(&later.extremeBy, -1) }
 
 // MaxBy returns value in the row that has the greatest key.
 //
@@ -62,4 +66,4 @@ type MaxBy struct{ extremeBy }
 func (s *MaxBy) Add(cx *fn.Context, v value.Cell, key value.Packed, t *types.Type) {
 	s.add(cx, v, key, t, 1)
 }
-func (s *MaxBy) Merge(later *MaxBy) error { return s.merge(&later.extremeBy, 1) }
+func (s *MaxBy) Merge(_ *fn.Context, later *MaxBy) error { return s.merge(&later.extremeBy, 1) }

@@ -34,12 +34,12 @@ type Quantiles struct {
 
 type summary struct {
 	pending   []float64
-	samples   []sample // in ascending order, and never changed in place
+	samples   []sample // in ascending order
 	count     int64    // of the values that samples stand for
 	tolerance float64
 }
 
-func (s *Quantiles) Add(v float64, percentages value.List, accuracy int64) {
+func (s *Quantiles) Add(cx *fn.Context, v float64, percentages value.List, accuracy int64) {
 	if s.tolerance == 0 {
 		s.tolerance = 1 / float64(accuracy)
 		for _, p := range percentages.All() {
@@ -47,25 +47,25 @@ func (s *Quantiles) Add(v float64, percentages value.List, accuracy int64) {
 		}
 	}
 	if s.pending = append(s.pending, v); len(s.pending) >= quantileBatch {
-		if s.summary = s.inserted(); len(s.samples) >= maxLooseSample {
-			s.summary = s.compressed()
+		if s.summary = s.inserted(cx); len(s.samples) >= maxLooseSample {
+			s.summary = s.compressed(cx)
 		}
 	}
 }
 
-func (s *Quantiles) Merge(later *Quantiles) error {
+func (s *Quantiles) Merge(cx *fn.Context, later *Quantiles) error {
 	if s.tolerance == 0 {
-		s.summary, s.percentages = later.settled(), slices.Clone(later.percentages)
+		s.summary, s.percentages = later.settled(cx), slices.Clone(later.percentages)
 	} else if later.tolerance != 0 {
-		s.summary = s.settled().merged(later.settled()).compressed()
+		s.summary = s.settled(cx).merged(cx, later.settled(cx)).compressed(cx)
 	}
 	return nil
 }
 
 func (s *Quantiles) Result(cx *fn.Context, _ *types.Type) (value.List, bool, error) {
-	settled, quantiles := s.settled(), cx.NewList()
+	settled, quantiles := s.settled(cx), cx.NewList()
 	for _, p := range s.percentages {
-		quantiles.Add(value.Some(value.PackIn(&cx.Arena, settled.quantile(p))))
+		quantiles.Add(value.Some(value.PackIn(&cx.Arena, settled.quantile(cx, p))))
 	}
 	return cx.KeepList(&quantiles), len(s.percentages) > 0, nil
 }
@@ -73,15 +73,19 @@ func (s *Quantiles) Result(cx *fn.Context, _ *types.Type) (value.List, bool, err
 // allowance is how many ranks one sample may span.
 func (s summary) allowance() float64 { return 2 * s.tolerance * float64(s.count) }
 
-func (s summary) settled() summary { return s.inserted().compressed() }
+func (s summary) settled(cx *fn.Context) summary { return s.inserted(cx).compressed(cx) }
 
 // inserted makes a sample of each pending value.
-func (s summary) inserted() summary {
+func (s summary) inserted(cx *fn.Context) summary {
 	old, pending := s.samples, slices.Clone(s.pending)
+	if len(pending)+len(old) > maxLooseSample {
+		cx.Checkpoint()
+	}
 	slices.SortFunc(pending, func(a, b float64) int { return cmp.Compare(value.FloatKey(a), value.FloatKey(b)) })
 	s.pending, s.samples = nil, make([]sample, 0, len(old)+len(pending))
 	for i, v := range pending {
 		for ; len(old) > 0 && old[0].value <= v; old = old[1:] {
+			cx.Progress(len(old))
 			s.samples = append(s.samples, old[0])
 		}
 		s.count++
@@ -96,25 +100,30 @@ func (s summary) inserted() summary {
 }
 
 // compressed folds each sample but the least into the next greater one, where the allowance permits.
-func (s summary) compressed() summary {
-	var kept []sample
-	for i, lesser := range slices.Backward(s.samples) {
-		if last := len(kept) - 1; i > 0 && last >= 0 && float64(lesser.gap+kept[last].gap+kept[last].slack) < s.allowance() {
-			kept[last].gap += lesser.gap
+// It works in place, on samples that were just made.
+func (s summary) compressed(cx *fn.Context) summary {
+	all, first := s.samples, len(s.samples) // those from first on are kept
+	for i, lesser := range slices.Backward(all) {
+		cx.Progress(i)
+		if i > 0 && first < len(all) && float64(lesser.gap+all[first].gap+all[first].slack) < s.allowance() {
+			all[first].gap += lesser.gap
 		} else {
-			kept = append(kept, lesser)
+			first--
+			all[first] = lesser
 		}
 	}
-	slices.Reverse(kept)
-	s.samples = kept
+	if s.samples = all[first:]; first > len(all)/8 {
+		s.samples = slices.Clone(s.samples)
+	}
 	return s
 }
 
 // merged interleaves two summaries. A sample that falls among those of the other side takes on their uncertainty.
-func (s summary) merged(other summary) summary {
+func (s summary) merged(cx *fn.Context, other summary) summary {
 	sides, taken := [2]summary{s, other}, [2]int{}
-	s.samples, s.count = nil, s.count+other.count
+	s.samples, s.count = make([]sample, 0, len(s.samples)+len(other.samples)), s.count+other.count
 	for taken[0] < len(sides[0].samples) && taken[1] < len(sides[1].samples) {
+		cx.Progress(len(s.samples))
 		side := 1
 		if sides[0].samples[taken[0]].value < sides[1].samples[taken[1]].value {
 			side = 0
@@ -125,16 +134,17 @@ func (s summary) merged(other summary) summary {
 		}
 		s.samples = append(s.samples, next)
 	}
-	s.samples = slices.Concat(s.samples, sides[0].samples[taken[0]:], sides[1].samples[taken[1]:])
+	s.samples = append(append(s.samples, sides[0].samples[taken[0]:]...), sides[1].samples[taken[1]:]...)
 	return s
 }
 
-func (s summary) quantile(percentage float64) float64 {
+func (s summary) quantile(cx *fn.Context, percentage float64) float64 {
 	if percentage <= s.tolerance {
 		return s.samples[0].value
 	}
 	var margin, least int64
-	for _, candidate := range s.samples {
+	for i, candidate := range s.samples {
+		cx.Progress(i)
 		margin = max(margin, (candidate.gap+candidate.slack)/2)
 	}
 	rank := int64(math.Ceil(percentage * float64(s.count)))

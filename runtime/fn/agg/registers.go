@@ -13,15 +13,19 @@ import (
 //sql:aggregate $hll_registers(hash bigint, precision int) binary +idempotent +notnull
 type Registers struct{ ranks []byte }
 
-func (s *Registers) Add(hash int64, precision int32) {
+func (s *Registers) Add(cx *fn.Context, hash int64, precision int32) {
 	if s.ranks == nil {
+		cx.Retain(1 << precision)
 		s.ranks = make([]byte, 1<<precision)
 	}
 	register := &s.ranks[uint64(hash)>>(64-precision)]
 	*register = max(*register, byte(bits.LeadingZeros64(uint64(hash)<<precision|1<<(precision-1))+1))
 }
 
-func (s *Registers) Merge(later *Registers) error {
+// Owned returns the bytes of the registers.
+func (s *Registers) Owned() int { return len(s.ranks) }
+
+func (s *Registers) Merge(_ *fn.Context, later *Registers) error {
 	if s.ranks == nil && later.ranks != nil {
 		s.ranks = make([]byte, len(later.ranks))
 	}

@@ -48,8 +48,8 @@ func (s *correlated) correlation() float64 { return s.products / math.Sqrt(s.a.m
 //sql:aggregate covar_pop(a double, b double) double
 type CovarPop struct{ cospread }
 
-func (s *CovarPop) Add(a, b float64)            { s.add(a, b) }
-func (s *CovarPop) Merge(later *CovarPop) error { return s.merge(&later.cospread) }
+func (s *CovarPop) Add(a, b float64)                           { s.add(a, b) }
+func (s *CovarPop) Merge(_ *fn.Context, later *CovarPop) error { return s.merge(&later.cospread) }
 
 func (s *CovarPop) Result(*fn.Context, *types.Type) (float64, bool, error) {
 	return s.products / s.a.n, s.a.n > 0, nil
@@ -60,8 +60,8 @@ func (s *CovarPop) Result(*fn.Context, *types.Type) (float64, bool, error) {
 //sql:aggregate covar_samp(a double, b double) double
 type CovarSamp struct{ cospread }
 
-func (s *CovarSamp) Add(a, b float64)             { s.add(a, b) }
-func (s *CovarSamp) Merge(later *CovarSamp) error { return s.merge(&later.cospread) }
+func (s *CovarSamp) Add(a, b float64)                            { s.add(a, b) }
+func (s *CovarSamp) Merge(_ *fn.Context, later *CovarSamp) error { return s.merge(&later.cospread) }
 
 func (s *CovarSamp) Result(*fn.Context, *types.Type) (float64, bool, error) {
 	return s.products / (s.a.n - 1), s.a.n > 1, nil
@@ -72,7 +72,7 @@ func (s *CovarSamp) Result(*fn.Context, *types.Type) (float64, bool, error) {
 //sql:aggregate corr(a double, b double) double
 type Corr struct{ correlated }
 
-func (s *Corr) Merge(later *Corr) error { return s.merge(&later.cospread) }
+func (s *Corr) Merge(_ *fn.Context, later *Corr) error { return s.merge(&later.cospread) }
 
 func (s *Corr) Result(*fn.Context, *types.Type) (float64, bool, error) {
 	if s.a.n > 1 && s.a.m2*s.b.m2 == 0 {
@@ -86,7 +86,7 @@ func (s *Corr) Result(*fn.Context, *types.Type) (float64, bool, error) {
 //sql:aggregate regr_r2(y double, x double) double
 type RegrR2 struct{ correlated }
 
-func (s *RegrR2) Merge(later *RegrR2) error { return s.merge(&later.cospread) }
+func (s *RegrR2) Merge(_ *fn.Context, later *RegrR2) error { return s.merge(&later.cospread) }
 
 func (s *RegrR2) Result(*fn.Context, *types.Type) (float64, bool, error) {
 	if s.a.m2 == 0 {
@@ -100,8 +100,8 @@ func (s *RegrR2) Result(*fn.Context, *types.Type) (float64, bool, error) {
 //sql:aggregate regr_slope(y double, x double) double
 type RegrSlope struct{ cospread }
 
-func (s *RegrSlope) Add(y, x float64)             { s.add(x, y) }
-func (s *RegrSlope) Merge(later *RegrSlope) error { return s.merge(&later.cospread) }
+func (s *RegrSlope) Add(y, x float64)                            { s.add(x, y) }
+func (s *RegrSlope) Merge(_ *fn.Context, later *RegrSlope) error { return s.merge(&later.cospread) }
 
 func (s *RegrSlope) Result(*fn.Context, *types.Type) (float64, bool, error) {
 	return s.products / s.a.m2, s.a.m2 != 0, nil
@@ -112,8 +112,10 @@ func (s *RegrSlope) Result(*fn.Context, *types.Type) (float64, bool, error) {
 //sql:aggregate regr_intercept(y double, x double) double
 type RegrIntercept struct{ cospread }
 
-func (s *RegrIntercept) Add(y, x float64)                 { s.add(x, y) }
-func (s *RegrIntercept) Merge(later *RegrIntercept) error { return s.merge(&later.cospread) }
+func (s *RegrIntercept) Add(y, x float64) { s.add(x, y) }
+func (s *RegrIntercept) Merge(_ *fn.Context, later *RegrIntercept) error {
+	return s.merge(&later.cospread)
+}
 
 func (s *RegrIntercept) Result(*fn.Context, *types.Type) (float64, bool, error) {
 	return s.b.mean - float64(s.products/s.a.m2*s.a.mean), s.a.m2 != 0, nil
@@ -124,8 +126,8 @@ func (s *RegrIntercept) Result(*fn.Context, *types.Type) (float64, bool, error) 
 //sql:aggregate regr_sxy(y double, x double) double
 type RegrSXY struct{ cospread }
 
-func (s *RegrSXY) Add(y, x float64)           { s.add(y, x) }
-func (s *RegrSXY) Merge(later *RegrSXY) error { return s.merge(&later.cospread) }
+func (s *RegrSXY) Add(y, x float64)                          { s.add(y, x) }
+func (s *RegrSXY) Merge(_ *fn.Context, later *RegrSXY) error { return s.merge(&later.cospread) }
 
 func (s *RegrSXY) Result(*fn.Context, *types.Type) (float64, bool, error) {
 	return s.products, s.a.n > 0, nil
@@ -136,8 +138,8 @@ func (s *RegrSXY) Result(*fn.Context, *types.Type) (float64, bool, error) {
 //sql:aggregate regr_syy(y double, x double) double
 type RegrSYY struct{ spread }
 
-func (s *RegrSYY) Add(y, _ float64)           { s.spread.Add(y) }
-func (s *RegrSYY) Merge(later *RegrSYY) error { return s.merge(later.spread) }
+func (s *RegrSYY) Add(y, _ float64)                          { s.spread.Add(y) }
+func (s *RegrSYY) Merge(_ *fn.Context, later *RegrSYY) error { return s.merge(later.spread) }
 
 func (s *RegrSYY) Result(*fn.Context, *types.Type) (float64, bool, error) { return s.m2, s.n > 0, nil }
 
@@ -146,15 +148,17 @@ func (s *RegrSYY) Result(*fn.Context, *types.Type) (float64, bool, error) { retu
 //sql:aggregate regr_count(y double, x double) bigint +notnull
 type RegrCount struct{ CountRows }
 
-func (s *RegrCount) Add(_, _ float64)             { s.rows++ }
-func (s *RegrCount) Merge(later *RegrCount) error { return s.CountRows.Merge(&later.CountRows) }
+func (s *RegrCount) Add(_, _ float64) { s.rows++ }
+func (s *RegrCount) Merge(cx *fn.Context, later *RegrCount) error {
+	return s.CountRows.Merge(cx, &later.CountRows)
+}
 
 // RegrMean returns the mean of value over the rows that also have other.
 //
 //sql:aggregate $regr_mean(value double, other double) double
 type RegrMean struct{ RegrSYY }
 
-func (s *RegrMean) Merge(later *RegrMean) error { return s.merge(later.spread) }
+func (s *RegrMean) Merge(_ *fn.Context, later *RegrMean) error { return s.merge(later.spread) }
 
 func (s *RegrMean) Result(*fn.Context, *types.Type) (float64, bool, error) {
 	return s.mean, s.n > 0, nil

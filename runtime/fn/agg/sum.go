@@ -19,7 +19,7 @@ type CountRows struct{ rows int64 }
 
 func (s *CountRows) Add() { s.rows++ }
 
-func (s *CountRows) Merge(later *CountRows) error {
+func (s *CountRows) Merge(_ *fn.Context, later *CountRows) error {
 	s.rows += later.rows
 	return nil
 }
@@ -33,7 +33,9 @@ type Count[T value.Scalar] struct{ CountRows }
 
 func (s *Count[T]) Add(T) { s.rows++ }
 
-func (s *Count[T]) Merge(later *Count[T]) error { return s.CountRows.Merge(&later.CountRows) }
+func (s *Count[T]) Merge(cx *fn.Context, later *Count[T]) error {
+	return s.CountRows.Merge(cx, &later.CountRows)
+}
 
 // Sum returns the sum of the values.
 //
@@ -52,7 +54,7 @@ func (s *Sum) Add(v int64) {
 	s.low, s.high = low, (s.high+2*(v>>63+int64(carry)))|1
 }
 
-func (s *Sum) Merge(later *Sum) error {
+func (s *Sum) Merge(_ *fn.Context, later *Sum) error {
 	total := s.total().Add(later.total())
 	s.low, s.high = total.Lo, 2*total.Hi|(s.high|later.high)&1
 	return nil
@@ -79,7 +81,7 @@ type SumFloats struct {
 
 func (s *SumFloats) Add(v float64) { s.total, s.seen = s.total+v, true }
 
-func (s *SumFloats) Merge(later *SumFloats) error {
+func (s *SumFloats) Merge(_ *fn.Context, later *SumFloats) error {
 	s.total, s.seen = s.total+later.total, s.seen || later.seen
 	return nil
 }
@@ -108,7 +110,7 @@ func (s *SumDecimals) Add(v decimal.Int128) {
 	s.total, s.seen = total, true
 }
 
-func (s *SumDecimals) Merge(later *SumDecimals) error {
+func (s *SumDecimals) Merge(_ *fn.Context, later *SumDecimals) error {
 	if later.seen {
 		s.Add(later.total)
 		s.carries += later.carries
@@ -131,7 +133,9 @@ type SumNarrowDecimals struct{ Sum }
 
 func (s *SumNarrowDecimals) Add(v int64) { s.Sum.Add(v) }
 
-func (s *SumNarrowDecimals) Merge(later *SumNarrowDecimals) error { return s.Sum.Merge(&later.Sum) }
+func (s *SumNarrowDecimals) Merge(cx *fn.Context, later *SumNarrowDecimals) error {
+	return s.Sum.Merge(cx, &later.Sum)
+}
 
 func (s *SumNarrowDecimals) Result(cx *fn.Context, t *types.Type) (decimal.Int128, bool, error) {
 	return (&SumDecimals{total: s.total(), seen: s.seen()}).Result(cx, t)

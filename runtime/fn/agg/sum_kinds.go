@@ -13,7 +13,7 @@ type WideSum struct{ Sum }
 
 func (s *WideSum) Add(v int64) { s.Sum.Add(v) }
 
-func (s *WideSum) Merge(later *WideSum) error { return s.Sum.Merge(&later.Sum) }
+func (s *WideSum) Merge(cx *fn.Context, later *WideSum) error { return s.Sum.Merge(cx, &later.Sum) }
 
 func (s *WideSum) Result(*fn.Context, *types.Type) (float64, bool, error) {
 	return s.total().Scaled(0).Float64(), s.seen(), nil
@@ -27,7 +27,9 @@ type SumIntervals[T int32 | int64] struct{ Sum }
 
 func (s *SumIntervals[T]) Add(v T) { s.Sum.Add(int64(v)) }
 
-func (s *SumIntervals[T]) Merge(later *SumIntervals[T]) error { return s.Sum.Merge(&later.Sum) }
+func (s *SumIntervals[T]) Merge(cx *fn.Context, later *SumIntervals[T]) error {
+	return s.Sum.Merge(cx, &later.Sum)
+}
 
 func (s *SumIntervals[T]) Result(_ *fn.Context, t *types.Type) (T, bool, error) {
 	total := s.total().Int64()

@@ -1,7 +1,6 @@
 package agg
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -35,20 +34,26 @@ func (s *tally) add(cx *fn.Context, v value.Packed, n int64) {
 // Owned returns about how many bytes the values and their map take.
 func (s *tally) Owned() int { return s.bytes + 2*value.CellSize*len(s.counts) }
 
-func (s *tally) merge(later *tally) error {
+func (s *tally) merge(cx *fn.Context, later *tally) error {
 	for v, place := range later.places {
+		cx.Progress(place)
 		s.add(nil, v, later.counts[place])
 	}
 	return nil
 }
 
 func (s *tally) sorted(cx *fn.Context, t *types.Type) []value.Packed {
-	return slices.SortedFunc(maps.Keys(s.places), func(a, b value.Packed) int {
-		if len(s.counts) >= fn.LongSort {
-			cx.Checkpoint()
-		}
+	values, compared := make([]value.Packed, len(s.counts)), 0
+	for v, place := range s.places {
+		cx.Progress(place)
+		values[place] = v
+	}
+	slices.SortFunc(values, func(a, b value.Packed) int {
+		compared++
+		cx.Progress(compared)
 		return value.Compare(a, b, t)
 	})
+	return values
 }
 
 // CollectSet returns the distinct values that are not NULL, as an array in ascending order.
@@ -60,11 +65,12 @@ func (s *CollectSet) Add(cx *fn.Context, v value.Packed, t *types.Type) {
 	s.add(cx, value.Normalize(&cx.Arena, v, t), 1)
 }
 
-func (s *CollectSet) Merge(later *CollectSet) error { return s.merge(&later.tally) }
+func (s *CollectSet) Merge(cx *fn.Context, later *CollectSet) error { return s.merge(cx, &later.tally) }
 
 func (s *CollectSet) Result(cx *fn.Context, t *types.Type) (value.List, bool, error) {
 	set := cx.NewList()
-	for _, v := range s.sorted(cx, t.Elem) {
+	for i, v := range s.sorted(cx, t.Elem) {
+		cx.Progress(i)
 		set.Add(value.Some(v))
 	}
 	return cx.KeepList(&set), true, nil
@@ -79,11 +85,12 @@ func (s *Tally) Add(cx *fn.Context, v value.Packed, t *types.Type) {
 	s.add(cx, value.Normalize(&cx.Arena, v, t), 1)
 }
 
-func (s *Tally) Merge(later *Tally) error { return s.merge(&later.tally) }
+func (s *Tally) Merge(cx *fn.Context, later *Tally) error { return s.merge(cx, &later.tally) }
 
 func (s *Tally) Result(cx *fn.Context, t *types.Type) (value.List, bool, error) {
 	entries := cx.NewList()
-	for _, v := range s.sorted(cx, t.Key) {
+	for i, v := range s.sorted(cx, t.Key) {
+		cx.Progress(i)
 		entries.Add(value.Some(v))
 		entries.Add(value.Some(value.PackIn(&cx.Arena, s.counts[s.places[v]])))
 	}

@@ -43,41 +43,43 @@ func (s *TallyDoubles) Add(cx *fn.Context, v float64, frequency int64) error {
 	if !s.isDue() {
 		return nil
 	}
-	s.settle(cx.Checkpoint)
-	const bytesInResult = 2 * (8 + 4)
-	return cx.Admit(s.settled * bytesInResult)
+	s.settle(cx)
+	return s.admit(cx)
+}
+
+func (s *TallyDoubles) admit(cx *fn.Context) error {
+	const bytesForEach = rankSize + rankSize/2 // in the result, and unsettled
+	return cx.Admit(s.settled * bytesForEach)
 }
 
 // isDue keeps the entries within a small multiple of the distinct values.
-func (s *TallyDoubles) isDue() bool { return len(s.entries) >= 3*s.settled+leastBatch }
+func (s *TallyDoubles) isDue() bool { return len(s.entries) >= 2*s.settled+leastBatch }
 
 // Owned returns the bytes that the entries take.
 func (s *TallyDoubles) Owned() int { return cap(s.entries) * int(unsafe.Sizeof(counted{})) }
 
-func (s *TallyDoubles) Merge(later *TallyDoubles) error {
-	unwatched, fresh := func() {}, later.entries
+func (s *TallyDoubles) Merge(cx *fn.Context, later *TallyDoubles) error {
+	fresh := later.entries
 	if later.settled >= leastBatch {
-		merged := mergeCounted(s.entries[:s.settled], later.entries[:later.settled], len(s.entries)+len(later.entries), unwatched)
+		merged := mergeCounted(cx, s.entries[:s.settled], later.entries[:later.settled], len(s.entries)+len(later.entries))
 		s.entries, s.settled, fresh = append(merged, s.entries[s.settled:]...), len(merged), later.entries[later.settled:]
 	}
 	if s.entries = append(s.entries, fresh...); s.isDue() {
-		s.settle(unwatched)
+		s.settle(cx)
 	}
-	return nil
+	return s.admit(cx)
 }
 
-func (s *TallyDoubles) settle(checkpoint func()) {
-	s.entries = mergeCounted(s.entries[:s.settled], sortCounted(s.entries[s.settled:], checkpoint), len(s.entries), checkpoint)
+func (s *TallyDoubles) settle(cx *fn.Context) {
+	s.entries = mergeCounted(cx, s.entries[:s.settled], sortCounted(cx, s.entries[s.settled:]), len(s.entries))
 	s.settled = len(s.entries)
 }
 
 // mergeCounted returns the distinct keys of two sorted lists, with room for that many.
-func mergeCounted(a, b []counted, room int, checkpoint func()) []counted {
+func mergeCounted(cx *fn.Context, a, b []counted, room int) []counted {
 	merged := make([]counted, 0, room)
 	for len(a)+len(b) > 0 {
-		if (len(a)+len(b))%fn.LongSort == 0 {
-			checkpoint()
-		}
+		cx.Progress(len(a) + len(b))
 		var next counted
 		if len(b) == 0 || len(a) > 0 && a[0].key <= b[0].key {
 			next, a = a[0], a[1:]
@@ -94,7 +96,7 @@ func mergeCounted(a, b []counted, room int, checkpoint func()) []counted {
 }
 
 // sortCounted is a least-significant-digit radix sort. It returns entries or a copy.
-func sortCounted(entries []counted, checkpoint func()) []counted {
+func sortCounted(cx *fn.Context, entries []counted) []counted {
 	if len(entries) < leastBatch {
 		slices.SortFunc(entries, func(a, b counted) int { return cmp.Compare(a.key, b.key) })
 		return entries
@@ -102,10 +104,10 @@ func sortCounted(entries []counted, checkpoint func()) []counted {
 	const digitBits = 11
 	spare := make([]counted, len(entries))
 	for shift := 0; shift < 64; shift += digitBits {
-		checkpoint()
 		var starts [1 << digitBits]int
 		digit := func(e counted) uint64 { return e.key >> (shift & 63) % (1 << digitBits) }
-		for _, e := range entries {
+		for i, e := range entries {
+			cx.Progress(i)
 			starts[digit(e)]++
 		}
 		if starts[digit(entries[0])] == len(entries) {
@@ -116,9 +118,7 @@ func sortCounted(entries []counted, checkpoint func()) []counted {
 			starts[d], next = next, next+count
 		}
 		for i, e := range entries {
-			if i%fn.LongSort == 0 {
-				checkpoint()
-			}
+			cx.Progress(i)
 			spare[starts[digit(e)]] = e
 			starts[digit(e)]++
 		}
@@ -128,10 +128,11 @@ func sortCounted(entries []counted, checkpoint func()) []counted {
 }
 
 func (s *TallyDoubles) Result(cx *fn.Context, _ *types.Type) (string, bool, error) {
-	s.settle(cx.Checkpoint)
+	s.settle(cx)
 	cx.Hold(rankSize * len(s.entries))
 	ranks, passed := slices.Grow(cx.Buffer(), rankSize*len(s.entries)), int64(0)
-	for _, e := range s.entries {
+	for i, e := range s.entries {
+		cx.Progress(i)
 		passed += e.count
 		ranks = binary.LittleEndian.AppendUint64(ranks, e.key^(uint64(int64(^e.key)>>63)|1<<63))
 		ranks = binary.LittleEndian.AppendUint64(ranks, uint64(passed))

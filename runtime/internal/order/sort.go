@@ -26,11 +26,11 @@ const (
 )
 
 // Sort returns the numbers of the rows in the order of their keys. Rows with equal keys keep their order.
-// It is a most-significant-digit radix sort, whose buckets become tasks.
-func Sort(keys *vector.Column, run Tasks) ([]int32, error) {
+// It is a most-significant-digit radix sort, whose buckets become tasks. It calls checkpoint during long passes.
+func Sort(keys *vector.Column, run Tasks, checkpoint func()) ([]int32, error) {
 	n := keys.Len()
-	s := sorter{keys, vector.Make[entry](n, n), vector.Make[entry](n, n)}
-	positions, depth := varying(keys)
+	s := sorter{keys, vector.Make[entry](n, n), vector.MakeReady[entry](n, checkpoint), checkpoint}
+	positions, depth := s.varying()
 	err := run((n+parallelThreshold-1)/parallelThreshold, func(task int) error {
 		for row := task * parallelThreshold; row < min((task+1)*parallelThreshold, n); row++ {
 			s.entries[row] = entry{pick(keys.String(row), positions), int32(row)}
@@ -53,6 +53,7 @@ func Sort(keys *vector.Column, run Tasks) ([]int32, error) {
 	}
 	rows := vector.Make[int32](n, n)
 	for i, e := range s.entries {
+		s.progress(i)
 		rows[i] = e.row
 	}
 	return rows, nil
@@ -61,15 +62,23 @@ func Sort(keys *vector.Column, run Tasks) ([]int32, error) {
 type sorter struct {
 	keys           *vector.Column
 	entries, spare []entry
+	checkpoint     func()
+}
+
+func (s *sorter) progress(row int) {
+	if row&(parallelThreshold-1) == parallelThreshold-1 {
+		s.checkpoint()
+	}
 }
 
 // varying returns the first eight positions at which keys differ, and the end of the last. The first word is made of
 // those bytes only: NULL marks, the high bytes of small numbers and common prefixes would otherwise fill it.
-func varying(keys *vector.Column) (positions []int, end int) {
+func (s *sorter) varying() (positions []int, end int) {
 	var differs [4]uint64
 	common := 8 * len(differs)
-	for row := range keys.Len() {
-		key, first := keys.String(row), keys.String(0)
+	for row := range s.keys.Len() {
+		s.progress(row)
+		key, first := s.keys.String(row), s.keys.String(0)
 		common = min(common, len(key))
 		for i := 0; 8*i < common; i++ {
 			differs[i] |= wordAt(key, 8*i) ^ wordAt(first, 8*i)
@@ -107,8 +116,9 @@ func wordAt(key string, at int) (word uint64) {
 type bucket struct{ start, end, depth int }
 
 // load sets the words to the keys' bytes at depth, and reports whether any key is that long.
-func (s sorter) load(entries []entry, depth int) (some bool) {
+func (s *sorter) load(entries []entry, depth int) (some bool) {
 	for i := range entries {
+		s.progress(i)
 		key := s.keys.String(int(entries[i].row))
 		entries[i].word, some = wordAt(key, depth), some || depth < len(key)
 	}
@@ -116,7 +126,7 @@ func (s sorter) load(entries []entry, depth int) (some bool) {
 }
 
 // sort sorts a small bucket, or splits a large one and hands on the parts.
-func (s sorter) sort(b bucket, later func(bucket)) {
+func (s *sorter) sort(b bucket, later func(bucket)) {
 	if b.end-b.start >= parallelThreshold {
 		s.split(b, later)
 		return
@@ -128,7 +138,7 @@ func (s sorter) sort(b bucket, later func(bucket)) {
 }
 
 // split orders b by some more bits, and reports the parts that are not yet in order.
-func (s sorter) split(b bucket, part func(bucket)) {
+func (s *sorter) split(b bucket, part func(bucket)) {
 	entries := s.entries[b.start:b.end]
 	if len(entries) < radixThreshold {
 		s.compareSort(entries, b.depth)
@@ -146,8 +156,11 @@ func (s sorter) split(b bucket, part func(bucket)) {
 	}
 	shift := uint(max(bits.Len64(differing)-8, 0)) & 63
 	var ends [256]int
-	for _, e := range entries {
-		ends[byte(e.word>>shift)]++
+	for some := range slices.Chunk(entries, parallelThreshold) {
+		for _, e := range some {
+			ends[byte(e.word>>shift)]++
+		}
+		s.checkpoint()
 	}
 	start := 0
 	for digit, count := range ends {
@@ -157,15 +170,21 @@ func (s sorter) split(b bucket, part func(bucket)) {
 		start += count
 	}
 	spare := s.spare[b.start:b.end]
-	for _, e := range entries {
-		digit := byte(e.word >> shift)
-		spare[ends[digit]] = e
-		ends[digit]++
+	for some := range slices.Chunk(entries, parallelThreshold) {
+		for _, e := range some {
+			digit := byte(e.word >> shift)
+			spare[ends[digit]] = e
+			ends[digit]++
+		}
+		s.checkpoint()
 	}
-	copy(entries, spare)
+	for some := range slices.Chunk(spare, parallelThreshold) {
+		entries = entries[copy(entries, some):]
+		s.checkpoint()
+	}
 }
 
-func (s sorter) compareSort(entries []entry, depth int) {
+func (s *sorter) compareSort(entries []entry, depth int) {
 	rest := func(e entry) string {
 		key := s.keys.String(int(e.row))
 		return key[min(depth, len(key)):]

@@ -2,6 +2,7 @@ package avro
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"encoding/binary"
 	"fmt"
@@ -25,7 +26,7 @@ const blockSize = 256 << 10
 
 func (t *table) Extension() string { return ".avro" }
 
-func (t *table) NewEncoder(w io.Writer, schema []types.Field, _ *time.Location) (files.Encoder, error) {
+func (t *table) NewEncoder(_ context.Context, w io.Writer, schema []types.Field, _ *time.Location) (files.Encoder, error) {
 	if t.reader != nil {
 		return nil, sqlerr.New("UNSUPPORTED_FEATURE.FORMAT_OPTION", "the option `avroSchema` is supported only for reading")
 	}

@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"context"
 	"io"
 	"strings"
 	"time"
@@ -23,7 +24,7 @@ func (t *table) Extension() string {
 }
 
 // NewEncoder writes what the same options read back. So, unlike Spark, it trims no blanks unless it is told to.
-func (t *table) NewEncoder(w io.Writer, schema []types.Field, zone *time.Location) (files.Encoder, error) {
+func (t *table) NewEncoder(_ context.Context, w io.Writer, schema []types.Field, zone *time.Location) (files.Encoder, error) {
 	names, texts := make([]value.Cell, len(schema)), make([]types.Field, len(schema))
 	for i, f := range schema {
 		if f.Type.IsNested() || f.Type.Kind == types.BinaryKind || f.Type.Kind == types.NullKind || f.Type.Kind == types.CalendarKind {

@@ -32,7 +32,7 @@ type Format interface {
 	// Extension ends the names of the files that it writes: ".snappy.parquet".
 	Extension() string
 	// NewEncoder starts a file, or refuses a type that the format cannot hold.
-	NewEncoder(w io.Writer, schema []types.Field, zone *time.Location) (Encoder, error)
+	NewEncoder(ctx context.Context, w io.Writer, schema []types.Field, zone *time.Location) (Encoder, error)
 }
 
 // Data is files to read.
@@ -63,12 +63,12 @@ func (k Kind) Provider() source.Provider {
 	return source.Provider{Name: k.Name, Aliases: k.Aliases, Extensions: k.Extensions, Open: open, Encode: k.encode}
 }
 
-func (k Kind) encode(w io.Writer, schema []types.Field, zone *time.Location) (Encoder, error) {
+func (k Kind) encode(ctx context.Context, w io.Writer, schema []types.Field, zone *time.Location) (Encoder, error) {
 	format, err := k.New(source.Definition{})
 	if err != nil {
 		return nil, err
 	}
-	return format.NewEncoder(w, schema, zone)
+	return format.NewEncoder(ctx, w, schema, zone)
 }
 
 // Table returns the table in a file, a folder, or the files that a glob matches.

@@ -32,7 +32,7 @@ func (o *output) open() (err error) {
 	}
 	o.file, o.buffer, o.rows = file, bufio.NewWriterSize(file, outputBuffer), 0
 	o.files++
-	o.encoder, err = x.format.NewEncoder(o.buffer, x.stored, x.write.Zone)
+	o.encoder, err = x.format.NewEncoder(x.ctx, o.buffer, x.stored, x.write.Zone)
 	return err
 }
 

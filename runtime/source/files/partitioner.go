@@ -6,13 +6,14 @@ import (
 	"os"
 	"slices"
 
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// maxHeld is how many bytes of rows a partitioned write keeps in memory.
+// maxHeld is how many bytes of rows a partitioned write keeps in memory, if the budget allows.
 var maxHeld = 64 << 20
 
 // partitioner sorts rows into partitions, through a scratch file if they are many. The partitions are then written one
@@ -101,7 +102,7 @@ func (p *partitioner) add(columns, stored []*vector.Vector, rows []vector.Row) e
 		part.rows.Append(stored, part.selected)
 		p.held, part.selected = p.held+part.rows.Size(), part.selected[:0]
 	}
-	if p.held > maxHeld {
+	if held := int64(p.held); p.held > maxHeld || held > memory.Of(p.x.ctx).Cap(held) {
 		return p.spill()
 	}
 	return nil

@@ -58,7 +58,7 @@ func (x *placed) begin() (err error) {
 	if err := x.arrange(); err != nil {
 		return err
 	}
-	if _, err := x.format.NewEncoder(io.Discard, x.stored, x.write.Zone); err != nil {
+	if _, err := x.format.NewEncoder(x.ctx, io.Discard, x.stored, x.write.Zone); err != nil {
 		return err
 	}
 	if err := x.enter(x.location); err != nil || x.write.Mode != source.Overwrite || x.location.Local() {

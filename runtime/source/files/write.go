@@ -141,7 +141,7 @@ func (x *transaction) begin() error {
 	if _, err := x.obsolete(x.before); err != nil {
 		return err
 	}
-	_, err = x.format.NewEncoder(io.Discard, x.stored, x.write.Zone)
+	_, err = x.format.NewEncoder(x.ctx, io.Discard, x.stored, x.write.Zone)
 	return err
 }
 

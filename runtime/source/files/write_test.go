@@ -2,6 +2,7 @@ package files_test
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -136,11 +137,11 @@ type fullDisk struct {
 
 func (fullDisk) Extension() string { return ".parquet" }
 
-func (f fullDisk) NewEncoder(w io.Writer, schema []types.Field, zone *time.Location) (files.Encoder, error) {
+func (f fullDisk) NewEncoder(ctx context.Context, w io.Writer, schema []types.Field, zone *time.Location) (files.Encoder, error) {
 	if *f.made += vector.Count(w != io.Discard); *f.made > 1 {
 		w = f
 	}
-	return parquet.Provider.Encode(w, schema, zone)
+	return parquet.Provider.Encode(ctx, w, schema, zone)
 }
 
 func (fullDisk) Write([]byte) (int, error) { return 0, syscall.ENOSPC }

@@ -157,7 +157,7 @@ func (t *table) Statistics(ctx context.Context, data files.Data) (source.Statist
 
 func (t *table) Extension() string { return ".json" + t.Settings.Extension() }
 
-func (t *table) NewEncoder(w io.Writer, schema []types.Field, zone *time.Location) (files.Encoder, error) {
+func (t *table) NewEncoder(_ context.Context, w io.Writer, schema []types.Field, zone *time.Location) (files.Encoder, error) {
 	for _, f := range schema {
 		if f.Type.Contains(func(t *types.Type) bool { return t.Kind == types.CalendarKind || hasOtherKeys(t) }) {
 			return nil, sqlerr.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "JSON cannot hold the column %s, which is %s",

@@ -72,8 +72,8 @@ func newTable(d source.Definition) (files.Format, error) {
 
 func (t *table) Extension() string { return t.extension }
 
-func (t *table) NewEncoder(w io.Writer, schema []types.Field, _ *time.Location) (files.Encoder, error) {
-	return write.New(w, schema, t.codec)
+func (t *table) NewEncoder(ctx context.Context, w io.Writer, schema []types.Field, _ *time.Location) (files.Encoder, error) {
+	return write.New(ctx, w, schema, t.codec)
 }
 
 // footersAtOnce hides the latency of slow stores.

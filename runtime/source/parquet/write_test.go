@@ -126,7 +126,7 @@ func TestWrittenBoundsHoldOrAreLeftOut(t *testing.T) {
 		}
 		rows.Len = rows.Columns[0].Len()
 		var file bytes.Buffer
-		encoder := must(Provider.Encode(&file, columnsOf(c.t), nil))
+		encoder := must(Provider.Encode(t.Context(), &file, columnsOf(c.t), nil))
 		must(0, rows.Each(encoder.Write))
 		must(0, encoder.Finish())
 		meta, _ := footerOf(file.Bytes())
@@ -139,7 +139,7 @@ func TestWrittenBoundsHoldOrAreLeftOut(t *testing.T) {
 
 func TestWhatParquetCannotHoldIsRefused(t *testing.T) {
 	for _, refused := range []*types.Type{types.Array(types.Calendar, true), types.Struct()} {
-		_, err := Provider.Encode(nil, columnsOf(refused), nil)
+		_, err := Provider.Encode(t.Context(), nil, columnsOf(refused), nil)
 		expectError(t, err, "UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "c0")
 	}
 }

@@ -167,7 +167,7 @@ var query = exec.NewQuery(&program.Program{
 						{Reads: []program.Slot{1}, Memoize: true},
 					},
 				},
-				program.Compute{Kernel: 1 /* computeShops */, Reads: []program.Slot{1, 0}, Writes: []program.Slot{2, 3, 4, 5}},
+				program.Compute{Kernel: 1 /* computeShops */, Reads: []program.Slot{1, 0}, Writes: []program.Slot{2, 3, 4, 5}, Builds: true},
 				program.Emit{Columns: []program.Slot{2, 3, 4, 5}},
 			},
 		},

@@ -41,12 +41,7 @@ func (t *hashTable) reserve(s *Scratch, entries int) {
 		return
 	}
 	old, log := t.slots, max(bits.Len(uint(2*entries-1)), 4)
-	t.slots, t.shift, t.within = vector.Make[uint64](1<<log, 1<<log), uint(64-log), 1<<log-1
-	// Otherwise the first batch would wait for all the pages at once, and could not be stopped.
-	for at := uncachedSlots; at < len(t.slots); at += uncachedSlots {
-		s.Checkpoint()
-		t.slots[at] = 0
-	}
+	t.slots, t.shift, t.within = vector.MakeReady[uint64](1<<log, s.Checkpoint), uint(64-log), 1<<log-1
 	for at, slot := range old {
 		if at%uncachedSlots == uncachedSlots-1 {
 			s.Checkpoint()

@@ -16,7 +16,8 @@ import (
 // Codec works on a slice of states. It is safe for concurrent use.
 type Codec struct {
 	// Flat is set if a state holds no pointer, and so is just its bytes.
-	Flat bool
+	Flat       bool
+	checkpoint func()
 
 	// What a pointer, an interface, a func or a channel refers to may be shared or cyclic, so it stays in memory.
 	mutex  sync.Mutex
@@ -32,8 +33,9 @@ type pointer struct {
 }
 
 // New returns the codec for states of type t, which may point to SQL types that equal these.
-func New(t reflect.Type, shared []*types.Type) *Codec {
-	c := &Codec{Flat: isFlat(t), known: map[pointer]int{}, types: shared}
+// It calls checkpoint for each element of a state.
+func New(t reflect.Type, shared []*types.Type, checkpoint func()) *Codec {
+	c := &Codec{Flat: isFlat(t), checkpoint: checkpoint, known: map[pointer]int{}, types: shared}
 	for _, sqlType := range shared {
 		c.pinned = append(c.pinned, reflect.ValueOf(sqlType))
 	}
@@ -121,12 +123,14 @@ func (c *Codec) Append(buf []byte, v reflect.Value) []byte {
 			return append(buf, raw(v.Index(0), v.Len())...)
 		}
 		for i := range v.Len() {
+			c.checkpoint()
 			buf = c.Append(buf, v.Index(i))
 		}
 	case reflect.Map:
 		buf = binary.AppendUvarint(buf, uint64(v.Len()))
 		key, elem := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
 		for entry := v.MapRange(); entry.Next(); {
+			c.checkpoint()
 			key.SetIterKey(entry)
 			elem.SetIterValue(entry)
 			buf = c.Append(c.Append(buf, key), elem)
@@ -186,6 +190,7 @@ func (c *Codec) Read(data []byte, v reflect.Value) []byte {
 	case t.Kind() == reflect.Map:
 		v.Set(reflect.MakeMapWithSize(t, n))
 		for range n {
+			c.checkpoint()
 			key, elem := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
 			data = c.Read(c.Read(data, key), elem)
 			v.SetMapIndex(key, elem)
@@ -204,6 +209,7 @@ func (c *Codec) readElements(data []byte, v reflect.Value, n int) []byte {
 		return data[copy(raw(v.Index(0), n), data):]
 	}
 	for i := range n {
+		c.checkpoint()
 		data = c.Read(data, v.Index(i))
 	}
 	return data

@@ -149,7 +149,7 @@ func (f *format) check(schema []types.Field) error {
 }
 
 // NewEncoder reads each line back, and refuses a value that would return as another. Hive writes it, and damages the row.
-func (f *format) NewEncoder(w io.Writer, schema []types.Field, zone *time.Location) (files.Encoder, error) {
+func (f *format) NewEncoder(_ context.Context, w io.Writer, schema []types.Field, zone *time.Location) (files.Encoder, error) {
 	if f.headerLines > 0 {
 		return nil, sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION",
 			"a table with %s cannot be written: Hive would skip lines that Spark takes for rows", headerOption)

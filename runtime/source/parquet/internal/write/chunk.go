@@ -2,6 +2,8 @@ package write
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
@@ -17,7 +19,7 @@ import (
 
 const (
 	pageEntries     = 16 << 10
-	pageBytes       = 4 << 20 // so that a reader with little memory can take a page of long strings
+	pageBytes       = 1 << 20 // so that a reader with little memory can take a page of long strings, and one is soon compressed
 	dictionaryBytes = 1 << 20
 	// A dictionary is used if its entries recur this often on average.
 	dictionaryReuse = 4
@@ -48,7 +50,10 @@ type workspace struct {
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
-func (l *leaf) encode(s striped) error {
+func (l *leaf) encode(ctx context.Context, s striped) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
 	count, v := s.values.Len(), valuesOf(s.values, l.physical, w)
@@ -87,8 +92,8 @@ func (l *leaf) encode(s striped) error {
 			NumValues: int32(end - start), Encoding: encoding,
 			DefinitionLevelEncoding: format.Encoding_RLE, RepetitionLevelEncoding: format.Encoding_RLE,
 		}}, w)
-		if start, first = end, last; err != nil {
-			return err
+		if start, first = end, last; err != nil || ctx.Err() != nil {
+			return cmp.Or(err, context.Cause(ctx))
 		}
 	}
 	return nil

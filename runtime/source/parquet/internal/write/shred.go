@@ -1,15 +1,17 @@
 package write
 
 import (
+	"context"
+
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 // encode makes the pages of each leaf of a column.
-func (n *node) encode(column *vector.Column) error {
+func (n *node) encode(ctx context.Context, column *vector.Column) error {
 	if n.children == nil && !column.HasNulls() {
-		return n.leaves[0].encode(striped{values: column})
+		return n.leaves[0].encode(ctx, striped{values: column})
 	}
 	for _, l := range n.leaves {
 		if l.stripe.values == nil {
@@ -19,10 +21,13 @@ func (n *node) encode(column *vector.Column) error {
 		l.stripe.definitions, l.stripe.repetitions = l.stripe.definitions[:0], l.stripe.repetitions[:0]
 	}
 	for i := range column.Len() {
+		if i%vector.Size == 0 && ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
 		n.shred(column.Cell(i), 0)
 	}
 	for _, l := range n.leaves {
-		if err := l.encode(l.stripe); err != nil {
+		if err := l.encode(ctx, l.stripe); err != nil {
 			return err
 		}
 	}

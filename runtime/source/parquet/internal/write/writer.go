@@ -12,6 +12,7 @@ import (
 	format "github.com/xitongsys/parquet-go/parquet"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -20,26 +21,32 @@ import (
 const (
 	magic = "PAR1"
 
-	// A row group ends at whichever comes first. It is a reader's unit of work, and bounds the writer's memory.
+	// A row group ends at whichever comes first. It is a reader's unit of work, and bounds the writer's memory,
+	// so a small budget makes it smaller.
 	groupRows  = 128 * vector.Size
 	groupBytes = 64 << 20
+	// groupCopies are held at once: one that fills, and the rows, the stripes and the pages of the one before.
+	groupCopies = 4
 )
 
 // Writer writes one file.
 type Writer struct {
+	ctx     context.Context
 	to      io.Writer
 	offset  int64
 	columns []*node
 	leaves  []*leaf
 	meta    format.FileMetaData
 
+	groupBytes        int64
 	filling, encoding *vector.Table
 	encoded           chan error // not nil while a row group is being encoded
 }
 
 // New starts a file.
-func New(to io.Writer, schema []types.Field, codec format.CompressionCodec) (*Writer, error) {
-	w := &Writer{to: to, filling: vector.TableOf(schema), encoding: vector.TableOf(schema)}
+func New(ctx context.Context, to io.Writer, schema []types.Field, codec format.CompressionCodec) (*Writer, error) {
+	w := &Writer{ctx: ctx, to: to, filling: vector.TableOf(schema), encoding: vector.TableOf(schema)}
+	w.groupBytes = memory.Of(ctx).Cap(groupCopies*groupBytes) / groupCopies
 	if err := w.describe(schema, codec); err != nil {
 		return nil, err
 	}
@@ -53,7 +60,7 @@ func (w *Writer) Write(columns []*vector.Vector, rows []vector.Row) error {
 	for _, c := range w.filling.Columns {
 		size += c.DataSize()
 	}
-	if w.filling.Len >= groupRows || size >= groupBytes {
+	if w.filling.Len >= groupRows || int64(size) >= w.groupBytes {
 		return w.rotate()
 	}
 	return nil
@@ -89,7 +96,7 @@ func (w *Writer) encode(group *vector.Table) error {
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, column := range w.columns {
-		workers.Go(func() error { return sqlerr.Guard(func() error { return column.encode(group.Columns[i]) }) })
+		workers.Go(func() error { return sqlerr.Guard(func() error { return column.encode(w.ctx, group.Columns[i]) }) })
 	}
 	return workers.Wait()
 }
