@@ -69,7 +69,7 @@ func (t *groupTable) ready(w *worker, rows int) (*groups, error) {
 		p.closed, p.closedSize, p.open = append(p.closed, full), p.closedSize+full.size(t, 0), t.newGroups()
 		p.open.keys = full.keys.Successor()
 		for _, call := range p.open.calls {
-			call.Reserve(closedGroups)
+			call.Reserve(closedGroups, nil)
 		}
 	}
 	err := t.makeRoom(w, rows)
@@ -102,6 +102,9 @@ func (t *groupTable) newGroups() *groups {
 	g := &groups{calls: t.run.newAccumulators(t.Calls), states: make([]kernel.StateSlice, len(t.Calls))}
 	if len(t.Keys) > 0 {
 		g.keys = keys.NewGroups(t.Keys)
+		for _, column := range g.keys.Keys.Columns {
+			column.Checkpoint = t.run.checkpoint
+		}
 	} else {
 		g.resize(1)
 	}
@@ -127,6 +130,9 @@ func (g *groups) add(w *worker, columns, determinants []*vector.Vector, rows []v
 		g.keys.AddScattered(&w.scratch, columns, rows, ids)
 	} else {
 		g.keys.Add(&w.scratch, columns, determinants, rows, ids)
+	}
+	for _, call := range g.calls {
+		call.Reserve(g.keys.Keys.Len, w.scratch.Checkpoint)
 	}
 	g.resize(g.keys.Keys.Len)
 }

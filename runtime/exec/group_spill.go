@@ -53,7 +53,7 @@ func owned(states kernel.Accumulators, n int) (bytes int) {
 func (t *groupTable) makeRoom(w *worker, rows int) error {
 	p := &t.partials[w.index]
 	size := p.closedSize + p.open.size(t, rows)
-	switch fits := t.hold(w, size+p.deferredSize()) && p.open.count < maxGroups; {
+	switch fits := t.hold(w, size+p.deferredSize()+p.open.spillCopies()) && p.open.count < maxGroups; {
 	case len(t.Keys) == 0:
 		return t.checkOnlyGroup(w, size, fits)
 	case fits || len(p.parts()) == 0:
@@ -62,6 +62,14 @@ func (t *groupTable) makeRoom(w *worker, rows int) error {
 	err := t.spill(w)
 	p.open = t.newGroups()
 	return err
+}
+
+// spillCopies returns the room that it takes to write the average group, which matters if there are few and large ones.
+func (g *groups) spillCopies() int {
+	if g.keys == nil {
+		return 0
+	}
+	return 3 * g.heap / max(g.count, 1)
 }
 
 const maxGroups = 1 << 30

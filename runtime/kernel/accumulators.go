@@ -15,8 +15,8 @@ import (
 type Accumulators interface {
 	// Resize keeps the first n states, adding empty ones if there are fewer.
 	Resize(n int) StateSlice
-	// Reserve makes room for n states.
-	Reserve(n int)
+	// Reserve makes room for n states. It calls checkpoint, if that is set, while it moves many.
+	Reserve(n int, checkpoint func())
 	// States returns the slice of states, for measuring and spilling them.
 	States() reflect.Value
 	// Merge folds state src[i] of from, which may be the receiver, into state dst[i], for each i in turn.
@@ -43,14 +43,12 @@ type states[S any, R value.Scalar, P State[S, R]] struct{ all []S }
 // leastStates keeps the few states of two workers, which both write for every row, out of one cache line.
 const leastStates = 16
 
-func (a *states[S, R, P]) Reserve(n int) {
-	if n > cap(a.all) {
-		a.all = append(vector.Make[S](0, max(n, leastStates, 2*cap(a.all))), a.all...)
-	}
+func (a *states[S, R, P]) Reserve(n int, checkpoint func()) {
+	a.all = vector.Room(a.all, max(n, leastStates)-len(a.all), checkpoint)
 }
 
 func (a *states[S, R, P]) Resize(n int) StateSlice {
-	if a.Reserve(n); n < len(a.all) {
+	if a.Reserve(n, nil); n < len(a.all) {
 		clear(a.all[n:])
 	}
 	a.all = a.all[:n]

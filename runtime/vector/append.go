@@ -10,7 +10,7 @@ import (
 // extendNulls returns the flags of the next n values, to be set. At least one of them is NULL.
 func (c *Column) extendNulls(n int) []bool {
 	known := len(c.nulls)
-	c.nulls = grow(c.nulls, c.length+n-known)
+	c.nulls = grow(c, c.nulls, c.length+n-known)
 	clear(c.nulls[known:c.length])
 	return c.nulls[c.length:]
 }
@@ -19,7 +19,7 @@ func (c *Column) extendNulls(n int) []bool {
 func (c *Column) AppendString(s string) {
 	c.flatten()
 	start := len(c.data)
-	c.data, c.bounds = grow(c.data, len(s)), grow(c.bounds, 1)
+	c.data, c.bounds = grow(c, c.data, len(s)), grow(c, c.bounds, 1)
 	copy(c.data[start:], s)
 	c.length++
 	c.bounds[c.length] = len(c.data)
@@ -37,7 +37,7 @@ func (c *Column) AppendCell(cell value.Cell) {
 		c.AppendString(string(cell.V))
 		return
 	}
-	c.data = grow(c.data, width)
+	c.data = grow(c, c.data, width)
 	clear(c.data[c.length*width+copy(c.data[c.length*width:], cell.V):])
 	c.length++
 }
@@ -83,13 +83,13 @@ func (c *Column) appendStrings(v *Vector, rows []Row) {
 	c.flatten()
 	v.Decode(rows)
 	values, nulls, start := Values[string](v), v.Nulls(), len(c.data)
-	c.bounds = grow(c.bounds, len(rows))
+	c.bounds = grow(c, c.bounds, len(rows))
 	ends, end := c.bounds[c.length+1:][:len(rows)], start
 	for n, i := range rows {
 		end += len(values[i&Mask]) * Count(!nulls[i&Mask])
 		ends[n] = end
 	}
-	c.data, c.length = grow(c.data, end-start), c.length+len(rows)
+	c.data, c.length = grow(c, c.data, end-start), c.length+len(rows)
 	for n, i := range rows {
 		start += copy(c.data[start:ends[n]], values[i&Mask])
 	}
@@ -115,14 +115,14 @@ func (c *Column) AppendRange(src *Column, start, end int) {
 			return
 		}
 		first, last = src.bounds[start], src.bounds[end]
-		c.bounds = grow(c.bounds, end-start)
+		c.bounds = grow(c, c.bounds, end-start)
 		ends, shift := c.bounds[c.length+1:], len(c.data)-first
 		for n, bound := range src.bounds[start+1 : end+1] {
 			ends[n] = bound + shift
 		}
 	}
 	size := len(c.data)
-	c.data, c.length = grow(c.data, last-first), c.length+end-start
+	c.data, c.length = grow(c, c.data, last-first), c.length+end-start
 	copy(c.data[size:], src.data[first:last])
 }
 
@@ -178,14 +178,14 @@ func (c *Column) appendStringRows(src *Column, rows []int32) {
 
 // appendStringsAt appends strings of src. Neither column is coded.
 func (c *Column) appendStringsAt(src *Column, rows []int32) {
-	c.bounds = grow(c.bounds, len(rows))
+	c.bounds = grow(c, c.bounds, len(rows))
 	ends, start := c.bounds[c.length+1:][:len(rows)], len(c.data)
 	end := start
 	for n, row := range rows {
 		end += src.bounds[row+1] - src.bounds[row]
 		ends[n] = end
 	}
-	c.data, c.length = grow(c.data, end-start), c.length+len(rows)
+	c.data, c.length = grow(c, c.data, end-start), c.length+len(rows)
 	for some := range slices.Chunk(rows, 256) {
 		src.Prefetch(some)
 		for _, row := range some {

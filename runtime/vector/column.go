@@ -10,6 +10,8 @@ import (
 // Column owns any number of values of one type. They hold no pointers, so the collector never scans them.
 type Column struct {
 	Type *types.Type
+	// Checkpoint, if set, is called while a large column grows.
+	Checkpoint func()
 
 	length int
 	data   []byte
@@ -91,30 +93,22 @@ func (c *Column) Cell(i int) value.Cell {
 	}
 }
 
-// leastCapacity, in bytes, spares a small query the first few doublings.
-const leastCapacity = 512
-
-// grow extends s by n elements. It doubles, where append's gentler growth would copy a large column many times.
-func grow[T any](s []T, n int) []T {
-	if cap(s)-len(s) < n {
-		s = append(Make[T](0, max(len(s)+n, 2*cap(s), leastCapacity/int(unsafe.Sizeof(s[0])))), s...)
-	}
-	return s[:len(s)+n]
-}
+// grow extends one of c's slices by n elements.
+func grow[T any](c *Column, s []T, n int) []T { return Room(s, n, c.Checkpoint)[:len(s)+n] }
 
 // reserve makes room for that many more values, whose strings have that many bytes.
 func (c *Column) reserve(values, bytes int) {
 	if width := c.width(); width > 0 {
 		bytes = values * width
 	} else {
-		c.bounds = grow(c.bounds, values)[:len(c.bounds)]
+		c.bounds = grow(c, c.bounds, values)[:len(c.bounds)]
 	}
-	c.data = grow(c.data, bytes)[:len(c.data)]
+	c.data = grow(c, c.data, bytes)[:len(c.data)]
 }
 
 // Extend appends n values to a fixed-width column, and returns them to be set.
 func Extend[T value.Fixed](c *Column, n int) []T {
-	c.data, c.length = grow(c.data, n*c.width()), c.length+n
+	c.data, c.length = grow(c, c.data, n*c.width()), c.length+n
 	return Slice[T](c)[c.length-n:]
 }
 
@@ -122,7 +116,7 @@ func Extend[T value.Fixed](c *Column, n int) []T {
 func (c *Column) ExtendStrings(n, length int) []byte {
 	c.flatten()
 	start := len(c.data)
-	c.data, c.bounds = grow(c.data, n*length), grow(c.bounds, n)
+	c.data, c.bounds = grow(c, c.data, n*length), grow(c, c.bounds, n)
 	for i := 1; i <= n; i++ {
 		c.bounds[c.length+i] = start + i*length
 	}

@@ -25,3 +25,25 @@ func MakeReady[T any](length int, checkpoint func()) []T {
 	}
 	return s
 }
+
+// leastCapacity, in bytes, spares a small query the first few doublings.
+const leastCapacity = 512
+
+// Room returns s, or a copy, with room for n more elements. It doubles, where append's gentler growth would copy
+// a large array many times, and calls checkpoint, if that is set, while it copies one.
+func Room[T any](s []T, n int, checkpoint func()) []T {
+	if cap(s)-len(s) >= n {
+		return s
+	}
+	return moved(s, len(s)+n, checkpoint)
+}
+
+func moved[T any](s []T, room int, checkpoint func()) []T {
+	size := max(int(unsafe.Sizeof(s[0])), 1)
+	larger := Make[T](0, max(room, 2*cap(s), leastCapacity/size))
+	for stride := max(hugeSize/size, 1); checkpoint != nil && len(s) > stride; s = s[stride:] {
+		checkpoint()
+		larger = append(larger, s[:stride]...)
+	}
+	return append(larger, s...)
+}

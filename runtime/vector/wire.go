@@ -51,7 +51,7 @@ func (t *Table) UnmarshalBinary(data []byte) error {
 			}
 		}
 		values := in.bytes(size)
-		c.data, c.length = grow(c.data, len(values)), t.Len
+		c.data, c.length = grow(c, c.data, len(values)), t.Len
 		copy(c.data, values)
 	}
 	if in.failed || len(in.rest) > 0 {

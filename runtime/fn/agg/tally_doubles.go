@@ -12,6 +12,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 // TallyDoubles returns the [Ranks] of the values.
@@ -38,6 +39,7 @@ func (s *TallyDoubles) Add(cx *fn.Context, v float64, frequency int64) error {
 		return sqlerr.New("NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "a frequency cannot be negative, but one is %d", frequency)
 	}
 	if frequency > 0 {
+		s.makeRoom(cx, 1)
 		s.entries = append(s.entries, counted{value.FloatKey(v), frequency})
 	}
 	if !s.isDue() {
@@ -52,6 +54,13 @@ func (s *TallyDoubles) admit(cx *fn.Context) error {
 	return cx.Admit(s.settled * bytesForEach)
 }
 
+// makeRoom leaves few entries to append, and grows many so that the query can stop meanwhile.
+func (s *TallyDoubles) makeRoom(cx *fn.Context, n int) {
+	if len(s.entries) > leastBatch && len(s.entries)+n > cap(s.entries) {
+		s.entries = vector.Room(s.entries, n, cx.Checkpoint)
+	}
+}
+
 // isDue keeps the entries within a small multiple of the distinct values.
 func (s *TallyDoubles) isDue() bool { return len(s.entries) >= 2*s.settled+leastBatch }
 
@@ -62,12 +71,21 @@ func (s *TallyDoubles) Merge(cx *fn.Context, later *TallyDoubles) error {
 	fresh := later.entries
 	if later.settled >= leastBatch {
 		merged := mergeCounted(cx, s.entries[:s.settled], later.entries[:later.settled], len(s.entries)+len(later.entries))
-		s.entries, s.settled, fresh = append(merged, s.entries[s.settled:]...), len(merged), later.entries[later.settled:]
+		s.entries, s.settled, fresh = appendAll(cx, merged, s.entries[s.settled:]), len(merged), later.entries[later.settled:]
 	}
-	if s.entries = append(s.entries, fresh...); s.isDue() {
+	s.makeRoom(cx, len(fresh))
+	if s.entries = appendAll(cx, s.entries, fresh); s.isDue() {
 		s.settle(cx)
 	}
 	return s.admit(cx)
+}
+
+func appendAll(cx *fn.Context, to, more []counted) []counted {
+	for i, e := range more {
+		cx.Progress(i)
+		to = append(to, e)
+	}
+	return to
 }
 
 func (s *TallyDoubles) settle(cx *fn.Context) {
@@ -102,7 +120,7 @@ func sortCounted(cx *fn.Context, entries []counted) []counted {
 		return entries
 	}
 	const digitBits = 11
-	spare := make([]counted, len(entries))
+	spare := vector.MakeReady[counted](len(entries), cx.Checkpoint)
 	for shift := 0; shift < 64; shift += digitBits {
 		var starts [1 << digitBits]int
 		digit := func(e counted) uint64 { return e.key >> (shift & 63) % (1 << digitBits) }
@@ -130,7 +148,7 @@ func sortCounted(cx *fn.Context, entries []counted) []counted {
 func (s *TallyDoubles) Result(cx *fn.Context, _ *types.Type) (string, bool, error) {
 	s.settle(cx)
 	cx.Hold(rankSize * len(s.entries))
-	ranks, passed := slices.Grow(cx.Buffer(), rankSize*len(s.entries)), int64(0)
+	ranks, passed := vector.Room(cx.Buffer(), rankSize*len(s.entries), nil), int64(0)
 	for i, e := range s.entries {
 		cx.Progress(i)
 		passed += e.count
