@@ -167,8 +167,8 @@ func TestNoRoomToSpillIsAClearError(t *testing.T) {
 func TestOneHugeGroupNamesTheAggregateAndTheLimit(t *testing.T) {
 	session := openLarge(t, engine.Options{Memory: memory.NewBudget(1 << 20)})
 	for _, call := range []string{"collect_list(repeat(text, 50))", "collect_set(rpad(id, 400))"} {
-		for _, by := range []string{"", " GROUP BY id < 0"} {
-			got := runCase(t.Context(), session, "SELECT size("+call+") FROM facts"+by)
+		for _, by := range []string{") FROM facts", ") FROM facts GROUP BY id < 0", " OVER ()) FROM facts"} {
+			got := runCase(t.Context(), session, "SELECT size("+call+by)
 			if !strings.Contains(got, "sql:1:13: error: [UNABLE_TO_ACQUIRE_MEMORY]") || !strings.Contains(got, "1MiB") {
 				t.Errorf("%s%s gives %s", call, by, got)
 			}

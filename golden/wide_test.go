@@ -34,6 +34,13 @@ func TestWideRowsAndLargeGroupsFitASmallBudget(t *testing.T) {
 			"min(s) OVER (ORDER BY id ROWS BETWEEN CURRENT ROW AND 2 FOLLOWING) least, count(s) OVER (ORDER BY id ROWS 40 PRECEDING) n " +
 			"FROM wide WINDOW w AS (ORDER BY id))": "1099",
 
+		"SELECT count(*) FROM range(1100) a JOIN range(1100) b ON a.id = b.id AND hash(rpad(a.id, 40000 + int(b.id))) <> 1":          "1100",
+		"SELECT count(*) FROM range(9) a JOIN range(1100) b ON a.id = b.id % 2 AND hash(rpad(a.id, 40000 + int(b.id))) <> 1":         "1100",
+		"SELECT count_if(left(m, 4) = '1099') FROM (SELECT max(s) OVER () m FROM wide)":                                              "1100",
+		"SELECT count_if(m = rpad(id, 40000)) FROM (SELECT id, last(rpad(id, 40000)) OVER (ORDER BY id) m FROM range(1100))":         "1100",
+		"SELECT sum(n) FROM (SELECT bitmap_count(bitmap_construct_agg(id) OVER (ORDER BY id ROWS 99 PRECEDING)) n FROM range(9000))": "895050",
+		"SELECT sum(length(l)) FROM (SELECT lag(rpad(id, if(id < 1000, 20000, 1))) OVER (ORDER BY id) l FROM range(100000))":         "20098999",
+
 		// Each row is a sorted run, and too many to merge at once. Rows with equal keys keep their order.
 		"SELECT collect_list(int(left(s, 2))) = concat(sequence(0, 38, 2), sequence(1, 39, 2)) " +
 			"FROM (SELECT rpad(id, 2500000) s FROM range(40) ORDER BY length(s) + id % 2)": "true",

@@ -99,7 +99,11 @@ func init() {
 		if len(c.Args) == 1 {
 			return rearrange(c)
 		}
-		return c.callAs(c.typeOf(0), "$shuffle_seeded", c.Args[0], c.coalesce(c.Args[1], ir.BigInt(0)))
+		var seed int64
+		if given := c.constant(1); !given.Null {
+			seed = given.V.Int64()
+		}
+		return c.callAs(c.typeOf(0), "$shuffle_seeded", c.Args[0], ir.BigInt(seed), c.stream(seed))
 	})
 }
 

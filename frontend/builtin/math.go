@@ -91,8 +91,11 @@ func (c *call) random(name string, i int, leading ...ir.Expr) ir.Expr {
 	if given := c.constant(i); !given.Null {
 		seed = given.V.Int64()
 	}
-	return c.call(name, append(leading, ir.BigInt(seed), ir.String(fmt.Sprint(seed, "@", c.Start)))...)
+	return c.call(name, append(leading, ir.BigInt(seed), c.stream(seed))...)
 }
+
+// stream names the sequence that this call draws from a seed.
+func (c *call) stream(seed int64) ir.Expr { return ir.String(fmt.Sprint(seed, "@", c.Start)) }
 
 func uniform(c *call) ir.Expr {
 	for i := range 2 {

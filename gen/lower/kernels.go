@@ -80,7 +80,7 @@ func (s *stream) renumberKernels(first int) {
 
 // computes returns the steps that run stmts, less those whose results nothing needs.
 func (s *stream) computes(stmts []pipeline.Stmt) (steps []program.Compute) {
-	for _, body := range slices.Backward(divide(stmts)) {
+	for _, body := range slices.Backward(s.divide(stmts)) {
 		if body = (liveness{}).prune(body); len(body) > 0 {
 			steps = append(steps, s.compute(body))
 		}
@@ -141,26 +141,26 @@ func size(stmts ...pipeline.Stmt) (n int) {
 }
 
 // divide cuts statements into bodies of bounded size. A large If becomes several with the same condition.
-func divide(stmts []pipeline.Stmt) (bodies [][]pipeline.Stmt) {
+func (l *lowerer) divide(stmts []pipeline.Stmt) (bodies [][]pipeline.Stmt) {
 	room := 0
 	add := func(stmt pipeline.Stmt, size int) {
 		if size > room {
-			bodies, room = append(bodies, nil), maxKernelSize
+			bodies, room = append(bodies, nil), l.KernelSize
 		}
 		bodies[len(bodies)-1], room = append(bodies[len(bodies)-1], stmt), room-size
 	}
 	for _, stmt := range stmts {
 		branch, ok := stmt.(*pipeline.If)
-		if n := size(stmt); !ok || n <= maxKernelSize {
+		if n := size(stmt); !ok || n <= l.KernelSize {
 			add(stmt, n)
 			continue
 		}
 		// Each part has a body to itself: within one, what a part defines would be out of the next one's scope.
-		for _, part := range divide(branch.Then) {
-			add(&pipeline.If{Cond: branch.Cond, Then: part}, maxKernelSize+1)
+		for _, part := range l.divide(branch.Then) {
+			add(&pipeline.If{Cond: branch.Cond, Then: part}, l.KernelSize+1)
 		}
-		for _, part := range divide(branch.Else) {
-			add(&pipeline.If{Cond: branch.Cond, Else: part}, maxKernelSize+1)
+		for _, part := range l.divide(branch.Else) {
+			add(&pipeline.If{Cond: branch.Cond, Else: part}, l.KernelSize+1)
 		}
 	}
 	return bodies

@@ -3,6 +3,7 @@
 package lower
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -25,6 +26,8 @@ type Options struct {
 	LiftLiterals bool
 	// CountRows counts the rows of each operator, at the price of fusing none with the next.
 	CountRows bool
+	// KernelSize, if set, replaces the usual bound on the statements of a kernel.
+	KernelSize int
 	// Evaluate computes the arguments of LIMIT, range and the like if the optimizer has not folded them.
 	Evaluate ir.Evaluator
 	// Checkpoint, if set, is called at each step, and may panic to abandon the work.
@@ -65,6 +68,7 @@ func Lower(plan ir.Plan, options Options) (_ *pipeline.Query, err error) {
 			err = failed.error
 		}
 	}()
+	options.KernelSize = cmp.Or(options.KernelSize, maxKernelSize)
 	l := &lowerer{
 		Options: options, Query: pipeline.Query{Program: &program.Program{Output: options.Output}},
 		params: map[string]*pipeline.Param{}, constants: map[pipeline.Const]*pipeline.Param{}, typeIndex: map[string]int{},

@@ -90,7 +90,7 @@ func (s *stream) scanFilters(filters []ir.Expr, selection program.Select) {
 	var later []ir.Expr
 	for _, filter := range byColumns(filters) {
 		if cheap(filter) {
-			if stmts := s.nested(func() { s.filter(filter) }); size(stmts...) <= maxKernelSize {
+			if stmts := s.nested(func() { s.filter(filter) }); size(stmts...) <= s.KernelSize {
 				tests = append(tests, stmts)
 				continue
 			}

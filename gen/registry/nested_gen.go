@@ -1233,35 +1233,30 @@ var nestedFamily = []entry{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/nested",
 			Name:    "ShuffleSeeded",
-			Doc:     "ShuffleSeeded returns the elements of array in a random order that each worker draws from seed.",
+			Doc:     "ShuffleSeeded returns the elements of array in a random order that each worker draws from seed.\nCalls that name the same stream share a sequence.",
 			Params: []ir.GoParam{
 				{Role: 1},
 				{Type: 9},
-				{Type: 10},
+				{Type: 4},
+				{Type: 8},
 			},
-			Result:  9,
-			MayFail: true,
+			Result: 9,
 		},
 		SQL: []ir.Function{
-			{Name: "$shuffle_seeded", Signature: "(array any, seed any) ?", Traits: 4},
+			{Name: "$shuffle_seeded", Signature: "(array any, seed bigint, stream string) ?", Traits: 4},
 		},
 		Instances: []Instance{
 			{Func: nested.ShuffleSeeded, Loop: func(c *Call) error {
 				arg0 := vector.Values[value.List](c.Args[0])
-				arg1 := vector.Values[value.Packed](c.Args[1])
+				arg1 := vector.Values[int64](c.Args[1])
+				arg2 := vector.Values[string](c.Args[2])
 				out := vector.Values[value.List](c.Out)
 				for _, i := range c.Rows {
 					i &= vector.Mask
 					if c.Batch.Stopped() {
 						break
 					}
-					result, err := nested.ShuffleSeeded(&c.Batch.Context, arg0[i], arg1[i])
-					out[i] = result
-					if err != nil {
-						if err := c.null(i, err); err != nil {
-							return err
-						}
-					}
+					out[i] = nested.ShuffleSeeded(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 				}
 				return nil
 			}},

@@ -41,6 +41,7 @@ var (
 		unoptimized,
 		optimized,
 		{name: "on 3 threads", base: unoptimized, leeway: baseMayFail, options: engine.Options{Threads: 3}, storage: awkwardly},
+		{name: "in tiny kernels", base: unoptimized, leeway: baseMayFail, options: engine.Options{KernelSize: 2}, storage: inMemory},
 		{name: "from Parquet", base: unoptimized, leeway: baseMayFail, storage: inParquet},
 		{name: "planned for other data", base: unoptimized, leeway: baseMayFail, storage: misdescribed},
 		{name: "planned for far more rows", base: unoptimized, leeway: baseMayFail, storage: inflated, options: engine.Options{CheckPlans: true}},
@@ -67,6 +68,8 @@ var (
 			options: engine.Options{Backend: engine.Plugin, InlineLiterals: true}},
 		{name: "compiled with its literals", base: unoptimized, storage: inMemory,
 			options: engine.Options{Backend: engine.Plugin, NoOptimizer: true, InlineLiterals: true}},
+		{name: "compiled in small kernels", base: unoptimized, storage: inMemory,
+			options: engine.Options{Backend: engine.Plugin, NoOptimizer: true, KernelSize: 8}},
 	}
 )
 

@@ -35,6 +35,7 @@ func Hungry() []Case {
 		{"very wide sort", "SELECT rpad(id, 5000000) s FROM range(200) ORDER BY hash(s)"},
 		{"wide join", "SELECT length(a.s || b.s) FROM " + wide + " a JOIN " + wide + " b ON a.s = b.s"},
 		{"wide window", "SELECT length(lag(s) OVER (ORDER BY xxhash64(id))) FROM " + wide},
+		{"wide window states", "SELECT length(max(concat(id, repeat('x', 20000))) OVER (ORDER BY id)) FROM range(50000)"},
 		{"wide cache", "CACHE TABLE t AS FROM " + wide + "; SELECT max(length(s)) FROM t"},
 		{"wide Parquet", stored("parquet OPTIONS (compression 'none')")},
 		{"wide partitions", stored("parquet PARTITIONED BY (p)")},

@@ -67,6 +67,7 @@ func (e *Engine) lower(ctx context.Context, plan ir.Plan, settings fn.Settings, 
 		return nil, err
 	}
 	options.Evaluate, options.Checkpoint = interp.Evaluator(e.options.Memory.Govern(ctx), settings), checkpoint(ctx)
+	options.KernelSize = e.options.KernelSize
 	return sqlerr.Abandonable(ctx, func() (*pipeline.Query, error) { return lower.Lower(physical, options) })
 }
 

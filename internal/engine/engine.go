@@ -70,6 +70,8 @@ type Options struct {
 	NoOptimizer, CheckPlans bool
 	// ForceJoins gives every join one strategy, for tests.
 	ForceJoins strategy.Force
+	// KernelSize has expressions cut into kernels as only huge ones are otherwise, for tests.
+	KernelSize int
 	// NoFolding leaves constant expressions for the back end. InlineLiterals writes literals into plugins, as they are
 	// into packages and binaries. OnLower sees each query that is about to run. All three are for tests of generated code.
 	NoFolding, InlineLiterals bool

@@ -246,6 +246,7 @@ func (r *groupReader) Close() error { return nil }
 func (r *run) results(
 	call program.Aggregate, states kernel.Accumulators, cx *fn.Context, into *vector.Vector, rows []vector.Row, ids *keys.IDs,
 ) error {
+	defer r.blameForMemory(call.Site)
 	if err := states.Results(cx, call.Type, call.Try, into, rows, ids); err != nil {
 		return r.errorAt(call.Site, err)
 	}

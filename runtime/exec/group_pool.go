@@ -3,7 +3,6 @@ package exec
 import (
 	"sync"
 
-	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
 )
 
@@ -33,12 +32,10 @@ func (t *groupTable) checkOnlyGroup(w *worker, size int, fits bool) error {
 func (t *groupTable) pour(w *worker) error {
 	t.pool.mutex.Lock()
 	defer t.pool.mutex.Unlock()
-	var cx fn.Context
-	t.run.begin(&cx)
 	own := t.partials[w.index].open
 	if t.partials[w.index].open = t.newGroups(); t.pool.group == nil {
 		t.pool.group = own
-	} else if err := t.mergeStates(&cx, t.pool.group.calls, []int32{0}, own.calls, []int32{0}); err != nil {
+	} else if err := t.mergeStates(t.run.newContext(), t.pool.group.calls, []int32{0}, own.calls, []int32{0}); err != nil {
 		return err
 	}
 	t.hold(w, 0)

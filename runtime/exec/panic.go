@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"runtime"
 
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
@@ -35,4 +37,15 @@ func errPanic(value any) error {
 	callers := make([]uintptr, deepest)
 	p.Callers = callers[:runtime.Callers(1, callers)]
 	return sqlerr.From(p, sqlerr.Internal)
+}
+
+// blameForMemory, when deferred, places in the SQL a refusal of memory that comes as a panic.
+func (r *run) blameForMemory(site program.Site) {
+	cause := recover()
+	if refusal, ok := cause.(*sqlerr.Error); ok && refusal.Class == memory.Exceeded {
+		cause = r.errorAt(site, refusal)
+	}
+	if cause != nil {
+		panic(cause)
+	}
 }

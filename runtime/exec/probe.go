@@ -35,6 +35,7 @@ type pairs struct {
 	*repeater
 	matches keys.IDs
 	gather  loader
+	pace    pace
 }
 
 func (f *flow) probe(id program.PipelineID, at int, step program.Probe) (recipe, error) {
@@ -65,7 +66,9 @@ func (f *flow) newProber(w *worker, id program.PipelineID, step program.Probe, t
 func (p *prober) use(part *indexed, replay *replay) {
 	if p.part, p.replay = part, replay; p.pairs == nil && (part.Next != nil || replay != nil) {
 		p.pairs = &pairs{repeater: newRepeater(p.worker.stepBatch(p.pipeline, joinedPairs, int(p.Table)))}
-		p.pairs.gather = p.gatherer(&p.pairs.matches)
+		if p.pairs.gather = p.gatherer(&p.pairs.matches); !anyBuilds(p.Condition) {
+			p.pairs.pace.beyondOne = vector.Size - 1
+		}
 	}
 }
 
@@ -180,7 +183,7 @@ func (p *prober) pairUp(b *batch, hits []vector.Row) error {
 		}
 		for match := p.matches[i]; ; match = next[match] {
 			pairs.from[n&vector.Mask], pairs.matches[n&vector.Mask] = i, match
-			if n++; n == vector.Size {
+			if n++; n == pairs.pace.rows() {
 				if err := p.flushPairs(b, n); err != nil {
 					return err
 				}
@@ -203,6 +206,9 @@ func (p *prober) flushPairs(b *batch, n int) error {
 	pairs := p.pairs.begin(b, n)
 	if err := p.test(pairs, &p.pairs.gather, &p.pairs.matches); err != nil {
 		return err
+	}
+	if n > 0 {
+		p.pairs.pace.learn(n, made(&pairs.Context))
 	}
 	switch p.Keep {
 	case program.Pairs:

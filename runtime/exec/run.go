@@ -110,6 +110,11 @@ func (r *run) begin(cx *fn.Context) {
 	}
 }
 
+// newContext returns a context for merging states apart from any batch.
+func (r *run) newContext() *fn.Context {
+	return &fn.Context{Arena: value.Arena{Warden: r.warden}, Settings: r.settings}
+}
+
 // err returns why the run has stopped, or nil. Workers ask before each batch.
 func (r *run) err() error {
 	if failure := r.failure.Load(); failure != nil {

@@ -34,6 +34,7 @@ func (s *sorter) spill(w *worker) error {
 // runMerger reads sorted runs as one. Of rows with equal keys, that of the earlier run comes first.
 type runMerger struct {
 	sorter *sorter
+	runs   [][]spill.Block
 	heap   []*runCursor
 	// stale is set if the cursor at the top has finished its block, which the last batch still refers to.
 	stale bool
@@ -121,7 +122,7 @@ func (s *sorter) rewrite(runs [][]spill.Block) (run []spill.Block, _ error) {
 }
 
 func (s *sorter) newMerger(runs [][]spill.Block) (*runMerger, error) {
-	m := &runMerger{sorter: s}
+	m := &runMerger{sorter: s, runs: runs}
 	for i, run := range runs {
 		cursor := &runCursor{number: i, rest: run, rows: vector.NewTable(s.columns)}
 		if err := m.refill(cursor); err != nil {
@@ -131,18 +132,6 @@ func (s *sorter) newMerger(runs [][]spill.Block) (*runMerger, error) {
 	}
 	slices.SortFunc(m.heap, func(a, b *runCursor) int { return 1 - 2*vector.Count(a.before(b)) })
 	return m, nil
-}
-
-// rowSize returns the bytes that the average unread row takes.
-func (m *runMerger) rowSize() int {
-	bytes, rows := 1, 1
-	for _, c := range m.heap {
-		bytes, rows = bytes+c.rows.Used(), rows+c.rows.Len
-		for _, block := range c.rest {
-			bytes, rows = bytes+block.Size, rows+block.Rows
-		}
-	}
-	return bytes/rows + 1
 }
 
 func (c *runCursor) before(other *runCursor) bool {

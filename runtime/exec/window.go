@@ -80,6 +80,10 @@ type windowReader struct {
 	leaves  func(*worker) operator
 	context fn.Context
 
+	// pace is that of the batches, and leafPace that of the rows that are given states.
+	pace, leafPace pace
+	trees          []*stateTrees // the latest first
+
 	calls     []*windowCall
 	batch     span
 	end       int // of the split
@@ -94,6 +98,7 @@ func (r *windowReader) Open(split int) error {
 		return err
 	}
 	r.pager, r.batch, r.end, r.last, r.calls = pager{pagedRows: rows}, span{own.start, own.start}, own.end, place{}, r.calls[:0]
+	r.trees = nil
 	for _, call := range r.Calls {
 		r.calls = append(r.calls, newWindowCall(r, call, own.start))
 	}
@@ -102,11 +107,14 @@ func (r *windowReader) Open(split int) error {
 
 func (r *windowReader) Next() (int, error) {
 	start := r.batch.end
+	if start > r.batch.start {
+		r.pace.learn(start-r.batch.start, made(&r.context))
+	}
 	if start == r.end {
 		return 0, nil
 	}
 	last := start | min(vector.Mask, r.pageSize()-1)
-	r.batch, r.batchPage = span{start, min(last+1, r.end)}, r.page(start)
+	r.batch, r.batchPage = span{start, min(last+1, start+r.pace.rows(), r.end)}, r.page(start)
 	r.context.Reset()
 	for i := start; i < r.batch.end; i++ {
 		if i >= r.last.partition.end {

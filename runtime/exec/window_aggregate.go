@@ -1,10 +1,10 @@
 package exec
 
 import (
+	"maps"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
-	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/internal/order"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
@@ -17,91 +17,8 @@ import (
 // Any other run of rows is covered by O(log n) nodes of a segment tree (Leis et al., "Efficient Processing of Window
 // Functions in Analytical SQL Queries") in its first and last pages, and by one state for all the pages between.
 
-// stateTree is a state for each row of a page, and then, once they are needed, for each aligned run of 2, 4, 8... rows.
-type stateTree struct {
-	states kernel.Accumulators
-	levels []span
-}
-
 // shortRun is the most rows that are merged one by one.
 const shortRun = 16
-
-// treesOf returns a page's tree for each aggregate, giving each row a state that holds only that row.
-func (r *windowReader) treesOf(p *page) ([]*stateTree, error) {
-	if p.trees != nil {
-		return p.trees, nil
-	}
-	b, first, start := r.worker.batch(r.Leaves), r.leaves(r.worker), 0
-	b.States = b.States[:0]
-	for _, states := range r.worker.run.newAccumulators(r.Aggregates) {
-		p.trees, b.States = append(p.trees, &stateTree{states, []span{{0, len(p.order)}}}), append(b.States, states.Resize(len(p.order)))
-	}
-	var load loader = func(slot program.Slot, rows []vector.Row, into *vector.Vector) error {
-		if int(slot) < len(r.sorter.Columns) {
-			return p.load(int(slot), start, rows, into)
-		}
-		copy(vector.Values[int32](into)[:], inOrder[start:])
-		return nil
-	}
-	for ; start < len(p.order); start += vector.Size {
-		b.begin(vector.First(min(vector.Size, len(p.order)-start)), &load)
-		if err := first.then(b); err != nil {
-			return nil, err
-		}
-	}
-	return p.trees, nil
-}
-
-func (t *stateTree) grow(cx *fn.Context) error {
-	m := merges{into: t.states, cx: cx}
-	t.states.Resize(2 * t.levels[0].end)
-	for below := t.levels[0]; below.end-below.start > 1; below = t.levels[len(t.levels)-1] {
-		level := span{below.end, below.end + (below.end-below.start)/2}
-		t.levels = append(t.levels, level)
-		for i := range 2 * (level.end - level.start) {
-			m.add(level.start+i/2, t.states, below.start+i)
-		}
-	}
-	return m.flush()
-}
-
-// merges is merges into one set of states, which are done in order, many to a call.
-type merges struct {
-	into, from kernel.Accumulators
-	dst, src   []int32
-	err        error
-	cx         *fn.Context
-}
-
-func (m *merges) add(dst int, from kernel.Accumulators, src int) {
-	if from != m.from || len(m.dst) == vector.Size {
-		m.err, m.from = m.flush(), from
-	}
-	m.dst, m.src = append(m.dst, int32(dst)), append(m.src, int32(src))
-}
-
-func (m *merges) flush() error {
-	if len(m.dst) > 0 && m.err == nil {
-		m.err = m.merge()
-	}
-	m.dst, m.src = m.dst[:0], m.src[:0]
-	return m.err
-}
-
-// merge goes one by one where states own memory, since each of a batch's frames may copy a whole partition.
-func (m *merges) merge() error {
-	if m.into.Owned(m.dst[0]) < 0 {
-		return m.into.Merge(m.cx, m.dst, m.from, m.src)
-	}
-	for i, state := range m.dst {
-		before := m.into.Owned(state)
-		if err := m.into.Merge(m.cx, m.dst[i:i+1], m.from, m.src[i:i+1]); err != nil {
-			return err
-		}
-		m.cx.Retain(m.into.Owned(state) - before)
-	}
-	return nil
-}
 
 // frameMerger holds the states that one call has made.
 type frameMerger struct {
@@ -113,16 +30,16 @@ type frameMerger struct {
 	lastState int
 	steady    *value.Cell // the result of that state, once a whole batch has had it
 
-	totals  kernel.Accumulators // of each page, if known
-	known   map[int]int
-	between kernel.Accumulators // one, of the pages in covered
+	totals  map[int]kernel.Accumulators // one state for each page, if known
+	between kernel.Accumulators         // one, of the pages in covered
 	covered span
 }
 
 func (c *windowCall) aggregate(rows []vector.Row, into *vector.Vector) error {
 	declared, run := c.Aggregates[c.Aggregate], c.worker.run
+	defer run.blameForMemory(declared.Site)
 	if create := run.aggregates[declared.ID]; c.merger == nil {
-		c.merger = &frameMerger{merges: merges{into: create()}, previous: create(), totals: create(), between: create(), known: map[int]int{}}
+		c.merger = &frameMerger{merges: merges{into: create()}, previous: create(), totals: map[int]kernel.Accumulators{}, between: create()}
 		c.merger.cx = &c.context
 		c.merger.into.Resize(1)
 	}
@@ -209,43 +126,40 @@ func (c *windowCall) slide(head int, frames []span) error {
 // cover merges the rows into a frame's state.
 func (c *windowCall) cover(state int, rows span) error {
 	m, whole := c.merger, span{(rows.start + c.pageSize() - 1) >> c.pageLog, rows.end >> c.pageLog}
-	if whole.start < whole.end {
-		if err := firstOf(c.cover(state, span{rows.start, whole.start << c.pageLog}), c.coverPages(whole)); err != nil {
+	if whole.start < whole.end && c.Start.Kind != program.Unbounded {
+		if err := firstOf(c.coverByTrees(&m.merges, state, span{rows.start, whole.start << c.pageLog}), c.coverPages(whole)); err != nil {
 			return err
 		}
 		m.add(state, m.between, 0)
 		rows.start = whole.end << c.pageLog
 	}
-	for rows.start < rows.end {
-		end := min(rows.end, rows.start-c.inPage(rows.start)+c.pageSize())
-		if err := c.coverInPage(&m.merges, state, span{rows.start, end}); err != nil {
-			return err
-		}
-		rows.start = end
-	}
-	return m.err
+	return c.coverByTrees(&m.merges, state, rows)
 }
 
-func (c *windowCall) coverInPage(m *merges, state int, rows span) error {
-	trees, err := c.treesOf(c.page(rows.start))
-	if err != nil {
-		return err
-	}
-	tree, at := trees[c.Aggregate], c.inPage(rows.start)
-	end := at + rows.end - rows.start
-	// Frames that start with their partition take each row once, so a tree would not pay.
-	if len(tree.levels) == 1 && end-at > shortRun && end-at < c.pageSize() && c.Start.Kind != program.Unbounded {
-		err = tree.grow(&c.context)
-	}
-	for at < end {
-		level := 0
-		for level+1 < len(tree.levels) && at%(2<<level) == 0 && at+2<<level <= end {
-			level++
+// coverByTrees merges the rows into a state of m.
+func (c *windowCall) coverByTrees(m *merges, state int, rows span) error {
+	for rows.start < rows.end {
+		trees, err := c.treesAt(rows.start)
+		if err != nil {
+			return err
 		}
-		m.add(state, tree.states, tree.levels[level].start+at>>level)
-		at += 1 << level
+		tree, at, end := &trees.each[c.Aggregate], rows.start-trees.start, min(rows.end, trees.end)-trees.start
+		// Frames that start with their partition take each row once, so a tree would not pay.
+		if len(tree.levels) == 1 && end-at > shortRun && end-at < tree.levels[0].end && c.Start.Kind != program.Unbounded {
+			if err := tree.grow(c.worker.run); err != nil {
+				return err
+			}
+		}
+		for rows.start += end - at; at < end; {
+			level := 0
+			for level+1 < len(tree.levels) && at%(2<<level) == 0 && at+2<<level <= end {
+				level++
+			}
+			m.add(state, tree.states, tree.levels[level].start+at>>level)
+			at += 1 << level
+		}
 	}
-	return err
+	return m.err
 }
 
 // coverPages makes between the state of these pages.
@@ -260,19 +174,23 @@ func (c *windowCall) coverPages(pages span) error {
 	m.covered = pages
 	m.between.Resize(0)
 	m.between.Resize(1)
-	totals, all := merges{into: m.totals, cx: m.cx}, merges{into: m.between, cx: m.cx}
+	held := 0
+	maps.DeleteFunc(m.totals, func(number int, _ kernel.Accumulators) bool { return number < c.frame.start>>c.pageLog })
+	all := merges{into: m.between, cx: m.cx}
 	for number := pages.start; number < pages.end; number++ {
-		if _, ok := m.known[number]; !ok {
-			m.known[number] = len(m.known)
-			m.totals.Resize(len(m.known))
-			if err := c.coverInPage(&totals, m.known[number], span{number << c.pageLog, (number + 1) << c.pageLog}); err != nil {
+		if m.totals[number] == nil {
+			total := merges{into: c.worker.run.aggregates[c.Aggregates[c.Aggregate].ID](), cx: c.worker.run.newContext()}
+			total.into.Resize(1)
+			if err := firstOf(c.coverByTrees(&total, 0, span{number << c.pageLog, (number + 1) << c.pageLog}), total.flush()); err != nil {
 				return err
 			}
-			if err := totals.flush(); err != nil {
-				return err
-			}
+			m.totals[number] = total.into
 		}
-		all.add(0, m.totals, m.known[number])
+		held += max(m.totals[number].Owned(0), 0)
+		if err := c.worker.run.memory.Admit("the states of this window's frame", int64(held)); err != nil {
+			return err
+		}
+		all.add(0, m.totals[number], 0)
 	}
 	return all.flush()
 }

@@ -47,7 +47,7 @@ func (s *sorter) paged() (_ *pagedRows, err error) {
 	if err != nil {
 		return nil, err
 	}
-	all.pageLog = min(bits.Len(uint(pageBytes/2/merger.rowSize())), maxPageLog)
+	all.pageLog = pageLogFor(slices.Concat(merger.runs...))
 	page := vector.NewTable(s.columns)
 	write := func() {
 		var block spill.Block
@@ -75,12 +75,21 @@ func (s *sorter) paged() (_ *pagedRows, err error) {
 	return all, err
 }
 
-// page is some rows in order, and the aggregates' states over them once they are needed.
+// pageLogFor suits pages to the widest rows of some blocks, as far as that leaves them few, and else to the average row.
+func pageLogFor(blocks []spill.Block) int {
+	const fewPages = 4096
+	bytes, rows, widest := 0, 1, 1
+	for _, block := range blocks {
+		bytes, rows, widest = bytes+block.Size, rows+block.Rows, max(widest, block.Size/block.Rows)
+	}
+	return min(bits.Len(uint(min(max(pageBytes/widest, rows/fewPages), pageBytes/(bytes/rows+1))/2)), maxPageLog)
+}
+
+// page is some rows in order.
 type page struct {
 	sorted
 	keys   *vector.Column // in order, once they are needed
 	number int
-	trees  []*stateTree
 }
 
 // pager is one worker's view of the rows.
@@ -108,9 +117,13 @@ func (p *pager) page(i int) *page {
 		at = min(len(p.recent), cachedPages-1)
 		p.recent = append(p.recent[:at], p.fetch(number))
 	}
-	found := p.recent[at]
-	copy(p.recent[1:], p.recent[:at])
-	p.recent[0] = found
+	return moveToFront(p.recent, at)
+}
+
+func moveToFront[T any](recent []T, at int) T {
+	found := recent[at]
+	copy(recent[1:], recent[:at])
+	recent[0] = found
 	return found
 }
 

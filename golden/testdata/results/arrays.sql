@@ -154,6 +154,12 @@ SELECT sort_array(shuffle(sequence(1, 5))) AS same, shuffle(sequence(1, 30)) != 
 same:array<int> | moved:boolean
 [1,2,3,4,5] | true
 
+SELECT count_if(a = b) AS alike, count(DISTINCT a) AS orders
+FROM (SELECT shuffle(sequence(1, 30), 5) AS a, shuffle(sequence(1, 30), 5) AS b FROM range(4))
+----
+alike:bigint | orders:bigint
+4 | 4
+
 SET TIME ZONE 'Europe/Paris'
 ----
 key:string | value:string

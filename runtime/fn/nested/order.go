@@ -69,19 +69,21 @@ func CheckOrder(order value.Opt[int32]) (int32, error) {
 //sql:func $shuffle(array any) ? +volatile
 func Shuffle(cx *fn.Context, array value.List) value.List { return shuffled(cx, array, cx.Random()) }
 
-var seeded = fn.Cache[*rand.Rand]{Lasting: true, Prepare: func(seed string) (*rand.Rand, error) {
-	return rand.New(rand.NewPCG(uint64(value.Packed(seed).Int64()), 0)), nil
-}}
+// sequence is a generator, once it has its seed.
+type sequence struct{ *rand.Rand }
+
+var sequences = fn.Cache[*sequence]{Lasting: true, Prepare: func(string) (*sequence, error) { return new(sequence), nil }}
 
 // ShuffleSeeded returns the elements of array in a random order that each worker draws from seed.
+// Calls that name the same stream share a sequence.
 //
-//sql:func $shuffle_seeded(array any, seed any) ? +volatile
-func ShuffleSeeded(cx *fn.Context, array value.List, seed value.Packed) (value.List, error) {
-	random, err := seeded.Get(cx, string(seed))
-	if err != nil {
-		return "", err
+//sql:func $shuffle_seeded(array any, seed bigint, stream string) ? +volatile
+func ShuffleSeeded(cx *fn.Context, array value.List, seed int64, stream string) value.List {
+	s, _ := sequences.Get(cx, stream)
+	if s.Rand == nil {
+		s.Rand = rand.New(rand.NewPCG(uint64(seed), uint64(cx.Worker)))
 	}
-	return shuffled(cx, array, random), nil
+	return shuffled(cx, array, s.Rand)
 }
 
 // shortList is how many cells are worked on in place, on the stack.

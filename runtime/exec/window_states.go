@@ -1,0 +1,121 @@
+package exec
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/kernel"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// stateTree is a state for each of some rows, and then, once they are needed, for each aligned run of 2, 4, 8... of them.
+type stateTree struct {
+	states kernel.Accumulators
+	levels []span
+}
+
+// stateTrees is a tree for each aggregate, over rows of one page whose states take about pageBytes at most.
+type stateTrees struct {
+	span
+	each []stateTree
+}
+
+// treesAt returns trees that have row i.
+func (r *windowReader) treesAt(i int) (*stateTrees, error) {
+	at := slices.IndexFunc(r.trees, func(t *stateTrees) bool { return t.start <= i && i < t.end })
+	if at < 0 {
+		trees, err := r.plant(i)
+		if err != nil {
+			return nil, err
+		}
+		at = min(len(r.trees), cachedPages-1)
+		r.trees = append(r.trees[:at], trees)
+	}
+	return moveToFront(r.trees, at), nil
+}
+
+// plant gives each row from start on a state that holds only that row.
+func (r *windowReader) plant(start int) (*stateTrees, error) {
+	trees, page := &stateTrees{span: span{start, start}}, r.page(start)
+	b, first := r.worker.batch(r.Leaves), r.leaves(r.worker)
+	all, room := r.worker.run.newAccumulators(r.Aggregates), len(page.order)-r.inPage(start)
+	var load loader = func(slot program.Slot, rows []vector.Row, into *vector.Vector) error {
+		if int(slot) < len(r.sorter.Columns) {
+			return page.load(int(slot), r.inPage(trees.end), rows, into)
+		}
+		copy(vector.Values[int32](into)[:], inOrder[trees.end-start:])
+		return nil
+	}
+	for bytes := 0; trees.end-start < room && bytes < pageBytes; {
+		n := min(r.leafPace.rows(), start+room-trees.end)
+		b.States = b.States[:0]
+		for _, states := range all {
+			if n == vector.Size {
+				states.Reserve(room, nil)
+			}
+			b.States = append(b.States, states.Resize(trees.end-start+n))
+		}
+		b.begin(vector.First(n), &load)
+		if err := first.then(b); err != nil {
+			return nil, err
+		}
+		r.leafPace.learn(n, b.Context.Retained*(pieceSize/pageBytes))
+		trees.end, bytes = trees.end+n, bytes+b.Context.Retained
+	}
+	for _, states := range all {
+		trees.each = append(trees.each, stateTree{states, []span{{0, trees.end - start}}})
+	}
+	return trees, nil
+}
+
+func (t *stateTree) grow(r *run) error {
+	m := merges{into: t.states, cx: r.newContext()}
+	t.states.Resize(2 * t.levels[0].end)
+	for below := t.levels[0]; below.end-below.start > 1; below = t.levels[len(t.levels)-1] {
+		level := span{below.end, below.end + (below.end-below.start)/2}
+		t.levels = append(t.levels, level)
+		for i := range 2 * (level.end - level.start) {
+			m.add(level.start+i/2, t.states, below.start+i)
+		}
+	}
+	return m.flush()
+}
+
+// merges is merges into one set of states, which are done in order, many to a call.
+type merges struct {
+	into, from kernel.Accumulators
+	dst, src   []int32
+	err        error
+	cx         *fn.Context
+}
+
+func (m *merges) add(dst int, from kernel.Accumulators, src int) {
+	if from != m.from || len(m.dst) == vector.Size {
+		m.err, m.from = m.flush(), from
+	}
+	m.dst, m.src = append(m.dst, int32(dst)), append(m.src, int32(src))
+}
+
+func (m *merges) flush() error {
+	if len(m.dst) > 0 && m.err == nil {
+		m.err = m.merge()
+	}
+	m.dst, m.src = m.dst[:0], m.src[:0]
+	return m.err
+}
+
+// merge goes one by one where states own memory, since each of a batch's frames may copy a whole partition.
+func (m *merges) merge() error {
+	if m.into.Owned(m.dst[0]) < 0 {
+		return m.into.Merge(m.cx, m.dst, m.from, m.src)
+	}
+	for i, state := range m.dst {
+		before := m.into.Owned(state)
+		if err := m.into.Merge(m.cx, m.dst[i:i+1], m.from, m.src[i:i+1]); err != nil {
+			return err
+		}
+		m.cx.Retain(m.into.Owned(state) - before)
+	}
+	return nil
+}
