@@ -60,6 +60,16 @@ func TestWideRowsAndLargeGroupsFitASmallBudget(t *testing.T) {
 	}
 }
 
+func TestARefusalPointsAtTheCallsThatBuild(t *testing.T) {
+	t.Parallel()
+	const calls = "repeat(string(id), if(id < 5000, 1, 500000))"
+	session := mode{options: engine.Options{Backend: engine.Interpret, Memory: memory.NewBudget(1 << 20)}}.open()
+	got := runCase(t.Context(), session, "SELECT id, hash("+calls+") FROM range(6000) ORDER BY 2")
+	if !strings.HasPrefix(got, "sql:1:17: error: [UNABLE_TO_ACQUIRE_MEMORY] a batch") || !strings.Contains(got, " "+strings.Repeat("^", len(calls))+" ") {
+		t.Errorf("got %.500s", got)
+	}
+}
+
 // With nowhere to spill to, the error shows that the states were counted.
 func TestStatesOfGroupsThatAreAllNewAreCounted(t *testing.T) {
 	nowhereToSpill(t)

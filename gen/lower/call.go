@@ -127,7 +127,7 @@ func (a application) resultName() string {
 // invocation converts the operands to what the Go function takes.
 func (s *stream) invocation(a application) pipeline.Invocation {
 	g := a.fn.Go
-	call := pipeline.Invocation{Instance: pipeline.Instance{Func: a.fn, TypeArgs: a.typeArgs()}}
+	call := pipeline.Invocation{Instance: pipeline.Instance{Func: a.fn, TypeArgs: a.typeArgs()}, Span: a.Span}
 	if g.TypeParams > 0 && registry.Find(g, call.TypeArgs) == nil {
 		failf("%s has no instance for %v", g.Name, a.argTypes)
 	}

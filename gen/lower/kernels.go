@@ -98,6 +98,12 @@ func (s *stream) compute(body []pipeline.Stmt) program.Compute {
 			known[v], kernel.Reads, step.Reads = true, append(kernel.Reads, v), append(step.Reads, s.place(v))
 		}
 	}
+	var builders ir.Span
+	mayBuild := func(call pipeline.Invocation) {
+		if takesContext(call.Func) {
+			step.Builds, builders = true, builders.Cover(call.Span)
+		}
+	}
 	for stmt := range pipeline.All(body) {
 		if v := pipeline.Defined(stmt); v != nil {
 			if known[v] = true; v.Slot != pipeline.Local {
@@ -114,12 +120,18 @@ func (s *stream) compute(body []pipeline.Stmt) program.Compute {
 			use(stmt.Var)
 		case *pipeline.Call:
 			pure = pure && !stmt.Func.Has(ir.Volatile)
-			step.Builds = step.Builds || stmt.Out.Type.Layout() == types.StringLayout && takesContext(stmt.Func)
+			if stmt.Out.Type.Layout() == types.StringLayout {
+				mayBuild(stmt.Invocation)
+			}
 		case *pipeline.Filter:
 			verb = "filter"
 		case *pipeline.Accumulate:
-			verb, step.Builds = "aggregate", step.Builds || takesContext(stmt.Func)
+			verb = "aggregate"
+			mayBuild(stmt.Invocation)
 		}
+	}
+	if step.Builds {
+		step.Site = s.site(builders)
 	}
 	step.Memoize = verb == "filter" && pure && len(step.Writes) == 0 && len(step.Reads) == 1 &&
 		kernel.Reads[0].Type.Layout() == types.StringLayout && !kernel.Reads[0].Mutable

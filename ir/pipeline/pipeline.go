@@ -115,7 +115,8 @@ type Invocation struct {
 	// ArgTypes and Type index the program's Types. They are set only where the function asks for a type.
 	ArgTypes []int
 	Type     int
-	Site     program.Site
+	Span     ir.Span
+	Site     program.Site // of Span, if the function may fail
 	// Closure indexes the query's Closures, if the function is one.
 	Closure int
 }

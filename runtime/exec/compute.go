@@ -23,6 +23,9 @@ func (r *run) compute(step program.Compute) recipe {
 }
 
 func (r *run) callKernel(step program.Compute, b *batch) error {
+	if step.Builds {
+		defer r.blameForMemory(step.Site)
+	}
 	for _, slot := range step.Reads {
 		b.Vectors[slot].Decode(b.Rows)
 	}

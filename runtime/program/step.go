@@ -11,7 +11,9 @@ type Compute struct {
 	// Memoize marks a filter whose verdict depends only on one string, and so is the same for a dictionary code.
 	Memoize bool
 	// Builds marks a kernel that makes strings, nested values or states, which may be far larger than what it reads.
+	// Site then covers the calls that make them.
 	Builds bool
+	Site   Site
 }
 
 // Select applies filters that cannot fail, in whatever order drops rows soonest.

@@ -26,6 +26,17 @@ type Span struct {
 // Where returns s, so that a tree node gets the method by embedding its span.
 func (s Span) Where() Span { return s }
 
+// Cover returns s, widened to take in other if that is of the same source. The zero Span gives other.
+func (s Span) Cover(other Span) Span {
+	switch s.Source {
+	case nil:
+		return other
+	case other.Source:
+		return Span{s.Source, min(s.Start, other.Start), max(s.End, other.End)}
+	}
+	return s
+}
+
 // Text returns the SQL that s covers.
 func (s Span) Text() string {
 	if s.Source == nil {

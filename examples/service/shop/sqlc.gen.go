@@ -284,6 +284,8 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 		{Source: sqlText, Start: 7, End: 22},
 		{Source: sqlText, Start: 34, End: 42},
 		{Source: sqlText, Start: 54, End: 66},
+		{},
+		{Source: sqlText, Start: 7, End: 22},
 	},
 	States: []program.State{
 		program.JoinTable{
@@ -326,7 +328,7 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 				},
 			},
 			Steps: []program.Step{
-				program.Compute{Reads: []program.Slot{0}, Builds: true},
+				program.Compute{Reads: []program.Slot{0}, Builds: true, Site: 5},
 				program.Append{Columns: []program.Slot{0, 1}},
 			},
 		},
@@ -367,7 +369,7 @@ var topDomainsQuery = exec.NewQuery(&program.Program{
 			Source: program.Read{State: 1},
 			Steps: []program.Step{
 				program.Probe{Keys: []program.Slot{0}, Keep: "pairs", Columns: []program.Slot{3, 4, 5}},
-				program.Compute{Kernel: 2 /* topDomainsComputeOrdersGroups */, Reads: []program.Slot{4}, Writes: []program.Slot{6}, Builds: true},
+				program.Compute{Kernel: 2 /* topDomainsComputeOrdersGroups */, Reads: []program.Slot{4}, Writes: []program.Slot{6}, Builds: true, Site: 6},
 				program.Group{Table: 2, Keys: []program.Slot{6}, Out: 7},
 				program.Compute{Kernel: 3 /* topDomainsAggregateOrdersGroups */, Reads: []program.Slot{7, 1, 2}},
 			},

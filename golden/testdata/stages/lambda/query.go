@@ -8,6 +8,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/fn/text"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -128,6 +129,9 @@ var query = exec.NewQuery(&program.Program{
 		{Name: "long_tags", Type: types.Array(types.String, true), Nullable: true},
 	},
 	Tables: []string{"sales"},
+	Sites: []sqlerr.Span{
+		{},
+	},
 	Pipelines: []program.Pipeline{
 		// Pipeline 0: scan sales; compute long_tags; emit.
 		{

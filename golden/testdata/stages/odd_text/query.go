@@ -146,6 +146,7 @@ var query = exec.NewQuery(&program.Program{
 		{Source: sqlText, Start: 63, End: 69},
 		{Source: sqlText, Start: 78, End: 84},
 		{Source: sqlText, Start: 98, End: 101},
+		{Source: sqlText, Start: 7, End: 51},
 	},
 	Pipelines: []program.Pipeline{
 		// Pipeline 0: scan shops; keep (city != '+build `x`'); compute func; compute b; compute kernel; compute `名 */`;
@@ -167,7 +168,7 @@ var query = exec.NewQuery(&program.Program{
 						{Reads: []program.Slot{1}, Memoize: true},
 					},
 				},
-				program.Compute{Kernel: 1 /* computeShops */, Reads: []program.Slot{1, 0}, Writes: []program.Slot{2, 3, 4, 5}, Builds: true},
+				program.Compute{Kernel: 1 /* computeShops */, Reads: []program.Slot{1, 0}, Writes: []program.Slot{2, 3, 4, 5}, Builds: true, Site: 4},
 				program.Emit{Columns: []program.Slot{2, 3, 4, 5}},
 			},
 		},
