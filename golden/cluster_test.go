@@ -65,8 +65,10 @@ func TestTasksGiveTheAnswersOfOneMachine(t *testing.T) {
 		"SELECT holey, min(text), max_by(array(id), id), stddev(amount) > 0, count(*) FROM facts GROUP BY holey",
 		"WITH RECURSIVE r(n) AS (SELECT max(k) FROM few UNION ALL SELECT n * 2 + tag FROM r JOIN dims ON n = k) SELECT * FROM r",
 	}
-	for _, pair := range largeQueries {
-		queries = append(queries, digestOf(pair[0]))
+	for i, pair := range largeQueries {
+		if !raceDetector || i%5 == 0 {
+			queries = append(queries, digestOf(pair[0]))
+		}
 	}
 	for _, query := range queries {
 		want := runCase(t.Context(), plain, query)

@@ -25,6 +25,9 @@ func nest(n int, before, core, after string) string {
 }
 
 func TestWhatIsPastALimitIsRefused(t *testing.T) {
+	if raceDetector {
+		t.Skip("it is slow, and nothing in it runs in parallel")
+	}
 	t.Parallel()
 	const one = "WITH t0 AS (SELECT id a FROM range(1))"
 	for name, c := range map[string]struct{ sql, want string }{
