@@ -36,7 +36,8 @@ type answer struct {
 	schema  string
 	rows    []string
 	err     error
-	joins   bool // whether its plan has one
+
+	joins, generates bool // whether its plan has such an operator
 }
 
 const (

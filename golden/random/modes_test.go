@@ -103,9 +103,12 @@ func (m *mode) configured() engine.Options {
 }
 
 func (m *mode) run(w *world, q query) answer {
-	options, joins := m.configured(), false
+	options, joins, generates := m.configured(), false, false
 	if options.OnLower == nil {
-		options.OnLower = func(q *pipeline.Query) { joins = tree.Has[*physical.Join](q.Operators[len(q.Operators)-1].Plan) }
+		options.OnLower = func(q *pipeline.Query) {
+			plan := q.Operators[len(q.Operators)-1].Plan
+			joins, generates = tree.Has[*physical.Join](plan), tree.Has[*ir.Generate](plan)
+		}
 	}
 	session := engine.New(options)
 	for i, t := range w.tables {
@@ -118,7 +121,7 @@ func (m *mode) run(w *world, q query) answer {
 		limit = time.Minute
 	}
 	a := ask(w.t.Context(), session, m.put(q), limit)
-	a.joins = joins
+	a.joins, a.generates = joins, generates
 	return a
 }
 
@@ -130,9 +133,9 @@ func (m *mode) put(q query) string {
 }
 
 func (m *mode) difference(q query, base, got answer) string {
-	// As in Spark, a filter may move below a join, also that of a subquery, and there fail on a row that the join would have dropped.
+	// As in Spark, a filter may move below a generator or a join, also that of a subquery, and fail on a row that it would have dropped.
 	allowed, text := m.leeway, q.String()
-	if strings.Contains(text, "LIMIT") || allowed == baseMayFail && base.joins {
+	if strings.Contains(text, "LIMIT") || allowed == baseMayFail && (base.joins || base.generates) {
 		allowed = eitherMayFail
 	}
 	return difference(base, got, q.order.String() != "", allowed)
