@@ -45,26 +45,32 @@ type spark struct {
 	requests *json.Encoder
 	replies  *json.Decoder
 	views    map[string]string // the definition of each
+	stop     func() error
 }
 
 func startSpark(t *testing.T) *spark {
-	python := os.Getenv("SQLC_GO_TEST_SPARK")
-	if python == "" && os.Getenv("CI") == "" {
+	if os.Getenv("SQLC_GO_TEST_SPARK") == "" && os.Getenv("CI") == "" {
 		t.Skip("SQLC_GO_TEST_SPARK does not name a Python with pyspark; .ci/services.sh installs one")
 	}
-	command := exec.Command(python, "testdata/spark.py")
+	s := &spark{}
+	s.start(t)
+	t.Cleanup(func() {
+		if err := s.stop(); err != nil {
+			t.Error(err)
+		}
+	})
+	return s
+}
+
+func (s *spark) start(t *testing.T) {
+	command := exec.Command(os.Getenv("SQLC_GO_TEST_SPARK"), "testdata/spark.py")
 	command.Stderr = os.Stderr
 	in, inErr := command.StdinPipe()
 	out, outErr := command.StdoutPipe()
 	if err := errors.Join(inErr, outErr, command.Start()); err != nil {
 		t.Fatal("starting the Python that SQLC_GO_TEST_SPARK names: ", err)
 	}
-	t.Cleanup(func() {
-		if err := errors.Join(in.Close(), command.Wait()); err != nil {
-			t.Error(err)
-		}
-	})
-	return &spark{json.NewEncoder(in), json.NewDecoder(out), map[string]string{}}
+	*s = spark{json.NewEncoder(in), json.NewDecoder(out), map[string]string{}, func() error { return errors.Join(in.Close(), command.Wait()) }}
 }
 
 func (s *spark) run(w *world, q query) answer {
@@ -86,7 +92,11 @@ func (s *spark) ask(t *testing.T, view, text string) answer {
 		Refused       bool
 	}
 	if err := errors.Join(s.requests.Encode(map[string]string{"name": view, "sql": text}), s.replies.Decode(&reply)); err != nil {
-		t.Fatal("Spark has stopped: ", err)
+		// A rare query crashes the JVM, which should not end a long search.
+		err = errors.Join(err, s.stop())
+		t.Logf("Spark has stopped on %s: %v", text, err)
+		s.start(t)
+		return answer{outcome: failed, err: err}
 	}
 	switch {
 	case reply.Refused:

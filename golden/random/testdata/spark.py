@@ -18,7 +18,8 @@ PATIENCE_SECONDS = 60
 
 # The queries are many and their tables small, so generating code and scheduling stages would take most of the time.
 SETTINGS = {
-    "spark.driver.extraJavaOptions": "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Xss16m",
+    "spark.driver.extraJavaOptions": "-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -Xss16m"
+    " -XX:+SuppressFatalErrorMessage",  # or a crash would leave its log among the sources
     "spark.log.level": "OFF",
     "spark.sql.adaptive.enabled": "false",
     "spark.sql.autoBroadcastJoinThreshold": "-1",
@@ -63,6 +64,7 @@ def main() -> None:
     for line in sys.stdin:
         request = json.loads(line)
         deadline = threading.Timer(PATIENCE_SECONDS, spark.sparkContext.cancelAllJobs)
+        deadline.daemon = True
         deadline.start()
         print(json.dumps(answer(spark, request["sql"], request["name"])), flush=True)
         deadline.cancel()
