@@ -124,6 +124,11 @@ func (a application) resultName() string {
 	return a.fn.Go.Name
 }
 
+// asks reports whether f's Go function has a parameter in that role.
+func asks(f *ir.Function, role ir.Role) bool {
+	return slices.ContainsFunc(f.Go.Params, func(p ir.GoParam) bool { return p.Role == role })
+}
+
 // invocation converts the operands to what the Go function takes.
 func (s *stream) invocation(a application) pipeline.Invocation {
 	g := a.fn.Go
@@ -134,13 +139,10 @@ func (s *stream) invocation(a application) pipeline.Invocation {
 	for i, arg := range a.args {
 		call.Args = append(call.Args, s.toGo(arg, call.TypeArgs.Resolve(g.Argument(i).Type)))
 	}
-	asks := func(role ir.Role) bool {
-		return slices.ContainsFunc(g.Params, func(p ir.GoParam) bool { return p.Role == role })
-	}
-	if asks(ir.ResultType) {
+	if asks(a.fn, ir.ResultType) {
 		call.Type = s.typeNumber(a.result)
 	}
-	if asks(ir.ArgumentType) {
+	if asks(a.fn, ir.ArgumentType) {
 		for _, t := range a.argTypes {
 			call.ArgTypes = append(call.ArgTypes, s.typeNumber(t))
 		}

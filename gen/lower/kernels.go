@@ -100,7 +100,7 @@ func (s *stream) compute(body []pipeline.Stmt) program.Compute {
 	}
 	var builders ir.Span
 	mayBuild := func(call pipeline.Invocation) {
-		if takesContext(call.Func) {
+		if asks(call.Func, ir.Context) { // without one, it can only return a view
 			step.Builds, builders = true, builders.Cover(call.Span)
 		}
 	}
@@ -138,11 +138,6 @@ func (s *stream) compute(body []pipeline.Stmt) program.Compute {
 	kernel.Name = verb + " " + s.name
 	s.Kernels = append(s.Kernels, kernel)
 	return step
-}
-
-// takesContext reports whether f has the means to make or keep values. Without, it can only return a view.
-func takesContext(f *ir.Function) bool {
-	return slices.ContainsFunc(f.Go.Params, func(p ir.GoParam) bool { return p.Role == ir.Context })
 }
 
 func size(stmts ...pipeline.Stmt) (n int) {
