@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -100,16 +99,6 @@ func withoutNamespace(name string) string {
 		return rest
 	}
 	return name
-}
-
-// variable returns what ${name} stands for. As in Spark, a setting that is not set is empty, and other text is left as it is.
-func (e *Engine) variable(name string) (string, bool) {
-	if name, ok := strings.CutPrefix(name, "env:"); ok && e.rights.has(Environment) {
-		return os.LookupEnv(name)
-	}
-	key := withoutNamespace(name)
-	value, found := e.settings.get(key)
-	return value, found || !strings.Contains(key, ":")
 }
 
 func (s *Statement) set(node *syntax.Set) (ir.Plan, error) {

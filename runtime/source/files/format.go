@@ -54,6 +54,19 @@ type Measured interface {
 	Statistics(ctx context.Context, data Data) (source.Statistics, error)
 }
 
+// Conforming is a Format whose new files must be like a table's others in order to be read with them.
+type Conforming interface {
+	// Conform returns the format in which a write is to encode its files.
+	Conform(ctx context.Context, to Existing) (Format, error)
+}
+
+// Existing is what a write finds in its table: one file or more.
+type Existing struct {
+	Data
+	// Replaced says that none of the files will stay. InPlace says that there is one, whose name the new file takes.
+	Replaced, InPlace bool
+}
+
 // Encoder writes one file.
 type Encoder = source.Encoder
 

@@ -26,13 +26,13 @@ type output struct {
 
 func (o *output) open() (err error) {
 	x := o.transaction
-	file, err := o.create(fmt.Sprintf("%spart-00000-%s-c%05d%s", o.dir, x.id, o.files, x.format.Extension()))
+	file, err := o.create(fmt.Sprintf("%spart-00000-%s-c%05d%s", o.dir, x.id, o.files, x.encoding.Extension()))
 	if err != nil {
 		return err
 	}
 	o.file, o.buffer, o.rows = file, bufio.NewWriterSize(file, outputBuffer), 0
 	o.files++
-	o.encoder, err = x.format.NewEncoder(x.ctx, o.buffer, x.stored, x.write.Zone)
+	o.encoder, err = x.encoding.NewEncoder(x.ctx, o.buffer, x.stored, x.write.Zone)
 	return err
 }
 

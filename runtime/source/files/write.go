@@ -95,6 +95,7 @@ type transaction struct {
 	before contents
 	id     string
 
+	encoding    Format // of the new files
 	partitionBy []string
 	stored      []types.Field // the columns of the files
 	order       []int         // where each of those is in a batch
@@ -117,7 +118,7 @@ func (t *table) newTransaction(ctx context.Context, write source.Write) *transac
 	write.Zone = cmp.Or(write.Zone, time.UTC)
 	// The names of files sort by time, so that rows are read in the order in which they were written.
 	id := fmt.Sprintf("%016x-%s", time.Now().UnixNano(), strings.ToLower(rand.Text()[:12]))
-	x := &transaction{table: t, ctx: ctx, write: write, id: id}
+	x := &transaction{table: t, ctx: ctx, write: write, id: id, encoding: t.format}
 	x.output = output{transaction: x, create: func(name string) (io.WriteCloser, error) { return x.change.Create(name) }}
 	return x
 }
@@ -141,7 +142,21 @@ func (x *transaction) begin() error {
 	if _, err := x.obsolete(x.before); err != nil {
 		return err
 	}
-	_, err = x.format.NewEncoder(x.ctx, io.Discard, x.stored, x.write.Zone)
+	if err := x.conform(); err != nil {
+		return err
+	}
+	_, err = x.encoding.NewEncoder(x.ctx, io.Discard, x.stored, x.write.Zone)
+	return err
+}
+
+// conform has the new files written as those are that the table has.
+func (x *transaction) conform() (err error) {
+	conforming, ok := x.format.(Conforming)
+	if !ok || len(x.before.files) == 0 {
+		return nil
+	}
+	data := Data{Files: x.before.files, Declared: withoutColumns(x.definition.Schema, x.partitionBy)}
+	x.encoding, err = conforming.Conform(x.ctx, Existing{Data: data, Replaced: x.replacesAll(), InPlace: x.before.isFile})
 	return err
 }
 

@@ -1,0 +1,92 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// declaredColumns returns the columns of a new table, and its resolved query if it has one.
+func (s *Statement) declaredColumns(ctx context.Context, node *syntax.CreateTable) ([]syntax.ColumnDef, ir.Plan, error) {
+	var columns []syntax.ColumnDef
+	switch {
+	case node.Query != nil && (node.Columns != nil || node.Like != nil):
+		return nil, nil, errAt(node.Name, "INVALID_SQL_SYNTAX", "a table that is made from a query takes its columns from that")
+	case node.Like != nil:
+		like, err := s.columnsOf(ctx, node.Like)
+		for _, column := range like {
+			columns = append(columns, syntax.ColumnDef{Field: column.Field, Default: column.Default, Comment: column.Comment})
+		}
+		return columns, nil, err
+	case node.Query == nil:
+		return node.Columns, nil, nil
+	}
+	query, err := s.analyze(ctx, node.Query)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, field := range schemaOf(query) {
+		field.Type = types.WithNullableMembers(field.Type) // later inserts may hold NULLs that the first rows lack
+		columns = append(columns, syntax.ColumnDef{Field: field})
+	}
+	return columns, query, nil
+}
+
+// partitionsLast moves the partition columns to the end, as Spark does.
+func partitionsLast(node *syntax.CreateTable, columns []syntax.ColumnDef) ([]syntax.ColumnDef, error) {
+	columns = slices.Clone(columns)
+	for _, partition := range node.PartitionBy {
+		if partition.Type == nil {
+			i := source.FindColumn(fieldsOf(columns), partition.Name)
+			if i < 0 {
+				return nil, errAt(partition, "COLUMN_NOT_DEFINED_IN_TABLE", "%s has no column `%s`", node.Name, partition.Name)
+			}
+			partition = columns[i]
+			columns = slices.Delete(columns, i, i+1)
+		}
+		columns = append(columns, partition)
+	}
+	return columns, nil
+}
+
+func (s *Statement) checkDefault(ctx context.Context, column syntax.ColumnDef) error {
+	if column.Default == nil {
+		return nil
+	}
+	value, err := s.evaluate(ctx, column.Default)
+	if err != nil {
+		return err
+	}
+	if _, err := s.stored(value, column.Field); err != nil {
+		return errAt(column.Default, "INVALID_DEFAULT_VALUE.DATA_TYPE",
+			"this default does not fit `%s`, which is %s", column.Name, column.Type.SQL())
+	}
+	return nil
+}
+
+// columnsOf returns the columns of a table or a view, as they were declared if they were.
+func (s *Statement) columnsOf(ctx context.Context, name *syntax.Name) (columns []catalog.Column, err error) {
+	relation, err := s.engine.catalog.Fetch(ctx, name.Parts, "")
+	if err != nil {
+		return nil, at(name, err)
+	} else if relation != nil && relation.Table != nil && relation.Table.Columns != nil {
+		return relation.Table.Columns, nil
+	}
+	return s.columnsOfQuery(ctx, relationNamed(name))
+}
+
+func (s *Statement) columnsOfQuery(ctx context.Context, query ir.Plan) (columns []catalog.Column, err error) {
+	plan, err := s.analyze(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	for _, field := range schemaOf(plan) {
+		columns = append(columns, catalog.Column{Field: field})
+	}
+	return columns, nil
+}

@@ -1,0 +1,90 @@
+package engine
+
+import (
+	"context"
+
+	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// analyzeStored resolves the query of a view or a function. It can use no parameter, and if it lasts, nothing temporary.
+func (s *Statement) analyzeStored(ctx context.Context, c syntax.Creation, query ir.Plan) (ir.Plan, error) {
+	stored := s.analyzer
+	stored.Params = nil
+	plan, err := stored.Analyze(ctx, query)
+	if err != nil || c.Temporary {
+		return plan, err
+	}
+	stored.Catalog = s.engine.catalog.NewSession()
+	if err := stored.Catalog.Use(s.engine.catalog.CurrentDatabase()); err != nil {
+		return nil, err
+	}
+	if _, err := stored.Analyze(ctx, query); err != nil {
+		return nil, sqlerr.New("INVALID_TEMP_OBJ_REFERENCE", "%s is not temporary, so it cannot use something that is", c.Name).
+			At(sqlerr.From(err, sqlerr.Internal).Span).Suggest("write CREATE TEMPORARY")
+	}
+	return plan, nil
+}
+
+// zoneOf returns the name of the session time zone if a plan may depend on it.
+func (s *Statement) zoneOf(plan ir.Plan) string {
+	return ir.If(analyzer.ReadsZone(plan), s.analyzer.Zone)
+}
+
+func (s *Statement) createView(ctx context.Context, node *syntax.CreateView) error {
+	plan, err := s.analyzeStored(ctx, node.Creation, node.Query)
+	if err != nil {
+		return err
+	}
+	view, schema := catalog.View{Query: node.Query, Zone: s.analyzer.Zone, Text: s.Text.Text()}, schemaOf(plan)
+	if node.Columns != nil {
+		if err := checkArity(node.Name, "CREATE_VIEW_COLUMN_ARITY_MISMATCH", len(node.Columns), len(schema)); err != nil {
+			return err
+		}
+		schema = fieldsOf(node.Columns)
+	}
+	for _, column := range node.Columns {
+		view.Columns = append(view.Columns, column.Name)
+	}
+	if err := checkDistinct(node.Name, "COLUMN_ALREADY_EXISTS", schema); err != nil {
+		return err
+	}
+	if s.engine.publishes() && !node.Temporary {
+		return at(node.Name, s.publishView(ctx, node, view, plan))
+	}
+	return s.storeView(ctx, node.Creation, view)
+}
+
+// storeView puts the old view back if the new one turns out to use itself.
+func (s *Statement) storeView(ctx context.Context, c syntax.Creation, view catalog.View) error {
+	s.engine.writing.Lock()
+	defer s.engine.writing.Unlock()
+	names, stored := s.engine.catalog, *c.Name
+	if c.Global {
+		stored.Parts = append([]string{catalog.GlobalTemporary}, stored.Parts...)
+	} else if !c.Temporary && len(stored.Parts) == 1 {
+		stored.Parts = []string{names.CurrentDatabase(), stored.Parts[0]}
+	}
+	old := names.Relation(stored.Parts, "")
+	if err := names.CreateView(c.Name.Parts, view, lifetime(c), ifExists(c)); err != nil || old == nil || c.IfNotExists {
+		return at(c.Name, err)
+	}
+	_, cycle := s.analyzer.Analyze(ctx, relationNamed(&stored))
+	var err error
+	switch {
+	case cycle == nil:
+	case c.Temporary && !c.Global && old.Database != "":
+		names.DropTemporary(c.Name.Parts)
+	case old.View != nil:
+		err = names.CreateView(c.Name.Parts, *old.View, lifetime(c), catalog.Replace)
+	default:
+		err = names.CreateTable(c.Name.Parts, old.Table, lifetime(c), catalog.Replace)
+	}
+	if err != nil {
+		return err
+	}
+	return cycle
+}
