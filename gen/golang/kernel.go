@@ -223,13 +223,14 @@ func (l *loop) cell(operand pipeline.Operand) cell {
 			c.null = always
 		}
 	case *pipeline.Param:
-		bound := batch().Dot("Params").Index(jen.Lit(int(operand.Arg)))
+		// Jennifer extends a statement in place, even beneath its clones, so each use spells its own.
+		bound := func() *jen.Statement { return batch().Dot("Params").Index(jen.Lit(int(operand.Arg))) }
 		read := jen.Qual(gosyntax.Kernel, "Param").Types(gosyntax.Type(goTypeOf(operand))).Call(batch(), jen.Lit(int(operand.Arg)))
 		if operand.Type.Layout() == types.StringLayout {
-			read = jen.String().Call(bound.Clone().Dot("V"))
+			read = jen.String().Call(bound().Dot("V"))
 		}
 		if c.value = l.hoist(operand.Name, read); operand.Nullable {
-			c.null = l.hoist(operand.Name+" null", bound.Dot("Null"))
+			c.null = l.hoist(operand.Name+" null", bound().Dot("Null"))
 		}
 	}
 	l.cells[operand] = c
