@@ -19,28 +19,28 @@ type NamedArg struct {
 // runtime/gotype maps to a SQL type.
 func Named(name string, value any) NamedArg { return NamedArg{name, value} }
 
-// literalsOf returns the arguments by name. That of a question mark is its position, from "1".
-func literalsOf(args []any) (map[string]*ir.Literal, error) {
-	literals := make(map[string]*ir.Literal, len(args))
+// argumentsOf returns the arguments by name. That of a question mark is its position, from "1".
+func argumentsOf(args []any) (engine.Arguments, error) {
+	arguments := make(engine.Arguments, len(args))
 	for i, arg := range args {
 		named, ok := arg.(NamedArg)
 		if !ok {
 			named = Named(strconv.Itoa(i+1), arg)
 		}
-		literal, err := govalue.Literal(named.value)
+		argument, err := govalue.ArgumentOf(named.value)
 		if err != nil {
 			return nil, sqlerr.New("INVALID_SQL_ARG", "argument %s: %s", named.name, sqlerr.From(err, "").Message)
 		}
-		literals[named.name] = literal
+		arguments[named.name] = argument
 	}
-	return literals, nil
+	return arguments, nil
 }
 
 func paramsOf(args []any) (engine.Params, error) {
-	literals, err := literalsOf(args)
-	values := make(map[string]ir.Expr, len(literals))
-	for name, literal := range literals {
-		values[name] = literal
+	arguments, err := argumentsOf(args)
+	values := make(map[string]ir.Expr, len(arguments))
+	for name, argument := range arguments {
+		values[name] = argument.Expr()
 	}
 	return engine.Params{Values: values}, err
 }

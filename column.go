@@ -55,12 +55,12 @@ func Lit(v any) Column {
 	if c, ok := v.(Column); ok {
 		return c
 	}
-	literal, err := govalue.Literal(v)
+	argument, err := govalue.ArgumentOf(v)
 	if err != nil {
 		return invalidf("UNSUPPORTED_FEATURE.LITERAL_TYPE", "%s", sqlerr.From(err, "").Message)
 	}
-	literal.Span = caller.Span()
-	return Column{node: literal}
+	argument.Span = caller.Span()
+	return Column{node: argument.Expr()}
 }
 
 // Expr returns the column that a SQL expression describes, such as "price * qty AS total".

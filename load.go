@@ -46,10 +46,10 @@ func (l *Loaded) Query(name string, args ...any) *DataFrame {
 	}
 	step := l.session.engine.Step(caller.Span())
 	return l.session.frameOf(context.Background(), func(ctx context.Context) (*engine.Result, error) {
-		literals, err := literalsOf(args)
+		arguments, err := argumentsOf(args)
 		if err != nil {
 			return nil, err
 		}
-		return step.Call(ctx, l.queries[at], literals)
+		return step.Call(ctx, l.queries[at], arguments)
 	})
 }

@@ -16,13 +16,13 @@ type Prepared struct {
 // Prepare plans a query and, unless the engine cannot, waits for its plugin. Each parameter has the type of its
 // example, if one is given as an argument of SQL would be, or else the type that its place calls for.
 func (s *Session) Prepare(ctx context.Context, query string, examples ...any) (*Prepared, error) {
-	literals, err := literalsOf(examples)
+	arguments, err := argumentsOf(examples)
 	if err != nil {
 		return nil, err
 	}
 	p := &Prepared{session: s}
 	err = s.whileOpen(ctx, func(ctx context.Context) (err error) {
-		p.query, err = s.engine.Prepare(ctx, parser.Whole(sourceOf(query)), literals)
+		p.query, err = s.engine.Prepare(ctx, parser.Whole(sourceOf(query)), arguments)
 		return err
 	})
 	if err != nil {
@@ -35,10 +35,10 @@ func (s *Session) Prepare(ctx context.Context, query string, examples ...any) (*
 // or after a statement has changed the session.
 func (p *Prepared) With(args ...any) *DataFrame {
 	return p.session.frameOf(context.Background(), func(ctx context.Context) (*engine.Result, error) {
-		literals, err := literalsOf(args)
+		arguments, err := argumentsOf(args)
 		if err != nil {
 			return nil, err
 		}
-		return p.query.Bind(ctx, literals)
+		return p.query.Bind(ctx, arguments)
 	})
 }

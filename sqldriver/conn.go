@@ -4,11 +4,9 @@ import (
 	"context"
 	"database/sql/driver"
 	"errors"
-	"reflect"
 
 	sqlcgo "github.com/sqlc-go/sqlc-go"
-	"github.com/sqlc-go/sqlc-go/runtime/decimal"
-	"github.com/sqlc-go/sqlc-go/runtime/gotype"
+	"github.com/sqlc-go/sqlc-go/internal/govalue"
 )
 
 type conn struct{ connector }
@@ -17,15 +15,9 @@ func (conn) Begin() (driver.Tx, error) {
 	return nil, errors.New("sqldriver: there are no transactions")
 }
 
-// CheckNamedValue keeps the type of an argument that the library knows. Others go through driver.Valuer.
-func (conn) CheckNamedValue(arg *driver.NamedValue) error {
-	switch arg.Value.(type) {
-	case nil, decimal.Decimal, *decimal.Decimal:
-		return nil
-	case driver.Valuer:
-		return driver.ErrSkip
-	}
-	_, err := gotype.Describe(gotype.Reflect(reflect.TypeOf(arg.Value)), "")
+// CheckNamedValue takes whatever the library does, and keeps what the conversion of database/sql would lose.
+func (conn) CheckNamedValue(arg *driver.NamedValue) (err error) {
+	arg.Value, err = govalue.DriverArgument(arg.Value)
 	return err
 }
 

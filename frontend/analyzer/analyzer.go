@@ -27,7 +27,7 @@ type Analyzer struct {
 	// Memory, if set, limits what finding a table's schema or computing a constant may take.
 	Memory *memory.Budget
 
-	// Params holds what each parameter stands for: a literal, or an *ir.Param of a given type.
+	// Params holds what each parameter stands for: a literal, an [Argument], or an *ir.Param of a given type.
 	// A question mark's name is its position, from "1".
 	Params map[string]ir.Expr
 	// InferParams makes each other parameter an *ir.Param of the type that its place calls for, and not an error.
@@ -81,20 +81,17 @@ func (a Analyzer) under(ctx context.Context) (*Analyzer, context.Context) {
 // run resolves one statement. It starts again whenever it has learnt the type of a parameter.
 func (a *Analyzer) run(ctx context.Context, resolve func(env) ir.Plan) ir.Plan {
 	a, ctx = a.under(ctx)
-	inferred := map[string]*types.Type{}
+	learnt := newInference()
 	for {
 		state := &analysis{
-			Analyzer: a, ctx: ctx, inferred: inferred,
+			Analyzer: a, ctx: ctx, inference: learnt, uses: map[*ir.Param]use{},
 			spellings: map[ir.Expr]string{}, charLengths: map[*ir.Column]int{},
 			distincts: map[ir.Plan]bool{}, leaves: ir.ColumnSet{},
 		}
 		var plan ir.Plan
-		known := len(inferred)
 		err := attempt(func() { plan = resolve(env{analysis: state, Catalog: a.Catalog}) })
-		if len(inferred) == known && len(state.untyped) > 0 && a.UninferredParams != nil {
-			inferred[state.untyped[0].Name] = a.UninferredParams
-		}
-		if len(inferred) > known {
+		state.inferAcross(plan)
+		if state.learn() {
 			continue
 		}
 		check(err)
@@ -109,8 +106,10 @@ type analysis struct {
 	ctx context.Context
 	growth
 
-	inferred    map[string]*types.Type
-	untyped     []*ir.Param        // the parameters met whose type is not known yet
+	*inference
+	probes []*ir.Param // those of this pass, as they were met
+	uses   map[*ir.Param]use
+
 	spellings   map[ir.Expr]string // how resolved names and stars read in the name of a column
 	charLengths map[*ir.Column]int // the n of columns that are CHAR(n) in their table
 	distincts   map[ir.Plan]bool   // the Aggregates that stand for DISTINCT

@@ -53,6 +53,9 @@ func resolveCall(s *scope, node *syntax.Call) ir.Expr {
 }
 
 func (e env) bind(call builtin.Call) ir.Expr {
+	if probe := e.shiftedProbe(call); probe != nil {
+		return probe
+	}
 	bound, err := e.Binder.Bind(call)
 	if err != nil && !e.Binder.Has(call.Name) {
 		e.refuseRemote(catalog.Name{call.Name}, call.Span)

@@ -83,9 +83,11 @@ func (e env) spell(node ir.Expr) string {
 		return n.Name
 	case *ir.Literal:
 		return spellLiteral(n)
+	case *Argument:
+		return spellLiteral(n.Literal)
 	case *syntax.Param:
-		if literal, ok := e.Params[n.Name].(*ir.Literal); ok {
-			return spellLiteral(literal)
+		if given := e.Params[n.Name]; is[*ir.Literal](given) || is[*Argument](given) {
+			return e.spell(given)
 		}
 	case *syntax.Alias:
 		return e.spell(n.Input) + " AS " + n.Names[0]

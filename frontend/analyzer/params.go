@@ -4,14 +4,11 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	packed "github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-// resolveParam gives a parameter whose type is not known yet that of NULL. Coercion then shows which type
-// its place calls for, and the next pass uses that.
 func resolveParam(s *scope, node *syntax.Param) ir.Expr {
 	if node.List {
 		check(sqlerr.New("INVALID_SQL_SYNTAX", "%s can stand only in the list of IN", node.Text()).At(node.Span).
@@ -21,17 +18,21 @@ func resolveParam(s *scope, node *syntax.Param) ir.Expr {
 }
 
 func (s *scope) param(node *syntax.Param) ir.Expr {
+	if argument, ok := s.Params[node.Name].(*Argument); ok {
+		return s.argument(argument, node.Span)
+	}
 	if given, ok := s.Params[node.Name]; ok {
 		return given
 	}
 	if !s.InferParams {
 		fail(node.Span, "UNBOUND_SQL_PARAMETER", "parameter %s has no value", node.Text())
 	}
-	param := &ir.Param{Span: node.Span, Name: node.Name, T: s.inferred[node.Name], Nullable: node.Nullable}
-	if param.T == nil {
-		param.T, s.untyped = types.Null, append(s.untyped, param)
+	u := use{unknown{name: node.Name}, node.Span}
+	t := s.typeOf(u.unknown)
+	if t == nil || mayWiden(t) && !s.probed[u] {
+		return s.probe(u, types.Null, node.Nullable)
 	}
-	return param
+	return &ir.Param{Span: node.Span, Name: node.Name, T: t, Nullable: node.Nullable}
 }
 
 func isListParam(node ir.Expr) bool {
@@ -51,7 +52,7 @@ func (s *scope) inListParam(input ir.Expr, node *syntax.Param) ir.Expr {
 		s.infer(list, types.Array(input.Type(), false))
 	}
 	t := list.Type()
-	if t.Kind == types.NullKind {
+	if _, isProbe := s.useOf(list); isProbe || t.Kind == types.NullKind {
 		return ir.Bool(false) // the next pass knows the type
 	}
 	if t.Kind != types.ArrayKind || !ir.CastCannotFail(input.Type(), t.Elem) ||
@@ -75,30 +76,4 @@ func inLiteralList(input ir.Expr, list *ir.Literal, at ir.Span) ir.Expr {
 		return ir.Bool(false)
 	}
 	return must(coerce.In(at, input, members))
-}
-
-// infer notes that e, if it is a parameter of no type yet, should be a t.
-func (a *analysis) infer(e ir.Expr, t *types.Type) {
-	param, ok := e.(*ir.Param)
-	if ok && param.T.Kind == types.NullKind && t.Kind != types.NullKind && a.inferred[param.Name] == nil {
-		a.inferred[param.Name] = t
-	}
-}
-
-// inferring returns e, having noted each type to which it converts a parameter.
-func (a *analysis) inferring(e ir.Expr) ir.Expr {
-	if len(a.untyped) > 0 {
-		for _, cast := range tree.Collect[*ir.Cast](e) {
-			a.infer(cast.Input, cast.T)
-		}
-	}
-	return e
-}
-
-func (a *analysis) checkParamsTyped() {
-	if len(a.untyped) > 0 {
-		param := a.untyped[0]
-		check(sqlerr.New("UNBOUND_SQL_PARAMETER", "nothing tells the type of parameter %s", param.Text()).At(param.Span).
-			Suggest("write CAST(%s AS type)", param.Text()))
-	}
 }

@@ -23,6 +23,7 @@ func init() {
 	onPlan(resolveWith)
 	onPlan(resolveSample)
 	onPlan(resolveOpenFrame)
+	onPlan(resolveStored)
 	onPlan(resolveCharScan)
 	// Operators.
 	onPlan(resolveFilter)
@@ -50,6 +51,7 @@ func init() {
 	onExpr(resolveField)
 	onExpr(resolveSubscript)
 	onExpr(resolveParam)
+	onExpr(resolveArgument)
 	onExpr(resolveAlias)
 	// Functions, aggregates, windows and subqueries.
 	onExpr(resolveCall)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -92,17 +93,18 @@ func (s *Statement) rowsFor(ctx context.Context, node *syntax.Insert, table *tar
 	if err != nil {
 		return nil, err
 	}
-	query, err := analyze(ctx, replaceItems(node.Query, func(item ir.Expr, i int, name string) ir.Expr {
-		var column *catalog.Column
+	columnFor := func(i int, name string) *catalog.Column {
 		if named := columnIndex(table.columns, name); node.ByName && named >= 0 {
-			column = &table.columns[named]
+			return &table.columns[named]
 		} else if !node.ByName && i >= 0 && i < len(targets) {
-			column = &table.columns[targets[i]]
+			return &table.columns[targets[i]]
 		} else if i >= 0 { // there is one column too many, which is reported below
-			return s.completeItem(item, &catalog.Column{Field: types.Field{Type: types.String}})
+			return &catalog.Column{Field: types.Field{Type: types.String}}
 		}
-		return s.completeItem(item, column)
-	}))
+		return nil
+	}
+	completed := replaceItems(node.Query, func(item ir.Expr, i int, name string) ir.Expr { return s.completeItem(item, columnFor(i, name)) })
+	query, err := analyze(ctx, analyzer.NewStored(completed, func(i int, name string) *types.Type { return columnFor(i, name).Type }))
 	if err != nil {
 		return nil, err
 	}

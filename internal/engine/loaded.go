@@ -9,7 +9,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/gen/build"
-	"github.com/sqlc-go/sqlc-go/gen/interp"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/columnar"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
@@ -28,7 +27,7 @@ type LoadedQuery = build.Named[*exec.Query]
 func (e *Engine) Load(path string) ([]LoadedQuery, error) { return e.options.Cache.Load(path) }
 
 // Call returns the rows of a loaded query, for these arguments and the session's tables.
-func (s *Statement) Call(ctx context.Context, q LoadedQuery, args map[string]*ir.Literal) (result *Result, err error) {
+func (s *Statement) Call(ctx context.Context, q LoadedQuery, args Arguments) (result *Result, err error) {
 	err = s.guard(func() (err error) {
 		c := &call{engine: s.engine, query: q.Query}
 		if q.Zone != "" {
@@ -73,43 +72,6 @@ func (s *Statement) tableNamed(ctx context.Context, name string) (ir.Plan, error
 		return nil, &fault
 	}
 	return table.Plan, nil
-}
-
-func (s *Statement) arguments(ctx context.Context, params []types.Field, args map[string]*ir.Literal) (cells []value.Cell, _ error) {
-	for _, param := range params {
-		if args[param.Name] == nil {
-			return nil, sqlerr.New("UNBOUND_SQL_PARAMETER", "parameter %s has no value", param.Name)
-		}
-		arg, err := s.convertExactly(ctx, args[param.Name], param)
-		if err != nil {
-			return nil, err
-		}
-		cells = append(cells, arg.Cell)
-	}
-	return cells, nil
-}
-
-// convertExactly gives an argument the type that its parameter was compiled with, unless that would change its value.
-func (s *Statement) convertExactly(ctx context.Context, arg *ir.Literal, param types.Field) (*ir.Literal, error) {
-	if arg.T.SameShape(param.Type) {
-		return arg, nil
-	}
-	cast := func(from *ir.Literal, to *types.Type) (*ir.Literal, error) {
-		expr, err := s.analyzer.AnalyzeExpr(ctx, castTo(from, to))
-		if err != nil {
-			return nil, err
-		}
-		return interp.Evaluator(ctx, s.settings)(expr)
-	}
-	converted, err := cast(arg, param.Type)
-	if err != nil || arg.Null || arg.T.Kind == types.StringKind {
-		return converted, err
-	}
-	if back, err := cast(converted, arg.T); err != nil || value.Compare(back.V, arg.V, arg.T) != 0 {
-		return nil, sqlerr.New("INVALID_SQL_ARG", "parameter %s was compiled as %s, which cannot hold %s",
-			param.Name, param.Type.SQL(), arg.Format(new(ir.Printer)))
-	}
-	return converted, nil
 }
 
 // call is a loaded query with its inputs. As a table, it can stand in a larger query.

@@ -4,15 +4,19 @@ import (
 	"context"
 	"maps"
 
+	"github.com/sqlc-go/sqlc-go/internal/govalue"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
+// Arguments are Go values by the names of their parameters.
+type Arguments map[string]govalue.Argument
+
 // Params gives values to a statement's parameters. The name of a question mark is its position, from "1".
 type Params struct {
-	// Values are literals.
+	// Values are what [analyzer.Analyzer.Params] holds.
 	Values map[string]ir.Expr
 	// Convert, if set, gives each other parameter a value of the type that its place calls for, or else a STRING.
 	Convert func(param *ir.Param, settings fn.Settings) (value.Cell, error)

@@ -2,11 +2,14 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"reflect"
 	"slices"
 	"sync"
 
+	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/govalue"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -32,13 +35,15 @@ type variant struct {
 	changes   int64
 	plan      ir.Plan // analysed
 	params    map[string]*types.Type
+	// places has the types that a parameter's places call for, where those are known.
+	places map[string][]*types.Type
 	runnable
 }
 
 func (v *variant) isCurrent() bool { return v.changes == v.statement.engine.changes.Load() }
 
 // Prepare compiles a query for arguments like those given. Each other parameter has the type that its place calls for.
-func (e *Engine) Prepare(ctx context.Context, text ir.Span, examples map[string]*ir.Literal) (*Prepared, error) {
+func (e *Engine) Prepare(ctx context.Context, text ir.Span, examples Arguments) (*Prepared, error) {
 	p := &Prepared{engine: e, text: text}
 	v, err := p.plan(ctx, examples, true)
 	if err != nil {
@@ -54,13 +59,11 @@ func (e *Engine) Prepare(ctx context.Context, text ir.Span, examples map[string]
 	return p, ctx.Err()
 }
 
-func (p *Prepared) plan(ctx context.Context, args map[string]*ir.Literal, infer bool) (*variant, error) {
-	v, open := &variant{changes: p.engine.changes.Load(), params: map[string]*types.Type{}}, map[string]ir.Expr{}
+func (p *Prepared) plan(ctx context.Context, args Arguments, infer bool) (*variant, error) {
+	v := &variant{changes: p.engine.changes.Load(), params: map[string]*types.Type{}, places: map[string][]*types.Type{}}
+	open := map[string]ir.Expr{}
 	for name, arg := range args {
-		if open[name] = (&ir.Param{Name: name, T: arg.T, Nullable: arg.Null}); arg.T.Kind == types.NullKind {
-			open[name] = arg
-		}
-		v.params[name] = arg.T
+		open[name] = v.open(name, arg)
 	}
 	s, err := p.engine.Parse(ctx, p.text, Params{Values: open})
 	if err != nil {
@@ -80,32 +83,78 @@ func (p *Prepared) plan(ctx context.Context, args map[string]*ir.Literal, infer 
 		}
 		for _, param := range ir.ParamsOf(v.plan) {
 			v.params[param.Name] = param.T
+			// STRING is also the type of a parameter whose places call for none.
+			if _, given := args[param.Name]; !given && param.T.Kind != types.StringKind {
+				v.places[param.Name] = []*types.Type{param.T}
+			}
 		}
 		v.runnable, err = p.engine.ready(ctx, v.plan, s.settings)
 		return err
 	})
 }
 
-// bind returns the arguments as the variant's parameters take them, or false if they do not.
-func (v *variant) bind(args map[string]*ir.Literal) (map[string]*ir.Literal, bool) {
-	bound := make(map[string]*ir.Literal, len(args))
+// open returns what stands for arguments like arg while the variant is planned.
+func (v *variant) open(name string, arg govalue.Argument) ir.Expr {
+	like := func(literal *ir.Literal) ir.Expr {
+		v.params[name] = literal.T
+		if literal.T.Kind == types.NullKind {
+			return literal
+		}
+		return &ir.Param{Name: name, T: literal.T, Nullable: literal.Null}
+	}
+	param := like(arg.Literal)
+	if arg.Open == nil {
+		return param
+	}
+	v.places[name] = nil
+	return &analyzer.Argument{Literal: arg.Literal, Open: arg.Open, For: func(places []*types.Type) (ir.Expr, error) {
+		v.places[name] = places
+		literal, err := arg.For(places...)
+		if err != nil {
+			return nil, err
+		}
+		return like(literal), nil
+	}}
+}
+
+var errOtherVariant = errors.New("the arguments need another plan")
+
+// literals returns the value of each of the variant's parameters.
+func (v *variant) literals(args Arguments) (map[string]*ir.Literal, error) {
+	if len(args) != len(v.params) { // a parameter that only typeof reads has left no trace in the plan
+		return nil, errOtherVariant
+	}
+	literals := make(map[string]*ir.Literal, len(args))
 	for name, t := range v.params {
-		switch arg := args[name]; {
-		case arg == nil:
-			return nil, false
-		case reflect.DeepEqual(arg.T, t): // Equal would overlook which members may be NULL
-			bound[name] = arg
-		case arg.T.Kind == types.IntKind && t.Kind == types.BigIntKind && !arg.Null:
-			bound[name] = ir.BigInt(arg.V.Int64())
-		default:
-			return nil, false
+		arg, given := args[name]
+		places, arePlacesKnown := v.places[name]
+		if !given || arg.Open != nil && !arePlacesKnown {
+			return nil, errOtherVariant
+		}
+		literal, err := arg.For(places...)
+		if err != nil {
+			return nil, err
+		}
+		if literal.T.Kind == types.IntKind && t.Kind == types.BigIntKind && !literal.Null {
+			literal = ir.BigInt(literal.V.Int64())
+		}
+		literals[name] = literal
+	}
+	return literals, nil
+}
+
+// takes reports whether the variant was compiled for such values.
+func (v *variant) takes(literals map[string]*ir.Literal) bool {
+	for name, t := range v.params {
+		if !reflect.DeepEqual(literals[name].T, t) { // Equal would overlook which members may be NULL
+			return false
 		}
 	}
-	return bound, !slices.ContainsFunc(v.lowered.Program.Params, func(p types.Field) bool { return bound[p.Name].Null && !p.Nullable })
+	return !slices.ContainsFunc(v.lowered.Program.Params, func(p types.Field) bool { return literals[p.Name].Null && !p.Nullable })
 }
 
 // Bind returns the query's rows for these arguments.
-func (p *Prepared) Bind(ctx context.Context, args map[string]*ir.Literal) (*Result, error) {
+func (p *Prepared) Bind(ctx context.Context, args Arguments) (*Result, error) {
 	v, bound, err := p.variantFor(ctx, args)
 	if err != nil {
 		return nil, err
@@ -126,12 +175,12 @@ type binding struct {
 	args []value.Cell
 }
 
-func (p *Prepared) variantFor(ctx context.Context, args map[string]*ir.Literal) (*variant, map[string]*ir.Literal, error) {
+func (p *Prepared) variantFor(ctx context.Context, args Arguments) (*variant, map[string]*ir.Literal, error) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.variants = slices.DeleteFunc(p.variants, func(v *variant) bool { return !v.isCurrent() })
 	for _, v := range p.variants {
-		if bound, ok := v.bind(args); ok {
+		if bound, err := v.literals(args); err == nil && v.takes(bound) {
 			return v, bound, nil
 		}
 	}
@@ -140,7 +189,8 @@ func (p *Prepared) variantFor(ctx context.Context, args map[string]*ir.Literal) 
 		return nil, nil, err
 	}
 	p.variants = append(p.variants[:min(len(p.variants), maxVariants-1)], v)
-	return v, args, nil
+	bound, err := v.literals(args)
+	return v, bound, err
 }
 
 // withArguments returns plan with a literal in place of each parameter.

@@ -43,6 +43,10 @@ func Literal(v any) (*ir.Literal, error) {
 			return nil, fmt.Errorf("%T has no exported field", v)
 		}
 	}
+	return literalAs(v, t)
+}
+
+func literalAs(v any, t *types.Type) (*ir.Literal, error) {
 	cell, err := NewEncoder(t).Encode(new(fn.Context), v)
 	cell.V = value.Packed(strings.Clone(string(cell.V)))
 	return &ir.Literal{T: t, Cell: cell}, err
@@ -95,16 +99,10 @@ var scalars = [...]func(*types.Type) Decoder{
 // NewDecoder returns the decoder for t. An array or a struct becomes a []any, and a map a []Entry.
 func NewDecoder(t *types.Type) Decoder {
 	switch t.Kind {
-	case types.ArrayKind:
-		return nested(func(members []any) []any { return members }, t.Elem)
+	case types.ArrayKind, types.StructKind:
+		return nested(func(members []any) []any { return members }, memberTypes(t)...)
 	case types.MapKind:
-		return nested(entriesOf, t.Key, t.Elem)
-	case types.StructKind:
-		var members []*types.Type
-		for _, field := range t.Fields {
-			members = append(members, field.Type)
-		}
-		return nested(func(members []any) []any { return members }, members...)
+		return nested(entriesOf, memberTypes(t)...)
 	default:
 		return scalars[t.Kind](t)
 	}

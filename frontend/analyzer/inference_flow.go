@@ -1,0 +1,162 @@
+package analyzer
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// flow follows values that have no type yet back to the probes that they come from, so that a place counts though
+// a subquery, a CTE or a function such as coalesce stands between it and the probe.
+type flow struct {
+	*analysis
+	sources map[*ir.Column][]ir.Expr
+	visited map[demand]bool
+}
+
+// demand is a type that is called for of a column.
+type demand struct {
+	column *ir.Column
+	t      *types.Type
+}
+
+// flowIn returns the flow of a resolved plan.
+func (a *analysis) flowIn(plan ir.Plan) flow {
+	f := flow{a, map[*ir.Column][]ir.Expr{}, map[demand]bool{}}
+	ctes := map[*ir.CTE]ir.Plan{}
+	f.addSources(plan, ctes)
+	for _, e := range ir.AllExprs(plan) {
+		if subquery, ok := e.(*ir.Subquery); ok {
+			f.addSources(subquery.Plan, ctes)
+		}
+	}
+	return f
+}
+
+func (f flow) addSources(plan ir.Plan, ctes map[*ir.CTE]ir.Plan) {
+	add := func(column *ir.Column, source ir.Expr) { f.sources[column] = append(f.sources[column], source) }
+	addItems := func(items []ir.Named) {
+		for _, item := range items {
+			add(item.Column, item.Expr)
+		}
+	}
+	for node := range tree.All(plan) {
+		switch n := node.(type) {
+		case *ir.Project:
+			addItems(n.Items)
+		case *ir.Aggregate:
+			addItems(n.Keys)
+			addItems(n.Calls)
+		case *ir.Generate:
+			add(n.Element, n.Array)
+		case *ir.Values:
+			for _, row := range n.Rows {
+				for i, value := range row {
+					add(n.Columns[i], value)
+				}
+			}
+		case *ir.Union:
+			for _, input := range n.Inputs {
+				for i, column := range input.Output() {
+					add(n.Columns[i], column)
+				}
+			}
+		case *ir.With:
+			ctes[n.CTE] = n.Definition
+		case *ir.CTERef:
+			if definition := ctes[n.CTE]; definition != nil {
+				for i, position := range n.Positions {
+					add(n.Columns[i], definition.Output()[position])
+				}
+			}
+		}
+	}
+}
+
+// inferAcross notes the places that probes reach indirectly in a resolved plan.
+func (a *analysis) inferAcross(plan ir.Plan) {
+	if len(a.probes) == 0 || plan == nil {
+		return
+	}
+	f := a.flowIn(plan)
+	for _, e := range ir.AllExprs(plan) {
+		if cast, ok := e.(*ir.Cast); ok {
+			f.callFor(cast.Input, cast.T)
+		}
+	}
+}
+
+func isVoid(t *types.Type) bool { return t.Kind == types.NullKind }
+
+// callFor notes that e should be a t. An indirect place may widen a parameter's type, but never gives it one.
+func (f flow) callFor(e ir.Expr, t *types.Type) {
+	if u, isProbe := f.useOf(e); isProbe {
+		if u.argument != nil || f.places[u.unknown] != nil {
+			f.infer(e, t)
+		}
+		return
+	}
+	own := e.Type()
+	if !own.Contains(isVoid) {
+		return
+	}
+	sources := e.Children()
+	switch e := e.(type) {
+	case *ir.Column:
+		if f.visited[demand{e, t}] {
+			return
+		}
+		f.visited[demand{e, t}] = true
+		sources = f.sources[e]
+	case *ir.Subquery:
+		sources = []ir.Expr{e.Plan.Output()[0]}
+	case *ir.GetField:
+		if owner := e.Input.Type(); owner.Kind == types.StructKind {
+			fields := slices.Clone(owner.Fields)
+			fields[e.Index].Type = t
+			f.callFor(e.Input, types.Struct(fields...))
+			return
+		}
+	}
+	for i, source := range sources {
+		switch kind := source.Type().Kind; {
+		case kind == own.Kind:
+			f.callFor(source, t)
+		case kind == types.ArrayKind: // e is one of its elements
+			f.callFor(source, types.Array(t, true))
+		case kind == types.MapKind: // e is one of its values
+			f.callFor(source, types.Map(source.Type().Key, t, true))
+		case own.Kind == types.ArrayKind && t.Kind == types.ArrayKind:
+			f.callFor(source, t.Elem)
+		case own.Kind == types.StructKind && len(t.Fields) == len(sources):
+			f.callFor(source, t.Fields[i].Type)
+		}
+	}
+}
+
+// Stored is the query of an INSERT. Each of its columns is a place that calls for the type of the table's.
+type Stored struct {
+	leaf
+	typeFor func(position int, name string) *types.Type
+}
+
+// NewStored returns the node for an unresolved query.
+func NewStored(query ir.Plan, typeFor func(position int, name string) *types.Type) *Stored {
+	return &Stored{leaf{query}, typeFor}
+}
+
+func (n *Stored) WithChildren([]ir.Plan) ir.Plan { return n }
+func (n *Stored) WithExprs([]ir.Expr) ir.Plan    { return n }
+
+func resolveStored(e env, n *Stored) *relation {
+	plan := e.plan(e.rewritten(n.Plan)).result()
+	if len(e.probes) > 0 {
+		f := e.flowIn(plan)
+		for i, column := range plan.Output() {
+			f.callFor(column, n.typeFor(i, column.Name))
+		}
+	}
+	return newRelation(plan)
+}
