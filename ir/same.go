@@ -79,14 +79,5 @@ func (t *Table) Same(other *Table) bool {
 	if t == other || t.ID != 0 && t.ID == other.ID {
 		return true
 	}
-	a, aOK := addressOf(t)
-	b, bOK := addressOf(other)
-	return aOK && bOK && reflect.DeepEqual(a, b)
-}
-
-func addressOf(t *Table) (source.Address, bool) {
-	if addressed, ok := t.Source.(source.Addressed); ok {
-		return addressed.Address()
-	}
-	return source.Address{}, false
+	return t.Source != nil && source.Same(t.Source, other.Source)
 }

@@ -23,19 +23,13 @@ func explainScans(ctx context.Context, plan ir.Plan, settings fn.Settings) (text
 		return "", err
 	}
 	args := append(slices.Repeat([]value.Cell{value.Null}, len(q.Program.Params)), q.Program.Constants...)
-	values := func(of []program.Arg) (cells []value.Cell) {
-		for _, arg := range of {
-			cells = append(cells, args[arg])
-		}
-		return cells
-	}
 	for _, p := range q.Program.Pipelines {
 		scan, isScan := p.Source.(program.Scan)
 		if !isScan {
 			continue
 		}
 		if table, ok := q.Tables[scan.Table].Source.(source.Explained); ok {
-			line, err := table.Explain(ctx, exec.Request(scan, values, settings))
+			line, err := table.Explain(ctx, exec.Request(q.Program, scan, args, settings))
 			if err != nil {
 				return "", err
 			}

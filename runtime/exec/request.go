@@ -10,10 +10,10 @@ import (
 )
 
 // Request returns what a scan asks of its table, apart from the ranges of its keys.
-func Request(scan program.Scan, values func([]program.Arg) []value.Cell, settings fn.Settings) source.Request {
+func Request(p *program.Program, scan program.Scan, args []value.Cell, settings fn.Settings) source.Request {
 	request := source.Request{Columns: scan.Columns, Zone: settings.Zone}
 	for _, declared := range scan.Filters {
-		filter, cells := source.Filter{Column: declared.Column, Op: declared.Op}, values(declared.Values)
+		filter, cells := source.Filter{Column: declared.Column, Op: declared.Op}, filterValues(p, args, declared.Values)
 		for _, cell := range cells {
 			if declared.CastFrom != nil && !cell.Null {
 				cell = toTimestamp(cell.V, declared.CastFrom, settings)
@@ -26,7 +26,7 @@ func Request(scan program.Scan, values func([]program.Arg) []value.Cell, setting
 			request.Filters = append(request.Filters, filter)
 		}
 	}
-	for _, cell := range values(scan.Top) {
+	for _, cell := range filterValues(p, args, scan.Top) {
 		n := cell.V.Int64()
 		if request.Limit += n; cell.Null || n < 0 || request.Limit < 0 || len(request.Filters) < len(scan.Filters) {
 			request.Limit = 0

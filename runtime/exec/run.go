@@ -28,6 +28,8 @@ type run struct {
 	warden   *memory.Warden
 	cancel   context.CancelCauseFunc // of ctx, so that a failure also stops sources and long calls
 
+	snapshots source.Snapshots // of the tables
+
 	share    *Share
 	contexts atomic.Uint64 // how many have been seeded
 
@@ -53,10 +55,15 @@ func (r *run) all() (err error) {
 			err = context.Cause(outer) // a source may have noticed first, and put it in its own words
 		}
 	}()
+	defer r.snapshots.Close()
 	defer r.releaseWorkers()
 	defer r.resetAll()
 	defer recoverTo(&err)
 	r.sortSets()
+	inputs := Inputs{Tables: r.tables, Params: r.args[:len(r.Program.Params)]}
+	if r.tables, err = Bind(r.ctx, r.Program, inputs, r.settings, &r.snapshots); err != nil {
+		return err
+	}
 	_, err = r.stages(r.Program.Stages)
 	return err
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func (r *run) scan(from program.Scan) (input, error) {
-	request := Request(from, r.filterValues, r.settings)
+	request := Request(r.Program, from, r.args, r.settings)
 	for _, key := range from.Keys {
 		bounds, err := r.keyBounds(key, from)
 		if err != nil {

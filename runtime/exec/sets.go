@@ -12,7 +12,7 @@ import (
 func (r *run) sortSets() {
 	var arena value.Arena
 	for _, arg := range r.Program.Sets {
-		members := r.filterValues([]program.Arg{arg})
+		members := filterValues(r.Program, r.args, []program.Arg{arg})
 		for i := range members {
 			if !members[i].Null {
 				members[i].V = value.Normalize(&arena, members[i].V, r.Program.Params[arg].Type.Elem)
@@ -24,13 +24,13 @@ func (r *run) sortSets() {
 }
 
 // filterValues returns the values of the arguments, with a set's members in place of the set.
-func (r *run) filterValues(args []program.Arg) (cells []value.Cell) {
+func filterValues(p *program.Program, values []value.Cell, args []program.Arg) (cells []value.Cell) {
 	for _, arg := range args {
-		if !slices.Contains(r.Program.Sets, arg) {
-			cells = append(cells, r.args[arg])
+		if !slices.Contains(p.Sets, arg) {
+			cells = append(cells, values[arg])
 			continue
 		}
-		for _, member := range value.List(r.args[arg].V).All() {
+		for _, member := range value.List(values[arg].V).All() {
 			cells = append(cells, member)
 		}
 	}

@@ -12,6 +12,8 @@ type Address struct {
 	Links []string
 	// Secrets are options, such as passwords, that may be piped to a child process. They are never printed or stored.
 	Secrets Options
+	// Manifest is set in the address of a [Snapshot] that other processes can read too. The table opens at that version.
+	Manifest string
 }
 
 // Addressed is a Table that another process may be able to open.
@@ -27,5 +29,15 @@ func (a Address) Open(ps Providers) Table {
 		return Failed(sqlerr.New("DATA_SOURCE_NOT_FOUND", "this program was built without the format %q", a.Format))
 	}
 	a.Definition.Options = append(append(Options{}, a.Definition.Options...), a.Secrets...)
-	return provider.Open(a.Definition)
+	table := provider.Open(a.Definition)
+	if restorable, ok := table.(Restorable); ok && a.Manifest != "" {
+		return restorable.Restore(a.Manifest)
+	}
+	return table
+}
+
+// Restorable is a Table whose snapshots have an [Address.Manifest].
+type Restorable interface {
+	// Restore returns the table at the version that a manifest describes. It touches no data.
+	Restore(manifest string) Table
 }
