@@ -35,6 +35,8 @@ type variant struct {
 	changes   int64
 	plan      ir.Plan // analysed
 	params    map[string]*types.Type
+	// nullable has the parameters that may be NULL. The plan relies on the others, even if it no longer reads them.
+	nullable map[string]bool
 	// places has the types that a parameter's places call for, where those are known.
 	places map[string][]*types.Type
 	runnable
@@ -61,6 +63,7 @@ func (e *Engine) Prepare(ctx context.Context, text ir.Span, examples Arguments) 
 
 func (p *Prepared) plan(ctx context.Context, args Arguments, infer bool) (*variant, error) {
 	v := &variant{changes: p.engine.changes.Load(), params: map[string]*types.Type{}, places: map[string][]*types.Type{}}
+	v.nullable = map[string]bool{}
 	open := map[string]ir.Expr{}
 	for name, arg := range args {
 		open[name] = v.open(name, arg)
@@ -83,6 +86,7 @@ func (p *Prepared) plan(ctx context.Context, args Arguments, infer bool) (*varia
 		}
 		for _, param := range ir.ParamsOf(v.plan) {
 			v.params[param.Name] = param.T
+			v.nullable[param.Name] = param.Nullable
 			// STRING is also the type of a parameter whose places call for none.
 			if _, given := args[param.Name]; !given && param.T.Kind != types.StringKind {
 				v.places[param.Name] = []*types.Type{param.T}
@@ -97,6 +101,7 @@ func (p *Prepared) plan(ctx context.Context, args Arguments, infer bool) (*varia
 func (v *variant) open(name string, arg govalue.Argument) ir.Expr {
 	like := func(literal *ir.Literal) ir.Expr {
 		v.params[name] = literal.T
+		v.nullable[name] = literal.Null
 		if literal.T.Kind == types.NullKind {
 			return literal
 		}
@@ -149,8 +154,11 @@ func (v *variant) takes(literals map[string]*ir.Literal) bool {
 		if !reflect.DeepEqual(literals[name].T, t) { // Equal would overlook which members may be NULL
 			return false
 		}
+		if literals[name].Null && !v.nullable[name] {
+			return false
+		}
 	}
-	return !slices.ContainsFunc(v.lowered.Program.Params, func(p types.Field) bool { return literals[p.Name].Null && !p.Nullable })
+	return true
 }
 
 // Bind returns the query's rows for these arguments.
