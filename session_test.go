@@ -68,7 +68,7 @@ func TestArgumentsStayValues(t *testing.T) {
 func TestSQLCannotReachOutsideUnlessAllowed(t *testing.T) {
 	t.Setenv("SQLCGO_TEST", "secret")
 	const query, script = "SELECT '${env:SQLCGO_TEST}'", "SELECT TRANSFORM(1) USING 'cat'"
-	expectRows(t, open(t).SQL(query), "${env:SQLCGO_TEST}\n")
+	expectClass(t, open(t).SQL(query).Err(), "UNRESOLVED_VARIABLE")
 	expectRows(t, open(t, sqlcgo.AllowScripts()).SQL(query), "secret\n")
 	if open(t).SQL(script).Err() == nil {
 		t.Error("TRANSFORM is allowed by default")

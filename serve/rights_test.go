@@ -173,7 +173,8 @@ func TestScriptsNeedTheirRight(t *testing.T) {
 
 func TestClientsSeeNoneOfTheOperatorsSecrets(t *testing.T) {
 	c := newSite(t).connect(t, engine.AllRights&^Environment)
-	c.expect("SELECT '${env:AWS_REGION}', '${password}'", "${env:AWS_REGION}|")
+	c.expectError("SELECT '${env:AWS_REGION}'", "may not read the environment")
+	c.expectError("SELECT '${password}'", "${password} is not set")
 	c.expect("SET", "spark.sql.session.timeZone|UTC")
 	c.expectError("SELECT * FROM own", "TABLE_OR_VIEW_NOT_FOUND")
 }

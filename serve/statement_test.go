@@ -78,7 +78,8 @@ func TestEachConnectionHasItsOwnNamesAndSettings(t *testing.T) {
 	ann.expect("CREATE TEMPORARY VIEW t AS SELECT 2 AS a; SELECT t.a, o.a FROM t, over_t o", "2|1")
 	ann.expect("SET x = 5; DECLARE v = 6; SET TIME ZONE 'Asia/Tokyo'; USE d; SELECT ${x}, v, timestamp_seconds(0), current_user()",
 		"5|6|1970-01-01 09:00:00|ann")
-	bob.expect("SELECT a, '${x}', timestamp_seconds(0), current_database() FROM t", "1||1970-01-01 00:00:00|default")
+	bob.expect("SELECT a, timestamp_seconds(0), current_database() FROM t", "1|1970-01-01 00:00:00|default")
+	bob.expect("SET x", "x|<undefined>")
 	bob.expectError("SELECT v", "UNRESOLVED_COLUMN")
 }
 

@@ -52,6 +52,12 @@ func (l *lexer) next() token {
 	return t
 }
 
+// peek returns the next token without taking it.
+func (l *lexer) peek() token {
+	ahead := *l
+	return ahead.next()
+}
+
 func (l *lexer) at(prefix string) bool { return strings.HasPrefix(l.text[l.pos:], prefix) }
 
 func (l *lexer) skip(prefix string) bool {

@@ -248,11 +248,3 @@ func TestDecode(t *testing.T) {
 		}
 	}
 }
-
-func TestSubstituteKeepsThePlace(t *testing.T) {
-	statements := slices.Collect(Split(&sqlerr.Source{Name: "q", Text: "TABLE t;\n  SELECT ${a}, '${b}'"}))
-	got := Substitute(statements[1], func(name string) (string, bool) { return "${b}$1", name == "a" })
-	if got.Text() != "SELECT ${b}$1, '${b}'" || got.String() != "q:2:3" {
-		t.Errorf("got %s at %s", got.Text(), got)
-	}
-}

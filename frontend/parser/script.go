@@ -1,8 +1,6 @@
 package parser
 
 import (
-	"iter"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -28,49 +26,6 @@ func Decode(name string, content []byte) (*sqlerr.Source, error) {
 
 // Whole returns the span of all of source.
 func Whole(source *sqlerr.Source) ir.Span { return ir.Span{Source: source, End: len(source.Text)} }
-
-// Split yields the statements of a script, without their semicolons or the comments around them.
-func Split(script *sqlerr.Source) iter.Seq[ir.Span] {
-	return func(yield func(ir.Span) bool) {
-		l, statement := lexer{text: script.Text}, ir.Span{}
-		for {
-			t := l.next()
-			switch {
-			case t.kind == endToken || t.key == ";":
-				if statement.Source != nil && !yield(statement) || t.kind == endToken {
-					return
-				}
-				statement, l.inHint = ir.Span{}, false
-			case statement.Source == nil:
-				statement = ir.Span{Source: script, Start: t.start, End: t.end}
-			default:
-				statement.End = t.end
-			}
-		}
-	}
-}
-
-var variable = regexp.MustCompile(`\$\{(\S+?)\}`)
-
-// Substitute replaces each ${name} in a statement, in its strings too, for which lookup has a value.
-// The result starts at the same line and column as the statement.
-func Substitute(statement ir.Span, lookup func(name string) (string, bool)) ir.Span {
-	if !strings.Contains(statement.Text(), "${") {
-		return statement
-	}
-	added := 0
-	text := variable.ReplaceAllStringFunc(statement.Text(), func(reference string) string {
-		if added > maxLength { // the parser will refuse it, however much longer it gets
-			return ""
-		}
-		if value, ok := lookup(reference[len("${") : len(reference)-len("}")]); ok {
-			added += len(value)
-			return value
-		}
-		return reference
-	})
-	return standingFor(statement, text)
-}
 
 // Isolate returns the same place in a source that has only its statement, so that a program which quotes
 // that in its errors holds nothing else of the script.

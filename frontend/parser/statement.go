@@ -48,8 +48,10 @@ func (p *parser) statement() syntax.Statement {
 		return p.refresh()
 	case p.accept("ANALYZE"):
 		return p.analyze()
-	case p.at("BEGIN"):
+	case blockKind(lexer{text: p.source.Text, pos: p.peek(0).start}) != "":
 		p.refuse("SQL scripting")
+	case p.at("BEGIN"):
+		p.refuse("a transaction")
 	case p.peek(0).is(otherStatements...):
 		p.refuse("the " + p.peek(0).key + " statement")
 	}

@@ -23,15 +23,17 @@ import (
 
 func TestSplit(t *testing.T) {
 	for entry, want := range map[string]string{
-		"":                          "[] true",
-		"-- a comment":              "[] true",
-		"SELECT 1":                  "[] false",
-		"SELECT ';":                 "[] false",
-		"SELECT 1; /* open":         "[SELECT 1] false",
-		";SELECT 1;; -- done":       "[SELECT 1] true",
-		"SELECT t\n.a;":             "[SELECT t\n.a] true",
-		".Rows 5;\nSELECT 1;\nEXIT": "[[rows 5] SELECT 1 [exit]] true",
-		". it's\nSELECT 1;":         "[[ it's] SELECT 1] true",
+		"":                           "[] true",
+		"-- a comment":               "[] true",
+		"SELECT 1":                   "[] false",
+		"SELECT ';":                  "[] false",
+		"SELECT 1; /* open":          "[SELECT 1] false",
+		";SELECT 1;; -- done":        "[SELECT 1] true",
+		"BEGIN DROP TABLE t;":        "[] false",
+		"BEGIN\nDROP TABLE t;\nEND;": "[BEGIN\nDROP TABLE t;\nEND] true",
+		"SELECT t\n.a;":              "[SELECT t\n.a] true",
+		".Rows 5;\nSELECT 1;\nEXIT":  "[[rows 5] SELECT 1 [exit]] true",
+		". it's\nSELECT 1;":          "[[ it's] SELECT 1] true",
 	} {
 		pieces, complete := Split(entry)
 		var got []string

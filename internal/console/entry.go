@@ -35,24 +35,22 @@ func Split(entry string) (pieces []Piece, complete bool) {
 
 // firstPiece returns the piece, if any, that comes first after an offset, and where the next may start.
 func firstPiece(source *sqlerr.Source, offset int) (piece Piece, next int, ended bool) {
-	for t := range parser.Tokens(source.Text[offset:]) {
-		start, end := offset+t.Start, offset+t.End()
-		switch {
-		case t.Text == ";":
-			return piece, end, true
-		case piece.Source != nil:
-			piece.End = end
-		case t.Text == "." || slices.Contains(undotted, strings.ToLower(t.Text)):
-			line, _, _ := strings.Cut(source.Text[start:], "\n")
-			span := ir.Span{Source: source, Start: start, End: start + len(line)}
-			words := strings.Fields(strings.ToLower(strings.TrimRight(line, "; \t")))
-			words[0] = strings.TrimPrefix(words[0], ".")
-			return Piece{span, words}, span.End, true
-		default:
-			piece.Span = ir.Span{Source: source, Start: start, End: end}
-		}
+	statement, next, ended := parser.NextStatement(source, offset)
+	if statement.Source == nil || !isCommand(statement.Text()) {
+		return Piece{Span: statement}, next, ended
 	}
-	return piece, len(source.Text), false
+	line, _, _ := strings.Cut(source.Text[statement.Start:], "\n")
+	span := ir.Span{Source: source, Start: statement.Start, End: statement.Start + len(line)}
+	words := strings.Fields(strings.ToLower(strings.TrimRight(line, "; \t")))
+	words[0] = strings.TrimPrefix(words[0], ".")
+	return Piece{span, words}, span.End, true
+}
+
+func isCommand(text string) bool {
+	for first := range parser.Tokens(text) {
+		return first.Text == "." || slices.Contains(undotted, strings.ToLower(first.Text))
+	}
+	return false
 }
 
 func isComplete(entry string) bool {

@@ -48,7 +48,11 @@ func (e *Engine) newStatement(text ir.Span, params Params) *Statement {
 
 // Parse substitutes variables in the text of one statement, and parses it.
 func (e *Engine) Parse(ctx context.Context, text ir.Span, params Params) (*Statement, error) {
-	s := e.newStatement(parser.Substitute(text, e.variable), params)
+	text, err := parser.Substitute(text, e.variable)
+	s := e.newStatement(text, params)
+	if err != nil {
+		return s, err
+	}
 	return s, s.guard(func() (err error) {
 		evaluate := func(expr ir.Expr) (*ir.Literal, error) { return s.evaluate(ctx, expr) }
 		s.Syntax, err = parser.Statement(s.Text, parser.Options{Evaluate: evaluate, Checkpoint: checkpoint(ctx)})

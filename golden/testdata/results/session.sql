@@ -128,14 +128,14 @@ x:int | y:int
 
 SET greeting = hello there;
 SET hivevar:n=2;
-SELECT '${greeting}' AS a, ${hivevar:n} + ${n} AS b, '[${unset}]' AS c
+SELECT '${greeting}' AS a, ${hivevar:n} + ${n} AS b, '[${$}{unset}]' AS c
 ----
 key:string | value:string
 greeting | hello there
 key:string | value:string
 hivevar:n | 2
 a:string | b:int | c:string
-hello there | 4 | []
+hello there | 4 | [${unset}]
 
 RESET greeting;
 SET greeting
