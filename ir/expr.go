@@ -34,12 +34,23 @@ type Column struct {
 	ID   int64 // unique, and increasing in order of creation
 	Name string
 	T    *types.Type
+	// Declared, if set, is T with the CHAR and VARCHAR lengths of the table's column that this one passes on.
+	Declared *types.Type
 }
 
 var lastID atomic.Int64
 
 // NewColumn returns a column that differs from every other.
-func NewColumn(name string, t *types.Type) *Column { return &Column{lastID.Add(1), name, t} }
+func NewColumn(name string, t *types.Type) *Column {
+	return &Column{ID: lastID.Add(1), Name: name, T: t}
+}
+
+// Copy returns a new column for the same values under a name.
+func (c *Column) Copy(name string) *Column {
+	column := NewColumn(name, c.T)
+	column.Declared = c.Declared
+	return column
+}
 
 // Literal is a constant.
 type Literal struct {

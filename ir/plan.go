@@ -31,6 +31,9 @@ type Named struct {
 // Define returns a new column for the value of e.
 func Define(name string, e Expr) Named { return Named{NewColumn(name, e.Type()), e} }
 
+// Rename returns the item that passes a column on as a new one.
+func Rename(name string, c *Column) Named { return Named{c.Copy(name), c} }
+
 // Pass returns the items that pass these columns on.
 func Pass(columns ...*Column) []Named {
 	items := make([]Named, len(columns))

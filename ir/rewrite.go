@@ -70,7 +70,7 @@ func (r refresher) plan(plan Plan) Plan {
 		r.ctes[n.CTE] = &CTE{n.CTE.Name}
 	}
 	for _, c := range Defines(plan) {
-		r.columns[c] = NewColumn(c.Name, c.T)
+		r.columns[c] = c.Copy(c.Name)
 	}
 	return r.rename(TransformExprs(tree.MapChildren(plan, r.plan), r.expr))
 }

@@ -85,7 +85,7 @@ func (a *Analyzer) run(ctx context.Context, resolve func(env) ir.Plan) ir.Plan {
 	for {
 		state := &analysis{
 			Analyzer: a, ctx: ctx, inference: learnt, uses: map[*ir.Param]use{},
-			spellings: map[ir.Expr]string{}, charLengths: map[*ir.Column]int{},
+			spellings: map[ir.Expr]string{},
 			distincts: map[ir.Plan]bool{}, leaves: ir.ColumnSet{},
 		}
 		var plan ir.Plan
@@ -110,10 +110,9 @@ type analysis struct {
 	probes []*ir.Param // those of this pass, as they were met
 	uses   map[*ir.Param]use
 
-	spellings   map[ir.Expr]string // how resolved names and stars read in the name of a column
-	charLengths map[*ir.Column]int // the n of columns that are CHAR(n) in their table
-	distincts   map[ir.Plan]bool   // the Aggregates that stand for DISTINCT
-	leaves      ir.ColumnSet       // the columns of the parts that were resolved already
+	spellings map[ir.Expr]string // how resolved names and stars read in the name of a column
+	distincts map[ir.Plan]bool   // the Aggregates that stand for DISTINCT
+	leaves    ir.ColumnSet       // the columns of the parts that were resolved already
 }
 
 // env is what a plan can see from where it stands.

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/sqlc-go/sqlc-go/frontend/builtin"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -12,13 +14,12 @@ import (
 func (e env) padChars(scan *ir.Scan, at ir.Span) ir.Plan {
 	items := ir.Pass(scan.Columns...)
 	for i, c := range scan.Columns {
-		declared := c.T
-		if !declared.Contains(func(t *types.Type) bool { return t.Length > 0 }) {
+		if !c.T.Contains((*types.Type).HasLength) {
 			continue
 		}
-		if c.T = types.WithoutLengths(declared); declared.Padded {
-			items[i] = ir.Define(c.Name, e.pad(c, declared.Length, at))
-			e.charLengths[items[i].Column] = declared.Length
+		c.T, c.Declared = types.WithoutLengths(c.T), c.T
+		if c.Declared.Contains(isChar) {
+			items[i] = ir.Named{Column: c.Copy(c.Name), Expr: e.padToLongest(c, []*types.Type{c.Declared}, at)}
 		}
 	}
 	return project(scan, items)
@@ -46,37 +47,125 @@ func resolveCharScan(e env, n *CharScan) *relation {
 	return newRelation(e.padChars(ir.NewScan(n.scan.Table), n.at))
 }
 
-// pad adds spaces to a text that is shorter than length.
-func (e env) pad(text ir.Expr, length int, at ir.Span) ir.Expr {
-	return e.call(at, "rpad", text, e.call(at, "greatest", e.call(at, "length", text), ir.Int(int32(length))))
+func isChar(t *types.Type) bool { return t.Padded }
+
+// charType returns the declared type of an operand that is a column with a CHAR in it, or else nil.
+func charType(operand ir.Expr) *types.Type {
+	if column, ok := operand.(*ir.Column); ok && column.Declared != nil && column.Declared.Contains(isChar) {
+		return column.Declared
+	}
+	return nil
 }
 
-// alignChars pads operands to one length if a CHAR column is compared with others, or with constants.
-func (e env) alignChars(operands []ir.Expr, at ir.Span) []ir.Expr {
-	charLength := func(operand ir.Expr) int {
-		column, _ := operand.(*ir.Column)
-		return e.charLengths[column]
+// pad adds spaces to a text that is shorter than length.
+func (e env) pad(text, length ir.Expr, at ir.Span) ir.Expr {
+	return e.call(at, "rpad", text, e.call(at, "greatest", e.call(at, "length", text), length))
+}
+
+// padToLongest pads each text in a value that is a CHAR in all of the declared types, which have the value's shape.
+func (e env) padToLongest(whole ir.Expr, declared []*types.Type, at ir.Span) ir.Expr {
+	switch {
+	case slices.ContainsFunc(declared, func(t *types.Type) bool { return !t.Contains(isChar) }):
+		return whole
+	case !whole.Type().IsNested():
+		longest := slices.Max(mapSlice(declared, func(t *types.Type) int { return t.Length }))
+		return e.pad(whole, ir.Int(int32(longest)), at)
 	}
-	if !slices.ContainsFunc(operands, func(operand ir.Expr) bool { return charLength(operand) > 0 }) {
+	padded := e.mapMembers(whole, func(member ir.Expr, position int) ir.Expr {
+		return e.padToLongest(member, mapSlice(declared, func(t *types.Type) *types.Type { return t.Member(position) }), at)
+	}, at)
+	return &ir.Cast{Span: at, Input: padded, T: whole.Type()} // keeps which members may be NULL
+}
+
+// alignPair is [env.alignChars] for a comparison, whose column may stand on either side.
+func (e env) alignPair(left, right ir.Expr, at ir.Span) (ir.Expr, ir.Expr) {
+	if charType(left) == nil {
+		aligned := e.alignChars([]ir.Expr{right, left}, at)
+		return aligned[1], aligned[0]
+	}
+	aligned := e.alignChars([]ir.Expr{left, right}, at)
+	return aligned[0], aligned[1]
+}
+
+// alignChars pads operands to one length if the first is a CHAR column, and the others are all such columns
+// or all constant strings. Spark pads in no other case.
+func (e env) alignChars(operands []ir.Expr, at ir.Span) []ir.Expr {
+	declared := mapSlice(operands, charType)
+	switch {
+	case declared[0] == nil:
+		return operands
+	case !slices.Contains(declared, nil):
+		return e.alignColumns(operands, declared, at)
+	case !isChar(declared[0]):
 		return operands
 	}
-	lengths := mapSlice(operands, charLength)
-	for i, operand := range operands {
+	longest := declared[0].Length
+	var open []ir.Expr // the lengths that are known only when the query runs
+	for _, operand := range operands[1:] {
 		switch {
-		case lengths[i] > 0, ir.IsNullLiteral(operand):
 		case operand.Type().Kind != types.StringKind:
 			return operands
 		case ir.IsConstant(operand):
-			lengths[i] = utf8.RuneCountInString(string(e.evaluate(operand, at).V))
-		case !is[*ir.Param](operand):
+			longest = max(longest, utf8.RuneCountInString(string(e.evaluate(operand, at).V)))
+		case dependsOnParamsAlone(operand):
+			open = append(open, e.call(at, "length", operand))
+		default:
 			return operands
 		}
 	}
-	aligned, longest := slices.Clone(operands), slices.Max(lengths)
-	for i, operand := range operands {
-		if lengths[i] < longest {
-			aligned[i] = e.pad(operand, longest, at)
-		}
+	var length ir.Expr = ir.Int(int32(longest))
+	if open != nil {
+		length = e.call(at, "greatest", append(open, length)...)
+	}
+	aligned := mapSlice(operands, func(operand ir.Expr) ir.Expr { return e.pad(operand, length, at) })
+	if open == nil && longest == declared[0].Length {
+		aligned[0] = operands[0]
 	}
 	return aligned
+}
+
+// dependsOnParamsAlone reports whether e would be a constant if its parameters were.
+func dependsOnParamsAlone(e ir.Expr) bool {
+	return ir.IsConstant(tree.TransformUp(e, func(e ir.Expr) ir.Expr {
+		if is[*ir.Param](e) {
+			return ir.Null(e.Type())
+		}
+		return e
+	}))
+}
+
+func (e env) alignColumns(columns []ir.Expr, declared []*types.Type, at ir.Span) []ir.Expr {
+	if slices.ContainsFunc(columns, func(c ir.Expr) bool { return !c.Type().SameShape(columns[0].Type()) }) {
+		return columns
+	}
+	if !slices.ContainsFunc(declared, func(t *types.Type) bool { return t.SQL() != declared[0].SQL() }) {
+		return columns
+	}
+	return mapSlice(columns, func(c ir.Expr) ir.Expr { return e.padToLongest(c, declared, at) })
+}
+
+// comparisons are the functions that compare their two arguments as an operator does.
+var comparisons = []string{"=", "==", "!=", "<>", "<", "<=", ">", ">=", "<=>", "equal_null"}
+
+// alignArguments pads the arguments that a function compares. As in Spark, between and nullif are not among those.
+func (e env) alignArguments(call builtin.Call) builtin.Call {
+	switch args := call.Args; {
+	case len(args) < 2 || call.ArgNames != nil:
+	case slices.Contains(comparisons, call.Name):
+		args[0], args[1] = e.alignPair(args[0], args[1], call.Span)
+	case call.Name == "in":
+		call.Args = e.alignChars(args, call.Span)
+	case call.Name == "decode" && len(args) > 2 && slices.ContainsFunc(args, func(arg ir.Expr) bool { return charType(arg) != nil }):
+		return e.decodeAsConditions(call)
+	}
+	return call
+}
+
+// decodeAsConditions returns a call of decode that searches for TRUE among comparisons, so that each is padded on its own.
+func (e env) decodeAsConditions(call builtin.Call) builtin.Call {
+	for i := 1; i+1 < len(call.Args); i += 2 {
+		call.Args[i] = e.compare(call.Span, ir.Same, call.Args[0], call.Args[i])
+	}
+	call.Args[0] = ir.Bool(true)
+	return call
 }

@@ -25,8 +25,12 @@ func resolveCompare(s *scope, node *ir.Compare) ir.Expr {
 }
 
 func (e env) compare(at ir.Span, op ir.CompareOp, left, right ir.Expr) ir.Expr {
-	operands := e.alignChars([]ir.Expr{left, right}, at)
-	return e.inferring(must(coerce.Compare(at, op, operands[0], operands[1])))
+	left, right = e.alignPair(left, right, at)
+	return e.compareUnpadded(at, op, left, right)
+}
+
+func (e env) compareUnpadded(at ir.Span, op ir.CompareOp, left, right ir.Expr) ir.Expr {
+	return e.inferring(must(coerce.Compare(at, op, left, right)))
 }
 
 func resolveIn(s *scope, node *ir.In) ir.Expr {

@@ -43,7 +43,7 @@ func (c *cte) read(at ir.Span) *relation {
 }
 
 func freshColumns(fields []field) []*ir.Column {
-	return mapSlice(fields, func(f field) *ir.Column { return ir.NewColumn(f.name, f.column.T) })
+	return mapSlice(fields, func(f field) *ir.Column { return f.column.Copy(f.name) })
 }
 
 func resolveWith(e env, node *syntax.With) *relation {

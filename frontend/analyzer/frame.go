@@ -2,7 +2,6 @@ package analyzer
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -14,7 +13,6 @@ import (
 type Frame struct {
 	leaf
 	fields, hidden []field
-	charLengths    map[*ir.Column]int
 	inputs         []frameInput
 }
 
@@ -89,7 +87,7 @@ func (a *Analyzer) derive(ctx context.Context, step ir.Plan, open func(*Frame) *
 				return ir.TransformExprs(node, frame.bindColumn)
 			})
 			result := e.plan(e.rewritten(opened))
-			frame.fields, frame.hidden, frame.charLengths = result.fields, result.hidden, e.charLengths
+			frame.fields, frame.hidden = result.fields, result.hidden
 			return result.plan
 		})
 	})
@@ -105,14 +103,10 @@ func resolveOpenFrame(_ env, node *openFrame) *relation { return node.names }
 
 // use makes input one of f's. A second use of the same columns gets new ones.
 func (f *Frame) use(e env, input *Frame, names *relation) ir.Plan {
-	maps.Copy(e.charLengths, input.charLengths)
 	used := frameInput{Frame: input}
 	if plan := acceptResolved(e, &Resolved{names.plan}).plan; plan != names.plan {
 		used.renamed = byPosition(names.plan.Output(), plan.Output())
 		rename := func(f field) field {
-			if length, ok := input.charLengths[f.column]; ok {
-				e.charLengths[used.renamed[f.column]] = length
-			}
 			f.column = used.renamed[f.column]
 			return f
 		}

@@ -33,7 +33,7 @@ func resolveCall(s *scope, node *syntax.Call) ir.Expr {
 	case len(node.Args) == 0 && name == "current_catalog":
 		return ir.String(catalog.CatalogName)
 	}
-	bound := s.bind(s.arguments(node))
+	bound := s.bind(s.alignArguments(s.arguments(node)))
 	switch {
 	case is[*builtin.Generator](bound) && s.clause == "SELECT", is[*builtin.Generator](bound) && s.clause == inGenerator:
 		fail(node.Span, "UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS",

@@ -111,7 +111,7 @@ func (b *block) addKey(key ir.Expr, at ir.Span) int {
 	case !bare:
 		column = ir.NewColumn("key", key.Type())
 	case b.setID != nil || !b.input.defines(column):
-		column = ir.NewColumn(column.Name, column.T)
+		column = column.Copy(column.Name)
 	}
 	return b.keys.add(ir.Named{Column: column, Expr: key})
 }

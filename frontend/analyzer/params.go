@@ -42,7 +42,7 @@ func isListParam(node ir.Expr) bool {
 
 // inListParam resolves input IN (sqlc.slice(name)). The parameter is an array, and may be empty.
 func (s *scope) inListParam(input ir.Expr, node *syntax.Param) ir.Expr {
-	if column, _ := input.(*ir.Column); s.charLengths[column] > 0 {
+	if column, _ := input.(*ir.Column); charType(input) != nil {
 		check(sqlerr.New(unsupported, "a CHAR column cannot be compared with %s", node.Text()).At(node.Span).
 			Suggest("write rtrim(%s) IN (...)", column.Name))
 	}

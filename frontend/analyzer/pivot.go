@@ -34,7 +34,7 @@ func resolvePivot(e env, node *syntax.Pivot) *relation {
 	})
 	for _, written := range node.Values {
 		choice := s.pivotValue(written, key.Type())
-		cells := b.pivotCells(template.calls, e.compare(node.Span, ir.Same, key, choice.expr), sparse, node.Span)
+		cells := b.pivotCells(template.calls, e.compareUnpadded(node.Span, ir.Same, key, choice.expr), sparse, node.Span)
 		for _, aggregate := range aggregates {
 			name := choice.name + ir.If(len(aggregates) > 1, "_"+aggregate.name)
 			b.addItem(value{name: name, expr: cells(aggregate.expr)}, true, node.Span)

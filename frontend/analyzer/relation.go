@@ -74,7 +74,7 @@ func (r *relation) renamed(names []string, at ir.Span) *relation {
 	}
 	items := make([]ir.Named, len(names))
 	for i, name := range names {
-		items[i] = ir.Define(name, r.fields[i].column)
+		items[i] = ir.Rename(name, r.fields[i].column)
 	}
 	return newRelation(project(r.plan, items))
 }
@@ -106,7 +106,7 @@ func (r *relation) result() ir.Plan {
 	items, used := make([]ir.Named, len(r.fields)), ir.ColumnSet{}
 	for i, f := range r.fields {
 		if items[i] = (ir.Named{Column: f.column, Expr: f.column}); used[f.column] || f.name != f.column.Name {
-			items[i] = ir.Define(f.name, f.column)
+			items[i] = ir.Rename(f.name, f.column)
 		}
 		used.Add(items[i].Column)
 	}

@@ -103,8 +103,8 @@ func (b *block) addItem(v value, aliased bool, at ir.Span) {
 	if passes = passes && !aliased && b.input.defines(column); !passes {
 		v.qualifier = nil
 		alias := ir.NewColumn(v.name, v.expr.Type())
-		if length, ok := b.charLengths[column]; ok {
-			b.charLengths[alias] = length
+		if column != nil && (b.input.defines(column) || b.aliases[column] != nil) {
+			alias.Declared = column.Declared
 		}
 		if b.usesAggregate(v.expr) {
 			b.folded.Add(alias)

@@ -81,7 +81,9 @@ func (e env) unite(node *syntax.SetOp, plans []ir.Plan, common []*types.Type) ir
 	}
 	union := &ir.Union{Inputs: plans}
 	for i, c := range plans[0].Output() {
-		union.Columns = append(union.Columns, ir.NewColumn(c.Name, common[i]))
+		column := c.Copy(c.Name) // as in Spark, the first input alone says whether it is a CHAR
+		column.T = common[i]
+		union.Columns = append(union.Columns, column)
 	}
 	if node.All {
 		return union

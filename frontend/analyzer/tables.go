@@ -70,7 +70,7 @@ func (e env) expandView(found *catalog.Relation, at ir.Span) *relation {
 	if !sameZone(view.Zone, e.Zone) && ReadsZone(rows.plan) {
 		e.checkZone("view "+name, view.Zone, at)
 	}
-	return rows.renamed(view.Columns, at)
+	return rows.boundTo(view, name, at)
 }
 
 // ReadsZone reports whether a plan may depend on the session time zone.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // Relation is a named table or view. Exactly one of Table and View is set.
@@ -30,8 +31,9 @@ type Origin struct {
 type View struct {
 	// Query is as the parser gave it, or an analyzer.Resolved.
 	Query ir.Plan
-	// Columns, if not empty, renames the query's columns.
-	Columns []string
+	// Columns are those that the view was made with, whatever its tables have become. If nil, they follow the query.
+	Columns  []ViewColumn
+	Retyping Retyping
 	// Database was the current one when the view was made. The query's names of one part are found there.
 	Database string
 	// Scope is where the query's names and paths are resolved, whoever uses the view. One that was fetched has
@@ -44,6 +46,24 @@ type View struct {
 	// Text and Comment are for DESCRIBE and SHOW.
 	Text, Comment string
 }
+
+// ViewColumn is a column of a view.
+type ViewColumn struct {
+	Name string
+	Type *types.Type // without lengths
+	// Output is the name of the query's column that gives its values.
+	Output string
+}
+
+// Retyping says what a view does with a column whose type has changed since the view was made.
+type Retyping uint8
+
+// Spark has these as BINDING, COMPENSATION and TYPE EVOLUTION.
+const (
+	UpCast Retyping = iota // converts it to the view's type if that holds every value, and otherwise fails
+	Cast                   // converts it as CAST does
+	Evolve                 // takes the new type
+)
 
 // CreateTable adds a table.
 func (c *Catalog) CreateTable(name Name, table *Table, lifetime Lifetime, ifExists IfExists) error {

@@ -103,6 +103,25 @@ func CanStore(from, to *types.Type) bool {
 		from.IsNumeric() && to.IsNumeric() || IsDatetime(from) && IsDatetime(to)
 }
 
+// CanUpCast reports whether Spark takes every value of one type to be a value of the other.
+func CanUpCast(from, to *types.Type) bool {
+	exact := func(t *types.Type) bool { return t.IsIntegral() || t.Kind == types.DecimalKind }
+	isSeconds := func(a, b *types.Type) bool { return a.Kind == types.TimestampKind && b.Kind == types.BigIntKind }
+	switch {
+	case from.IsNested():
+		return allMembers(from, to, CanUpCast)
+	case from.Kind == types.DecimalKind && to.IsIntegral():
+		return from.Scale == 0 && from.Precision < AsDecimal(to).Precision
+	case to.Kind == types.DecimalKind && exact(from):
+		return ir.CastCannotFail(from, to) && to.Scale >= from.Scale
+	case from.IsNumeric() && to.IsNumeric():
+		return from.Kind != types.DecimalKind && to.Kind != types.DecimalKind && from.Kind <= to.Kind
+	default:
+		return from.Kind == to.Kind || from.Kind == types.NullKind || to.Kind == types.StringKind ||
+			IsDatetime(from) && IsTimestamp(to) || isSeconds(from, to) || isSeconds(to, from)
+	}
+}
+
 // CanImplicitCast reports whether a function's parameter of type to accepts an argument of type from.
 func CanImplicitCast(from, to *types.Type) bool {
 	return CanStore(from, to) || from.Kind == types.StringKind && isAtomic(to)

@@ -6,7 +6,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/assign"
-	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -35,17 +34,4 @@ func (s *Statement) resolve(ctx context.Context, expr ir.Expr) (ir.Expr, error) 
 		return project.Items[0].Expr, nil
 	}
 	return s.evaluate(ctx, expr)
-}
-
-// movesFields reports whether matching the fields of structs by name, and not by position, would move one.
-func movesFields(from, to *types.Type) bool {
-	if from == nil || !from.IsNested() {
-		return false
-	}
-	for i, field := range from.Fields {
-		if at := source.FindColumn(to.Fields, field.Name); at >= 0 && at != i || movesFields(field.Type, to.Fields[i].Type) {
-			return true
-		}
-	}
-	return movesFields(from.Key, to.Key) || movesFields(from.Elem, to.Elem)
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -30,11 +31,30 @@ func (s *Statement) declaredColumns(ctx context.Context, node *syntax.CreateTabl
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, field := range schemaOf(query) {
+	for _, field := range declaredSchemaOf(query) {
 		field.Type = types.WithNullableMembers(field.Type) // later inserts may hold NULLs that the first rows lack
 		columns = append(columns, syntax.ColumnDef{Field: field})
 	}
 	return columns, query, nil
+}
+
+// declaredSchemaOf is [schemaOf] with the CHAR and VARCHAR types of the columns that come straight from a table.
+func declaredSchemaOf(plan ir.Plan) []types.Field {
+	schema := schemaOf(plan)
+	for i, column := range plan.Output() {
+		schema[i].Type = cmp.Or(column.Declared, schema[i].Type)
+	}
+	return schema
+}
+
+// uncheckedLengths returns the columns as the query that a table is made from fills them. As in Spark, its rows are
+// kept as they are, though a UNION may have put longer texts under the CHAR or VARCHAR of its first input.
+func uncheckedLengths(columns []catalog.Column) []catalog.Column {
+	columns = slices.Clone(columns)
+	for i := range columns {
+		columns[i].Type = types.WithoutLengths(columns[i].Type)
+	}
+	return columns
 }
 
 // partitionsLast moves the partition columns to the end, as Spark does.
@@ -77,16 +97,24 @@ func (s *Statement) columnsOf(ctx context.Context, name *syntax.Name) (columns [
 	} else if relation != nil && relation.Table != nil && relation.Table.Columns != nil {
 		return relation.Table.Columns, nil
 	}
-	return s.columnsOfQuery(ctx, relationNamed(name))
+	plan, err := s.analyze(ctx, relationNamed(name))
+	if err != nil {
+		return nil, err
+	}
+	return columnsOfSchema(declaredSchemaOf(plan)), nil
 }
 
-func (s *Statement) columnsOfQuery(ctx context.Context, query ir.Plan) (columns []catalog.Column, err error) {
+func (s *Statement) columnsOfQuery(ctx context.Context, query ir.Plan) ([]catalog.Column, error) {
 	plan, err := s.analyze(ctx, query)
 	if err != nil {
 		return nil, err
 	}
-	for _, field := range schemaOf(plan) {
+	return columnsOfSchema(schemaOf(plan)), nil
+}
+
+func columnsOfSchema(schema []types.Field) (columns []catalog.Column) {
+	for _, field := range schema {
 		columns = append(columns, catalog.Column{Field: field})
 	}
-	return columns, nil
+	return columns
 }

@@ -50,9 +50,6 @@ func (s *Statement) storableRows(ctx context.Context, node *syntax.Insert, table
 		if err := checkStore(table.columns[i].Field, column.T); err != nil {
 			return nil, at(node.Table, err)
 		}
-		if (node.ByName || node.Columns != nil) && movesFields(column.T, table.columns[i].Type) {
-			return nil, errAt(node.Table, "UNSUPPORTED_FEATURE", "the fields of `%s` must be in the table's order", table.columns[i].Name)
-		}
 	}
 	return plan, nil
 }
@@ -117,29 +114,39 @@ func (s *Statement) rowsFor(ctx context.Context, node *syntax.Insert, table *tar
 	if err := checkArity(node.Table, "INSERT_COLUMN_ARITY_MISMATCH", len(targets), len(query.Output())); err != nil {
 		return nil, err
 	}
+	if err := s.addDefaults(ctx, values, table, targets); err != nil {
+		return nil, err
+	}
 	for i, column := range query.Output() {
 		values[targets[i]] = column
-	}
-	return s.completeRows(ctx, query, table, values)
-}
-
-// completeRows computes each column of the table from values, or else from its default.
-func (s *Statement) completeRows(ctx context.Context, query ir.Plan, table *target, values map[int]ir.Expr) (ir.Plan, error) {
-	var err error
-	project := &ir.Project{Input: query}
-	for i, column := range table.columns {
-		value := values[i]
-		if value == nil {
-			value = defaultOf(column)
-		}
-		if _, fromQuery := value.(*ir.Column); !fromQuery {
-			if value, err = s.resolve(ctx, value); err != nil {
+		if node.ByName || node.Columns != nil {
+			values[targets[i]], err = s.analyzer.MatchFields(ctx, column, table.columns[targets[i]].Field, !node.ByName, node.Table.Span)
+			if err != nil {
 				return nil, err
 			}
 		}
-		project.Items = append(project.Items, ir.Define(column.Name, value))
+	}
+	project := &ir.Project{Input: query}
+	for i, column := range table.columns {
+		project.Items = append(project.Items, ir.Define(column.Name, values[i]))
 	}
 	return project, nil
+}
+
+// addDefaults gives a resolved value to each column that is not among the query's targets: its static one, or its default.
+func (s *Statement) addDefaults(ctx context.Context, values map[int]ir.Expr, table *target, targets []int) (err error) {
+	for i, column := range table.columns {
+		if slices.Contains(targets, i) {
+			continue
+		}
+		if values[i] == nil {
+			values[i] = defaultOf(column)
+		}
+		if values[i], err = s.resolve(ctx, values[i]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func namesOf(query ir.Plan, span ir.Span) (names []*syntax.Name) {

@@ -12,10 +12,10 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
-	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/metastore"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // remote is a metastore, as a catalog fetches from it.
@@ -99,7 +99,8 @@ func remoteView(d *metastore.Description) *catalog.View {
 		err = sqlerr.New("UNSUPPORTED_FEATURE", "the text of the view %s is not a query", name)
 	}
 	if view.Fault = cmp.Or(view.Fault, err); view.Fault == nil {
-		view.Query = declaredOutputs(query.Plan, d)
+		view.Query = query.Plan
+		bindColumns(view, d)
 	}
 	return view
 }
@@ -113,30 +114,19 @@ func changesQueries(key, value string) bool {
 	return isFixed && !strings.EqualFold(value, fixed) || !isFixed && strings.HasPrefix(key, "spark.sql.legacy.") && value != "false"
 }
 
-// declaredOutputs keeps a view to the columns that it was made with, whatever its tables have gained since.
-func declaredOutputs(query ir.Plan, d *metastore.Description) ir.Plan {
-	if d.View.Outputs == nil {
-		return query
+// bindColumns keeps a view to the columns that it was made with, whatever its tables have gained since.
+func bindColumns(view *catalog.View, d *metastore.Description) {
+	for i, output := range d.View.Outputs {
+		column := d.Columns[i]
+		view.Columns = append(view.Columns, catalog.ViewColumn{Name: column.Name, Type: types.WithoutLengths(column.Type), Output: output})
 	}
-	input, names := &syntax.Aliased{Input: query, Name: d.Name}, slices.Clone(d.View.Outputs)
-	if distinct := slices.CompactFunc(slices.SortedFunc(slices.Values(names), compareFolded), strings.EqualFold); len(distinct) < len(names) {
-		for i := range names { // only their places tell them apart
-			names[i] = fmt.Sprint("column", i)
-		}
-		input.Columns = names
+	switch {
+	case d.View.Retypes:
+		view.Retyping = catalog.Evolve
+	case !d.View.OnlyUpCasts:
+		view.Retyping = catalog.Cast
 	}
-	block := &syntax.Select{Input: input}
-	for i, column := range d.Columns {
-		var item ir.Expr = &syntax.Name{Parts: []string{names[i]}}
-		if !d.View.Retypes {
-			item = castTo(item, column.Type)
-		}
-		block.Items = append(block.Items, &syntax.Alias{Input: item, Names: []string{column.Name}})
-	}
-	return block
 }
-
-func compareFolded(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) }
 
 // fetch brings up to date the names that a command uses outside its queries, whose names the analyzer fetches.
 func (s *Statement) fetch(ctx context.Context, statement syntax.Statement) error {

@@ -84,7 +84,7 @@ func (t *newTable) open(ctx context.Context) (table *catalog.Table, err error) {
 // fill writes the rows of the query.
 func (t *newTable) fill(ctx context.Context, table *catalog.Table, partitions int) error {
 	insert := &syntax.Insert{Table: t.name, ByName: true, Query: &analyzer.Resolved{Plan: t.query}}
-	return t.statement.insertInto(ctx, insert, &target{table, t.columns, partitions}, assign.Insert{Columns: t.Schema, Mode: t.mode})
+	return t.statement.insertInto(ctx, insert, &target{table, uncheckedLengths(t.columns), partitions}, assign.Insert{Columns: t.Schema, Mode: t.mode})
 }
 
 // store makes the table in the warehouse.

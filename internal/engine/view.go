@@ -39,15 +39,19 @@ func (s *Statement) createView(ctx context.Context, node *syntax.CreateView) err
 	if err != nil {
 		return err
 	}
-	view, schema := catalog.View{Query: node.Query, Zone: s.analyzer.Zone, Text: s.Text.Text()}, schemaOf(plan)
+	view := catalog.View{Query: node.Query, Zone: s.analyzer.Zone, Text: s.Text.Text()}
+	if !node.Temporary {
+		view.Retyping = catalog.Cast
+	}
+	schema := schemaOf(plan)
 	if node.Columns != nil {
 		if err := checkArity(node.Name, "CREATE_VIEW_COLUMN_ARITY_MISMATCH", len(node.Columns), len(schema)); err != nil {
 			return err
 		}
 		schema = fieldsOf(node.Columns)
 	}
-	for _, column := range node.Columns {
-		view.Columns = append(view.Columns, column.Name)
+	for i, output := range plan.Output() {
+		view.Columns = append(view.Columns, catalog.ViewColumn{Name: schema[i].Name, Type: output.T, Output: output.Name})
 	}
 	if err := checkDistinct(node.Name, "COLUMN_ALREADY_EXISTS", schema); err != nil {
 		return err

@@ -62,11 +62,11 @@ sql:1:8: error: [INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX] the group index must
     SELECT regexp_extract('ab', '(a)', 2)
            ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
 
-SELECT regexp_replace('ab cd', '(?<first>\\w)(\\w)', '$2${first}\\$$10') AS a, regexp_replace('aaa', '^a', 'b', 2) AS b,
+SELECT regexp_replace('ab cd', '(?<first>\\w)(\\w)', '$2${$}{first}\\$$10') AS a, regexp_replace('aaa', '^a', 'b', 2) AS b,
   regexp_replace('ab', 'x*', '-') AS c, regexp_replace('a', 'x', '$') AS d
 ----
 a:string | b:string | c:string | d:string
-b$a0 d$c0 | aba | -a-b- | a
+ba$a0 dc$c0 | aba | -a-b- | a
 
 SELECT regexp_replace('a', 'a', '$1')
 ----

@@ -127,10 +127,6 @@ a:array<int> | s:struct<x:int,y:int>
 [null,2] | {"x":null,"y":3}
 
 INSERT INTO lists BY NAME SELECT named_struct('y', 1, 'x', 2) AS s
-----
-sql:1:13: error: [UNSUPPORTED_FEATURE] the fields of `s` must be in the table's order (SQLSTATE 0A000)
-    INSERT INTO lists BY NAME SELECT named_struct('y', 1, 'x', 2) AS s
-                ^^^^^
 
 CREATE TABLE codes (a ARRAY<CHAR(2)>);
 INSERT INTO codes VALUES (array('a', NULL));

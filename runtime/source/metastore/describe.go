@@ -74,6 +74,8 @@ type View struct {
 	Outputs []string
 	// Retypes says that the columns take the query's types, and are not cast to their own.
 	Retypes bool
+	// OnlyUpCasts says that they are cast only where no value can be lost.
+	OnlyUpCasts bool
 	// Settings are those of the session that made it.
 	Settings map[string]string
 }
@@ -227,6 +229,7 @@ func viewOf(t *hms.Table, columns []Column) *View {
 		v.Outputs = namesOf((&Description{Columns: columns}).schema())
 	}
 	mode := t.Parameters[schemaModeKey]
+	v.OnlyUpCasts = mode == "BINDING"
 	if v.Retypes = strings.HasSuffix(mode, "EVOLUTION"); mode == "EVOLUTION" {
 		v.Outputs = nil
 	}

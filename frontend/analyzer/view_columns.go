@@ -1,0 +1,66 @@
+package analyzer
+
+import (
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+const (
+	viewSchemaChange sqlerr.Class = "INCOMPATIBLE_VIEW_SCHEMA_CHANGE"
+	recreateView                  = "create the view again"
+)
+
+// boundTo returns the columns that a view was made with, from the rows that its query gives now.
+func (r *relation) boundTo(view *catalog.View, name string, at ir.Span) *relation {
+	if view.Columns == nil {
+		return r
+	}
+	given, wanted := map[string][]*ir.Column{}, map[string]int{}
+	for _, f := range r.fields {
+		given[fold(f.name)] = append(given[fold(f.name)], f.column)
+	}
+	for _, column := range view.Columns {
+		wanted[fold(column.Output)]++
+	}
+	for _, column := range view.Columns {
+		if key := fold(column.Output); len(given[key]) != wanted[key] {
+			check(sqlerr.New(viewSchemaChange, "the query of view %s gave %s named `%s` when it was made, and now gives %d",
+				name, several(wanted[key], "column"), column.Output, len(given[key])).At(at).Suggest(recreateView))
+		}
+	}
+	items, passed := make([]ir.Named, len(view.Columns)), ir.ColumnSet{}
+	for i, column := range view.Columns {
+		key := fold(column.Output)
+		source := given[key][0]
+		given[key] = given[key][1:] // columns of one name keep their order
+		switch {
+		case view.Retyping != catalog.Evolve && !source.T.Equal(column.Type):
+			items[i] = ir.Define(column.Name, convertForView(source, column, view.Retyping, name, at))
+		case source.Name == column.Name && !passed[source]:
+			items[i] = ir.Named{Column: source, Expr: source}
+			passed.Add(source)
+		default:
+			items[i] = ir.Rename(column.Name, source)
+		}
+	}
+	return newRelation(project(r.plan, items))
+}
+
+// convertForView gives a column whose type has changed the one that its view was made with.
+func convertForView(source *ir.Column, column catalog.ViewColumn, retyping catalog.Retyping, view string, at ir.Span) ir.Expr {
+	refuse := func(class sqlerr.Class) {
+		check(sqlerr.New(class, "column `%s` of view %s is %s, but its query now gives %s",
+			column.Name, view, column.Type.SQL(), source.T.SQL()).At(at).Suggest(recreateView))
+	}
+	switch {
+	case retyping == catalog.UpCast && !coerce.CanUpCast(source.T, column.Type):
+		refuse("CANNOT_UP_CAST_DATATYPE")
+	case !coerce.CanCast(source.T, column.Type):
+		refuse("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION")
+	case !fieldsAlign(source.T, column.Type): // a cast would put each value under the name of another field
+		refuse(viewSchemaChange)
+	}
+	return must(coerce.Cast(at, source, column.Type, false))
+}
