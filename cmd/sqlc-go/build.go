@@ -3,8 +3,9 @@ package main
 import (
 	"context"
 	"errors"
+	"maps"
 	"os"
-	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -30,7 +31,8 @@ func buildCommand() *cobra.Command {
 		Short: "Compile queries to a static program, or a plugin",
 		Long: `Compile the queries of a script to a static program, which needs neither Go nor sqlc-go to run.
 The tables give their schemas and steer the plans. The program takes the data, parameter and output flags of
-query, and reads the same paths if it is given none. GOOS and GOARCH choose another kind of machine.
+query, and reads the same paths if it is given none. A table that is declared without a LOCATION must be given.
+GOOS and GOARCH choose another kind of machine.
 
 With --plugin, write a Go plugin whose queries a program runs with Session.Load. A comment "-- name: X" before
 a query names it; the others are numbered from 1. The plugin must be built as that program was, which --for sees to.`,
@@ -43,6 +45,9 @@ a query names it; the others are numbered from 1. The plugin must be built as th
 			}
 			if len(flags.Params) > 0 {
 				return cli.Usagef("give --param to the program, not to build")
+			}
+			if flags.TimeZone != "" {
+				return cli.Usagef("give --time-zone to the program, or write SET TIME ZONE in the script")
 			}
 			if host != "" && !plugin {
 				return cli.Usagef("--for goes with --plugin")
@@ -75,41 +80,67 @@ a query names it; the others are numbered from 1. The plugin must be built as th
 
 // program compiles a script to a static program.
 func (f *scriptFlags) program(ctx context.Context, s script) ([]byte, error) {
-	var queries []golang.MainQuery
-	err := s.eachQuery(ctx, false, func(statement *engine.Statement, query *syntax.Query, _ ir.Span) error {
-		compiled, err := statement.ForProgram(ctx, query)
-		queries = append(queries, compiled)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
 	given, err := f.OpenTables(ctx, builtin.Providers)
 	if err != nil {
 		return nil, err
 	}
-	for _, q := range queries {
-		for i, name := range q.Program.Tables {
-			if table, ok := given[strings.ToLower(name)].(source.Addressed); ok {
-				address, _ := table.Address()
-				q.Tables[i].FromFlags = reflect.DeepEqual(address, q.Tables[i].Address)
+	built := golang.Script{Unread: slices.Sorted(maps.Keys(given))}
+	err = s.eachQuery(ctx, steps{
+		compile: func(statement *engine.Statement, query *syntax.Query, _ ir.Span) error {
+			compiled, err := statement.ForProgram(ctx, query)
+			built.Queries = append(built.Queries, compiled)
+			return err
+		},
+		declared: func(table *ir.Table) error {
+			built.Unread = append(built.Unread, table.Name)
+			if storage, ok := table.Source.(*source.Unbound); ok && sourcesFor(storage.Declaration) == nil {
+				return sqlerr.New("DATA_SOURCE_NOT_FOUND", "%s is no format of files, which a program could be given later", storage.Format)
+			}
+			return nil
+		},
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, q := range built.Queries {
+		for i, table := range q.Tables {
+			built.Unread = slices.DeleteFunc(built.Unread, func(name string) bool { return strings.EqualFold(name, q.Program.Tables[i]) })
+			if table.Unbound {
+				built.Sources = append(built.Sources, sourcesFor(table.Declaration)...)
 			}
 		}
 	}
-	main, err := golang.Main(queries...)
+	main, err := golang.Main(built)
 	if err != nil {
 		return nil, err
 	}
-	built, err := new(build.Cache).Binary(ctx, main, true)
+	path, err := new(build.Cache).Binary(ctx, main, true)
 	if err != nil {
 		return nil, err
 	}
-	return os.ReadFile(built)
+	return os.ReadFile(path)
 }
 
-// eachQuery passes compile each query and the comments before it. Other statements run now, so they may only set up
-// what the queries use. With declare, a table that has columns and no place only stands for one that is bound later.
-func (s script) eachQuery(ctx context.Context, declare bool, compile func(*engine.Statement, *syntax.Query, ir.Span) error) error {
+// sourcesFor returns what a program links for a declared table: its format, or else all, and every store.
+func sourcesFor(declaration source.Declaration) (sources []source.Address) {
+	for _, provider := range builtin.Providers {
+		if provider.Extensions != nil && (declaration.Format == "" || declaration.Format == provider.Name) {
+			sources = append(sources, source.Address{Format: provider.Name, Links: []string{"s3"}})
+		}
+	}
+	return sources
+}
+
+// steps are what a build does with the statements of its script.
+type steps struct {
+	// compile is passed each query and the comments before it.
+	compile func(*engine.Statement, *syntax.Query, ir.Span) error
+	// declared is passed each table that has no place, and so stands for one that is bound later.
+	declared func(*ir.Table) error
+}
+
+// eachQuery takes the steps. Other statements run now, so they may only set up what the queries use.
+func (s script) eachQuery(ctx context.Context, steps steps) error {
 	found, last := false, ir.Span{}
 	for text := range parser.Split(s.source) {
 		statement, err := s.engine.Parse(ctx, text, engine.Params{})
@@ -117,9 +148,9 @@ func (s script) eachQuery(ctx context.Context, declare bool, compile func(*engin
 			return err
 		}
 		if query, ok := statement.Syntax.(*syntax.Query); ok {
-			found, err = true, compile(statement, query, ir.Span{Source: s.source, Start: last.End, End: text.Start})
+			found, err = true, steps.compile(statement, query, ir.Span{Source: s.source, Start: last.End, End: text.Start})
 		} else if err = statement.CheckBuildable(); err == nil {
-			err = setUp(ctx, statement, declare)
+			err = steps.setUp(ctx, statement)
 		}
 		if last = text; err != nil {
 			return err
@@ -131,13 +162,20 @@ func (s script) eachQuery(ctx context.Context, declare bool, compile func(*engin
 	return nil
 }
 
-func setUp(ctx context.Context, statement *engine.Statement, declare bool) (err error) {
-	if table, ok := statement.Syntax.(*syntax.CreateTable); ok && declare && table.Location == "" && table.Options == nil {
-		_, err = statement.Declare(ctx, table)
-	} else {
-		_, err = statement.Run(ctx)
+func (s steps) setUp(ctx context.Context, statement *engine.Statement) error {
+	node, ok := statement.Syntax.(*syntax.CreateTable)
+	if !ok || engine.HasPlace(node) {
+		_, err := statement.Run(ctx)
+		return err
 	}
-	return err
+	table, err := statement.Declare(ctx, node, builtin.Providers)
+	if table == nil || err != nil {
+		return err
+	}
+	if err := s.declared(table); err != nil {
+		return sqlerr.From(err, sqlerr.Internal).At(node.Name.Span)
+	}
+	return nil
 }
 
 // install writes a program to path, where it appears whole.

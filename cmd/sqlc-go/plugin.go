@@ -11,6 +11,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
@@ -23,7 +24,7 @@ func (s script) plugin(ctx context.Context, hostPath string) (_ []byte, err erro
 		}
 	}
 	var queries []build.Named[*pipeline.Query]
-	err = s.eachQuery(ctx, true, func(statement *engine.Statement, query *syntax.Query, before ir.Span) (err error) {
+	compile := func(statement *engine.Statement, query *syntax.Query, before ir.Span) (err error) {
 		named := build.Named[*pipeline.Query]{Name: nameIn(before, len(queries)+1), Zone: statement.ZoneSet()}
 		if slices.ContainsFunc(queries, func(q build.Named[*pipeline.Query]) bool { return q.Name == named.Name }) {
 			return sqlerr.New("ROUTINE_ALREADY_EXISTS", "there is already a query named %s", named.Name).At(statement.Text)
@@ -31,11 +32,20 @@ func (s script) plugin(ctx context.Context, hostPath string) (_ []byte, err erro
 		_, named.Query, err = statement.Lower(ctx, query)
 		queries = append(queries, named)
 		return err
-	})
-	if err != nil {
+	}
+	if err := s.eachQuery(ctx, steps{compile: compile, declared: refuseOptions}); err != nil {
 		return nil, err
 	}
 	return new(build.Cache).Deliver(ctx, host, queries)
+}
+
+// refuseOptions is for the tables of a plugin, which are those of a session that has opened them already.
+func refuseOptions(table *ir.Table) error {
+	if storage, ok := table.Source.(*source.Unbound); ok && len(storage.Options) > 0 {
+		return sqlerr.New("UNSUPPORTED_FEATURE", "the option `%s` would have no effect in a plugin", storage.Options[0].Name).
+			Suggest("give it to the table of the session that loads the plugin")
+	}
+	return nil
 }
 
 var nameComment = regexp.MustCompile(`(?m)^[ \t]*(?:--|/\*)[ \t]*name:[ \t]*([^\s:*]+)[ \t]*(?::\w+)?[ \t]*(?:\*/)?[ \t]*$`)

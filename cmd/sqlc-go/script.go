@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -93,6 +94,9 @@ func (f *scriptFlags) session(ctx context.Context) (_ *engine.Engine, err error)
 	}
 	if options.Zone, err = f.Zone(); err != nil {
 		return nil, err
+	}
+	if f.building { // a zone that no SET TIME ZONE can give, so that each is noticed
+		options.Zone = time.FixedZone("UTC", 0)
 	}
 	if options.Variables, err = cli.Pairs("--define", "NAME=TEXT", f.variables); err != nil {
 		return nil, err

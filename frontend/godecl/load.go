@@ -22,6 +22,9 @@ import (
 
 const invalid sqlerr.Class = "INVALID_GO_DECLARATION"
 
+// loadMode reads all packages from their source, so that nothing has to be compiled first.
+const loadMode = packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedSyntax | packages.NeedTypes
+
 // loader gathers the declarations, and every error in them.
 type loader struct {
 	*Package
@@ -35,9 +38,7 @@ type loader struct {
 // It returns what it could read with all the errors, or nil if there is no package to speak of.
 func Load(ctx context.Context, dir, output string) (*Package, []error) {
 	config := &packages.Config{
-		Context: ctx, Dir: dir, Fset: token.NewFileSet(), ParseFile: parseDeclarations,
-		Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps |
-			packages.NeedSyntax | packages.NeedTypes,
+		Context: ctx, Dir: dir, Fset: token.NewFileSet(), ParseFile: parseDeclarations, Mode: loadMode,
 	}
 	if _, err := os.Stat(filepath.Join(dir, output)); err == nil {
 		config.Overlay = map[string][]byte{filepath.Join(dir, output): []byte("//go:build ignore\n\npackage stale\n")}

@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/sqlc-go/sqlc-go/gen/gosyntax"
 )
@@ -43,7 +42,7 @@ func (c *Cache) BinaryWith(ctx context.Context, a Addition) (string, error) {
 
 // copyModule returns a copy of the go.mod that governs dir, beside a go.sum that also covers all the runtime's libraries.
 func copyModule(ctx context.Context, dir, scratch string) (string, error) {
-	original, err := goSays(ctx, dir, "env", "GOMOD")
+	original, err := goSays(ctx, dir, nil, "env", "GOMOD")
 	if err != nil {
 		return "", err
 	}
@@ -64,7 +63,7 @@ func copyModule(ctx context.Context, dir, scratch string) (string, error) {
 
 // checkRuntime refuses another version of the runtime, whose tasks this process could misunderstand.
 func checkRuntime(ctx context.Context, dir, modfile string) error {
-	folder, err := goSays(ctx, dir, "list", "-mod=mod", "-modfile", modfile, "-m", "-f", "{{.Dir}}", gosyntax.Module)
+	folder, err := goSays(ctx, dir, nil, "list", "-mod=mod", "-modfile", modfile, "-m", "-f", "{{.Dir}}", gosyntax.Module)
 	if err != nil {
 		return err
 	}
@@ -77,18 +76,4 @@ func checkRuntime(ctx context.Context, dir, modfile string) error {
 			Suggest("use go run %s/cmd/sqlc-go", gosyntax.Module)
 	}
 	return nil
-}
-
-func goSays(ctx context.Context, dir string, args ...string) (string, error) {
-	cmd, err := goCommand(ctx, []string{"PWD=" + dir}, args...)
-	if err != nil {
-		return "", err
-	}
-	var complaint strings.Builder
-	cmd.Dir, cmd.Stderr = dir, &complaint
-	said, err := cmd.Output()
-	if err != nil {
-		return "", unavailable("go %s failed (%v): %s", args[0], err, summary(complaint.String()))
-	}
-	return strings.TrimSpace(string(said)), nil
 }

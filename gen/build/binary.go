@@ -2,7 +2,8 @@ package build
 
 import (
 	"context"
-	"os"
+	"encoding/json"
+	"fmt"
 	"runtime"
 )
 
@@ -13,26 +14,39 @@ func (c *Cache) Binary(ctx context.Context, source []byte, cross bool) (string, 
 	if err != nil {
 		return "", err
 	}
-	env := binaryEnv(cross)
-	name := digest([]byte(tree.digest(append(env, runtime.Version())...)), source) + ".exe"
-	return c.obtain(name, func(scratch, output string) error {
-		module, err := c.install(tree.digest(), tree)
-		if err != nil {
-			return err
-		}
-		return job{module, "query", mainOf("query", source), binaryFlags, env}.run(ctx, scratch, output)
-	})
+	module, err := c.install(tree.digest(), tree)
+	if err != nil {
+		return "", err
+	}
+	j := job{module, "query", mainOf("query", source), binaryFlags, binaryEnv(cross)}
+	settings, err := j.settings(ctx)
+	if err != nil {
+		return "", err
+	}
+	name := digest([]byte(tree.digest()), settings, source) + ".exe"
+	return c.obtain(name, func(scratch, output string) error { return j.run(ctx, scratch, output) })
 }
 
 var binaryFlags = []string{"-trimpath", "-ldflags=-s -w", "-gcflags=-dwarf=false"}
 
 func binaryEnv(cross bool) []string {
-	env := []string{"CGO_ENABLED=0"}
-	for _, target := range [][2]string{{"GOOS", runtime.GOOS}, {"GOARCH", runtime.GOARCH}} {
-		if asked := os.Getenv(target[0]); cross && asked != "" {
-			target[1] = asked
-		}
-		env = append(env, target[0]+"="+target[1])
+	if cross {
+		return []string{"CGO_ENABLED=0"}
 	}
-	return env
+	return []string{"CGO_ENABLED=0", "GOOS=" + runtime.GOOS, "GOARCH=" + runtime.GOARCH}
+}
+
+// settings returns the job's flags, and the version and all the settings of the go command that would run it.
+// Only that command knows them, since some come from its own files.
+func (j job) settings(ctx context.Context) ([]byte, error) {
+	printed, err := goSays(ctx, j.module, j.env, "env", "-json")
+	if err != nil {
+		return nil, err
+	}
+	var settings map[string]string
+	if err := json.Unmarshal([]byte(printed), &settings); err != nil {
+		return nil, unavailable("go env printed no JSON: %v", err)
+	}
+	delete(settings, "GOGCCFLAGS") // it is for cgo, and names a new temporary folder each time
+	return fmt.Appendf(nil, "%q %q", j.flags, settings), nil
 }

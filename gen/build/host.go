@@ -23,7 +23,10 @@ type Host struct {
 
 var (
 	hostFlags = []string{"-race", "-msan", "-asan", "-trimpath", "-tags", "-asmflags", "-gcflags", "-pgo"}
-	hostEnv   = []string{"GOOS", "GOARCH", "GOAMD64", "GOARM64", "GOEXPERIMENT", "GOFIPS140", "CGO_"}
+	// hostEnv is how the settings start that are variables: GOARCH, GOAMD64, GOEXPERIMENT, CGO_ENABLED and their like.
+	hostEnv = []string{"GO", "CGO_"}
+	// unrecordedEnv is what a program was built with if it does not say. An empty value would let go's own file decide.
+	unrecordedEnv = []string{"GOEXPERIMENT=,", "GOFIPS140=off"}
 )
 
 // ThisHost returns how this program was built.
@@ -72,7 +75,7 @@ func (h Host) toolchain(ctx context.Context) ([]string, error) {
 	want, _, _ := strings.Cut(h.version, " ")
 	found := "unknown"
 	for _, toolchain := range []string{"local", want} { // the second is one that go has already downloaded
-		env := append(slices.Clip(h.env), "GOTOOLCHAIN="+toolchain, "GOPROXY=off")
+		env := slices.Concat(unrecordedEnv, h.env, []string{"GOTOOLCHAIN=" + toolchain, "GOPROXY=off"})
 		cmd, err := goCommand(ctx, env, "env", "GOVERSION", "CC")
 		if err != nil {
 			return nil, err

@@ -44,6 +44,24 @@ func goCommand(ctx context.Context, env []string, args ...string) (*exec.Cmd, er
 	return cmd, nil
 }
 
+// goSays returns what the go command prints in a folder.
+func goSays(ctx context.Context, dir string, env []string, args ...string) (string, error) {
+	cmd, err := goCommand(ctx, append(slices.Clip(env), "PWD="+dir), args...)
+	if err != nil {
+		return "", err
+	}
+	var complaint strings.Builder
+	cmd.Dir, cmd.Stderr = dir, &complaint
+	said, err := cmd.Output()
+	switch {
+	case ctx.Err() != nil:
+		return "", context.Cause(ctx)
+	case err != nil:
+		return "", unavailable("go %s failed (%v): %s", args[0], err, summary(complaint.String()))
+	}
+	return strings.TrimSpace(string(said)), nil
+}
+
 func mainOf(folder string, source []byte) map[string][]byte {
 	return map[string][]byte{filepath.Join(folder, "main.go"): source}
 }

@@ -20,9 +20,17 @@ type MainQuery struct {
 	Tables []standalone.Table
 }
 
-// Main returns the source of a program that runs the queries in turn. It links only the formats of their tables.
-func Main(queries ...MainQuery) ([]byte, error) {
-	var sources []source.Address
+// Script is a program's queries, with the fields of a standalone.Script.
+type Script struct {
+	Queries []MainQuery
+	Unread  []string
+	// Sources have the formats and stores that it must link, beside those of its tables.
+	Sources []source.Address
+}
+
+// Main returns the source of a program that runs the queries in turn.
+func Main(script Script) ([]byte, error) {
+	queries, sources := script.Queries, slices.Clone(script.Sources)
 	for _, q := range queries {
 		if err := refuseClosures(q.Query); err != nil {
 			return nil, err
@@ -35,7 +43,8 @@ func Main(queries ...MainQuery) ([]byte, error) {
 	f := NewFile("", "main")
 	f.use(standalonePath)
 	f.use("os")
-	args := []jen.Code{f.providers(sources)}
+	members := []jen.Code{jen.Id("Formats").Op(":").Add(f.providers(sources))}
+	var items []jen.Code
 	for i, q := range queries {
 		name := ""
 		if len(queries) > 1 {
@@ -48,9 +57,14 @@ func Main(queries ...MainQuery) ([]byte, error) {
 		if len(q.Tables) > 0 {
 			fields = append(fields, jen.Id("Tables").Op(":").Add(f.Literal(withoutSecrets(q.Tables))))
 		}
-		args = append(args, jen.Qual(standalonePath, "Query").Add(gosyntax.Lines(fields...)))
+		items = append(items, gosyntax.Lines(fields...))
 	}
-	f.Func().Id("main").Params().Block(jen.Qual("os", "Exit").Call(jen.Qual(standalonePath, "Main").Call(args...)))
+	members = append(members, jen.Id("Queries").Op(":").Index().Qual(standalonePath, "Query").Add(gosyntax.Lines(items...)))
+	if len(script.Unread) > 0 {
+		members = append(members, jen.Id("Unread").Op(":").Add(f.Literal(script.Unread)))
+	}
+	built := jen.Qual(standalonePath, "Script").Add(gosyntax.Lines(members...))
+	f.Func().Id("main").Params().Block(jen.Qual("os", "Exit").Call(jen.Qual(standalonePath, "Main").Call(built)))
 	return f.Source()
 }
 

@@ -67,7 +67,7 @@ func programWith(t testing.TB, literal, name, comment, path string) []byte {
 	}
 	tables := make([]standalone.Table, 1)
 	tables[0].Address = source.Address{Format: "parquet", Definition: source.Definition{Path: path, Schema: schema}}
-	program, err := golang.Main(golang.MainQuery{Query: lowered, Tables: tables})
+	program, err := golang.Main(golang.Script{Queries: []golang.MainQuery{{Query: lowered, Tables: tables}}})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,7 +3,9 @@ package engine
 import (
 	"cmp"
 	"context"
+	"slices"
 
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/gen/golang"
@@ -29,7 +31,8 @@ func (e *Engine) runBinary(ctx context.Context, q *pipeline.Query, options exec.
 		formats[i].Address = source.Address{Format: table.Address.Format, Links: table.Address.Links}
 	}
 	isolateSites(q)
-	main, err := sqlerr.Abandonable(ctx, func() ([]byte, error) { return golang.Main(golang.MainQuery{Query: q, Tables: formats}) })
+	script := golang.Script{Queries: []golang.MainQuery{{Query: q, Tables: formats}}}
+	main, err := sqlerr.Abandonable(ctx, func() ([]byte, error) { return golang.Main(script) })
 	if err != nil {
 		return err
 	}
@@ -67,6 +70,9 @@ func (e *Engine) portableTables(ctx context.Context, q *pipeline.Query, ownPipes
 // portableTable describes a table for another process: by address, or else by its rows.
 // A pipe has an address only for a process that will be given its own.
 func (e *Engine) portableTable(ctx context.Context, table *ir.Table, ownPipes bool) (standalone.Table, error) {
+	if unbound, ok := table.Source.(*source.Unbound); ok {
+		return standalone.Table{Unbound: true, InData: true, Declaration: unbound.Declaration}, nil
+	}
 	if addressed, ok := table.Source.(source.Addressed); ok {
 		if address, ok := addressed.Address(); ok && (ownPipes || !files.IsPipe(address.Definition.Path)) {
 			return standalone.Table{Address: address}, nil
@@ -90,8 +96,22 @@ func (s *Statement) ForProgram(ctx context.Context, query *syntax.Query) (main g
 		return main, err
 	}
 	main.Zone = s.ZoneSet()
-	main.Tables, err = s.engine.portableTables(ctx, main.Query, true)
-	return main, err
+	if main.Tables, err = s.engine.portableTables(ctx, main.Query, true); err != nil {
+		return main, err
+	}
+	for i, table := range main.Query.Tables {
+		address := main.Tables[i].Address
+		if provider, _ := s.engine.options.Providers.Named(address.Format); provider.Extensions == nil {
+			continue
+		}
+		main.Tables[i].InData = slices.ContainsFunc(readingsOf(table.Name), func(name catalog.Name) bool {
+			return s.engine.catalog.Relation(name, "") != nil
+		})
+		if d := address.Definition; !d.Detect { // SQL defined it, and that holds for other files than those at its location
+			main.Tables[i].Declaration = declarationOf(address.Format, d.Options.Without("basePath"), d.Schema)
+		}
+	}
+	return main, nil
 }
 
 // ZoneSet returns the name of the session time zone if SQL has set it.

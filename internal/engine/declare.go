@@ -10,6 +10,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/assign"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -20,8 +21,9 @@ func (e *Engine) Declare(table *ir.Table) error {
 }
 
 // Declare is [Engine.Declare] for CREATE TABLE. It looks at no location, and takes statistics from the properties.
+// The table's source is a [source.Unbound], whose options one of the formats has checked.
 // It returns nil if IF NOT EXISTS leaves an earlier table in place.
-func (s *Statement) Declare(ctx context.Context, node *syntax.CreateTable) (table *ir.Table, err error) {
+func (s *Statement) Declare(ctx context.Context, node *syntax.CreateTable, formats source.Providers) (table *ir.Table, err error) {
 	if node.IfNotExists && s.hasRelation(node.Creation) {
 		return nil, nil
 	}
@@ -30,6 +32,7 @@ func (s *Statement) Declare(ctx context.Context, node *syntax.CreateTable) (tabl
 			return errAt(node.Name, "UNABLE_TO_INFER_SCHEMA", "%s needs a list of columns, since there is no data yet", node.Name).
 				Suggest("`sqlc-go schema PATH` prints one; for a query, create a view")
 		}
+		node = s.withInherited(node)
 		columns, _, err := s.declaredColumns(ctx, node)
 		if err == nil {
 			columns, err = partitionsLast(node, columns)
@@ -44,6 +47,9 @@ func (s *Statement) Declare(ctx context.Context, node *syntax.CreateTable) (tabl
 		if table.Statistics, err = statisticsOf(node.Properties, table.Schema); err != nil {
 			return at(node.Name, err)
 		}
+		if table.Source, err = declaredStorage(ctx, node, table.Schema, formats); err != nil {
+			return at(node.Name, err)
+		}
 		return at(node.Name, s.addDeclared(node, table, columns))
 	})
 	return table, err
@@ -51,7 +57,7 @@ func (s *Statement) Declare(ctx context.Context, node *syntax.CreateTable) (tabl
 
 // addDeclared also gives table the name by which its data is bound.
 func (s *Statement) addDeclared(c *syntax.CreateTable, table *ir.Table, columns []syntax.ColumnDef) error {
-	declared := catalog.NewTable(nil, table.Schema, table.Statistics)
+	declared := catalog.NewTable(table.Source, table.Schema, table.Statistics)
 	declared.Partitions = len(c.PartitionBy)
 	for _, column := range columns {
 		declared.Columns = append(declared.Columns, catalog.Column{Field: column.Field, Default: column.Default})
@@ -107,11 +113,14 @@ func (s *Statement) LowerInsert(ctx context.Context, node *syntax.Insert) (l Low
 		if err != nil {
 			return err
 		}
-		if err := checkFixed(node.Partition); err != nil {
+		if err := checkFixed(node.Partition, t); err != nil {
 			return err
 		}
 		if l.Insert, err = s.describeInsert(ctx, node, t); err != nil {
 			return err
+		}
+		if storage, ok := t.table.Source().(*source.Unbound); ok {
+			l.Dynamic = storage.Dynamic && node.Overwrite
 		}
 		if l.Plan, err = s.storableRows(ctx, node, t, s.analyzeOpen); err != nil {
 			return err
@@ -124,11 +133,19 @@ func (s *Statement) LowerInsert(ctx context.Context, node *syntax.Insert) (l Low
 }
 
 // checkFixed refuses a partition whose value could differ when the program runs.
-func checkFixed(partition []syntax.PartitionValue) error {
+func checkFixed(partition []syntax.PartitionValue, t *target) error {
+	const hint = "let the query give it, and declare the table with OPTIONS (partitionOverwriteMode 'dynamic')"
 	for _, p := range partition {
-		if _, isLiteral := p.Value.(*ir.Literal); p.Value != nil && !isLiteral {
-			return errAt(p.Value, "UNSUPPORTED_FEATURE", "in a compiled query, the value of a partition is a literal").
-				Suggest("let the query give it, and open the table with partitionOverwriteMode=dynamic")
+		if p.Value == nil {
+			continue
+		}
+		literal, isLiteral := p.Value.(*ir.Literal)
+		if !isLiteral {
+			return errAt(p.Value, "UNSUPPORTED_FEATURE", "in a compiled query, the value of a partition is a literal").Suggest(hint)
+		}
+		i := columnIndex(t.columns, p.Column.Parts[0])
+		if i >= 0 && !literal.Null && (t.columns[i].Type.Kind == types.TimestampKind) != (literal.T.Kind == types.TimestampKind) {
+			return errAt(p.Value, "UNSUPPORTED_FEATURE", "this partition depends on the time zone in which the program runs").Suggest(hint)
 		}
 	}
 	return nil

@@ -55,9 +55,14 @@ func (s *Statement) Call(ctx context.Context, q LoadedQuery, args Arguments) (re
 	return result, err
 }
 
+// readingsOf returns what the name by which a program knows a table may stand for, since a dot may be part of it.
+func readingsOf(name string) []catalog.Name {
+	return []catalog.Name{{name}, strings.SplitN(name, ".", 2)}
+}
+
 // tableNamed resolves the name by which a program knows a table.
 func (s *Statement) tableNamed(ctx context.Context, name string) (ir.Plan, error) {
-	for _, parts := range []catalog.Name{{name}, strings.SplitN(name, ".", 2)} {
+	for _, parts := range readingsOf(name) {
 		if found, err := s.engine.catalog.Fetch(ctx, parts, ""); err != nil {
 			return nil, err
 		} else if found != nil {

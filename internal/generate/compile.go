@@ -11,6 +11,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/generate/typed"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
+	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
@@ -133,7 +134,7 @@ func (c *compiler) runDefinition(ctx context.Context, s statement) error {
 	}
 	switch node := parsed.Syntax.(type) {
 	case *syntax.CreateTable:
-		table, err := parsed.Declare(ctx, node)
+		table, err := parsed.Declare(ctx, node, builtin.Providers)
 		if table != nil && err == nil {
 			c.tables = append(c.tables, typed.Table{Table: table})
 		}

@@ -17,6 +17,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/godecl"
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/gen/golang"
+	"github.com/sqlc-go/sqlc-go/internal/generate/typed"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
@@ -51,7 +52,24 @@ func Package(ctx context.Context, dir string, paths []string) (*File, []error) {
 		slices.SortStableFunc(c.errs, byPlace)
 		return nil, c.errs
 	}
+	if err := file.check(ctx); err != nil {
+		return nil, []error{err}
+	}
 	return file, nil
+}
+
+// check refuses content that would not compile.
+func (f *File) check(ctx context.Context) error {
+	faults, err := godecl.Check(ctx, filepath.Dir(f.Path), FileName, f.Content)
+	switch {
+	case len(faults) == 0:
+		return err
+	case strings.Contains(faults[0].Msg, typed.Guard):
+		return sqlerr.New("UNSUPPORTED_FEATURE", "this module uses another version of sqlc-go than this command").
+			Suggest("use go tool sqlc-go generate")
+	}
+	line := bytes.Split(f.Content, []byte("\n"))[faults[0].Fset.Position(faults[0].Pos).Line-1]
+	return sqlerr.New(sqlerr.Internal, "the generated Go would not compile, which is a bug in sqlc-go: %s, in: %s", faults[0].Msg, bytes.TrimSpace(line))
 }
 
 func byPlace(a, b error) int {

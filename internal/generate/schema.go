@@ -13,7 +13,17 @@ import (
 
 // DDL returns the statement that declares a table like this one, with its statistics if it has any.
 func DDL(ctx context.Context, name string, table source.Table) (string, error) {
-	return declaration(ctx, catalog.Name{name}, table, nil)
+	var partitionBy []string
+	if partitioned, ok := table.(source.Partitioned); ok {
+		names, err := partitioned.PartitionColumns(ctx)
+		if err != nil {
+			return "", err
+		}
+		for _, column := range names {
+			partitionBy = append(partitionBy, types.QuoteName(column))
+		}
+	}
+	return declaration(ctx, catalog.Name{name}, table, partitionBy)
 }
 
 func declaration(ctx context.Context, name catalog.Name, table source.Table, partitionBy []string) (string, error) {

@@ -17,6 +17,8 @@ type Insert struct {
 	Mode        source.SaveMode
 	// Static is what PARTITION gives.
 	Static []Static
+	// Dynamic is set for a compiled overwrite of a table that is declared to keep the partitions that get no rows.
+	Dynamic bool
 }
 
 // Static is the value of a partition column.

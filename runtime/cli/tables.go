@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"io/fs"
 	"os"
@@ -21,34 +22,46 @@ var otherExtensions = []string{"csv", "tsv", "json", "jsonl", "ndjson", "avro", 
 
 // OpenTables returns the tables of --data and --table by their names in lower case. It reads no file yet.
 func (f *Flags) OpenTables(ctx context.Context, providers source.Providers) (map[string]source.Table, error) {
-	tables := map[string]source.Table{}
+	return f.OpenDeclaredTables(ctx, providers, nil)
+}
+
+// OpenDeclaredTables is [Flags.OpenTables], given the format that some tables have unless their files' names tell another.
+func (f *Flags) OpenDeclaredTables(ctx context.Context, providers source.Providers, formats map[string]string) (map[string]source.Table, error) {
+	o, tables := opener{providers, formats}, map[string]source.Table{}
 	for _, folder := range f.Data {
-		if err := addFolder(ctx, tables, folder, providers); err != nil {
+		if err := o.addFolder(ctx, tables, folder); err != nil {
 			return nil, err
 		}
 	}
 	paths, err := Pairs("--table", "NAME=PATH", f.Tables)
 	for name, path := range paths {
-		tables[strings.ToLower(name)], _ = open(ctx, path, providers)
+		name = strings.ToLower(name)
+		tables[name], _ = o.open(ctx, name, path)
 	}
 	return tables, err
 }
 
+type opener struct {
+	providers source.Providers
+	formats   map[string]string // by the table's name
+}
+
 // open returns a table that fails when it is used if the format is not known, so that a stray file harms no other query.
-func open(ctx context.Context, path string, providers source.Providers) (_ source.Table, known bool) {
+func (o opener) open(ctx context.Context, name, path string) (_ source.Table, known bool) {
 	if strings.HasPrefix(path, "jdbc:") {
-		if provider, known := providers.Named("jdbc"); known {
+		if provider, known := o.providers.Named("jdbc"); known {
 			return provider.Open(source.Definition{Path: path}), true
 		}
 		return source.Failed(sqlerr.New("UNSUPPORTED_FEATURE", "this program was built without a database driver")), false
 	}
-	format := defaultFormat
-	if _, extension := files.CutExtension(path); slices.Contains(otherExtensions, extension) {
+	format := cmp.Or(o.formats[name], defaultFormat)
+	_, extension := files.CutExtension(path)
+	if isDeclaredText := extension == "txt" && format != defaultFormat; slices.Contains(otherExtensions, extension) && !isDeclaredText {
 		format = extension
 	}
-	provider, known := files.Detect(ctx, providers, path)
+	provider, known := files.Detect(ctx, o.providers, path)
 	if !known {
-		if provider, known = providers.Named(format); !known {
+		if provider, known = o.providers.Named(format); !known {
 			return source.Failed(sqlerr.New("UNSUPPORTED_FEATURE", "cannot read %s: the %s format is not supported", path, format)), false
 		}
 	}
@@ -56,7 +69,7 @@ func open(ctx context.Context, path string, providers source.Providers) (_ sourc
 }
 
 // addFolder adds a table for each entry. Of two with one name, one that cannot be read gives way.
-func addFolder(ctx context.Context, tables map[string]source.Table, folder string, providers source.Providers) error {
+func (o opener) addFolder(ctx context.Context, tables map[string]source.Table, folder string) error {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return sqlerr.Wrap(withoutPath(err), "PATH_NOT_FOUND", "cannot list --data %s", folder)
@@ -68,7 +81,7 @@ func addFolder(ctx context.Context, tables map[string]source.Table, folder strin
 		}
 		stem, _ := files.CutExtension(entry.Name())
 		name, path := strings.ToLower(stem), filepath.Join(folder, entry.Name())
-		switch table, known := open(ctx, path, providers); {
+		switch table, known := o.open(ctx, name, path); {
 		case !known && tables[name] != nil:
 		case !known:
 			tables[name] = table

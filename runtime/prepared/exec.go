@@ -17,15 +17,25 @@ func Exec(ctx context.Context, c *Call, table source.Table, insert assign.Insert
 	if c.err != nil {
 		return c.err
 	}
-	var options source.Options
-	if addressed, ok := table.(source.Addressed); ok {
-		address, _ := addressed.Address()
-		options = address.Definition.Options
+	dynamic := overwritesDynamically(table, insert)
+	write := insert.Write(c.options.Zone, dynamic)
+	if len(insert.PartitionBy) == 0 { // the table may have partitions that its declaration does not name
+		write.Dynamic = dynamic
 	}
-	write := insert.Write(c.options.Zone, strings.EqualFold(options.Text(source.OverwriteModeOption, ""), "dynamic"))
 	return source.Save(ctx, table, write, func(sink source.Sink) error {
 		governed := cmp.Or(c.options.Memory, memory.Default).Govern(ctx)
 		sink = assign.Rows(governed, insert.Columns, c.query.Program.Output, fn.Settings{Zone: c.options.Zone}, sink)
 		return c.run(ctx, func(from *Row, rows []vector.Row) error { return sink(from.columns, rows) })
 	})
+}
+
+// overwritesDynamically goes by the declaration, unless the program has opened the table with a mode of its own.
+func overwritesDynamically(table source.Table, insert assign.Insert) bool {
+	if addressed, ok := table.(source.Addressed); ok && insert.Mode == source.Overwrite {
+		address, _ := addressed.Address()
+		if mode, isSet := address.Definition.Options.Lookup(source.OverwriteModeOption); isSet {
+			return strings.EqualFold(mode, "dynamic")
+		}
+	}
+	return insert.Dynamic
 }

@@ -18,11 +18,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// RegenerateIfUndefinedVersion1 is named by all generated code, so that code made for another runtime does not
-// compile, and its first error says what to do. The number goes up whenever the meaning of anything that generated code
-// uses changes.
-const RegenerateIfUndefinedVersion1 = true
-
 // ErrNoRows is the error of a :one query that finds no row. It is that of database/sql.
 var ErrNoRows = sql.ErrNoRows
 

@@ -16,8 +16,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
-	"github.com/sqlc-go/sqlc-go/runtime/types"
-	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 // Query is a query of the script that was built.
@@ -29,38 +27,36 @@ type Query struct {
 	Tables []Table
 }
 
-// Table is where a table's rows were when the query was built.
-type Table struct {
-	// Address is set if they were in files.
-	Address source.Address
-	// FromFlags is set if the command line named those files. One that names other data must then name this table too.
-	FromFlags bool
-	// Schema and Rows, in the form of vector.Table.AppendBinary, are set otherwise.
-	Schema []types.Field
-	Rows   string
+// Script is what was built.
+type Script struct {
+	// Formats are those that the program links.
+	Formats source.Providers
+	Queries []Query
+	// Unread names the tables that the script has and no query reads. The command line may name them too.
+	Unread []string
 }
 
 // Main runs the queries as the command line says, and returns the exit status.
-func Main(formats source.Providers, queries ...Query) int {
+func Main(script Script) int {
 	if os.Getenv(servingVariable) != "" {
-		return serve(formats, queries[0].Query)
+		return serve(script.Formats, script.Queries[0].Query)
 	}
 	return cli.Main(func(ctx context.Context) error {
-		r := &runner{formats: formats}
+		r := &runner{Script: script}
 		set := pflag.NewFlagSet(os.Args[0], pflag.ContinueOnError)
 		set.SortFlags, set.Usage = false, func() {}
 		r.AddInput(set)
 		r.AddOutput(set)
 		switch err := set.Parse(os.Args[1:]); {
 		case errors.Is(err, pflag.ErrHelp):
-			_, err := fmt.Print(usage(set, queries))
+			_, err := fmt.Print(usage(set, script.Queries))
 			return err
 		case err != nil:
 			return cli.Usagef("%v", err)
 		case set.NArg() > 0:
 			return cli.Usagef("this program takes only flags, not %q", set.Arg(0))
 		}
-		return r.WithResults(formats, func(results *cli.Results) error { return r.runAll(ctx, queries, results) })
+		return r.WithResults(r.Formats, func(results *cli.Results) error { return r.runAll(ctx, results) })
 	})
 }
 
@@ -73,7 +69,9 @@ func usage(set *pflag.FlagSet, queries []Query) string {
 	}
 	for _, q := range queries {
 		for i, table := range q.Tables {
-			if table.Address.Definition.Path != "" {
+			if table.Unbound {
+				add("table " + q.Program.Tables[i] + " (required)")
+			} else if table.Address.Definition.Path != "" {
 				add("table " + q.Program.Tables[i] + " (default: " + table.Address.Definition.Path + ")")
 			}
 		}
@@ -86,21 +84,21 @@ func usage(set *pflag.FlagSet, queries []Query) string {
 
 type runner struct {
 	cli.Flags
-	formats source.Providers
-	tables  map[string]source.Table
-	params  map[string]string
+	Script
+	params map[string]string
 }
 
-func (r *runner) runAll(ctx context.Context, queries []Query, results *cli.Results) (err error) {
-	if r.tables, err = r.OpenTables(ctx, r.formats); err != nil {
+func (r *runner) runAll(ctx context.Context, results *cli.Results) error {
+	tables, err := r.bindTables(ctx)
+	if err != nil {
 		return err
 	}
 	if r.params, err = r.Parameters(); err != nil {
 		return err
 	}
-	for _, q := range queries {
+	for i, q := range r.Queries {
 		start := time.Now()
-		if err := r.run(ctx, q, results); err != nil {
+		if err := r.run(ctx, q, tables[i], results); err != nil {
 			return err
 		}
 		r.ReportTime(start)
@@ -108,8 +106,8 @@ func (r *runner) runAll(ctx context.Context, queries []Query, results *cli.Resul
 	return nil
 }
 
-func (r *runner) run(ctx context.Context, q Query, results *cli.Results) (err error) {
-	options, inputs := exec.Options{Threads: int(r.Threads), Memory: r.Budget(), Now: time.Now()}, exec.Inputs{}
+func (r *runner) run(ctx context.Context, q Query, tables []source.Table, results *cli.Results) (err error) {
+	options, inputs := exec.Options{Threads: int(r.Threads), Memory: r.Budget(), Now: time.Now()}, exec.Inputs{Tables: tables}
 	if options.Zone, err = r.Zone(); q.Zone != "" {
 		options.Zone, err = datetime.Zone(q.Zone)
 	}
@@ -123,32 +121,5 @@ func (r *runner) run(ctx context.Context, q Query, results *cli.Results) (err er
 		}
 		inputs.Params = append(inputs.Params, cell)
 	}
-	for i, built := range q.Tables {
-		table, err := r.table(q.Program.Tables[i], built)
-		if err != nil {
-			return err
-		}
-		inputs.Tables = append(inputs.Tables, table)
-	}
 	return results.Print(ctx, q.Program.Output, options.Zone, func(sink cli.Sink) error { return q.Run(ctx, inputs, options, sink) })
-}
-
-func (r *runner) table(name string, built Table) (source.Table, error) {
-	if given := r.tables[strings.ToLower(name)]; given != nil && built.FromFlags {
-		return given, nil
-	}
-	if built.FromFlags && len(r.Data) > 0 {
-		return nil, sqlerr.New("TABLE_OR_VIEW_NOT_FOUND", "--data has no table %s", types.QuoteName(name)).
-			Suggest("add --table %s=PATH", name)
-	}
-	return built.Open(r.formats)
-}
-
-// Open returns the table.
-func (t Table) Open(formats source.Providers) (source.Table, error) {
-	if t.Address.Format != "" {
-		return t.Address.Open(formats), nil
-	}
-	rows := vector.TableOf(t.Schema)
-	return source.Memory(t.Schema, rows), rows.UnmarshalBinary([]byte(t.Rows))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/gen/gosyntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -33,7 +34,8 @@ type table struct {
 }
 
 // tableFields declares the structs of the tables' rows, and returns the fields of Tables.
-func (p *Printer) tableFields(tables []Table, queries []Query) (fields []jen.Code) {
+// bindings give the sources what their declarations say.
+func (p *Printer) tableFields(tables []Table, queries []Query) (fields, bindings []jen.Code) {
 	var names gosyntax.Names
 	for _, declared := range tables {
 		reads := func(q Query) bool { return slices.Contains(q.Lowered.Program.Tables, declared.Name) }
@@ -52,8 +54,12 @@ func (p *Printer) tableFields(tables []Table, queries []Query) (fields []jen.Cod
 		}
 		doc := gosyntax.CommentLines(t.field + " is the table " + t.Name + ", whose rows are like [" + rowName + "].")
 		fields = append(fields, comment(jen.Null(), doc).Id(t.field).Qual(gosyntax.Source, "Table"))
+		if storage, ok := t.Source.(*source.Unbound); ok && len(storage.Options)+len(storage.Columns) > 0 {
+			bound := func() jen.Code { return jen.Id("tables").Dot(t.field) }
+			bindings = append(bindings, jen.Add(bound()).Op("=").Add(p.file.Literal(storage.Declaration)).Dot("Bind").Call(bound()))
+		}
 	}
-	return fields
+	return fields, bindings
 }
 
 // wholeRows returns the table declared in SQL whose very rows a query gives, if there is one.

@@ -17,6 +17,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/gen/golang"
 	"github.com/sqlc-go/sqlc-go/gen/gosyntax"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/prepared"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
@@ -26,6 +27,9 @@ const (
 
 	nameTaken sqlerr.Class = "GO_NAME_CONFLICT"
 )
+
+// Guard is the constant that only the runtime for which the code is printed declares.
+const Guard = "RegenerateIfUndefinedVersion" + prepared.Version
 
 // Printer prints one package. It is told of the functions first, since queries are compiled against their adapters.
 type Printer struct {
@@ -71,15 +75,15 @@ func (p *Printer) Print(tables []Table, queries []Query) ([]byte, []error) {
 		p.claim(name, ir.Span{})
 	}
 	queries = slices.DeleteFunc(slices.Clone(queries), func(q Query) bool { return !p.claimMethod(q) })
-	declare(p.api, jen.Const().Id("_").Op("=").Qual(preparedPath, "RegenerateIfUndefinedVersion1"),
+	declare(p.api, jen.Const().Id("_").Op("=").Qual(preparedPath, Guard),
 		"If this does not compile, the file was made for another version of sqlc-go: run go generate.")
 	head := jen.Null()
 	p.api.Add(head)
-	fields := p.tableFields(tables, queries)
+	fields, bindings := p.tableFields(tables, queries)
 	for _, q := range queries {
 		p.method(q)
 	}
-	p.constructor(head, fields)
+	p.constructor(head, fields, bindings)
 	if len(p.errs) > 0 {
 		return nil, p.errs
 	}
@@ -91,16 +95,16 @@ func (p *Printer) Print(tables []Table, queries []Query) ([]byte, []error) {
 	return source, p.errs
 }
 
-func (p *Printer) constructor(to *jen.Statement, tableFields []jen.Code) {
+func (p *Printer) constructor(to *jen.Statement, tableFields, bindings []jen.Code) {
 	declare(to, jen.Type().Id("Tables").Struct(tableFields...),
 		"Tables says where the rows of each table are. A query needs only the tables that it reads.")
 	declare(to, jen.Type().Id("Queries").Struct(jen.Id("tables").Id("Tables"), jen.Id("runner").Qual(preparedPath, "Runner")),
 		"Queries has a method for each query. It is safe for concurrent use.")
 	runner := jen.Qual(preparedPath, "NewRunner").Call(p.adapterTable(), jen.Id("options"))
+	queries := jen.Op("&").Id("Queries").Values(jen.Id("tables").Op(":").Id("tables"), jen.Id("runner").Op(":").Add(runner))
 	declare(to, jen.Func().Id("New").
 		Params(jen.Id("tables").Id("Tables"), jen.Id("options").Op("...").Qual(preparedPath, "Option")).
-		Op("*").Id("Queries").Block(jen.Return(jen.Op("&").Id("Queries").Values(
-		jen.Id("tables").Op(":").Id("tables"), jen.Id("runner").Op(":").Add(runner)))),
+		Op("*").Id("Queries").Block(append(bindings, jen.Return(queries))...),
 		"New returns the queries over these tables. It touches no data.")
 }
 

@@ -41,7 +41,7 @@ func (t *table) Begin(ctx context.Context, write source.Write) (source.Transacti
 	if t.name == nil || t.prefix != "" {
 		return nil, refuse("a database query cannot be written").Suggest("name a table with the option dbtable")
 	}
-	if len(write.Partition) > 0 {
+	if len(write.Partition) > 0 || write.Dynamic && len(write.PartitionBy) > 0 {
 		return nil, refuse("%s has no partitions", t.label())
 	}
 	// A write that is bound to fail does so before its query runs.
