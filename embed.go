@@ -6,11 +6,11 @@ import (
 	"github.com/sqlc-go/sqlc-go/gen/build"
 )
 
+//go:generate go run ./internal/apiversion
+
 // module is what generated code is compiled against, so that compiling needs no checkout. Only the module's root
 // can embed its go.mod.
 //
-//go:generate go run ./internal/apiversion
-
 //go:embed go.mod go.sum runtime
 var module embed.FS
 
