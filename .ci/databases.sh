@@ -75,7 +75,10 @@ start_mariadb() {
 	await_database "$log" mariadb --no-defaults --socket="$socket" --user=root --execute="
 		DROP USER IF EXISTS root@'127.0.0.1', root@'::1';
 		CREATE DATABASE tests;
-		GRANT ALL ON tests.* TO tester@'127.0.0.1' IDENTIFIED BY '$password'" || return
+		GRANT ALL ON tests.* TO tester@'127.0.0.1' IDENTIFIED BY '$password' WITH GRANT OPTION;
+		CREATE DATABASE apart;
+		GRANT ALL ON apart.* TO tester@'127.0.0.1' WITH GRANT OPTION;
+		GRANT CREATE USER ON *.* TO tester@'127.0.0.1'" || return
 	export SQLC_GO_TEST_MARIADB="mariadb://tester:$password@127.0.0.1:$port/tests"
 }
 

@@ -43,11 +43,19 @@ func onBoth(t *testing.T, test func(d *database)) {
 }
 
 func connect(t *testing.T, variable string, isPostgres bool) *database {
-	d := &database{T: t, isPostgres: isPostgres}
+	d := newDatabase(t)
+	d.isPostgres = isPostgres
 	var err error
 	d.url, err = url.Parse(setting(t, variable))
 	d.check(err)
 	d.db = d.pool("")
+	return d
+}
+
+// newDatabase has only the session.
+func newDatabase(t *testing.T) *database {
+	d := &database{T: t, url: &url.URL{User: url.UserPassword("", "no password is set")}}
+	var err error
 	d.Session, err = sqlcgo.Open(sqlcgo.WithTimeZone(time.UTC), sqlcgo.WithEngine(sqlcgo.Interpret), sqlcgo.WithThreads(3),
 		sqlcgo.WithWarehouse(t.TempDir()))
 	d.check(err)

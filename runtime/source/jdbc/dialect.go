@@ -1,6 +1,7 @@
 package jdbc
 
 import (
+	"context"
 	"database/sql"
 	"fmt"
 	"regexp"
@@ -18,8 +19,8 @@ type dialect struct {
 	// numbered placeholders are $1, $2 and so on. Others are question marks.
 	numbered  bool
 	maxParams int
-	// setUp makes a connection's answers independent of the server's defaults.
-	setUp string
+	// setUp makes a connection's answers independent of the server's defaults. It reports whether it changed a setting.
+	setUp func(ctx context.Context, conn *sql.Conn) (altered bool, _ error)
 
 	// mapType returns how a column of some type is read and compared.
 	mapType func(n native) column
@@ -40,10 +41,13 @@ type dialect struct {
 	// lockTable keeps other writers out of a table until the transaction ends.
 	lockTable string
 	replacing replacing
+	hazards   hazards
+	// empty deletes the table's rows, and changes no other table.
+	empty func(ctx context.Context, c *change, tx querier) error
 
-	// These are questions about the table that identify's arguments name. The last two return a name, or no row.
-	listColumns, estimateRows, findReferrer, findUnsafeEngine string
-	identify                                                  func(d *dialect, name []namePart) []any
+	// These are questions about the table that identify's arguments name.
+	listColumns, estimateRows string
+	identify                  func(d *dialect, name []namePart) []any
 }
 
 // replacing is how a database puts a new table in the place of an old one at one stroke.
@@ -172,13 +176,20 @@ func (d *dialect) typeName(t *types.Type) string {
 }
 
 // standardDialect is for a database that we do not know. Only its integers are trusted to compare as ours do.
-var standardDialect = &dialect{
-	quoteMark: `"`, bare: func(_ *dialect, text string) string { return text }, maxParams: 999, mapType: standardType,
-	typeNames: map[types.Kind]string{
-		types.BooleanKind: "BOOLEAN", types.TinyIntKind: "SMALLINT", types.SmallIntKind: "SMALLINT", types.IntKind: "INTEGER",
-		types.BigIntKind: "BIGINT", types.FloatKind: "REAL", types.DoubleKind: "DOUBLE PRECISION", types.StringKind: "TEXT",
-		types.BinaryKind: "BLOB", types.DateKind: "DATE", types.TimestampKind: "TIMESTAMP", types.TimestampNTZKind: "TIMESTAMP",
-	},
+var standardDialect = plainDialect(emptyUnknown)
+
+var sqliteDialect = plainDialect(emptySQLite)
+
+func plainDialect(empty func(context.Context, *change, querier) error) *dialect {
+	return &dialect{
+		quoteMark: `"`, bare: func(_ *dialect, text string) string { return text }, maxParams: 999, mapType: standardType,
+		typeNames: map[types.Kind]string{
+			types.BooleanKind: "BOOLEAN", types.TinyIntKind: "SMALLINT", types.SmallIntKind: "SMALLINT", types.IntKind: "INTEGER",
+			types.BigIntKind: "BIGINT", types.FloatKind: "REAL", types.DoubleKind: "DOUBLE PRECISION", types.StringKind: "TEXT",
+			types.BinaryKind: "BLOB", types.DateKind: "DATE", types.TimestampKind: "TIMESTAMP", types.TimestampNTZKind: "TIMESTAMP",
+		},
+		empty: empty,
+	}
 }
 
 // standardType takes the widest type of each kind, since SQLite's INTEGER and REAL have 64 bits.

@@ -1,6 +1,7 @@
 package jdbc
 
 import (
+	"context"
 	"database/sql"
 	"fmt"
 	"strings"
@@ -10,30 +11,35 @@ import (
 
 var mysqlDialect = &dialect{
 	quoteMark: "`", bare: (*dialect).quote, maxParams: 1<<16 - 1,
-	// In UTC a TIMESTAMP has one reading. Strict mode refuses a value that would otherwise be cut to fit.
-	setUp: "SET NAMES utf8mb4, time_zone = '+00:00', net_write_timeout = 3600, sql_auto_is_null = 0, sql_select_limit = DEFAULT, " +
-		"sql_mode = CONCAT_WS(',', NULLIF(@@sql_mode, ''), 'STRICT_ALL_TABLES', 'NO_AUTO_VALUE_ON_ZERO')",
-	mapType: mysqlType, textTimes: true, finite: true, hasLimit: true,
+	setUp: setUpMySQL, mapType: mysqlType, textTimes: true, finite: true, hasLimit: true,
 	typeNames: map[types.Kind]string{
 		types.BooleanKind: "BIT(1)", types.TinyIntKind: "TINYINT", types.SmallIntKind: "SMALLINT", types.IntKind: "INTEGER",
 		types.BigIntKind: "BIGINT", types.FloatKind: "FLOAT", types.DoubleKind: "DOUBLE",
 		types.StringKind: "LONGTEXT CHARACTER SET utf8mb4", types.BinaryKind: "LONGBLOB", types.DateKind: "DATE",
 		types.TimestampKind: "TIMESTAMP(6) NULL", types.TimestampNTZKind: "DATETIME(6)",
 	},
-	readOnly: true, writeIsolation: sql.LevelRepeatableRead, replacing: byRenaming,
+	readOnly: true, writeIsolation: sql.LevelRepeatableRead, replacing: byRenaming, hazards: mysqlHazards, empty: emptyMySQL,
 
 	identify: func(_ *dialect, name []namePart) []any {
 		return []any{sql.NullString{String: name[0].text, Valid: len(name) > 1}, name[len(name)-1].text}
 	},
-	listColumns: "SELECT column_name, column_type FROM information_schema.columns " +
-		"WHERE table_schema = COALESCE(?, DATABASE()) AND table_name = ?",
-	estimateRows: "SELECT table_rows FROM information_schema.tables WHERE table_schema = COALESCE(?, DATABASE()) AND table_name = ?",
-	findReferrer: "SELECT table_name FROM information_schema.referential_constraints " +
-		"WHERE unique_constraint_schema = COALESCE(?, DATABASE()) AND referenced_table_name = ? " +
-		"AND (table_name <> referenced_table_name OR constraint_schema <> unique_constraint_schema)",
-	findUnsafeEngine: "SELECT COALESCE(t.engine, t.table_type) FROM information_schema.tables t " +
-		"LEFT JOIN information_schema.engines e ON e.engine = t.engine " +
-		"WHERE t.table_schema = COALESCE(?, DATABASE()) AND t.table_name = ? AND COALESCE(e.transactions, 'NO') <> 'YES'",
+	listColumns:  "SELECT column_name, column_type FROM information_schema.columns WHERE " + mysqlTableIs,
+	estimateRows: "SELECT table_rows FROM information_schema.tables WHERE " + mysqlTableIs,
+}
+
+func setUpMySQL(ctx context.Context, conn *sql.Conn) (altered bool, _ error) {
+	settings := []string{
+		"NAMES utf8mb4",
+		"time_zone = '+00:00'", // in which a TIMESTAMP has one reading
+		"net_write_timeout = 3600",
+		"autocommit = 1",
+		"sql_auto_is_null = 0",
+		"sql_select_limit = 18446744073709551615", // DEFAULT would be the server's limit
+		// Strict mode refuses a value that would otherwise be cut to fit.
+		"sql_mode = CONCAT_WS(',', NULLIF(REPLACE(@@sql_mode, 'EMPTY_STRING_IS_NULL', 'STRICT_ALL_TABLES'), ''), " +
+			"'STRICT_ALL_TABLES', 'NO_AUTO_VALUE_ON_ZERO')",
+	}
+	return true, execute(ctx, conn, "SET "+strings.Join(settings, ", "))
 }
 
 var mysqlIntegers = map[string]*types.Type{

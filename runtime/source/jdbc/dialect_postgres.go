@@ -1,6 +1,8 @@
 package jdbc
 
 import (
+	"context"
+	"database/sql"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -17,15 +19,14 @@ func postgresDialect(encoding string) *dialect {
 			types.TimestampNTZKind: "TIMESTAMP", types.ArrayKind: "[]",
 		},
 		readOnly: true, exportSnapshot: "SELECT pg_export_snapshot()", importSnapshot: importPostgresSnapshot,
-		lockTable: "LOCK TABLE %s IN EXCLUSIVE MODE", replacing: inTransaction,
+		lockTable: "LOCK TABLE %s IN EXCLUSIVE MODE", replacing: inTransaction, hazards: postgresHazards, empty: emptyPostgres,
+		setUp: setUpPostgres,
 
 		identify:     func(d *dialect, name []namePart) []any { return []any{d.spell(name)} },
 		listColumns:  "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = to_regclass($1)",
 		estimateRows: "SELECT reltuples::bigint FROM pg_class WHERE oid = to_regclass($1)",
-		findReferrer: "SELECT conrelid::regclass::text FROM pg_constraint WHERE confrelid = to_regclass($1) AND conrelid <> confrelid",
 	}
 	if encoding != "UTF8" { // its bytes are in another order, and it refuses some of our characters
-		d.setUp = "SET client_encoding = 'UTF8'"
 		d.mapType = func(n native) column {
 			if c := postgresType(n); c.stored.Kind != types.StringKind {
 				return c
@@ -34,6 +35,16 @@ func postgresDialect(encoding string) *dialect {
 		}
 	}
 	return d
+}
+
+// setUpPostgres changes only the settings that would change a value on its way, so that a pool can usually keep the connection.
+func setUpPostgres(ctx context.Context, conn *sql.Conn) (altered bool, _ error) {
+	const statement = `SELECT count(set_config(name, wanted, false)) > 0 FROM (VALUES
+		('client_encoding', 'UTF8', 'UTF8'), ('DateStyle', 'ISO', 'ISO%'), ('extra_float_digits', '3', '[1-3]'),
+		('bytea_output', 'hex', 'hex'), ('array_nulls', 'on', 'on')
+	) settings(name, wanted, harmless) WHERE current_setting(name) NOT SIMILAR TO harmless`
+	err := conn.QueryRowContext(ctx, statement).Scan(&altered)
+	return altered || err != nil, err
 }
 
 func lowerASCII(r rune) rune {

@@ -105,7 +105,7 @@ func (t *table) Statistics(ctx context.Context) (source.Statistics, error) {
 	}
 	defer s.close()
 	var rows int64
-	if s.estimateRows != "" && s.lookUp(ctx, s.estimateRows, &rows) == nil && rows > 0 {
+	if s.estimateRows != "" && s.lookUp(ctx, s.conn, s.estimateRows, &rows) == nil && rows > 0 {
 		return source.Statistics{Rows: rows}, nil
 	}
 	return guess, nil

@@ -220,6 +220,8 @@ func TestUnknownDatabase(t *testing.T) {
 	d.create("plain", "(id int, city varchar(9))", "VALUES (1, 'Oslo'), (2, 'OSLO'), (3, 'bern')")
 	d.check(d.Register("t", jdbc.Unrecognized(jdbc.Table(d.pool("&sql_mode=ANSI_QUOTES"), "plain"))))
 	d.expect("SELECT id FROM t WHERE city <> 'Oslo' AND id < 3", "2")
+	d.expectFailure("INSERT OVERWRITE t VALUES (4, 'Rome')", "cannot tell", "other tables")
+	d.check(d.Register("t", jdbc.Unrecognized(jdbc.Table(d.pool("&sql_mode=ANSI_QUOTES"), "plain", source.With("truncate", "true")))))
 	d.run("INSERT OVERWRITE t SELECT id + 10, city FROM t WHERE id > 1")
 	d.expect("SELECT * FROM plain ORDER BY id", "12|OSLO;13|bern")
 }

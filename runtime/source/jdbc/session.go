@@ -22,6 +22,7 @@ type session struct {
 // querier is a connection or a transaction.
 type querier interface {
 	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
 	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
 }
 
@@ -49,12 +50,23 @@ func (s *session) start(ctx context.Context) (err error) {
 		}
 		s.table.dialect.Store(s.dialect)
 	}
-	for _, statement := range []string{s.table.initStatement, s.setUp} {
-		if statement != "" && err == nil {
-			s.altered = true
-			_, err = s.conn.ExecContext(ctx, statement)
-		}
+	if err := s.applySettings(ctx); err != nil || s.table.initStatement == "" {
+		return err
 	}
+	// The user's statement needs our encoding, and may change it.
+	s.altered = true
+	if err := execute(ctx, s.conn, s.table.initStatement); err != nil {
+		return err
+	}
+	return s.applySettings(ctx)
+}
+
+func (s *session) applySettings(ctx context.Context) error {
+	if s.setUp == nil {
+		return nil
+	}
+	altered, err := s.setUp(ctx, s.conn)
+	s.altered = s.altered || altered
 	return err
 }
 
@@ -66,6 +78,8 @@ func recognize(ctx context.Context, conn *sql.Conn) (*dialect, error) {
 		return postgresDialect(answer), nil
 	case conn.QueryRowContext(ctx, "SELECT @@sql_mode").Scan(&answer) == nil:
 		return mysqlDialect, nil
+	case conn.QueryRowContext(ctx, "SELECT sqlite_version()").Scan(&answer) == nil:
+		return sqliteDialect, nil
 	default:
 		return standardDialect, errors.Join(ctx.Err(), conn.PingContext(ctx))
 	}
@@ -171,6 +185,6 @@ var comments atomic.Int64
 func uniqueComment() string { return fmt.Sprintf(" /* sqlc-go %d */", comments.Add(1)) }
 
 // lookUp runs one of the dialect's questions about the table.
-func (s *session) lookUp(ctx context.Context, query string, answer any) error {
-	return s.conn.QueryRowContext(ctx, query, s.identify(s.dialect, s.table.name)...).Scan(answer)
+func (s *session) lookUp(ctx context.Context, on querier, query string, answer any) error {
+	return on.QueryRowContext(ctx, query, s.identify(s.dialect, s.table.name)...).Scan(answer)
 }

@@ -2,13 +2,10 @@ package jdbc
 
 import (
 	"context"
-	"crypto/rand"
 	"database/sql"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -62,7 +59,12 @@ func (t *transaction) Commit() error {
 		if c.definition != "" && c.replacing == byRenaming {
 			return c.fillAndRename(ctx, t.spool)
 		}
-		return c.fill(ctx, c.table.name, t.spool, c.preparations()...)
+		return c.transact(ctx, func(tx querier) error {
+			if err := c.prepare(ctx, tx); err != nil {
+				return err
+			}
+			return c.fill(ctx, tx, c.table.name, t.spool)
+		})
 	})
 }
 
@@ -94,34 +96,18 @@ func (c *change) decide(ctx context.Context) error {
 	case source.Ignore:
 		return source.ErrIgnored
 	case source.Overwrite:
-		if err := c.forbid(ctx, c.findReferrer, "%s cannot be overwritten, since a foreign key of %s refers to it"); err != nil {
-			return err
-		}
 		if !c.table.truncate && c.replacing != never && !c.sameColumns() {
-			return c.define()
+			if err := c.define(); err != nil {
+				return err
+			}
+			return c.checkHazards(ctx, c.conn)
 		}
 	}
-	if err := c.forbid(ctx, c.findUnsafeEngine, "%s is kept as %s, where we cannot undo a write that fails"); err != nil {
+	if err := c.checkHazards(ctx, c.conn); err != nil {
 		return err
 	}
 	_, err = c.newInserter(c.table.name, old)
 	return err
-}
-
-// forbid fails if a question about the table has an answer.
-func (c *change) forbid(ctx context.Context, question, message string) error {
-	if question == "" {
-		return nil
-	}
-	var answer string
-	switch err := c.lookUp(ctx, question, &answer); {
-	case errors.Is(err, sql.ErrNoRows):
-		return nil
-	case err != nil:
-		return err
-	default:
-		return refuse(message, c.table.label(), answer)
-	}
 }
 
 // sameColumns reports whether the rows are of the table as we read it or as it was declared, in which case
@@ -151,34 +137,21 @@ func (c *change) define() error {
 	return nil
 }
 
-// preparations ready the table for the rows. DELETE is used because TRUNCATE either commits or empties the table for
-// transactions that began before it.
-func (c *change) preparations() []string {
-	name := c.spell(c.table.name)
-	switch create, empty := "CREATE TABLE "+name+c.definition, "DELETE FROM "+name; {
-	case c.old == nil:
-		return []string{create}
-	case c.definition != "":
-		return []string{"DROP TABLE " + name, create}
-	case c.Mode == source.Append:
-		return nil
-	case c.lockTable != "":
-		return []string{fmt.Sprintf(c.lockTable, name), empty}
-	default:
-		return []string{empty}
-	}
-}
-
-// fill runs statements and then inserts the rows, in one transaction.
-func (c *change) fill(ctx context.Context, name []namePart, rows *spool, first ...string) error {
+// transact commits what the work does, unless it fails.
+func (c *change) transact(ctx context.Context, work func(tx querier) error) error {
 	tx, err := c.conn.BeginTx(ctx, &sql.TxOptions{Isolation: c.writeIsolation})
 	if err != nil {
 		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // it does nothing after a commit, and a lost connection rolls back too
-	if err := execute(ctx, tx, first...); err != nil {
+	if err := work(tx); err != nil {
 		return err
 	}
+	return tx.Commit()
+}
+
+// fill inserts the rows into a table.
+func (c *change) fill(ctx context.Context, tx querier, name []namePart, rows *spool) error {
 	columns, err := c.columns(ctx, tx, name)
 	if err != nil {
 		return err
@@ -187,44 +160,5 @@ func (c *change) fill(ctx context.Context, name []namePart, rows *spool, first .
 	if err != nil {
 		return err
 	}
-	if err := inserter.insert(ctx, tx, rows); err != nil {
-		return err
-	}
-	return tx.Commit()
-}
-
-// fillAndRename is for a database in which CREATE TABLE commits at once.
-func (c *change) fillAndRename(ctx context.Context, rows *spool) error {
-	name, suffix := c.table.name, strings.ToLower(rand.Text())
-	sibling := func(prefix string) []namePart {
-		return append(slices.Clone(name[:len(name)-1]), namePart{prefix + suffix, true})
-	}
-	fresh, old := sibling("sqlcgo_new_"), sibling("sqlcgo_old_")
-	defer c.table.drop(ctx, fresh, old)
-	defer c.close() // first, for a pool that has one connection
-	if err := execute(ctx, c.conn, "CREATE TABLE "+c.spell(fresh)+c.definition); err != nil {
-		return err
-	}
-	if err := c.fill(ctx, fresh, rows); err != nil {
-		return err
-	}
-	moves := c.spell(fresh) + " TO " + c.spell(name)
-	if c.old != nil {
-		moves = c.spell(name) + " TO " + c.spell(old) + ", " + moves
-	}
-	return execute(ctx, c.conn, "RENAME TABLE "+moves)
-}
-
-// drop tidies up on a connection of its own, since cancelling a statement closes the one that ran it.
-func (t *table) drop(ctx context.Context, names ...[]namePart) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
-	defer cancel()
-	s, err := t.connect(ctx)
-	if err != nil {
-		return
-	}
-	defer s.close()
-	for _, name := range names {
-		_ = execute(ctx, s.conn, "DROP TABLE IF EXISTS "+s.spell(name)) // a table left over does not undo the write
-	}
+	return inserter.insert(ctx, tx, rows)
 }
