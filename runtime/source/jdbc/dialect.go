@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -33,7 +34,8 @@ type dialect struct {
 	hasLimit      bool
 
 	readOnly bool // transactions may be declared so
-	// exportSnapshot returns a name that importSnapshot gives to other transactions.
+	// exportSnapshot returns a name that importSnapshot gives to other transactions, or NULL if the tables that are
+	// locked would not heed it. Without one, a table is read by one statement, and not in ranges.
 	exportSnapshot string
 	importSnapshot func(name string) []string
 
@@ -97,6 +99,9 @@ type column struct {
 	rounded bool
 	// timeOfDay marks a TIME, which Spark reads as a timestamp on the first day of 1970.
 	timeOfDay bool
+	// zone and zeroDates are from the table's conventions.
+	zone      *time.Location
+	zeroDates ZeroDates
 	// read gives the value. compare, if set, gives one that the database orders just as we order that, against bind.
 	read, compare, bind string
 }
@@ -134,12 +139,6 @@ func decimalColumn(n native) column {
 	}
 	c := opaque(types.Decimal(precision, scale))
 	c.rounded = true
-	return c
-}
-
-func (d *dialect) column(n native) column {
-	c := d.mapType(n)
-	c.name = n.name
 	return c
 }
 

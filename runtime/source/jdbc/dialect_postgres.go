@@ -18,7 +18,7 @@ func postgresDialect(encoding string) *dialect {
 			types.BinaryKind: "BYTEA", types.DateKind: "DATE", types.TimestampKind: "TIMESTAMPTZ",
 			types.TimestampNTZKind: "TIMESTAMP", types.ArrayKind: "[]",
 		},
-		readOnly: true, exportSnapshot: "SELECT pg_export_snapshot()", importSnapshot: importPostgresSnapshot,
+		readOnly: true, exportSnapshot: exportPostgresSnapshot, importSnapshot: importPostgresSnapshot,
 		lockTable: "LOCK TABLE %s IN EXCLUSIVE MODE", replacing: inTransaction, hazards: postgresHazards, empty: emptyPostgres,
 		setUp: setUpPostgres,
 
@@ -53,6 +53,10 @@ func lowerASCII(r rune) rune {
 	}
 	return r
 }
+
+// exportPostgresSnapshot gives none for a foreign table, which each transaction reads as it is at the time.
+const exportPostgresSnapshot = "SELECT CASE WHEN NOT EXISTS (SELECT FROM pg_locks JOIN pg_class ON pg_class.oid = relation " +
+	"WHERE pid = pg_backend_pid() AND relkind = 'f') THEN pg_export_snapshot() END"
 
 // importPostgresSnapshot bounds the wait for a lock: a reader may queue behind an ALTER TABLE that is waiting for
 // the exporter, which is waiting for the reader, and the server cannot see that cycle.

@@ -33,9 +33,7 @@ func (c *change) newInserter(name []namePart, columns []column) (*inserter, erro
 		}
 		names[i] = c.quote(target.name)
 	}
-	in := &inserter{change: c, head: "INSERT INTO " + c.spell(name) + " (" + strings.Join(names, ", ") + ") VALUES ", targets: targets}
-	in.cx.Zone = c.Zone
-	return in, err
+	return &inserter{change: c, head: "INSERT INTO " + c.spell(name) + " (" + strings.Join(names, ", ") + ") VALUES ", targets: targets}, err
 }
 
 func assignable(from, to *types.Type) bool {
@@ -87,6 +85,7 @@ func (in *inserter) argument(cell value.Cell, from *types.Type, c column) (any, 
 	if c.rounded { // the column holds more than its type says
 		return in.encode(cell.V, from)
 	}
+	in.cx.Zone = c.zoneFor(from, in.Zone)
 	v, ok, err := cast.Value(&in.cx, c.stored, cell.V, from)
 	switch limit := c.stored.Length; {
 	case err != nil:

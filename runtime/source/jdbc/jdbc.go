@@ -32,10 +32,11 @@ func Open(url, name string, options ...source.Option) source.Table {
 
 type table struct {
 	settings
-	declared []types.Field
-	db       *sql.DB // nil if the table connects to server
-	server   *server
-	dialect  atomic.Pointer[dialect] // set by the first connection
+	declared    []types.Field
+	db          *sql.DB // nil if the table connects to server
+	server      *server
+	conventions Conventions
+	dialect     atomic.Pointer[dialect] // set by the first connection
 }
 
 func open(db *sql.DB, d source.Definition) source.Table {
@@ -54,7 +55,7 @@ func newTable(db *sql.DB, d source.Definition) (t *table, err error) {
 	if db != nil {
 		err = d.Options.Allow(optionNames...)
 	} else if t.server, err = newServer(d.Options.Text("url", d.Path), d.Options.Without("url")); err == nil {
-		d.Options = t.server.options
+		d.Options, t.conventions = t.server.options, t.server.conventions
 	}
 	if err == nil {
 		t.settings, err = readSettings(d.Options)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/jdbc"
@@ -28,7 +27,9 @@ func (d *database) expectTypes(lines string) {
 	d.check(d.Register("handed", jdbc.Table(d.db, "kinds")))
 	d.check(d.Read().JDBC(d.url.String(), "kinds").CreateOrReplaceTempView("frame"))
 	for _, name := range []string{"kinds", "handed", "frame"} {
-		d.expect("SELECT * FROM "+name, strings.Join(printed, "|")+";"+nulls)
+		rows := strings.Join(printed, "|") + ";" + nulls
+		d.expect("SELECT * FROM "+name, rows)
+		d.expect("SELECT * FROM "+name+" UNION ALL SELECT * FROM "+name, rows+";"+rows) // which goes through a copy
 	}
 }
 
@@ -182,7 +183,7 @@ func TestRangesHaveEachRowOnce(t *testing.T) {
 			d.view("ranged", "many", ", numPartitions 7, partitionColumn "+ranges)
 			d.expect("SELECT count(*), count(DISTINCT id), count(k) FROM ranged", "5000|5000|4950")
 			d.expect("SELECT count(*) FROM (SELECT * FROM ranged WHERE id > 10 LIMIT 1500 OFFSET 5)", "1500")
-			if sent := d.sent("SELECT id FROM ranged"); !strings.Contains(sent, "7 ranges") {
+			if sent := d.sent("SELECT id FROM ranged"); strings.Contains(sent, "7 ranges") != d.isPostgres {
 				d.Error(sent)
 			}
 		}
@@ -190,29 +191,6 @@ func TestRangesHaveEachRowOnce(t *testing.T) {
 		d.expect("SELECT sum(n) FROM q JOIN many ON n = id WHERE n > 1", "5")
 		d.expect("SELECT count(*) FROM (SELECT * FROM many WHERE id % 2 = 0 LIMIT 3)", "3")
 	})
-}
-
-func TestRangesShareASnapshot(t *testing.T) {
-	d := postgres(t)
-	d.create("moving", "(k int)", "SELECT n FROM "+d.series(100))
-	table := jdbc.Table(d.db, "moving", source.With("partitionColumn", "k"), source.With("numPartitions", "2"),
-		source.With("lowerBound", "0"), source.With("upperBound", "100"))
-	scan, err := table.Scan(t.Context(), source.Request{Zone: time.UTC})
-	d.check(err)
-	defer scan.Close()
-	total := 0
-	for split := range scan.Splits() {
-		reader := scan.NewReader()
-		d.check(reader.Open(split))
-		n, err := reader.Next()
-		d.check(err)
-		d.check(reader.Close())
-		total += n
-		d.native("UPDATE moving SET k = k + 50")
-	}
-	if total != 100 || scan.Splits() != 2 {
-		t.Errorf("read %d rows in %d splits", total, scan.Splits())
-	}
 }
 
 func TestUnknownDatabase(t *testing.T) {

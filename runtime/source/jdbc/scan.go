@@ -5,10 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 
-	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
-	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
-	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
@@ -25,38 +22,48 @@ type scan struct {
 	snapshot string
 }
 
-func (t *table) newScan(ctx context.Context, request source.Request) (*scan, error) {
+func (t *table) newScan(ctx context.Context, request source.Request, plan func(*session, []column) (selection, error)) (*scan, error) {
 	session, columns, err := t.describe(ctx)
 	if err != nil {
 		return nil, err
 	}
 	s := &scan{table: t, request: request, session: session}
 	s.ctx, s.cancel = t.withTimeout(ctx)
-	// Readers that hold connections wait for each other, so a pool with a limit could leave them stuck.
-	divided := t.db == nil || t.db.Stats().MaxOpenConnections == 0
-	if s.selection, err = session.plan(columns, request, divided); err != nil {
+	if s.selection, err = plan(session, columns); err != nil {
 		s.Close()
 		return nil, err
 	}
 	return s, nil
 }
 
+// scanInRanges divides a table only where the ranges can share a snapshot. Otherwise a row that moves from one to
+// another would be lost or doubled.
+func (t *table) scanInRanges(ctx context.Context, request source.Request) (*scan, error) {
+	// Readers that hold connections wait for each other, so a pool with a limit could leave them stuck.
+	unlimited := t.db == nil || t.db.Stats().MaxOpenConnections == 0
+	s, err := t.newScan(ctx, request, func(s *session, all []column) (selection, error) {
+		return s.plan(all, request, unlimited && s.exportSnapshot != "")
+	})
+	if err != nil || s.Splits() == 1 {
+		return s, err
+	}
+	if err := s.takeSnapshot(); err != nil {
+		s.Close()
+		return nil, s.failure(err)
+	}
+	return s, nil
+}
+
 func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, error) {
-	s, err := t.newScan(ctx, request)
+	s, err := t.scanInRanges(ctx, request)
 	if err != nil {
 		return nil, err
-	}
-	if s.Splits() > 1 && s.session.exportSnapshot != "" {
-		if err := s.takeSnapshot(); err != nil {
-			s.Close()
-			return nil, s.failure(err)
-		}
 	}
 	return s, nil
 }
 
 func (t *table) Explain(ctx context.Context, request source.Request) (string, error) {
-	s, err := t.newScan(ctx, request)
+	s, err := t.scanInRanges(ctx, request)
 	if err != nil {
 		return "", err
 	}
@@ -72,10 +79,20 @@ func (s *scan) takeSnapshot() (err error) {
 	if s.holder, err = s.session.conn.BeginTx(s.ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelReadCommitted}); err != nil {
 		return err
 	}
-	if _, err := s.session.columns(s.ctx, s.holder, s.table.name); err != nil {
+	// A condition that is never true would leave out the locks of partitions.
+	if err := execute(s.ctx, s.holder, s.session.selectFrom("1", s.table.name)+" LIMIT 0"); err != nil {
 		return err
 	}
-	return s.holder.QueryRowContext(s.ctx, s.session.exportSnapshot).Scan(&s.snapshot)
+	var name sql.NullString
+	if err := s.holder.QueryRowContext(s.ctx, s.session.exportSnapshot).Scan(&name); err != nil {
+		return err
+	}
+	if !name.Valid {
+		s.statements = []statement{s.whole}
+		return s.holder.Rollback()
+	}
+	s.snapshot = name.String
+	return nil
 }
 
 func (s *scan) failure(err error) error { return s.table.failure(err, "UNCLASSIFIED", "read") }
@@ -91,17 +108,18 @@ func (s *scan) Close() error {
 	return nil
 }
 
-func (s *scan) NewReader() source.Reader {
-	r := &reader{scan: s, values: make([][vector.Size]any, max(len(s.columns), 1))}
+func (s *scan) NewReader() source.Reader { return s.newReader() }
+
+func (s *scan) newReader() *reader {
+	r := &reader{batch: newBatch(s.table, s.columns, s.request), scan: s}
 	r.targets = make([]any, len(r.values))
 	r.ctx, r.cancel = context.WithCancel(s.ctx)
-	r.cx.Zone = s.request.Zone
 	return r
 }
 
-// reader keeps a batch as the driver gave it, and converts only what is loaded.
 type reader struct {
-	*scan
+	*batch
+	scan   *scan
 	ctx    context.Context
 	cancel context.CancelFunc
 
@@ -110,9 +128,7 @@ type reader struct {
 	tx   *sql.Tx
 	rows *sql.Rows // nil between splits
 
-	values  [][vector.Size]any
 	targets []any
-	cx      fn.Context
 }
 
 func (r *reader) Open(split int) (err error) {
@@ -120,14 +136,14 @@ func (r *reader) Open(split int) (err error) {
 		err = r.begin()
 	}
 	if err == nil {
-		r.rows, err = r.on.QueryContext(r.ctx, r.statements[split].text+uniqueComment(), r.statements[split].args...)
+		r.rows, err = r.on.QueryContext(r.ctx, r.scan.statements[split].text+uniqueComment(), r.scan.statements[split].args...)
 	}
-	return r.failure(err)
+	return r.scan.failure(err)
 }
 
 func (r *reader) begin() (err error) {
-	s := r.session
-	if r.Splits() > 1 {
+	s := r.scan.session
+	if r.scan.Splits() > 1 {
 		if s, err = r.table.connect(r.ctx); err != nil {
 			return err
 		}
@@ -138,16 +154,16 @@ func (r *reader) begin() (err error) {
 		return nil
 	}
 	options := sql.TxOptions{ReadOnly: true, Isolation: sql.LevelReadCommitted}
-	if r.Splits() > 1 {
+	if r.scan.Splits() > 1 {
 		options.Isolation = sql.LevelRepeatableRead
 	}
 	if r.tx, err = s.conn.BeginTx(r.ctx, &options); err != nil {
 		return err
 	}
-	if r.on = r.tx; r.snapshot == "" {
+	if r.on = r.tx; r.scan.snapshot == "" {
 		return nil
 	}
-	return execute(r.ctx, r.tx, s.importSnapshot(r.snapshot)...)
+	return execute(r.ctx, r.tx, s.importSnapshot(r.scan.snapshot)...)
 }
 
 func execute(ctx context.Context, on querier, statements ...string) error {
@@ -173,27 +189,7 @@ func (r *reader) Next() (n int, err error) {
 			break
 		}
 	}
-	return n, r.failure(err)
-}
-
-func (r *reader) Load(column int, rows []vector.Row, into *vector.Vector) error {
-	into.Reset()
-	c, want := r.columns[column], r.request.Columns[column]
-	for _, i := range rows {
-		switch raw := r.values[column][i]; {
-		case raw != nil:
-			v, err := c.decode(&r.cx, raw, want.Type)
-			if err != nil {
-				return r.table.badValue(c, err)
-			}
-			into.SetCell(i, value.Some(v))
-		case want.Nullable:
-			into.SetCell(i, value.Null)
-		default:
-			return r.table.badValue(c, sqlerr.New("NOT_NULL_ASSERT_VIOLATION", "it is declared NOT NULL, but holds a NULL"))
-		}
-	}
-	return nil
+	return n, r.scan.failure(err)
 }
 
 func (r *reader) Close() error {

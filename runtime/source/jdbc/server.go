@@ -20,7 +20,7 @@ type Driver struct {
 	ToURL func(text string) *url.URL
 	// Connector touches no network. The URL's query has the connection's properties, user and password among them.
 	// An error must not quote their values.
-	Connector func(address url.URL) (driver.Connector, error)
+	Connector func(address url.URL) (driver.Connector, Conventions, error)
 }
 
 var drivers []*Driver
@@ -30,10 +30,11 @@ func Register(d Driver) { drivers = append(drivers, &d) }
 
 // server is where a database is, and how to log in.
 type server struct {
-	driver    *Driver
-	address   url.URL
-	connector driver.Connector
-	options   source.Options // those of the table, which the URL may give too
+	driver      *Driver
+	address     url.URL
+	connector   driver.Connector
+	conventions Conventions
+	options     source.Options // those of the table, which the URL may give too
 }
 
 func newServer(text string, options source.Options) (*server, error) {
@@ -44,6 +45,7 @@ func newServer(text string, options source.Options) (*server, error) {
 	}
 	query := url.Values{}
 	for _, option := range append(properties, options...) {
+		maps.DeleteFunc(query, func(name string, _ []string) bool { return strings.EqualFold(name, option.Name) }) // the later counts
 		lower := strings.ToLower(option.Name)
 		switch {
 		case source.Options{option}.Allow(optionNames...) == nil:
@@ -55,7 +57,7 @@ func newServer(text string, options source.Options) (*server, error) {
 		}
 	}
 	s.address.RawQuery = Encode(query)
-	s.connector, err = s.driver.Connector(s.address)
+	s.connector, s.conventions, err = s.driver.Connector(s.address)
 	return s, err
 }
 

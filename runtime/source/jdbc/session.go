@@ -50,15 +50,23 @@ func (s *session) start(ctx context.Context) (err error) {
 		}
 		s.table.dialect.Store(s.dialect)
 	}
-	if err := s.applySettings(ctx); err != nil || s.table.initStatement == "" {
+	if err := s.applySettings(ctx); err != nil {
 		return err
 	}
-	// The user's statement needs our encoding, and may change it.
-	s.altered = true
-	if err := execute(ctx, s.conn, s.table.initStatement); err != nil {
-		return err
+	for _, statement := range []string{s.table.conventions.InitStatement, s.table.initStatement} {
+		if statement == "" {
+			continue
+		}
+		// The user's statement needs our encoding, and may change it.
+		s.altered = true
+		if err := execute(ctx, s.conn, statement); err != nil {
+			return err
+		}
+		if err := s.applySettings(ctx); err != nil {
+			return err
+		}
 	}
-	return s.applySettings(ctx)
+	return nil
 }
 
 func (s *session) applySettings(ctx context.Context) error {
@@ -143,7 +151,7 @@ func (s *session) columns(ctx context.Context, on querier, name []namePart) (col
 		err = s.refine(ctx, on, name, natives)
 	}
 	for _, n := range natives {
-		columns = append(columns, s.column(n))
+		columns = append(columns, s.table.conventions.column(s.dialect, n))
 	}
 	return columns, err
 }

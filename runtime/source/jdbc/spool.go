@@ -5,6 +5,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"io"
+	"math"
 	"os"
 
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -12,7 +13,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// spool keeps rows in a private file until the query that makes them has ended.
+// spool keeps rows in a private file while a query runs.
 type spool struct {
 	file    *os.File
 	named   bool
@@ -26,7 +27,7 @@ func spoolFailure(err error) error {
 	if err == nil {
 		return nil
 	}
-	return sqlerr.Wrap(err, "TASK_WRITE_FAILED", "cannot keep the rows for the database in a temporary file")
+	return sqlerr.Wrap(err, "TASK_WRITE_FAILED", "cannot keep the rows of a database table in a temporary file")
 }
 
 func newSpool() (*spool, error) {
@@ -47,30 +48,52 @@ func (s *spool) Write(columns []*vector.Vector, rows []vector.Row) error {
 			s.row.Add(column.Cell(i))
 		}
 		s.packed = s.row.AppendTo(s.packed[:0])
-		if err := s.encoder.Encode(s.packed); err != nil {
-			return spoolFailure(err)
+		if err := s.add(s.packed); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// each reads the rows back. A row is valid during its call.
+// add takes a row as a packed list.
+func (s *spool) add(row []byte) error { return spoolFailure(s.encoder.Encode(row)) }
+
+func (s *spool) flush() error { return spoolFailure(s.writer.Flush()) }
+
+// each reads the rows back.
 func (s *spool) each(take func(row value.List) error) error {
-	err := s.writer.Flush()
-	if err == nil {
-		_, err = s.file.Seek(0, io.SeekStart)
+	if err := s.flush(); err != nil {
+		return err
 	}
-	for decoder := gob.NewDecoder(s.file); err == nil; {
-		if err = decoder.Decode(&s.packed); err == nil {
-			if err := take(value.List(value.View(s.packed))); err != nil {
-				return err
-			}
+	for reader := s.newReader(); ; {
+		row, err := reader.next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if err := take(row); err != nil {
+			return err
 		}
 	}
+}
+
+// spoolReader reads the rows that have been flushed. It does not disturb another.
+type spoolReader struct{ decoder *gob.Decoder }
+
+func (s *spool) newReader() *spoolReader {
+	return &spoolReader{gob.NewDecoder(io.NewSectionReader(s.file, 0, math.MaxInt64))}
+}
+
+// next gives io.EOF after the last row.
+func (r *spoolReader) next() (value.List, error) {
+	var packed []byte
+	err := r.decoder.Decode(&packed)
 	if errors.Is(err, io.EOF) {
-		return nil
+		return "", io.EOF
 	}
-	return spoolFailure(err)
+	return value.List(value.View(packed)), spoolFailure(err)
 }
 
 func (s *spool) Abort() {

@@ -36,8 +36,10 @@ func (b *binder) bind(pattern string, arg any) string {
 
 // selection is a request, matched with the columns that the table has.
 type selection struct {
-	columns    []column // one for each that is requested
+	columns []column // one for each that is requested
+	// statements has one for each split, and whole reads what they do together.
 	statements []statement
+	whole      statement
 }
 
 // plan returns a statement for each split.
@@ -46,49 +48,110 @@ func (s *session) plan(all []column, request source.Request, divided bool) (sele
 	if err != nil {
 		return selection{}, err
 	}
+	ranges, err := s.ranges(all)
+	if err != nil {
+		return selection{}, err
+	}
+	b, limit := binder{dialect: s.dialect}, request.Limit
+	conditions := s.conditions(&b, columns, request)
+	if len(conditions) < len(request.Filters) {
+		limit = 0 // the first rows may all fail a filter that is not sent
+	}
+	planned := selection{columns: columns, whole: statement{s.selectText(columns, conditions, limit), b.args}}
+	if !divided {
+		ranges = []keyRange{{}}
+	}
+	for _, r := range ranges {
+		b := binder{s.dialect, slices.Clone(b.args)}
+		text := s.selectText(columns, slices.Concat(conditions, r.conditions(&b)), limit)
+		planned.statements = append(planned.statements, statement{text, b.args})
+	}
+	return planned, nil
+}
+
+// planAll returns one statement for the columns and rows that any of the requests wants, or for nil the whole table.
+func (s *session) planAll(all []column, requests []source.Request) (selection, error) {
+	if _, err := s.ranges(all); err != nil {
+		return selection{}, err
+	}
+	var wanted []int
+	var alternatives []string
+	b := binder{dialect: s.dialect}
+	for _, request := range requests {
+		positions, err := s.table.positions(all, request.Columns)
+		if err != nil {
+			return selection{}, err
+		}
+		wanted = append(wanted, positions...)
+		alternatives = append(alternatives, strings.Join(s.conditions(&b, pick(all, positions), request), " AND "))
+	}
+	columns := all
+	if requests != nil {
+		slices.Sort(wanted)
+		columns = pick(all, slices.Compact(wanted))
+	}
+	whole := statement{text: s.selectText(columns, nil, 0)}
+	if len(alternatives) > 0 && !slices.Contains(alternatives, "") {
+		whole = statement{s.selectText(columns, []string{strings.Join(alternatives, " OR ")}, 0), b.args}
+	}
+	return selection{columns, []statement{whole}, whole}, nil
+}
+
+func (s *session) selectText(columns []column, conditions []string, limit int64) string {
 	list := make([]string, max(len(columns), 1))
 	list[0] = "1"
 	for i, c := range columns {
 		list[i] = fmt.Sprintf(c.read, s.quote(c.name))
 	}
-	b, limit := binder{dialect: s.dialect}, request.Limit
-	var conditions []string
-	for _, filter := range request.Filters {
-		if condition := s.condition(&b, columns[filter.Column], filter, request); condition != "" {
-			conditions = append(conditions, condition)
-		} else {
-			limit = 0 // the first rows may all fail the filter
-		}
+	text := s.selectFrom(strings.Join(list, ", "), s.table.name)
+	if len(conditions) > 0 {
+		text += " WHERE " + strings.Join(conditions, " AND ")
 	}
-	ranges, err := s.ranges(all)
-	if !divided {
-		ranges = []keyRange{{}}
+	if limit > 0 && s.hasLimit && s.table.pushLimit {
+		text += " LIMIT " + strconv.FormatInt(limit, 10)
 	}
-	planned := selection{columns: columns}
-	for _, r := range ranges {
-		b := binder{s.dialect, slices.Clone(b.args)}
-		text := s.selectFrom(strings.Join(list, ", "), s.table.name)
-		if all := append(slices.Clip(conditions), r.conditions(&b)...); len(all) > 0 {
-			text += " WHERE " + strings.Join(all, " AND ")
-		}
-		if limit > 0 && s.hasLimit && s.table.pushLimit {
-			text += " LIMIT " + strconv.FormatInt(limit, 10)
-		}
-		planned.statements = append(planned.statements, statement{text, b.args})
-	}
-	return planned, err
+	return text
 }
 
-func (t *table) find(all []column, wanted []types.Field) (found []column, _ error) {
+func (t *table) find(all []column, wanted []types.Field) ([]column, error) {
+	positions, err := t.positions(all, wanted)
+	return pick(all, positions), err
+}
+
+func (t *table) positions(all []column, wanted []types.Field) (found []int, _ error) {
 	schema := t.schemaOf(all)
 	for _, field := range wanted {
 		at := source.FindColumn(schema, field.Name)
 		if at < 0 {
 			return nil, sqlerr.New("COLUMN_NOT_DEFINED_IN_TABLE", "%s has no column %s", t.label(), types.QuoteName(field.Name))
 		}
-		found = append(found, all[at])
+		found = append(found, at)
 	}
 	return found, nil
+}
+
+func pick(all []column, positions []int) (picked []column) {
+	for _, at := range positions {
+		picked = append(picked, all[at])
+	}
+	return picked
+}
+
+// conditions returns SQL for those of a request's filters that the database can apply.
+func (s *session) conditions(b *binder, columns []column, request source.Request) (conditions []string) {
+	for _, filter := range request.Filters {
+		c := columns[filter.Column]
+		switch condition := s.condition(b, c, filter, request); {
+		case condition == "":
+		case c.zeroDates != ZeroDatesAreNull:
+			conditions = append(conditions, condition)
+		case filter.Op == source.IsNull:
+			conditions = append(conditions, "("+condition+" OR "+s.quote(c.name)+" = 0)")
+		default:
+			conditions = append(conditions, condition+" AND "+s.quote(c.name)+" <> 0")
+		}
+	}
+	return conditions
 }
 
 var operators = map[source.Op]string{
@@ -105,7 +168,8 @@ func (s *session) condition(b *binder, c column, filter source.Filter, request s
 	}
 	args := make([]any, len(filter.Values))
 	for i, v := range filter.Values {
-		v, t, ok := asStored(v, request.Columns[filter.Column].Type, c.stored, request.Zone)
+		wanted := request.Columns[filter.Column].Type
+		v, t, ok := asStored(v, wanted, c.stored, c.zoneFor(wanted, request.Zone))
 		if !ok {
 			return ""
 		}

@@ -19,7 +19,7 @@ func statements(t *testing.T, d *dialect, n native, request source.Request, opti
 	if err != nil {
 		t.Fatal(err)
 	}
-	s, columns := &session{dialect: d, table: &table{settings: settings}}, []column{d.column(n)}
+	s, columns := &session{dialect: d, table: &table{settings: settings}}, []column{Conventions{}.column(d, n)}
 	request.Columns = s.table.schemaOf(columns)
 	planned, err := s.plan(columns, request, true)
 	if err != nil {

@@ -38,6 +38,9 @@ func (t *table) Begin(ctx context.Context, write source.Write) (source.Transacti
 	if t.name == nil || t.prefix != "" {
 		return nil, refuse("a database query cannot be written").Suggest("name a table with the option dbtable")
 	}
+	if t.conventions.ReadOnly {
+		return nil, refuse("%s cannot be written, since its connection is readOnly", t.label())
+	}
 	if len(write.Partition) > 0 || write.Dynamic && len(write.PartitionBy) > 0 {
 		return nil, refuse("%s has no partitions", t.label())
 	}

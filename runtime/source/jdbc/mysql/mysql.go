@@ -3,7 +3,6 @@
 package mysql
 
 import (
-	"cmp"
 	"database/sql/driver"
 	"net/url"
 	"os"
@@ -42,49 +41,52 @@ func toURL(text string) *url.URL {
 	return address
 }
 
-// tlsModes are the driver's names for JDBC's sslMode. It has no check of a certificate that ignores the host's name.
-var tlsModes = map[string]string{
-	"disable": "false", "disabled": "false", "preferred": "preferred", "required": "skip-verify", "trust": "skip-verify",
-	"verify_ca": "true", "verify-ca": "true", "verify_identity": "true", "verify-full": "true",
+func connector(address url.URL) (driver.Connector, jdbc.Conventions, error) {
+	p := jdbc.PropertiesOf(address)
+	conventions := takeConventions(p)
+	config, err := configure(p, address)
+	if err != nil {
+		return nil, conventions, err
+	}
+	connector, err := mysql.NewConnector(config)
+	return connector, conventions, err
 }
 
-func connector(address url.URL) (driver.Connector, error) {
-	given, properties := address.Query(), url.Values{"tls": {"preferred"}, "timeout": {"30s"}}
-	for name := range given {
-		switch text := given.Get(name); strings.ToLower(name) {
-		case "user", "password", "localsocket":
-		case "allowpublickeyretrieval", "rewritebatchedstatements", "useunicode", "characterencoding", "permitmysqlscheme",
-			"usecursorfetch", "useserverprepstmts", "autoreconnect": // these only tune the JDBC drivers
-		case "usessl":
-			if !given.Has("sslMode") {
-				properties.Set("tls", strings.ToLower(text))
-			}
-		case "sslmode":
-			properties.Set("tls", cmp.Or(tlsModes[strings.ToLower(text)], text))
-		case "connecttimeout":
-			properties.Set("timeout", text+"ms")
-		default:
-			properties.Set(name, text)
-		}
+func configure(p *jdbc.Properties, address url.URL) (*mysql.Config, error) {
+	user, password := p.Text("user"), p.Rest.Text("password", os.Getenv("MYSQL_PWD"))
+	endpoint := "tcp(" + address.Host + ")"
+	if socket := p.Text("localSocket"); socket != "" {
+		endpoint = "unix(" + socket + ")"
 	}
-	config, err := mysql.ParseDSN(endpoint(address) + "/?" + properties.Encode())
+	setTLS, native := takeTLS(p, address.Scheme), takeNative(p)
+	p.Drop("password")
+	p.Drop(tuning...)
+	if p.Err != nil {
+		return nil, p.Err
+	}
+	for _, option := range p.Rest {
+		native.Set(option.Name, option.Value)
+	}
+	if native.Has("strict") { // the driver would panic
+		return nil, unsupported("strict")
+	}
+	config, err := mysql.ParseDSN(endpoint + "/?" + native.Encode())
 	if err != nil {
-		return nil, sqlerr.Wrap(err, "INVALID_OPTIONS.INVALID_VALUE", "the properties of the connection to MySQL are not valid")
+		return nil, sqlerr.Wrap(err, invalidValue, "the properties of the connection to MySQL are not valid")
 	}
 	for name := range config.Params { // the driver would paste these into a SET statement
-		return nil, sqlerr.New("UNSUPPORTED_FEATURE.FORMAT_OPTION", "the option `%s` is not supported", name).
-			Suggest("set the server's variables with the option sessionInitStatement")
+		return nil, unsupported(name)
 	}
-	config.User, config.DBName, config.Logger = given.Get("user"), strings.TrimPrefix(address.Path, "/"), &mysql.NopLogger{}
-	if config.Passwd = given.Get("password"); !given.Has("password") {
-		config.Passwd = os.Getenv("MYSQL_PWD")
-	}
-	return mysql.NewConnector(config)
+	config.User, config.Passwd = user, password
+	config.DBName = strings.TrimPrefix(address.Path, "/")
+	config.Logger = &mysql.NopLogger{}
+	return config, config.Apply(setTLS)
 }
 
-func endpoint(address url.URL) string {
-	if socket := address.Query().Get("localSocket"); socket != "" {
-		return "unix(" + socket + ")"
+func unsupported(name string) error {
+	err := sqlerr.New("UNSUPPORTED_FEATURE.FORMAT_OPTION", "the option `%s` is not supported", name)
+	if strings.HasPrefix(name, "trustCertificateKeyStore") {
+		return err.Suggest("export the certificate to a PEM file, and name that with the option serverSslCert")
 	}
-	return "tcp(" + address.Host + ")"
+	return err.Suggest("set the server's variables with the option sessionInitStatement")
 }

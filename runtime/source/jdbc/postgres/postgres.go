@@ -6,7 +6,7 @@ import (
 	"database/sql/driver"
 	"net/url"
 	"regexp"
-	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
@@ -44,30 +44,32 @@ func toURL(text string) *url.URL {
 	return &url.URL{Scheme: "postgresql", RawQuery: query.Encode()}
 }
 
-// jdbcNames gives libpq's names for the JDBC driver's properties, or "" for those that only tune that driver.
-var jdbcNames = map[string]string{
-	"currentschema": "search_path", "applicationname": "application_name", "connecttimeout": "connect_timeout",
-	"logintimeout": "connect_timeout", "ssl": "", "rewritebatchedinserts": "", "stringtype": "", "tcpkeepalive": "",
-	"preparethreshold": "", "defaultrowfetchsize": "",
-}
-
-func connector(address url.URL) (driver.Connector, error) {
-	query := url.Values{"connect_timeout": {"30"}}
-	for name, values := range address.Query() {
-		if renamed, isJDBC := jdbcNames[strings.ToLower(name)]; !isJDBC {
-			query[name] = values
-		} else if renamed != "" {
-			query[renamed] = values
-		} else if strings.EqualFold(name, "ssl") && !strings.EqualFold(values[0], "false") && !address.Query().Has("sslmode") {
-			query.Set("sslmode", "verify-full")
-		}
+func connector(address url.URL) (driver.Connector, jdbc.Conventions, error) {
+	p := jdbc.PropertiesOf(address)
+	var conventions jdbc.Conventions
+	readOnly, readOnlyMode := p.Flag("readOnly", false), p.Choice("readOnlyMode", "transaction", "always", "ignore")
+	conventions.ReadOnly = readOnly && readOnlyMode != "ignore"
+	query, checkServer := takeNative(p), takeServerType(p)
+	socketTimeout, _ := p.Duration("socketTimeout", time.Second)
+	p.Drop(tuning...)
+	if p.Err != nil {
+		return nil, conventions, p.Err
+	}
+	for _, option := range p.Rest { // what pgx does not know either is a setting of the server's, which refuses any other
+		query.Set(option.Name, option.Value)
 	}
 	address.RawQuery = jdbc.Encode(query)
 	config, err := pgx.ParseConfig(address.String())
 	if err != nil {
-		return nil, invalid(address, query)
+		return nil, conventions, invalid(address, query)
 	}
-	return stdlib.GetConnector(*config), nil
+	if checkServer != nil {
+		config.ValidateConnect = checkServer
+	}
+	if socketTimeout > 0 {
+		config.DialFunc = withSocketTimeout(config.DialFunc, socketTimeout)
+	}
+	return stdlib.GetConnector(*config), conventions, nil
 }
 
 // invalid finds out what is wrong with an address again without its passwords, because pgx's errors quote it.
