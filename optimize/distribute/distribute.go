@@ -30,6 +30,7 @@ type Options struct {
 
 // Plan returns the stages of a physical plan, each after those that it reads. The last is gathered, and is the result.
 func Plan(plan ir.Plan, options Options) []*Stage {
+	plan = scanOnce(plan, options.Repeats)
 	p := &planner{
 		Options: options, estimates: estimate.New(plan),
 		shared: map[*ir.CTE]*Stage{}, local: map[*ir.CTE]bool{}, sieved: map[ir.Plan]bool{},

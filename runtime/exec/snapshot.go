@@ -24,7 +24,7 @@ func Bind(ctx context.Context, p *program.Program, inputs Inputs, settings fn.Se
 		}
 	}
 	planned := make([][]source.Request, len(inputs.Tables))
-	for _, pipeline := range p.Pipelines {
+	for _, pipeline := range slices.Concat(p.Pipelines, repeatedPipelines(p, p.Stages, false)) {
 		if scan, ok := pipeline.Source.(program.Scan); ok {
 			planned[first[scan.Table]] = append(planned[first[scan.Table]], Request(p, scan, args, settings))
 		}

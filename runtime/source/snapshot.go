@@ -10,7 +10,7 @@ import (
 // of each table and sends all its scans there.
 type Snapshotter interface {
 	// Snapshot returns the table as it is now. Unless planned is nil, it has an entry for each scan that will follow.
-	// Such a scan may add filters and may be repeated, so only rows that fail a filter of every entry can be left out.
+	// One that may be repeated has two. A scan may add filters. Only rows that fail a filter of every entry can be left out.
 	Snapshot(ctx context.Context, planned []Request) (Snapshot, error)
 }
 

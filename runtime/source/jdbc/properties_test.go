@@ -54,13 +54,14 @@ func TestMariaDBModesChangeNoValue(t *testing.T) {
 func TestMySQLProperties(t *testing.T) {
 	d := mariadb(t)
 	d.create("conventional", "(id int, flag tinyint(1), y year, wall datetime, day date, at timestamp NULL)",
-		"VALUES (1, 2, 2024, '2024-07-01 12:00', '2024-07-01', FROM_UNIXTIME(86400)), (2, 0, NULL, 0, 0, 0), (3, 0, NULL, NULL, NULL, NULL)")
+		"VALUES (1, 2, 2024, '2024-07-01 12:00', '2024-07-01', FROM_UNIXTIME(86400)), (3, 0, NULL, NULL, NULL, NULL)")
+	d.native("INSERT IGNORE INTO conventional VALUES (2, 0, NULL, 0, 0, 0)")
 	d.with("conventional", "tinyInt1isBit=false&yearIsDateType=false&useUnicode=yes&characterEncoding=UTF-8&cachePrepStmts=true&useCompression=true")
 	d.expect("SELECT flag, y FROM t WHERE flag > 1 AND y > 70", "2|2024")
 
 	d.with("conventional", "zeroDateTimeBehavior=convertToNull")
 	for _, column := range []string{"wall", "day", "at"} {
-		d.expect("SELECT id, "+column+" FROM t WHERE "+column+" IS NULL", "2|NULL;3|NULL")
+		d.expect("SELECT id, "+column+" FROM t WHERE "+column+" IS NULL ORDER BY id", "2|NULL;3|NULL")
 		d.expect("SELECT id FROM t WHERE "+column+" < '2030-01-01' OR id = 0", "1")
 	}
 	d.with("(SELECT * FROM conventional ORDER BY id DESC LIMIT 9) q", "zeroDateTimeBehavior=CONVERT_TO_NULL")

@@ -49,7 +49,8 @@ func connector(address url.URL) (driver.Connector, jdbc.Conventions, error) {
 	var conventions jdbc.Conventions
 	readOnly, readOnlyMode := p.Flag("readOnly", false), p.Choice("readOnlyMode", "transaction", "always", "ignore")
 	conventions.ReadOnly = readOnly && readOnlyMode != "ignore"
-	query, checkServer := takeNative(p), takeServerType(p)
+	query := takeNative(p)
+	testServer, onlyPreferred := takeServerType(p)
 	socketTimeout, _ := p.Duration("socketTimeout", time.Second)
 	p.Drop(tuning...)
 	if p.Err != nil {
@@ -63,11 +64,16 @@ func connector(address url.URL) (driver.Connector, jdbc.Conventions, error) {
 	if err != nil {
 		return nil, conventions, invalid(address, query)
 	}
-	if checkServer != nil {
-		config.ValidateConnect = checkServer
-	}
 	if socketTimeout > 0 {
 		config.DialFunc = withSocketTimeout(config.DialFunc, socketTimeout)
+	}
+	anyServer := stdlib.GetConnector(*config)
+	if testServer == nil {
+		return anyServer, conventions, nil
+	}
+	config.ValidateConnect = testServer
+	if onlyPreferred {
+		return preferring{stdlib.GetConnector(*config), anyServer}, conventions, nil
 	}
 	return stdlib.GetConnector(*config), conventions, nil
 }

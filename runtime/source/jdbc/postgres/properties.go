@@ -2,10 +2,12 @@ package postgres
 
 import (
 	"context"
+	"database/sql/driver"
 	"errors"
 	"net"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
@@ -72,30 +74,29 @@ func takeConnectTimeout(p *jdbc.Properties) time.Duration {
 	}
 }
 
-// takeServerType returns nil if any server will do. To the JDBC driver, a primary is a server that takes writes.
-func takeServerType(p *jdbc.Properties) pgconn.ValidateConnectFunc {
-	switch p.Choice("targetServerType", "any", "primary", "master", "secondary", "slave", "preferPrimary", "preferSecondary", "preferSlave") {
-	case "primary", "master":
-		return pgconn.ValidateConnectTargetSessionAttrsReadWrite
-	case "secondary", "slave":
-		return pgconn.ValidateConnectTargetSessionAttrsReadOnly
-	case "preferPrimary":
-		return prefer(pgconn.ValidateConnectTargetSessionAttrsReadWrite)
-	case "preferSecondary", "preferSlave":
-		return prefer(pgconn.ValidateConnectTargetSessionAttrsReadOnly)
-	default:
-		return nil
+// takeServerType returns a nil test if any server will do. To the JDBC driver, a primary is a server that takes writes.
+func takeServerType(p *jdbc.Properties) (test pgconn.ValidateConnectFunc, onlyPreferred bool) {
+	kind := p.Choice("targetServerType", "any", "primary", "master", "secondary", "slave", "preferPrimary", "preferSecondary", "preferSlave")
+	switch kind {
+	case "primary", "master", "preferPrimary":
+		test = pgconn.ValidateConnectTargetSessionAttrsReadWrite
+	case "secondary", "slave", "preferSecondary", "preferSlave":
+		test = pgconn.ValidateConnectTargetSessionAttrsReadOnly
 	}
+	return test, strings.HasPrefix(kind, "prefer")
 }
 
-// prefer has pgx come back to a server that fails the test if no other passes it.
-func prefer(test pgconn.ValidateConnectFunc) pgconn.ValidateConnectFunc {
-	return func(ctx context.Context, conn *pgconn.PgConn) error {
-		if err := test(ctx, conn); err != nil {
-			return errors.Join(err, &pgconn.NotPreferredError{})
-		}
-		return nil
+// preferring takes any server if none is of the kind that it prefers.
+type preferring struct {
+	driver.Connector
+	otherwise driver.Connector
+}
+
+func (p preferring) Connect(ctx context.Context) (driver.Conn, error) {
+	if conn, err := p.Connector.Connect(ctx); err == nil {
+		return conn, nil
 	}
+	return p.otherwise.Connect(ctx)
 }
 
 // withSocketTimeout makes connections that break when the server is silent for that long.
