@@ -95,7 +95,7 @@ func Defines(plan Plan) []*Column {
 		return newColumns(n.Items)
 	case *Aggregate:
 		return append(newColumns(n.Keys), ColumnsOf(n.Calls)...)
-	case *Filter, *Sort, *Limit, *SetOp, *With, *Hinted:
+	case *Filter, *Sort, *Limit, *SetOp, *With, *Hinted, *Barrier:
 		return nil
 	}
 	inputs := ColumnSet{}

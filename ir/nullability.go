@@ -199,7 +199,7 @@ func (a nullAnalysis) notNull(plan Plan) ColumnSet {
 		return a.notNull(n.Input).addWhere([]*Column{n.Position, n.Element}, func(i int) bool {
 			return !n.Outer && (i == 0 || !n.Array.Type().ElemNullable)
 		})
-	case *Sort, *Limit, *SetOp, *Hinted:
+	case *Sort, *Limit, *SetOp, *Hinted, *Barrier:
 		return a.notNull(plan.Children()[0])
 	case *Union, *Recursive:
 		return a.notNullInAll(plan.Output(), plan.Children())

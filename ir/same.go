@@ -6,13 +6,21 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 )
 
-// SamePlan reports whether two logical plans differ at most in their places in the SQL, and in the identities and names
+// SamePlan reports whether two logical plans differ at most in their places in the SQL, in their barriers, and in the identities and names
 // of the columns and CTEs that they define. It compares every field by reflection, so that no node can be overlooked.
 func SamePlan(a, b Plan) bool {
+	a, b = withoutBarriers(a), withoutBarriers(b)
 	if reflect.TypeOf(a) != reflect.TypeOf(b) {
 		return false
 	}
 	return new(matcher).same(reflect.ValueOf(a), reflect.ValueOf(b))
+}
+
+func withoutBarriers(plan Plan) Plan {
+	if barrier, ok := plan.(*Barrier); ok {
+		return withoutBarriers(barrier.Input)
+	}
+	return plan
 }
 
 // matcher pairs the columns and CTEs of one plan with those of another.
@@ -43,6 +51,8 @@ func (m *matcher) same(a, b reflect.Value) bool {
 		return a.Comparable() && a.Equal(b)
 	case a.IsNil() || b.IsNil():
 		return a.IsNil() == b.IsNil()
+	case a.Type() == reflect.TypeFor[Plan]() && a.CanInterface():
+		return m.same(reflect.ValueOf(withoutBarriers(a.Interface().(Plan))), reflect.ValueOf(withoutBarriers(b.Interface().(Plan))))
 	case kind == reflect.Interface:
 		return m.same(a.Elem(), b.Elem())
 	default:

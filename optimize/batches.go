@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/rule"
 	"github.com/sqlc-go/sqlc-go/optimize/build"
 	"github.com/sqlc-go/sqlc-go/optimize/cte"
@@ -34,7 +35,7 @@ func (o Optimizer) batches(b *pass.Builder) []rule.Batch {
 
 	simplifier := simplify.Simplifier{Functions: o.Functions, Evaluate: o.Evaluate}
 	aliases, columns := b.Whole("removeAliases", reduce.RemoveAliases), b.Whole("pruneColumns", prune.Columns)
-	normalize := []rule.Rule{aliases, columns, expressionRules(b, simplifier), operatorRules(b, simplifier), pushdownRules(b)}
+	normalize := []rule.Rule{aliases, columns, expressionRules(b, simplifier), operatorRules(b, simplifier), pushdownRules(b, o.Evaluate)}
 	projections := b.Up("projections",
 		pass.On("collapseProjects", reduce.CollapseProjects),
 		pass.On("dropIdentityProject", reduce.DropIdentityProject))
@@ -85,6 +86,8 @@ func expressionRules(b *pass.Builder, s simplify.Simplifier) rule.Rule {
 
 func operatorRules(b *pass.Builder, s simplify.Simplifier) rule.Rule {
 	return b.Up("operators",
+		pass.On("sinkBarrier", pushdown.SinkBarrier),
+		pass.On("openBarrier", pushdown.OpenBarrier),
 		pass.On("simplifyCondition", simplify.SimplifyCondition),
 		pass.On("dropNullChecks", s.DropNullChecks),
 		pass.On("propagateEmpty", reduce.PropagateEmpty),
@@ -103,7 +106,7 @@ func operatorRules(b *pass.Builder, s simplify.Simplifier) rule.Rule {
 		pass.On("dropIdentityProject", reduce.DropIdentityProject))
 }
 
-func pushdownRules(b *pass.Builder) rule.Rule {
+func pushdownRules(b *pass.Builder, evaluate ir.Evaluator) rule.Rule {
 	return b.Down("pushdown",
 		pass.On("dropTrueFilter", pushdown.DropTrueFilter),
 		pass.On("mergeFilters", pushdown.MergeFilters),
@@ -116,6 +119,7 @@ func pushdownRules(b *pass.Builder) rule.Rule {
 		pass.On("pushFilterBelowRowOperator", pushdown.PushFilterBelowRowOperator),
 		pass.On("pushFilterIntoUnion", pushdown.PushFilterIntoUnion),
 		pass.On("pushFilterIntoWith", pushdown.PushFilterIntoWith),
+		pass.On("pushFilterBelowBarrier", pushdown.Gate{Evaluate: evaluate}.PushFilterBelowBarrier),
 		pass.On("narrowOuterJoin", pushdown.NarrowOuterJoin),
 		pass.On("makeAntiJoin", pushdown.MakeAntiJoin),
 		pass.On("pushFilterIntoJoin", pushdown.PushFilterIntoJoin),

@@ -3,6 +3,7 @@ package serve
 import (
 	"context"
 	"encoding/hex"
+	"errors"
 	"math"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -29,13 +31,22 @@ func (c *connection) ExecuteStatement(ctx context.Context, req *hive.TExecuteSta
 	work := func(ctx context.Context, s *session) (rows, error) {
 		result, err := s.Run(ctx, parser.Whole(&sqlerr.Source{Name: statementName, Text: req.Statement}), engine.Params{})
 		if result == nil {
-			return noRows, err
+			return noRows, c.logConcealed(ctx, err)
 		}
-		return rows{result.Schema(), result.Zone, result.Each}, err
+		each := func(ctx context.Context, sink engine.Sink) error { return c.logConcealed(ctx, result.Each(ctx, sink)) }
+		return rows{result.Schema(), result.Zone, each}, err
 	}
 	timeout := time.Duration(min(req.QueryTimeout, math.MaxInt32)) * time.Second
 	status, handle := c.start(ctx, req.SessionHandle, request{hive.TOperationType_EXECUTE_STATEMENT, work, req.RunAsync, timeout})
 	return &hive.TExecuteStatementResp{Status: status, OperationHandle: handle}, nil
+}
+
+// logConcealed tells the operator what an error does not tell the client. It returns the error, which may be nil.
+func (c *connection) logConcealed(ctx context.Context, err error) error {
+	if whole, ok := errors.AsType[ir.Concealed](err); ok {
+		c.server.config.Logger.WarnContext(ctx, "a shared view or function failed", "user", c.user, "error", whole.Error())
+	}
+	return err
 }
 
 // request asks for an operation.

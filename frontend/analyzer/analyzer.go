@@ -38,6 +38,8 @@ type Analyzer struct {
 	Zone string
 	// User, if set, is what current_user gives, in place of the account that runs the query.
 	User string
+	// Guest puts an [ir.Barrier] over each view and function that is not the session's own.
+	Guest bool
 	// AllowScripts permits TRANSFORM ... USING, which runs a program.
 	AllowScripts bool
 	// Rules rewrite each unresolved tree before it is resolved, in order. That includes subqueries and views.

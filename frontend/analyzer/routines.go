@@ -101,7 +101,7 @@ func (s *scope) inlineScalar(function *catalog.Function, node *syntax.Call) ir.E
 		body = must(coerce.Cast(node.Span, body, function.Returns, false))
 	}
 	if tree.Has[*ir.Subquery](body) {
-		return ir.Substitute(body, substitutions(args, node))
+		return ir.Substitute(inner.guardSubqueries(body, args), substitutions(args, node))
 	}
 	for _, arg := range slices.Backward(args) {
 		body = let(arg.Expr, func(v ir.Expr) ir.Expr { return ir.Substitute(body, map[*ir.Column]ir.Expr{arg.Column: v}) })
@@ -142,7 +142,8 @@ func (s *scope) inlineTable(function *catalog.Function, node *syntax.Call) *rela
 		fail(node.Span, "NOT_A_TABLE_FUNCTION", "%s gives one value, so it cannot stand in FROM", node.Name)
 	}
 	inner, args := s.enter(function, node)
-	plan := ir.SubstituteOuter(inner.inner().plan(s.rewritten(function.Query)).result(), substitutions(args, node))
+	query := inner.inner().plan(s.rewritten(function.Query)).result()
+	plan := ir.SubstituteOuter(inner.guardQuery(query, args), substitutions(args, node))
 	if function.Columns == nil {
 		return newRelation(plan)
 	}

@@ -52,7 +52,7 @@ func (e env) relationNames() (names []string) {
 
 func (e env) scan(table *catalog.Table, name string, at ir.Span) *relation {
 	loaded, err := table.Load(e.ctx, name)
-	checkAt(at, err)
+	checkAt(at, e.concealed(err))
 	return newRelation(e.padChars(ir.NewScan(loaded), at))
 }
 
@@ -66,7 +66,7 @@ func (e env) expandView(found *catalog.Relation, at ir.Span) *relation {
 		scope = e.Analyzer.Catalog.NewSession()
 	}
 	inner := e.expand("view "+name, scope, view.Database, "RECURSIVE_VIEW", at)
-	rows := inner.plan(inner.rewritten(view.Query))
+	rows := inner.guardView(inner.plan(inner.rewritten(view.Query)))
 	if !sameZone(view.Zone, e.Zone) && ReadsZone(rows.plan) {
 		e.checkZone("view "+name, view.Zone, at)
 	}

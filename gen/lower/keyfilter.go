@@ -40,6 +40,10 @@ func (l *lowerer) pushKey(plan ir.Plan, key ir.Expr, filter program.KeyFilter) {
 		}
 	case *ir.Filter, *ir.Sort, *ir.Generate:
 		l.pushKey(plan.Children()[0], column, filter)
+	case *ir.Barrier:
+		if n.Open {
+			l.pushKey(n.Input, column, filter)
+		}
 	case *ir.Project:
 		through(n.Input, n.Items)
 	case *physical.HashAggregate:

@@ -122,6 +122,10 @@ func (l *lowerer) operator(plan ir.Plan) *stream {
 		return l.produce(n.Input).project(n.Items)
 	case *ir.Filter:
 		return l.produce(n.Input).filter(n.Cond)
+	case *ir.Barrier:
+		s := l.produce(n.Input)
+		s.flush() // so that what follows is a loop over the rows that are left
+		return s
 	case *ir.Generate:
 		return l.produce(n.Input).generate(n)
 	case *ir.Limit:

@@ -55,8 +55,8 @@ func (l *lowerer) scan(n *ir.Scan) *stream {
 func (l *lowerer) limitScan(limit *ir.Limit) {
 	for below := limit.Input; limit.Count != nil; {
 		switch n := below.(type) {
-		case *ir.Project:
-			below = n.Input
+		case *ir.Project, *ir.Barrier:
+			below = n.Children()[0]
 		case *ir.Scan:
 			l.limits[n] = limit
 			return

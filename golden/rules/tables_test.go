@@ -3,6 +3,7 @@ package rules
 import (
 	"context"
 	"math"
+	"strings"
 	"testing"
 
 	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
@@ -69,12 +70,31 @@ func analyze(t testing.TB, sql string) ir.Plan {
 		declared := catalog.NewTable(nil, schema.Fields, table.statistics)
 		must(t, a.Catalog.CreateTable(catalog.Name{table.name}, declared, catalog.Temporary, catalog.Fail))
 	}
-	statement, err := parser.Statement(parser.Whole(&sqlerr.Source{Text: sql}), parser.Options{})
-	must(t, err)
-	plan, err := a.Analyze(t.Context(), statement.(*syntax.Query).Plan)
+	for name, query := range foreignViews {
+		view := catalog.View{Query: parse(t, query), Scope: a.Catalog}
+		must(t, a.Catalog.CreateView(catalog.Name{name}, view, catalog.Permanent, catalog.Fail))
+	}
+	if strings.Contains(sql, "foreign_") {
+		a.Catalog, a.Guest = a.Catalog.NewSession(), true
+	}
+	plan, err := a.Analyze(t.Context(), parse(t, sql))
 	must(t, err)
 	must(t, check.Plan(plan))
 	return plan
+}
+
+// foreignViews are another session's. A query that names one is a guest's.
+var foreignViews = map[string]string{
+	"foreign_whole":    "SELECT a, a + b AS total FROM t",
+	"foreign_filtered": "SELECT a, b, a + b AS total FROM t WHERE b > 0",
+	"foreign_failing":  "SELECT a FROM t WHERE a / b > 1",
+}
+
+func parse(t testing.TB, sql string) ir.Plan {
+	t.Helper()
+	statement, err := parser.Statement(parser.Whole(&sqlerr.Source{Text: sql}), parser.Options{})
+	must(t, err)
+	return statement.(*syntax.Query).Plan
 }
 
 func must(t testing.TB, err error) {

@@ -21,7 +21,8 @@ func (e *Engine) useCached(ctx context.Context, plan ir.Plan, settings fn.Settin
 	fill := func(plan ir.Plan, schema []types.Field, onDisk bool) (*columnar.Table, error) {
 		return e.keep(schema, onDisk, func(sink Sink) error { return e.executeAsIs(ctx, plan, settings, sink) })
 	}
-	return e.cached.Use(ctx, latestRows(plan), settings.Zone.String(), fill)
+	withCached, release, err := e.cached.Use(ctx, latestRows(plan), settings.Zone.String(), fill)
+	return withCached, release, conceal(ctx, plan, err)
 }
 
 // keep returns a table of the rows that produce gives.

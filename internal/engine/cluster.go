@@ -167,7 +167,7 @@ func (e *Engine) writeOnCluster(ctx context.Context, rows newRows, transaction s
 	}
 	q.Output, q.Sources = &task.Output{Delegation: *delegation, Columns: rows.columns}, append(q.Sources, delegation.Address)
 	_, err = e.runOnCluster(ctx, q, transaction.Adopt)
-	return true, err
+	return true, conceal(ctx, rows.plan, err)
 }
 
 // measureOnCluster runs a query, drops its rows, and shows what its stages cost.

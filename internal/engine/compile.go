@@ -79,6 +79,7 @@ func (e *Engine) explain(ctx context.Context, plan ir.Plan, settings fn.Settings
 	if stage != Analyzed {
 		plan = e.cached.Outline(plan, settings.Zone.String())
 	}
+	plan = opaque(plan)
 	if stage != GoSource {
 		plan, err := e.plan(ctx, plan, settings, stage)
 		if err != nil {
@@ -100,6 +101,9 @@ func (e *Engine) explain(ctx context.Context, plan ir.Plan, settings fn.Settings
 	q, err := e.lower(ctx, plan, settings, lower.Options{})
 	if err != nil {
 		return "", err
+	}
+	if e != e.host {
+		clear(q.Program.Sites) // one in a shared function would bring the whole script that made it
 	}
 	source, err := sqlerr.Abandonable(ctx, func() ([]byte, error) {
 		file := golang.NewFile("", "query")

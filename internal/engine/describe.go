@@ -90,7 +90,9 @@ func (s *Statement) describeFunction(name *syntax.Name) (ir.Plan, error) {
 		if function.Comment != "" {
 			result.add("Comment: " + function.Comment)
 		}
-		result.add("Definition: " + function.Text)
+		if !s.engine.hidesText(function) {
+			result.add("Definition: " + function.Text)
+		}
 	case isBuiltin:
 		for _, usage := range s.analyzer.Binder.Describe(last) {
 			result.add(usageLine(usage))

@@ -28,7 +28,7 @@ func (e *Engine) execute(ctx context.Context, plan ir.Plan, settings fn.Settings
 	if err != nil {
 		return err
 	}
-	return e.executeAsIs(ctx, plan, settings, sink)
+	return concealing(ctx, plan, sink, func(sink Sink) error { return e.executeAsIs(ctx, plan, settings, sink) })
 }
 
 // executeAsIs does not look in the cache.

@@ -155,7 +155,7 @@ func (e *Engine) asTable(ctx context.Context, plan ir.Plan, settings fn.Settings
 	}
 	rows, err := e.keep(schema, false, func(sink Sink) error { return e.executeAsIs(ctx, plan, settings, sink) })
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, conceal(ctx, plan, err)
 	}
 	return rows, rows.Close, nil
 }

@@ -32,6 +32,9 @@ func (e *Engine) measure(ctx context.Context, plan ir.Plan, settings fn.Settings
 	if e.options.Backend == Binary {
 		return "", sqlerr.New("UNSUPPORTED_FEATURE", "the binary engine cannot measure a query").Suggest("use the plugin engine")
 	}
+	if err := checkMeasurable(plan); err != nil {
+		return "", err
+	}
 	if e.foreseen != nil {
 		return "", e.rehearse(ctx, nil, newRows{plan: plan, settings: settings})
 	}
@@ -72,7 +75,7 @@ func (r *Result) Draw(ctx context.Context, analyze bool) (chart string, err erro
 			chart, err = s.engine.measure(ctx, r.Plan, s.settings, measured.chart)
 			return err
 		}
-		q, err := s.engine.lower(ctx, s.engine.cached.Outline(r.Plan, r.Zone.String()), s.settings, lower.Options{})
+		q, err := s.engine.lower(ctx, opaque(s.engine.cached.Outline(r.Plan, r.Zone.String())), s.settings, lower.Options{})
 		if err == nil {
 			chart = measured{Query: q}.chart()
 		}

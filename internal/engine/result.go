@@ -50,7 +50,9 @@ func (r *Result) Each(ctx context.Context, sink Sink) error {
 	start := time.Now()
 	err := s.guard(func() error {
 		if r.prepared != nil && r.prepared.isCurrent() && !r.usesCache() {
-			return s.engine.run(ctx, r.prepared.runnable, r.prepared.args, settings, sink)
+			return concealing(ctx, r.Plan, sink, func(sink Sink) error {
+				return s.engine.run(ctx, r.prepared.runnable, r.prepared.args, settings, sink)
+			})
 		}
 		return s.engine.execute(ctx, r.Plan, settings, sink)
 	})

@@ -86,9 +86,13 @@ func varies(e ir.Expr) bool {
 	}
 }
 
-// withoutRenaming drops the projections at the top of a plan that keep each column in its place.
+// withoutRenaming drops the barriers and projections at the top of a plan that keep each column in its place.
 func withoutRenaming(plan ir.Plan) ir.Plan {
 	for {
+		if barrier, ok := plan.(*ir.Barrier); ok {
+			plan = barrier.Input
+			continue
+		}
 		project, ok := plan.(*ir.Project)
 		if !ok || !slices.Equal(project.Exprs(), ir.Refs(project.Input.Output())) {
 			return plan

@@ -88,7 +88,7 @@ func (s *substitution) apply(plan ir.Plan) ir.Plan {
 		return plan
 	}
 	e := find(s.entries, plan, s.zone)
-	if e == nil {
+	if _, isBarrier := plan.(*ir.Barrier); e == nil || isBarrier { // its input is the same plan
 		return s.below(plan)
 	}
 	table, err := s.table(e, plan)

@@ -22,6 +22,8 @@ func (d *domain) push(plan ir.Plan) bound {
 		return d.push(&ir.Expand{Input: ir.OneRow(), Columns: n.Columns, Projections: n.Rows})
 	case *ir.Project, *ir.Expand, *ir.Window, *ir.Generate, *ir.Sort:
 		return d.pushThrough(plan)
+	case *ir.Barrier:
+		return d.pushBarrier(n)
 	case *ir.Aggregate:
 		return d.pushAggregate(n)
 	case *ir.Limit:
@@ -70,6 +72,14 @@ func (d *domain) pushThrough(plan ir.Plan) bound {
 		return standingFor(input.outer(), fresh, plan)
 	}
 	return input.with(plan)
+}
+
+// pushBarrier lets out only the rows for values of the domain: a function may hide those for any other argument.
+func (d *domain) pushBarrier(barrier *ir.Barrier) bound {
+	input := d.push(barrier.Input)
+	values := d.values(input.outer())
+	asked := build.Join(ir.Inner, input.plan, values.plan, input.matches(values)...)
+	return values.with(barrier.WithChildren([]ir.Plan{asked}))
 }
 
 // group returns the aggregate for each outer value that has rows. Without keys its calls get new columns,

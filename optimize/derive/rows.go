@@ -21,7 +21,7 @@ func ExactlyOneRow(plan ir.Plan) bool {
 		return len(n.Rows) == 1
 	case *ir.Aggregate:
 		return len(n.Keys) == 0
-	case *ir.Project, *ir.Sort, *ir.Window:
+	case *ir.Project, *ir.Sort, *ir.Window, *ir.Barrier:
 		return ExactlyOneRow(n.Children()[0])
 	case *ir.With:
 		return ExactlyOneRow(n.Body)
@@ -64,7 +64,7 @@ func Unique(plan ir.Plan, columns ir.ColumnSet) bool {
 	case *ir.Limit:
 		count, ok := Integer(n.Count)
 		return ok && count <= 1 || Unique(n.Input, columns)
-	case *ir.Filter, *ir.Sort, *ir.Window:
+	case *ir.Filter, *ir.Sort, *ir.Window, *ir.Barrier:
 		return Unique(n.Children()[0], columns)
 	case *ir.With:
 		return Unique(n.Body, columns)
@@ -120,7 +120,7 @@ func Sorted(plan ir.Plan) bool {
 	switch n := plan.(type) {
 	case *ir.Sort, *physical.TopK:
 		return true
-	case *ir.Project, *ir.Filter, *ir.Generate, *ir.Limit:
+	case *ir.Project, *ir.Filter, *ir.Generate, *ir.Limit, *ir.Barrier:
 		return Sorted(n.Children()[0])
 	case *ir.Join:
 		return n.Kind != ir.Inner && !n.Kind.PadsLeft() && Sorted(n.Left)

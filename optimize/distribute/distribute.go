@@ -88,7 +88,7 @@ func (p *planner) operator(plan ir.Plan, read ir.ColumnSet) placed {
 		return placed{plan: plan}
 	case *ir.CTERef:
 		return p.shared[n.CTE].scan(n.Columns, n.Positions)
-	case *ir.Filter, *ir.Generate:
+	case *ir.Filter, *ir.Generate, *ir.Barrier:
 		return p.place(plan.Children()[0], read).under(plan)
 	case *ir.Project:
 		return p.place(n.Input, read).under(n).renamed(n.Items)

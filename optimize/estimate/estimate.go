@@ -85,6 +85,8 @@ func (e *Estimator) compute(plan ir.Plan) Relation {
 		return e.Of(n.Input).materialized()
 	case *ir.Sort:
 		return e.Of(n.Input)
+	case *ir.Barrier:
+		return e.Of(n.Input)
 	case *ir.Join:
 		return e.join(n)
 	case *ir.Union:

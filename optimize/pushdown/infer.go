@@ -31,7 +31,7 @@ func infer(plan ir.Plan) (ir.Plan, []ir.Expr) {
 		return n, slices.Concat(below[0], ir.Conjuncts(n.Cond))
 	case *ir.Project, *ir.Aggregate:
 		return n, build.Select(below[0], within(derive.Outputs(n)))
-	case *ir.Sort, *ir.Limit, *ir.Window, *ir.Generate, *ir.With:
+	case *ir.Sort, *ir.Limit, *ir.Window, *ir.Generate, *ir.With, *ir.Barrier:
 		return n, below[len(below)-1]
 	case *ir.Join:
 		return inferInJoin(n, below[0], below[1])

@@ -28,7 +28,7 @@ func givesNoRows(plan ir.Plan) bool {
 		return known && count == 0 || derive.Empty(n.Input)
 	case *ir.Aggregate:
 		return len(n.Keys) > 0 && derive.Empty(n.Input)
-	case *ir.Project, *ir.Expand, *ir.Window, *ir.Generate, *ir.Sort, *ir.Union:
+	case *ir.Project, *ir.Expand, *ir.Window, *ir.Generate, *ir.Sort, *ir.Union, *ir.Barrier:
 		return derive.All(n.Children(), derive.Empty)
 	case *ir.Join:
 		keepsLeft := !derive.DropsUnmatchedLeft(n.Kind)

@@ -1,0 +1,123 @@
+package analyzer
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// isForeign reports whether e is that of a view or function which a guest uses, and which is not the guest's own.
+func (e env) isForeign() bool { return e.Guest && e.Catalog != e.Analyzer.Catalog }
+
+// expanded names the view or function whose body e is.
+func (e env) expanded() string { return e.expanding[len(e.expanding)-1] }
+
+// concealed returns the error of reading a table, which may be nil, as the session may see it.
+func (e env) concealed(err error) error {
+	if err == nil || !e.isForeign() || e.ctx.Err() != nil {
+		return err
+	}
+	if sqlerr.From(err, sqlerr.Internal).Class == "INSUFFICIENT_PERMISSIONS" {
+		return err // nothing was read
+	}
+	return ir.Conceal(err, e.expanded())
+}
+
+// guardView puts a barrier over the rows of a foreign view, whose body e is.
+func (e env) guardView(rows *relation) *relation {
+	if !e.isForeign() {
+		return rows
+	}
+	return rows.over(e.barrier(rows.result()))
+}
+
+func (e env) barrier(query ir.Plan, defined ...ir.Span) *ir.Barrier {
+	barrier := &ir.Barrier{Input: query, Name: e.expanded()}
+	for _, span := range append(mapSlice(ir.AllExprs(query), ir.Expr.Where), defined...) {
+		if span.Source != nil && !slices.Contains(barrier.Texts, span.Source) {
+			barrier.Texts = append(barrier.Texts, span.Source)
+		}
+	}
+	return barrier
+}
+
+// guardSubqueries is [env.guardQuery] for each subquery in the body of a scalar function.
+func (e env) guardSubqueries(body ir.Expr, args []ir.Named) ir.Expr {
+	return tree.TransformUp(body, func(node ir.Expr) ir.Expr {
+		subquery, ok := node.(*ir.Subquery)
+		if !ok || !e.isForeign() {
+			return node
+		}
+		// A column's name may spell its expression.
+		unnamed := mapSlice(subquery.Plan.Output(), func(c *ir.Column) ir.Named { return ir.Define("value", c) })
+		return subquery.WithPlan(e.guardQuery(project(subquery.Plan, unnamed), args, subquery.Span))
+	})
+}
+
+// guardQuery puts a barrier over a query of a foreign function, whose body e is. An argument that is not leakproof is
+// computed before the barrier. The parameters of the others are left for the caller to substitute.
+func (e env) guardQuery(query ir.Plan, args []ir.Named, defined ...ir.Span) ir.Plan {
+	if !e.isForeign() {
+		return query
+	}
+	used, replacements := ir.OuterReferences(query), map[*ir.Column]ir.Expr{}
+	var computed []ir.Named
+	for _, arg := range args {
+		if !used[arg.Column] || ir.Leakproof(arg.Expr) {
+			continue
+		}
+		if literal := e.constantValue(arg.Expr); literal != nil {
+			replacements[arg.Column] = literal
+			continue
+		}
+		item := ir.Define(arg.Column.Name, arg.Expr)
+		computed = append(computed, item)
+		replacements[arg.Column] = item.Column
+	}
+	barrier := e.barrier(e.deferRiskyTests(query, ir.SetOf(ir.ColumnsOf(args)...)), defined...)
+	guarded := ir.SubstituteOuter(barrier, replacements)
+	if len(computed) == 0 {
+		return guarded
+	}
+	call := &ir.Join{Kind: ir.Inner, Left: project(ir.OneRow(), computed), Right: guarded, Cond: ir.Bool(true), Lateral: true}
+	return project(call, ir.Pass(guarded.Output()...))
+}
+
+// constantValue returns the value of a constant, or nil if it is none or fails.
+func (e env) constantValue(expr ir.Expr) *ir.Literal {
+	if !ir.Foldable(expr) || e.Binder.Evaluate == nil {
+		return nil
+	}
+	literal, err := e.Binder.Evaluate(expr)
+	if err != nil {
+		return nil
+	}
+	return literal
+}
+
+// deferRiskyTests keeps a condition that an argument could make fail, as a bad pattern does RLIKE, from the rows that
+// the rest of its filter hides. Those after it that can fail go with it, since it may guard them.
+func (e env) deferRiskyTests(query ir.Plan, params ir.ColumnSet) ir.Plan {
+	return tree.TransformUp(query, func(node ir.Plan) ir.Plan {
+		node = ir.MapSubqueries(node, func(subquery ir.Plan) ir.Plan { return e.deferRiskyTests(subquery, params) })
+		n, ok := node.(*ir.Filter)
+		if !ok {
+			return node
+		}
+		var first, deferred []ir.Expr
+		for _, cond := range ir.Conjuncts(n.Cond) {
+			isRisky := !ir.Leakproof(cond) && ir.Uses(cond).Intersects(params) || len(deferred) > 0 && ir.MayFail(cond)
+			if isRisky && !tree.Has[*ir.Subquery](cond) {
+				deferred = append(deferred, cond)
+			} else {
+				first = append(first, cond)
+			}
+		}
+		if len(deferred) == 0 {
+			return node
+		}
+		return filter(e.barrier(filter(n.Input, ir.AllOf(first...))), ir.AllOf(deferred...))
+	})
+}
