@@ -33,12 +33,12 @@ type question func(a, b *ir.Literal) (*engine.Result, error)
 // questionOf plans a query once, unless one of its functions takes only constants.
 func questionOf(ctx context.Context, session *engine.Engine, sql string) question {
 	text := parser.Whole(&sqlerr.Source{Text: sql})
-	prepared, err := session.Prepare(ctx, text, map[string]*ir.Literal{"a": ir.String(""), "b": ir.String("")})
+	prepared, err := session.Prepare(ctx, text, engine.Arguments{"a": {Literal: ir.String("")}, "b": {Literal: ir.String("")}})
 	return func(a, b *ir.Literal) (*engine.Result, error) {
 		if err != nil {
 			return session.Run(ctx, text, engine.Params{Values: map[string]ir.Expr{"a": a, "b": b}})
 		}
-		return prepared.Bind(ctx, map[string]*ir.Literal{"a": a, "b": b})
+		return prepared.Bind(ctx, engine.Arguments{"a": {Literal: a}, "b": {Literal: b}})
 	}
 }
 

@@ -3,6 +3,7 @@ package vector
 import (
 	"encoding/binary"
 	"errors"
+	"math"
 	"slices"
 	"unsafe"
 )
@@ -36,7 +37,7 @@ var errDamaged = errors.New("stored rows are damaged")
 func (t *Table) UnmarshalBinary(data []byte) error {
 	t.Reset()
 	in := decoder{rest: data}
-	t.Len = in.number(1 << 31)
+	t.Len = in.number(math.MaxInt32)
 	for _, c := range t.Columns {
 		c.flatten()
 		for _, flag := range in.bytes(in.number(t.Len)) {
