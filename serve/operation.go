@@ -54,26 +54,30 @@ type operation struct {
 	lastUsed time.Time
 }
 
-// startOperation runs a task while it has a place among queries, unless that is nil.
-func startOperation(ctx context.Context, key handleKey, s *session, work task, queries places, timeout time.Duration) *operation {
+// startOperation runs a statement while it has a place. A metadata call needs none, so that a tool can list tables
+// while the server is busy.
+func (c *connection) startOperation(ctx context.Context, key handleKey, s *session, r request) *operation {
 	op := &operation{
 		key: key, session: s, lastUsed: time.Now(),
 		ready: make(chan struct{}), chunks: make(chan *vector.Table), done: make(chan struct{}),
 	}
 	ctx, op.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
 	stopClock := func() bool { return false }
-	if timeout > 0 {
-		stopClock = time.AfterFunc(timeout, func() { op.cancel(errTimedOut) }).Stop
+	if r.timeout > 0 {
+		stopClock = time.AfterFunc(r.timeout, func() { op.cancel(errTimedOut) }).Stop
 	}
-	p := &producer{op: op, queries: queries, announce: sync.OnceFunc(func() {
+	p := &producer{op: op, scheduler: c.server.scheduler, announce: sync.OnceFunc(func() {
 		stopClock()
 		close(op.ready)
 	})}
+	if r.kind == hive.TOperationType_EXECUTE_STATEMENT {
+		p.job, ctx = p.scheduler.add(ctx, c, op)
+	}
 	go func() {
 		defer p.announce()
 		defer close(op.done)
-		defer p.leave()
-		if op.err = sqlerr.Guard(func() error { return p.run(ctx, work) }); op.err != nil && ctx.Err() != nil {
+		defer p.scheduler.remove(p.job)
+		if op.err = sqlerr.Guard(func() error { return p.run(ctx, r.work) }); op.err != nil && ctx.Err() != nil {
 			op.err = context.Cause(ctx)
 		}
 	}()
@@ -82,10 +86,10 @@ func startOperation(ctx context.Context, key handleKey, s *session, work task, q
 
 // producer is the side of an operation that computes.
 type producer struct {
-	op       *operation
-	queries  places
-	placed   bool
-	announce func()
+	op        *operation
+	scheduler *scheduler
+	job       *job // nil for a metadata call
+	announce  func()
 }
 
 func (p *producer) run(ctx context.Context, work task) (err error) {
@@ -115,7 +119,9 @@ func (p *producer) run(ctx context.Context, work task) (err error) {
 // deliver gives up the query's place while it waits, so that slow clients cannot keep others from running.
 func (p *producer) deliver(ctx context.Context, chunk *vector.Table) error {
 	p.announce()
-	p.leave()
+	if p.job != nil {
+		p.scheduler.leave(p.job)
+	}
 	select {
 	case p.op.chunks <- chunk:
 		return p.enter(ctx)
@@ -125,19 +131,10 @@ func (p *producer) deliver(ctx context.Context, chunk *vector.Table) error {
 }
 
 func (p *producer) enter(ctx context.Context) error {
-	if p.queries == nil {
+	if p.job == nil {
 		return nil
 	}
-	err := p.queries.take(ctx)
-	p.placed = err == nil
-	return err
-}
-
-func (p *producer) leave() {
-	if p.placed {
-		p.queries.free()
-	}
-	p.placed = false
+	return p.scheduler.enter(ctx, p.job)
 }
 
 // failure returns nil while the operation runs.
@@ -195,6 +192,9 @@ func (op *operation) page(ctx context.Context, limit int) (*vector.Table, error)
 		count := min(op.chunk.Len-op.taken, limit-page.Len)
 		page.AppendRange(op.chunk, op.taken, op.taken+count)
 		op.taken += count
+	}
+	if op.chunk != nil && op.taken == op.chunk.Len {
+		op.chunk = nil // it may have large values
 	}
 	op.fetched, op.sawEnd = op.fetched+int64(page.Len), page.Len == 0
 	return page, nil

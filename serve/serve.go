@@ -56,7 +56,8 @@ type Config struct {
 	// Allow is what clients may do besides reading the session's tables.
 	Allow Rights
 
-	// MaxQueries is how many statements compute at once. The others wait. One that is waiting for its client does not count.
+	// MaxQueries is how many statements compute at once. The others wait, and clients take turns.
+	// One that is waiting for its client does not count.
 	MaxQueries int
 	// MaxConnections is how many clients may be logged in at once.
 	MaxConnections int
@@ -95,8 +96,9 @@ type Server struct {
 	host     *engine.Engine
 	listener net.Listener
 
-	logins, clients, queries places
-	stopping                 <-chan struct{}
+	logins, clients places
+	scheduler       *scheduler
+	stopping        <-chan struct{}
 }
 
 // Listen opens the server's port. Call [Server.Serve] next, and close the session only after that has returned.
@@ -113,7 +115,7 @@ func Listen(session Session, config Config) (*Server, error) {
 	}
 	s := &Server{
 		config: config, host: engine.Of(session),
-		logins: make(places, maxLogins), clients: make(places, config.MaxConnections), queries: make(places, config.MaxQueries),
+		logins: make(places, maxLogins), clients: make(places, config.MaxConnections), scheduler: &scheduler{places: config.MaxQueries},
 	}
 	if s.listener, err = net.ListenTCP("tcp", address); err != nil {
 		return nil, err

@@ -65,12 +65,8 @@ func (c *connection) start(ctx context.Context, in *hive.TSessionHandle, r reque
 	if err != nil {
 		return statusOf(err), nil
 	}
-	var queries places // metadata calls do not queue, so that a tool can list tables while the server is busy
-	if r.kind == hive.TOperationType_EXECUTE_STATEMENT {
-		queries = c.server.queries
-	}
 	id := newHandle()
-	op := startOperation(ctx, keyOf(id), s, r.work, queries, r.timeout)
+	op := c.startOperation(ctx, keyOf(id), s, r)
 	if c.operations[op.key] = op; !r.async {
 		if err := op.await(ctx); err != nil {
 			c.closeOperation(op)

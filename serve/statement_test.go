@@ -138,13 +138,13 @@ func TestQueriesBeyondTheCapWait(t *testing.T) {
 	ann.awaitState(ann.start(endlessRows), hive.TOperationState_FINISHED_STATE) // it waits for its client, and so takes no place
 	busy := ann.start(endlessWork)
 	ann.awaitState(busy, hive.TOperationState_RUNNING_STATE)
-	waiting := bob.start("SELECT 1")
-	if state := bob.state(waiting); state != hive.TOperationState_PENDING_STATE {
+	waiting := ann.start("SELECT 1")
+	if state := ann.state(waiting); state != hive.TOperationState_PENDING_STATE {
 		t.Errorf("the second query is %s", state)
 	}
 	_, err := answered(bob.GetTables(t.Context(), &hive.TGetTablesReq{SessionHandle: bob.session}))
 	check(t, errors.Join(err, ann.cancel(busy)))
-	bob.awaitState(waiting, hive.TOperationState_FINISHED_STATE)
+	ann.awaitState(waiting, hive.TOperationState_FINISHED_STATE)
 }
 
 func TestAClientThatVanishesFreesItsQueries(t *testing.T) {

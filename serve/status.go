@@ -7,6 +7,7 @@ import (
 
 	hive "github.com/beltran/gohive/hiveserver"
 
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
@@ -14,9 +15,11 @@ var (
 	errNoSession   = sqlerr.New("INVALID_HANDLE.SESSION_NOT_FOUND", "this connection has no such session")
 	errNoOperation = sqlerr.New("INVALID_HANDLE.OPERATION_NOT_FOUND", "this connection has no such statement")
 	errAbandoned   = sqlerr.New("INVALID_HANDLE.OPERATION_ABANDONED", "the statement was ended, since its client left it alone for too long")
-	errCancelled   = sqlerr.New("OPERATION_CANCELED", "the statement was cancelled")
-	errTimedOut    = sqlerr.New("OPERATION_CANCELED", "the statement took longer than its time-out")
-	errStopping    = sqlerr.New("OPERATION_CANCELED", "the server is stopping")
+	errEvicted     = sqlerr.New(memory.Exceeded, "the statement was ended, since another client needed the memory that it held").
+			Suggest("fetch its rows sooner, or run fewer at once")
+	errCancelled = sqlerr.New("OPERATION_CANCELED", "the statement was cancelled")
+	errTimedOut  = sqlerr.New("OPERATION_CANCELED", "the statement took longer than its time-out")
+	errStopping  = sqlerr.New("OPERATION_CANCELED", "the server is stopping")
 )
 
 func errTooMany(what string, limit int) error {

@@ -36,7 +36,7 @@ const closedGroups = 64 * vector.Size
 
 func newGroupTable(r *run, declared program.GroupTable) *groupTable {
 	t := &groupTable{GroupTable: declared, holding: newHolding(r), partials: make([]partial, len(r.workers))}
-	t.partials[0].open, t.pool.account.Budget = t.newGroups(), r.memory
+	t.partials[0].open, t.pool.account = t.newGroups(), r.newAccount()
 	for _, call := range t.partials[0].open.calls {
 		t.codecs = append(t.codecs, statecodec.New(call.States().Type().Elem(), t.Types, r.checkpoint))
 	}

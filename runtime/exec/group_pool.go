@@ -16,16 +16,28 @@ type pool struct {
 
 // checkOnlyGroup is makeRoom for an aggregation without keys.
 func (t *groupTable) checkOnlyGroup(w *worker, size int, fits bool) error {
-	switch budget := t.run.memory; {
+	switch {
 	case size < 1<<20:
 		return nil // not worth reading the cgroup's files for
-	case !fits && budget.Used() > max(budget.Limit(), 2*int64(t.largestGroup())):
-		return t.tooLarge() // beside what other queries hold
+	case !fits && !t.fitsBesideOthers():
+		return t.tooLarge()
 	case size > t.largestGroup()/2/len(t.partials):
 		return t.pour(w)
 	default:
 		return nil
 	}
+}
+
+// fitsBesideOthers reports whether the budget holds this query and the others, once those that must give way have.
+func (t *groupTable) fitsBesideOthers() bool {
+	budget := t.run.memory
+	most := max(budget.Limit(), 2*int64(t.largestGroup()))
+	for budget.Used() > most {
+		if !memory.Reclaim(t.run.ctx, memory.Tables, most) {
+			return budget.Used() <= most
+		}
+	}
+	return true
 }
 
 // pour moves a worker's group to the pool.

@@ -20,7 +20,11 @@ type holding struct {
 }
 
 func newHolding(r *run) *holding {
-	return &holding{run: r, accounts: slices.Repeat([]memory.Account{{Budget: r.memory}}, len(r.workers))}
+	return &holding{run: r, accounts: slices.Repeat([]memory.Account{r.newAccount()}, len(r.workers))}
+}
+
+func (r *run) newAccount() memory.Account {
+	return memory.Account{Budget: r.memory, Claim: memory.ClaimOf(r.ctx)}
 }
 
 // hold reports whether a worker may keep that many bytes.

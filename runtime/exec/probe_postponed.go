@@ -61,7 +61,7 @@ func (f *flow) resume(p *postponedProbe) error {
 	in := input{splits: len(splits), newReader: func(w *worker) source.Reader {
 		return &replay{
 			blockReader: blockReader{file: &p.file, rows: vector.NewTable(p.columns)},
-			probe:       p, prober: p.probers[w.index], shares: splits, account: memory.Account{Budget: f.memory},
+			probe:       p, prober: p.probers[w.index], shares: splits, account: f.newAccount(),
 		}
 	}}
 	return f.drive(in, func(w *worker) (*batch, operator) {

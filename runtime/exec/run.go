@@ -24,6 +24,7 @@ type run struct {
 	sink     Sink
 	profile  *Profile
 	meter    *Meter // nil if nobody watches
+	gate     *Gate  // nil if nobody can pause the run
 	memory   *memory.Budget
 	warden   *memory.Warden
 	cancel   context.CancelCauseFunc // of ctx, so that a failure also stops sources and long calls
@@ -47,7 +48,7 @@ func (r *run) all() (err error) {
 	}
 	outer := r.ctx
 	r.ctx, r.cancel = context.WithCancelCause(r.memory.Govern(outer))
-	r.warden = memory.WardenOf(r.ctx)
+	r.warden, r.gate = memory.WardenOf(r.ctx), gateOf(r.ctx)
 	defer r.cancel(nil)
 	defer context.AfterFunc(outer, func() { r.fail(context.Cause(outer)) })()
 	defer func() {
@@ -122,8 +123,11 @@ func (r *run) newContext() *fn.Context {
 	return &fn.Context{Arena: value.Arena{Warden: r.warden}, Settings: r.settings}
 }
 
-// err returns why the run has stopped, or nil. Workers ask before each batch.
+// err returns why the run has stopped, or nil. Workers ask before each batch, so this is also where they pause.
 func (r *run) err() error {
+	if r.gate != nil {
+		r.gate.Wait(r.ctx)
+	}
 	if failure := r.failure.Load(); failure != nil {
 		return *failure
 	}

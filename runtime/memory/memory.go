@@ -52,7 +52,9 @@ func (b *Budget) Working() int { return int(min(b.Limit()/4, math.MaxInt32)) }
 // Account is one holder's part of a budget. It is for one goroutine at a time.
 type Account struct {
 	Budget *Budget
-	bytes  int64
+	// Claim, if set, is told too.
+	Claim *Claim
+	bytes int64
 }
 
 // Hold records that the holder has that many bytes now, and reports whether it may keep them.
@@ -63,6 +65,7 @@ func (a *Account) Hold(bytes int) bool {
 	// A little growth goes unrecorded, or workers would contend for the counter at every batch.
 	if grown := int64(bytes) - a.bytes; grown < 0 || grown > a.bytes/64 || bytes < 4<<10 {
 		a.Budget.used.Add(grown)
+		a.Claim.add(Tables, grown)
 		a.bytes = int64(bytes)
 	}
 	used := a.Budget.Used()

@@ -54,6 +54,7 @@ type ledger struct {
 type allocation struct {
 	first weak.Pointer[byte]
 	size  int64
+	claim *Claim
 }
 
 // prune forgets what has been collected, and returns the size of the rest.
@@ -63,6 +64,8 @@ func (l *ledger) prune() int64 {
 		live := a.first.Value() != nil
 		if live {
 			l.total += a.size
+		} else {
+			a.claim.add(Values, -a.size)
 		}
 		return !live
 	})
@@ -71,10 +74,19 @@ func (l *ledger) prune() int64 {
 }
 
 // add records an allocation, and reports whether those in use take no more than most.
-func (l *ledger) add(first *byte, size, most int64) bool {
+func (l *ledger) add(a allocation, most int64) bool {
+	l.mutex.Lock()
+	l.entries = append(l.entries, a)
+	l.total += a.size
+	a.claim.add(Values, a.size)
+	l.mutex.Unlock()
+	return l.fits(most)
+}
+
+// fits reports whether the allocations in use take no more than most.
+func (l *ledger) fits(most int64) bool {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	l.entries, l.total = append(l.entries, allocation{weak.Make(first), size}), l.total+size
 	// The margin keeps a query that is just within the limit from collecting for each value.
 	margin := most / 4
 	if l.total <= most+margin && len(l.entries) < l.pruneAt || l.prune() <= most+margin {
@@ -133,7 +145,13 @@ func (w *Warden) Hold(size int) {
 
 // Count charges an allocation to the budget until it is collected. It panics if there is no room.
 func (w *Warden) Count(first *byte, size int) {
-	if most := 2 * w.Budget.Largest(); !w.Budget.values.add(first, int64(size), most) {
+	most, values := 2*w.Budget.Largest(), &w.Budget.values
+	fits := values.add(allocation{weak.Make(first), int64(size), ClaimOf(w.Context)}, most)
+	for reclaimed := true; !fits && reclaimed; fits = values.fits(most) {
+		reclaimed = Reclaim(w.Context, Values, most)
+	}
+	if !fits {
 		panic(w.Budget.refusal(batchOfRows, most))
 	}
+	runtime.KeepAlive(first)
 }
