@@ -17,7 +17,7 @@ var timeFormats = [...]struct {
 	option, usual string
 }{
 	{types.DateKind, "dateFormat", "yyyy-MM-dd"},
-	{types.TimestampKind, "timestampFormat", "yyyy-MM-dd'T'HH:mm:ss[.SSS][XXX]"},
+	{types.TimestampKind, "timestampFormat", "yyyy-MM-dd'T'HH:mm:ss[.SSS][XXXXX]"},
 	{types.TimestampNTZKind, "timestampNTZFormat", "yyyy-MM-dd'T'HH:mm:ss[.SSS]"},
 }
 

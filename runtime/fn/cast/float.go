@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"unsafe"
 
+	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
@@ -37,8 +38,8 @@ func AppendFloat[T value.Float](buf []byte, v T) []byte {
 
 // significantDigits appends at least two digits of f, and returns the power of ten of the first.
 func significantDigits(buf []byte, f float64, size int) (digits []byte, exponent int) {
-	if f >= 1 && f < 1<<63 && f == math.Trunc(f) {
-		digits = strconv.AppendUint(buf, roundWhole(f, size), 10)
+	if whole, ok := decimal.PrintedWhole(f, size); ok {
+		digits = strconv.AppendInt(buf, whole, 10)
 		return digits, len(digits) - 1
 	}
 	text := strconv.AppendFloat(buf, f, 'e', -1, size)
@@ -49,18 +50,4 @@ func significantDigits(buf []byte, f float64, size int) (digits []byte, exponent
 	exponent, _ = strconv.Atoi(string(text[mark+1:]))
 	text[1] = text[0]
 	return text[1:mark], exponent
-}
-
-// roundWhole returns the digits that Java 17 gives a whole number: not the fewest that identify it, but all those
-// down to a quarter of the gap between neighbouring floats.
-func roundWhole(f float64, size int) uint64 {
-	mantissaBits := 53
-	if size == 32 {
-		mantissaBits = 24
-	}
-	unit := uint64(1)
-	for quarterGap := uint64(1) << max(math.Ilogb(f)-mantissaBits-1, 0); unit*10 <= quarterGap; {
-		unit *= 10
-	}
-	return (uint64(f) + unit/2) / unit * unit
 }

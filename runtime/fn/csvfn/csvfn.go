@@ -13,7 +13,7 @@ import (
 
 var (
 	decoders = textfmt.ByOptions(csv.NewDecoder)
-	encoders = textfmt.ByOptions(csv.NewEncoder)
+	encoders = textfmt.ByOptions(csv.NewHexEncoder)
 )
 
 // From reads line as a struct of the result's type.
@@ -25,7 +25,8 @@ func From(cx *fn.Context, t *types.Type, line string, options value.List) (value
 		return "", err
 	}
 	row, fault := decoder.Decode(cx, line, t)
-	if fault != nil {
+	// A line that is empty or a comment is no record, so there is none to call corrupt.
+	if fault != nil && (decoder.Mode == textfmt.FailFast || !decoder.Skips(line)) {
 		row, err = decoder.Recover(cx, t, line, row, fault)
 	}
 	return row.V, err

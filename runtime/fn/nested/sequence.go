@@ -42,6 +42,10 @@ func TimeSequence(cx *fn.Context, t *types.Type, start, stop, interval value.Pac
 		}
 		unit = civil.Day
 	}
+	// Hours are counted from midnight in the session's zone, where a day may have 23 or 25.
+	if t.Elem.Kind == types.DateKind && step.Micros != 0 {
+		return datesByTheClock(cx, start.Int64(), stop.Int64(), interval, intervalType)
+	}
 	first, last := decimal.Product(start.Int64(), unit), decimal.Product(stop.Int64(), unit)
 	estimate := decimal.Product(int64(step.Months)*shortestMonthDays+int64(step.Days), civil.Day).Add(decimal.Wide(step.Micros))
 	if !first.IsInt64() || !last.IsInt64() || !estimate.IsInt64() {
@@ -63,6 +67,27 @@ func TimeSequence(cx *fn.Context, t *types.Type, start, stop, interval value.Pac
 		addInteger(&list, element, t.Elem)
 	}
 	return "", errStep
+}
+
+// datesByTheClock returns the date of each timestamp in the sequence between two midnights.
+func datesByTheClock(cx *fn.Context, start, stop int64, interval value.Packed, intervalType *types.Type) (value.List, error) {
+	var midnights [2]value.Packed
+	for i, date := range []int64{start, stop} {
+		midnight, err := datetime.DateToTimestamp(int32(date), cx.Zone)
+		if err != nil {
+			return "", err
+		}
+		midnights[i] = value.PackIn(&cx.Arena, midnight)
+	}
+	moments, err := TimeSequence(cx, types.Array(types.Timestamp, false), midnights[0], midnights[1], interval, intervalType)
+	if err != nil {
+		return "", err
+	}
+	list := cx.NewList()
+	for _, moment := range moments.All() {
+		addInteger(&list, int64(datetime.TimestampToDate(moment.V.Int64(), cx.Zone)), types.Date)
+	}
+	return cx.KeepList(&list), nil
 }
 
 func calendarOf(interval value.Packed, t *types.Type) value.Calendar {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -31,13 +32,17 @@ func exactNumeral(v value.Packed, t *types.Type) numeral {
 	return newNumeral(negative, digits, len(digits)-t.Scale)
 }
 
-// Precisions for floatNumeral: the fewest digits that identify a double, and enough to spell any exactly.
+// Precisions for floatNumeral: the digits that a double prints as, and enough to spell any exactly.
 const (
 	shortest = -1
 	exact    = 767
 )
 
 func floatNumeral(f float64, precision int) numeral {
+	if whole, ok := decimal.PrintedWhole(math.Abs(f), 64); ok && precision == shortest {
+		digits := strconv.FormatInt(whole, 10)
+		return newNumeral(math.Signbit(f), digits, len(digits))
+	}
 	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(math.Abs(f), 'e', precision, 64), "e")
 	power, _ := strconv.Atoi(exponent)
 	return newNumeral(math.Signbit(f), strings.Replace(mantissa, ".", "", 1), power+1)

@@ -2,6 +2,7 @@ package csv
 
 import (
 	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
@@ -17,6 +18,7 @@ type Encoder struct {
 	emptyText              string
 	quoteAll, escapeQuotes bool
 	escaper                *strings.Replacer
+	binaryInHex            bool
 }
 
 // NewEncoder returns an encoder with Spark's options for writing CSV.
@@ -32,6 +34,13 @@ func NewEncoder(o *textfmt.Options) (*Encoder, error) {
 	e.quote, e.escape, e.comment = cmp.Or(e.quote, "\x00"), cmp.Or(e.escape, "\x00"), cmp.Or(e.comment, "#")
 	e.escaper = strings.NewReplacer(e.quote, e.escape+e.quote, e.escape, e.escape+e.escape)
 	return e, o.Err()
+}
+
+// NewHexEncoder is [NewEncoder] for lines that must be text, so it writes a BINARY as [68 69].
+func NewHexEncoder(o *textfmt.Options) (*Encoder, error) {
+	e, err := NewEncoder(o)
+	e.binaryInHex = true
+	return e, err
 }
 
 // Append appends a struct of type t, with no end of line.
@@ -81,6 +90,8 @@ func (e *Encoder) appendValue(cx *fn.Context, buf []byte, v value.Packed, t *typ
 	switch {
 	case t.IsNested():
 		return e.appendNested(cx, buf, value.List(v), t)
+	case t.Kind == types.BinaryKind && e.binaryInHex:
+		return fmt.Appendf(buf, "[% X]", string(v)), nil
 	case textfmt.IsTime(t):
 		return e.times.Append(cx, buf, v, t), nil
 	default:

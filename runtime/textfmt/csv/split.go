@@ -25,7 +25,7 @@ func splitterOf(o *textfmt.Options) splitter {
 // split returns the fields of line, which are valid until the next call. An empty line or a comment has none.
 func (s *splitter) split(line string) []value.Opt[string] {
 	s.fields, s.unquoted = s.fields[:0], s.unquoted[:0]
-	for more := line != "" && !hasMark(line, s.comment); more; line, more = strings.CutPrefix(line, s.delimiter) {
+	for more := !s.Skips(line); more; line, more = strings.CutPrefix(line, s.delimiter) {
 		if s.trimLeading {
 			line = s.skipBlanks(line)
 		}
@@ -43,6 +43,9 @@ func (s *splitter) split(line string) []value.Opt[string] {
 	}
 	return s.fields
 }
+
+// Skips reports whether a line has no fields, since it is empty or a comment.
+func (s *splitter) Skips(line string) bool { return line == "" || hasMark(line, s.comment) }
 
 func (s *splitter) skipBlanks(line string) string {
 	for line != "" && isBlank(rune(line[0])) && !strings.HasPrefix(line, s.delimiter) {

@@ -18,14 +18,15 @@ var zoneNameData string
 
 type zoneNames struct {
 	of map[string]*[2][2]string // by zone id, then by style and season
-	// read gives, for each style, the zone that a name or an id in lower case stands for.
+	// read gives, for each style, the zone that a name in lower case stands for.
 	read [2]map[string]string
+	ids  map[string]string // by their lower case
 }
 
 const longestZoneName = 48
 
 var allZoneNames = sync.OnceValue(func() zoneNames {
-	all := zoneNames{map[string]*[2][2]string{}, [2]map[string]string{{}, {}}}
+	all := zoneNames{map[string]*[2][2]string{}, [2]map[string]string{{}, {}}, map[string]string{"gmt0": "GMT0"}}
 	for line := range strings.Lines(zoneNameData) {
 		cells, names := strings.Split(line, "\t"), new([2][2]string)
 		for i, cell := range cells[:4] {
@@ -34,9 +35,7 @@ var allZoneNames = sync.OnceValue(func() zoneNames {
 		}
 		for _, id := range strings.Fields(cells[4]) {
 			all.of[id] = names
-			for _, read := range all.read {
-				read[strings.ToLower(id)] = cmp.Or(read[strings.ToLower(id)], id)
-			}
+			all.ids[strings.ToLower(id)] = id
 		}
 	}
 	return all
@@ -80,9 +79,12 @@ func (r *reading) namedZone(it item) bool {
 	}
 	all := allZoneNames()
 	lower := strings.ToLower(before[:min(len(before), longestZoneName)])
-	for size := min(len(lower), len(before)); size > 0 && !prefixed; size-- {
-		id := all.read[it.zoneStyle()][lower[:size]]
-		if id != "" && (it.letter == 'z' || strings.EqualFold(id, lower[:size])) {
+	for size := min(len(lower), len(before)); size > len(before)-len(afterPrefix); size-- {
+		id := all.ids[lower[:size]]
+		if it.letter == 'z' {
+			id = cmp.Or(all.read[it.zoneStyle()][lower[:size]], id)
+		}
+		if id != "" {
 			r.rest = before[size:]
 			r.zone, _ = civil.Zone(id)
 			return r.zone != nil
