@@ -150,7 +150,7 @@ func (df *DataFrame) Offset(n int) *DataFrame {
 	return df.then(&ir.Limit{Input: df.frame, Offset: Lit(n).expr()})
 }
 
-// Sample keeps each row with a chance of fraction. A seed, if one is given, makes the choice repeatable on one thread.
+// Sample keeps each row with a chance of fraction. A seed, if one is given, makes the choice the same in every run.
 func (df *DataFrame) Sample(fraction float64, seed ...int64) *DataFrame {
 	sample := &syntax.Sample{Span: caller.Span(), Input: df.frame, Fraction: fraction}
 	if len(seed) > 0 {

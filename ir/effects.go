@@ -27,6 +27,29 @@ func DeterministicPlan(plan Plan) bool {
 	})
 }
 
+// IsSeededCall reports whether the node itself draws from a seed.
+func IsSeededCall(e Expr) bool {
+	call, ok := e.(*Call)
+	return ok && call.Func.Has(Seeded)
+}
+
+// DrawsFromSeed reports whether an operator's own expressions do, so that each row that it gets affects the later ones.
+func DrawsFromSeed(plan Plan) bool {
+	return slices.ContainsFunc(plan.Exprs(), func(e Expr) bool { return tree.Exists(e, IsSeededCall) })
+}
+
+// KeepsOrder reports whether an operator gives its rows in the same order in every run, if its inputs do.
+func KeepsOrder(plan Plan) bool {
+	switch n := plan.(type) {
+	case *Scan:
+		return !n.Table.Unordered
+	case *Values, *Range, *Project, *Filter, *Generate, *Limit, *Union:
+		return true
+	default:
+		return false
+	}
+}
+
 // Constant expressions, in Spark's sense, depend on no row. They may still read the time zone or the clock.
 func isConstant(e Expr, excluded func(Expr) bool) bool {
 	return !tree.Exists(e, func(e Expr) bool {

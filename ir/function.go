@@ -49,6 +49,9 @@ const (
 	// YieldsRows marks a table function. Its type is an array of structs, but its value is the handle of an fn.Stream,
 	// so it can stand only as the array of a [Generate].
 	YieldsRows
+	// Seeded functions are volatile ones that draw from the sequence that their last argument names.
+	// One worker makes all the draws, a row at a time, so that they are the same in every run.
+	Seeded
 )
 
 // Has reports whether f has any of the traits.

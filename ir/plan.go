@@ -53,6 +53,8 @@ type Table struct {
 	Source source.Table
 	// Statistics is nil if nothing is known.
 	Statistics *source.Statistics
+	// Unordered says that the same rows may come in another order in another run.
+	Unordered bool
 	// Latest, if set, returns the table as it is now, or nil if it has not been written since.
 	Latest func() *Table
 }

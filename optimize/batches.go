@@ -15,6 +15,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/optimize/prune"
 	"github.com/sqlc-go/sqlc-go/optimize/pushdown"
 	"github.com/sqlc-go/sqlc-go/optimize/reduce"
+	"github.com/sqlc-go/sqlc-go/optimize/seeded"
 	"github.com/sqlc-go/sqlc-go/optimize/simplify"
 )
 
@@ -27,7 +28,8 @@ func (o Optimizer) batches(b *pass.Builder) []rule.Batch {
 		b.Up("set operations", pass.On("replaceSetOp", desugar.ReplaceSetOp)),
 		inline,
 		b.Up("failing CTEs", pass.On("deferFailingProjections", cte.DeferFailingProjections)),
-		inline)
+		inline,
+		b.Whole("fixSeededOrder", seeded.FixOrder))
 	distinct := b.Up("distinct", pass.On("splitDistinctAggregate", desugar.Distinct{Aggregates: aggregates}.SplitDistinctAggregate))
 	if o.Off {
 		return []rule.Batch{unnest, repeat("extra", o.Extra...), once("distinct", distinct)}
@@ -50,7 +52,7 @@ func (o Optimizer) batches(b *pass.Builder) []rule.Batch {
 			b.Whole("inlineLargeJoins", cte.InlineLargeJoins),
 			b.Up("shared CTEs", pass.On("pushReaderFilters", cte.PushReaderFilters)),
 			distinct),
-		repeat("normalize again", normalize...),
+		repeat("normalize again", append(normalize, b.Whole("inlineFailingCTEs", cte.InlineFailing))...),
 		once("order by cost",
 			b.Whole("shareCommonAggregates", cte.Sharer{Aggregates: aggregates}.ShareCommonAggregates),
 			b.Whole("reorderJoins", joinorder.Reorder),

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -69,6 +70,9 @@ func (s *scope) joinCondition(node ir.Expr) ir.Expr {
 	cond := s.expr(node)
 	if s.infer(cond, types.Boolean); cond.Type().Kind != types.BooleanKind {
 		fail(node.Where(), "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE", "the condition of a join must be BOOLEAN, not %s", cond.Type().SQL())
+	}
+	if tree.Exists(cond, ir.IsSeededCall) { // which pairs meet it, and in what order, depends on the plan
+		fail(node.Where(), "INVALID_NON_DETERMINISTIC_EXPRESSIONS", "the condition of a join cannot draw from a seed; do that in WHERE")
 	}
 	return cond
 }

@@ -103,7 +103,7 @@ func init() {
 		if given := c.constant(1); !given.Null {
 			seed = given.V.Int64()
 		}
-		return c.callAs(c.typeOf(0), "$shuffle_seeded", c.Args[0], ir.BigInt(seed), c.stream(seed))
+		return c.callAs(c.typeOf(0), "$shuffle_seeded", c.Args[0], ir.BigInt(seed), stream())
 	})
 }
 

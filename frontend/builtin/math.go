@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"fmt"
 
 	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -91,11 +90,11 @@ func (c *call) random(name string, i int, leading ...ir.Expr) ir.Expr {
 	if given := c.constant(i); !given.Null {
 		seed = given.V.Int64()
 	}
-	return c.call(name, append(leading, ir.BigInt(seed), c.stream(seed))...)
+	return c.call(name, append(leading, ir.BigInt(seed), stream())...)
 }
 
-// stream names the sequence that this call draws from a seed.
-func (c *call) stream(seed int64) ir.Expr { return ir.String(fmt.Sprint(seed, "@", c.Start)) }
+// stream names the sequence that a call draws from a seed. The optimizer gives each call its own.
+func stream() ir.Expr { return ir.String("") }
 
 func uniform(c *call) ir.Expr {
 	for i := range 2 {

@@ -108,9 +108,33 @@ func (c *compiler) stmt(stmt pipeline.Stmt) step {
 	case *pipeline.If:
 		return c.branch(s)
 	case *pipeline.While:
+		if drawsFromSeed(s) {
+			return rowByRow(c.loop(s))
+		}
 		return c.loop(s)
 	default:
 		panic(fmt.Sprintf("unknown statement %T", stmt))
+	}
+}
+
+func drawsFromSeed(loop *pipeline.While) bool {
+	for stmt := range pipeline.All([]pipeline.Stmt{loop}) {
+		if call, ok := stmt.(*pipeline.Call); ok && call.Func.Has(ir.Seeded) {
+			return true
+		}
+	}
+	return false
+}
+
+// rowByRow ends a loop for one row before it starts it for the next, as compiled code does.
+func rowByRow(loop step) step {
+	return func(f *frame, rows []vector.Row) error {
+		for i := range rows {
+			if err := loop(f, rows[i:i+1]); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
 }
 

@@ -80,6 +80,11 @@ func (a application) typeArgs() (typeArgs ir.TypeArgs) {
 func (s *stream) apply(a application) pipeline.Operand {
 	a.try = a.fn.Go.MayFail && (a.try || a.fn.Has(ir.Try))
 	nullable, changing := a.try || a.fn.Go.MayBeNull, a.fn.Has(ir.Volatile)
+	if a.fn.Has(ir.Seeded) {
+		for _, root := range s.roots {
+			root.draws = true
+		}
+	}
 	key := fmt.Appendf(nil, "%p %v %s", a.fn.Go, a.try, a.result)
 	for i, arg := range a.args {
 		if !a.fn.Go.Argument(i).Optional {

@@ -15,6 +15,7 @@ const maxKernelSize = 150
 // finish turns the drafts into steps. It goes from last to first, so that a variable has a slot, by the time that its
 // definition is reached, if and only if a later step needs it.
 func (s *stream) finish() program.Pipeline {
+	s.Serial = s.Serial || s.draws
 	first := len(s.Kernels)
 	for _, d := range slices.Backward(s.drafts) {
 		if d.step == nil {

@@ -25,7 +25,7 @@ func (l *lowerer) pushKeys(j joinSides, table program.StateID) {
 // pushKey follows a column down to the scans that supply it, or a column that must equal it.
 func (l *lowerer) pushKey(plan ir.Plan, key ir.Expr, filter program.KeyFilter) {
 	column, ok := key.(*ir.Column)
-	if !ok || !slices.Contains(plan.Output(), column) {
+	if !ok || !slices.Contains(plan.Output(), column) || ir.DrawsFromSeed(plan) {
 		return
 	}
 	through := func(input ir.Plan, items []ir.Named) {

@@ -18,6 +18,7 @@ type stream struct {
 	name  string
 	notes []string
 	hot   bool
+	draws bool // its rows reach a seeded call, so it stays serial whatever follows that
 
 	row   map[*ir.Column]pipeline.Operand
 	block *block

@@ -197,7 +197,7 @@ var miscFamily = []entry{
 			Result: 8,
 		},
 		SQL: []ir.Function{
-			{Name: "$randstr", Signature: "(length int, seed bigint, stream string) string", Traits: 4},
+			{Name: "$randstr", Signature: "(length int, seed bigint, stream string) string", Traits: 132},
 		},
 		Instances: []Instance{
 			{Func: misc.SeededRandStr, Loop: func(c *Call) error {

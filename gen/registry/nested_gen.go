@@ -1233,7 +1233,7 @@ var nestedFamily = []entry{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/nested",
 			Name:    "ShuffleSeeded",
-			Doc:     "ShuffleSeeded returns the elements of array in a random order that each worker draws from seed.\nCalls that name the same stream share a sequence.",
+			Doc:     "ShuffleSeeded returns the elements of array in a random order that is drawn from seed.\nCalls that name the same stream share a sequence.",
 			Params: []ir.GoParam{
 				{Role: 1},
 				{Type: 9},
@@ -1243,7 +1243,7 @@ var nestedFamily = []entry{
 			Result: 9,
 		},
 		SQL: []ir.Function{
-			{Name: "$shuffle_seeded", Signature: "(array any, seed bigint, stream string) ?", Traits: 4},
+			{Name: "$shuffle_seeded", Signature: "(array any, seed bigint, stream string) ?", Traits: 132},
 		},
 		Instances: []Instance{
 			{Func: nested.ShuffleSeeded, Loop: func(c *Call) error {

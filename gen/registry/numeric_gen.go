@@ -1729,7 +1729,7 @@ var numericFamily = []entry{
 			Result: 6,
 		},
 		SQL: []ir.Function{
-			{Name: "$rand", Signature: "(seed bigint, stream string) double", Traits: 4},
+			{Name: "$rand", Signature: "(seed bigint, stream string) double", Traits: 132},
 		},
 		Instances: []Instance{
 			{Func: numeric.SeededRand, Loop: func(c *Call) error {
@@ -1760,7 +1760,7 @@ var numericFamily = []entry{
 			Result: 6,
 		},
 		SQL: []ir.Function{
-			{Name: "$randn", Signature: "(seed bigint, stream string) double", Traits: 4},
+			{Name: "$randn", Signature: "(seed bigint, stream string) double", Traits: 132},
 		},
 		Instances: []Instance{
 			{Func: numeric.SeededRandNormal, Loop: func(c *Call) error {

@@ -64,7 +64,8 @@ func (e *entry) table(part ir.Plan, rows *columnar.Table) *ir.Table {
 		return &ir.Table{Name: "cached " + e.Name, Schema: schemaOf(part)}
 	}
 	statistics := rows.Summary()
-	return &ir.Table{Name: "cached " + e.Name, Schema: rows.Fields(), Source: rows, Statistics: &statistics}
+	unordered := tree.Exists(part, func(operator ir.Plan) bool { return !ir.KeepsOrder(operator) })
+	return &ir.Table{Name: "cached " + e.Name, Schema: rows.Fields(), Source: rows, Statistics: &statistics, Unordered: unordered}
 }
 
 func schemaOf(plan ir.Plan) (schema []types.Field) {

@@ -14,7 +14,7 @@ import (
 // Inline puts a CTE's definition in place of its readers if there is only one, or if it is cheaper to repeat than to keep.
 // What is repeated has a bounded size, so a chain of CTEs cannot grow exponentially.
 func Inline(plan ir.Plan) ir.Plan {
-	return inline(plan, func(definition ir.Plan) bool { return isCheap(definition) || isSmallRecursion(definition) })
+	return inline(plan, func(_ *ir.CTE, definition ir.Plan) bool { return isCheap(definition) || isSmallRecursion(definition) })
 }
 
 // DeferFailingProjections leaves to each reader of a CTE the projections at its top that can fail. Spark repeats a
@@ -57,7 +57,7 @@ func DeferFailingProjections(with *ir.With) ir.Plan {
 func InlineLargeJoins(plan ir.Plan) ir.Plan {
 	const maxOperators = 12
 	estimates := estimate.New(plan)
-	return inline(plan, func(definition ir.Plan) bool {
+	return inline(plan, func(_ *ir.CTE, definition ir.Plan) bool {
 		operators, stored := tree.Collect[ir.Plan](definition), 0.0
 		for _, operator := range operators {
 			switch n := operator.(type) {
@@ -72,7 +72,7 @@ func InlineLargeJoins(plan ir.Plan) ir.Plan {
 	})
 }
 
-func inline(plan ir.Plan, repeatable func(definition ir.Plan) bool) ir.Plan {
+func inline(plan ir.Plan, repeatable func(cte *ir.CTE, definition ir.Plan) bool) ir.Plan {
 	reads, inlined := map[*ir.CTE]int{}, map[*ir.CTE]ir.Plan{}
 	countReads(plan, 1, reads)
 	var visit func(ir.Plan) ir.Plan
@@ -83,7 +83,7 @@ func inline(plan ir.Plan, repeatable func(definition ir.Plan) bool) ir.Plan {
 				return visit(n.Body)
 			}
 			definition := visit(n.Definition)
-			if reads[n.CTE] == 1 || repeatable(definition) {
+			if reads[n.CTE] == 1 || repeatable(n.CTE, definition) {
 				inlined[n.CTE] = definition
 				return visit(n.Body)
 			}

@@ -78,6 +78,9 @@ func (p *planner) operator(plan ir.Plan, read ir.ColumnSet) placed {
 		p.shared[with.CTE] = p.cut(definition, definition.inPlace(), nil)
 		return p.place(with.Body, read)
 	}
+	if ir.DrawsFromSeed(plan) {
+		return p.inOrder(plan)
+	}
 	if p.isLocal(plan) {
 		return p.inOneTask(plan)
 	}

@@ -97,6 +97,9 @@ func (p *planner) descend(plan ir.Plan, column *ir.Column, keys *ir.CTERef) desc
 // supplier returns the input, and the column of it, from which an operator takes a column, if dropping the input's rows
 // of some values only drops the operator's of those values.
 func (p *planner) supplier(plan ir.Plan, column *ir.Column) (child int, source *ir.Column, shuffles bool) {
+	if ir.DrawsFromSeed(plan) {
+		return 0, nil, false
+	}
 	switch n := plan.(type) {
 	case *ir.Filter:
 		source = column

@@ -22,11 +22,9 @@ type batch struct {
 }
 
 func (b *batch) bind(w *worker) {
-	b.Params, b.Types, b.Context.Worker = w.run.args, w.run.Program.Types, w.index
+	b.Params, b.Types = w.run.args, w.run.Program.Types
 	b.Closures, b.Failure = w.run.Closures, &w.run.failure
-	if w.run.begin(&b.Context); w.run.share != nil {
-		b.Context.Worker += w.run.share.Number * len(w.run.workers)
-	}
+	w.run.begin(&b.Context)
 	if b.Scratch != nil {
 		b.Scratch.Clear()
 	}

@@ -21,8 +21,6 @@ type Context struct {
 	Settings
 	Drafts  Drafts
 	Streams Streams
-	// Worker tells the workers of a query apart, from 0, so that they draw different numbers from one seed.
-	Worker int
 	// Home, if set, keeps the lasting entries of caches, so that a sequence goes on whichever batch brings the next row.
 	Home *Context
 

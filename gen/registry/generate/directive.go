@@ -78,7 +78,7 @@ func readDeclaration(object types.Object, doc *ast.CommentGroup) (*declaration, 
 }
 
 var traits = map[string]ir.Trait{
-	"try": ir.Try, "stable": ir.Stable, "volatile": ir.Volatile,
+	"try": ir.Try, "stable": ir.Stable, "volatile": ir.Volatile, "seeded": ir.Volatile | ir.Seeded,
 	"ordered": ir.OrderSensitive, "idempotent": ir.Idempotent, "total": ir.NullOnlyIfEmpty,
 }
 

@@ -81,7 +81,7 @@ func RandStr(cx *fn.Context, length int32) string {
 
 // SeededRandStr is RandStr from the sequence of seed. Calls that name the same stream share a sequence.
 //
-//sql:func $randstr(length int, seed bigint, stream string) string +volatile
+//sql:func $randstr(length int, seed bigint, stream string) string +seeded
 func SeededRandStr(cx *fn.Context, length int32, seed int64, stream string) string {
 	return drawText(cx, length, func() int {
 		n := int(numeric.SeededInt(cx, seed, stream)) % len(alphanumerics)

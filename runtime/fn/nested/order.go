@@ -74,14 +74,14 @@ type sequence struct{ *rand.Rand }
 
 var sequences = fn.Cache[*sequence]{Lasting: true, Prepare: func(string) (*sequence, error) { return new(sequence), nil }}
 
-// ShuffleSeeded returns the elements of array in a random order that each worker draws from seed.
+// ShuffleSeeded returns the elements of array in a random order that is drawn from seed.
 // Calls that name the same stream share a sequence.
 //
-//sql:func $shuffle_seeded(array any, seed bigint, stream string) ? +volatile
+//sql:func $shuffle_seeded(array any, seed bigint, stream string) ? +seeded
 func ShuffleSeeded(cx *fn.Context, array value.List, seed int64, stream string) value.List {
 	s, _ := sequences.Get(cx, stream)
 	if s.Rand == nil {
-		s.Rand = rand.New(rand.NewPCG(uint64(seed), uint64(cx.Worker)))
+		s.Rand = rand.New(rand.NewPCG(uint64(seed), 0))
 	}
 	return shuffled(cx, array, s.Rand)
 }

@@ -22,19 +22,19 @@ func RandNormal(cx *fn.Context) float64 { return cx.Random().NormFloat64() }
 
 // SeededRand is Rand from the sequence of seed. Calls that name the same stream share a sequence.
 //
-//sql:func $rand(seed bigint, stream string) double +volatile
+//sql:func $rand(seed bigint, stream string) double +seeded
 func SeededRand(cx *fn.Context, seed int64, stream string) float64 {
 	return generator(cx, seed, stream).uniform()
 }
 
 // SeededRandNormal is RandNormal from the sequence of seed.
 //
-//sql:func $randn(seed bigint, stream string) double +volatile
+//sql:func $randn(seed bigint, stream string) double +seeded
 func SeededRandNormal(cx *fn.Context, seed int64, stream string) float64 {
 	return generator(cx, seed, stream).normal()
 }
 
-// xorShift draws the numbers that Spark does for a seed, with each worker in the role of a partition.
+// xorShift draws the numbers that Spark does for a seed in its first partition.
 type xorShift struct {
 	state            uint64
 	spare            float64 // normal numbers come in twos
@@ -46,7 +46,7 @@ var streams = fn.Cache[*xorShift]{Lasting: true, Prepare: func(string) (*xorShif
 func generator(cx *fn.Context, seed int64, stream string) *xorShift {
 	g, _ := streams.Get(cx, stream)
 	if !g.seeded {
-		bytes := value.Some(string(binary.BigEndian.AppendUint64(nil, uint64(seed+int64(cx.Worker)))))
+		bytes := value.Some(string(binary.BigEndian.AppendUint64(nil, uint64(seed))))
 		low := hashfn.Murmur3(cx, bytes, types.Binary, 0x3c074a61)
 		g.state, g.seeded = uint64(hashfn.Murmur3(cx, bytes, types.Binary, low))<<32|uint64(uint32(low)), true
 	}

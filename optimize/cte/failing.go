@@ -1,0 +1,140 @@
+package cte
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/optimize/build"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// maxRepeated is the size, in operators, past which a plan gets no more copies. A chain of CTEs could double it with each.
+const maxRepeated = 2000
+
+// InlineFailing repeats a CTE for each reader, as Spark does, if sharing could fail on a value that no reader wants.
+// One stays shared if it cannot fail, or if some reader wants all of its rows and each of its columns that can.
+func InlineFailing(plan ir.Plan) ir.Plan {
+	if !tree.Has[*ir.With](plan) {
+		return plan
+	}
+	risks := risks{columns: ir.ColumnSet{}, definitions: map[*ir.CTE]ir.Plan{}, failing: map[*ir.CTE]bool{}, readers: map[*ir.CTE][]reader{}}
+	risks.visit(plan, nil)
+	size := len(tree.Collect[ir.Plan](plan))
+	return inline(plan, func(cte *ir.CTE, definition ir.Plan) bool {
+		if !risks.failing[cte] || risks.wantedWhole(cte) || !ir.DeterministicPlan(definition) {
+			return false
+		}
+		added := (len(risks.readers[cte]) - 1) * len(tree.Collect[ir.Plan](definition))
+		if size+added > maxRepeated {
+			return false
+		}
+		size += added
+		return true
+	})
+}
+
+// risks is what can fail in a plan.
+type risks struct {
+	columns     ir.ColumnSet // those computed by, or from, something that can fail
+	definitions map[*ir.CTE]ir.Plan
+	failing     map[*ir.CTE]bool
+	readers     map[*ir.CTE][]reader
+}
+
+// reader is a reference to a CTE, with the operator that takes its rows.
+type reader struct {
+	*ir.CTERef
+	parent ir.Plan
+}
+
+// visit notes the risks of a plan, and reports whether it has any.
+func (r risks) visit(plan, parent ir.Plan) (fails bool) {
+	switch n := plan.(type) {
+	case *ir.With:
+		r.definitions[n.CTE] = n.Definition
+		r.failing[n.CTE] = r.visit(n.Definition, n)
+		return r.visit(n.Body, n)
+	case *ir.CTERef:
+		r.readers[n.CTE] = append(r.readers[n.CTE], reader{n, parent})
+		if definition := r.definitions[n.CTE]; definition != nil {
+			r.note(n.Columns, sources(n, definition))
+		}
+		return r.failing[n.CTE]
+	}
+	for _, input := range plan.Children() {
+		fails = r.visit(input, plan) || fails
+	}
+	switch n := plan.(type) {
+	case *ir.Project, *ir.Aggregate:
+		r.note(n.Output(), n.Exprs())
+	case *ir.Window:
+		r.note(ir.ColumnsOf(n.Calls), ir.ExprsOf(n.Calls))
+	case *ir.Expand:
+		for _, row := range n.Projections {
+			r.note(n.Columns, row)
+		}
+	case *ir.Union:
+		for _, input := range n.Inputs {
+			r.note(n.Columns, ir.Refs(input.Output()))
+		}
+	case *ir.Join:
+		if n.Kind == ir.Single { // more than one match is an error
+			r.columns.Add(n.Right.Output()...)
+			return true
+		}
+	}
+	return fails || slices.ContainsFunc(plan.Exprs(), canFail)
+}
+
+func (r risks) note(columns []*ir.Column, values []ir.Expr) {
+	for i, value := range values {
+		if canFail(value) || ir.Uses(value).Intersects(r.columns) {
+			r.columns.Add(columns[i])
+		}
+	}
+}
+
+// wantedWhole reports whether one reader's own copy would compute all that can fail in a CTE.
+func (r risks) wantedWhole(cte *ir.CTE) bool {
+	definition := r.definitions[cte]
+	risky := build.Select(definition.Output(), func(c *ir.Column) bool { return r.columns[c] })
+	return slices.ContainsFunc(r.readers[cte], func(one reader) bool {
+		switch one.parent.(type) {
+		case *ir.Filter, *ir.Limit:
+			return false
+		}
+		return ir.SetOf(risky...).SubsetOf(ir.Uses(sources(one.CTERef, definition)...))
+	})
+}
+
+// canFail is [ir.MayFail], but does not assume the worst of an aggregate.
+func canFail(e ir.Expr) bool {
+	switch e := e.(type) {
+	case *ir.WindowCall:
+		return slices.ContainsFunc(e.Children(), canFail)
+	case *ir.AggregateCall:
+		return slices.ContainsFunc(e.Children(), canFail) || !foldsAnyValues(e)
+	default:
+		return ir.MayFail(e)
+	}
+}
+
+// foldsAnyValues reports whether an aggregate is known to have a result, whatever its values. A sum has if its type
+// is so much wider than theirs that it would take billions of rows to overflow.
+func foldsAnyValues(call *ir.AggregateCall) bool {
+	const spareDigits = 10
+	switch call.Func.Name {
+	case "min", "max", "$narrow_sum", "$wide_sum", "stddev_samp", "stddev_pop", "var_samp", "var_pop":
+		return true
+	case "sum":
+		t := call.Args[0].Type()
+		if widened, ok := call.Args[0].(*ir.Cast); ok && t.IsIntegral() && widened.Input.Type().IsIntegral() {
+			t = widened.Input.Type()
+		}
+		return t.IsFloating() || t.IsIntegral() && t.Kind != types.BigIntKind ||
+			t.Kind == types.DecimalKind && t.Precision+spareDigits <= types.MaxPrecision
+	default:
+		return build.IsCount(call) || call.Func.Has(ir.Try)
+	}
+}
