@@ -30,7 +30,7 @@ func resolveRelation(e env, node *syntax.Relation) *relation {
 		if found.View != nil {
 			return e.expandView(found, node.Span).qualified(qualifier...)
 		}
-		return e.scan(found.Table, found.TableName(), node.Span).qualified(qualifier...)
+		return e.scan(e.firstMeaning(found).Table, found.TableName(), node.Span).qualified(qualifier...)
 	}
 	if len(node.Parts) == 2 && e.Catalog.Files != nil {
 		files, err := e.Catalog.Files(e.ctx, fold(node.Parts[0]), node.Parts[1])
@@ -42,11 +42,24 @@ func resolveRelation(e env, node *syntax.Relation) *relation {
 	return nil
 }
 
+// firstMeaning keeps a name to one table throughout a statement, though another may replace it meanwhile.
+func (a *analysis) firstMeaning(found *catalog.Relation) *catalog.Relation {
+	if found.Database == "" {
+		return found // a view's author may have had another of that name
+	}
+	name := found.Database + "." + found.Name
+	if a.tables[name] == nil {
+		a.tables[name] = found
+	}
+	return a.tables[name]
+}
+
 func (e env) relationNames() (names []string) {
 	for c := e.ctes; c != nil; c = c.next {
 		names = append(names, c.name)
 	}
-	relations, _ := e.Catalog.Relations(e.database) // a database that is gone has no names to suggest
+	_ = e.Catalog.FetchRelations(e.ctx, e.database) // a database that is gone or unreadable has no names to suggest
+	relations, _ := e.Catalog.Relations(e.database)
 	return append(names, mapSlice(relations, func(r *catalog.Relation) string { return r.Name })...)
 }
 

@@ -134,6 +134,20 @@ func (c *Catalog) Relations(dbName string) ([]*Relation, error) {
 	return append(slices.SortedFunc(own, byName), slices.SortedFunc(temporary, byName)...), nil
 }
 
+// Tables returns every table that the session knows of.
+func (c *Catalog) Tables() (tables []*Table) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	for _, db := range append(slices.Collect(maps.Values(c.databases)), c.temporary) {
+		for _, relation := range db.relations {
+			if relation.Table != nil {
+				tables = append(tables, relation.Table)
+			}
+		}
+	}
+	return tables
+}
+
 // DropTable removes a table or, as in Spark, a temporary view.
 func (c *Catalog) DropTable(name Name, ifExists bool) error { return c.drop(name, ifExists, false) }
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// Remote keeps databases elsewhere, as a metastore does. A catalog holds copies of what it has fetched from there.
+// Remote keeps databases elsewhere, as a warehouse or a metastore does. A catalog holds copies of what it has fetched from there.
 // A name that a session has given to something else keeps its meaning.
 type Remote interface {
 	Databases(ctx context.Context) ([]string, error)
@@ -37,6 +37,14 @@ func (c *Catalog) Fetch(ctx context.Context, name Name, within string) (*Relatio
 	if err != nil {
 		return nil, err
 	}
+	if found != known {
+		c.Remember(database, last, found)
+	}
+	return found, nil
+}
+
+// Remember notes what the remote has under a name, or with nil that it has nothing.
+func (c *Catalog) Remember(database, last string, found *Relation) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if found != nil && c.databases[database] == nil {
@@ -49,7 +57,6 @@ func (c *Catalog) Fetch(ctx context.Context, name Name, within string) (*Relatio
 	default:
 		db.relations[last] = found
 	}
-	return found, nil
 }
 
 // remoteName returns no database for a name that cannot be the remote's.

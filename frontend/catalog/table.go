@@ -2,11 +2,13 @@ package catalog
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"sync/atomic"
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
@@ -20,6 +22,13 @@ type Table struct {
 	Partitions int
 	// Managed says that the data lies in the warehouse, and goes with the table.
 	Managed bool
+	// Options are those that CREATE TABLE gave. Hive says that it had STORED AS, so that an overwrite is dynamic.
+	Options source.Options
+	Hive    bool
+
+	// inferred says that the schema is the source's, as it was at a version.
+	inferred bool
+	version  string
 
 	mu    sync.Mutex
 	table ir.Table
@@ -38,7 +47,7 @@ var lastTableID atomic.Int64
 // NewTable returns a table that reads from, which is nil if the table is only declared.
 // The schema and the statistics may be nil, and are then those of the source.
 func NewTable(from source.Table, schema []types.Field, statistics *source.Statistics) *Table {
-	return &Table{table: ir.Table{ID: lastTableID.Add(1), Schema: schema, Source: from, Statistics: statistics}}
+	return &Table{table: ir.Table{ID: lastTableID.Add(1), Schema: schema, Source: from, Statistics: statistics}, inferred: schema == nil && from != nil}
 }
 
 // NewMemoryTable returns an empty table that lives in memory.
@@ -62,6 +71,19 @@ func (t *Table) Written() {
 	t.table.Statistics = nil
 }
 
+// Refresh forgets all that was learnt from the source.
+func (t *Table) Refresh() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if refresher, ok := t.table.Source.(source.Refresher); ok {
+		refresher.Refresh()
+	}
+	t.table.Statistics = nil
+	if t.inferred {
+		t.table.Schema = nil
+	}
+}
+
 // Describe replaces the statistics, until the table is next written.
 func (t *Table) Describe(statistics source.Statistics) {
 	t.mu.Lock()
@@ -74,6 +96,13 @@ func (t *Table) InMemory() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.rows != nil
+}
+
+// Rows returns the rows of a table that lives in memory. They must not be changed.
+func (t *Table) Rows() *vector.Table {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.rows
 }
 
 // NewRows returns no rows, in the columns of a table that lives in memory.
@@ -107,12 +136,10 @@ func (t *Table) setRows(rows *vector.Table) {
 func (t *Table) Load(ctx context.Context, name string) (*ir.Table, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.table.Schema == nil && t.table.Source != nil {
-		schema, err := t.table.Source.Schema(ctx)
-		if err != nil {
+	if t.inferred {
+		if err := t.infer(ctx); err != nil {
 			return nil, err
 		}
-		t.table.Schema = schema
 	}
 	if measured, ok := t.table.Source.(source.Measured); ok && t.table.Statistics == nil {
 		statistics, err := measured.Statistics(ctx)
@@ -127,6 +154,31 @@ func (t *Table) Load(ctx context.Context, name string) (*ir.Table, error) {
 		table.Latest = func() *ir.Table { return t.since(seen, name) }
 	}
 	return &table, nil
+}
+
+// infer asks the source for its schema, and asks again once it has another version.
+func (t *Table) infer(ctx context.Context) (err error) {
+	version := t.version
+	if versioned, ok := t.table.Source.(source.Versioned); ok {
+		if version, err = versioned.Version(ctx); err != nil {
+			return err
+		}
+	}
+	if t.table.Schema != nil && version == t.version {
+		return nil
+	}
+	schema, err := t.table.Source.Schema(ctx)
+	if fault, ok := errors.AsType[*sqlerr.Error](err); ok && fault.Class == "UNABLE_TO_INFER_SCHEMA" && t.table.Schema != nil {
+		schema, err = t.table.Schema, nil // the table has been emptied
+	}
+	if err != nil {
+		return err
+	}
+	if t.table.Schema != nil {
+		t.table.Statistics = nil
+	}
+	t.table.Schema, t.version = schema, version
+	return nil
 }
 
 // since returns a table that lives in memory, or nil if its rows are still those seen.

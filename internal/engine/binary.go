@@ -21,7 +21,13 @@ import (
 
 // runBinary compiles a query to a program, and runs that.
 func (e *Engine) runBinary(ctx context.Context, q *pipeline.Query, options exec.Options, sink Sink) error {
-	tables, err := e.portableTables(ctx, q, false)
+	var held source.Snapshots
+	defer held.Close()
+	bound, err := boundForChild(ctx, q, options.Settings(), &held)
+	if err != nil {
+		return err
+	}
+	tables, err := e.portableTables(ctx, bound, false)
 	if err != nil {
 		return err
 	}
@@ -57,9 +63,9 @@ func isolateSites(q *pipeline.Query) {
 	}
 }
 
-func (e *Engine) portableTables(ctx context.Context, q *pipeline.Query, ownPipes bool) (_ []standalone.Table, err error) {
-	tables := make([]standalone.Table, len(q.Tables))
-	for i, table := range q.Tables {
+func (e *Engine) portableTables(ctx context.Context, read []*ir.Table, ownPipes bool) (_ []standalone.Table, err error) {
+	tables := make([]standalone.Table, len(read))
+	for i, table := range read {
 		if tables[i], err = e.portableTable(ctx, table, ownPipes); err != nil {
 			return nil, err
 		}
@@ -96,7 +102,7 @@ func (s *Statement) ForProgram(ctx context.Context, query *syntax.Query) (main g
 		return main, err
 	}
 	main.Zone = s.ZoneSet()
-	if main.Tables, err = s.engine.portableTables(ctx, main.Query, true); err != nil {
+	if main.Tables, err = s.engine.portableTables(ctx, main.Query.Tables, true); err != nil {
 		return main, err
 	}
 	for i, table := range main.Query.Tables {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
@@ -21,8 +22,21 @@ func (e *Engine) useCached(ctx context.Context, plan ir.Plan, settings fn.Settin
 	fill := func(plan ir.Plan, schema []types.Field, onDisk bool) (*columnar.Table, error) {
 		return e.keep(schema, onDisk, func(sink Sink) error { return e.executeAsIs(ctx, plan, settings, sink) })
 	}
-	withCached, release, err := e.cached.Use(ctx, latestRows(plan), settings.Zone.String(), fill)
-	return withCached, release, conceal(ctx, plan, err)
+	bound := latestRows(plan)
+	var held source.Snapshots
+	closeHeld := func() { _ = held.Close() } // nothing that was read depends on it
+	// Filling the cache, and each stage on a cluster, is a run of its own. All must see one version.
+	if e.options.Cluster != nil && e.foreseen == nil || e.cached.Outline(plan, settings.Zone.String()) != plan {
+		var err error
+		if bound, err = atOneVersion(ctx, bound, &held); err != nil {
+			return nil, closeHeld, conceal(ctx, plan, err)
+		}
+	}
+	withCached, releaseRows, err := e.cached.Use(ctx, bound, settings.Zone.String(), fill)
+	return withCached, func() {
+		releaseRows()
+		closeHeld()
+	}, conceal(ctx, plan, err)
 }
 
 // keep returns a table of the rows that produce gives.
@@ -127,18 +141,50 @@ func (e *Engine) uncacheDropped() {
 }
 
 func (s *Statement) refresh(ctx context.Context, node *syntax.Refresh) error {
+	e := s.engine
 	if node.Table == nil {
-		s.engine.cached.Invalidate(func(t *ir.Table) bool { return isUnder(t.Source, node.Path) })
+		e.refresh(func(t source.Table) bool { return isUnder(t, node.Path) })
 		return nil
 	}
-	if relation := s.engine.catalog.Relation(node.Table.Parts, ""); relation != nil && relation.Table != nil {
-		relation.Table.Written()
+	// First, since what is remembered may be what keeps the table from being analysed.
+	if relation := e.catalog.Relation(node.Table.Parts, ""); relation != nil && relation.Table != nil {
+		relation.Table.Refresh()
 	}
 	plan, err := s.analyzer.Analyze(ctx, relationNamed(node.Table))
-	if err == nil {
-		s.engine.cached.Refresh(plan)
+	if err != nil {
+		return err
 	}
-	return err
+	read := plancache.TablesOf(plan)
+	e.cached.Invalidate(func(t *ir.Table) bool { return slices.ContainsFunc(read, t.Same) })
+	for _, t := range read {
+		refreshSource(t.Source) // a DataFrame's table is in no catalog
+	}
+	e.refresh(func(t source.Table) bool {
+		return slices.ContainsFunc(read, func(r *ir.Table) bool { return source.Same(t, r.Source) })
+	})
+	return nil
+}
+
+// refresh forgets the schemas, footers and cached rows of the tables whose sources may have changed.
+func (e *Engine) refresh(changed func(source.Table) bool) {
+	for _, table := range e.catalog.Tables() {
+		if changed(table.Source()) {
+			table.Refresh()
+		}
+	}
+	e.cached.Invalidate(func(t *ir.Table) bool {
+		if !changed(t.Source) {
+			return false
+		}
+		refreshSource(t.Source)
+		return true
+	})
+}
+
+func refreshSource(table source.Table) {
+	if refresher, ok := table.(source.Refresher); ok {
+		refresher.Refresh()
+	}
 }
 
 // isUnder reports whether a table's path starts with prefix.

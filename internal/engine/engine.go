@@ -120,8 +120,8 @@ func New(options Options) *Engine {
 		e.rights &^= Scripts | Environment
 	}
 	e.shared = &shared{host: e}
+	e.stored.host = e
 	e.catalog = e.newCatalog()
-	e.stored.known = map[warehouse.Name]storedTable{}
 	e.tiers = newTiers(&e.options.Cache)
 	e.catalog.Files = e.openFiles
 	return e

@@ -2,13 +2,11 @@ package engine
 
 import (
 	"context"
-	"slices"
 
 	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 )
 
@@ -56,19 +54,4 @@ func (s *Statement) Command(ctx context.Context, command syntax.Statement) error
 	s.Syntax = command
 	_, err := s.Run(ctx)
 	return err
-}
-
-// latestRows makes a plan that was analysed some time ago, as a DataFrame's was, read its tables as they are now.
-func latestRows(plan ir.Plan) ir.Plan {
-	return tree.TransformUp(plan, func(node ir.Plan) ir.Plan {
-		if scan, ok := node.(*ir.Scan); ok && scan.Table.Latest != nil {
-			if latest := scan.Table.Latest(); latest != nil {
-				return &ir.Scan{Table: latest, Columns: scan.Columns, Fields: scan.Fields, Filters: scan.Filters}
-			}
-		}
-		if !slices.ContainsFunc(node.Exprs(), tree.Has[*ir.Subquery]) {
-			return node
-		}
-		return ir.MapSubqueries(node, latestRows)
-	})
 }

@@ -25,10 +25,14 @@ type remote struct {
 }
 
 func (e *Engine) newCatalog() *catalog.Catalog {
-	if e.options.Metastore == nil {
+	switch {
+	case e.options.Metastore != nil:
+		return catalog.NewRemote(remote{e.options.Metastore, &e.changes})
+	case e.options.Warehouse != "":
+		return catalog.NewRemote(&e.stored)
+	default:
 		return catalog.New()
 	}
-	return catalog.NewRemote(remote{e.options.Metastore, &e.changes})
 }
 
 func (r remote) Relations(ctx context.Context, database string) (relations []*catalog.Relation, _ error) {

@@ -52,7 +52,7 @@ type newTable struct {
 	columns   []catalog.Column // nil if they are left to the source
 	query     ir.Plan          // analysed, or nil
 	mode      source.SaveMode
-	replaces  bool // a table of the same name
+	hive      bool // it was declared with STORED AS
 }
 
 func (t *newTable) isFiles() bool { return t.provider.Extensions != nil }
@@ -74,7 +74,8 @@ func (t *newTable) open(ctx context.Context) (table *catalog.Table, err error) {
 		}
 		table = catalog.NewTable(rows, schemaOfColumns(t.columns), nil)
 	}
-	table.Format, table.Columns, table.Partitions = t.provider.Name, t.columns, partitions
+	table.Format, table.Options, table.Hive = t.provider.Name, t.Options, t.hive
+	table.Columns, table.Partitions = t.columns, partitions
 	if t.query == nil {
 		return table, nil
 	}
@@ -88,33 +89,64 @@ func (t *newTable) fill(ctx context.Context, table *catalog.Table, partitions in
 }
 
 // store makes the table in the warehouse.
-func (t *newTable) store(ctx context.Context, name warehouse.Name) error {
+func (t *newTable) store(ctx context.Context, name warehouse.Name, ifExists catalog.IfExists) error {
+	if t.needsHome() {
+		return t.storeManaged(ctx, name, ifExists)
+	}
 	e := t.statement.engine
-	stored := &warehouse.Definition{Format: t.provider.Name, Managed: t.needsHome()}
-	stored.Replacing = t.replaces
-	return e.storeTable(ctx, name, stored, func(data string) (*catalog.Table, error) {
-		if stored.Managed {
-			t.Path = data
-		} else if t.isFiles() {
-			t.Path = files.Absolute(t.Path)
-		}
-		table, err := t.open(ctx)
-		if err != nil {
-			return nil, err
-		}
-		public := t.Definition
-		if addressed, ok := table.Source().(source.Addressed); ok {
-			address, _ := addressed.Address()
-			public = address.Definition
-		}
-		if stored.Options = public.Options; !stored.Managed {
-			stored.Location = public.Path
-		}
-		if t.isFiles() || t.Schema != nil {
-			stored.Columns, stored.PartitionBy = storedColumns(table.Columns), partitionNames(table.Columns, table.Partitions)
-		}
-		return table, t.start(ctx, table)
+	var created *catalog.Relation
+	err := e.options.Warehouse.CreateExternal(ctx, name, ifExists, func() (warehouse.Definition, error) {
+		stored, table, err := t.defineExternal(ctx)
+		created = storedRelation(name, stored, table)
+		return stored, err
 	})
+	if err == nil && created != nil {
+		e.catalog.Remember(name.Database, name.Table, created) // the stored definition leaves out passwords
+	}
+	return err
+}
+
+func (t *newTable) storeManaged(ctx context.Context, name warehouse.Name, ifExists catalog.IfExists) error {
+	e := t.statement.engine
+	stored := warehouse.Definition{
+		Format: t.provider.Name, Options: t.Options, Hive: t.hive, Columns: storedColumns(t.columns), PartitionBy: t.PartitionBy,
+	}
+	err := e.options.Warehouse.CreateManaged(ctx, name, ifExists, stored, func(data string, definition *files.Attachment) error {
+		t.Path, t.mode = data, source.ErrorIfExists
+		rows := t.provider.Open(t.Definition)
+		if definition != nil {
+			rows, t.mode = files.Replacing(rows, *definition), source.Overwrite
+		}
+		if t.query == nil {
+			return t.writeNoRows(ctx, rows, t.mode)
+		}
+		return t.fill(ctx, catalog.NewTable(rows, t.Schema, nil), len(t.PartitionBy))
+	})
+	if err != nil {
+		return err
+	}
+	_, err = e.catalog.Fetch(ctx, catalog.Name{name.Database, name.Table}, "") // so that what was cached of the old table goes
+	return err
+}
+
+// defineExternal opens a table that has a location, and returns what is to be stored of it.
+func (t *newTable) defineExternal(ctx context.Context) (stored warehouse.Definition, table *catalog.Table, err error) {
+	if t.isFiles() {
+		t.Path = files.Absolute(t.Path)
+	}
+	if table, err = t.open(ctx); err != nil {
+		return stored, nil, err
+	}
+	public := t.Definition
+	if addressed, ok := table.Source().(source.Addressed); ok {
+		address, _ := addressed.Address()
+		public = address.Definition
+	}
+	stored = warehouse.Definition{Format: t.provider.Name, Location: public.Path, Options: public.Options, Hive: t.hive}
+	if t.isFiles() || t.Schema != nil {
+		stored.Columns, stored.PartitionBy = storedColumns(table.Columns), partitionNames(table.Columns, table.Partitions)
+	}
+	return stored, table, t.start(ctx, table)
 }
 
 // start writes a table of files that has neither a query nor anything at its location, so that it reads as empty.
@@ -125,6 +157,10 @@ func (t *newTable) start(ctx context.Context, table *catalog.Table) error {
 	if _, err := files.At(t.Path).List(ctx); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	write := assign.Insert{Columns: t.Schema, Mode: source.Ignore}.Write(nil, false)
-	return t.statement.engine.write(ctx, table.Source(), write, newRows{})
+	return t.writeNoRows(ctx, table.Source(), source.Ignore)
+}
+
+func (t *newTable) writeNoRows(ctx context.Context, rows source.Table, mode source.SaveMode) error {
+	write := assign.Insert{Columns: t.Schema, Mode: mode}.Write(nil, false)
+	return t.statement.engine.write(ctx, rows, write, newRows{})
 }

@@ -101,6 +101,9 @@ func (t *target) fits(to Destination, schema []types.Field) bool {
 		return f.Name == c.Name && f.Type.Equal(types.WithoutLengths(c.Type))
 	}
 	sameColumns := slices.EqualFunc(partitionsLastOf(schema, partitionNames(t.columns, t.partitions)), t.columns, same)
+	if t.table.Hive && to.Mode == source.Overwrite {
+		return false // an INSERT would keep partitions that the caller wants gone
+	}
 	return (to.Format == "" || strings.EqualFold(to.Format, t.table.Format)) && (to.Path == "" || sameLocation(to.Path, own.Path)) &&
 		(to.PartitionBy == nil || slices.EqualFunc(to.PartitionBy, partitionNames(t.columns, t.partitions), strings.EqualFold)) &&
 		!slices.ContainsFunc(to.Options, differs) && (to.Mode != source.Overwrite || sameColumns)

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -12,6 +13,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -73,8 +75,16 @@ func (s *settings) get(key string) (string, bool) {
 	return value, ok
 }
 
+func (s *settings) forWriting() source.WriteSettings {
+	all := s.all()
+	return source.WriteSettings{MaxRecordsPerFile: all[maxRecordsKey], ParquetCompression: cmp.Or(all[parquetCodecKey], all[hadoopCodecKey])}
+}
+
 func (s *settings) set(key, value string) error {
 	if err := checkSetting(key, value); err != nil {
+		return err
+	}
+	if err := checkWriteSetting(key, value, s.initial.Providers); err != nil {
 		return err
 	}
 	s.mu.Lock()

@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"context"
 	"slices"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
@@ -37,21 +39,63 @@ var fixedSettings = map[string]string{
 // tuningSettings are how the settings that change only Spark's speed start, after "spark.sql.".
 var tuningSettings = []string{
 	"adaptive.", "analyzer.maxIterations", "autoBroadcastJoinThreshold", "broadcastTimeout", "cbo.", "codegen.",
-	"constraintPropagation.", "debug.", "exchange.", "execution.", "files.maxPartition", "files.maxRecordsPerFile",
+	"constraintPropagation.", "debug.", "exchange.", "execution.", "files.maxPartition",
 	"files.minPartitionNum", "files.openCostInBytes", "hive.metastorePartitionPruning", "inMemoryColumnarStorage.", "join.",
 	"leafNodeDefaultParallelism", "limit.", "maxPlanStringLength", "objectHashAggregate.", "optimizer.", "orc.compression.",
 	"orc.enableVectorizedReader", "orc.filterPushdown", "parquet.aggregatePushdown", "parquet.columnarReaderBatchSize",
-	"parquet.compression.", "parquet.enableNestedColumnVectorizedReader", "parquet.enableVectorizedReader",
+	"parquet.enableNestedColumnVectorizedReader", "parquet.enableVectorizedReader",
 	"parquet.filterPushdown", "planChangeLog.", "shuffle.", "shuffledHashJoinFactor", "sort.", "sortMergeJoinExec.",
 	"sources.bucketing.", "sources.parallelPartitionDiscovery.", "statistics.", "subexpressionElimination.",
 	"thriftServer.incrementalCollect", "ui.", "windowExec.",
+}
+
+// These settings say how files are written. Hive's users give the codec under Hadoop's name for it.
+const (
+	maxRecordsKey   = "spark.sql.files.maxRecordsPerFile"
+	parquetCodecKey = "spark.sql.parquet.compression.codec"
+	hadoopCodecKey  = "parquet.compression"
+)
+
+// checkWriteSetting refuses at once a value with which every write would fail.
+func checkWriteSetting(key, value string, providers source.Providers) error {
+	var written source.WriteSettings
+	switch key {
+	case maxRecordsKey:
+		written.MaxRecordsPerFile = value
+	case parquetCodecKey, hadoopCodecKey:
+		written.ParquetCompression = value
+	default:
+		return nil
+	}
+	parquet, linked := providers.Named(defaultFormat)
+	if !linked {
+		return nil
+	}
+	if err := checkOptions(context.Background(), parquet, written.For(defaultFormat)); err != nil {
+		return sqlerr.Wrap(err, "INVALID_CONF_VALUE.OUT_OF_RANGE_OF_OPTIONS", "%s cannot be %q", key, value)
+	}
+	return nil
+}
+
+// hadoopSettings are how the settings start, after any "spark.hadoop.", by which Spark finds, reads or protects other files.
+var hadoopSettings = []string{
+	"fs.defaultFS", "fs.s3a.access.key", "fs.s3a.acl.", "fs.s3a.assumed.role.", "fs.s3a.bucket.", "fs.s3a.encryption.", "fs.s3a.endpoint",
+	"fs.s3a.secret.key", "fs.s3a.server-side-encryption", "fs.s3a.session.token", "fs.permissions.", "hive.exec.default.partition.name",
+	"parquet.crypto.", "parquet.encryption.",
 }
 
 // checkSetting refuses a setting of Spark SQL unless it is known to leave answers as they are. Any other key is a variable.
 func checkSetting(key, value string) error {
 	name, isSparkSQL := strings.CutPrefix(key, "spark.sql.")
 	tunes := slices.ContainsFunc(tuningSettings, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+	ofHadoop := slices.ContainsFunc(hadoopSettings, func(prefix string) bool {
+		return strings.HasPrefix(strings.TrimPrefix(key, "spark.hadoop."), prefix)
+	})
 	switch fixed, isFixed := fixedSettings[key]; {
+	case ofHadoop:
+		return sqlerr.New("UNSUPPORTED_FEATURE", "the setting %s is not supported, and would change which files are used or who may use them", key)
+	case key == maxRecordsKey || key == parquetCodecKey:
+		return nil
 	case !isSparkSQL || tunes || key == timeZoneKey || isFixed && strings.EqualFold(value, fixed):
 		return nil
 	case key == overwriteModeKey && strings.EqualFold(value, "dynamic"):

@@ -30,7 +30,6 @@ type Statement struct {
 }
 
 func (e *Engine) newStatement(text ir.Span, params Params) *Statement {
-	e.host.refresh()
 	s := &Statement{Text: text, engine: e, params: params, settings: e.moment()}
 	s.analyzer = analyzer.Analyzer{
 		Catalog:      e.catalog,

@@ -9,12 +9,17 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/warehouse"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // createTable writes the rows of any query in that mode, which matters if there is data at the location already.
 func (s *Statement) createTable(ctx context.Context, node *syntax.CreateTable, mode source.SaveMode) error {
 	if node.IfNotExists && s.hasRelation(node.Creation) {
 		return nil
+	}
+	node, err := s.withStorageOfModel(ctx, node)
+	if err != nil {
+		return err
 	}
 	t, err := s.describeTable(ctx, node)
 	if err != nil {
@@ -33,19 +38,48 @@ func (s *Statement) createTable(ctx context.Context, node *syntax.CreateTable, m
 			return errAt(node.Name, "UNSUPPORTED_FEATURE.TABLE_OPERATION", "only a table in the warehouse can replace one there").
 				Suggest("drop %s first", node.Name)
 		}
-		t.replaces = true
 	}
 	if stores && s.engine.publishes() {
 		return at(node.Name, t.publish(ctx, database, node))
 	} else if stores {
 		name := warehouse.Name{Database: database, Table: lastPart(node.Name)}
-		return at(node.Name, t.store(ctx, name))
+		return at(node.Name, t.store(ctx, name, ifExists(node.Creation)))
 	}
 	table, err := t.open(ctx)
 	if err == nil {
 		err = s.engine.catalog.CreateTable(node.Name.Parts, table, lifetime(node.Creation), ifExists(node.Creation))
 	}
 	return at(node.Name, err)
+}
+
+// withStorageOfModel returns CREATE TABLE ... LIKE with the partitions of the other table and, unless it names its own,
+// the format. Without them an overwrite of one partition would empty the new table.
+func (s *Statement) withStorageOfModel(ctx context.Context, node *syntax.CreateTable) (*syntax.CreateTable, error) {
+	if node.Like == nil {
+		return node, nil
+	}
+	relation, err := s.engine.catalog.Fetch(ctx, node.Like.Parts, "")
+	if err != nil || relation == nil || relation.Table == nil {
+		return node, at(node.Like, err)
+	}
+	model, heir := relation.Table, *node
+	if node.PartitionBy == nil {
+		for _, name := range partitionNames(model.Columns, model.Partitions) {
+			heir.PartitionBy = append(heir.PartitionBy, syntax.ColumnDef{Field: types.Field{Name: name}})
+		}
+	}
+	if node.Using != "" {
+		return &heir, nil
+	}
+	heir.StoredAs = model.Hive
+	if provider, _ := s.engine.options.Providers.Named(model.Format); provider.Extensions != nil {
+		heir.Using, heir.Options = model.Format, nil
+		for _, option := range model.Options.Without("basePath", "pathGlobFilter", "recursiveFileLookup") {
+			heir.Options = append(heir.Options, syntax.Option{Key: option.Name, Value: option.Value})
+		}
+		heir.Options = append(heir.Options, node.Options...)
+	}
+	return &heir, nil
 }
 
 // describeTable checks what a statement says of a table.
@@ -57,7 +91,7 @@ func (s *Statement) describeTable(ctx context.Context, node *syntax.CreateTable)
 	if columns, err = partitionsLast(node, columns); err != nil {
 		return nil, err
 	}
-	t := &newTable{statement: s, name: node.Name, query: query, Definition: definitionOf(node.Location, node.Options)}
+	t := &newTable{statement: s, name: node.Name, query: query, hive: node.StoredAs, Definition: definitionOf(node.Location, node.Options)}
 	t.Schema = fieldsOf(columns)
 	if err := checkDistinct(node.Name, "COLUMN_ALREADY_EXISTS", t.Schema); err != nil {
 		return nil, err

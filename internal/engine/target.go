@@ -6,11 +6,9 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
-	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/assign"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
-	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 // target is a table that a statement writes. The last partitions of its columns partition it.
@@ -118,7 +116,8 @@ func (s *Statement) insert(ctx context.Context, node *syntax.Insert) error {
 }
 
 func (s *Statement) insertInto(ctx context.Context, node *syntax.Insert, t *target, insert assign.Insert) error {
-	write := insert.Write(s.settings.Zone, s.overwritesDynamically(insert.Mode, t.definition().Options))
+	dynamic := s.overwritesDynamically(insert.Mode, slices.Concat(t.table.Options, t.definition().Options))
+	write := insert.Write(s.settings.Zone, dynamic || t.table.Hive && insert.Mode == source.Overwrite)
 	if t.table.InMemory() {
 		return s.insertInMemory(ctx, node, t, write)
 	}
@@ -127,43 +126,4 @@ func (s *Statement) insertInto(ctx context.Context, node *syntax.Insert, t *targ
 		return err
 	}
 	return at(node.Table, t.write(ctx, s.engine, write, rows))
-}
-
-func (s *Statement) insertInMemory(ctx context.Context, node *syntax.Insert, t *target, write source.Write) error {
-	s.engine.writing.Lock()
-	defer s.engine.writing.Unlock()
-	inserts := []*syntax.Insert{node}
-	static, err := staticPartition(node, t)
-	switch {
-	case err != nil:
-		return err
-	case write.Dynamic:
-		return errAt(node.Table, "UNSUPPORTED_FEATURE", "%s lives in memory, so it has no dynamic overwrite", node.Table)
-	case node.Overwrite && len(static) > 0:
-		inserts = []*syntax.Insert{otherPartitions(node.Table, t, static), node}
-	}
-	rows := t.table.NewRows()
-	for _, insert := range inserts {
-		inserted, err := s.insertedRows(ctx, insert, t)
-		if err != nil {
-			return err
-		}
-		if err := s.engine.produce(ctx, inserted, func(columns []*vector.Vector, selected []vector.Row) error {
-			rows.Append(columns, selected)
-			return nil
-		}); err != nil {
-			return at(node.Table, err)
-		}
-	}
-	t.table.Insert(rows, node.Overwrite)
-	return nil
-}
-
-// otherPartitions inserts again the rows that lie outside the partition that is overwritten.
-func otherPartitions(table *syntax.Name, t *target, static map[int]ir.Expr) *syntax.Insert {
-	var inPartition []ir.Expr
-	for i, value := range static {
-		inPartition = append(inPartition, &ir.Compare{Op: ir.Same, Left: &syntax.Name{Parts: []string{t.columns[i].Name}}, Right: value})
-	}
-	return &syntax.Insert{Table: table, Query: &ir.Filter{Input: relationNamed(table), Cond: &ir.Not{Input: ir.AllOf(inPartition...)}}}
 }

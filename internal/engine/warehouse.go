@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"sync"
 
@@ -10,87 +11,104 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/internal/warehouse"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-// storedTables is what the catalog has of the warehouse.
-type storedTables struct {
-	sync.Mutex
-	known map[warehouse.Name]storedTable
-}
-
-type storedTable struct {
-	stamp string
-	table *catalog.Table
-}
-
 // stores reports whether what statements create goes into the warehouse.
 func (e *Engine) stores() bool { return e.options.Warehouse != "" && !e.options.ReadOnlyWarehouse }
 
-// refresh brings the catalog up to date with what this process and others have done to the warehouse.
-// A name that the session has given to something else keeps its meaning.
-func (e *Engine) refresh() {
-	if e.options.Warehouse == "" {
-		return
-	}
-	e.stored.Lock()
-	defer e.stored.Unlock()
-	listed, err := e.options.Warehouse.List()
-	if err != nil {
-		e.options.Logger.Warn("the warehouse cannot be listed", "error", err)
-		return
-	}
-	for name, known := range e.stored.known {
-		if stamp, still := listed[name]; !still || stamp != known.stamp {
-			e.forget(name, known.table)
+// storedTables is the warehouse, as a catalog fetches from it.
+type storedTables struct {
+	host *Engine
+	// dropped has the tables, and with no Table the databases, that a session has dropped which may not change the warehouse.
+	dropped sync.Map // of warehouse.Name
+}
+
+func (s *storedTables) isDropped(database, table string) bool {
+	_, whole := s.dropped.Load(warehouse.Name{Database: database})
+	_, one := s.dropped.Load(warehouse.Name{Database: database, Table: table})
+	return whole || one
+}
+
+func (s *storedTables) Databases(context.Context) ([]string, error) {
+	names, err := s.host.options.Warehouse.Databases()
+	return slices.DeleteFunc(names, func(name string) bool { return s.isDropped(name, "") }), err
+}
+
+func (s *storedTables) Relations(_ context.Context, database string) (relations []*catalog.Relation, _ error) {
+	names, err := s.host.options.Warehouse.Tables(database)
+	for _, name := range names {
+		if !s.isDropped(database, name) {
+			unread := catalog.NewTable(nil, nil, nil)
+			relations = append(relations, &catalog.Relation{Database: database, Name: name, Table: unread, Origin: &catalog.Origin{}})
 		}
 	}
-	for name, stamp := range listed {
-		if _, known := e.stored.known[name]; !known {
-			e.remember(name, stamp, e.readTable(name))
+	return relations, err
+}
+
+func (s *storedTables) RefuseFunction(context.Context, string, string) error { return nil }
+
+func (s *storedTables) Relation(_ context.Context, database, table string, known *catalog.Relation) (*catalog.Relation, error) {
+	name := warehouse.Name{Database: database, Table: table}
+	stored, err := s.host.options.Warehouse.Read(name)
+	switch {
+	case s.isDropped(database, table):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case stored == nil:
+		return nil, nil
+	case known != nil && known.Origin.Definition == stored.Meaning():
+		if stamp := known.Origin.Stamp.Swap(&stored.Stamp); *stamp != stored.Stamp {
+			known.Table.Written()
 		}
+		return known, nil
 	}
+	if known != nil {
+		s.host.changes.Add(1)
+	}
+	return storedRelation(name, *stored, s.open(name, *stored)), nil
 }
 
-func (e *Engine) forget(name warehouse.Name, table *catalog.Table) {
-	full := catalog.Name{name.Database, name.Table}
-	if relation := e.catalog.Relation(full, ""); relation != nil && relation.Table == table {
-		_ = e.catalog.DropTable(full, true) // it is a table
-	}
-	delete(e.stored.known, name)
-	e.changes.Add(1)
+func storedRelation(name warehouse.Name, stored warehouse.Definition, table *catalog.Table) *catalog.Relation {
+	origin := &catalog.Origin{Definition: stored.Meaning()}
+	origin.Stamp.Store(&stored.Stamp)
+	return &catalog.Relation{Database: name.Database, Name: name.Table, Table: table, Origin: origin}
 }
 
-func (e *Engine) remember(name warehouse.Name, stamp string, table *catalog.Table) {
-	if e.catalog.CreateDatabase(name.Database, true) == nil && table != nil {
-		_ = e.catalog.CreateTable(catalog.Name{name.Database, name.Table}, table, catalog.Permanent, catalog.Keep) // the name is sound
-	}
-	e.stored.known[name] = storedTable{stamp, table}
-	e.changes.Add(1)
-}
-
-// readTable returns nil for a database. A definition that cannot be read harms only the statements that use its table.
-func (e *Engine) readTable(name warehouse.Name) *catalog.Table {
-	if name.Table == "" {
-		return nil
-	}
-	stored, err := e.options.Warehouse.Read(name)
-	columns, parseErr := parseColumns(stored.Columns)
-	if err == nil && parseErr != nil {
-		err = sqlerr.Wrap(parseErr, "FAILED_READ_FILE.NO_HINT", "the stored definition of %s is damaged", catalog.Name{name.Table})
-	}
+// open returns a definition whose columns cannot be read as a table that fails, which can still be dropped.
+func (s *storedTables) open(name warehouse.Name, stored warehouse.Definition) *catalog.Table {
+	columns, err := parseColumns(stored.Columns)
 	if err != nil {
+		err = sqlerr.Wrap(err, "FAILED_READ_FILE.NO_HINT", "the stored definition of %s is damaged", catalog.Name{name.Table})
 		return catalog.NewTable(source.Failed(err), nil, nil)
 	}
-	d := source.Definition{Path: stored.Location, Options: stored.Options, PartitionBy: stored.PartitionBy}
-	d.Schema = schemaOfColumns(columns)
+	d := source.Definition{Path: stored.Location, Options: stored.Options, Schema: schemaOfColumns(columns), PartitionBy: stored.PartitionBy}
 	if stored.Managed {
-		d.Path = e.options.Warehouse.Data(name, stored)
+		d.Path = s.host.options.Warehouse.Data(name, stored)
 	}
-	table := catalog.NewTable(e.host.open(stored.Format, d), d.Schema, nil)
-	table.Format, table.Columns, table.Partitions, table.Managed = stored.Format, columns, len(d.PartitionBy), stored.Managed
+	rows := s.host.open(stored.Format, d)
+	if stored.Managed {
+		rows = files.Guarded(rows, s.guard(name, stored))
+	}
+	table := catalog.NewTable(rows, d.Schema, nil)
+	table.Format, table.Options, table.Hive = stored.Format, stored.Options, stored.Hive
+	table.Columns, table.Partitions, table.Managed = columns, len(d.PartitionBy), stored.Managed
 	return table
+}
+
+// guard also has prepared queries planned again once it fails.
+func (s *storedTables) guard(name warehouse.Name, stored warehouse.Definition) files.Guard {
+	check := s.host.options.Warehouse.Guard(name, stored)
+	return func() (string, error) {
+		stamp, err := check()
+		if err != nil {
+			s.host.changes.Add(1)
+		}
+		return stamp, err
+	}
 }
 
 func parseColumns(stored []warehouse.Column) (columns []catalog.Column, err error) {
@@ -137,47 +155,22 @@ func declaration(t *types.Type) string {
 	}
 }
 
-// storeTable puts a new table in the warehouse and the catalog. Unless it is managed, the session keeps the table that
-// open returns, since the stored definition leaves out passwords.
-func (e *Engine) storeTable(ctx context.Context, name warehouse.Name, d *warehouse.Definition,
-	open func(data string) (*catalog.Table, error)) error {
-	var table *catalog.Table
-	err := e.options.Warehouse.Create(ctx, name, d, func(data string) (err error) {
-		table, err = open(data)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	e.stored.Lock()
-	defer e.stored.Unlock()
-	listed, err := e.options.Warehouse.List()
-	if d.Managed {
-		table = e.readTable(name) // its data may have moved
-	}
-	e.forget(name, e.stored.known[name].table)
-	e.remember(name, listed[name], table)
-	return err
-}
-
-func storedName(relation *catalog.Relation) warehouse.Name {
-	return warehouse.Name{Database: relation.Database, Table: relation.Name}
-}
-
 // isStored reports whether a relation, which may be nil, came from the warehouse.
 func (e *Engine) isStored(relation *catalog.Relation) bool {
-	e.stored.Lock()
-	defer e.stored.Unlock()
-	return relation != nil && relation.Table != nil && e.stored.known[storedName(relation)].table == relation.Table
+	return e.options.Warehouse != "" && relation != nil && relation.Origin != nil
 }
 
 // dropStored removes from the warehouse those of the relations that came from there.
 func (e *Engine) dropStored(ctx context.Context, relations ...*catalog.Relation) error {
 	for _, relation := range relations {
-		if e.stores() && e.isStored(relation) {
-			if err := e.options.Warehouse.Drop(ctx, storedName(relation)); err != nil {
-				return err
-			}
+		if !e.isStored(relation) {
+			continue
+		}
+		name := warehouse.Name{Database: relation.Database, Table: relation.Name}
+		if !e.stores() {
+			e.stored.dropped.Store(name, true)
+		} else if err := e.options.Warehouse.Drop(ctx, name); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -192,24 +185,20 @@ func (e *Engine) dropTable(ctx context.Context, name catalog.Name, ifExists bool
 }
 
 func (e *Engine) dropDatabase(ctx context.Context, name string, ifExists, cascade bool) error {
+	name = strings.ToLower(name)
 	relations, missing := e.catalog.Relations(name)
 	switch err := e.catalog.DropDatabase(name, ifExists, cascade); {
-	case err == nil && missing == nil && e.publishes():
-		return e.options.Metastore.DropDatabase(ctx, strings.ToLower(name), cascade)
-	case err != nil || missing != nil || !e.stores():
+	case err != nil || missing != nil:
+		return err
+	case e.publishes():
+		return e.options.Metastore.DropDatabase(ctx, name, cascade)
+	case !e.stores():
+		e.stored.dropped.Store(warehouse.Name{Database: name}, true)
+		return nil
+	}
+	// Whatever cannot be removed is found again by the next statement.
+	if err := e.dropStored(ctx, relations...); err != nil {
 		return err
 	}
-	err := e.dropStored(ctx, relations...)
-	if err == nil {
-		err = e.options.Warehouse.DropDatabase(strings.ToLower(name))
-	}
-	// Whatever could not be removed is found again by the next statement.
-	e.stored.Lock()
-	defer e.stored.Unlock()
-	for known := range e.stored.known {
-		if strings.EqualFold(known.Database, name) {
-			delete(e.stored.known, known)
-		}
-	}
-	return err
+	return e.options.Warehouse.DropDatabase(name)
 }

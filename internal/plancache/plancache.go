@@ -69,7 +69,7 @@ func (c *Cache) Add(d Definition) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if find(c.visible(), d.Plan, d.Zone) == nil {
-		added := &entry{Definition: d, adder: c, tables: tablesOf(d.Plan), filling: make(chan struct{}, 1)}
+		added := &entry{Definition: d, adder: c, tables: TablesOf(d.Plan), filling: make(chan struct{}, 1)}
 		c.entries = append(slices.Clip(c.entries), added)
 	}
 }
@@ -122,7 +122,7 @@ func (c *Cache) cannotSee(e *entry) bool { return e.Private && e.adder != c }
 
 // CanLag reports whether the cached rows of a plan could come to differ from those that it would give.
 func CanLag(plan ir.Plan) bool {
-	return slices.ContainsFunc(ir.AllExprs(plan), readsClock) || slices.ContainsFunc(tablesOf(plan), func(t *ir.Table) bool {
+	return slices.ContainsFunc(ir.AllExprs(plan), readsClock) || slices.ContainsFunc(TablesOf(plan), func(t *ir.Table) bool {
 		_, versioned := t.Source.(source.Versioned)
 		return !versioned && t.Latest == nil
 	})
@@ -181,12 +181,6 @@ func (c *Cache) Invalidate(changed func(*ir.Table) bool) {
 			e.empty()
 		}
 	}
-}
-
-// Refresh invalidates whatever reads a table that plan reads.
-func (c *Cache) Refresh(plan ir.Plan) {
-	tables := tablesOf(plan)
-	c.Invalidate(func(t *ir.Table) bool { return slices.ContainsFunc(tables, t.Same) })
 }
 
 // Written invalidates what a write to target may have changed: its readers, and those of any table that can be written

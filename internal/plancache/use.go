@@ -104,8 +104,8 @@ func (s *substitution) below(plan ir.Plan) ir.Plan {
 	return ir.MapSubqueries(tree.MapChildren(plan, s.apply), s.apply)
 }
 
-// tablesOf returns the tables that a plan and its subqueries read.
-func tablesOf(plan ir.Plan) (tables []*ir.Table) {
+// TablesOf returns the tables that a plan and its subqueries read.
+func TablesOf(plan ir.Plan) (tables []*ir.Table) {
 	plans := []ir.Plan{plan}
 	for _, e := range ir.AllExprs(plan) {
 		if subquery, ok := e.(*ir.Subquery); ok {
@@ -123,7 +123,7 @@ func tablesOf(plan ir.Plan) (tables []*ir.Table) {
 }
 
 func versionsOf(ctx context.Context, plan ir.Plan) (versions []string, _ error) {
-	for _, table := range tablesOf(plan) {
+	for _, table := range TablesOf(plan) {
 		if versioned, ok := table.Source.(source.Versioned); ok {
 			version, err := versioned.Version(ctx)
 			if err != nil {

@@ -2,8 +2,10 @@
 //
 // Table t has its definition in _t.table.json and its data in t/. Database d is the folder d.db, and the default database
 // is the warehouse itself. A table exists if its definition does. While it is made or dropped, _t.table.pending says
-// that its folder is ours to clear, so a process may die at any moment. A table that replaces it is written to
-// _t.table.new/, and moved once its definition is in place.
+// that its folder is ours to clear, so a process may die at any moment.
+//
+// A table that replaces another overwrites t/ as any write does. That commit also puts the new definition in t/, where
+// it counts in place of _t.table.json until it has been moved there.
 package warehouse
 
 import (
@@ -19,6 +21,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
@@ -32,8 +35,11 @@ const (
 
 	definitionSuffix = ".table.json"
 	pendingSuffix    = ".table.pending"
-	newSuffix        = ".table.new"
 	lockSuffix       = ".table.lock"
+	newSuffix        = ".table.new" // see [Definition.Replacing]
+
+	// arrivedName is that of a definition in the table's own folder.
+	arrivedName = ".sqlc-go-definition"
 )
 
 // Warehouse is the path of the folder, which is made when it is first needed.
@@ -49,8 +55,24 @@ type Definition struct {
 	Options     source.Options `json:"options,omitempty"`
 	Columns     []Column       `json:"columns,omitempty"`
 	PartitionBy []string       `json:"partitionBy,omitempty"`
-	// Replacing says that a managed table takes the place of another, and that its data may not have been moved yet.
+	// Hive says that the table was declared with STORED AS.
+	Hive bool `json:"hive,omitempty"`
+	// Stamp tells the table from an earlier one of the same name.
+	Stamp string `json:"stamp,omitempty"`
+	// Replacing is found only where release 0.1.0 died while it replaced a table. The data may then be in _t.table.new/.
 	Replacing bool `json:"replacing,omitempty"`
+}
+
+// Meaning is the same for two definitions by which the same files have the same rows.
+func (d Definition) Meaning() string {
+	d.Stamp = ""
+	return string(d.encode())
+}
+
+func (d Definition) encode() []byte {
+	d.Version = version
+	content, _ := json.MarshalIndent(d, "", "  ") // all of it can be encoded
+	return append(content, '\n')
 }
 
 // Column is a column of a table. Its type and its default are SQL.
@@ -62,7 +84,7 @@ type Column struct {
 	Comment string `json:"comment,omitempty"`
 }
 
-// Name names a table, in lower case, or with no Table a database.
+// Name names a table, in lower case.
 type Name struct{ Database, Table string }
 
 var plainName = regexp.MustCompile(`^[\pL\pN_]+$`)
@@ -102,159 +124,94 @@ func (w Warehouse) file(n Name, suffix string) string {
 	return filepath.Join(w.database(n.Database), "_"+n.Table+suffix)
 }
 
-// List returns the databases and tables, each with a stamp that changes if it is made anew.
-func (w Warehouse) List() (map[Name]string, error) {
-	found := map[Name]string{}
-	return found, w.failure(w.list(catalog.DefaultDatabase, found))
-}
-
-func (w Warehouse) list(database string, found map[Name]string) error {
-	entries, err := os.ReadDir(w.database(database))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
+// Databases returns the names of the databases other than the default one.
+func (w Warehouse) Databases() (names []string, _ error) {
+	entries, err := w.entries(catalog.DefaultDatabase)
 	for _, entry := range entries {
-		name, ok := strings.CutSuffix(entry.Name(), databaseSuffix)
-		if ok && entry.IsDir() && name != database && database == catalog.DefaultDatabase {
-			found[Name{Database: name}], err = "", errors.Join(err, w.list(name, found))
-		} else if name, ok := strings.CutSuffix(entry.Name(), definitionSuffix); ok && strings.HasPrefix(name, "_") {
-			if info, gone := entry.Info(); gone == nil {
-				found[Name{database, name[1:]}] = fmt.Sprint(info.ModTime().UnixNano(), info.Size())
-			}
+		if name, ok := strings.CutSuffix(entry.Name(), databaseSuffix); ok && entry.IsDir() && name != catalog.DefaultDatabase {
+			names = append(names, name)
 		}
 	}
-	return err
+	return names, err
 }
 
-// Read returns a table's definition.
-func (w Warehouse) Read(n Name) (d Definition, _ error) {
+// Tables returns the names of a database's tables.
+func (w Warehouse) Tables(database string) (names []string, _ error) {
+	entries, err := w.entries(database)
+	for _, entry := range entries {
+		if name, ok := strings.CutSuffix(entry.Name(), definitionSuffix); ok && strings.HasPrefix(name, "_") {
+			names = append(names, name[1:])
+		}
+	}
+	return names, err
+}
+
+func (w Warehouse) entries(database string) ([]fs.DirEntry, error) {
+	if !plainName.MatchString(database) {
+		return nil, nil
+	}
+	entries, err := os.ReadDir(w.database(database))
+	if folder.IsAbsent(err) {
+		return nil, nil
+	}
+	return entries, w.failure(err)
+}
+
+// Read returns a table's definition, or nil if there is no such table.
+func (w Warehouse) Read(n Name) (*Definition, error) {
+	if !plainName.MatchString(n.Database) || !plainName.MatchString(n.Table) {
+		return nil, nil
+	}
+	// In this order, since a definition that leaves the table's folder is in its own file by then.
+	arrived, err := folder.ReadCommitted(w.home(n), arrivedName)
+	if err == nil {
+		return parse(filepath.Join(w.home(n), arrivedName), arrived)
+	}
 	path := w.file(n, definitionSuffix)
 	content, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(content, &d)
+	switch {
+	case folder.IsAbsent(err) || err != nil && n.Database != catalog.DefaultDatabase && !exists(w.database(n.Database)):
+		return nil, nil
+	case err != nil:
+		return nil, errUnreadable(path, err)
+	default:
+		return parse(path, content)
 	}
+}
+
+func parse(path string, content []byte) (*Definition, error) {
+	var d Definition
+	err := json.Unmarshal(content, &d)
 	if d.Version != version && (err == nil || d.Version != 0) {
 		err = fmt.Errorf("it has format version %d, and this sqlc-go knows only %d", d.Version, version)
 	}
 	if err != nil {
-		return d, sqlerr.Wrap(err, "FAILED_READ_FILE.NO_HINT", "cannot read the table definition %s", path)
+		return nil, errUnreadable(path, err)
 	}
-	return d, nil
+	return &d, nil
 }
 
-// Create makes a table. Once the name is sure to be free it calls fill, which writes any data, into the folder that it
-// is given if the table is managed, and completes the definition.
-func (w Warehouse) Create(ctx context.Context, n Name, d *Definition, fill func(data string) error) error {
-	if err := checkName(n.Table); err != nil {
-		return err
-	}
-	return w.change(ctx, n, func() error {
-		if !d.Replacing && exists(w.file(n, definitionSuffix)) {
-			return sqlerr.New("TABLE_OR_VIEW_ALREADY_EXISTS", "there is already a table named %s", catalog.Name{n.Table})
-		}
-		if d.Managed {
-			if err := w.claim(n, d.Replacing); err != nil {
-				return err
-			}
-		}
-		if err := fill(w.Data(n, *d)); err != nil {
-			return err
-		}
-		return w.write(n, *d)
-	})
+func errUnreadable(path string, cause error) error {
+	return sqlerr.Wrap(cause, "FAILED_READ_FILE.NO_HINT", "cannot read the table definition %s", path)
 }
 
-// claim makes the folder for a managed table's data.
-func (w Warehouse) claim(n Name, replacing bool) error {
-	old, _ := w.Read(n) // without a definition, nothing there is ours
-	if entries, err := os.ReadDir(w.home(n)); !old.Managed && (len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist)) {
-		return sqlerr.New("LOCATION_ALREADY_EXISTS", "%s is in use, though no table has it", w.home(n)).
-			Suggest("move it away, or name it with LOCATION")
-	}
-	if replacing {
-		return os.Mkdir(w.file(n, newSuffix), 0o777)
-	}
-	if err := folder.WriteFile(w.file(n, pendingSuffix), nil, 0o666); err != nil {
-		return err
-	}
-	return os.MkdirAll(w.home(n), 0o777)
-}
-
-func (w Warehouse) write(n Name, d Definition) error {
-	d.Version = version
-	content, err := json.MarshalIndent(d, "", "  ")
-	if err != nil {
-		return err
-	}
-	return folder.WriteFile(w.file(n, definitionSuffix), append(content, '\n'), 0o666)
-}
-
-// Drop removes a table's definition, and its data if it is managed.
-func (w Warehouse) Drop(ctx context.Context, n Name) error {
-	return w.change(ctx, n, func() error {
-		switch d, err := w.Read(n); {
-		case errors.Is(err, fs.ErrNotExist):
-			return nil
+// Guard returns what keeps a managed table's files from being read or written by a definition that is no longer its own.
+func (w Warehouse) Guard(n Name, d Definition) files.Guard {
+	meaning, data := d.Meaning(), w.Data(n, d)
+	return func() (string, error) {
+		now, err := w.Read(n)
+		switch {
 		case err != nil:
-			return err
-		case d.Managed:
-			return os.Rename(w.file(n, definitionSuffix), w.file(n, pendingSuffix))
+			return "", err
+		case now == nil:
+			return "", sqlerr.New("TABLE_OR_VIEW_NOT_FOUND", "the table %s has been dropped", catalog.Name{n.Table})
+		case now.Meaning() != meaning || w.Data(n, *now) != data:
+			return "", sqlerr.New("CONCURRENT_WRITE", "%s has been replaced by a table with another definition", catalog.Name{n.Table}).
+				Suggest("run the statement again")
 		default:
-			return os.Remove(w.file(n, definitionSuffix))
-		}
-	})
-}
-
-// change calls apply while nobody else makes or drops the table, and clears up before and after.
-func (w Warehouse) change(ctx context.Context, n Name, apply func() error) error {
-	if err := os.MkdirAll(w.database(n.Database), 0o777); err != nil {
-		return w.failure(err)
-	}
-	unlock, err := folder.Lock(ctx, w.file(n, lockSuffix))
-	if err != nil {
-		return w.failure(err)
-	}
-	defer unlock()
-	if err := w.settle(ctx, n); err != nil {
-		return w.failure(err)
-	}
-	err = apply()
-	_ = w.settle(context.WithoutCancel(ctx), n) // what is left stays pending
-	return w.failure(err)
-}
-
-// settle completes or undoes what was left half made, half replaced or half dropped.
-func (w Warehouse) settle(ctx context.Context, n Name) error {
-	d, err := w.Read(n)
-	missing := errors.Is(err, fs.ErrNotExist)
-	switch {
-	case err != nil && !missing:
-		return err
-	case d.Replacing:
-		return w.moveIn(ctx, n, d)
-	case exists(w.file(n, newSuffix)):
-		return folder.Remove(ctx, w.file(n, newSuffix))
-	case !exists(w.file(n, pendingSuffix)):
-		return nil
-	case missing:
-		if err := folder.Remove(ctx, w.home(n)); err != nil {
-			return err
+			return now.Stamp, nil
 		}
 	}
-	return os.Remove(w.file(n, pendingSuffix))
-}
-
-func (w Warehouse) moveIn(ctx context.Context, n Name, d Definition) error {
-	if data := w.Data(n, d); data != w.home(n) {
-		if err := folder.Remove(ctx, w.home(n)); err != nil {
-			return err
-		}
-		if err := os.Rename(data, w.home(n)); err != nil {
-			return err
-		}
-	}
-	d.Replacing = false
-	return w.write(n, d)
 }
 
 // CreateDatabase makes a database's folder.

@@ -1,17 +1,18 @@
 package output
 
 import (
-	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
 )
 
-// File is a file that appears whole or not at all: it is written beside its path, and renamed by Commit.
+// File is a file that appears whole or not at all.
 type File struct {
 	*os.File
-	path string // "" if the file is written in place
+	draft *folder.Draft // nil if the file is written in place
 }
 
 // Create starts a file that will replace the one at path, and keep its permissions. A device or a pipe is written in place.
@@ -19,7 +20,7 @@ func Create(path string) (*File, error) {
 	old, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return createBeside(path, 0o666)
+		return createBeside(path)
 	case err != nil:
 		return nil, err
 	}
@@ -31,30 +32,30 @@ func Create(path string) (*File, error) {
 	if err = errors.Join(err, inPlace.Close()); err != nil {
 		return nil, err
 	}
-	return createBeside(target, old.Mode().Perm())
+	return createBeside(target)
 }
 
-func createBeside(path string, permissions fs.FileMode) (*File, error) {
-	temporary := filepath.Join(filepath.Dir(path), ".sqlc-go-"+rand.Text())
-	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, permissions)
-	return &File{file, path}, err
+func createBeside(path string) (*File, error) {
+	draft, err := folder.NewDraft(path)
+	if err != nil {
+		return nil, err
+	}
+	return &File{draft.File, draft}, nil
 }
 
 // Commit closes the file and puts it in its place.
 func (f *File) Commit() error {
-	if f.path == "" {
+	if f.draft == nil {
 		return f.Close()
 	}
-	if err := errors.Join(f.Sync(), f.Close()); err != nil {
-		return err
-	}
-	return os.Rename(f.Name(), f.path)
+	return f.draft.Commit()
 }
 
-// Discard removes what was written, unless that has been committed.
+// Discard removes what was written, unless that has been committed. It is always called, once and last.
 func (f *File) Discard() {
-	_ = f.Close() // it may be closed already, and its content no longer matters
-	if f.path != "" {
-		_ = os.Remove(f.Name())
+	if f.draft == nil {
+		_ = f.Close() // it may be closed already
+		return
 	}
+	f.draft.Discard()
 }

@@ -36,6 +36,24 @@ type Write struct {
 	Partition map[string]value.Cell
 	// Dynamic limits Overwrite to the partitions that receive rows.
 	Dynamic bool
+	// Settings stand in for the options that a table of files does not have itself.
+	Settings WriteSettings
+}
+
+// WriteSettings are what a session says of the files that it writes. An empty one is not set.
+type WriteSettings struct {
+	MaxRecordsPerFile, ParquetCompression string
+}
+
+// For returns the settings as options of a file format.
+func (s WriteSettings) For(format string) (options Options) {
+	if s.MaxRecordsPerFile != "" {
+		options = append(options, With("maxRecordsPerFile", s.MaxRecordsPerFile))
+	}
+	if s.ParquetCompression != "" && format == "parquet" {
+		options = append(options, With("compression", s.ParquetCompression))
+	}
+	return options
 }
 
 // OverwriteModeOption is the option by which users choose [Write.Dynamic]. Whoever makes the Write reads it.

@@ -10,7 +10,11 @@ import (
 
 // Cache holds what a format has learnt about each file of a table, for as long as [File.Same] holds.
 // Its zero value is empty, and it is safe for concurrent use.
-type Cache[T interface{ Same(File) bool }] struct{ known sync.Map }
+type Cache[T interface{ Same(File) bool }] struct {
+	mutex sync.Mutex
+	known map[string]T // by name
+	most  int          // files asked for at once
+}
 
 // filesAtOnce hides the latency of slow stores.
 const filesAtOnce = 8
@@ -20,26 +24,48 @@ func (c *Cache[T]) Get(ctx context.Context, listed []File, learn func(context.Co
 	found, errs := make([]T, len(listed)), make([]error, len(listed))
 	var group sync.WaitGroup
 	slots := make(chan struct{}, filesAtOnce)
-	for i, f := range listed {
-		if known, ok := c.known.Load(f.Name); ok && known.(T).Same(f) {
-			found[i] = known.(T)
-			continue
-		}
+	for _, i := range c.fill(found, listed) {
 		if errs[i] = context.Cause(ctx); errs[i] != nil {
 			break
 		}
 		slots <- struct{}{}
 		group.Go(func() {
 			errs[i] = sqlerr.Guard(func() (err error) {
-				found[i], err = learn(ctx, f)
+				found[i], err = learn(ctx, listed[i])
 				return err
 			})
 			if errs[i] == nil {
-				c.known.Store(f.Name, found[i])
+				c.put(listed[i].Name, found[i])
 			}
 			<-slots
 		})
 	}
 	group.Wait()
 	return found, cmp.Or(errs...)
+}
+
+// fill sets the entries that are known, and returns the indexes of the others.
+func (c *Cache[T]) fill(found []T, listed []File) (unknown []int) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	// A scan may ask for only some partitions, so the entries of others are kept until they far outnumber those in use.
+	before := c.known
+	c.most = max(c.most, len(listed))
+	if c.known == nil || len(c.known) > 2*c.most {
+		c.known = make(map[string]T, len(listed))
+	}
+	for i, f := range listed {
+		if entry, ok := before[f.Name]; ok && entry.Same(f) {
+			found[i], c.known[f.Name] = entry, entry
+		} else {
+			unknown = append(unknown, i)
+		}
+	}
+	return unknown
+}
+
+func (c *Cache[T]) put(name string, entry T) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	c.known[name] = entry
 }

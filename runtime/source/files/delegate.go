@@ -115,7 +115,7 @@ func (t *table) BeginPortion(ctx context.Context, d source.Delegation, number in
 	p.transaction = t.newTransaction(ctx, source.Write{Schema: d.Schema, Zone: zone})
 	p.id, p.output.create = fmt.Sprintf("%s-t%05d", d.Transaction, number), p.files.create
 	if !t.location.Local() {
-		change, err := t.location.begin(ctx)
+		change, err := t.location.begin(ctx, source.Append)
 		if err != nil {
 			return nil, p.failure(err)
 		}

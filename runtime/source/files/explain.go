@@ -11,7 +11,7 @@ import (
 )
 
 func (t *table) Explain(ctx context.Context, request source.Request) (string, error) {
-	l, err := t.layout(ctx)
+	l, err := t.heldLayout(ctx, request)
 	if err != nil {
 		return "", err
 	}

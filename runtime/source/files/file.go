@@ -5,9 +5,10 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
-	"path/filepath"
+	"strings"
 	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
 // File is one of a table's files, as it was when it was listed.
@@ -16,13 +17,21 @@ type File struct {
 	Size     int64
 	Modified time.Time
 
-	within string // its path from the folder that was listed, or "" if it was named itself
+	within string // its path from the folder that was listed, or "" if it was named or matched itself
 	part   int    // the index of that folder, if a catalog lists them
 
-	fsys    fs.FS // nil for a file in a store
-	store   Store
-	version string
+	named           bool // the table's path is that of this file
+	vanished        bool // it went between the reading of its folder and its own turn; for a folder, Name ends in a slash
+	listedElsewhere bool // by another process
+
+	fsys      fs.FS // nil for a file in a store
+	status    status
+	store     Store
+	version   string
+	refreshes int64 // of its table
 }
+
+func (f File) isFolder() bool { return strings.HasSuffix(f.Name, "/") }
 
 // Reader is an open file, for one goroutine.
 type Reader interface {
@@ -31,14 +40,25 @@ type Reader interface {
 }
 
 // Same reports whether f and other are the same version of the same file.
-func (f File) Same(other File) bool {
-	return f.Name == other.Name && f.Size == other.Size && f.Modified.Equal(other.Modified) && f.version == other.version
+func (f File) Same(other File) bool { return f.identity() == other.identity() }
+
+type identity struct {
+	name, version                      string
+	size, modified, changed, refreshes int64
+	inode                              uint64
 }
 
-// Open opens the file, for reading until ctx is done. It fails if the file has changed since it was listed.
+func (f File) identity() identity {
+	return identity{f.Name, f.version, f.Size, f.Modified.UnixNano(), f.status.changed, f.refreshes, f.status.inode}
+}
+
+// Open opens the file, for reading until ctx is done. This or any read fails if the file has changed since it was listed.
 func (f File) Open(ctx context.Context) (Reader, error) {
 	opened, err := f.open(ctx)
-	if err != nil {
+	if f.listedElsewhere && errors.Is(err, ErrChanged) {
+		return nil, sqlerr.From(err, "FAILED_READ_FILE.NO_HINT").
+			Suggest("see that every machine has the same files at that path, and that nothing overwrites them meanwhile")
+	} else if err != nil {
 		return nil, err
 	}
 	return cancellable{opened, ctx}, nil
@@ -61,19 +81,18 @@ func (f File) open(ctx context.Context) (Reader, error) {
 		return f.store.Open(ctx, Object{f.Name, f.version, f.Size, f.Modified})
 	}
 	opened, err := f.fsys.Open(f.Name)
-	if err != nil {
-		return nil, Error(f.Name, err)
-	}
-	info, err := opened.Stat()
-	if err == nil && (info.Size() != f.Size || !info.ModTime().Equal(f.Modified)) {
+	if errors.Is(err, fs.ErrNotExist) {
 		err = ErrChanged
 	}
 	if err != nil {
+		return nil, Error(f.Name, err)
+	}
+	if err := f.check(opened); err != nil {
 		opened.Close()
 		return nil, Error(f.Name, err)
 	}
 	if reader, ok := opened.(Reader); ok {
-		return reader, nil
+		return watched{reader, opened, f}, nil
 	}
 	return &sequential{File: opened, of: f}, nil
 }
@@ -113,23 +132,4 @@ func (s *sequential) moveTo(offset int64) (err error) {
 	skipped, err := io.CopyN(io.Discard, s.File, offset-s.position)
 	s.position += skipped
 	return err
-}
-
-// system is the operating system's files. Unlike [os.DirFS], it takes absolute paths and "..".
-type system struct{}
-
-func (system) Open(name string) (fs.File, error) { return os.Open(filepath.FromSlash(name)) }
-
-func (system) Stat(name string) (fs.FileInfo, error) { return os.Stat(filepath.FromSlash(name)) }
-
-func (system) ReadDir(name string) ([]fs.DirEntry, error) {
-	return os.ReadDir(filepath.FromSlash(name))
-}
-
-func (system) Glob(pattern string) ([]string, error) {
-	matches, err := filepath.Glob(filepath.FromSlash(pattern))
-	for i, match := range matches {
-		matches[i] = filepath.ToSlash(match)
-	}
-	return matches, err
 }

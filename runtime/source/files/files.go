@@ -5,16 +5,12 @@ package files
 import (
 	"context"
 	"errors"
-	"io"
 	"io/fs"
-	"path"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
-	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
@@ -28,10 +24,14 @@ type Location struct {
 type tree interface {
 	// stat returns the file of that name, or else reports that it is a folder.
 	stat(ctx context.Context, name string) (file File, isFolder bool, err error)
+	// statFile and hasFolder are for a caller who is after only one of the two, which is cheaper in a store.
+	statFile(ctx context.Context, name string) (File, error)
+	hasFolder(ctx context.Context, name string) (bool, error)
 	// walk visits the files below a folder that are [visible], in the order of their names, until visit returns false.
+	// It refuses the log of another system's table.
 	walk(ctx context.Context, dir string, visit func(File) bool) error
-	// glob returns the files and folders that match. All lie below the folder base.
-	glob(ctx context.Context, base, pattern string) ([]string, error)
+	// glob returns the files and folders that match.
+	glob(ctx context.Context, pattern string) ([]string, error)
 }
 
 var scheme = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]+)://`)
@@ -75,126 +75,6 @@ func (l Location) MayBeFolder(ctx context.Context) bool {
 // String returns the path.
 func (l Location) String() string { return l.path }
 
-// listingTries bounds the wait for a folder to stand still.
-const listingTries = 50
-
-// List returns the table's files as they are now, in the order of their names. A folder may hold none.
-// Empty files are left out: Hive writes one for each task that has no rows.
-func (l Location) List(ctx context.Context) ([]File, error) {
-	file, isFolder, err := l.tree.stat(ctx, l.path)
-	switch {
-	case err == nil && !isFolder:
-		return []File{file}, nil
-	case err != nil && !hasWildcard(l.path):
-		return nil, Error(l.path, err)
-	}
-	return l.settled(ctx, func() ([]File, error) { return l.listOnce(ctx, isFolder) })
-}
-
-// settled lists until two listings agree, which shows that no commit came between the steps of either.
-func (l Location) settled(ctx context.Context, list func() ([]File, error)) ([]File, error) {
-	var before []File
-	var hidden map[string]bool
-	for try := range listingTries {
-		found, err := list()
-		if err == nil && try > 0 && hidden != nil && slices.EqualFunc(before, found, func(a, b File) bool { return a.Name == b.Name }) {
-			return slices.DeleteFunc(found, func(f File) bool { return hidden[f.Name] || f.Size == 0 || isRecord(f.Name) }), nil
-		}
-		if before, hidden = found, nil; err == nil {
-			hidden, err = hiddenBy(ctx, found)
-		}
-		if err != nil && (!errors.Is(err, fs.ErrNotExist) || try == listingTries-1) {
-			return nil, Error(l.path, err)
-		}
-	}
-	return nil, Error(l.path, errors.New("its files keep changing"))
-}
-
-func (l Location) listOnce(ctx context.Context, isFolder bool) (found []File, err error) {
-	if isFolder {
-		return l.below(ctx, l.path, nil)
-	}
-	matches, base, err := l.matches(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if record, _, err := l.tree.stat(ctx, join(base, folder.RecordName)); err == nil {
-		found = append(found, record)
-	}
-	for _, match := range matches {
-		file, isFolder, err := l.tree.stat(ctx, match)
-		if isFolder {
-			found, err = l.below(ctx, match, found)
-		} else {
-			found = append(found, file)
-		}
-		if err != nil {
-			return nil, err
-		}
-	}
-	return found, nil
-}
-
-func (l Location) below(ctx context.Context, dir string, found []File) ([]File, error) {
-	prefix := len(join(dir, "x")) - 1
-	err := l.tree.walk(ctx, dir, func(f File) bool {
-		f.within = f.Name[prefix:]
-		found = append(found, f)
-		return true
-	})
-	return found, err
-}
-
-// join is [path.Join], but leaves a name with a scheme as it is: in a store, "//" and ".." mean nothing.
-func join(dir, name string) string {
-	if scheme.MatchString(dir) {
-		return dir + "/" + name
-	}
-	return path.Join(dir, name)
-}
-
-func isRecord(name string) bool { return path.Base(name) == folder.RecordName }
-
-// hiddenBy returns the names that the commit records among the files hide.
-func hiddenBy(ctx context.Context, found []File) (map[string]bool, error) {
-	hidden := map[string]bool{}
-	for _, f := range found {
-		if !isRecord(f.Name) {
-			continue
-		}
-		record, err := readRecord(ctx, f)
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range record.Hidden {
-			hidden[strings.TrimSuffix(f.Name, folder.RecordName)+name] = true
-		}
-	}
-	return hidden, nil
-}
-
-func readRecord(ctx context.Context, f File) (folder.Record, error) {
-	reader, err := f.Open(ctx)
-	if err != nil {
-		return folder.Record{}, err
-	}
-	defer reader.Close()
-	content, err := io.ReadAll(io.NewSectionReader(reader, 0, f.Size))
-	if err != nil {
-		return folder.Record{}, err
-	}
-	return folder.ParseRecord(content)
-}
-
-// visible reports whether a file or folder of that name belongs in a listing.
-func visible(name string) bool { return !isIgnored(name) || name == folder.RecordName }
-
-// isIgnored reports whether a name is hidden, a marker such as _SUCCESS, or a copy in progress.
-func isIgnored(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") && !isPartition(name) ||
-		strings.HasSuffix(name, "._COPYING_") || strings.HasSuffix(name, "_$folder$")
-}
-
 // Error returns err as a failure to read the named file. An error that has a class already keeps it.
 func Error(name string, err error) error {
 	if known, ok := errors.AsType[*sqlerr.Error](err); ok && known.Class == memory.Exceeded {
@@ -208,10 +88,16 @@ func Error(name string, err error) error {
 		err = pathError.Err
 	}
 	if errors.Is(err, fs.ErrNotExist) && !errors.Is(err, ErrChanged) {
-		return &sqlerr.Error{Class: "PATH_NOT_FOUND", Message: name + " does not exist", Cause: err}
+		return &sqlerr.Error{Class: "PATH_NOT_FOUND", Message: name + " does not exist", Cause: notFound{name}}
 	}
 	return sqlerr.Wrap(err, "FAILED_READ_FILE.NO_HINT", "cannot read %s", name)
 }
+
+// notFound is the cause of the error for a name that does not exist.
+type notFound struct{ name string }
+
+func (notFound) Error() string { return fs.ErrNotExist.Error() }
+func (notFound) Unwrap() error { return fs.ErrNotExist }
 
 // ErrChanged says that the version of a file that was listed no longer exists.
 var ErrChanged error = changed{}

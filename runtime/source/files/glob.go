@@ -22,7 +22,7 @@ func (l Location) matches(ctx context.Context) (matches []string, base string, e
 	fixed := max(slices.IndexFunc(parts, hasWildcard), 0)
 	base = strings.Join(parts[:fixed], "/")
 	for _, alternative := range alternatives(pattern) {
-		found, err := l.tree.glob(ctx, base, alternative)
+		found, err := l.tree.glob(ctx, alternative)
 		if err != nil {
 			return nil, "", err
 		}

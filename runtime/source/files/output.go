@@ -26,7 +26,7 @@ type output struct {
 
 func (o *output) open() (err error) {
 	x := o.transaction
-	file, err := o.create(fmt.Sprintf("%spart-00000-%s-c%05d%s", o.dir, x.id, o.files, x.encoding.Extension()))
+	file, err := o.create(fmt.Sprintf("%s%s%s-c%05d%s", o.dir, filePrefix, x.id, o.files, x.encoding.Extension()))
 	if err != nil {
 		return err
 	}

@@ -25,7 +25,19 @@ func (x *transaction) obsolete(now contents) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !x.location.Local() {
+		// Writers do not take turns there, so another may have emptied what this one has read.
+		seen, err := x.replaced(x.before.files)
+		if err == nil && len(seen) > len(replaced) {
+			return nil, x.errConcurrent()
+		}
+	}
 	return x.removable(replaced, x.before.files)
+}
+
+func (x *transaction) errConcurrent() error {
+	return sqlerr.New("CONCURRENT_WRITE", "another writer changed %s while it was being overwritten", x.location).
+		Suggest("run the statement again")
 }
 
 // removable returns the names by which files are removed, if all are the table's and were seen when the write began.
@@ -35,13 +47,12 @@ func (x *transaction) removable(replaced, before []File) (names []string, _ erro
 		seen[f.Name] = true
 	}
 	for _, f := range replaced {
-		if !x.owns(f) {
+		if x.replacement == nil && !x.owns(f) {
 			return nil, sqlerr.New("UNSUPPORTED_OVERWRITE.PATH", "will not overwrite %s: %s does not look like one of the table's files",
 				x.location, f.Name).Suggest("move it away, or write to another folder")
 		}
 		if !seen[f.Name] {
-			return nil, sqlerr.New("CONCURRENT_WRITE", "another writer changed %s while it was being overwritten", x.location).
-				Suggest("run the statement again")
+			return nil, x.errConcurrent()
 		}
 		dir, name := path.Split(f.within)
 		names = append(names, f.within)

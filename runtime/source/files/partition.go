@@ -134,15 +134,25 @@ func (l layout) value(file int, want types.Field, zone *time.Location) (value.Ce
 	return c, nil
 }
 
-// field infers the type of a partition column, as Spark does.
-func (l layout) field(column int) types.Field {
+// field infers the type of a partition column, as Spark does. With exact, a number must also be spelt as it would be
+// printed, so that the zip code 00501 and the version 1.10 stay text.
+func (l layout) field(column int, exact bool) types.Field {
 	t := types.Null
 	for i, texts := range l.texts {
 		if c := texts[column]; !c.Null && (i == 0 || c != l.texts[i-1][column]) {
-			t = widerPartitionType(t, partitionType(string(c.V)))
+			own := partitionType(string(c.V))
+			if exact && own.IsNumeric() && !printsAs(string(c.V), own) {
+				own = types.String
+			}
+			t = widerPartitionType(t, own)
 		}
 	}
 	return types.Field{Name: l.columns[column], Type: t, Nullable: true}
+}
+
+func printsAs(text string, t *types.Type) bool {
+	c, ok := PartitionValue(text, types.Field{Type: t}, time.UTC)
+	return ok && string(cast.AppendString(nil, c.V, t, time.UTC)) == text
 }
 
 func partitionType(text string) *types.Type {

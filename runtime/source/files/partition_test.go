@@ -15,8 +15,8 @@ func TestPartitionTypesAreSparks(t *testing.T) {
 		for text := range strings.SplitSeq(texts, ",") {
 			found = append(found, File{within: "k=" + text + "/f"})
 		}
-		if l, err := layoutOf(found); err != nil || l.field(0).Type.SQL() != want {
-			t.Errorf("%s: got %s, error %v, want %s", texts, l.field(0).Type.SQL(), err, want)
+		if l, err := layoutOf(found); err != nil || l.field(0, false).Type.SQL() != want {
+			t.Errorf("%s: got %s, error %v, want %s", texts, l.field(0, false).Type.SQL(), err, want)
 		}
 	}
 }

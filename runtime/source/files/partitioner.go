@@ -8,6 +8,8 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -56,6 +58,10 @@ func (p *partitioner) folder(values []value.Cell) (dir string, _ error) {
 		name, err := partitionFolder(column, values[i], p.x.write.Zone)
 		if err != nil {
 			return "", err
+		}
+		if len(name) > folder.MaxName && p.x.location.Local() {
+			return "", sqlerr.New("INVALID_PARTITION_VALUE", "a value of %s makes a folder's name of %d bytes, and the most is %d: %.40q...",
+				types.QuoteName(column.Name), len(name), folder.MaxName, name)
 		}
 		dir += name + "/"
 	}

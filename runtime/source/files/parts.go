@@ -13,7 +13,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
-	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -43,7 +42,7 @@ func List(ctx context.Context, t source.Table) (Listed, error) {
 // Of returns the table with just those parts.
 func (t Listed) Of(parts ...Part) Listed {
 	narrowed := *t.table
-	narrowed.parts = append([]Part{}, parts...)
+	narrowed.parts, narrowed.version = append([]Part{}, parts...), nil
 	return Listed{&narrowed}
 }
 
@@ -51,7 +50,7 @@ func (t Listed) Of(parts ...Part) Listed {
 func (t Listed) Discover(ctx context.Context) (parts []Part, _ error) {
 	whole := *t.table
 	whole.parts = nil
-	l, err := whole.layout(ctx)
+	l, err := whole.heldLayout(ctx)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
@@ -88,42 +87,81 @@ func (t Listed) Version(ctx context.Context) (string, error) {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q", version, t.parts))), err
 }
 
-func (t *table) listParts(ctx context.Context) ([]File, error) {
-	return t.location.settled(ctx, func() ([]File, error) {
-		found := make([][]File, len(t.parts)+1)
-		// A commit record lies in the table's folder, above the partitions whose files it hides.
-		if record, _, err := t.location.tree.stat(ctx, join(t.location.path, folder.RecordName)); err == nil {
-			found[len(t.parts)] = []File{record}
-		}
-		var group errgroup.Group
-		group.SetLimit(filesAtOnce)
-		for i := range t.parts {
-			group.Go(func() (err error) {
-				found[i], err = t.listPart(ctx, i)
+// Hold is [source.Snapshotter.Snapshot] for all of the parts.
+func (t Listed) Hold(ctx context.Context) (Listed, error) {
+	held, err := t.hold(ctx, nil)
+	return Listed{held}, err
+}
+
+// At returns the table with the parts and files in the manifest of one that was held.
+func (t Listed) At(manifest string) (Listed, error) {
+	restored, err := t.restore(manifest)
+	if err == nil && restored.parts == nil {
+		restored.parts = []Part{}
+	}
+	return Listed{restored}, err
+}
+
+// SameParts reports whether two tables are made of the same parts.
+func (t Listed) SameParts(other Listed) bool {
+	return slices.EqualFunc(t.parts, other.parts, func(a, b Part) bool { return a.Path == b.Path && slices.Equal(a.Values, b.Values) })
+}
+
+// refuseEnclosingParts looks in the table's own folder too, since the listing of its partitions does not.
+func (t *table) refuseEnclosingParts(ctx context.Context, why purpose) error {
+	if err := t.location.refuseAround(ctx, why); err != nil {
+		return err
+	}
+	for _, part := range t.parts {
+		if l := At(part.Path); !strings.HasPrefix(l.path+"/", t.location.path+"/") {
+			if err := l.refuseEnclosing(ctx, why); err != nil {
 				return err
-			})
+			}
 		}
-		err := group.Wait()
-		return slices.Concat(found...), err
-	})
+	}
+	return nil
+}
+
+func (t *table) listParts(ctx context.Context) (all listing, _ error) {
+	found := make([]listing, len(t.parts))
+	var group errgroup.Group
+	group.SetLimit(filesAtOnce)
+	for i := range t.parts {
+		group.Go(func() (err error) {
+			found[i], err = t.listPart(ctx, i)
+			return err
+		})
+	}
+	err := group.Wait()
+	all.expectRecord(t.location, t.location.path) // it lies above the partitions whose files it hides
+	for _, part := range found {
+		all.files = append(all.files, part.files...)
+		all.addRecords(part.records)
+	}
+	return all, err
 }
 
 // listPart takes a missing folder for an empty one, as Spark does, unless the table's own folder is not on this machine.
-func (t *table) listPart(ctx context.Context, index int) (found []File, err error) {
+func (t *table) listPart(ctx context.Context, index int) (found listing, err error) {
 	l := At(t.parts[index].Path)
 	file, isFolder, err := l.tree.stat(ctx, l.path)
 	switch {
 	case err == nil && !isFolder:
-		found = []File{file}
-	case err == nil, len(t.parts[index].Values) == 0 && hasWildcard(l.path):
-		found, err = l.listOnce(ctx, isFolder)
+		found.files = []File{file}
+	case err == nil:
+		err = found.addBelow(ctx, l, l.path)
+	case len(t.parts[index].Values) == 0 && hasWildcard(l.path):
+		err = found.addMatches(ctx, l)
 	case errors.Is(err, fs.ErrNotExist) && l.Local() && t.location.Local():
 		_, _, err = local.stat(ctx, t.location.path)
 	case errors.Is(err, fs.ErrNotExist):
 		err = nil
 	}
-	for i := range found {
-		found[i].part = index
+	if isFolder && errors.Is(err, fs.ErrNotExist) && !isDangling(err, l.path) {
+		found.files, err = []File{{Name: l.path + "/", vanished: true}}, nil
+	}
+	for i := range found.files {
+		found.files[i].part = index
 	}
 	return found, err
 }

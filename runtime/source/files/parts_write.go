@@ -46,7 +46,11 @@ type filling struct {
 
 // BeginPlaced starts a write to a partitioned table. It asks for the existing parts only if it is to delegate.
 func (t Listed) BeginPlaced(ctx context.Context, write source.Write, place Placer, existing func() ([]Part, error)) (source.Transaction, error) {
-	x := &placed{transaction: t.newTransaction(ctx, write), place: place, existing: existing}
+	configured, err := t.withSettings(write.Settings)
+	if err != nil {
+		return nil, err
+	}
+	x := &placed{transaction: configured.newTransaction(ctx, write), place: place, existing: existing}
 	if err := x.begin(); err != nil {
 		x.Abort()
 		return nil, x.failure(err)
@@ -61,8 +65,12 @@ func (x *placed) begin() (err error) {
 	if _, err := x.format.NewEncoder(x.ctx, io.Discard, x.stored, x.write.Zone); err != nil {
 		return err
 	}
-	if err := x.enter(x.location); err != nil || x.write.Mode != source.Overwrite || x.location.Local() {
+	if err := x.enter(x.location); err != nil {
 		return err
+	}
+	x.id = newWrite(x.write.Mode)
+	if x.write.Mode != source.Overwrite || x.location.Local() {
+		return nil
 	}
 	x.before, err = x.contents(x.ctx) // in a store, others may write meanwhile
 	return err
@@ -74,7 +82,10 @@ func (x *placed) enter(l Location) error {
 		return nil
 	}
 	x.leave()
-	change, err := l.begin(x.ctx)
+	if err := l.refuseAround(x.ctx, forWriting); err != nil {
+		return err
+	}
+	change, err := l.begin(x.ctx, x.write.Mode)
 	if err == nil {
 		x.change, x.site = change, l
 	}
@@ -184,7 +195,7 @@ func (x *placed) filesIn(s *site, dirs []string) ([]File, error) {
 	for _, dir := range dirs {
 		view.parts = append(view.parts, Part{strings.TrimSuffix(s.path+"/"+dir, "/"), make([]string, len(x.partitionBy))})
 	}
-	found, err := view.listParts(x.ctx)
+	found, err := glance(x.ctx, view.listParts)
 	if err == nil {
 		_, err = view.layoutOfParts(found)
 	}

@@ -49,9 +49,11 @@ func (pipeTree) stat(ctx context.Context, name string) (File, bool, error) {
 
 func (pipeTree) walk(context.Context, string, func(File) bool) error { return errors.ErrUnsupported }
 
-func (pipeTree) glob(context.Context, string, string) ([]string, error) {
-	return nil, errors.ErrUnsupported
-}
+func (pipeTree) glob(context.Context, string) ([]string, error) { return nil, errors.ErrUnsupported }
+
+func (pipeTree) statFile(context.Context, string) (File, error) { return File{}, fs.ErrNotExist }
+
+func (pipeTree) hasFolder(context.Context, string) (bool, error) { return false, nil }
 
 // pipeCopy is a file system of one file, which stays open until the process ends.
 type pipeCopy struct {

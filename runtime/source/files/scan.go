@@ -18,7 +18,7 @@ type partitionedScan struct {
 }
 
 func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, error) {
-	l, err := t.layout(ctx)
+	l, err := t.heldLayout(ctx, request)
 	if err != nil {
 		return nil, err
 	}

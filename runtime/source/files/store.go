@@ -1,12 +1,12 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"io/fs"
 	"path"
-	"slices"
 	"strings"
 	"time"
 
@@ -93,22 +93,36 @@ func fileOf(store Store, o Object) File {
 }
 
 func (t storeTree) stat(ctx context.Context, name string) (_ File, isFolder bool, _ error) {
-	store, err := t.store(name)
-	if err != nil {
-		return File{}, false, err
+	file, err := t.statFile(ctx, name)
+	if err == nil && file.Size > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return file, false, err
 	}
-	object, err := store.Stat(ctx, name)
-	if err == nil && object.Size > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fileOf(store, object), false, err
-	}
-	listErr := store.List(ctx, name+"/", func(Object) bool {
-		isFolder = true
-		return false
-	})
+	isFolder, listErr := t.hasFolder(ctx, name)
 	if isFolder || listErr != nil {
 		err = listErr
 	}
-	return fileOf(store, object), isFolder, err
+	return file, isFolder, err
+}
+
+func (t storeTree) statFile(ctx context.Context, name string) (File, error) {
+	store, err := t.store(name)
+	if err != nil {
+		return File{}, err
+	}
+	object, err := store.Stat(ctx, name)
+	return fileOf(store, object), err
+}
+
+func (t storeTree) hasFolder(ctx context.Context, name string) (found bool, _ error) {
+	store, err := t.store(name)
+	if err != nil {
+		return false, err
+	}
+	err = store.List(ctx, name+"/", func(Object) bool {
+		found = true
+		return false
+	})
+	return found, err
 }
 
 func (t storeTree) walk(ctx context.Context, dir string, visit func(File) bool) error {
@@ -116,13 +130,22 @@ func (t storeTree) walk(ctx context.Context, dir string, visit func(File) bool) 
 	if err != nil {
 		return err
 	}
-	return store.List(ctx, dir+"/", func(o Object) bool {
-		hidden := slices.ContainsFunc(strings.Split(o.Name[len(dir)+1:], "/"), func(part string) bool { return !visible(part) })
-		return hidden || strings.HasSuffix(o.Name, "/") || visit(fileOf(store, o))
+	var foreign error
+	err = store.List(ctx, dir+"/", func(o Object) bool {
+		parent := dir
+		for part := range strings.SplitSeq(o.Name[len(dir)+1:], "/") {
+			if !visible(part) {
+				foreign = refuseLog(parent, part)
+				return foreign == nil
+			}
+			parent += "/" + part
+		}
+		return strings.HasSuffix(o.Name, "/") || visit(fileOf(store, o))
 	})
+	return cmp.Or(foreign, err)
 }
 
-func (t storeTree) glob(ctx context.Context, _, pattern string) (matches []string, _ error) {
+func (t storeTree) glob(ctx context.Context, pattern string) (matches []string, _ error) {
 	store, err := t.store(pattern)
 	if err != nil {
 		return nil, err

@@ -4,8 +4,10 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
+	"slices"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
@@ -32,6 +34,11 @@ type storeChange struct {
 
 	version string // of the record, while it is ours
 	renewed time.Time
+
+	overwrites bool
+	// stuck are files that an earlier writer hid, and that nobody has been able to delete. Every record goes on hiding them.
+	stuck    []string
+	whyStuck error
 }
 
 func (c *storeChange) Scratch() string { return "" }
@@ -44,8 +51,11 @@ func (c *storeChange) Create(name string) (io.WriteCloser, error) {
 	return upload, err
 }
 
-func (c *storeChange) hide(names []string) error {
-	content := folder.Record{Hidden: names, Stamp: rand.Text()}.Bytes()
+func (c *storeChange) hide(names []string) error { return c.put(folder.Record{Hidden: names}) }
+
+func (c *storeChange) put(record folder.Record) error {
+	record.Hidden, record.Stamp = slices.Concat(c.stuck, record.Hidden), rand.Text()
+	content := record.Bytes()
 	version, err := c.store.Swap(context.WithoutCancel(c.ctx), join(c.dir, folder.RecordName), c.version, content)
 	if err == nil {
 		c.version, c.renewed = version, time.Now()
@@ -69,13 +79,14 @@ func (c *storeChange) acquire() error {
 		current, err := c.store.Stat(c.ctx, join(c.dir, folder.RecordName))
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			c.version = ""
+			c.version, c.stuck = "", nil
 			err = c.hide(c.added)
 		case err != nil:
 		case time.Since(current.Modified) > clockSkew+lease, current.Version == seen.Version && time.Since(since) > lease:
 			err = c.takeOver(current)
 		case current.Version != seen.Version:
-			seen, since, err = current, time.Now(), ErrChanged
+			seen, since = current, time.Now()
+			err = c.takeOverIfReleased(current)
 		default:
 			err = ErrChanged
 		}
@@ -86,17 +97,28 @@ func (c *storeChange) acquire() error {
 	}
 }
 
+func (c *storeChange) takeOverIfReleased(current Object) error {
+	record, err := readRecord(c.ctx, fileOf(c.store, current))
+	if err != nil {
+		return err
+	}
+	if !record.Released {
+		return ErrChanged
+	}
+	return c.takeOver(current)
+}
+
 func (c *storeChange) takeOver(abandoned Object) error {
 	record, err := readRecord(c.ctx, fileOf(c.store, abandoned))
 	if err != nil {
 		return err
 	}
-	c.version = abandoned.Version
+	c.version, c.stuck = abandoned.Version, nil
 	if err := c.hide(record.Hidden); err != nil {
 		return err
 	}
-	if err := c.remove(record.Hidden); err != nil {
-		return err
+	if c.whyStuck = c.remove(record.Hidden); c.whyStuck != nil {
+		c.stuck = record.Hidden
 	}
 	return c.hide(c.added)
 }
@@ -124,28 +146,53 @@ func (c *storeChange) commit(obsolete func() ([]string, error)) error {
 		return err
 	}
 	old, err := obsolete()
+	if err == nil && c.overwrites {
+		err = c.checkRemovable(old)
+	}
 	for err == nil && len(c.uploads) > 0 {
 		if err = c.uploads[0].Publish(); err == nil {
 			c.uploads, err = c.uploads[1:], c.renew(c.added)
 		}
 	}
 	if err != nil {
-		c.release(c.added)
+		_ = c.release(c.added) // they stay hidden
 		return err
 	}
 	// If this fails it may yet have been stored, so neither set of files can be removed. The record decides.
 	if err := c.hide(old); err != nil {
 		return err
 	}
-	c.release(old)
+	if err := c.release(old); err != nil {
+		return folder.ErrOldFilesStay(err)
+	}
 	return nil
 }
 
-// release removes what the record hides, and then the record. What it cannot remove stays hidden, for the next writer.
-func (c *storeChange) release(hidden []string) {
-	if c.remove(hidden) == nil && c.renew(hidden) == nil {
-		_ = c.store.Remove(context.WithoutCancel(c.ctx), []string{join(c.dir, folder.RecordName)})
+// checkRemovable stops an overwrite before it adds anything, if it is plain that the old files would stay.
+// A store checks the right to delete a name whether or not there is such an object.
+func (c *storeChange) checkRemovable(old []string) error {
+	err := c.whyStuck
+	if err == nil && len(old) > 0 {
+		err = c.remove([]string{old[0] + ".sqlc-go-probe"})
 	}
+	if err != nil {
+		return fmt.Errorf("its old files cannot be deleted: %w", err)
+	}
+	return nil
+}
+
+// release removes what the record hides, and then the record. It fails if files stay, which are then hidden from us alone.
+func (c *storeChange) release(hidden []string) error {
+	err := c.remove(hidden)
+	if err == nil {
+		hidden = nil
+	}
+	if err == nil && c.stuck == nil && c.renew(nil) == nil &&
+		c.store.Remove(context.WithoutCancel(c.ctx), []string{join(c.dir, folder.RecordName)}) == nil {
+		return nil
+	}
+	_ = c.put(folder.Record{Hidden: hidden, Released: true}) // or else the next writer waits out the lease
+	return err
 }
 
 func (c *storeChange) Close() {

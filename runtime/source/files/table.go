@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -22,7 +24,12 @@ type table struct {
 	format     Format
 	location   Location
 	settings
-	parts []Part // nil unless a catalog lists them
+	refreshes *atomic.Int64
+
+	parts       []Part      // nil unless a catalog lists them
+	version     *version    // nil unless the table is held at one
+	guard       Guard       // or nil
+	replacement *Attachment // nil unless it takes over the folder of another table
 }
 
 // settings are the options that every format has.
@@ -45,40 +52,75 @@ func settingsOf(o source.Options) (s settings, rest source.Options, err error) {
 }
 
 func (k Kind) open(location Location, d source.Definition) source.Table {
-	t := &table{definition: d, kind: k, location: location}
-	var err error
+	t := &table{definition: d, kind: k, location: location, refreshes: new(atomic.Int64)}
 	if d.Path == "" {
-		err = sqlerr.New("INVALID_EMPTY_LOCATION", "a %s table needs a path", k.Name)
-	} else if t.settings, d.Options, err = settingsOf(d.Options); err == nil {
-		t.format, err = k.New(d)
+		return source.Failed(sqlerr.New("INVALID_EMPTY_LOCATION", "a %s table needs a path", k.Name))
 	}
-	if err != nil {
+	if err := t.configure(); err != nil {
 		return source.Failed(err)
 	}
 	return t
 }
 
-func (t *table) Address() (source.Address, bool) {
-	return source.Address{Format: t.kind.Name, Definition: t.definition, Links: t.location.links()}, t.location.Shared()
+// configure reads the options of the definition.
+func (t *table) configure() (err error) {
+	d := t.definition
+	if t.settings, d.Options, err = settingsOf(d.Options); err != nil {
+		return err
+	}
+	t.format, err = t.kind.New(d)
+	return err
 }
 
-// list returns the files that the options let through.
+func (t *table) Address() (source.Address, bool) {
+	address := source.Address{Format: t.kind.Name, Definition: t.definition, Links: t.location.links()}
+	if t.version != nil && t.location.tree != (pipeTree{}) {
+		address.Manifest = t.version.manifest()
+	}
+	return address, t.location.Shared()
+}
+
+// list returns the files of the version at which the table is held. Otherwise it takes a glance, which is enough to plan by.
 func (t *table) list(ctx context.Context) ([]File, error) {
-	list := t.location.List
+	if t.version != nil {
+		return slices.Clone(t.version.files), nil
+	}
+	found, err := glance(ctx, t.listOnce)
+	return t.admitted(found), t.location.failure(err)
+}
+
+func (t *table) listOnce(ctx context.Context) (listing, error) {
 	if t.parts != nil {
-		list = t.listParts
+		return t.listParts(ctx)
 	}
-	found, err := list(ctx)
-	if t.nameFilter != "" {
-		patterns := alternatives(t.nameFilter)
-		found = slices.DeleteFunc(found, func(f File) bool {
-			return !slices.ContainsFunc(patterns, func(pattern string) bool {
-				matched, _ := path.Match(pattern, path.Base(f.Name)) // a malformed pattern matches nothing
-				return matched
-			})
+	return t.location.listOnce(ctx)
+}
+
+func (t *table) refuseEnclosing(ctx context.Context, why purpose) error {
+	if t.version != nil {
+		return nil
+	}
+	if t.parts != nil {
+		return t.refuseEnclosingParts(ctx, why)
+	}
+	return t.location.refuseEnclosing(ctx, why)
+}
+
+// admitted returns the files that the options let through, as files of this table.
+func (t *table) admitted(found []File) []File {
+	for i := range found {
+		found[i].refreshes = t.refreshes.Load()
+	}
+	if t.nameFilter == "" {
+		return found
+	}
+	patterns := alternatives(t.nameFilter)
+	return slices.DeleteFunc(found, func(f File) bool {
+		return !slices.ContainsFunc(patterns, func(pattern string) bool {
+			matched, _ := path.Match(pattern, path.Base(f.Name)) // a malformed pattern matches nothing
+			return matched
 		})
-	}
-	return found, err
+	})
 }
 
 func (t *table) layout(ctx context.Context) (layout, error) {
@@ -86,6 +128,10 @@ func (t *table) layout(ctx context.Context) (layout, error) {
 	if err != nil {
 		return layout{}, err
 	}
+	return t.layoutOf(found)
+}
+
+func (t *table) layoutOf(found []File) (layout, error) {
 	if t.parts != nil {
 		return t.layoutOfParts(found)
 	}
@@ -147,45 +193,21 @@ func (t *table) PartitionColumns(ctx context.Context) ([]string, error) {
 	return l.columns, err
 }
 
-// Schema returns the columns of the files, and then those of the partitions.
-func (t *table) Schema(ctx context.Context) ([]types.Field, error) {
-	declared := t.definition.Schema
-	l, err := t.layout(ctx)
-	stored := declared
-	switch {
-	case declared != nil && errors.Is(err, fs.ErrNotExist):
-		return declared, nil
-	case err != nil:
-		return nil, err
-	case declared == nil && len(l.files) == 0:
-		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "%s holds no files to take columns from", t.location)
-	case declared == nil:
-		if stored, err = t.format.Schema(ctx, l.files); err != nil {
-			return nil, err
-		}
-	}
-	schema := withoutColumns(stored, l.columns)
-	for i, name := range l.columns {
-		if at := source.FindColumn(declared, name); at >= 0 {
-			schema = append(schema, declared[at])
-		} else {
-			schema = append(schema, l.field(i))
-		}
-	}
-	return schema, nil
-}
-
 // bytesPerRow is a guess for formats that cannot count their rows cheaply.
 const bytesPerRow = 100
 
 func (t *table) Statistics(ctx context.Context) (stats source.Statistics, err error) {
 	l, err := t.layout(ctx)
 	if err != nil {
-		return stats, err
+		return stats, cmp.Or(t.guard.failure(), err)
 	}
-	if measured, ok := t.format.(Measured); ok {
+	measured, ok := t.format.(Measured)
+	if ok {
 		stats, err = measured.Statistics(ctx, Data{l.files, withoutColumns(t.definition.Schema, l.columns)})
-	} else {
+	}
+	// A file that is damaged, gone or half there is a fault only for a scan that needs it.
+	if !ok || err != nil && isFaultOfFile(ctx, err) {
+		stats, err = source.Statistics{}, nil
 		for _, f := range l.files {
 			stats.Rows += f.Size/bytesPerRow + 1
 		}

@@ -3,14 +3,12 @@ package files
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -43,10 +41,10 @@ func (c localChange) commit(obsolete func() ([]string, error)) error {
 	return c.Commit(old)
 }
 
-func (l Location) begin(ctx context.Context) (change, error) {
+func (l Location) begin(ctx context.Context, mode source.SaveMode) (change, error) {
 	if t, ok := l.tree.(storeTree); ok {
 		store, err := t.store(l.path)
-		return &storeChange{ctx: ctx, store: store, dir: l.path}, err
+		return &storeChange{ctx: ctx, store: store, dir: l.path, overwrites: mode == source.Overwrite}, err
 	}
 	if !l.Local() {
 		return nil, errors.New("an fs.FS can only be read")
@@ -77,14 +75,17 @@ func (t *table) contents(ctx context.Context) (c contents, err error) {
 	case err != nil || !isFolder:
 		return contents{files: []File{file}, isFile: true}, err
 	}
-	_, _, unmarked := l.tree.stat(ctx, join(l.path, successMarker))
-	if c.files, err = l.List(ctx); unmarked == nil && len(c.files) == 0 {
+	_, unmarked := l.tree.statFile(ctx, join(l.path, successMarker))
+	if c.files, err = glance(ctx, l.listOnce); err != nil {
+		return c, l.failure(err)
+	}
+	if unmarked == nil && len(c.files) == 0 {
 		// The marker may be that of a write that never committed.
-		_, _, noRecord := l.tree.stat(ctx, join(l.path, folder.RecordName))
-		return contents{marked: noRecord != nil}, err
+		_, noRecord := l.tree.statFile(ctx, join(l.path, folder.RecordName))
+		return contents{marked: noRecord != nil}, nil
 	}
 	c.marked = unmarked == nil
-	return c, err
+	return c, nil
 }
 
 type transaction struct {
@@ -106,7 +107,11 @@ type transaction struct {
 }
 
 func (t *table) Begin(ctx context.Context, write source.Write) (source.Transaction, error) {
-	x := t.newTransaction(ctx, write)
+	configured, err := t.withSettings(write.Settings)
+	if err != nil {
+		return nil, err
+	}
+	x := configured.newTransaction(ctx, write)
 	if err := x.begin(); err != nil {
 		x.Abort()
 		return nil, x.failure(err)
@@ -114,25 +119,44 @@ func (t *table) Begin(ctx context.Context, write source.Write) (source.Transacti
 	return x, nil
 }
 
+// withSettings returns the table with the session's settings for the options that it does not have itself.
+func (t *table) withSettings(session source.WriteSettings) (*table, error) {
+	options := slices.Concat(session.For(t.kind.Name), t.definition.Options)
+	if len(options) == len(t.definition.Options) {
+		return t, nil
+	}
+	configured := *t
+	configured.definition.Options = options
+	return &configured, configured.configure()
+}
+
 func (t *table) newTransaction(ctx context.Context, write source.Write) *transaction {
 	write.Zone = cmp.Or(write.Zone, time.UTC)
-	// The names of files sort by time, so that rows are read in the order in which they were written.
-	id := fmt.Sprintf("%016x-%s", time.Now().UnixNano(), strings.ToLower(rand.Text()[:12]))
-	x := &transaction{table: t, ctx: ctx, write: write, id: id, encoding: t.format}
+	x := &transaction{table: t, ctx: ctx, write: write, encoding: t.format}
 	x.output = output{transaction: x, create: func(name string) (io.WriteCloser, error) { return x.change.Create(name) }}
 	return x
 }
 
 func (x *transaction) begin() error {
-	// A write that need not happen needs no right to write.
-	if _, err := x.look(); err != nil {
+	if err := x.guard.failure(); err != nil {
 		return err
 	}
-	change, err := x.location.begin(x.ctx)
+	if err := x.location.refuseEnclosing(x.ctx, forWriting); err != nil {
+		return err
+	}
+	// A write that need not happen needs no right to write, and one that is refused leaves no trace.
+	if _, err := x.look(); err != nil {
+		return cmp.Or(x.guard.failure(), err)
+	}
+	change, err := x.location.begin(x.ctx, x.write.Mode)
 	if err != nil {
 		return err
 	}
-	x.change = change
+	// Only now is the write named, so that local ones are in the order of their commits.
+	x.change, x.id = change, newWrite(x.write.Mode)
+	if err := x.guard.failure(); err != nil {
+		return err
+	}
 	if x.before, err = x.look(); err != nil {
 		return err
 	}
@@ -152,7 +176,7 @@ func (x *transaction) begin() error {
 // conform has the new files written as those are that the table has.
 func (x *transaction) conform() (err error) {
 	conforming, ok := x.format.(Conforming)
-	if !ok || len(x.before.files) == 0 {
+	if !ok || len(x.before.files) == 0 || x.replacement != nil {
 		return nil
 	}
 	data := Data{Files: x.before.files, Declared: withoutColumns(x.definition.Schema, x.partitionBy)}
@@ -292,14 +316,27 @@ func (x *transaction) finishFiles() (err error) {
 	} else if x.output.files == 0 && (x.write.Mode != source.Append || !x.before.exists()) {
 		err = x.output.open() // a file with no rows keeps the schema
 	}
-	if err = cmp.Or(err, x.output.finish()); err != nil || x.before.marked || x.before.isFile || x.before.exists() && !x.replacesAll() {
+	if err = cmp.Or(err, x.output.finish()); err != nil {
 		return err
 	}
-	marker, err := x.change.Create(successMarker)
+	if x.replacement != nil {
+		if err := x.attach(*x.replacement); err != nil {
+			return err
+		}
+	}
+	if x.before.marked || x.before.isFile || x.before.exists() && !x.replacesAll() {
+		return nil
+	}
+	return x.attach(Attachment{Name: successMarker})
+}
+
+func (x *transaction) attach(a Attachment) error {
+	file, err := x.change.Create(a.Name)
 	if err != nil {
 		return err
 	}
-	return marker.Close()
+	_, err = file.Write(a.Content)
+	return errors.Join(err, file.Close())
 }
 
 func (x *transaction) Abort() {

@@ -116,7 +116,9 @@ func (p *pages) nextHeader() (err error) {
 		return errors.New("it has fewer values than the file has rows")
 	}
 	p.current = page{}
-	if p.current.body, err = p.in.parse(&p.current.PageHeader, p.offset, 0); err != nil {
+	if p.current.body, err = p.in.parse(&p.current.PageHeader, p.offset, 0); errors.Is(err, files.ErrChanged) {
+		return err
+	} else if err != nil {
 		return fmt.Errorf("%w: %w", errHeader, err)
 	}
 	if !p.isSound(&p.current) {

@@ -15,9 +15,16 @@ const lockPolling = 5 * time.Millisecond
 // Lock waits until it alone, among goroutines and processes, holds the file at path, which it makes.
 // The file goes with the lock. One that a killed process left behind is no obstacle.
 func Lock(ctx context.Context, path string) (unlock func(), err error) {
+	return acquire(path, func(lock *flock.Flock) (bool, error) { return lock.TryLockContext(ctx, lockPolling) })
+}
+
+// tryLock is [Lock], but returns nil at once if the file is held.
+func tryLock(path string) (unlock func(), err error) { return acquire(path, (*flock.Flock).TryLock) }
+
+func acquire(path string, take func(*flock.Flock) (bool, error)) (unlock func(), err error) {
 	for {
 		lock := flock.New(path, flock.SetPermissions(0o666))
-		if _, err := lock.TryLockContext(ctx, lockPolling); err != nil {
+		if taken, err := take(lock); !taken {
 			return nil, err
 		}
 		held, err := lock.Stat()

@@ -2,10 +2,18 @@
 
 package folder
 
-import "io/fs"
+import (
+	"errors"
+	"io/fs"
+)
 
 const removesOpenFiles = false
 
 func syncFolder(string) error { return nil }
 
-func copyOwner(string, fs.FileInfo) error { return nil }
+func copyOwner(string, fs.FileInfo) (sameUser, sameGroup bool) { return true, true }
+
+func isWritable(string) bool { return true }
+
+// IsAbsent reports whether an error says that there is no such file.
+func IsAbsent(err error) bool { return errors.Is(err, fs.ErrNotExist) }

@@ -27,6 +27,8 @@ type Record struct {
 	Hidden []string `json:"hidden"`
 	// Stamp makes each record differ from the last.
 	Stamp string `json:"stamp,omitempty"`
+	// Released says that the writer has ended, though it could not remove what is hidden.
+	Released bool `json:"released,omitempty"`
 }
 
 // Bytes returns the content of the record's file.
@@ -53,7 +55,7 @@ func ParseRecord(content []byte) (r Record, err error) {
 func (c *Change) commitByRecord(remove []string) error {
 	err := c.hide(c.added)
 	for i := 0; i < len(c.added) && err == nil; i++ {
-		err = c.place(i, c.path, os.Rename)
+		err = c.place(c.added[i], c.path, os.Rename)
 	}
 	if err == nil {
 		err = syncParents(c.path, c.added)
@@ -61,8 +63,16 @@ func (c *Change) commitByRecord(remove []string) error {
 	if err == nil {
 		err = c.hide(remove)
 	}
-	_ = c.removeHidden() // what it cannot remove stays hidden, for the next writer
-	return err
+	if cleared := c.removeHidden(); err == nil && cleared != nil && len(remove) > 0 {
+		return ErrOldFilesStay(cleared)
+	}
+	return err // what could not be removed stays hidden, for the next writer
+}
+
+// ErrOldFilesStay is the failure of an overwrite that has been committed by record.
+func ErrOldFilesStay(cause error) error {
+	// The cause is not wrapped, since callers cut an error down to the one from the system that it holds.
+	return fmt.Errorf("the table has its new rows, but other programs will also read its old files, which cannot be deleted: %s", cause.Error())
 }
 
 func (c *Change) hide(names []string) error {
@@ -88,26 +98,49 @@ func (c *Change) removeHidden() error {
 	}
 	defer root.Close()
 	for _, name := range record.Hidden {
-		if err := root.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := root.Remove(name); err != nil && !IsAbsent(err) {
 			return err
 		}
 	}
 	if err := syncParents(c.path, record.Hidden); err != nil {
 		return err
 	}
-	removeEmptyParents(c.path, record.Hidden)
+	removeEmptyParents(c.path, record.Hidden, nil)
 	return root.Remove(RecordName)
 }
 
-// WriteFile replaces a file whole, and lastingly. The caller holds a lock that covers it.
+// ReadCommitted returns the content of a file of the folder. One that a record hides does not exist.
+func ReadCommitted(dir, name string) ([]byte, error) {
+	content, err := os.ReadFile(filepath.Join(dir, name))
+	if err != nil {
+		return nil, err
+	}
+	encoded, err := os.ReadFile(filepath.Join(dir, RecordName))
+	if errors.Is(err, fs.ErrNotExist) {
+		_, err = os.Stat(filepath.Join(dir, name)) // its commit may have been undone meanwhile
+		return content, err
+	} else if err != nil {
+		return nil, err
+	}
+	record, err := ParseRecord(encoded)
+	if err == nil && slices.Contains(record.Hidden, name) {
+		err = fs.ErrNotExist
+	}
+	return content, err
+}
+
+// WriteFile replaces a file whole, and lastingly, and keeps who may use it. The caller holds a lock that covers it.
 func WriteFile(path string, content []byte, permissions fs.FileMode) error {
 	draft := path + draftSuffix
 	f, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, permissions)
 	if err != nil {
 		return err
 	}
-	_, err = f.Write(content)
-	if err = errors.Join(err, synced{f}.Close()); err == nil {
+	if err = CopyAccess(draft, path); err == nil || errors.Is(err, fs.ErrNotExist) {
+		_, err = f.Write(content)
+	}
+	err = errors.Join(err, synced{f}.Close())
+	if err == nil {
 		err = os.Rename(draft, path)
 	}
 	if err != nil {

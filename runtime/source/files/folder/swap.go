@@ -9,102 +9,160 @@ import (
 	"strings"
 )
 
-// commitBySwap builds the whole new folder beside the old, of hard links, and exchanges the two.
+// swap is the replacement of a folder by its twin, which has hard links to the files that stay.
+// Names are paths from the table's folder, and twins has the same layout.
+type swap struct {
+	table, twins string
+	root         string
+	// seen has each entry as it was when the twin was made, since other programs may go on adding and removing files.
+	seen    map[string]fs.FileInfo
+	removed map[string]bool
+}
+
+// commitBySwap exchanges the folder root, which has all that changes, for one that is as it should be.
 // If it fails, nothing has changed.
-func (c *Change) commitBySwap(remove []string) error {
-	if work, err := os.Getwd(); err == nil && strings.HasPrefix(resolved(work)+separator, c.path+separator) {
-		return errors.ErrUnsupported // the process would be left in the old folder
+func (c *Change) commitBySwap(root string, remove []string) error {
+	s := &swap{table: c.path, twins: filepath.Join(c.stage, "twin"), root: root, seen: map[string]fs.FileInfo{}, removed: map[string]bool{}}
+	folder, twin := filepath.Join(s.table, root), filepath.Join(s.twins, root)
+	if err := c.checkExchange(folder); err != nil {
+		return err
 	}
-	seen := map[string]bool{}
 	for _, name := range remove {
-		seen[name] = true
+		s.removed[name] = true
 	}
-	twin := filepath.Join(c.stage, "folder")
-	if err := mirror(c.path, twin, seen); err != nil {
+	if err := os.MkdirAll(filepath.Dir(twin), 0o700); err != nil {
 		return err
 	}
-	removeEmptyParents(twin, remove)
-	if err := c.fill(twin); err != nil {
+	if err := fs.WalkDir(os.DirFS(s.table), root, s.mirror); err != nil {
 		return err
 	}
-	if err := c.exchange(twin, c.path); err != nil {
+	keep := parents(c.added)
+	keep[root] = true
+	removeEmptyParents(s.twins, remove, keep)
+	for _, name := range c.added {
+		if err := c.place(name, s.twins, os.Link); err != nil {
+			return err
+		}
+	}
+	if err := syncTree(twin); err != nil {
 		return err
 	}
-	_ = syncFolder(filepath.Dir(c.path)) // the change is made, and cannot be reported as failed
-	_ = mirror(twin, c.path, seen)       // keeps what another program has put there since the first pass
+	if err := c.exchange(twin, folder); err != nil {
+		return err
+	}
+	_ = syncFolder(filepath.Dir(folder)) // the change is made, and cannot be reported as failed
+	s.catchUp()
+	removeEmptyParents(c.path, remove, nil)
 	return nil
 }
 
-// mirror gives to each entry of from that has not been seen, and marks it as seen.
-func mirror(from, to string, seen map[string]bool) error {
-	return fs.WalkDir(os.DirFS(from), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || seen[name] {
-			return err
+// checkExchange finds out whether the folder can be exchanged before any link is made, since a link changes a file's status.
+func (c *Change) checkExchange(folder string) error {
+	work, _ := os.Getwd() // a process without one cannot be left in the old folder
+	for _, inside := range []string{Resolved(work), c.stage} {
+		if strings.HasPrefix(inside+separator, folder+separator) {
+			return errors.ErrUnsupported
 		}
-		seen[name] = true
-		old, copied := filepath.Join(from, name), filepath.Join(to, name)
-		switch {
-		case entry.IsDir():
-			return makeFolderLike(copied, entry)
-		case entry.Type()&fs.ModeSymlink != 0:
-			target, err := os.Readlink(old)
-			if err != nil {
-				return err
-			}
-			return os.Symlink(target, copied)
-		default:
-			return os.Link(old, copied)
-		}
-	})
-}
-
-func makeFolderLike(path string, like fs.DirEntry) error {
-	info, err := like.Info()
-	if err != nil {
+	}
+	a, b := filepath.Join(c.stage, "a"), filepath.Join(c.stage, "b")
+	if err := errors.Join(os.Mkdir(a, 0o700), os.Mkdir(b, 0o700)); err != nil {
 		return err
 	}
-	return errors.Join(os.Mkdir(path, 0o700), copyOwner(path, info), os.Chmod(path, info.Mode()))
+	return c.exchange(a, b)
 }
 
-// fill links the new files into a folder that nobody reads yet, and makes all of it last.
-func (c *Change) fill(root string) error {
-	for i := range c.added {
-		if err := c.place(i, root, os.Link); err != nil {
-			return err
-		}
+// mirror gives the twin one entry of the table.
+func (s *swap) mirror(name string, entry fs.DirEntry, err error) error {
+	if err != nil || s.removed[name] {
+		return err
 	}
-	return fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+	from, to := filepath.Join(s.table, name), filepath.Join(s.twins, name)
+	if entry.IsDir() {
+		err = makeFolderLike(to, from)
+	} else {
+		err = os.Link(from, to)
+	}
+	if errors.Is(err, fs.ErrNotExist) && !entry.IsDir() {
+		return nil // another program has just removed or renamed it
+	} else if err != nil {
+		return err
+	}
+	s.seen[name], err = os.Lstat(to)
+	return err
+}
+
+func makeFolderLike(path, like string) error {
+	if err := os.Mkdir(path, 0o700); err != nil {
+		return err
+	}
+	exact, err := copyAccess(path, like)
+	if err == nil && !exact {
+		return errors.ErrUnsupported
+	}
+	return err
+}
+
+func syncTree(root string) error {
+	return filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() {
 			return err
 		}
-		return syncFolder(filepath.Join(root, name))
+		return syncFolder(name)
 	})
 }
 
-// parents returns the folders that lead to the named files, "." among them.
-func parents(names []string) map[string]bool {
-	found := map[string]bool{".": true}
-	for _, name := range names {
-		for parent := path.Dir(name); !found[parent]; parent = path.Dir(parent) {
-			found[parent] = true
+// catchUp repeats in the table what other programs did to the old folder after the twin was made.
+func (s *swap) catchUp() {
+	if !s.drain(s.root) {
+		return
+	}
+	for name, seen := range s.seen { // what is left was gone from the old folder
+		if now, err := os.Lstat(filepath.Join(s.table, name)); err == nil && !now.IsDir() && os.SameFile(seen, now) {
+			_ = os.Remove(filepath.Join(s.table, name))
 		}
 	}
-	return found
 }
 
-func syncParents(root string, names []string) error {
-	for parent := range parents(names) {
-		if err := syncFolder(filepath.Join(root, parent)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
+// drainPasses bounds the race with a program that stands in the old folder and keeps making files there.
+const drainPasses = 100
+
+// drain moves to the table what is new in a folder that has been swapped out, removes the rest, and reports whether
+// the folder is gone. Since only an empty folder can be removed, no file can arrive there unseen.
+func (s *swap) drain(dir string) bool {
+	for range drainPasses {
+		entries, err := os.ReadDir(filepath.Join(s.twins, dir))
+		if err != nil {
+			return errors.Is(err, fs.ErrNotExist)
+		}
+		drained := true
+		for _, entry := range entries {
+			name := path.Join(dir, entry.Name())
+			if entry.IsDir() {
+				drained = s.drain(name) && drained
+			} else if err := s.drainFile(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+				drained = false
+			}
+		}
+		if !drained || os.Remove(filepath.Join(s.twins, dir)) == nil {
+			return drained
 		}
 	}
-	return nil
+	return false
 }
 
-func removeEmptyParents(root string, names []string) {
-	for parent := range parents(names) {
-		for parent != "." && os.Remove(filepath.Join(root, parent)) == nil {
-			parent = path.Dir(parent)
-		}
+func (s *swap) drainFile(name string) error {
+	old, to := filepath.Join(s.twins, name), filepath.Join(s.table, name)
+	now, err := os.Lstat(old)
+	if err != nil {
+		return err
 	}
+	isNew := !s.removed[name] && !os.SameFile(s.seen[name], now)
+	delete(s.seen, name)
+	if !isNew {
+		return os.Remove(old)
+	}
+	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
+		return err
+	}
+	return os.Rename(old, to)
 }

@@ -1,0 +1,150 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// logFolders mark the tables of other systems, whose logs say which files count. To read the files alone would give
+// removed or doubled rows, and to write them would damage the table.
+var logFolders = map[string]string{
+	"_delta_log":      "a Delta Lake table",
+	".hoodie":         "a Hudi table",
+	"_spark_metadata": "the output of a Spark stream, with a _spark_metadata log",
+}
+
+// An Iceberg table has no hidden folder, so it is known by a file in its folder of metadata.
+const (
+	icebergTable    = "an Iceberg table"
+	icebergMetadata = "metadata"
+	icebergData     = "data"
+)
+
+var icebergVersion = regexp.MustCompile(`^(v\w|[0-9a-f]+-).*\.metadata\.json(\.gz)?$`)
+
+func errForeign(root, what string) error {
+	return sqlerr.New("UNSUPPORTED_FEATURE", "%s is %s, which is not supported: only its log says which files hold its rows", root, what).
+		Suggest("have the system that wrote it export plain files; a single file can still be read by its name")
+}
+
+// refuseLog is given each name that a walk meets in a folder.
+func refuseLog(dir, name string) error {
+	if what := logFolders[name]; what != "" {
+		return errForeign(dir, what)
+	}
+	return nil
+}
+
+func refuseIcebergFile(f File) error {
+	if path.Base(path.Dir(f.within)) == icebergMetadata && icebergVersion.MatchString(path.Base(f.Name)) {
+		return errForeign(parentOf(parentOf(f.Name)), icebergTable)
+	}
+	return nil
+}
+
+// purpose tells reading, which may name a single file or look at a log itself, from writing.
+type purpose bool
+
+const (
+	forReading purpose = true
+	forWriting purpose = false
+)
+
+// refuseEnclosing refuses a path that lies inside another system's table. A listing finds those at or below the path.
+func (l Location) refuseEnclosing(ctx context.Context, why purpose) error {
+	_, isFolder, err := l.tree.stat(ctx, l.path)
+	names := []string{l.path}
+	switch {
+	case why == forWriting || isFolder:
+	case err != nil && hasWildcard(l.path):
+		names, _, _ = l.matches(ctx) // the listing reports what is wrong
+	default:
+		return nil
+	}
+	if l.Local() && len(names) == 1 { // it may be a link to a partition
+		names = []string{resolved(names[0])}
+	}
+	return refuseTablesAbove(ctx, l.tree, names, why)
+}
+
+func resolved(name string) string {
+	return filepath.ToSlash(folder.Resolved(filepath.FromSlash(Absolute(name))))
+}
+
+// refuseAround refuses a folder that is, or lies in, another system's table.
+func (l Location) refuseAround(ctx context.Context, why purpose) error {
+	return refuseTablesAbove(ctx, l.tree, []string{join(l.path, icebergData)}, why)
+}
+
+// refuseTablesAbove looks for a log in every folder on the way to the names.
+func refuseTablesAbove(ctx context.Context, t tree, names []string, why purpose) error {
+	var probes errgroup.Group
+	probes.SetLimit(filesAtOnce)
+	probed := map[string]bool{}
+	probe := func(dir, name string, look func(context.Context, tree, string, string) error) {
+		if !probed[join(dir, name)] {
+			probed[join(dir, name)] = true
+			probes.Go(func() error { return look(ctx, t, dir, name) })
+		}
+	}
+	resolvedDirs, climbed := map[string]string{}, map[string]bool{}
+	for _, name := range names {
+		if dir := parentOf(name); t == local {
+			if resolvedDirs[dir] == "" {
+				resolvedDirs[dir] = resolved(dir)
+			}
+			name = join(resolvedDirs[dir], path.Base(name))
+		}
+		for dir := parentOf(name); dir != name && !climbed[name]; name, dir = dir, parentOf(dir) {
+			climbed[name] = true
+			child := path.Base(name)
+			for log := range logFolders {
+				if child != log || why == forWriting {
+					probe(dir, log, lookForLog)
+				}
+			}
+			if child == icebergData || isPartition(child) || child == icebergMetadata && why == forWriting {
+				probe(dir, icebergMetadata, lookForIceberg)
+			}
+		}
+	}
+	return probes.Wait()
+}
+
+func lookForLog(ctx context.Context, t tree, dir, log string) error {
+	exists, err := t.hasFolder(ctx, join(dir, log))
+	if exists {
+		return refuseLog(dir, log)
+	}
+	return ifPassing(ctx, err)
+}
+
+func lookForIceberg(ctx context.Context, t tree, dir, metadata string) error {
+	found := false
+	err := t.walk(ctx, join(dir, metadata), func(f File) bool {
+		found = icebergVersion.MatchString(path.Base(f.Name))
+		return !found && !strings.Contains(f.Name[len(join(dir, metadata))+1:], "/")
+	})
+	if found {
+		return errForeign(dir, icebergTable)
+	}
+	return ifPassing(ctx, err)
+}
+
+// ifPassing keeps only a failure that may pass. A user often has no right to look at the folders above a table.
+func ifPassing(ctx context.Context, err error) error {
+	if errors.Is(err, source.ErrBusy) {
+		return err
+	}
+	return context.Cause(ctx)
+}

@@ -1,0 +1,53 @@
+package files
+
+import (
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// Guard ties a folder to a definition that a catalog keeps. It fails once the table has been dropped or defined otherwise.
+// Until then it returns a stamp, which changes whenever the table is made anew.
+type Guard func() (stamp string, _ error)
+
+func (g Guard) check() (string, error) {
+	if g == nil {
+		return "", nil
+	}
+	return g()
+}
+
+func (g Guard) failure() error {
+	_, err := g.check()
+	return err
+}
+
+// Guarded returns a table of files that asks the guard around each listing, and before each write once it has the lock.
+// Any other table is returned as it is.
+func Guarded(t source.Table, guard Guard) source.Table {
+	own, ok := t.(*table)
+	if !ok {
+		return t
+	}
+	guarded := *own
+	guarded.guard = guard
+	return &guarded
+}
+
+// Attachment is a hidden file that a commit adds along with the rows.
+type Attachment struct {
+	Name    string
+	Content []byte
+}
+
+// Replacing returns a table that takes over the folder of another. An overwrite of it removes the old files whatever
+// their format and partitions, and adds the attachment in the same commit.
+func Replacing(t source.Table, with Attachment) source.Table {
+	own, ok := t.(*table)
+	if !ok {
+		return source.Failed(sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION", "a table of this format cannot replace another"))
+	}
+	replacing := *own
+	replacing.replacement = &with
+	replacing.definition.PartitionBy = append([]string{}, own.definition.PartitionBy...) // nil would take those of the old files
+	return &replacing
+}

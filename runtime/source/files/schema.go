@@ -1,0 +1,92 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// Schema returns the columns of the files, and then those of the partitions.
+func (t *table) Schema(ctx context.Context) (schema []types.Field, err error) {
+	if err := t.refuseEnclosing(ctx, forReading); err != nil {
+		return nil, err
+	}
+	for range listingTries {
+		schema, err = t.schemaNow(ctx)
+		if !errors.Is(err, ErrChanged) || t.version != nil {
+			break
+		}
+	}
+	return schema, err
+}
+
+func (t *table) schemaNow(ctx context.Context) ([]types.Field, error) {
+	declared := t.definition.Schema
+	l, err := t.layout(ctx)
+	if err == nil && len(l.files) == 0 { // or else an overwrite came between two steps of the listing
+		l, err = t.heldLayout(ctx)
+	}
+	stored := declared
+	switch {
+	case declared != nil && errors.Is(err, fs.ErrNotExist):
+		return declared, nil
+	case err != nil:
+		return nil, err
+	case declared == nil && len(l.files) == 0:
+		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "%s holds no files to take columns from", t.location)
+	case declared == nil:
+		if stored, err = t.infer(ctx, l); err != nil {
+			return nil, err
+		}
+	}
+	schema := withoutColumns(stored, l.columns)
+	for i, name := range l.columns {
+		if at := source.FindColumn(declared, name); at >= 0 {
+			schema = append(schema, declared[at])
+		} else {
+			schema = append(schema, l.field(i, t.definition.Detect))
+		}
+	}
+	return schema, nil
+}
+
+func (t *table) heldLayout(ctx context.Context, planned ...source.Request) (layout, error) {
+	held, err := t.hold(ctx, planned)
+	if err != nil {
+		return layout{}, err
+	}
+	return held.layout(ctx)
+}
+
+// arrivalTime is for how long after its last write a file that cannot be read may be only half there.
+const arrivalTime = time.Minute
+
+// infer passes over the files that are still arriving in a partition, so that they fail only the scans that need them.
+func (t *table) infer(ctx context.Context, l layout) ([]types.Field, error) {
+	schema, err := t.format.Schema(ctx, l.files)
+	if err == nil || len(l.columns) == 0 {
+		return schema, err
+	}
+	whole := slices.DeleteFunc(slices.Clone(l.files), func(f File) bool {
+		if time.Since(f.Modified) > arrivalTime {
+			return false
+		}
+		_, err := t.format.Schema(ctx, []File{f})
+		return err != nil && isFaultOfFile(ctx, err)
+	})
+	if len(whole) == 0 || len(whole) == len(l.files) {
+		return nil, err
+	}
+	return t.format.Schema(ctx, whole)
+}
+
+func isFaultOfFile(ctx context.Context, err error) bool {
+	return ifPassing(ctx, err) == nil && sqlerr.From(err, sqlerr.Internal).Class != memory.Exceeded
+}

@@ -1,0 +1,148 @@
+package files
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+)
+
+const (
+	// listingTries bounds the wait for a table to stand still.
+	listingTries = 100
+	// strictTries is for how long another program's file that goes missing is put down to an overwrite of ours.
+	strictTries = 10
+)
+
+var errUnsettled = errors.New("it was overwritten again each time that it was listed")
+
+func everyFile(File) bool { return true }
+
+// settle returns the files of one committed version, as far as the needed ones go. It takes no lock: it lists until
+// one listing confirms the one before.
+func settle(ctx context.Context, list lister, needed func(File) bool) ([]File, error) {
+	earlier, err := list(ctx)
+	if err != nil || len(earlier.files) == 1 && earlier.files[0].named {
+		return earlier.files, err
+	}
+	var c comparison
+	for try := range listingTries {
+		hidden, err := hiddenBy(ctx, earlier.records)
+		if err != nil {
+			return nil, err
+		}
+		later, err := list(ctx)
+		if err != nil {
+			return nil, err
+		}
+		later.addRecords(earlier.records)
+		knewRecords := len(later.records) == len(earlier.records)
+		c.hidden, c.needed, c.strict = hidden, needed, try < strictTries
+		if files, confirmed := c.confirm(earlier, later); confirmed && knewRecords {
+			return files, nil
+		}
+		earlier = later
+	}
+	return nil, errUnsettled
+}
+
+// comparison judges two listings by what was hidden between them.
+type comparison struct {
+	hidden map[string]bool
+	needed func(File) bool
+	strict bool
+	// lastWrite ends the version that is sought. Once the comparison is no longer strict, further appends do not move it,
+	// so that the search ends however fast they come.
+	lastWrite string
+}
+
+// confirm returns the files of the earlier listing, if the later one shows that it holds no part of a commit without
+// the rest. That is so if nothing has gone, and all that is new comes from other programs or from later appends.
+func (c *comparison) confirm(earlier, later listing) (files []File, confirmed bool) {
+	for _, f := range earlier.files {
+		if write := writeOf(f); !c.hidden[f.Name] && (c.strict || !isAppend(write)) {
+			c.lastWrite = max(c.lastWrite, write)
+		}
+	}
+	type key struct {
+		name string
+		part int
+	}
+	unmatched := map[key]File{}
+	for _, f := range earlier.files {
+		if !c.hidden[f.Name] && writeOf(f) <= c.lastWrite {
+			unmatched[key{f.Name, f.part}] = f
+		}
+	}
+	confirmed = true
+	for _, f := range later.files {
+		before, known := unmatched[key{f.Name, f.part}]
+		switch {
+		case c.hidden[f.Name]:
+		case known && !before.vanished && !f.vanished:
+			delete(unmatched, key{f.Name, f.part})
+			files = append(files, f)
+		case !known && !mayBeLeftOut(f, c.lastWrite) && c.needed(f):
+			confirmed = false
+		}
+	}
+	for _, gone := range unmatched {
+		if (c.strict || gone.isFolder() || writeOf(gone) != "") && c.needed(gone) {
+			c.lastWrite, confirmed = later.lastWrite(), false
+			break
+		}
+	}
+	return slices.DeleteFunc(files, File.isVoid), confirmed
+}
+
+func (found listing) lastWrite() (last string) {
+	for _, f := range found.files {
+		last = max(last, writeOf(f))
+	}
+	return last
+}
+
+// mayBeLeftOut reports whether a version that ends with that write can lack a file.
+func mayBeLeftOut(f File, lastWrite string) bool {
+	write := writeOf(f)
+	return write == "" || write > lastWrite && isAppend(write)
+}
+
+func isAppend(write string) bool { return strings.HasSuffix(write, appendMark) }
+
+// appendMark ends the name of a write that removes nothing.
+const appendMark = "-a"
+
+// newWrite returns a name for a write, which those of its files hold. Names sort by time, so that rows are read in the
+// order in which they were written.
+func newWrite(mode source.SaveMode) string {
+	name := fmt.Sprintf("%0*x-%s", timeDigits, time.Now().UnixNano(), strings.ToLower(rand.Text()[:randomLetters]))
+	if mode == source.Append {
+		name += appendMark
+	}
+	return name
+}
+
+const filePrefix = "part-00000-"
+
+// The name of a write has this many digits of time, and then this many random letters.
+const timeDigits, randomLetters = 16, 12
+
+// writeOf returns the name of the write that made a file, or "" if another program did.
+func writeOf(f File) string {
+	const end = timeDigits + 1 + randomLetters
+	rest, ok := strings.CutPrefix(path.Base(f.Name), filePrefix)
+	if !ok || len(rest) <= end || strings.IndexByte(rest, '-') != timeDigits || rest[end] != '-' {
+		return ""
+	}
+	if strings.HasPrefix(rest[end:], appendMark+"-") {
+		return rest[:end+len(appendMark)]
+	}
+	return rest[:end]
+}

@@ -1,0 +1,16 @@
+//go:build darwin || freebsd || netbsd
+
+package files
+
+import (
+	"io/fs"
+	"syscall"
+)
+
+func statusOf(info fs.FileInfo) status {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	if !ok {
+		return status{}
+	}
+	return status{inode: stat.Ino, changed: stat.Ctimespec.Nano(), hasOneName: stat.Nlink == 1}
+}

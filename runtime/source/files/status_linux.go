@@ -1,0 +1,14 @@
+package files
+
+import (
+	"io/fs"
+	"syscall"
+)
+
+func statusOf(info fs.FileInfo) status {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	if !ok {
+		return status{}
+	}
+	return status{inode: stat.Ino, changed: stat.Ctim.Nano(), hasOneName: stat.Nlink == 1}
+}
