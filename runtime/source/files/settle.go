@@ -16,8 +16,8 @@ import (
 const (
 	// listingTries bounds the wait for a table to stand still.
 	listingTries = 100
-	// strictTries is for how long another program's file that goes missing is put down to an overwrite of ours.
-	strictTries = 10
+	// strictTries is for how long two listings must agree exactly, but for the files that other programs add.
+	strictTries = 5
 )
 
 var errUnsettled = errors.New("it was overwritten again each time that it was listed")
@@ -88,7 +88,7 @@ func (c *comparison) confirm(earlier, later listing) (files []File, confirmed bo
 		case known && !before.vanished && !f.vanished:
 			delete(unmatched, key{f.Name, f.part})
 			files = append(files, f)
-		case !known && !mayBeLeftOut(f, c.lastWrite) && c.needed(f):
+		case !known && !c.mayLack(f) && c.needed(f):
 			confirmed = false
 		}
 	}
@@ -108,10 +108,10 @@ func (found listing) lastWrite() (last string) {
 	return last
 }
 
-// mayBeLeftOut reports whether a version that ends with that write can lack a file.
-func mayBeLeftOut(f File, lastWrite string) bool {
+// mayLack reports whether the version that is sought can do without a file that has arrived.
+func (c *comparison) mayLack(f File) bool {
 	write := writeOf(f)
-	return write == "" || write > lastWrite && isAppend(write)
+	return write == "" || !c.strict && write > c.lastWrite && isAppend(write)
 }
 
 func isAppend(write string) bool { return strings.HasSuffix(write, appendMark) }
