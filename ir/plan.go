@@ -49,6 +49,8 @@ type Table struct {
 	ID     int64
 	Name   string
 	Schema []types.Field
+	// Defaults stand in for columns in the files that lack them.
+	Defaults []source.Default
 	// Source is nil if the table is only declared.
 	Source source.Table
 	// Statistics is nil if nothing is known.

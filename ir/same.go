@@ -2,6 +2,7 @@ package ir
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 )
@@ -69,7 +70,8 @@ func (m *matcher) samePointer(a, b reflect.Value) bool {
 	case *Function:
 		return x == b.Interface()
 	case *Table:
-		return x.Same(b.Interface().(*Table))
+		y := b.Interface().(*Table)
+		return x.Same(y) && slices.Equal(x.Defaults, y.Defaults)
 	default:
 		return m.same(a.Elem(), b.Elem())
 	}

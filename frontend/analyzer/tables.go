@@ -66,6 +66,7 @@ func (e env) relationNames() (names []string) {
 func (e env) scan(table *catalog.Table, name string, at ir.Span) *relation {
 	loaded, err := table.Load(e.ctx, name)
 	checkAt(at, e.concealed(err))
+	loaded.Defaults = e.defaultsOf(table.Columns)
 	return newRelation(e.padChars(ir.NewScan(loaded), at))
 }
 

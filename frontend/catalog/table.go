@@ -39,6 +39,8 @@ type Table struct {
 type Column struct {
 	types.Field
 	Default ir.Expr // as the parser gave it, or nil
+	// Missing is a constant, in the same form, of the value in files that lack the column, or nil.
+	Missing ir.Expr
 	Comment string
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 func (l *lowerer) scan(n *ir.Scan) *stream {
-	from := program.Scan{Table: l.table(n.Table), Columns: n.Fields}
+	from := program.Scan{Table: l.table(n.Table), Columns: n.Fields, Defaults: scanDefaults(n)}
 	var selection program.Select
 	var ranges, others []ir.Expr
 	for _, filter := range n.Filters {

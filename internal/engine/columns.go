@@ -74,21 +74,6 @@ func partitionsLast(node *syntax.CreateTable, columns []syntax.ColumnDef) ([]syn
 	return columns, nil
 }
 
-func (s *Statement) checkDefault(ctx context.Context, column syntax.ColumnDef) error {
-	if column.Default == nil {
-		return nil
-	}
-	value, err := s.evaluate(ctx, column.Default)
-	if err != nil {
-		return err
-	}
-	if _, err := s.stored(value, column.Field); err != nil {
-		return errAt(column.Default, "INVALID_DEFAULT_VALUE.DATA_TYPE",
-			"this default does not fit `%s`, which is %s", column.Name, column.Type.SQL())
-	}
-	return nil
-}
-
 // columnsOf returns the columns of a table or a view, as they were declared if they were.
 func (s *Statement) columnsOf(ctx context.Context, name *syntax.Name) (columns []catalog.Column, err error) {
 	relation, err := s.engine.catalog.Fetch(ctx, name.Parts, "")

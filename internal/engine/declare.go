@@ -50,17 +50,18 @@ func (s *Statement) Declare(ctx context.Context, node *syntax.CreateTable, forma
 		if table.Source, err = declaredStorage(ctx, node, table.Schema, formats); err != nil {
 			return at(node.Name, err)
 		}
-		return at(node.Name, s.addDeclared(node, table, columns))
+		return at(node.Name, s.addDeclared(ctx, node, table, columns))
 	})
 	return table, err
 }
 
 // addDeclared also gives table the name by which its data is bound.
-func (s *Statement) addDeclared(c *syntax.CreateTable, table *ir.Table, columns []syntax.ColumnDef) error {
+func (s *Statement) addDeclared(ctx context.Context, c *syntax.CreateTable, table *ir.Table, columns []syntax.ColumnDef) error {
 	declared := catalog.NewTable(table.Source, table.Schema, table.Statistics)
 	declared.Partitions = len(c.PartitionBy)
 	for _, column := range columns {
-		declared.Columns = append(declared.Columns, catalog.Column{Field: column.Field, Default: column.Default})
+		missing := s.declaredDefault(ctx, column)
+		declared.Columns = append(declared.Columns, catalog.Column{Field: column.Field, Default: column.Default, Missing: missing})
 	}
 	if err := s.engine.catalog.CreateTable(c.Name.Parts, declared, catalog.Permanent, catalog.Fail); err != nil {
 		return err

@@ -77,8 +77,9 @@ func (r remote) Relation(ctx context.Context, database, name string, known *cata
 func (r remote) table(d *metastore.Description) *catalog.Table {
 	columns, err := make([]catalog.Column, len(d.Columns)), d.Fault
 	for i, c := range d.Columns {
-		if columns[i] = (catalog.Column{Field: c.Field, Comment: c.Comment}); c.Default != "" && err == nil {
-			columns[i].Default, err = parser.Expression(parser.Whole(&sqlerr.Source{Name: "<default>", Text: c.Default}))
+		columns[i] = catalog.Column{Field: c.Field, Missing: parseMissing(c.Missing), Comment: c.Comment}
+		if err == nil {
+			columns[i].Default, err = parseDefault(c.Default)
 		}
 	}
 	if err != nil {

@@ -50,10 +50,9 @@ func (t *newTable) publish(ctx context.Context, database string, node *syntax.Cr
 		}
 	}
 	for _, c := range t.columns {
-		n.Columns = append(n.Columns, metastore.Column{Field: c.Field, Comment: c.Comment})
-		if c.Default != nil {
-			n.Columns[len(n.Columns)-1].Default = c.Default.Where().Text()
-		}
+		n.Columns = append(n.Columns, metastore.Column{
+			Field: c.Field, Comment: c.Comment, Default: defaultText(c.Default), Missing: defaultText(c.Missing),
+		})
 	}
 	return s.engine.options.Metastore.CreateTable(ctx, n)
 }

@@ -97,10 +97,14 @@ func (s *Statement) describeTable(ctx context.Context, node *syntax.CreateTable)
 		return nil, err
 	}
 	for _, column := range columns {
-		if err := s.checkDefault(ctx, column); err != nil {
+		missing, err := s.freezeDefault(ctx, column)
+		if err != nil {
 			return nil, err
 		}
-		t.columns = append(t.columns, catalog.Column{Field: column.Field, Default: column.Default, Comment: column.Comment})
+		t.columns = append(t.columns, catalog.Column{Field: column.Field, Default: column.Default, Missing: missing, Comment: column.Comment})
+	}
+	if err := t.checkNullsKept(); err != nil {
+		return nil, err
 	}
 	t.PartitionBy = partitionNames(t.columns, len(node.PartitionBy))
 	format := cmp.Or(node.Using, defaultFormat)

@@ -113,9 +113,9 @@ func (s *storedTables) guard(name warehouse.Name, stored warehouse.Definition) f
 
 func parseColumns(stored []warehouse.Column) (columns []catalog.Column, err error) {
 	for _, c := range stored {
-		column := catalog.Column{Field: types.Field{Name: c.Name, Nullable: !c.NotNull}, Comment: c.Comment}
-		if column.Type, err = parser.Type(c.Type); err == nil && c.Default != "" {
-			column.Default, err = parser.Expression(parser.Whole(&sqlerr.Source{Name: "<default>", Text: c.Default}))
+		column := catalog.Column{Field: types.Field{Name: c.Name, Nullable: !c.NotNull}, Missing: parseMissing(c.Missing), Comment: c.Comment}
+		if column.Type, err = parser.Type(c.Type); err == nil {
+			column.Default, err = parseDefault(c.Default)
 		}
 		if columns = append(columns, column); err != nil {
 			return nil, err
@@ -127,9 +127,7 @@ func parseColumns(stored []warehouse.Column) (columns []catalog.Column, err erro
 func storedColumns(columns []catalog.Column) (stored []warehouse.Column) {
 	for _, c := range columns {
 		column := warehouse.Column{Name: c.Name, Type: declaration(c.Type), NotNull: !c.Nullable, Comment: c.Comment}
-		if c.Default != nil {
-			column.Default = c.Default.Where().Text()
-		}
+		column.Default, column.Missing = defaultText(c.Default), defaultText(c.Missing)
 		stored = append(stored, column)
 	}
 	return stored

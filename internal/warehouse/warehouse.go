@@ -81,6 +81,8 @@ type Column struct {
 	Type    string `json:"type"`
 	NotNull bool   `json:"notNull,omitempty"`
 	Default string `json:"default,omitempty"`
+	// Missing is the value in files that lack the column.
+	Missing string `json:"missing,omitempty"`
 	Comment string `json:"comment,omitempty"`
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -57,7 +58,8 @@ func OutputFormats(providers source.Providers) []string {
 
 // WithResults calls write with the destination that the flags name. A file appears only if write succeeds.
 func (f *Flags) WithResults(providers source.Providers, write func(*Results) error) error {
-	name := cmp.Or(f.Format, formatsByExtension[strings.ToLower(strings.TrimPrefix(filepath.Ext(f.Output), "."))], "table")
+	_, extension := files.CutExtension(filepath.Base(f.Output))
+	name := cmp.Or(f.Format, formatsByExtension[extension], "table")
 	results := &Results{Format: name, name: cmp.Or(f.Output, "standard output"), budget: memory.NewBudget(f.MemoryLimit)}
 	if text := output.Named(name); text != nil {
 		results.Use(text)
@@ -76,7 +78,7 @@ func (f *Flags) WithResults(providers source.Providers, write func(*Results) err
 	}
 	defer file.Discard()
 	results.sendTo(file.File)
-	if err := write(results); err != nil {
+	if err := results.compressed(files.CodecOf(f.Output), write); err != nil {
 		return err
 	}
 	if results.single && !results.printed {

@@ -36,13 +36,18 @@ type lines struct {
 	w           io.Writer
 	buf         []byte // not yet written; at first the header
 	open, close string
-	separator   byte
-	appendCell  func(buf []byte, column int, c value.Cell) []byte
+	// nullRow, if set, starts a row in which every cell is NULL.
+	nullRow    string
+	separator  byte
+	appendCell func(buf []byte, column int, c value.Cell) []byte
 }
 
 func (l *lines) Write(columns []*vector.Vector, rows []vector.Row) error {
 	for _, row := range rows {
 		l.buf = append(l.buf, l.open...)
+		if l.nullRow != "" && !slices.ContainsFunc(columns, func(v *vector.Vector) bool { return !v.Cell(row).Null }) {
+			l.buf = append(l.buf, l.nullRow...)
+		}
 		for i, column := range columns {
 			if i > 0 {
 				l.buf = append(l.buf, l.separator)

@@ -13,6 +13,8 @@ type Source interface{ source() }
 type Scan struct {
 	Table   int
 	Columns []types.Field
+	// Defaults stand in for columns in the files that lack them.
+	Defaults []source.Default
 	// Filters and the ranges of Keys let the table skip rows. Steps still test them.
 	Filters []ScanFilter
 	Keys    []KeyFilter

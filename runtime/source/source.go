@@ -34,6 +34,8 @@ type Request struct {
 	Limit int64
 	// Zone is the session time zone.
 	Zone *time.Location
+	// Defaults stand in for columns in the files that lack them; see [Request.Default].
+	Defaults []Default
 }
 
 // Op is the test that a Filter makes.

@@ -15,9 +15,11 @@ import (
 
 	"github.com/twmb/avro"
 	"github.com/twmb/avro/ocf"
+	"github.com/ulikunitz/xz"
 
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/sparktype"
 )
 
 const (
@@ -123,12 +125,12 @@ func (f *file) parseHeader(opened io.ReaderAt, budget *memory.Budget, reader *av
 		return damaged(err)
 	}
 	_, legacy := metadata["org.apache.spark.legacyDateTime"]
-	version := metadata["org.apache.spark.version"]
+	version := metadata[sparktype.VersionKey]
 	f.start, f.codec, f.hybridCalendar = in.offset(), metadata["avro.codec"], legacy || version != "" && version < "3"
 	count, _ := in.long() // a file may have no block, and a scan reports a damaged one
 	size, _ := in.long()
 	f.rows = int64(float64(max(count, 0)) * float64(f.Size-f.start) / float64(max(size, 0)+syncSize))
-	schema, err := parseSchema(metadata["avro.schema"])
+	schema, err := parseSchema(metadata["avro.schema"], false)
 	if err == nil && reader != nil {
 		f.resolved, err = avro.Resolve(schema, reader)
 		schema = reader
@@ -230,12 +232,15 @@ type decompressor struct {
 
 // decompress returns a block's content, or an error if that is more than most bytes.
 func (d *decompressor) decompress(name string, block []byte, most int64) (_ []byte, err error) {
-	if name == "bzip2" {
-		plain, err := io.ReadAll(io.LimitReader(bzip2.NewReader(bytes.NewReader(block)), most+1))
-		if int64(len(plain)) > most {
-			return nil, errTooLarge
+	switch name {
+	case "bzip2":
+		return readAtMost(bzip2.NewReader(bytes.NewReader(block)), most)
+	case "xz":
+		stream, err := xz.NewReader(bytes.NewReader(block))
+		if err != nil {
+			return nil, err
 		}
-		return plain, err
+		return readAtMost(stream, most)
 	}
 	if name != d.name {
 		if err := d.Close(); err != nil {
@@ -251,6 +256,14 @@ func (d *decompressor) decompress(name string, block []byte, most int64) (_ []by
 	}
 	plain, err := d.codec.(ocf.BoundedDecompressor).DecompressBounded(block, most)
 	if err != nil && strings.Contains(err.Error(), "exceed") { // the library has no error value for it
+		return nil, errTooLarge
+	}
+	return plain, err
+}
+
+func readAtMost(r io.Reader, most int64) ([]byte, error) {
+	plain, err := io.ReadAll(io.LimitReader(r, most+1))
+	if int64(len(plain)) > most {
 		return nil, errTooLarge
 	}
 	return plain, err

@@ -7,7 +7,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/civil"
-	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/names"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -102,10 +102,14 @@ func (f *file) unionDecoder(n *node, want *types.Type) (_ decoder, err error) {
 	}, nil
 }
 
-func (f *file) structDecoder(n *node, want *types.Type) (_ decoder, err error) {
+func (f *file) structDecoder(n *node, want *types.Type) (decoder, error) {
 	decoders, targets := make([]decoder, len(n.members)), make([]int, len(n.members))
 	for target, field := range want.Fields {
-		if at := source.FindColumn(n.sqlType.Fields, field.Name); at >= 0 {
+		at, err := names.Find(n.sqlType.Fields, field.Name)
+		if err != nil {
+			return nil, err
+		}
+		if at >= 0 {
 			decoders[at], err = f.decoderOf(n.members[at], field.Type, field.Nullable)
 			targets[at] = target
 		} else if !field.Nullable {

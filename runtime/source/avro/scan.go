@@ -11,8 +11,10 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/names"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
@@ -48,7 +50,7 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 	s := &scan{ctx: ctx, schema: t.reader, columns: request.Columns}
 	for i, f := range found {
 		bound := &boundFile{file: f, index: i}
-		if err := bound.bind(request.Columns); err != nil {
+		if err := bound.bind(request); err != nil {
 			return nil, err
 		}
 		for from := f.start; from < f.Size; from += splitSize {
@@ -58,23 +60,42 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 	return s, nil
 }
 
-func (f *boundFile) bind(wanted []types.Field) error {
+func (f *boundFile) bind(request source.Request) error {
 	for range f.root.members {
 		f.columns = append(f.columns, -1)
 	}
-	for column, want := range wanted {
-		var stored *node
-		field := source.FindColumn(f.root.sqlType.Fields, want.Name)
-		if field >= 0 {
-			stored, f.columns[field] = f.root.members[field], column
-		}
-		decode, err := f.decoderOf(stored, want.Type, want.Nullable)
+	for column, want := range request.Columns {
+		field, decode, err := f.bindColumn(want, request)
 		if err != nil {
-			return sqlerr.Wrap(err, "AVRO_INCOMPATIBLE_READ_TYPE", "cannot read column %s of %s", types.QuoteName(want.Name), f.Name)
+			return err
+		}
+		if field >= 0 {
+			f.columns[field] = column
 		}
 		f.decoders, f.fields = append(f.decoders, decode), append(f.fields, field)
 	}
 	return nil
+}
+
+// bindColumn returns the field that holds a column, or -1, and its decoder.
+func (f *file) bindColumn(want types.Field, request source.Request) (field int, decode decoder, err error) {
+	var stored *node
+	field, err = names.Find(f.root.sqlType.Fields, want.Name)
+	if err == nil && field < 0 {
+		filler, err := request.Default(want.Name, f.Name)
+		if err != nil || !filler.Null {
+			return field, func(*decoding) value.Cell { return filler }, err
+		}
+	} else if err == nil {
+		stored = f.root.members[field]
+	}
+	if err == nil {
+		decode, err = f.decoderOf(stored, want.Type, want.Nullable)
+	}
+	if err != nil {
+		return field, nil, sqlerr.Wrap(err, "AVRO_INCOMPATIBLE_READ_TYPE", "cannot read column %s of %s", types.QuoteName(want.Name), f.Name)
+	}
+	return field, decode, nil
 }
 
 func (s *scan) Splits() int { return len(s.splits) }

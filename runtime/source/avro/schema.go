@@ -37,8 +37,6 @@ type node struct {
 	tagged bool
 }
 
-func parseSchema(text string) (*avro.Schema, error) { return avro.Parse(text, avro.WithLaxNames(nil)) }
-
 // maxNodes bounds a schema with its names expanded, which can double at each level.
 const maxNodes = 1 << 20
 

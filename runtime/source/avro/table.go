@@ -12,6 +12,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/names"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -54,7 +55,7 @@ func newTable(d source.Definition) (_ files.Format, err error) {
 		return nil, err
 	}
 	if text, ok := o.Lookup("avroSchema"); ok {
-		if t.reader, err = parseSchema(text); err != nil {
+		if t.reader, err = parseSchema(text, true); err != nil {
 			return nil, sqlerr.Wrap(err, "INVALID_OPTIONS.INVALID_VALUE", "the option `avroSchema` is no Avro schema")
 		}
 	}
@@ -63,7 +64,7 @@ func newTable(d source.Definition) (_ files.Format, err error) {
 
 // Columns returns the columns of the rows that an Avro schema describes.
 func Columns(schema string) ([]types.Field, error) {
-	parsed, err := parseSchema(schema)
+	parsed, err := parseSchema(schema, false)
 	if err != nil {
 		return nil, err
 	}
@@ -83,6 +84,9 @@ func (t *table) Schema(ctx context.Context, listed []files.File) ([]types.Field,
 	}
 	all := types.Struct()
 	for _, f := range found {
+		if err := names.Check(f.root.sqlType.Fields, f.Name); err != nil {
+			return nil, err
+		}
 		merged := merge(all, f.root.sqlType)
 		if merged == nil {
 			return nil, sqlerr.New("CANNOT_MERGE_SCHEMAS", "%s holds %s, which does not fit %s in the files before it",

@@ -16,6 +16,8 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/names"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -35,6 +37,9 @@ func (t *table) NewEncoder(_ context.Context, w io.Writer, schema []types.Field,
 			return nil, sqlerr.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "Avro cannot hold the column %s, which is %s",
 				types.QuoteName(f.Name), f.Type.SQL())
 		}
+	}
+	if err := names.Check(schema, "the rows to write"); err != nil {
+		return nil, err
 	}
 	described := slices.Clone(schema)
 	for i, f := range described {
@@ -57,8 +62,7 @@ func (t *table) NewEncoder(_ context.Context, w io.Writer, schema []types.Field,
 		return nil, err
 	}
 	rand.Read(e.sync[:])
-	// Spark 3 takes a file without a version for one whose calendar it cannot know, and refuses its early dates.
-	metadata := []string{"avro.schema", parsed.String(), "avro.codec", codec, "org.apache.spark.version", "4.1.0"}
+	metadata := []string{"avro.schema", parsed.String(), "avro.codec", codec, sparktype.VersionKey, sparktype.Version}
 	header := binary.AppendVarint([]byte(magic), int64(len(metadata)/2))
 	for _, text := range metadata {
 		header = appendCounted(header, text)

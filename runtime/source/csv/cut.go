@@ -20,6 +20,11 @@ type dialect struct {
 	skipEmptyRows             bool // a line of nothing but separators is no record
 }
 
+// isSparks reports whether the punctuation is Spark's default.
+func (d *dialect) isSparks() bool {
+	return d.separator == "," && d.quote == '"' && d.escape == '\\'
+}
+
 var (
 	errUnclosed   = errors.New("this quote is never closed")
 	errAfterQuote = errors.New("text follows the quote that closes this field; " +

@@ -11,6 +11,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/names"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/textfmt"
@@ -42,7 +43,7 @@ func (t *table) Schema(ctx context.Context, listed []files.File) ([]types.Field,
 	for i, c := range columns {
 		schema[i] = c.Field
 	}
-	return schema, nil
+	return schema, names.Check(schema, "the header of "+listed[0].Name)
 }
 
 // columns returns the columns of all the files. Without a survey, all are strings.
@@ -91,7 +92,7 @@ func (f *file) isPadding(field int) bool {
 func (t *table) settle(columns []column, separator string) {
 	var shown [notations]bool
 	for i := range columns {
-		if n := columns[i].profile.onlyNotation(); n < notations {
+		if n := columns[i].profile.onlyNotation(); n < notations && !columns[i].profile.quoting.marksText() {
 			shown[n] = true
 		}
 	}
@@ -182,6 +183,9 @@ func (p *parser) profileBlock() ([]profile, error) {
 		for field := range profiles {
 			if profile := &profiles[field]; !profile.isText() {
 				p.Reset()
+				if p.sparing {
+					p.observeQuotes(&profile.quoting, field, n)
+				}
 				p.observeAll(profile, p.gather(field, vector.First(n), &p.Texts, &p.scratch))
 			}
 		}
@@ -199,10 +203,12 @@ type profile struct {
 	misfits [notations]bool
 	// commas says that a number had one, and ordered that a date did not start with its year.
 	commas, ordered bool
+	quoting         quoting
 }
 
 func (p *profile) merge(other *profile) {
 	p.plain.Merge(other.plain)
+	p.quoting.merge(other.quoting)
 	for n := range p.numbers {
 		p.numbers[n].Merge(other.numbers[n])
 	}
@@ -242,7 +248,7 @@ func (p *profile) onlyNotation() notation {
 }
 
 func (p *profile) typeIn(n notation, narrowest *types.Type) *types.Type {
-	if p.misfits[decimalPoint] && p.misfits[decimalComma] || p.misfits[dayFirst] && p.misfits[monthFirst] {
+	if p.quoting.marksText() || p.misfits[decimalPoint] && p.misfits[decimalComma] || p.misfits[dayFirst] && p.misfits[monthFirst] {
 		return types.String
 	}
 	numbers := p.plain

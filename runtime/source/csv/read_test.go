@@ -79,6 +79,12 @@ func TestDetection(t *testing.T) {
 	}{
 		{"no header", "1,a\n2,b\n", "_c0 BIGINT, _c1 STRING\n1|a\n2|b", nil},
 		{"sparse first record", "1,\n2,b\n", "_c0 BIGINT, _c1 STRING\n1|NULL\n2|b", nil},
+		{"blank name above a missing value", "id,,amount\nA1,x,NA\nA2,y,5\nA3,z,6\n",
+			"id STRING, _c1 STRING, amount STRING\nA1|x|NA\nA2|y|5\nA3|z|6", nil},
+		{"blank name above words", "id,,amount\nA1,x,later\nA2,y,5\nA3,z,6\n",
+			"id STRING, _c1 STRING, amount STRING\nA1|x|later\nA2|y|5\nA3|z|6", nil},
+		{"names that stay the same", "a,A,a1\n1,2,3\n", "!both A1 and a1", nil},
+		{"bare names, quoted values", "a,b\n\"1\",\"\"\n\"2\",\"3\"\n", "a BIGINT, b BIGINT\n1|NULL\n2|3", nil},
 		{"years", "land,2019,2020\nx,1,2\n", "land STRING, 2019 BIGINT, 2020 BIGINT\nx|1|2", nil},
 		{"only a header", "a,b\n", "a STRING, b STRING", nil},
 		{"odd names", ",a,A\n1,2,3\n", "_c0 BIGINT, a1 BIGINT, A2 BIGINT\n1|2|3", nil},

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/names"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/textfmt"
@@ -29,8 +30,10 @@ type plan struct {
 // binding is where a file holds the requested columns.
 type binding struct {
 	*file
-	width  int
-	fields []int // -1 for a column that the file lacks
+	width int
+	// required is how many fields a record must have. The columns after those have defaults.
+	required int
+	fields   []int // -1 for a column that the file lacks
 }
 
 func (t *table) Scan(ctx context.Context, data files.Data, request source.Request) (files.Scan, error) {
@@ -42,7 +45,7 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 		return nil, err
 	}
 	shared := &plan{request: request}
-	if shared.bindings, err = t.bindAll(found, data.Declared, request.Columns); err != nil {
+	if shared.bindings, err = t.bindAll(found, data.Declared, request); err != nil {
 		return nil, err
 	}
 	shared.notations = sync.OnceValues(func() ([]notation, error) { return t.notations(ctx, found, shared) })
@@ -54,7 +57,8 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 }
 
 // bindAll finds the wanted columns by their position among the declared ones or those of the first file, or else by name.
-func (t *table) bindAll(found []*file, declared, wanted []types.Field) ([]binding, error) {
+func (t *table) bindAll(found []*file, declared []types.Field, request source.Request) ([]binding, error) {
+	wanted := request.Columns
 	positional := slices.DeleteFunc(slices.Clone(declared), t.IsCorruptColumn)
 	bindings, held, first := make([]binding, len(found)), make([]bool, len(wanted)), ""
 	for i, f := range found {
@@ -70,16 +74,29 @@ func (t *table) bindAll(found []*file, declared, wanted []types.Field) ([]bindin
 		if t.byPosition || !f.hasHeader && declared != nil {
 			own = positional
 		}
-		bindings[i] = binding{file: f, width: len(own)}
+		bindings[i] = binding{file: f, width: len(own), required: t.requiredFields(own, request)}
 		for j, want := range wanted {
-			field := source.FindColumn(own, want.Name)
-			bindings[i].fields, held[j] = append(bindings[i].fields, field), held[j] || field >= 0 || t.IsCorruptColumn(want)
+			field, err := names.Find(own, want.Name)
+			if err != nil {
+				return nil, sqlerr.Wrap(err, "COLUMN_ALREADY_EXISTS", "cannot read column %s of %s", types.QuoteName(want.Name), f.Name)
+			}
+			bindings[i].fields = append(bindings[i].fields, field)
+			held[j] = held[j] || field >= 0 || request.HasDefault(want.Name) || t.IsCorruptColumn(want)
 		}
 	}
 	if missing := slices.Index(held, false); missing >= 0 && first != "" {
 		return nil, sqlerr.New("INCOMPATIBLE_DATA_FOR_TABLE", "%s has no column %s", first, types.QuoteName(wanted[missing].Name))
 	}
 	return bindings, nil
+}
+
+// requiredFields lets a record end before the last columns if those have defaults, unless the option mode says what such a record is.
+func (t *table) requiredFields(columns []types.Field, request source.Request) int {
+	n := len(columns)
+	for n > 0 && !t.isSet("mode") && request.HasDefault(columns[n-1].Name) {
+		n--
+	}
+	return n
 }
 
 func (t *table) notations(ctx context.Context, found []*file, shared *plan) ([]notation, error) {
@@ -108,16 +125,20 @@ type parser struct {
 	patterned  []*types.Type
 	plainDates bool
 
-	cutter  cutter
-	width   int
-	fields  []int
-	pos     int
+	cutter   cutter
+	required int  // see [binding]
+	sparing  bool // see [file]
+	width    int
+	fields   []int
+	pos      int
+	// lengths has the number of fields of each record that lacked some.
+	lengths map[vector.Row]int
 	present [vector.Size]vector.Row
 	scratch vector.Vector
 }
 
 func (t *table) newParser(b *textfile.Batch) *parser {
-	p := &parser{table: t, Batch: b, decoder: t.newDecoder()}
+	p := &parser{table: t, Batch: b, decoder: t.newDecoder(), lengths: map[vector.Row]int{}}
 	if t.datePattern {
 		p.patterned = append(p.patterned, types.Date)
 	}
@@ -131,17 +152,19 @@ func (t *table) newParser(b *textfile.Batch) *parser {
 func (p *parser) Start(file int) {
 	b := p.plan.bindings[file]
 	p.begin(b.file, b.width)
-	p.fields = b.fields
+	p.fields, p.required = b.fields, b.required
 }
 
 func (p *parser) begin(f *file, width int) {
 	p.cutter.reset(f.dialect, p.Text)
-	p.width, p.pos = width, 0
+	p.width, p.required, p.pos = width, width, 0
+	p.sparing = f.sparing
 }
 
 func (p *parser) Next() (n int, err error) {
 	c := &p.cutter
 	c.bounds = c.bounds[:0]
+	clear(p.lengths)
 	for ; n < vector.Size; n++ {
 		start := c.skipToRecord(p.pos)
 		if p.pos = start; start == len(c.text) {
@@ -158,16 +181,23 @@ func (p *parser) Next() (n int, err error) {
 	return n, nil
 }
 
-// mend rejects the last record, and gives it the right number of fields.
+// mend gives the last record the right number of fields, and rejects it unless defaults make up for those that it lacks.
 func (p *parser) mend(row vector.Row, at int, fault error) error {
 	c, first := &p.cutter, int(row)*(p.width+1)
-	if found := len(c.bounds) - first - 1; fault == nil {
+	found := len(c.bounds) - first - 1
+	if found < p.width {
+		p.lengths[row] = found
+	}
+	if fault == nil && (found < p.required || found > p.width) {
 		at, fault = int(c.bounds[first+min(found, p.width)]), fmt.Errorf("it has %d fields, not %d", found, p.width)
 	}
 	for len(c.bounds) <= first+p.width {
 		c.bounds = append(c.bounds, c.bounds[len(c.bounds)-1])
 	}
 	c.bounds = c.bounds[:first+p.width+1]
+	if fault == nil {
+		return nil
+	}
 	return p.Reject(row, at, fault)
 }
 
@@ -186,7 +216,8 @@ func (p *parser) gather(field int, rows []vector.Row, texts *[vector.Size]string
 		if cell == "" && quoted {
 			cell = p.emptyText
 		}
-		if texts[i&vector.Mask] = cell; cell == p.nullText || cell == "" && !quoted {
+		isEmptyString := cell == "" && quoted && p.sparing && (field > 0 || !p.isNullRow(int(i)))
+		if texts[i&vector.Mask] = cell; cell == p.nullText && !isEmptyString || cell == "" && !quoted {
 			v.WriteNulls()[i] = true
 		} else {
 			present = append(present, i)
@@ -195,14 +226,28 @@ func (p *parser) gather(field int, rows []vector.Row, texts *[vector.Size]string
 	return present
 }
 
-func (p *parser) Load(column int, rows []vector.Row, into *vector.Vector) (err error) {
-	field, t := p.fields[column], into.Type
-	if field < 0 {
-		for _, i := range rows {
-			into.SetCell(i, value.Null)
+// Load gives a column its default where the file lacks it, or where a record that is let through ends before it.
+func (p *parser) Load(column int, rows []vector.Row, into *vector.Vector) error {
+	field := p.fields[column]
+	if field >= 0 {
+		if err := p.loadField(column, rows, into); err != nil || len(p.lengths) == 0 {
+			return err
 		}
-		return nil
 	}
+	filler, unknown := p.plan.request.Default(p.plan.request.Columns[column].Name, p.File.Name)
+	for _, i := range rows {
+		if length, short := p.lengths[i]; field < 0 || short && length <= field {
+			if unknown != nil {
+				return unknown
+			}
+			into.SetCell(i, filler)
+		}
+	}
+	return nil
+}
+
+func (p *parser) loadField(column int, rows []vector.Row, into *vector.Vector) (err error) {
+	field, t := p.fields[column], into.Type
 	if t.Layout() == types.StringLayout {
 		p.gather(field, rows, vector.Values[string](into), into)
 		return nil

@@ -2,10 +2,9 @@ package csv
 
 import (
 	"context"
-	"fmt"
+	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
@@ -20,6 +19,8 @@ type file struct {
 	// header has a name, or "", for each field of a record. It is nil if the file has no record.
 	header    []string
 	hasHeader bool
+	// sparing says that quotes carry meaning; see [quotesSparingly].
+	sparing bool
 
 	profiles []profile // of each field, once the file has been surveyed
 }
@@ -27,8 +28,11 @@ type file struct {
 // row is one of the first records.
 type row struct {
 	cells      []string
+	quoted     []bool // of each cell
 	start, end int
 	malformed  bool
+	// loose says that a cell starts with a quote, but is not one quoted text.
+	loose bool
 }
 
 const sampleRows = 200
@@ -44,7 +48,13 @@ func (t *table) sniff(ctx context.Context, listed files.File) (*file, error) {
 	var rows []row
 	err = text.Head(ctx, func(start string, whole bool) bool {
 		head = start
-		f.dialect, rows = t.chooseDialect(head, whole)
+		if t.works("sep", "delimiter", "quote", "escape") && hasMark(listed, sparkMark) {
+			f.dialect = t.dialect
+			f.separator, f.escape, f.skipEmptyRows = ",", '\\', false
+			rows = sample(f.dialect, head, 0, whole)
+		} else {
+			f.dialect, rows = t.chooseDialect(head, whole)
+		}
 		return len(rows) > 1
 	})
 	if f.Framing = f.framing(); err != nil || len(rows) == 0 {
@@ -52,15 +62,24 @@ func (t *table) sniff(ctx context.Context, listed files.File) (*file, error) {
 		return f, err
 	}
 	f.Estimate(len(rows), rows[len(rows)-1].end)
-	if t.detect && t.header {
+	mayHaveHeader := t.header && (!t.works("header") || !hasMark(listed, noHeaderMark))
+	if t.detect && mayHaveHeader {
 		rows = rows[titleRows(rows):]
 	}
 	first := rows[0]
 	f.header, f.Start = make([]string, len(first.cells)), int64(first.start)
-	if f.hasHeader = t.header && (!t.works("header") || isHeader(rows)); f.hasHeader {
+	f.hasHeader = mayHaveHeader && (!t.works("header") || isHeader(rows))
+	f.sparing = t.detect && quotesSparingly(rows, f.hasHeader)
+	if f.hasHeader {
 		return f, t.takeHeader(ctx, f, head, first)
 	}
 	return f, nil
+}
+
+// hasMark reports whether a file that we wrote has a mark in its name; see [writer.Extension].
+func hasMark(f files.File, mark string) bool {
+	name := path.Base(f.Name)
+	return strings.HasPrefix(name, "part-") && strings.Contains(name, mark+".")
 }
 
 func (t *table) takeHeader(ctx context.Context, f *file, head string, header row) error {
@@ -94,8 +113,9 @@ func sample(d dialect, head string, pos int, whole bool) (rows []row) {
 		}
 		r := row{start: pos, end: end, malformed: fault != nil}
 		for i, fieldEnd := range c.bounds[1:] {
-			text, _ := c.field(&arena, c.bounds[i], fieldEnd)
-			r.cells = append(r.cells, text)
+			text, quoted := c.field(&arena, c.bounds[i], fieldEnd)
+			r.cells, r.quoted = append(r.cells, text), append(r.quoted, quoted)
+			r.loose = r.loose || quoted && text != "" && strings.HasSuffix(head[:fieldEnd], text) && len(text) > 1 && text[0] == d.quote
 		}
 		rows, pos = append(rows, r), end
 	}
@@ -124,7 +144,7 @@ func (t *table) chooseDialect(head string, whole bool) (best dialect, rows []row
 	for _, separator := range separators {
 		try(func(d *dialect) { d.separator = separator })
 	}
-	if t.works("escape") && strings.Contains(head, `\"`) {
+	if t.works("escape") && strings.Contains(head, `\"`) && !isFlawless(rows) {
 		try(func(d *dialect) { d.escape = '\\' })
 	}
 	if t.works("ignoreLeadingWhiteSpace") && len(rows) > 0 && isSpacedOut(rows[titleRows(rows)]) {
@@ -134,9 +154,14 @@ func (t *table) chooseDialect(head string, whole bool) (best dialect, rows []row
 	return best, rows
 }
 
+// isFlawless reports whether rows are all of one width, with no quote out of place.
+func isFlawless(rows []row) bool {
+	return !slices.ContainsFunc(rows, func(r row) bool { return r.malformed || r.loose || len(r.cells) != len(rows[0].cells) })
+}
+
 // isSpacedOut reports whether a space follows each separator.
 func isSpacedOut(r row) bool {
-	return len(r.cells) > 1 && !slices.ContainsFunc(r.cells[1:], func(cell string) bool { return !strings.HasPrefix(cell, " ") })
+	return len(r.cells) > 1 && !slices.Contains(r.quoted[1:], true) && !slices.ContainsFunc(r.cells[1:], func(cell string) bool { return !strings.HasPrefix(cell, " ") })
 }
 
 // usualWidth returns the commonest number of fields, the greatest of several, and how many rows have it.
@@ -176,93 +201,4 @@ func regularity(rows []row) float64 {
 		return lastResort * fitting / n
 	}
 	return fitting/n - tieBreak*(leftovers/n/float64(width)+float64(titles))
-}
-
-// titleRows counts the rows above the header. They are narrower than the table, or have text in their first cell alone.
-// They are titles only if a row of names and then data follow.
-func titleRows(rows []row) int {
-	width, _ := usualWidth(rows)
-	first := slices.IndexFunc(rows, func(r row) bool {
-		return len(r.cells) >= width && (width == 1 || slices.ContainsFunc(r.cells[1:], isFilled))
-	})
-	if first >= 0 && isGroupHeader(rows[first:]) {
-		return first + 1
-	}
-	if first <= 0 || first == len(rows)-1 || slices.ContainsFunc(rows[first].cells, isTyped) && !namesTypedColumn(rows[first:]) {
-		return 0
-	}
-	for _, title := range rows[:first] {
-		// Several names may be a header that lacks some, unless the types show another.
-		if slices.ContainsFunc(title.cells[1:], isFilled) && !namesTypedColumn(rows[first:]) {
-			return 0
-		}
-	}
-	return first
-}
-
-// isGroupHeader reports whether the first row names groups of columns, as merged cells do, and the second names each.
-func isGroupHeader(rows []row) bool {
-	isBlank := func(cell string) bool { return !isFilled(cell) }
-	return len(rows) > 2 && slices.ContainsFunc(rows[0].cells[1:], isBlank) && !slices.ContainsFunc(rows[0].cells, isTyped) &&
-		!slices.ContainsFunc(rows[1].cells, isBlank) && !slices.ContainsFunc(rows[1].cells, isTyped) && namesTypedColumn(rows[1:])
-}
-
-func isFilled(cell string) bool { return strings.TrimSpace(cell) != "" }
-
-var typedCell = regexp.MustCompile(`^\s*([-+]?[.,]?\d[\d.,/:+\-TZ ]*([eE][-+]?\d+)?|(?i:true|false))\s*$`)
-
-// isTyped reports whether a cell looks like a number, a time or a boolean rather than a name.
-func isTyped(cell string) bool { return typedCell.MatchString(cell) }
-
-// namesTypedColumn reports whether the first row has a name above a column of numbers, times or booleans.
-func namesTypedColumn(rows []row) bool {
-	for i, name := range rows[0].cells {
-		typed, texts := 0, 0
-		for _, r := range rows[1:min(len(rows), 20)] {
-			if i < len(r.cells) && isTyped(r.cells[i]) {
-				typed++
-			} else if i < len(r.cells) && isFilled(r.cells[i]) {
-				texts++
-			}
-		}
-		if isFilled(name) && !isTyped(name) && typed > texts {
-			return true
-		}
-	}
-	return false
-}
-
-// isHeader reports whether the first row names the columns.
-func isHeader(rows []row) bool {
-	typed := slices.DeleteFunc(slices.Clone(rows[0].cells), func(cell string) bool { return !isTyped(cell) })
-	return len(typed) == 0 || namesTypedColumn(rows) || len(typed) < len(rows[0].cells) && areYears(typed)
-}
-
-// areYears reports whether cells are rising years, as above a table of figures.
-func areYears(cells []string) bool {
-	last := 1800
-	for _, cell := range cells {
-		year, _ := strconv.Atoi(strings.TrimSpace(cell))
-		if year <= last || year > 2200 {
-			return false
-		}
-		last = year
-	}
-	return len(cells) > 1
-}
-
-// names returns the names of the columns as Spark makes them: _c0 for one that has none, and a position after a repeat.
-func (f *file) names() []string {
-	counts, names := map[string]int{}, slices.Clone(f.header)
-	for _, name := range names {
-		counts[strings.ToLower(name)]++
-	}
-	for i, name := range names {
-		if name == "" {
-			names[i] = fmt.Sprintf("_c%d", i)
-		} else if counts[strings.ToLower(name)] > 1 {
-			names[i] += strconv.Itoa(i)
-		}
-	}
-	return names
 }

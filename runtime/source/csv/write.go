@@ -1,6 +1,7 @@
 package csv
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"strings"
@@ -16,56 +17,186 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-func (t *table) Extension() string {
-	if t.detect && t.dialect.separator == "\t" {
-		return ".tsv" + t.Settings.Extension()
+// style is how new files are written.
+type style struct {
+	storage textfile.Settings
+	dialect dialect
+	header  bool
+	// decimalCommas has, in lower case, the names of the columns whose numbers take a comma.
+	decimalCommas map[string]bool
+	// inPlace says that the file keeps an old name, which therefore cannot tell a reader anything.
+	inPlace bool
+}
+
+// writer is a table with the style of its new files.
+type writer struct {
+	*table
+	style style
+}
+
+func (t *table) writer() writer {
+	return writer{t, style{storage: t.Settings, dialect: t.dialect, header: t.header}}
+}
+
+func (t *table) Extension() string { return t.writer().Extension() }
+
+func (t *table) NewEncoder(ctx context.Context, w io.Writer, schema []types.Field, zone *time.Location) (files.Encoder, error) {
+	return t.writer().NewEncoder(ctx, w, schema, zone)
+}
+
+// Marks in the name of a file tell a reader that works things out what the content may not show.
+const (
+	sparkMark    = ".spark" // commas, and a backslash before a quote
+	noHeaderMark = ".noheader"
+)
+
+func (w writer) Extension() string {
+	var extension string
+	if !w.detect && w.dialect.isSparks() {
+		extension += sparkMark
 	}
-	return ".csv" + t.Settings.Extension()
+	if !w.style.header {
+		extension += noHeaderMark
+	}
+	if w.detect && w.style.dialect.separator == "\t" {
+		return extension + ".tsv" + w.style.storage.Extension()
+	}
+	return extension + ".csv" + w.style.storage.Extension()
 }
 
 // NewEncoder writes what the same options read back. So, unlike Spark, it trims no blanks unless it is told to.
-func (t *table) NewEncoder(_ context.Context, w io.Writer, schema []types.Field, zone *time.Location) (files.Encoder, error) {
-	names, texts := make([]value.Cell, len(schema)), make([]types.Field, len(schema))
-	for i, f := range schema {
+func (w writer) NewEncoder(_ context.Context, to io.Writer, schema []types.Field, zone *time.Location) (files.Encoder, error) {
+	for _, f := range schema {
 		if f.Type.IsNested() || f.Type.Kind == types.BinaryKind || f.Type.Kind == types.NullKind || f.Type.Kind == types.CalendarKind {
 			return nil, sqlerr.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "CSV cannot hold the column %s, which is %s",
 				types.QuoteName(f.Name), f.Type.SQL())
 		}
-		names[i], texts[i].Type = value.Some(f.Name), types.String
 	}
-	if t.decimalMark == "," {
-		return nil, sqlerr.New("UNSUPPORTED_FEATURE.FORMAT_OPTION", "decimal commas cannot be written")
-	}
-	options := append(source.Options{
-		source.With("sep", strings.ReplaceAll(t.dialect.separator, `\`, `\\`)),
-		source.With("escape", string(t.dialect.escape)),
-		source.With("ignoreLeadingWhiteSpace", "false"),
-		source.With("ignoreTrailingWhiteSpace", "false"),
-	}, t.options...)
-	encoder, err := csvfmt.NewEncoder(textfile.WritingOptions(options))
+	lines, err := w.newLineEncoder(schema)
 	if err != nil {
 		return nil, err
 	}
 	var header []byte
-	if t.header {
-		if header, err = encoder.Append(new(fn.Context), nil, value.ListOf(names...), types.Struct(texts...)); err != nil {
+	if w.style.header {
+		if header, err = lines.header(); err != nil {
 			return nil, err
 		}
 	}
-	record, reader := types.Struct(schema...), cutter{dialect: t.dialect}
-	return t.Settings.NewEncoder(w, zone, header, func(cx *fn.Context, buf []byte, row value.List) ([]byte, error) {
-		start := len(buf)
-		buf, err := encoder.Append(cx, buf, row, record)
-		if line := value.View(buf[start:]); reader.isFiller(line) {
-			return t.quoteFirstField(buf[:start], strings.Clone(line)), err
+	if w.style.inPlace && !w.style.header && w.works("header") {
+		return w.newCheckedEncoder(to, zone, lines.appendRecord)
+	}
+	return w.style.storage.NewEncoder(to, zone, header, lines.appendRecord)
+}
+
+// lineEncoder spells the lines of one file.
+type lineEncoder struct {
+	writer
+	record         *types.Type
+	singles        []*types.Type // a struct of each column alone
+	plain, quoting *csvfmt.Encoder
+	reader         cutter
+}
+
+func (w writer) newLineEncoder(schema []types.Field) (_ *lineEncoder, err error) {
+	e := &lineEncoder{writer: w, record: types.Struct(schema...), reader: cutter{dialect: w.style.dialect}}
+	for _, f := range schema {
+		e.singles = append(e.singles, types.Struct(f))
+	}
+	options := append(source.Options{
+		source.With("sep", strings.ReplaceAll(w.style.dialect.separator, `\`, `\\`)),
+		source.With("escape", string(w.style.dialect.escape)),
+		source.With("ignoreLeadingWhiteSpace", "false"),
+		source.With("ignoreTrailingWhiteSpace", "false"),
+	}, w.options...)
+	if e.plain, err = csvfmt.NewEncoder(textfile.WritingOptions(options)); err != nil {
+		return nil, err
+	}
+	e.quoting, err = csvfmt.NewEncoder(textfile.WritingOptions(append(options, source.With("quoteAll", "true"))))
+	return e, err
+}
+
+var oneText = types.Struct(types.Field{Type: types.String})
+
+func (e *lineEncoder) header() (buf []byte, err error) {
+	for i, f := range e.record.Fields {
+		if i > 0 {
+			buf = append(buf, e.style.dialect.separator...)
 		}
-		return buf, err
-	})
+		encoder := e.plain
+		if e.dialect.quote != 0 && csvfmt.MisleadsAsName(f.Name) {
+			encoder = e.quoting
+		}
+		if buf, err = encoder.Append(new(fn.Context), buf, value.ListOf(value.Some(f.Name)), oneText); err != nil {
+			return nil, err
+		}
+	}
+	return buf, nil
+}
+
+func (e *lineEncoder) appendRecord(cx *fn.Context, buf []byte, row value.List) (_ []byte, err error) {
+	start := len(buf)
+	if e.detect || e.decimalMark == "," {
+		buf, err = e.appendCells(cx, buf, row)
+	} else {
+		buf, err = e.plain.Append(cx, buf, row, e.record)
+	}
+	if line := value.View(buf[start:]); e.reader.isFiller(line) {
+		return e.quoteFirstField(buf[:start], strings.Clone(line)), err
+	}
+	return buf, err
 }
 
 // quoteFirstField appends a line that a reader would otherwise skip, such as that of one NULL.
-func (t *table) quoteFirstField(buf []byte, line string) []byte {
-	first, _, _ := strings.Cut(line, t.dialect.separator)
-	buf = append(append(append(buf, t.dialect.quote), first...), t.dialect.quote)
+func (e *lineEncoder) quoteFirstField(buf []byte, line string) []byte {
+	d := e.style.dialect
+	first, _, _ := strings.Cut(line, d.separator)
+	buf = append(append(append(buf, d.quote), first...), d.quote)
 	return append(buf, line[len(first):]...)
+}
+
+// appendCells spells each value so that a reader which works things out cannot take it for another.
+func (e *lineEncoder) appendCells(cx *fn.Context, buf []byte, row value.List) (_ []byte, err error) {
+	for i, c := range row.All() {
+		if i > 0 {
+			buf = append(buf, e.style.dialect.separator...)
+		}
+		field, encoder, start := e.record.Fields[i], e.plain, len(buf)
+		if field.Type.Kind == types.StringKind && !c.Null && e.dialect.quote != 0 && csvfmt.Misleads(string(c.V)) {
+			encoder = e.quoting
+		}
+		single := cx.NewList()
+		single.Add(c)
+		if buf, err = encoder.Append(cx, buf, cx.KeepList(&single), e.singles[i]); err != nil {
+			return buf, err
+		}
+		if field.Type.IsNumeric() && !c.Null {
+			buf = e.localize(buf, start, field.Name)
+		}
+	}
+	return buf, nil
+}
+
+// localize gives the number at the end of buf its column's decimal mark.
+func (e *lineEncoder) localize(buf []byte, start int, column string) []byte {
+	point := bytes.IndexByte(buf[start:], '.')
+	if point < 0 {
+		return buf
+	}
+	d, fraction := e.style.dialect, value.View(buf[start+point+1:])
+	if d.separator == ";" && e.decimalMark == "" && len(fraction) == 3 && textfile.SkipDigits(fraction, 0) == 3 {
+		buf = append(buf, '0') // 1.234 could be a thousand and more
+	}
+	if e.decimalMark != "," && !e.style.decimalCommas[strings.ToLower(column)] {
+		return buf
+	}
+	buf[start+point] = ','
+	if d.separator == "," && buf[start] != d.quote {
+		return e.quoteWhole(buf, start)
+	}
+	return buf
+}
+
+func (e *lineEncoder) quoteWhole(buf []byte, start int) []byte {
+	number := string(buf[start:])
+	return append(append(append(buf[:start], e.dialect.quote), number...), e.dialect.quote)
 }

@@ -44,7 +44,7 @@ func (c *storeChange) adopt(file handover) error {
 }
 
 func (x *transaction) Delegate() (*source.Delegation, error) {
-	if x.before.isFile {
+	if x.before.isFile || x.encoding != x.format { // tasks would write as the definition alone says
 		return nil, nil
 	}
 	d := &source.Delegation{Schema: x.write.Schema, Transaction: x.id}

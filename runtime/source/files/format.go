@@ -63,6 +63,8 @@ type Conforming interface {
 // Existing is what a write finds in its table: one file or more.
 type Existing struct {
 	Data
+	// Columns are those of the new files.
+	Columns []types.Field
 	// Replaced says that none of the files will stay. InPlace says that there is one, whose name the new file takes.
 	Replaced, InPlace bool
 }

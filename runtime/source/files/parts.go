@@ -14,7 +14,6 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
-	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
@@ -67,18 +66,6 @@ func (t Listed) Discover(ctx context.Context) (parts []Part, _ error) {
 // partIn returns the part in a folder, whose path leads from the table's.
 func (t *table) partIn(dir string) Part {
 	return Part{strings.TrimRight(t.definition.Path, "/") + "/" + strings.TrimSuffix(dir, "/"), PartitionTexts(dir)}
-}
-
-// Lacking returns the name of a file that does not store a column, or "" if all do.
-func (t Listed) Lacking(ctx context.Context, column string) (string, error) {
-	found, err := t.list(ctx)
-	for i := 0; i < len(found) && err == nil; i++ {
-		var stored []types.Field
-		if stored, err = t.format.Schema(ctx, found[i:i+1]); err == nil && source.FindColumn(stored, column) < 0 {
-			return found[i].Name, nil
-		}
-	}
-	return "", err
 }
 
 // Version also changes when a folder comes to stand for other values.

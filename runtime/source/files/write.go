@@ -180,7 +180,7 @@ func (x *transaction) conform() (err error) {
 		return nil
 	}
 	data := Data{Files: x.before.files, Declared: withoutColumns(x.definition.Schema, x.partitionBy)}
-	x.encoding, err = conforming.Conform(x.ctx, Existing{Data: data, Replaced: x.replacesAll(), InPlace: x.before.isFile})
+	x.encoding, err = conforming.Conform(x.ctx, Existing{Data: data, Columns: x.stored, Replaced: x.replacesAll(), InPlace: x.before.isFile})
 	return err
 }
 

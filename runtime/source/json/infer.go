@@ -12,6 +12,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/names"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/textfmt"
@@ -25,6 +26,8 @@ type shape struct {
 	scalar  *types.Type       // of strings and booleans, or nil
 	element *shape            // of arrays, or nil
 	fields  map[string]*shape // of objects, or nil
+	// object is the number of the last object that had this member, by which a repeat within one is noticed.
+	object int
 }
 
 func (s *shape) widen(t *types.Type) {
@@ -107,15 +110,7 @@ func (t *table) Schema(ctx context.Context, listed []files.File) ([]types.Field,
 	if record == nil || record.Kind != types.StructKind {
 		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "%s has no object with members to take columns from", listed[0].Name)
 	}
-	spellings := map[string]string{}
-	for _, f := range record.Fields {
-		if other, taken := spellings[strings.ToLower(f.Name)]; taken {
-			return nil, sqlerr.New("COLUMN_ALREADY_EXISTS", "the records of %s have both %s and %s, which SQL cannot tell apart",
-				listed[0].Name, types.QuoteName(other), types.QuoteName(f.Name)).Suggest("declare the table's columns")
-		}
-		spellings[strings.ToLower(f.Name)] = f.Name
-	}
-	return record.Fields, nil
+	return record.Fields, names.Check(record.Fields, "the records of "+listed[0].Name)
 }
 
 func (t *table) newInferrer() *jsonfmt.Inferrer {
@@ -157,6 +152,18 @@ type surveyor struct {
 	inferrer *jsonfmt.Inferrer
 	parser   jsonfmt.Parser
 	batch    textfile.Batch
+	objects  int
+	// repeated is a name that some object has twice, or nil.
+	repeated *string
+}
+
+// member notes that the object with that number has a member, and returns its shape.
+func (s *surveyor) member(object int, name string, of *shape) *shape {
+	if of.object == object {
+		s.repeated = new(strings.Clone(name))
+	}
+	of.object = object
+	return of
 }
 
 func (s *surveyor) block(f *file, block textfile.Block) (*shape, error) {
@@ -176,13 +183,18 @@ func (s *surveyor) block(f *file, block textfile.Block) (*shape, error) {
 				records.field(s.CorruptColumn).widen(types.String)
 			}
 		}
+		s.objects++
+		record := s.objects
 		for _, m := range w.members {
 			// A key may have been seen only in a record that then proved malformed, so it joins the rest only now.
 			if column := columns[m.key.column]; column.isNew() {
 				records.asObject()
 				records.fields[m.key.name] = column
 			}
-			s.observe(columns[m.key.column], block.Text[m.Start:m.End])
+			s.observe(s.member(record, m.key.name, columns[m.key.column]), block.Text[m.Start:m.End])
+		}
+		if s.repeated != nil {
+			return records, names.Clash{First: *s.repeated, Second: *s.repeated}.In("the record at " + block.Place(int(w.record.Start)))
 		}
 	}
 	return records, nil
@@ -213,8 +225,10 @@ func (s *surveyor) observeNode(into *shape, n jsonfmt.Node) {
 		}
 	case kind == jsonfmt.Object:
 		into.asObject()
+		s.objects++
+		object := s.objects
 		for name, member := range n.Members() {
-			s.observeNode(into.field(name), member)
+			s.observeNode(s.member(object, name, into.field(name)), member)
 		}
 	case kind == jsonfmt.String && n.Text() != "":
 		s.batch.Reset()

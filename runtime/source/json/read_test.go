@@ -59,7 +59,7 @@ func TestInference(t *testing.T) {
 		{"digits", `{"a":123456789012345678901234567890,"b":[0.12345678901234567891],"c":1e400,"d":1` + strings.Repeat("0", 40) + "}",
 			"a DECIMAL(30,0), b ARRAY<DECIMAL(21,20)>, c STRING, d STRING\n" +
 				"123456789012345678901234567890|[0.12345678901234567891]|1e400|1" + strings.Repeat("0", 40), nil},
-		{"repeated name", `{"a":1,"a":2}`, "a BIGINT\n2", nil},
+		{"repeated name", `{"a":1,"a":2}`, "!the name a is there twice", nil},
 		{"not a number", `{"a":NaN}{"a":1}`, "a DOUBLE\nNaN\n1.0", nil},
 		{"options", "[/* { */\n{a:1.50,t:'2024-01-02 03:04:05',z:null} // \"\n]", "a DECIMAL(3,2), t TIMESTAMP\n1.50|2024-01-02 03:04:05",
 			[]string{"allowComments", "true", "allowUnquotedFieldNames", "true",

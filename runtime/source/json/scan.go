@@ -37,7 +37,7 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 		decoder, _ := jsonfmt.NewDecoder(textfile.OptionsOf(t.options)) // newTable has checked the options
 		decoder.Verbatim, decoder.IgnoreCase = true, t.ignoreCase
 		values := make([][vector.Size]textfile.Span, len(request.Columns))
-		return &parser{table: t, Batch: b, files: found, columns: request.Columns, decoder: decoder,
+		return &parser{table: t, Batch: b, files: found, columns: request.Columns, request: request, decoder: decoder,
 			walker: t.newWalker(&b.Arena, columnOf), values: values}
 	}), nil
 }
@@ -49,6 +49,7 @@ type parser struct {
 	textfile.Converter
 	files   []*file
 	columns []types.Field
+	request source.Request
 	decoder *jsonfmt.Decoder
 
 	walker walker
@@ -95,10 +96,17 @@ func (p *parser) Load(column int, rows []vector.Row, into *vector.Vector) error 
 		}
 		rows = p.Convert(rows, into)
 	}
+	filler, unknown := p.request.Default(p.columns[column].Name, p.File.Name)
 	for _, i := range rows {
 		text := p.Text[values[i].Start:values[i].End]
-		if text == "" || text == "null" {
+		switch {
+		case text == "null", text == "" && p.IsMalformed(i):
 			into.SetCell(i, value.Null)
+			continue
+		case text == "" && unknown != nil:
+			return unknown
+		case text == "":
+			into.SetCell(i, filler)
 			continue
 		}
 		cell, fault := p.decoder.Member(&p.Context, text, t)

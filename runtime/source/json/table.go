@@ -4,21 +4,15 @@ package json
 import (
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"strings"
 	"sync"
-	"time"
 
-	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
-	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/textfmt"
 	jsonfmt "github.com/sqlc-go/sqlc-go/runtime/textfmt/json"
-	"github.com/sqlc-go/sqlc-go/runtime/types"
-	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 var kind = files.Kind{Name: "json", Extensions: []string{"json", "jsonl", "ndjson"}, New: newTable}
@@ -153,28 +147,4 @@ func (t *table) Statistics(ctx context.Context, data files.Data) (source.Statist
 		return source.Statistics{}, err
 	}
 	return textfile.Statistics(found), nil
-}
-
-func (t *table) Extension() string { return ".json" + t.Settings.Extension() }
-
-func (t *table) NewEncoder(_ context.Context, w io.Writer, schema []types.Field, zone *time.Location) (files.Encoder, error) {
-	for _, f := range schema {
-		if f.Type.Contains(func(t *types.Type) bool { return t.Kind == types.CalendarKind || hasOtherKeys(t) }) {
-			return nil, sqlerr.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "JSON cannot hold the column %s, which is %s",
-				types.QuoteName(f.Name), f.Type.SQL())
-		}
-	}
-	encoder, err := jsonfmt.NewEncoder(textfile.WritingOptions(t.options))
-	if err != nil {
-		return nil, err
-	}
-	record := types.Struct(schema...)
-	return t.Settings.NewEncoder(w, zone, nil, func(cx *fn.Context, buf []byte, row value.List) ([]byte, error) {
-		return encoder.Append(cx, buf, value.Packed(row), record), nil
-	})
-}
-
-// hasOtherKeys reports whether t is a map whose keys, not being strings, could not be read back.
-func hasOtherKeys(t *types.Type) bool {
-	return t.Kind == types.MapKind && t.Key.Kind != types.StringKind
 }

@@ -105,8 +105,9 @@ func TestWhatCannotBeReadIsRefusedByName(t *testing.T) {
 	for words, change := range map[string]func(*hms.Table){
 		"RegexSerDe":             func(t *hms.Table) { t.Storage.SerDe.Class = "org.apache.hadoop.hive.serde2.RegexSerDe" },
 		"SymlinkTextInputFormat": func(t *hms.Table) { t.Storage.InputFormat = "org.apache.hadoop.hive.ql.io.SymlinkTextInputFormat" },
-		"ICEBERG":                func(t *hms.Table) { t.Parameters["table_type"] = "ICEBERG" },
-		"delta":                  func(t *hms.Table) { t.Parameters["spark.sql.sources.provider"] = "delta" },
+		"Iceberg":                func(t *hms.Table) { t.Parameters["table_type"] = "ICEBERG" },
+		"Hudi":                   func(t *hms.Table) { t.Storage.InputFormat = "org.apache.hudi.hadoop.HoodieParquetInputFormat" },
+		"Delta Lake":             func(t *hms.Table) { t.Parameters["spark.sql.sources.provider"] = "delta" },
 		"skip.footer.line.count": func(t *hms.Table) { t.Parameters["skip.footer.line.count"] = "1" },
 		"uniontype<int,string>": func(t *hms.Table) {
 			t.Storage.Columns = append(t.Storage.Columns, hms.Column{Name: "u", Type: "uniontype<int,string>"})
@@ -194,4 +195,17 @@ func TestGuestsGainNoRights(t *testing.T) {
 		}
 	}
 	w.expect("TABLE t", "1")
+}
+
+// Hive 4 stores a table without a location so.
+func TestATableThatIsToBePurgedCanBeTruncated(t *testing.T) {
+	w := newWorld(t)
+	w.ours("CREATE TABLE t AS SELECT 1 AS n")
+	w.alter("t", func(t *hms.Table) { t.Type, t.Parameters["EXTERNAL"] = hms.External, "TRUE" })
+	w.refuses("TRUNCATE TABLE t", "cannot be truncated")
+	w.alter("t", func(t *hms.Table) {
+		t.Parameters["external.table.purge"], t.Parameters["TRANSLATED_TO_EXTERNAL"] = "TRUE", "TRUE"
+	})
+	w.ours("TRUNCATE TABLE t")
+	w.expect("SELECT count(*) FROM t", "0")
 }

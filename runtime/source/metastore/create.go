@@ -56,7 +56,7 @@ func (c *Catalog) CreateTable(ctx context.Context, n NewTable) error {
 		return err
 	}
 	err = s.register(ctx, listed)
-	if location := files.At(locationOf(stored)); err != nil && n.Fill != nil && s.Managed && location.Local() && s.isAbsent(ctx) {
+	if location := files.At(locationOf(stored)); err != nil && n.Fill != nil && n.Location == "" && location.Local() && s.isAbsent(ctx) {
 		_ = folder.Remove(context.WithoutCancel(ctx), location.String()) // the first error is the one to tell
 	}
 	return err
@@ -93,7 +93,7 @@ func (s *snapshot) register(ctx context.Context, listed files.Listed) error {
 	ctx = context.WithoutCancel(ctx)
 	err := s.client.AddPartitions(ctx, s.stored, partitions)
 	if err != nil {
-		_ = s.client.DropTable(ctx, s.stored) // the first error is the one to tell
+		_ = s.client.DropTable(ctx, s.stored, s.stored.Type == hms.Managed) // the first error is the one to tell
 	}
 	return err
 }
@@ -224,7 +224,8 @@ func (c *Catalog) named(d *Description) (*hms.Table, error) {
 	schema := sparktype.Of(types.Struct(d.schema()...))
 	for i, column := range d.Columns {
 		notes := &schema.Fields[i].Metadata
-		if notes.Comment, notes.Default = column.Comment, column.Default; column.Type.Contains((*types.Type).HasLength) {
+		notes.Comment, notes.Default, notes.Missing = column.Comment, column.Default, column.Missing
+		if column.Type.Contains((*types.Type).HasLength) {
 			notes.WithLengths = column.Type.String()
 		}
 	}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/avro"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/hms"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -59,10 +60,8 @@ type Description struct {
 type Column struct {
 	types.Field
 	Comment string
-	// Default is SQL, or empty.
-	Default string
-
-	missing string // the SQL of its value in files that lack it
+	// Default is the SQL of what an INSERT leaves out, and Missing that of the value in files that lack the column. Each may be empty.
+	Default, Missing string
 }
 
 // View is the query of a view.
@@ -84,9 +83,11 @@ const hiveFormat = "hive"
 
 func describe(ctx context.Context, t *hms.Table) *Description {
 	d := &Description{
-		Database: t.Database, Name: t.Name, Format: formatOf(t), Managed: t.Type == hms.Managed, Stamp: fmt.Sprint(t.Parameters),
+		Database: t.Database, Name: t.Name, Format: formatOf(t), Managed: ownsFiles(t), Stamp: fmt.Sprint(t.Parameters),
 	}
-	if err := d.readColumns(ctx, t); err != nil {
+	if foreign := foreignFormatOf(t); foreign != "" {
+		d.Fault = errUnsupported(d, "is a table of %s", foreign)
+	} else if err := d.readColumns(ctx, t); err != nil {
 		d.Columns, d.Partitions = nil, 0
 		d.Fault = sqlerr.Wrap(err, "UNSUPPORTED_FEATURE", "cannot read the columns of %s.%s", t.Database, t.Name)
 	}
@@ -94,6 +95,17 @@ func describe(ctx context.Context, t *hms.Table) *Description {
 		d.View = viewOf(t, d.Columns)
 	}
 	return d
+}
+
+// ownsFiles reports whether a table's files go with it. Hive 4 turns each managed table that is not transactional into an
+// external one with the property external.table.purge, and empties or deletes any table that has it.
+func ownsFiles(t *hms.Table) bool {
+	if t.Type == hms.Managed {
+		return true
+	}
+	// The metastore deletes the folder that it knows of, whatever the table's rows lie in and whoever else has files there.
+	isWhole := t.Storage.Location != "" && files.Absolute(t.Storage.Location) == files.Absolute(locationOf(t)) && foreignFormatOf(t) == ""
+	return t.Type == hms.External && strings.EqualFold(t.Parameters["external.table.purge"], "true") && isWhole
 }
 
 func formatOf(t *hms.Table) string {

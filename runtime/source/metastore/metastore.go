@@ -114,7 +114,7 @@ func unlessMissing(err error) error {
 func (c *Catalog) Drop(ctx context.Context, database, name string) error {
 	stored, err := c.client.Table(ctx, database, name)
 	if err == nil {
-		err = c.client.DropTable(ctx, stored)
+		err = c.client.DropTable(ctx, stored, ownsFiles(stored))
 	}
 	return unlessMissing(err)
 }

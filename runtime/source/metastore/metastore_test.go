@@ -3,6 +3,7 @@ package metastore
 import (
 	"context"
 	"errors"
+	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/hms"
 	"io"
 	"net"
 	"strings"
@@ -61,5 +62,43 @@ func TestACallCanBeCancelled(t *testing.T) {
 	defer cancel()
 	if _, err := Open(impostor(t, "")).Databases(ctx); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestWhoseFilesGoWithTheTable(t *testing.T) {
+	const purge = "external.table.purge"
+	for _, c := range []struct {
+		kind       string
+		parameters hms.Parameters
+		path       string
+		want       bool
+	}{
+		{hms.Managed, nil, "/t", true},
+		{hms.External, nil, "/t", false},
+		{hms.External, hms.Parameters{purge: "TRUE", "TRANSLATED_TO_EXTERNAL": "TRUE"}, "/t", true},
+		{hms.External, hms.Parameters{purge: "false", "TRANSLATED_TO_EXTERNAL": "TRUE"}, "/t", false},
+		{hms.External, hms.Parameters{purge: "true", providerKey: "csv"}, "/t/", true},
+		{hms.External, hms.Parameters{purge: "true", providerKey: "csv"}, "/elsewhere/a.csv", false},
+		{hms.External, hms.Parameters{purge: "true", "table_type": "ICEBERG"}, "/t", false},
+	} {
+		stored := &hms.Table{Type: c.kind, Parameters: c.parameters}
+		stored.Storage.Location, stored.Storage.SerDe.Parameters = "file:/t", hms.Parameters{pathKey: c.path}
+		if got := describe(t.Context(), stored).Managed; got != c.want {
+			t.Errorf("%s with %v at %s: got %t", c.kind, c.parameters, c.path, got)
+		}
+	}
+}
+
+func TestOtherSystemsTablesAreRefusedByName(t *testing.T) {
+	for want, signs := range map[string][]hms.Parameters{
+		"Delta Lake": {{providerKey: "DELTA"}, {providerKey: "parquet", "table_type": "delta"}, {"storage_handler": "io.delta.hive.DeltaStorageHandler"}},
+		"Iceberg":    {{providerKey: "parquet", "table_type": "ICEBERG"}, {"metadata_location": "/t/metadata/1.json"}},
+		"Hudi":       {{providerKey: "org.apache.hudi"}, {providerKey: "parquet", "last_commit_time_sync": "20240101"}},
+	} {
+		for _, parameters := range signs {
+			if fault := describe(t.Context(), &hms.Table{Parameters: parameters}).Fault; fault == nil || !strings.Contains(fault.Error(), want) {
+				t.Errorf("%v: got %v", parameters, fault)
+			}
+		}
 	}
 }

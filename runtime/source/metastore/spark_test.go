@@ -149,7 +149,7 @@ func TestViewsAndFunctions(t *testing.T) {
 	for view, rows := range map[string]int{"everything": 2, "twice": 2, "stamped": 2, "ours": 1} {
 		w.agree("TABLE "+view, rows)
 	}
-	w.refuses("SELECT later FROM t", "needs the default of later")
+	w.agree("SELECT * FROM t WHERE later = 7", 2)
 	w.refuses("TABLE lax", "spark.sql.ansi.enabled=false")
 	w.refuses("SELECT shout('a')", "GenericUDFUpper")
 	w.refuses("SELECT "+w.database+".shout('a')", "GenericUDFUpper")
@@ -170,4 +170,30 @@ func TestSparksStatisticsAreUsedUntilAWrite(t *testing.T) {
 		t.Errorf("statistics outlive the write: %s", p)
 	}
 	w.agree("SELECT count(*) AS n, max(n) AS most FROM t", 1)
+}
+
+func TestSparkAgreesOnDefaults(t *testing.T) {
+	w := newWorld(t)
+	const defaults = `(n INT, s STRING DEFAULT 'it\'s', at TIMESTAMP DEFAULT current_timestamp(), d DECIMAL(5,2) DEFAULT 1.5,
+		p STRUCT<x: INT, y: ARRAY<DATE>> DEFAULT named_struct('x', 1, 'y', array(DATE'2020-01-02')), m MAP<STRING, INT> DEFAULT map())`
+	for _, format := range []string{"parquet", "json"} {
+		folder := t.TempDir()
+		w.ours(fmt.Sprintf("INSERT OVERWRITE DIRECTORY '%s' USING %s SELECT 1 AS n", folder, format))
+		w.ours(fmt.Sprintf("CREATE TABLE %s %s USING %[1]s LOCATION '%[3]s'", format, defaults, folder))
+		w.ours("INSERT INTO " + format + " VALUES (2, NULL, NULL, NULL, NULL, NULL)")
+		w.agree("TABLE "+format, 2)
+		w.expect("SELECT n, s FROM "+format, "1\tit's", "2\tNULL")
+	}
+}
+
+// TestHiveReadsOurParquet has Spark read through Hive's own SerDe, and then with its setting for files of Spark 2.
+func TestHiveReadsOurParquet(t *testing.T) {
+	w := newWorld(t)
+	w.ours(`CREATE TABLE t STORED AS PARQUET AS
+		SELECT TIMESTAMP'2024-02-29 23:59:58.123456' AS at, -1.25 AS small, 123456789012.25 AS medium, array(TIMESTAMP'1969-01-01') AS ats;
+		CREATE TABLE old AS SELECT DATE'1000-01-01' AS day, TIMESTAMP'1000-01-01 01:02:03' AS at`)
+	defer w.sparks("RESET spark.sql.hive.convertMetastoreParquet;\nRESET spark.sql.parquet.datetimeRebaseModeInRead")
+	w.sparks("SET spark.sql.hive.convertMetastoreParquet = false;\nSET spark.sql.parquet.datetimeRebaseModeInRead = LEGACY")
+	w.agree("TABLE t", 1)
+	w.agree("SELECT string(day) AS day, string(at) AS at FROM old", 1)
 }

@@ -41,6 +41,8 @@ var fileFormats = map[string]fileFormat{
 	"avro":    {hivePackage + "ql.io.avro.AvroContainerInputFormat", hivePackage + "ql.io.avro.AvroContainerOutputFormat", avroSerDe},
 }
 
+var parquetForHive = source.With(parquet.HiveOption, "true")
+
 // sparkProviders are what USING can name in a metastore.
 var sparkProviders = source.Providers{parquet.Provider, avro.Provider, json.Provider, csv.Provider}
 
@@ -72,6 +74,9 @@ func storageOf(t *hms.Table, p *hms.Partition) storage {
 	s, own := storage{format: formatOf(t), properties: optionsOf(t.Storage.SerDe.Parameters)}, t.Storage
 	if s.format != hiveFormat {
 		s.properties = s.properties.Without(pathKey, "serialization.format")
+		if s.format == "parquet" {
+			s.class = own.SerDe.Class
+		}
 		return s
 	}
 	if s.properties = append(s.properties, optionsOf(t.Parameters)...); p != nil {
@@ -135,6 +140,9 @@ func (s storage) provider(ctx context.Context, d *Description) (provider source.
 		if !known {
 			return provider, nil, errUnsupported(d, "has the format %q in a metastore", s.format)
 		}
+		if s.class == parquetSerDe { // Hive is shown the table too
+			return provider, append(source.Options{parquetForHive}, s.properties...), nil
+		}
 		return provider, s.properties, nil
 	}
 	for _, o := range s.properties {
@@ -146,7 +154,7 @@ func (s storage) provider(ctx context.Context, d *Description) (provider source.
 	stored := textFile
 	switch {
 	case s.class == parquetSerDe:
-		stored, provider = "parquet", parquet.Provider
+		stored, provider, options = "parquet", parquet.Provider, source.Options{parquetForHive}
 		if codec := strings.ToLower(s.properties.Text("parquet.compression", "")); slices.Contains([]string{"gzip", "zstd", "uncompressed"}, codec) {
 			options = append(options, source.With("compression", codec))
 		}

@@ -178,12 +178,12 @@ func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, 
 	if err != nil {
 		return nil, err
 	}
+	if request.Defaults, err = s.defaults(request); err != nil {
+		return nil, err
+	}
 	var all joined
 	for _, piece := range p.tables {
-		var scan source.Scan
-		if err = s.checkColumns(ctx, piece, request.Columns); err == nil {
-			scan, err = piece.Scan(ctx, request)
-		}
+		scan, err := piece.Scan(ctx, request)
 		if err != nil {
 			return nil, errors.Join(err, all.Close())
 		}
@@ -195,33 +195,24 @@ func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, 
 	return all, nil
 }
 
-// checkColumns refuses a column that would wrongly read as NULL: one that has gone, or whose default stands in for it in old files.
-func (s *snapshot) checkColumns(ctx context.Context, piece files.Listed, wanted []types.Field) error {
-	schema := s.schema()
-	for _, want := range wanted {
+// defaults keeps a column from wrongly reading as NULL. It refuses one that has gone, and marks the default as unknown
+// where the metastore has one that the query was compiled without.
+func (s *snapshot) defaults(request source.Request) ([]source.Default, error) {
+	schema, defaults := s.schema(), slices.Clone(request.Defaults)
+	for _, want := range request.Columns {
 		at := source.FindColumn(schema, want.Name)
 		if at < 0 {
-			return sqlerr.New("FAILED_READ_FILE.NO_HINT", "%s.%s has no column %s", s.database, s.name, types.QuoteName(want.Name))
+			return nil, sqlerr.New("FAILED_READ_FILE.NO_HINT", "%s.%s has no column %s", s.database, s.name, types.QuoteName(want.Name))
 		}
-		if !s.Columns[at].fillsIn() || at >= len(schema)-s.Partitions || s.Format == "csv" {
-			continue
-		}
-		file := "JSON" // any line may lack it
-		if s.Format != "json" {
-			var err error
-			if file, err = piece.Lacking(ctx, want.Name); err != nil {
-				return err
-			}
-		}
-		if file != "" {
-			return errUnsupported(s.Description, "needs the default of %s in order to read %s", types.QuoteName(want.Name), file)
+		if s.Columns[at].fillsIn() { // of two defaults, the first counts
+			defaults = append(defaults, source.Default{Column: want.Name, Unknown: true})
 		}
 	}
-	return nil
+	return defaults, nil
 }
 
 func (c Column) fillsIn() bool {
-	return c.missing != "" && !strings.EqualFold(c.missing, "NULL") && !strings.HasPrefix(c.missing, "CAST(NULL ")
+	return c.Missing != "" && !strings.EqualFold(c.Missing, "NULL") && !strings.HasPrefix(c.Missing, "CAST(NULL ")
 }
 
 func (t *table) Explain(ctx context.Context, request source.Request) (string, error) {

@@ -46,6 +46,7 @@ func (s *snapshot) checkWritable(mode source.SaveMode) error {
 	refuse := func(why string) error {
 		return sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION", "cannot write %s.%s: %s", s.database, s.name, why)
 	}
+	omitsNulls, _ := storageOf(s.stored, nil).properties.Flag("ignoreNullFields") // the format refuses a value that is no flag
 	switch {
 	case mode == source.Ignore:
 		return source.ErrIgnored
@@ -57,8 +58,8 @@ func (s *snapshot) checkWritable(mode source.SaveMode) error {
 		return refuse("it is skewed")
 	case slices.Contains(jsonSerDes, s.stored.Storage.SerDe.Class):
 		return refuse("the SerDe " + s.stored.Storage.SerDe.Class + " is supported only for reading")
-	case s.Format == "json" && slices.ContainsFunc(s.Columns, Column.fillsIn):
-		return refuse("Spark would read a column's default in place of NULL")
+	case omitsNulls && slices.ContainsFunc(s.Columns, Column.fillsIn):
+		return refuse("with the option `ignoreNullFields`, a NULL would be read back as its column's default")
 	default:
 		return nil
 	}

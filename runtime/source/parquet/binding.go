@@ -1,15 +1,18 @@
 package parquet
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
 
 	format "github.com/xitongsys/parquet-go/parquet"
 
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // binding says how a requested column, or a member of one, is read from one file.
@@ -17,6 +20,8 @@ type binding struct {
 	stored   *field // nil if the file has no values for it
 	want     *types.Type
 	nullable bool
+	// filler is the default of a column that the file lacks, or nil.
+	filler *value.Cell
 
 	members []*binding // of a struct, in the request's order; the element of an array; the key and value of a map
 
@@ -42,6 +47,25 @@ func (f *file) columnError(column string, err error) error {
 	return files.Error(place, err)
 }
 
+// bindColumn matches a requested column with the file's column of that name.
+func (f *file) bindColumn(want types.Field, request source.Request) (*binding, error) {
+	stored, err := f.root.member(want.Name)
+	if err != nil {
+		return nil, f.columnError(want.Name, err)
+	}
+	if stored == nil {
+		filler, err := request.Default(want.Name, f.Name)
+		if err != nil || !filler.Null {
+			return &binding{want: want.Type, filler: &filler}, err
+		}
+	}
+	b, err := f.bind(stored, want.Type, want.Nullable, cmp.Or(request.Zone, time.UTC))
+	if err != nil {
+		return nil, f.columnError(want.Name, err)
+	}
+	return b, nil
+}
+
 // bind matches a request with what the file stores under its name, which may be nothing.
 func (f *file) bind(stored *field, want *types.Type, nullable bool, zone *time.Location) (*binding, error) {
 	b := &binding{stored: stored, want: want, nullable: nullable}
@@ -60,7 +84,11 @@ func (f *file) bind(stored *field, want *types.Type, nullable bool, zone *time.L
 	case stored.shape == structure && want.Kind == types.StructKind:
 		wanted, children = want.Fields, nil
 		for _, member := range wanted {
-			children = append(children, stored.member(member.Name))
+			child, err := stored.member(member.Name)
+			if err != nil {
+				return nil, err
+			}
+			children = append(children, child)
 		}
 	case stored.shape == list && want.Kind == types.ArrayKind:
 		wanted = []types.Field{{Name: "element", Type: want.Elem, Nullable: want.ElemNullable}}

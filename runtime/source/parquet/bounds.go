@@ -30,7 +30,7 @@ func chunkStatistics(leaf *field, group *format.RowGroup) *format.Statistics {
 
 func (f *file) chunkBounds(b *binding, group *format.RowGroup) (known source.Bounds) {
 	if !b.isFlat() {
-		return source.Bounds{OnlyNulls: b.stored == nil}
+		return source.Bounds{OnlyNulls: b.stored == nil && b.filler == nil}
 	}
 	stats := chunkStatistics(b.stored, group)
 	if stats == nil {

@@ -1,9 +1,7 @@
 package parquet
 
 import (
-	"cmp"
 	"context"
-	"time"
 
 	format "github.com/xitongsys/parquet-go/parquet"
 
@@ -41,9 +39,9 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 	for i, f := range found {
 		bound := &boundFile{file: f, index: i}
 		for _, want := range request.Columns {
-			b, err := f.bind(f.root.member(want.Name), want.Type, want.Nullable, cmp.Or(request.Zone, time.UTC))
+			b, err := f.bindColumn(want, request)
 			if err != nil {
-				return nil, f.columnError(want.Name, err)
+				return nil, err
 			}
 			bound.columns = append(bound.columns, b)
 		}
@@ -164,7 +162,7 @@ func (r *reader) Close() error {
 	return nil
 }
 
-// absentColumn is NULL in every row.
+// absentColumn has its default, or else NULL, in every row.
 type absentColumn struct{ *binding }
 
 func (absentColumn) open(*format.RowGroup) {}
@@ -172,6 +170,12 @@ func (absentColumn) open(*format.RowGroup) {}
 func (absentColumn) release() {}
 
 func (c absentColumn) load(_ int64, rows []vector.Row, into *vector.Vector) error {
+	if c.filler != nil {
+		for _, i := range rows {
+			into.SetCell(i, *c.filler)
+		}
+		return nil
+	}
 	if !c.nullable {
 		return errNull
 	}

@@ -2,11 +2,11 @@ package parquet
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	format "github.com/xitongsys/parquet-go/parquet"
 
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/names"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -131,16 +131,18 @@ func (f *field) wrapsElement(listName string) bool {
 	return len(f.children) == 1 && !f.children[0].isRepeated() && f.name != "array" && f.name != listName+"_tuple"
 }
 
-// member returns the child with that name, or else with that name in another case, or nil.
-func (f *field) member(name string) *field {
-	at := slices.IndexFunc(f.children, func(child *field) bool { return child.name == name })
-	if at < 0 {
-		at = slices.IndexFunc(f.children, func(child *field) bool { return strings.EqualFold(child.name, name) })
+// member returns the child with that name in any case, or nil. As in Spark, it does not choose between two.
+func (f *field) member(name string) (found *field, _ error) {
+	for _, child := range f.children {
+		if !strings.EqualFold(child.name, name) {
+			continue
+		}
+		if found != nil {
+			return nil, names.Clash{First: found.name, Second: child.name}
+		}
+		found = child
 	}
-	if at < 0 {
-		return nil
-	}
-	return f.children[at]
+	return found, nil
 }
 
 // firstLeaf returns a primitive in f, or nil if it has none.

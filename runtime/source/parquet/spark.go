@@ -39,7 +39,8 @@ func markIntervalsIn(f *field, t *sparktype.Type) {
 		markIntervalsIn(f.children[1], t.ValueType)
 	default:
 		for _, member := range t.Fields {
-			markIntervalsIn(f.member(member.Name), member.Type)
+			child, _ := f.member(member.Name) // two of one name cannot be read at all
+			markIntervalsIn(child, member.Type)
 		}
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"time"
 
 	format "github.com/xitongsys/parquet-go/parquet"
 
@@ -51,7 +50,7 @@ type survey struct {
 func measure(ctx context.Context, all []*file, column types.Field) source.ColumnStatistics {
 	s := survey{columnType: column.Type}
 	for _, f := range all {
-		b, err := f.bind(f.root.member(column.Name), column.Type, true, time.UTC)
+		b, err := f.bindColumn(column, source.Request{})
 		if err != nil {
 			return source.ColumnStatistics{}
 		}

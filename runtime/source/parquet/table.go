@@ -15,6 +15,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/names"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/write"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -37,6 +38,7 @@ func TableFS(fsys fs.FS, path string, options ...source.Option) source.Table {
 type table struct {
 	codec     format.CompressionCodec
 	extension string
+	forHive   bool
 
 	mutex sync.Mutex
 	known map[string]*file // by name
@@ -57,23 +59,33 @@ var codecs = []struct {
 }
 
 func newTable(d source.Definition) (files.Format, error) {
-	var names []string
+	var choices []string
 	for _, c := range codecs {
-		names = append(names, c.name)
+		choices = append(choices, c.name)
 	}
-	name, err := d.Options.Choice("compression", names...)
+	name, err := d.Options.Choice("compression", choices...)
 	if err != nil {
 		return nil, err
 	}
-	chosen := codecs[slices.Index(names, name)]
+	chosen := codecs[slices.Index(choices, name)]
+	t := &table{codec: chosen.codec, extension: chosen.extension + ".parquet"}
+	if t.forHive, err = d.Options.Flag(HiveOption); err != nil {
+		return nil, err
+	}
 	_, err = d.Options.Flag("mergeSchema") // schemas are always merged
-	return &table{codec: chosen.codec, extension: chosen.extension + ".parquet"}, cmp.Or(err, d.Options.Allow("compression", "mergeSchema"))
+	return t, cmp.Or(err, d.Options.Allow("compression", "mergeSchema", HiveOption))
 }
+
+// HiveOption has files written with the physical types that Hive 2 reads: INT96 for timestamps, and bytes for decimals.
+const HiveOption = "hiveSchema"
 
 func (t *table) Extension() string { return t.extension }
 
 func (t *table) NewEncoder(ctx context.Context, w io.Writer, schema []types.Field, _ *time.Location) (files.Encoder, error) {
-	return write.New(ctx, w, schema, t.codec)
+	if err := names.Check(schema, "the rows to write"); err != nil {
+		return nil, err
+	}
+	return write.New(ctx, w, schema, write.Options{Codec: t.codec, ForHive: t.forHive})
 }
 
 // footersAtOnce hides the latency of slow stores.

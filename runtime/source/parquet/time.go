@@ -9,14 +9,15 @@ import (
 	format "github.com/xitongsys/parquet-go/parquet"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/civil"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/encoding"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/write"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 const (
-	secondsPerDay  = 24 * 60 * 60
-	microsPerDay   = secondsPerDay * 1_000_000
-	epochJulianDay = 2440588
+	secondsPerDay = 24 * 60 * 60
+	microsPerDay  = secondsPerDay * 1_000_000
 
 	firstGregorianDay = -141427               // 1582-10-15
 	start1900         = -25567 * microsPerDay // Java's old calendar classes know no zone's history before it
@@ -85,7 +86,7 @@ func convertInt96(dst, src []byte) bool {
 	out := as[int64](dst)
 	for i := range out {
 		stored := src[12*i:][:12]
-		out[i] = (int64(as[int32](stored)[2])-epochJulianDay)*microsPerDay + as[int64](stored)[0]/1000
+		out[i] = (int64(as[int32](stored)[2])-write.EpochJulianDay)*microsPerDay + as[int64](stored)[0]/1000
 	}
 	return true
 }
@@ -110,7 +111,7 @@ func (f *file) rebaser(e *format.SchemaElement, t *types.Type, session *time.Loc
 	if e.GetType() == format.Type_INT96 {
 		mark, since = "org.apache.spark.legacyINT96", "3.1.0"
 	}
-	version, bySpark := f.property("org.apache.spark.version")
+	version, bySpark := f.property(sparktype.VersionKey)
 	_, marked := f.property(mark)
 	old := bySpark && strings.Index(version, ".") == 1 && version < since
 	switch {

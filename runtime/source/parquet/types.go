@@ -7,6 +7,7 @@ import (
 	format "github.com/xitongsys/parquet-go/parquet"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/names"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -188,6 +189,9 @@ func mergeSchemas(all []*file) ([]types.Field, error) {
 		own, err := f.root.sqlType()
 		if err != nil {
 			return nil, sqlerr.Wrap(err, "PARQUET_TYPE_ILLEGAL", "cannot read %s", f.Name)
+		}
+		if err := names.Check(own.Fields, f.Name); err != nil {
+			return nil, err
 		}
 		if merged, err = mergeFields(merged, own.Fields); err != nil {
 			return nil, sqlerr.Wrap(err, "CANNOT_MERGE_SCHEMAS", "%s does not match the files before it", f.Name)

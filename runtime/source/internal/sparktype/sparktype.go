@@ -8,6 +8,13 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
+// Version is what a file has under VersionKey in order to say that its dates are in the proleptic Gregorian calendar.
+// Without one, Spark goes by a setting, and may shift or refuse early dates.
+const (
+	VersionKey = "org.apache.spark.version"
+	Version    = "4.1.0"
+)
+
 // Type is a name, or else a description of members.
 type Type struct {
 	Name string

@@ -70,6 +70,14 @@ func Expect(t *testing.T, got, want string) {
 
 // Rows reads columns of a table on several workers. Each row is its values, with bars between.
 func Rows(table source.Table, columns []types.Field, workers int) ([]string, error) {
+	return read(table, columns, workers, func(line []byte, column int, c value.Cell) []byte {
+		return cast.AppendOutput(line, c, columns[column].Type, time.UTC)
+	})
+}
+
+type appendCell func(line []byte, column int, c value.Cell) []byte
+
+func read(table source.Table, columns []types.Field, workers int, show appendCell) ([]string, error) {
 	scan, err := table.Scan(context.Background(), source.Request{Columns: columns, Zone: time.UTC})
 	if err != nil {
 		return nil, err
@@ -83,7 +91,7 @@ func Rows(table source.Table, columns []types.Field, workers int) ([]string, err
 			reader := scan.NewReader()
 			defer reader.Close()
 			for split := int(taken.Add(1)) - 1; split < len(rows); split = int(taken.Add(1)) - 1 {
-				rows[split], errs[split] = readSplit(reader, split, columns)
+				rows[split], errs[split] = readSplit(reader, split, columns, show)
 			}
 		})
 	}
@@ -91,7 +99,7 @@ func Rows(table source.Table, columns []types.Field, workers int) ([]string, err
 	return slices.Concat(rows...), cmp.Or(errs...)
 }
 
-func readSplit(reader source.Reader, split int, columns []types.Field) (rows []string, err error) {
+func readSplit(reader source.Reader, split int, columns []types.Field, show appendCell) (rows []string, err error) {
 	if err := reader.Open(split); err != nil {
 		return nil, err
 	}
@@ -109,8 +117,8 @@ func readSplit(reader source.Reader, split int, columns []types.Field) (rows []s
 		}
 		for _, i := range vector.First(n) {
 			var line []byte
-			for _, v := range vectors {
-				line = append(cast.AppendOutput(line, v.Cell(i), v.Type, time.UTC), '|')
+			for column, v := range vectors {
+				line = append(show(line, column, v.Cell(i)), '|')
 			}
 			rows = append(rows, strings.TrimSuffix(string(line), "|"))
 		}
@@ -184,15 +192,34 @@ func (s Sample) Dump() string { return Dump(source.Memory(s.Schema, s.rows)) }
 
 // Save writes the sample to a table that many times.
 func (s Sample) Save(table source.Table, times int) error {
-	rows, vectors := vector.First(s.rows.Len), make([]*vector.Vector, len(s.Schema))
-	for i, column := range s.rows.Columns {
-		vectors[i] = vector.New(column.Type)
-		column.Load(vectors[i], rows, 0)
-	}
 	return source.Save(context.Background(), table, source.Write{Schema: s.Schema, Zone: time.UTC}, func(sink source.Sink) (err error) {
 		for ; times > 0 && err == nil; times-- {
-			err = sink(vectors, rows)
+			err = s.Send(sink)
 		}
 		return err
 	})
+}
+
+// Write writes the sample to a table in that mode.
+func (s Sample) Write(table source.Table, mode source.SaveMode) error {
+	return source.Save(context.Background(), table, source.Write{Schema: s.Schema, Mode: mode, Zone: time.UTC}, s.Send)
+}
+
+// Copy writes the rows of one table to another.
+func Copy(from, to source.Table, mode source.SaveMode) error {
+	ctx := context.Background()
+	schema, err := from.Schema(ctx)
+	if err != nil {
+		return err
+	}
+	s := Sample{schema, vector.TableOf(schema)}
+	_, err = read(from, schema, 1, func(line []byte, column int, c value.Cell) []byte {
+		s.rows.Columns[column].AppendCell(c)
+		return line
+	})
+	if err != nil {
+		return err
+	}
+	s.rows.Len = s.rows.Columns[0].Len()
+	return s.Write(to, mode)
 }

@@ -40,6 +40,9 @@ func (b *Batch) Reject(row vector.Row, at int, fault error) error {
 		Suggest("the option `mode` can be PERMISSIVE, to get NULL for what cannot be read, or DROPMALFORMED")
 }
 
+// IsMalformed reports whether a row has been rejected.
+func (b *Batch) IsMalformed(row vector.Row) bool { return b.malformed[row] }
+
 // Parser is a format's part of a [source.Reader]. It works on the batch that it was made for.
 type Parser interface {
 	// Start is called when the batch has a new block, of the file with that index.

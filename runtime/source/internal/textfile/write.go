@@ -2,17 +2,16 @@ package textfile
 
 import (
 	"cmp"
+	"context"
 	"io"
 	"slices"
 	"time"
 
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
+	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
-	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
@@ -20,21 +19,31 @@ import (
 // AppendRecord appends a row, with no end of line.
 type AppendRecord func(cx *fn.Context, buf []byte, row value.List) ([]byte, error)
 
+// Replacing returns the settings for a file that takes the name of another. It is compressed as that name promises,
+// and keeps a byte-order mark, by which other programs tell the encoding.
+func (s Settings) Replacing(ctx context.Context, old files.File) Settings {
+	s.compression = cmp.Or(files.CodecOf(old.Name), s.compression)
+	text, err := Open(ctx, old, nil)
+	switch {
+	case err != nil: // a file that cannot be read can still be replaced
+	case text.markSize > 0:
+		s.Encoding = unicode.UTF8BOM
+	case text.encoding != nil:
+		s.Encoding = text.encoding
+	}
+	return s
+}
+
 // NewEncoder returns the encoder of a file with a record on each line, after a header unless that is nil.
 func (s Settings) NewEncoder(w io.Writer, zone *time.Location, header []byte, record AppendRecord) (files.Encoder, error) {
 	e := &encoder{to: w, record: record, lineEnd: s.lineEnd}
 	e.cx.Begin(fn.Settings{Zone: cmp.Or(zone, time.UTC)})
-	switch s.compression {
-	case "gzip":
-		e.push(gzip.NewWriter(w))
-	case "zstd":
-		compressor, err := zstd.NewWriter(w, zstd.WithEncoderConcurrency(1))
+	if s.compression != "none" && s.compression != "uncompressed" && s.compression != "" {
+		compressor, err := files.Compress(w, s.compression)
 		if err != nil {
 			return nil, err
 		}
 		e.push(compressor)
-	case "bzip2":
-		return nil, sqlerr.New("CODEC_NOT_AVAILABLE.WITH_AVAILABLE_CODECS_SUGGESTION", "bzip2 cannot be written; gzip and zstd can")
 	}
 	if s.Encoding != nil {
 		e.push(transform.NewWriter(e.to, s.Encoding.NewEncoder()))

@@ -67,9 +67,9 @@ func (c *Client) AlterTable(ctx context.Context, t *Table) error {
 	return do(ctx, c, method{name: "alter_table_with_environment_context"}, t.Database, t.Name, t, keepStatistics)
 }
 
-// DropTable removes a table or a view, and the files of a managed table.
-func (c *Client) DropTable(ctx context.Context, t *Table) error {
-	return do(ctx, c, method{name: "drop_table", missing: 1}, t.Database, t.Name, t.Type == Managed)
+// DropTable removes a table or a view, and has the metastore delete its files if they are to go too.
+func (c *Client) DropTable(ctx context.Context, t *Table, withFiles bool) error {
+	return do(ctx, c, method{name: "drop_table", missing: 1}, t.Database, t.Name, withFiles)
 }
 
 // PartitionNames returns a name such as a=1/b=2 for each partition.

@@ -19,6 +19,8 @@ const (
 	optional = format.FieldRepetitionType_OPTIONAL
 	repeated = format.FieldRepetitionType_REPEATED
 
+	creator = "sqlc-go version 0.0.0 (build go)"
+
 	maxInt32Precision = 9
 	// maxDepth keeps every level within a byte, and within what readers take.
 	maxDepth = 190
@@ -40,9 +42,12 @@ type place struct {
 	defined, repeating uint8
 }
 
-func (w *Writer) describe(schema []types.Field, codec format.CompressionCodec) error {
+func (w *Writer) describe(schema []types.Field) error {
 	root := &format.SchemaElement{Name: "spark_schema", NumChildren: new(int32(len(schema)))}
-	w.meta = format.FileMetaData{Version: 1, CreatedBy: new("sqlc-go version 0.0.0 (build go)"), Schema: []*format.SchemaElement{root}}
+	w.meta = format.FileMetaData{Version: 1, CreatedBy: new(creator), Schema: []*format.SchemaElement{root}}
+	if w.options.ForHive {
+		w.meta.CreatedBy = new(hiveCreator)
+	}
 	for _, column := range schema {
 		if column.Type.Contains(unwritable) || depth(column.Type) > maxDepth {
 			return sqlerr.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "Parquet cannot hold the column %s, which is %s",
@@ -54,13 +59,14 @@ func (w *Writer) describe(schema []types.Field, codec format.CompressionCodec) e
 		return sqlerr.New("EMPTY_SCHEMA_NOT_SUPPORTED_FOR_DATASOURCE", "a Parquet file needs a column")
 	}
 	for _, l := range w.leaves {
-		l.codec = codec
+		l.codec = w.options.Codec
 		w.meta.ColumnOrders = append(w.meta.ColumnOrders, &format.ColumnOrder{TYPE_ORDER: &format.TypeDefinedOrder{}})
 	}
+	w.meta.KeyValueMetadata = []*format.KeyValue{{Key: sparktype.VersionKey, Value: new(sparktype.Version)}}
 	// Parquet has no annotation for intervals, so only Spark's schema tells them from integers.
 	if row := types.Struct(schema...); row.Contains(isInterval) {
 		text, err := json.Marshal(sparktype.Of(row))
-		w.meta.KeyValueMetadata = []*format.KeyValue{{Key: SparkSchemaKey, Value: new(string(text))}}
+		w.meta.KeyValueMetadata = append(w.meta.KeyValueMetadata, &format.KeyValue{Key: SparkSchemaKey, Value: new(string(text))})
 		return err
 	}
 	return nil
@@ -99,6 +105,9 @@ func (w *Writer) element(at place, e *format.SchemaElement, name string, repetit
 
 func (w *Writer) add(at place, name string, t *types.Type, repetition format.FieldRepetitionType) *node {
 	e, first := elementOf(t), len(w.leaves)
+	if w.options.ForHive {
+		asHiveReads(e, t)
+	}
 	at = w.element(at, e, name, repetition)
 	n := &node{t: t, defined: at.defined, repeating: at.repeating + 1}
 	switch t.Kind {

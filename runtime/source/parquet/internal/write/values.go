@@ -27,6 +27,12 @@ type values interface {
 }
 
 func valuesOf(c *vector.Column, physical format.Type, w *workspace) values {
+	switch {
+	case physical == format.Type_INT96:
+		return julianTimestamps(vector.Slice[int64](c))
+	case physical == format.Type_FIXED_LEN_BYTE_ARRAY && c.Type.Layout() == types.Int64Layout:
+		return narrowDecimals(vector.Slice[int64](c))
+	}
 	switch c.Type.Layout() {
 	case types.BoolLayout:
 		return booleans(vector.Slice[bool](c))

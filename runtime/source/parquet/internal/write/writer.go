@@ -29,8 +29,16 @@ const (
 	groupCopies = 4
 )
 
+// Options say how a file is written.
+type Options struct {
+	Codec format.CompressionCodec
+	// ForHive stores timestamps as INT96 and decimals as bytes, which are the only forms that Hive 2 reads.
+	ForHive bool
+}
+
 // Writer writes one file.
 type Writer struct {
+	options Options
 	ctx     context.Context
 	to      io.Writer
 	offset  int64
@@ -44,10 +52,10 @@ type Writer struct {
 }
 
 // New starts a file.
-func New(ctx context.Context, to io.Writer, schema []types.Field, codec format.CompressionCodec) (*Writer, error) {
-	w := &Writer{ctx: ctx, to: to, filling: vector.TableOf(schema), encoding: vector.TableOf(schema)}
+func New(ctx context.Context, to io.Writer, schema []types.Field, options Options) (*Writer, error) {
+	w := &Writer{options: options, ctx: ctx, to: to, filling: vector.TableOf(schema), encoding: vector.TableOf(schema)}
 	w.groupBytes = memory.Of(ctx).Cap(groupCopies*groupBytes) / groupCopies
-	if err := w.describe(schema, codec); err != nil {
+	if err := w.describe(schema); err != nil {
 		return nil, err
 	}
 	return w, nil

@@ -1,0 +1,128 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// freezeDefault checks a column's default, and returns a constant of the value that it has now, or nil for NULL.
+// As in Spark, that is the column's value in files which lack it, however much later they are read.
+func (s *Statement) freezeDefault(ctx context.Context, column syntax.ColumnDef) (ir.Expr, error) {
+	if column.Default == nil {
+		return nil, nil
+	}
+	computed, err := s.evaluate(ctx, column.Default)
+	if err != nil {
+		return nil, err
+	}
+	stored, err := s.stored(computed, column.Field)
+	if err != nil {
+		return nil, errAt(column.Default, "INVALID_DEFAULT_VALUE.DATA_TYPE",
+			"this default does not fit `%s`, which is %s", column.Name, column.Type.SQL())
+	}
+	if stored.Null {
+		return nil, nil
+	}
+	return parseDefault(constantSQL(stored, types.WithoutLengths(column.Type)))
+}
+
+// declaredDefault is [Statement.freezeDefault] for a table that is only declared. That has no moment of creation,
+// so a default which reads the clock or the time zone has no value.
+func (s *Statement) declaredDefault(ctx context.Context, column syntax.ColumnDef) ir.Expr {
+	if column.Default == nil {
+		return nil
+	}
+	if resolved, err := s.resolve(ctx, castTo(column.Default, column.Type)); err != nil || !ir.Foldable(resolved) {
+		return unknownDefault
+	}
+	return column.Default
+}
+
+// unknownDefault resolves to no constant.
+var unknownDefault = &syntax.Name{Parts: []string{""}}
+
+// parseDefault returns nil for no text.
+func parseDefault(text string) (ir.Expr, error) {
+	if text == "" {
+		return nil, nil
+	}
+	return parser.Expression(parser.Whole(&sqlerr.Source{Name: "<default>", Text: text}))
+}
+
+// parseMissing leaves a text that it cannot parse to fail the queries that need its value.
+func parseMissing(text string) ir.Expr {
+	missing, err := parseDefault(text)
+	if err != nil {
+		return unknownDefault
+	}
+	return missing
+}
+
+// defaultText is the inverse of [parseDefault].
+func defaultText(e ir.Expr) string {
+	if e == nil {
+		return ""
+	}
+	return e.Where().Text()
+}
+
+var stringEscaper = strings.NewReplacer(`\`, `\\`, `'`, `\'`)
+
+func stringSQL(text string) string { return "'" + stringEscaper.Replace(text) + "'" }
+
+// constantSQL spells a value so that Spark reads it too, and in any time zone.
+func constantSQL(c value.Cell, t *types.Type) string {
+	var operand string
+	switch {
+	case c.Null:
+		operand = "NULL"
+	case t.Kind == types.StringKind:
+		return stringSQL(string(c.V))
+	case t.Kind == types.BinaryKind:
+		return fmt.Sprintf("X'%X'", string(c.V))
+	case t.IsNested():
+		operand = nestedSQL(value.List(c.V), t)
+	case t.Kind == types.TimestampKind:
+		operand = stringSQL(string(cast.AppendString(nil, c.V, t, time.UTC)) + "Z")
+	default:
+		operand = stringSQL(string(cast.AppendString(nil, c.V, t, time.UTC)))
+	}
+	return "CAST(" + operand + " AS " + declaration(types.WithNullableMembers(t)) + ")"
+}
+
+var constructors = map[types.Kind]string{types.ArrayKind: "array", types.MapKind: "map", types.StructKind: "named_struct"}
+
+func nestedSQL(members value.List, t *types.Type) string {
+	var args []string
+	for i, member := range members.All() {
+		if t.Kind == types.StructKind {
+			args = append(args, stringSQL(t.Fields[i].Name))
+		}
+		args = append(args, constantSQL(member, t.Member(i)))
+	}
+	return constructors[t.Kind] + "(" + strings.Join(args, ", ") + ")"
+}
+
+// checkNullsKept refuses a table in which a NULL would be written as a missing member, and so read as the default.
+func (t *newTable) checkNullsKept() error {
+	if omitted, _ := t.Options.Flag("ignoreNullFields"); !omitted { // the format refuses a value that is no flag
+		return nil
+	}
+	for _, column := range t.columns {
+		if column.Missing != nil {
+			return errAt(column.Default, "UNSUPPORTED_FEATURE.FORMAT_OPTION",
+				"with the option `ignoreNullFields`, a NULL in `%s` would be read back as its default", column.Name)
+		}
+	}
+	return nil
+}

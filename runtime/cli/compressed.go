@@ -1,0 +1,24 @@
+package cli
+
+import (
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+)
+
+// compressed calls write, and compresses what it writes unless the codec is "".
+func (r *Results) compressed(codec string, write func(*Results) error) error {
+	if codec == "" {
+		return write(r)
+	}
+	if r.single {
+		return Usagef("cannot write %s: a %s file is compressed within, and cannot be read from an archive", r.name, r.Format)
+	}
+	compressor, err := files.Compress(r.to, codec)
+	if err != nil {
+		return r.failure(err)
+	}
+	r.to = compressor
+	if err := write(r); err != nil {
+		return err
+	}
+	return r.failure(compressor.Close())
+}

@@ -1,0 +1,39 @@
+package files
+
+import (
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/klauspost/compress/gzip"
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+var codecsByExtension = map[string]string{"gz": "gzip", "zst": "zstd", "bz2": "bzip2"}
+
+// CodecOf returns the compression that a file's name promises, or "".
+func CodecOf(name string) string {
+	extension := strings.ToLower(strings.TrimPrefix(path.Ext(name), "."))
+	if codec, abbreviated := codecsByExtension[extension]; abbreviated {
+		return codec
+	}
+	if slices.Contains(compressions, extension) {
+		return extension
+	}
+	return ""
+}
+
+// Compress returns a writer that compresses into w. Closing it ends the stream, and leaves w open.
+func Compress(w io.Writer, codec string) (io.WriteCloser, error) {
+	switch codec {
+	case "gzip":
+		return gzip.NewWriter(w), nil
+	case "zstd":
+		return zstd.NewWriter(w, zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true))
+	default:
+		return nil, sqlerr.New("CODEC_NOT_AVAILABLE.WITH_AVAILABLE_CODECS_SUGGESTION", "%s cannot be written; gzip and zstd can", codec)
+	}
+}

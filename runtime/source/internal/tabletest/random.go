@@ -1,0 +1,96 @@
+package tabletest
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// awkward texts look like something else, or hold what a text format gives a meaning to.
+var awkward = []string{
+	"", " ", "x", "name", "é😀", "NA", "NULL", "#note", "007", "12", "1.50", "-1e5", "+5", " 12", "(2.5)", "TRUE", "NaN", "2024-01-02",
+	"01/02/2024", "2024-01-02 03:04:05", ",", ";", "|", "\t", `"`, `""`, `\`, `\"`, "'", "\n", "\r\n", "\r", "a;b", "a, b", "{}", "\uFEFF",
+}
+
+var awkwardNames = []string{"a", "b", "Total", "2020", "1.5", "true", "sum(x, y)", "p;q", "r|s", `"t"`, "#u", "v\nw", "_c9"}
+
+// Random returns a small table of awkward names and values, with many NULLs.
+func Random(random *rand.Rand) Sample {
+	var schema []types.Field
+	for _, at := range random.Perm(len(awkwardNames))[:1+random.IntN(4)] {
+		t := []*types.Type{types.String, types.String, types.String, types.BigInt, types.Double, types.Boolean}[random.IntN(6)]
+		schema = append(schema, Column(awkwardNames[at], t))
+	}
+	return RandomOf(random, schema)
+}
+
+// RandomOf is [Random] for given columns.
+func RandomOf(random *rand.Rand, schema []types.Field) Sample {
+	s := Sample{Schema: schema, rows: vector.TableOf(schema)}
+	s.rows.Len = 1 + random.IntN(5)
+	for i, field := range schema {
+		for range s.rows.Len {
+			s.rows.Columns[i].AppendCell(randomCell(random, field.Type))
+		}
+	}
+	return s
+}
+
+func randomCell(random *rand.Rand, t *types.Type) value.Cell {
+	switch {
+	case random.IntN(3) == 0:
+		return value.Null
+	case t.Kind == types.BigIntKind:
+		return value.Some(value.Pack(random.Int64N(3000) - 500))
+	case t.Kind == types.DoubleKind:
+		return value.Some(value.Pack(float64(random.IntN(4000)-1000) / 8))
+	case t.Kind == types.BooleanKind:
+		return value.Some(value.Pack(random.IntN(2) == 0))
+	}
+	text := awkward[random.IntN(len(awkward))]
+	for random.IntN(4) == 0 {
+		text += awkward[random.IntN(len(awkward))]
+	}
+	return value.Some(text)
+}
+
+// Send gives the sample's rows to a sink.
+func (s Sample) Send(sink source.Sink) error {
+	rows, vectors := vector.First(s.rows.Len), make([]*vector.Vector, len(s.Schema))
+	for i, column := range s.rows.Columns {
+		vectors[i] = vector.New(column.Type)
+		column.Load(vectors[i], rows, 0)
+	}
+	return sink(vectors, rows)
+}
+
+// Records returns the sample's rows; see [Records].
+func (s Sample) Records() []string {
+	records, _ := Records(source.Memory(s.Schema, s.rows)) // rows in memory can always be read
+	return records
+}
+
+// Records returns each row of a table as its names and values, in the order of the names. Unlike [Dump], it tells NULL
+// from any text, and leaves out the types, which a text format does not keep for a column of NULLs.
+func Records(table source.Table) (records []string, _ error) {
+	schema, err := table.Schema(context.Background())
+	if err != nil {
+		return nil, err
+	}
+	schema = slices.SortedFunc(slices.Values(schema), func(a, b types.Field) int { return strings.Compare(a.Name, b.Name) })
+	return read(table, schema, 1, func(line []byte, column int, c value.Cell) []byte {
+		if c.Null {
+			return fmt.Appendf(line, "%q=NULL", schema[column].Name)
+		}
+		return fmt.Appendf(line, "%q=%q", schema[column].Name, cast.AppendOutput(nil, c, schema[column].Type, time.UTC))
+	})
+}
