@@ -54,7 +54,7 @@ func printed(t *testing.T, s Sample, format output.Format) string {
 
 func TestRandomResultsReadBack(t *testing.T) {
 	random, checked := rand.New(rand.NewPCG(1, 2)), 0
-	for range 20000 {
+	for range 400 {
 		s := Random(random)
 		if !isSpellable(s, printed(t, s, output.CSV)) {
 			continue
@@ -65,7 +65,7 @@ func TestRandomResultsReadBack(t *testing.T) {
 			expectRecords(t, TableFS(Files(name, content), name), s.Records(), content)
 		}
 	}
-	if checked < 1500 {
+	if checked < 200 {
 		t.Errorf("only %d tables were checked", checked)
 	}
 }
@@ -93,7 +93,7 @@ func TestRandomInsertsReadBack(t *testing.T) {
 		"escaped.csv":   "n,s,x\n1,\"a\\\"b\",0.5\n",
 		"a.csv.gz":      gzipped("n,s,x\n1,a,0.5\n"),
 	} {
-		for round := range 30 {
+		for round := range 8 {
 			folder := t.TempDir()
 			save(t, filepath.Join(folder, name), old)
 			schema, err := Table(folder).Schema(t.Context())

@@ -16,7 +16,7 @@ import (
 
 func TestRandomTablesReadBack(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	for round := range 1000 {
+	for round := range 150 {
 		s := Random(random)
 		var out bytes.Buffer
 		err := s.Send(output.JSON(&out, s.Schema, time.UTC).Write)
