@@ -94,6 +94,7 @@ func (s *Statement) truncate(ctx context.Context, node *syntax.Truncate) error {
 			Suggest("use INSERT OVERWRITE")
 	}
 	write := assign.Insert{Columns: schemaOfColumns(t.columns), Mode: source.Overwrite}.Write(nil, false)
+	write.Truncates = true
 	return at(node.Table, t.write(ctx, s.engine, write, newRows{}))
 }
 

@@ -36,6 +36,8 @@ type Write struct {
 	Partition map[string]value.Cell
 	// Dynamic limits Overwrite to the partitions that receive rows.
 	Dynamic bool
+	// Truncates marks the Overwrite of TRUNCATE, which empties even a table whose own overwrites are dynamic.
+	Truncates bool
 	// Settings stand in for the options that a table of files does not have itself.
 	Settings WriteSettings
 }

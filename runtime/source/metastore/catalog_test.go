@@ -13,6 +13,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/generate"
+	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
 	"github.com/sqlc-go/sqlc-go/runtime/source/metastore"
 	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/hms"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -33,7 +34,7 @@ func (w *world) declares(table string, parts ...string) {
 		s, err := e.Parse(w.Context(), text, engine.Params{})
 		w.check(err)
 		if create, ok := s.Syntax.(*syntax.CreateTable); ok {
-			_, err = s.Declare(w.Context(), create)
+			_, err = s.Declare(w.Context(), create, builtin.Providers)
 		} else {
 			_, err = s.Run(w.Context())
 		}
@@ -208,4 +209,13 @@ func TestATableThatIsToBePurgedCanBeTruncated(t *testing.T) {
 	})
 	w.ours("TRUNCATE TABLE t")
 	w.expect("SELECT count(*) FROM t", "0")
+}
+
+func TestTruncateEmptiesATableWhoseOverwritesAreDynamic(t *testing.T) {
+	w := newWorld(t)
+	for _, format := range []string{"STORED AS PARQUET", "USING parquet OPTIONS (partitionOverwriteMode 'dynamic')"} {
+		w.ours("CREATE TABLE t (n INT, k INT) " + format + " PARTITIONED BY (k); INSERT INTO t VALUES (1, 1), (2, 2); TRUNCATE TABLE t")
+		w.expect("SELECT count(*) FROM t", "0")
+		w.ours("DROP TABLE t")
+	}
 }

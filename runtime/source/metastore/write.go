@@ -33,7 +33,7 @@ func (t *table) Begin(ctx context.Context, write source.Write) (source.Transacti
 	}
 	how := storageOf(s.stored, nil)
 	if mode, set := how.properties.Lookup(source.OverwriteModeOption); set || s.Format == hiveFormat {
-		write.Dynamic = write.Mode == source.Overwrite && !strings.EqualFold(mode, "static") // Hive knows no other way
+		write.Dynamic = write.Mode == source.Overwrite && !write.Truncates && !strings.EqualFold(mode, "static") // Hive knows no other way
 	}
 	x := &insertion{snapshot: s, ctx: ctx, write: write}
 	if x.Transaction, err = x.begin(how); err != nil {
