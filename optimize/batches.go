@@ -36,6 +36,7 @@ func (o Optimizer) batches(b *pass.Builder) []rule.Batch {
 	}
 
 	simplifier := simplify.Simplifier{Functions: o.Functions, Evaluate: o.Evaluate}
+	narrower := cte.NewNarrower()
 	aliases, columns := b.Whole("removeAliases", reduce.RemoveAliases), b.Whole("pruneColumns", prune.Columns)
 	normalize := []rule.Rule{aliases, columns, expressionRules(b, simplifier), operatorRules(b, simplifier), pushdownRules(b, o.Evaluate)}
 	projections := b.Up("projections",
@@ -50,9 +51,9 @@ func (o Optimizer) batches(b *pass.Builder) []rule.Batch {
 			b.Up("or", pass.On("inferFiltersFromOr", pushdown.InferFiltersFromOr)),
 			b.Whole("inferFilters", pushdown.InferFilters),
 			b.Whole("inlineLargeJoins", cte.InlineLargeJoins),
-			b.Up("shared CTEs", pass.On("pushReaderFilters", cte.PushReaderFilters)),
+			b.Up("shared CTEs", pass.On("pushReaderFilters", narrower.PushReaderFilters)),
 			distinct),
-		repeat("normalize again", append(normalize, b.Whole("inlineFailingCTEs", cte.InlineFailing))...),
+		repeat("normalize again", append(normalize, b.Whole("inlineFailingCTEs", narrower.InlineFailing))...),
 		once("order by cost",
 			b.Whole("shareCommonAggregates", cte.Sharer{Aggregates: aggregates}.ShareCommonAggregates),
 			b.Whole("reorderJoins", joinorder.Reorder),

@@ -157,10 +157,19 @@ func sources(ref *ir.CTERef, definition ir.Plan) []ir.Expr {
 	return build.Map(ref.Positions, func(at int) ir.Expr { return output[at] })
 }
 
+// Narrower holds the rules that keep a shared CTE to what its readers want. It serves one query.
+type Narrower struct {
+	// pushed has the [ir.Key] of each reader's condition that its CTE has taken into account.
+	pushed map[string]bool
+}
+
+// NewNarrower returns the rules for a query.
+func NewNarrower() Narrower { return Narrower{pushed: map[string]bool{}} }
+
 // PushReaderFilters keeps in a shared CTE only the rows that some reader wants. The readers keep their filters.
 // A condition that can fail is left out, since it would meet the rows of other readers.
-func PushReaderFilters(with *ir.With) ir.Plan {
-	var wanted []ir.Expr
+func (n Narrower) PushReaderFilters(with *ir.With) ir.Plan {
+	var wanted, written []ir.Expr
 	readers := 0
 	for plan := range tree.All(with.Body) {
 		if ref, ok := plan.(*ir.CTERef); ok && ref.CTE == with.CTE {
@@ -174,11 +183,15 @@ func PushReaderFilters(with *ir.With) ir.Plan {
 			safe := build.Select(ir.Conjuncts(filter.Cond), func(cond ir.Expr) bool {
 				return ir.Deterministic(cond) && !ir.MayFail(cond)
 			})
+			written = append(written, safe...)
 			wanted = append(wanted, ir.Substitute(ir.AllOf(safe...), build.Bindings(ref.Columns, sources(ref, with.Definition))))
 		}
 	}
 	if len(wanted) < readers || slices.ContainsFunc(wanted, ir.IsTrue) {
 		return with
+	}
+	for _, cond := range written {
+		n.pushed[ir.Key(cond)] = true
 	}
 	// What the readers say of each column alone can sink further than what they say of all together.
 	either, conds := ir.AnyOf(wanted...), []ir.Expr(nil)

@@ -13,8 +13,8 @@ import (
 const maxRepeated = 2000
 
 // InlineFailing repeats a CTE for each reader, as Spark does, if sharing could fail on a value that no reader wants.
-// One stays shared if it cannot fail, or if some reader wants all of its rows and each of its columns that can.
-func InlineFailing(plan ir.Plan) ir.Plan {
+// One stays shared if it cannot fail, or if its readers between them want all of it that can.
+func (n Narrower) InlineFailing(plan ir.Plan) ir.Plan {
 	if !tree.Has[*ir.With](plan) {
 		return plan
 	}
@@ -22,7 +22,7 @@ func InlineFailing(plan ir.Plan) ir.Plan {
 	risks.visit(plan, nil)
 	size := len(tree.Collect[ir.Plan](plan))
 	return inline(plan, func(cte *ir.CTE, definition ir.Plan) bool {
-		if !risks.failing[cte] || risks.wantedWhole(cte) || !ir.DeterministicPlan(definition) {
+		if !risks.failing[cte] || risks.wantedWhole(cte) || risks.wantedInSlices(cte, n.pushed) || !ir.DeterministicPlan(definition) {
 			return false
 		}
 		added := (len(risks.readers[cte]) - 1) * len(tree.Collect[ir.Plan](definition))
@@ -95,17 +95,63 @@ func (r risks) note(columns []*ir.Column, values []ir.Expr) {
 	}
 }
 
+// risky returns the columns of a CTE that can fail.
+func (r risks) risky(cte *ir.CTE) ir.ColumnSet {
+	return ir.SetOf(build.Select(r.definitions[cte].Output(), func(c *ir.Column) bool { return r.columns[c] })...)
+}
+
+func (r risks) readsAllThatIsRisky(one reader) bool {
+	return r.risky(one.CTE).SubsetOf(ir.Uses(sources(one.CTERef, r.definitions[one.CTE])...))
+}
+
 // wantedWhole reports whether one reader's own copy would compute all that can fail in a CTE.
 func (r risks) wantedWhole(cte *ir.CTE) bool {
-	definition := r.definitions[cte]
-	risky := build.Select(definition.Output(), func(c *ir.Column) bool { return r.columns[c] })
 	return slices.ContainsFunc(r.readers[cte], func(one reader) bool {
 		switch one.parent.(type) {
 		case *ir.Filter, *ir.Limit:
 			return false
 		}
-		return ir.SetOf(risky...).SubsetOf(ir.Uses(sources(one.CTERef, definition)...))
+		return r.readsAllThatIsRisky(one)
 	})
+}
+
+// wantedInSlices reports whether the readers pick their rows by one and the same column, with conditions that the CTE
+// has taken in. Those sink there as far as each would in a copy, so what is left is some reader's.
+func (r risks) wantedInSlices(cte *ir.CTE, pushed map[string]bool) bool {
+	definition, risky := r.definitions[cte], r.risky(cte)
+	var picking []ir.Expr
+	for _, one := range r.readers[cte] {
+		filter, ok := one.parent.(*ir.Filter)
+		if !ok || !r.readsAllThatIsRisky(one) {
+			return false
+		}
+		picks := false
+		for _, cond := range ir.Conjuncts(filter.Cond) {
+			inner := ir.Substitute(cond, build.Bindings(one.Columns, sources(one.CTERef, definition)))
+			switch {
+			case pushed[ir.Key(cond)]:
+				picking, picks = append(picking, inner), true
+			case len(risky) == 1 && ir.Uses(inner).Intersects(risky) && endsInAggregate(definition):
+				// It needs the one result that can fail, so it guards nothing.
+			default:
+				return false
+			}
+		}
+		if !picks {
+			return false
+		}
+	}
+	return len(ir.Uses(picking...)) == 1
+}
+
+func endsInAggregate(plan ir.Plan) bool {
+	switch plan.(type) {
+	case *ir.Project, *ir.Filter:
+		return endsInAggregate(plan.Children()[0])
+	default:
+		_, ok := plan.(*ir.Aggregate)
+		return ok
+	}
 }
 
 // canFail is [ir.MayFail], but does not assume the worst of an aggregate.
