@@ -33,6 +33,7 @@ const (
 // answer is a result as spark-sql prints it, or an error.
 type answer struct {
 	outcome outcome
+	columns []types.Field
 	schema  string
 	rows    []string
 	err     error
@@ -54,13 +55,10 @@ func ask(ctx context.Context, session *engine.Engine, text string, limit time.Du
 	defer cancel()
 	result, err := session.Run(ctx, span(text), engine.Params{})
 	if err != nil {
-		if outcomeOf(err) == broken {
-			return answer{outcome: broken, err: err}
-		}
-		return answer{outcome: refused, err: err}
+		return refusal(err)
 	}
 	schema := result.Schema()
-	a.schema = types.Struct(schema...).String()
+	a.columns, a.schema = schema, types.Struct(schema...).String()
 	a.err = result.Each(ctx, func(columns []*vector.Vector, rows []vector.Row) error {
 		for _, row := range rows {
 			var line []byte
@@ -80,6 +78,14 @@ func ask(ctx context.Context, session *engine.Engine, text string, limit time.Du
 	})
 	a.outcome = outcomeOf(a.err)
 	return a
+}
+
+// refusal returns the answer for an error that came before the query ran.
+func refusal(err error) answer {
+	if outcomeOf(err) == broken {
+		return answer{outcome: broken, err: err}
+	}
+	return answer{outcome: refused, err: err}
 }
 
 func outcomeOf(err error) outcome {

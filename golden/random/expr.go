@@ -12,15 +12,24 @@ import (
 // generator makes tables, and queries over them.
 type generator struct {
 	*rand.Rand
+	zone zone
+	// focus, if set, is a kind of which there are many columns and tests, and few values.
+	// A fault that needs two of them to be nearly equal is rare otherwise.
+	focus  kind
 	tables []*table
+	// parameterCount numbers the parameters of all queries, since those of one program share their names.
+	parameterCount int
 
 	// The rest is for the query in hand.
-	names     int
-	mayFail   bool
-	relations int // how many more it may read
-	large     int // how many of those may be large
-	ctes      []cte
+	names      int
+	mayFail    bool
+	relations  int // how many more it may read
+	large      int // how many of those may be large
+	ctes       []cte
+	parameters []*parameter
 }
+
+const focusedLiterals = 4
 
 func newGenerator(seed uint64) *generator { return &generator{Rand: rand.New(rand.NewPCG(seed, 0))} }
 
@@ -32,6 +41,9 @@ func (g *generator) kinds(n int) []kind {
 	chosen := make([]kind, n)
 	for i := range chosen {
 		chosen[i] = pick(g, kinds...)
+		if g.focus != "" && g.chance(65) {
+			chosen[i] = pick(g, g.focus, g.focus, boolean)
+		}
 	}
 	return chosen
 }
@@ -64,12 +76,26 @@ func (g *generator) someKind(s scope) kind {
 }
 
 func (g *generator) literal(k kind) *node {
-	if g.chance(6) {
-		return sql("CAST(NULL AS " + families[k].types[0] + ")").of(k)
+	switch {
+	case g.chance(6):
+		return sql(castTo(families[k].types[0], "NULL")).of(k)
+	case g.chance(40):
+		return g.parameter(k, pick(g, families[k].types...)).use().of(k)
+	default:
+		return sql(g.someLiteral(k, nil)).of(k)
 	}
-	literals := families[k].literals
-	return sql(literals[min(g.IntN(len(literals)), g.IntN(len(literals)+4))]).of(k)
 }
+
+// someLiteral returns one of a kind's literals or of the further ones, and favours the first.
+func (g *generator) someLiteral(k kind, further []string) string {
+	literals := slices.Concat(families[k].literals, further)
+	if k == g.focus && g.chance(80) {
+		literals = literals[:focusedLiterals]
+	}
+	return literals[min(g.IntN(len(literals)), g.IntN(len(literals)+4))]
+}
+
+func castTo(sqlType, value string) string { return "CAST(" + value + " AS " + sqlType + ")" }
 
 func (g *generator) leaf(k kind, s scope) *node {
 	own, outer := ofKind(s.columns, k), ofKind(s.outer, k)
@@ -78,6 +104,8 @@ func (g *generator) leaf(k kind, s scope) *node {
 		return s.special(k)
 	case len(outer) > 0 && g.chance(25):
 		return sql(hole, pick(g, outer...)).of(k)
+	case len(own) > 0 && len(families[k].types) == 1 && g.chance(5):
+		return sql("coalesce(@, @)", pick(g, own...), g.parameter(k, families[k].types[0]).placed()).of(k)
 	case len(own) > 0 && g.chance(75):
 		return sql(hole, pick(g, own...)).of(k)
 	default:
@@ -87,6 +115,8 @@ func (g *generator) leaf(k kind, s scope) *node {
 
 func (g *generator) expr(k kind, s scope, depth int) (e *node) {
 	switch {
+	case safeForms[k] == nil:
+		e = g.literal(k)
 	case depth <= 0 || k != boolean && g.chance(25):
 		e = g.leaf(k, s)
 	case s.subqueries && g.relations > 0 && g.chance(10+20*count(k == boolean)):
@@ -95,6 +125,8 @@ func (g *generator) expr(k kind, s scope, depth int) (e *node) {
 		e = g.fill(pick(g, failingForms[k]...), k, s, depth-1)
 	case k == boolean && g.chance(6):
 		e = g.inList(s, depth-1)
+	case k == boolean && len(s.columns) > 0 && g.chance(20+30*count(g.focus != "")):
+		e = g.parameterTest(s)
 	case g.chance(1):
 		e = g.fill("CASE"+strings.Repeat(" WHEN {bool} THEN {T}", 7+g.IntN(14))+" END", k, s, min(depth-1, 1))
 	case g.chance(25 - 15*count(k == boolean)):

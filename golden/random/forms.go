@@ -31,7 +31,8 @@ var safeForms = map[kind][]string{
 		({text} LIKE 'a%') ; ({text} LIKE '%b%') ; ({text} NOT LIKE '%c') ; ({text} LIKE 'a_%') ; ({text} ILIKE 'A%c') ; ({text} LIKE '')
 		({text} RLIKE '^a.*[0-9c]$') ; startswith({text}, {text}) ; contains({text}, {text}) ; endswith({text}, {text})
 		(upper({text}) = 'A') ; isnan({real}) ; array_contains({ints}, {int}) ; arrays_overlap({texts}, {texts})
-		exists({ints}, x -> {bool x=int}) ; forall({texts}, y -> {bool y=text}) ; try_cast({text} AS BOOLEAN) ; boolean({int})`),
+		exists({ints}, x -> {bool x=int}) ; forall({texts}, y -> {bool y=text}) ; try_cast({text} AS BOOLEAN) ; boolean({int})
+		({text} LIKE {like}) ; ({text} RLIKE {regex}) ; ({ntz} < {time}) ; ({date} = {ntz}) ; map_contains_key({map}, {text})`),
 	small: forms(`try_add({small}, {small}) ; try_multiply({small}, {small}) ; try_cast({int} AS TINYINT) ; ({small} & {small})
 		try_cast({dec} AS SMALLINT) ; tinyint({bool}) ; (~ {small})`),
 	integer: forms(`
@@ -40,11 +41,13 @@ var safeForms = map[kind][]string{
 		try_cast({long} AS INT) ; try_cast({text} AS INT) ; try_cast({real} AS INT) ; try_cast({dec} AS INT) ; length({text})
 		instr({text}, {text}) ; ascii({text}) ; year({date}) ; dayofweek({date}) ; hour({time}) ; datediff({date}, {date})
 		size({ints}) ; size({texts}) ; get({ints}, {int}) ; {record}.a ; hash({int}, {text}) ; array_min({ints})
-		aggregate({ints}, {int}, (s, x) -> {int s=int x=int}) ; size(map_filter(map('a', {int}, 'b', {int}), (y, x) -> {bool y=text x=int}))`),
+		aggregate({ints}, {int}, (s, x) -> {int s=int x=int}) ; size(map_filter(map('a', {int}, 'b', {int}), (y, x) -> {bool y=text x=int}))
+		length({bin}) ; try_element_at({map}, {text}) ; hour({ntz})`),
 	long: forms(`
 		try_add({long}, {long}) ; try_subtract({long}, {int}) ; try_multiply({long}, {long}) ; ({long} % 4) ; ({long} div 3) ; bigint({int})
 		(bigint({int}) * {int}) ; (bigint({int}) + {small}) ; ({long} & {long}) ; shiftright({long}, {int}) ; try_cast({dec} AS BIGINT)
-		try_cast({real} AS BIGINT) ; unix_micros({time}) ; array_position({ints}, {int}) ; xxhash64({long})`),
+		try_cast({real} AS BIGINT) ; unix_micros({time}) ; array_position({ints}, {int}) ; xxhash64({long})
+		timestampdiff(HOUR, {time}, {time})`),
 	floating: forms(`
 		({real} + {real}) ; ({real} - {real}) ; ({real} * {real}) ; ({real} * {real} + {real}) ; try_divide({real}, {real}) ; (- {real})
 		try_divide({int}, {long}) ; abs({real}) ; sqrt({real}) ; double({long}) ; float({int}) ; float({real}) ; double({dec})
@@ -61,10 +64,19 @@ var safeForms = map[kind][]string{
 		lpad({text}, {int} % 9, {text}) ; repeat({text}, {int} % 3) ; regexp_replace({text}, '[a-c]+', 'x') ; string({int}) ; string({dec})
 		string({date}) ; string({time}) ; string({bool}) ; string({ints}) ; string({record}) ; to_json({record}) ; {record}.b
 		get({texts}, {int}) ; array_join({texts}, ',', '?') ; date_format({time}, 'yyyy-MM') ; md5({text})
-		aggregate({texts}, {text}, (t, y) -> left({text t=text y=text}, 50))`),
+		aggregate({texts}, {text}, (t, y) -> left({text t=text y=text}, 50)) ; hex({bin}) ; string({time} - {time})
+		date_format({time}, {format}) ; regexp_replace({text}, {regex}, 'x') ; string({ntz})`),
 	date: forms(`date_add({date}, {small}) ; add_months({date}, {int} % 30) ; last_day({date}) ; trunc({date}, 'year') ; date({time})
-		try_cast({text} AS DATE)`),
-	timestamp: forms(`timestamp({date}) ; ({time} + INTERVAL 36 HOURS) ; date_trunc('hour', {time}) ; timestamp_seconds({int})`),
+		try_cast({text} AS DATE) ; ({date} + {months}) ; date({ntz})`),
+	timestamp: forms(`
+		timestamp({date}) ; ({time} + INTERVAL 36 HOURS) ; date_trunc('hour', {time}) ; timestamp_seconds({int}) ; timestamp({ntz})
+		({time} + {daytime}) ; ({time} - {months}) ; ({time} + {calendar}) ; ({date} + {daytime}) ; date_trunc({unit}, {time})
+		timestampadd(DAY, {small}, {time}) ; from_utc_timestamp({time}, {zone}) ; coalesce({date}, {time})`),
+	wallClock: forms(`CAST({time} AS TIMESTAMP_NTZ) ; CAST({date} AS TIMESTAMP_NTZ) ; ({ntz} + {daytime}) ; ({ntz} - {months})`),
+	// No interval outgrows a time.Duration.
+	dayTime:   forms(`({daytime} + {daytime}) ; (- {daytime}) ; ({daytime} * ({int} % 3)) ; make_dt_interval({int} % 3, {small})`),
+	yearMonth: forms(`({months} - {months}) ; abs({months}) ; make_ym_interval({int} % 3, {int} % 20)`),
+	binary:    forms(`binary({text}) ; concat({bin}, {bin})`),
 	integers: forms(`
 		array({int}, {int}) ; array({int}) ; concat({ints}, {ints}) ; sort_array({ints}) ; array_distinct({ints}) ; reverse({ints})
 		array_union({ints}, {ints}) ; array_except({ints}, {ints}) ; slice({ints}, 1, 2) ; array_append({ints}, {int})

@@ -61,7 +61,7 @@ func (g *generator) source(outer []*node, depth int) relation {
 	g.relations, g.large = g.relations-1, g.large-count(t.isLarge())
 	from := relation{node: sql(t.name + " " + alias).of(fromKind), large: t.isLarge()}
 	for _, c := range t.columns {
-		from.columns = append(from.columns, sql(alias+"."+c.name).of(c.kind))
+		from.columns = append(from.columns, &node{text: alias + "." + c.name, kind: c.kind, sqlType: c.sqlType})
 	}
 	from.key, from.joinable = from.columns[:1], from.columns[:2]
 	return from

@@ -18,12 +18,27 @@ const (
 	integers  kind = "ints"
 	texts     kind = "texts"
 	record    kind = "record"
+	binary    kind = "bin"
+	wallClock kind = "ntz"
+	dayTime   kind = "daytime"
+	yearMonth kind = "months"
+)
+
+// These kinds have no forms and no columns. They occur only as literal operands.
+const (
+	dictionary  kind = "map"
+	calendar    kind = "calendar"
+	likePattern kind = "like"
+	regex       kind = "regex"
+	timeUnit    kind = "unit"
+	timeFormat  kind = "format"
+	zoneName    kind = "zone"
 )
 
 // kinds has the common ones more than once. Maps, which cannot be compared, occur only within expressions.
 var kinds = []kind{
 	boolean, small, integer, integer, integer, long, long, floating, exact, exact, text, text, text,
-	date, timestamp, integers, texts, record,
+	date, timestamp, timestamp, integers, texts, record, binary, wallClock, dayTime, yearMonth,
 }
 
 // family is the types of a kind, and the literals that fit each of them. The first is the plainest.
@@ -46,19 +61,39 @@ var families = map[kind]family{
 		split("DECIMAL(9,2) | DECIMAL(18,4) | DECIMAL(19,0) | DECIMAL(25,6) | DECIMAL(38,10) | DECIMAL(38,2)"),
 		split("1.0 | 0.00 | -1.50 | 2BD | 0.05 | 3.14 | 100.25 | -0.005 | 999999.99 | -999999.99"),
 	},
-	text: {split("STRING"), split(`'a' | '' | 'b' | 'ab' | 'A' | 'abc' | ' a ' | '1' | '-12' | '2.5' | 'é' | '日本語' | 'a%' | 'a_c' | ` +
+	text: {split("STRING"), split(`'a' | '' | 'a  ' | 'ab' | 'b' | 'A' | 'abc' | ' a ' | '1' | '-12' | '2.5' | 'é' | '日本語' | 'a%' | 'a_c' | ` +
 		`'a,b,,c' | 'true' | '2020-02-29' | 'abcdefgh' | 'abcdefghi' | 'a fairly long string, with the same start 1' | ` +
 		`'a fairly long string, with the same start 2'`)},
-	date: {split("DATE"), split("DATE'2020-02-29' | DATE'1970-01-01' | DATE'1969-12-31' | DATE'2020-03-01' | DATE'2021-12-31' | " +
-		"DATE'1900-01-01' | DATE'2999-12-31'")},
-	timestamp: {split("TIMESTAMP"), split("TIMESTAMP'2020-02-29 00:00:00' | TIMESTAMP'1970-01-01 00:00:00' | " +
-		"TIMESTAMP'1969-12-31 23:59:59.999999' | TIMESTAMP'2020-02-29 12:30:45.5' | TIMESTAMP'2038-01-19 03:14:08'")},
+	// The dates of 2018 and 2021 are those on which one of the zones changes its clocks.
+	date: {split("DATE"), split("DATE'2020-02-29' | DATE'2021-11-07' | DATE'1970-01-01' | DATE'2018-11-04' | DATE'1969-12-31' | " +
+		"DATE'2021-03-14' | DATE'2020-03-01' | DATE'2021-10-31' | DATE'2021-12-31' | DATE'1900-01-01' | DATE'2999-12-31'")},
+	timestamp: {split("TIMESTAMP"), split("TIMESTAMP'2020-02-29 00:00:00' | TIMESTAMP'2021-11-07 01:30:00' | " +
+		"TIMESTAMP'2021-11-07 06:30:00Z' | TIMESTAMP'1970-01-01 00:00:00' | TIMESTAMP'2020-02-29 12:30:45.5' | " +
+		"TIMESTAMP'2018-11-04 00:00:00' | TIMESTAMP'2021-03-13 02:30:00' | TIMESTAMP'2021-11-07 00:00:00Z' | " +
+		"TIMESTAMP'2021-10-31 01:30:00Z' | TIMESTAMP'2021-10-02 02:15:00' | TIMESTAMP'1969-12-31 23:59:59.999999' | " +
+		"TIMESTAMP'2038-01-19 03:14:08'")},
+	wallClock: {split("TIMESTAMP_NTZ"), split("TIMESTAMP_NTZ'2020-02-29 00:00:00' | TIMESTAMP_NTZ'2021-03-14 02:30:00' | " +
+		"TIMESTAMP_NTZ'2021-11-07 01:30:00' | TIMESTAMP_NTZ'2018-11-04 00:00:00' | TIMESTAMP_NTZ'2021-10-03 02:15:00' | " +
+		"TIMESTAMP_NTZ'1969-12-31 23:59:59.999999'")},
+	dayTime: {split("INTERVAL DAY TO SECOND"), split("INTERVAL '1 00:00:00' DAY TO SECOND | INTERVAL '0 00:00:00' DAY TO SECOND | " +
+		"INTERVAL '0 01:00:00' DAY TO SECOND | INTERVAL '-1 12:00:00' DAY TO SECOND | INTERVAL '0 00:00:00.000001' DAY TO SECOND")},
+	yearMonth: {split("INTERVAL YEAR TO MONTH"), split("INTERVAL '0-1' YEAR TO MONTH | INTERVAL '0-0' YEAR TO MONTH | " +
+		"INTERVAL '1-0' YEAR TO MONTH | INTERVAL '-0-8' YEAR TO MONTH")},
+	binary: {split("BINARY"), split("X'61' | X'' | X'6162' | X'C3A9' | X'7F01' | X'6120'")},
 	integers: {split("ARRAY<INT>"), split("array(1) | slice(array(1), 1, 0) | array(1, 2, 3) | array(3, NULL, 1) | array(2, 2) | " +
 		"array(0, -1, 5, 0) | array(int(NULL))")},
 	texts: {split("ARRAY<STRING>"), split("array('a') | slice(array('a'), 1, 0) | array('b', 'a') | array('', NULL) | " +
 		"array('ab', 'c', 'ab')")},
 	record: {split("STRUCT<a: INT, b: STRING>"), split("named_struct('a', 1, 'b', 'a') | named_struct('a', 1, 'b', '') | " +
 		"named_struct('a', int(NULL), 'b', 'b') | named_struct('a', -2, 'b', string(NULL))")},
+
+	dictionary:  {split("MAP<STRING, INT>"), split("map('a', 1) | map('b', 2, 'a', int(NULL), '', 0) | map_filter(map('a', 1), (k, v) -> false)")},
+	calendar:    {split("INTERVAL"), split("make_interval(0, 0, 0, 1) | make_interval(0, 0, 0, 0, 24) | make_interval(0, -1, 0, 2, 1)")},
+	likePattern: {split("STRING"), split("'a%' | '%b%' | '%c' | 'a_%' | '' | '%' | 'a' | '_'")},
+	regex:       {split("STRING"), split("'^a' | '[0-9c]$' | '' | 'a|b' | ' +'")},
+	timeUnit:    {split("STRING"), split("'day' | 'hour' | 'week' | 'month' | 'none'")},
+	timeFormat:  {split("STRING"), split("'yyyy-MM' | 'HH:mm XXX' | 'D E'")},
+	zoneName:    {split("STRING"), split("'UTC' | 'America/New_York' | '+05:30'")},
 }
 
 // extremes are the values that only one type of a family holds.

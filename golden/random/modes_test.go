@@ -58,6 +58,7 @@ var (
 		inTasks("shuffling", 0, inMemory),
 		inTasks("broadcasting", 1<<20, inParquet),
 		{name: "in three parts", base: optimized, leeway: eitherMayFail, storage: inMemory, text: query.parts},
+		{name: "through CTEs", base: optimized, leeway: eitherMayFail, storage: inMemory, text: query.throughCTEs},
 	}
 
 	// The compiled modes have the plans of their bases, so they must fail on the same queries.
@@ -93,17 +94,19 @@ func spilling(m *mode) *mode {
 
 var cache build.Cache
 
-func (m *mode) configured() engine.Options {
+func (m *mode) configured(zone *time.Location) engine.Options {
 	options := m.options
-	options.Zone, options.Threads, options.Cache = time.UTC, max(options.Threads, 1), cache
+	options.Zone, options.Threads, options.Cache = zone, max(options.Threads, 1), cache
 	if options.Backend == "" {
 		options.Backend = engine.Interpret
 	}
 	return options
 }
 
-func (m *mode) run(w *world, q query) answer {
-	options, joins, generates := m.configured(), false, false
+func (m *mode) run(w *world, q query) answer { return m.runText(w, m.put(q)) }
+
+func (m *mode) runText(w *world, text string) answer {
+	options, joins, generates := m.configured(w.zone), false, false
 	if options.OnLower == nil {
 		options.OnLower = func(q *pipeline.Query) {
 			plan := q.Operators[len(q.Operators)-1].Plan
@@ -120,7 +123,7 @@ func (m *mode) run(w *world, q query) answer {
 	if m.options.Backend == engine.Plugin {
 		limit = time.Minute
 	}
-	a := ask(w.t.Context(), session, m.put(q), limit)
+	a := ask(w.t.Context(), session, text, limit)
 	a.joins, a.generates = joins, generates
 	return a
 }
@@ -133,10 +136,14 @@ func (m *mode) put(q query) string {
 }
 
 func (m *mode) difference(q query, base, got answer) string {
-	// As in Spark, a filter may move below a generator or a join, also that of a subquery, and fail on a row that it would have dropped.
-	allowed, text := m.leeway, q.String()
-	if strings.Contains(text, "LIMIT") || allowed == baseMayFail && (base.joins || base.generates) {
-		allowed = eitherMayFail
+	return difference(base, got, q.isOrdered(), widened(m.leeway, q, base))
+}
+
+// widened returns the leeway for a query. As in Spark, a filter may move below a generator or a join, also that of a
+// subquery, and fail on a row that it would have dropped.
+func widened(allowed leeway, q query, base answer) leeway {
+	if strings.Contains(q.String(), "LIMIT") || allowed == baseMayFail && (base.joins || base.generates) {
+		return eitherMayFail
 	}
-	return difference(base, got, q.order.String() != "", allowed)
+	return allowed
 }

@@ -14,6 +14,13 @@ type node struct {
 	kind kind
 	// least, if set, is the simplest text for this place.
 	least *node
+
+	// sqlType is that of a table's column.
+	sqlType string
+	// parameter is set for a literal that an interface may pass as an argument.
+	parameter *parameter
+	// typedByPlace says that the parameter's place calls for its type, so that it needs no cast.
+	typedByPlace bool
 }
 
 const hole = "@"
@@ -34,19 +41,26 @@ func list(separator string, items []*node) *node {
 	return sql(strings.Join(slices.Repeat([]string{hole}, len(items)), separator), items...)
 }
 
-func (n *node) String() string {
+func (n *node) String() string { return n.spell(func(use *node) string { return use.text }) }
+
+// spell returns the SQL, with what spellParameter gives for each use of a parameter, from left to right.
+func (n *node) spell(spellParameter func(use *node) string) string {
 	var text strings.Builder
-	n.write(&text)
+	n.write(&text, spellParameter)
 	return text.String()
 }
 
-func (n *node) write(text *strings.Builder) {
+func (n *node) write(text *strings.Builder, spellParameter func(use *node) string) {
+	if n.parameter != nil {
+		text.WriteString(spellParameter(n))
+		return
+	}
 	rest := n.text
 	for _, kid := range n.kids {
 		var before string
 		before, rest, _ = strings.Cut(rest, hole)
 		text.WriteString(before)
-		kid.write(text)
+		kid.write(text, spellParameter)
 	}
 	text.WriteString(rest)
 }

@@ -19,6 +19,8 @@ type query struct {
 
 func (q query) String() string { return q.node.String() + q.order.String() }
 
+func (q query) isOrdered() bool { return q.order.String() != "" }
+
 // parts returns a query that gathers the rows for which the predicate is true, false and NULL: all of them.
 func (q query) parts() string {
 	part := func(test string) string {
@@ -27,8 +29,15 @@ func (q query) parts() string {
 	return part("%s") + " UNION ALL " + part("NOT %s") + " UNION ALL " + part("%s IS NULL") + q.order.String()
 }
 
+// throughCTEs returns the query with a table behind a CTE and one behind a union, which must keep all that their columns mean.
+func (q query) throughCTEs() string {
+	return "WITH t0 AS (SELECT * FROM t0), t1 AS (SELECT * FROM t1 UNION ALL SELECT * FROM t1 WHERE false) " +
+		"SELECT * FROM (" + q.node.String() + ")" + q.order.String()
+}
+
 func (g *generator) newQuery() query {
 	g.names, g.mayFail, g.relations, g.large, g.ctes = 0, g.chance(20), 1+g.IntN(6), 2, nil
+	g.parameters = nil
 	kinds := g.kinds(2 + g.IntN(3)) // with two columns, no row prints as an empty line
 	body := sql("SELECT * FROM (@)", g.query(kinds, nil, g.IntN(3)))
 	if g.chance(15) {
@@ -69,8 +78,9 @@ func (g *generator) query(kinds []kind, outer []*node, depth int) (q *node) {
 		operator := pick(g, "UNION ALL", "UNION ALL", "UNION", "INTERSECT", "INTERSECT ALL", "EXCEPT", "EXCEPT ALL")
 		q = sql("(@) "+operator+" (@)", g.query(kinds, outer, depth-1), g.query(kinds, outer, depth-1))
 	case n < 20:
-		limit := fmt.Sprint(" LIMIT ", pick(g, 0, 1, 1, 2, 2, 3, 3, 10, 10, 1500), pick(g, "", "", "", " OFFSET 1", " OFFSET 4"))
-		q = sql("SELECT * FROM (@)@"+limit, g.query(kinds, outer, depth), g.orderByAll(len(kinds)))
+		limit := g.rowCount("0", "1", "1", "2", "2", "3", "3", "10", "10", "1500")
+		offset := g.maybe(40, " OFFSET @", func() *node { return g.rowCount("0", "1", "1", "4") })
+		q = sql("SELECT * FROM (@)@ LIMIT @@", g.query(kinds, outer, depth), g.orderByAll(len(kinds)), limit, offset)
 	case n < 45:
 		q = g.groupedSelect(kinds, outer, depth)
 	case n < 48:
@@ -82,7 +92,7 @@ func (g *generator) query(kinds []kind, outer []*node, depth int) (q *node) {
 		union := sql("(@) UNION ALL (@)", g.query(kinds, outer, 0), g.query(kinds, outer, 0))
 		count := sql(fmt.Sprint("(SELECT count(*) AS n FROM (@ LIMIT ", pick(g, 1, 4, 20, 1500), pick(g, "", " OFFSET 2"), "))"), union)
 		q = sql("SELECT @ FROM @", g.items(kinds, scope{columns: []*node{sql("n").of(long)}}, 1), count)
-	case n < 64:
+	case n < 64+12*count(g.focus == timestamp):
 		from := g.from(outer, depth)
 		s := scope{columns: from.columns, special: func(k kind) *node { return g.window(k, from) }}
 		q = sql("SELECT @ FROM @@", g.items(kinds, s, 1), from.node, g.where(from, outer))

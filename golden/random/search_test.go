@@ -121,7 +121,12 @@ func (w *world) report(who, found string, q query, put func(query) string, check
 			changed = strings.Contains(q.String(), t.name+" r") && t.shrink(shows) || changed
 		}
 	}
-	w.t.Errorf("%s: %s\n%s;", who, found, strings.Join(append(w.script(q.String()), put(q)), ";\n"))
+	w.fail(who, found, q, put(q))
+}
+
+// fail ends with a script that shows the fault: the query's tables, and then the given statements.
+func (w *world) fail(who, found string, q query, statements string) {
+	w.t.Errorf("%s: %s\n%s;", who, found, strings.Join(append(w.script(q.String()), statements), ";\n"))
 }
 
 func TestInterpretedModesAgree(t *testing.T) {

@@ -37,15 +37,22 @@ func differenceFromSpark(q query, theirs, ours answer) string {
 	if q.mayFail {
 		allowed = eitherMayFail
 	}
-	return difference(theirs, ours, q.order.String() != "", allowed)
+	return difference(theirs, ours, q.isOrdered(), allowed)
 }
 
 // spark is a running testdata/spark.py, which describes the exchange.
 type spark struct {
 	requests *json.Encoder
 	replies  *json.Decoder
-	views    map[string]string // the definition of each
+	views    map[string]sparkRequest // the request that made each
 	stop     func() error
+}
+
+type sparkRequest struct {
+	Zone        string `json:"zone"`
+	SQL         string `json:"sql"`
+	Name        string `json:"name"`
+	Declaration string `json:"declaration"`
 }
 
 func startSpark(t *testing.T) *spark {
@@ -70,31 +77,35 @@ func (s *spark) start(t *testing.T) {
 	if err := errors.Join(inErr, outErr, command.Start()); err != nil {
 		t.Fatal("starting the Python that SQLC_GO_TEST_SPARK names: ", err)
 	}
-	*s = spark{json.NewEncoder(in), json.NewDecoder(out), map[string]string{}, func() error { return errors.Join(in.Close(), command.Wait()) }}
+	*s = spark{json.NewEncoder(in), json.NewDecoder(out), map[string]sparkRequest{}, func() error { return errors.Join(in.Close(), command.Wait()) }}
 }
 
 func (s *spark) run(w *world, q query) answer {
 	for _, t := range w.tables {
-		if definition := t.definition(); s.views[t.name] != definition && strings.Contains(q.String(), t.name+" r") {
-			if made := s.ask(w.t, t.name, definition); made.err != nil {
-				w.t.Fatalf("%s: %v", definition, made.err)
+		view := sparkRequest{Zone: w.zone.String(), SQL: t.definition(), Name: t.name}
+		if t.hasLengths() {
+			view.Declaration = t.declaration()
+		}
+		if s.views[t.name] != view && strings.Contains(q.String(), t.name+" r") {
+			if made := s.ask(w.t, view); made.err != nil {
+				w.t.Fatalf("%s: %v", view.SQL, made.err)
 			}
-			s.views[t.name] = definition
+			s.views[t.name] = view
 		}
 	}
-	return s.ask(w.t, "", q.String())
+	return s.ask(w.t, sparkRequest{Zone: w.zone.String(), SQL: q.String()})
 }
 
-func (s *spark) ask(t *testing.T, view, text string) answer {
+func (s *spark) ask(t *testing.T, request sparkRequest) answer {
 	var reply struct {
 		Schema, Error string
 		Rows          []string
 		Refused       bool
 	}
-	if err := errors.Join(s.requests.Encode(map[string]string{"name": view, "sql": text}), s.replies.Decode(&reply)); err != nil {
+	if err := errors.Join(s.requests.Encode(request), s.replies.Decode(&reply)); err != nil {
 		// A rare query crashes the JVM, which should not end a long search.
 		err = errors.Join(err, s.stop())
-		t.Logf("Spark has stopped on %s: %v", text, err)
+		t.Logf("Spark has stopped on %s: %v", request.SQL, err)
 		s.start(t)
 		return answer{outcome: failed, err: err}
 	}

@@ -19,6 +19,21 @@ type tableColumn struct {
 	sqlType  string
 	nullable bool
 	formula  string // of id
+
+	// length is the n of a text that is declared CHAR(n), which is padded, or VARCHAR(n).
+	length int
+	padded bool
+}
+
+func (c tableColumn) declaredType() string {
+	switch {
+	case c.padded:
+		return fmt.Sprintf("CHAR(%d)", c.length)
+	case c.length > 0:
+		return fmt.Sprintf("VARCHAR(%d)", c.length)
+	default:
+		return c.sqlType
+	}
 }
 
 // largeRows is where a table has so many rows that a query must take care how it joins it.
@@ -34,6 +49,23 @@ func (t *table) definition() string {
 	return fmt.Sprintf("SELECT %s FROM range(%d, %d)", strings.Join(items, ", "), t.start, t.end)
 }
 
+// declaration returns the table's name and columns, as CREATE TABLE takes them.
+func (t *table) declaration() string {
+	columns := make([]string, len(t.columns))
+	for i, c := range t.columns {
+		columns[i] = c.name + " " + c.declaredType()
+		if !c.nullable {
+			columns[i] += " NOT NULL"
+		}
+	}
+	return t.name + " (" + strings.Join(columns, ", ") + ")"
+}
+
+// hasLengths reports whether a column is CHAR or VARCHAR, which only a declaration can say.
+func (t *table) hasLengths() bool {
+	return slices.ContainsFunc(t.columns, func(c tableColumn) bool { return c.length > 0 })
+}
+
 // newTable returns a table with a unique id, a key k, and columns of any kind.
 func (g *generator) newTable(name string, large bool) *table {
 	t := &table{name: name, columns: []tableColumn{{name: "id", kind: long, sqlType: "BIGINT"}}}
@@ -41,6 +73,9 @@ func (g *generator) newTable(name string, large bool) *table {
 		c := tableColumn{name: fmt.Sprint("c", i), kind: k, sqlType: pick(g, families[k].types...), nullable: g.chance(70)}
 		if i == 0 {
 			c.name = "k"
+		}
+		if k == text && g.chance(30+60*count(g.focus == text)) {
+			c.length, c.padded = pick(g, 1, 2, 2, 3, 3, 8, 8), g.chance(80)
 		}
 		t.columns = append(t.columns, c)
 	}
@@ -69,16 +104,25 @@ func (g *generator) formula(c tableColumn, rows int) string {
 		return "id"
 	case spread && (c.kind == integer || c.kind == long || c.kind == floating):
 		formula = key
-	case spread && c.kind == text:
+	case spread && c.kind == text && g.focus != text:
 		formula = "concat('a', " + key + ")"
 	case spread && c.kind == exact:
 		formula = draw(rows) + " * 0.25"
+	case c.kind == timestamp && g.chance(75):
+		step := pick(g, 30*60, 12*3600, 12*3600, 24*3600)
+		formula = fmt.Sprintf("timestamp_seconds(%d + %d * (%s - 4))", pick(g, g.zone.changes...), step, draw(9))
 	default:
 		pool, values := slices.Concat(families[c.kind].literals, extremes[c.sqlType]), make([]string, 1+g.IntN(8))
 		for i := range values {
-			values[i] = fmt.Sprintf("CAST(%s AS %s)", pick(g, pool...), c.sqlType)
+			values[i] = castTo(c.sqlType, pick(g, pool...))
+			if c.kind == g.focus {
+				values[i] = g.someLiteral(c.kind, nil)
+			}
 		}
 		formula = fmt.Sprintf("array(%s)[%s]", strings.Join(values, ", "), draw(len(values)))
+	}
+	if c.length > 0 {
+		formula = fmt.Sprintf("left(%s, %d)", formula, c.length)
 	}
 	if !c.nullable {
 		return formula

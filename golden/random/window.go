@@ -18,6 +18,10 @@ func (g *generator) window(k kind, from relation) *node {
 		partition.kids = append(partition.kids, g.maybe(25, ", @", some))
 	}
 	over := func(order *node, frame string) *node { return sql(" OVER (@ ORDER BY @"+frame+")", partition, order) }
+	if times := ofKind(s.columns, timestamp); len(times) > 0 && g.chance(15+45*count(g.focus == timestamp)) {
+		offsets := pick(g, split("INTERVAL 1 DAY | INTERVAL 2 DAYS"), split("INTERVAL 1 HOUR | INTERVAL 24 HOURS | INTERVAL 36 HOURS"))
+		return g.aggregate(k, s, over(sql("@"+g.direction(), pick(g, times...)), g.frame("RANGE", offsets...)))
+	}
 	order := sql("@"+g.direction(), some())
 	if from.key == nil || g.chance(40) {
 		switch numbers := ofKind(s.columns, pick(g, integer, long, exact, date, floating)); {
@@ -26,13 +30,13 @@ func (g *generator) window(k kind, from relation) *node {
 		case k == floating && g.chance(50):
 			return sql(pick(g, "percent_rank()", "cume_dist()")+hole, over(order, "")).of(k)
 		case len(numbers) > 0 && g.chance(50):
-			return g.aggregate(k, s, over(sql("@"+g.direction(), pick(g, numbers...)), g.frame("RANGE", 1, 2, 100)))
+			return g.aggregate(k, s, over(sql("@"+g.direction(), pick(g, numbers...)), g.frame("RANGE", "1", "2", "100")))
 		default:
 			return g.aggregate(k, s, pick(g, sql(" OVER (@)", partition), over(order, ""), over(order, g.frame("RANGE"))))
 		}
 	}
 	total, nulls := list(", ", slices.Concat([]*node{order}, from.key)), pick(g, "", " IGNORE NULLS")
-	rows := over(total, g.frame("ROWS", 1, 2, 5, 1100))
+	rows := over(total, g.frame("ROWS", "1", "2", "5", "1100"))
 	switch value := g.expr(k, s, 1); g.IntN(4) {
 	case 0:
 		if k == integer {
@@ -47,10 +51,10 @@ func (g *generator) window(k kind, from relation) *node {
 }
 
 // frame returns a frame whose bounds are in order.
-func (g *generator) frame(unit string, offsets ...int) string {
+func (g *generator) frame(unit string, offsets ...string) string {
 	bounds := []string{"CURRENT ROW"}
 	for _, offset := range offsets {
-		bounds = slices.Concat([]string{fmt.Sprint(offset, " PRECEDING")}, bounds, []string{fmt.Sprint(offset, " FOLLOWING")})
+		bounds = slices.Concat([]string{offset + " PRECEDING"}, bounds, []string{offset + " FOLLOWING"})
 	}
 	bounds = slices.Concat([]string{"UNBOUNDED PRECEDING"}, bounds, []string{"UNBOUNDED FOLLOWING"})
 	a, b := g.IntN(len(bounds)-1), 1+g.IntN(len(bounds)-1)

@@ -5,12 +5,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
@@ -18,18 +21,28 @@ import (
 type world struct {
 	t       *testing.T
 	seed    uint64
+	zone    *time.Location
 	tables  []*table
 	twins   []*table // the same columns with other rows
 	queries []query
 
 	dir    string
 	stored map[string]*storedTable // by definition
+	// expectations are the answers to queries with literals, by their scripts.
+	expectations map[string]answer
 }
 
 const queriesPerWorld = 50
 
 func newWorld(t *testing.T, seed uint64) *world {
 	g, w := newGenerator(seed), &world{t: t, seed: seed, dir: t.TempDir(), stored: map[string]*storedTable{}}
+	w.expectations = map[string]answer{}
+	g.zone = zones[seed%uint64(len(zones))]
+	g.focus = pick(g, "", "", text, timestamp)
+	var err error
+	if w.zone, err = time.LoadLocation(g.zone.name); err != nil {
+		t.Fatal(err)
+	}
 	large := g.chance(15)
 	for i := range 3 {
 		w.tables = append(w.tables, g.newTable(fmt.Sprint("t", i), large && i < 2 && (i == 0 || g.chance(50))))
@@ -44,10 +57,15 @@ func newWorld(t *testing.T, seed uint64) *world {
 
 func (w *world) isLarge() bool { return w.tables[0].isLarge() }
 
-// script returns the statements that make the tables which a query names.
+// script returns the statements that set the time zone and make the tables which a query names.
 func (w *world) script(query string) (statements []string) {
+	statements = []string{"SET TIME ZONE '" + w.zone.String() + "'"}
 	for _, t := range w.tables {
-		if strings.Contains(query, t.name+" r") {
+		switch {
+		case !strings.Contains(query, t.name+" r"):
+		case t.hasLengths():
+			statements = append(statements, "CREATE TABLE "+t.declaration()+" USING parquet", "INSERT INTO "+t.name+" "+t.definition())
+		default:
 			statements = append(statements, "CREATE OR REPLACE TEMP VIEW "+t.name+" AS "+t.definition())
 		}
 	}
@@ -57,12 +75,13 @@ func (w *world) script(query string) (statements []string) {
 // storedTable is a table's rows, in each of the places that a mode may read them from.
 type storedTable struct {
 	memory, awkward, parquet source.Table
+	path                     string // of the Parquet file
 }
 
 func (w *world) store(t *table) *storedTable {
 	definition := t.definition()
 	if w.stored[definition] == nil {
-		stored, err := storeTable(w.t.Context(), t, filepath.Join(w.dir, fmt.Sprint(len(w.stored), ".parquet")))
+		stored, err := storeTable(w.t.Context(), t, w.zone, filepath.Join(w.dir, fmt.Sprint(len(w.stored), ".parquet")))
 		if err != nil {
 			w.t.Fatalf("seed %d: %s: %v", w.seed, definition, err)
 		}
@@ -71,8 +90,8 @@ func (w *world) store(t *table) *storedTable {
 	return w.stored[definition]
 }
 
-func storeTable(ctx context.Context, t *table, path string) (*storedTable, error) {
-	result, err := engine.New(new(mode).configured()).Run(ctx, span(t.definition()), engine.Params{})
+func storeTable(ctx context.Context, t *table, zone *time.Location, path string) (*storedTable, error) {
+	result, err := engine.New(new(mode).configured(zone)).Run(ctx, span(t.definition()), engine.Params{})
 	if err != nil {
 		return nil, err
 	}
@@ -97,8 +116,18 @@ func storeTable(ctx context.Context, t *table, path string) (*storedTable, error
 	if err != nil {
 		return nil, err
 	}
-	memory := source.Memory(schema, rows)
-	return &storedTable{memory, awkwardTable{memory, schema, rows}, parquet.Table(path)}, encoder.Finish()
+	declared := slices.Clone(schema)
+	for i, c := range t.columns {
+		if c.length > 0 {
+			declared[i].Type = &types.Type{Kind: types.StringKind, Length: c.length, Padded: c.padded}
+		}
+	}
+	stored := &storedTable{memory: source.Memory(declared, rows), parquet: parquet.Table(path), path: path}
+	stored.awkward = awkwardTable{stored.memory, declared, rows}
+	if t.hasLengths() {
+		stored.parquet = parquet.Provider.Open(source.Definition{Path: path, Schema: declared})
+	}
+	return stored, encoder.Finish()
 }
 
 // A storage gives a mode the i-th table.

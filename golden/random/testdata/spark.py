@@ -1,12 +1,14 @@
 """Answers requests in a local Spark. Each request and each reply is one line of JSON.
 
-A request with a "name" stores the rows of its "sql" as a view. Any other is answered with the "schema" and the "rows"
-as spark-sql prints them, or with an "error" and whether Spark "refused" the query before it ran.
+Each request has the session's time "zone". One with a "name" stores the rows of its "sql" as a view; if it has a
+"declaration", they pass through such a table, as CHAR columns must. Any other is answered with the "schema" and the
+"rows" as spark-sql prints them, or with an "error" and whether Spark "refused" the query before it ran.
 """
 
 import json
 import logging
 import sys
+import tempfile
 import threading
 from typing import TypedDict
 
@@ -25,16 +27,23 @@ SETTINGS = {
     "spark.sql.autoBroadcastJoinThreshold": "-1",
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
     "spark.sql.codegen.wholeStage": "false",
+    "spark.sql.datetime.java8API.enabled": "true",  # or printing would move old dates to the Julian calendar
     "spark.sql.maxSinglePartitionBytes": "1000p",
     # Left alone, the parser's cache fills the heap within a few thousand queries.
     "spark.sql.parser.manageParserCaches": "true",
     "spark.sql.parser.parserDfaCacheFlushRatio": "30",
-    "spark.sql.session.timeZone": "UTC",
     "spark.sql.shuffle.partitions": "1",
     "spark.buffer.pageSize": "256k",
     "spark.ui.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
 }
+
+
+class Request(TypedDict):
+    zone: str
+    sql: str
+    name: str
+    declaration: str
 
 
 class Reply(TypedDict, total=False):
@@ -44,13 +53,25 @@ class Reply(TypedDict, total=False):
     refused: bool
 
 
-def answer(spark: SparkSession, sql: str, name: str) -> Reply:
+def store(spark: SparkSession, request: Request) -> None:
+    rows = spark.sql(request["sql"])
+    if request["declaration"]:
+        table = f"default.{request['name']}"
+        spark.sql(f"DROP TABLE IF EXISTS {table}")
+        spark.sql(f"CREATE TABLE default.{request['declaration']} USING parquet")
+        rows.write.insertInto(table)
+        rows = spark.table(table)
+    rows.localCheckpoint().createOrReplaceTempView(request["name"])
+
+
+def answer(spark: SparkSession, request: Request) -> Reply:
     assert spark._jvm is not None
+    spark.conf.set("spark.sql.session.timeZone", request["zone"])
     try:
-        if name:
-            spark.sql(sql).localCheckpoint().createOrReplaceTempView(name)
+        if request["name"]:
+            store(spark, request)
             return {}
-        frame = spark.sql(sql)._jdf
+        frame = spark.sql(request["sql"])._jdf
         printer = spark._jvm.org.apache.spark.sql.execution.HiveResult
         rows = printer.hiveResultString(frame.queryExecution().executedPlan()).mkString("\n")
         return {"schema": frame.schema().catalogString(), "rows": rows.split("\n") if rows else []}
@@ -58,17 +79,19 @@ def answer(spark: SparkSession, sql: str, name: str) -> Reply:
         return {"error": " ".join(str(error).split())[:300], "refused": isinstance(error, AnalysisException)}
 
 
-def main() -> None:
+def main(warehouse: str) -> None:
     logging.disable()  # pyspark would log each error that we reply with
-    spark = SparkSession.builder.master("local[1]").config(map=dict(SETTINGS)).getOrCreate()
+    builder = SparkSession.builder.master("local[1]").config(map=dict(SETTINGS))
+    spark = builder.config("spark.sql.warehouse.dir", warehouse).getOrCreate()
     for line in sys.stdin:
         request = json.loads(line)
         deadline = threading.Timer(PATIENCE_SECONDS, spark.sparkContext.cancelAllJobs)
         deadline.daemon = True
         deadline.start()
-        print(json.dumps(answer(spark, request["sql"], request["name"])), flush=True)
+        print(json.dumps(answer(spark, request)), flush=True)
         deadline.cancel()
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder:
+        main(folder)
