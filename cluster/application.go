@@ -64,6 +64,15 @@ func findSubmit() (string, error) {
 	return path, nil
 }
 
+// socketFolder returns a temporary folder whose path leaves room for a socket's, which may have only about 100 bytes.
+func socketFolder() string {
+	const longest = 70
+	if folder, err := filepath.Abs(os.TempDir()); err == nil && len(folder) <= longest {
+		return folder
+	}
+	return "/tmp"
+}
+
 // launch starts Spark, and does not wait for it.
 func launch(options Options) (_ *application, err error) {
 	submit, err := findSubmit()
@@ -71,7 +80,7 @@ func launch(options Options) (_ *application, err error) {
 		return nil, err
 	}
 	a := &application{exited: make(chan struct{})}
-	if a.folder, err = os.MkdirTemp("", "sqlc-go-"); err == nil {
+	if a.folder, err = os.MkdirTemp(socketFolder(), "sqlc-go-"); err == nil {
 		err = a.start(submit, options)
 	}
 	if err != nil {

@@ -6,13 +6,13 @@ import (
 	"context"
 	"encoding/json"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/s3"
 	"github.com/sqlc-go/sqlc-go/runtime/task"
 )
 
@@ -68,7 +68,7 @@ func (s *Spark) Close() {
 // Start implements coordinator.Cluster.
 func (s *Spark) Start(ctx context.Context, code coordinator.Code) (coordinator.Job, error) {
 	s.busy.Lock()
-	j := &job{Spark: s, environment: environmentFor(code.Sources)}
+	j := &job{Spark: s, environment: environmentFor(ctx, code.Sources)}
 	if err := j.start(ctx, code); err != nil {
 		s.busy.Unlock()
 		return nil, err
@@ -104,21 +104,10 @@ func (s *Spark) ask(ctx context.Context, r request, handle func(task.Frame) (las
 	return err
 }
 
-// forwarded are the settings of S3 that mean the same on another machine.
-var forwarded = []string{
-	"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_REGION", "AWS_DEFAULT_REGION",
-	"AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3", "AWS_MAX_ATTEMPTS", "AWS_EC2_METADATA_DISABLED",
-}
-
 // environmentFor returns what tasks need of this process's environment.
-func environmentFor(sources []source.Address) map[string]string {
-	environment := map[string]string{}
-	if slices.ContainsFunc(sources, func(a source.Address) bool { return slices.Contains(a.Links, "s3") }) {
-		for _, name := range forwarded {
-			if text, set := os.LookupEnv(name); set {
-				environment[name] = text
-			}
-		}
+func environmentFor(ctx context.Context, sources []source.Address) map[string]string {
+	if !slices.ContainsFunc(sources, func(a source.Address) bool { return slices.Contains(a.Links, "s3") }) {
+		return nil
 	}
-	return environment
+	return s3.Environment(ctx)
 }

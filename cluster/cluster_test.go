@@ -1,6 +1,12 @@
 package cluster
 
-import "testing"
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
 
 func TestATaskGetsItsShareOfAnExecutor(t *testing.T) {
 	type conf = map[string]string
@@ -28,5 +34,30 @@ func TestOneLineOfALogSaysWhy(t *testing.T) {
 		if got := reason(log); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
+	}
+}
+
+func TestSparkStartsUnderALongTemporaryFolder(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("submitting needs Linux or macOS")
+	}
+	home := filepath.Join(t.TempDir(), strings.Repeat("long", 30))
+	if err := os.MkdirAll(filepath.Join(home, "bin"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	const script = "#!/bin/sh\nfor last; do :; done\ntest -S \"$last\" && echo given a socket\n"
+	if err := os.WriteFile(filepath.Join(home, "bin", "spark-submit"), []byte(script), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("SPARK_HOME", home)
+	t.Setenv("TMPDIR", home)
+	a, err := launch(Options{Master: "local"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	<-a.exited
+	a.stop()
+	if log := a.log.String(); !strings.Contains(log, "given a socket") {
+		t.Errorf("spark-submit said %q", log)
 	}
 }

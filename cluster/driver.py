@@ -50,6 +50,7 @@ DEFAULTS = {
     "spark.shuffle.compress": "false",
     "spark.locality.wait": "0",
     "spark.python.unix.domain.socket.enabled": "true",
+    "spark.python.unix.domain.socket.dir": "/tmp",  # a JVM's own temporary folder may be too long a path for a socket, as on YARN
     "spark.ui.showConsoleProgress": "false",
 }
 

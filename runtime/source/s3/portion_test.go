@@ -46,7 +46,7 @@ func testPortions(t *testing.T, dir string) {
 	if check(t, err); statistics.Rows != 2001 {
 		t.Errorf("the table has %d rows", statistics.Rows)
 	}
-	p, err := placeOf(dir)
+	p, err := placeOf(t.Context(), dir)
 	check(t, err)
 	for left := range p.ListIncompleteUploads(t.Context(), p.bucket, p.key, true) {
 		if strings.Contains(left.Key, "part-") {

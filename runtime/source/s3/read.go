@@ -36,7 +36,7 @@ type block struct {
 }
 
 func (store) Open(ctx context.Context, object files.Object) (files.Reader, error) {
-	p, err := placeOf(object.Name)
+	p, err := placeOf(ctx, object.Name)
 	return &reader{place: p, ctx: ctx, object: object}, err
 }
 
@@ -71,7 +71,7 @@ func (r *reader) ReadAt(dst []byte, offset int64) (n int, _ error) {
 // fetch asks again for a block whose body breaks off. The client repeats requests that fail before that.
 func (r *reader) fetch(b *block) (err error) {
 	b.bytes = make([]byte, min(blockSize, r.object.Size-b.start))
-	for range currentSettings().attempts {
+	for range maxAttempts() {
 		var brokeOff bool
 		if brokeOff, err = r.fetchOnce(b); !brokeOff {
 			break

@@ -2,7 +2,7 @@
 //
 //	import _ "github.com/sqlc-go/sqlc-go/runtime/source/s3"
 //
-// The endpoint, the region and the credentials come from AWS's usual environment variables and credentials file.
+// The endpoint, the region and the credentials come from AWS's usual environment variables and files.
 package s3
 
 import (
@@ -30,10 +30,14 @@ type place struct {
 	bucket, key string
 }
 
-func placeOf(name string) (p place, err error) {
+func placeOf(ctx context.Context, name string) (p place, err error) {
 	_, rest, _ := strings.Cut(name, "://")
 	p.bucket, p.key, _ = strings.Cut(rest, "/")
-	p.Core, err = client()
+	s, err := currentService(ctx)
+	if err != nil {
+		return p, err
+	}
+	p.Core, err = s.clientFor(ctx, p.bucket)
 	return p, err
 }
 
@@ -59,7 +63,7 @@ func objectOf(name string, info minio.ObjectInfo) files.Object {
 }
 
 func (store) Stat(ctx context.Context, name string) (files.Object, error) {
-	p, err := placeOf(name)
+	p, err := placeOf(ctx, name)
 	if err != nil {
 		return files.Object{}, err
 	}
@@ -71,7 +75,7 @@ func (store) Stat(ctx context.Context, name string) (files.Object, error) {
 }
 
 func (store) List(ctx context.Context, prefix string, visit func(files.Object) bool) error {
-	p, err := placeOf(prefix)
+	p, err := placeOf(ctx, prefix)
 	if err != nil {
 		return err
 	}
@@ -87,7 +91,7 @@ func (store) List(ctx context.Context, prefix string, visit func(files.Object) b
 }
 
 func (store) Swap(ctx context.Context, name, version string, content []byte) (string, error) {
-	p, err := placeOf(name)
+	p, err := placeOf(ctx, name)
 	if err != nil {
 		return "", err
 	}
@@ -109,28 +113,4 @@ func (p place) put(ctx context.Context, content []byte, options minio.PutObjectO
 	options.DisableContentSha256 = true // which turns off chunked signing, in favour of the digest
 	info, err := p.PutObject(ctx, p.bucket, p.key, bytes.NewReader(content), int64(len(content)), sum, digest, options)
 	return strings.Trim(info.ETag, `"`), failure(err)
-}
-
-func (store) Remove(ctx context.Context, names []string) error {
-	p, err := placeOf(names[0])
-	if err != nil {
-		return err
-	}
-	bucketPrefix := len(names[0]) - len(p.key)
-	results, err := p.RemoveObjectsWithIter(ctx, p.bucket, func(yield func(minio.ObjectInfo) bool) {
-		for _, name := range names {
-			if !yield(minio.ObjectInfo{Key: name[bucketPrefix:]}) {
-				return
-			}
-		}
-	}, minio.RemoveObjectsOptions{})
-	if err != nil {
-		return failure(err)
-	}
-	for result := range results {
-		if err := failure(result.Err); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
 }

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -18,7 +17,6 @@ import (
 	"github.com/johannesboyne/gofakes3"
 	"github.com/johannesboyne/gofakes3/backend/s3mem"
 	"github.com/minio/minio-go/v7"
-	"github.com/minio/minio-go/v7/pkg/credentials"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
@@ -34,6 +32,8 @@ func TestMain(m *testing.M) {
 		}
 	}
 	os.Setenv("AWS_EC2_METADATA_DISABLED", "true")
+	os.Setenv("AWS_CONFIG_FILE", os.DevNull)
+	os.Setenv("AWS_SHARED_CREDENTIALS_FILE", os.DevNull)
 	m.Run()
 }
 
@@ -57,7 +57,9 @@ func use(t *testing.T, endpoint, key, secret string) string {
 	t.Setenv("AWS_ACCESS_KEY_ID", key)
 	t.Setenv("AWS_SECRET_ACCESS_KEY", secret)
 	t.Setenv("AWS_REGION", "us-east-1")
-	c, err := client()
+	s, err := currentService(t.Context())
+	check(t, err)
+	c, err := s.clientIn("us-east-1")
 	check(t, err)
 	bucket := strings.ToLower(rand.Text())
 	check(t, c.MakeBucket(t.Context(), bucket, minio.MakeBucketOptions{}))
@@ -74,16 +76,6 @@ func mock(t *testing.T, intercept func(http.ResponseWriter, *http.Request, http.
 	}))
 	t.Cleanup(server.Close)
 	return use(t, server.URL, "key", "secret")
-}
-
-func TestTheRoleCanBeLeftOut(t *testing.T) {
-	isRole := func(p credentials.Provider) bool {
-		_, is := p.(*credentials.IAM)
-		return is
-	}
-	if slices.ContainsFunc(currentSettings().providers(), isRole) {
-		t.Error("AWS_EC2_METADATA_DISABLED is not honoured")
-	}
 }
 
 func TestMock(t *testing.T) { testStore(t, mock(t, nil)) }

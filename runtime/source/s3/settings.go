@@ -2,15 +2,17 @@ package s3
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 )
@@ -18,69 +20,115 @@ import (
 const (
 	defaultEndpoint = "https://s3.amazonaws.com"
 	defaultAttempts = 5
-	roleTimeout     = 3 * time.Second
 )
 
-// settings is what the environment says about S3. Each value of it has its own client.
-type settings struct {
-	endpoint, region string
-	attempts         int
-	// identity changes when the choice of credentials does.
-	identity [4]string
-	// role says whether to ask for the credentials of the machine's role when there are no others.
-	role bool
+func maxAttempts() int {
+	attempts, _ := strconv.Atoi(os.Getenv("AWS_MAX_ATTEMPTS"))
+	return cmp.Or(max(attempts, 0), defaultAttempts)
 }
 
-func currentSettings() settings {
-	env := os.Getenv
-	attempts, _ := strconv.Atoi(env("AWS_MAX_ATTEMPTS"))
-	assigned := cmp.Or(env("AWS_WEB_IDENTITY_TOKEN_FILE"),
-		env("AWS_CONTAINER_CREDENTIALS_RELATIVE_URI"), env("AWS_CONTAINER_CREDENTIALS_FULL_URI"))
-	return settings{
-		endpoint: cmp.Or(env("AWS_ENDPOINT_URL_S3"), env("AWS_ENDPOINT_URL"), defaultEndpoint),
-		region:   cmp.Or(env("AWS_REGION"), env("AWS_DEFAULT_REGION")),
-		attempts: cmp.Or(max(attempts, 0), defaultAttempts),
-		identity: [...]string{env("AWS_ACCESS_KEY_ID"), env("AWS_SECRET_ACCESS_KEY"), env("AWS_SESSION_TOKEN"), env("AWS_PROFILE")},
-		role:     assigned != "" || !strings.EqualFold(env("AWS_EC2_METADATA_DISABLED"), "true"),
+// service is S3 as one environment describes it.
+type service struct {
+	endpoint *url.URL
+	options  minio.Options // whose region is only where to ask first
+
+	mutex   sync.Mutex
+	buckets map[string]*minio.Core
+}
+
+// location returns the endpoint, and the region if one is set. A profile's region goes with the profile's endpoint.
+func (c configuration) location(ctx context.Context) (endpoint, region string) {
+	if endpoint = cmp.Or(os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL")); endpoint != "" {
+		return endpoint, c.variables.Region
 	}
+	endpoint, _, _ = c.profile.GetServiceBaseEndpoint(ctx, "S3") // it never fails
+	return cmp.Or(endpoint, aws.ToString(c.BaseEndpoint), defaultEndpoint), cmp.Or(c.variables.Region, c.profile.Region)
 }
 
-// providers returns where to look for credentials, in order.
-func (s settings) providers() []credentials.Provider {
-	chain := []credentials.Provider{&credentials.EnvAWS{}, &credentials.FileAWSCredentials{}}
-	if s.role {
-		chain = append(chain, &credentials.IAM{Client: &http.Client{Timeout: roleTimeout}})
+func newService(ctx context.Context) (*service, error) {
+	c, err := loadConfiguration(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return chain
-}
-
-func (s settings) connect() (*minio.Core, error) {
-	endpoint, err := url.Parse(s.endpoint)
+	address, region := c.location(ctx)
+	endpoint, err := url.Parse(address)
 	if err != nil || endpoint.Scheme != "http" && endpoint.Scheme != "https" ||
 		endpoint.User != nil || strings.Trim(endpoint.Path, "/") != "" {
-		return nil, errors.New("AWS_ENDPOINT_URL must be http://HOST[:PORT] or https://HOST[:PORT]")
+		return nil, errors.New("AWS_ENDPOINT_URL, or a profile's endpoint_url, must be http://HOST[:PORT] or https://HOST[:PORT]")
 	}
-	keys := credentials.NewChainCredentials(s.providers())
-	if found, err := keys.GetWithContext(nil); err != nil || found.AccessKeyID == "" {
-		keys = credentials.NewStaticV4("", "", "") // a public bucket needs none, and the search is not repeated
+	secure := endpoint.Scheme == "https"
+	transport, err := minio.DefaultTransport(secure)
+	if err != nil {
+		return nil, err
 	}
-	options := minio.Options{Creds: keys, Secure: endpoint.Scheme == "https", Region: s.region, MaxRetries: s.attempts}
-	return minio.NewCore(endpoint.Host, &options)
+	keys := credentials.New(&provider{})
+	options := minio.Options{Creds: keys, Secure: secure, Region: region, MaxRetries: maxAttempts(), Transport: denialWatcher{transport, keys}}
+	return &service{endpoint: endpoint, options: options, buckets: map[string]*minio.Core{}}, nil
+}
+
+func (s *service) clientIn(region string) (*minio.Core, error) {
+	options := s.options
+	options.Region = region
+	return minio.NewCore(s.endpoint.Host, &options)
+}
+
+// clientFor returns a client for the region that a bucket is in.
+func (s *service) clientFor(ctx context.Context, bucket string) (*minio.Core, error) {
+	s.mutex.Lock()
+	client := s.buckets[bucket]
+	s.mutex.Unlock()
+	if client != nil {
+		return client, nil
+	}
+	region, settled, err := s.regionOf(ctx, bucket)
+	if err != nil {
+		return nil, err
+	}
+	if client, err = s.clientIn(region); err == nil && settled {
+		s.mutex.Lock()
+		s.buckets[bucket] = client
+		s.mutex.Unlock()
+	}
+	return client, err
+}
+
+// regionOf asks the bucket, since a client that is given a region keeps to it whatever S3 replies.
+// S3 names the right region even to a user who may not list the bucket.
+func (s *service) regionOf(ctx context.Context, bucket string) (region string, settled bool, _ error) {
+	if s.options.Region == "" {
+		return "", true, nil // such a client asks by itself
+	}
+	client, err := s.clientIn(s.options.Region)
+	if err != nil {
+		return "", false, err
+	}
+	exists, err := client.BucketExists(ctx, bucket)
+	if err == nil {
+		return s.options.Region, exists, nil
+	}
+	response, answered := errors.AsType[minio.ErrorResponse](err)
+	if !answered {
+		return "", false, err
+	}
+	settled = response.StatusCode < http.StatusInternalServerError || response.StatusCode == http.StatusNotImplemented
+	return cmp.Or(response.Region, s.options.Region), settled, nil
 }
 
 var latest struct {
 	sync.Mutex
-	settings settings
-	client   *minio.Core
+	variables []string
+	service   *service
 }
 
-// client returns the client for the environment as it is now.
-func client() (_ *minio.Core, err error) {
+// currentService returns the service for the environment as it is now.
+func currentService(ctx context.Context) (_ *service, err error) {
+	variables := slices.DeleteFunc(os.Environ(), func(v string) bool { return !strings.HasPrefix(v, "AWS_") })
 	latest.Lock()
 	defer latest.Unlock()
-	if now := currentSettings(); latest.client == nil || now != latest.settings {
-		latest.settings = now
-		latest.client, err = now.connect()
+	if latest.service == nil || !slices.Equal(variables, latest.variables) {
+		latest.variables = variables
+		latest.service, err = newService(ctx)
 	}
-	return latest.client, err
+	return latest.service, err
 }
+

@@ -38,7 +38,7 @@ type upload struct {
 }
 
 func (store) Upload(ctx context.Context, name string) (files.Upload, error) {
-	p, err := placeOf(name)
+	p, err := placeOf(ctx, name)
 	u := &upload{place: p, ctx: ctx}
 	u.sending, u.healthy = errgroup.WithContext(ctx)
 	u.sending.SetLimit(partsAtOnce)
@@ -134,17 +134,17 @@ func (store) Resume(ctx context.Context, name, text string) (files.Upload, error
 	if err := json.Unmarshal([]byte(text), &t); err != nil {
 		return nil, err
 	}
-	p, err := placeOf(name)
+	p, err := placeOf(ctx, name)
 	return &upload{place: p, ctx: ctx, id: t.ID, parts: t.Parts, filling: t.Content, sending: &errgroup.Group{}}, err
 }
 
 func (store) Sweep(ctx context.Context, dir, mark string) {
-	p, err := placeOf(dir + "/")
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), abortTimeout)
+	defer cancel()
+	p, err := placeOf(ctx, dir+"/")
 	if err != nil {
 		return
 	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), abortTimeout)
-	defer cancel()
 	for left := range p.ListIncompleteUploads(ctx, p.bucket, p.key, true) {
 		if strings.Contains(left.Key, mark) {
 			_ = p.AbortMultipartUpload(ctx, p.bucket, left.Key, left.UploadID) // see Abort
