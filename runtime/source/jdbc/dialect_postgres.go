@@ -42,7 +42,7 @@ func setUpPostgres(ctx context.Context, conn *sql.Conn) (altered bool, _ error) 
 	const statement = `SELECT count(set_config(name, wanted, false)) > 0 FROM (VALUES
 		('client_encoding', 'UTF8', 'UTF8'), ('DateStyle', 'ISO', 'ISO%'), ('extra_float_digits', '3', '[1-3]'),
 		('bytea_output', 'hex', 'hex'), ('array_nulls', 'on', 'on')
-	) settings(name, wanted, harmless) WHERE current_setting(name) NOT SIMILAR TO harmless`
+	) settings(name, wanted, harmless) WHERE current_setting(name, true) NOT SIMILAR TO harmless`
 	err := conn.QueryRowContext(ctx, statement).Scan(&altered)
 	return altered || err != nil, err
 }

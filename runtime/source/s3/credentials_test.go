@@ -32,7 +32,9 @@ func newCloud(t *testing.T) *cloud {
 	server := httptest.NewServer(c)
 	t.Cleanup(server.Close)
 	c.url = server.URL
-	t.Setenv("AWS_ENDPOINT_URL", server.URL)
+	for _, service := range []string{"", "_STS", "_SSO", "_SSO_OIDC"} { // the clients that fetch credentials heed only their own
+		t.Setenv("AWS_ENDPOINT_URL"+service, server.URL)
+	}
 	t.Setenv("AWS_EC2_METADATA_SERVICE_ENDPOINT", server.URL)
 	t.Setenv("AWS_EC2_METADATA_DISABLED", "false")
 	t.Setenv("AWS_REGION", "us-east-1")

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -25,6 +26,7 @@ import (
 )
 
 // TestMain clears the machine's own settings, and leaves its role out of the credentials for every test.
+// A request for any host but loopback goes to a proxy, which ends the run.
 func TestMain(m *testing.M) {
 	for _, setting := range os.Environ() {
 		if name, _, _ := strings.Cut(setting, "="); strings.HasPrefix(name, "AWS_") {
@@ -34,6 +36,13 @@ func TestMain(m *testing.M) {
 	os.Setenv("AWS_EC2_METADATA_DISABLED", "true")
 	os.Setenv("AWS_CONFIG_FILE", os.DevNull)
 	os.Setenv("AWS_SHARED_CREDENTIALS_FILE", os.DevNull)
+	fence := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		log.Fatalf("a test asked for %s", r.Host)
+	}))
+	defer fence.Close()
+	os.Setenv("HTTP_PROXY", fence.URL)
+	os.Setenv("HTTPS_PROXY", fence.URL)
+	os.Setenv("NO_PROXY", "localhost")
 	m.Run()
 }
 
