@@ -150,7 +150,14 @@ func TestMySQLKeysAndTriggersThatTheUserCannotSee(t *testing.T) {
 		} else {
 			target = d.moveAway("seen")
 		}
-		if err := d.overwriteAsLimited(c.query, target); err == nil || strings.Contains(err.Error(), "denied") {
+		err := d.overwriteAsLimited(c.query, target)
+		if d.count("unseen WHERE id = 1") != 1 {
+			t.Errorf("the other table changed after %s", c.script)
+		}
+		if err == nil && d.count("(SELECT 1) q WHERE VERSION() LIKE '8.%'") == 1 {
+			continue // MySQL 8 does not let us find a key that cascades, only keep it from doing so
+		}
+		if err == nil || strings.Contains(err.Error(), "denied") {
 			t.Errorf("%s: got %v", c.script, err)
 		}
 		if d.count("unseen JOIN "+target+" USING (id)") != 1 || d.count("information_schema.tables WHERE table_name LIKE 'sqlcgo%'") != 0 {
