@@ -131,4 +131,3 @@ func currentService(ctx context.Context) (_ *service, err error) {
 	}
 	return latest.service, err
 }
-
