@@ -200,7 +200,7 @@ func TestAWriterMayDieAtAnyRequest(t *testing.T) {
 		return dead
 	}, longAgo, gofakes3.WithTimeSkewLimit(0))
 	table, seen := pairs.Table(bucket+"/t"), map[string]bool{}
-	for requests := range int32(8) {
+	for requests := range int32(10) {
 		allowed.Store(1000)
 		check(t, pairs.Save(table, source.Overwrite, 1, "a", "b"))
 		objects := 0
@@ -210,7 +210,7 @@ func TestAWriterMayDieAtAnyRequest(t *testing.T) {
 		}
 		allowed.Store(requests)
 		want := "b2 c2"
-		if pairs.Save(table, source.Overwrite, 2, "b", "c") != nil {
+		if err := pairs.Save(table, source.Overwrite, 2, "b", "c"); err != nil && !strings.Contains(err.Error(), "has its new rows") {
 			want = "a1 b1"
 		}
 		expect(t, table, want)
