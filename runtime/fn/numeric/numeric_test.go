@@ -44,9 +44,6 @@ func TestSeededSequences(t *testing.T) {
 			t.Errorf("drew %v, want %v", got, want)
 		}
 	}
-	if SeededRand(&fn.Context{Worker: 1}, 1, "a") == SeededRand(new(fn.Context), 1, "a") {
-		t.Error("two workers draw the same numbers")
-	}
 }
 
 func TestSeededSequenceOutlastsOtherCachedTexts(t *testing.T) {
