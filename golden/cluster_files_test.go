@@ -92,12 +92,19 @@ func TestTasksShareOutATextFileWithLineBreaksInItsFields(t *testing.T) {
 	}
 }
 
-func TestATaskRefusesFilesThatHaveChanged(t *testing.T) {
+func TestAllTasksReadOneVersion(t *testing.T) {
 	dir := t.TempDir()
 	other := inFolder(dir, engine.Options{})
 	runCase(t.Context(), other, "CREATE TABLE t AS SELECT * FROM range(10)")
-	cluster := inFolder(dir, watching(func(coordinator.Step, blocks, attempt) { runCase(t.Context(), other, "INSERT INTO t VALUES (1)") }))
-	if got := runCase(t.Context(), cluster, "SELECT sum(id) FROM t"); !strings.Contains(got, "not those that the query started with") {
+	const query = "SELECT sum(a.id), count(*) FROM t a JOIN t b ON a.id = b.id"
+	want := runCase(t.Context(), other, query)
+	during := func(write string) string {
+		return runCase(t.Context(), inFolder(dir, watching(func(coordinator.Step, blocks, attempt) { runCase(t.Context(), other, write) })), query)
+	}
+	if got := during("INSERT INTO t VALUES (1)"); got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if got := during("INSERT OVERWRITE t VALUES (1)"); !strings.Contains(got, "it changed while the query ran") {
 		t.Error(got)
 	}
 }

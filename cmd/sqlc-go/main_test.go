@@ -26,7 +26,7 @@ func TestScripts(t *testing.T) {
 			env.Setenv("TZ", "UTC")
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "holds": holds},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "holds": holds, "unprivileged": unprivileged},
 	})
 }
 
@@ -43,5 +43,15 @@ func holds(ts *testscript.TestScript, _ bool, args []string) {
 	entries, err := os.ReadDir(ts.MkAbs(args[0]))
 	if ts.Check(err); strconv.Itoa(len(entries)) != args[1] {
 		ts.Fatalf("%s holds %v, want %s entries", args[0], entries, args[1])
+	}
+}
+
+// unprivileged is exec for a command that must heed the modes of files, even if root runs the tests.
+func unprivileged(ts *testscript.TestScript, fails bool, args []string) {
+	if os.Geteuid() == 0 {
+		args = append([]string{"setpriv", "--bounding-set", "-dac_override,-dac_read_search"}, args...)
+	}
+	if err := ts.Exec(args[0], args[1:]...); (err != nil) != fails {
+		ts.Fatalf("got %v", err)
 	}
 }

@@ -44,7 +44,7 @@ func (c *Catalog) CreateTable(ctx context.Context, n NewTable) error {
 	if err != nil {
 		return err
 	}
-	s := &snapshot{&table{client: c.client, database: n.Database, name: n.Name}, describe(ctx, stored), stored}
+	s := &described{&table{client: c.client, database: n.Database, name: n.Name}, describe(ctx, stored), stored}
 	if s.Fault != nil {
 		return s.Fault
 	}
@@ -62,12 +62,12 @@ func (c *Catalog) CreateTable(ctx context.Context, n NewTable) error {
 	return err
 }
 
-func (s *snapshot) isAbsent(ctx context.Context) bool {
+func (s *described) isAbsent(ctx context.Context) bool {
 	_, err := s.client.Table(context.WithoutCancel(ctx), s.database, s.name)
 	return errors.Is(err, hms.ErrMissing)
 }
 
-func (s *snapshot) fill(ctx context.Context, fill func(source.Table) error) error {
+func (s *described) fill(ctx context.Context, fill func(source.Table) error) error {
 	whole, err := s.files(ctx, storageOf(s.stored, nil))
 	if err = cmp.Or(err, s.checkWritable(source.Append)); err != nil {
 		return err
@@ -76,7 +76,7 @@ func (s *snapshot) fill(ctx context.Context, fill func(source.Table) error) erro
 }
 
 // register creates the table, with the partitions that its folders show.
-func (s *snapshot) register(ctx context.Context, listed files.Listed) error {
+func (s *described) register(ctx context.Context, listed files.Listed) error {
 	var partitions []hms.Partition
 	if s.Partitions > 0 {
 		parts, err := listed.Discover(ctx)

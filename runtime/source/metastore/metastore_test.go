@@ -3,12 +3,13 @@ package metastore
 import (
 	"context"
 	"errors"
-	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/hms"
 	"io"
 	"net"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/hms"
 )
 
 func TestHiveTypes(t *testing.T) {

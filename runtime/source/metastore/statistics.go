@@ -54,7 +54,7 @@ func (t *table) Statistics(ctx context.Context) (stats source.Statistics, _ erro
 		err = s.measurePartitions(ctx, own, &stats)
 	} else if stats.Rows == 0 {
 		var p pieces
-		if p, err = s.pieces(ctx, source.Request{}); err == nil {
+		if p, err = s.pieces(ctx); err == nil {
 			stats, err = p.tables[0].Statistics(ctx)
 		}
 	}
@@ -68,7 +68,7 @@ func (t *table) Statistics(ctx context.Context) (stats source.Statistics, _ erro
 // sampleSize is how many partitions stand for all.
 const sampleSize = 4
 
-func (s *snapshot) measurePartitions(ctx context.Context, own files.Listed, stats *source.Statistics) error {
+func (s *described) measurePartitions(ctx context.Context, own files.Listed, stats *source.Statistics) error {
 	names, err := s.client.PartitionNames(ctx, s.stored)
 	if err != nil {
 		return err
@@ -97,11 +97,11 @@ func (s *snapshot) measurePartitions(ctx context.Context, own files.Listed, stat
 }
 
 // rowsOf returns 0 for a partition that cannot be read: the query may not need it.
-func (s *snapshot) rowsOf(ctx context.Context, own files.Listed, p hms.Partition) int64 {
+func (s *described) rowsOf(ctx context.Context, own files.Listed, p hms.Partition) int64 {
 	if rows := rowsIn(p.Parameters); rows > 0 {
 		return rows
 	}
-	tables, err := s.byStorage(ctx, own, []hms.Partition{p})
+	tables, _, err := s.byStorage(ctx, own, []hms.Partition{p})
 	if err != nil {
 		return 0
 	}
@@ -119,7 +119,7 @@ func withRange(c source.ColumnStatistics, column types.Field, low, high string) 
 	return c
 }
 
-func (s *snapshot) addSparkColumns(columns map[string]source.ColumnStatistics) {
+func (s *described) addSparkColumns(columns map[string]source.ColumnStatistics) {
 	for _, column := range s.Columns {
 		fact := func(name string) string { return s.stored.Parameters[sparkStatistics+"colStats."+column.Name+"."+name] }
 		if fact("version") != "" {
@@ -129,7 +129,7 @@ func (s *snapshot) addSparkColumns(columns map[string]source.ColumnStatistics) {
 	}
 }
 
-func (s *snapshot) addHiveColumns(ctx context.Context, columns map[string]source.ColumnStatistics) error {
+func (s *described) addHiveColumns(ctx context.Context, columns map[string]source.ColumnStatistics) error {
 	if !strings.Contains(s.stored.Parameters[hiveAccurateKey], "COLUMN_STATS") {
 		return nil
 	}

@@ -25,29 +25,33 @@ type table struct {
 	opened     map[string]source.Table
 }
 
-// snapshot is a table as the metastore described it for one use.
-type snapshot struct {
+// described is a table as the metastore described it for one use.
+type described struct {
 	*table
 	*Description
 	stored *hms.Table
 }
 
-func (t *table) now(ctx context.Context) (*snapshot, error) {
+func (t *table) now(ctx context.Context) (*described, error) {
 	stored, err := t.client.Table(ctx, t.database, t.name)
 	if errors.Is(err, hms.ErrMissing) {
 		return nil, sqlerr.New("TABLE_OR_VIEW_NOT_FOUND", "the metastore has no table named %s.%s", t.database, t.name)
 	} else if err != nil {
 		return nil, err
 	}
+	return t.describedAs(ctx, stored)
+}
+
+func (t *table) describedAs(ctx context.Context, stored *hms.Table) (*described, error) {
 	d := describe(ctx, stored)
 	if d.View != nil {
 		return nil, sqlerr.New("EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", "%s.%s is a view", t.database, t.name)
 	}
-	return &snapshot{t, d, stored}, d.Fault
+	return &described{t, d, stored}, d.Fault
 }
 
 // files returns the table's folder as that storage reads it.
-func (s *snapshot) files(ctx context.Context, how storage) (_ source.Table, err error) {
+func (s *described) files(ctx context.Context, how storage) (_ source.Table, err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	location, key := locationOf(s.stored), fmt.Sprintf("%#v", how)
@@ -60,7 +64,7 @@ func (s *snapshot) files(ctx context.Context, how storage) (_ source.Table, err 
 	return s.opened[key], err
 }
 
-func (s *snapshot) listed(ctx context.Context, how storage) (files.Listed, error) {
+func (s *described) listed(ctx context.Context, how storage) (files.Listed, error) {
 	whole, err := s.files(ctx, how)
 	if err != nil {
 		return files.Listed{}, err
@@ -69,17 +73,20 @@ func (s *snapshot) listed(ctx context.Context, how storage) (files.Listed, error
 }
 
 // tracksPartitions is false for a table of Spark's whose folders alone say which partitions it has.
-func (s *snapshot) tracksPartitions() bool {
+func (s *described) tracksPartitions() bool {
 	return s.Partitions > 0 && (s.Format == hiveFormat || s.stored.Parameters[partitionsFromKey] == "catalog")
 }
 
-// pieces is the partitions that a request can get rows from, as a table of files for each storage among them.
+// pieces is the partitions that some requests can get rows from, as a table of files for each storage among them.
 type pieces struct {
-	tables      []files.Listed
+	tables []files.Listed
+	// examples has a partition with the storage of each table, or nil for the table's own.
+	examples    []*hms.Partition
 	kept, total int
 }
 
-func (s *snapshot) pieces(ctx context.Context, request source.Request) (p pieces, _ error) {
+// pieces takes no requests to mean all partitions.
+func (s *described) pieces(ctx context.Context, requests ...source.Request) (p pieces, _ error) {
 	own, err := s.listed(ctx, storageOf(s.stored, nil))
 	if err != nil {
 		return p, err
@@ -89,23 +96,26 @@ func (s *snapshot) pieces(ctx context.Context, request source.Request) (p pieces
 		if s.Partitions > 0 {
 			parts, err = own.Discover(ctx)
 		}
-		return pieces{tables: []files.Listed{own.Of(parts...)}}, err
+		return pieces{tables: []files.Listed{own.Of(parts...)}, examples: []*hms.Partition{nil}}, err
 	}
 	names, err := s.client.PartitionNames(ctx, s.stored)
 	if err != nil {
 		return p, err
 	}
 	p.total = len(names)
-	names = slices.DeleteFunc(names, func(name string) bool { return s.excludes(request, files.PartitionTexts(name)) })
+	names = slices.DeleteFunc(names, func(name string) bool {
+		texts := files.PartitionTexts(name)
+		return len(requests) > 0 && !slices.ContainsFunc(requests, func(r source.Request) bool { return !s.excludes(r, texts) })
+	})
 	partitions, err := s.client.Partitions(ctx, s.stored, names)
 	if p.kept = len(partitions); err == nil {
-		p.tables, err = s.byStorage(ctx, own, partitions)
+		p.tables, p.examples, err = s.byStorage(ctx, own, partitions)
 	}
 	return p, err
 }
 
 // excludes reports whether a partition's values fail a filter. One that has no value of its type is left for the scan to refuse.
-func (s *snapshot) excludes(request source.Request, texts []string) bool {
+func (s *described) excludes(request source.Request, texts []string) bool {
 	columns := s.partitionColumns()
 	return slices.ContainsFunc(request.Filters, func(filter source.Filter) bool {
 		want := request.Columns[filter.Column]
@@ -119,9 +129,8 @@ func (s *snapshot) excludes(request source.Request, texts []string) bool {
 }
 
 // byStorage gives at least one table, which has no parts if there are no partitions.
-func (s *snapshot) byStorage(ctx context.Context, own files.Listed, partitions []hms.Partition) ([]files.Listed, error) {
+func (s *described) byStorage(ctx context.Context, own files.Listed, partitions []hms.Partition) (tables []files.Listed, examples []*hms.Partition, _ error) {
 	slices.SortFunc(partitions, func(a, b hms.Partition) int { return slices.Compare(a.Values, b.Values) })
-	var tables []files.Listed
 	parts := map[files.Listed][]files.Part{}
 	byKey := map[string]files.Listed{}
 	for _, p := range partitions {
@@ -130,12 +139,13 @@ func (s *snapshot) byStorage(ctx context.Context, own files.Listed, partitions [
 		if _, known := byKey[key]; !known {
 			listed, err := s.listed(ctx, how)
 			if err != nil {
-				return nil, err
+				return nil, nil, err
 			}
 			byKey[key], tables = listed, append(tables, listed)
+			examples = append(examples, &p)
 		}
 		if len(p.Values) != s.Partitions {
-			return nil, sqlerr.New("INVALID_PARTITION_VALUE", "the partition %q does not fit the columns of %s.%s", p.Values, s.database, s.name)
+			return nil, nil, sqlerr.New("INVALID_PARTITION_VALUE", "the partition %q does not fit the columns of %s.%s", p.Values, s.database, s.name)
 		}
 		parts[byKey[key]] = append(parts[byKey[key]], files.Part{Path: p.Storage.Location, Values: p.Values})
 	}
@@ -143,18 +153,9 @@ func (s *snapshot) byStorage(ctx context.Context, own files.Listed, partitions [
 		tables[i] = listed.Of(parts[listed]...)
 	}
 	if tables == nil {
-		return []files.Listed{own}, nil
+		return []files.Listed{own}, []*hms.Partition{nil}, nil
 	}
-	return tables, nil
-}
-
-func (t *table) pieces(ctx context.Context, request source.Request) (*snapshot, pieces, error) {
-	s, err := t.now(ctx)
-	if err != nil {
-		return nil, pieces{}, err
-	}
-	p, err := s.pieces(ctx, request)
-	return s, p, err
+	return tables, examples, nil
 }
 
 func (t *table) Schema(ctx context.Context) ([]types.Field, error) {
@@ -174,30 +175,16 @@ func (t *table) PartitionColumns(ctx context.Context) ([]string, error) {
 }
 
 func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, error) {
-	s, p, err := t.pieces(ctx, request)
+	v, err := t.hold(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	if request.Defaults, err = s.defaults(request); err != nil {
-		return nil, err
-	}
-	var all joined
-	for _, piece := range p.tables {
-		scan, err := piece.Scan(ctx, request)
-		if err != nil {
-			return nil, errors.Join(err, all.Close())
-		}
-		all = append(all, scan)
-	}
-	if len(all) == 1 {
-		return all[0], nil
-	}
-	return all, nil
+	return v.scan(ctx, request)
 }
 
 // defaults keeps a column from wrongly reading as NULL. It refuses one that has gone, and marks the default as unknown
 // where the metastore has one that the query was compiled without.
-func (s *snapshot) defaults(request source.Request) ([]source.Default, error) {
+func (s *described) defaults(request source.Request) ([]source.Default, error) {
 	schema, defaults := s.schema(), slices.Clone(request.Defaults)
 	for _, want := range request.Columns {
 		at := source.FindColumn(schema, want.Name)
@@ -216,7 +203,11 @@ func (c Column) fillsIn() bool {
 }
 
 func (t *table) Explain(ctx context.Context, request source.Request) (string, error) {
-	s, p, err := t.pieces(ctx, request)
+	s, err := t.now(ctx)
+	if err != nil {
+		return "", err
+	}
+	p, err := s.pieces(ctx, request)
 	if err != nil {
 		return "", err
 	}
@@ -234,20 +225,18 @@ func (t *table) Explain(ctx context.Context, request source.Request) (string, er
 }
 
 func (t *table) Version(ctx context.Context) (string, error) {
-	s, p, err := t.pieces(ctx, source.Request{})
+	v, err := t.hold(ctx)
 	if err != nil {
 		return "", err
 	}
-	version := fmt.Sprint(types.Struct(s.schema()...))
-	for _, piece := range p.tables {
-		own, err := piece.Version(ctx)
-		if err != nil {
-			return "", err
-		}
-		address, _ := piece.Address()
-		version += fmt.Sprint(own, address.Format, address.Definition.Options)
-	}
-	return version, nil
+	return v.digest(ctx)
+}
+
+// Refresh drops the tables of files, and with them what they have learnt.
+func (t *table) Refresh() {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	t.definition = ""
 }
 
 // Address links S3, since a partition may be put there at any time.

@@ -17,7 +17,7 @@ import (
 // after, so that a failure leaves at worst a partition with no rows.
 type insertion struct {
 	source.Transaction
-	*snapshot
+	*described
 	ctx     context.Context
 	write   source.Write
 	emptied []hms.Partition // that get no rows
@@ -35,14 +35,14 @@ func (t *table) Begin(ctx context.Context, write source.Write) (source.Transacti
 	if mode, set := how.properties.Lookup(source.OverwriteModeOption); set || s.Format == hiveFormat {
 		write.Dynamic = write.Mode == source.Overwrite && !write.Truncates && !strings.EqualFold(mode, "static") // Hive knows no other way
 	}
-	x := &insertion{snapshot: s, ctx: ctx, write: write}
+	x := &insertion{described: s, ctx: ctx, write: write}
 	if x.Transaction, err = x.begin(how); err != nil {
 		return nil, err
 	}
 	return x, nil
 }
 
-func (s *snapshot) checkWritable(mode source.SaveMode) error {
+func (s *described) checkWritable(mode source.SaveMode) error {
 	refuse := func(why string) error {
 		return sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION", "cannot write %s.%s: %s", s.database, s.name, why)
 	}

@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"slices"
-	"sync"
 	"time"
 
 	format "github.com/xitongsys/parquet-go/parquet"
@@ -17,7 +16,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/names"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/write"
-	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -40,9 +38,7 @@ type table struct {
 	extension string
 	forHive   bool
 
-	mutex sync.Mutex
-	known map[string]*file // by name
-	most  int              // files listed at once
+	known files.Cache[*file]
 }
 
 // codecs are the values of the option compression, the default first.
@@ -88,44 +84,9 @@ func (t *table) NewEncoder(ctx context.Context, w io.Writer, schema []types.Fiel
 	return write.New(ctx, w, schema, write.Options{Codec: t.codec, ForHive: t.forHive})
 }
 
-// footersAtOnce hides the latency of slow stores.
-const footersAtOnce = 8
-
 // footers returns the footers of the listed files. It reads those that are new or have changed.
 func (t *table) footers(ctx context.Context, listed []files.File) ([]*file, error) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	found, errs := make([]*file, len(listed)), make([]error, len(listed))
-	var group sync.WaitGroup
-	slots := make(chan struct{}, footersAtOnce)
-	for i, entry := range listed {
-		if found[i] = t.known[entry.Name]; found[i] != nil && found[i].Same(entry) {
-			continue
-		}
-		if errs[i] = ctx.Err(); errs[i] != nil {
-			break
-		}
-		slots <- struct{}{}
-		group.Go(func() {
-			errs[i] = sqlerr.Guard(func() (err error) {
-				found[i], err = readFooter(ctx, entry)
-				return err
-			})
-			<-slots
-		})
-	}
-	group.Wait()
-	if err := cmp.Or(errs...); err != nil {
-		return nil, err
-	}
-	// A scan may list only some partitions, so the footers of others are kept until they far outnumber those in use.
-	if t.most = max(t.most, len(found)); t.known == nil || len(t.known) > 2*t.most {
-		t.known = make(map[string]*file, len(found))
-	}
-	for _, f := range found {
-		t.known[f.Name] = f
-	}
-	return found, nil
+	return t.known.Get(ctx, listed, readFooter)
 }
 
 // Schema returns the columns of all the files, each of a type that holds its values in any of them.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -76,4 +77,61 @@ func TestRecordsThatAreNotFollowed(t *testing.T) {
 		}
 		expectEntries(t, dir, "outside t t/"+RecordName+" t/kept t/p t/p/old")
 	}
+}
+
+func TestWhatOthersDoDuringAnExchangeIsKept(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("folders are exchanged only on Linux")
+	}
+	dir := sample(t, "")
+	c, err := Begin(t.Context(), dir+"/t")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c.exchange = func(a, b string) error {
+		if b == c.path {
+			err = errors.Join(os.Rename(b+"/kept", b+"/renamed"), os.Mkdir(b+"/r", 0o777), os.WriteFile(b+"/r/arrived", nil, 0o666))
+		}
+		return errors.Join(err, exchange(a, b))
+	}
+	f, err := c.Create("q/new")
+	if err := errors.Join(err, f.Close(), c.Commit([]string{"p/old"})); err != nil {
+		t.Fatal(err)
+	}
+	c.Close()
+	expectEntries(t, dir, "outside t t/q t/q/new t/r t/r/arrived t/renamed")
+}
+
+// caseless is a file system like those of macOS and Windows. Its names are in lower case.
+type caseless struct{ files fstest.MapFS }
+
+func (c caseless) Open(name string) (fs.File, error) { return c.files.Open(strings.ToLower(name)) }
+
+func TestPartitionsThatDifferOnlyInCaseAreNotMerged(t *testing.T) {
+	files := fstest.MapFS{"k=a/x": {}}
+	if exists, err := hasFolder(caseless{files}, "k=a"); !exists || err != nil {
+		t.Errorf("got %t, %v", exists, err)
+	}
+	if _, err := hasFolder(caseless{files}, "k=A"); err == nil || !strings.Contains(err.Error(), "only in case") {
+		t.Errorf("got %v", err)
+	}
+	if exists, err := hasFolder(files, "k=A"); exists || err != nil {
+		t.Errorf("where case counts, got %t, %v", exists, err)
+	}
+}
+
+func TestADraftClearsOnlyThoseOfDeadProcesses(t *testing.T) {
+	dir := t.TempDir()
+	dead := dir + "/" + draftPrefix + "DEAD"
+	alive, err := NewDraft(dir + "/slow")
+	if err := errors.Join(err, os.WriteFile(dead, nil, 0o666), os.WriteFile(dead+draftLockSuffix, nil, 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	next, err := NewDraft(dir + "/next")
+	if err := errors.Join(err, next.Commit(), alive.Commit()); err != nil {
+		t.Fatal(err)
+	}
+	next.Discard()
+	alive.Discard()
+	expectEntries(t, dir, "next slow")
 }
