@@ -70,8 +70,8 @@ func TestAPreparedQueryFollowsItsTables(t *testing.T) {
 		t.Fatal(err)
 	}
 	mustExec(t, other, "CREATE OR REPLACE TABLE t AS SELECT 2 b; CREATE OR REPLACE TABLE u AS SELECT 3 a, 4 c")
-	expect(t, stored.Query(), "b: 2")
-	expect(t, files.Query(), "a,c: 3 4")
+	expect(t, stored.With(), "b: 2")
+	expect(t, files.With(), "a,c: 3 4")
 }
 
 func TestSavingOverAHiveTableReplacesAllOfIt(t *testing.T) {

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"context"
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -59,6 +60,8 @@ type Table struct {
 	Unordered bool
 	// Latest, if set, returns the table as it is now, or nil if it has not been written since.
 	Latest func() *Table
+	// Redefined, if set, reports whether the table has since been dropped or has come to have other columns.
+	Redefined func(context.Context) bool
 }
 
 // Scan reads the rows of a table that meet all of Filters.

@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"errors"
+	"reflect"
 	"sync"
 	"sync/atomic"
 
@@ -25,6 +26,8 @@ type Table struct {
 	// Options are those that CREATE TABLE gave. Hive says that it had STORED AS, so that an overwrite is dynamic.
 	Options source.Options
 	Hive    bool
+	// Redefined is for a table whose definition others can change; see [ir.Table.Redefined].
+	Redefined func(context.Context) bool
 
 	// inferred says that the schema is the source's, as it was at a version.
 	inferred bool
@@ -151,11 +154,20 @@ func (t *Table) Load(ctx context.Context, name string) (*ir.Table, error) {
 		t.table.Statistics = &statistics
 	}
 	table := t.table
-	table.Name = name
+	table.Name, table.Redefined = name, t.Redefined
+	if t.inferred && t.Redefined == nil {
+		table.Redefined = func(ctx context.Context) bool { return t.differsFrom(ctx, table.Schema) }
+	}
 	if seen := t.rows; seen != nil {
 		table.Latest = func() *ir.Table { return t.since(seen, name) }
 	}
 	return &table, nil
+}
+
+func (t *Table) differsFrom(ctx context.Context, schema []types.Field) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.infer(ctx) != nil || !reflect.DeepEqual(t.table.Schema, schema)
 }
 
 // infer asks the source for its schema, and asks again once it has another version.

@@ -44,6 +44,11 @@ type variant struct {
 
 func (v *variant) isCurrent() bool { return v.changes == v.statement.engine.changes.Load() }
 
+// readsRedefined reports whether another process has changed the columns of one of the variant's tables.
+func (v *variant) readsRedefined(ctx context.Context) bool {
+	return slices.ContainsFunc(v.lowered.Tables, func(t *ir.Table) bool { return t.Redefined != nil && t.Redefined(ctx) })
+}
+
 // Prepare compiles a query for arguments like those given. Each other parameter has the type that its place calls for.
 func (e *Engine) Prepare(ctx context.Context, text ir.Span, examples Arguments) (*Prepared, error) {
 	p := &Prepared{engine: e, text: text}
@@ -186,7 +191,7 @@ type binding struct {
 func (p *Prepared) variantFor(ctx context.Context, args Arguments) (*variant, map[string]*ir.Literal, error) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	p.variants = slices.DeleteFunc(p.variants, func(v *variant) bool { return !v.isCurrent() })
+	p.variants = slices.DeleteFunc(p.variants, func(v *variant) bool { return !v.isCurrent() || v.readsRedefined(ctx) })
 	for _, v := range p.variants {
 		if bound, err := v.literals(args); err == nil && v.takes(bound) {
 			return v, bound, nil

@@ -90,25 +90,18 @@ func (s *storedTables) open(name warehouse.Name, stored warehouse.Definition) *c
 		d.Path = s.host.options.Warehouse.Data(name, stored)
 	}
 	rows := s.host.open(stored.Format, d)
+	guard := s.host.options.Warehouse.Guard(name, stored)
 	if stored.Managed {
-		rows = files.Guarded(rows, s.guard(name, stored))
+		rows = files.Guarded(rows, guard)
 	}
 	table := catalog.NewTable(rows, d.Schema, nil)
+	table.Redefined = func(context.Context) bool {
+		_, err := guard()
+		return err != nil
+	}
 	table.Format, table.Options, table.Hive = stored.Format, stored.Options, stored.Hive
 	table.Columns, table.Partitions, table.Managed = columns, len(d.PartitionBy), stored.Managed
 	return table
-}
-
-// guard also has prepared queries planned again once it fails.
-func (s *storedTables) guard(name warehouse.Name, stored warehouse.Definition) files.Guard {
-	check := s.host.options.Warehouse.Guard(name, stored)
-	return func() (string, error) {
-		stamp, err := check()
-		if err != nil {
-			s.host.changes.Add(1)
-		}
-		return stamp, err
-	}
 }
 
 func parseColumns(stored []warehouse.Column) (columns []catalog.Column, err error) {

@@ -22,6 +22,9 @@ func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, 
 	if err != nil {
 		return nil, err
 	}
+	if err := t.checkInferred(ctx, l, request.Columns); err != nil {
+		return nil, err
+	}
 	data := Data{Declared: withoutColumns(t.definition.Schema, l.columns)}
 	if len(l.columns) == 0 {
 		data.Files = l.files

@@ -45,6 +45,9 @@ func (t *table) schemaNow(ctx context.Context) ([]types.Field, error) {
 		if stored, err = t.infer(ctx, l); err != nil {
 			return nil, err
 		}
+		for _, column := range stored {
+			t.learnt.columns.Store(column.Name, true)
+		}
 	}
 	schema := withoutColumns(stored, l.columns)
 	for i, name := range l.columns {
@@ -89,4 +92,23 @@ func (t *table) infer(ctx context.Context, l layout) ([]types.Field, error) {
 
 func isFaultOfFile(ctx context.Context, err error) bool {
 	return ifPassing(ctx, err) == nil && sqlerr.From(err, sqlerr.Internal).Class != memory.Exceeded
+}
+
+// checkInferred refuses a column that the table took from files which have all gone, since it would read as NULL.
+func (t *table) checkInferred(ctx context.Context, l layout, wanted []types.Field) error {
+	wanted = slices.DeleteFunc(withoutColumns(wanted, l.columns), func(column types.Field) bool {
+		_, inferred := t.learnt.columns.Load(column.Name)
+		return !inferred
+	})
+	if len(wanted) == 0 || len(l.files) == 0 {
+		return nil
+	}
+	if first, err := t.format.Schema(ctx, l.files[:1]); err == nil && len(withoutColumns(wanted, namesOf(first))) == 0 {
+		return nil
+	}
+	schema, _ := t.infer(ctx, l) // the scan reports a file that it needs and cannot read
+	if gone := withoutColumns(wanted, namesOf(schema)); schema != nil && len(gone) > 0 {
+		return sqlerr.Wrap(ErrChanged, "FAILED_READ_FILE.NO_HINT", "%s no longer has the column %s", t.location, types.QuoteName(gone[0].Name))
+	}
+	return nil
 }

@@ -98,7 +98,7 @@ func (t *table) Version(ctx context.Context) (string, error) {
 }
 
 // Refresh makes every file count as a new one.
-func (t *table) Refresh() { t.refreshes.Add(1) }
+func (t *table) Refresh() { t.learnt.refreshes.Add(1) }
 
 // manifest is a version for another process, which may be on another machine. Paths are bytes, since they need not be text.
 type manifest struct {

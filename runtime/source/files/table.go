@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -24,12 +25,18 @@ type table struct {
 	format     Format
 	location   Location
 	settings
-	refreshes *atomic.Int64
+	learnt *learnt
 
 	parts       []Part      // nil unless a catalog lists them
 	version     *version    // nil unless the table is held at one
 	guard       Guard       // or nil
 	replacement *Attachment // nil unless it takes over the folder of another table
+}
+
+// learnt is what a table shares with its snapshots.
+type learnt struct {
+	refreshes atomic.Int64
+	columns   sync.Map // the names of those that have ever been inferred
 }
 
 // settings are the options that every format has.
@@ -52,7 +59,7 @@ func settingsOf(o source.Options) (s settings, rest source.Options, err error) {
 }
 
 func (k Kind) open(location Location, d source.Definition) source.Table {
-	t := &table{definition: d, kind: k, location: location, refreshes: new(atomic.Int64)}
+	t := &table{definition: d, kind: k, location: location, learnt: new(learnt)}
 	if d.Path == "" {
 		return source.Failed(sqlerr.New("INVALID_EMPTY_LOCATION", "a %s table needs a path", k.Name))
 	}
@@ -109,7 +116,7 @@ func (t *table) refuseEnclosing(ctx context.Context, why purpose) error {
 // admitted returns the files that the options let through, as files of this table.
 func (t *table) admitted(found []File) []File {
 	for i := range found {
-		found[i].refreshes = t.refreshes.Load()
+		found[i].refreshes = t.learnt.refreshes.Load()
 	}
 	if t.nameFilter == "" {
 		return found
