@@ -2,8 +2,10 @@ package s3
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"net/http"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -12,6 +14,8 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/pairs"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
 )
+
+var keyElement = regexp.MustCompile(`<Key>[^<]*</Key>`)
 
 // denyingDeletes returns a bucket that, while denied is set, refuses every request to delete that holds that text.
 func denyingDeletes(t *testing.T, denied *atomic.Pointer[string]) string {
@@ -24,7 +28,8 @@ func denyingDeletes(t *testing.T, denied *atomic.Pointer[string]) string {
 		if !bytes.Contains(body, []byte(*denied.Load())) {
 			return false
 		}
-		_, _ = io.WriteString(w, `<DeleteResult><Error><Key>k</Key><Code>AccessDenied</Code><Message>Access Denied</Message></Error></DeleteResult>`)
+		const refusal = "<Code>AccessDenied</Code></Error>"
+		fmt.Fprint(w, "<DeleteResult><Error>", strings.Join(keyElement.FindAllString(string(body), -1), refusal+"<Error>"), refusal, "</DeleteResult>")
 		return true
 	})
 }

@@ -1,12 +1,9 @@
 package s3
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"io"
 	"net/http"
-	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -65,27 +62,4 @@ func TestRemoveReportsWhatIsLeft(t *testing.T) {
 	if (store{}).Remove(cancelled, names) == nil {
 		t.Error("a removal that was cancelled succeeded")
 	}
-}
-
-func TestAnOverwriteWhoseDeletesAreDeniedFails(t *testing.T) {
-	dataKey := regexp.MustCompile(`<Key>[^<]*part-[^<]*</Key>`)
-	table := pairs.Table(mock(t, func(w http.ResponseWriter, r *http.Request, _ http.Handler) bool {
-		if !r.URL.Query().Has("delete") {
-			return false
-		}
-		body, _ := io.ReadAll(r.Body) // a request that breaks off names no key
-		r.Body = io.NopCloser(bytes.NewReader(body))
-		keys := dataKey.FindAllString(string(body), -1)
-		if len(keys) == 0 {
-			return false
-		}
-		const denied = "<Code>AccessDenied</Code></Error>"
-		fmt.Fprint(w, "<DeleteResult><Error>", strings.Join(keys, denied+"<Error>"), denied, "</DeleteResult>")
-		return true
-	}) + "/t")
-	check(t, pairs.Save(table, source.Append, 1, "a"))
-	if err := pairs.Save(table, source.Overwrite, 2, "b"); err == nil || !strings.Contains(err.Error(), "AccessDenied") {
-		t.Errorf("got %v", err)
-	}
-	expect(t, table, "a1")
 }

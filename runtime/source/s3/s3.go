@@ -53,6 +53,8 @@ func failure(err error) error {
 		return fs.ErrNotExist
 	case response.StatusCode >= http.StatusInternalServerError:
 		return fmt.Errorf("%w: S3 answered %s: %s", source.ErrBusy, response.Code, response.Message)
+	case response.StatusCode == http.StatusForbidden:
+		return fmt.Errorf("%w: S3 answered %s: %s", fs.ErrPermission, response.Code, response.Message)
 	default:
 		return fmt.Errorf("S3 answered %s: %s", response.Code, response.Message)
 	}
