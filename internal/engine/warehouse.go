@@ -50,9 +50,12 @@ func (s *storedTables) Relations(_ context.Context, database string) (relations 
 
 func (s *storedTables) RefuseFunction(context.Context, string, string) error { return nil }
 
-func (s *storedTables) Relation(_ context.Context, database, table string, known *catalog.Relation) (*catalog.Relation, error) {
+func (s *storedTables) Relation(ctx context.Context, database, table string, known *catalog.Relation) (*catalog.Relation, error) {
 	name := warehouse.Name{Database: database, Table: table}
 	stored, err := s.host.options.Warehouse.Read(name)
+	if stored != nil && stored.Replacing && s.host.stores() && s.host.options.Warehouse.Settle(ctx, name) == nil {
+		stored, err = s.host.options.Warehouse.Read(name)
+	}
 	switch {
 	case s.isDropped(database, table):
 		return nil, nil

@@ -107,6 +107,11 @@ func (w Warehouse) Drop(ctx context.Context, n Name) error {
 	})
 }
 
+// Settle completes or undoes a change of the table that was cut short.
+func (w Warehouse) Settle(ctx context.Context, n Name) error {
+	return w.change(ctx, n, func(*Definition) error { return nil })
+}
+
 // change calls apply with the table's definition, or nil, while nobody else makes or drops it. It clears up before and after.
 func (w Warehouse) change(ctx context.Context, n Name, apply func(old *Definition) error) error {
 	if err := checkName(n.Table); err != nil {
