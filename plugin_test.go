@@ -21,6 +21,17 @@ func TestFunctionsInPlugins(t *testing.T) {
 	checkFunctions(t, withFunctions(t, sqlcgo.WithEngine(sqlcgo.Plugin)))
 }
 
+func TestANilPointerIsNullInAPlugin(t *testing.T) {
+	const query = "SELECT count(*) AS n FROM range(3) WHERE (:s IS NULL OR string(id) = :s) AND (:a IS NULL OR array(id) = :a)"
+	prepared, err := open(t, sqlcgo.WithEngine(sqlcgo.Plugin)).Prepare(t.Context(), query,
+		sqlcgo.Named("s", (*string)(nil)), sqlcgo.Named("a", (*[]int64)(nil)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	expect(t, prepared.With(sqlcgo.Named("s", (*string)(nil)), sqlcgo.Named("a", (*[]int64)(nil))), "n: 3")
+	expect(t, prepared.With(sqlcgo.Named("s", new("1")), sqlcgo.Named("a", (*[]int64)(nil))), "n: 1")
+}
+
 func TestClosuresShareAPluginAndStayApart(t *testing.T) {
 	s := open(t, sqlcgo.WithEngine(sqlcgo.Plugin))
 	for n := range 3 {

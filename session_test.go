@@ -58,7 +58,7 @@ func expectClass(t *testing.T, err error, class string) {
 
 func TestArgumentsStayValues(t *testing.T) {
 	s := open(t)
-	expectRows(t, s.SQL("SELECT ?, ?, ?, ?", "'; DROP TABLE t; ${x}", nil, 1<<40, time.Unix(1, 0)),
+	expectRows(t, s.SQL("SELECT ?, ?, ?, ?", "'; DROP TABLE t; ${x}", nil, int64(1<<40), time.Unix(1, 0)),
 		"'; DROP TABLE t; ${x}\tNULL\t1099511627776\t1970-01-01 00:00:01\n")
 	expectRows(t, s.SQL("SELECT IDENTIFIER(:c) FROM range(9) LIMIT :n", sqlcgo.Named("c", "id"), sqlcgo.Named("n", 1)), "0\n")
 	expectClass(t, s.SQL("SELECT :a").Err(), "UNBOUND_SQL_PARAMETER")

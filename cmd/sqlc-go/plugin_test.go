@@ -47,6 +47,23 @@ func hostMain() {
 	}
 }
 
+// argumentOf returns the Go value that a word stands for.
+func argumentOf(text string) any {
+	switch text {
+	case "nil":
+		return (*string)(nil)
+	case "nils":
+		return []*int32{nil}
+	}
+	if number, err := strconv.ParseFloat(text, 64); err == nil {
+		return number
+	}
+	if moment, err := time.Parse(time.RFC3339, text); err == nil {
+		return moment
+	}
+	return strings.TrimPrefix(text, "text:")
+}
+
 func runLoaded(ctx context.Context, path, setUp string, call []string) error {
 	s, err := sqlcgo.Open(sqlcgo.WithTimeZone(time.UTC))
 	if err != nil {
@@ -67,11 +84,7 @@ func runLoaded(ctx context.Context, path, setUp string, call []string) error {
 	var args []any
 	for _, arg := range call[1:] {
 		name, text, _ := strings.Cut(arg, "=")
-		if number, err := strconv.ParseFloat(text, 64); err == nil {
-			args = append(args, sqlcgo.Named(name, number))
-		} else {
-			args = append(args, sqlcgo.Named(name, text))
-		}
+		args = append(args, sqlcgo.Named(name, argumentOf(text)))
 	}
 	df := loaded.Query(call[0], args...)
 	if err := df.Print(ctx, os.Stdout, output.CSV); err != nil {

@@ -17,6 +17,7 @@ const (
 
 // Round returns d with that many digits after the point. A negative scale rounds to tens, hundreds and so on.
 func (d Decimal) Round(scale int, mode Rounding) (Decimal, bool) {
+	scale = max(scale, -farthest)
 	if more := scale - d.scale; more >= 0 && more <= wordDigits && d.unscaled.IsInt64() {
 		return Decimal{d.unscaled.Mul(powersOfTen[more]), scale}, true
 	}

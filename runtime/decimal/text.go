@@ -56,6 +56,9 @@ type numeral struct {
 	exponent        int
 }
 
+// farthest is more places than any number has, and leaves room for arithmetic in an int of 32 bits.
+const farthest = 1 << 30
+
 func scan(text string) (n numeral, ok bool) {
 	if text != "" && (text[0] == '-' || text[0] == '+') {
 		n.negative, text = text[0] == '-', text[1:]
@@ -69,7 +72,7 @@ func scan(text string) (n numeral, ok bool) {
 		if err != nil || text[0]|0x20 != 'e' {
 			return n, false
 		}
-		n.exponent = int(exponent)
+		n.exponent = int(min(max(exponent, -farthest), farthest))
 	}
 	return n, n.whole != "" || n.fraction != ""
 }

@@ -69,8 +69,8 @@ func (r *run) rangeInput(from program.Range) (input, error) {
 	} else if stride < 0 && first > last {
 		count = (uint64(first-last)-1)/uint64(-stride) + 1
 	}
-	numbers := source.Indexed(int(min(count, math.MaxInt)), func(_, start int, rows []vector.Row, into *vector.Vector) error {
-		values, base := vector.Values[int64](into), first+int64(start)*stride
+	numbers := source.Indexed(int64(min(count, math.MaxInt64)), func(_ int, start int64, rows []vector.Row, into *vector.Vector) error {
+		values, base := vector.Values[int64](into), first+start*stride
 		for i := range values[:rows[len(rows)-1]+1] {
 			values[i], base = base, base+stride
 		}

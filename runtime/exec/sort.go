@@ -48,7 +48,7 @@ func newSorter(r *run, declared program.Sorter) *sorter {
 		s.top = 0
 	}
 	for i := range declared.Top {
-		s.top += int(min(max(r.integer(declared.Top[i:], math.MaxInt32), 0), math.MaxInt32))
+		s.top = value.Clamp(int64(s.top) + min(max(r.integer(declared.Top[i:], math.MaxInt32), 0), math.MaxInt32))
 	}
 	return s
 }
@@ -81,7 +81,7 @@ func (s *sorter) appendKeyed(w *worker, columns []*vector.Vector, rows []vector.
 		part.Columns[c].Append(column, rows)
 	}
 	switch part.Len += len(rows); {
-	case s.count(w) >= max(2*s.top, vector.Size):
+	case s.count(w)/2 >= max(s.top, vector.Size/2):
 		return s.prune(w)
 	case !s.fits(w, sortBytesPerRow):
 		return s.spill(w)

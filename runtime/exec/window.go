@@ -152,7 +152,7 @@ func (r *windowReader) locate(bound program.Bound, i vector.Row, from, past int)
 	rows := at.partition
 	switch bound.Kind {
 	case program.Rows:
-		return min(max(row+bound.Offset+past, rows.start), rows.end)
+		return min(max(value.Clamp(int64(row)+int64(bound.Offset)+int64(past)), rows.start), rows.end)
 	case program.Reach:
 		edge := r.cell(bound.Edge, row)
 		return order.Gallop(max(from, rows.start), rows.end, func(j int) bool { return r.compare(bound, j, edge) >= past })

@@ -65,12 +65,12 @@ func ntile(i, n, buckets int) int {
 // If the split has none, the result is outside it.
 func (c *windowCall) counted(from, n int) int {
 	if !c.IgnoreNulls {
-		return from + n
+		return value.Clamp(int64(from) + int64(n))
 	}
 	for ; c.before.row < from; c.before.row++ {
 		c.before.count += vector.Count(!c.cell(c.Value, c.before.row).Null)
 	}
-	want := c.before.count + n
+	want := value.Clamp(int64(c.before.count) + int64(n))
 	if want < 0 {
 		return -1
 	}

@@ -31,7 +31,7 @@ func NewBudget(limit int64) *Budget {
 // Default is shared by all queries of the process that are given no budget. It is 60% of the least of the cgroup's
 // limit, GOMEMLIMIT and the machine's memory, which leaves the rest to the host program and the collector.
 var Default = &Budget{limit: sync.OnceValue(func() int64 {
-	least := uint64(debug.SetMemoryLimit(-1))
+	least := min(uint64(debug.SetMemoryLimit(-1)), math.MaxInt) // a 32-bit process may have only 2 GiB of addresses
 	for _, provider := range []memlimit.Provider{memlimit.FromCgroup, memlimit.FromSystem} {
 		if limit, err := provider(); err == nil && limit > 0 {
 			least = min(least, limit)

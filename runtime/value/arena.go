@@ -1,9 +1,15 @@
 package value
 
-import "github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+import (
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"math"
+)
 
 // MaxSize is the most bytes that one string or nested value may take.
-const MaxSize = 1<<31 - 1
+const MaxSize = 1<<31 - 2
+
+// Clamp returns the int nearest to n. Where an int has 32 bits, a size that overflows it then still exceeds [MaxSize].
+func Clamp(n int64) int { return int(min(max(n, math.MinInt), math.MaxInt)) }
 
 // ErrTooLarge reports a value of more than MaxSize bytes.
 var ErrTooLarge = sqlerr.New("COLLECTION_SIZE_LIMIT_EXCEEDED", "a value would take more than 2 GiB")

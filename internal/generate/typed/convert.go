@@ -26,7 +26,11 @@ func (g goType) isLayout(t *types.Type) bool {
 }
 
 // isDirect reports whether [Printer.fromLayout] can make a g.
+// An int is left to its codec, which checks the range, since it may have 32 bits.
 func (g goType) isDirect(t *types.Type) bool {
+	if own, isBasic := g.Underlying().(*gotypes.Basic); isBasic && own.Kind() == gotypes.Int {
+		return false
+	}
 	return g.isLayout(t) || t.Kind != types.NullKind && (g.form == gotype.Time || g.form == gotype.Decimal)
 }
 

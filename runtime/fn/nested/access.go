@@ -24,7 +24,7 @@ func MapSize(entries value.List) int32 { return int32(entries.Len() / 2) }
 //
 //sql:func $get(array any, index bigint) ?
 func Get(array value.List, index int64) (value.Packed, bool) {
-	c := atOrNull(array, int(index))
+	c := atOrNull(array, value.Clamp(index))
 	return c.V, !c.Null
 }
 
@@ -54,7 +54,7 @@ func TryElementAt(array value.List, index int32) (value.Packed, bool, error) {
 //
 //sql:func $element_at(array any, index int) ?
 func ElementAt(array value.List, index int32) (value.Packed, bool, error) {
-	if max(int(index), -int(index)) > array.Len() {
+	if int(index) > array.Len() || int(index) < -array.Len() {
 		return "", false, errOutOfBounds("INVALID_ARRAY_INDEX_IN_ELEMENT_AT", int64(index), array, "try_element_at")
 	}
 	return TryElementAt(array, index)

@@ -63,7 +63,7 @@ func Insert(cx *fn.Context, array value.List, position int32, element value.Cell
 	if position == 0 {
 		return "", errIndexZero
 	}
-	length := max(array.Len()+1, int(position), -int(position))
+	length := max(array.Len()+1, int(position), value.Clamp(-int64(position)))
 	if err := checkLength(cx, uint64(length), 0); err != nil {
 		return "", err
 	}

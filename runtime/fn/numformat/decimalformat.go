@@ -32,7 +32,7 @@ const maxDoublePlaces = 340
 //
 //sql:func $format_number(x any, places int) string
 func FormatPlaces(cx *fn.Context, x value.Packed, t *types.Type, places int32) (string, bool, error) {
-	if err := cx.Admit(2 * int(places)); err != nil {
+	if err := cx.Admit(value.Clamp(2 * int64(places))); err != nil {
 		return "", false, err
 	}
 	if places < 0 {

@@ -110,7 +110,7 @@ func appendCycle(buf []byte, unit string, size int) []byte {
 //
 //sql:func repeat(str string, n int) string
 func Repeat(cx *fn.Context, str string, n int32) (string, error) {
-	size := len(str) * int(max(n, 0))
+	size := value.Clamp(int64(len(str)) * int64(max(n, 0)))
 	if err := cx.Admit(size); err != nil {
 		return "", err
 	}
@@ -130,11 +130,12 @@ type padding struct {
 
 func padChars(str string, length int32, pad string) padding {
 	size, chars := advance(str, int(length))
-	missing, padLength := int(length)-chars, countChars(pad)
+	missing, padLength := max(int(length), 0)-chars, countChars(pad)
 	if missing <= 0 || pad == "" {
 		return padding{str: str[:size]}
 	}
-	return padding{str, pad, missing/padLength*len(pad) + Offset(pad, missing%padLength)}
+	repeated := int64(missing/padLength) * int64(len(pad))
+	return padding{str, pad, value.Clamp(repeated + int64(Offset(pad, missing%padLength)))}
 }
 
 func padBytes(str string, length int32, pad string) padding {
@@ -152,7 +153,7 @@ func (p padding) between(cx *fn.Context, left, right string) (string, error) {
 	if p.size == 0 {
 		return p.str, nil
 	}
-	if err := cx.Admit(p.size + len(p.str)); err != nil {
+	if err := cx.Admit(value.Clamp(int64(p.size) + int64(len(p.str)))); err != nil {
 		return "", err
 	}
 	return cx.Keep(append(appendCycle(append(cx.Buffer(), left...), p.pad, p.size), right...)), nil
@@ -194,7 +195,7 @@ func Replace(cx *fn.Context, str, search, replace string) (string, error) {
 		return str, nil
 	}
 	if growth := len(replace) - len(search); growth > 0 {
-		if err := cx.Admit(len(str) + growth*strings.Count(str, search)); err != nil {
+		if err := cx.Admit(value.Clamp(int64(len(str)) + int64(growth)*int64(strings.Count(str, search)))); err != nil {
 			return "", err
 		}
 	}

@@ -14,7 +14,7 @@ func window(pos, length int32, total int) (skip, take int) {
 	if pos < 0 {
 		start = total + int(pos)
 	}
-	return max(start, 0), max(int(length)+min(start, 0), 0)
+	return max(start, 0), max(max(int(length), 0)+min(start, 0), 0)
 }
 
 // Substring returns len characters of str from position pos. A negative pos counts from the end.

@@ -152,7 +152,7 @@ func readLevels(from *encoding.Hybrid, dst []uint32, limit int) (full int, err e
 	if err != nil {
 		return 0, err
 	}
-	if int(greatest) > limit {
+	if uint(greatest) > uint(limit) {
 		return 0, errLevels
 	}
 	for _, level := range dst {

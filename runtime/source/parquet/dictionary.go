@@ -75,7 +75,7 @@ func (l *leaf) readCoded(into *vector.Vector, start, end int, picks []vector.Row
 	if err != nil {
 		return err
 	}
-	if int(greatest) >= l.dictionary.length {
+	if uint(greatest) >= uint(l.dictionary.length) {
 		return errors.New("a page refers to an entry that its dictionary lacks")
 	}
 	switch l.want.Layout().Width() {

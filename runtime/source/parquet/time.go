@@ -152,6 +152,6 @@ func timestampRebaser(zone *time.Location) func(int64) int64 {
 		}
 		days := floorDiv(micros+offset, microsPerDay)
 		ofDay := micros + offset - days*microsPerDay
-		return time.Date(1970, time.January, 1+int(rebaseDays(days)), 0, 0, 0, int(ofDay)*1000, zone).UnixMicro()
+		return time.Date(1970, time.January, 1+int(rebaseDays(days)), 0, 0, int(ofDay/1e6), int(ofDay%1e6)*1000, zone).UnixMicro()
 	}
 }

@@ -98,8 +98,8 @@ func unlz4(dst, src []byte) error {
 // unlz4Hadoop reports whether src is blocks that each follow their two sizes, and fill dst.
 func unlz4Hadoop(dst, src []byte) bool {
 	for len(src) >= 8 {
-		size, compressed := int(binary.BigEndian.Uint32(src)), int(binary.BigEndian.Uint32(src[4:]))
-		if src = src[8:]; size > len(dst) || compressed > len(src) || unlz4(dst[:size], src[:compressed]) != nil {
+		size, compressed := uint(binary.BigEndian.Uint32(src)), uint(binary.BigEndian.Uint32(src[4:]))
+		if src = src[8:]; size > uint(len(dst)) || compressed > uint(len(src)) || unlz4(dst[:size], src[:compressed]) != nil {
 			return false
 		}
 		dst, src = dst[size:], src[compressed:]

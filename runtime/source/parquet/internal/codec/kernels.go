@@ -30,7 +30,7 @@ func movesGo(dst, src []byte, d, s int) (int, int) {
 }
 
 // equal returns all ones if a is b, and otherwise 0.
-func equal(a, b uint32) int { return (int(a^b) - 1) >> 63 }
+func equal(a, b uint32) int { return int((int64(a^b) - 1) >> 63) }
 
 func sortedGo(dst, src []byte, d, s int) (int, int) {
 	high := *at[uint64](dst, d-8) &^ 0xff

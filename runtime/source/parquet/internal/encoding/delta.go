@@ -105,7 +105,7 @@ func joinStrings(dst, prefixes, data []byte, n, fixedSize int, admit func(size i
 	total, previous, unread := 0, 0, len(data)
 	for i := range n {
 		prefix, suffix := lengths(i)
-		if prefix > previous || suffix > unread || fixedSize > 0 && prefix+suffix != fixedSize || total > math.MaxInt32 {
+		if uint(prefix) > uint(previous) || uint(suffix) > uint(unread) || fixedSize > 0 && prefix+suffix != fixedSize || uint(total) > math.MaxInt32 {
 			return nil, errLength
 		}
 		total, previous, unread = total+prefix+suffix+4, prefix+suffix, unread-suffix

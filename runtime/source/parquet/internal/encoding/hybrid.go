@@ -4,6 +4,7 @@ package encoding
 import (
 	"encoding/binary"
 	"errors"
+	"math"
 	"unsafe"
 
 	"github.com/sqlc-go/sqlc-go/runtime/internal/bitpack"
@@ -38,7 +39,7 @@ func (h *Hybrid) Reset(data []byte, width int) error {
 func (h *Hybrid) nextRun() error {
 	for h.left == 0 {
 		header, size := binary.Uvarint(h.data)
-		if size <= 0 || header >= 1<<32 {
+		if size <= 0 || header >= 1<<32 || header&1 == 1 && header>>1 > math.MaxInt/32 {
 			return ErrShort
 		}
 		data, count := h.data[size:], int(header>>1)

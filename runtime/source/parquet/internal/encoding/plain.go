@@ -27,7 +27,7 @@ func Strings(dst []string, data []byte) (rest []byte, err error) {
 		}
 		size := int(binary.LittleEndian.Uint32((*[4]byte)(unsafe.Add(base, at))[:]))
 		switch at += 4 + size; {
-		case at > len(data):
+		case uint(at) > uint(len(data)) || size < 0: // where an int has 32 bits, either may have overflowed
 			return nil, ErrShort
 		case size == 0: // its address could be past the end of data
 			dst[i] = ""
@@ -45,10 +45,11 @@ func SkipStrings(data []byte, n int) (rest []byte, err error) {
 		if at+4 > len(data) {
 			return nil, ErrShort
 		}
-		at += 4 + int(binary.LittleEndian.Uint32(data[at:at+4]))
-	}
-	if at > len(data) {
-		return nil, ErrShort
+		size := binary.LittleEndian.Uint32(data[at : at+4])
+		if uint(size) > uint(len(data)-at-4) {
+			return nil, ErrShort
+		}
+		at += 4 + int(size)
 	}
 	return data[at:], nil
 }
