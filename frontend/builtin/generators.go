@@ -48,7 +48,7 @@ func stackRows(c *call) ir.Expr {
 	if height < 1 {
 		c.fail("DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "stack needs at least 1 row, not %d", height)
 	}
-	row := c.stackedRow(values, (len(values)+height-1)/height)
+	row := c.stackedRow(values, (len(values)-1)/height+1)
 	var rows []ir.Expr
 	for given := range slices.Chunk(values, len(row.Fields)) {
 		cells := make([]ir.Expr, len(row.Fields))

@@ -38,7 +38,7 @@ func init() {
 
 func (c *call) round(x ir.Expr, scale *ir.Literal, mode decimal.Rounding) ir.Expr {
 	t := x.Type()
-	if digits := int(scale.V.Int64()); t.Kind == types.DecimalKind {
+	if digits := int(max(scale.V.Int64(), -types.MaxPrecision)); t.Kind == types.DecimalKind {
 		kept := min(max(digits, 0), t.Scale)
 		t = coerce.BoundedDecimal(max(t.Precision-t.Scale, -digits)+1+kept, kept)
 	}

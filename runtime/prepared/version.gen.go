@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "140979F1"
+const Version = "A367519F"
 
-// RegenerateIfUndefinedVersion140979F1 is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersionA367519F is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersion140979F1 = true
+const RegenerateIfUndefinedVersionA367519F = true

@@ -63,10 +63,11 @@ func Insert(cx *fn.Context, array value.List, position int32, element value.Cell
 	if position == 0 {
 		return "", errIndexZero
 	}
-	length := max(array.Len()+1, int(position), value.Clamp(-int64(position)))
-	if err := checkLength(cx, uint64(length), 0); err != nil {
+	needed := max(int64(array.Len())+1, int64(position), -int64(position))
+	if err := checkLength(cx, uint64(needed), 0); err != nil {
 		return "", err
 	}
+	length := int(needed)
 	at, gap := int(position)-1, 0
 	if position < 0 {
 		at, gap = length+int(position), length-array.Len()-1
