@@ -172,16 +172,18 @@ func TestSparksStatisticsAreUsedUntilAWrite(t *testing.T) {
 	w.agree("SELECT count(*) AS n, max(n) AS most FROM t", 1)
 }
 
+// TestSparkAgreesOnDefaults has no map, since Spark repeats the entries of a map's default when it reads Parquet.
 func TestSparkAgreesOnDefaults(t *testing.T) {
 	w := newWorld(t)
 	const defaults = `(n INT, s STRING DEFAULT 'it\'s', at TIMESTAMP DEFAULT current_timestamp(), d DECIMAL(5,2) DEFAULT 1.5,
-		p STRUCT<x: INT, y: ARRAY<DATE>> DEFAULT named_struct('x', 1, 'y', array(DATE'2020-01-02')), m MAP<STRING, INT> DEFAULT map())`
+		p STRUCT<x: INT, y: ARRAY<DATE>> DEFAULT named_struct('x', 1, 'y', array(DATE'2020-01-02')))`
 	for _, format := range []string{"parquet", "json"} {
 		folder := t.TempDir()
 		w.ours(fmt.Sprintf("INSERT OVERWRITE DIRECTORY '%s' USING %s SELECT 1 AS n", folder, format))
 		w.ours(fmt.Sprintf("CREATE TABLE %s %s USING %[1]s LOCATION '%[3]s'", format, defaults, folder))
-		w.ours("INSERT INTO " + format + " VALUES (2, NULL, NULL, NULL, NULL, NULL)")
-		w.agree("TABLE "+format, 2)
+		w.ours("INSERT INTO " + format + " VALUES (2, NULL, NULL, NULL, NULL)")
+		// Spark's to_json shows the NULLs of a column with a default, so the columns go within other values.
+		w.agree("SELECT n, array(s) s, array(at) at, array(d) d, array(p) p FROM "+format, 2)
 		w.expect("SELECT n, s FROM "+format, "1\tit's", "2\tNULL")
 	}
 }
