@@ -1,6 +1,8 @@
 package desugar
 
 import (
+	"cmp"
+	"reflect"
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -53,6 +55,8 @@ type split struct {
 	keys  []ir.Named
 	// sets has the values by which each kind of DISTINCT call tells rows apart: its filter and its arguments.
 	sets [][]ir.Named
+	// values are their columns. Sets share those of a type, or n sets would take n columns in each of n copies.
+	values []*ir.Column
 	// distinct are those calls made plain, and distinct[i] reads sets[setOf[i]].
 	distinct []ir.Named
 	setOf    []int
@@ -77,7 +81,7 @@ func (s *split) add(item ir.Named) {
 	}
 	at := slices.IndexFunc(s.sets, func(set []ir.Named) bool { return slices.EqualFunc(ir.ExprsOf(set), values, ir.Equivalent) })
 	if at < 0 {
-		at, s.sets = len(s.sets), append(s.sets, build.Map(values, func(e ir.Expr) ir.Named { return ir.Define("value", e) }))
+		at, s.sets = len(s.sets), append(s.sets, s.newSet(values))
 	}
 	set := s.sets[at]
 	for i, operand := range operands {
@@ -87,6 +91,21 @@ func (s *split) add(item ir.Named) {
 	}
 	call.Distinct = false
 	s.distinct, s.setOf = append(s.distinct, ir.Named{Column: item.Column, Expr: call.WithChildren(operands)}), append(s.setOf, at)
+}
+
+// newSet gives each expression a column of its own among the values.
+func (s *split) newSet(exprs []ir.Expr) (set []ir.Named) {
+	taken := ir.ColumnSet{}
+	for _, e := range exprs {
+		at := slices.IndexFunc(s.values, func(c *ir.Column) bool { return !taken[c] && reflect.DeepEqual(c.T, e.Type()) })
+		if at < 0 {
+			at = len(s.values)
+			s.values = append(s.values, ir.NewColumn("value", e.Type()))
+		}
+		taken.Add(s.values[at])
+		set = append(set, ir.Named{Column: s.values[at], Expr: e})
+	}
+	return set
 }
 
 func (s *split) second(first *ir.Aggregate, calls []ir.Named) ir.Plan {
@@ -103,7 +122,7 @@ func (s *split) withoutCopies() ir.Plan {
 }
 
 // withCopies makes a copy of the input for each set, and a last one for the plain calls.
-// Each copy has NULL in the columns of the others.
+// Each copy has NULL in the columns that it does not use.
 func (s *split) withCopies() ir.Plan {
 	copyID := ir.NewColumn("copy", types.Int)
 	isCopy := func(n int) ir.Expr { return build.Compare(copyID, ir.Equal, ir.Int(int32(n))) }
@@ -112,17 +131,13 @@ func (s *split) withCopies() ir.Plan {
 	if len(s.plain) > 0 {
 		copies = append(copies, operands)
 	}
-	grouped := slices.Concat(ir.ColumnsOf(s.keys), []*ir.Column{copyID}, ir.ColumnsOf(slices.Concat(s.sets...)))
+	grouped := slices.Concat(ir.ColumnsOf(s.keys), []*ir.Column{copyID}, s.values)
 	expand := &ir.Expand{Input: build.Extend(s.input, keys...), Columns: slices.Concat(grouped, ir.ColumnsOf(operands))}
-	for n := range copies {
+	for n, items := range copies {
+		own := build.Definitions(items)
 		row := append(ir.Refs(ir.ColumnsOf(keys)), ir.Int(int32(n)))
-		for i, items := range copies {
-			for _, item := range items {
-				if i != n {
-					item.Expr = ir.Null(item.Column.T)
-				}
-				row = append(row, item.Expr)
-			}
+		for _, column := range expand.Columns[len(row):] {
+			row = append(row, cmp.Or[ir.Expr](own[column], ir.Null(column.T)))
 		}
 		expand.Projections = append(expand.Projections, row)
 	}
