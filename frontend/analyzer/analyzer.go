@@ -87,7 +87,7 @@ func (a *Analyzer) run(ctx context.Context, resolve func(env) ir.Plan) ir.Plan {
 	for {
 		state := &analysis{
 			Analyzer: a, ctx: ctx, inference: learnt, uses: map[*ir.Param]use{},
-			spellings: map[ir.Expr]string{}, tables: map[string]*catalog.Relation{},
+			spellings: map[ir.Expr]string{}, tables: map[string]*catalog.Relation{}, paths: map[pathName]*catalog.Table{},
 			distincts: map[ir.Plan]bool{}, leaves: ir.ColumnSet{},
 		}
 		var plan ir.Plan
@@ -113,6 +113,7 @@ type analysis struct {
 	uses   map[*ir.Param]use
 
 	tables map[string]*catalog.Relation // by their full names
+	paths  map[pathName]*catalog.Table
 
 	spellings map[ir.Expr]string // how resolved names and stars read in the name of a column
 	distincts map[ir.Plan]bool   // the Aggregates that stand for DISTINCT

@@ -9,6 +9,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -35,11 +36,26 @@ func resolveRelation(e env, node *syntax.Relation) *relation {
 	if len(node.Parts) == 2 && e.Catalog.Files != nil {
 		files, err := e.Catalog.Files(e.ctx, fold(node.Parts[0]), node.Parts[1])
 		if checkAt(node.Span, err); files != nil {
-			return e.scan(catalog.NewTable(files, nil, nil), syntax.Dotted(node.Parts), node.Span)
+			return e.scan(e.tableAt(node.Parts, files), syntax.Dotted(node.Parts), node.Span)
 		}
 	}
 	check(suggesting(catalog.NoSuchRelation(node.Parts).At(node.Span), node.Parts[len(node.Parts)-1], e.relationNames()))
 	return nil
+}
+
+// pathName is format.`path` in the scope whose rights open it.
+type pathName struct {
+	scope        *catalog.Catalog
+	format, path string
+}
+
+// tableAt keeps a path to one table throughout a statement, so that its files are described once however often it is named.
+func (e env) tableAt(parts []string, files source.Table) *catalog.Table {
+	name := pathName{e.Catalog, fold(parts[0]), parts[1]}
+	if e.paths[name] == nil {
+		e.paths[name] = catalog.NewTable(files, nil, nil)
+	}
+	return e.paths[name]
 }
 
 // firstMeaning keeps a name to one table throughout a statement, though another may replace it meanwhile.

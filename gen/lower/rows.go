@@ -4,6 +4,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 func (s *stream) project(items []ir.Named) *stream {
@@ -60,11 +61,23 @@ func (l *lowerer) confluence(name string, columns []*ir.Column) *stream {
 func (s *stream) feed(to *stream, columns []*ir.Column, exprs []ir.Expr) {
 	step := program.Feed{Pipeline: to.id}
 	for i, e := range exprs {
-		operand, input := s.expr(e), to.row[columns[i]].(*pipeline.Var)
+		operand, input := s.fedValue(e, columns[i].T), to.row[columns[i]].(*pipeline.Var)
 		input.Nullable = input.Nullable || operand.MayBeNull()
 		step.Columns = append(step.Columns, s.slotOf(operand, columns[i].T))
 	}
 	s.add(step, "feed "+to.name)
+}
+
+// fedValue gives a NULL one slot for each type, however many grouping sets feed it in however many columns.
+func (s *stream) fedValue(e ir.Expr, t *types.Type) pipeline.Operand {
+	if !ir.IsNullLiteral(e) {
+		return s.expr(e)
+	}
+	return s.once("null "+describeType(t), func() pipeline.Operand {
+		v := s.variable("value", t)
+		s.set(v, null(t))
+		return v
+	})
 }
 
 // absorb makes a pipeline that has fed its last part of what runs for s.

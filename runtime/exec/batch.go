@@ -19,6 +19,7 @@ type batch struct {
 	// A slot that a step has set for this batch is loaded by its own loader, if any. Every other comes from upstream.
 	loaders  []*loader
 	upstream *loader
+	origin   *repeater // set if its rows repeat those of another batch
 }
 
 func (b *batch) bind(w *worker) {
@@ -33,6 +34,7 @@ func (b *batch) bind(w *worker) {
 // forget lets go of the run's states and sources.
 func (b *batch) forget() {
 	b.Params, b.States, b.Failure, b.upstream, b.Context.Warden = nil, nil, nil, nil, nil
+	b.origin = nil
 	clear(b.loaders)
 	for _, v := range b.Vectors {
 		v.Reset()
@@ -41,7 +43,7 @@ func (b *batch) forget() {
 
 // begin starts on new rows, whose slots all come from upstream.
 func (b *batch) begin(rows []vector.Row, upstream *loader) {
-	b.Rows, b.upstream = rows, upstream
+	b.Rows, b.upstream, b.origin = rows, upstream, nil
 	b.serial++
 	b.Context.Reset()
 }
@@ -95,23 +97,49 @@ type repeater struct {
 	parent *batch
 	from   [vector.Size]vector.Row // the parent's row for each of the child's
 	load   loader
+	depth  int                      // how many repeaters the rows have been through before
+	leap   *[vector.Size]vector.Row // an ancestor's row for each of the child's
 }
+
+// maxRelays is how many batches in turn keep a copy of a slot that they only pass on.
+// Beyond that, a chain of n joins would hold n copies of each of its columns.
+const maxRelays = 8
 
 func newRepeater(child *batch) *repeater {
 	r := &repeater{child: child}
 	r.load = func(slot program.Slot, rows []vector.Row, into *vector.Vector) error {
-		src, err := r.parent.load(slot)
+		holder, from := r.holderOf(slot, rows)
+		src, err := holder.load(slot)
 		if err == nil {
-			into.Gather(rows, src, &r.from)
+			into.Gather(rows, src, from)
 		}
 		return err
 	}
 	return r
 }
 
+// holderOf returns the batch to load a slot from, and its row for each of the given rows of the child.
+func (r *repeater) holderOf(slot program.Slot, rows []vector.Row) (*batch, *[vector.Size]vector.Row) {
+	holder, from := r.parent, &r.from
+	for holder.origin != nil && holder.origin.depth >= maxRelays && holder.loadedIn[slot] != holder.serial {
+		if r.leap == nil {
+			r.leap = new([vector.Size]vector.Row)
+		}
+		for _, i := range rows {
+			r.leap[i&vector.Mask] = holder.origin.from[from[i&vector.Mask]&vector.Mask]
+		}
+		holder, from = holder.origin.parent, r.leap
+	}
+	return holder, from
+}
+
 // begin starts the child on the first n rows of from.
 func (r *repeater) begin(parent *batch, n int) *batch {
-	r.parent = parent
+	r.parent, r.depth = parent, 0
+	if parent.origin != nil {
+		r.depth = parent.origin.depth + 1
+	}
 	r.child.begin(vector.First(n), &r.load)
+	r.child.origin = r
 	return r.child
 }

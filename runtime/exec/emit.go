@@ -8,7 +8,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// maxHeld is how many bytes of results a worker may be ahead of the split whose turn it is.
+// maxHeld is how many bytes of results a worker may be ahead of the split whose turn it is, if the limit allows it.
 const maxHeld = 16 << 20
 
 // turns gives the sink its rows in the order of the splits, so that a file's rows come out in the file's order.
@@ -47,7 +47,7 @@ func (f *flow) emit(step program.Emit) recipe {
 }
 
 func (t *turns) emit(e *emitter, columns []*vector.Vector, rows []vector.Row) error {
-	mine, abandoned := t.await(e, e.held != nil && e.held.Size() > maxHeld)
+	mine, abandoned := t.await(e, e.held != nil && t.isFull(e.held))
 	switch {
 	case abandoned:
 		return nil
@@ -65,6 +65,12 @@ func (t *turns) emit(e *emitter, columns []*vector.Vector, rows []vector.Row) er
 	}
 	e.held.Append(columns, rows)
 	return nil
+}
+
+func (t *turns) isFull(held *vector.Table) bool {
+	size := int64(held.Size())
+	all := size * int64(len(t.workers))
+	return size > maxHeld || t.run.memory.Cap(all) < all
 }
 
 // await reports whether it is e's turn, after waiting for that if asked to.

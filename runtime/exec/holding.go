@@ -34,6 +34,7 @@ func (h *holding) spilled() bool { return h.file.Size() > 0 }
 
 func (h *holding) release() {
 	for i := range h.accounts {
+		h.run.lingering += h.accounts[i].Held()
 		h.accounts[i].Release()
 	}
 	if h.run.profile != nil {

@@ -72,6 +72,12 @@ func (f *flow) drive(in input, enter func(*worker) (*batch, operator)) error {
 	if f.serial {
 		workers = 1
 	}
+	vectors := f.newAccount()
+	defer vectors.Release()
+	workers, err := f.admitWorkers(workers, &vectors)
+	if err != nil {
+		return err
+	}
 	f.turns.restart()
 	f.meter.expect(in.splits)
 	var taken atomic.Int64

@@ -37,6 +37,9 @@ type run struct {
 	states  []state
 	workers []*worker
 	failure atomic.Pointer[error] // the first, which stops every worker
+
+	// lingering is about the bytes that the batches of pipelines that have ended keep from the collector.
+	lingering int64
 }
 
 // errSatisfied unwinds a pipeline whose limit has all the rows that it wants.
@@ -77,6 +80,7 @@ func (r *run) stages(stages []program.Stage) (satisfied bool, err error) {
 		case program.Run:
 			err = r.pipeline(stage.Pipeline)
 			r.reset(stage.Frees...)
+			r.shedVectors()
 		case program.Repeat:
 			err = r.repeat(stage)
 		}

@@ -57,10 +57,14 @@ type Account struct {
 	bytes int64
 }
 
+// leastRefused is the size below which going to disk takes more memory than it saves.
+const leastRefused = 64 << 10
+
 // Hold records that the holder has that many bytes now, and reports whether it may keep them.
 //
 // Holders are refused beyond half of the limit, since a table that grows is held twice for a moment, and the collector
-// needs room. A small holder is never refused, or it would write a file for each batch while others hold the rest.
+// needs room. A small holder may go on, or it would write a file for each batch while others hold the rest.
+// Since there may be hundreds of those, only the very smallest may go beyond three quarters.
 func (a *Account) Hold(bytes int) bool {
 	// A little growth goes unrecorded, or workers would contend for the counter at every batch.
 	if grown := int64(bytes) - a.bytes; grown < 0 || grown > a.bytes/64 || bytes < 4<<10 {
@@ -72,8 +76,19 @@ func (a *Account) Hold(bytes int) bool {
 	if a.Budget == Default && used < 1<<20 {
 		return true // not worth reading the cgroup's files for
 	}
-	return used <= a.Budget.Limit()/2 || a.bytes < a.Budget.Limit()/64
+	limit := a.Budget.Limit()
+	switch {
+	case used <= limit/2:
+		return true
+	case used <= limit/4*3:
+		return a.bytes < limit/64
+	default:
+		return a.bytes < min(limit/64, leastRefused)
+	}
 }
+
+// Held returns the bytes that were last recorded.
+func (a *Account) Held() int64 { return a.bytes }
 
 // Release records that the holder has nothing.
 func (a *Account) Release() { a.Hold(0) }

@@ -27,3 +27,15 @@ func TestLargeHoldersGiveWay(t *testing.T) {
 		t.Errorf("after a release, %d bytes are held", budget.Used())
 	}
 }
+
+func TestManySmallHoldersKeepToTheLimit(t *testing.T) {
+	budget := NewBudget(128 << 20)
+	for range 500 {
+		if small := (Account{Budget: budget}); !small.Hold(1 << 20) {
+			small.Release()
+		}
+	}
+	if budget.Used() > budget.Limit() {
+		t.Errorf("%s are held", FormatSize(budget.Used()))
+	}
+}

@@ -1,0 +1,86 @@
+package exec
+
+import (
+	"github.com/sqlc-go/sqlc-go/runtime/memory"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// Whatever its rows, each worker has a vector for each slot. That is nothing to most queries, and most of the memory
+// of one with hundreds of columns or operators.
+
+const (
+	// smallFootprint is the bytes of vectors that go uncounted, and that a worker keeps for its next pipeline or run.
+	smallFootprint = 8 << 20
+	// workerBytes is about what a worker takes besides its vectors: the blocks that it is about to spill, and a reader.
+	workerBytes = 4 << 20
+	// leastFootprint is the bytes of vectors that any limit allows one worker.
+	leastFootprint = 128 << 20
+)
+
+// vectorBytes returns the size of a vector for each slot, with its NULL flags.
+func vectorBytes(slots []*types.Type) (bytes int64) {
+	const stringHeader = 16
+	for _, t := range slots {
+		width := t.Layout().Width()
+		if width == 0 {
+			width = stringHeader
+		}
+		bytes += int64(width+1) * vector.Size
+	}
+	return bytes
+}
+
+// footprint returns the bytes of one worker's vectors for the flow.
+func (f *flow) footprint() (bytes int64) {
+	for id := range f.feeds {
+		bytes += vectorBytes(f.Program.Pipelines[id].Slots)
+	}
+	return bytes
+}
+
+// admitWorkers returns how many of the workers that are wanted fit a quarter of the limit, and charges their vectors to account.
+func (f *flow) admitWorkers(wanted int, account *memory.Account) (int, error) {
+	each := f.footprint()
+	if each > leastFootprint && each > f.memory.Limit() {
+		return 0, f.exceedsLimit("a batch with this many columns and computed values")
+	}
+	wanted = min(wanted, len(f.workers))
+	workers := min(wanted, max(int(f.memory.Cap(int64(wanted)*(each+workerBytes))/(each+workerBytes)), 1))
+	all := int64(workers) * each
+	if all > smallFootprint {
+		account.Hold(int(all))
+	}
+	f.lingering += all
+	return workers, nil
+}
+
+// shedVectors frees the workers' vectors between two pipelines, once they or the dead states that they point into matter.
+func (r *run) shedVectors() {
+	if r.lingering <= smallFootprint {
+		return
+	}
+	r.lingering = 0
+	for _, w := range r.workers {
+		if w == nil {
+			continue
+		}
+		for _, b := range w.batches {
+			b.shed()
+		}
+	}
+}
+
+// shed frees all that b holds for its rows. Its context stays, since a function may keep a sequence there.
+func (b *batch) shed() {
+	if b.upstream == nil {
+		return // it has had no rows since
+	}
+	for _, v := range b.Vectors {
+		*v = vector.Vector{Type: v.Type}
+	}
+	clear(b.loaders)
+	b.Scratch, b.States, b.upstream, b.origin = nil, nil, nil, nil
+	b.Context.Arena = value.Arena{Warden: b.Context.Warden}
+}
