@@ -69,7 +69,7 @@ func sessionWith(t *testing.T, script string) (*engine.Engine, *engine.Result) {
 }
 
 func TestComplete(t *testing.T) {
-	session, _ := sessionWith(t, "CREATE TABLE zoo (zebra INT, `zz top` INT); CREATE DATABASE zdb; CREATE TABLE zdb.pen (zorro INT);"+
+	session, _ := sessionWith(t, "CREATE TABLE zoo (zebra INT, `zz top` INT); CREATE DATABASE zdb; CREATE TABLE zdb.pen (zorro INT, `zo\x1b[2J` INT);"+
 		"CREATE TEMP FUNCTION zap() RETURNS INT RETURN 1")
 	c := completer{session, []string{"tables", "timing", "go"}}
 	for text, want := range map[string]string{ // | is the cursor

@@ -130,7 +130,7 @@ func (e *editor) Read(ctx context.Context) (string, error) {
 // readLine keeps the session, with its views and cached tables, if the editor fails on some key.
 func (e *editor) readLine() (text string, err error) {
 	if fault := sqlerr.Guard(func() error { text, err = e.Readline(); return nil }); fault != nil {
-		fmt.Fprintf(os.Stderr, "\nThe editor failed, and dropped this entry: %v\n", fault)
+		fmt.Fprintf(os.Stderr, "\nThe editor failed, and dropped this entry: %s\n", sqlerr.Printable(fmt.Sprint(fault)))
 	}
 	return text, err
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/output"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -23,7 +24,8 @@ func show(ctx context.Context, session *engine.Engine, what string) (names []str
 	}
 	column := min(len(listing.Columns)-1, 1) // a table's name comes after its database's
 	for _, row := range listing.Rows {
-		if name, ok := row[column].(*ir.Literal); ok {
+		// The editor draws what it inserts as it is, and SQL has no other spelling for a control character.
+		if name, ok := row[column].(*ir.Literal); ok && output.ForTerminal(string(name.V)) == string(name.V) {
 			names = append(names, types.QuoteName(string(name.V)))
 		}
 	}

@@ -33,8 +33,12 @@ func MetastoreDDL(ctx context.Context, from *metastore.Catalog, names []string) 
 		database, table, isTable := strings.Cut(strings.ToLower(name), ".")
 		if !slices.Contains(databases, database) {
 			return "", sqlerr.New("SCHEMA_NOT_FOUND", "the metastore has no database named %s", catalog.Name{database})
-		} else if database != catalog.DefaultDatabase {
-			add("CREATE DATABASE IF NOT EXISTS " + types.QuoteName(database) + ";\n")
+		}
+		if err := checkSpelling(database, "the name of database "+database, "name the other databases"); err != nil {
+			return "", err
+		}
+		if database != catalog.DefaultDatabase {
+			add("CREATE DATABASE IF NOT EXISTS " + verbatim(types.QuoteName(database)) + ";\n")
 		}
 		entries := []metastore.Entry{{Name: table}}
 		if !isTable {

@@ -7,7 +7,9 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/runtime/output"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -26,14 +28,33 @@ func DDL(ctx context.Context, name string, table source.Table) (string, error) {
 	return declaration(ctx, catalog.Name{name}, table, partitionBy)
 }
 
+// checkSpelling refuses SQL that could steer a terminal, since a quoted name has no escapes.
+func checkSpelling(sql, what, remedy string) error {
+	if output.ForTerminal(sql) == sql {
+		return nil
+	}
+	return sqlerr.New("UNSUPPORTED_FEATURE", "%s has a control character or is not UTF-8, and SQL has no safe way to spell it", what).
+		Suggest("%s", remedy)
+}
+
+// verbatim keeps a ${name} in a statement from being read as a variable.
+func verbatim(statement string) string { return strings.ReplaceAll(statement, "${", "${$}{") }
+
 func declaration(ctx context.Context, name catalog.Name, table source.Table, partitionBy []string) (string, error) {
 	schema, err := table.Schema(ctx)
 	if err != nil {
 		return "", err
 	}
+	if err := checkSpelling(name.String(), "the name of table "+name.String(), "give it another with --table"); err != nil {
+		return "", err
+	}
 	var columns, properties []string
 	for _, field := range schema {
-		columns = append(columns, types.QuoteName(field.Name)+" "+field.Type.SQL())
+		column := types.QuoteName(field.Name) + " " + field.Type.SQL()
+		if err := checkSpelling(column, "column "+column+" of "+name.String(), "declare the table without it, or copy the data with another name for it"); err != nil {
+			return "", err
+		}
+		columns = append(columns, column)
 	}
 	ddl := fmt.Sprintf("CREATE TABLE %s (\n  %s\n)", name, strings.Join(columns, ",\n  "))
 	if partitionBy != nil {
@@ -41,7 +62,7 @@ func declaration(ctx context.Context, name catalog.Name, table source.Table, par
 	}
 	measured, ok := table.(source.Measured)
 	if !ok {
-		return ddl + ";\n", nil
+		return verbatim(ddl + ";\n"), nil
 	}
 	statistics, err := measured.Statistics(ctx)
 	if err != nil {
@@ -51,5 +72,5 @@ func declaration(ctx context.Context, name catalog.Name, table source.Table, par
 	for _, property := range engine.StatisticsProperties(statistics, schema) {
 		properties = append(properties, "'"+quote(property.Key)+"' = '"+quote(property.Value)+"'")
 	}
-	return fmt.Sprintf("%s TBLPROPERTIES (\n  %s\n);\n", ddl, strings.Join(properties, ",\n  ")), nil
+	return verbatim(fmt.Sprintf("%s TBLPROPERTIES (\n  %s\n);\n", ddl, strings.Join(properties, ",\n  "))), nil
 }

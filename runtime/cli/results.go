@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/term"
+
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -90,7 +92,8 @@ func (f *Flags) WithResults(providers source.Providers, write func(*Results) err
 func (r *Results) sendTo(file *os.File) {
 	r.to = file
 	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
-		r.to = screen{file, r}
+		isDevice := err == nil && info.Mode()&os.ModeCharDevice != 0
+		r.to = screen{file, r, isDevice && term.IsTerminal(int(file.Fd()))}
 	}
 }
 
@@ -98,11 +101,17 @@ func (r *Results) sendTo(file *os.File) {
 type screen struct {
 	to      io.Writer
 	results *Results
+	// isTerminal says that no program reads the text, so that it may be escaped in any format.
+	isTerminal bool
 }
 
 func (s screen) Write(text []byte) (int, error) {
 	if s.results.BeforeShowing != nil {
 		s.results.BeforeShowing()
+	}
+	if s.isTerminal {
+		_, err := io.WriteString(s.to, output.ForTerminal(string(text)))
+		return len(text), err
 	}
 	return s.to.Write(text)
 }
