@@ -43,7 +43,7 @@ func KeepsOrder(plan Plan) bool {
 	switch n := plan.(type) {
 	case *Scan:
 		return !n.Table.Unordered
-	case *Values, *Range, *Project, *Filter, *Generate, *Limit, *Union:
+	case *Values, *Range, *Project, *Filter, *Generate, *Limit, *Union, *Barrier:
 		return true
 	default:
 		return false

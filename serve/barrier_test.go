@@ -185,3 +185,20 @@ func TestClientsUseRowsCachedBehindABarrier(t *testing.T) {
 	}
 	c.expect("SELECT s FROM twice WHERE int(s) = 10", "10")
 }
+
+func TestASeededDrawDoesNotSortByHiddenColumns(t *testing.T) {
+	c := serveHiding(t, Config{}, "CREATE VIEW paid AS SELECT name FROM VALUES (9, 'ann'), (1, 'bob') t(salary, name) JOIN range(1)")
+	c.expect("SELECT name FROM paid WHERE rand(1) < 2", "ann bob")
+}
+
+func TestOrderTimestampsAndConstantArgumentsPassABarrier(t *testing.T) {
+	c := serveHiding(t, Config{}, `
+CREATE VIEW events AS SELECT id, timestamp_seconds(id * 86400) at FROM range(5) WHERE id != 3 ORDER BY id DESC;
+CREATE FUNCTION upto(n BIGINT) RETURNS TABLE RETURN SELECT * FROM range(n) WHERE id > 0;`)
+	c.expect("SELECT id FROM events WHERE at > '1970-01-02' LIMIT 2", "4 2")
+	c.expect("SELECT count(*) FROM upto(1 + 2)", "2")
+	plan, err := c.run("EXPLAIN SELECT id FROM events WHERE at > '1970-01-02'")
+	if err != nil || !strings.Contains(plan, "Scan view default.events [id, at] where") {
+		t.Errorf("got %v\n%s", err, plan)
+	}
+}

@@ -25,12 +25,15 @@ func (e env) concealed(err error) error {
 	return ir.Conceal(err, e.expanded())
 }
 
-// guardView puts a barrier over the rows of a foreign view, whose body e is.
-func (e env) guardView(rows *relation) *relation {
+// guardView puts a barrier over the rows of a foreign view, whose body e is, and which is named at a place.
+func (e env) guardView(rows *relation, at ir.Span) *relation {
 	if !e.isForeign() {
 		return rows
 	}
-	return rows.over(e.barrier(rows.result()))
+	barrier := e.barrier(rows.result())
+	// The reader's text has only the casts to the view's declared types, whose values it may see.
+	barrier.Texts = slices.DeleteFunc(barrier.Texts, func(text *sqlerr.Source) bool { return text == at.Source })
+	return rows.over(barrier)
 }
 
 func (e env) barrier(query ir.Plan, defined ...ir.Span) *ir.Barrier {

@@ -96,11 +96,11 @@ func (e env) expandView(found *catalog.Relation, at ir.Span) *relation {
 		scope = e.Analyzer.Catalog.NewSession()
 	}
 	inner := e.expand("view "+name, scope, view.Database, "RECURSIVE_VIEW", at)
-	rows := inner.guardView(inner.plan(inner.rewritten(view.Query)))
+	rows := inner.plan(inner.rewritten(view.Query))
 	if !sameZone(view.Zone, e.Zone) && ReadsZone(rows.plan) {
 		e.checkZone("view "+name, view.Zone, at)
 	}
-	return rows.boundTo(view, name, at)
+	return inner.guardView(rows.boundTo(view, name, at), at)
 }
 
 // ReadsZone reports whether a plan may depend on the session time zone.

@@ -55,6 +55,11 @@ func inFixedOrder(plan ir.Plan, fixed map[ir.Plan]bool) ir.Plan {
 		return &ir.Sort{Input: n.Input, Keys: slices.Concat(n.Keys, keysOf(n.Output()))}
 	case *ir.Aggregate:
 		return sorted(n, ir.ColumnsOf(n.Keys))
+	case *ir.Barrier: // a sort below it would show the order of columns that it hides
+		if inFixedOrder(n.Input, fixed) != n.Input {
+			return sorted(n, n.Output())
+		}
+		return n
 	case *ir.Recursive: // each round is sorted, since the whole may have no end
 		return tree.MapChildren(plan, func(round ir.Plan) ir.Plan { return sorted(round, round.Output()) })
 	}
