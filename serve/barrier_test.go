@@ -194,7 +194,7 @@ func TestASeededDrawDoesNotSortByHiddenColumns(t *testing.T) {
 func TestOrderTimestampsAndConstantArgumentsPassABarrier(t *testing.T) {
 	c := serveHiding(t, Config{}, `
 CREATE VIEW events AS SELECT id, timestamp_seconds(id * 86400) at FROM range(5) WHERE id != 3 ORDER BY id DESC;
-CREATE FUNCTION upto(n BIGINT) RETURNS TABLE RETURN SELECT * FROM range(n) WHERE id > 0;`)
+CREATE FUNCTION upto(n BIGINT) RETURNS TABLE RETURN SELECT * FROM range(5) WHERE id > 0 AND id < n;`)
 	c.expect("SELECT id FROM events WHERE at > '1970-01-02' LIMIT 2", "4 2")
 	c.expect("SELECT count(*) FROM upto(1 + 2)", "2")
 	plan, err := c.run("EXPLAIN SELECT id FROM events WHERE at > '1970-01-02'")
