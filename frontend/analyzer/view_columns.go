@@ -7,10 +7,9 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
-const (
-	viewSchemaChange sqlerr.Class = "INCOMPATIBLE_VIEW_SCHEMA_CHANGE"
-	recreateView                  = "create the view again"
-)
+const viewSchemaChange sqlerr.Class = "INCOMPATIBLE_VIEW_SCHEMA_CHANGE"
+
+const recreateView = "create the view again"
 
 // boundTo returns the columns that a view was made with, from the rows that its query gives now.
 func (r *relation) boundTo(view *catalog.View, name string, at ir.Span) *relation {

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-
 	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
