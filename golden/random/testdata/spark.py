@@ -17,6 +17,7 @@ from pyspark.errors import AnalysisException, PySparkException
 from pyspark.sql import SparkSession
 
 PATIENCE_SECONDS = 60
+ZONE_SETTING = "spark.sql.session.timeZone"
 
 # The queries are many and their tables small, so generating code and scheduling stages would take most of the time.
 SETTINGS = {
@@ -66,7 +67,10 @@ def store(spark: SparkSession, request: Request) -> None:
 
 def answer(spark: SparkSession, request: Request) -> Reply:
     assert spark._jvm is not None
-    spark.conf.set("spark.sql.session.timeZone", request["zone"])
+    spark.conf.set(ZONE_SETTING, request["zone"])
+    # An action tells its tasks the settings, but a bare plan does not.
+    # Its RANGE frames would then count days in the JVM's zone.
+    spark.sparkContext.setLocalProperty(ZONE_SETTING, request["zone"])
     try:
         if request["name"]:
             store(spark, request)
