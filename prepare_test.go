@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	sqlcgo "github.com/sqlc-go/sqlc-go"
+	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 )
 
 // The optimizer settles each of these tests for a parameter that cannot be NULL, and the plan then does not read it.
@@ -25,5 +26,19 @@ func TestAPreparedQueryNoticesANullThatItsPlanDoesNotRead(t *testing.T) {
 				t.Errorf("%s, with %d examples, does not tell NULL from a value", query, len(examples))
 			}
 		}
+	}
+}
+
+func TestAListOfDecimalsIsSearchedForAColumnOfAnyScale(t *testing.T) {
+	s := open(t, sqlcgo.WithEngine(sqlcgo.Interpret))
+	for _, c := range []struct{ column, member, want string }{
+		{"DECIMAL(38,2)", "2.5", "1"},
+		{"DECIMAL(38,0)", "1000000000000000000000000000000", "0"},
+		{"DECIMAL(38,30)", "2.5", "1"},
+		{"DECIMAL(25,2)", "2.501", "0"},
+		{"DECIMAL(9,2)", "2.500000000000000000001", "0"},
+	} {
+		query := "SELECT string(count(*)) FROM range(9) WHERE CAST(id * 0.5 AS " + c.column + ") IN (sqlc.slice(p))"
+		expectEverywhere(t, s, query, []decimal.Decimal{decimal.MustParse("70"), decimal.MustParse(c.member)}, c.want)
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -42,6 +43,8 @@ func ArgumentOf(v any) (Argument, error) {
 	switch v := v.(type) {
 	case Argument:
 		return v, nil
+	case []decimal.Decimal:
+		return decimalsArgument(v)
 	case driver.Valuer:
 		shape, err := describe(v)
 		if err != nil {
