@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "A367519F"
+const Version = "A112FA9D"
 
-// RegenerateIfUndefinedVersionA367519F is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersionA112FA9D is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersionA367519F = true
+const RegenerateIfUndefinedVersionA112FA9D = true
