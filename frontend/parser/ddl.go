@@ -77,19 +77,33 @@ func (p *parser) createRelation(c syntax.Creation, object syntax.Object) syntax.
 		typed := object == syntax.TableObject || p.afterParens(0).key == "USING"
 		table.Columns = parenList(p, func() syntax.ColumnDef { return p.columnDef(typed) })
 	}
+	var schema syntax.SchemaMode
 	for more := true; more; {
+		if object == syntax.ViewObject && !c.Temporary && table.Using == "" && p.accept("WITH", "SCHEMA") {
+			schema = p.schemaMode()
+		}
 		more = p.tableClause(table)
+	}
+	if schema != "" && table.Using != "" {
+		p.refuse("WITH SCHEMA with USING")
 	}
 	if object == syntax.ViewObject && table.Using == "" {
 		p.expect("AS")
 		start := p.pos
 		query := p.wholeQuery()
-		return &syntax.CreateView{Creation: c, Columns: table.Columns, Query: query, Text: p.since(start).Text()}
+		return &syntax.CreateView{Creation: c, Columns: table.Columns, Query: query, Text: p.since(start).Text(), Schema: schema}
 	}
 	if p.accept("AS") || p.at("(") || p.startsQuery(0) {
 		table.Query = p.wholeQuery()
 	}
 	return table
+}
+
+func (p *parser) schemaMode() syntax.SchemaMode {
+	if p.accept("TYPE", "EVOLUTION") {
+		return syntax.TypeEvolution
+	}
+	return syntax.SchemaMode(p.expectOne("BINDING", "COMPENSATION", "EVOLUTION"))
 }
 
 func (p *parser) tableClause(table *syntax.CreateTable) (found bool) {

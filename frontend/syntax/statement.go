@@ -59,7 +59,19 @@ type CreateView struct {
 	Columns []ColumnDef
 	Query   ir.Plan
 	Text    string // of Query
+	Schema  SchemaMode
 }
+
+// SchemaMode is what follows WITH SCHEMA in a view's definition, or "" if that is left out.
+type SchemaMode string
+
+// The modes, which say what becomes of a view when the columns of its query change.
+const (
+	Binding       SchemaMode = "BINDING"
+	Compensation  SchemaMode = "COMPENSATION"
+	TypeEvolution SchemaMode = "TYPE EVOLUTION"
+	Evolution     SchemaMode = "EVOLUTION"
+)
 
 // CreateTable is CREATE TABLE, and also CREATE TEMPORARY VIEW ... USING.
 type CreateTable struct {

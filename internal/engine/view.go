@@ -40,9 +40,7 @@ func (s *Statement) createView(ctx context.Context, node *syntax.CreateView) err
 		return err
 	}
 	view := catalog.View{Query: node.Query, Zone: s.analyzer.Zone, Text: s.Text.Text()}
-	if !node.Temporary {
-		view.Retyping = catalog.Cast
-	}
+	view.Retyping = retypingOf(node)
 	schema := schemaOf(plan)
 	if node.Columns != nil {
 		if err := checkArity(node.Name, "CREATE_VIEW_COLUMN_ARITY_MISMATCH", len(node.Columns), len(schema)); err != nil {
@@ -53,13 +51,30 @@ func (s *Statement) createView(ctx context.Context, node *syntax.CreateView) err
 	for i, output := range plan.Output() {
 		view.Columns = append(view.Columns, catalog.ViewColumn{Name: schema[i].Name, Type: output.T, Output: output.Name})
 	}
+	if node.Schema == syntax.Evolution && node.Columns == nil {
+		view.Columns = nil
+	}
 	if err := checkDistinct(node.Name, "COLUMN_ALREADY_EXISTS", schema); err != nil {
 		return err
+	}
+	if s.engine.publishes() && node.Schema != "" {
+		return errAt(node.Name, "UNSUPPORTED_FEATURE", "a view that goes in the metastore cannot have WITH SCHEMA")
 	}
 	if s.engine.publishes() && !node.Temporary {
 		return at(node.Name, s.publishView(ctx, node, view, plan))
 	}
 	return s.storeView(ctx, node.Creation, view)
+}
+
+func retypingOf(node *syntax.CreateView) catalog.Retyping {
+	switch {
+	case node.Temporary, node.Schema == syntax.Binding:
+		return catalog.UpCast
+	case node.Schema == syntax.TypeEvolution, node.Schema == syntax.Evolution:
+		return catalog.Evolve
+	default:
+		return catalog.Cast
+	}
 }
 
 // storeView puts the old view back if the new one turns out to use itself.

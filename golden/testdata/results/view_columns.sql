@@ -41,3 +41,17 @@ SELECT a FROM v
 sql:2:15: error: [INCOMPATIBLE_VIEW_SCHEMA_CHANGE] the query of view default.v gave 1 column named `b` when it was made, and now gives 0
     SELECT a FROM v
                   ^ create the view again
+
+CREATE VIEW bound WITH SCHEMA BINDING AS SELECT * FROM base;
+CREATE VIEW retyped WITH SCHEMA TYPE EVOLUTION AS SELECT * FROM base;
+CREATE VIEW evolved WITH SCHEMA EVOLUTION AS SELECT * FROM base;
+CREATE VIEW listed (p) WITH SCHEMA EVOLUTION AS SELECT * FROM base;
+CREATE OR REPLACE TABLE base AS SELECT 2 b, 1.5 a;
+SELECT * FROM retyped, evolved, listed;
+TABLE bound
+----
+a:decimal(2,1) | b:int | a:decimal(2,1) | p:decimal(2,1)
+1.5 | 2 | 1.5 | 1.5
+sql:7:7: error: [CANNOT_UP_CAST_DATATYPE] column `a` of view default.bound is INT, but its query now gives DECIMAL(2,1) (SQLSTATE 42846)
+    TABLE bound
+          ^^^^^ create the view again
