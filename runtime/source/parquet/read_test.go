@@ -28,7 +28,7 @@ func layoutRow(i int) []string {
 	}
 	items := []string{fmt.Sprint(i % 10), "null", fmt.Sprint(i%10 + 2)}[:i%4]
 	return strings.Fields(fmt.Sprintf("%d %d %d %d %v %d %s %s%d %03d [%s]",
-		vector.Count(i%3 == 0), i%200-100, i/5-9, (i%40-20)<<58, float64(i%50)/4, i%90-45, wide,
+		vector.Count(i%3 == 0), i%200-100, i/5-9, int64(i%40-20)<<58, float64(i%50)/4, i%90-45, wide,
 		strings.Repeat("é", i%3), i/4, i%11, strings.Join(items, ",")))
 }
 

@@ -108,6 +108,9 @@ func step(dst, src []byte, d, s int) (int, int, bool) {
 	for i := range size {
 		operand |= int(src[s+i]) << (8 * i & 63)
 	}
+	if uint(operand) > uint(len(dst)) { // where an int has 32 bits, it may be negative
+		return d, s, false
+	}
 	if s += size; kind == literal {
 		if length += operand; length > len(src)-s || length > len(dst)-d {
 			return d, s, false
