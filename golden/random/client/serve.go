@@ -135,6 +135,13 @@ func assign(to, from reflect.Value) {
 		for i := range from.Len() {
 			assign(to.Index(i), from.Index(i))
 		}
+	case to.Kind() == reflect.Map:
+		to.Set(reflect.MakeMap(to.Type()))
+		for key, value := range from.Seq2() {
+			member := reflect.New(to.Type().Elem()).Elem()
+			assign(member, value)
+			to.SetMapIndex(key, member)
+		}
 	case to.Kind() == reflect.Struct:
 		for i := range from.NumField() {
 			assign(to.Field(i), from.Field(i))
