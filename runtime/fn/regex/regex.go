@@ -3,7 +3,6 @@ package regex
 
 import (
 	"errors"
-	"strings"
 	"unicode/utf16"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
@@ -13,7 +12,13 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-var patterns = fn.Cache[*javare.Pattern]{Prepare: func(regexp string) (*javare.Pattern, error) {
+// prepared is a pattern, with the replacement that it was last used with.
+type prepared struct {
+	*javare.Pattern
+	template template
+}
+
+var patterns = fn.Cache[*prepared]{Prepare: func(regexp string) (*prepared, error) {
 	pattern, err := javare.Compile(regexp)
 	switch {
 	case errors.Is(err, errors.ErrUnsupported):
@@ -21,7 +26,7 @@ var patterns = fn.Cache[*javare.Pattern]{Prepare: func(regexp string) (*javare.P
 	case err != nil:
 		return nil, sqlerr.Wrap(err, "INVALID_PARAMETER_VALUE.PATTERN", "the regular expression '%.200s' is invalid", regexp)
 	}
-	return pattern, nil
+	return &prepared{pattern, template{valid: true}}, nil
 }}
 
 func gaveUp(cause error, regexp string) error {
@@ -144,80 +149,4 @@ func Split(cx *fn.Context, str, regex string, limit int32) (value.List, error) {
 	})
 	parts.Add(value.Some(str[from:]))
 	return cx.KeepList(&parts), err
-}
-
-// Replace replaces every match of regexp in str, from position on, with rep.
-//
-//sql:func $regexp_replace(str string, regexp string, rep string, position int) string
-func Replace(cx *fn.Context, str, regexp, rep string, position int32) (string, error) {
-	pattern, err := patterns.Get(cx, regexp)
-	if err != nil {
-		return "", err
-	}
-	str = text.MakeValidUTF8(cx, str)
-	start := utf16Offset(str, int(position)-1)
-	if start == len(str) && position > 1 {
-		return str, nil
-	}
-	buf, region, from, ok := append(cx.Buffer(), str[:start]...), str[start:], 0, true
-	err = pattern.Each(&cx.Arena, region, func(match javare.Match) bool {
-		buf, ok = expand(cx, append(buf, region[from:match[0]]...), rep, pattern, region, match)
-		from = match[1]
-		return ok
-	})
-	if !ok {
-		return "", sqlerr.New("INVALID_REGEXP_REPLACE", "'%.200s' is not a valid replacement for '%.200s'", rep, regexp).
-			Suggest(`$ must name a group; write \\$ and \\\\ for the characters themselves`)
-	}
-	return cx.Keep(append(buf, region[from:]...)), gaveUp(err, regexp)
-}
-
-// utf16Offset returns the size in bytes of the characters that start within the first units of s in UTF-16.
-func utf16Offset(s string, units int) int {
-	for offset, r := range s {
-		if units <= 0 {
-			return offset
-		}
-		units -= utf16.RuneLen(r)
-	}
-	return len(s)
-}
-
-// expand appends rep with its references to groups filled in, and reports whether it is valid.
-func expand(cx *fn.Context, buf []byte, rep string, pattern *javare.Pattern, s string, match javare.Match) ([]byte, bool) {
-	for {
-		cx.Fit(len(buf))
-		at := strings.IndexAny(rep, `\$`)
-		if at < 0 {
-			return append(buf, rep...), true
-		}
-		special := rep[at]
-		buf, rep = append(buf, rep[:at]...), rep[at+1:]
-		if rep == "" {
-			break
-		}
-		if special == '\\' {
-			buf, rep = append(buf, rep[0]), rep[1:]
-			continue
-		}
-		group, rest, ok := cutReference(rep, pattern)
-		if !ok {
-			break
-		}
-		buf, rep = append(buf, match.Group(s, group)...), rest
-	}
-	return buf, false
-}
-
-// cutReference reads what follows a $: a name in braces, or as many digits as still make the number of a group.
-func cutReference(rep string, pattern *javare.Pattern) (group int, rest string, ok bool) {
-	if rep[0] == '{' {
-		name, rest, closed := strings.Cut(rep[1:], "}")
-		group, ok = pattern.GroupNamed(name)
-		return group, rest, ok && closed
-	}
-	for ; rep != "" && rep[0]-'0' <= 9 && group*10+int(rep[0]-'0') <= pattern.Groups(); rep = rep[1:] {
-		group, ok = group*10+int(rep[0]-'0'), true
-	}
-	return group, rep, ok
 }

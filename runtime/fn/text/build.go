@@ -200,7 +200,7 @@ func Replace(cx *fn.Context, str, search, replace string) (string, error) {
 		}
 	}
 	buf := cx.Buffer()
-	for at := index(str, search); at >= 0; at = index(str, search) {
+	for at := Index(str, search); at >= 0; at = Index(str, search) {
 		buf = append(append(buf, str[:at]...), replace...)
 		str = str[at+len(search):]
 	}

@@ -21,6 +21,24 @@ func load8(s string, at int) uint64 {
 	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), at))[:])
 }
 
+// IsASCII reports whether every byte of s is a character of its own.
+func IsASCII(s string) bool {
+	var seen uint64
+	if len(s) < 8 {
+		for i := range len(s) {
+			seen |= uint64(s[i])
+		}
+		return seen&highBits == 0
+	}
+	for at := 0; at+16 < len(s); at += 16 {
+		if (load8(s, at)|load8(s, at+8))&highBits != 0 {
+			return false
+		}
+	}
+	seen = load8(s, max(len(s)-16, 0)) | load8(s, len(s)-8)
+	return seen&highBits == 0
+}
+
 // firstWidth returns the size of the first character of s, which is not empty. As in Spark the lead byte alone decides,
 // so that invalid UTF-8 is counted alike.
 func firstWidth(s string) int {

@@ -9,9 +9,9 @@ import (
 // shortText is the size up to which a needle that nearly matches everywhere cannot cost much.
 const shortText = 512
 
-// index is strings.Index, tuned for the short strings of a column. It tests many offsets at once for the first and last
+// Index is strings.Index, tuned for the short strings of a column. It tests many offsets at once for the first and last
 // bytes of the needle, as in Wojciech Muła's "SIMD-friendly algorithms for substring searching".
-func index(s, needle string) int {
+func Index(s, needle string) int {
 	span := len(needle) - 1
 	lastBlock := len(s) - span - 16
 	if span < 1 || lastBlock < 0 || len(s) > shortText {

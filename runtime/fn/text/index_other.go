@@ -4,4 +4,5 @@ package text
 
 import "strings"
 
-func index(s, needle string) int { return strings.Index(s, needle) }
+// Index is strings.Index.
+func Index(s, needle string) int { return strings.Index(s, needle) }

@@ -148,7 +148,7 @@ func (p *likePiece) cutPrefix(s string) (rest string, ok bool) {
 // cutFirst returns what follows the leftmost match of p in s.
 func (p *likePiece) cutFirst(cx *fn.Context, s string) (rest string, ok bool) {
 	for {
-		at := index(s, p.literal)
+		at := Index(s, p.literal)
 		if at < 0 {
 			return "", false
 		}

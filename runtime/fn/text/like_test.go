@@ -21,8 +21,8 @@ func TestIndexAgreesWithStrings(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for range 20000 {
 		s, needle := randomText(random, 200, "a", "b", "`", "\x80"), randomText(random, 5, "a", "b", "`", "\x80")
-		if got, want := index(s, needle), strings.Index(s, needle); got != want {
-			t.Fatalf("index(%q, %q) = %d, want %d", s, needle, got, want)
+		if got, want := Index(s, needle), strings.Index(s, needle); got != want {
+			t.Fatalf("Index(%q, %q) = %d, want %d", s, needle, got, want)
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 //
 //sql:func contains(left string, right string) boolean
 //sql:func contains(left binary, right binary) boolean
-func Contains(left, right string) bool { return index(left, right) >= 0 }
+func Contains(left, right string) bool { return Index(left, right) >= 0 }
 
 // StartsWith returns true if left begins with right.
 //
@@ -28,7 +28,7 @@ func EndsWith(left, right string) bool { return strings.HasSuffix(left, right) }
 //
 //sql:func instr(str string, substr string) int
 func Instr(str, substr string) int32 {
-	at := index(str, substr)
+	at := Index(str, substr)
 	if at < 0 {
 		return 0
 	}

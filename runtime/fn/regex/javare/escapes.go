@@ -33,9 +33,10 @@ func (t *translator) lineStart() fragment {
 }
 
 func (t *translator) lineEnd(ofAnyLine bool) fragment {
-	t.needs |= onLineEnds
+	t.needs |= onFinalLineEnd
 	ends := t.terminators()
 	if ofAnyLine {
+		t.needs |= onLineEnds
 		return fragment{`\z`, `(?!` + ends.complement().String() + `)` + t.notInCRLF(), 0}
 	}
 	last := ends.String()
@@ -47,10 +48,11 @@ func (t *translator) lineEnd(ofAnyLine bool) fragment {
 
 // boundary is \b or \B. In Java 17, letters and digits of every script make words, with the marks that follow them.
 func (t *translator) boundary(letter rune) fragment {
-	t.needs, t.looksBack = t.needs|onNonASCII, true
+	t.needs, t.looksBack = t.needs|onMarks, true
 	word, endsWord := `[\p{L}\p{Nd}_]`, `_|[\p{L}\p{Nd}]\p{Mn}*`
 	startsWord := word + `|(?<=[\p{L}\p{Nd}]\p{Mn}*)\p{Mn}`
 	if t.flags&unicodeClasses != 0 {
+		t.needs |= onNonASCII
 		endsWord = t.oneOf(shorthand('w', t.flags)).linear
 		startsWord = endsWord
 	}

@@ -1,17 +1,19 @@
 // Package javare matches regular expressions with the meaning that Java 17 gives them.
 //
-// A pattern is translated for two engines. Go's regexp, which takes linear time, runs whenever it would give Java's
-// answer; that can depend on the input, as $ is \z in a text of one line. Otherwise regexp2 backtracks, under a time limit.
+// A pattern is translated twice. Its linear form runs whenever it would give Java's answer; that can depend on the input,
+// as $ is \z unless the text ends with a line terminator. Package automaton runs it, and Go's regexp if that gives up.
+// Otherwise regexp2 backtracks, under a time limit.
 package javare
 
 import (
-	"io"
 	"regexp"
 	"regexp/syntax"
-	"strings"
+	"sync"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
+	"github.com/sqlc-go/sqlc-go/runtime/fn/regex/automaton"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
@@ -22,15 +24,14 @@ type Pattern struct {
 	needs  needs
 	source fragment
 
-	literal   string // the whole pattern, if it is plain text
-	linear    *regexp.Regexp
-	steps     int // the most that linear takes for a character, once that has been asked
+	fast *automaton.Matcher // nil if the pattern always backtracks, or is too large
+
+	linear    *regexp.Regexp // made when first needed
+	steps     int            // the most that linear takes for a character, once that has been asked
 	looksBack bool
 	resumed   *regexp.Regexp // linear, for a text whose first character is only context
 	fallback  *backtracker
 	timeLimit time.Duration
-
-	match Match
 }
 
 // Match is the start and end in bytes of each group, from group 0. They are -1 if the group took no part.
@@ -44,6 +45,14 @@ func (m Match) Group(s string, group int) string {
 	return s[m[2*group]:m[2*group+1]]
 }
 
+// wordCharacters returns the ends of the ranges of what \b takes for part of a word, in a text with no marks.
+var wordCharacters = sync.OnceValue(func() (ends []rune) {
+	for _, r := range union(fromTables(unicode.L, unicode.Nd), spans("__")) {
+		ends = append(ends, r.lo, r.hi)
+	}
+	return ends
+})
+
 // Compile parses a pattern. If Java accepts it and we do not, the error wraps [errors.ErrUnsupported].
 func Compile(pattern string) (*Pattern, error) {
 	t, source := translate(pattern)
@@ -56,15 +65,10 @@ func Compile(pattern string) (*Pattern, error) {
 	if p.needs&always != 0 {
 		return p, nil
 	}
-	var err error
-	if p.linear, err = regexp.Compile(source.linear); err == nil && p.looksBack {
-		p.resumed, err = regexp.Compile(`\A(?s:..*?)(` + source.linear + `)`)
-	}
-	if err != nil { // such as for more than 1000 repetitions
+	if tree, err := syntax.Parse(source.linear, syntax.Perl); err != nil { // such as for more than 1000 repetitions
 		p.needs = always
-	} else if prefix, whole := p.linear.LiteralPrefix(); whole && p.groups == 0 && p.needs == 0 && !p.looksBack &&
-		!strings.Contains(source.linear, `\z`) {
-		p.literal = prefix
+	} else {
+		p.fast = automaton.New(tree, wordCharacters)
 	}
 	return p, nil
 }
@@ -78,116 +82,95 @@ func (p *Pattern) GroupNamed(name string) (group int, ok bool) {
 	return group, ok
 }
 
-func (p *Pattern) mustBacktrack(s string) bool {
-	if p.needs == 0 || p.needs&always != 0 {
-		return p.needs != 0
+// Literal returns the pattern if it is plain text, and otherwise "".
+func (p *Pattern) Literal() string {
+	if p.fast == nil || p.needs != 0 {
+		return ""
 	}
-	for _, r := range s {
-		if p.needs&onNonASCII != 0 && r >= utf8.RuneSelf ||
-			p.needs&onLineEnds != 0 && (r == '\n' || r == '\r' || r == 0x85 || r == 0x2028 || r == 0x2029) {
-			return true
-		}
+	return p.fast.Literal()
+}
+
+// Class returns the pattern if it is one character of a set or a run of them, and otherwise nil.
+func (p *Pattern) Class() *automaton.Class {
+	if p.fast == nil || p.needs != 0 {
+		return nil
 	}
-	return false
+	return p.fast.Class()
+}
+
+func (p *Pattern) suitsAutomaton(s string) bool {
+	return p.fast != nil && (p.needs == 0 || !p.needs.arisesIn(s))
 }
 
 // Matches reports whether s holds a match. Like Each, it is abandoned if the query of a stops.
 func (p *Pattern) Matches(a *value.Arena, s string) (found bool, err error) {
-	switch {
-	case p.literal != "":
-		return strings.Contains(s, p.literal), nil
-	case !p.mustBacktrack(s) && !p.isLong(s):
+	if p.suitsAutomaton(s) {
+		watch(a, s)
+		if found, ok := p.fast.Matches(s); ok {
+			return found, nil
+		}
+	}
+	if p.suitsRegexp(s) && !p.isLong(s) {
 		return p.linear.MatchString(s), nil
 	}
-	err = p.Each(a, s, func(Match) bool { found = true; return false })
+	err = p.eachSlowly(a, s, 0, func(Match) bool { found = true; return false })
 	return found, err
 }
 
 // Each calls yield with each match in s until it returns false. A match is valid only during the call.
 // As in Java, and unlike in Go, an empty match may directly follow another match.
 func (p *Pattern) Each(a *value.Arena, s string, yield func(Match) bool) error {
-	if p.mustBacktrack(s) {
-		return p.backtrack(a, s, yield)
+	if !p.suitsAutomaton(s) {
+		return p.eachSlowly(a, s, 0, yield)
 	}
-	for from := 0; from <= len(s); {
-		match := p.findFrom(a, s, from)
+	for from, seen := 0, 0; from <= len(s); seen++ {
+		watch(a, s)
+		match, ok := p.fast.Find(s, from)
+		if !ok {
+			return p.eachSlowly(a, s, seen, yield)
+		}
 		if match == nil || !yield(match) {
 			break
 		}
-		if from = match[1]; match[0] == from {
-			_, size := utf8.DecodeRuneInString(s[from:])
-			from += max(size, 1)
-		}
+		from = Match(match).resumeAt(s)
 	}
 	return nil
 }
 
-func (p *Pattern) findFrom(a *value.Arena, s string, from int) (match Match) {
-	switch {
-	case p.literal != "":
-		if at := strings.Index(s[from:], p.literal); at >= 0 {
-			p.match = append(p.match[:0], at, at+len(p.literal))
-			match = p.match
+// eachSlowly is Each without the automaton, and without the first matches, which the caller has seen.
+func (p *Pattern) eachSlowly(a *value.Arena, s string, seen int, yield func(Match) bool) error {
+	unseen := func(match Match) bool {
+		seen--
+		return seen >= 0 || yield(match)
+	}
+	if !p.suitsRegexp(s) {
+		return p.backtrack(a, s, unseen)
+	}
+	for from := 0; from <= len(s); {
+		match := p.findFrom(a, s, from)
+		if match == nil || !unseen(match) {
+			break
 		}
-	case p.looksBack && from > 0:
-		_, size := utf8.DecodeLastRuneInString(s[:from])
-		from -= size
-		if match = p.search(a, p.resumed, s[from:]); match != nil {
-			match = match[2:]
-		}
-	default:
-		match = p.search(a, p.linear, s[from:])
+		from = match.resumeAt(s)
 	}
-	return match.shifted(from)
+	return nil
 }
 
-func (m Match) shifted(by int) Match {
-	for i, offset := range m {
-		if offset >= 0 {
-			m[i] += by
-		}
+// resumeAt returns where the search for the next match in s starts.
+func (m Match) resumeAt(s string) int {
+	if m[0] < m[1] {
+		return m[1]
 	}
-	return m
+	_, size := utf8.DecodeRuneInString(s[m[1]:])
+	return m[1] + max(size, 1)
 }
 
-// isLong reports whether a linear search of s could take more than some milliseconds.
-func (p *Pattern) isLong(s string) bool {
-	const shortText, manySteps = 256, 1 << 21
-	if len(s) <= shortText {
-		return false
-	}
-	if p.steps == 0 {
-		parsed, _ := syntax.Parse(p.source.linear, syntax.Perl) // it has compiled once
-		program, _ := syntax.Compile(parsed.Simplify())
-		p.steps = len(program.Inst)
-	}
-	return len(s)*p.steps > manySteps
-}
+// shortText is the size up to which no linear search takes long.
+const shortText = 256
 
-// search returns the first match of re, which is one of p's. Only a search through a reader can be interrupted.
-func (p *Pattern) search(a *value.Arena, re *regexp.Regexp, s string) Match {
-	a.Checkpoint()
-	if !p.isLong(s) {
-		return re.FindStringSubmatchIndex(s)
+// watch looks out for cancellation before a search of s that could take long.
+func watch(a *value.Arena, s string) {
+	if len(s) > shortText {
+		a.Checkpoint()
 	}
-	start := 0
-	if prefix, _ := re.LiteralPrefix(); !p.looksBack {
-		if start = strings.Index(s, prefix); start < 0 {
-			return nil
-		}
-	}
-	return Match(re.FindReaderSubmatchIndex(Watched(a, s[start:]))).shifted(start)
-}
-
-// Watched returns s as a reader through which a search is abandoned once the query of a stops.
-func Watched(a *value.Arena, s string) io.RuneReader { return watchedText{strings.NewReader(s), a} }
-
-type watchedText struct {
-	*strings.Reader
-	arena *value.Arena
-}
-
-func (t watchedText) ReadRune() (r rune, size int, err error) {
-	t.arena.Checkpoint()
-	return t.Reader.ReadRune()
 }

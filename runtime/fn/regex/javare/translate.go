@@ -28,15 +28,6 @@ const (
 	maxSize  = 8 << 20
 )
 
-// needs says on which inputs Go's regexp would not do what Java does.
-type needs uint8
-
-const (
-	onLineEnds needs = 1 << iota // those with a line terminator
-	onNonASCII
-	always
-)
-
 // fragment is part of a pattern, spelt for each engine.
 type fragment struct {
 	linear, backtracking string
