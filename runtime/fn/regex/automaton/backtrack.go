@@ -54,7 +54,7 @@ func (b *backtracker) matchAt(s string, at int) bool {
 		case opLazyRun:
 			at, ok = b.lazyRun(n, s, at)
 		case opBranch:
-			if b.budget < 0 || len(b.choices) > maxChoices { // every loop passes a branch
+			if len(b.choices) > maxChoices { // every loop passes a branch
 				b.budget = -1
 				return false
 			}
@@ -79,7 +79,7 @@ func (b *backtracker) matchAt(s string, at int) bool {
 		case opNoBoundary:
 			ok = !b.isBoundary(s, at)
 		}
-		if ok {
+		if ok && b.budget >= 0 {
 			n = n.next
 		} else if n, at = b.goBack(s); n == nil {
 			return false

@@ -5,10 +5,11 @@ import (
 	"regexp/syntax"
 )
 
-// Limits on one DFA. Once it has reached either, a text that needs a new state is left to the caller.
+// Limits on one DFA. Once it has reached one, a text that needs a new state is left to the caller.
 const (
 	maxTransitions = 1 << 16
 	maxKeyBytes    = 1 << 17
+	maxVisits      = 1 << 24 // to instructions, in working out transitions
 )
 
 // transition is the offset in the table of the next state's row, with flags. An assertion depends on the character after
@@ -51,6 +52,7 @@ type dfa struct {
 	rows     map[state]transition
 	initial  [3]transition // by side
 	keyBytes int
+	visits   int
 
 	visited []bool
 	pending []uint32
@@ -159,7 +161,9 @@ func (d *dfa) start(column uint8) transition {
 	return d.initial[behind]
 }
 
-func (d *dfa) isFull() bool { return len(d.table) >= maxTransitions || d.keyBytes >= maxKeyBytes }
+func (d *dfa) isFull() bool {
+	return len(d.table) >= maxTransitions || d.keyBytes >= maxKeyBytes || d.visits >= maxVisits
+}
 
 func (d *dfa) rowOf(s state) transition {
 	row, known := d.rows[s]
@@ -215,6 +219,7 @@ func (d *dfa) step(from state, column uint8) (found bool) {
 			continue
 		}
 		d.visited[pc] = true
+		d.visits++
 		switch inst := &d.program.Inst[pc]; inst.Op {
 		case syntax.InstMatch:
 			found = true
