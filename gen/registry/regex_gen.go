@@ -253,46 +253,6 @@ var regexFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/regex",
-			Name:    "Split",
-			Doc:     "Split returns the parts of str between matches of regex. A positive limit is the most parts, and the last holds the rest.",
-			Params: []ir.GoParam{
-				{Role: 1},
-				{Type: 8},
-				{Type: 8},
-				{Type: 3},
-			},
-			Result:  9,
-			MayFail: true,
-		},
-		SQL: []ir.Function{
-			{Name: "split", Signature: "(str string, regex string, limit int = -1) array<string not null>"},
-		},
-		Instances: []Instance{
-			{Func: regex.Split, Loop: func(c *Call) error {
-				arg0 := vector.Values[string](c.Args[0])
-				arg1 := vector.Values[string](c.Args[1])
-				arg2 := vector.Values[int32](c.Args[2])
-				out := vector.Values[value.List](c.Out)
-				for _, i := range c.Rows {
-					i &= vector.Mask
-					if c.Batch.Stopped() {
-						break
-					}
-					result, err := regex.Split(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
-					out[i] = result
-					if err != nil {
-						if err := c.null(i, err); err != nil {
-							return err
-						}
-					}
-				}
-				return nil
-			}},
-		},
-	},
-	{
-		Go: ir.GoFunc{
-			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/regex",
 			Name:    "Replace",
 			Doc:     "Replace replaces every match of regexp in str, from position on, with rep.",
 			Params: []ir.GoParam{
@@ -360,6 +320,125 @@ var regexFamily = []entry{
 						break
 					}
 					out[i] = regex.Sentences(&c.Batch.Context, arg0[i], value.Opt[string]{V: arg1[i], Null: arg1Null[i]}, value.Opt[string]{V: arg2[i], Null: arg2Null[i]})
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/regex",
+			Name:    "Split",
+			Doc:     "Split returns the parts of str between matches of regex. A positive limit is the most parts, and the last holds the rest.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+				{Type: 3},
+			},
+			Result:  9,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "split", Signature: "(str string, regex string, limit int = -1) array<string not null>"},
+		},
+		Instances: []Instance{
+			{Func: regex.Split, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				out := vector.Values[value.List](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := regex.Split(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/regex",
+			Name:    "CountParts",
+			Doc:     "CountParts returns the size of what [Split] gives with no limit.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+			},
+			Result:  3,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$split_size", Signature: "(str string, regex string) int"},
+		},
+		Instances: []Instance{
+			{Func: regex.CountParts, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := regex.CountParts(&c.Batch.Context, arg0[i], arg1[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/regex",
+			Name:    "Part",
+			Doc:     "Part returns the element at index, counting from 0, of what [Split] gives with no limit. It is NULL if there is none.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+				{Type: 4},
+			},
+			Result:    8,
+			MayBeNull: true,
+			MayFail:   true,
+		},
+		SQL: []ir.Function{
+			{Name: "$split_get", Signature: "(str string, regex string, index bigint) string"},
+		},
+		Instances: []Instance{
+			{Func: regex.Part, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				arg2 := vector.Values[int64](c.Args[2])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, ok, err := regex.Part(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if !ok || err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
 				}
 				return nil
 			}},

@@ -404,79 +404,6 @@ var textFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/text",
-			Name:    "Replace",
-			Doc:     "Replace returns str with every search replaced by replace.",
-			Params: []ir.GoParam{
-				{Role: 1},
-				{Type: 8},
-				{Type: 8},
-				{Type: 8},
-			},
-			Result:  8,
-			MayFail: true,
-		},
-		SQL: []ir.Function{
-			{Name: "replace", Signature: "(str string, search string, replace string = '') string"},
-		},
-		Instances: []Instance{
-			{Func: text.Replace, Loop: func(c *Call) error {
-				arg0 := vector.Values[string](c.Args[0])
-				arg1 := vector.Values[string](c.Args[1])
-				arg2 := vector.Values[string](c.Args[2])
-				out := vector.Values[string](c.Out)
-				for _, i := range c.Rows {
-					i &= vector.Mask
-					if c.Batch.Stopped() {
-						break
-					}
-					result, err := text.Replace(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
-					out[i] = result
-					if err != nil {
-						if err := c.null(i, err); err != nil {
-							return err
-						}
-					}
-				}
-				return nil
-			}},
-		},
-	},
-	{
-		Go: ir.GoFunc{
-			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/text",
-			Name:    "Translate",
-			Doc:     "Translate replaces each character of input that is in from with the one at the same position in to, or removes it\nif to is too short.",
-			Params: []ir.GoParam{
-				{Role: 1},
-				{Type: 8},
-				{Type: 8},
-				{Type: 8},
-			},
-			Result: 8,
-		},
-		SQL: []ir.Function{
-			{Name: "translate", Signature: "(input string, from string, to string) string"},
-		},
-		Instances: []Instance{
-			{Func: text.Translate, Loop: func(c *Call) error {
-				arg0 := vector.Values[string](c.Args[0])
-				arg1 := vector.Values[string](c.Args[1])
-				arg2 := vector.Values[string](c.Args[2])
-				out := vector.Values[string](c.Out)
-				for _, i := range c.Rows {
-					i &= vector.Mask
-					if c.Batch.Stopped() {
-						break
-					}
-					out[i] = text.Translate(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
-				}
-				return nil
-			}},
-		},
-	},
-	{
-		Go: ir.GoFunc{
-			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/text",
 			Name:    "Quote",
 			Doc:     "Quote returns str in single quotes, with a backslash before each single quote inside.",
 			Params: []ir.GoParam{
@@ -925,6 +852,70 @@ var textFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/text",
+			Name:    "Levenshtein",
+			Doc:     "Levenshtein returns the fewest insertions, deletions and substitutions of a character that turn left into right.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+			},
+			Result: 3,
+		},
+		SQL: []ir.Function{
+			{Name: "levenshtein", Signature: "(left string, right string) int"},
+		},
+		Instances: []Instance{
+			{Func: text.Levenshtein, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					out[i] = text.Levenshtein(&c.Batch.Context, arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/text",
+			Name:    "LevenshteinWithin",
+			Doc:     "LevenshteinWithin returns -1 instead if the distance is more than threshold.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+				{Type: 3},
+			},
+			Result: 3,
+		},
+		SQL: []ir.Function{
+			{Name: "levenshtein", Signature: "(left string, right string, threshold int) int"},
+		},
+		Instances: []Instance{
+			{Func: text.LevenshteinWithin, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					out[i] = text.LevenshteinWithin(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/text",
 			Name:    "Like",
 			Doc:     "Like returns true if all of str matches pattern, in which _ stands for any one character and % for any number.\nThe escape character makes the _, % or escape after it literal. It is also written str LIKE pattern ESCAPE escape.",
 			Params: []ir.GoParam{
@@ -986,6 +977,79 @@ var textFamily = []entry{
 						break
 					}
 					out[i] = text.Wildcards(&c.Batch.Context, arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/text",
+			Name:    "Replace",
+			Doc:     "Replace returns str with every search replaced by replace.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+				{Type: 8},
+			},
+			Result:  8,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "replace", Signature: "(str string, search string, replace string = '') string"},
+		},
+		Instances: []Instance{
+			{Func: text.Replace, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				arg2 := vector.Values[string](c.Args[2])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := text.Replace(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/text",
+			Name:    "Translate",
+			Doc:     "Translate replaces each character of input that is in from with the one at the same position in to, or removes it\nif to is too short.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+				{Type: 8},
+			},
+			Result: 8,
+		},
+		SQL: []ir.Function{
+			{Name: "translate", Signature: "(input string, from string, to string) string"},
+		},
+		Instances: []Instance{
+			{Func: text.Translate, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				arg2 := vector.Values[string](c.Args[2])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					out[i] = text.Translate(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 				}
 				return nil
 			}},
@@ -1176,70 +1240,6 @@ var textFamily = []entry{
 						break
 					}
 					out[i] = text.FindInSet(arg0[i], arg1[i])
-				}
-				return nil
-			}},
-		},
-	},
-	{
-		Go: ir.GoFunc{
-			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/text",
-			Name:    "Levenshtein",
-			Doc:     "Levenshtein returns the fewest insertions, deletions and substitutions of a character that turn left into right.",
-			Params: []ir.GoParam{
-				{Role: 1},
-				{Type: 8},
-				{Type: 8},
-			},
-			Result: 3,
-		},
-		SQL: []ir.Function{
-			{Name: "levenshtein", Signature: "(left string, right string) int"},
-		},
-		Instances: []Instance{
-			{Func: text.Levenshtein, Loop: func(c *Call) error {
-				arg0 := vector.Values[string](c.Args[0])
-				arg1 := vector.Values[string](c.Args[1])
-				out := vector.Values[int32](c.Out)
-				for _, i := range c.Rows {
-					i &= vector.Mask
-					if c.Batch.Stopped() {
-						break
-					}
-					out[i] = text.Levenshtein(&c.Batch.Context, arg0[i], arg1[i])
-				}
-				return nil
-			}},
-		},
-	},
-	{
-		Go: ir.GoFunc{
-			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/text",
-			Name:    "LevenshteinWithin",
-			Doc:     "LevenshteinWithin returns -1 instead if the distance is more than threshold.",
-			Params: []ir.GoParam{
-				{Role: 1},
-				{Type: 8},
-				{Type: 8},
-				{Type: 3},
-			},
-			Result: 3,
-		},
-		SQL: []ir.Function{
-			{Name: "levenshtein", Signature: "(left string, right string, threshold int) int"},
-		},
-		Instances: []Instance{
-			{Func: text.LevenshteinWithin, Loop: func(c *Call) error {
-				arg0 := vector.Values[string](c.Args[0])
-				arg1 := vector.Values[string](c.Args[1])
-				arg2 := vector.Values[int32](c.Args[2])
-				out := vector.Values[int32](c.Out)
-				for _, i := range c.Rows {
-					i &= vector.Mask
-					if c.Batch.Stopped() {
-						break
-					}
-					out[i] = text.LevenshteinWithin(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 				}
 				return nil
 			}},

@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "A112FA9D"
+const Version = "497B92D0"
 
-// RegenerateIfUndefinedVersionA112FA9D is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersion497B92D0 is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersionA112FA9D = true
+const RegenerateIfUndefinedVersion497B92D0 = true

@@ -71,6 +71,20 @@ func (a *Arena) Copy(s string) string {
 	return View(a.chunk[start:])
 }
 
+// Make returns n bytes for a value whose size is known, which the caller must fill. It saves the copy that Keep makes.
+func (a *Arena) Make(n int) []byte {
+	if n > maxChunk {
+		a.Fit(n)
+		buf := make([]byte, n)
+		Count(a, buf)
+		a.beside += n
+		return buf
+	}
+	start := a.reserve(n)
+	a.chunk = a.chunk[:start+n]
+	return a.chunk[start : start+n : start+n]
+}
+
 // reserve makes room for n bytes and returns their offset. A full chunk stays with the values that point into it.
 func (a *Arena) reserve(n int) int {
 	if cap(a.chunk)-len(a.chunk) < n {

@@ -86,6 +86,14 @@ sql:1:8: error: [INVALID_PARAMETER_VALUE.PATTERN] the regular expression '[a' is
     SELECT 'a' RLIKE '[a'
            ^^^^^^^^^^^^^^
 
+SELECT s, split(s, ',')[0] AS a, get(split(s, ',+'), 2) AS b, element_at(split(s, ','), -1) AS c,
+  try_element_at(split(s, ','), -3) AS d, size(split(s, ',')) AS n
+FROM VALUES ('a,,é,c'), (''), ('a,'), (NULL) t(s)
+----
+
+SELECT split(s, ',')[2] FROM VALUES ('a,b') t(s)
+----
+
 SELECT p, n, split(',a,,é', p, n) AS parts
 FROM VALUES (',', -1), (',', 2), (',+', 0), ('', -1), ('', 3), ('(?=,)', -1), ('|', -1) t(p, n)
 ----

@@ -41,6 +41,23 @@ func isBase64(r rune) bool {
 //
 //sql:func unbase64(str string) binary
 func Unbase64(cx *fn.Context, str string) (string, error) {
+	if decoded, ok := unbase64Plain(cx, str); ok {
+		return decoded, nil
+	}
+	return unbase64Leniently(cx, str)
+}
+
+// unbase64Plain decodes the usual text, which is padded and has nothing to skip.
+func unbase64Plain(cx *fn.Context, str string) (decoded string, ok bool) {
+	if len(str)%4 != 0 || strings.IndexByte(str, '\n') >= 0 || strings.IndexByte(str, '\r') >= 0 {
+		return "", false
+	}
+	buf := cx.Make(len(str) / 4 * 3)
+	size, err := base64.StdEncoding.Decode(buf, value.Bytes(str))
+	return value.View(buf[:size]), err == nil
+}
+
+func unbase64Leniently(cx *fn.Context, str string) (string, error) {
 	digits := strings.Map(func(r rune) rune {
 		if !isBase64(r) {
 			return -1
@@ -62,11 +79,14 @@ func Unbase64(cx *fn.Context, str string) (string, error) {
 //
 //sql:func $from_base64(str string) binary
 func FromBase64(cx *fn.Context, str string) (string, error) {
+	if decoded, ok := unbase64Plain(cx, str); ok {
+		return decoded, nil
+	}
 	stray := func(r rune) bool { return !isBase64(r) && r != ' ' && (r < '\t' || r > '\r') }
 	if _, padding, _ := strings.Cut(str, "="); strings.ContainsFunc(str, stray) || padding != "" && padding != "=" {
 		return "", errMalformed(str, "base64")
 	}
-	return Unbase64(cx, str)
+	return unbase64Leniently(cx, str)
 }
 
 // FromHex returns the bytes that str spells in hexadecimal. An odd first digit is a byte of its own.

@@ -6,14 +6,14 @@ import (
 	"crypto/sha1"
 	"crypto/sha256"
 	"crypto/sha512"
-	"encoding/hex"
 	"hash/crc32"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/text"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-func inHex(cx *fn.Context, sum []byte) string { return cx.Keep(hex.AppendEncode(cx.Buffer(), sum)) }
+func inHex(cx *fn.Context, sum []byte) string { return text.LowerHex(cx, value.View(sum)) }
 
 // MD5 returns the MD5 digest of expr in hexadecimal.
 //

@@ -1,15 +1,14 @@
 package numeric
 
 import (
-	"encoding/hex"
 	"math"
 	"math/bits"
 	"strconv"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/text"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
-	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 const maxRadix = 36
@@ -42,7 +41,7 @@ func Hex(cx *fn.Context, n int64) string {
 //sql:func hex(bytes binary) string
 //sql:func hex(bytes string) string
 func HexBytes(cx *fn.Context, bytes string) string {
-	return keepUpper(cx, hex.AppendEncode(cx.Buffer(), value.Bytes(bytes)))
+	return text.UpperHex(cx, bytes)
 }
 
 // Conv converts the digits at the start of number from one base to another, each from 2 to 36, or is NULL.

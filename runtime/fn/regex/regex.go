@@ -130,23 +130,3 @@ func Instr(cx *fn.Context, str, regexp string, _ int32) (position int32, err err
 	})
 	return position, err
 }
-
-// Split returns the parts of str between matches of regex. A positive limit is the most parts, and the last holds the rest.
-//
-//sql:func split(str string, regex string, limit int = -1) array<string not null>
-func Split(cx *fn.Context, str, regex string, limit int32) (value.List, error) {
-	str = text.MakeValidUTF8(cx, str)
-	parts, from := cx.NewList(), 0
-	err := Each(cx, str, regex, func(match javare.Match) bool {
-		if parts.Len() == int(limit)-1 || regex == "" && match[0] == len(str) {
-			return false
-		}
-		if match[1] > 0 {
-			parts.Add(value.Some(str[from:match[0]]))
-			from = match[1]
-		}
-		return true
-	})
-	parts.Add(value.Some(str[from:]))
-	return cx.KeepList(&parts), err
-}

@@ -2,8 +2,6 @@ package text
 
 import (
 	"cmp"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -19,14 +17,28 @@ const longOperand = 32
 //sql:func concat(parts ...string) string
 //sql:func concat(parts ...binary) binary
 func Concat(cx *fn.Context, parts ...string) (string, error) {
-	buf := cx.Buffer()
+	var size int64
 	for _, part := range parts {
-		if err := cx.Admit(len(buf) + len(part)); err != nil {
-			return "", err
-		}
-		buf = append(buf, part...)
+		size += int64(len(part))
 	}
-	return cx.Keep(buf), nil
+	if err := cx.Admit(value.Clamp(size)); err != nil {
+		return "", err
+	}
+	buf := cx.Make(int(size))
+	at := 0
+	for _, part := range parts {
+		at += put(buf[at:], part)
+	}
+	return value.View(buf), nil
+}
+
+// put is copy for a buffer that has room. It spares a separator the call.
+func put(buf []byte, s string) int {
+	if len(s) == 1 {
+		buf[0] = s[0]
+		return 1
+	}
+	return copy(buf, s)
 }
 
 // joiner puts a separator between strings.
@@ -59,13 +71,31 @@ func (j *joiner) keep() (string, error) {
 //
 //sql:func $concat_ws(sep string, parts ...string) string
 func ConcatWS(cx *fn.Context, sep string, parts ...value.Opt[string]) (string, error) {
-	joined := joiner{cx: cx, buf: cx.Buffer(), sep: sep}
+	size := -int64(len(sep))
 	for _, part := range parts {
 		if !part.Null {
-			joined.add(part.V)
+			size += int64(len(sep)) + int64(len(part.V))
 		}
 	}
-	return joined.keep()
+	if size <= 0 {
+		return "", nil
+	}
+	if err := cx.Admit(value.Clamp(size)); err != nil {
+		return "", err
+	}
+	buf := cx.Make(int(size))
+	at, started := 0, false
+	for _, part := range parts {
+		if part.Null {
+			continue
+		}
+		if started {
+			at += put(buf[at:], sep)
+		}
+		at += put(buf[at:], part.V)
+		started = true
+	}
+	return value.View(buf), nil
 }
 
 // ConcatArraysWS is concat_ws of the elements of arrays.
@@ -96,14 +126,18 @@ func EltIndex(n, count int32) (int32, error) {
 	return n, nil
 }
 
-// appendCycle appends size bytes of unit repeated.
-func appendCycle(buf []byte, unit string, size int) []byte {
-	start := len(buf)
-	buf = append(buf, make([]byte, size)...)
-	for filled := copy(buf[start:], unit); filled < size; {
-		filled += copy(buf[start+filled:], buf[start:start+filled])
+// fill writes unit into buf again and again.
+func fill(buf []byte, unit string) {
+	const few = 32
+	if len(unit) == 1 && len(buf) <= few {
+		for i := range buf {
+			buf[i] = unit[0]
+		}
+		return
 	}
-	return buf
+	for filled := copy(buf, unit); filled < len(buf); {
+		filled += copy(buf[filled:], buf[:filled])
+	}
 }
 
 // Repeat returns str repeated n times.
@@ -114,7 +148,9 @@ func Repeat(cx *fn.Context, str string, n int32) (string, error) {
 	if err := cx.Admit(size); err != nil {
 		return "", err
 	}
-	return cx.Keep(appendCycle(cx.Buffer(), str, size)), nil
+	buf := cx.Make(size)
+	fill(buf, str)
+	return value.View(buf), nil
 }
 
 // Space returns n spaces.
@@ -130,10 +166,14 @@ type padding struct {
 
 func padChars(str string, length int32, pad string) padding {
 	size, chars := advance(str, int(length))
-	missing, padLength := max(int(length), 0)-chars, countChars(pad)
+	missing := max(int(length), 0) - chars
 	if missing <= 0 || pad == "" {
 		return padding{str: str[:size]}
 	}
+	if len(pad) == 1 {
+		return padding{str, pad, missing}
+	}
+	padLength := countChars(pad)
 	repeated := int64(missing/padLength) * int64(len(pad))
 	return padding{str, pad, value.Clamp(repeated + int64(Offset(pad, missing%padLength)))}
 }
@@ -156,7 +196,11 @@ func (p padding) between(cx *fn.Context, left, right string) (string, error) {
 	if err := cx.Admit(value.Clamp(int64(p.size) + int64(len(p.str)))); err != nil {
 		return "", err
 	}
-	return cx.Keep(append(appendCycle(append(cx.Buffer(), left...), p.pad, p.size), right...)), nil
+	buf := cx.Make(len(left) + p.size + len(right))
+	copy(buf, left)
+	fill(buf[len(left):len(left)+p.size], p.pad)
+	copy(buf[len(left)+p.size:], right)
+	return value.View(buf), nil
 }
 
 // LPad returns str filled on the left with pad, or cut short, to len characters.
@@ -185,46 +229,6 @@ func BinaryLPad(cx *fn.Context, str string, length int32, pad string) (string, e
 //sql:func rpad(str binary, len int, pad binary = '\0') binary
 func BinaryRPad(cx *fn.Context, str string, length int32, pad string) (string, error) {
 	return padBytes(str, length, pad).after(cx)
-}
-
-// Replace returns str with every search replaced by replace.
-//
-//sql:func replace(str string, search string, replace string = '') string
-func Replace(cx *fn.Context, str, search, replace string) (string, error) {
-	if search == "" || !Contains(str, search) {
-		return str, nil
-	}
-	if growth := len(replace) - len(search); growth > 0 {
-		if err := cx.Admit(value.Clamp(int64(len(str)) + int64(growth)*int64(strings.Count(str, search)))); err != nil {
-			return "", err
-		}
-	}
-	buf := cx.Buffer()
-	for at := Index(str, search); at >= 0; at = Index(str, search) {
-		buf = append(append(buf, str[:at]...), replace...)
-		str = str[at+len(search):]
-	}
-	return cx.Keep(append(buf, str...)), nil
-}
-
-// Translate replaces each character of input that is in from with the one at the same position in to, or removes it
-// if to is too short.
-//
-//sql:func translate(input string, from string, to string) string
-func Translate(cx *fn.Context, input, from, to string) string {
-	buf := cx.Buffer()
-	for _, r := range input {
-		if len(from) > longOperand {
-			cx.Checkpoint()
-		}
-		if at := strings.IndexRune(from, r); at >= 0 {
-			if r = ASCII(to[Offset(to, countChars(from[:at])):]); r == 0 {
-				continue
-			}
-		}
-		buf = utf8.AppendRune(buf, r)
-	}
-	return cx.Keep(buf)
 }
 
 // Quote returns str in single quotes, with a backslash before each single quote inside.

@@ -6,38 +6,13 @@ package text
 import (
 	"encoding/binary"
 	"math"
+	"math/bits"
 	"strings"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
-
-// highBits finds the bytes that are not ASCII, eight at once.
-const highBits = 0x8080808080808080
-
-// load8 reads s[at:at+8], which the caller has made sure exists.
-func load8(s string, at int) uint64 {
-	return binary.LittleEndian.Uint64((*[8]byte)(unsafe.Add(unsafe.Pointer(unsafe.StringData(s)), at))[:])
-}
-
-// IsASCII reports whether every byte of s is a character of its own.
-func IsASCII(s string) bool {
-	var seen uint64
-	if len(s) < 8 {
-		for i := range len(s) {
-			seen |= uint64(s[i])
-		}
-		return seen&highBits == 0
-	}
-	for at := 0; at+16 < len(s); at += 16 {
-		if (load8(s, at)|load8(s, at+8))&highBits != 0 {
-			return false
-		}
-	}
-	seen = load8(s, max(len(s)-16, 0)) | load8(s, len(s)-8)
-	return seen&highBits == 0
-}
 
 // firstWidth returns the size of the first character of s, which is not empty. As in Spark the lead byte alone decides,
 // so that invalid UTF-8 is counted alike.
@@ -57,12 +32,14 @@ func firstWidth(s string) int {
 // advance steps over n characters of s, or as many as it has, and returns the bytes and characters passed.
 func advance(s string, n int) (size, chars int) {
 	for chars < n && size < len(s) {
-		if size+8 <= len(s) && load8(s, size)&highBits == 0 {
-			step := min(8, n-chars)
-			size, chars = size+step, chars+step
+		if s[size] >= utf8.RuneSelf {
+			size += firstWidth(s[size:])
+			chars++
 			continue
 		}
-		size, chars = size+firstWidth(s[size:]), chars+1
+		plain := ASCIIPrefix(s[size:], n-chars)
+		size += plain
+		chars += plain
 	}
 	return size, chars
 }
@@ -74,6 +51,9 @@ func Offset(s string, n int) int {
 }
 
 func countChars(s string) int {
+	if IsASCII(s) {
+		return len(s)
+	}
 	_, chars := advance(s, math.MaxInt)
 	return chars
 }
@@ -125,13 +105,20 @@ func Chr(cx *fn.Context, n int64) string {
 //
 //sql:func reverse(str string) string
 func Reverse(cx *fn.Context, str string) string {
-	buf := append(cx.Buffer(), str...)
+	buf := cx.Make(len(str))
 	for len(str) > 0 {
+		if len(str) >= 8 && Load8(str, 0)&HighBits == 0 {
+			binary.LittleEndian.PutUint64(buf[len(str)-8:], bits.ReverseBytes64(Load8(str, 0)))
+			str = str[8:]
+			continue
+		}
 		width := firstWidth(str)
-		copy(buf[len(str)-width:], str[:width])
+		for i := range width {
+			buf[len(str)-width+i] = str[i]
+		}
 		str = str[width:]
 	}
-	return cx.Keep(buf)
+	return value.View(buf)
 }
 
 // Trim removes spaces from both ends of str.
@@ -142,12 +129,22 @@ func Trim(str string) string { return LTrim(RTrim(str)) }
 // LTrim removes spaces from the start of str.
 //
 //sql:func ltrim(str string) string
-func LTrim(str string) string { return strings.TrimLeft(str, " ") }
+func LTrim(str string) string {
+	for str != "" && str[0] == ' ' {
+		str = str[1:]
+	}
+	return str
+}
 
 // RTrim removes spaces from the end of str.
 //
 //sql:func rtrim(str string) string
-func RTrim(str string) string { return strings.TrimRight(str, " ") }
+func RTrim(str string) string {
+	for str != "" && str[len(str)-1] == ' ' {
+		str = str[:len(str)-1]
+	}
+	return str
+}
 
 // TrimChars removes the characters of trimStr from both ends of str. It is also written trim(BOTH trimStr FROM str).
 //

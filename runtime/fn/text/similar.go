@@ -1,7 +1,6 @@
 package text
 
 import (
-	"math"
 	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -9,50 +8,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
-
-// Levenshtein returns the fewest insertions, deletions and substitutions of a character that turn left into right.
-//
-//sql:func levenshtein(left string, right string) int
-func Levenshtein(cx *fn.Context, left, right string) int32 {
-	return LevenshteinWithin(cx, left, right, math.MaxInt32)
-}
-
-// LevenshteinWithin returns -1 instead if the distance is more than threshold.
-//
-//sql:func levenshtein(left string, right string, threshold int) int
-func LevenshteinWithin(cx *fn.Context, left, right string, threshold int32) int32 {
-	if len(right) > len(left) {
-		left, right = right, left
-	}
-	cx.Fit(8 * len(right))
-	across := []rune(right)
-	row := append(make([]int32, 0, 64), 0)
-	for i := range across {
-		row = append(row, int32(i+1))
-	}
-	for _, down := range left {
-		if len(across) > longOperand {
-			cx.Checkpoint()
-		}
-		diagonal := row[0]
-		row[0]++
-		best := row[0]
-		for i, r := range across {
-			if r != down {
-				diagonal = 1 + min(diagonal, row[i], row[i+1])
-			}
-			diagonal, row[i+1] = row[i+1], diagonal
-			best = min(best, row[i+1])
-		}
-		if best > threshold {
-			return -1
-		}
-	}
-	if row[len(across)] > threshold {
-		return -1
-	}
-	return row[len(across)]
-}
 
 // soundexCodes has the code of each letter. Vowels (0) separate equal codes; H and W (7) do not.
 const soundexCodes = "01230127022455012623017202"

@@ -97,7 +97,7 @@ func SubstringIndex(str, delim string, count int32) string {
 	if count > 0 {
 		at := -1
 		for ; count > 0; count-- {
-			next := strings.Index(str[at+1:], delim)
+			next := Index(str[at+1:], delim)
 			if next < 0 {
 				return str
 			}
@@ -131,14 +131,30 @@ func SplitPart(str, delimiter string, partNum int32) (string, error) {
 		return str, nil
 	case delimiter == "":
 		return "", nil
+	case partNum == -1 && len(delimiter) == 1:
+		return str[strings.LastIndexByte(str, delimiter[0])+1:], nil
 	case partNum < 0:
 		skip = strings.Count(str, delimiter) + 1 + int(partNum)
 	}
-	for part := range strings.SplitSeq(str, delimiter) {
-		if skip == 0 {
-			return part, nil
-		}
-		skip--
+	if skip < 0 {
+		return "", nil
 	}
-	return "", nil
+	part, _ := Part(str, delimiter, skip)
+	return part, nil
+}
+
+// Part returns what follows the first skip occurrences of a delimiter, which is not empty, up to the next.
+func Part(str, delimiter string, skip int) (part string, ok bool) {
+	for ; ; skip-- {
+		at := Index(str, delimiter)
+		switch {
+		case at < 0 && skip > 0:
+			return "", false
+		case at < 0:
+			return str, true
+		case skip == 0:
+			return str[:at], true
+		}
+		str = str[at+len(delimiter):]
+	}
 }

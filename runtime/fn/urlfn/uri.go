@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // component is a part of a URI, still escaped. It can be present and empty.
@@ -20,14 +21,43 @@ type uri struct {
 	file                                                     string // the path with its query
 }
 
+// asciiSet says of each byte whether it is one of some ASCII characters.
+type asciiSet [256]bool
+
+func setOf(members string) *asciiSet {
+	var set asciiSet
+	for i := range len(members) {
+		set[members[i]] = true
+	}
+	return &set
+}
+
+// span returns the number of members with which s starts.
+func (set *asciiSet) span(s string) int {
+	for i := range len(s) {
+		if !set[s[i]] {
+			return i
+		}
+	}
+	return len(s)
+}
+
 // The characters of RFC 2396's productions.
 const (
 	digits     = "0123456789"
 	letters    = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	inUserInfo = ";:&=+$,"
-	inRegistry = inUserInfo + "@"
-	inPath     = inRegistry + "/"
-	inQuery    = inPath + "?[]"
+	ofUserInfo = letters + digits + "_-!.~'()*" + ";:&=+$,"
+)
+
+var (
+	hexDigits   = setOf(digits + "abcdefABCDEF")
+	startScheme = setOf(letters)
+	inScheme    = setOf(letters + digits + "+-.")
+	inLabel     = setOf(letters + digits + "-")
+	inUserInfo  = setOf(ofUserInfo)
+	inRegistry  = setOf(ofUserInfo + "@")
+	inPath      = setOf(ofUserInfo + "@/")
+	inQuery     = setOf(ofUserInfo + "@/?[]")
 )
 
 func (u *uri) part(name string) component {
@@ -52,25 +82,35 @@ func (u *uri) part(name string) component {
 	return component{}
 }
 
-func only(s, allowed string) bool { return strings.Trim(s, allowed) == "" }
+func only(s string, allowed *asciiSet) bool { return allowed.span(s) == len(s) }
 
-// wellEscaped reports whether s has only unreserved characters, escapes and those of reserved.
-func wellEscaped(s, reserved string) bool {
-	for i, r := range s {
+// wellEscaped reports whether s has only allowed characters, escapes, and visible characters beyond ASCII.
+func wellEscaped(s string, allowed *asciiSet) bool {
+	for {
+		if s = s[allowed.span(s):]; s == "" {
+			return true
+		}
+		r, size := utf8.DecodeRuneInString(s)
 		switch {
 		case r == '%':
-			if len(s) < i+3 || !only(s[i+1:i+3], digits+"abcdefABCDEF") {
+			if len(s) < 3 || !only(s[1:3], hexDigits) {
 				return false
 			}
-		case r > unicode.MaxASCII:
-			if unicode.IsControl(r) || unicode.Is(unicode.Z, r) {
-				return false
-			}
-		case !strings.ContainsRune(letters+digits+"_-!.~'()*", r) && !strings.ContainsRune(reserved, r):
+		case r <= unicode.MaxASCII || unicode.IsControl(r) || unicode.Is(unicode.Z, r):
 			return false
 		}
+		s = s[size:]
 	}
-	return true
+}
+
+// segmentEnd returns the offset of the first /, ? or delimiter in s, or its length.
+func segmentEnd(s string, delimiter byte) int {
+	for i := range len(s) {
+		if c := s[i]; c == '/' || c == '?' || c == delimiter {
+			return i
+		}
+	}
+	return len(s)
 }
 
 func parseURI(s string) (u uri, ok bool) {
@@ -78,9 +118,9 @@ func parseURI(s string) (u uri, ok bool) {
 	if !wellEscaped(u.fragment.text, inQuery) {
 		return u, false
 	}
-	if end := strings.IndexAny(s, ":/?"); end >= 0 && s[end] == ':' {
+	if end := segmentEnd(s, ':'); end < len(s) && s[end] == ':' {
 		u.scheme, s = component{s[:end], true}, s[end+1:]
-		if end == 0 || !only(u.scheme.text[:1], letters) || !only(u.scheme.text, letters+digits+"+-.") {
+		if end == 0 || !only(u.scheme.text[:1], startScheme) || !only(u.scheme.text, inScheme) {
 			return u, false
 		}
 		if !strings.HasPrefix(s, "/") { // opaque, like mailto:
@@ -88,10 +128,7 @@ func parseURI(s string) (u uri, ok bool) {
 		}
 	}
 	if rest, ok := strings.CutPrefix(s, "//"); ok {
-		end := strings.IndexAny(rest, "/?")
-		if end < 0 {
-			end = len(rest)
-		}
+		end := segmentEnd(rest, '/')
 		if s = rest[end:]; end > 0 && !u.setAuthority(rest[:end]) || rest == "" && !u.fragment.present {
 			return u, false
 		}
@@ -113,11 +150,19 @@ func (u *uri) setAuthority(authority string) bool {
 	if colon := strings.LastIndexByte(host, ':'); colon > strings.LastIndexByte(host, ']') {
 		host, port = host[:colon], host[colon+1:]
 	}
-	if _, err := strconv.ParseUint("0"+port, 10, 31); err == nil && wellEscaped(userInfo.text, inUserInfo) && isHost(host) {
+	if isPort(port) && wellEscaped(userInfo.text, inUserInfo) && isHost(host) {
 		u.userInfo, u.host = userInfo, component{host, true}
 		return true
 	}
 	return wellEscaped(authority, inRegistry)
+}
+
+func isPort(port string) bool {
+	if port == "" {
+		return true
+	}
+	_, err := strconv.ParseUint(port, 10, 31)
+	return err == nil
 }
 
 func isHost(host string) bool {
@@ -128,7 +173,7 @@ func isHost(host string) bool {
 	}
 	count, octets, last := 0, 0, ""
 	for last = range strings.SplitSeq(strings.TrimSuffix(host, "."), ".") {
-		if last == "" || last[0] == '-' || last[len(last)-1] == '-' || !only(last, letters+digits+"-") {
+		if last == "" || last[0] == '-' || last[len(last)-1] == '-' || !only(last, inLabel) {
 			return false
 		}
 		if count++; last[0] <= '9' {

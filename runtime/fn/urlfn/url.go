@@ -12,14 +12,31 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
-// likeJava mends the two characters on which Go's escaping and Java's differ.
-var likeJava = strings.NewReplacer("%2A", "*", "~", "%7E")
+// unescaped is what Java's URLEncoder leaves as it is. Go's differs on * and ~.
+var unescaped = setOf(letters + digits + "*-._")
 
 // Encode escapes str as application/x-www-form-urlencoded.
 //
 //sql:func url_encode(str string) string
 func Encode(cx *fn.Context, str string) string {
-	return likeJava.Replace(url.QueryEscape(text.MakeValidUTF8(cx, str)))
+	if only(str, unescaped) {
+		return str
+	}
+	const hex = "0123456789ABCDEF"
+	str = text.MakeValidUTF8(cx, str)
+	buf := cx.Buffer()
+	for i := range len(str) {
+		switch c := str[i]; {
+		case unescaped[c]:
+			buf = append(buf, c)
+		case c == ' ':
+			buf = append(buf, '+')
+		default:
+			cx.Fit(len(buf))
+			buf = append(buf, '%', hex[c>>4], hex[c&0xF])
+		}
+	}
+	return cx.Keep(buf)
 }
 
 // Decode undoes the escaping of application/x-www-form-urlencoded.
@@ -27,6 +44,9 @@ func Encode(cx *fn.Context, str string) string {
 //sql:func url_decode(str string) string
 //sql:func try_url_decode(str string) string +try
 func Decode(cx *fn.Context, str string) (string, error) {
+	if strings.IndexByte(str, '%') < 0 && strings.IndexByte(str, '+') < 0 {
+		return text.MakeValidUTF8(cx, str), nil
+	}
 	decoded, err := url.QueryUnescape(str)
 	if err != nil {
 		return "", sqlerr.Wrap(err, "CANNOT_DECODE_URL", "cannot decode '%.200s'", str).Suggest("try_url_decode gives NULL instead")
@@ -48,6 +68,8 @@ func Part(url, part string) (string, bool, error) {
 	return found.text, found.present, nil
 }
 
+var keyPatterns = fn.Cache[string]{Prepare: func(key string) (string, error) { return "(&|^)" + key + "=([^&]*)", nil }}
+
 // QueryValue returns the value of key in the query of url, if part is QUERY. The key is a regular expression.
 //
 //sql:func parse_url(url string, part string, key string) string
@@ -60,7 +82,8 @@ func QueryValue(cx *fn.Context, url, part, key string) (val string, found bool, 
 	if !ok {
 		return "", false, err
 	}
-	err = regex.Each(cx, query, "(&|^)"+key+"=([^&]*)", func(match javare.Match) bool {
+	pattern, _ := keyPatterns.Get(cx, key) // preparing it cannot fail
+	err = regex.Each(cx, query, pattern, func(match javare.Match) bool {
 		val, found = match.Group(query, 2), true
 		return false
 	})
