@@ -90,9 +90,17 @@ SELECT s, split(s, ',')[0] AS a, get(split(s, ',+'), 2) AS b, element_at(split(s
   try_element_at(split(s, ','), -3) AS d, size(split(s, ',')) AS n
 FROM VALUES ('a,,é,c'), (''), ('a,'), (NULL) t(s)
 ----
+s:string | a:string | b:string | c:string | d:string | n:int
+ |  | NULL |  | NULL | 1
+NULL | NULL | NULL | NULL | NULL | NULL
+a, | a | NULL |  | NULL | 2
+a,,é,c | a | c | c |  | 4
 
 SELECT split(s, ',')[2] FROM VALUES ('a,b') t(s)
 ----
+sql:1:8: error: [INVALID_ARRAY_INDEX] the index 2 is outside an array of 2 elements (SQLSTATE 22003)
+    SELECT split(s, ',')[2] FROM VALUES ('a,b') t(s)
+           ^^^^^^^^^^^^^^^^ use get() to get NULL instead
 
 SELECT p, n, split(',a,,é', p, n) AS parts
 FROM VALUES (',', -1), (',', 2), (',+', 0), ('', -1), ('', 3), ('(?=,)', -1), ('|', -1) t(p, n)
