@@ -62,6 +62,8 @@ func (o Optimizer) batches(b *pass.Builder) []rule.Batch {
 			b.Whole("aggregateEagerly", eager.Aggregator{Aggregates: aggregates}.AggregateEagerly), projections),
 		once("compute early", b.Whole("computeBeforeJoins", eager.ComputeBeforeJoins), columns, projections),
 		once("windows", b.Up("windows", pass.On("limitRankedWindow", pushdown.LimitRankedWindow))),
+		once("json", b.Whole("narrowFromJSON", simplify.NarrowFromJSON),
+			b.Up("paths", pass.On("shareJSONPaths", simplifier.ShareJSONPaths))),
 		once("sources", rule.Up("narrowSource", pushdown.NarrowSource)),
 	}
 }

@@ -172,6 +172,37 @@ var jsonfnFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/jsonfn",
+			Name:    "GetAll",
+			Doc:     "GetAll returns a struct of what each of the paths, none of which is NULL, matches in json.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 9},
+			},
+			Result: 9,
+		},
+		SQL: []ir.Function{
+			{Name: "$get_json_objects", Signature: "(json string, paths any) ?"},
+		},
+		Instances: []Instance{
+			{Func: jsonfn.GetAll, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[value.List](c.Args[1])
+				out := vector.Values[value.List](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					out[i] = jsonfn.GetAll(&c.Batch.Context, arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/jsonfn",
 			Name:    "Tuple",
 			Doc:     "Tuple returns a struct of the named members of a JSON object, as strings.",
 			Params: []ir.GoParam{

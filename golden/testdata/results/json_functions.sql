@@ -123,3 +123,31 @@ SELECT from_json('{"k": 1}', 'MAP<STRING, INT>'), to_json(array(1), map('pretty'
 ----
 entries:map<string,int> | to_json(array(1)):string
 {"k":1} | [1]
+
+SELECT get_json_object(j, '$.a') AS a, get_json_object(j, '$.b[*].c') AS c, get_json_object(j, '$.b[0]') AS b, get_json_object(j, '$[') AS bad,
+  get_json_object(get_json_object(j, '$.b'), '$[1].c') AS nested
+FROM VALUES (1, '{"a": "x\\ty", "b": [{"c": 1.50}, {"c": "z"}]}'), (2, "{'a': 1, 'b': [null]}"), (3, '{"a": null, "a": 2}'), (4, '{"a": 1, "b"'), (5, NULL) AS t(n, j)
+ORDER BY n
+----
+a:string | c:string | b:string | bad:string | nested:string
+x\ty | [1.5,"z"] | {"c":1.5} | NULL | z
+1 | NULL | null | NULL | NULL
+2 | NULL | NULL | NULL | NULL
+NULL | NULL | NULL | NULL | NULL
+NULL | NULL | NULL | NULL | NULL
+
+SELECT r.c, r.b + 1 AS b, r.c IS NULL AS missing
+FROM (SELECT n, from_json(j, 'a INT, b INT, c STRING, _corrupt_record STRING') AS r
+  FROM VALUES (1, '{"a": 1, "b": 2, "c": "x"}'), (2, '{"a": "no", "b": 3, "c": [1]}'), (3, '{"b": 4'), (4, NULL) AS t(n, j))
+ORDER BY n
+----
+c:string | b:int | missing:boolean
+x | 3 | false
+[1] | 4 | false
+NULL | NULL | true
+NULL | NULL | true
+
+SELECT json_tuple(j, 'a', 'b', CAST(NULL AS STRING), 'a') FROM VALUES ('{"a": 1, "a": [2, "x"], "a": null, "": 3}') AS t(j)
+----
+c0:string | c1:string | c2:string | c3:string
+[2,"x"] | NULL | NULL | [2,"x"]

@@ -3,6 +3,7 @@ package jsonfn
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -14,7 +15,7 @@ import (
 
 var (
 	decoders  = textfmt.ByOptions(json.NewDecoder)
-	encoders  = textfmt.ByOptions(json.NewEncoder)
+	encoders  = textfmt.ByOptions(newAppenders)
 	inferrers = textfmt.ByOptions(json.NewInferrer)
 )
 
@@ -37,11 +38,33 @@ func From(cx *fn.Context, t *types.Type, text string, options value.List) (value
 //
 //sql:func $to_json(value any, options any) string +stable
 func To(cx *fn.Context, v value.Packed, t *types.Type, options value.List) (string, error) {
-	encoder, err := encoders.Get(cx, string(options))
+	appenders, err := encoders.Get(cx, string(options))
 	if err != nil {
 		return "", err
 	}
-	return cx.Keep(encoder.Append(cx, cx.Buffer(), v, t)), nil
+	return cx.Keep(appenders.of(t)(cx, cx.Buffer(), v)), nil
+}
+
+// appenders has an encoder prepared for each type that a query writes with its options.
+type appenders struct {
+	encoder  *json.Encoder
+	types    []*types.Type
+	prepared []json.Appender
+}
+
+func newAppenders(o *textfmt.Options) (*appenders, error) {
+	encoder, err := json.NewEncoder(o)
+	return &appenders{encoder: encoder}, err
+}
+
+func (a *appenders) of(t *types.Type) json.Appender {
+	i := slices.Index(a.types, t)
+	if i < 0 {
+		i = len(a.types)
+		a.types = append(a.types, t)
+		a.prepared = append(a.prepared, a.encoder.Prepare(t))
+	}
+	return a.prepared[i]
 }
 
 // SchemaOf returns the type of text, in DDL.

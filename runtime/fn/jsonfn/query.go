@@ -12,19 +12,61 @@ import (
 //sql:func $get_json_object(json string, path string) string
 func Get(cx *fn.Context, text, pathText string) (string, bool) {
 	path, _ := paths.Get(cx, pathText)
-	root := parse(cx, text)
-	if path == nil || root == nil {
-		return "", false
+	if path.Find(text) {
+		return path.Found(&cx.Arena, 0, func() *json.Parser { return parser(cx) })
 	}
-	matches, found := path.Append(cx.Buffer(), root)
-	return cx.Keep(matches), found
+	return path.Match(&cx.Arena, 0, parse(cx, text))
 }
+
+// GetAll returns a struct of what each of the paths, none of which is NULL, matches in json.
+//
+//sql:func $get_json_objects(json string, paths any) ?
+func GetAll(cx *fn.Context, text string, pathTexts value.List) value.List {
+	set, _ := pathSets.Get(cx, string(pathTexts))
+	row := cx.NewList()
+	if set.Find(text) {
+		for i := range set.Len() {
+			row.Add(cell(set.Found(&cx.Arena, i, func() *json.Parser { return parser(cx) })))
+		}
+	} else {
+		root := parse(cx, text)
+		for i := range set.Len() {
+			row.Add(cell(set.Match(&cx.Arena, i, root)))
+		}
+	}
+	return cx.KeepList(&row)
+}
+
+func cell(text string, found bool) value.Cell { return value.Cell{V: value.Packed(text), Null: !found} }
 
 // Tuple returns a struct of the named members of a JSON object, as strings.
 //
 //sql:func $json_tuple(json string, names ...string) ?
 func Tuple(cx *fn.Context, text string, names ...value.Opt[string]) (value.List, bool) {
-	root := parse(cx, text)
+	var few [16]string
+	members := append(few[:0], make([]string, len(names))...)
+	isPlain := json.EachMember(text, func(name, member string) {
+		for i := range names {
+			if name == names[i].V && !names[i].Null && member != "null" {
+				members[i] = member
+			}
+		}
+	})
+	if !isPlain {
+		return tupleOf(cx, parse(cx, text), names)
+	}
+	row := cx.NewList()
+	for _, member := range members {
+		if member == "" {
+			row.Add(value.Null)
+		} else {
+			row.Add(value.Some(json.AsString(&cx.Arena, member)))
+		}
+	}
+	return cx.KeepList(&row), true
+}
+
+func tupleOf(cx *fn.Context, root json.Node, names []value.Opt[string]) (value.List, bool) {
 	if root == nil || root.Kind() != json.Object {
 		return "", false
 	}
@@ -45,7 +87,13 @@ func Tuple(cx *fn.Context, text string, names ...value.Opt[string]) (value.List,
 //
 //sql:func $json_array_length(json string) int
 func ArrayLength(cx *fn.Context, text string) (length int32, ok bool) {
-	root := parse(cx, text)
+	if json.EachElement(text, func(string) { length++ }) {
+		return length, true
+	}
+	return lengthOf(parse(cx, text))
+}
+
+func lengthOf(root json.Node) (length int32, ok bool) {
 	if root == nil || root.Kind() != json.Array {
 		return 0, false
 	}
@@ -59,7 +107,15 @@ func ArrayLength(cx *fn.Context, text string) (length int32, ok bool) {
 //
 //sql:func $json_object_keys(json string) array<string>
 func ObjectKeys(cx *fn.Context, text string) (value.List, bool) {
-	root := parse(cx, text)
+	keys := cx.NewList()
+	isPlain := json.EachMember(text, func(name, _ string) { keys.Add(value.Some(name)) })
+	if plainKeys := cx.KeepList(&keys); isPlain {
+		return plainKeys, true
+	}
+	return keysOf(cx, parse(cx, text))
+}
+
+func keysOf(cx *fn.Context, root json.Node) (value.List, bool) {
 	if root == nil || root.Kind() != json.Object {
 		return "", false
 	}
@@ -70,23 +126,31 @@ func ObjectKeys(cx *fn.Context, text string) (value.List, bool) {
 	return cx.KeepList(&keys), true
 }
 
-// paths holds nil for one that is malformed.
-var paths = fn.Cache[*json.Path]{Prepare: func(text string) (*json.Path, error) {
-	if path, ok := json.ParsePath(text); ok {
-		return &path, nil
-	}
-	return nil, nil
-}}
+// paths prepares one path, and pathSets a packed array of them.
+var (
+	paths    = fn.Cache[*json.PathSet]{Prepare: func(text string) (*json.PathSet, error) { return json.NewPathSet(text), nil }}
+	pathSets = fn.Cache[*json.PathSet]{Prepare: func(packed string) (*json.PathSet, error) {
+		var texts []string
+		for _, c := range value.List(packed).All() {
+			texts = append(texts, string(c.V))
+		}
+		return json.NewPathSet(texts...), nil
+	}}
+)
 
 // parsers holds each worker's parser, which allows what Hive's JSON functions did.
 var parsers = fn.Cache[*json.Parser]{Prepare: func(string) (*json.Parser, error) {
 	return &json.Parser{Syntax: json.Syntax{SingleQuotes: true, ControlChars: true}}, nil
 }}
 
+func parser(cx *fn.Context) *json.Parser {
+	p, _ := parsers.Get(cx, "")
+	p.Limits = &cx.Arena
+	return p
+}
+
 // parse returns nil if text is not JSON, which these functions answer with NULL.
 func parse(cx *fn.Context, text string) json.Node {
-	parser, _ := parsers.Get(cx, "")
-	parser.Limits = &cx.Arena
-	root, _ := parser.Parse(text)
+	root, _ := parser(cx).Parse(text)
 	return root
 }

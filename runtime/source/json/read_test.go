@@ -13,6 +13,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	. "github.com/sqlc-go/sqlc-go/runtime/source/internal/tabletest"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
+	jsonfmt "github.com/sqlc-go/sqlc-go/runtime/textfmt/json"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -125,7 +126,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(seed, uint8(0), true)
 	}
 	f.Fuzz(func(t *testing.T, text string, size uint8, decimals bool) {
-		if end := (&skipper{text: text}).value(0, 0); end >= 0 && !standardjson.Valid([]byte(text[:end])) {
+		if end := (&jsonfmt.Skipper{Text: text}).Value(0, 0); end >= 0 && !standardjson.Valid([]byte(text[:end])) {
 			t.Errorf("skipped %q", text[:end])
 		}
 		options := []string{"prefersDecimal", fmt.Sprint(decimals)}

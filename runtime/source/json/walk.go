@@ -38,7 +38,7 @@ const (
 
 // walker finds the records of a block and their members, and checks their syntax.
 type walker struct {
-	skipper
+	jsonfmt.Skipper
 	file  *file
 	last  bool
 	pos   int
@@ -62,7 +62,7 @@ func (t *table) newWalker(limits *value.Arena, columnOf func(name string) int) w
 }
 
 func (w *walker) begin(f *file, block textfile.Block) {
-	w.skipper, w.file, w.last, w.pos, w.place = skipper{block.Text, f.lines}, f, block.Last, 0, outside
+	w.Skipper, w.file, w.last, w.pos, w.place = jsonfmt.Skipper{Text: block.Text, Lines: f.lines}, f, block.Last, 0, outside
 	if f.array && !f.lines && block.Offset > 0 {
 		w.place = afterElement
 	}
@@ -93,38 +93,38 @@ func (w *walker) next() (found bool, fault *jsonfmt.SyntaxError) {
 
 // limit returns the offset that a record at pos cannot pass.
 func (w *walker) limit() int {
-	if w.lines {
-		if end := textfile.LineEnd(w.text, w.pos); end >= 0 {
+	if w.Lines {
+		if end := textfile.LineEnd(w.Text, w.pos); end >= 0 {
 			return end - 1
 		}
 	}
-	return len(w.text)
+	return len(w.Text)
 }
 
 var expectations = [...]string{"an object", "an object or ]", "a comma or ]", "an object"}
 
 // toRecord passes the punctuation before a record.
 func (w *walker) toRecord() (found bool, fault *jsonfmt.SyntaxError) {
-	for ; w.pos < len(w.text); w.pos++ {
-		switch c := w.text[w.pos]; {
-		case c == '{' && w.place != afterElement && (w.lines || w.file.array == (w.place != outside)):
+	for ; w.pos < len(w.Text); w.pos++ {
+		switch c := w.Text[w.pos]; {
+		case c == '{' && w.place != afterElement && (w.Lines || w.file.array == (w.place != outside)):
 			return true, nil
-		case c == ' ', c == '\t', (c == '\n' || c == '\r') && (!w.lines || w.place == outside):
-		case c == '[' && w.place == outside && (w.lines || w.file.array):
+		case c == ' ', c == '\t', (c == '\n' || c == '\r') && (!w.Lines || w.place == outside):
+		case c == '[' && w.place == outside && (w.Lines || w.file.array):
 			w.place = afterBracket
 		case c == ',' && w.place == afterElement:
 			w.place = afterComma
 		case c == ']' && (w.place == afterBracket || w.place == afterElement):
 			w.place = outside
-		case c == '/' && w.parser.SkipBlanks(w.text[w.pos:w.limit()]) > 0:
-			w.pos += w.parser.SkipBlanks(w.text[w.pos:w.limit()]) - 1
+		case c == '/' && w.parser.SkipBlanks(w.Text[w.pos:w.limit()]) > 0:
+			w.pos += w.parser.SkipBlanks(w.Text[w.pos:w.limit()]) - 1
 		case c == '{' && w.place == outside:
 			return false, &jsonfmt.SyntaxError{Offset: w.pos, Expected: "an array, as at the start of the file"}
 		default:
 			return false, &jsonfmt.SyntaxError{Offset: w.pos, Expected: expectations[w.place]}
 		}
 	}
-	if w.place != outside && (w.last || w.lines) {
+	if w.place != outside && (w.last || w.Lines) {
 		return false, &jsonfmt.SyntaxError{Offset: w.pos, Expected: expectations[w.place]}
 	}
 	return false, nil
@@ -132,9 +132,9 @@ func (w *walker) toRecord() (found bool, fault *jsonfmt.SyntaxError) {
 
 // plainRecord finds the members of the object at pos and returns its end, or -1 if it is anything but plain JSON.
 func (w *walker) plainRecord(pos int) int {
-	text, previous := w.text, &w.first
+	text, previous := w.Text, &w.first
 	for {
-		pos = w.blanks(pos + 1)
+		pos = w.Blanks(pos + 1)
 		k := previous.next
 		if k != nil && strings.HasPrefix(text[pos:], k.literal) {
 			pos += len(k.literal)
@@ -143,16 +143,16 @@ func (w *walker) plainRecord(pos int) int {
 		} else {
 			return -1
 		}
-		start := w.blanks(pos)
-		if pos = w.value(start, 0); pos < 0 {
+		start := w.Blanks(pos)
+		if pos = w.Value(start, 0); pos < 0 {
 			return -1
 		}
 		if previous = k; k.column >= 0 {
 			w.members = append(w.members, member{k, textfile.Span{Start: int32(start), End: int32(pos)}})
 		}
-		if pos = w.blanks(pos); w.at(pos) == '}' {
+		if pos = w.Blanks(pos); w.At(pos) == '}' {
 			return pos + 1
-		} else if w.at(pos) != ',' {
+		} else if w.At(pos) != ',' {
 			return -1
 		}
 	}
@@ -160,18 +160,18 @@ func (w *walker) plainRecord(pos int) int {
 
 // plainKey returns the key at pos, if it has no escapes, and the offset after its colon.
 func (w *walker) plainKey(pos int) (*key, int) {
-	if w.at(pos) != '"' {
+	if w.At(pos) != '"' {
 		return nil, 0
 	}
-	end := w.unescaped(pos + 1)
-	if w.at(end) != '"' || w.at(w.blanks(end+1)) != ':' {
+	end := w.Unescaped(pos + 1)
+	if w.At(end) != '"' || w.At(w.Blanks(end+1)) != ':' {
 		return nil, 0
 	}
-	k := w.keyNamed(w.text[pos+1 : end])
+	k := w.keyNamed(w.Text[pos+1 : end])
 	if k.literal == "" {
-		k.literal = w.text[pos:end+1] + ":"
+		k.literal = w.Text[pos:end+1] + ":"
 	}
-	return k, w.blanks(end+1) + 1
+	return k, w.Blanks(end+1) + 1
 }
 
 func (w *walker) keyNamed(name string) *key {
@@ -185,7 +185,7 @@ func (w *walker) keyNamed(name string) *key {
 
 // anyRecord is plainRecord for all that the options allow.
 func (w *walker) anyRecord() *jsonfmt.SyntaxError {
-	object, err := w.parser.Parse(w.text[w.pos:w.limit()])
+	object, err := w.parser.Parse(w.Text[w.pos:w.limit()])
 	if fault, failed := errors.AsType[*jsonfmt.SyntaxError](err); failed {
 		fault.Offset += w.pos
 		return fault
@@ -205,13 +205,13 @@ func (w *walker) anyRecord() *jsonfmt.SyntaxError {
 // reject reports a fault of the record in a row of the batch.
 func (w *walker) reject(b *textfile.Batch, row int, fault *jsonfmt.SyntaxError) error {
 	found := "the end of the file"
-	if rest := w.text[fault.Offset:]; strings.HasPrefix(rest, "\n") || strings.HasPrefix(rest, "\r") {
+	if rest := w.Text[fault.Offset:]; strings.HasPrefix(rest, "\n") || strings.HasPrefix(rest, "\r") {
 		found = "the end of the line"
 	} else if rest != "" {
 		found = strconv.QuoteRune([]rune(rest[:min(len(rest), 4)])[0])
 	}
 	err := errors.New("expected " + fault.Expected + ", not " + found)
-	if !w.lines {
+	if !w.Lines {
 		return b.Malformed(fault.Offset, err)
 	}
 	return b.Reject(uint16(row), fault.Offset, err)

@@ -56,9 +56,9 @@ func (t *table) newEncoder(storage textfile.Settings, w io.Writer, schema []type
 	if err != nil {
 		return nil, err
 	}
-	record := types.Struct(schema...)
+	appendRecord := encoder.Prepare(types.Struct(schema...))
 	return storage.NewEncoder(w, zone, nil, func(cx *fn.Context, buf []byte, row value.List) ([]byte, error) {
-		return encoder.Append(cx, buf, value.Packed(row), record), nil
+		return appendRecord(cx, buf, value.Packed(row)), nil
 	})
 }
 

@@ -23,21 +23,23 @@ type Decoder struct {
 	// IgnoreCase matches the names of members and fields in any case, as Hive does.
 	IgnoreCase bool
 
-	parser Parser
-	times  textfmt.TimeReader
+	parser  Parser
+	skipper Skipper
+	times   textfmt.TimeReader
 
-	positions map[*types.Type]map[string]int // of each struct's fields, by name
-	fields    []value.Cell                   // of the structs under way
-	fault     textfmt.Mismatch               // the record's first
+	shapes    map[*types.Type]*shape
+	lastShape *shape
+	fields    []value.Cell     // of the structs under way
+	fault     textfmt.Mismatch // the record's first
 }
 
 // NewDecoder returns a decoder with Spark's options for reading JSON.
 func NewDecoder(o *textfmt.Options) (*Decoder, error) {
 	d := &Decoder{
-		Recovery:  textfmt.NewRecovery(o),
-		parser:    Parser{Syntax: SyntaxOf(o)},
-		times:     textfmt.NewTimeReader(o),
-		positions: map[*types.Type]map[string]int{},
+		Recovery: textfmt.NewRecovery(o),
+		parser:   Parser{Syntax: SyntaxOf(o)},
+		times:    textfmt.NewTimeReader(o),
+		shapes:   map[*types.Type]*shape{},
 	}
 	o.Refuse("singleVariantColumn")
 	return d, o.Err()
@@ -47,6 +49,13 @@ func NewDecoder(o *textfmt.Options) (*Decoder, error) {
 // If the record is malformed, it returns the part that could be read and what was wrong, for [textfmt.Recovery.Recover].
 // A blank record is NULL.
 func (d *Decoder) Decode(cx *fn.Context, record string, t *types.Type) (partial value.Cell, fault error) {
+	if c, ok := d.decodePlain(cx, record, t, true); ok {
+		return c, nil
+	}
+	return d.decodeTree(cx, record, t)
+}
+
+func (d *Decoder) decodeTree(cx *fn.Context, record string, t *types.Type) (partial value.Cell, fault error) {
 	d.parser.Limits = &cx.Arena
 	root, err := d.parser.Parse(record)
 	if root == nil {
@@ -62,6 +71,9 @@ func (d *Decoder) Decode(cx *fn.Context, record string, t *types.Type) (partial 
 
 // Member reads the value of one member of a record. If it is malformed, it returns the part that could be read too.
 func (d *Decoder) Member(cx *fn.Context, text string, t *types.Type) (partial value.Cell, fault error) {
+	if c, ok := d.decodePlain(cx, text, t, false); ok {
+		return c, nil
+	}
 	d.parser.Limits = &cx.Arena
 	n, err := d.parser.Parse(text)
 	if n == nil {
@@ -128,17 +140,28 @@ func (d *Decoder) mismatch(n Node, t *types.Type) (value.Packed, bool) {
 
 // readStruct fills each field of t, apart from the one skipped, from the member whose name is the same in case too.
 func (d *Decoder) readStruct(cx *fn.Context, object Node, t *types.Type, skipped int) value.Packed {
-	first, positions := len(d.fields), d.positionsOf(t)
-	for range t.Fields {
-		d.fields = append(d.fields, value.Null)
-	}
+	first, names := d.openStruct(t), &d.shapeOf(t).names
 	for name, member := range object.Members() {
-		if i, wanted := positions[d.key(name)]; wanted && i != skipped {
+		if i := names.find(d.key(name)); i >= 0 && i != skipped {
 			if c, ok := d.read(cx, member, t.Fields[i].Type); ok {
 				d.fields[first+i] = c
 			}
 		}
 	}
+	return d.closeStruct(cx, first)
+}
+
+// openStruct adds a NULL to d.fields for each field of t, and returns the place of the first.
+func (d *Decoder) openStruct(t *types.Type) (first int) {
+	first = len(d.fields)
+	for range t.Fields {
+		d.fields = append(d.fields, value.Null)
+	}
+	return first
+}
+
+// closeStruct takes the fields from first on, and returns their struct.
+func (d *Decoder) closeStruct(cx *fn.Context, first int) value.Packed {
 	row := cx.NewList()
 	for _, c := range d.fields[first:] {
 		row.Add(c)
@@ -152,18 +175,6 @@ func (d *Decoder) key(name string) string {
 		return strings.ToLower(name)
 	}
 	return name
-}
-
-func (d *Decoder) positionsOf(t *types.Type) map[string]int {
-	positions := d.positions[t]
-	if positions == nil {
-		positions = make(map[string]int, len(t.Fields))
-		for i, f := range t.Fields {
-			positions[d.key(f.Name)] = i
-		}
-		d.positions[t] = positions
-	}
-	return positions
 }
 
 func (d *Decoder) readArray(cx *fn.Context, array Node, t *types.Type) (value.Packed, bool) {

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // Path is Spark's subset of JSONPath: $, then steps such as .name, ['name'], [0] and [*].
@@ -45,11 +47,11 @@ const (
 	flattened              // one of several, and an array gives its elements
 )
 
-// Append appends what the path matches in n, and reports whether it matches anything.
-func (p Path) Append(buf []byte, n Node) ([]byte, bool) {
-	w := matchWriter{writer{buf: buf}}
+// match returns what the path matches in n, and reports whether it matches anything.
+func (p Path) match(a *value.Arena, n Node) (string, bool) {
+	w := matchWriter{writer{buf: a.Buffer()}}
 	found := w.match(n, p, bare)
-	return w.buf, found
+	return a.Keep(w.buf), found
 }
 
 func (p Path) startsWithWildcard() bool { return len(p) > 0 && p[0] == step{index: everyElement} }

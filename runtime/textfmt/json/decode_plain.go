@@ -1,0 +1,147 @@
+package json
+
+import (
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// shape is a type that is prepared for reading.
+type shape struct {
+	*types.Type
+	names   nameIndex // of a struct's fields
+	members []*shape  // a struct's fields, or what an array or a map holds
+	corrupt int       // the field that takes a malformed record, if this is the type of records, or -1
+}
+
+func (d *Decoder) shapeOf(t *types.Type) *shape {
+	if d.lastShape == nil || d.lastShape.Type != t {
+		if d.shapes[t] == nil {
+			d.shapes[t] = d.newShape(t)
+		}
+		d.lastShape = d.shapes[t]
+	}
+	return d.lastShape
+}
+
+func (d *Decoder) newShape(t *types.Type) *shape {
+	s := &shape{Type: t, corrupt: d.CorruptField(t)}
+	for _, f := range t.Fields {
+		s.names.add(d.key(f.Name))
+		s.members = append(s.members, d.newShape(f.Type))
+	}
+	if t.Elem != nil {
+		s.members = append(s.members, d.newShape(t.Elem))
+	}
+	return s
+}
+
+// decodePlain reads an array or an object in plain JSON in one pass, with no tree. It reports false for any other text,
+// and for one that does not fit t in every part. In a record, the corrupt-record field is not read.
+func (d *Decoder) decodePlain(cx *fn.Context, text string, t *types.Type, isRecord bool) (value.Cell, bool) {
+	d.skipper.Text = text
+	start, s := d.skipper.Blanks(0), d.shapeOf(t)
+	if !isOpener(d.skipper.At(start)) {
+		return value.Null, false
+	}
+	var c value.Cell
+	var end int
+	if isRecord && t.Kind == types.StructKind && text[start] == '{' {
+		c, end = d.plainStruct(cx, s, start, 0, s.corrupt)
+	} else {
+		c, end = d.plainValue(cx, s, start, 0)
+	}
+	return c, end >= 0
+}
+
+// plainValue returns the value at start and, as a Skipper does, its end.
+func (d *Decoder) plainValue(cx *fn.Context, s *shape, start, depth int) (c value.Cell, end int) {
+	switch first := d.skipper.At(start); {
+	case first == '{' && s.Kind == types.StructKind:
+		return d.plainStruct(cx, s, start, depth, -1)
+	case first == '{' && s.Kind == types.MapKind, first == '[' && s.Kind == types.ArrayKind:
+		return d.plainList(cx, s, start, depth)
+	}
+	end = d.skipper.Value(start, depth)
+	if end < 0 {
+		return value.Null, -1
+	}
+	c, ok := d.plainScalar(cx, d.skipper.Text[start:end], s.Type)
+	if !ok {
+		return value.Null, -1
+	}
+	return c, end
+}
+
+func (d *Decoder) plainScalar(cx *fn.Context, plain string, t *types.Type) (c value.Cell, ok bool) {
+	switch first := plain[0]; {
+	case first == 'n':
+		return value.Null, true
+	case t.Kind == types.StringKind && first != '"' && d.Verbatim:
+		return value.Some(plain), true
+	case t.Kind == types.StringKind:
+		return value.Some(AsString(&cx.Arena, plain)), true
+	case first == '"':
+		c.V, ok = d.readString(cx, AsString(&cx.Arena, plain), t)
+	case first == 't', first == 'f':
+		c.V, ok = value.PackIn(&cx.Arena, first == 't'), t.Kind == types.BooleanKind
+	case first <= '9':
+		if n, short := shortInteger(plain); short && (t.Kind == types.IntKind || t.Kind == types.BigIntKind) {
+			return value.Some(value.PackIn(&cx.Arena, n)[:t.Layout().Width()]), t.Kind == types.BigIntKind || n == int64(int32(n))
+		}
+		c.V, ok = readNumber(cx, Node{{kind: numberKind(plain), text: plain}}, t)
+	}
+	return c, ok
+}
+
+// shortInteger reads a number in plain JSON if it is an integer that is too short to overflow.
+func shortInteger(plain string) (n int64, ok bool) {
+	const safeDigits = 18
+	digits, negative := strings.CutPrefix(plain, "-")
+	for i := range len(digits) {
+		if !isDigit(digits[i]) {
+			return 0, false
+		}
+		n = n*10 + int64(digits[i]-'0')
+	}
+	if negative {
+		n = -n
+	}
+	return n, len(digits) <= safeDigits
+}
+
+func (d *Decoder) plainStruct(cx *fn.Context, s *shape, pos, depth, skipped int) (value.Cell, int) {
+	first := d.openStruct(s.Type)
+	pos, more := d.skipper.enter(pos, depth)
+	for more {
+		name, start := d.skipper.name(pos)
+		if i := s.names.find(d.key(name)); i >= 0 && i != skipped {
+			var field value.Cell
+			field, pos = d.plainValue(cx, s.members[i], start, depth+1)
+			d.fields[first+i] = field
+		} else {
+			pos = d.skipper.Value(start, depth+1)
+		}
+		pos, more = d.skipper.next(pos, '}')
+	}
+	return value.Some(d.closeStruct(cx, first)), pos
+}
+
+// plainList reads an array or a map.
+func (d *Decoder) plainList(cx *fn.Context, s *shape, pos, depth int) (value.Cell, int) {
+	list, closer := cx.NewList(), d.skipper.Text[pos]+(']'-'[')
+	pos, more := d.skipper.enter(pos, depth)
+	for more {
+		if s.Kind == types.MapKind {
+			var name string
+			name, pos = d.skipper.name(pos)
+			list.Add(value.Some(name))
+		}
+		element, end := d.plainValue(cx, s.members[0], pos, depth+1)
+		list.Add(element)
+		pos, more = d.skipper.next(end, closer)
+	}
+	return value.Some(cx.KeepList(&list)), pos
+}

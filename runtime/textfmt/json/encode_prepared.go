@@ -1,0 +1,122 @@
+package json
+
+import (
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Appender appends a value of one type as JSON. It holds no state.
+type Appender func(cx *fn.Context, buf []byte, v value.Packed) []byte
+
+// Prepare returns what does the work of [Encoder.Append] for one type, with its names escaped and its kinds told apart beforehand.
+func (e *Encoder) Prepare(t *types.Type) Appender {
+	switch {
+	case e.layout.pretty:
+	case t.Kind == types.StructKind:
+		return e.prepareStruct(t)
+	case t.Kind == types.ArrayKind:
+		return prepareArray(e.Prepare(t.Elem))
+	case t.Kind == types.MapKind && t.Key.Kind == types.StringKind:
+		return prepareMap(e.Prepare(t.Key), e.Prepare(t.Elem))
+	case t.Kind == types.StringKind:
+		return e.appendString
+	case t.IsIntegral():
+		return appendInteger
+	case t.Kind == types.BooleanKind:
+		return appendBool
+	case t.IsFloating():
+		return appendFloat
+	}
+	return func(cx *fn.Context, buf []byte, v value.Packed) []byte { return e.Append(cx, buf, v, t) }
+}
+
+func (e *Encoder) prepareStruct(t *types.Type) Appender {
+	type field struct {
+		label  string // the name in quotes, and a colon
+		append Appender
+	}
+	fields := make([]field, len(t.Fields))
+	for i, f := range t.Fields {
+		label := e.layout
+		label.name(f.Name)
+		fields[i] = field{string(label.buf), e.Prepare(f.Type)}
+	}
+	return func(cx *fn.Context, buf []byte, v value.Packed) []byte {
+		buf = append(buf, '{')
+		for i := range fields {
+			if c := value.List(v).At(i); !c.Null || !e.omitNullFields {
+				buf = append(buf, fields[i].label...)
+				buf = fields[i].append.entry(cx, buf, c)
+			}
+		}
+		return closeEntries(buf, '}')
+	}
+}
+
+func prepareArray(element Appender) Appender {
+	return func(cx *fn.Context, buf []byte, v value.Packed) []byte {
+		buf = append(buf, '[')
+		for i := range value.List(v).Len() {
+			buf = element.entry(cx, buf, value.List(v).At(i))
+		}
+		return closeEntries(buf, ']')
+	}
+}
+
+func prepareMap(key, element Appender) Appender {
+	return func(cx *fn.Context, buf []byte, v value.Packed) []byte {
+		buf = append(buf, '{')
+		for i, entries := 0, value.List(v); i < entries.Len(); i += 2 {
+			buf = append(key(cx, buf, entries.At(i).V), ':')
+			buf = element.entry(cx, buf, entries.At(i+1))
+		}
+		return closeEntries(buf, '}')
+	}
+}
+
+// entry appends c and a comma.
+func (a Appender) entry(cx *fn.Context, buf []byte, c value.Cell) []byte {
+	cx.Fit(len(buf))
+	if c.Null {
+		return append(buf, "null,"...)
+	}
+	return append(a(cx, buf, c.V), ',')
+}
+
+// closeEntries puts closer in place of the last entry's comma.
+func closeEntries(buf []byte, closer byte) []byte {
+	if last := len(buf) - 1; buf[last] == ',' {
+		buf = buf[:last]
+	}
+	return append(buf, closer)
+}
+
+func (e *Encoder) appendString(_ *fn.Context, buf []byte, v value.Packed) []byte {
+	text := Skipper{Text: string(v)}
+	if e.layout.asciiOnly || text.Unescaped(0) < len(v) || !utf8.ValidString(text.Text) {
+		w := writer{buf: buf, asciiOnly: e.layout.asciiOnly}
+		w.quote(text.Text)
+		return w.buf
+	}
+	buf = append(buf, '"')
+	buf = append(buf, v...)
+	return append(buf, '"')
+}
+
+func appendInteger(_ *fn.Context, buf []byte, v value.Packed) []byte {
+	return strconv.AppendInt(buf, v.Int64(), 10)
+}
+
+func appendBool(_ *fn.Context, buf []byte, v value.Packed) []byte {
+	return strconv.AppendBool(buf, value.Unpack[bool](v))
+}
+
+func appendFloat(_ *fn.Context, buf []byte, v value.Packed) []byte {
+	w := writer{buf: buf}
+	w.float(v)
+	return w.buf
+}

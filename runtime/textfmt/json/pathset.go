@@ -1,0 +1,212 @@
+package json
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// PathSet finds what several paths match in one pass over a text, which checks its syntax and builds no tree.
+// One worker may use it at a time.
+type PathSet struct {
+	root    branch
+	targets []target
+
+	skipper Skipper
+	found   []span // for each branch at which a path stops
+}
+
+// span is where a value lies in the text. It is empty if none was found.
+type span struct{ start, end int }
+
+// branch is a node of the trie of paths.
+type branch struct {
+	names    nameIndex
+	members  []*branch // by the number of the name
+	indexes  []int
+	elements []*branch // beside indexes
+	stop     int       // one more than its place in found, or 0 if no path stops here
+}
+
+// target is one path. The trie has its steps up to any wildcard, and rest has the others.
+type target struct {
+	path, rest Path
+	stop       int  // its place in found, or -1 if the path is malformed
+	ofMember   bool // the trie's last step is a name, for which null counts as missing
+	// inEach has what follows the wildcard, if rest starts with its only one.
+	inEach *PathSet
+}
+
+// NewPathSet prepares paths. One that is malformed matches nothing.
+func NewPathSet(paths ...string) *PathSet {
+	s := new(PathSet)
+	for _, text := range paths {
+		if path, ok := ParsePath(text); ok {
+			s.add(path)
+		} else {
+			s.targets = append(s.targets, target{stop: -1})
+		}
+	}
+	return s
+}
+
+func (s *PathSet) add(path Path) {
+	t, at := target{path: path, rest: path}, &s.root
+	// An index changes how the matches of a wildcard right after it are written, so it stays with that.
+	for len(t.rest) > 0 && !t.rest.startsWithWildcard() && (t.rest[0].name != "" || !t.rest[1:].startsWithWildcard()) {
+		at = at.child(t.rest[0])
+		t.ofMember = t.rest[0].name != ""
+		t.rest = t.rest[1:]
+	}
+	if at.stop == 0 {
+		s.found = append(s.found, span{})
+		at.stop = len(s.found)
+	}
+	t.stop = at.stop - 1
+	if t.rest.startsWithWildcard() && !slices.Contains(t.rest[1:], t.rest[0]) {
+		t.inEach = new(PathSet)
+		t.inEach.add(t.rest[1:])
+	}
+	s.targets = append(s.targets, t)
+}
+
+// child returns the branch that a step leads to, which it adds if need be.
+func (b *branch) child(to step) *branch {
+	if to.name != "" {
+		if b.names.find(to.name) < 0 {
+			b.names.add(to.name)
+			b.members = append(b.members, new(branch))
+		}
+		return b.members[b.names.find(to.name)]
+	}
+	if !slices.Contains(b.indexes, to.index) {
+		b.indexes = append(b.indexes, to.index)
+		b.elements = append(b.elements, new(branch))
+	}
+	return b.elements[slices.Index(b.indexes, to.index)]
+}
+
+// Len returns the number of paths.
+func (s *PathSet) Len() int { return len(s.targets) }
+
+// Find looks for every path in text. It reports false, and leaves the text to [PathSet.Match], unless text starts with
+// an array or an object in plain JSON in which no path leads to two values.
+func (s *PathSet) Find(text string) bool {
+	s.skipper.Text = text
+	start := s.skipper.Blanks(0)
+	clear(s.found)
+	return isOpener(s.skipper.At(start)) && s.visit(&s.root, start, 0) >= 0
+}
+
+// visit returns the end of the value at start, as a Skipper does, and notes where it and the values in it that are wanted lie.
+func (s *PathSet) visit(b *branch, start, depth int) (end int) {
+	switch c := s.skipper.At(start); {
+	case c == '{' && b.members != nil:
+		end = s.object(b, start, depth)
+	case c == '[' && b.elements != nil:
+		end = s.array(b, start, depth)
+	default:
+		end = s.skipper.Value(start, depth)
+	}
+	if b.stop != 0 {
+		if s.found[b.stop-1].end != 0 {
+			return -1
+		}
+		s.found[b.stop-1] = span{start, end}
+	}
+	return end
+}
+
+func (s *PathSet) object(b *branch, pos, depth int) int {
+	pos, more := s.skipper.enter(pos, depth)
+	for more {
+		name, start := s.skipper.name(pos)
+		if i := b.names.find(name); i >= 0 {
+			pos = s.visit(b.members[i], start, depth+1)
+		} else {
+			pos = s.skipper.Value(start, depth+1)
+		}
+		pos, more = s.skipper.next(pos, '}')
+	}
+	return pos
+}
+
+func (s *PathSet) array(b *branch, pos, depth int) int {
+	pos, more := s.skipper.enter(pos, depth)
+	for index := 0; more; index++ {
+		if i := slices.Index(b.indexes, index); i >= 0 {
+			pos = s.visit(b.elements[i], pos, depth+1)
+		} else {
+			pos = s.skipper.Value(pos, depth+1)
+		}
+		pos, more = s.skipper.next(pos, ']')
+	}
+	return pos
+}
+
+// plain returns the text at which the trie's part of t stops, or "".
+func (s *PathSet) plain(t *target) string {
+	if t.stop < 0 {
+		return ""
+	}
+	text := s.skipper.Text[s.found[t.stop].start:s.found[t.stop].end]
+	if t.ofMember && text == "null" {
+		return ""
+	}
+	return text
+}
+
+// Found returns what the i-th path matches in the text that Find took last. It may be a view of that text.
+// It asks for a parser only if the path's wildcards need a tree.
+func (s *PathSet) Found(a *value.Arena, i int, parser func() *Parser) (string, bool) {
+	t := &s.targets[i]
+	plain := s.plain(t)
+	switch {
+	case plain == "":
+		return "", false
+	case len(t.rest) == 0:
+		return AsString(a, plain), true
+	case plain[0] != '[':
+		return "", false
+	case t.inEach != nil:
+		if matches, ok := t.inEach.findInEach(a, plain); ok {
+			return matches, matches != ""
+		}
+	}
+	array, _ := parser().Parse(plain) // Find has checked it
+	return t.rest.match(a, array)
+}
+
+// findInEach returns what the only path matches in the elements of array, as [matchWriter.matchOneOrList] writes that,
+// or "" if it matches nothing. It reports false where Find would.
+func (s *PathSet) findInEach(a *value.Arena, array string) (matches string, ok bool) {
+	buf, count := a.Buffer(), 0
+	s.skipper.Text = array
+	pos, more := s.skipper.enter(0, 0)
+	for more {
+		clear(s.found)
+		end := s.visit(&s.root, pos, 1)
+		if end < 0 {
+			a.Keep(buf[:0])
+			return "", false
+		}
+		if plain := s.plain(&s.targets[0]); plain != "" {
+			buf = appendCompact(a, append(buf, ','), plain)
+			count++
+		}
+		pos, more = s.skipper.next(end, ']')
+	}
+	if count <= 1 {
+		return a.Keep(buf)[count:], true
+	}
+	buf[0] = '['
+	return a.Keep(append(buf, ']')), true
+}
+
+// Match returns what the i-th path matches in a parsed value, or in nil for a text that is not JSON.
+func (s *PathSet) Match(a *value.Arena, i int, root Node) (string, bool) {
+	if root == nil || s.targets[i].stop < 0 {
+		return "", false
+	}
+	return s.targets[i].path.match(a, root)
+}
