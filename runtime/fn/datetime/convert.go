@@ -40,6 +40,9 @@ func TimestampToDate(timestamp int64, zone *time.Location) int32 {
 
 // TimestampToNTZ returns what zone's clocks show at timestamp.
 func TimestampToNTZ(timestamp int64, zone *time.Location) (int64, error) {
+	if civil.IsOrdinary(timestamp) {
+		return timestamp + civil.Offset(timestamp, zone)*civil.Second, nil
+	}
 	return checkedTimestamp(civil.WallOf(timestamp, zone).AtOffset(0))
 }
 

@@ -3,6 +3,7 @@ package datetime
 import (
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/civil"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
@@ -112,15 +113,23 @@ func LastDay(date int32) int32 {
 // NextDay returns the first date after start_date that falls on day_of_week: an English name, or its first two or three letters.
 //
 //sql:func next_day(start_date date, day_of_week string) date
-func NextDay(start int32, dayOfWeek string) (int32, error) {
+func NextDay(cx *fn.Context, start int32, dayOfWeek string) (int32, error) {
+	weekday, err := weekdays.Get(cx, dayOfWeek)
+	if err != nil {
+		return 0, err
+	}
+	return checkedDate(int64(start) + (weekday+6-civil.Weekday(int64(start)))%7 + 1)
+}
+
+var weekdays = fn.Cache[int64]{Prepare: func(text string) (int64, error) {
 	for weekday := range int64(7) {
 		name := civil.WeekdayName(weekday)
-		if strings.EqualFold(dayOfWeek, name) || strings.EqualFold(dayOfWeek, name[:3]) || strings.EqualFold(dayOfWeek, name[:2]) {
-			return checkedDate(int64(start) + (weekday+6-civil.Weekday(int64(start)))%7 + 1)
+		if strings.EqualFold(text, name) || strings.EqualFold(text, name[:3]) || strings.EqualFold(text, name[:2]) {
+			return weekday, nil
 		}
 	}
-	return 0, sqlerr.New("ILLEGAL_DAY_OF_WEEK", "%q is not a day of the week", dayOfWeek)
-}
+	return 0, sqlerr.New("ILLEGAL_DAY_OF_WEEK", "%q is not a day of the week", text)
+}}
 
 // UnixDate returns the number of days from 1970-01-01 to date.
 //

@@ -48,7 +48,9 @@ func InSessionZone(cx *fn.Context, local int64) (int64, error) { return NTZToTim
 // InZone returns when the clocks of timezone show local.
 //
 //sql:func $in_zone(local timestamp_ntz, timezone string) timestamp
-func InZone(local int64, timezone string) (int64, error) { return ToUTCTimestamp(local, timezone) }
+func InZone(cx *fn.Context, local int64, timezone string) (int64, error) {
+	return ToUTCTimestamp(cx, local, timezone)
+}
 
 // MakeInterval returns the calendar interval that is the sum of its arguments.
 //

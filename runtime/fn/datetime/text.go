@@ -6,12 +6,20 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/civil"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
 // ParseDate reads a date as a cast does: [+-]yyyy[-m[-d]], and after a whole date anything that follows a space or a T.
 func ParseDate(text string) (int32, bool) {
+	if day, ok := isoDate(text); ok {
+		return int32(day), true
+	}
+	return scanDate(text)
+}
+
+func scanDate(text string) (int32, bool) {
 	s := scanner{rest: trim(text)}
 	day, whole := s.date(7)
 	if whole && (s.accept(' ') || s.accept('T')) {
@@ -42,6 +50,13 @@ type TimestampText struct {
 
 // ScanTimestamp reads [+-]yyyy[-m[-d[( |T)TIME]]] or [T]TIME, where TIME is h[:m[:s[.fraction][zone]]].
 func ScanTimestamp(text string) (TimestampText, bool) {
+	if wall, zone, ok := isoTimestamp(text); ok {
+		return TimestampText{Wall: wall, Zone: zone}, true
+	}
+	return scanTimestamp(text)
+}
+
+func scanTimestamp(text string) (TimestampText, bool) {
 	var t TimestampText
 	s := scanner{rest: trim(text)}
 	_, afterDigits := civil.CutDigits(s.rest)
@@ -102,12 +117,17 @@ func ParseTimestampNTZ(text string) (int64, bool) {
 // AppendDate appends a date as yyyy-MM-dd. A year outside 0 to 9999 has a sign.
 func AppendDate(buf []byte, date int32) []byte {
 	year, month, day := civil.Date(int64(date))
-	if year < 0 {
-		buf = append(buf, '-')
-	} else if year > 9999 {
-		buf = append(buf, '+')
+	switch {
+	case year < 0:
+		buf = civil.AppendPadded(append(buf, '-'), civil.Magnitude(year), 4)
+	case year > 9999:
+		buf = civil.AppendPadded(append(buf, '+'), civil.Magnitude(year), 4)
+	default:
+		thousands, hundreds := civil.TwoDigits(uint32(year) / 100)
+		tens, ones := civil.TwoDigits(uint32(year) % 100)
+		buf = append(buf, thousands, hundreds, tens, ones)
 	}
-	return appendPair(appendPair(civil.AppendPadded(buf, civil.Magnitude(year), 4), '-', month), '-', day)
+	return appendPair(appendPair(buf, '-', month), '-', day)
 }
 
 // AppendTimestamp appends what zone's clocks show as yyyy-MM-dd HH:mm:ss, with the fraction of the second if it has one.
@@ -124,8 +144,12 @@ func AppendTimestampNTZ(buf []byte, timestamp int64) []byte {
 }
 
 func appendPair(buf []byte, separator byte, n int64) []byte {
-	return append(buf, separator, byte('0'+n/10), byte('0'+n%10))
+	tens, ones := civil.TwoDigits(uint32(n))
+	return append(buf, separator, tens, ones)
 }
+
+// zones finds each id once for a worker.
+var zones = fn.Cache[*time.Location]{Prepare: Zone}
 
 // Zone finds a time zone by any id that Spark takes: Europe/Paris, PST, Z, +1:00, -0830 or GMT+8.
 func Zone(id string) (*time.Location, error) {

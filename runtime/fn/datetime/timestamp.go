@@ -35,7 +35,7 @@ func CurrentTimezone(cx *fn.Context) string { return cx.Zone.String() }
 // Hour returns the hour of timestamp.
 //
 //sql:func hour(timestamp timestamp) int +stable
-func Hour(cx *fn.Context, timestamp int64) int32 { return HourNTZ(timeOfDay(cx, timestamp)) }
+func Hour(cx *fn.Context, timestamp int64) int32 { return HourNTZ(onClock(cx, timestamp)) }
 
 // HourNTZ returns the hour of timestamp.
 //
@@ -45,7 +45,7 @@ func HourNTZ(local int64) int32 { return int32(within(local, civil.Day) / civil.
 // Minute returns the minute of timestamp.
 //
 //sql:func minute(timestamp timestamp) int +stable
-func Minute(cx *fn.Context, timestamp int64) int32 { return MinuteNTZ(timeOfDay(cx, timestamp)) }
+func Minute(cx *fn.Context, timestamp int64) int32 { return MinuteNTZ(onClock(cx, timestamp)) }
 
 // MinuteNTZ returns the minute of timestamp.
 //
@@ -55,7 +55,7 @@ func MinuteNTZ(local int64) int32 { return int32(within(local, civil.Hour) / civ
 // Second returns the whole second of timestamp.
 //
 //sql:func second(timestamp timestamp) int +stable
-func Second(cx *fn.Context, timestamp int64) int32 { return SecondNTZ(timeOfDay(cx, timestamp)) }
+func Second(cx *fn.Context, timestamp int64) int32 { return SecondNTZ(onClock(cx, timestamp)) }
 
 // SecondNTZ returns the whole second of timestamp.
 //
@@ -66,7 +66,7 @@ func SecondNTZ(local int64) int32 { return int32(ExactSecondNTZ(local) / civil.S
 //
 //sql:func $exact_second(timestamp timestamp) decimal(8,6) +stable
 func ExactSecond(cx *fn.Context, timestamp int64) int64 {
-	return ExactSecondNTZ(timeOfDay(cx, timestamp))
+	return ExactSecondNTZ(onClock(cx, timestamp))
 }
 
 // ExactSecondNTZ returns the second of timestamp with its fraction.
@@ -74,7 +74,14 @@ func ExactSecond(cx *fn.Context, timestamp int64) int64 {
 //sql:func $exact_second(timestamp timestamp_ntz) decimal(8,6)
 func ExactSecondNTZ(local int64) int64 { return within(local, civil.Minute) }
 
-func timeOfDay(cx *fn.Context, timestamp int64) int64 { return civil.WallOf(timestamp, cx.Zone).Micro }
+// onClock returns a local time near 1970 or near timestamp, at which clocks show the time of day that the session's do at timestamp.
+func onClock(cx *fn.Context, timestamp int64) int64 {
+	offset := civil.Offset(timestamp, cx.Zone) * civil.Second
+	if !civil.IsOrdinary(timestamp) {
+		timestamp %= civil.Day
+	}
+	return timestamp + offset
+}
 
 // within returns how far micros is into its day, hour or other period.
 func within(micros, period int64) int64 {
@@ -127,6 +134,9 @@ func scaled(count, length int64) (int64, error) {
 //
 //sql:func timestamp_seconds(seconds decimal) timestamp
 func TimestampDecimalSeconds(seconds decimal.Int128, t *types.Type) (int64, error) {
+	if t.Scale <= 6 && seconds.IsInt64() {
+		return scaled(seconds.Int64(), decimal.Pow10(6-t.Scale).Int64())
+	}
 	micros := seconds.Big()
 	micros.Mul(micros, big.NewInt(civil.Second))
 	if _, rest := micros.QuoRem(micros, decimal.Pow10(t.Scale).Big(), new(big.Int)); rest.Sign() != 0 {
@@ -156,37 +166,45 @@ func saturate(f float64) int64 {
 // FromUTCTimestamp takes timestamp's time in UTC, and returns the timestamp whose time in UTC is what timezone then shows.
 //
 //sql:func from_utc_timestamp(timestamp timestamp, timezone string) timestamp
-func FromUTCTimestamp(timestamp int64, timezone string) (int64, error) {
-	return ConvertTimezone("UTC", timezone, timestamp)
+func FromUTCTimestamp(cx *fn.Context, timestamp int64, timezone string) (int64, error) {
+	zone, err := zones.Get(cx, timezone)
+	if err != nil {
+		return 0, err
+	}
+	return TimestampToNTZ(timestamp, zone)
 }
 
 // ToUTCTimestamp is the inverse of from_utc_timestamp.
 //
 //sql:func to_utc_timestamp(timestamp timestamp, timezone string) timestamp
-func ToUTCTimestamp(timestamp int64, timezone string) (int64, error) {
-	return ConvertTimezone(timezone, "UTC", timestamp)
+func ToUTCTimestamp(cx *fn.Context, timestamp int64, timezone string) (int64, error) {
+	zone, err := zones.Get(cx, timezone)
+	if err != nil {
+		return 0, err
+	}
+	return NTZToTimestamp(timestamp, zone)
 }
 
 // ConvertTimezone returns what the clocks of target_tz show when those of source_tz show source_ts.
 //
 //sql:func convert_timezone(source_tz string, target_tz string, source_ts timestamp_ntz) timestamp_ntz
-func ConvertTimezone(source, target string, local int64) (int64, error) {
-	zone, err := Zone(source)
+func ConvertTimezone(cx *fn.Context, source, target string, local int64) (int64, error) {
+	zone, err := zones.Get(cx, source)
 	if err != nil {
 		return 0, err
 	}
-	return convertTimezone(zone, target, local)
+	return convertTimezone(cx, zone, target, local)
 }
 
 // ConvertFromSessionTimezone is the same from the session's time zone.
 //
 //sql:func convert_timezone(target_tz string, source_ts timestamp_ntz) timestamp_ntz +stable
 func ConvertFromSessionTimezone(cx *fn.Context, target string, local int64) (int64, error) {
-	return convertTimezone(cx.Zone, target, local)
+	return convertTimezone(cx, cx.Zone, target, local)
 }
 
-func convertTimezone(source *time.Location, targetID string, local int64) (int64, error) {
-	target, err := Zone(targetID)
+func convertTimezone(cx *fn.Context, source *time.Location, targetID string, local int64) (int64, error) {
+	target, err := zones.Get(cx, targetID)
 	if err != nil {
 		return 0, err
 	}

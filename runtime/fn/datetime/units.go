@@ -58,21 +58,34 @@ func truncationUnit(name string) value.Calendar {
 	return unitNamed(name)
 }
 
-// firstDay returns the first day of the year, quarter, month, week or day that day lies in.
+// Each name of a unit is looked up once for a worker.
+var (
+	truncationUnits = fn.Cache[value.Calendar]{Prepare: func(name string) (value.Calendar, error) { return truncationUnit(name), nil }}
+	countingUnits   = fn.Cache[value.Calendar]{Prepare: countingUnit}
+)
+
+// firstDay returns the first day of the year, quarter, month or week that day lies in.
 func firstDay(day int64, unit value.Calendar) int64 {
-	if unit.Months == 0 {
-		return day - civil.Weekday(day)%int64(unit.Days)
+	switch unit.Months {
+	case 0:
+		return day - civil.Weekday(day)
+	case 1:
+		_, _, dayOfMonth := civil.Date(day)
+		return day - dayOfMonth + 1
+	case 3:
+		year, month, _ := civil.Date(day)
+		return civil.DayOf(year, month-(month-1)%3, 1)
+	default:
+		return day - civil.DayOfYear(day) + 1
 	}
-	year, month, _ := civil.Date(day)
-	return civil.DayOf(year, month-(month-1)%int64(unit.Months), 1)
 }
 
 // Trunc returns the first day of the unit that date lies in. The unit fmt is YEAR (YYYY, YY), QUARTER, MONTH (MON, MM)
 // or WEEK, which starts on Monday. Any other gives NULL.
 //
 //sql:func trunc(date date, fmt string) date
-func Trunc(date int32, name string) (int32, bool) {
-	unit := truncationUnit(name)
+func Trunc(cx *fn.Context, date int32, name string) (int32, bool) {
+	unit, _ := truncationUnits.Get(cx, name)
 	if unit.Months == 0 && unit.Days != 7 {
 		return 0, false
 	}
@@ -84,18 +97,45 @@ func Trunc(date int32, name string) (int32, bool) {
 //
 //sql:func date_trunc(fmt string, ts timestamp) timestamp +stable
 func DateTrunc(cx *fn.Context, name string, timestamp int64) (start int64, known bool, err error) {
-	wall := civil.WallOf(timestamp, cx.Zone)
-	switch unit := truncationUnit(name); {
+	switch unit, _ := truncationUnits.Get(cx, name); {
+	case unit.Micros != 0:
+		start, err = checkedTimestamp(truncateClock(timestamp, unit.Micros, cx.Zone))
+	case unit.Days == 1:
+		start, err = checkedTimestamp(truncateClock(timestamp, civil.Day, cx.Zone))
 	case unit == value.Calendar{}:
 		return 0, false, nil
-	case unit.Micros != 0:
-		start, err = checkedTimestamp(wall.Add(-(wall.Micro % unit.Micros)).InstantNear(timestamp, cx.Zone))
-	case unit.Days == 1:
-		start, err = checkedTimestamp(civil.Wall{Day: wall.Day}.InstantNear(timestamp, cx.Zone))
 	default:
-		start, err = checkedTimestamp(civil.StartOfDay(firstDay(wall.Day, unit), cx.Zone))
+		start, err = checkedTimestamp(civil.StartOfDay(firstDay(civil.WallOf(timestamp, cx.Zone).Day, unit), cx.Zone))
 	}
 	return start, true, err
+}
+
+// truncateClock returns when zone's clocks last showed a multiple of length, which divides a day.
+func truncateClock(timestamp, length int64, zone *time.Location) (int64, bool) {
+	if civil.IsOrdinary(timestamp) {
+		offset := civil.Offset(timestamp, zone)
+		if start := timestamp - withinUnit(timestamp+offset*civil.Second, length); civil.Offset(start, zone) == offset {
+			return start, true
+		}
+	}
+	wall := civil.WallOf(timestamp, zone)
+	return wall.Add(-(wall.Micro % length)).InstantNear(timestamp, zone)
+}
+
+// withinUnit is within with the usual lengths as constants, by which Go divides with a multiplication.
+func withinUnit(micros, length int64) int64 {
+	switch length {
+	case civil.Day:
+		return within(micros, civil.Day)
+	case civil.Hour:
+		return within(micros, civil.Hour)
+	case civil.Minute:
+		return within(micros, civil.Minute)
+	case civil.Second:
+		return within(micros, civil.Second)
+	default:
+		return within(micros, length)
+	}
 }
 
 func countingUnit(name string) (value.Calendar, error) {
@@ -114,18 +154,18 @@ func countingUnit(name string) (value.Calendar, error) {
 //
 //sql:func timestampadd(unit const string, quantity bigint, timestamp timestamp) timestamp +stable
 func TimestampAdd(cx *fn.Context, unit string, quantity, timestamp int64) (int64, error) {
-	return addUnits(unit, quantity, timestamp, cx.Zone)
+	return addUnits(cx, unit, quantity, timestamp, cx.Zone)
 }
 
 // TimestampAddNTZ is the same without a time zone.
 //
 //sql:func timestampadd(unit const string, quantity bigint, timestamp timestamp_ntz) timestamp_ntz
-func TimestampAddNTZ(unit string, quantity, local int64) (int64, error) {
-	return addUnits(unit, quantity, local, time.UTC)
+func TimestampAddNTZ(cx *fn.Context, unit string, quantity, local int64) (int64, error) {
+	return addUnits(cx, unit, quantity, local, time.UTC)
 }
 
-func addUnits(name string, quantity, timestamp int64, zone *time.Location) (int64, error) {
-	unit, err := countingUnit(name)
+func addUnits(cx *fn.Context, name string, quantity, timestamp int64, zone *time.Location) (int64, error) {
+	unit, err := countingUnits.Get(cx, name)
 	if err != nil {
 		return 0, err
 	}
@@ -143,9 +183,15 @@ func addUnits(name string, quantity, timestamp int64, zone *time.Location) (int6
 //
 //sql:func timestampdiff(unit const string, start timestamp, end timestamp) bigint +stable
 func TimestampDiff(cx *fn.Context, name string, start, end int64) (int64, error) {
-	unit, err := countingUnit(name)
+	unit, err := countingUnits.Get(cx, name)
 	if err != nil {
 		return 0, err
+	}
+	// Nearer to 1970 than this, the difference between two readings cannot overflow.
+	const near = 1 << 61
+	if unit.Months == 0 && civil.Magnitude(start) < near && civil.Magnitude(end) < near {
+		micros := end - start + (civil.Offset(end, cx.Zone)-civil.Offset(start, cx.Zone))*civil.Second
+		return micros / (unit.Micros + int64(unit.Days)*civil.Day), nil
 	}
 	from, to := civil.WallOf(start, cx.Zone), civil.WallOf(end, cx.Zone)
 	// Borrow a day, so that the days and the rest have one sign.

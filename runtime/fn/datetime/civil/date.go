@@ -71,7 +71,7 @@ func MonthLength(year, month int64) int64 {
 // IsDate reports whether the calendar has such a date.
 func IsDate(year, month, dayOfMonth int64) bool {
 	return year >= -MaxYear && year <= MaxYear && month >= 1 && month <= 12 &&
-		dayOfMonth >= 1 && dayOfMonth <= MonthLength(year, month)
+		dayOfMonth >= 1 && (dayOfMonth <= 28 || dayOfMonth <= MonthLength(year, month))
 }
 
 // AddMonths moves day by whole months, to the month's last day if it is too short.
@@ -85,12 +85,28 @@ func AddMonths(day, months int64) int64 {
 func Weekday(day int64) int64 { return int64(uint64(day+dayShift+2) % 7) }
 
 // DayOfYear counts from 1.
-func DayOfYear(day int64) int64 { return day - DayOf(Year(day), 1, 1) + 1 }
+func DayOfYear(day int64) int64 {
+	_, dayOfYear := yearAndDay(day)
+	return dayOfYear
+}
+
+// yearAndDay is Year and DayOfYear at once, without a branch on the month.
+func yearAndDay(day int64) (year, dayOfYear int64) {
+	y, sinceMarch := marchYear(day)
+	leapCycle := uint64(4)
+	if y%100 == 0 {
+		leapCycle = 16 // of the multiples of 100, those of 16 are those of 400
+	}
+	leapDay := (y&(leapCycle-1) - 1) >> 63
+	nextYear := (sinceMarch + 206) >> 9
+	return int64(y+nextYear) - yearShift, int64(sinceMarch + 60 + leapDay - nextYear*(365+leapDay))
+}
 
 // ISOWeek returns the week of day and the year that this week belongs to, which is that of its Thursday.
 func ISOWeek(day int64) (year, week int64) {
 	thursday := day - Weekday(day) + 3
-	return Year(thursday), (DayOfYear(thursday) + 6) / 7
+	year, dayOfYear := yearAndDay(thursday)
+	return year, (dayOfYear + 6) / 7
 }
 
 // FloorDivMod divides by a positive divisor, rounding down.

@@ -1,16 +1,27 @@
 package civil
 
-import "strconv"
+// TwoDigits returns the digits of a number below 100.
+func TwoDigits(n uint32) (tens, ones byte) {
+	high := n * 103 >> 10
+	return byte('0' + high), byte('0' + n - 10*high)
+}
 
-// AppendPadded appends n with zeros before it, to fill width digits.
+// AppendPadded appends n with zeros before it, to fill width digits, which is at most 20.
 func AppendPadded(buf []byte, n uint64, width int) []byte {
-	for rest := n / 10; width > 1; width-- {
-		if rest == 0 {
-			buf = append(buf, '0')
+	if n < 100 && width <= 2 {
+		tens, ones := TwoDigits(uint32(n))
+		if n < 10 && width < 2 {
+			return append(buf, ones)
 		}
-		rest /= 10
+		return append(buf, tens, ones)
 	}
-	return strconv.AppendUint(buf, n, 10)
+	var digits [20]byte
+	first := len(digits)
+	for ; n > 0 || len(digits)-first < width; n /= 10 {
+		first--
+		digits[first] = byte('0' + n%10)
+	}
+	return append(buf, digits[first:]...)
 }
 
 // AppendFraction appends a point and the digits of micros, a part of a second, without trailing zeros; or nothing for 0.

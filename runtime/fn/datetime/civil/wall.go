@@ -10,12 +10,20 @@ type Wall struct {
 
 // WallOf returns the reading in zone at an instant. A TIMESTAMP_NTZ is an instant in UTC.
 func WallOf(instant int64, zone *time.Location) Wall {
-	day, micro := FloorDivMod(instant, Day)
-	if isUTC(zone) {
+	offset := Offset(instant, zone) * Second
+	if IsOrdinary(instant) {
+		day, micro := FloorDivMod(instant+offset, Day)
 		return Wall{day, micro}
 	}
-	return Wall{day, micro}.Add(Offset(instant, zone) * Second)
+	day, micro := FloorDivMod(instant, Day)
+	return Wall{day, micro}.Add(offset)
 }
+
+// ordinaryDays is how far from 1970 a time can be moved by some days without an overflow.
+const ordinaryDays = 100_000_000
+
+// IsOrdinary reports whether an instant is so far from the ends of the range that no offset can take it beyond them.
+func IsOrdinary(instant int64) bool { return uint64(instant+ordinaryDays*Day) < 2*ordinaryDays*Day }
 
 // Add moves the clock by micros.
 func (w Wall) Add(micros int64) Wall {
@@ -43,7 +51,7 @@ func (w Wall) Instant(zone *time.Location) (int64, bool) {
 
 // InstantNear is Instant, but of a reading that comes twice it takes the one with the offset of the instant near.
 func (w Wall) InstantNear(near int64, zone *time.Location) (int64, bool) {
-	if offset := Offset(near, zone); w.fits(offset, zone) {
+	if offset := Offset(near, zone); isUTC(zone) || w.fits(offset, zone) {
 		return w.AtOffset(offset)
 	}
 	return w.Instant(zone)
@@ -51,6 +59,13 @@ func (w Wall) InstantNear(near int64, zone *time.Location) (int64, bool) {
 
 // AtOffset returns when a clock that is offset seconds ahead of UTC shows w.
 func (w Wall) AtOffset(offset int64) (int64, bool) {
+	if w.Day > -ordinaryDays && w.Day < ordinaryDays {
+		return w.Day*Day + w.Micro - offset*Second, true
+	}
+	return w.atExtremeOffset(offset)
+}
+
+func (w Wall) atExtremeOffset(offset int64) (int64, bool) {
 	utc := w.Add(-offset * Second)
 	instant := utc.Day*Day + utc.Micro
 	day, _ := FloorDivMod(instant, Day)
@@ -72,20 +87,3 @@ func StartOfDay(day int64, zone *time.Location) (int64, bool) {
 	}
 	return instant, ok
 }
-
-// Offset returns how many seconds zone is ahead of UTC at an instant.
-func Offset(instant int64, zone *time.Location) int64 {
-	seconds, _ := FloorDivMod(instant, Second)
-	return offsetAt(seconds, zone)
-}
-
-func offsetAt(seconds int64, zone *time.Location) int64 {
-	if isUTC(zone) {
-		return 0
-	}
-	_, offset := time.Unix(seconds, 0).In(zone).Zone()
-	return int64(offset)
-}
-
-// isUTC takes no zone for UTC, as package time does.
-func isUTC(zone *time.Location) bool { return zone == time.UTC || zone == nil }

@@ -99,10 +99,23 @@ func offsetID(offset int64) string {
 	return id
 }
 
+const quarterHour = 15 * 60
+
+// quarterHourZones has the offsets that are in use today, from the least, so that they are found without hashing.
+var quarterHourZones = sync.OnceValue(func() (zones []*time.Location) {
+	for offset := int64(-MaxOffset); offset <= MaxOffset; offset += quarterHour {
+		zones = append(zones, time.FixedZone(offsetID(offset), int(offset)))
+	}
+	return zones
+})
+
 // FixedZone returns the zone that is always offset seconds ahead of UTC.
 func FixedZone(offset int64) *time.Location {
 	if offset == 0 {
 		return time.UTC
+	}
+	if offset%quarterHour == 0 && Magnitude(offset) <= MaxOffset {
+		return quarterHourZones()[(offset+MaxOffset)/quarterHour]
 	}
 	zone, ok := fixedZones.Load(offset)
 	if !ok {

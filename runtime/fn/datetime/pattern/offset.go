@@ -1,7 +1,6 @@
 package pattern
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/civil"
@@ -27,7 +26,7 @@ var (
 	longGMTOffset  = offsetStyle{prefix: "GMT", zero: "GMT", separator: ":", hourDigits: 2, least: 2, most: 3}
 )
 
-func (it item) offsetStyle() offsetStyle {
+func (it *item) offsetStyle() offsetStyle {
 	style := isoOffsets[it.count]
 	switch {
 	case it.letter == 'x':
@@ -65,19 +64,19 @@ func (s offsetStyle) append(buf []byte, offset int64) []byte {
 }
 
 // offset reads an offset in seconds.
-func (r *reading) offset(s offsetStyle) (offset int64, ok bool) {
-	if !r.accept(s.prefix) {
+func (c *cursor) offset(s offsetStyle) (offset int64, ok bool) {
+	if !c.accept(s.prefix) {
 		return 0, false
 	}
 	sign := int64(1)
-	if r.accept("-") {
+	if c.accept("-") {
 		sign = -1
-	} else if !r.accept("+") {
-		return 0, s.zero != "" && r.accept(s.zero[len(s.prefix):])
+	} else if !c.accept("+") {
+		return 0, s.zero != "" && c.accept(s.zero[len(s.prefix):])
 	}
 	parts := 0
 	for separator, digits := "", s.hourDigits; parts < s.most; separator, digits = s.separator, 2 {
-		n, ok := r.offsetPart(separator, digits)
+		n, ok := c.offsetPart(separator, digits)
 		if !ok {
 			break
 		}
@@ -87,15 +86,18 @@ func (r *reading) offset(s offsetStyle) (offset int64, ok bool) {
 	return sign * offset, parts >= s.least
 }
 
-func (r *reading) offsetPart(separator string, leastDigits int) (n int64, ok bool) {
-	rest, ok := strings.CutPrefix(r.rest, separator)
+func (c *cursor) offsetPart(separator string, leastDigits int) (n int64, ok bool) {
+	rest, ok := strings.CutPrefix(c.rest, separator)
 	digits, _ := civil.CutDigits(rest[:min(len(rest), 2)])
 	if !ok || len(digits) < leastDigits {
 		return 0, false
 	}
-	if n, _ = strconv.ParseInt(digits, 10, 64); n > 59 {
+	for _, digit := range []byte(digits) {
+		n = n*10 + int64(digit-'0')
+	}
+	if n > 59 {
 		return 0, false
 	}
-	r.rest = rest[len(digits):]
+	c.rest = rest[len(digits):]
 	return n, true
 }

@@ -31,7 +31,16 @@ func (p *Parser) ParseDate(text string) (int32, bool) {
 
 // Parse reads the whole of text. What it leaves out is that of 1970-01-01 00:00:00, and the zone is then nil.
 func (p *Parser) Parse(text string) (wall civil.Wall, zone *time.Location, ok bool) {
-	r := reading{rest: text}
+	if p.plan != nil {
+		if wall, zone, ok = p.plan.read(text); ok {
+			return wall, zone, true
+		}
+	}
+	return p.parseAny(text)
+}
+
+func (p *Parser) parseAny(text string) (wall civil.Wall, zone *time.Location, ok bool) {
+	r := reading{cursor: cursor{text}}
 	if !r.section(p.items) || r.rest != "" {
 		return wall, nil, false
 	}
@@ -48,10 +57,13 @@ func (p *Parser) Parse(text string) (wall civil.Wall, zone *time.Location, ok bo
 
 // reading is the text that is left and the fields read so far. A copy is a point to go back to.
 type reading struct {
-	rest string
+	cursor
 	zone *time.Location
 	fields
 }
+
+// cursor is the text that is left.
+type cursor struct{ rest string }
 
 // section reads items up to the bracket that closes them. An optional section that does not match is skipped.
 func (r *reading) section(items []item) bool {
@@ -109,11 +121,11 @@ func (r *reading) item(it item) bool {
 }
 
 // accept reads word, in either case, if it comes next.
-func (r *reading) accept(word string) bool {
-	if len(r.rest) < len(word) || !strings.EqualFold(r.rest[:len(word)], word) {
+func (c *cursor) accept(word string) bool {
+	if len(c.rest) < len(word) || !strings.EqualFold(c.rest[:len(word)], word) {
 		return false
 	}
-	r.rest = r.rest[len(word):]
+	c.rest = c.rest[len(word):]
 	return true
 }
 

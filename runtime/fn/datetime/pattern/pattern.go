@@ -14,10 +14,16 @@ import (
 )
 
 // Printer prints by a pattern. It is immutable.
-type Printer struct{ items []item }
+type Printer struct {
+	items    []item
+	stencils []stencil
+}
 
 // Parser reads by a pattern. It is immutable.
-type Parser struct{ items []item }
+type Parser struct {
+	items []item
+	plan  *readPlan // or nil
+}
 
 // Printers and Parsers compile each pattern once for a worker.
 var (
@@ -28,14 +34,14 @@ var (
 // NewPrinter compiles a pattern for printing.
 func NewPrinter(pattern string) (*Printer, error) {
 	items, err := compile(pattern, "ABNnp")
-	return &Printer{items}, err
+	return &Printer{items, newStencils(items)}, err
 }
 
 // NewParser compiles a pattern for reading.
 func NewParser(pattern string) (*Parser, error) {
 	items, err := compile(pattern, "ABNnpEFqQ")
 	reserveAdjacentDigits(items)
-	return &Parser{items}, err
+	return &Parser{items, newReadPlan(items)}, err
 }
 
 // item is a run of one letter, a bracket, or literal text.
@@ -159,7 +165,7 @@ func unknownToSpark2(it item) bool {
 }
 
 // width returns the least and most digits of a number, or zeros if the item is not one.
-func (it item) width() (least, most int) {
+func (it *item) width() (least, most int) {
 	const unbounded = 18
 	switch it.letter {
 	case 'u', 'y':
@@ -185,7 +191,7 @@ func (it item) width() (least, most int) {
 }
 
 // signsExcess reports whether the item is a year that takes a plus sign when it has more digits than letters.
-func (it item) signsExcess() bool { return (it.letter == 'u' || it.letter == 'y') && it.count >= 4 }
+func (it *item) signsExcess() bool { return (it.letter == 'u' || it.letter == 'y') && it.count >= 4 }
 
 // reserveAdjacentDigits lets yyyyMMdd be read: a number leaves enough digits for the fixed-width ones right after it.
 // As in Java, a second number of varying width cancels that.

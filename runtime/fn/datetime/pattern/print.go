@@ -21,38 +21,48 @@ type moment struct {
 
 // AppendTimestamp appends a timestamp as it is in zone. With time.UTC it takes a TIMESTAMP_NTZ.
 func (p *Printer) AppendTimestamp(buf []byte, timestamp int64, zone *time.Location) []byte {
-	return p.append(buf, moment{Wall: civil.WallOf(timestamp, zone), instant: timestamp, zone: cmp.Or(zone, time.UTC)})
+	return p.append(buf, &moment{Wall: civil.WallOf(timestamp, zone), instant: timestamp, zone: cmp.Or(zone, time.UTC)})
 }
 
 // AppendDate appends a date, as its first moment in UTC.
 func (p *Printer) AppendDate(buf []byte, date int32) []byte {
-	return p.append(buf, moment{Wall: civil.Wall{Day: int64(date)}, zone: time.UTC})
+	return p.append(buf, &moment{Wall: civil.Wall{Day: int64(date)}, zone: time.UTC})
 }
 
-func (p *Printer) append(buf []byte, m moment) []byte {
+func (p *Printer) append(buf []byte, m *moment) []byte {
 	m.year, m.month, m.day = civil.Date(m.Day)
-	for _, it := range p.items {
-		switch it.letter {
-		case 0, '[', ']':
-			buf = append(buf, it.text...)
-		case 'S':
-			nanos := uint64(m.Micro % civil.Second * 1000)
-			buf = civil.AppendPadded(buf, nanos, 9)[:len(buf)+it.count]
-		case 'V':
-			buf = append(buf, m.zone.String()...)
-		case 'z':
-			buf = append(buf, zoneName(m.instant, m.zone, it.zoneStyle())...)
-		case 'O', 'X', 'x', 'Z':
-			buf = it.offsetStyle().append(buf, civil.Offset(m.instant, m.zone))
-		default:
-			buf = it.appendField(buf, m.field(it.letter))
-		}
+	if m.year >= 0 && m.year <= 9999 {
+		return p.appendStencils(buf, m)
+	}
+	return p.appendItems(buf, m)
+}
+
+func (p *Printer) appendItems(buf []byte, m *moment) []byte {
+	for i := range p.items {
+		buf = p.items[i].append(buf, m)
 	}
 	return buf
 }
 
+func (it *item) append(buf []byte, m *moment) []byte {
+	switch it.letter {
+	case 0, '[', ']':
+		return append(buf, it.text...)
+	case 'S':
+		nanos := uint64(m.Micro % civil.Second * 1000)
+		return civil.AppendPadded(buf, nanos, 9)[:len(buf)+it.count]
+	case 'V':
+		return append(buf, m.zone.String()...)
+	case 'z':
+		return append(buf, zoneName(m.instant, m.zone, it.zoneStyle())...)
+	case 'O', 'X', 'x', 'Z':
+		return it.offsetStyle().append(buf, civil.Offset(m.instant, m.zone))
+	default:
+		return it.appendField(buf, m.field(it.letter))
+	}
+}
+
 func (m *moment) field(letter byte) int64 {
-	hour, minute, micros := m.Clock()
 	switch letter {
 	case 'G':
 		return min(max(m.year, 0), 1)
@@ -74,6 +84,9 @@ func (m *moment) field(letter byte) int64 {
 		return civil.Weekday(m.Day)
 	case 'g':
 		return m.Day + modifiedJulianEpoch
+	}
+	hour, minute, micros := m.Clock()
+	switch letter {
 	case 'a':
 		return hour / 12
 	case 'H':
@@ -91,7 +104,7 @@ func (m *moment) field(letter byte) int64 {
 	}
 }
 
-func (it item) appendField(buf []byte, n int64) []byte {
+func (it *item) appendField(buf []byte, n int64) []byte {
 	least, most := it.width()
 	switch {
 	case most == 0:
@@ -107,7 +120,7 @@ func (it item) appendField(buf []byte, n int64) []byte {
 }
 
 // name spells the value n of a field that is printed in words.
-func (it item) name(n int64) string {
+func (it *item) name(n int64) string {
 	var short, long string
 	switch it.letter {
 	case 'a':

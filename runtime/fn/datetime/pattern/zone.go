@@ -42,7 +42,7 @@ var allZoneNames = sync.OnceValue(func() zoneNames {
 })
 
 // zoneStyle is 0 for short names and 1 for long ones.
-func (it item) zoneStyle() int { return it.count / 4 }
+func (it *item) zoneStyle() int { return it.count / 4 }
 
 // zoneName returns what zone is called at an instant, or its id if it has no name. Like Java, it uses today's names for all times.
 func zoneName(instant int64, zone *time.Location, style int) string {
