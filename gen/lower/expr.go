@@ -38,7 +38,7 @@ func (s *stream) expr(e ir.Expr) pipeline.Operand {
 	case *ir.Cast:
 		return s.cast(e)
 	case *ir.GetField:
-		return s.member(s.expr(e.Input), integer(e.Index), e.Type(), e.Input.Type().Fields[e.Index].Nullable)
+		return s.member(s.structOf(e), integer(e.Index), e.Type(), e.Input.Type().Fields[e.Index].Nullable)
 	case *ir.Let:
 		s.row[e.Var] = s.expr(e.Value)
 		return s.expr(e.Body)
@@ -56,6 +56,14 @@ func (s *stream) expr(e ir.Expr) pipeline.Operand {
 		}
 		return s.once(ir.Key(e), func() pipeline.Operand { return s.branching(e) })
 	}
+}
+
+// structOf computes the struct that e reads. The fields of one call share it even if its literals are lifted one by one.
+func (s *stream) structOf(e *ir.GetField) pipeline.Operand {
+	if _, isCall := e.Input.(*ir.Call); !isCall || !ir.Deterministic(e.Input) {
+		return s.expr(e.Input)
+	}
+	return s.once(ir.Key(e.Input), func() pipeline.Operand { return s.expr(e.Input) })
 }
 
 // branching lowers the expressions that do not evaluate all their children.
