@@ -23,9 +23,9 @@ type Decoder struct {
 	// IgnoreCase matches the names of members and fields in any case, as Hive does.
 	IgnoreCase bool
 
-	parser  Parser
-	skipper Skipper
-	times   textfmt.TimeReader
+	parser Parser
+	guide  guide
+	times  textfmt.TimeReader
 
 	shapes    map[*types.Type]*shape
 	lastShape *shape
@@ -140,9 +140,9 @@ func (d *Decoder) mismatch(n Node, t *types.Type) (value.Packed, bool) {
 
 // readStruct fills each field of t, apart from the one skipped, from the member whose name is the same in case too.
 func (d *Decoder) readStruct(cx *fn.Context, object Node, t *types.Type, skipped int) value.Packed {
-	first, names := d.openStruct(t), &d.shapeOf(t).names
+	first, fields := d.openStruct(t), d.shapeOf(t).object
 	for name, member := range object.Members() {
-		if i := names.find(d.key(name)); i >= 0 && i != skipped {
+		if i := fields.members[d.key(name)].number(); i >= 0 && i != skipped {
 			if c, ok := d.read(cx, member, t.Fields[i].Type); ok {
 				d.fields[first+i] = c
 			}

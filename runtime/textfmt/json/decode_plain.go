@@ -11,9 +11,9 @@ import (
 // shape is a type that is prepared for reading.
 type shape struct {
 	*types.Type
-	names   nameIndex // of a struct's fields
-	members []*shape  // a struct's fields, or what an array or a map holds
-	corrupt int       // the field that takes a malformed record, if this is the type of records, or -1
+	object  *branch  // of a struct; its members are wanted by the numbers of their fields
+	members []*shape // a struct's fields, or what an array or a map holds
+	corrupt int      // the field that takes a malformed record, if this is the type of records, or -1
 }
 
 func (d *Decoder) shapeOf(t *types.Type) *shape {
@@ -27,9 +27,9 @@ func (d *Decoder) shapeOf(t *types.Type) *shape {
 }
 
 func (d *Decoder) newShape(t *types.Type) *shape {
-	s := &shape{Type: t, corrupt: d.CorruptField(t)}
-	for _, f := range t.Fields {
-		s.names.add(d.key(f.Name))
+	s := &shape{Type: t, object: newBranch(), corrupt: d.CorruptField(t)}
+	for i, f := range t.Fields {
+		s.object.member(d.key(f.Name)).wanted = i + 1
 		s.members = append(s.members, d.newShape(f.Type))
 	}
 	if t.Elem != nil {
@@ -41,11 +41,12 @@ func (d *Decoder) newShape(t *types.Type) *shape {
 // decodePlain reads an array or an object in plain JSON in one pass, with no tree. It reports false for any other text,
 // and for one that does not fit t in every part. In a record, the corrupt-record field is not read.
 func (d *Decoder) decodePlain(cx *fn.Context, text string, t *types.Type, isRecord bool) (value.Cell, bool) {
-	d.skipper.Text = text
-	start, s := d.skipper.Blanks(0), d.shapeOf(t)
-	if !isOpener(d.skipper.At(start)) {
+	start := d.guide.begin(text)
+	if start < 0 {
 		return value.Null, false
 	}
+	d.guide.ignoreCase = d.IgnoreCase
+	s := d.shapeOf(t)
 	var c value.Cell
 	var end int
 	if isRecord && t.Kind == types.StructKind && text[start] == '{' {
@@ -58,17 +59,17 @@ func (d *Decoder) decodePlain(cx *fn.Context, text string, t *types.Type, isReco
 
 // plainValue returns the value at start and, as a Skipper does, its end.
 func (d *Decoder) plainValue(cx *fn.Context, s *shape, start, depth int) (c value.Cell, end int) {
-	switch first := d.skipper.At(start); {
+	switch first := d.guide.At(start); {
 	case first == '{' && s.Kind == types.StructKind:
 		return d.plainStruct(cx, s, start, depth, -1)
 	case first == '{' && s.Kind == types.MapKind, first == '[' && s.Kind == types.ArrayKind:
 		return d.plainList(cx, s, start, depth)
 	}
-	end = d.skipper.Value(start, depth)
+	end = d.guide.Value(start, depth)
 	if end < 0 {
 		return value.Null, -1
 	}
-	c, ok := d.plainScalar(cx, d.skipper.Text[start:end], s.Type)
+	c, ok := d.plainScalar(cx, d.guide.Text[start:end], s.Type)
 	if !ok {
 		return value.Null, -1
 	}
@@ -113,35 +114,44 @@ func shortInteger(plain string) (n int64, ok bool) {
 }
 
 func (d *Decoder) plainStruct(cx *fn.Context, s *shape, pos, depth, skipped int) (value.Cell, int) {
-	first := d.openStruct(s.Type)
-	pos, more := d.skipper.enter(pos, depth)
+	first, guess := d.openStruct(s.Type), &s.object.first
+	pos, more := d.guide.enter(pos, depth)
 	for more {
-		name, start := d.skipper.name(pos)
-		if i := s.names.find(d.key(name)); i >= 0 && i != skipped {
+		b, start := *guess, pos
+		if b != nil && b.matches(wordAt(d.guide.Text, pos), wordAt(d.guide.Text, pos+wordSize)) {
+			start += len(b.label)
+		} else {
+			b, start = d.guide.member(s.object, guess, pos)
+		}
+		start = d.guide.Blanks(start)
+		if i := b.number(); i >= 0 && i != skipped {
 			var field value.Cell
 			field, pos = d.plainValue(cx, s.members[i], start, depth+1)
 			d.fields[first+i] = field
 		} else {
-			pos = d.skipper.Value(start, depth+1)
+			pos = d.guide.Value(start, depth+1)
 		}
-		pos, more = d.skipper.next(pos, '}')
+		if b != nil {
+			guess = &b.next
+		}
+		pos, more = d.guide.next(pos, '}')
 	}
 	return value.Some(d.closeStruct(cx, first)), pos
 }
 
 // plainList reads an array or a map.
 func (d *Decoder) plainList(cx *fn.Context, s *shape, pos, depth int) (value.Cell, int) {
-	list, closer := cx.NewList(), d.skipper.Text[pos]+(']'-'[')
-	pos, more := d.skipper.enter(pos, depth)
+	list, closer := cx.NewList(), d.guide.Text[pos]+(']'-'[')
+	pos, more := d.guide.enter(pos, depth)
 	for more {
 		if s.Kind == types.MapKind {
 			var name string
-			name, pos = d.skipper.name(pos)
+			name, pos = d.guide.name(pos)
 			list.Add(value.Some(name))
 		}
 		element, end := d.plainValue(cx, s.members[0], pos, depth+1)
 		list.Add(element)
-		pos, more = d.skipper.next(end, closer)
+		pos, more = d.guide.next(end, closer)
 	}
 	return value.Some(cx.KeepList(&list)), pos
 }

@@ -24,8 +24,10 @@ func (e *Encoder) Prepare(t *types.Type) Appender {
 		return prepareMap(e.Prepare(t.Key), e.Prepare(t.Elem))
 	case t.Kind == types.StringKind:
 		return e.appendString
-	case t.IsIntegral():
-		return appendInteger
+	case t.Kind == types.IntKind:
+		return appendInteger[int32]
+	case t.Kind == types.BigIntKind:
+		return appendInteger[int64]
 	case t.Kind == types.BooleanKind:
 		return appendBool
 	case t.IsFloating():
@@ -96,10 +98,9 @@ func closeEntries(buf []byte, closer byte) []byte {
 }
 
 func (e *Encoder) appendString(_ *fn.Context, buf []byte, v value.Packed) []byte {
-	text := Skipper{Text: string(v)}
-	if e.layout.asciiOnly || text.Unescaped(0) < len(v) || !utf8.ValidString(text.Text) {
+	if !isPlainASCII(string(v)) {
 		w := writer{buf: buf, asciiOnly: e.layout.asciiOnly}
-		w.quote(text.Text)
+		w.quote(string(v))
 		return w.buf
 	}
 	buf = append(buf, '"')
@@ -107,8 +108,23 @@ func (e *Encoder) appendString(_ *fn.Context, buf []byte, v value.Packed) []byte
 	return append(buf, '"')
 }
 
-func appendInteger(_ *fn.Context, buf []byte, v value.Packed) []byte {
-	return strconv.AppendInt(buf, v.Int64(), 10)
+// isPlainASCII reports whether text is ASCII that needs no escapes.
+func isPlainASCII(text string) bool {
+	var marks uint64
+	for ; len(text) >= wordSize; text = text[wordSize:] {
+		word := wordAt(text, 0)
+		marks |= specials(word) | word&tops
+	}
+	for _, c := range []byte(text) {
+		if c < ' ' || c == '"' || c == '\\' || c >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return marks == 0
+}
+
+func appendInteger[T value.Integer](_ *fn.Context, buf []byte, v value.Packed) []byte {
+	return strconv.AppendInt(buf, int64(value.Unpack[T](v)), 10)
 }
 
 func appendBool(_ *fn.Context, buf []byte, v value.Packed) []byte {

@@ -9,24 +9,15 @@ import (
 // PathSet finds what several paths match in one pass over a text, which checks its syntax and builds no tree.
 // One worker may use it at a time.
 type PathSet struct {
-	root    branch
+	guide
+	root    *branch
 	targets []target
 
-	skipper Skipper
-	found   []span // for each branch at which a path stops
+	found []span // for each branch at which a path stops
 }
 
 // span is where a value lies in the text. It is empty if none was found.
 type span struct{ start, end int }
-
-// branch is a node of the trie of paths.
-type branch struct {
-	names    nameIndex
-	members  []*branch // by the number of the name
-	indexes  []int
-	elements []*branch // beside indexes
-	stop     int       // one more than its place in found, or 0 if no path stops here
-}
 
 // target is one path. The trie has its steps up to any wildcard, and rest has the others.
 type target struct {
@@ -39,7 +30,7 @@ type target struct {
 
 // NewPathSet prepares paths. One that is malformed matches nothing.
 func NewPathSet(paths ...string) *PathSet {
-	s := new(PathSet)
+	s := &PathSet{root: newBranch()}
 	for _, text := range paths {
 		if path, ok := ParsePath(text); ok {
 			s.add(path)
@@ -51,39 +42,27 @@ func NewPathSet(paths ...string) *PathSet {
 }
 
 func (s *PathSet) add(path Path) {
-	t, at := target{path: path, rest: path}, &s.root
+	t, at := target{path: path, rest: path}, s.root
 	// An index changes how the matches of a wildcard right after it are written, so it stays with that.
 	for len(t.rest) > 0 && !t.rest.startsWithWildcard() && (t.rest[0].name != "" || !t.rest[1:].startsWithWildcard()) {
-		at = at.child(t.rest[0])
 		t.ofMember = t.rest[0].name != ""
+		if t.ofMember {
+			at = at.member(t.rest[0].name)
+		} else {
+			at = at.element(t.rest[0].index)
+		}
 		t.rest = t.rest[1:]
 	}
-	if at.stop == 0 {
+	if at.wanted == 0 {
 		s.found = append(s.found, span{})
-		at.stop = len(s.found)
+		at.wanted = len(s.found)
 	}
-	t.stop = at.stop - 1
+	t.stop = at.wanted - 1
 	if t.rest.startsWithWildcard() && !slices.Contains(t.rest[1:], t.rest[0]) {
-		t.inEach = new(PathSet)
+		t.inEach = NewPathSet()
 		t.inEach.add(t.rest[1:])
 	}
 	s.targets = append(s.targets, t)
-}
-
-// child returns the branch that a step leads to, which it adds if need be.
-func (b *branch) child(to step) *branch {
-	if to.name != "" {
-		if b.names.find(to.name) < 0 {
-			b.names.add(to.name)
-			b.members = append(b.members, new(branch))
-		}
-		return b.members[b.names.find(to.name)]
-	}
-	if !slices.Contains(b.indexes, to.index) {
-		b.indexes = append(b.indexes, to.index)
-		b.elements = append(b.elements, new(branch))
-	}
-	return b.elements[slices.Index(b.indexes, to.index)]
 }
 
 // Len returns the number of paths.
@@ -92,56 +71,9 @@ func (s *PathSet) Len() int { return len(s.targets) }
 // Find looks for every path in text. It reports false, and leaves the text to [PathSet.Match], unless text starts with
 // an array or an object in plain JSON in which no path leads to two values.
 func (s *PathSet) Find(text string) bool {
-	s.skipper.Text = text
-	start := s.skipper.Blanks(0)
+	start := s.begin(text)
 	clear(s.found)
-	return isOpener(s.skipper.At(start)) && s.visit(&s.root, start, 0) >= 0
-}
-
-// visit returns the end of the value at start, as a Skipper does, and notes where it and the values in it that are wanted lie.
-func (s *PathSet) visit(b *branch, start, depth int) (end int) {
-	switch c := s.skipper.At(start); {
-	case c == '{' && b.members != nil:
-		end = s.object(b, start, depth)
-	case c == '[' && b.elements != nil:
-		end = s.array(b, start, depth)
-	default:
-		end = s.skipper.Value(start, depth)
-	}
-	if b.stop != 0 {
-		if s.found[b.stop-1].end != 0 {
-			return -1
-		}
-		s.found[b.stop-1] = span{start, end}
-	}
-	return end
-}
-
-func (s *PathSet) object(b *branch, pos, depth int) int {
-	pos, more := s.skipper.enter(pos, depth)
-	for more {
-		name, start := s.skipper.name(pos)
-		if i := b.names.find(name); i >= 0 {
-			pos = s.visit(b.members[i], start, depth+1)
-		} else {
-			pos = s.skipper.Value(start, depth+1)
-		}
-		pos, more = s.skipper.next(pos, '}')
-	}
-	return pos
-}
-
-func (s *PathSet) array(b *branch, pos, depth int) int {
-	pos, more := s.skipper.enter(pos, depth)
-	for index := 0; more; index++ {
-		if i := slices.Index(b.indexes, index); i >= 0 {
-			pos = s.visit(b.elements[i], pos, depth+1)
-		} else {
-			pos = s.skipper.Value(pos, depth+1)
-		}
-		pos, more = s.skipper.next(pos, ']')
-	}
-	return pos
+	return start >= 0 && s.visit(s.root, start, 0) >= 0
 }
 
 // plain returns the text at which the trie's part of t stops, or "".
@@ -149,7 +81,7 @@ func (s *PathSet) plain(t *target) string {
 	if t.stop < 0 {
 		return ""
 	}
-	text := s.skipper.Text[s.found[t.stop].start:s.found[t.stop].end]
+	text := s.Text[s.found[t.stop].start:s.found[t.stop].end]
 	if t.ofMember && text == "null" {
 		return ""
 	}
@@ -180,12 +112,14 @@ func (s *PathSet) Found(a *value.Arena, i int, parser func() *Parser) (string, b
 // findInEach returns what the only path matches in the elements of array, as [matchWriter.matchOneOrList] writes that,
 // or "" if it matches nothing. It reports false where Find would.
 func (s *PathSet) findInEach(a *value.Arena, array string) (matches string, ok bool) {
+	if s.begin(array) < 0 {
+		return "", false
+	}
 	buf, count := a.Buffer(), 0
-	s.skipper.Text = array
-	pos, more := s.skipper.enter(0, 0)
+	pos, more := s.enter(0, 0)
 	for more {
 		clear(s.found)
-		end := s.visit(&s.root, pos, 1)
+		end := s.visit(s.root, pos, 1)
 		if end < 0 {
 			a.Keep(buf[:0])
 			return "", false
@@ -194,7 +128,7 @@ func (s *PathSet) findInEach(a *value.Arena, array string) (matches string, ok b
 			buf = appendCompact(a, append(buf, ','), plain)
 			count++
 		}
-		pos, more = s.skipper.next(end, ']')
+		pos, more = s.next(end, ']')
 	}
 	if count <= 1 {
 		return a.Keep(buf)[count:], true

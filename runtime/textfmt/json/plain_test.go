@@ -22,7 +22,9 @@ func newChance() chance { return chance{rand.New(rand.NewPCG(1, 2))} }
 
 func (c chance) of(choices ...string) string { return choices[c.IntN(len(choices))] }
 
-func (c chance) name() string { return c.of("a", "b", "ab", "A", "é", "_corrupt_record") }
+func (c chance) name() string {
+	return c.of("a", "b", "ab", "A", "é", "a longer name", "_corrupt_record")
+}
 
 func (c chance) number() string {
 	digits := func(most int) string { return fmt.Sprintf("%019d", c.Int64())[18-c.IntN(most):] }
@@ -119,7 +121,8 @@ func (c chance) path(t *types.Type) string {
 	return path + c.of("", "", "", "", "", "", "", ".a", "[*]", "[0]", "[")
 }
 
-const rounds = 30_000
+// Several texts of a type are read in a row, so that names are guessed, rightly and wrongly.
+const rounds, textsPerType = 30_000, 20
 
 func wantOften(t *testing.T, count int) {
 	t.Helper()
@@ -131,12 +134,18 @@ func wantOften(t *testing.T, count int) {
 func TestPathSetAgreesWithTree(t *testing.T) {
 	c, arena, matched := newChance(), new(value.Arena), 0
 	parser := func() *Parser { return &Parser{Syntax: Syntax{SingleQuotes: true, ControlChars: true}} }
-	for range rounds {
+	var shape *types.Type
+	var paths []string
+	var set *PathSet
+	for round := range rounds {
 		arena.Reset()
-		shape := c.nestedType(3)
-		text, paths := c.text(shape), []string{c.path(shape), c.path(shape), c.path(shape)}
-		set := NewPathSet(paths...)
-		if set.Find(c.text(shape)); !set.Find(text) { // the first text must leave no trace
+		if round%textsPerType == 0 {
+			shape = c.nestedType(3)
+			paths = []string{c.path(shape), c.path(shape), c.path(shape)}
+			set = NewPathSet(paths...)
+		}
+		text := c.text(shape)
+		if !set.Find(text) {
 			continue
 		}
 		root, _ := parser().Parse(text)
@@ -186,11 +195,15 @@ func TestEntriesAgreeWithTree(t *testing.T) {
 
 func TestDecodingAgreesWithTree(t *testing.T) {
 	c, cx, compared := newChance(), &fn.Context{Settings: fn.Settings{Zone: time.UTC}}, 0
+	var d *Decoder
+	var shape *types.Type
 	for round := range rounds {
 		cx.Reset()
-		d, _ := NewDecoder(textfmt.NewOptions())
-		d.Verbatim, d.IgnoreCase = round&1 != 0, round&2 != 0
-		shape := c.nestedType(3)
+		if round%textsPerType == 0 {
+			d, _ = NewDecoder(textfmt.NewOptions())
+			d.Verbatim, d.IgnoreCase = c.IntN(2) == 0, c.IntN(2) == 0
+			shape = c.nestedType(3)
+		}
 		text := c.text(shape)
 		if got, ok := d.decodePlain(cx, text, shape, true); ok {
 			if want, fault := d.decodeTree(cx, text, shape); got != want || fault != nil {
@@ -224,14 +237,4 @@ func TestPreparedEncodingAgreesWithGeneral(t *testing.T) {
 		}
 	}
 	wantOften(t, compared)
-}
-
-func TestManyNames(t *testing.T) {
-	var index nameIndex
-	for i := range 3 * mostComparedNames {
-		index.add(fmt.Sprint("name", i))
-		if first, last, none := index.find("name0"), index.find(fmt.Sprint("name", i)), index.find("name"); first != 0 || last != i || none != -1 {
-			t.Fatalf("of %d names: found %d, %d and %d", i+1, first, last, none)
-		}
-	}
 }

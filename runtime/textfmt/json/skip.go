@@ -1,12 +1,6 @@
 package json
 
-import (
-	"encoding/binary"
-	"math/bits"
-	"strings"
-
-	"github.com/sqlc-go/sqlc-go/runtime/value"
-)
+import "strings"
 
 // Skipper finds the ends of values in plain JSON, and builds nothing. Its methods return -1 for any other text,
 // which is left to the [Parser] to accept or to explain. Given -1, they return it.
@@ -68,14 +62,12 @@ func (s *Skipper) Value(pos, depth int) int {
 	}
 }
 
-// Unescaped returns the offset of the next quote, backslash or control character, or the end. It tests eight bytes at once.
+// Unescaped returns the offset of the next quote, backslash or control character, or the end.
 func (s *Skipper) Unescaped(pos int) int {
-	const ones, tops = 0x0101010101010101, 0x8080808080808080
-	text := value.Bytes(s.Text)
-	for ; pos+8 <= len(text); pos += 8 {
-		word := binary.LittleEndian.Uint64(text[pos : pos+8])
-		if found := ((word ^ '"'*ones - ones) | (word ^ '\\'*ones - ones) | (word - ' '*ones)) &^ word & tops; found != 0 {
-			return pos + bits.TrailingZeros64(found)/8
+	text := s.Text
+	for ; len(text) >= wordSize; pos += wordSize {
+		if marks := specials(wordAt(text, pos)); marks != 0 {
+			return pos + firstMarked(marks)
 		}
 	}
 	for pos < len(text) && text[pos] >= ' ' && text[pos] != '"' && text[pos] != '\\' {
