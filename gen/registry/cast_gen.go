@@ -1415,4 +1415,62 @@ var castFamily = []entry{
 			}},
 		},
 	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/cast",
+			Name:    "DateToString",
+			Doc:     "DateToString returns the text of a date.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 3},
+			},
+			Result: 8,
+		},
+		SQL: []ir.Function{
+			{Name: "$cast_date_string", Signature: "(date date) string"},
+		},
+		Instances: []Instance{
+			{Func: cast.DateToString, Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					out[i] = cast.DateToString(&c.Batch.Context, arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/cast",
+			Name:    "TimestampToString",
+			Doc:     "TimestampToString returns what the clocks of the session's zone show at timestamp.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 4},
+			},
+			Result: 8,
+		},
+		SQL: []ir.Function{
+			{Name: "$cast_timestamp_string", Signature: "(timestamp timestamp) string", Traits: 2},
+		},
+		Instances: []Instance{
+			{Func: cast.TimestampToString, Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					out[i] = cast.TimestampToString(&c.Batch.Context, arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
 }

@@ -827,6 +827,7 @@ var datetimeFamily = []entry{
 			Name:    "NextDay",
 			Doc:     "NextDay returns the first date after start_date that falls on day_of_week: an English name, or its first two or three letters.",
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 3},
 				{Type: 8},
 			},
@@ -846,7 +847,7 @@ var datetimeFamily = []entry{
 					if c.Batch.Stopped() {
 						break
 					}
-					result, err := datetime.NextDay(arg0[i], arg1[i])
+					result, err := datetime.NextDay(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
 						if err := c.null(i, err); err != nil {
@@ -1960,6 +1961,7 @@ var datetimeFamily = []entry{
 			Name:    "InZone",
 			Doc:     "InZone returns when the clocks of timezone show local.",
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 4},
 				{Type: 8},
 			},
@@ -1979,7 +1981,7 @@ var datetimeFamily = []entry{
 					if c.Batch.Stopped() {
 						break
 					}
-					result, err := datetime.InZone(arg0[i], arg1[i])
+					result, err := datetime.InZone(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
 						if err := c.null(i, err); err != nil {
@@ -2992,6 +2994,7 @@ var datetimeFamily = []entry{
 			Name:    "FromUTCTimestamp",
 			Doc:     "FromUTCTimestamp takes timestamp's time in UTC, and returns the timestamp whose time in UTC is what timezone then shows.",
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 4},
 				{Type: 8},
 			},
@@ -3011,7 +3014,7 @@ var datetimeFamily = []entry{
 					if c.Batch.Stopped() {
 						break
 					}
-					result, err := datetime.FromUTCTimestamp(arg0[i], arg1[i])
+					result, err := datetime.FromUTCTimestamp(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
 						if err := c.null(i, err); err != nil {
@@ -3029,6 +3032,7 @@ var datetimeFamily = []entry{
 			Name:    "ToUTCTimestamp",
 			Doc:     "ToUTCTimestamp is the inverse of from_utc_timestamp.",
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 4},
 				{Type: 8},
 			},
@@ -3048,7 +3052,7 @@ var datetimeFamily = []entry{
 					if c.Batch.Stopped() {
 						break
 					}
-					result, err := datetime.ToUTCTimestamp(arg0[i], arg1[i])
+					result, err := datetime.ToUTCTimestamp(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if err != nil {
 						if err := c.null(i, err); err != nil {
@@ -3066,6 +3070,7 @@ var datetimeFamily = []entry{
 			Name:    "ConvertTimezone",
 			Doc:     "ConvertTimezone returns what the clocks of target_tz show when those of source_tz show source_ts.",
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 8},
 				{Type: 8},
 				{Type: 4},
@@ -3087,7 +3092,7 @@ var datetimeFamily = []entry{
 					if c.Batch.Stopped() {
 						break
 					}
-					result, err := datetime.ConvertTimezone(arg0[i], arg1[i], arg2[i])
+					result, err := datetime.ConvertTimezone(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if err != nil {
 						if err := c.null(i, err); err != nil {
@@ -3173,6 +3178,7 @@ var datetimeFamily = []entry{
 			Name:    "Trunc",
 			Doc:     "Trunc returns the first day of the unit that date lies in. The unit fmt is YEAR (YYYY, YY), QUARTER, MONTH (MON, MM)\nor WEEK, which starts on Monday. Any other gives NULL.",
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 3},
 				{Type: 8},
 			},
@@ -3192,7 +3198,7 @@ var datetimeFamily = []entry{
 					if c.Batch.Stopped() {
 						break
 					}
-					result, ok := datetime.Trunc(arg0[i], arg1[i])
+					result, ok := datetime.Trunc(&c.Batch.Context, arg0[i], arg1[i])
 					out[i] = result
 					if !ok {
 						if err := c.null(i, nil); err != nil {
@@ -3289,6 +3295,7 @@ var datetimeFamily = []entry{
 			Name:    "TimestampAddNTZ",
 			Doc:     "TimestampAddNTZ is the same without a time zone.",
 			Params: []ir.GoParam{
+				{Role: 1},
 				{Type: 8},
 				{Type: 4},
 				{Type: 4},
@@ -3310,7 +3317,7 @@ var datetimeFamily = []entry{
 					if c.Batch.Stopped() {
 						break
 					}
-					result, err := datetime.TimestampAddNTZ(arg0[i], arg1[i], arg2[i])
+					result, err := datetime.TimestampAddNTZ(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
 					out[i] = result
 					if err != nil {
 						if err := c.null(i, err); err != nil {

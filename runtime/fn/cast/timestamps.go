@@ -28,6 +28,20 @@ func TimestampToDate(cx *fn.Context, timestamp int64) int32 {
 	return datetime.TimestampToDate(timestamp, cx.Zone)
 }
 
+// DateToString returns the text of a date.
+//
+//sql:func $cast_date_string(date date) string
+func DateToString(cx *fn.Context, date int32) string {
+	return cx.Keep(datetime.AppendDate(cx.Buffer(), date))
+}
+
+// TimestampToString returns what the clocks of the session's zone show at timestamp.
+//
+//sql:func $cast_timestamp_string(timestamp timestamp) string +stable
+func TimestampToString(cx *fn.Context, timestamp int64) string {
+	return cx.Keep(datetime.AppendTimestamp(cx.Buffer(), timestamp, cx.Zone))
+}
+
 func secondsToTimestamp(seconds float64) (int64, error) {
 	if math.IsNaN(seconds) || math.IsInf(seconds, 0) {
 		return 0, errMalformed(string(AppendFloat(nil, seconds)), types.Timestamp)

@@ -16,8 +16,11 @@ const (
 
 // wordAt returns the bytes from pos on, with zeros past the end. The text must have at least wordSize bytes.
 func wordAt(text string, pos int) uint64 {
-	from := min(pos, len(text)-wordSize)
-	return binary.LittleEndian.Uint64(value.Bytes(text[from:from+wordSize])) >> (8 * uint(pos-from))
+	last := len(text) - wordSize
+	if pos <= last {
+		return binary.LittleEndian.Uint64(value.Bytes(text[pos : pos+wordSize]))
+	}
+	return binary.LittleEndian.Uint64(value.Bytes(text[last:])) >> (8 * uint(pos-last))
 }
 
 // specials marks the first quote, backslash or control character of word by its top bit, and perhaps later bytes.

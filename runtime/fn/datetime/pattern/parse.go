@@ -31,6 +31,11 @@ func (p *Parser) ParseDate(text string) (int32, bool) {
 
 // Parse reads the whole of text. What it leaves out is that of 1970-01-01 00:00:00, and the zone is then nil.
 func (p *Parser) Parse(text string) (wall civil.Wall, zone *time.Location, ok bool) {
+	if p.fixed != nil {
+		if wall, ok = p.fixed.read(text); ok {
+			return wall, nil, true
+		}
+	}
 	if p.plan != nil {
 		if wall, zone, ok = p.plan.read(text); ok {
 			return wall, zone, true

@@ -22,7 +22,9 @@ type Printer struct {
 // Parser reads by a pattern. It is immutable.
 type Parser struct {
 	items []item
-	plan  *readPlan // or nil
+	// The quicker ways to read the usual texts, which may be nil.
+	fixed *fixedReader
+	plan  *readPlan
 }
 
 // Printers and Parsers compile each pattern once for a worker.
@@ -41,7 +43,11 @@ func NewPrinter(pattern string) (*Printer, error) {
 func NewParser(pattern string) (*Parser, error) {
 	items, err := compile(pattern, "ABNnpEFqQ")
 	reserveAdjacentDigits(items)
-	return &Parser{items, newReadPlan(items)}, err
+	if err != nil {
+		return new(Parser), err
+	}
+	plan := newReadPlan(items)
+	return &Parser{items, newFixedReader(items, plan), plan}, nil
 }
 
 // item is a run of one letter, a bracket, or literal text.

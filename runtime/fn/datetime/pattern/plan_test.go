@@ -16,6 +16,9 @@ func randomPattern(random *rand.Rand) string {
 		pick(random, "HH", "H", "hh", "h a", "hha"), pick(random, "mm", "m"), pick(random, "ss", "s"), strings.Repeat("S", 1+random.IntN(9)),
 		pick(random, "XXX", "X", "Z", "xx", "O", "ZZZZ"), pick(random, "a", "G", "E", "D", "k", "MM", "VV", "Q"),
 	}
+	if random.IntN(3) == 0 { // of fixed widths
+		fields = []string{pick(random, "yyyy", "yy"), "MM", "dd", "HH", "mm", "ss", fields[6]}
+	}
 	random.Shuffle(len(fields), func(i, j int) { fields[i], fields[j] = fields[j], fields[i] })
 	var pattern strings.Builder
 	for _, field := range fields[:1+random.IntN(len(fields))] {
@@ -26,8 +29,8 @@ func randomPattern(random *rand.Rand) string {
 }
 
 func TestPlansAgreeWithGeneralCode(t *testing.T) {
-	random, planned := rand.New(rand.NewPCG(1, 2)), 0
-	for range 4000 {
+	random, planned, fixed := rand.New(rand.NewPCG(1, 2)), 0, 0
+	for range 8000 {
 		pattern := randomPattern(random)
 		printer, err := NewPrinter(pattern)
 		if err != nil {
@@ -47,17 +50,26 @@ func TestPlansAgreeWithGeneralCode(t *testing.T) {
 				continue
 			}
 			if at := random.IntN(len(text)); random.IntN(2) == 0 {
-				text = text[:at] + pick(random, "", "0", "1", "3", "6", "9", "-", "+", " ", "t") + text[at+random.IntN(2):]
+				text = text[:at] + pick(random, "", "0", "1", "3", "6", "9", "-", "+", " ", "t", ":", "/") + text[at+random.IntN(2):]
+			}
+			want, wantNamed, wantOK := parser.parseAny(text)
+			if parser.fixed != nil {
+				if wall, ok := parser.fixed.read(text); ok {
+					if !wantOK || wall != want || wantNamed != nil {
+						t.Fatalf("%s: read %q at fixed offsets as %v, want %v, %v", pattern, text, wall, want, wantOK)
+					}
+					fixed++
+				}
 			}
 			if wall, named, ok := parser.plan.read(text); ok {
-				if want, wantNamed, wantOK := parser.parseAny(text); !wantOK || wall != want || named != wantNamed {
+				if !wantOK || wall != want || named != wantNamed {
 					t.Fatalf("%s: read %q as %v in %v, want %v in %v, %v", pattern, text, wall, named, want, wantNamed, wantOK)
 				}
 				planned++
 			}
 		}
 	}
-	if planned < 5000 {
-		t.Errorf("plans read only %d texts", planned)
+	if planned < 5000 || fixed < 5000 {
+		t.Errorf("only %d texts were read by plans, and %d at fixed offsets", planned, fixed)
 	}
 }
