@@ -63,7 +63,14 @@ func (s *stream) structOf(e *ir.GetField) pipeline.Operand {
 	if _, isCall := e.Input.(*ir.Call); !isCall || !ir.Deterministic(e.Input) {
 		return s.expr(e.Input)
 	}
-	return s.once(ir.Key(e.Input), func() pipeline.Operand { return s.expr(e.Input) })
+	key := ir.Key(e.Input)
+	for _, column := range ir.Uses(e.Input).Sorted() {
+		if v, ok := s.row[column].(*pipeline.Var); ok && v.Mutable {
+			return s.expr(e.Input)
+		}
+		key += " " + identity(s.row[column]) // copies of a Let bind one column to different values
+	}
+	return s.once(key, func() pipeline.Operand { return s.expr(e.Input) })
 }
 
 // branching lowers the expressions that do not evaluate all their children.

@@ -61,10 +61,12 @@ func TestTruncationAgreesWithTheClock(t *testing.T) {
 	}
 }
 
+var week int32 // keeps its call from being dropped
+
 func BenchmarkFunctions(b *testing.B) {
 	for name, call := range map[string]func(cx *fn.Context, timestamp int64){
 		"hour":        func(cx *fn.Context, ts int64) { Hour(cx, ts) },
-		"week":        func(cx *fn.Context, ts int64) { WeekOfYear(TimestampToDate(ts, cx.Zone)) },
+		"week":        func(cx *fn.Context, ts int64) { week = WeekOfYear(TimestampToDate(ts, cx.Zone)) },
 		"trunc_hour":  func(cx *fn.Context, ts int64) { _, _, _ = DateTrunc(cx, "hour", ts) },
 		"trunc_month": func(cx *fn.Context, ts int64) { _, _, _ = DateTrunc(cx, "month", ts) },
 		"plus_days":   func(cx *fn.Context, ts int64) { _, _ = PlusDayTime(cx, ts, 3*civil.Day) },
