@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "497B92D0"
+const Version = "F768F984"
 
-// RegenerateIfUndefinedVersion497B92D0 is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersionF768F984 is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersion497B92D0 = true
+const RegenerateIfUndefinedVersionF768F984 = true
