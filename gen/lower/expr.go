@@ -13,6 +13,9 @@ const maxInlineLiteral = 120
 // expr emits the statements that compute e for the current row.
 func (s *stream) expr(e ir.Expr) pipeline.Operand {
 	s.check()
+	if result, ok := s.byEntry(e); ok {
+		return result
+	}
 	switch e := e.(type) {
 	case *ir.Column:
 		if s.row[e] == nil {

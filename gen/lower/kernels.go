@@ -20,6 +20,7 @@ func (s *stream) finish() program.Pipeline {
 	for _, d := range slices.Backward(s.drafts) {
 		if d.step == nil {
 			for _, compute := range slices.Backward(s.computes(d.stmts)) {
+				compute.Memoize = compute.Memoize || d.whole && len(compute.Writes) > 0 && dependsOnOneString(s.Kernels[compute.Kernel])
 				s.Steps = append(s.Steps, compute)
 			}
 			continue
@@ -134,11 +135,14 @@ func (s *stream) compute(body []pipeline.Stmt) program.Compute {
 	if step.Builds {
 		step.Site = s.site(builders)
 	}
-	step.Memoize = verb == "filter" && pure && len(step.Writes) == 0 && len(step.Reads) == 1 &&
-		kernel.Reads[0].Type.Layout() == types.StringLayout && !kernel.Reads[0].Mutable
+	step.Memoize = verb == "filter" && pure && len(step.Writes) == 0 && dependsOnOneString(kernel)
 	kernel.Name = verb + " " + s.name
 	s.Kernels = append(s.Kernels, kernel)
 	return step
+}
+
+func dependsOnOneString(kernel *pipeline.Kernel) bool {
+	return len(kernel.Reads) == 1 && kernel.Reads[0].Type.Layout() == types.StringLayout && !kernel.Reads[0].Mutable
 }
 
 func size(stmts ...pipeline.Stmt) (n int) {

@@ -104,7 +104,12 @@ func (s *stream) scanFilters(filters []ir.Expr, selection program.Select) {
 		s.states = append(s.states, key.Table)
 	}
 	for _, filter := range later {
-		s.filter(filter).flush()
+		if s.readsOneString(filter) { // the runtime remembers its verdicts, which is faster than remembering a part
+			s.isolated(func() { s.filter(filter) })
+		} else {
+			s.filter(filter)
+		}
+		s.flush()
 	}
 }
 

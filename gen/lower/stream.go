@@ -22,6 +22,8 @@ type stream struct {
 
 	row   map[*ir.Column]pipeline.Operand
 	block *block
+	// isolating is set while the statements of one kernel are emitted, which no part of them may end.
+	isolating bool
 	// decidedBy gives, for a column of a join's table, the slot of the row's number there.
 	decidedBy map[program.Slot]program.Slot
 	// drafts are the steps so far. Kernels become steps at the end, once it is known which variables outlive them.
@@ -37,6 +39,7 @@ type draft struct {
 	step  program.Step
 	stmts []pipeline.Stmt
 	tests [][]pipeline.Stmt // the Tests of a Select, or the Condition of a Probe
+	whole bool              // stmts are all of one expression, and nothing else
 }
 
 // open starts a pipeline. With no source, it is one that others feed.

@@ -7,8 +7,10 @@ import (
 func (r *run) compute(step program.Compute) recipe {
 	return func(_ *worker, next operator) operator {
 		apply := func(b *batch) error { return r.callKernel(step, b) }
-		if step.Memoize {
+		if step.Memoize && len(step.Writes) == 0 {
 			apply = (&verdicts{slot: step.Reads[0], filter: apply}).apply
+		} else if step.Memoize {
+			apply = (&memo{step: step, compute: apply}).apply
 		}
 		return func(b *batch) error {
 			if err := b.loadInto(nil, step.Reads); err != nil {

@@ -8,7 +8,8 @@ type Step interface{ step() }
 type Compute struct {
 	Kernel        KernelID
 	Reads, Writes []Slot
-	// Memoize marks a filter whose verdict depends only on one string, and so is the same for a dictionary code.
+	// Memoize marks a kernel that depends only on one string, and so does the same for each row with a dictionary code.
+	// It either filters or writes.
 	Memoize bool
 	// Builds marks a kernel that makes strings, nested values or states, which may be far larger than what it reads.
 	// Site then covers the calls that make them.

@@ -18,6 +18,11 @@ type Dictionary struct {
 	longest int // of the entries
 }
 
+// Frozen returns a dictionary of the strings that a column has now. The column may go on growing, but not be reset.
+func (c *Column) Frozen() *Dictionary {
+	return &Dictionary{Entries: &Column{Type: c.Type, length: c.length, data: slices.Clip(c.data), bounds: slices.Clip(c.bounds)}}
+}
+
 // Hashes is told that as many rows are to be hashed. Once those are half as many as the entries, it returns the hash
 // of each entry, and until then nil. All callers must pass the same function.
 func (d *Dictionary) Hashes(rows int, hash func(string) uint64) []uint64 {
