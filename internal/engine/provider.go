@@ -82,6 +82,17 @@ func (t *newTable) open(ctx context.Context) (table *catalog.Table, err error) {
 	return table, t.fill(ctx, table, partitions)
 }
 
+// openForSession is open for a table that is not stored. If it declares no columns, they follow its files.
+func (t *newTable) openForSession(ctx context.Context) (*catalog.Table, error) {
+	table, err := t.open(ctx)
+	if err != nil || t.Schema != nil || !t.isFiles() {
+		return table, err
+	}
+	following := catalog.NewTable(table.Source(), nil, nil)
+	following.Format, following.Options, following.Hive = table.Format, table.Options, table.Hive
+	return following, nil
+}
+
 // fill writes the rows of the query.
 func (t *newTable) fill(ctx context.Context, table *catalog.Table, partitions int) error {
 	insert := &syntax.Insert{Table: t.name, ByName: true, Query: &analyzer.Resolved{Plan: t.query}}
@@ -100,7 +111,7 @@ func (t *newTable) store(ctx context.Context, name warehouse.Name, ifExists cata
 		created = storedRelation(name, stored, table)
 		return stored, err
 	})
-	if err == nil && created != nil {
+	if err == nil && created != nil && !t.isFiles() {
 		e.catalog.Remember(name.Database, name.Table, created) // the stored definition leaves out passwords
 	}
 	return err

@@ -45,7 +45,7 @@ func (s *Statement) createTable(ctx context.Context, node *syntax.CreateTable, m
 		name := warehouse.Name{Database: database, Table: lastPart(node.Name)}
 		return at(node.Name, t.store(ctx, name, ifExists(node.Creation)))
 	}
-	table, err := t.open(ctx)
+	table, err := t.openForSession(ctx)
 	if err == nil {
 		err = s.engine.catalog.CreateTable(node.Name.Parts, table, lifetime(node.Creation), ifExists(node.Creation))
 	}

@@ -172,6 +172,12 @@ func (e *Engine) dropStored(ctx context.Context, relations ...*catalog.Relation)
 
 func (e *Engine) dropTable(ctx context.Context, name catalog.Name, ifExists bool) error {
 	relation := e.catalog.Relation(name, "")
+	if database, err := e.catalog.Home(name, catalog.Permanent); relation == nil && err == nil && e.stores() {
+		// A process may have been killed while it made or dropped a table of that name.
+		if err := e.options.Warehouse.Settle(ctx, warehouse.Name{Database: database, Table: strings.ToLower(name[len(name)-1])}); err != nil {
+			return err
+		}
+	}
 	if err := cmp.Or(e.dropStored(ctx, relation), e.dropPublished(ctx, relation, false)); err != nil {
 		return err
 	}
@@ -194,5 +200,5 @@ func (e *Engine) dropDatabase(ctx context.Context, name string, ifExists, cascad
 	if err := e.dropStored(ctx, relations...); err != nil {
 		return err
 	}
-	return e.options.Warehouse.DropDatabase(name)
+	return e.options.Warehouse.DropDatabase(ctx, name)
 }

@@ -107,8 +107,15 @@ func (w Warehouse) Drop(ctx context.Context, n Name) error {
 	})
 }
 
-// Settle completes or undoes a change of the table that was cut short.
+// Settle completes or undoes any change of the table that was cut short.
 func (w Warehouse) Settle(ctx context.Context, n Name) error {
+	if !plainName.MatchString(n.Database) || !plainName.MatchString(n.Table) {
+		return nil
+	}
+	d, _ := w.Read(n) // the change reports what is wrong
+	if !exists(w.file(n, pendingSuffix)) && !exists(w.file(n, lockSuffix)) && (d == nil || !d.Replacing) {
+		return nil
+	}
 	return w.change(ctx, n, func(*Definition) error { return nil })
 }
 
@@ -125,6 +132,7 @@ func (w Warehouse) change(ctx context.Context, n Name, apply func(old *Definitio
 		return w.failure(err)
 	}
 	defer unlock()
+	folder.RemoveDrafts(w.file(n, definitionSuffix), w.file(n, pendingSuffix))
 	if err := w.settle(ctx, n); err != nil {
 		return w.failure(err)
 	}

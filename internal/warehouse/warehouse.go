@@ -225,7 +225,14 @@ func (w Warehouse) CreateDatabase(name string) error {
 }
 
 // DropDatabase removes the folder of a database whose tables have been dropped. It refuses if anything else lies there.
-func (w Warehouse) DropDatabase(name string) error {
+func (w Warehouse) DropDatabase(ctx context.Context, name string) error {
+	entries, _ := w.entries(name) // the removal reports what is wrong
+	for _, entry := range entries {
+		table := strings.TrimSuffix(strings.TrimSuffix(entry.Name(), pendingSuffix), lockSuffix)
+		if err := w.Settle(ctx, Name{name, strings.TrimPrefix(table, "_")}); err != nil {
+			return err
+		}
+	}
 	if err := os.Remove(w.database(name)); !errors.Is(err, fs.ErrNotExist) {
 		return w.failure(err)
 	}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"strings"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -30,8 +29,6 @@ type File struct {
 	version   string
 	refreshes int64 // of its table
 }
-
-func (f File) isFolder() bool { return strings.HasSuffix(f.Name, "/") }
 
 // Reader is an open file, for one goroutine.
 type Reader interface {

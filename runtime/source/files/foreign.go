@@ -3,6 +3,7 @@ package files
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -30,7 +31,8 @@ const (
 	icebergData     = "data"
 )
 
-var icebergVersion = regexp.MustCompile(`^(v\w|[0-9a-f]+-).*\.metadata\.json(\.gz)?$`)
+// icebergVersion matches the names that Iceberg gives to a version of its metadata, and to a snapshot's list of manifests.
+var icebergVersion = regexp.MustCompile(`^((v\d+|\d{5}-.+)(\.gz)?\.metadata\.json(\.gz)?|snap-\d+-.+\.avro)$`)
 
 func errForeign(root, what string) error {
 	return sqlerr.New("UNSUPPORTED_FEATURE", "%s is %s, which is not supported: only its log says which files hold its rows", root, what).
@@ -71,10 +73,21 @@ func (l Location) refuseEnclosing(ctx context.Context, why purpose) error {
 	default:
 		return nil
 	}
-	if l.Local() && len(names) == 1 { // it may be a link to a partition
-		names = []string{resolved(names[0])}
+	for i, name := range names {
+		if l.Local() && (len(names) == 1 || isLinkToFolder(name)) { // it may lead to a partition
+			names[i] = resolved(name)
+		}
 	}
 	return refuseTablesAbove(ctx, l.tree, names, why)
+}
+
+func isLinkToFolder(name string) bool {
+	link, err := system{}.Lstat(name)
+	if err != nil || link.Mode()&fs.ModeSymlink == 0 {
+		return false
+	}
+	target, err := system{}.Stat(name)
+	return err == nil && target.IsDir()
 }
 
 func resolved(name string) string {

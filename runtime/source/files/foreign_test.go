@@ -1,6 +1,7 @@
 package files_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,16 +27,19 @@ func TestOtherSystemsTablesAreRefusedByName(t *testing.T) {
 		"_spark_metadata/0":                    "_spark_metadata",
 		"metadata/v1.metadata.json":            "Iceberg",
 		"metadata/00001-9c12d4.metadata.json":  "Iceberg",
+		"metadata/snap-43-0-9867a7.avro":       "Iceberg",
 	} {
 		lake := t.TempDir()
 		root := lake + "/t"
 		check(t, pairs.Save(pairs.Table(root+"/data"), source.Append, 1, "a", "b"))
 		writeFile(t, root+"/"+log, "{}")
 		check(t, os.Symlink(root+"/data/k=a", lake+"/_link"))
+		links := t.TempDir()
+		check(t, errors.Join(os.Symlink(root+"/data/k=a", links+"/k=a"), os.Symlink(root+"/data/k=b", links+"/k=b")))
 		before := everything(t, lake)
 		for _, path := range []string{
 			root, root + "/", root + "/data", root + "/data/k=a", root + "/*", root + "/data/*/*.parquet", root + "/data/k={a,b}",
-			lake, lake + "/*", lake + "/*/data/k=a/*", lake + "/_link",
+			lake, lake + "/*", lake + "/*/data/k=a/*", lake + "/_link", links, links + "/*",
 		} {
 			table := parquet.Table(path, source.With("recursiveFileLookup", "true"))
 			_, err := table.Schema(t.Context())
@@ -64,7 +68,8 @@ func TestOtherSystemsTablesAreRefusedByName(t *testing.T) {
 func TestANeighbourOfAnotherSystemsTableIsRead(t *testing.T) {
 	lake := t.TempDir()
 	writeFile(t, lake+"/delta/_delta_log/0.json", "{}")
-	writeFile(t, lake+"/metadata/notes.json", "{}")
+	writeFile(t, lake+"/metadata/vendors.metadata.json", "{}")
+	writeFile(t, lake+"/metadata/2024-01-05.metadata.json", "{}")
 	check(t, pairs.Save(pairs.Table(lake+"/data"), source.Append, 1, "a"))
 	expect(t, pairs.Table(lake+"/data"), "a1")
 }

@@ -86,7 +86,10 @@ func (t *fsTree) descend(ctx context.Context, dir string, changed int64, visit f
 		}
 		name := path.Join(dir, entry.Name())
 		file, isFolder, err := t.statIn(ctx, name, changed) // the entry would describe a link, not its target
-		if isFolder {
+		if isFolder && entry.Type()&fs.ModeSymlink != 0 && t.fsys == (system{}) {
+			err = refuseTablesAbove(ctx, t, []string{resolved(name)}, forReading)
+		}
+		if isFolder && err == nil {
 			err = t.descend(ctx, name, file.status.changed, visit)
 		}
 		if t.hasVanished(name, err) && !isDangling(err, name) {

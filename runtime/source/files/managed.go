@@ -1,6 +1,13 @@
 package files
 
 import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
@@ -50,4 +57,24 @@ func Replacing(t source.Table, with Attachment) source.Table {
 	replacing.replacement = &with
 	replacing.definition.PartitionBy = append([]string{}, own.definition.PartitionBy...) // nil would take those of the old files
 	return &replacing
+}
+
+// listEntries lists a local folder that is to be replaced. It follows no link, so the table may be damaged in any way.
+func (l Location) listEntries(context.Context) (found listing, _ error) {
+	err := fs.WalkDir(os.DirFS(filepath.FromSlash(l.path)), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case errors.Is(err, fs.ErrNotExist) || err == nil && name == ".":
+			return nil
+		case err != nil:
+			return err
+		case isIgnored(entry.Name()) && entry.IsDir():
+			return cmp.Or(refuseLog(l.path, entry.Name()), fs.SkipDir)
+		case isIgnored(entry.Name()) || entry.IsDir():
+			return nil
+		}
+		file := File{Name: join(l.path, name), Size: 1, within: name} // even an empty one goes
+		found.files = append(found.files, file)
+		return refuseIcebergFile(file)
+	})
+	return found, err
 }

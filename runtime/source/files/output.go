@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
@@ -26,6 +27,9 @@ type output struct {
 
 func (o *output) open() (err error) {
 	x := o.transaction
+	if x.before.isFile && o.files > 0 {
+		return sqlerr.New("UNSUPPORTED_FEATURE", "cannot write %s: it is one file, and maxRecordsPerFile calls for more", x.location)
+	}
 	file, err := o.create(fmt.Sprintf("%s%s%s-c%05d%s", o.dir, filePrefix, x.id, o.files, x.encoding.Extension()))
 	if err != nil {
 		return err

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"slices"
-	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -68,19 +67,13 @@ func (t *table) heldLayout(ctx context.Context, planned ...source.Request) (layo
 	return held.layout(ctx)
 }
 
-// arrivalTime is for how long after its last write a file that cannot be read may be only half there.
-const arrivalTime = time.Minute
-
-// infer passes over the files that are still arriving in a partition, so that they fail only the scans that need them.
+// infer passes over the files of a partition that are damaged or still arriving, so that they fail only the scans that need them.
 func (t *table) infer(ctx context.Context, l layout) ([]types.Field, error) {
 	schema, err := t.format.Schema(ctx, l.files)
 	if err == nil || len(l.columns) == 0 {
 		return schema, err
 	}
 	whole := slices.DeleteFunc(slices.Clone(l.files), func(f File) bool {
-		if time.Since(f.Modified) > arrivalTime {
-			return false
-		}
 		_, err := t.format.Schema(ctx, []File{f})
 		return err != nil && isFaultOfFile(ctx, err)
 	})
@@ -90,8 +83,14 @@ func (t *table) infer(ctx context.Context, l layout) ([]types.Field, error) {
 	return t.format.Schema(ctx, whole)
 }
 
+// isFaultOfFile is false for a failure that the next attempt may not meet.
 func isFaultOfFile(ctx context.Context, err error) bool {
-	return ifPassing(ctx, err) == nil && sqlerr.From(err, sqlerr.Internal).Class != memory.Exceeded
+	_, ofNetwork := errors.AsType[interface {
+		error
+		Timeout() bool
+	}](err) // and of the system
+	lasting := !ofNetwork || errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission)
+	return lasting && ifPassing(ctx, err) == nil && sqlerr.From(err, sqlerr.Internal).Class != memory.Exceeded
 }
 
 // checkInferred refuses a column that the table took from files which have all gone, since it would read as NULL.

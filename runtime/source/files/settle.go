@@ -20,7 +20,7 @@ const (
 	strictTries = 5
 )
 
-var errUnsettled = errors.New("it was overwritten again each time that it was listed")
+var errUnsettled = errors.New("files were removed or renamed each time that it was listed")
 
 func everyFile(File) bool { return true }
 
@@ -62,7 +62,7 @@ type comparison struct {
 	lastWrite string
 }
 
-// confirm returns the files of the earlier listing, if the later one shows that it holds no part of a commit without
+// confirm returns the files of one version, if the later listing shows that the earlier holds no part of a commit without
 // the rest. That is so if nothing has gone, and all that is new comes from other programs or from later appends.
 func (c *comparison) confirm(earlier, later listing) (files []File, confirmed bool) {
 	for _, f := range earlier.files {
@@ -88,12 +88,14 @@ func (c *comparison) confirm(earlier, later listing) (files []File, confirmed bo
 		case known && !before.vanished && !f.vanished:
 			delete(unmatched, key{f.Name, f.part})
 			files = append(files, f)
+		case !known && !f.vanished && writeOf(f) == "": // it may be one that the earlier listing missed while it was renamed
+			files = append(files, f)
 		case !known && !c.mayLack(f) && c.needed(f):
 			confirmed = false
 		}
 	}
 	for _, gone := range unmatched {
-		if (c.strict || gone.isFolder() || writeOf(gone) != "") && c.needed(gone) {
+		if c.needed(gone) {
 			c.lastWrite, confirmed = later.lastWrite(), false
 			break
 		}
@@ -111,7 +113,7 @@ func (found listing) lastWrite() (last string) {
 // mayLack reports whether the version that is sought can do without a file that has arrived.
 func (c *comparison) mayLack(f File) bool {
 	write := writeOf(f)
-	return write == "" || !c.strict && write > c.lastWrite && isAppend(write)
+	return !c.strict && write > c.lastWrite && isAppend(write)
 }
 
 func isAppend(write string) bool { return strings.HasSuffix(write, appendMark) }

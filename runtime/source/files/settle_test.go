@@ -61,8 +61,8 @@ func TestAListingIsOneVersion(t *testing.T) {
 		"another's files overwritten":      {[]string{"a/x", ""}, ""},
 		"another's files keep arriving": {endless(func(n int) string {
 			return "a/1" + strings.ReplaceAll(appended("b", n), "/", "/x")
-		}), "a/1 b/x1+"},
-		"another's files keep being renamed": {endless(func(n int) string { return fmt.Sprint("a/1 a/draft", n) }), "a/1"},
+		}), "a/1 b/x1+ b/x2+"},
+		"another's file is missed while it is renamed": {[]string{"a/1", "a/1 a/x"}, "a/1 a/x"},
 		"appends tear every listing": {
 			endless(func(n int) string { return appended("a", n) + appended("b", n+1) }),
 			strings.TrimSpace(appended("a", strictTries+1) + appended("b", strictTries+1)),
@@ -80,10 +80,12 @@ func TestAListingIsOneVersion(t *testing.T) {
 	}
 }
 
-func TestATableThatIsAlwaysBeingOverwrittenIsAnError(t *testing.T) {
-	listings := endless(func(n int) string { return fmt.Sprintf("a/%d b/%d", n, n+1) })
-	if found, err := settle(t.Context(), scripted(listings...), everyFile); !errors.Is(err, errUnsettled) {
-		t.Errorf("got %v, %v", found, err)
+func TestATableWhoseFilesKeepGoingIsAnError(t *testing.T) {
+	for _, pattern := range []string{"a/%d b/%d", "a/renamed%d a/compacted%d"} {
+		listings := endless(func(n int) string { return fmt.Sprintf(pattern, n, n+1) })
+		if found, err := settle(t.Context(), scripted(listings...), everyFile); !errors.Is(err, errUnsettled) {
+			t.Errorf("%s: got %v, %v", pattern, found, err)
+		}
 	}
 }
 

@@ -11,6 +11,7 @@ type status struct {
 	inode      uint64
 	changed    int64 // when the content or the links last did
 	hasOneName bool
+	access     [3]uint32 // the mode, user and group
 
 	folderChanged int64
 }
@@ -40,7 +41,7 @@ func (f File) check(opened fs.File) error {
 	return err
 }
 
-// differsFrom makes allowance for commits, which link and unlink the files that stay, and exchange their folder.
+// differsFrom makes allowance for a change of access, and for commits, which link and unlink the files that stay, and exchange their folder.
 func (f File) differsFrom(now status) bool {
 	switch then := f.status; {
 	case then.changed == 0 || now.changed == then.changed:
@@ -48,6 +49,7 @@ func (f File) differsFrom(now status) bool {
 	case now.inode != then.inode:
 		return true
 	default:
-		return then.hasOneName && now.hasOneName && (&fsTree{f.fsys}).changeTime(path.Dir(f.Name)) == then.folderChanged
+		return then.hasOneName && now.hasOneName && now.access == then.access &&
+			(&fsTree{f.fsys}).changeTime(path.Dir(f.Name)) == then.folderChanged
 	}
 }

@@ -10,5 +10,6 @@ func statusOf(info fs.FileInfo) status {
 	if !ok {
 		return status{}
 	}
-	return status{inode: stat.Ino, changed: stat.Ctim.Nano(), hasOneName: stat.Nlink == 1}
+	access := [3]uint32{uint32(info.Mode()), stat.Uid, stat.Gid}
+	return status{access: access, inode: stat.Ino, changed: stat.Ctim.Nano(), hasOneName: stat.Nlink == 1}
 }

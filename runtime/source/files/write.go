@@ -76,7 +76,11 @@ func (t *table) contents(ctx context.Context) (c contents, err error) {
 		return contents{files: []File{file}, isFile: true}, err
 	}
 	_, unmarked := l.tree.statFile(ctx, join(l.path, successMarker))
-	if c.files, err = glance(ctx, l.listOnce); err != nil {
+	list := l.listOnce
+	if t.replacement != nil {
+		list = l.listEntries
+	}
+	if c.files, err = glance(ctx, list); err != nil {
 		return c, l.failure(err)
 	}
 	if unmarked == nil && len(c.files) == 0 {
@@ -194,7 +198,7 @@ func (x *transaction) look() (contents, error) {
 		return c, source.ErrIgnored
 	case c.exists() && x.write.Mode == source.ErrorIfExists:
 		return c, sqlerr.New("PATH_ALREADY_EXISTS", "%s exists already", x.location)
-	case c.isFile && (x.write.Mode == source.Append || !x.location.Local() || len(x.definition.PartitionBy)+len(x.write.PartitionBy) > 0 || x.rowsPerFile > 0):
+	case c.isFile && (x.write.Mode == source.Append || !x.location.Local() || len(x.definition.PartitionBy)+len(x.write.PartitionBy) > 0):
 		return c, sqlerr.New("UNSUPPORTED_FEATURE", "cannot write %s: it is one file, and this write needs a folder", x.location)
 	}
 	return c, nil

@@ -1,9 +1,9 @@
 package folder
 
 import (
-	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 )
 
 // CopyAccess gives a file that is to replace another the owner, mode and access control list of that one.
@@ -27,35 +27,31 @@ func copyAccess(to, from string) (exact bool, _ error) {
 	return sameUser && sameGroup && sameAttributes, setMode(to, like.Mode(), sameGroup)
 }
 
-// limitAccess keeps a new file of a table from being open to anyone who may not use an old one, the model.
-// What the file has inherited from its folder stays, unless the model has an access control list of its own.
-func limitAccess(file, model string) error {
-	like, err := os.Stat(model)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil // another program has removed it
-	} else if err != nil {
-		return err
-	}
-	if hasACL(model) {
-		return CopyAccess(file, model)
-	}
-	created, err := os.Stat(file)
-	if err != nil {
-		return err
-	}
-	const owner = 0o600
-	mode := created.Mode() & (like.Mode() | owner)
-	_, sameGroup := copyOwner(file, like)
-	return setMode(file, mode, sameGroup)
-}
-
 // setMode gives a group that the mode was not meant for only what everyone has.
 func setMode(path string, mode fs.FileMode, sameGroup bool) error {
 	if others := mode & 0o007; !sameGroup {
-		mode &^= 0o070 &^ (others << 3)
+		// Beside an access control list, the mode's bits for the group are the mask of all who are named there.
+		listed, err := limitOwningGroup(path, others)
+		if err != nil {
+			return err
+		}
+		if !listed {
+			mode &^= 0o070 &^ (others << 3)
+		}
 	}
 	if now, err := os.Stat(path); err != nil || now.Mode() == mode {
 		return err
 	}
 	return os.Chmod(path, mode)
+}
+
+// isRestricted reports whether a folder keeps out someone whom its parent lets in, which a new one of its name would not.
+func isRestricted(dir string) bool {
+	own, ownErr := os.Stat(dir)
+	parent, parentErr := os.Stat(filepath.Dir(dir))
+	if ownErr != nil || parentErr != nil {
+		return false
+	}
+	const readAndEnter = 0o055
+	return parent.Mode()&^own.Mode()&readAndEnter != 0 || hasOwnACL(dir, filepath.Dir(dir))
 }

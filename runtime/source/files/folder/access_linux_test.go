@@ -14,8 +14,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const accessACL, defaultACL = "system.posix_acl_access", "system.posix_acl_default"
-
 // setACL lets in one more user, and keeps out the file's group.
 func setACL(t *testing.T, path, attribute string, user uint32) {
 	t.Helper()
@@ -122,6 +120,31 @@ func TestAReplacedFileKeepsItsList(t *testing.T) {
 		before := accessOf(t, path)
 		if err := replace(path); err != nil || accessOf(t, path) != before {
 			t.Errorf("%s had %s, and has %s; error %v", name, before, accessOf(t, path), err)
+		}
+	}
+}
+
+func TestAGroupThatCannotBeKeptCostsNamedUsersNothing(t *testing.T) {
+	path := sample(t, "") + "/outside"
+	setACL(t, path, accessACL, 1234)
+	before := accessOf(t, path)
+	if err := setMode(path, 0o770, false); err != nil || accessOf(t, path) != before {
+		t.Errorf("the file had %s, and has %s; error %v", before, accessOf(t, path), err)
+	}
+}
+
+func TestPrivatePartitionsStayPrivate(t *testing.T) {
+	for _, swaps := range []bool{true, false} {
+		table := sample(t, "") + "/t"
+		if err := errors.Join(os.Remove(table+"/kept"), os.Chmod(table+"/p", 0o700)); err != nil {
+			t.Fatal(err)
+		}
+		commit(t, table, swaps, nil, []string{"p/old"})
+		commit(t, table, swaps, []string{"p/new", "q/new"}, nil)
+		for _, name := range []string{"/p", "/q/new"} {
+			if info, err := os.Stat(table + name); err != nil || info.Mode()&0o077 != 0 {
+				t.Errorf("exchanging %t: %s has %s", swaps, name, accessOf(t, table+name))
+			}
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"golang.org/x/sys/unix"
@@ -80,4 +81,33 @@ func copyAttributes(to, from string) (exact bool, _ error) {
 
 func errACL(path string, cause error) error {
 	return fmt.Errorf("the access control list of %s cannot be kept: %w", path, cause)
+}
+
+const (
+	accessACL  = "system.posix_acl_access"
+	defaultACL = "system.posix_acl_default"
+)
+
+// hasOwnACL reports whether a folder has an access control list other than one that it would inherit.
+func hasOwnACL(dir, parent string) bool {
+	own, _ := attributesOf(dir) // what cannot be read shows no restriction
+	around, _ := attributesOf(parent)
+	return !bytes.Equal(own[defaultACL], around[defaultACL]) || !bytes.Equal(own[accessACL], around[defaultACL])
+}
+
+// limitOwningGroup cuts the rights of a file's group down in its access control list, and reports whether it has one.
+func limitOwningGroup(path string, rights fs.FileMode) (listed bool, _ error) {
+	attributes, err := attributesOf(path)
+	acl := attributes[accessACL]
+	if acl == nil {
+		return false, err
+	}
+	// After a version, each entry has a tag, rights and an id, in little-endian order.
+	const header, entrySize, owningGroup = 4, 8, 0x04
+	for at := header; at+entrySize <= len(acl); at += entrySize {
+		if acl[at] == owningGroup {
+			acl[at+2] &= byte(rights)
+		}
+	}
+	return true, unix.Setxattr(path, accessACL, acl, 0)
 }

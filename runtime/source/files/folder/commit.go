@@ -128,9 +128,10 @@ func syncParents(root string, names []string) error {
 }
 
 // removeEmptyParents removes the folders that held the named files, if they hold nothing now and are not to be kept.
+// One that keeps people out stays, for the rows that come back.
 func removeEmptyParents(root string, names []string, keep map[string]bool) {
 	for parent := range parents(names) {
-		for parent != "." && !keep[parent] && os.Remove(filepath.Join(root, parent)) == nil {
+		for parent != "." && !keep[parent] && !isRestricted(filepath.Join(root, parent)) && os.Remove(filepath.Join(root, parent)) == nil {
 			parent = path.Dir(parent)
 		}
 	}

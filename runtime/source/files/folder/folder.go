@@ -26,18 +26,19 @@ const (
 
 // Change is a change to a folder, or the replacement of a file. It keeps other changes waiting until it is closed.
 type Change struct {
-	path     string
+	path     string      // with its links followed
+	link     string      // the path as it was given, if that is a link
 	old      fs.FileInfo // nil if nothing is at path
 	stage    string
 	unlocks  []func()
 	exchange func(a, b string) error
 
 	added  []string
-	models map[string]string // by folder that is staged: the file whose access its new files get, or ""
+	models map[string]model // by folder that is staged
 }
 
 // IsWritersOwn reports whether a name is that of a writer's lock or stage.
-func IsWritersOwn(name string) bool { return name == lockName || name == stageName }
+func IsWritersOwn(name string) bool { return name == lockName || strings.HasPrefix(name, stageName) }
 
 // Begin starts a change to what is at path, and clears up after any that was cut short.
 func Begin(ctx context.Context, path string) (*Change, error) {
@@ -60,7 +61,10 @@ func Hold(ctx context.Context, path string) (_ *Change, err error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return nil, err
 	}
-	c := &Change{path: Resolved(path), exchange: exchange, models: map[string]string{}}
+	c := &Change{path: Resolved(path), exchange: exchange, models: map[string]model{}}
+	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		c.link = path
+	}
 	if err := c.prepare(ctx); err != nil {
 		c.Close()
 		return nil, err
@@ -81,7 +85,7 @@ func Resolved(path string) string {
 
 func (c *Change) beside(suffix string) string {
 	name := "." + filepath.Base(c.path) + suffix
-	if len(name) > MaxName {
+	if len(ownStage(name)) > MaxName {
 		name = fmt.Sprintf(".%x%s", sha256.Sum256([]byte(filepath.Base(c.path))), suffix)
 	}
 	return filepath.Join(filepath.Dir(c.path), name)
@@ -130,9 +134,7 @@ func (c *Change) prepare(ctx context.Context) (err error) {
 	if err := c.lock(ctx, lock); err != nil {
 		return err
 	}
-	if err := removeAll(inside); err != nil {
-		return err
-	}
+	_ = errors.Join(removeAll(inside), removeAll(ownStage(inside))) // another user's is left to that user
 	// A link fails if the folder is a file system of its own.
 	if besideErr == nil && os.Link(lock, filepath.Join(c.stage, "probe")) == nil {
 		return nil
@@ -140,16 +142,26 @@ func (c *Change) prepare(ctx context.Context) (err error) {
 	return c.makeStage(inside)
 }
 
+// ownStage is the stage that a user falls back on, if a killed process of another user has left one that cannot be removed.
+func ownStage(path string) string { return fmt.Sprint(path, "-", os.Geteuid()) }
+
 func (c *Change) makeStage(path string) error {
-	if err := errors.Join(removeAll(c.stage), removeAll(path)); err != nil {
+	if err := errors.Join(removeAll(c.stage), removeAll(ownStage(path))); err != nil {
 		return err
 	}
 	c.stage = path
-	return os.Mkdir(path, 0o700)
+	if removeAll(path) != nil {
+		c.stage = ownStage(path)
+	}
+	return os.Mkdir(c.stage, 0o700)
 }
 
 // RemoveAll removes the folder and all that it holds. Where the folder can be moved, it vanishes in one step.
+// Of a link to a folder, only the link goes.
 func (c *Change) RemoveAll() error {
+	if c.link != "" {
+		return os.Remove(c.link)
+	}
 	moved := filepath.Join(c.stage, "removed")
 	if renameLastingly(c.path, moved) == nil {
 		return removeAll(moved)

@@ -135,3 +135,11 @@ func TestADraftClearsOnlyThoseOfDeadProcesses(t *testing.T) {
 	alive.Discard()
 	expectEntries(t, dir, "next slow")
 }
+
+func TestRemovingALinkLeavesItsTarget(t *testing.T) {
+	dir := sample(t, "")
+	if err := errors.Join(os.Symlink("t", dir+"/link"), Remove(t.Context(), dir+"/link")); err != nil {
+		t.Fatal(err)
+	}
+	expectEntries(t, dir, "outside t t/kept t/p t/p/old")
+}

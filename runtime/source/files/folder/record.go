@@ -81,7 +81,7 @@ func (c *Change) hide(names []string) error {
 
 // removeHidden completes or undoes the change that the folder's record, if any, belongs to.
 func (c *Change) removeHidden() error {
-	_ = os.Remove(filepath.Join(c.path, RecordName+draftSuffix)) // a killed writer's; no reader looks at it
+	RemoveDrafts(filepath.Join(c.path, RecordName))
 	content, err := os.ReadFile(filepath.Join(c.path, RecordName))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -127,6 +127,13 @@ func ReadCommitted(dir, name string) ([]byte, error) {
 		err = fs.ErrNotExist
 	}
 	return content, err
+}
+
+// RemoveDrafts removes what a process left that was killed in [WriteFile]. No reader looks at that.
+func RemoveDrafts(paths ...string) {
+	for _, path := range paths {
+		_ = os.Remove(path + draftSuffix)
+	}
 }
 
 // WriteFile replaces a file whole, and lastingly, and keeps who may use it. The caller holds a lock that covers it.

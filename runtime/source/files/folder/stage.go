@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -47,10 +48,7 @@ func (c *Change) Adopt(name, file string) error {
 
 func (c *Change) add(name string) error {
 	c.added = append(c.added, name)
-	if model := c.models[path.Dir(name)]; model != "" {
-		return limitAccess(c.staged(name), model)
-	}
-	return nil
+	return c.models[path.Dir(name)].limit(c.staged(name))
 }
 
 // Share returns a folder in which other processes can make files for the change. It is open to those who may write
@@ -101,9 +99,9 @@ func (c *Change) stageFolder(dir string) error {
 		return err
 	}
 	existing := filepath.Join(c.path, dir)
-	if model := modelIn(existing); model != "" {
-		c.models[dir] = model
-	}
+	own := modelIn(existing)
+	own.file = cmp.Or(own.file, c.models[dir].file)
+	c.models[dir] = own
 	_, err = copyAccess(c.staged(dir), existing)
 	return err
 }
@@ -134,32 +132,4 @@ func hasFolder(table fs.FS, dir string) (bool, error) {
 
 func errSameName(dir string) error {
 	return fmt.Errorf("this file system cannot tell the partition %s from another, which differs from it only in case or accents", dir)
-}
-
-// entriesToSample keeps the cost of a write from growing with the table.
-const entriesToSample = 32
-
-// modelIn returns a data file of the folder, the one that fewest may use, or else one from a subfolder, or else "".
-func modelIn(dir string) (model string) {
-	f, err := os.Open(dir)
-	if err != nil {
-		return ""
-	}
-	defer f.Close()
-	entries, _ := f.ReadDir(entriesToSample) // what cannot be listed is no model
-	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
-		return strings.HasPrefix(e.Name(), ".") || strings.HasPrefix(e.Name(), "_") && !e.IsDir()
-	})
-	var narrowest fs.FileMode
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && (model == "" || info.Mode().Perm()&^narrowest == 0) {
-			model, narrowest = filepath.Join(dir, entry.Name()), info.Mode().Perm()
-		}
-	}
-	for _, entry := range entries {
-		if model == "" && entry.IsDir() {
-			model = modelIn(filepath.Join(dir, entry.Name()))
-		}
-	}
-	return model
 }

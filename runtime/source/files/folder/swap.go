@@ -14,7 +14,7 @@ import (
 type swap struct {
 	table, twins string
 	root         string
-	// seen has each entry as it was when the twin was made, since other programs may go on adding and removing files.
+	// seen has each file as it was when the twin was made, since other programs may go on adding and removing files.
 	seen    map[string]fs.FileInfo
 	removed map[string]bool
 }
@@ -33,7 +33,7 @@ func (c *Change) commitBySwap(root string, remove []string) error {
 	if err := os.MkdirAll(filepath.Dir(twin), 0o700); err != nil {
 		return err
 	}
-	if err := fs.WalkDir(os.DirFS(s.table), root, s.mirror); err != nil {
+	if err := s.mirror(); err != nil {
 		return err
 	}
 	keep := parents(c.added)
@@ -71,18 +71,29 @@ func (c *Change) checkExchange(folder string) error {
 	return c.exchange(a, b)
 }
 
-// mirror gives the twin one entry of the table.
-func (s *swap) mirror(name string, entry fs.DirEntry, err error) error {
-	if err != nil || s.removed[name] {
-		return err
+// mirror makes the twin. Its folders come first, since they are what is most likely to be refused.
+func (s *swap) mirror() error {
+	var files []string
+	err := fs.WalkDir(os.DirFS(s.table), s.root, func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || s.removed[name] {
+			return err
+		}
+		if entry.IsDir() {
+			return makeFolderLike(filepath.Join(s.twins, name), filepath.Join(s.table, name))
+		}
+		files = append(files, name)
+		return nil
+	})
+	for i := 0; i < len(files) && err == nil; i++ {
+		err = s.link(files[i])
 	}
-	from, to := filepath.Join(s.table, name), filepath.Join(s.twins, name)
-	if entry.IsDir() {
-		err = makeFolderLike(to, from)
-	} else {
-		err = os.Link(from, to)
-	}
-	if errors.Is(err, fs.ErrNotExist) && !entry.IsDir() {
+	return err
+}
+
+func (s *swap) link(name string) (err error) {
+	to := filepath.Join(s.twins, name)
+	err = os.Link(filepath.Join(s.table, name), to)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil // another program has just removed or renamed it
 	} else if err != nil {
 		return err
