@@ -27,6 +27,9 @@ import (
 // corpusDir holds cases whose answers were recorded on Spark. Its README describes them.
 const corpusDir = "../../shared/corpus"
 
+// corpusFolders are those whose features the product has.
+var corpusFolders = []string{"field", "functions", "spark-sql"}
+
 // missesFile lists each case that does not pass as FILE:LINE, a tab, the verdict, a tab and the reason.
 const missesFile = "testdata/corpus_misses.tsv"
 
@@ -75,7 +78,8 @@ func TestCorpus(t *testing.T) {
 
 func runCorpus(t *testing.T, m mode, report func(place, verdict, detail string)) {
 	err := fs.WalkDir(os.DirFS(corpusDir), ".", func(name string, _ fs.DirEntry, err error) error {
-		if err != nil || filepath.Ext(name) != ".jsonl" || !strings.Contains(name, *only) {
+		folder, _, _ := strings.Cut(name, "/")
+		if err != nil || !slices.Contains(corpusFolders, folder) || filepath.Ext(name) != ".jsonl" || !strings.Contains(name, *only) {
 			return err
 		}
 		content, err := os.ReadFile(filepath.Join(corpusDir, name))
