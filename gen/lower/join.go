@@ -18,6 +18,7 @@ type joinSides struct {
 	keep                 program.Keep
 	// revisit says that the table's rows are read again, once it is known which have found a match.
 	revisit bool
+	overlap overlap
 }
 
 func sidesOf(n *physical.Join) joinSides {
@@ -43,6 +44,7 @@ func sidesOf(n *physical.Join) joinSides {
 	default:
 		j.keep, j.revisit = program.Pairs, padsProbe
 	}
+	j.overlap = overlapOf(j)
 	return j
 }
 
@@ -103,6 +105,7 @@ func (l *lowerer) buildSide(j joinSides) kept {
 	for i, key := range j.buildKeys {
 		table.Keys = append(table.Keys, program.JoinKey{Column: s.storeKey(row, key), NullSafe: j.Keys[i].NullSafe})
 	}
+	s.storeEnds(j.overlap, row, &table)
 	table.Columns = row.types()
 	id := l.declare(table)
 	s.appendTo(id, row, "build a join table"+ir.Clause(&l.printer, "on", j.buildKeys))
@@ -115,6 +118,7 @@ func (s *stream) probeSide(j joinSides, table kept) {
 	for _, key := range j.probeKeys {
 		step.Keys = append(step.Keys, s.slotOf(s.normalized(s.expr(key), key.Type()), key.Type()))
 	}
+	step.Floor, step.Ceiling = s.bound(j.overlap.floor), s.bound(j.overlap.ceiling)
 	step.Columns = s.restore(table.storedRow, j.pads())
 	number := s.input("match", types.Int, false).Slot
 	for _, slot := range step.Columns {

@@ -58,7 +58,7 @@ func (t *joinTable) buildChunks() error {
 	for n, blocks := range all {
 		chunks, size := []chunk{{first: t.count}}, 0
 		for _, block := range blocks {
-			cost := 2*block.Size + indexBytesPerRow*block.Rows
+			cost := 2*block.Size + t.indexBytesPerRow()*block.Rows
 			if size += cost; size > t.run.memory.Working()/len(t.piles) && size > cost {
 				chunks, size = append(chunks, chunk{first: t.count}), cost
 			}

@@ -31,6 +31,10 @@ type joinTable struct {
 // indexBytesPerRow is about the most that an index takes.
 const indexBytesPerRow = 32
 
+func (t *joinTable) indexBytesPerRow() int {
+	return indexBytesPerRow + keys.IntervalBytesPerRow*vector.Count(t.Ends != nil)
+}
+
 func newJoinTable(r *run, declared program.JoinTable) *joinTable {
 	return &joinTable{JoinTable: declared, collected: newCollected(r, declared.Columns), partitioners: make([]*partitioner, len(r.workers))}
 }
@@ -39,7 +43,7 @@ func (t *joinTable) append(w *worker, columns []*vector.Vector, rows []vector.Ro
 	if t.partitioners[w.index] != nil || t.Partitioned {
 		return t.partition(w, columns, rows)
 	}
-	if t.open(w).Append(columns, rows); t.fits(w, indexBytesPerRow) {
+	if t.open(w).Append(columns, rows); t.fits(w, t.indexBytesPerRow()) {
 		return nil
 	}
 	return t.spill(w)
@@ -65,8 +69,9 @@ func (t *joinTable) build() error {
 // indexed is some or all of a join table's rows, ready to be probed.
 type indexed struct {
 	*keys.Index
-	rows  *vector.Table // its Len leaves out the row of NULLs, which comes last
-	first int           // the number of its first row in the table
+	rows      *vector.Table   // its Len leaves out the row of NULLs, which comes last
+	intervals *keys.Intervals // nil unless they save a probe work
+	first     int             // the number of its first row in the table
 	// dictionaries let string columns travel as row numbers, which grouping and filters can use as codes.
 	dictionaries []*vector.Dictionary
 }
@@ -81,6 +86,9 @@ func (t *joinTable) index(crew keys.Crew, rows *vector.Table, first int) *indexe
 		x.Index = keys.NewSortedIndex(by, nullSafe, t.run.checkpoint)
 	} else {
 		x.Index = keys.NewIndex(crew, by, nullSafe)
+	}
+	if t.Ends != nil {
+		x.intervals = keys.NewIntervals(x.Index, rows.Columns[t.Ends[0]], rows.Columns[t.Ends[1]], t.LooseEnds, t.run.checkpoint)
 	}
 	for _, column := range rows.Columns {
 		if t.Padded {

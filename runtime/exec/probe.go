@@ -28,7 +28,8 @@ type prober struct {
 	all     [vector.Size]vector.Row // the selection as it arrived
 	hits    [vector.Size]vector.Row
 
-	pairs *pairs // nil while it works in place
+	pairs  *pairs  // nil while it works in place
+	bounds *bounds // nil until a table of intervals is probed
 }
 
 type pairs struct {
@@ -170,6 +171,9 @@ func (p *prober) test(b *batch, gather *loader, matches *keys.IDs) error {
 func (p *prober) pairUp(b *batch, hits []vector.Row) error {
 	if p.Keep == program.Pairs || p.Keep == program.NothingKept {
 		b.Rows = hits // no other row is needed again, so no other is loaded
+	}
+	if p.part.intervals != nil {
+		return p.pairUpWithin(b, hits)
 	}
 	flagsByKey := p.Keep == program.NothingKept && p.condition == nil
 	if !flagsByKey {

@@ -116,7 +116,7 @@ func (r *replay) Next() (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	r.account.Hold(part.rows.Size() + indexBytesPerRow*part.rows.Len)
+	r.account.Hold(part.rows.Size() + r.probe.table.indexBytesPerRow()*part.rows.Len)
 	r.prober.use(part, r)
 	r.chunks, r.rest = r.chunks[1:], r.share.blocks
 	return r.blockReader.Next()

@@ -90,6 +90,10 @@ type JoinTable struct {
 	Partitioned bool
 	// Sorted tables get their rows in ascending order of the keys, NULLs first, and search them without hashing.
 	Sorted bool
+	// Ends, if set, are the columns of the low and the high end of each row's interval; see [Probe.Floor].
+	Ends []int
+	// LooseEnds says that a NULL end, floor or ceiling is one that is not known. Otherwise its row has no match.
+	LooseEnds bool
 }
 
 // JoinKey is a column of a JoinTable that a probe must equal.

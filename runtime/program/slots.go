@@ -51,7 +51,7 @@ func (u *slotUse) step(step Step) {
 			u.reads(key.Slot)
 		}
 	case Probe:
-		u.reads(step.Keys...)
+		u.reads(slices.Concat(step.Keys, step.Floor, step.Ceiling)...)
 		u.sets(step.Columns...)
 		if u.computes(step.Condition...); step.Keep == AllMarked {
 			u.sets(step.Marker)
