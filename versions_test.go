@@ -95,3 +95,25 @@ func TestAReplacementKeepsTheFoldersMode(t *testing.T) {
 		t.Errorf("got %v, %v", info.Mode(), err)
 	}
 }
+
+func TestAWriterKeepsOtherPartitionsWhenItIsAskedTo(t *testing.T) {
+	s, ctx, path := open(t), t.Context(), t.TempDir()
+	all := s.SQL("FROM VALUES (1, 'x'), (2, 'y') t(v, p)").Write().Mode(Overwrite).PartitionBy("p")
+	one := s.SQL("SELECT 9 v, 'x' p").Write().Mode(Overwrite).Option("partitionOverwriteMode", "dynamic")
+	for _, write := range []func() error{
+		func() error { return one.InsertInto(ctx, "t") },
+		func() error { return one.SaveAsTable(ctx, "t") },
+		func() error { return one.PartitionBy("p").SaveAsTable(ctx, "t") },
+	} {
+		if err := errors.Join(all.SaveAsTable(ctx, "t"), write()); err != nil {
+			t.Fatal(err)
+		}
+		expect(t, s.Table("t"), "v,p: 9 x; 2 y")
+	}
+	expectClass(t, one.Option("bogus", 1).InsertInto(ctx, "t"), "UNSUPPORTED_FEATURE")
+	expectClass(t, one.Format("json").SaveAsTable(ctx, "t"), "UNSUPPORTED_FEATURE")
+	if err := errors.Join(all.Parquet(ctx, path), one.Parquet(ctx, path)); err != nil {
+		t.Fatal(err)
+	}
+	expect(t, s.Read().Parquet(path), "v,p: 9 x; 2 y")
+}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/caller"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -95,11 +94,8 @@ func (w Writer) JDBC(ctx context.Context, url, table string) error {
 
 // InsertInto adds the rows to a table that exists, or in the mode [Overwrite] replaces its rows. Columns match by position.
 func (w Writer) InsertInto(ctx context.Context, table string) error {
-	name, err := w.df.tableName(table)
-	if err != nil {
-		return err
-	}
-	return w.df.session.command(ctx, &syntax.Insert{Table: name, Overwrite: w.to.Mode == source.Overwrite, Query: w.df.resolved()})
+	w.to.ByPosition = true
+	return w.SaveAsTable(ctx, table)
 }
 
 // SaveAsTable creates a table of the rows. If there is one already, the mode decides; [Append] matches columns by name.

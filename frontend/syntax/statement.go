@@ -121,6 +121,8 @@ type Insert struct {
 	Partition         []PartitionValue
 	Columns           []*Name
 	Query             ir.Plan
+	// OverwriteMode, if a DataFrame's writer has set it, is static or dynamic, whatever the table and the session say.
+	OverwriteMode string
 }
 
 // InsertDirectory is INSERT OVERWRITE DIRECTORY.

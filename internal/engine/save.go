@@ -25,12 +25,17 @@ type Destination struct {
 	Format string // by default the table's own, or Parquet
 	source.Definition
 	Mode source.SaveMode
+	// ByPosition inserts into a Table that must exist, and matches columns by their positions.
+	ByPosition bool
 }
 
 // Save writes the rows of an analysed plan, all or none. Their columns go to those of the same names.
 func (s *Statement) Save(ctx context.Context, plan ir.Plan, to Destination) error {
 	defer s.engine.changes.Add(1)
 	return s.guard(func() error {
+		if to.ByPosition {
+			return s.saveByPosition(ctx, plan, to)
+		}
 		if to.Table != nil {
 			return s.saveAsTable(ctx, plan, to)
 		}
@@ -42,12 +47,12 @@ func (s *Statement) save(ctx context.Context, plan ir.Plan, to Destination) erro
 	if err := checkDistinct(&syntax.Name{Span: s.Text, Parts: []string{"result"}}, "COLUMN_ALREADY_EXISTS", schemaOf(plan)); err != nil {
 		return err
 	}
-	if to.PartitionBy == nil && to.Mode == source.Overwrite {
+	dynamic := s.overwritesDynamically(to.Mode, to.Options)
+	if to.PartitionBy == nil && to.Mode == source.Overwrite && !dynamic {
 		to.PartitionBy = []string{} // whatever partitions the old files had
 	}
 	table := s.engine.open(cmp.Or(to.Format, defaultFormat), to.Definition)
-	write := source.Write{Schema: schemaOf(plan), Mode: to.Mode, Zone: s.settings.Zone}
-	write.Dynamic = s.overwritesDynamically(to.Mode, to.Options)
+	write := source.Write{Schema: schemaOf(plan), Mode: to.Mode, Zone: s.settings.Zone, Dynamic: dynamic}
 	return s.engine.write(ctx, table, write, newRows{plan: plan, settings: s.settings})
 }
 
@@ -65,20 +70,57 @@ func (s *Statement) insertDirectory(ctx context.Context, node *syntax.InsertDire
 	return s.save(ctx, plan, Destination{Format: node.Using, Definition: definitionOf(node.Path, node.Options), Mode: source.Overwrite})
 }
 
+func (s *Statement) saveByPosition(ctx context.Context, plan ir.Plan, to Destination) error {
+	name := &syntax.Name{Span: s.Text, Parts: to.Table}
+	if err := s.fetchRelation(ctx, name); err != nil {
+		return err
+	}
+	target, err := s.target(ctx, name)
+	if err != nil {
+		return err
+	}
+	to.Format = "" // as in Spark, the table has its own
+	if !target.agrees(to) {
+		return errDisagrees(name)
+	}
+	return s.insertSaved(ctx, plan, to)
+}
+
+func (s *Statement) insertSaved(ctx context.Context, plan ir.Plan, to Destination) error {
+	insert := &syntax.Insert{Table: &syntax.Name{Span: s.Text, Parts: to.Table}, Query: &analyzer.Resolved{Plan: plan}}
+	insert.Overwrite, insert.ByName = to.Mode == source.Overwrite, !to.ByPosition
+	if _, isSet := to.Options.Lookup(source.OverwriteModeOption); isSet {
+		var err error
+		if insert.OverwriteMode, err = to.Options.Choice(source.OverwriteModeOption, "static", "dynamic"); err != nil {
+			return err
+		}
+	}
+	return s.Command(ctx, insert)
+}
+
+func errDisagrees(name *syntax.Name) error {
+	return errAt(name, "UNSUPPORTED_FEATURE.TABLE_OPERATION", "%s has another format, path, options or partitions", name).Suggest("leave them out")
+}
+
 func (s *Statement) saveAsTable(ctx context.Context, plan ir.Plan, to Destination) error {
 	name, query := &syntax.Name{Span: s.Text, Parts: to.Table}, &analyzer.Resolved{Plan: plan}
 	if err := s.fetchHome(ctx, syntax.Creation{Name: name}); err != nil {
 		return err
 	}
 	if s.hasRelation(syntax.Creation{Name: name}) && (to.Mode == source.Append || to.Mode == source.Overwrite) {
-		switch target, err := s.target(ctx, name); {
-		case err != nil:
+		target, err := s.target(ctx, name)
+		if err != nil {
 			return err
-		case target.fits(to, schemaOf(plan)):
-			return s.Command(ctx, &syntax.Insert{Table: name, Overwrite: to.Mode == source.Overwrite, ByName: true, Query: query})
-		case to.Mode == source.Append:
-			return errAt(name, "UNSUPPORTED_FEATURE.TABLE_OPERATION", "%s has another format, path, options or partitions", name).
-				Suggest("leave them out")
+		}
+		asksToKeep := strings.EqualFold(to.Options.Text(source.OverwriteModeOption, ""), "dynamic") && target.partitions > 0
+		switch {
+		case !target.agrees(to) && (to.Mode == source.Append || asksToKeep):
+			return errDisagrees(name)
+		case to.Mode == source.Append || asksToKeep:
+			return s.insertSaved(ctx, plan, to)
+		// An INSERT into a table of Hive's would keep partitions that the caller wants gone.
+		case target.agrees(to) && target.hasColumns(schemaOf(plan)) && (!target.table.Hive || s.overwritesDynamically(to.Mode, to.Options)):
+			return s.insertSaved(ctx, plan, to)
 		}
 	}
 	create := &syntax.CreateTable{Using: strings.ToLower(to.Format), Location: to.Path, Query: query}
@@ -93,20 +135,20 @@ func (s *Statement) saveAsTable(ctx context.Context, plan ir.Plan, to Destinatio
 	return s.createTable(ctx, create, to.Mode)
 }
 
-// fits reports whether saving rows to a table that exists asks for nothing that its definition lacks.
-func (t *target) fits(to Destination, schema []types.Field) bool {
+// agrees reports whether saving rows to a table that exists asks for nothing that its definition lacks.
+func (t *target) agrees(to Destination) bool {
 	own := t.definition()
 	differs := func(o source.Option) bool { return own.Options.Text(o.Name, "") != o.Value }
+	return (to.Format == "" || strings.EqualFold(to.Format, t.table.Format)) && (to.Path == "" || sameLocation(to.Path, own.Path)) &&
+		(to.PartitionBy == nil || slices.EqualFunc(to.PartitionBy, partitionNames(t.columns, t.partitions), strings.EqualFold)) &&
+		!slices.ContainsFunc(to.Options.Without(source.OverwriteModeOption), differs)
+}
+
+func (t *target) hasColumns(schema []types.Field) bool {
 	same := func(f types.Field, c catalog.Column) bool {
 		return f.Name == c.Name && f.Type.Equal(types.WithoutLengths(c.Type))
 	}
-	sameColumns := slices.EqualFunc(partitionsLastOf(schema, partitionNames(t.columns, t.partitions)), t.columns, same)
-	if t.table.Hive && to.Mode == source.Overwrite {
-		return false // an INSERT would keep partitions that the caller wants gone
-	}
-	return (to.Format == "" || strings.EqualFold(to.Format, t.table.Format)) && (to.Path == "" || sameLocation(to.Path, own.Path)) &&
-		(to.PartitionBy == nil || slices.EqualFunc(to.PartitionBy, partitionNames(t.columns, t.partitions), strings.EqualFold)) &&
-		!slices.ContainsFunc(to.Options, differs) && (to.Mode != source.Overwrite || sameColumns)
+	return slices.EqualFunc(partitionsLastOf(schema, partitionNames(t.columns, t.partitions)), t.columns, same)
 }
 
 func partitionsLastOf(schema []types.Field, partitions []string) []types.Field {

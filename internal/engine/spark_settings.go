@@ -94,6 +94,8 @@ func checkSetting(key, value string) error {
 	switch fixed, isFixed := fixedSettings[key]; {
 	case ofHadoop:
 		return sqlerr.New("UNSUPPORTED_FEATURE", "the setting %s is not supported, and would change which files are used or who may use them", key)
+	case key != overwriteModeKey && strings.HasSuffix(strings.ToLower(key), strings.ToLower(source.OverwriteModeOption)):
+		return sqlerr.New("UNSUPPORTED_FEATURE", "the setting %s would have no effect", key).Suggest("it is %s", overwriteModeKey)
 	case key == maxRecordsKey || key == parquetCodecKey:
 		return nil
 	case !isSparkSQL || tunes || key == timeZoneKey || isFixed && strings.EqualFold(value, fixed):

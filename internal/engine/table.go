@@ -3,12 +3,15 @@ package engine
 import (
 	"cmp"
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/warehouse"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -108,6 +111,9 @@ func (s *Statement) describeTable(ctx context.Context, node *syntax.CreateTable)
 	}
 	t.PartitionBy = partitionNames(t.columns, len(node.PartitionBy))
 	format := cmp.Or(node.Using, defaultFormat)
+	if err := t.takeProperties(node, format); err != nil {
+		return nil, at(node.Name, err)
+	}
 	var known bool
 	switch t.provider, known = s.engine.options.Providers.Named(format); {
 	case node.StoredAs && s.engine.publishes() && !node.Temporary && (!known || t.isFiles()):
@@ -132,6 +138,25 @@ func (s *Statement) describeTable(ctx context.Context, node *syntax.CreateTable)
 		return nil, errAt(node.Name, "UNABLE_TO_INFER_SCHEMA", "%s needs columns, a query or a location", node.Name)
 	}
 	return t, at(node.Name, files.CheckPartitions(t.Schema, t.PartitionBy))
+}
+
+// takeProperties honours or refuses the properties that are meant to change how rows are read or written.
+func (t *newTable) takeProperties(node *syntax.CreateTable, format string) error {
+	published, isText := t.statement.engine.publishes() && !node.Temporary, format != "parquet" && format != "avro"
+	for _, property := range node.Properties {
+		key := strings.ToLower(property.Key)
+		startsWith := func(prefixes ...string) bool {
+			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+		}
+		changesRows := isText && startsWith("skip.", "serialization.", "field.") || startsWith("avro.schema.", "parquet.column.", "parquet.encryption.")
+		if changesRows && !published || strings.HasSuffix(key, strings.ToLower(source.OverwriteModeOption)) {
+			return sqlerr.New("UNSUPPORTED_FEATURE", "the property '%s' would have no effect", property.Key).Suggest("say it in OPTIONS")
+		}
+		if key == hadoopCodecKey && format == "parquet" && !published {
+			t.Options = slices.Concat(source.Options{source.With("compression", property.Value)}, t.Options)
+		}
+	}
+	return nil
 }
 
 // hasRelation reports whether the name is taken where c would put it.

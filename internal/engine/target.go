@@ -1,11 +1,13 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/assign"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -117,8 +119,11 @@ func (s *Statement) insert(ctx context.Context, node *syntax.Insert) error {
 }
 
 func (s *Statement) insertInto(ctx context.Context, node *syntax.Insert, t *target, insert assign.Insert) error {
-	dynamic := s.overwritesDynamically(insert.Mode, slices.Concat(t.table.Options, t.definition().Options))
-	write := insert.Write(s.settings.Zone, dynamic || t.table.Hive && insert.Mode == source.Overwrite)
+	options := slices.Concat(t.table.Options, t.definition().Options)
+	if mode := cmp.Or(node.OverwriteMode, ir.If(t.table.Hive, "dynamic")); mode != "" {
+		options = append(options, source.With(source.OverwriteModeOption, mode))
+	}
+	write := insert.Write(s.settings.Zone, s.overwritesDynamically(insert.Mode, options))
 	if t.table.InMemory() {
 		return s.insertInMemory(ctx, node, t, write)
 	}

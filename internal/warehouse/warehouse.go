@@ -233,6 +233,10 @@ func (w Warehouse) DropDatabase(ctx context.Context, name string) error {
 			return err
 		}
 	}
+	if left, _ := w.entries(name); len(left) > 0 {
+		return sqlerr.New("SCHEMA_NOT_EMPTY", "%s has no tables now, but stays, since %s holds %s", catalog.Name{name}, w.database(name), left[0].Name()).
+			Suggest("move that away, and drop the database again")
+	}
 	if err := os.Remove(w.database(name)); !errors.Is(err, fs.ErrNotExist) {
 		return w.failure(err)
 	}

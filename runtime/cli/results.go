@@ -74,6 +74,9 @@ func (f *Flags) WithResults(providers source.Providers, write func(*Results) err
 		results.sendTo(os.Stdout)
 		return write(results)
 	}
+	if err := files.CheckReplaceable(context.Background(), f.Output); err != nil {
+		return err
+	}
 	file, err := output.Create(f.Output)
 	if err != nil {
 		return results.failure(err)

@@ -62,6 +62,14 @@ const (
 	forWriting purpose = false
 )
 
+// CheckReplaceable refuses a local file that is there, and belongs to another system's table.
+func CheckReplaceable(ctx context.Context, name string) error {
+	if _, missing := local.statFile(ctx, filepath.ToSlash(name)); missing == nil {
+		return Location{local, filepath.ToSlash(name)}.refuseEnclosing(ctx, forWriting)
+	}
+	return nil
+}
+
 // refuseEnclosing refuses a path that lies inside another system's table. A listing finds those at or below the path.
 func (l Location) refuseEnclosing(ctx context.Context, why purpose) error {
 	_, isFolder, err := l.tree.stat(ctx, l.path)

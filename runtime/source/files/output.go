@@ -25,12 +25,16 @@ type output struct {
 	rows    int
 }
 
+func (x *transaction) fileName(number int) string {
+	return fmt.Sprintf("%s%s-c%05d%s", filePrefix, x.id, number, x.encoding.Extension())
+}
+
 func (o *output) open() (err error) {
 	x := o.transaction
 	if x.before.isFile && o.files > 0 {
 		return sqlerr.New("UNSUPPORTED_FEATURE", "cannot write %s: it is one file, and maxRecordsPerFile calls for more", x.location)
 	}
-	file, err := o.create(fmt.Sprintf("%s%s%s-c%05d%s", o.dir, filePrefix, x.id, o.files, x.encoding.Extension()))
+	file, err := o.create(o.dir + x.fileName(o.files))
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
 	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
@@ -77,6 +78,9 @@ func (p *partitioner) partitionOf(columns []*vector.Vector, row vector.Row) (*pa
 	if known := p.byKey[string(p.key)]; known != nil {
 		return known, nil
 	}
+	if err := p.checkReadBack(); err != nil {
+		return nil, err
+	}
 	dir, err := p.folder(p.cells)
 	if err != nil {
 		return nil, err
@@ -86,6 +90,25 @@ func (p *partitioner) partitionOf(columns []*vector.Vector, row vector.Row) (*pa
 	}
 	p.byKey[string(p.key)] = p.byFolder[dir]
 	return p.byFolder[dir], nil
+}
+
+// checkReadBack refuses the values of a new partition if its folder's name would stand for others.
+func (p *partitioner) checkReadBack() error {
+	for i, c := range p.cells {
+		column := p.x.write.Schema[p.places[i]]
+		if !c.Null && c.V == "" && !column.Nullable {
+			return sqlerr.New("INVALID_PARTITION_VALUE", "%s is NOT NULL, and an empty string in a partition column is read as NULL", types.QuoteName(column.Name))
+		}
+		if c.Null || column.Type.Kind != types.TimestampKind {
+			continue
+		}
+		text := string(cast.AppendString(nil, c.V, column.Type, p.x.write.Zone))
+		if read, _ := PartitionValue(text, column, p.x.write.Zone); read.V != c.V {
+			return sqlerr.New("INVALID_PARTITION_VALUE", "the clocks of %s show %s twice, so a folder of that name cannot stand for the later time",
+				p.x.write.Zone, text).Suggest("partition by a DATE, or write and read the table in UTC")
+		}
+	}
+	return nil
 }
 
 // add takes a batch, of whose columns those in stored go into the files.

@@ -292,6 +292,9 @@ func CheckPartitions(schema []types.Field, partitionBy []string) error {
 }
 
 func (x *transaction) Write(columns []*vector.Vector, rows []vector.Row) error {
+	if err := x.checkFound(); err != nil {
+		return err
+	}
 	for i, at := range x.order {
 		x.batch[i] = columns[at]
 	}
@@ -299,6 +302,18 @@ func (x *transaction) Write(columns []*vector.Vector, rows []vector.Row) error {
 		return x.failure(x.partitions.add(columns, x.batch, rows))
 	}
 	return x.failure(x.output.write(x.batch, rows))
+}
+
+// checkFound refuses rows that the table's own options would keep it from reading.
+func (x *transaction) checkFound() error {
+	switch {
+	case x.nameFilter != "" && !x.before.isFile && len(x.admitted([]File{{Name: x.fileName(0)}})) == 0:
+		return sqlerr.New("UNSUPPORTED_FEATURE", "cannot write %s: its pathGlobFilter would leave out the new files", x.location)
+	case x.recursive && x.partitions != nil && x.parts == nil:
+		return sqlerr.New("UNSUPPORTED_FEATURE", "cannot write partitions to %s: with recursiveFileLookup they would not be found", x.location)
+	default:
+		return nil
+	}
 }
 
 func (x *transaction) Commit() error {
