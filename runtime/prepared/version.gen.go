@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "F768F984"
+const Version = "8E58033A"
 
-// RegenerateIfUndefinedVersionF768F984 is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersion8E58033A is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersionF768F984 = true
+const RegenerateIfUndefinedVersion8E58033A = true

@@ -51,11 +51,7 @@ func computeShops(b *kernel.Batch) error {
 		return computeShopsWithNulls(b)
 	}
 	city := kernel.Values[string](b, 1)
-	id := kernel.Values[int32](b, 0)
 	func3 := kernel.Values[string](b, 2)
-	b3 := kernel.Values[int32](b, 3)
-	kernel3 := kernel.Values[int32](b, 4)
-	value3 := kernel.Values[int32](b, 5)
 	for _, i := range b.Rows {
 		i &= vector.Mask
 		if b.Stopped() {
@@ -66,21 +62,6 @@ func computeShops(b *kernel.Batch) error {
 			return b.Fail(0, err)
 		}
 		func3[i] = func2
-		b2, err := op.Add[int32](id[i], 1)
-		if err != nil {
-			return b.Fail(1, err)
-		}
-		b3[i] = b2
-		kernel2, err := op.Multiply[int32](id[i], 2)
-		if err != nil {
-			return b.Fail(2, err)
-		}
-		kernel3[i] = kernel2
-		value2, err := numeric.Negate[int32](id[i])
-		if err != nil {
-			return b.Fail(3, err)
-		}
-		value3[i] = value2
 	}
 	return nil
 }
@@ -88,12 +69,8 @@ func computeShops(b *kernel.Batch) error {
 func computeShopsWithNulls(b *kernel.Batch) error {
 	city := kernel.Values[string](b, 1)
 	cityNull := b.Nulls(1)
-	id := kernel.Values[int32](b, 0)
 	func2 := kernel.Values[string](b, 2)
 	funcNull := b.WriteNulls(2)
-	b3 := kernel.Values[int32](b, 3)
-	kernel3 := kernel.Values[int32](b, 4)
-	value3 := kernel.Values[int32](b, 5)
 	for _, i := range b.Rows {
 		i &= vector.Mask
 		if b.Stopped() {
@@ -108,6 +85,17 @@ func computeShopsWithNulls(b *kernel.Batch) error {
 			}
 			func2[i], funcNull[i] = v, false
 		}
+	}
+	return nil
+}
+
+func computeShops2(b *kernel.Batch) error {
+	id := kernel.Values[int32](b, 0)
+	b3 := kernel.Values[int32](b, 3)
+	kernel3 := kernel.Values[int32](b, 4)
+	value3 := kernel.Values[int32](b, 5)
+	for _, i := range b.Rows {
+		i &= vector.Mask
 		b2, err := op.Add[int32](id[i], 1)
 		if err != nil {
 			return b.Fail(1, err)
@@ -168,7 +156,8 @@ var query = exec.NewQuery(&program.Program{
 						{Reads: []program.Slot{1}, Memoize: true},
 					},
 				},
-				program.Compute{Kernel: 1 /* computeShops */, Reads: []program.Slot{1, 0}, Writes: []program.Slot{2, 3, 4, 5}, Builds: true, Site: 4},
+				program.Compute{Kernel: 1 /* computeShops */, Reads: []program.Slot{1}, Writes: []program.Slot{2}, Memoize: true, Builds: true, Site: 4},
+				program.Compute{Kernel: 2 /* computeShops2 */, Reads: []program.Slot{0}, Writes: []program.Slot{3, 4, 5}},
 				program.Emit{Columns: []program.Slot{2, 3, 4, 5}},
 			},
 		},
@@ -179,4 +168,5 @@ var query = exec.NewQuery(&program.Program{
 }, []kernel.Func{
 	filterShops,
 	computeShops,
+	computeShops2,
 }, []func() kernel.Accumulators{})
