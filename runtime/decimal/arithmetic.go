@@ -21,16 +21,51 @@ func (d Decimal) Round(scale int, mode Rounding) (Decimal, bool) {
 	if more := scale - d.scale; more >= 0 && more <= wordDigits && d.unscaled.IsInt64() {
 		return Decimal{d.unscaled.Mul(powersOfTen[more]), scale}, true
 	}
-	if fewer := d.scale - scale; fewer > 0 && fewer <= 18 && d.unscaled.IsInt64() && mode == HalfUp {
-		n, unit := d.unscaled.Int64(), powersOfTen[fewer].Int64()
-		return Decimal{Wide(n/unit + 2*(n%unit)/unit), scale}, true
+	if fewer := d.scale - scale; fewer > 0 && fewer <= wordDigits {
+		return Decimal{d.unscaled.size().dropDigits(d.negative(), fewer, mode), scale}, true
+	}
+	if digits, ok := d.unscaled.withZeros(scale - d.scale); ok {
+		return Decimal{digits, scale}, true
 	}
 	m := magnitudeOf(d.unscaled)
 	return m.rescaled(d.negative(), d.scale, scale, mode)
 }
 
+// withZeros returns a with n zeros after it, unless n is negative or that makes more than 38 digits.
+func (a Int128) withZeros(n int) (Int128, bool) {
+	if n < 0 || n > MaxDigits {
+		return a, false
+	}
+	limit := powersOfTen[MaxDigits-n]
+	return a.Mul(powersOfTen[n]), a.size().less(unsigned{limit.Lo, uint64(limit.Hi)})
+}
+
+// alignedDigits returns the digits of d and e at the greater of their scales, if 38 are enough.
+func alignedDigits(d, e Decimal) (a, b Int128, ok bool) {
+	a, b, ok = d.unscaled, e.unscaled, true
+	if d.scale < e.scale {
+		a, ok = a.withZeros(e.scale - d.scale)
+	} else if e.scale < d.scale {
+		b, ok = b.withZeros(d.scale - e.scale)
+	}
+	return a, b, ok
+}
+
 // Add returns d + e, rounded half up.
 func (d Decimal) Add(e Decimal, scale int) (Decimal, bool) {
+	a, b, ok := alignedDigits(d, e)
+	sum := Decimal{a.Add(b), max(d.scale, e.scale)}
+	switch {
+	case !ok || !sum.unscaled.Fits(MaxDigits): // nor does a sum that has wrapped around
+		return d.addMagnitudes(e, scale)
+	case sum.scale == scale:
+		return sum, true
+	default:
+		return sum.Round(scale, HalfUp)
+	}
+}
+
+func (d Decimal) addMagnitudes(e Decimal, scale int) (Decimal, bool) {
 	m, n := aligned(d, e)
 	negative := d.negative()
 	switch {
@@ -50,16 +85,36 @@ func (d Decimal) Sub(e Decimal, scale int) (Decimal, bool) { return d.Add(e.Neg(
 
 // Mul returns d * e, rounded half up.
 func (d Decimal) Mul(e Decimal, scale int) (Decimal, bool) {
+	if d.unscaled.IsInt64() && e.unscaled.IsInt64() {
+		exact := Decimal{Product(d.unscaled.Int64(), e.unscaled.Int64()), d.scale + e.scale}
+		if exact.scale == scale {
+			return exact, true
+		}
+		return exact.Round(scale, HalfUp)
+	}
 	m := product(d.unscaled, e.unscaled)
 	return m.rescaled(d.negative() != e.negative(), d.scale+e.scale, scale, HalfUp)
 }
 
 // Div returns d / e. It reports false if e is zero.
 func (d Decimal) Div(e Decimal, scale int, mode Rounding) (Decimal, bool) {
+	if e.Sign() == 0 {
+		return Decimal{}, false
+	}
+	dividend, ok := d.unscaled.withZeros(scale - d.scale + e.scale)
+	if !ok {
+		return d.divideMagnitudes(e, scale, mode)
+	}
+	divisor := e.unscaled.size()
+	quotient, rest := dividend.size().divide(divisor)
+	return Decimal{quotient.rounded(d.negative() != e.negative(), rest, divisor, mode), scale}, true
+}
+
+func (d Decimal) divideMagnitudes(e Decimal, scale int, mode Rounding) (Decimal, bool) {
 	m, divisor := magnitudeOf(d.unscaled), magnitudeOf(e.unscaled)
 	shift := scale - d.scale + e.scale
 	// A dividend beyond 256 bits would leave more than 38 digits whatever the divisor.
-	if e.Sign() == 0 || !m.appendZeros(shift) {
+	if !m.appendZeros(shift) {
 		return Decimal{}, false
 	}
 	return m.quotient(d.negative() != e.negative(), divisor, -shift, scale, mode)
@@ -69,6 +124,10 @@ func (d Decimal) Div(e Decimal, scale int, mode Rounding) (Decimal, bool) {
 func (d Decimal) Rem(e Decimal, scale int) (Decimal, bool) {
 	if e.Sign() == 0 {
 		return Decimal{}, false
+	}
+	if a, b, ok := alignedDigits(d, e); ok {
+		_, rest := a.size().divide(b.size())
+		return Decimal{rest.signed(d.negative()), max(d.scale, e.scale)}.Round(scale, HalfUp)
 	}
 	m, n := aligned(d, e)
 	rest := m.divide(&n)
@@ -84,7 +143,9 @@ func aligned(d, e Decimal) (m, n magnitude) {
 
 // rescaled moves m from one scale to another.
 func (m *magnitude) rescaled(negative bool, from, to int, mode Rounding) (Decimal, bool) {
-	if to < from {
+	if fewer := from - to; fewer > 0 && fewer <= MaxDigits && mode == HalfUp {
+		m.dropDigits(fewer)
+	} else if fewer > 0 {
 		return m.quotient(negative, magnitude{1}, from-to, to, mode)
 	}
 	fits := m.appendZeros(to - from)

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"database/sql/driver"
 	"fmt"
-	"math"
-	"strconv"
 	"strings"
 )
 
@@ -91,60 +89,6 @@ func (d Decimal) Cmp(e Decimal) int {
 
 // Equal reports whether d and e are the same number, whatever their scales.
 func (d Decimal) Equal(e Decimal) bool { return d.Cmp(e) == 0 }
-
-// FromFloat returns the decimal that f prints as, which reads back as f. It reports false for NaN and the infinities.
-func FromFloat(f float64) (Decimal, bool) {
-	if math.IsNaN(f) || math.IsInf(f, 0) {
-		return Decimal{}, false
-	}
-	if whole, ok := PrintedWhole(f, 64); ok && math.Abs(f) > 1<<53 {
-		return New(whole, 0), true
-	}
-	var buf [32]byte
-	n, _ := scan(string(strconv.AppendFloat(buf[:0], f, 'e', -1, 64)))
-	return n.rounded(n.scale())
-}
-
-// PrintedWhole returns the digits that Java 17 gives a float of 32 or 64 bits, if it is a whole number between 1 and 2^63
-// in size: not the fewest that identify it, but all those down to a quarter of the gap between neighbouring floats.
-func PrintedWhole(f float64, bits int) (int64, bool) {
-	size := math.Abs(f)
-	if size < 1 || size >= 1<<63 || f != math.Trunc(f) {
-		return 0, false
-	}
-	mantissaBits := 53
-	if bits == 32 {
-		mantissaBits = 24
-	}
-	unit := uint64(1)
-	for quarterGap := uint64(1) << max(math.Ilogb(f)-mantissaBits-1, 0); unit*10 <= quarterGap; {
-		unit *= 10
-	}
-	whole := int64((uint64(size) + unit/2) / unit * unit)
-	if f < 0 {
-		whole = -whole
-	}
-	return whole, true
-}
-
-// Float64 returns the float64 that is nearest to d.
-func (d Decimal) Float64() float64 {
-	// Both operands are exact, so the division rounds once.
-	if n := d.unscaled.Abs(); n.Hi == 0 && n.Lo <= 1<<53 && d.scale >= 0 && d.scale <= 22 {
-		return float64(d.unscaled.Int64()) / math.Pow10(d.scale)
-	}
-	return d.nearestFloat(64)
-}
-
-// Float32 returns the float32 that is nearest to d.
-func (d Decimal) Float32() float32 { return float32(d.nearestFloat(32)) }
-
-func (d Decimal) nearestFloat(size int) float64 {
-	var buf [64]byte
-	text := strconv.AppendInt(append(d.unscaled.Scaled(0).Append(buf[:0]), 'e'), int64(-d.scale), 10)
-	f, _ := strconv.ParseFloat(string(text), size) // out of range, it gives the infinity that is wanted
-	return f
-}
 
 // MarshalText spells d as [Decimal.String] does.
 func (d Decimal) MarshalText() ([]byte, error) { return d.Append(nil), nil }

@@ -72,5 +72,6 @@ func Pow10(n int) Int128 { return powersOfTen[n] }
 
 // Fits reports whether a has at most that many digits.
 func (a Int128) Fits(digits int) bool {
-	return a.Less(powersOfTen[digits]) && powersOfTen[digits].Neg().Less(a)
+	limit := powersOfTen[digits]
+	return a.size().less(unsigned{limit.Lo, uint64(limit.Hi)})
 }

@@ -38,6 +38,11 @@ func MustParse(text string) Decimal {
 
 // ParseRounded reads a number of any length and rounds it half up to scale. Its error is [ErrSyntax] or [ErrRange].
 func ParseRounded(text string, scale int) (Decimal, error) {
+	if plain, ok := ParsePlain(text); ok {
+		if d, ok := plain.Round(scale, HalfUp); ok {
+			return d, nil
+		}
+	}
 	n, ok := scan(text)
 	if !ok {
 		return Decimal{}, ErrSyntax
@@ -47,6 +52,30 @@ func ParseRounded(text string, scale int) (Decimal, error) {
 		return Decimal{}, ErrRange
 	}
 	return d, nil
+}
+
+// ParsePlain reads the usual spelling of a number: a sign if any, and then up to 19 digits and points,
+// of which at most one is a point. It reports false for any other text.
+func ParsePlain(text string) (Decimal, bool) {
+	negative := false
+	if text != "" && (text[0] == '-' || text[0] == '+') {
+		negative, text = text[0] == '-', text[1:]
+	}
+	if text == "" || text == "." || len(text) > wordDigits {
+		return Decimal{}, false
+	}
+	digits, scale := uint64(0), -1
+	for i := range len(text) {
+		switch digit := text[i] - '0'; {
+		case digit <= 9:
+			digits = 10*digits + uint64(digit)
+		case text[i] == '.' && scale < 0:
+			scale = len(text) - 1 - i
+		default:
+			return Decimal{}, false
+		}
+	}
+	return Decimal{unsigned{lo: digits}.signed(negative), max(scale, 0)}, true
 }
 
 // numeral is the parts of a number's text.
@@ -97,8 +126,12 @@ func (n *numeral) digit(i int) int64 {
 func (n *numeral) rounded(scale int) (Decimal, bool) {
 	count := len(n.whole) + len(n.fraction)
 	kept := count - max(n.scale()-scale, 0)
-	var digits Int128
-	for i := range kept {
+	var leading uint64
+	for i := range min(kept, wordDigits) {
+		leading = 10*leading + uint64(n.digit(i))
+	}
+	digits := Int128{Lo: leading}
+	for i := wordDigits; i < kept; i++ {
 		if !digits.Less(powersOfTen[MaxDigits-1]) {
 			return Decimal{}, false
 		}
@@ -141,7 +174,7 @@ func appendDigits(buf []byte, m magnitude) []byte {
 		return strconv.AppendUint(buf, m[0], 10)
 	}
 	var space [wordDigits]byte
-	low := strconv.AppendUint(space[:0], m.divide(&magnitude{powersOfTen[wordDigits].Lo})[0], 10)
+	low := strconv.AppendUint(space[:0], m.divideByPow10(wordDigits), 10)
 	return append(appendZeros(strconv.AppendUint(buf, m[0], 10), wordDigits-len(low)), low...)
 }
 

@@ -3,6 +3,8 @@ package cast
 import (
 	"math"
 	"math/rand/v2"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -39,5 +41,51 @@ func TestPrintedFloatsReadBack(t *testing.T) {
 		if got, err := StringToFloat[float32](types.Float, string(AppendFloat(nil, float32(f)))); err != nil || got != float32(f) {
 			t.Fatalf("the float %v came back as %v, %v", float32(f), got, err)
 		}
+	}
+}
+
+func TestShortDoublesPrintTheirFewestDigits(t *testing.T) {
+	r := rand.New(rand.NewPCG(2, 2))
+	for range 100_000 {
+		f := float64(r.Int64()>>(10+r.IntN(54))) / math.Pow10(r.IntN(11))
+		if f != 0 && f < 1e-3 || f >= 1e7 {
+			continue
+		}
+		want := strconv.FormatFloat(f, 'f', -1, 64)
+		if !strings.Contains(want, ".") {
+			want += ".0"
+		}
+		if got := string(AppendFloat(nil, f)); got != want {
+			t.Fatalf("%s prints as %s", want, got)
+		}
+	}
+}
+
+// Spaces around a number keep it from the path for the plain spelling, and mean nothing.
+func checkPlain[T comparable](t *testing.T, text string, to *types.Type, read func(*types.Type, string) (T, error)) {
+	t.Helper()
+	got, err := read(to, text)
+	want, wantErr := read(to, " "+text+" ")
+	if got != want || (err == nil) != (wantErr == nil) {
+		t.Fatalf("%q as %s is %v, %v; want %v, %v", text, to.SQL(), got, err, want, wantErr)
+	}
+}
+
+func TestPlainNumbersReadAsPaddedOnes(t *testing.T) {
+	r := rand.New(rand.NewPCG(3, 3))
+	doubleBits := func(to *types.Type, text string) (uint64, error) {
+		f, err := StringToFloat[float64](to, text)
+		return math.Float64bits(f), err
+	}
+	for range 30_000 {
+		text := []byte(strconv.FormatUint(r.Uint64()>>r.IntN(65), 10))
+		for range r.IntN(3) {
+			text[r.IntN(len(text))] = "...0e-"[r.IntN(6)]
+		}
+		number := []string{"", "-", "+"}[r.IntN(3)] + string(text)
+		checkPlain(t, number, types.TinyInt, StringToInteger[int8])
+		checkPlain(t, number, types.BigInt, StringToInteger[int64])
+		checkPlain(t, number, types.Float, StringToFloat[float32])
+		checkPlain(t, number, types.Double, doubleBits)
 	}
 }

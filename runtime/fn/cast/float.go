@@ -24,6 +24,11 @@ func AppendFloat[T value.Float](buf []byte, v T) []byte {
 	case math.IsInf(f, 0):
 		return append(buf, "Infinity"...)
 	case f == 0 || T(f) >= 1e-3 && f < 1e7:
+		if size == 64 {
+			if short, ok := appendShort(buf, f); ok {
+				return short
+			}
+		}
 		if buf = strconv.AppendFloat(buf, f, 'f', -1, size); bytes.IndexByte(buf[start:], '.') < 0 {
 			buf = append(buf, ".0"...)
 		}
@@ -34,6 +39,25 @@ func AppendFloat[T value.Float](buf []byte, v T) []byte {
 	buf = append(buf, digits[0], '.', digits[1])
 	buf = append(buf, bytes.TrimRight(digits[2:], "0")...)
 	return strconv.AppendInt(append(buf, 'E'), int64(exponent), 10)
+}
+
+// appendShort appends a double from 0 to 1e7 if it has at most 8 digits after the point, as prices and measurements do.
+// No two decimals of 15 digits have the same double, so one that reads back as f is what f prints as.
+func appendShort(buf []byte, f float64) ([]byte, bool) {
+	const unit = 100_000_000
+	digits := int64(f*unit + 0.5)
+	if float64(digits)/unit != f {
+		return buf, false
+	}
+	buf = append(strconv.AppendInt(buf, digits/unit, 10), '.')
+	for fraction := uint32(digits % unit); ; {
+		fraction *= 10
+		buf = append(buf, '0'+byte(fraction/unit))
+		fraction %= unit
+		if fraction == 0 {
+			return buf, true
+		}
+	}
 }
 
 // significantDigits appends at least two digits of f, and returns the power of ten of the first.

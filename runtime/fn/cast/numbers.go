@@ -78,6 +78,9 @@ func DecimalToDecimal(to *types.Type, v decimal.Int128, from *types.Type) (decim
 //
 //sql:func $cast_floating_decimal(v any) ?
 func FloatToDecimal[From value.Float](to *types.Type, v From) (decimal.Int128, bool, error) {
+	if d, ok := decimal.RoundFloat(float64(v), to.Scale, decimal.HalfUp); ok && d.Unscaled().Fits(to.Precision) {
+		return d.Unscaled(), true, nil
+	}
 	d, finite := decimal.FromFloat(float64(v))
 	if !finite {
 		return decimal.Int128{}, false, nil

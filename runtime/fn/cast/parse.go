@@ -22,6 +22,9 @@ func trim(text string) string {
 
 // trimReal is trim for a float or a decimal, around which Spark takes no DEL.
 func trimReal(text string) string {
+	if text != "" && text[0] > ' ' && text[len(text)-1] > ' ' {
+		return text
+	}
 	return strings.TrimFunc(text, func(r rune) bool { return r <= ' ' })
 }
 
@@ -29,6 +32,11 @@ func trimReal(text string) string {
 //
 //sql:func $cast_string_integral(text string) ?
 func StringToInteger[To value.Integer](to *types.Type, text string) (To, error) {
+	if d, ok := decimal.ParsePlain(text); ok && d.Scale() == 0 && text[len(text)-1] != '.' {
+		if n := To(d.Unscaled().Int64()); decimal.Wide(int64(n)) == d.Unscaled() {
+			return n, nil
+		}
+	}
 	n, err := strconv.ParseInt(trim(text), 10, 64)
 	if err != nil || int64(To(n)) != n {
 		return 0, errMalformed(text, to)
@@ -40,6 +48,13 @@ func StringToInteger[To value.Integer](to *types.Type, text string) (To, error) 
 //
 //sql:func $cast_string_floating(text string) ?
 func StringToFloat[To value.Float](to *types.Type, text string) (To, error) {
+	// A decimal has no negative zero.
+	if d, ok := decimal.ParsePlain(text); ok && (d.Sign() != 0 || text[0] != '-') {
+		if unsafe.Sizeof(To(0)) == 4 {
+			return To(d.Float32()), nil
+		}
+		return To(d.Float64()), nil
+	}
 	number := trimReal(text)
 	if number == "+NaN" || number == "-NaN" {
 		return To(math.NaN()), nil

@@ -53,11 +53,14 @@ func (p pair) exp() float64 {
 		return math.Exp(p.hi)
 	}
 	twos := math.Round(p.hi * math.Log2E)
-	r := p.add(ln2.mul(pair{hi: -twos}))
+	return math.Ldexp(p.add(ln2.mul(pair{hi: -twos})).expSeries().hi, int(twos))
+}
+
+// expSeries returns e to the power of p, which is at most half of ln 2 in size.
+func (p pair) expSeries() pair {
 	tail := 1.0
 	for n := 16.0; n >= 4; n-- {
-		tail = math.FMA(tail, r.hi/n, 1)
+		tail = math.FMA(tail, p.hi/n, 1)
 	}
-	series := r.mul(pair{hi: tail / 6}).add(pair{hi: 0.5}).mul(r).add(pair{hi: 1}).mul(r).add(pair{hi: 1})
-	return math.Ldexp(series.hi, int(twos))
+	return p.mul(pair{hi: tail / 6}).add(pair{hi: 0.5}).mul(p).add(pair{hi: 1}).mul(p).add(pair{hi: 1})
 }

@@ -36,7 +36,12 @@ func Hypot(x, y float64) float64 {
 // Exp returns e to the power of x.
 //
 //sql:func exp(x double) double
-func Exp(x float64) float64 { return pair{hi: x}.exp() }
+func Exp(x float64) float64 {
+	if result, certain := quickExp(pair{hi: x}, 0); certain {
+		return result
+	}
+	return pair{hi: x}.exp()
+}
 
 // Expm1 returns exp(x) - 1, accurately near zero.
 //
@@ -56,7 +61,7 @@ func Log(base, x float64) (float64, bool) { return log(x) / log(base), !(base <=
 // Log2 returns the logarithm of x to base 2, or NULL if x is not positive.
 //
 //sql:func log2(x double) double
-func Log2(x float64) (float64, bool) { return Log(2, x) }
+func Log2(x float64) (float64, bool) { return log(x) / math.Ln2, !(x <= 0) }
 
 // Log10 returns the logarithm of x to base 10, or NULL if x is not positive.
 //
@@ -64,6 +69,9 @@ func Log2(x float64) (float64, bool) { return Log(2, x) }
 func Log10(x float64) (float64, bool) {
 	if !isOrdinary(x) {
 		return math.Log10(x), !(x <= 0)
+	}
+	if result, certain := quickLog10(x); certain {
+		return result, true
 	}
 	return logPair(x).mul(log10E).hi, true
 }
@@ -75,7 +83,7 @@ func Log1p(x float64) (float64, bool) { return math.Log1p(x), !(x <= -1) }
 
 // log is math.Log, whose assembly for amd64 misreads a subnormal number.
 func log(x float64) float64 {
-	if x > 0 && x < 0x1p-1022 {
+	if x > 0 && x < leastNormal {
 		return logPair(x).hi
 	}
 	return math.Log(x)
@@ -92,12 +100,17 @@ func Pow(x, y float64) float64 {
 		return math.NaN()
 	case !isOrdinary(size) || !(math.Abs(y) < 0x1p64) || x < 0 && y != math.Trunc(y):
 		return math.Pow(x, y)
-	case x < 0 && math.Mod(y, 2) != 0:
+	case x < 0 && y/2 != math.Trunc(y/2):
 		return -Pow(size, y)
 	default:
+		if result, certain := quickPow(size, y); certain {
+			return result
+		}
 		return logPair(size).mul(pair{hi: y}).exp()
 	}
 }
+
+const leastNormal = 0x1p-1022
 
 func isOrdinary(x float64) bool { return x > 0 && x <= math.MaxFloat64 }
 

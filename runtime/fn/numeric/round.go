@@ -14,7 +14,10 @@ import (
 //
 //sql:func $round(x T, scale int, mode int) T where T: integral
 func RoundInteger[T value.Integer](x T, scale, mode int32) (T, error) {
-	rounded, _ := decimal.New(int64(x), 0).Round(int(min(scale, 0)), decimal.Rounding(mode))
+	if scale >= 0 {
+		return x, nil
+	}
+	rounded, _ := decimal.New(int64(x), 0).Round(int(scale), decimal.Rounding(mode))
 	n, ok := rounded.Int64()
 	if !ok || int64(T(n)) != n {
 		return 0, op.ErrOverflow
@@ -26,11 +29,14 @@ func RoundInteger[T value.Integer](x T, scale, mode int32) (T, error) {
 //
 //sql:func $round(x T, scale int, mode int) T where T: floating
 func RoundFloat[T value.Float](x T, scale, mode int32) T {
-	d, finite := decimal.FromFloat(float64(x))
-	if !finite {
-		return x
+	d, ok := decimal.RoundFloat(float64(x), int(scale), decimal.Rounding(mode))
+	if !ok {
+		printed, finite := decimal.FromFloat(float64(x))
+		if !finite {
+			return x
+		}
+		d, _ = printed.Round(min(int(scale), printed.Scale()), decimal.Rounding(mode))
 	}
-	d, _ = d.Round(min(int(scale), d.Scale()), decimal.Rounding(mode))
 	if unsafe.Sizeof(x) == 4 {
 		return T(d.Float32())
 	}

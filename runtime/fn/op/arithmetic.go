@@ -132,5 +132,21 @@ func FloatRemainder[T value.Float](a, b T) (T, error) {
 	if b == 0 {
 		return 0, ErrRemainderByZero
 	}
-	return T(math.Mod(float64(a), float64(b))), nil
+	return T(mod(float64(a), float64(b))), nil
+}
+
+// mod is [math.Mod], which takes a step for each bit of the quotient. A remainder is always a double,
+// so one fused step finds it exactly once the quotient is known.
+func mod(a, b float64) float64 {
+	dividend, divisor := math.Abs(a), math.Abs(b)
+	ratio := dividend / divisor
+	if !(ratio < 1<<52 && divisor <= math.MaxFloat64) {
+		return math.Mod(a, b)
+	}
+	quotient := float64(int64(ratio))
+	rest := math.FMA(-quotient, divisor, dividend)
+	if rest < 0 { // the ratio was rounded up to a whole number
+		rest = math.FMA(1-quotient, divisor, dividend)
+	}
+	return math.Copysign(rest, a)
 }
