@@ -1,5 +1,7 @@
 package decimal
 
+import "math/bits"
+
 // Rounding is how the digits that a result cannot keep change those that it does.
 type Rounding int32
 
@@ -21,6 +23,14 @@ func (d Decimal) Round(scale int, mode Rounding) (Decimal, bool) {
 	if more := scale - d.scale; more >= 0 && more <= wordDigits && d.unscaled.IsInt64() {
 		return Decimal{d.unscaled.Mul(powersOfTen[more]), scale}, true
 	}
+	if fewer := d.scale - scale; fewer > 0 && fewer <= 18 && d.unscaled.IsInt64() && (mode == HalfUp || mode == Down) {
+		n, unit := d.unscaled.Int64(), powersOfTen[fewer].Int64()
+		whole := n / unit
+		if mode == HalfUp {
+			whole += 2 * (n % unit) / unit
+		}
+		return Decimal{Wide(whole), scale}, true
+	}
 	if fewer := d.scale - scale; fewer > 0 && fewer <= wordDigits {
 		return Decimal{d.unscaled.size().dropDigits(d.negative(), fewer, mode), scale}, true
 	}
@@ -36,8 +46,7 @@ func (a Int128) withZeros(n int) (Int128, bool) {
 	if n < 0 || n > MaxDigits {
 		return a, false
 	}
-	limit := powersOfTen[MaxDigits-n]
-	return a.Mul(powersOfTen[n]), a.size().less(unsigned{limit.Lo, uint64(limit.Hi)})
+	return a.Mul(powersOfTen[n]), a.Fits(MaxDigits - n)
 }
 
 // alignedDigits returns the digits of d and e at the greater of their scales, if 38 are enough.
@@ -85,15 +94,22 @@ func (d Decimal) Sub(e Decimal, scale int) (Decimal, bool) { return d.Add(e.Neg(
 
 // Mul returns d * e, rounded half up.
 func (d Decimal) Mul(e Decimal, scale int) (Decimal, bool) {
-	if d.unscaled.IsInt64() && e.unscaled.IsInt64() {
-		exact := Decimal{Product(d.unscaled.Int64(), e.unscaled.Int64()), d.scale + e.scale}
-		if exact.scale == scale {
-			return exact, true
-		}
-		return exact.Round(scale, HalfUp)
+	negative, fewer := d.negative() != e.negative(), d.scale+e.scale-scale
+	if fewer < 0 {
+		m := product(d.unscaled, e.unscaled)
+		return m.rescaled(negative, d.scale+e.scale, scale, HalfUp)
 	}
-	m := product(d.unscaled, e.unscaled)
-	return m.rescaled(d.negative() != e.negative(), d.scale+e.scale, scale, HalfUp)
+	high, low := d.unscaled.size().times(e.unscaled.size())
+	// Only the first of the lost digits decides, so the others are simply cut off.
+	var roundsUp uint64
+	for ; fewer > 0; fewer -= wordDigits {
+		n := min(fewer, wordDigits)
+		var rest uint64
+		high, low, rest = reciprocals[n].divideLong(high, low)
+		_, roundsUp = bits.Sub64(powersOfTen[n].Lo/2-1, rest, 0)
+	}
+	digits := low.plus(roundsUp).signed(negative)
+	return Decimal{digits, scale}, high == unsigned{} && low.hi < 1<<63 && digits.Fits(MaxDigits)
 }
 
 // Div returns d / e. It reports false if e is zero.
@@ -143,9 +159,7 @@ func aligned(d, e Decimal) (m, n magnitude) {
 
 // rescaled moves m from one scale to another.
 func (m *magnitude) rescaled(negative bool, from, to int, mode Rounding) (Decimal, bool) {
-	if fewer := from - to; fewer > 0 && fewer <= MaxDigits && mode == HalfUp {
-		m.dropDigits(fewer)
-	} else if fewer > 0 {
+	if to < from {
 		return m.quotient(negative, magnitude{1}, from-to, to, mode)
 	}
 	fits := m.appendZeros(to - from)

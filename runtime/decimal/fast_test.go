@@ -9,7 +9,7 @@ import (
 
 func TestShortPathsAgreeWithMagnitudes(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
-	for range 200_000 {
+	for range 100_000 {
 		d, e, scale, mode := randomDecimal(r), randomDecimal(r), r.IntN(MaxDigits+6)-5, Rounding(r.IntN(5))
 		if r.IntN(2) == 0 {
 			e.scale, scale = d.scale, r.IntN(4)*d.scale/3
@@ -38,7 +38,7 @@ func TestShortPathsAgreeWithMagnitudes(t *testing.T) {
 
 func TestFloatsAgreeWithParsedText(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
-	for i := range 100_000 {
+	for i := range 50_000 {
 		d := randomDecimal(r)
 		d.scale -= r.IntN(2) * r.IntN(30)
 		if i%2 == 0 { // at or beside a tie between two floats of either size

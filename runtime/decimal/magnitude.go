@@ -86,26 +86,6 @@ func (m *magnitude) appendZeros(n int) bool {
 	return true
 }
 
-// dropDigits rounds away the last n digits of m, half up.
-func (m *magnitude) dropDigits(n int) {
-	// Only the first of the lost digits decides, so the others are simply cut off.
-	for ; n > wordDigits; n -= wordDigits {
-		m.divideByPow10(wordDigits)
-	}
-	_, carry := bits.Sub64(powersOfTen[n].Lo/2-1, m.divideByPow10(n), 0)
-	for i := range m {
-		m[i], carry = bits.Add64(m[i], 0, carry)
-	}
-}
-
-// divideByPow10 is divide for a power of ten that fits a word.
-func (m *magnitude) divideByPow10(n int) (rest uint64) {
-	for i := m.words() - 1; i >= 0; i-- {
-		m[i], rest = reciprocals[n].divide(rest, m[i])
-	}
-	return rest
-}
-
 // divide replaces m by its quotient and returns the remainder. The divisor is not zero.
 // It is algorithm D of Knuth's The Art of Computer Programming, section 4.3.1.
 func (m *magnitude) divide(divisor *magnitude) (rest magnitude) {

@@ -174,7 +174,7 @@ func appendDigits(buf []byte, m magnitude) []byte {
 		return strconv.AppendUint(buf, m[0], 10)
 	}
 	var space [wordDigits]byte
-	low := strconv.AppendUint(space[:0], m.divideByPow10(wordDigits), 10)
+	low := strconv.AppendUint(space[:0], m.divide(&magnitude{powersOfTen[wordDigits].Lo})[0], 10)
 	return append(appendZeros(strconv.AppendUint(buf, m[0], 10), wordDigits-len(low)), low...)
 }
 

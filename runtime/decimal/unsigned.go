@@ -33,6 +33,26 @@ func (u unsigned) sub(v unsigned) unsigned {
 	return unsigned{lo, u.hi - v.hi - borrow}
 }
 
+func (u unsigned) plus(word uint64) unsigned {
+	lo, carry := bits.Add64(u.lo, word, 0)
+	return unsigned{lo, u.hi + carry}
+}
+
+// times returns the halves of the product.
+func (u unsigned) times(v unsigned) (high, low unsigned) {
+	low.hi, low.lo = bits.Mul64(u.lo, v.lo)
+	if u.hi|v.hi == 0 {
+		return high, low
+	}
+	var left, right unsigned
+	left.hi, left.lo = bits.Mul64(u.hi, v.lo)
+	right.hi, right.lo = bits.Mul64(u.lo, v.hi)
+	high.hi, high.lo = bits.Mul64(u.hi, v.hi)
+	left = left.plus(low.hi)
+	right = right.plus(left.lo)
+	return high.plus(left.hi).plus(right.hi), unsigned{low.lo, right.lo}
+}
+
 // divide returns the quotient and the remainder. The divisor is not zero.
 // That of two words follows Warren's Hacker's Delight, section 9-5.
 func (u unsigned) divide(v unsigned) (quotient, rest unsigned) {
@@ -66,8 +86,7 @@ func (u unsigned) rounded(negative bool, rest, divisor unsigned, mode Rounding) 
 	} else if rest != (unsigned{}) && mode.goesAway(negative, rest.cmp(lacking), u.lo&1 == 1) {
 		step = 1
 	}
-	lo, carry := bits.Add64(u.lo, step, 0)
-	return unsigned{lo, u.hi + carry}.signed(negative)
+	return u.plus(step).signed(negative)
 }
 
 func (u unsigned) cmp(v unsigned) int {
@@ -83,13 +102,8 @@ func (u unsigned) cmp(v unsigned) int {
 
 // dropDigits rounds away the last n digits of u, from 1 to 19, and gives it a sign.
 func (u unsigned) dropDigits(negative bool, n int, mode Rounding) Int128 {
-	by := &reciprocals[n]
-	var rest uint64
-	if u.hi != 0 {
-		u.hi, rest = by.divide(0, u.hi)
-	}
-	u.lo, rest = by.divide(rest, u.lo)
-	return u.rounded(negative, unsigned{lo: rest}, unsigned{lo: powersOfTen[n].Lo}, mode)
+	_, quotient, rest := reciprocals[n].divideLong(unsigned{}, u)
+	return quotient.rounded(negative, unsigned{lo: rest}, unsigned{lo: powersOfTen[n].Lo}, mode)
 }
 
 // reciprocal divides by one word with multiplications.
@@ -110,6 +124,23 @@ var reciprocals = func() (all [wordDigits + 1]reciprocal) {
 	}
 	return all
 }()
+
+// divideLong returns the halves of the quotient of a 256-bit number, and the remainder.
+func (r *reciprocal) divideLong(high, low unsigned) (_, _ unsigned, rest uint64) {
+	if high != (unsigned{}) {
+		if high.hi != 0 {
+			high.hi, rest = r.divide(0, high.hi)
+		}
+		high.lo, rest = r.divide(rest, high.lo)
+	}
+	if rest == 0 && low.hi < r.divisor>>(r.shift&63) {
+		low.hi, rest = 0, low.hi
+	} else {
+		low.hi, rest = r.divide(rest, low.hi)
+	}
+	low.lo, rest = r.divide(rest, low.lo)
+	return high, low, rest
+}
 
 // divide is [bits.Div64] by r's divisor, which is more than hi.
 func (r *reciprocal) divide(hi, lo uint64) (quotient, rest uint64) {
