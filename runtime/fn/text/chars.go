@@ -54,6 +54,9 @@ func countChars(s string) int {
 	if IsASCII(s) {
 		return len(s)
 	}
+	if chars, ok := countNarrow(s); ok {
+		return chars
+	}
 	_, chars := advance(s, math.MaxInt)
 	return chars
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -79,6 +80,22 @@ func TestFastPathsAgreeWithPlainLoops(t *testing.T) {
 		check("split_part", must(SplitPart(s, a, int32(number+1))), append(slices.Clone(parts), "", "", "")[number])
 		slices.Reverse(parts)
 		check("split_part from the end", must(SplitPart(s, a, int32(-number-1))), append(parts, "", "", "")[number])
+	}
+}
+
+func TestEveryPairOfBytesIsCountedAndValidated(t *testing.T) {
+	for _, around := range [][2]string{{"", "abcdefg"}, {"abcdef", ""}, {"abcdefg", "é"}, {"éabcdefgh", ""}} {
+		for pair := range 1 << 16 {
+			s := around[0] + string([]byte{byte(pair >> 8), byte(pair)}) + around[1]
+			if IsValidUTF8(s) != utf8.ValidString(s) || int(Length(s)) != len(characters(s)) {
+				t.Fatalf("%q: valid is %v, and the length %d", s, IsValidUTF8(s), Length(s))
+			}
+		}
+	}
+	for n := range narrowText {
+		if s := strings.Repeat("é", n); int(Length(s)) != n || IsValidUTF8(s+"\xC3") {
+			t.Fatalf("%d accents: the length is %d, or half of another is valid", n, Length(s))
+		}
 	}
 }
 

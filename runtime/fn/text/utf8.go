@@ -10,14 +10,20 @@ import (
 // IsValidUTF8 returns true if str is well-formed UTF-8.
 //
 //sql:func is_valid_utf8(str string) boolean
-func IsValidUTF8(str string) bool { return utf8.ValidString(str) }
+func IsValidUTF8(str string) bool {
+	if IsASCII(str) {
+		return true
+	}
+	_, narrow := countNarrow(str)
+	return narrow || utf8.ValidString(str)
+}
 
 // ValidateUTF8 returns str if it is well-formed UTF-8.
 //
 //sql:func validate_utf8(str string) string
 //sql:func try_validate_utf8(str string) string +try
 func ValidateUTF8(str string) (string, error) {
-	if !utf8.ValidString(str) {
+	if !IsValidUTF8(str) {
 		return "", sqlerr.New("INVALID_UTF8_STRING", "%.100q is not valid UTF-8", str)
 	}
 	return str, nil
@@ -27,7 +33,7 @@ func ValidateUTF8(str string) (string, error) {
 //
 //sql:func make_valid_utf8(str string) string
 func MakeValidUTF8(cx *fn.Context, str string) string {
-	if utf8.ValidString(str) {
+	if IsValidUTF8(str) {
 		return str
 	}
 	buf := cx.Buffer()

@@ -58,6 +58,29 @@ func ASCIIPrefix(s string, limit int) int {
 	return limit
 }
 
+// narrowText is the most bytes that countNarrow takes. Its count must fit in a byte.
+const narrowText = 256
+
+// countNarrow counts the characters of a short text that is well-formed and has none of more than two bytes. It has no
+// branch on a character, because where a row's accents are cannot be predicted.
+func countNarrow(s string) (chars int, ok bool) {
+	if len(s) < 8 || len(s) > narrowText {
+		return 0, false
+	}
+	var faults, expected, continuations uint64
+	for at := 0; at < len(s); at += 8 {
+		start := min(at, len(s)-8)
+		word := Load8(s, start) >> (uint(at-start) * 8 % 64)
+		leads := word & (word << 1) & HighBits
+		follows := word &^ (word << 1) & HighBits
+		notOverlong := word&(0x1E*LowBits) + 0x7F*LowBits
+		faults |= follows ^ (leads<<8 | expected) | leads&(word<<2|^notOverlong)
+		expected = leads >> 56
+		continuations += follows >> 7
+	}
+	return len(s) - int(continuations*LowBits>>56), faults|expected == 0
+}
+
 // LowerHex returns two hexadecimal digits for each byte, with small letters.
 func LowerHex(cx *fn.Context, bytes string) string { return inHex(cx, bytes, 'a') }
 

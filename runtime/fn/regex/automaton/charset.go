@@ -58,7 +58,10 @@ func plainText(re *syntax.Regexp) (literal string, ok bool) {
 // byteSet is a set of bytes.
 type byteSet [4]uint64
 
-var allBytes = byteSet{^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)}
+var (
+	allBytes  = byteSet{^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0)}
+	wideBytes = byteSet{0, 0, ^uint64(0), ^uint64(0)} // those beyond ASCII
+)
 
 func (b *byteSet) add(c byte) { b[c/64] |= 1 << (c % 64) }
 
@@ -97,7 +100,7 @@ func newCharSet(members ranges) *charSet {
 	}
 	set.mixed = someWide && !allWide
 	if someWide {
-		set.first[2], set.first[3] = allBytes[2], allBytes[3]
+		set.first = set.first.union(wideBytes)
 	}
 	if allWide {
 		for c := utf8.RuneSelf; c < len(set.inside); c++ {

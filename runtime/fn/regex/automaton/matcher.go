@@ -26,11 +26,11 @@ type Matcher struct {
 	literal string // the whole pattern, if it is plain text
 	class   *Class // the whole pattern, if it is a class
 
-	atStart, atEnd bool      // every match touches that end of the text
-	required       string    // every match holds this
-	prefix         string    // every match starts with this
-	startsWith     [256]bool // the bytes that a match may start with
-	leadingRun     *charSet  // every match starts with a run of these that has no longest length
+	atStart, atEnd bool     // every match touches that end of the text
+	required       string   // every match holds this
+	prefix         string   // every match starts with this
+	opening        *opening // what a match may start with
+	leadingRun     *charSet // every match starts with a run of these that has no longest length
 
 	backtracker
 	// allowance is what the backtracker may still spend in this text on places where no match starts.
@@ -74,14 +74,12 @@ func New(re *syntax.Regexp, word func() []rune) *Matcher {
 
 // studyStart works out where a match can start.
 func (m *Matcher) studyStart() {
-	for c := range m.startsWith {
-		m.startsWith[c] = m.start.first.has(byte(c))
-	}
+	m.opening = newOpening(m.start)
 	n, asserts := m.start, false
 	for ; n.op == opSave || n.op == opBoundary || n.op == opNoBoundary; n = n.next {
 		asserts = asserts || n.op != opSave
 	}
-	if n.op == opLiteral {
+	if n.op == opLiteral && (len(n.text) > 1 || m.opening.length == 1) { // one byte says less than the opening does
 		m.prefix = n.text
 	}
 	if n.set != nil && n.most == unbounded && !asserts {
@@ -227,9 +225,11 @@ func (m *Matcher) candidate(s string, from int) int {
 		return 0
 	case m.prefix != "":
 		return m.nextPrefix(s, from)
+	case m.opening.length > 0:
+		return m.opening.find(s, from)
 	}
 	// This stops only where a character starts: a byte within one is in the set only if all beyond ASCII are.
-	for uint(from) < uint(len(s)) && !m.startsWith[s[from]] {
+	for !m.start.admits(s, from) {
 		from++
 	}
 	return from
