@@ -18,14 +18,20 @@ const mimeLine = 57
 //
 //sql:func base64(bin binary) string
 func Base64(cx *fn.Context, bin string) (string, error) {
-	if err := cx.Admit((len(bin)/mimeLine + 1) * 78); err != nil {
+	lineBreaks := int64(max(len(bin)-1, 0) / mimeLine)
+	size := value.Clamp((int64(len(bin))+2)/3*4 + 2*lineBreaks)
+	if err := cx.Admit(size); err != nil {
 		return "", err
 	}
-	buf := cx.Buffer()
+	buf := cx.Make(size)
+	line := buf
 	for ; len(bin) > mimeLine; bin = bin[mimeLine:] {
-		buf = append(base64.StdEncoding.AppendEncode(buf, value.Bytes(bin[:mimeLine])), "\r\n"...)
+		base64.StdEncoding.Encode(line, value.Bytes(bin[:mimeLine]))
+		line[76], line[77] = '\r', '\n'
+		line = line[78:]
 	}
-	return cx.Keep(base64.StdEncoding.AppendEncode(buf, value.Bytes(bin))), nil
+	base64.StdEncoding.Encode(line, value.Bytes(bin))
+	return value.View(buf), nil
 }
 
 func errMalformed(str, format string) error {

@@ -1,7 +1,10 @@
 package codec
 
 import (
+	"bytes"
+	"encoding/base64"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,5 +31,16 @@ func TestPlainBase64DecodesAsAnyOther(t *testing.T) {
 	}
 	if plain < 1000 {
 		t.Errorf("only %d texts were plain", plain)
+	}
+}
+
+func TestBase64BreaksItsLines(t *testing.T) {
+	cx := new(fn.Context)
+	for size := range 4 * mimeLine {
+		bin := strings.Repeat("x", size)
+		lines := slices.Collect(slices.Chunk(base64.StdEncoding.AppendEncode(nil, []byte(bin)), 76))
+		if got, err := Base64(cx, bin); err != nil || got != string(bytes.Join(lines, []byte("\r\n"))) {
+			t.Errorf("%d bytes: got %q, %v", size, got, err)
+		}
 	}
 }

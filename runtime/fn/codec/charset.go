@@ -81,7 +81,7 @@ func Decode(bin, charset string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	str, ok := bin, utf8.ValidString(bin) && set.holds(bin)
+	str, ok := bin, text.IsValidUTF8(bin) && set.holds(bin)
 	if set.written != nil {
 		str, ok = set.decode(bin)
 	}

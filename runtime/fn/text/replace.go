@@ -20,6 +20,9 @@ func Replace(cx *fn.Context, str, search, replace string) (string, error) {
 	if len(search) == 1 && len(replace) == 1 {
 		return replaceByte(cx, str, search[0], replace[0]), nil
 	}
+	if len(search) == 1 && replace == "" && len(str) <= narrowText {
+		return removeByte(cx, str, search[0]), nil
+	}
 	if growth := len(replace) - len(search); growth > 0 {
 		if err := cx.Admit(value.Clamp(int64(len(str)) + int64(growth)*int64(strings.Count(str, search)))); err != nil {
 			return "", err
@@ -60,6 +63,19 @@ func replaceByte(cx *fn.Context, str string, search, replace byte) string {
 		buf[at] = c
 	}
 	return value.View(buf)
+}
+
+// removeByte has no branch on a byte. In a short text that costs less than a search for each occurrence.
+func removeByte(cx *fn.Context, str string, search byte) string {
+	buf, size := cx.Make(len(str)), 0
+	for i := range len(str) {
+		c := str[i]
+		buf[size] = c
+		if c != search {
+			size++
+		}
+	}
+	return value.View(buf[:size])
 }
 
 // removed is what translate makes of a character that has no counterpart.

@@ -10,6 +10,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/fn/regex/javare"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/text"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // unescaped is what Java's URLEncoder leaves as it is. Go's differs on * and ~.
@@ -47,12 +48,28 @@ func Decode(cx *fn.Context, str string) (string, error) {
 	if strings.IndexByte(str, '%') < 0 && strings.IndexByte(str, '+') < 0 {
 		return text.MakeValidUTF8(cx, str), nil
 	}
-	decoded, err := url.QueryUnescape(str)
-	if err != nil {
-		return "", sqlerr.Wrap(err, "CANNOT_DECODE_URL", "cannot decode '%.200s'", str).Suggest("try_url_decode gives NULL instead")
+	buf, size := cx.Make(len(str)), 0
+	for at := 0; at < len(str); at++ {
+		c := str[at]
+		switch {
+		case c == '+':
+			c = ' '
+		case c != '%':
+		case at+2 < len(str) && hexDigits[str[at+1]] && hexDigits[str[at+2]]:
+			c = hexValue(str[at+1])<<4 | hexValue(str[at+2])
+			at += 2
+		default:
+			cause := url.EscapeError(str[at:min(at+3, len(str))])
+			return "", sqlerr.Wrap(cause, "CANNOT_DECODE_URL", "cannot decode '%.200s'", str).Suggest("try_url_decode gives NULL instead")
+		}
+		buf[size] = c
+		size++
 	}
-	return text.MakeValidUTF8(cx, decoded), nil
+	return text.MakeValidUTF8(cx, value.View(buf[:size])), nil
 }
+
+// hexValue returns the value of a hexadecimal digit. Only the letters have bit 6, and their low bits count from 1.
+func hexValue(digit byte) byte { return digit&0xF + digit>>6*9 }
 
 // Part returns a part of url, or NULL if it has none. The part is one of PROTOCOL, AUTHORITY, USERINFO, HOST, PATH, QUERY,
 // FILE and REF.

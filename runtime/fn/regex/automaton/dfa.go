@@ -48,6 +48,7 @@ type dfa struct {
 	longest  bool // a match does not end the threads of lower priority
 
 	table    []transition
+	pairs    []transition // for two bytes at once
 	states   []state
 	rows     map[state]transition
 	initial  [3]transition // by side
@@ -76,7 +77,9 @@ func (d *dfa) forward(s string, from int, earliest bool) (end int, ok bool) {
 	}
 	end = -1
 	for at := from; ; {
-		row, at = skim(d.table, &d.alphabet.ofByte, row, s, at)
+		if end < 0 { // within a match, most transitions have a flag
+			row, at = d.skim(row, s, at)
+		}
 		column, size := d.alphabet.first(s[at:])
 		next := d.table[row+transition(column)]
 		if next == unknown {
@@ -93,20 +96,6 @@ func (d *dfa) forward(s string, from int, earliest bool) (end int, ok bool) {
 		row = next & rowMask
 		at += size
 	}
-}
-
-// skim follows transitions from s[at] until one has a flag.
-//
-//go:noinline
-func skim(table []transition, columns *[256]uint8, row transition, s string, at int) (transition, int) {
-	for ; uint(at) < uint(len(s)); at++ {
-		next := table[row+transition(columns[s[at]])]
-		if next > rowMask {
-			break
-		}
-		row = next
-	}
-	return row, at
 }
 
 // backward runs a reversed pattern. It returns the first start, from limit on, of a match that ends at end, or -1.
@@ -178,6 +167,7 @@ func (d *dfa) rowOf(s state) transition {
 	for range d.alphabet.examples {
 		d.table = append(d.table, unknown)
 	}
+	d.addPairRow()
 	return row
 }
 

@@ -27,10 +27,11 @@ type Matcher struct {
 	class   *Class // the whole pattern, if it is a class
 
 	atStart, atEnd bool     // every match touches that end of the text
+	atBoundary     bool     // every match starts with \b
 	required       string   // every match holds this
 	prefix         string   // every match starts with this
 	opening        *opening // what a match may start with
-	leadingRun     *charSet // every match starts with a run of these that has no longest length
+	leadingRun     *node    // every match starts with this run, which has no longest length
 
 	backtracker
 	// allowance is what the backtracker may still spend in this text on places where no match starts.
@@ -78,12 +79,13 @@ func (m *Matcher) studyStart() {
 	n, asserts := m.start, false
 	for ; n.op == opSave || n.op == opBoundary || n.op == opNoBoundary; n = n.next {
 		asserts = asserts || n.op != opSave
+		m.atBoundary = m.atBoundary || n.op == opBoundary
 	}
 	if n.op == opLiteral && (len(n.text) > 1 || m.opening.length == 1) { // one byte says less than the opening does
 		m.prefix = n.text
 	}
 	if n.set != nil && n.most == unbounded && !asserts {
-		m.leadingRun = n.set
+		m.leadingRun = n
 	}
 	// An anchored search mostly ends sooner than one for a literal would.
 	if m.required == m.prefix || m.atStart || m.atEnd {
@@ -172,6 +174,13 @@ func (m *Matcher) search(s string, from int) (groups []int, ok bool) {
 		if from = m.candidate(s, from); from < 0 {
 			return nil, true
 		}
+		if run := m.leadingRun; run != nil && run.op == opGreedyRun && !run.givesBack {
+			// The run has only one end, so what follows it there rules out every start within it.
+			if end := run.set.span(s, from); !run.next.admits(s, end) {
+				from = after(s, end)
+				continue
+			}
+		}
 		if m.allowance < 0 || m.budget < 0 {
 			break
 		}
@@ -189,17 +198,25 @@ func (m *Matcher) search(s string, from int) (groups []int, ok bool) {
 		if from == len(s) {
 			return nil, true
 		}
-		next := after(s, from)
-		if m.leadingRun != nil { // a later start within the run has only ends that were just tried
-			next = max(next, m.leadingRun.span(s, from))
-		}
-		from = next
+		from = m.nextStart(s, from)
 	}
 	end, ok := m.forwardDFA().forward(s, from, false)
 	if end < 0 {
 		return nil, ok
 	}
 	return m.findEndingAt(s, from, end)
+}
+
+// nextStart returns the first place that is worth trying after no match started at s[failed].
+func (m *Matcher) nextStart(s string, failed int) int {
+	next := after(s, failed)
+	switch {
+	case m.leadingRun != nil: // a later start within the run has only ends that were just tried
+		return max(next, m.leadingRun.set.span(s, failed))
+	case m.atBoundary:
+		return max(next, m.word.span(s, failed))
+	}
+	return next
 }
 
 // findEndingAt is Find, given that the match can only end at end.
