@@ -44,6 +44,7 @@ var matchCases = []struct{ pattern, input, want string }{
 	{`\Q.*\E+`, "a.**", `[".**"]`},
 	{`(?x) a b # c`, "ab", `["ab"]`},
 	{`\0101\x42\u0043\uD83D\uDE00\cI`, "ABC😀\t", `["ABC😀\t"]`},
+	{`\uD800{2,}?`, "\uFFFD\uFFFD", ``},
 	{`\R`, "\r\n\n", `["\r\n"]["\n"]`},
 	{`a{1001}|b`, "ab", `["b"]`},
 	{`, `, "a, b, c", `[", "][", "]`},

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf16"
 )
 
 // runeSet is a set of characters, as sorted ranges that do not touch. Every class is worked out here, so that neither
@@ -102,7 +103,8 @@ func folded(lo, hi rune, f flags) runeSet {
 // String spells the set in the syntax that both engines share.
 func (s runeSet) String() string {
 	var b strings.Builder
-	if len(s) == 0 {
+	// No text holds a surrogate, and regexp2 would take a repeated one for U+FFFD.
+	if len(s) == 0 || utf16.IsSurrogate(s[0].lo) && utf16.IsSurrogate(s[len(s)-1].hi) {
 		return `[^\x{0}-\x{10FFFF}]`
 	}
 	b.WriteByte('[')
