@@ -67,7 +67,6 @@ type likePattern struct {
 type likePiece struct {
 	literal string
 	after   []string
-	finder  *gapFinder // may be nil
 }
 
 func (p *likePiece) add(literal string) {
@@ -112,10 +111,6 @@ func compileLike(pattern, escape string) (*likePattern, error) {
 	if len(pieces) == 1 {
 		return &likePattern{head: pieces[0], exact: true}, nil
 	}
-	const shortPattern = 256 // a finder is large beside its piece
-	for i := 1; i < len(pieces)-1 && len(pattern) <= shortPattern; i++ {
-		pieces[i].finder = newGapFinder(pieces[i])
-	}
 	return &likePattern{head: pieces[0], middle: pieces[1 : len(pieces)-1], tail: pieces[len(pieces)-1]}, nil
 }
 
@@ -152,9 +147,6 @@ func (p *likePiece) cutPrefix(s string) (rest string, ok bool) {
 
 // cutFirst returns what follows the leftmost match of p in s.
 func (p *likePiece) cutFirst(cx *fn.Context, s string) (rest string, ok bool) {
-	if p.finder != nil && len(s) <= narrowText && IsValidUTF8(s) {
-		return p.finder.cutFirst(s)
-	}
 	for {
 		at := Index(s, p.literal)
 		if at < 0 {
