@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "8E58033A"
+const Version = "29D220EC"
 
-// RegenerateIfUndefinedVersion8E58033A is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersion29D220EC is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersion8E58033A = true
+const RegenerateIfUndefinedVersion29D220EC = true
