@@ -63,7 +63,11 @@ func (f *Flags) WithResults(providers source.Providers, write func(*Results) err
 	_, extension := files.CutExtension(filepath.Base(f.Output))
 	name := cmp.Or(f.Format, formatsByExtension[extension], "table")
 	results := &Results{Format: name, name: cmp.Or(f.Output, "standard output"), budget: memory.NewBudget(f.MemoryLimit)}
-	if text := output.Named(name); text != nil {
+	text := output.Named(name)
+	if f.Output != "" {
+		text = output.NamedForFile(name)
+	}
+	if text != nil {
 		results.Use(text)
 	} else if provider, _ := providers.Named(name); provider.Encode != nil {
 		results.format, results.single = provider.Encode, true

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
@@ -24,38 +25,91 @@ func TSV(w io.Writer, schema []types.Field, zone *time.Location) Writer {
 	return separator('\t').format(w, schema, zone)
 }
 
+// CSVFile is [CSV] with the marks by which a CSV table reads every text back as it was. It holds back its first rows.
+func CSVFile(w io.Writer, schema []types.Field, zone *time.Location) Writer {
+	return separator(',').formatFile(w, schema, zone)
+}
+
+// TSVFile is [CSVFile] with tabs.
+func TSVFile(w io.Writer, schema []types.Field, zone *time.Location) Writer {
+	return separator('\t').formatFile(w, schema, zone)
+}
+
 type separator byte
 
 func (s separator) format(w io.Writer, schema []types.Field, zone *time.Location) Writer {
-	var header []byte
-	for i, field := range schema {
+	rows, names := s.rows(w, schema, zone, nil), namesOf(schema)
+	rows.buf = append(s.header(names, csv.PlainHeader(names)), '\n')
+	return rows
+}
+
+func (s separator) formatFile(w io.Writer, schema []types.Field, zone *time.Location) Writer {
+	marking := &csv.MarkingWriter{To: w, Names: namesOf(schema)}
+	marking.Spell = func(h csv.Header) ([]byte, error) { return s.header(marking.Names, h), nil }
+	if slices.ContainsFunc(schema, func(f types.Field) bool { return f.Type.Layout() == types.StringLayout }) {
+		marking.Texts = csv.NewTexts(len(schema))
+	}
+	rows := s.rows(marking, schema, zone, marking.Texts)
+	rows.marksLoneEmpty = true
+	return markedFile{rows, marking}
+}
+
+type markedFile struct {
+	*lines
+	marking *csv.MarkingWriter
+}
+
+// Finish has only the held rows left to write, since lines keeps none between batches.
+func (f markedFile) Finish() error { return f.marking.Close() }
+
+func namesOf(schema []types.Field) (names []string) {
+	for _, field := range schema {
+		names = append(names, field.Name)
+	}
+	return names
+}
+
+func (s separator) header(names []string, h csv.Header) (line []byte) {
+	for i, name := range names {
 		if i > 0 {
-			header = append(header, byte(s))
+			line = append(line, byte(s))
 		}
-		header = quoteIf(csv.MisleadsAsName, append(header, field.Name...), len(header))
+		line = quoteIf(h.Quoted[i], append(line, name...), len(line))
+	}
+	return line
+}
+
+// rows returns the writer of the lines after the header. It shows its texts to seen, unless that is nil.
+func (s separator) rows(w io.Writer, schema []types.Field, zone *time.Location, seen *csv.Texts) *lines {
+	finishText := func(buf []byte, start, column int) []byte {
+		text := value.View(buf[start:])
+		if seen != nil {
+			seen.Observe(column, text)
+		}
+		return quoteIf(csv.Misleads(text), buf, start)
 	}
 	appendCell := func(buf []byte, column int, c value.Cell) []byte {
 		switch t := schema[column].Type; {
 		case c.Null:
 			return buf
 		case t.IsNested():
-			return quoteIf(csv.Misleads, appendJSON(buf, c, t, zone), len(buf))
+			return finishText(appendJSON(buf, c, t, zone), len(buf), column)
 		case t.Kind == types.BinaryKind:
-			return quoteIf(csv.Misleads, base64.StdEncoding.AppendEncode(buf, value.Bytes(c.V)), len(buf))
+			return finishText(base64.StdEncoding.AppendEncode(buf, value.Bytes(c.V)), len(buf), column)
 		case t.Kind == types.StringKind:
-			return quoteIf(csv.Misleads, append(buf, c.V...), len(buf))
+			return finishText(append(buf, c.V...), len(buf), column)
 		case t.Kind == types.TimestampKind:
 			return appendOffsetIfRepeated(cast.AppendString(buf, c.V, t, zone), time.UnixMicro(c.V.Int64()).In(zone))
 		default:
 			return cast.AppendString(buf, c.V, t, zone)
 		}
 	}
-	return &lines{w: w, buf: append(header, '\n'), separator: byte(s), appendCell: appendCell, nullRow: `""`}
+	return &lines{w: w, separator: byte(s), appendCell: appendCell, nullRow: `""`}
 }
 
 // quoteIf puts the field that runs from start to the end of buf in quotes, if it needs them.
-func quoteIf(needsQuotes func(string) bool, buf []byte, start int) []byte {
-	if !needsQuotes(value.View(buf[start:])) {
+func quoteIf(needsQuotes bool, buf []byte, start int) []byte {
+	if !needsQuotes {
 		return buf
 	}
 	escaped := bytes.ReplaceAll(buf[start:], []byte(`"`), []byte(`""`))

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
+	"github.com/sqlc-go/sqlc-go/runtime/textfmt/csv"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -28,6 +29,16 @@ var formats = map[string]Format{"table": Table, "csv": CSV, "tsv": TSV, "json": 
 // Named returns the format of that name, or nil.
 func Named(name string) Format { return formats[name] }
 
+var fileFormats = map[string]Format{"csv": CSVFile, "tsv": TSVFile}
+
+// NamedForFile is [Named] for a result that is saved to be read again.
+func NamedForFile(name string) Format {
+	if format, ok := fileFormats[name]; ok {
+		return format
+	}
+	return Named(name)
+}
+
 // Names returns the names of the formats, sorted.
 func Names() []string { return slices.Sorted(maps.Keys(formats)) }
 
@@ -37,9 +48,11 @@ type lines struct {
 	buf         []byte // not yet written; at first the header
 	open, close string
 	// nullRow, if set, starts a row in which every cell is NULL.
-	nullRow    string
-	separator  byte
-	appendCell func(buf []byte, column int, c value.Cell) []byte
+	nullRow string
+	// marksLoneEmpty says that a row which would look like that one ends in CRLF.
+	marksLoneEmpty bool
+	separator      byte
+	appendCell     func(buf []byte, column int, c value.Cell) []byte
 }
 
 func (l *lines) Write(columns []*vector.Vector, rows []vector.Row) error {
@@ -48,11 +61,15 @@ func (l *lines) Write(columns []*vector.Vector, rows []vector.Row) error {
 		if l.nullRow != "" && !slices.ContainsFunc(columns, func(v *vector.Vector) bool { return !v.Cell(row).Null }) {
 			l.buf = append(l.buf, l.nullRow...)
 		}
+		start := len(l.buf)
 		for i, column := range columns {
 			if i > 0 {
 				l.buf = append(l.buf, l.separator)
 			}
 			l.buf = l.appendCell(l.buf, i, column.Cell(row))
+		}
+		if l.marksLoneEmpty && csv.IsLoneEmpty(value.View(l.buf[start:]), string(l.separator)) {
+			l.buf = append(l.buf, '\r')
 		}
 		l.buf = append(append(l.buf, l.close...), '\n')
 	}

@@ -112,7 +112,7 @@ func (w writer) newCheckedEncoder(to io.Writer, zone *time.Location, record text
 }
 
 func (e *checkedEncoder) Finish() error {
-	if _, rows := e.table.chooseDialect(string(e.head), true); len(rows) > 0 && (titleRows(rows) > 0 || isHeader(rows)) {
+	if _, rows := e.table.chooseDialect(string(e.head), true, false); len(rows) > 0 && (titleRows(rows) > 0 || isHeader(rows)) {
 		return sqlerr.New("INCOMPATIBLE_DATA_FOR_TABLE", "the file has no header, and its new first row would be read as one").
 			Suggest("open the table with the option `header` set to false")
 	}

@@ -85,7 +85,7 @@ func namesTyped(rows []row, column int) bool {
 // isHeader reports whether the first row names the columns.
 func isHeader(rows []row) bool {
 	typed := slices.DeleteFunc(slices.Clone(rows[0].cells), func(cell string) bool { return !isTyped(cell) })
-	return len(typed) == 0 || namesTypedColumn(rows) || quotesItsFigures(rows) || len(typed) < len(rows[0].cells) && areYears(typed)
+	return len(typed) == 0 || namesTypedColumn(rows) || len(typed) < len(rows[0].cells) && areYears(typed)
 }
 
 // areYears reports whether cells are rising years, as above a table of figures.

@@ -183,7 +183,7 @@ func (p *parser) profileBlock() ([]profile, error) {
 		for field := range profiles {
 			if profile := &profiles[field]; !profile.isText() {
 				p.Reset()
-				if p.sparing {
+				if p.marked {
 					p.observeQuotes(&profile.quoting, field, n)
 				}
 				p.observeAll(profile, p.gather(field, vector.First(n), &p.Texts, &p.scratch))

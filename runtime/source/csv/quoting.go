@@ -7,44 +7,38 @@ import (
 	csvfmt "github.com/sqlc-go/sqlc-go/runtime/textfmt/csv"
 )
 
-// quotesSparingly reports whether a file's first rows have quotes only where a text needs them, as the files that we write do.
-// In such a file quotes carry meaning: "" is an empty string, and "12" is text. Other programs quote every field, or every text.
-func quotesSparingly(rows []row, hasHeader bool) bool {
-	for _, r := range rows {
-		for i, cell := range r.cells {
-			if r.quoted[i] && !csvfmt.MisleadsAsName(cell) && !strings.HasPrefix(cell, "#") {
-				return false
-			}
+// hasMarkedHeader reports whether the first rows of head are as [csvfmt.MarkingWriter] leaves them when it marks a file.
+func hasMarkedHeader(head string, rows []row) bool {
+	if len(rows) == 0 || rows[0].start > 0 {
+		return false
+	}
+	names := rows[0]
+	mark := csvfmt.MarkedHeader(names.cells)
+	if !slices.Equal(names.quoted, mark.Quoted) || slices.ContainsFunc(rows[1:], hasNeedlessQuotes) {
+		return false
+	}
+	return !mark.Return || strings.HasPrefix(head[names.end:], "\r\n") && endsLinesInLF(head, rows)
+}
+
+func hasNeedlessQuotes(r row) bool {
+	for i, cell := range r.cells {
+		if r.quoted[i] && !csvfmt.MisleadsAsName(cell) && !strings.HasPrefix(cell, "#") {
+			return true
 		}
 	}
-	if !hasHeader {
-		return hasBareCell(rows)
-	}
-	// Some programs leave the names bare, and quote every value.
-	return hasBareCell(rows[1:]) || hasBareCell(rows[:1]) && (len(rows[0].cells) == 1 || !hasFigure(rows[1:]))
+	return false
 }
 
-func hasBareCell(rows []row) bool {
-	return slices.ContainsFunc(rows, func(r row) bool { return slices.Contains(r.quoted, false) })
+// endsLinesInLF reports whether one of the rows, or a blank line after it, ends in LF alone.
+func endsLinesInLF(head string, rows []row) bool {
+	return slices.ContainsFunc(rows, func(r row) bool {
+		return strings.HasPrefix(head[r.end:], "\n") || r.start == 0 && strings.HasPrefix(head[r.end:], "\r\n\n")
+	})
 }
 
-func hasFigure(rows []row) bool {
-	return slices.ContainsFunc(rows, func(r row) bool { return slices.ContainsFunc(r.cells, isTyped) })
-}
-
-// quotesItsFigures reports whether the first row has quotes around each cell that looks like data, in a file that has some bare.
-func quotesItsFigures(rows []row) bool {
-	for i, cell := range rows[0].cells {
-		if isTyped(cell) && !rows[0].quoted[i] {
-			return false
-		}
-	}
-	return quotesSparingly(rows, true)
-}
-
-// quoting is what has been seen of the quotes around a column's values.
+// quoting is what has been seen of the quotes around a column's values, in files that are marked as ours.
 type quoting struct {
-	// bare says that a value had none, and deliberate that one had them for another reason than a comma, which a number may hold.
+	// bare says that a value had none, and deliberate that one had them although a number or a time would not.
 	bare, deliberate bool
 }
 
@@ -53,22 +47,27 @@ func (q *quoting) merge(other quoting) {
 	q.deliberate = q.deliberate || other.deliberate
 }
 
-// marksText reports whether the quotes say that the column is text, in a file that quotes sparingly.
+// marksText reports whether the quotes say that the column is text.
 func (q quoting) marksText() bool { return q.deliberate && !q.bare }
 
 // observeQuotes takes in the first n records of the batch.
 func (p *parser) observeQuotes(q *quoting, field, n int) {
 	c := &p.cutter
+	figuresMayHoldSeparator := p.decimalMark == c.separator || p.patterned != nil
 	for row := 0; row < n && !q.bare; row++ {
 		pair := c.bounds[row*(p.width+1)+field:]
-		if text, quoted := c.field(&p.Arena, pair[0], pair[1]); text != "" {
-			q.merge(quoting{bare: !quoted, deliberate: quoted && (c.separator != "," || !strings.Contains(text, ","))})
+		if text, quoted := c.field(&p.Arena, pair[0], pair[1]); text != "" && text != p.nullText {
+			forced := figuresMayHoldSeparator && strings.Contains(text, c.separator)
+			q.merge(quoting{bare: !quoted, deliberate: quoted && !forced})
 		}
 	}
 }
 
-// isNullRow reports whether a record is "" and nothing else. A row of NULLs is written so, since an empty row is skipped.
-func (p *parser) isNullRow(row int) bool {
-	record := p.Text[p.Records[row].Start:p.Records[row].End]
-	return len(record) == len(`""`)+(p.width-1)*len(p.cutter.separator)
+// isEmptyString reports whether "" in a record is an empty string, and not NULL.
+func (p *parser) isEmptyString(row int) bool {
+	record := p.Records[row]
+	if csvfmt.IsLoneEmpty(p.Text[record.Start:record.End], p.cutter.separator) {
+		return p.endsInLF && strings.HasPrefix(p.Text[record.End:], "\r")
+	}
+	return p.marked
 }

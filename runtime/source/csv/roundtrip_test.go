@@ -2,12 +2,11 @@ package csv
 
 import (
 	"bytes"
+	"errors"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -18,25 +17,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-// loneEmptyString matches a record of NULLs but for one empty string. In the first column, that is how a row of NULLs is written.
-var loneEmptyString = regexp.MustCompile(`^("(\\.|[^"\\])*"=NULL\|)*"(\\.|[^"\\])*"=""(\|"(\\.|[^"\\])*"=NULL)*$`)
-
-// isSpellable leaves out the tables that CSV cannot tell from others.
-func isSpellable(s Sample, content string) bool {
-	isLikeNulls := func(record string) bool {
-		return loneEmptyString.MatchString(record) && strings.Contains(record, strconv.Quote(s.Schema[0].Name)+`=""`)
-	}
-	if slices.ContainsFunc(s.Records(), isLikeNulls) {
-		return false
-	}
-	rows := sample(dialect{separator: ",", quote: '"', escape: '"', multiLine: true}, content, 0, true)[1:]
-	// A number with a comma has quotes too. And with every value in quotes, a file is like those of programs that quote all numbers.
-	hasNumberWithComma := func(r row) bool {
-		return slices.ContainsFunc(r.cells, func(cell string) bool { return strings.Contains(cell, ",") && isTyped(plainNumber(cell)) })
-	}
-	return !slices.ContainsFunc(rows, hasNumberWithComma) && hasBareCell(rows)
-}
-
 func expectRecords(t *testing.T, table source.Table, want []string, context string) {
 	t.Helper()
 	if got, err := Records(table); err != nil || !slices.Equal(got, want) {
@@ -46,27 +26,34 @@ func expectRecords(t *testing.T, table source.Table, want []string, context stri
 
 func printed(t *testing.T, s Sample, format output.Format) string {
 	var out bytes.Buffer
-	if err := s.Send(format(&out, s.Schema, time.UTC).Write); err != nil {
+	w := format(&out, s.Schema, time.UTC)
+	if err := errors.Join(s.Send(w.Write), w.Finish()); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
 }
 
 func TestRandomResultsReadBack(t *testing.T) {
-	random, checked := rand.New(rand.NewPCG(1, 2)), 0
+	random := rand.New(rand.NewPCG(1, 2))
 	for range 400 {
 		s := Random(random)
-		if !isSpellable(s, printed(t, s, output.CSV)) {
-			continue
-		}
-		checked++
-		for name, format := range map[string]output.Format{"t.csv": output.CSV, "t.tsv": output.TSV} {
+		for name, format := range map[string]output.Format{"t.csv": output.CSVFile, "t.tsv": output.TSVFile} {
 			content := printed(t, s, format)
 			expectRecords(t, TableFS(Files(name, content), name), s.Records(), content)
 		}
 	}
-	if checked < 200 {
-		t.Errorf("only %d tables were checked", checked)
+}
+
+func TestRandomOverwritesReadBack(t *testing.T) {
+	random, path := rand.New(rand.NewPCG(5, 6)), filepath.Join(t.TempDir(), "t.csv")
+	for range 100 {
+		save(t, path, "old,older\n1,2\n")
+		s := Random(random)
+		if err := s.Write(Table(path), source.Overwrite); err != nil {
+			t.Fatal(err)
+		}
+		content, _ := os.ReadFile(path)
+		expectRecords(t, Table(path), s.Records(), string(content))
 	}
 }
 

@@ -127,7 +127,8 @@ type parser struct {
 
 	cutter   cutter
 	required int  // see [binding]
-	sparing  bool // see [file]
+	marked   bool // see [file]
+	endsInLF bool // see [file]
 	width    int
 	fields   []int
 	pos      int
@@ -158,7 +159,7 @@ func (p *parser) Start(file int) {
 func (p *parser) begin(f *file, width int) {
 	p.cutter.reset(f.dialect, p.Text)
 	p.width, p.required, p.pos = width, width, 0
-	p.sparing = f.sparing
+	p.marked, p.endsInLF = f.marked, f.endsInLF
 }
 
 func (p *parser) Next() (n int, err error) {
@@ -216,7 +217,7 @@ func (p *parser) gather(field int, rows []vector.Row, texts *[vector.Size]string
 		if cell == "" && quoted {
 			cell = p.emptyText
 		}
-		isEmptyString := cell == "" && quoted && p.sparing && (field > 0 || !p.isNullRow(int(i)))
+		isEmptyString := cell == "" && quoted && p.isEmptyString(int(i))
 		if texts[i&vector.Mask] = cell; cell == p.nullText && !isEmptyString || cell == "" && !quoted {
 			v.WriteNulls()[i] = true
 		} else {

@@ -3,12 +3,12 @@ package csv
 import (
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
+	csvfmt "github.com/sqlc-go/sqlc-go/runtime/textfmt/csv"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
@@ -19,8 +19,10 @@ type file struct {
 	// header has a name, or "", for each field of a record. It is nil if the file has no record.
 	header    []string
 	hasHeader bool
-	// sparing says that quotes carry meaning; see [quotesSparingly].
-	sparing bool
+	// marked says that its name or its header shows that we wrote it. Then "" is an empty string, and "12" is text.
+	marked bool
+	// endsInLF says that its lines do, so that CRLF can mean something; see [csvfmt.IsLoneEmpty].
+	endsInLF bool
 
 	profiles []profile // of each field, once the file has been surveyed
 }
@@ -44,6 +46,7 @@ func (t *table) sniff(ctx context.Context, listed files.File) (*file, error) {
 		return nil, err
 	}
 	f := &file{File: text}
+	markedByName := t.detect && hasMark(listed, quotesMark)
 	var head string
 	var rows []row
 	err = text.Head(ctx, func(start string, whole bool) bool {
@@ -53,7 +56,7 @@ func (t *table) sniff(ctx context.Context, listed files.File) (*file, error) {
 			f.separator, f.escape, f.skipEmptyRows = ",", '\\', false
 			rows = sample(f.dialect, head, 0, whole)
 		} else {
-			f.dialect, rows = t.chooseDialect(head, whole)
+			f.dialect, rows = t.chooseDialect(head, whole, markedByName)
 		}
 		return len(rows) > 1
 	})
@@ -63,13 +66,14 @@ func (t *table) sniff(ctx context.Context, listed files.File) (*file, error) {
 	}
 	f.Estimate(len(rows), rows[len(rows)-1].end)
 	mayHaveHeader := t.header && (!t.works("header") || !hasMark(listed, noHeaderMark))
-	if t.detect && mayHaveHeader {
+	f.marked = markedByName || t.detect && mayHaveHeader && hasMarkedHeader(head, rows)
+	f.endsInLF = t.detect && (endsLinesInLF(head, rows) || markedByName && t.writesLF())
+	if t.detect && mayHaveHeader && !f.marked {
 		rows = rows[titleRows(rows):]
 	}
 	first := rows[0]
 	f.header, f.Start = make([]string, len(first.cells)), int64(first.start)
-	f.hasHeader = mayHaveHeader && (!t.works("header") || isHeader(rows))
-	f.sparing = t.detect && quotesSparingly(rows, f.hasHeader)
+	f.hasHeader = mayHaveHeader && (!t.works("header") || f.marked || isHeader(rows))
 	if f.hasHeader {
 		return f, t.takeHeader(ctx, f, head, first)
 	}
@@ -122,13 +126,14 @@ func sample(d dialect, head string, pos int, whole bool) (rows []row) {
 	return rows
 }
 
-// separatorLine is how Excel is told a file's separator.
-var separatorLine = regexp.MustCompile(`^"?sep=([^"\r\n])"?[\r\n]`)
-
 // chooseDialect returns the dialect that makes the most regular table of head, and that table.
-func (t *table) chooseDialect(head string, whole bool) (best dialect, rows []row) {
+func (t *table) chooseDialect(head string, whole, markedByName bool) (best dialect, rows []row) {
 	best, start, separators := t.dialect, 0, []string{"\t", ";", "|", ","}
-	if told := separatorLine.FindStringSubmatch(head); told != nil && t.works("sep", "delimiter") {
+	told := csvfmt.SeparatorLine.FindStringSubmatch(head)
+	if told != nil && (markedByName || hasMarkedHeader(head, sample(best, head, 0, whole))) {
+		told = nil // we write no such line, so it is a name or a value
+	}
+	if told != nil && t.works("sep", "delimiter") {
 		best.separator, start, separators = strings.Clone(told[1]), len(told[0]), nil
 	} else if !t.works("sep", "delimiter") {
 		separators = nil

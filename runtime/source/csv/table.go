@@ -44,7 +44,8 @@ type table struct {
 	header, inferTypes, byPosition bool
 	nullText, emptyText            string
 	decimalMark                    string
-	datePattern                    bool
+	datePattern, quoteAll          bool
+	lineEnd                        string
 
 	known     files.Cache[*file]
 	surveying sync.Mutex
@@ -70,6 +71,7 @@ func newTable(d source.Definition) (files.Format, error) {
 	if t.decimalMark = o.Text("decimalSeparator", ""); !slices.Contains([]string{"", ".", ","}, t.decimalMark) {
 		o.Reject("decimalSeparator", "a point or a comma")
 	}
+	t.quoteAll, t.lineEnd = o.Flag("quoteAll", false), o.Text("lineSep", "\n")
 	t.dialect = t.dialectOf(o, d.Path)
 	_, err = csvfmt.NewDecoder(o)
 	return t, err
@@ -106,6 +108,11 @@ func (t *table) isSet(names ...string) bool { return len(t.options.Without(names
 
 // works reports whether the option with these names is to be worked out.
 func (t *table) works(names ...string) bool { return t.detect && !t.isSet(names...) }
+
+func (t *table) writesLF() bool { return t.lineEnd == "\n" }
+
+// quotesOnlyTexts reports whether the table's new files leave numbers bare, and quote the texts that look like them.
+func (t *table) quotesOnlyTexts() bool { return t.detect && t.dialect.quote != 0 && !t.quoteAll }
 
 func (t *table) newDecoder() *csvfmt.Decoder {
 	decoder, _ := csvfmt.NewDecoder(textfile.OptionsOf(t.options)) // newTable has checked the options

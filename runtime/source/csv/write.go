@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/textfmt"
 	csvfmt "github.com/sqlc-go/sqlc-go/runtime/textfmt/csv"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -47,6 +49,7 @@ func (t *table) NewEncoder(ctx context.Context, w io.Writer, schema []types.Fiel
 // Marks in the name of a file tell a reader that works things out what the content may not show.
 const (
 	sparkMark    = ".spark" // commas, and a backslash before a quote
+	quotesMark   = ".exact" // quotes tell a text from a number, and an empty string from NULL
 	noHeaderMark = ".noheader"
 )
 
@@ -54,6 +57,9 @@ func (w writer) Extension() string {
 	var extension string
 	if !w.detect && w.dialect.isSparks() {
 		extension += sparkMark
+	}
+	if w.quotesOnlyTexts() {
+		extension += quotesMark
 	}
 	if !w.style.header {
 		extension += noHeaderMark
@@ -78,14 +84,36 @@ func (w writer) NewEncoder(_ context.Context, to io.Writer, schema []types.Field
 	}
 	var header []byte
 	if w.style.header {
-		if header, err = lines.header(); err != nil {
+		if header, err = lines.firstLine(); err != nil {
 			return nil, err
 		}
 	}
-	if w.style.inPlace && !w.style.header && w.works("header") {
-		return w.newCheckedEncoder(to, zone, lines.appendRecord)
+	if !w.style.inPlace || !w.detect {
+		return w.style.storage.NewEncoder(to, zone, header, lines.appendRecord)
 	}
-	return w.style.storage.NewEncoder(to, zone, header, lines.appendRecord)
+	return lines.newReplacingEncoder(to, zone, header)
+}
+
+// newReplacingEncoder writes a file that keeps an old name, so that only its header can carry a mark.
+func (e *lineEncoder) newReplacingEncoder(to io.Writer, zone *time.Location, header []byte) (encoder files.Encoder, err error) {
+	if slices.ContainsFunc(e.record.Fields, func(f types.Field) bool { return f.Type.Kind == types.StringKind }) {
+		e.texts = csvfmt.NewTexts(len(e.record.Fields))
+	}
+	switch {
+	case e.style.header && e.quotesOnlyTexts() && e.writesLF():
+		marking := func(text io.Writer) io.WriteCloser {
+			return &csvfmt.MarkingWriter{To: text, Names: e.names(), Texts: e.texts, Spell: e.spellHeader}
+		}
+		return e.style.storage.NewFilteredEncoder(to, zone, marking, e.appendRecord)
+	case !e.style.header && e.works("header"):
+		encoder, err = e.newCheckedEncoder(to, zone, e.appendRecord)
+	default:
+		encoder, err = e.style.storage.NewEncoder(to, zone, header, e.appendRecord)
+	}
+	if err != nil || e.texts == nil {
+		return encoder, err
+	}
+	return unmarkedEncoder{encoder, e.texts}, nil
 }
 
 // lineEncoder spells the lines of one file.
@@ -95,6 +123,8 @@ type lineEncoder struct {
 	singles        []*types.Type // a struct of each column alone
 	plain, quoting *csvfmt.Encoder
 	reader         cutter
+	texts          *csvfmt.Texts // nil unless the texts decide on a mark
+	written        int           // bytes, at least
 }
 
 func (w writer) newLineEncoder(schema []types.Field) (_ *lineEncoder, err error) {
@@ -107,7 +137,8 @@ func (w writer) newLineEncoder(schema []types.Field) (_ *lineEncoder, err error)
 		source.With("escape", string(w.style.dialect.escape)),
 		source.With("ignoreLeadingWhiteSpace", "false"),
 		source.With("ignoreTrailingWhiteSpace", "false"),
-	}, w.options...)
+		source.With("emptyValue", strings.Trim(strings.Repeat(string(w.dialect.quote), 2), "\x00")),
+	}, w.options.Without("escape")...)
 	if e.plain, err = csvfmt.NewEncoder(textfile.WritingOptions(options)); err != nil {
 		return nil, err
 	}
@@ -117,13 +148,34 @@ func (w writer) newLineEncoder(schema []types.Field) (_ *lineEncoder, err error)
 
 var oneText = types.Struct(types.Field{Type: types.String})
 
-func (e *lineEncoder) header() (buf []byte, err error) {
+func (e *lineEncoder) names() (names []string) {
+	for _, f := range e.record.Fields {
+		names = append(names, f.Name)
+	}
+	return names
+}
+
+// firstLine returns the header with no mark.
+func (e *lineEncoder) firstLine() ([]byte, error) {
+	for _, name := range e.names() {
+		if cause := e.faultOf(name); cause != "" && name != e.nullText {
+			return nil, errUnreadable("the name "+textfmt.Excerpt(name), cause)
+		}
+	}
+	line, err := e.spellHeader(csvfmt.PlainHeader(e.names()))
+	if err != nil {
+		return nil, err
+	}
+	return line, e.checkLine(line)
+}
+
+func (e *lineEncoder) spellHeader(header csvfmt.Header) (buf []byte, err error) {
 	for i, f := range e.record.Fields {
 		if i > 0 {
 			buf = append(buf, e.style.dialect.separator...)
 		}
 		encoder := e.plain
-		if e.dialect.quote != 0 && csvfmt.MisleadsAsName(f.Name) {
+		if e.dialect.quote != 0 && header.Quoted[i] {
 			encoder = e.quoting
 		}
 		if buf, err = encoder.Append(new(fn.Context), buf, value.ListOf(value.Some(f.Name)), oneText); err != nil {
@@ -134,16 +186,28 @@ func (e *lineEncoder) header() (buf []byte, err error) {
 }
 
 func (e *lineEncoder) appendRecord(cx *fn.Context, buf []byte, row value.List) (_ []byte, err error) {
+	if err := e.checkTexts(row); err != nil {
+		return buf, err
+	}
 	start := len(buf)
 	if e.detect || e.decimalMark == "," {
 		buf, err = e.appendCells(cx, buf, row)
 	} else {
 		buf, err = e.plain.Append(cx, buf, row, e.record)
 	}
-	if line := value.View(buf[start:]); e.reader.isFiller(line) {
-		return e.quoteFirstField(buf[:start], strings.Clone(line)), err
+	if err != nil {
+		return buf, err
 	}
-	return buf, err
+	switch line := value.View(buf[start:]); {
+	case e.reader.isFiller(line):
+		buf = e.quoteFirstField(buf[:start], strings.Clone(line))
+	case e.quotesOnlyTexts() && e.nullText == "" && csvfmt.IsLoneEmpty(line, e.style.dialect.separator):
+		if !e.writesLF() || e.style.inPlace && !e.style.header {
+			return buf, errUnmarked("an empty string in a row with no other value")
+		}
+		buf = append(buf, '\r')
+	}
+	return buf, e.checkLine(buf[start:])
 }
 
 // quoteFirstField appends a line that a reader would otherwise skip, such as that of one NULL.

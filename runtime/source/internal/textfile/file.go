@@ -123,6 +123,9 @@ func (f *File) read(ctx context.Context, n int) (text string, whole bool, err er
 
 const headSize = 128 << 10
 
+// EncodingProbe is the number of bytes at the start of a text in which a NUL shows that it is not UTF-8.
+const EncodingProbe = 8
+
 // Head calls enough with ever more of the start of the text, until it is satisfied or has had the whole.
 func (f *File) Head(ctx context.Context, enough func(head string, whole bool) bool) error {
 	for n := range growingSizes(ctx, headSize) {
@@ -130,7 +133,7 @@ func (f *File) Head(ctx context.Context, enough func(head string, whole bool) bo
 		if err != nil {
 			return err
 		}
-		if at := strings.IndexByte(head[:min(len(head), 8)], 0); at >= 0 {
+		if at := strings.IndexByte(head[:min(len(head), EncodingProbe)], 0); at >= 0 {
 			return f.errEncoding(ctx, int64(at))
 		}
 		if enough(head, whole) || whole {

@@ -36,6 +36,29 @@ func (s Settings) Replacing(ctx context.Context, old files.File) Settings {
 
 // NewEncoder returns the encoder of a file with a record on each line, after a header unless that is nil.
 func (s Settings) NewEncoder(w io.Writer, zone *time.Location, header []byte, record AppendRecord) (files.Encoder, error) {
+	e, err := s.newEncoder(w, zone, record)
+	if err != nil {
+		return nil, err
+	}
+	if header != nil {
+		e.buf = slices.Concat(header, []byte(s.lineEnd))
+	}
+	return e, nil
+}
+
+// NewFilteredEncoder is [Settings.NewEncoder] for lines that pass through a filter before they are encoded and compressed.
+func (s Settings) NewFilteredEncoder(
+	w io.Writer, zone *time.Location, filter func(io.Writer) io.WriteCloser, record AppendRecord,
+) (files.Encoder, error) {
+	e, err := s.newEncoder(w, zone, record)
+	if err != nil {
+		return nil, err
+	}
+	e.push(filter(e.to))
+	return e, nil
+}
+
+func (s Settings) newEncoder(w io.Writer, zone *time.Location, record AppendRecord) (*encoder, error) {
 	e := &encoder{to: w, record: record, lineEnd: s.lineEnd}
 	e.cx.Begin(fn.Settings{Zone: cmp.Or(zone, time.UTC)})
 	if s.compression != "none" && s.compression != "uncompressed" && s.compression != "" {
@@ -47,9 +70,6 @@ func (s Settings) NewEncoder(w io.Writer, zone *time.Location, header []byte, re
 	}
 	if s.Encoding != nil {
 		e.push(transform.NewWriter(e.to, s.Encoding.NewEncoder()))
-	}
-	if header != nil {
-		e.buf = slices.Concat(header, []byte(s.lineEnd))
 	}
 	return e, nil
 }

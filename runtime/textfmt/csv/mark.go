@@ -1,0 +1,155 @@
+package csv
+
+import (
+	"bytes"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Programs quote numbers for many reasons, so a reader may take "12" for text, and "" for an empty string,
+// only in a file that shows that we wrote it. A file whose name is not ours to choose shows that by a mark in its header.
+
+// SeparatorLine is how Excel is told a file's separator.
+var SeparatorLine = regexp.MustCompile(`^"?sep=([^"\r\n])"?[\r\n]`)
+
+// Header is how the names of the columns are written.
+type Header struct {
+	Quoted []bool
+	// Return says that the line ends in CRLF, although rows end in LF.
+	Return bool
+}
+
+// PlainHeader quotes the names that need it.
+func PlainHeader(names []string) Header {
+	var h Header
+	for _, name := range names {
+		h.Quoted = append(h.Quoted, MisleadsAsName(name))
+	}
+	return h
+}
+
+// MarkedHeader quotes one name more than [PlainHeader], and leaves another bare. Where the names do not allow that,
+// it quotes them all and ends in CRLF.
+func MarkedHeader(names []string) Header {
+	h := PlainHeader(names)
+	chosen, bare := -1, 0
+	for i, name := range names {
+		if h.Quoted[i] {
+			continue
+		}
+		bare++
+		if chosen < 0 || !othersMayQuote(name) || othersMayQuote(names[chosen]) {
+			chosen = i
+		}
+	}
+	if bare < 2 {
+		return Header{Quoted: slices.Repeat([]bool{true}, len(names)), Return: true}
+	}
+	h.Quoted[chosen] = true
+	return h
+}
+
+// othersMayQuote reports whether a name has a blank, an apostrophe or more than ASCII, for which some programs add quotes.
+func othersMayQuote(name string) bool {
+	return strings.ContainsFunc(name, func(r rune) bool { return r <= ' ' || r == '\'' || r > '~' })
+}
+
+// IsLoneEmpty reports whether a line is "" and then empty fields. A row of NULLs is written so, lest it be skipped.
+// An empty string in its place is told from it by ending in CRLF.
+func IsLoneEmpty(line, separator string) bool {
+	rest, found := strings.CutPrefix(line, `""`)
+	return found && strings.Count(rest, separator)*len(separator) == len(rest)
+}
+
+// Texts is what has been seen of the texts in a file.
+type Texts struct {
+	columns []textColumn
+	// hasEmpty leaves out the empty strings of a single column, which need no mark; see [IsLoneEmpty].
+	hasEmpty bool
+}
+
+type textColumn struct{ hasFigure, hasWord bool }
+
+// NewTexts returns the Texts of a file with that many columns.
+func NewTexts(width int) *Texts { return &Texts{columns: make([]textColumn, width)} }
+
+// Observe takes in a value of a column of text.
+func (t *Texts) Observe(column int, text string) {
+	switch c := &t.columns[column]; {
+	case text == "":
+		t.hasEmpty = t.hasEmpty || len(t.columns) > 1
+	case c.hasWord:
+	case !Misleads(text):
+		c.hasWord = true
+	case !c.hasFigure:
+		c.hasFigure = isFigure(text)
+	}
+}
+
+func isFigure(text string) bool { return figure.MatchString(strings.TrimSpace(text)) }
+
+// NeedMark reports whether some text would be misread in a file with no mark.
+func (t *Texts) NeedMark() bool {
+	return t.hasEmpty || slices.ContainsFunc(t.columns, func(c textColumn) bool { return c.hasFigure && !c.hasWord })
+}
+
+// mayNeedMark reports whether more rows could need one.
+func (t *Texts) mayNeedMark() bool { return len(t.columns) > 1 || !t.columns[0].hasWord }
+
+// MarkingWriter holds back the first lines of a file, to put a header before them that is marked only if they need it.
+type MarkingWriter struct {
+	To    io.Writer
+	Names []string
+	// Texts has observed the lines that are written. It is nil if no column is of text.
+	Texts *Texts
+	// Spell returns the header's line, with no end.
+	Spell func(Header) ([]byte, error)
+
+	held    []byte
+	started bool
+}
+
+const mostHeld = 1 << 20
+
+// Write takes whole lines that end in LF.
+func (w *MarkingWriter) Write(lines []byte) (int, error) {
+	if w.started {
+		return w.To.Write(lines)
+	}
+	w.held = append(w.held, lines...)
+	if len(w.held) <= mostHeld {
+		return len(lines), nil
+	}
+	return len(lines), w.start(w.Texts != nil && w.Texts.mayNeedMark())
+}
+
+// Close writes what is still held.
+func (w *MarkingWriter) Close() error {
+	if w.started {
+		return nil
+	}
+	return w.start(w.Texts != nil && w.Texts.NeedMark())
+}
+
+func (w *MarkingWriter) start(marked bool) error {
+	w.started = true
+	header := PlainHeader(w.Names)
+	if marked || slices.ContainsFunc(w.Names, isFigure) || len(w.Names) == 1 && SeparatorLine.MatchString(w.Names[0]+"\n") {
+		header = MarkedHeader(w.Names)
+	}
+	line, err := w.Spell(header)
+	if err != nil {
+		return err
+	}
+	if header.Return {
+		line = append(line, '\r')
+		if bytes.Count(w.held, []byte("\n")) == bytes.Count(w.held, []byte("\r\n")) {
+			line = append(line, '\n') // a blank line, since no row shows that lines end in LF
+		}
+	}
+	_, err = w.To.Write(slices.Concat(line, []byte("\n"), w.held))
+	w.held = nil
+	return err
+}
