@@ -25,7 +25,13 @@ func (s *Statement) freezeDefault(ctx context.Context, column syntax.ColumnDef) 
 	if err != nil {
 		return nil, err
 	}
-	stored, err := s.stored(computed, column.Field)
+	if isLooseLiteral(column, computed.T) {
+		computed, err = s.evaluate(ctx, castTo(column.Default, column.Type))
+	}
+	var stored value.Cell
+	if err == nil {
+		stored, err = s.stored(computed, column.Field)
+	}
 	if err != nil {
 		return nil, errAt(column.Default, "INVALID_DEFAULT_VALUE.DATA_TYPE",
 			"this default does not fit `%s`, which is %s", column.Name, column.Type.SQL())
@@ -34,6 +40,18 @@ func (s *Statement) freezeDefault(ctx context.Context, column syntax.ColumnDef) 
 		return nil, nil
 	}
 	return parseDefault(constantSQL(stored, types.WithoutLengths(column.Type)))
+}
+
+// isLooseLiteral reports whether a default is cast although an INSERT would refuse its type, as '2024-01-01' is for a DATE.
+// Spark does that for a literal, unless it or the column is a boolean or nested.
+func isLooseLiteral(column syntax.ColumnDef, given *types.Type) bool {
+	isStrict := func(t *types.Type) bool { return t.Kind == types.BooleanKind || t.IsNested() }
+	switch column.Default.(type) {
+	case *ir.Literal, *syntax.MomentLiteral:
+		return !isStrict(given) && !isStrict(column.Type) && checkStore(column.Field, given) != nil
+	default:
+		return false
+	}
 }
 
 // declaredDefault is [Statement.freezeDefault] for a table that is only declared. That has no moment of creation,

@@ -84,5 +84,5 @@ func (e unmarkedEncoder) Finish() error {
 
 func errUnmarked(what string) error {
 	return errUnreadable(what, "this file has no way to tell it from other values").
-		Suggest("write a folder, or a file with a header, without the options `lineSep`, `quote` and `quoteAll`")
+		Suggest("write to a folder, or to a file with a header, and leave the options for quotes and line ends unset")
 }

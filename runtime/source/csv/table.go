@@ -112,7 +112,7 @@ func (t *table) works(names ...string) bool { return t.detect && !t.isSet(names.
 func (t *table) writesLF() bool { return t.lineEnd == "\n" }
 
 // quotesOnlyTexts reports whether the table's new files leave numbers bare, and quote the texts that look like them.
-func (t *table) quotesOnlyTexts() bool { return t.detect && t.dialect.quote != 0 && !t.quoteAll }
+func (t *table) quotesOnlyTexts() bool { return t.detect && t.dialect.quote == '"' && !t.quoteAll }
 
 func (t *table) newDecoder() *csvfmt.Decoder {
 	decoder, _ := csvfmt.NewDecoder(textfile.OptionsOf(t.options)) // newTable has checked the options

@@ -100,7 +100,7 @@ func (e *lineEncoder) newReplacingEncoder(to io.Writer, zone *time.Location, hea
 		e.texts = csvfmt.NewTexts(len(e.record.Fields))
 	}
 	switch {
-	case e.style.header && e.quotesOnlyTexts() && e.writesLF():
+	case e.canMarkHeader():
 		marking := func(text io.Writer) io.WriteCloser {
 			return &csvfmt.MarkingWriter{To: text, Names: e.names(), Texts: e.texts, Spell: e.spellHeader}
 		}
@@ -114,6 +114,13 @@ func (e *lineEncoder) newReplacingEncoder(to io.Writer, zone *time.Location, hea
 		return encoder, err
 	}
 	return unmarkedEncoder{encoder, e.texts}, nil
+}
+
+// canMarkHeader reports whether the file will have the quotes and the line ends among which a mark is recognised.
+func (w writer) canMarkHeader() bool {
+	d := w.style.dialect
+	isUsual := csvfmt.MisleadsAsName("a"+d.separator+"b") && (d.comment == 0 || d.comment == '#')
+	return w.style.header && isUsual && w.quotesOnlyTexts() && w.writesLF()
 }
 
 // lineEncoder spells the lines of one file.

@@ -3,6 +3,7 @@ package json
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -110,7 +111,16 @@ func (t *table) Schema(ctx context.Context, listed []files.File) ([]types.Field,
 	if record == nil || record.Kind != types.StructKind {
 		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "%s has no object with members to take columns from", listed[0].Name)
 	}
-	return record.Fields, names.Check(record.Fields, "the records of "+listed[0].Name)
+	return record.Fields, checkNames(record.Fields, listed[0].Name)
+}
+
+// checkNames refuses members that differ only in case, as Spark does at any depth.
+func checkNames(columns []types.Field, file string) error {
+	clash, found := errors.AsType[*sqlerr.Error](names.Check(columns, "the members of "+file))
+	if !found {
+		return nil
+	}
+	return clash.Suggest("declare the table's columns: a MAP keeps the keys of an object apart, and the option `ignoreCase` reads both as one")
 }
 
 func (t *table) newInferrer() *jsonfmt.Inferrer {

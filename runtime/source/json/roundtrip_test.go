@@ -50,6 +50,7 @@ func TestAnOverwrittenFileIsCompressedAsItsNameSays(t *testing.T) {
 
 func TestTwoMembersOfOneNameAreRefused(t *testing.T) {
 	for content, want := range map[string]string{
+		`{"m":{"a":1}} {"m":{"A":2}}`:         "!cannot use the members of t.json: there are both A and a, and SQL ignores the case of names",
 		`{"a":1,"a":2}`:                       "!t.json:1:1: the name a is there twice",
 		`{"s":[{"a":1},{"a":1,"a":2}]}`:       "!the name a is there twice",
 		`{"s":{"a":1,"A":2}}`:                 "!both A and a",

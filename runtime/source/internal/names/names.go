@@ -17,12 +17,12 @@ func (c Clash) Error() string {
 	if c.First == c.Second {
 		return fmt.Sprintf("the name %s is there twice", types.QuoteName(c.First))
 	}
-	return fmt.Sprintf("it has both %s and %s, which SQL cannot tell apart", types.QuoteName(c.First), types.QuoteName(c.Second))
+	return fmt.Sprintf("there are both %s and %s, and SQL ignores the case of names", types.QuoteName(c.First), types.QuoteName(c.Second))
 }
 
 // In returns the error for a clash in some place, such as a file.
 func (c Clash) In(place string) error {
-	return sqlerr.Wrap(c, "COLUMN_ALREADY_EXISTS", "two columns or fields have one name in %s", place).
+	return sqlerr.Wrap(c, "COLUMN_ALREADY_EXISTS", "cannot use %s", place).
 		Suggest("to write, rename one; to read, declare the table's columns")
 }
 
