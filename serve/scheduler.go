@@ -17,10 +17,17 @@ const timeSlice = time.Second
 // scheduler shares the places in which statements compute among the clients.
 type scheduler struct {
 	places int
+	// pausable is the most memory that paused statements may hold together. They keep it, so with more of it
+	// the statements that run in their places would fail where they would succeed alone.
+	pausable int64
 
 	mutex sync.Mutex
 	jobs  []*job // oldest first
 	timer *time.Timer
+}
+
+func newScheduler(places int, memoryLimit int64) *scheduler {
+	return &scheduler{places: places, pausable: memoryLimit / 16}
 }
 
 // job is a statement as the scheduler sees it.
@@ -31,8 +38,9 @@ type job struct {
 	claim  memory.Claim
 
 	// The scheduler's lock guards the rest.
-	state jobState
-	since time.Time
+	state  jobState
+	since  time.Time
+	paused bool // it is queued because its place was taken
 }
 
 type jobState uint8
@@ -82,6 +90,7 @@ func (s *scheduler) leave(j *job) {
 }
 
 func (j *job) become(state jobState) {
+	j.paused = j.state == computing && state == queued
 	j.state, j.since = state, time.Now()
 	if state == queued {
 		j.gate.Close()
@@ -107,7 +116,7 @@ func (s *scheduler) schedule() {
 		}
 		next := nextInLine(waiting, shares)
 		if len(running) >= s.places {
-			paused := longestBeyond(running, shares, shares[next.client])
+			paused := longestBeyond(s.lightEnough(running, next), shares, shares[next.client])
 			if paused == nil {
 				s.scheduleLater()
 				return
@@ -117,6 +126,19 @@ func (s *scheduler) schedule() {
 		next.become(computing)
 	}
 }
+
+// lightEnough returns the running jobs that hold little enough memory to be paused for next.
+func (s *scheduler) lightEnough(running []*job, next *job) []*job {
+	room := s.pausable
+	for _, j := range s.jobs {
+		if j.paused && j != next {
+			room -= j.held()
+		}
+	}
+	return slices.DeleteFunc(running, func(j *job) bool { return j.held() > max(room, 0) })
+}
+
+func (j *job) held() int64 { return j.claim.Held(memory.Tables) + j.claim.Held(memory.Values) }
 
 // nextInLine returns the oldest statement of the client with the fewest places, or among those the one that has waited longest.
 func nextInLine(waiting []*job, shares map[*connection]int) *job {

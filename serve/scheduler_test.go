@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	hive "github.com/beltran/gohive/hiveserver"
 
@@ -28,6 +29,21 @@ func TestLongQueriesTakeTurnsWithOtherClients(t *testing.T) {
 	for _, op := range long {
 		check(t, ann.cancel(op)) // also one that is paused
 	}
+}
+
+func TestAStatementThatHoldsMuchMemoryIsNotPaused(t *testing.T) {
+	budget := memory.NewBudget(32 << 20)
+	server := serveSession(t, newHost(t, engine.Options{Memory: budget, Threads: 1}, "").Handle(), Config{MaxQueries: 1})
+	ann, bob := server.connect(), server.connect()
+	heavy := ann.start("SELECT size(collect_list(id)) FROM range(1000000000000) WHERE id < 500000 OR length(string(id)) = 0")
+	eventually(t, "the list is held", func() bool { return budget.Used() > budget.Limit()/10 })
+	waiting := bob.start("SELECT 1")
+	time.Sleep(timeSlice * 3 / 2)
+	if state := bob.state(waiting); state != hive.TOperationState_PENDING_STATE {
+		t.Errorf("the second statement is %s", state)
+	}
+	check(t, ann.cancel(heavy))
+	bob.awaitState(waiting, hive.TOperationState_FINISHED_STATE)
 }
 
 func TestIdleResultsGiveWayToOtherClients(t *testing.T) {

@@ -115,7 +115,8 @@ func Listen(session Session, config Config) (*Server, error) {
 	}
 	s := &Server{
 		config: config, host: engine.Of(session),
-		logins: make(places, maxLogins), clients: make(places, config.MaxConnections), scheduler: &scheduler{places: config.MaxQueries},
+		logins: make(places, maxLogins), clients: make(places, config.MaxConnections),
+		scheduler: newScheduler(config.MaxQueries, engine.Of(session).MemoryLimit()),
 	}
 	if s.listener, err = net.ListenTCP("tcp", address); err != nil {
 		return nil, err

@@ -40,6 +40,8 @@ type Analyzer struct {
 	User string
 	// Guest puts an [ir.Barrier] over each view and function that is not the session's own.
 	Guest bool
+	// HostZone is the time zone of a foreign view that does not say in which it was made.
+	HostZone string
 	// AllowScripts permits TRANSFORM ... USING, which runs a program.
 	AllowScripts bool
 	// Rules rewrite each unresolved tree before it is resolved, in order. That includes subqueries and views.

@@ -1,6 +1,8 @@
 package analyzer
 
 import (
+	"context"
+	"errors"
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -14,15 +16,22 @@ func (e env) isForeign() bool { return e.Guest && e.Catalog != e.Analyzer.Catalo
 // expanded names the view or function whose body e is.
 func (e env) expanded() string { return e.expanding[len(e.expanding)-1] }
 
-// concealed returns the error of reading a table, which may be nil, as the session may see it.
-func (e env) concealed(err error) error {
-	if err == nil || !e.isForeign() || e.ctx.Err() != nil {
-		return err
+// concealing runs rules on the body that e is, of a view or function which is named at a place.
+// If that is foreign their error loses its text, which may quote the body or name a hidden column.
+func (e env) concealing(at ir.Span, rules func()) {
+	err := attempt(rules)
+	if err == nil || !e.isForeign() || e.ctx.Err() != nil && errors.Is(err, context.Cause(e.ctx)) {
+		check(err)
+		return
 	}
-	if sqlerr.From(err, sqlerr.Internal).Class == "INSUFFICIENT_PERMISSIONS" {
-		return err // nothing was read
+	if zone, ok := errors.AsType[zoneNeeded](err); ok {
+		check(zone.refusal(e.expanded()).At(at))
 	}
-	return ir.Conceal(err, e.expanded())
+	concealed := ir.Conceal(err, e.expanded())
+	if first, ok := errors.AsType[ir.Concealed](err); ok {
+		concealed.Cause = first // that of a view within this one
+	}
+	check(concealed.At(at))
 }
 
 // guardView puts a barrier over the rows of a foreign view, whose body e is, and which is named at a place.
@@ -47,7 +56,7 @@ func (e env) barrier(query ir.Plan, defined ...ir.Span) *ir.Barrier {
 }
 
 // guardSubqueries is [env.guardQuery] for each subquery in the body of a scalar function.
-func (e env) guardSubqueries(body ir.Expr, args []ir.Named) ir.Expr {
+func (e env) guardSubqueries(caller env, body ir.Expr, args []ir.Named, at ir.Span) ir.Expr {
 	return tree.TransformUp(body, func(node ir.Expr) ir.Expr {
 		subquery, ok := node.(*ir.Subquery)
 		if !ok || !e.isForeign() {
@@ -55,13 +64,13 @@ func (e env) guardSubqueries(body ir.Expr, args []ir.Named) ir.Expr {
 		}
 		// A column's name may spell its expression.
 		unnamed := mapSlice(subquery.Plan.Output(), func(c *ir.Column) ir.Named { return ir.Define("value", c) })
-		return subquery.WithPlan(e.guardQuery(project(subquery.Plan, unnamed), args, subquery.Span))
+		return subquery.WithPlan(e.guardQuery(caller, project(subquery.Plan, unnamed), args, at, subquery.Span))
 	})
 }
 
 // guardQuery puts a barrier over a query of a foreign function, whose body e is. An argument that is not leakproof is
 // computed before the barrier. The parameters of the others are left for the caller to substitute.
-func (e env) guardQuery(query ir.Plan, args []ir.Named, defined ...ir.Span) ir.Plan {
+func (e env) guardQuery(caller env, query ir.Plan, args []ir.Named, at ir.Span, defined ...ir.Span) ir.Plan {
 	if !e.isForeign() {
 		return query
 	}
@@ -79,7 +88,10 @@ func (e env) guardQuery(query ir.Plan, args []ir.Named, defined ...ir.Span) ir.P
 		computed = append(computed, item)
 		replacements[arg.Column] = item.Column
 	}
-	barrier := e.barrier(e.deferRiskyTests(query, ir.SetOf(ir.ColumnsOf(args)...)), defined...)
+	if !caller.isForeign() { // a guest's argument reaches any other call through a query that is guarded as a whole
+		query = e.guardRisks(query, args, at)
+	}
+	barrier := e.barrier(query, defined...)
 	guarded := ir.SubstituteOuter(barrier, replacements)
 	if len(computed) == 0 {
 		return guarded
@@ -98,29 +110,4 @@ func (e env) constantValue(expr ir.Expr) *ir.Literal {
 		return nil
 	}
 	return literal
-}
-
-// deferRiskyTests keeps a condition that an argument could make fail, as a bad pattern does RLIKE, from the rows that
-// the rest of its filter hides. Those after it that can fail go with it, since it may guard them.
-func (e env) deferRiskyTests(query ir.Plan, params ir.ColumnSet) ir.Plan {
-	return tree.TransformUp(query, func(node ir.Plan) ir.Plan {
-		node = ir.MapSubqueries(node, func(subquery ir.Plan) ir.Plan { return e.deferRiskyTests(subquery, params) })
-		n, ok := node.(*ir.Filter)
-		if !ok {
-			return node
-		}
-		var first, deferred []ir.Expr
-		for _, cond := range ir.Conjuncts(n.Cond) {
-			isRisky := !ir.Leakproof(cond) && ir.Uses(cond).Intersects(params) || len(deferred) > 0 && ir.MayFail(cond)
-			if isRisky && !tree.Has[*ir.Subquery](cond) {
-				deferred = append(deferred, cond)
-			} else {
-				first = append(first, cond)
-			}
-		}
-		if len(deferred) == 0 {
-			return node
-		}
-		return filter(e.barrier(filter(n.Input, ir.AllOf(first...))), ir.AllOf(deferred...))
-	})
 }

@@ -40,7 +40,9 @@ func (s *scope) enter(function *catalog.Function, node *syntax.Call) (*scope, []
 	if node.Distinct || node.Filter != nil || node.IgnoreNulls || len(node.WithinGroup) > 0 {
 		fail(node.Span, "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "%s is not an aggregate", node.Name)
 	}
-	s.checkZone("function "+function.Name, function.Zone, node.Span)
+	if function.ReadsZone {
+		s.checkZone("function "+function.Name, function.Zone, node.Span)
+	}
 	const cycle = "USER_DEFINED_FUNCTIONS.CYCLIC_FUNCTION_REFERENCE"
 	what := "function " + function.Database + "." + function.Name
 	body := s.expand(what, function.Scope, function.Database, cycle, node.Span).constants("the body of a function")
@@ -48,7 +50,7 @@ func (s *scope) enter(function *catalog.Function, node *syntax.Call) (*scope, []
 	for i, arg := range arrange(function, node, s.list(node.Args)) {
 		param := function.Params[i]
 		if arg == nil {
-			arg = body.expr(param.Default)
+			body.concealing(node.Span, func() { arg = body.expr(param.Default) })
 		}
 		s.infer(arg, param.Type)
 		args = append(args, ir.Define(param.Name, must(coerce.Cast(node.Span, arg, param.Type, false))))
@@ -96,12 +98,19 @@ func (s *scope) inlineScalar(function *catalog.Function, node *syntax.Call) ir.E
 		fail(node.Span, "NOT_A_SCALAR_FUNCTION", "%s gives a table, so it can stand only in FROM", node.Name)
 	}
 	inner, args := s.enter(function, node)
-	body := inner.expr(withoutTrivialQuery(function.Body))
-	if function.Returns != nil {
-		body = must(coerce.Cast(node.Span, body, function.Returns, false))
-	}
+	var body ir.Expr
+	inner.concealing(node.Span, func() {
+		body = inner.expr(withoutTrivialQuery(function.Body))
+		if function.Returns != nil {
+			body = must(coerce.Cast(node.Span, body, function.Returns, false))
+		}
+		if inner.isForeign() && tree.Has[*ir.Subquery](body) {
+			row := project(ir.OneRow(), []ir.Named{ir.Define("value", body)})
+			inner.checkBodyZone("function "+function.Name, function.Zone, row, node.Span)
+		}
+	})
 	if tree.Has[*ir.Subquery](body) {
-		return ir.Substitute(inner.guardSubqueries(body, args), substitutions(args, node))
+		return ir.Substitute(inner.guardSubqueries(s.env, body, args, node.Span), substitutions(args, node))
 	}
 	for _, arg := range slices.Backward(args) {
 		body = let(arg.Expr, func(v ir.Expr) ir.Expr { return ir.Substitute(body, map[*ir.Column]ir.Expr{arg.Column: v}) })
@@ -142,11 +151,21 @@ func (s *scope) inlineTable(function *catalog.Function, node *syntax.Call) *rela
 		fail(node.Span, "NOT_A_TABLE_FUNCTION", "%s gives one value, so it cannot stand in FROM", node.Name)
 	}
 	inner, args := s.enter(function, node)
-	query := inner.inner().plan(s.rewritten(function.Query)).result()
-	plan := ir.SubstituteOuter(inner.guardQuery(query, args), substitutions(args, node))
-	if function.Columns == nil {
-		return newRelation(plan)
+	var query ir.Plan
+	inner.concealing(node.Span, func() {
+		query = inner.inner().plan(s.rewritten(function.Query)).result()
+		if inner.isForeign() {
+			inner.checkBodyZone("function "+function.Name, function.Zone, query, node.Span)
+		}
+	})
+	plan := ir.SubstituteOuter(inner.guardQuery(s.env, query, args, node.Span), substitutions(args, node))
+	if function.Columns != nil {
+		inner.concealing(node.Span, func() { plan = withDeclaredColumns(plan, function, node) })
 	}
+	return newRelation(plan)
+}
+
+func withDeclaredColumns(plan ir.Plan, function *catalog.Function, node *syntax.Call) ir.Plan {
 	if len(function.Columns) != len(plan.Output()) {
 		fail(node.Span, "USER_DEFINED_FUNCTIONS.RETURN_COLUMN_COUNT_MISMATCH",
 			"%s declares %d columns, but its query has %d", node.Name, len(function.Columns), len(plan.Output()))
@@ -155,7 +174,7 @@ func (s *scope) inlineTable(function *catalog.Function, node *syntax.Call) *rela
 	for i, c := range plan.Output() {
 		items = append(items, declared(function.Columns[i], c, node.Span))
 	}
-	return newRelation(project(plan, items))
+	return project(plan, items)
 }
 
 // declared defines a column as e, cast to the field's type.

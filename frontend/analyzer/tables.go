@@ -81,7 +81,7 @@ func (e env) relationNames() (names []string) {
 
 func (e env) scan(table *catalog.Table, name string, at ir.Span) *relation {
 	loaded, err := table.Load(e.ctx, name)
-	checkAt(at, e.concealed(err))
+	checkAt(at, err)
 	loaded.Defaults = e.defaultsOf(table.Columns)
 	return newRelation(e.padChars(ir.NewScan(loaded), at))
 }
@@ -92,36 +92,18 @@ func (e env) expandView(found *catalog.Relation, at ir.Span) *relation {
 		name = found.Database + "." + name
 	}
 	view, scope := found.View, found.View.Scope
-	if checkAt(at, view.Fault); found.Origin != nil {
+	if found.Origin != nil {
 		scope = e.Analyzer.Catalog.NewSession()
 	}
 	inner := e.expand("view "+name, scope, view.Database, "RECURSIVE_VIEW", at)
-	rows := inner.plan(inner.rewritten(view.Query))
-	if !sameZone(view.Zone, e.Zone) && ReadsZone(rows.plan) {
-		e.checkZone("view "+name, view.Zone, at)
-	}
-	return inner.guardView(rows.boundTo(view, name, at), at)
-}
-
-// ReadsZone reports whether a plan may depend on the session time zone.
-func ReadsZone(plan ir.Plan) bool {
-	return slices.ContainsFunc(ir.AllExprs(plan), func(e ir.Expr) bool {
-		call, isCall := e.(*ir.Call)
-		return ir.ReadsMoment(e) && (!isCall || call.Func.Has(ir.Stable))
+	var rows *relation
+	inner.concealing(at, func() {
+		checkAt(at, view.Fault)
+		rows = inner.plan(inner.rewritten(view.Query))
+		inner.checkBodyZone("view "+name, view.Zone, rows.plan, at)
+		rows = rows.boundTo(view, name, at)
 	})
-}
-
-var namesOfUTC = []string{"UTC", "Etc/UTC", "GMT", "Etc/GMT", "Z", "+00:00"}
-
-func sameZone(a, b string) bool {
-	return a == b || slices.Contains(namesOfUTC, a) && slices.Contains(namesOfUTC, b)
-}
-
-// checkZone refuses what Spark would compute in the time zone in which it was made, since a query here has only one.
-func (e env) checkZone(what, zone string, at ir.Span) {
-	if zone != "" && !sameZone(zone, e.Zone) {
-		fail(at, unsupported, "%s works in the time zone %s, in which it was made; set that zone, or create it again", what, zone)
-	}
+	return inner.guardView(rows, at)
 }
 
 // expand returns the environment of the body of a view or function, which sees nothing of the query that uses it.

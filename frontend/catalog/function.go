@@ -26,8 +26,9 @@ type Function struct {
 	Database string
 	// Scope is where the body's names and paths are resolved, whoever calls the function.
 	Scope *Catalog
-	// Zone is the time zone in which the function was made, if it reads the zone or the clock.
-	Zone string
+	// Zone is the time zone in which the function was made. ReadsZone says that its expressions read the zone or the clock.
+	Zone      string
+	ReadsZone bool
 	// Text and Comment are for DESCRIBE.
 	Text, Comment string
 }

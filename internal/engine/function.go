@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 
+	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -33,7 +34,7 @@ func (s *Statement) createFunction(ctx context.Context, node *syntax.CreateFunct
 	if err != nil {
 		return err
 	}
-	function.Zone = s.zoneOf(body)
+	function.Zone, function.ReadsZone = s.analyzer.Zone, analyzer.ReadsZone(body)
 	return at(node.Name, s.engine.catalog.CreateFunction(node.Name.Parts, function, lifetime(node.Creation), ifExists(node.Creation)))
 }
 

@@ -21,6 +21,9 @@ func (e *Engine) Guest(user string, rights Rights) *Engine {
 	return guest
 }
 
+// MemoryLimit returns the size of the budget that the session shares with its guests.
+func (e *Engine) MemoryLimit() int64 { return e.options.Memory.Limit() }
+
 // Handle is an engine, for a public type to embed. It gives that type no exported method.
 type Handle struct{ engine *Engine }
 

@@ -40,6 +40,7 @@ func (e *Engine) newStatement(text ir.Span, params Params) *Statement {
 		Zone:         s.settings.Zone.String(),
 		User:         e.user,
 		Guest:        e != e.host,
+		HostZone:     e.host.settings.timeZone().String(),
 		AllowScripts: e.rights.has(Scripts),
 		Rules:        e.options.Extensions.analyzerRules,
 	}

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 
-	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -27,11 +26,6 @@ func (s *Statement) analyzeStored(ctx context.Context, c syntax.Creation, query 
 			At(sqlerr.From(err, sqlerr.Internal).Span).Suggest("write CREATE TEMPORARY")
 	}
 	return plan, nil
-}
-
-// zoneOf returns the name of the session time zone if a plan may depend on it.
-func (s *Statement) zoneOf(plan ir.Plan) string {
-	return ir.If(analyzer.ReadsZone(plan), s.analyzer.Zone)
 }
 
 func (s *Statement) createView(ctx context.Context, node *syntax.CreateView) error {

@@ -187,7 +187,7 @@ func TestGuestsGainNoRights(t *testing.T) {
 		}
 	}
 	for script, words := range map[string]string{
-		"TABLE runs": "TRANSFORM",
+		"TABLE runs": "UNSUPPORTED_FEATURE",
 		"CREATE TEMPORARY VIEW u USING metastore OPTIONS (uri '" + w.uri + "')":      "DATA_SOURCE_NOT_FOUND",
 		"CREATE TABLE u (n INT) TBLPROPERTIES ('spark.sql.sources.provider' 'jdbc')": "reserved",
 	} {

@@ -1,0 +1,125 @@
+package serve
+
+import (
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestATimeZoneMovesNoRowIntoAView(t *testing.T) {
+	setup := strings.ReplaceAll(`
+CREATE TEMPORARY VIEW events AS FROM VALUES (TIMESTAMP '2024-01-01 01:00:00Z', 'open'), (TIMESTAMP '2024-01-01 09:00:00Z', 'held') t(at, s);
+CREATE TEMPORARY VIEW texts AS SELECT string(at) at, s FROM events;
+INSERT OVERWRITE DIRECTORY 'DIR/csv' USING csv FROM texts;
+INSERT OVERWRITE DIRECTORY 'DIR/json' USING json FROM texts;
+INSERT OVERWRITE DIRECTORY 'DIR/parquet' USING parquet FROM events;
+INSERT OVERWRITE DIRECTORY 'DIR/ntz' USING parquet SELECT CAST(at AS TIMESTAMP_NTZ) at, s FROM events;
+INSERT OVERWRITE DIRECTORY 'DIR/parts/at=2024-01-01 01%3A00%3A00' USING parquet SELECT 'open' s;
+INSERT OVERWRITE DIRECTORY 'DIR/parts/at=2024-01-01 09%3A00%3A00' USING parquet SELECT 'held' s;
+CREATE TEMPORARY VIEW csv (at TIMESTAMP, s STRING) USING csv OPTIONS (path 'DIR/csv');
+CREATE TEMPORARY VIEW json (at TIMESTAMP, s STRING) USING json OPTIONS (path 'DIR/json');
+CREATE TEMPORARY VIEW parts (s STRING, at TIMESTAMP) USING parquet OPTIONS (path 'DIR/parts');
+CREATE TEMPORARY VIEW parquet USING parquet OPTIONS (path 'DIR/parquet');
+CREATE TEMPORARY VIEW ntz (at TIMESTAMP, s STRING) USING parquet OPTIONS (path 'DIR/ntz');
+CREATE GLOBAL TEMPORARY VIEW passing AS SELECT * FROM csv WHERE s = 'open';
+CREATE TABLE stored (at TIMESTAMP, s STRING) USING csv LOCATION 'DIR/csv';
+CREATE FUNCTION early() RETURNS TABLE RETURN SELECT s FROM stored WHERE EARLY;
+CREATE FUNCTION first_early() RETURN (SELECT min(s) FROM stored WHERE EARLY);
+CREATE VIEW nested AS FROM early();`, "'DIR", "'"+filepath.ToSlash(t.TempDir()))
+	for _, table := range []string{"csv", "json", "parts", "parquet", "ntz"} {
+		setup += fmt.Sprintf("CREATE GLOBAL TEMPORARY VIEW %s AS SELECT s FROM %[1]s WHERE EARLY;", table)
+	}
+	c := serveScript(t, Config{}, strings.ReplaceAll(setup, "WHERE EARLY", "WHERE at < TIMESTAMP '2024-01-01 05:00:00Z'")).connect()
+	for _, sql := range []string{
+		"FROM global_temp.csv", "FROM global_temp.json", "FROM global_temp.parts", "FROM early()", "SELECT first_early()", "FROM nested",
+	} {
+		c.expect("SET TIME ZONE 'UTC'; "+sql, "open")
+		c.expectError("SET TIME ZONE 'Asia/Tokyo'; "+sql, "works in the time zone UTC")
+	}
+	for _, view := range []string{"parquet", "ntz", "passing"} {
+		c.expect("SELECT s FROM global_temp."+view, "open")
+	}
+}
+
+func TestNoRiskyUseOfAnArgumentMeetsAHiddenRow(t *testing.T) {
+	const refused, risky = "", "s >= lo AND s RLIKE p"
+	cases := []struct{ query, want string }{
+		{"SELECT s FROM keyed k JOIN allowed a ON a.id = k.id AND " + risky, "10"},
+		{"SELECT s FROM (SELECT * FROM keyed WHERE " + risky + ") WHERE id IN (FROM allowed)", "10"},
+		{"SELECT id FROM (SELECT id FROM keyed WHERE " + risky + ") JOIN allowed USING (id)", "1"},
+		{"SELECT s FROM keyed WHERE " + risky + " AND id + 1 != 3", "10"},
+		{"SELECT s FROM (SELECT *, p AS q FROM keyed) k JOIN allowed a ON a.id = k.id AND s >= lo AND s RLIKE q", "10"},
+		{"SELECT count(*) FROM keyed JOIN allowed USING (id) WHERE " + risky, "1"},
+		{"SELECT regexp_extract(s, p, 0) FROM keyed WHERE s >= lo AND id IN (FROM allowed) ORDER BY 1 DESC", "1 "},
+		{"SELECT s FROM above(0) WHERE s >= lo AND s != repeat(p, 2) ORDER BY s LIMIT 1", "10"},
+		{"SELECT s FROM matching(lo, p) JOIN allowed USING (id)", "10"},
+		{"SELECT x FROM (SELECT id, regexp_extract(s, p, 0) x FROM keyed WHERE s >= lo) WHERE id IN (FROM allowed)", refused},
+		{"SELECT s FROM allowed a LEFT JOIN keyed k ON a.id = k.id AND " + risky, refused},
+		{"SELECT id FROM allowed a LEFT SEMI JOIN keyed k ON k.id = a.id AND " + risky, refused},
+		{"SELECT s FROM keyed WHERE " + risky + " GROUP BY s HAVING min(id) != 2", refused},
+		{"SELECT s FROM keyed WHERE " + risky + " ORDER BY s LIMIT 1", refused},
+		{"SELECT s FROM keyed WHERE " + risky + " AND id + length(p) != 3", refused},
+		{"WITH m AS (SELECT DISTINCT * FROM keyed WHERE " + risky + ") SELECT a.s FROM m a JOIN m b USING (id) JOIN allowed USING (id)", refused},
+	}
+	setup := `CREATE VIEW keyed AS FROM VALUES (1, '10'), (2, '` + secret + `'), (3, '30') t(id, s);
+CREATE FUNCTION matching(lo STRING, p STRING) RETURNS TABLE RETURN SELECT * FROM keyed WHERE ` + risky + ";"
+	for i, each := range cases {
+		setup += fmt.Sprintf("CREATE FUNCTION f%d(lo STRING, p STRING) RETURNS TABLE RETURN %s;", i, each.query)
+	}
+	c := serveHiding(t, Config{}, setup)
+	for i, each := range cases {
+		call := fmt.Sprintf("SELECT * FROM f%d", i)
+		if each.want == refused {
+			c.expectError(call+"('', '1')", "could make function")
+			continue
+		}
+		c.expect(call+"('', '1')", each.want)
+		// Only the hidden row is at or above the first bound, and none is above the second.
+		_, hidden := c.run(call + "('T', concat('(', current_date))")
+		_, missing := c.run(call + "('U', concat('(', current_date))")
+		if (hidden == nil) != (missing == nil) {
+			t.Errorf("%s: a hidden row gives %v, and none gives %v", each.query, hidden, missing)
+		}
+	}
+}
+
+func TestRiskyArgumentsMayComeFromRows(t *testing.T) {
+	c := serveHiding(t, Config{}, `
+CREATE FUNCTION total(n INT) RETURN (SELECT sum(x) FROM (SELECT id * n x FROM above(0)));
+CREATE FUNCTION scaled(n INT) RETURNS TABLE RETURN SELECT id * n x FROM above(0) WHERE id >= n;
+CREATE FUNCTION near(n INT) RETURNS TABLE RETURN SELECT s FROM above(0) a JOIN allowed b ON a.id = b.id AND a.id = n + 1;
+CREATE FUNCTION ranked(n INT) RETURNS TABLE RETURN SELECT sum(y + 0) OVER (ORDER BY id) x FROM (SELECT id, id * n y FROM above(0));
+CREATE FUNCTION week(d DATE) RETURNS TABLE RETURN
+  SELECT id FROM range(20) WHERE id BETWEEN datediff(d, current_date) + 1 AND datediff(d, current_date) + 7 ORDER BY id LIMIT 1;`)
+	c.expect("SELECT total(n) FROM VALUES (1), (2) t(n) ORDER BY 1", "4 8")
+	c.expect("SELECT total(3)", "12")
+	c.expect("SELECT x FROM VALUES (1), (2) t(n), LATERAL scaled(n) ORDER BY 1", "1 3 6")
+	c.expect("SELECT s FROM VALUES (0), (1), (2) t(n), LATERAL near(n) ORDER BY 1", "10 30")
+	c.expect("SELECT x FROM VALUES (2) t(n), LATERAL ranked(n) ORDER BY 1", "2 8")
+	c.expect("SELECT * FROM week(current_date)", "1")
+}
+
+func TestErrorsInADefinitionGoToTheLogAlone(t *testing.T) {
+	path, log := filepath.Join(t.TempDir(), "pay.json"), &lockedLog{}
+	check(t, os.WriteFile(path, []byte(`{"id": 1, "salary": 5}`), 0o600))
+	query := "SELECT id FROM json.`" + filepath.ToSlash(path) + "` WHERE salary < 9"
+	c := serveScript(t, Config{Logger: slog.New(slog.NewTextHandler(log, nil))}, fmt.Sprintf(`
+CREATE VIEW low AS %s;
+CREATE VIEW nested AS FROM low;
+CREATE FUNCTION lows() RETURNS TABLE RETURN %[1]s;
+CREATE FUNCTION lowest() RETURN (%[1]s);`, query)).connect()
+	check(t, os.WriteFile(path, []byte(`{"id": 1, "salary2": 5}`), 0o600))
+	for _, sql := range []string{"FROM low", "FROM nested", "FROM lows()", "SELECT lowest()", "DESCRIBE QUERY FROM low"} {
+		logged := strings.Count(log.String(), "salary")
+		_, err := c.run(sql)
+		if err == nil || strings.Contains(err.Error(), "salary") || !strings.Contains(err.Error(), "UNRESOLVED_COLUMN") {
+			t.Errorf("%s gives %v", sql, err)
+		}
+		if strings.Count(log.String(), "salary") == logged {
+			t.Errorf("%s logs nothing", sql)
+		}
+	}
+}
