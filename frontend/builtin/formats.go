@@ -98,7 +98,23 @@ func jsonTuple(c *call) ir.Expr {
 	for i := range fields {
 		fields[i] = types.Field{Name: fmt.Sprint("c", i), Type: types.String, Nullable: true}
 	}
+	if names, ok := literalNames(c.Args[1:]); ok {
+		return c.yieldFields(c.newArray(c.callAs(types.Struct(fields...), "$json_members", c.Args[0], names)))
+	}
 	return c.yieldFields(c.newArray(c.callAs(types.Struct(fields...), "$json_tuple", c.Args...)))
+}
+
+// literalNames returns the array of args, if each is a literal that is neither NULL nor empty.
+func literalNames(args []ir.Expr) (*ir.Literal, bool) {
+	var names []value.Cell
+	for _, arg := range args {
+		name, ok := arg.(*ir.Literal)
+		if !ok || name.Null || name.V == "" {
+			return nil, false
+		}
+		names = append(names, name.Cell)
+	}
+	return &ir.Literal{T: types.Array(types.String, false), Cell: value.Some(value.ListOf(names...))}, true
 }
 
 func (c *call) checkJSONRoot(t *types.Type) {

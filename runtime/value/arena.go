@@ -1,6 +1,7 @@
 package value
 
 import (
+	"encoding/binary"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"math"
 )
@@ -127,6 +128,32 @@ func (a *Arena) KeepList(b *ArenaList) List {
 	a.takeBack(b.data)
 	b.ListBuilder = ListBuilder{}
 	return List(View(a.chunk[start:]))
+}
+
+// ListOf returns the list of cells. It copies each once, where a builder copies twice.
+func (a *Arena) ListOf(cells []Cell) List {
+	if len(cells) == 0 {
+		return ""
+	}
+	trailer := 4 * (int64(len(cells)) + 1)
+	size := trailer
+	for i := range cells {
+		if !cells[i].Null {
+			size += int64(len(cells[i].V))
+		}
+	}
+	buf := a.Make(Clamp(size))
+	ends, end := buf[size-trailer:], 0
+	for i := range cells {
+		mark := uint32(nullMark)
+		if !cells[i].Null {
+			end += copy(buf[end:], cells[i].V)
+			mark = 0
+		}
+		binary.LittleEndian.PutUint32(ends[4*i:], uint32(end)|mark)
+	}
+	binary.LittleEndian.PutUint32(ends[4*len(cells):], uint32(len(cells)))
+	return List(View(buf))
 }
 
 // PackIn returns the packed form of v, held in a.

@@ -20,3 +20,13 @@ func TestArenaLetsGoOfDeadValues(t *testing.T) {
 	}
 	runtime.KeepAlive(&arena)
 }
+
+func TestArenaListOfAgreesWithBuilder(t *testing.T) {
+	var a Arena
+	cells := []Cell{Some("one"), {V: "ignored", Null: true}, Some(""), Null, Some(string(make([]byte, maxChunk)))}
+	for n := range len(cells) + 1 {
+		if a.ListOf(cells[:n]) != ListOf(cells[:n]...) {
+			t.Errorf("the lists of %d cells differ", n)
+		}
+	}
+}

@@ -151,3 +151,9 @@ SELECT json_tuple(j, 'a', 'b', CAST(NULL AS STRING), 'a') FROM VALUES ('{"a": 1,
 ----
 c0:string | c1:string | c2:string | c3:string
 [2,"x"] | NULL | NULL | [2,"x"]
+
+SELECT n, a, b, again
+FROM VALUES (1, '{"a": 1, "a": [2, "x"], "a": null}'), (2, '{"b": {"a": 1.50}, "a": "x"}'), (3, '[1, 2, 3, 4]'), (4, "{'b': 2}"), (5, '{"a": null}') AS t(n, j)
+LATERAL VIEW json_tuple(j, 'a', 'b', 'a') AS a, b, again
+ORDER BY n
+----

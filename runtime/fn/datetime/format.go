@@ -1,7 +1,6 @@
 package datetime
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
@@ -33,36 +32,35 @@ func FromUnixTime(cx *fn.Context, seconds int64, format string) (string, error) 
 //
 //sql:func $read_timestamp(str string, fmt string, lenient boolean) timestamp +stable
 func ReadTimestamp(cx *fn.Context, text, format string, lenient bool) (int64, bool, error) {
-	wall, zone, ok, err := read(cx, text, format, lenient)
-	if !ok {
-		return 0, false, err
-	}
-	timestamp, err := checkedTimestamp(wall.Instant(cmp.Or(zone, cx.Zone)))
-	return timestamp, true, err
+	return read(cx, text, format, lenient, false)
 }
 
 // ReadTimestampNTZ is the same without a time zone.
 //
 //sql:func $read_timestamp_ntz(str string, fmt string, lenient boolean) timestamp_ntz
 func ReadTimestampNTZ(cx *fn.Context, text, format string, lenient bool) (int64, bool, error) {
-	wall, _, ok, err := read(cx, text, format, lenient)
-	if !ok {
-		return 0, false, err
-	}
-	local, err := checkedTimestamp(wall.AtOffset(0))
-	return local, true, err
+	return read(cx, text, format, lenient, true)
 }
 
-func read(cx *fn.Context, text, format string, lenient bool) (wall civil.Wall, zone *time.Location, ok bool, err error) {
+func read(cx *fn.Context, text, format string, lenient, local bool) (timestamp int64, ok bool, err error) {
 	parser, err := pattern.Parsers.Get(cx, format)
 	if err != nil {
-		return wall, nil, false, err
+		return 0, false, err
 	}
-	if wall, zone, ok = parser.Parse(text); !ok && !lenient {
-		err = sqlerr.New("CANNOT_PARSE_TIMESTAMP", "%q is not a date or time of the form %q", text, format).
+	wall, zone, ok := parser.Parse(text)
+	switch {
+	case !ok && lenient:
+		return 0, false, nil
+	case !ok:
+		return 0, false, sqlerr.New("CANNOT_PARSE_TIMESTAMP", "%q is not a date or time of the form %q", text, format).
 			Suggest("try_to_timestamp and try_to_date give NULL instead")
+	case local:
+		zone = time.UTC
+	case zone == nil:
+		zone = cx.Zone
 	}
-	return wall, zone, ok, err
+	timestamp, err = checkedTimestamp(wall.Instant(zone))
+	return timestamp, true, err
 }
 
 // UnixTime returns the whole seconds from 1970-01-01 00:00:00 UTC to timestamp, rounded toward zero.

@@ -13,12 +13,13 @@ func BenchmarkFunctions(b *testing.B) {
 	record := types.Struct(types.Field{Name: "id", Type: types.BigInt}, types.Field{Name: "price", Type: types.Double},
 		types.Field{Name: "tags", Type: types.Array(types.String, true)})
 	three := value.ListOf(value.Some("$.id"), value.Some("$.user.name"), value.Some("$.tags[1]"))
+	two := value.ListOf(value.Some("id"), value.Some("price"))
 	row, _, _ := From(new(fn.Context), record, text, "")
 	for name, call := range map[string]func(cx *fn.Context){
 		"get":      func(cx *fn.Context) { Get(cx, text, "$.user.name") },
 		"wildcard": func(cx *fn.Context) { Get(cx, text, "$.tags[*]") },
 		"three":    func(cx *fn.Context) { GetAll(cx, text, three) },
-		"tuple":    func(cx *fn.Context) { Tuple(cx, text, value.Opt[string]{V: "id"}, value.Opt[string]{V: "price"}) },
+		"tuple":    func(cx *fn.Context) { Members(cx, text, two) },
 		"from":     func(cx *fn.Context) { _, _, _ = From(cx, record, text, "") },
 		"to":       func(cx *fn.Context) { _, _ = To(cx, row, record, "") },
 		"tree":     func(cx *fn.Context) { parse(cx, text) },

@@ -23,18 +23,23 @@ func Get(cx *fn.Context, text, pathText string) (string, bool) {
 //sql:func $get_json_objects(json string, paths any) ?
 func GetAll(cx *fn.Context, text string, pathTexts value.List) value.List {
 	set, _ := pathSets.Get(cx, string(pathTexts))
-	row := cx.NewList()
 	if set.Find(text) {
-		for i := range set.Len() {
-			row.Add(cell(set.Found(&cx.Arena, i, func() *json.Parser { return parser(cx) })))
-		}
-	} else {
-		root := parse(cx, text)
-		for i := range set.Len() {
-			row.Add(cell(set.Match(&cx.Arena, i, root)))
-		}
+		return allFound(cx, set)
+	}
+	root, row := parse(cx, text), cx.NewList()
+	for i := range set.Len() {
+		row.Add(cell(set.Match(&cx.Arena, i, root)))
 	}
 	return cx.KeepList(&row)
+}
+
+func allFound(cx *fn.Context, set *json.PathSet) value.List {
+	var few [8]value.Cell
+	cells := few[:0]
+	for i := range set.Len() {
+		cells = append(cells, cell(set.Found(&cx.Arena, i, func() *json.Parser { return parser(cx) })))
+	}
+	return cx.ListOf(cells)
 }
 
 func cell(text string, found bool) value.Cell { return value.Cell{V: value.Packed(text), Null: !found} }
@@ -43,30 +48,7 @@ func cell(text string, found bool) value.Cell { return value.Cell{V: value.Packe
 //
 //sql:func $json_tuple(json string, names ...string) ?
 func Tuple(cx *fn.Context, text string, names ...value.Opt[string]) (value.List, bool) {
-	var few [16]string
-	members := append(few[:0], make([]string, len(names))...)
-	isPlain := json.EachMember(text, func(name, member string) {
-		for i := range names {
-			if name == names[i].V && !names[i].Null && member != "null" {
-				members[i] = member
-			}
-		}
-	})
-	if !isPlain {
-		return tupleOf(cx, parse(cx, text), names)
-	}
-	row := cx.NewList()
-	for _, member := range members {
-		if member == "" {
-			row.Add(value.Null)
-		} else {
-			row.Add(value.Some(json.AsString(&cx.Arena, member)))
-		}
-	}
-	return cx.KeepList(&row), true
-}
-
-func tupleOf(cx *fn.Context, root json.Node, names []value.Opt[string]) (value.List, bool) {
+	root := parse(cx, text)
 	if root == nil || root.Kind() != json.Object {
 		return "", false
 	}
@@ -81,6 +63,22 @@ func tupleOf(cx *fn.Context, root json.Node, names []value.Opt[string]) (value.L
 		row.Add(c)
 	}
 	return cx.KeepList(&row), true
+}
+
+// Members is json_tuple for an array of names, none of which is NULL or empty. If json is an array, every field is NULL.
+//
+//sql:func $json_members(json string, names any) ?
+func Members(cx *fn.Context, text string, names value.List) (value.List, bool) {
+	set, _ := memberSets.Get(cx, string(names))
+	if set.Find(text) {
+		return allFound(cx, set), true
+	}
+	var few [8]value.Opt[string]
+	wanted := few[:0]
+	for _, name := range names.All() {
+		wanted = append(wanted, value.Opt[string]{V: string(name.V)})
+	}
+	return Tuple(cx, text, wanted...)
 }
 
 // ArrayLength returns the number of elements of a JSON array, or NULL if json is not one.
@@ -126,17 +124,22 @@ func keysOf(cx *fn.Context, root json.Node) (value.List, bool) {
 	return cx.KeepList(&keys), true
 }
 
-// paths prepares one path, and pathSets a packed array of them.
+// paths prepares one path, pathSets a packed array of them, and memberSets one of names.
 var (
-	paths    = fn.Cache[*json.PathSet]{Prepare: func(text string) (*json.PathSet, error) { return json.NewPathSet(text), nil }}
-	pathSets = fn.Cache[*json.PathSet]{Prepare: func(packed string) (*json.PathSet, error) {
+	paths      = fn.Cache[*json.PathSet]{Prepare: func(text string) (*json.PathSet, error) { return json.NewPathSet(text), nil }}
+	pathSets   = byTexts(json.NewPathSet)
+	memberSets = byTexts(json.NewMemberSet)
+)
+
+func byTexts(prepare func(...string) *json.PathSet) *fn.Cache[*json.PathSet] {
+	return &fn.Cache[*json.PathSet]{Prepare: func(packed string) (*json.PathSet, error) {
 		var texts []string
 		for _, c := range value.List(packed).All() {
 			texts = append(texts, string(c.V))
 		}
-		return json.NewPathSet(texts...), nil
+		return prepare(texts...), nil
 	}}
-)
+}
 
 // parsers holds each worker's parser, which allows what Hive's JSON functions did.
 var parsers = fn.Cache[*json.Parser]{Prepare: func(string) (*json.Parser, error) {

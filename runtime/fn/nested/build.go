@@ -15,7 +15,7 @@ import (
 //sql:func $array(elements ...any) ?
 //sql:func $struct(fields ...any) ?
 func Pack(cx *fn.Context, cells ...value.Cell) value.List {
-	return generate(cx, len(cells), func(i int) value.Cell { return cells[i] })
+	return cx.ListOf(cells)
 }
 
 // Repeat returns an array that holds element count times.

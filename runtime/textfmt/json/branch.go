@@ -12,7 +12,7 @@ type branch struct {
 	// wanted is one more than the number by which the trie's user knows this place, or 0.
 	wanted int
 
-	// label is how a text spelt this member, from the bracket or comma before its name up to its value.
+	// label is how a text spelt this member, up to its value, with any spaces around the name.
 	label        string
 	words, masks [2]uint64 // of a label that fits them; otherwise they match nothing
 	first, next  *branch   // guesses at the first member within, and at the member after this one

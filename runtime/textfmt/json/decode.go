@@ -162,12 +162,9 @@ func (d *Decoder) openStruct(t *types.Type) (first int) {
 
 // closeStruct takes the fields from first on, and returns their struct.
 func (d *Decoder) closeStruct(cx *fn.Context, first int) value.Packed {
-	row := cx.NewList()
-	for _, c := range d.fields[first:] {
-		row.Add(c)
-	}
+	row := cx.ListOf(d.fields[first:])
 	d.fields = slices.Delete(d.fields, first, len(d.fields))
-	return value.Packed(cx.KeepList(&row))
+	return value.Packed(row)
 }
 
 func (d *Decoder) key(name string) string {

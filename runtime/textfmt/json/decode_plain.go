@@ -64,6 +64,10 @@ func (d *Decoder) plainValue(cx *fn.Context, s *shape, start, depth int) (c valu
 		return d.plainStruct(cx, s, start, depth, -1)
 	case first == '{' && s.Kind == types.MapKind, first == '[' && s.Kind == types.ArrayKind:
 		return d.plainList(cx, s, start, depth)
+	case first == '"' && s.Kind == types.StringKind:
+		if end = d.guide.Unescaped(start + 1); d.guide.At(end) == '"' {
+			return value.Some(d.guide.Text[start+1 : end]), end + 1
+		}
 	}
 	end = d.guide.Value(start, depth)
 	if end < 0 {
@@ -134,7 +138,11 @@ func (d *Decoder) plainStruct(cx *fn.Context, s *shape, pos, depth, skipped int)
 		if b != nil {
 			guess = &b.next
 		}
-		pos, more = d.guide.next(pos, '}')
+		if d.guide.At(pos) == ',' {
+			pos++
+		} else {
+			pos, more = d.guide.next(pos, '}')
+		}
 	}
 	return value.Some(d.closeStruct(cx, first)), pos
 }

@@ -1,6 +1,8 @@
 package json
 
 import (
+	"encoding/binary"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -97,30 +99,48 @@ func closeEntries(buf []byte, closer byte) []byte {
 	return append(buf, closer)
 }
 
-func (e *Encoder) appendString(_ *fn.Context, buf []byte, v value.Packed) []byte {
-	if !isPlainASCII(string(v)) {
-		w := writer{buf: buf, asciiOnly: e.layout.asciiOnly}
-		w.quote(string(v))
-		return w.buf
+func (e *Encoder) appendString(cx *fn.Context, buf []byte, v value.Packed) []byte {
+	start, end := len(buf), len(buf)+len(v)+len(`""`)
+	cx.Fit(end)
+	quoted := slices.Grow(buf, end-start)[:end]
+	quoted[start], quoted[end-1] = '"', '"'
+	if copyPlainASCII(quoted[start+1:], value.Bytes(v)) {
+		return quoted
 	}
-	buf = append(buf, '"')
-	buf = append(buf, v...)
-	return append(buf, '"')
+	if text := (Skipper{Text: string(v)}); !e.layout.asciiOnly && text.Unescaped(0) == len(v) && utf8.ValidString(text.Text) {
+		return quoted
+	}
+	w := writer{buf: quoted[:start], asciiOnly: e.layout.asciiOnly}
+	w.quote(string(v))
+	return w.buf
 }
 
-// isPlainASCII reports whether text is ASCII that needs no escapes.
-func isPlainASCII(text string) bool {
-	var marks uint64
-	for ; len(text) >= wordSize; text = text[wordSize:] {
-		word := wordAt(text, 0)
-		marks |= specials(word) | word&tops
-	}
-	for _, c := range []byte(text) {
-		if c < ' ' || c == '"' || c == '\\' || c >= utf8.RuneSelf {
-			return false
+// copyPlainASCII copies text, and reports whether it is ASCII that needs no escapes.
+// The last word overlaps the one before, so that short texts take no loop whose end is hard to predict.
+func copyPlainASCII(to, text []byte) bool {
+	const half = wordSize / 2
+	var word, marks uint64
+	switch size := len(text); {
+	case size >= wordSize:
+		for at := 0; at < size-wordSize; at += wordSize {
+			word = binary.LittleEndian.Uint64(text[at:])
+			binary.LittleEndian.PutUint64(to[at:], word)
+			marks |= specials(word) | word
 		}
+		word = binary.LittleEndian.Uint64(text[size-wordSize:])
+		binary.LittleEndian.PutUint64(to[size-wordSize:], word)
+	case size >= half:
+		head, tail := binary.LittleEndian.Uint32(text), binary.LittleEndian.Uint32(text[size-half:])
+		binary.LittleEndian.PutUint32(to, head)
+		binary.LittleEndian.PutUint32(to[size-half:], tail)
+		word = uint64(head)<<32 | uint64(tail)
+	case size > 0:
+		to[0], to[size/2], to[size-1] = text[0], text[size/2], text[size-1]
+		word = uint64(text[0])*(ones&^0xffff) | uint64(text[size/2])<<8 | uint64(text[size-1])
+	default:
+		return true
 	}
-	return marks == 0
+	return (marks|specials(word)|word)&tops == 0
 }
 
 func appendInteger[T value.Integer](_ *fn.Context, buf []byte, v value.Packed) []byte {

@@ -41,6 +41,15 @@ func NewPathSet(paths ...string) *PathSet {
 	return s
 }
 
+// NewMemberSet prepares the path to each member of an object that has one of the names, none of which may be empty.
+func NewMemberSet(names ...string) *PathSet {
+	s := NewPathSet()
+	for _, name := range names {
+		s.add(Path{{name, everyElement}})
+	}
+	return s
+}
+
 func (s *PathSet) add(path Path) {
 	t, at := target{path: path, rest: path}, s.root
 	// An index changes how the matches of a wildcard right after it are written, so it stays with that.

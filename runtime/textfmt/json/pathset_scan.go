@@ -32,8 +32,10 @@ func (s *PathSet) note(b *branch, start, end int) int {
 // that has no escapes or a short integer, and a comma right after that.
 func (s *PathSet) object(object *branch, pos, depth int) int {
 	text, guess := s.Text, &object.first
-	if end := s.Blanks(pos + 1); s.At(end) == '}' {
-		return end + 1
+	if s.At(pos+1) != '"' {
+		if end := s.Blanks(pos + 1); s.At(end) == '}' {
+			return end + 1
+		}
 	}
 	for {
 		b, start := *guess, pos+1
@@ -55,16 +57,17 @@ func (s *PathSet) object(object *branch, pos, depth int) int {
 			plain = s.At(pos) == ',' || s.At(pos) == '}'
 		}
 		if !plain {
-			pos = s.Blanks(s.visit(b, s.Blanks(start), depth+1))
+			pos = s.visit(b, s.Blanks(start), depth+1)
 		} else if b != nil {
-			pos = s.Blanks(s.note(b, start, pos))
-		} else {
-			pos = s.Blanks(pos)
+			pos = s.note(b, start, pos)
 		}
-		if c := s.At(pos); c == '}' {
-			return pos + 1
-		} else if c != ',' {
-			return -1
+		if s.At(pos) != ',' {
+			pos = s.Blanks(pos)
+			if c := s.At(pos); c == '}' {
+				return pos + 1
+			} else if c != ',' {
+				return -1
+			}
 		}
 		if b != nil {
 			guess = &b.next
@@ -88,10 +91,12 @@ func (s *PathSet) array(array *branch, pos, depth int) int {
 			}
 		}
 		word := wordAt(s.Text, pos)
-		if end := pos + firstMarked(nonDigits(word)); b == nil && byte(word)-'1' < 9 && (s.At(end) == ',' || s.At(end) == ']') {
-			pos = end
-		} else {
+		if end := pos + firstMarked(nonDigits(word)); byte(word)-'1' >= 9 || s.At(end) != ',' && s.At(end) != ']' {
 			pos = s.Blanks(s.visit(b, pos, depth+1))
+		} else if b != nil {
+			pos = s.note(b, pos, end)
+		} else {
+			pos = end
 		}
 		if c := s.At(pos); c == ']' {
 			return pos + 1

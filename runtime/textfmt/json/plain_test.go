@@ -35,7 +35,7 @@ func (c chance) number() string {
 func (c chance) quoted() string {
 	var text string
 	for range c.IntN(3) {
-		text += c.of("x", "long enough for a word", "é", "\xff", `\n`, `\"`, `\\`, `\/`, `\u00e9`, `\ud83d`, `\ude00`, "\x7f", ",", "NaN", "2020-01-02")
+		text += c.of("x", "yz", "long enough for a word", "é", "\xff", `\n`, `\"`, `\\`, `\/`, `\u00e9`, `\ud83d`, `\ude00`, "\x7f", ",", "NaN", "2020-01-02")
 	}
 	return `"` + text + `"`
 }

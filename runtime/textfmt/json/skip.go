@@ -43,8 +43,10 @@ func (s *Skipper) Value(pos, depth int) int {
 		}
 		return s.quoted(pos)
 	case c-'1' < 9:
-		if end := s.digits(pos + 1); s.At(end) != '.' && s.At(end)|' ' != 'e' && end-pos <= plainDigits {
-			return end
+		if len(s.Text) >= wordSize {
+			if end := pos + firstMarked(nonDigits(wordAt(s.Text, pos))); s.At(end) == ',' || isCloser(s.At(end)) {
+				return end
+			}
 		}
 		return s.number(pos)
 	case c == '{':
@@ -166,6 +168,8 @@ func (s *Skipper) object(pos, depth int) int {
 }
 
 func isOpener(c byte) bool { return c == '{' || c == '[' }
+
+func isCloser(c byte) bool { return c|' ' == '}' }
 
 // enter returns the start of the first entry in the array or object at pos or, if it has none, its end.
 func (s *Skipper) enter(pos, depth int) (_ int, more bool) {

@@ -46,10 +46,9 @@ func Date(day int64) (year, month, dayOfMonth int64) {
 
 // DayOf is the inverse of Date.
 func DayOf(year, month, dayOfMonth int64) int64 {
-	if month <= 2 {
-		year, month = year-1, month+12
-	}
-	y := uint64(year + yearShift)
+	beforeMarch := (month - 3) >> 63 // -1 or 0
+	y := uint64(year + beforeMarch + yearShift)
+	month += 12 & beforeMarch
 	return int64(1461*y/4-y/100+y/400) + (979*month-2919)>>5 + dayOfMonth - 1 - dayShift
 }
 
@@ -58,20 +57,19 @@ func IsLeap(year int64) bool { return year%4 == 0 && (year%100 != 0 || year%400 
 
 // MonthLength returns the number of days in a month.
 func MonthLength(year, month int64) int64 {
-	switch {
-	case month != 2:
-		return 30 + (month+month>>3)&1
-	case IsLeap(year):
+	if month == 2 && IsLeap(year) {
 		return 29
-	default:
-		return 28
 	}
+	return int64(commonLengths[month])
 }
+
+// commonLengths has the length of each month in a year that is not leap.
+var commonLengths = [...]uint8{1: 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31}
 
 // IsDate reports whether the calendar has such a date.
 func IsDate(year, month, dayOfMonth int64) bool {
-	return year >= -MaxYear && year <= MaxYear && month >= 1 && month <= 12 &&
-		dayOfMonth >= 1 && (dayOfMonth <= 28 || dayOfMonth <= MonthLength(year, month))
+	return uint64(year+MaxYear) <= 2*MaxYear && uint64(month-1) < 12 &&
+		(uint64(dayOfMonth-1) < uint64(commonLengths[month]) || month == 2 && dayOfMonth == 29 && IsLeap(year))
 }
 
 // AddMonths moves day by whole months, to the month's last day if it is too short.

@@ -7,13 +7,14 @@ import (
 	"unsafe"
 )
 
-// period is what a zone's clocks do during 2^periodBits microseconds, about 25 days. It is immutable.
+// period is what a zone's clocks do during 2^periodBits microseconds, about 25 days, and a day on either side.
+// It is immutable.
 type period struct {
 	zone          *time.Location
 	number        int64
 	change        int64 // the instant from which the offset is after
 	before, after int64 // in seconds
-	irregular     bool  // the offset changes more than once
+	irregular     bool  // the offset changes more than once, or the period is not remembered
 }
 
 const (
@@ -27,8 +28,6 @@ const (
 // each instant that is not near the present. A period takes the place of any other that falls in its slot.
 var periods [periodSlots]atomic.Pointer[period]
 
-func isRemembered(instant int64) bool { return instant >= -rememberedSpan && instant < rememberedSpan }
-
 // Offset returns how many seconds zone is ahead of UTC at an instant.
 func Offset(instant int64, zone *time.Location) int64 {
 	if isUTC(zone) {
@@ -38,28 +37,55 @@ func Offset(instant int64, zone *time.Location) int64 {
 }
 
 func rememberedOffset(instant int64, zone *time.Location) int64 {
-	number := instant >> periodBits
-	firstSlot := uint64(uintptr(unsafe.Pointer(zone))) * 0x9e3779b97f4a7c15 >> 32
-	slot := &periods[(firstSlot+uint64(number))%periodSlots]
-	p := slot.Load()
-	if p == nil || p.zone != zone || p.number != number {
-		if !isRemembered(instant) {
-			return lookUpOffset(secondOf(instant), zone)
-		}
-		p = newPeriod(zone, number)
-		slot.Store(p)
+	p := slotOf(instant, zone).Load()
+	if !p.holds(instant, zone) {
+		p = rememberPeriod(instant, zone)
 	}
 	if p.irregular {
 		return lookUpOffset(secondOf(instant), zone)
 	}
-	if instant < p.change {
-		return p.before
+	return p.offsetAt(instant)
+}
+
+// steadyOffset returns zone's offset if that is known to be the same for a day on either side of instant.
+func steadyOffset(instant int64, zone *time.Location) (offset int64, ok bool) {
+	p := slotOf(instant, zone).Load()
+	if !p.holds(instant, zone) {
+		p = rememberPeriod(instant, zone)
 	}
-	return p.after
+	return p.offsetAt(instant), !p.irregular && (instant+Day < p.change || instant-Day >= p.change)
+}
+
+func slotOf(instant int64, zone *time.Location) *atomic.Pointer[period] {
+	first := uint64(uintptr(unsafe.Pointer(zone))) * 0x9e3779b97f4a7c15 >> 32
+	return &periods[(first+uint64(instant>>periodBits))%periodSlots]
+}
+
+func (p *period) holds(instant int64, zone *time.Location) bool {
+	return p != nil && p.zone == zone && p.number == instant>>periodBits
+}
+
+func (p *period) offsetAt(instant int64) int64 {
+	offset := p.after
+	if before := p.before; instant < p.change {
+		offset = before
+	}
+	return offset
+}
+
+var farPeriod = period{irregular: true}
+
+func rememberPeriod(instant int64, zone *time.Location) *period {
+	if instant < -rememberedSpan || instant >= rememberedSpan {
+		return &farPeriod
+	}
+	p := newPeriod(zone, instant>>periodBits)
+	slotOf(instant, zone).Store(p)
+	return p
 }
 
 func newPeriod(zone *time.Location, number int64) *period {
-	second, last := secondOf(number<<periodBits), secondOf((number+1)<<periodBits)
+	second, last := secondOf(number<<periodBits-Day), secondOf((number+1)<<periodBits+Day)
 	offset := lookUpOffset(second, zone)
 	p := &period{zone: zone, number: number, change: math.MaxInt64, before: offset, after: offset}
 	for second = nextBound(second, zone); second <= last && !p.irregular; second = nextBound(second, zone) {

@@ -21,6 +21,12 @@ func TestRememberedOffsetsAgreeWithPackageTime(t *testing.T) {
 			if hour, minute, _ := wall.Clock(); hour != int64(at.Hour()) || minute != int64(at.Minute()) || DayOfYear(wall.Day) != int64(at.YearDay()) {
 				t.Fatalf("%s at %v: got %+v", id, at, wall)
 			}
+			for _, reading := range []Wall{wall, wall.Add(1), wall.Add(-Hour / 2), wall.Add(Day)} {
+				got, _ := reading.Instant(zone)
+				if want, _ := reading.instantNearChange(zone); got != want {
+					t.Fatalf("%s shows %+v at %d, not %d", id, reading, want, got)
+				}
+			}
 			if back, ok := wall.InstantNear(instant, zone); !ok || back != instant {
 				t.Fatalf("%s at %v: %d comes back as %d, %v", id, at, instant, back, ok)
 			}

@@ -42,6 +42,15 @@ func (w Wall) Instant(zone *time.Location) (int64, bool) {
 	if isUTC(zone) {
 		return w.AtOffset(0)
 	}
+	if local, ok := w.AtOffset(0); ok {
+		if offset, steady := steadyOffset(local, zone); steady {
+			return local - offset*Second, true
+		}
+	}
+	return w.instantNearChange(zone)
+}
+
+func (w Wall) instantNearChange(zone *time.Location) (int64, bool) {
 	before := offsetAt(w.seconds()-Day/Second, zone)
 	if after := offsetAt(w.seconds()-before, zone); after != before && w.fits(after, zone) {
 		return w.AtOffset(after)
@@ -80,6 +89,11 @@ func (w Wall) fits(offset int64, zone *time.Location) bool {
 
 // StartOfDay returns the first instant of day in zone, and false if no timestamp reaches that far.
 func StartOfDay(day int64, zone *time.Location) (int64, bool) {
+	if midnight, ok := (Wall{Day: day}).AtOffset(0); ok && !isUTC(zone) {
+		if offset, steady := steadyOffset(midnight, zone); steady {
+			return midnight - offset*Second, true
+		}
+	}
 	instant, ok := Wall{Day: day}.Instant(zone)
 	if ok && !isUTC(zone) && WallOf(instant, zone) != (Wall{Day: day}) {
 		endOfGap, _ := time.UnixMicro(instant).In(zone).ZoneBounds()

@@ -21,7 +21,7 @@ type moment struct {
 
 // AppendTimestamp appends a timestamp as it is in zone. With time.UTC it takes a TIMESTAMP_NTZ.
 func (p *Printer) AppendTimestamp(buf []byte, timestamp int64, zone *time.Location) []byte {
-	return p.append(buf, &moment{Wall: civil.WallOf(timestamp, zone), instant: timestamp, zone: cmp.Or(zone, time.UTC)})
+	return p.append(buf, &moment{Wall: civil.WallOf(timestamp, zone), instant: timestamp, zone: zone})
 }
 
 // AppendDate appends a date, as its first moment in UTC.
@@ -52,9 +52,9 @@ func (it *item) append(buf []byte, m *moment) []byte {
 		nanos := uint64(m.Micro % civil.Second * 1000)
 		return civil.AppendPadded(buf, nanos, 9)[:len(buf)+it.count]
 	case 'V':
-		return append(buf, m.zone.String()...)
+		return append(buf, cmp.Or(m.zone, time.UTC).String()...)
 	case 'z':
-		return append(buf, zoneName(m.instant, m.zone, it.zoneStyle())...)
+		return append(buf, zoneName(m.instant, cmp.Or(m.zone, time.UTC), it.zoneStyle())...)
 	case 'O', 'X', 'x', 'Z':
 		return it.offsetStyle().append(buf, civil.Offset(m.instant, m.zone))
 	default:

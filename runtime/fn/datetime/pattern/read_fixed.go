@@ -12,8 +12,10 @@ import (
 type fixedReader struct {
 	size   int
 	checks []wordCheck
-	holes  []hole
-	unread [partCount]uint8 // the parts that the pattern leaves out
+	at     [hundredthsPart]int // where each part is, or -1
+	// century is for a pattern that has no digits for it.
+	century                 int64
+	fractionAt, fractionEnd int
 }
 
 // wordCheck tests eight bytes at once. Each may exceed that of the stencil by 9 in a hole, and elsewhere not at all.
@@ -36,17 +38,25 @@ func newFixedReader(items []item, plan *readPlan) *fixedReader {
 	if _, _, ok := plan.read(string((&Printer{items, stencils}).AppendDate(nil, 0))); !ok {
 		return nil
 	}
-	r := &fixedReader{size: len(s.text), holes: s.holes}
-	r.unread = [partCount]uint8{centuryPart: 19, yearPart: 70, monthPart: 1, dayPart: 1}
+	r := &fixedReader{size: len(s.text), at: [...]int{-1, -1, -1, -1, -1, -1, -1}, century: 19}
 	slack := slices.Repeat([]byte{0x7f}, r.size)
 	for _, h := range s.holes {
-		slack[h.at] -= 9
-		if !h.tensOnly {
-			slack[h.at+1] -= 9
+		end := h.at + 2
+		if h.tensOnly {
+			end--
 		}
-		if h.part == yearPart {
-			r.unread[centuryPart] = 20
+		slack[h.at], slack[end-1] = 0x7f-9, 0x7f-9
+		switch {
+		case h.part < hundredthsPart:
+			r.at[h.part] = h.at
+		case h.part == hundredthsPart:
+			r.fractionAt, r.fractionEnd = h.at, end
+		default:
+			r.fractionEnd = end
 		}
+	}
+	if r.at[yearPart] >= 0 {
+		r.century = 20
 	}
 	for next := 0; next < r.size; next += wordSize {
 		at := min(next, r.size-wordSize)
@@ -67,17 +77,20 @@ func (r *fixedReader) read(text string) (wall civil.Wall, ok bool) {
 	if faults&0x8080808080808080 != 0 {
 		return wall, false
 	}
-	parts := r.unread
-	for _, h := range r.holes {
-		n := (text[h.at] - '0') * 10
-		if !h.tensOnly {
-			n += text[h.at+1] - '0'
-		}
-		parts[h.part] = n
+	year := pairAt(text, r.at[centuryPart], r.century)*100 + pairAt(text, r.at[yearPart], 70)
+	month, day := pairAt(text, r.at[monthPart], 1), pairAt(text, r.at[dayPart], 1)
+	hour, minute, second := pairAt(text, r.at[hourPart], 0), pairAt(text, r.at[minutePart], 0), pairAt(text, r.at[secondPart], 0)
+	wall = civil.Wall{Day: civil.DayOf(year, month, day), Micro: ((hour*60+minute)*60 + second) * civil.Second}
+	if r.fractionEnd > 0 {
+		wall.Micro += civil.FractionMicros(text[r.fractionAt:r.fractionEnd])
 	}
-	year, month, day := int64(parts[centuryPart])*100+int64(parts[yearPart]), int64(parts[monthPart]), int64(parts[dayPart])
-	hour, minute, second := int64(parts[hourPart]), int64(parts[minutePart]), int64(parts[secondPart])
-	micros := int64(parts[hundredthsPart])*10000 + int64(parts[hundredthsPart+1])*100 + int64(parts[hundredthsPart+2])
-	wall = civil.Wall{Day: civil.DayOf(year, month, day), Micro: ((hour*60+minute)*60+second)*civil.Second + micros}
 	return wall, civil.IsDate(year, month, day) && hour < 24 && minute < 60 && second < 60
+}
+
+// pairAt returns the number of two digits at an offset, or missing if that is -1.
+func pairAt(text string, at int, missing int64) int64 {
+	if at < 0 {
+		return missing
+	}
+	return int64(text[at+1]) + int64(text[at])*10 - '0'*11
 }
