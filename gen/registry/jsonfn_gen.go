@@ -243,6 +243,44 @@ var jsonfnFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/jsonfn",
+			Name:    "Members",
+			Doc:     "Members is json_tuple for an array of names, none of which is NULL or empty. If json is an array, every field is NULL.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 9},
+			},
+			Result:    9,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$json_members", Signature: "(json string, names any) ?"},
+		},
+		Instances: []Instance{
+			{Func: jsonfn.Members, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[value.List](c.Args[1])
+				out := vector.Values[value.List](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, ok := jsonfn.Members(&c.Batch.Context, arg0[i], arg1[i])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/jsonfn",
 			Name:    "ArrayLength",
 			Doc:     "ArrayLength returns the number of elements of a JSON array, or NULL if json is not one.",
 			Params: []ir.GoParam{
