@@ -157,3 +157,9 @@ FROM VALUES (1, '{"a": 1, "a": [2, "x"], "a": null}'), (2, '{"b": {"a": 1.50}, "
 LATERAL VIEW json_tuple(j, 'a', 'b', 'a') AS a, b, again
 ORDER BY n
 ----
+n:int | a:string | b:string | again:string
+1 | [2,"x"] | NULL | [2,"x"]
+2 | x | {"a":1.5} | x
+3 | NULL | NULL | NULL
+4 | NULL | 2 | NULL
+5 | NULL | NULL | NULL
