@@ -38,29 +38,35 @@ func appendUnescaped(buf []byte, quoted string) []byte {
 
 // appendCompact appends a value in plain JSON as [writer.node] would write it.
 func appendCompact(a *value.Arena, buf []byte, plain string) []byte {
-	s := Skipper{Text: plain}
-	for pos := 0; pos < len(plain); pos = s.Blanks(pos) {
-		a.Fit(len(buf))
-		switch c := plain[pos]; c {
-		case '{', '}', '[', ']', ',', ':':
-			buf = append(buf, c)
+	s, copied := Skipper{Text: plain}, 0
+	for pos := 0; pos < len(plain); {
+		c := plain[pos]
+		switch {
+		case isOpener(c), isCloser(c), c == ',', c == ':':
 			pos++
+		case isSpace(c):
+			buf = append(buf, plain[copied:pos]...)
+			pos = s.Blanks(pos)
+			copied = pos
 		default:
 			end := s.Value(pos, 0)
-			buf = appendCompactScalar(a, buf, plain[pos:end])
+			if scalar := plain[pos:end]; !isCompactScalar(scalar) {
+				buf = appendRewritten(a, append(buf, plain[copied:pos]...), scalar)
+				a.Fit(len(buf))
+				copied = end
+			}
 			pos = end
 		}
 	}
-	return buf
+	return append(buf, plain[copied:]...)
 }
 
-func appendCompactScalar(a *value.Arena, buf []byte, plain string) []byte {
+// appendRewritten appends a string or a number as [writer.node] would write it.
+func appendRewritten(a *value.Arena, buf []byte, plain string) []byte {
 	w := writer{buf: buf}
 	switch {
-	case plain[0] == '"' && (strings.IndexByte(plain, '\\') >= 0 || !utf8.ValidString(plain)):
+	case plain[0] == '"':
 		w.quote(AsString(a, plain))
-	case plain[0] == '"', isCompactScalar(plain):
-		return append(buf, plain...)
 	case numberKind(plain) == Integer:
 		w.integer(plain)
 	default:
@@ -78,10 +84,13 @@ func numberKind(plain string) Kind {
 	return Integer
 }
 
-// isCompactScalar reports whether a word or a number in plain JSON is sure to be written back as it stands.
+// isCompactScalar reports whether a scalar in plain JSON is sure to be written back as it stands.
 // A fraction is if a double keeps all its digits, it has no spare zero, and its size calls for no exponent.
 func isCompactScalar(plain string) bool {
 	const exactDigits, mostWholeDigits = 15, 7
+	if plain[0] == '"' {
+		return strings.IndexByte(plain, '\\') < 0 && utf8.ValidString(plain)
+	}
 	if plain[0] > '9' {
 		return true
 	}

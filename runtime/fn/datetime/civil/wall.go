@@ -11,9 +11,9 @@ type Wall struct {
 // WallOf returns the reading in zone at an instant. A TIMESTAMP_NTZ is an instant in UTC.
 func WallOf(instant int64, zone *time.Location) Wall {
 	offset := Offset(instant, zone) * Second
-	if IsOrdinary(instant) {
-		day, micro := FloorDivMod(instant+offset, Day)
-		return Wall{day, micro}
+	if local := instant + offset; IsOrdinary(local) {
+		shifted := uint64(local + ordinaryDays*Day) // by whole days, so that the division needs no sign
+		return Wall{int64(shifted/Day) - ordinaryDays, int64(shifted % Day)}
 	}
 	day, micro := FloorDivMod(instant, Day)
 	return Wall{day, micro}.Add(offset)

@@ -10,7 +10,8 @@ import (
 type stencil struct {
 	text  []byte // with zeros where the digits go
 	holes []hole
-	then  *item // or nil
+	then  *item    // or nil
+	words []string // for each value of that item, if it is a month, a weekday or a half of the day in words
 }
 
 // hole is where the digits of one part go.
@@ -54,7 +55,7 @@ func newStencils(items []item) (stencils []stencil) {
 				s.holes = append(s.holes, hole{at + digit, hundredthsPart + part(digit/2), digit+1 == it.count})
 			}
 		default:
-			s.then = &items[i]
+			s.then, s.words = &items[i], it.words()
 			stencils = append(stencils, s)
 			s = stencil{}
 			continue
@@ -62,6 +63,18 @@ func newStencils(items []item) (stencils []stencil) {
 		s.text = append(s.text, strings.Repeat("0", it.count)...)
 	}
 	return append(stencils, s)
+}
+
+func (it *item) words() (words []string) {
+	values, ok := map[byte][2]int64{'M': {1, 12}, 'L': {1, 12}, 'E': {0, 6}, 'a': {0, 1}}[it.letter]
+	if _, most := it.width(); !ok || most > 0 {
+		return nil
+	}
+	words = make([]string, values[1]+1)
+	for n := values[0]; n <= values[1]; n++ {
+		words[n] = it.name(n)
+	}
+	return words
 }
 
 // appendStencils appends a moment of the years 0 to 9999.
@@ -79,7 +92,9 @@ func (p *Printer) appendStencils(buf []byte, m *moment) []byte {
 				buf[start+h.at+1] = ones
 			}
 		}
-		if s.then != nil {
+		if s.words != nil {
+			buf = append(buf, s.words[m.field(s.then.letter)]...)
+		} else if s.then != nil {
 			buf = s.then.append(buf, m)
 		}
 	}

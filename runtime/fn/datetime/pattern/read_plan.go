@@ -74,9 +74,7 @@ func newReadStep(it item) (step readStep, ok bool) {
 	switch least, most := it.width(); {
 	case most == 0:
 		step.kind, step.base = word, ranges[step.field].least
-		for n := step.base; n <= ranges[step.field].most; n++ {
-			step.names = append(step.names, it.name(n))
-		}
+		step.names = it.words()[step.base:]
 	case it.letter == 'S':
 		step.kind, step.digits = fraction, most
 		return step, it.reserve == 0
