@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "29D220EC"
+const Version = "19976DE9"
 
-// RegenerateIfUndefinedVersion29D220EC is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersion19976DE9 is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersion29D220EC = true
+const RegenerateIfUndefinedVersion19976DE9 = true
