@@ -57,11 +57,18 @@ func emptyMySQL(ctx context.Context, c *change, tx querier) error {
 	if isMariaDB {
 		return execute(ctx, tx, c.deleteAll())
 	}
-	// MySQL 8 leaves foreign keys to InnoDB, and opens no table for them. A trial fails on a key that forbids the
-	// deletion, and with the checks off no key cascades.
-	return execute(ctx, tx,
-		"SAVEPOINT trial", c.deleteAll(), "ROLLBACK TO SAVEPOINT trial",
-		"SET @sqlcgo_checks = @@foreign_key_checks, foreign_key_checks = 0", c.deleteAll(), "SET foreign_key_checks = @sqlcgo_checks")
+	known, err := knowsAllKeys(ctx, tx)
+	if err != nil {
+		return err
+	}
+	if !known {
+		return c.truncateMySQL(ctx, tx)
+	}
+	// A key may have been added before this transaction opened the table. None can be from now on.
+	if err := c.checkHazards(ctx, tx); err != nil {
+		return err
+	}
+	return execute(ctx, tx, c.deleteAll())
 }
 
 // deleteReachesOthers deletes no row. Before a statement starts, the server opens each table that its triggers and

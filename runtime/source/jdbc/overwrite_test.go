@@ -154,9 +154,6 @@ func TestMySQLKeysAndTriggersThatTheUserCannotSee(t *testing.T) {
 		if d.count("unseen WHERE id = 1") != 1 {
 			t.Errorf("the other table changed after %s", c.script)
 		}
-		if err == nil && d.count("(SELECT 1) q WHERE VERSION() LIKE '8.%'") == 1 {
-			continue // MySQL 8 does not let us find a key that cascades, only keep it from doing so
-		}
 		if err == nil || strings.Contains(err.Error(), "denied") {
 			t.Errorf("%s: got %v", c.script, err)
 		}
@@ -164,6 +161,35 @@ func TestMySQLKeysAndTriggersThatTheUserCannotSee(t *testing.T) {
 			t.Errorf("tables changed after %s", c.script)
 		}
 	}
+}
+
+// It needs a MySQL 8 with partial_revokes in MariaDB's place, and a tester who has all privileges.
+func TestMySQL8OverwritesOnlyWhereNoKeyCanBeHidden(t *testing.T) {
+	d := mariadb(t)
+	if d.count("(SELECT 1) q WHERE VERSION() LIKE '8.%'") == 0 {
+		t.Skip("the server is not MySQL 8")
+	}
+	truncate := func() error {
+		return d.writer("SELECT 8 id", "seen", sqlcgo.Overwrite).Option("user", "limited").Option("truncate", true).Save(d.Context())
+	}
+	const own = "SELECT, INSERT, DELETE, DROP ON seen"
+	d.native("DROP TABLE IF EXISTS unseen")
+	d.create("seen", "(id int PRIMARY KEY)", "VALUES (1)")
+	d.limitedUser(own)
+	d.expectError(d.overwriteAsLimited(sameColumns, "seen"), "hides the foreign keys")
+	d.expect("SELECT id FROM seen", "1")
+	d.check(truncate())
+	d.expect("SELECT id FROM seen", "8")
+	d.limitedUser(own, "REFERENCES ON *.*")
+	d.check(d.overwriteAsLimited(sameColumns, "seen"))
+
+	d.native("CREATE TABLE apart.unseen (id int, FOREIGN KEY (id) REFERENCES tests.seen (id) ON DELETE CASCADE)")
+	defer d.native("DROP TABLE apart.unseen")
+	d.expectError(d.overwriteAsLimited(sameColumns, "seen"), "a foreign key of unseen")
+	d.native("REVOKE REFERENCES ON apart.* FROM limited@'127.0.0.1'")
+	d.expectError(d.overwriteAsLimited(sameColumns, "seen"), "hides the foreign keys")
+	d.expectError(truncate(), "Cannot truncate")
+	d.expect("SELECT id FROM seen", "7")
 }
 
 // moveAway puts a table in a database where the limited user may do anything, and returns its name there.
