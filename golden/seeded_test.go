@@ -22,6 +22,8 @@ var seededQueries = []string{
 	"SELECT text FROM (SELECT DISTINCT text FROM facts) ORDER BY rand(7) LIMIT 10",
 	"SELECT k, max(rand(7)) OVER (PARTITION BY k), row_number() OVER (ORDER BY rand(8)) FROM dims",
 	"SELECT uniform(0, 9, 7) bucket, sum(k) FROM (SELECT DISTINCT k FROM dims ORDER BY k % 2) GROUP BY bucket",
+	"SELECT x, rand(7) FROM (SELECT k + 1 x FROM dims ORDER BY k % 3 DESC) WHERE x IN (SELECT run FROM facts)",
+	"SELECT x, y, rand(7) FROM (SELECT k % 5 x FROM dims) JOIN (SELECT -k y FROM few) ON x = -y",
 }
 
 func TestSeededDrawsAreTheSameHoweverAQueryRuns(t *testing.T) {

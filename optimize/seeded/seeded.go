@@ -9,12 +9,22 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/optimize/build"
-	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/optimize/prune"
 )
 
 // FixOrder sorts the input of each operator that draws from a seed, unless it has a fixed order already, and gives each
-// call a sequence of its own. It runs before columns are pruned, so that the draws do not depend on which are read.
+// call a sequence of its own. The columns that come straight from a source sort first, so that the draws do not depend
+// on which of them are read. Computed ones break the ties, once those that nothing reads have been pruned.
 func FixOrder(plan ir.Plan) ir.Plan {
+	if !tree.Exists(plan, ir.DrawsFromSeed) {
+		return plan
+	}
+	plan = tree.TransformUp(plan, limitBeforeDrawing)
+	plan = sorter{skipped: computedColumns(plan), fixed: map[ir.Plan]bool{}}.sortInputs(plan)
+	return sorter{fixed: map[ir.Plan]bool{}}.sortInputs(prune.Columns(plan))
+}
+
+func (s sorter) sortInputs(plan ir.Plan) ir.Plan {
 	streams := 0
 	separate := func(e ir.Expr) ir.Expr {
 		if !ir.IsSeededCall(e) {
@@ -25,13 +35,12 @@ func FixOrder(plan ir.Plan) ir.Plan {
 		args[len(args)-1] = ir.String(strconv.Itoa(streams))
 		return e.WithChildren(args)
 	}
-	fixed := map[ir.Plan]bool{}
 	return tree.TransformUp(plan, func(node ir.Plan) ir.Plan {
 		if !ir.DrawsFromSeed(node) {
 			return node
 		}
 		inputs := node.Children()
-		node = tree.MapChildren(ir.TransformExprs(node, separate), func(input ir.Plan) ir.Plan { return inFixedOrder(input, fixed) })
+		node = tree.MapChildren(ir.TransformExprs(node, separate), s.inFixedOrder)
 		switch n := node.(type) {
 		case *ir.Window:
 			return drawBeforeWindow(n)
@@ -40,49 +49,8 @@ func FixOrder(plan ir.Plan) ir.Plan {
 				node = drawLast(n)
 			}
 		}
-		fixed[node] = ir.KeepsOrder(node)
+		s.fixed[node] = ir.KeepsOrder(node)
 		return node
-	})
-}
-
-// inFixedOrder sorts the rows of each operator whose order can vary with threads, hashes, memory or estimates.
-func inFixedOrder(plan ir.Plan, fixed map[ir.Plan]bool) ir.Plan {
-	if fixed[plan] {
-		return plan
-	}
-	switch n := plan.(type) {
-	case *ir.Sort:
-		return &ir.Sort{Input: n.Input, Keys: slices.Concat(n.Keys, keysOf(n.Output()))}
-	case *ir.Aggregate:
-		return sorted(n, ir.ColumnsOf(n.Keys))
-	case *ir.Barrier: // a sort below it would show the order of columns that it hides
-		if inFixedOrder(n.Input, fixed) != n.Input {
-			return sorted(n, n.Output())
-		}
-		return n
-	case *ir.Recursive: // each round is sorted, since the whole may have no end
-		return tree.MapChildren(plan, func(round ir.Plan) ir.Plan { return sorted(round, round.Output()) })
-	}
-	if !ir.KeepsOrder(plan) {
-		return sorted(plan, plan.Output())
-	}
-	return tree.MapChildren(plan, func(input ir.Plan) ir.Plan { return inFixedOrder(input, fixed) })
-}
-
-// sorted orders rows by columns that tell them apart. Rows that tie are alike, so their order has no effect.
-func sorted(plan ir.Plan, columns []*ir.Column) ir.Plan {
-	if len(columns) == 0 {
-		return plan
-	}
-	return &ir.Sort{Input: plan, Keys: keysOf(columns)}
-}
-
-func keysOf(columns []*ir.Column) []ir.SortKey {
-	return build.Map(columns, func(c *ir.Column) ir.SortKey {
-		if !c.T.IsOrderable() {
-			return ir.SortKey{Expr: &ir.Cast{Input: c, T: types.String}, NullsFirst: true}
-		}
-		return ir.SortKey{Expr: c, NullsFirst: true}
 	})
 }
 

@@ -78,3 +78,19 @@ SELECT a = b AS ab, s <=> t AS st, s.c = t.c AS fields, m FROM r ORDER BY ab
 ab:boolean | st:boolean | fields:boolean | m:map<string,string>
 NULL | false | NULL | NULL
 true | true | false | {"k ":"v  "}
+
+-- As in Spark 4.1.2, the later inputs of a union are neither padded nor checked.
+CREATE TABLE three (c CHAR(3));
+INSERT INTO three VALUES ('a');
+SELECT count(*) AS n FROM (SELECT c FROM three UNION ALL SELECT 'b') WHERE c = 'b'
+----
+n:bigint
+0
+
+CREATE TABLE mixed AS SELECT c FROM three UNION ALL SELECT 'longer' UNION ALL SELECT 'b';
+SELECT c || '.' AS c, c = 'b' AS b FROM mixed ORDER BY 1
+----
+c:string | b:boolean
+a  . | false
+b  . | true
+longer. | false
