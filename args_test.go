@@ -92,11 +92,34 @@ func TestATimeMeansWhatItsPlaceCallsFor(t *testing.T) {
 			{"array_contains(:p, d)", []*time.Time{&date, nil}, "[10]"},
 			{"d = :p.day", struct{ Day time.Time }{date}, "[10]"},
 			{"ntz = :p", clock, "[10]"},
+			// A function that reads only the day calls for a date.
+			{"d = to_date(:p)", date, "[10]"},
+			{"d = try_to_date(coalesce(:p, :p))", date, "[10]"},
+			{"d = date_trunc('MONTH', :p)", date.AddDate(0, 0, -9), "[1]"},
+			{"months_between(d, :p) = 0", date, "[10]"},
+			{"string(d) = date_format(:p, 'yyyy-MM-dd')", date, "[10]"},
+			{"n = extract(DAY FROM :p)", date, "[10]"},
+			{"d = timestampadd(DAY, 1, :p)", date, "[11]"},
+			{"ntz = to_timestamp_ntz(:p)", clock, "[10]"},
+			// So does another argument that is one.
+			{"array_contains(array(d), :p)", date, "[10]"},
+			{"array_contains(array(ntz), :p)", clock, "[10]"},
+			{"array_contains(array(:p), d)", date, "[10]"},
+			{"arrays_overlap(array(d), :p)", []time.Time{date}, "[10]"},
+			{"size(array_remove(array(d), :p)) = 0", date, "[10]"},
+			{"map_contains_key(map(d, 1), :p)", date, "[10]"},
+			{"timestampdiff(HOUR, d, :p) = 0", date, "[10]"},
+			{"d - :p = INTERVAL 1 DAY", date, "[11]"},
+			{"n = 1 AND unix_date(:p) = 19792", date, "[1]"},
+			{"d IN (SELECT explode(sequence(:p, :p + INTERVAL 1 DAY)))", date, "[10, 11]"},
 			// A time of day is never dropped, and an instant stays one.
 			{"d >= :p AND n < 13", evening, "[11, 12]"},
 			{"d <= :p AND ts <= :p AND n > 8", evening, "[9, 10]"},
 			{"ts = :p", evening.Add(-6 * time.Hour).UTC(), "[10]"},
 			{"n = 1 AND unix_seconds(:p) = 1710028800", date, "[1]"},
+			{"n = 1 AND unix_seconds(date_trunc('HOUR', :p)) = 1710028800", date, "[1]"},
+			{"n = 1 AND date_format(:p, 'HH') = date_format(timestamp_seconds(1710028800), 'HH')", date, "[1]"},
+			{"n = 1 AND timestampdiff(DAY, timestamp_seconds(1710028800 - 86400), :p) = 1", date, "[1]"},
 		} {
 			expectEverywhere(t, s, "SELECT string(sort_array(collect_list(n))) FROM days WHERE "+c.where, c.arg, c.want)
 		}
@@ -125,12 +148,13 @@ func TestAnInsertedDateStaysThatDay(t *testing.T) {
 		err := s.Exec(t.Context(), `CREATE TABLE log (ntz TIMESTAMP_NTZ, d DATE) PARTITIONED BY (d);
 			INSERT INTO log VALUES (:p, :p);
 			INSERT INTO log PARTITION (d = :p) SELECT :p;
+			INSERT INTO log SELECT :p, to_date(:p);
 			INSERT INTO log BY NAME SELECT * FROM (SELECT :p AS d, :p AS ntz UNION ALL SELECT :p, :p)`,
 			sqlcgo.Named("p", time.Date(2024, 3, 10, 0, 0, 0, 0, time.UTC)))
 		if err != nil {
 			t.Fatal(err)
 		}
-		expect(t, s.SQL("SELECT count(*) AS n FROM log WHERE d = '2024-03-10' AND ntz = '2024-03-10'"), "n: 4")
+		expect(t, s.SQL("SELECT count(*) AS n FROM log WHERE d = '2024-03-10' AND ntz = '2024-03-10'"), "n: 5")
 	})
 }
 

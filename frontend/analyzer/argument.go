@@ -32,6 +32,11 @@ func (s *scope) argument(node *Argument, at ir.Span) ir.Expr {
 // shiftedProbe returns the probe of an argument that the call moves by an interval, or else nil.
 // The place of the result is then the argument's, whereas the binder would take the probe for an interval too.
 func (a *analysis) shiftedProbe(call builtin.Call) ir.Expr {
+	if call.Name == "timestampadd" && len(call.Args) == 3 {
+		if u, _ := a.useOf(call.Args[2]); u.isTime() {
+			return call.Args[2]
+		}
+	}
 	if len(call.Args) != 2 || call.Name != "+" && call.Name != "-" {
 		return nil
 	}

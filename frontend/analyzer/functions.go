@@ -56,7 +56,7 @@ func (e env) bind(call builtin.Call) ir.Expr {
 	if probe := e.shiftedProbe(call); probe != nil {
 		return probe
 	}
-	bound, err := e.Binder.Bind(call)
+	bound, err := e.Binder.Bind(e.placingTimes(call))
 	if err != nil && !e.Binder.Has(call.Name) {
 		e.refuseRemote(catalog.Name{call.Name}, call.Span)
 	}

@@ -39,6 +39,8 @@ type variant struct {
 	nullable map[string]bool
 	// places has the types that a parameter's places call for, where those are known.
 	places map[string][]*types.Type
+	// inferred has the parameters that had no example.
+	inferred map[string]bool
 	runnable
 }
 
@@ -69,6 +71,7 @@ func (e *Engine) Prepare(ctx context.Context, text ir.Span, examples Arguments) 
 func (p *Prepared) plan(ctx context.Context, args Arguments, infer bool) (*variant, error) {
 	v := &variant{changes: p.engine.changes.Load(), params: map[string]*types.Type{}, places: map[string][]*types.Type{}}
 	v.nullable = map[string]bool{}
+	v.inferred = map[string]bool{}
 	open := map[string]ir.Expr{}
 	for name, arg := range args {
 		open[name] = v.open(name, arg)
@@ -95,6 +98,7 @@ func (p *Prepared) plan(ctx context.Context, args Arguments, infer bool) (*varia
 			// STRING is also the type of a parameter whose places call for none.
 			if _, given := args[param.Name]; !given && param.T.Kind != types.StringKind {
 				v.places[param.Name] = []*types.Type{param.T}
+				v.inferred[param.Name] = true
 			}
 		}
 		v.runnable, err = p.engine.ready(ctx, v.plan, s.settings)
@@ -141,6 +145,9 @@ func (v *variant) literals(args Arguments) (map[string]*ir.Literal, error) {
 		if !given || arg.Open != nil && !arePlacesKnown {
 			return nil, errOtherVariant
 		}
+		if v.inferred[name] && t.Kind == types.TimestampKind && mayBeDate(arg) {
+			return nil, errOtherVariant // the place may be a function that takes a timestamp but reads only its day
+		}
 		literal, err := arg.For(places...)
 		if err != nil {
 			return nil, err
@@ -151,6 +158,11 @@ func (v *variant) literals(args Arguments) (map[string]*ir.Literal, error) {
 		literals[name] = literal
 	}
 	return literals, nil
+}
+
+func mayBeDate(arg govalue.Argument) bool {
+	literal, err := arg.For(types.Date)
+	return err == nil && !literal.Null && literal.T.Kind == types.DateKind
 }
 
 // takes reports whether the variant was compiled for such values.
