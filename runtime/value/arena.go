@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"math"
+	"unsafe"
 )
 
 // MaxSize is the most bytes that one string or nested value may take.
@@ -159,6 +160,7 @@ func (a *Arena) ListOf(cells []Cell) List {
 // PackIn returns the packed form of v, held in a.
 func PackIn[T Fixed](a *Arena, v T) Packed {
 	start := a.reserve(16)
-	a.chunk = Append(a.chunk, v)
+	a.chunk = a.chunk[:start+int(unsafe.Sizeof(v))]
+	*(*T)(unsafe.Pointer(&a.chunk[start])) = v
 	return Packed(View(a.chunk[start:]))
 }

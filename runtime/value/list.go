@@ -71,8 +71,38 @@ func (b *ListBuilder) Add(c Cell) {
 	b.ends = binary.LittleEndian.AppendUint32(b.ends, uint32(len(b.data))|mark)
 }
 
+// shortList is the most bytes of a list whose cells and offsets grow together.
+const shortList = 1 << 10
+
+// Reserve makes room for more cells that have that many bytes in all, if the list stays short. Cells and offsets then
+// share one allocation, at first of a cache line, which suits the many short lists of an aggregate.
+func (b *ListBuilder) Reserve(cells, bytes int) {
+	if len(b.data)+bytes > cap(b.data) || len(b.ends)+4*cells > cap(b.ends) {
+		b.move(len(b.data)+bytes, len(b.ends)+4*cells)
+	}
+}
+
+func (b *ListBuilder) move(dataSize, endsSize int) {
+	const cacheLine = 64
+	size := dataSize + endsSize
+	if size > shortList {
+		return
+	}
+	times := max(cacheLine/size, 2)
+	space := make([]byte, times*size)
+	split := times * dataSize
+	b.data = append(space[:0:split], b.data...)
+	b.ends = append(space[split:split], b.ends...)
+}
+
+// Footprint returns the bytes that the list takes in the builder: with the room to spare, if it is short.
+func (b *ListBuilder) Footprint() int {
+	return max(b.Size(), min(cap(b.data)+cap(b.ends), 2*shortList))
+}
+
 // AddAll appends a copy of each cell of other.
 func (b *ListBuilder) AddAll(other *ListBuilder) {
+	b.Reserve(other.Len(), len(other.data))
 	base := uint32(len(b.data))
 	b.data = append(b.data, other.data...)
 	for ends := other.ends; len(ends) > 0; ends = ends[4:] {

@@ -21,7 +21,10 @@ func Compare(a, b Packed, t *types.Type) int {
 		return strings.Compare(string(a), string(b))
 	default:
 		x, y := a.Int128(), b.Int128()
-		return cmp.Or(cmp.Compare(x.Hi, y.Hi), cmp.Compare(x.Lo, y.Lo))
+		if x.Hi != y.Hi {
+			return cmp.Compare(x.Hi, y.Hi)
+		}
+		return cmp.Compare(x.Lo, y.Lo)
 	}
 }
 
@@ -78,7 +81,7 @@ func Normalize(a *Arena, v Packed, t *types.Type) Packed {
 		return PackIn(a, NormalFloat(Unpack[float32](v)))
 	case t.Kind == types.DoubleKind:
 		return PackIn(a, NormalFloat(Unpack[float64](v)))
-	case !HasManyForms(t):
+	case !t.IsNested() || !HasManyForms(t):
 		return v
 	case t.Kind == types.MapKind:
 		v = sortEntries(a, List(v), t.Key)

@@ -54,12 +54,18 @@ func Pack[T Fixed](v T) Packed { return Packed(Append(nil, v)) }
 
 // Unpack is the inverse of Pack. The bytes of a NULL cell give zero.
 func Unpack[T Fixed](p Packed) (v T) {
+	if len(p) >= int(unsafe.Sizeof(v)) {
+		return *(*T)(unsafe.Pointer(unsafe.StringData(string(p))))
+	}
 	copy(unsafe.Slice((*byte)(unsafe.Pointer(&v)), unsafe.Sizeof(v)), p)
 	return v
 }
 
 // Int64 reads a packed value of any integer layout.
 func (p Packed) Int64() int64 {
+	if len(p) == 4 {
+		return int64(Unpack[int32](p))
+	}
 	unused := uint(64 - 8*min(len(p), 8))
 	return Unpack[int64](p) << unused >> unused
 }

@@ -48,12 +48,13 @@ func (s *CollectList) Add(cx *fn.Context, v value.Packed) error {
 		return err
 	}
 	cx.Retain(len(v))
+	s.list.Reserve(1, len(v))
 	s.list.Add(value.Some(v))
 	return nil
 }
 
-// Owned returns the bytes of the list.
-func (s *CollectList) Owned() int { return s.list.Size() }
+// Owned returns the bytes that the list takes.
+func (s *CollectList) Owned() int { return s.list.Footprint() }
 
 func (s *CollectList) Merge(cx *fn.Context, later *CollectList) error {
 	if err := cx.Admit(s.list.Size() + later.list.Size()); err != nil {

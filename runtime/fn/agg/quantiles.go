@@ -1,7 +1,6 @@
 package agg
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -33,7 +32,7 @@ type Quantiles struct {
 }
 
 type summary struct {
-	pending   []float64
+	pending   []uint64 // by [signedKey]
 	samples   []sample // in ascending order
 	count     int64    // of the values that samples stand for
 	tolerance float64
@@ -46,11 +45,21 @@ func (s *Quantiles) Add(cx *fn.Context, v float64, percentages value.List, accur
 			s.percentages = append(s.percentages, p.V.Float64())
 		}
 	}
-	if s.pending = append(s.pending, v); len(s.pending) >= quantileBatch {
-		if s.summary = s.inserted(cx); len(s.samples) >= maxLooseSample {
+	s.pending = append(s.pending, signedKey(v))
+	if len(s.pending) >= quantileBatch {
+		s.summary = s.inserted(cx)
+		if len(s.samples) >= maxLooseSample {
 			s.summary = s.compressed(cx)
 		}
 	}
+}
+
+// signedKey is [value.FloatKey], except that -0.0 stays itself, just before 0.0.
+func signedKey(v float64) uint64 {
+	if v == 0 && math.Signbit(v) {
+		return value.FloatKey(0) - 1
+	}
+	return value.FloatKey(v)
 }
 
 func (s *Quantiles) Merge(cx *fn.Context, later *Quantiles) error {
@@ -81,9 +90,10 @@ func (s summary) inserted(cx *fn.Context) summary {
 	if len(pending)+len(old) > maxLooseSample {
 		cx.Checkpoint()
 	}
-	slices.SortFunc(pending, func(a, b float64) int { return cmp.Compare(value.FloatKey(a), value.FloatKey(b)) })
+	sortByKey(cx, pending)
 	s.pending, s.samples = nil, make([]sample, 0, len(old)+len(pending))
-	for i, v := range pending {
+	for i, key := range pending {
+		v := floatOf(key)
 		for ; len(old) > 0 && old[0].value <= v; old = old[1:] {
 			cx.Progress(len(old))
 			s.samples = append(s.samples, old[0])

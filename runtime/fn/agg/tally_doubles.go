@@ -1,11 +1,10 @@
 package agg
 
 import (
-	"cmp"
 	"encoding/binary"
 	"math"
+	"math/rand/v2"
 	"slices"
-	"sort"
 	"unsafe"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
@@ -17,10 +16,12 @@ import (
 
 // TallyDoubles returns the [Ranks] of the values.
 //
-// Measurements seldom repeat, so it sorts them in batches where a [Tally] would hash each.
+// Measurements seldom repeat, so it just keeps them, for selection. Once they do repeat or have frequencies, it counts
+// them instead, and sorts in batches where a [Tally] would hash each.
 //
 //sql:aggregate $tally_doubles(value double, frequency bigint) binary +notnull
 type TallyDoubles struct {
+	keys    []uint64 // only while there are no entries
 	entries []counted
 	settled int // how many of them are distinct and in order
 }
@@ -31,14 +32,22 @@ type counted struct {
 	count int64
 }
 
-// leastBatch is the fewest entries that are sorted by radix.
+// leastBatch is the fewest entries that are worth settling.
 const leastBatch = 1 << 10
 
 func (s *TallyDoubles) Add(cx *fn.Context, v float64, frequency int64) error {
 	if frequency < 0 {
 		return sqlerr.New("NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "a frequency cannot be negative, but one is %d", frequency)
 	}
+	if frequency == 1 && len(s.entries) == 0 {
+		if len(s.keys) == cap(s.keys) {
+			return s.addKeys(cx, []uint64{value.FloatKey(v)})
+		}
+		s.keys = append(s.keys, value.FloatKey(v))
+		return nil
+	}
 	if frequency > 0 {
+		s.startCounting(cx)
 		s.makeRoom(cx, 1)
 		s.entries = append(s.entries, counted{value.FloatKey(v), frequency})
 	}
@@ -49,14 +58,51 @@ func (s *TallyDoubles) Add(cx *fn.Context, v float64, frequency int64) error {
 	return s.admit(cx)
 }
 
+// addKeys is for a tally that has no entries. It looks for repeats whenever the keys outgrow their memory.
+func (s *TallyDoubles) addKeys(cx *fn.Context, keys []uint64) error {
+	grows := len(s.keys)+len(keys) > cap(s.keys)
+	s.keys = appendAll(cx, withRoom(cx, s.keys, len(keys)), keys)
+	if grows && len(s.keys) >= leastBatch && oftenRepeat(s.keys) {
+		s.startCounting(cx)
+		s.settle(cx)
+	}
+	return s.admit(cx)
+}
+
+// oftenRepeat guesses whether a key occurs well over twice on average. Of 4√n draws from n keys, about 8 repeat an earlier
+// one for each time that a key occurs. The draws are seeded, so that a task that is run again spills at the same row.
+func oftenRepeat(keys []uint64) bool {
+	const mostRepeats = 20
+	draws, random := 4*int(math.Sqrt(float64(len(keys)))), rand.New(rand.NewPCG(1, 1))
+	seen := make(map[uint64]bool, draws)
+	for range draws {
+		seen[keys[random.IntN(len(keys))]] = true
+	}
+	return draws-len(seen) > mostRepeats
+}
+
+// startCounting turns the keys into entries.
+func (s *TallyDoubles) startCounting(cx *fn.Context) {
+	s.countEach(cx, s.keys)
+	s.keys = nil
+}
+
+func (s *TallyDoubles) countEach(cx *fn.Context, keys []uint64) {
+	s.makeRoom(cx, len(keys))
+	for i, key := range keys {
+		cx.Progress(i)
+		s.entries = append(s.entries, counted{key, 1})
+	}
+}
+
 func (s *TallyDoubles) admit(cx *fn.Context) error {
-	const bytesForEach = rankSize + rankSize/2 // in the result, and unsettled
-	return cx.Admit(s.settled * bytesForEach)
+	result := s.settled*rankSize + len(s.keys)*keySize
+	return cx.Admit(result + result/2) // with what is unsettled, or spare
 }
 
 // makeRoom leaves few entries to append, and grows many so that the query can stop meanwhile.
 func (s *TallyDoubles) makeRoom(cx *fn.Context, n int) {
-	if len(s.entries) > leastBatch && len(s.entries)+n > cap(s.entries) {
+	if len(s.entries)+n > leastBatch && len(s.entries)+n > cap(s.entries) {
 		s.entries = vector.Room(s.entries, n, cx.Checkpoint)
 	}
 }
@@ -64,10 +110,17 @@ func (s *TallyDoubles) makeRoom(cx *fn.Context, n int) {
 // isDue keeps the entries within a small multiple of the distinct values.
 func (s *TallyDoubles) isDue() bool { return len(s.entries) >= 2*s.settled+leastBatch }
 
-// Owned returns the bytes that the entries take.
-func (s *TallyDoubles) Owned() int { return cap(s.entries) * int(unsafe.Sizeof(counted{})) }
+// Owned returns the bytes that the keys and the entries take.
+func (s *TallyDoubles) Owned() int {
+	return cap(s.keys)*keySize + cap(s.entries)*int(unsafe.Sizeof(counted{}))
+}
 
 func (s *TallyDoubles) Merge(cx *fn.Context, later *TallyDoubles) error {
+	if len(s.entries)+len(later.entries) == 0 {
+		return s.addKeys(cx, later.keys)
+	}
+	s.startCounting(cx)
+	s.countEach(cx, later.keys)
 	fresh := later.entries
 	if later.settled >= leastBatch {
 		merged := mergeCounted(cx, s.entries[:s.settled], later.entries[:later.settled], len(s.entries)+len(later.entries))
@@ -80,16 +133,19 @@ func (s *TallyDoubles) Merge(cx *fn.Context, later *TallyDoubles) error {
 	return s.admit(cx)
 }
 
-func appendAll(cx *fn.Context, to, more []counted) []counted {
-	for i, e := range more {
-		cx.Progress(i)
-		to = append(to, e)
+func appendAll[T keyed](cx *fn.Context, to, more []T) []T {
+	for part := range slices.Chunk(more, 1<<16) {
+		if len(part) < len(more) {
+			cx.Checkpoint()
+		}
+		to = append(to, part...)
 	}
 	return to
 }
 
 func (s *TallyDoubles) settle(cx *fn.Context) {
-	s.entries = mergeCounted(cx, s.entries[:s.settled], sortCounted(cx, s.entries[s.settled:]), len(s.entries))
+	sortByKey(cx, s.entries[s.settled:])
+	s.entries = mergeCounted(cx, s.entries[:s.settled], s.entries[s.settled:], len(s.entries))
 	s.settled = len(s.entries)
 }
 
@@ -113,65 +169,25 @@ func mergeCounted(cx *fn.Context, a, b []counted, room int) []counted {
 	return merged
 }
 
-// sortCounted is a least-significant-digit radix sort. It returns entries or a copy.
-func sortCounted(cx *fn.Context, entries []counted) []counted {
-	if len(entries) < leastBatch {
-		slices.SortFunc(entries, func(a, b counted) int { return cmp.Compare(a.key, b.key) })
-		return entries
-	}
-	const digitBits = 11
-	spare := vector.MakeReady[counted](len(entries), cx.Checkpoint)
-	for shift := 0; shift < 64; shift += digitBits {
-		var starts [1 << digitBits]int
-		digit := func(e counted) uint64 { return e.key >> (shift & 63) % (1 << digitBits) }
-		for i, e := range entries {
-			cx.Progress(i)
-			starts[digit(e)]++
-		}
-		if starts[digit(entries[0])] == len(entries) {
-			continue
-		}
-		next := 0
-		for d, count := range starts {
-			starts[d], next = next, next+count
-		}
-		for i, e := range entries {
-			cx.Progress(i)
-			spare[starts[digit(e)]] = e
-			starts[digit(e)]++
-		}
-		entries, spare = spare, entries
-	}
-	return entries
-}
-
 func (s *TallyDoubles) Result(cx *fn.Context, _ *types.Type) (string, bool, error) {
+	if len(s.keys) > 0 {
+		size := keySize * len(s.keys)
+		cx.Hold(size)
+		ranks := vector.Room(cx.Buffer(), size+1, nil)
+		ranks = append(ranks, unsafe.Slice((*byte)(unsafe.Pointer(&s.keys[0])), size)...)
+		return cx.Keep(append(ranks, keysForm)), true, nil
+	}
+	if len(s.entries) == 0 {
+		return "", true, nil
+	}
 	s.settle(cx)
 	cx.Hold(rankSize * len(s.entries))
-	ranks, passed := vector.Room(cx.Buffer(), rankSize*len(s.entries), nil), int64(0)
+	ranks, passed := vector.Room(cx.Buffer(), rankSize*len(s.entries)+1, nil), int64(0)
 	for i, e := range s.entries {
 		cx.Progress(i)
 		passed += e.count
-		ranks = binary.LittleEndian.AppendUint64(ranks, e.key^(uint64(int64(^e.key)>>63)|1<<63))
+		ranks = binary.LittleEndian.AppendUint64(ranks, e.key)
 		ranks = binary.LittleEndian.AppendUint64(ranks, uint64(passed))
 	}
-	return cx.Keep(ranks), true, nil
-}
-
-// Ranks is distinct doubles in ascending order, each with how many values there are up to and including it.
-type Ranks string
-
-const rankSize = 16
-
-func (r Ranks) word(entry, i int) uint64 {
-	return binary.LittleEndian.Uint64(value.Bytes(string(r[entry*rankSize+8*i:])))
-}
-
-// Count returns the number of values, of which there must be some.
-func (r Ranks) Count() int64 { return int64(r.word(len(r)/rankSize-1, 1)) }
-
-// At returns the value of a rank, which counts from 0. One that is out of range gives the nearest value.
-func (r Ranks) At(rank int64) float64 {
-	entry := sort.Search(len(r)/rankSize-1, func(entry int) bool { return int64(r.word(entry, 1)) > rank })
-	return math.Float64frombits(r.word(entry, 0))
+	return cx.Keep(append(ranks, settledForm)), true, nil
 }

@@ -77,6 +77,35 @@ func bigEndian(arena *value.Arena, n decimal.Int128) value.Packed {
 }
 
 func xxh64(data value.Packed, seed int64) int64 {
+	if len(data) == 4 || len(data) == 8 {
+		return xxh64Number(data, seed)
+	}
+	return xxh64Bytes(data, seed)
+}
+
+// xxh64Number is XXH64 of four or eight bytes. The library takes a seed only by way of a buffer, which costs more than the hash.
+func xxh64Number(data value.Packed, seed int64) int64 {
+	const (
+		prime1 = 0x9E3779B185EBCA87
+		prime2 = 0xC2B2AE3D27D4EB4F
+		prime3 = 0x165667B19E3779F9
+		prime4 = 0x85EBCA77C2B2AE63
+		prime5 = 0x27D4EB2F165667C5
+	)
+	h := uint64(seed) + prime5 + uint64(len(data))
+	if len(data) == 8 {
+		h ^= bits.RotateLeft64(uint64(value.Unpack[int64](data))*prime2, 31) * prime1
+		h = bits.RotateLeft64(h, 27)*prime1 + prime4
+	} else {
+		h ^= uint64(uint32(value.Unpack[int32](data))) * prime1
+		h = bits.RotateLeft64(h, 23)*prime2 + prime3
+	}
+	h = (h ^ h>>33) * prime2
+	h = (h ^ h>>29) * prime3
+	return int64(h ^ h>>32)
+}
+
+func xxh64Bytes(data value.Packed, seed int64) int64 {
 	var digest xxhash.Digest
 	digest.ResetWithSeed(uint64(seed))
 	_, _ = digest.WriteString(string(data)) // never fails

@@ -45,9 +45,10 @@ func Cardinality(registers string) (int64, error) {
 	if i := bits.TrailingZeros(uint(len(registers))) - MinPrecision; i < len(all) {
 		measured = all[i]
 	}
+	const exponentBias = 1023
 	m, sum := float64(len(registers)), 0.0
 	for _, rank := range []byte(registers) {
-		sum += math.Ldexp(1, -int(rank))
+		sum += math.Float64frombits((exponentBias - uint64(rank)) << 52) // 2 to the power of -rank
 	}
 	estimate := alpha(m) * m * m / sum
 	empty := float64(strings.Count(registers, "\x00"))

@@ -31,15 +31,15 @@ func Percentiles(cx *fn.Context, ranks string, percentages value.List, descendin
 	if ranks == "" || percentages == "" {
 		return "", false
 	}
-	values, results := ranked{agg.Ranks(ranks), descending}, cx.NewList()
+	values, results := ranked{agg.ReadRanks(cx, ranks, 2*percentages.Len()), descending}, cx.NewList()
 	total := float64(values.Count())
 	for _, percentage := range percentages.All() {
 		cx.Checkpoint()
 		var result float64
 		if p := percentage.V.Float64(); discrete {
-			result = values.at(math.Ceil(total*p) - 1)
+			result = values.at(cx, math.Ceil(total*p)-1)
 		} else {
-			result = values.between(float64((total - 1) * p))
+			result = values.between(cx, float64((total-1)*p))
 		}
 		results.Add(value.Some(value.PackIn(&cx.Arena, result)))
 	}
@@ -52,7 +52,7 @@ type ranked struct {
 	descending bool
 }
 
-func (r ranked) at(rank float64) float64 {
+func (r ranked) at(cx *fn.Context, rank float64) float64 {
 	n := r.Count() - 1
 	if rank < float64(n) { // as a double, the last may be beyond int64
 		n = int64(rank)
@@ -60,13 +60,17 @@ func (r ranked) at(rank float64) float64 {
 	if r.descending {
 		n = r.Count() - 1 - n
 	}
-	return r.At(n)
+	return r.At(cx, n)
 }
 
-func (r ranked) between(rank float64) float64 {
+func (r ranked) between(cx *fn.Context, rank float64) float64 {
 	below, above := math.Floor(rank), math.Ceil(rank)
-	low, high := r.at(below), r.at(above)
-	if low == high || below == above {
+	low := r.at(cx, below)
+	if below == above {
+		return low
+	}
+	high := r.at(cx, above)
+	if low == high {
 		return low
 	}
 	return float64((above-rank)*low) + float64((rank-below)*high)
