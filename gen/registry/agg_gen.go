@@ -1730,7 +1730,7 @@ var aggFamily = []entry{
 		Go: ir.GoFunc{
 			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
 			Name:      "TallyDoubles",
-			Doc:       "TallyDoubles returns the [Ranks] of the values.\n\nMeasurements seldom repeat, so it sorts them in batches where a [Tally] would hash each.",
+			Doc:       "TallyDoubles returns the [Ranks] of the values.\n\nMeasurements seldom repeat, so it just keeps them, for selection. Once they do repeat or have frequencies, it counts\nthem instead, and sorts in batches where a [Tally] would hash each.",
 			Aggregate: true,
 			Params: []ir.GoParam{
 				{Role: 1},
