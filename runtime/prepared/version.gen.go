@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "19976DE9"
+const Version = "CD112FBF"
 
-// RegenerateIfUndefinedVersion19976DE9 is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersionCD112FBF is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersion19976DE9 = true
+const RegenerateIfUndefinedVersionCD112FBF = true
