@@ -31,14 +31,14 @@ sql:2:7: error: [DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION] column `a` of view d
 CREATE OR REPLACE TABLE base AS SELECT 1 a, 2 b, named_struct('y', 2, 'x', 1) s;
 TABLE v
 ----
-sql:2:7: error: [INCOMPATIBLE_VIEW_SCHEMA_CHANGE] column `s` of view default.v is STRUCT<x: INT, y: INT>, but its query now gives STRUCT<y: INT, x: INT>
+sql:2:7: error: [INCOMPATIBLE_VIEW_SCHEMA_CHANGE] column `s` of view default.v is STRUCT<x: INT, y: INT>, but its query now gives STRUCT<y: INT, x: INT> (SQLSTATE 51024)
     TABLE v
           ^ create the view again
 
 CREATE OR REPLACE TABLE base AS SELECT 1 a;
 SELECT a FROM v
 ----
-sql:2:15: error: [INCOMPATIBLE_VIEW_SCHEMA_CHANGE] the query of view default.v gave 1 column named `b` when it was made, and now gives 0
+sql:2:15: error: [INCOMPATIBLE_VIEW_SCHEMA_CHANGE] the query of view default.v gave 1 column named `b` when it was made, and now gives 0 (SQLSTATE 51024)
     SELECT a FROM v
                   ^ create the view again
 
