@@ -130,6 +130,9 @@ func (e *Engine) taskInput(ctx context.Context, table *ir.Table) (task.Input, er
 		address.Definition = files.Anchored(address.Definition)
 	}
 	input, opened := task.Input{Table: &standalone.Table{Address: address}}, table.Source
+	if address.Manifest != "" {
+		return input, nil // a task checks each file against it
+	}
 	if _, known := e.options.Providers.Named(address.Format); known {
 		opened = address.Open(e.options.Providers) // since a version covers the names of files
 	}
