@@ -41,6 +41,9 @@ func (s *stream) expr(e ir.Expr) pipeline.Operand {
 	case *ir.Cast:
 		return s.cast(e)
 	case *ir.GetField:
+		if whole, ok := e.Input.(*ir.Column); ok && s.unpacked[whole] != nil {
+			return s.unpacked[whole][e.Index]
+		}
 		return s.member(s.structOf(e), integer(e.Index), e.Type(), e.Input.Type().Fields[e.Index].Nullable)
 	case *ir.Let:
 		s.row[e.Var] = s.expr(e.Value)

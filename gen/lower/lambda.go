@@ -6,55 +6,79 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-// loop is a higher-order function over a list that is not NULL.
+// loop is a higher-order function over lists that are not NULL.
 type loop struct {
 	*stream
 	*ir.HigherOrder
-	list   pipeline.Operand
+	fusion
+	lists  []pipeline.Operand // of the fusion's arrays
 	lambda *ir.Lambda
 }
 
+func lambdaOf(e *ir.HigherOrder) *ir.Lambda { return e.Args[len(e.Args)-1].(*ir.Lambda) }
+
 func (s *stream) higherOrder(e *ir.HigherOrder) pipeline.Operand {
-	list := s.expr(e.Args[0])
+	l := loop{stream: s, HigherOrder: e, fusion: fuse(e), lambda: lambdaOf(e)}
+	return l.withArrays(l.arrays)
+}
+
+// withArrays computes each array in turn, and runs the loop unless one is NULL.
+func (l loop) withArrays(arrays []ir.Expr) pipeline.Operand {
+	if len(arrays) == 0 {
+		return l.run()
+	}
+	list := l.expr(arrays[0])
 	run := func() pipeline.Operand {
-		l := loop{s, e, s.op("$value", list.DataType(), list), e.Args[len(e.Args)-1].(*ir.Lambda)}
-		switch e.Loop {
-		case ir.Transform, ir.Keep:
-			return l.collect()
-		case ir.Any:
-			return l.exists()
-		case ir.Fold:
-			return l.fold()
-		default:
-			return l.sortWith()
-		}
+		l.lists = append(l.lists, l.op("$value", list.DataType(), list))
+		return l.withArrays(arrays[1:])
 	}
 	if !list.MayBeNull() {
 		return run()
 	}
-	return s.choose(e.T, s.isNull(list), func() pipeline.Operand { return null(e.T) }, run)
+	return l.choose(l.T, l.isNull(list), func() pipeline.Operand { return null(l.T) }, run)
 }
 
-// bind names the lambda's parameters, of which it may leave out the last.
-func (l loop) bind(values ...pipeline.Operand) {
-	for i, param := range l.lambda.Params {
-		l.row[param] = values[i]
+func (l loop) run() pipeline.Operand {
+	switch l.Loop {
+	case ir.Transform, ir.Keep:
+		return l.collect()
+	case ir.Any:
+		return l.exists()
+	case ir.Fold:
+		return l.fold()
+	default:
+		return l.sortWith()
 	}
 }
 
-// each emits a loop over the list's elements, which ends early if more is not nil and gives false.
+// bind names the lambda's parameters, of which it may leave out the last.
+func (l loop) bind(values ...pipeline.Operand) { l.bindOf(l.lambda, values...) }
+
+func (s *stream) bindOf(lambda *ir.Lambda, values ...pipeline.Operand) {
+	for i, param := range lambda.Params {
+		s.row[param] = values[i]
+	}
+}
+
+// each emits a loop over the elements, which ends early if more is not nil and gives false.
 func (l loop) each(more func() pipeline.Operand, body func(element, index pipeline.Operand)) {
-	array, length := l.Args[0].Type(), l.op("$length", types.Int, l.list)
+	lengths := make([]pipeline.Operand, len(l.lists))
+	for i, list := range l.lists {
+		lengths[i] = l.op("$length", types.Int, list)
+	}
 	index := l.variable("index", types.Int)
 	l.set(index, integer(0))
 	l.while(func() pipeline.Operand {
-		inRange := l.op("$less", types.Boolean, index, length)
+		inRange := l.op("$less", types.Boolean, index, lengths[0])
+		for _, length := range lengths[1:] {
+			inRange = l.op("$either", types.Boolean, inRange, l.op("$less", types.Boolean, index, length))
+		}
 		if more == nil {
 			return inRange
 		}
 		return l.op("$both", types.Boolean, inRange, more())
 	}, func() {
-		body(l.member(l.list, index, array.Elem, array.ElemNullable), index)
+		l.through(l.links, l.element(index, lengths), index, body)
 		l.set(index, l.op("$plus", types.Int, index, integer(1)))
 	})
 }
@@ -106,7 +130,7 @@ func (l loop) fold() pipeline.Operand {
 }
 
 func (l loop) sortWith() pipeline.Operand {
-	draft := l.handle(l.op("$open_sort", types.Int, l.list))
+	draft := l.handle(l.op("$open_sort", types.Int, l.lists[0]))
 	l.while(func() pipeline.Operand { return l.op("$sorting", types.Boolean, draft) }, func() {
 		// The later element comes first, as in Java's sort, which matters to a comparator that is not consistent.
 		l.bind(l.op("$candidate", l.T.Elem, draft, boolean(true)), l.op("$candidate", l.T.Elem, draft, boolean(false)))

@@ -20,8 +20,10 @@ type stream struct {
 	hot   bool
 	draws bool // its rows reach a seeded call, so it stays serial whatever follows that
 
-	row   map[*ir.Column]pipeline.Operand
-	block *block
+	row map[*ir.Column]pipeline.Operand
+	// unpacked has the fields of the structs that are never built.
+	unpacked map[*ir.Column][]pipeline.Operand
+	block    *block
 	// isolating is set while the statements of one kernel are emitted, which no part of them may end.
 	isolating bool
 	// decidedBy gives, for a column of a join's table, the slot of the row's number there.
@@ -46,7 +48,8 @@ type draft struct {
 func (l *lowerer) open(name string, source program.Source) *stream {
 	s := &stream{
 		lowerer: l, id: program.PipelineID(len(l.streams)), name: name,
-		row: map[*ir.Column]pipeline.Operand{}, block: &block{}, decidedBy: map[program.Slot]program.Slot{},
+		row: map[*ir.Column]pipeline.Operand{}, unpacked: map[*ir.Column][]pipeline.Operand{},
+		block: &block{}, decidedBy: map[program.Slot]program.Slot{},
 	}
 	l.streams = append(l.streams, s)
 	if s.Source = source; source != nil {

@@ -98,9 +98,12 @@ func (u *unnester) flush(b *batch, n int) error {
 	child := u.begin(b, n)
 	positions, elements := child.write(u.Position), child.write(u.Element)
 	*vector.Values[int32](positions) = u.positions
-	for _, i := range child.Rows {
-		if elements.SetCell(i, u.cells[i]); u.positions[i] < 0 {
-			positions.SetCell(i, value.Null)
+	elements.SetCells(u.cells[:n])
+	if u.Outer {
+		for _, i := range child.Rows {
+			if u.positions[i] < 0 {
+				positions.SetCell(i, value.Null)
+			}
 		}
 	}
 	return u.next.then(child)

@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "CD112FBF"
+const Version = "35538E15"
 
-// RegenerateIfUndefinedVersionCD112FBF is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersion35538E15 is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersionCD112FBF = true
+const RegenerateIfUndefinedVersion35538E15 = true

@@ -158,6 +158,27 @@ func (v *Vector) SetCell(i Row, c value.Cell) {
 	}
 }
 
+// SetCells sets the first rows of a vector that has been reset. Strings are not copied.
+func (v *Vector) SetCells(cells []value.Cell) {
+	width := v.Type.Layout().Width()
+	texts, words := (*[Size]string)(nil), (*[Size]int64)(nil)
+	if width == 0 {
+		texts = Values[string](v)
+	} else if width == 8 {
+		words = Values[int64](v)
+	}
+	for i, c := range cells {
+		switch {
+		case !c.Null && texts != nil:
+			texts[i&Mask] = string(c.V)
+		case !c.Null && words != nil:
+			words[i&Mask] = value.Unpack[int64](c.V)
+		default:
+			v.SetCell(Row(i), c)
+		}
+	}
+}
+
 // Gather sets each of the given rows i to row from[i] of src.
 func (v *Vector) Gather(rows []Row, src *Vector, from *[Size]Row) {
 	v.Reset()

@@ -1,6 +1,8 @@
 package parquet
 
 import (
+	"math"
+
 	format "github.com/xitongsys/parquet-go/parquet"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/encoding"
@@ -17,11 +19,17 @@ type cursor struct {
 	next, end                          int
 	repetitionLevels, definitionLevels [vector.Size]uint32
 	values                             *vector.Vector // nil if only levels are read
-	nextValue                          vector.Row
+	nextValue                          int
+
+	// The levels of the entries that it has kept, and a cell for each that is at least at its place.
+	keptRepetitions, keptDefinitions []uint32
+	kept                             value.Cells
+	place                            place
+	limits                           value.Arena
 }
 
-func newCursor(b *binding, in *input) *cursor {
-	c := &cursor{leaf: newLeaf(b, in)}
+func newCursor(b *binding, in *input, at place) *cursor {
+	c := &cursor{leaf: newLeaf(b, in), place: at, limits: value.Arena{Warden: in.warden}}
 	if b.want != nil {
 		c.values = vector.New(b.want)
 	}
@@ -33,64 +41,111 @@ func (c *cursor) open(group *format.RowGroup) {
 	c.inPage, c.next, c.end = 0, 0, 0
 }
 
-// definition returns the definition level of the next entry, which must exist.
-func (c *cursor) definition() (int, error) {
-	if c.next == c.end {
-		if err := c.decode(); err != nil {
-			return 0, err
+// forget drops what was kept.
+func (c *cursor) forget() {
+	c.keptRepetitions, c.keptDefinitions = c.keptRepetitions[:0], c.keptDefinitions[:0]
+	c.kept.Reset()
+}
+
+// pass moves over the entries of that many rows, and keeps them if it is told to.
+func (c *cursor) pass(rows int64, keep bool) error {
+	if rows == 0 {
+		return nil
+	}
+	for left := rows; ; {
+		if c.next == c.end {
+			// Only the next entry, if there is one, shows that a row with repeated entries has ended.
+			if left == 0 && (c.stored.repeated == 0 || c.inPage == 0 && c.pages.unread == 0) {
+				return nil
+			}
+			if err := c.decode(); err != nil {
+				return err
+			}
+		}
+		if left == rows && c.repetitionLevels[c.next] != 0 {
+			return errLevels
+		}
+		var stop int
+		stop, left = c.endOfRows(left)
+		if !keep {
+			c.skip(stop)
+		} else if err := c.keep(stop); err != nil {
+			return err
+		}
+		if stop < c.end {
+			return nil
 		}
 	}
-	return int(c.definitionLevels[c.next]), nil
 }
 
-// repetition returns the repetition level of the next entry, or 0 if there is none.
-func (c *cursor) repetition() (int, error) {
-	if c.stored.repeated == 0 || c.next == c.end && c.inPage == 0 && c.pages.unread == 0 {
-		return 0, nil
+// endOfRows returns where among the decoded entries the row after that many more starts, and how many are then still to start.
+func (c *cursor) endOfRows(rows int64) (stop int, left int64) {
+	if c.stored.repeated == 0 {
+		n := min(int64(c.end-c.next), rows)
+		return c.next + int(n), rows - n
 	}
-	if _, err := c.definition(); err != nil {
-		return 0, err
+	for i, level := range c.repetitionLevels[c.next:c.end] {
+		rows -= int64(vector.Count(level == 0))
+		if rows < 0 {
+			return c.next + i, 0
+		}
 	}
-	return int(c.repetitionLevels[c.next]), nil
+	return c.end, rows
 }
 
-// advance passes over the entry whose level was last returned.
-func (c *cursor) advance() {
-	c.nextValue += vector.Row(vector.Count(int(c.definitionLevels[c.next]) == c.stored.defined))
-	c.next++
+func (c *cursor) skip(stop int) {
+	for _, level := range c.definitionLevels[c.next:stop] {
+		c.nextValue += vector.Count(int(level) == c.stored.defined)
+	}
+	c.next = stop
 }
 
-// take is advance for an entry that has a value, which is valid until the cursor is next used.
-func (c *cursor) take() value.Cell {
-	c.advance()
-	return c.values.Cell(c.nextValue - 1)
-}
-
-// skipValue passes over an entry and those after it that repeat deeper than level.
-func (c *cursor) skipValue(level int) error {
-	if _, err := c.definition(); err != nil {
+func (c *cursor) keep(stop int) error {
+	definitions := c.definitionLevels[c.next:stop]
+	c.keptRepetitions = append(c.keptRepetitions, c.repetitionLevels[c.next:stop]...)
+	c.keptDefinitions = append(c.keptDefinitions, definitions...)
+	first := c.nextValue
+	c.skip(stop)
+	if err := c.limits.Admit(4 * len(c.keptDefinitions)); err != nil || c.values == nil {
 		return err
 	}
-	for {
-		c.advance()
-		if next, err := c.repetition(); err != nil || next <= level {
+	// The values between two NULLs are kept together.
+	end := first
+	for _, level := range definitions {
+		end += vector.Count(int(level) == c.stored.defined)
+		if level-c.place.defined >= uint32(c.stored.defined)-c.place.defined {
+			continue // it is a value, or stands for something above that is NULL or empty
+		}
+		if !c.nullable {
+			return errNull
+		}
+		if err := c.keepValues(first, end); err != nil {
 			return err
 		}
+		c.kept.AddNull()
+		first = end
 	}
+	return c.keepValues(first, end)
 }
 
-// skipRows passes over n rows, and checks that a row starts there.
-func (c *cursor) skipRows(n int64) error {
-	for range n {
-		if err := c.skipValue(0); err != nil {
-			return err
-		}
+func (c *cursor) keepValues(first, end int) error {
+	if width := c.want.Layout().Width(); width > 0 {
+		c.kept.AddFixed(c.values.Bytes()[first*width:end*width], width)
+		return c.limits.Admit(c.kept.Size())
 	}
-	level, err := c.repetition()
-	if level != 0 {
-		return errLevels
+	run := vector.First(end)[first:]
+	c.values.Decode(run)
+	texts, size := vector.Values[string](c.values)[first:end], int64(c.kept.Size())
+	for _, text := range texts {
+		size += int64(len(text))
 	}
-	return err
+	if err := c.limits.Admit(int(min(size, math.MaxInt))); err != nil {
+		return err
+	}
+	for _, text := range texts {
+		c.kept.AddString(text)
+	}
+	return nil
 }
 
 // decode decodes the next entries, which all come from one page.
