@@ -104,7 +104,9 @@ func sorted(rows ...[]row) []row {
 	return slices.SortedFunc(slices.Values(slices.Concat(rows...)), func(a, b row) int { return (a.ID-b.ID)*partitions + a.P - b.P })
 }
 
-func (s state) equal(other state) bool { return s.exists == other.exists && slices.Equal(s.rows, other.rows) }
+func (s state) equal(other state) bool {
+	return s.exists == other.exists && slices.Equal(s.rows, other.rows)
+}
 
 // after returns the table after an operation, or the class of the error that the operation must give.
 func (s state) after(o operation) (_ state, refusal string) {
