@@ -29,7 +29,7 @@ func (s script) plugin(ctx context.Context, hostPath string) (_ []byte, err erro
 		if slices.ContainsFunc(queries, func(q build.Named[*pipeline.Query]) bool { return q.Name == named.Name }) {
 			return sqlerr.New("ROUTINE_ALREADY_EXISTS", "there is already a query named %s", named.Name).At(statement.Text)
 		}
-		_, named.Query, err = statement.Lower(ctx, query)
+		named.Query, err = statement.ForPlugin(ctx, query)
 		queries = append(queries, named)
 		return err
 	}

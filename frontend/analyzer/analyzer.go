@@ -32,6 +32,8 @@ type Analyzer struct {
 	Params map[string]ir.Expr
 	// InferParams makes each other parameter an *ir.Param of the type that its place calls for, and not an error.
 	InferParams bool
+	// NullMembersInParams lets the members of such a parameter be NULL even where those of its place cannot, except in sqlc.slice.
+	NullMembersInParams bool
 	// UninferredParams, if set, is the type of a parameter whose place calls for none.
 	UninferredParams *types.Type
 	// Zone is the name of the session time zone.

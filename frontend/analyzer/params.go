@@ -32,6 +32,9 @@ func (s *scope) param(node *syntax.Param) ir.Expr {
 	if t == nil || mayWiden(t) && !s.probed[u] {
 		return s.probe(u, types.Null, node.Nullable)
 	}
+	if s.NullMembersInParams && !node.List {
+		t = types.WithNullableMembers(t)
+	}
 	return &ir.Param{Span: node.Span, Name: node.Name, T: t, Nullable: node.Nullable}
 }
 

@@ -83,6 +83,13 @@ func (s *Statement) Lower(ctx context.Context, query *syntax.Query) (plan ir.Pla
 	return plan, q, err
 }
 
+// ForPlugin is [Statement.Lower] for a caller whose arguments no Go signature keeps from holding a NULL.
+func (s *Statement) ForPlugin(ctx context.Context, query *syntax.Query) (*pipeline.Query, error) {
+	s.analyzer.NullMembersInParams = true
+	_, q, err := s.Lower(ctx, query)
+	return q, err
+}
+
 func (s *Statement) lowerOpen(ctx context.Context, plan ir.Plan) (q *pipeline.Query, err error) {
 	options, params := lower.Options{Output: (&Result{Plan: plan}).Schema()}, ir.ParamsOf(plan)
 	slices.SortStableFunc(params, func(a, b *ir.Param) int { return a.Start - b.Start })

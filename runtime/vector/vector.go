@@ -162,9 +162,10 @@ func (v *Vector) SetCell(i Row, c value.Cell) {
 func (v *Vector) SetCells(cells []value.Cell) {
 	width := v.Type.Layout().Width()
 	texts, words := (*[Size]string)(nil), (*[Size]int64)(nil)
-	if width == 0 {
+	switch width {
+	case 0:
 		texts = Values[string](v)
-	} else if width == 8 {
+	case 8:
 		words = Values[int64](v)
 	}
 	for i, c := range cells {
