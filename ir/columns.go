@@ -105,6 +105,29 @@ func Defines(plan Plan) []*Column {
 	return slices.DeleteFunc(slices.Clone(plan.Output()), func(c *Column) bool { return inputs[c] })
 }
 
+// Origins pairs each column of a projection, a union or a reader of a known CTE with what gives its values.
+// That of a union has a pair for each input. Other operators have none.
+func Origins(plan Plan, definitions map[*CTE]Plan) (origins []Named) {
+	switch n := plan.(type) {
+	case *Project:
+		return n.Items
+	case *Union:
+		for _, input := range n.Inputs {
+			for i, column := range input.Output() {
+				origins = append(origins, Named{Column: n.Columns[i], Expr: column})
+			}
+		}
+	case *CTERef:
+		if definition := definitions[n.CTE]; definition != nil {
+			output := definition.Output()
+			for i, position := range n.Positions {
+				origins = append(origins, Named{Column: n.Columns[i], Expr: output[position]})
+			}
+		}
+	}
+	return origins
+}
+
 func newColumns(items []Named) (columns []*Column) {
 	for _, item := range items {
 		if item.Expr != Expr(item.Column) {

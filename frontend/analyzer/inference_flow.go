@@ -43,9 +43,8 @@ func (f flow) addSources(plan ir.Plan, ctes map[*ir.CTE]ir.Plan) {
 		}
 	}
 	for node := range tree.All(plan) {
+		addItems(ir.Origins(node, ctes))
 		switch n := node.(type) {
-		case *ir.Project:
-			addItems(n.Items)
 		case *ir.Aggregate:
 			addItems(n.Keys)
 			addItems(n.Calls)
@@ -57,20 +56,8 @@ func (f flow) addSources(plan ir.Plan, ctes map[*ir.CTE]ir.Plan) {
 					add(n.Columns[i], value)
 				}
 			}
-		case *ir.Union:
-			for _, input := range n.Inputs {
-				for i, column := range input.Output() {
-					add(n.Columns[i], column)
-				}
-			}
 		case *ir.With:
 			ctes[n.CTE] = n.Definition
-		case *ir.CTERef:
-			if definition := ctes[n.CTE]; definition != nil {
-				for i, position := range n.Positions {
-					add(n.Columns[i], definition.Output()[position])
-				}
-			}
 		}
 	}
 }

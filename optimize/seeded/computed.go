@@ -22,11 +22,10 @@ func computedColumns(plan ir.Plan) ir.ColumnSet {
 		definitions[with.CTE] = with.Definition
 	}
 	tree.TransformUp(plan, func(node ir.Plan) ir.Plan {
+		for _, origin := range ir.Origins(node, definitions) {
+			define(origin.Column, origin.Expr)
+		}
 		switch n := node.(type) {
-		case *ir.Project:
-			for _, item := range n.Items {
-				define(item.Column, item.Expr)
-			}
 		case *ir.Aggregate:
 			computed.Add(ir.ColumnsOf(n.Calls)...)
 		case *ir.Window:
@@ -35,18 +34,6 @@ func computedColumns(plan ir.Plan) ir.ColumnSet {
 			for _, row := range n.Projections {
 				for i, value := range row {
 					define(n.Columns[i], value)
-				}
-			}
-		case *ir.Union:
-			for _, input := range n.Inputs {
-				for i, column := range input.Output() {
-					define(n.Columns[i], column)
-				}
-			}
-		case *ir.CTERef:
-			if definition := definitions[n.CTE]; definition != nil {
-				for i, position := range n.Positions {
-					define(n.Columns[i], definition.Output()[position])
 				}
 			}
 		case *ir.Join:
