@@ -7,46 +7,111 @@ import (
 	"testing"
 
 	"github.com/sqlc-go/sqlc-go/gen/golang"
-	"github.com/sqlc-go/sqlc-go/gen/gosyntax"
+	"github.com/sqlc-go/sqlc-go/internal/gosyntax"
 )
 
-// mayImport says which top folders each stage of the compiler may use, besides its own. The rest may use any.
-var mayImport = map[string][]string{
-	"runtime":  nil,
-	"ir":       {"runtime"},
-	"frontend": {"ir", "runtime"},
-	"optimize": {"ir", "runtime"},
-	"gen":      {"ir", "runtime"},
+// modulePackage is one package of this module. Paths are from the module's root, which is ".".
+type modulePackage struct {
+	path, name string
+	files      []string // without tests
+	imports    []string // of this module
+	libraries  []string // imports of other modules
 }
 
-// valueTypes are all that ir may use of the runtime.
-var valueTypes = []string{"types", "value", "decimal", "sqlerr", "source", "program"}
-
-func TestImportsFollowTheLayout(t *testing.T) {
-	listed, err := exec.CommandContext(t.Context(), "go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...").Output()
+func listPackages(t *testing.T) (packages []modulePackage) {
+	const format = `{{.ImportPath}}|{{.Name}}|{{join .GoFiles " "}}|{{join .Imports " "}}`
+	listed, err := exec.CommandContext(t.Context(), "go", "list", "-f", format, "./...").Output()
 	if err != nil || len(listed) == 0 {
 		t.Fatalf("go list: %v", err)
 	}
-	split := func(path string) (top, rest string) {
-		top, rest, _ = strings.Cut(strings.TrimPrefix(path, gosyntax.Module+"/"), "/")
-		return top, rest
-	}
 	for line := range strings.Lines(string(listed)) {
-		paths := strings.Fields(line)
-		from, _ := split(paths[0])
-		allowed, limited := mayImport[from]
-		for _, imported := range paths[1:] {
-			to, rest := split(imported)
-			switch standard := !strings.Contains(strings.Split(imported, "/")[0], "."); {
-			case standard:
-			case slices.Contains(golang.CorePackages, paths[0]) && !slices.Contains(golang.CorePackages, imported):
-				t.Errorf("plugins copy %s, so it may not import %s", paths[0], imported)
-			case paths[0] == gosyntax.Module+"/internal/engine" && imported == gosyntax.Module+"/runtime/source/metastore":
-				t.Error("only internal/store may know which kind of catalog a session has")
-			case !strings.HasPrefix(imported, gosyntax.Module) || !limited || to == from:
-			case !slices.Contains(allowed, to), from == "ir" && !slices.Contains(valueTypes, rest):
-				t.Errorf("%s may not import %s", paths[0], imported)
+		parts := strings.Split(line, "|")
+		p := modulePackage{path: relative(parts[0]), name: parts[1], files: strings.Fields(parts[2])}
+		for imported := range strings.FieldsSeq(parts[3]) {
+			if strings.HasPrefix(imported, gosyntax.Module) {
+				p.imports = append(p.imports, relative(imported))
+			} else if host, _, _ := strings.Cut(imported, "/"); strings.Contains(host, ".") {
+				p.libraries = append(p.libraries, imported)
 			}
 		}
+		packages = append(packages, p)
+	}
+	return packages
+}
+
+func relative(importPath string) string {
+	if importPath == gosyntax.Module {
+		return "."
+	}
+	return strings.TrimPrefix(importPath, gosyntax.Module+"/")
+}
+
+// isIn reports whether a package is one of the folders, or below one.
+func isIn(path string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return path == folder || strings.HasPrefix(path, folder+"/") })
+}
+
+// mayImport says what each layer may use besides itself. The first that holds a package counts, and the rest may use anything.
+var mayImport = []struct {
+	layer  string
+	others []string
+}{
+	{"runtime/task", []string{"runtime", "internal/base", "internal/host"}},
+	{"runtime", []string{"internal/base"}},
+	{"internal/base", []string{"runtime"}},
+	{"internal/host", []string{"runtime", "internal/base"}},
+	{"ir", []string{"runtime/types", "runtime/value", "runtime/decimal", "runtime/sqlerr", "runtime/source", "runtime/program"}},
+	{"frontend", []string{"ir", "runtime", "internal/base"}},
+	{"optimize", []string{"ir", "runtime", "internal/base"}},
+	{"gen", []string{"ir", "runtime", "internal/base", "internal/gosyntax", "internal/host", "internal/registry"}},
+}
+
+func TestImportsFollowTheLayers(t *testing.T) {
+	for _, p := range listPackages(t) {
+		for _, rule := range mayImport {
+			if !isIn(p.path, rule.layer) {
+				continue
+			}
+			for _, imported := range p.imports {
+				if !isIn(imported, rule.layer) && !isIn(imported, rule.others...) {
+					t.Errorf("%s may not import %s", p.path, imported)
+				}
+			}
+			break
+		}
+	}
+}
+
+func TestThePluginCoreImportsOnlyItself(t *testing.T) {
+	isCore := func(path string) bool { return slices.Contains(golang.CorePackages, gosyntax.Module+"/"+path) }
+	for _, p := range listPackages(t) {
+		for _, imported := range slices.Concat(p.imports, p.libraries) {
+			if isCore(p.path) && !isCore(imported) {
+				t.Errorf("plugins copy %s, so it may not import %s", p.path, imported)
+			}
+		}
+	}
+}
+
+func TestOnlyTheStoreKnowsTheKindOfCatalog(t *testing.T) {
+	// generate reads a metastore's address from a flag, and hands it to the store.
+	for _, p := range listPackages(t) {
+		isEngine := isIn(p.path, "internal") && !isIn(p.path, "internal/store", "internal/generate")
+		if isEngine && slices.Contains(p.imports, "runtime/source/metastore") {
+			t.Errorf("%s may not import the metastore's client", p.path)
+		}
+	}
+}
+
+func TestFewPackagesCanBeImported(t *testing.T) {
+	const most = 70
+	var importable []string
+	for _, p := range listPackages(t) {
+		if p.name != "main" && len(p.files) > 0 && !slices.Contains(strings.Split(p.path, "/"), "internal") {
+			importable = append(importable, p.path)
+		}
+	}
+	if len(importable) > most {
+		t.Errorf("%d packages can be imported, which is more than %d: %v", len(importable), most, importable)
 	}
 }

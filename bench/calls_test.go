@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
-	"github.com/sqlc-go/sqlc-go/gen/registry"
+	"github.com/sqlc-go/sqlc-go/internal/registry"
 )
 
 var binder = &builtin.Binder{Functions: registry.Builtins}

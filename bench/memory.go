@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/bench/internal/measure"
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/endless"
-	"github.com/sqlc-go/sqlc-go/runtime/memory"
 )
 
 // measureMemory runs each hungry statement in a process of its own. One may end only in an answer or a refusal.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/bench/internal/job"
 	"github.com/sqlc-go/sqlc-go/bench/internal/results"
-	"github.com/sqlc-go/sqlc-go/runtime/memory"
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 )
 
 // conditions says what the figures of a report are.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/bench/internal/job"
-	"github.com/sqlc-go/sqlc-go/runtime/memory"
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 )
 
 // suites gives the data of each suite, and the folder of its queries.

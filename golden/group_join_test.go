@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
-	"github.com/sqlc-go/sqlc-go/runtime/memory"
 )
 
 // groupingSessions have the same tables. In things, id and code are unique, twice is not, and holey has one NULL.

@@ -5,10 +5,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/optimize/strategy"
-	"github.com/sqlc-go/sqlc-go/runtime/memory"
 )
 
 // largeTables have many batches, pages and splits: dense, sparse, skewed and NULL keys, numbers and strings.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	_ "github.com/sqlc-go/sqlc-go" // holds the source that queries are compiled against
-	"github.com/sqlc-go/sqlc-go/gen/build"
+	"github.com/sqlc-go/sqlc-go/internal/backend/build"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"

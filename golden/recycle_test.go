@@ -14,7 +14,7 @@ import (
 	"unsafe"
 	"weak"
 
-	"github.com/sqlc-go/sqlc-go/gen/interp"
+	"github.com/sqlc-go/sqlc-go/internal/backend/interp"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/prepared"

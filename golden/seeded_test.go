@@ -4,11 +4,11 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/optimize/strategy"
-	"github.com/sqlc-go/sqlc-go/runtime/memory"
 )
 
 var seededQueries = []string{

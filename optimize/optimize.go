@@ -7,7 +7,8 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/rule"
-	"github.com/sqlc-go/sqlc-go/optimize/pass"
+	"github.com/sqlc-go/sqlc-go/optimize/internal/estimate"
+	"github.com/sqlc-go/sqlc-go/optimize/internal/pass"
 	"github.com/sqlc-go/sqlc-go/optimize/strategy"
 )
 
@@ -51,4 +52,10 @@ func (o Optimizer) Rules() []string {
 	var b pass.Builder
 	o.batches(&b)
 	return slices.Compact(slices.Sorted(slices.Values(b.Names)))
+}
+
+// EstimatedRows returns the number of rows that the optimizer expects of each operator of a plan.
+func EstimatedRows(root ir.Plan) func(operator ir.Plan) float64 {
+	estimates := estimate.New(root)
+	return func(operator ir.Plan) float64 { return estimates.Of(operator).Rows }
 }

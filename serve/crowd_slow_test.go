@@ -18,9 +18,9 @@ import (
 
 	hive "github.com/beltran/gohive/hiveserver"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/store"
-	"github.com/sqlc-go/sqlc-go/runtime/memory"
 )
 
 // errands are what a client in the crowd does. Each is given a number from 1 to 1,000, and checks its answer.

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
-	"github.com/sqlc-go/sqlc-go/runtime/memory"
 )
 
 // timeSlice is how long a statement keeps its place from a client that has fewer.

@@ -8,8 +8,8 @@ import (
 
 	hive "github.com/beltran/gohive/hiveserver"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
-	"github.com/sqlc-go/sqlc-go/runtime/memory"
 )
 
 func TestLongQueriesTakeTurnsWithOtherClients(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 
 	hive "github.com/beltran/gohive/hiveserver"
 
-	"github.com/sqlc-go/sqlc-go/runtime/memory"
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 

@@ -19,7 +19,7 @@ import (
 	"time"
 
 	sqlcgo "github.com/sqlc-go/sqlc-go"
-	"github.com/sqlc-go/sqlc-go/runtime/memory"
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 )
 
 func init() { sql.Register("sqlcgo", Driver{}) }

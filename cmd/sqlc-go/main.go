@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	_ "github.com/sqlc-go/sqlc-go" // holds the source that queries are compiled against
-	"github.com/sqlc-go/sqlc-go/runtime/cli"
+	"github.com/sqlc-go/sqlc-go/internal/host/cli"
 )
 
 func main() { os.Exit(cli.Main(run)) }

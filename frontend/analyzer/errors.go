@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/frontend/spelling"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/spelling"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/frontend/spelling"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/spelling"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )

@@ -6,10 +6,10 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/json"
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/runtime/textfmt"
-	"github.com/sqlc-go/sqlc-go/runtime/textfmt/csv"
-	"github.com/sqlc-go/sqlc-go/runtime/textfmt/json"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )

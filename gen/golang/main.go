@@ -6,11 +6,11 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/sqlc-go/sqlc-go/gen/gosyntax"
+	"github.com/sqlc-go/sqlc-go/internal/gosyntax"
+	"github.com/sqlc-go/sqlc-go/internal/host/standalone"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
-	"github.com/sqlc-go/sqlc-go/runtime/standalone"
 )
 
 // MainQuery is a query of a program, with the fields of a standalone.Query.
@@ -39,7 +39,7 @@ func Main(script Script) ([]byte, error) {
 			sources = append(sources, table.Address)
 		}
 	}
-	const standalonePath = gosyntax.Runtime + "/standalone"
+	const standalonePath = gosyntax.Module + "/internal/host/standalone"
 	f := NewFile("", "main")
 	f.use(standalonePath)
 	f.use("os")

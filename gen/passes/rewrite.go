@@ -3,7 +3,7 @@ package passes
 import (
 	"slices"
 
-	"github.com/sqlc-go/sqlc-go/gen/registry"
+	"github.com/sqlc-go/sqlc-go/internal/registry"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/types"

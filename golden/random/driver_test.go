@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sqlc-go/sqlc-go/golden/random/client"
+	"github.com/sqlc-go/sqlc-go/golden/random/internal/client"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/sqldriver"

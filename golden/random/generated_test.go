@@ -12,8 +12,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/gen/gosyntax"
-	"github.com/sqlc-go/sqlc-go/golden/random/client"
+	"github.com/sqlc-go/sqlc-go/golden/random/internal/client"
+	"github.com/sqlc-go/sqlc-go/internal/gosyntax"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
@@ -84,6 +84,9 @@ func (w *world) newModule() string {
 	writeFile(w.t, filepath.Join(dir, "go.mod"), module)
 	writeFile(w.t, filepath.Join(dir, "go.sum"), w.readFile(filepath.Join(checkout, "go.sum")))
 	writeFile(w.t, filepath.Join(dir, "main.go"), w.readFile("testdata/app/main.go"))
+	if err := os.CopyFS(filepath.Join(dir, "client"), os.DirFS("internal/client")); err != nil {
+		w.t.Fatal(err)
+	}
 
 	// A method that reflection found by its name would keep the linker from dropping any.
 	methods := "package main\n\nimport \"reflect\"\n\nfunc methodsOf(q *Queries) map[string]reflect.Value {\nreturn map[string]reflect.Value{\n"

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	sqlcgo "github.com/sqlc-go/sqlc-go"
-	"github.com/sqlc-go/sqlc-go/golden/random/client"
+	"github.com/sqlc-go/sqlc-go/golden/random/internal/client"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )

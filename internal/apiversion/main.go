@@ -35,7 +35,7 @@ const RegenerateIfUndefinedVersion%[1]s = true
 
 var (
 	// unused matches the packages that a generated package never imports.
-	unused = regexp.MustCompile(`/internal(/|$)|/runtime/(source/.*|child|cli|columnar|output|spill|standalone|task|textfmt)$`)
+	unused = regexp.MustCompile(`/internal(/|$)|/runtime/(source/.*|output|task)$`)
 	// guard matches the lines of the guard's own file.
 	guard = regexp.MustCompile(`/prepared\.(RegenerateIfUndefined)?Version`)
 )

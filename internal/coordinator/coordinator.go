@@ -9,7 +9,6 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
-	"github.com/sqlc-go/sqlc-go/optimize/derive"
 	"github.com/sqlc-go/sqlc-go/optimize/distribute"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
@@ -215,9 +214,11 @@ func (r *run) sample(ctx context.Context, index int) (sample task.Sample, _ erro
 	if err != nil {
 		return sample, err
 	}
-	hashed := func(from int) bool { return r.steps[from].Route == program.ByHash }
-	step.Sample, step.Partitions = true, 1
-	if len(step.Shuffled) > 0 && len(step.Shuffled) == len(step.Inputs)-len(step.Broadcast) && derive.All(step.Shuffled, hashed) {
+	step.Sample = true
+	step.Partitions = 1
+	readsOnlyShuffles := len(step.Shuffled) > 0 && len(step.Shuffled) == len(step.Inputs)-len(step.Broadcast)
+	isNotHashed := func(from int) bool { return r.steps[from].Route != program.ByHash }
+	if readsOnlyShuffles && !slices.ContainsFunc(step.Shuffled, isNotHashed) {
 		step.Tasks = 1
 	}
 	r.add(step)

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/runtime/memory"
 )
 
 // Report tells of a task that has ended. One that is repeated is told of again.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/sqlc-go/sqlc-go/gen/interp"
+	"github.com/sqlc-go/sqlc-go/internal/backend/interp"
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
-	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/task"
 )

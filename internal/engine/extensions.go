@@ -3,8 +3,8 @@ package engine
 import (
 	"slices"
 
+	"github.com/sqlc-go/sqlc-go/internal/check"
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/ir/check"
 	"github.com/sqlc-go/sqlc-go/ir/rule"
 	"github.com/sqlc-go/sqlc-go/optimize/strategy"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	sqlcgo "github.com/sqlc-go/sqlc-go"
-	"github.com/sqlc-go/sqlc-go/gen/build"
+	"github.com/sqlc-go/sqlc-go/internal/backend/build"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"

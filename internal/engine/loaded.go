@@ -8,9 +8,9 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
-	"github.com/sqlc-go/sqlc-go/gen/build"
+	"github.com/sqlc-go/sqlc-go/internal/backend/build"
+	"github.com/sqlc-go/sqlc-go/internal/columnar"
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/runtime/columnar"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"

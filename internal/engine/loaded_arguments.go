@@ -4,7 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/gen/interp"
+	"github.com/sqlc-go/sqlc-go/internal/backend/interp"
 	"github.com/sqlc-go/sqlc-go/internal/govalue"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"

@@ -9,12 +9,12 @@ import (
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/gen/lower"
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
-	"github.com/sqlc-go/sqlc-go/optimize/estimate"
+	"github.com/sqlc-go/sqlc-go/optimize"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
-	"github.com/sqlc-go/sqlc-go/runtime/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -106,10 +106,10 @@ func (m measured) pipelineTitle(id program.PipelineID) string {
 }
 
 func (m measured) text() string {
-	estimates := estimate.New(m.root())
+	estimated := optimize.EstimatedRows(m.root())
 	text := ir.ExplainWith(m.root(), func(plan ir.Plan) string {
 		n := m.number(plan)
-		return fmt.Sprintf("  (rows %d, estimated %.0f, pipeline %d)", m.profile.Rows[n].Load(), estimates.Of(plan).Rows, m.Operators[n].Pipeline)
+		return fmt.Sprintf("  (rows %d, estimated %.0f, pipeline %d)", m.profile.Rows[n].Load(), estimated(plan), m.Operators[n].Pipeline)
 	}) + "\n"
 	for id, comment := range m.Comments {
 		text += sqlerr.Printable(m.pipelineTitle(program.PipelineID(id))+": "+comment) + "\n"

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	sqlcgo "github.com/sqlc-go/sqlc-go"
-	"github.com/sqlc-go/sqlc-go/gen/build"
+	"github.com/sqlc-go/sqlc-go/internal/backend/build"
 )
 
 func TestProcessesBuildAtOnceAfterOneWasKilled(t *testing.T) {

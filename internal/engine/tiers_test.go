@@ -15,7 +15,7 @@ import (
 	"testing"
 
 	sqlcgo "github.com/sqlc-go/sqlc-go"
-	"github.com/sqlc-go/sqlc-go/gen/build"
+	"github.com/sqlc-go/sqlc-go/internal/backend/build"
 )
 
 // probe returns a query over some batches that prints a sum and the tiers that ran it, and that sum.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
-	"github.com/sqlc-go/sqlc-go/frontend/godecl"
 	"github.com/sqlc-go/sqlc-go/gen/golang"
 	"github.com/sqlc-go/sqlc-go/internal/generate/typed"
+	"github.com/sqlc-go/sqlc-go/internal/godecl"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )

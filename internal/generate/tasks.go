@@ -5,12 +5,12 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/sqlc-go/sqlc-go/frontend/godecl"
-	"github.com/sqlc-go/sqlc-go/gen/build"
 	"github.com/sqlc-go/sqlc-go/gen/golang"
+	"github.com/sqlc-go/sqlc-go/internal/backend/build"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/generate/typed"
+	"github.com/sqlc-go/sqlc-go/internal/godecl"
 	"github.com/sqlc-go/sqlc-go/ir"
 )
 

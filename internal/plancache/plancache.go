@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/internal/columnar"
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/runtime/columnar"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/sqlc-go/sqlc-go/internal/columnar"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
-	"github.com/sqlc-go/sqlc-go/runtime/columnar"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )

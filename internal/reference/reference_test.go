@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
-	"github.com/sqlc-go/sqlc-go/gen/registry"
+	"github.com/sqlc-go/sqlc-go/internal/registry"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/functions.md")

@@ -5,7 +5,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/physical"
-	"github.com/sqlc-go/sqlc-go/optimize/build"
+	"github.com/sqlc-go/sqlc-go/optimize/internal/build"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 )
 

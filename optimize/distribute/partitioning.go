@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/optimize/build"
+	"github.com/sqlc-go/sqlc-go/optimize/internal/build"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 )
 

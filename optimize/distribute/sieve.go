@@ -5,8 +5,8 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/physical"
-	"github.com/sqlc-go/sqlc-go/optimize/build"
-	"github.com/sqlc-go/sqlc-go/optimize/derive"
+	"github.com/sqlc-go/sqlc-go/optimize/internal/build"
+	"github.com/sqlc-go/sqlc-go/optimize/internal/derive"
 )
 
 // mostPassing is the greatest share of rows that a sieve may let through, and still repay its two stages.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
-	"github.com/sqlc-go/sqlc-go/optimize/build"
-	"github.com/sqlc-go/sqlc-go/optimize/estimate"
+	"github.com/sqlc-go/sqlc-go/optimize/internal/build"
+	"github.com/sqlc-go/sqlc-go/optimize/internal/estimate"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"

@@ -6,8 +6,8 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/physical"
-	"github.com/sqlc-go/sqlc-go/optimize/build"
-	"github.com/sqlc-go/sqlc-go/optimize/derive"
+	"github.com/sqlc-go/sqlc-go/optimize/internal/build"
+	"github.com/sqlc-go/sqlc-go/optimize/internal/derive"
 )
 
 // Force overrides both the hints and the costs, in every join that allows it. The zero value forces nothing.

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/optimize/build"
-	"github.com/sqlc-go/sqlc-go/optimize/derive"
+	"github.com/sqlc-go/sqlc-go/optimize/internal/build"
+	"github.com/sqlc-go/sqlc-go/optimize/internal/derive"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 

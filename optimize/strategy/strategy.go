@@ -5,9 +5,9 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/physical"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
-	"github.com/sqlc-go/sqlc-go/optimize/build"
-	"github.com/sqlc-go/sqlc-go/optimize/derive"
-	"github.com/sqlc-go/sqlc-go/optimize/estimate"
+	"github.com/sqlc-go/sqlc-go/optimize/internal/build"
+	"github.com/sqlc-go/sqlc-go/optimize/internal/derive"
+	"github.com/sqlc-go/sqlc-go/optimize/internal/estimate"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 

@@ -3,7 +3,7 @@ package exec
 import (
 	"sync"
 
-	"github.com/sqlc-go/sqlc-go/runtime/memory"
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 )
 
 // pool is where workers merge the only group of an aggregation without keys, once it grows large. It cannot spill,

@@ -3,9 +3,9 @@ package exec
 import (
 	"slices"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/spill"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
-	"github.com/sqlc-go/sqlc-go/runtime/spill"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sqlc-go/sqlc-go/runtime/internal/sieve"
+	"github.com/sqlc-go/sqlc-go/internal/base/sieve"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"

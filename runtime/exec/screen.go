@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/runtime/internal/sieve"
+	"github.com/sqlc-go/sqlc-go/internal/base/sieve"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )

@@ -3,7 +3,7 @@ package exec
 import (
 	"slices"
 
-	"github.com/sqlc-go/sqlc-go/runtime/spill"
+	"github.com/sqlc-go/sqlc-go/internal/base/spill"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 

@@ -1,7 +1,7 @@
 package exec
 
 import (
-	"github.com/sqlc-go/sqlc-go/runtime/internal/sieve"
+	"github.com/sqlc-go/sqlc-go/internal/base/sieve"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )

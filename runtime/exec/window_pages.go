@@ -4,8 +4,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/spill"
 	"github.com/sqlc-go/sqlc-go/runtime/internal/order"
-	"github.com/sqlc-go/sqlc-go/runtime/spill"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
-	"github.com/sqlc-go/sqlc-go/runtime/textfmt/csv"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"

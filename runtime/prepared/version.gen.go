@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "AD4EC2E3"
+const Version = "54EF11FF"
 
-// RegenerateIfUndefinedVersionAD4EC2E3 is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersion54EF11FF is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersionAD4EC2E3 = true
+const RegenerateIfUndefinedVersion54EF11FF = true

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/spill"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
-	"github.com/sqlc-go/sqlc-go/runtime/spill"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/sqlc-go/sqlc-go/runtime/cli"
+	"github.com/sqlc-go/sqlc-go/internal/host/cli"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"

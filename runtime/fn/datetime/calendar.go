@@ -3,8 +3,8 @@ package datetime
 import (
 	"math"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/civil"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
-	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/civil"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )

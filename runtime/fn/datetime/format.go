@@ -3,9 +3,9 @@ package datetime
 import (
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/civil"
+	"github.com/sqlc-go/sqlc-go/internal/base/pattern"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
-	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/civil"
-	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/pattern"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 

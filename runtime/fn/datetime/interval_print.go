@@ -3,7 +3,7 @@ package datetime
 import (
 	"strconv"
 
-	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/civil"
+	"github.com/sqlc-go/sqlc-go/internal/base/civil"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )

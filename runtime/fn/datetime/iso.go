@@ -3,7 +3,7 @@ package datetime
 import (
 	"time"
 
-	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/civil"
+	"github.com/sqlc-go/sqlc-go/internal/base/civil"
 )
 
 // Most dates and times are written in full, as ISO 8601 has them, so that each field is at a fixed offset.

@@ -3,7 +3,7 @@ package datetime
 import (
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/civil"
+	"github.com/sqlc-go/sqlc-go/internal/base/civil"
 )
 
 // scanner reads a text from the left. After a failure it reads nonsense, and the caller checks once, at the end.

@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/json"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
-	"github.com/sqlc-go/sqlc-go/runtime/textfmt"
-	"github.com/sqlc-go/sqlc-go/runtime/textfmt/json"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )

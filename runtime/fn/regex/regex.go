@@ -6,7 +6,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
-	"github.com/sqlc-go/sqlc-go/runtime/fn/regex/javare"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/internal/javare"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/text"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -129,4 +129,10 @@ func Instr(cx *fn.Context, str, regexp string, _ int32) (position int32, err err
 		return false
 	})
 	return position, err
+}
+
+// IsValid reports whether the functions of this package accept a pattern.
+func IsValid(regexp string) bool {
+	_, err := javare.Compile(regexp)
+	return err == nil
 }

@@ -5,7 +5,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
-	"github.com/sqlc-go/sqlc-go/runtime/fn/regex/javare"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/internal/javare"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/text"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )

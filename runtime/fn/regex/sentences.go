@@ -6,7 +6,7 @@ import (
 	"unicode"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
-	"github.com/sqlc-go/sqlc-go/runtime/fn/regex/javare"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/internal/javare"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/text"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )

@@ -2,7 +2,7 @@ package regex
 
 import (
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
-	"github.com/sqlc-go/sqlc-go/runtime/fn/regex/javare"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/internal/javare"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/text"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )

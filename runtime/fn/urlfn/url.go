@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/internal/javare"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/regex"
-	"github.com/sqlc-go/sqlc-go/runtime/fn/regex/javare"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/text"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"

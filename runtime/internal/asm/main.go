@@ -11,8 +11,8 @@ import (
 //go:generate go run . -pkg codec -out ../../source/parquet/internal/codec/asm_amd64.s -stubs ../../source/parquet/internal/codec/asm_amd64.go
 //go:generate go run . -pkg zstandard -out ../../source/parquet/internal/zstandard/asm_amd64.s -stubs ../../source/parquet/internal/zstandard/asm_amd64.go
 //go:generate go run . -pkg encoding -out ../../source/parquet/internal/encoding/asm_amd64.s -stubs ../../source/parquet/internal/encoding/asm_amd64.go
-//go:generate go run . -pkg bitpack -out ../bitpack/asm_amd64.s -stubs ../bitpack/asm_amd64.go
-//go:generate go run . -pkg sieve -out ../sieve/asm_amd64.s -stubs ../sieve/asm_amd64.go
+//go:generate go run . -pkg bitpack -out ../../../internal/base/bitpack/asm_amd64.s -stubs ../../../internal/base/bitpack/asm_amd64.go
+//go:generate go run . -pkg sieve -out ../../../internal/base/sieve/asm_amd64.s -stubs ../../../internal/base/sieve/asm_amd64.go
 //go:generate go run . -pkg numeric -out ../../fn/numeric/asm_amd64.s -stubs ../../fn/numeric/asm_amd64.go
 
 func main() {

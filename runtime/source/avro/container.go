@@ -17,7 +17,7 @@ import (
 	"github.com/twmb/avro/ocf"
 	"github.com/ulikunitz/xz"
 
-	"github.com/sqlc-go/sqlc-go/runtime/memory"
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/sparktype"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	csvfmt "github.com/sqlc-go/sqlc-go/runtime/textfmt/csv"
+	csvfmt "github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
 )
 
 // hasMarkedHeader reports whether the first rows of head are as [csvfmt.MarkingWriter] leaves them when it marks a file.

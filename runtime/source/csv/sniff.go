@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	csvfmt "github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
-	csvfmt "github.com/sqlc-go/sqlc-go/runtime/textfmt/csv"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 

@@ -13,11 +13,11 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
+	csvfmt "github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
-	"github.com/sqlc-go/sqlc-go/runtime/textfmt"
-	csvfmt "github.com/sqlc-go/sqlc-go/runtime/textfmt/csv"
 )
 
 var kind = files.Kind{Name: "csv", Extensions: []string{"csv", "tsv"}, New: newTable}

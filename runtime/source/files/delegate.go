@@ -13,8 +13,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/folder"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
-	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )

@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/folder"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
-	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
+	"github.com/sqlc-go/sqlc-go/internal/base/folder"
 )
 
 // listing is one pass over a table's folders. Commits may come between its steps; see [settle].

@@ -7,7 +7,7 @@ import (
 	"io/fs"
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
+	"github.com/sqlc-go/sqlc-go/internal/base/folder"
 )
 
 // record is where a [folder.Record] may be.

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
+	"github.com/sqlc-go/sqlc-go/internal/base/folder"
 )
 
 // survey is what a span found in one of its sites.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
+	"github.com/sqlc-go/sqlc-go/internal/base/folder"
 )
 
 const (

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"testing"
 
+	jsonfmt "github.com/sqlc-go/sqlc-go/internal/base/textfmt/json"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	. "github.com/sqlc-go/sqlc-go/runtime/source/internal/tabletest"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
-	jsonfmt "github.com/sqlc-go/sqlc-go/runtime/textfmt/json"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
+	jsonfmt "github.com/sqlc-go/sqlc-go/internal/base/textfmt/json"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
-	"github.com/sqlc-go/sqlc-go/runtime/textfmt"
-	jsonfmt "github.com/sqlc-go/sqlc-go/runtime/textfmt/json"
 )
 
 var kind = files.Kind{Name: "json", Extensions: []string{"json", "jsonl", "ndjson"}, New: newTable}

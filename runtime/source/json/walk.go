@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	jsonfmt "github.com/sqlc-go/sqlc-go/internal/base/textfmt/json"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
-	jsonfmt "github.com/sqlc-go/sqlc-go/runtime/textfmt/json"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 

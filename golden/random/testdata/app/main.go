@@ -6,7 +6,7 @@ import (
 	"os"
 	"time"
 
-	"github.com/sqlc-go/sqlc-go/golden/random/client"
+	"example.com/app/client"
 	"github.com/sqlc-go/sqlc-go/runtime/prepared"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
 )

@@ -20,9 +20,9 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/internal/base/folder"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
-	"github.com/sqlc-go/sqlc-go/runtime/source/files/folder"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 

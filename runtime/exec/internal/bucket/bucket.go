@@ -5,8 +5,8 @@ package bucket
 import (
 	"slices"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/bitpack"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
-	"github.com/sqlc-go/sqlc-go/runtime/internal/bitpack"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )

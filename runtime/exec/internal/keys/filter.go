@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"github.com/sqlc-go/sqlc-go/runtime/internal/sieve"
+	"github.com/sqlc-go/sqlc-go/internal/base/sieve"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )

@@ -8,9 +8,9 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
-	"github.com/sqlc-go/sqlc-go/runtime/textfmt"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"github.com/sqlc-go/sqlc-go/runtime/internal/bitpack"
+	"github.com/sqlc-go/sqlc-go/internal/base/bitpack"
 )
 
 // bitsToBytes holds each bit of its index as a byte. ranks holds, for each bit, the number of set bits below it.

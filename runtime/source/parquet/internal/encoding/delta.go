@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sqlc-go/sqlc-go/runtime/internal/bitpack"
+	"github.com/sqlc-go/sqlc-go/internal/base/bitpack"
 )
 
 var (

@@ -7,7 +7,7 @@ import (
 	"math"
 	"unsafe"
 
-	"github.com/sqlc-go/sqlc-go/runtime/internal/bitpack"
+	"github.com/sqlc-go/sqlc-go/internal/base/bitpack"
 )
 
 // ErrShort reports data that holds fewer values than its page declares.

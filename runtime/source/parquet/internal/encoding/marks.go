@@ -3,7 +3,7 @@ package encoding
 import (
 	"encoding/binary"
 
-	"github.com/sqlc-go/sqlc-go/runtime/internal/bitpack"
+	"github.com/sqlc-go/sqlc-go/internal/base/bitpack"
 )
 
 // BitmapSize returns the bytes that a bitmap of n bits needs, with the room that lets it be read and written by words.

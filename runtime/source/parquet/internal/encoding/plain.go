@@ -6,7 +6,7 @@ import (
 	"slices"
 	"unsafe"
 
-	"github.com/sqlc-go/sqlc-go/runtime/internal/bitpack"
+	"github.com/sqlc-go/sqlc-go/internal/base/bitpack"
 )
 
 // Prefixed splits data after the bytes whose count it starts with.

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/sqlc-go/sqlc-go/runtime/internal/bitpack"
+	"github.com/sqlc-go/sqlc-go/internal/base/bitpack"
 )
 
 // Presence says which rows of a page have a value. Its bits beyond the page's rows are arbitrary.

@@ -6,7 +6,7 @@ import (
 
 	format "github.com/xitongsys/parquet-go/parquet"
 
-	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime/civil"
+	"github.com/sqlc-go/sqlc-go/internal/base/civil"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 

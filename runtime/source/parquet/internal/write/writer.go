@@ -12,7 +12,7 @@ import (
 	format "github.com/xitongsys/parquet-go/parquet"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/sqlc-go/sqlc-go/runtime/memory"
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"

@@ -1,0 +1,125 @@
+package csv
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Encoder writes rows as lines of CSV. It is immutable.
+type Encoder struct {
+	dialect
+	times                  textfmt.TimeWriter
+	emptyText              string
+	quoteAll, escapeQuotes bool
+	escaper                *strings.Replacer
+	binaryInHex            bool
+}
+
+// NewEncoder returns an encoder with Spark's options for writing CSV.
+func NewEncoder(o *textfmt.Options) (*Encoder, error) {
+	e := &Encoder{
+		dialect:      dialectOf(o, true),
+		times:        textfmt.NewTimeWriter(o),
+		emptyText:    o.Text("emptyValue", `""`),
+		quoteAll:     o.Flag("quoteAll", false),
+		escapeQuotes: o.Flag("escapeQuotes", true),
+	}
+	// With no character to quote or escape with, Spark uses NUL.
+	e.quote, e.escape, e.comment = cmp.Or(e.quote, "\x00"), cmp.Or(e.escape, "\x00"), cmp.Or(e.comment, "#")
+	e.escaper = strings.NewReplacer(e.quote, e.escape+e.quote, e.escape, e.escape+e.escape)
+	return e, o.Err()
+}
+
+// NewHexEncoder is [NewEncoder] for lines that must be text, so it writes a BINARY as [68 69].
+func NewHexEncoder(o *textfmt.Options) (*Encoder, error) {
+	e, err := NewEncoder(o)
+	e.binaryInHex = true
+	return e, err
+}
+
+// Append appends a struct of type t, with no end of line.
+func (e *Encoder) Append(cx *fn.Context, buf []byte, row value.List, t *types.Type) ([]byte, error) {
+	for i, c := range row.All() {
+		if i > 0 {
+			buf = append(buf, e.delimiter...)
+		}
+		if c.Null {
+			buf = e.appendField(buf, e.nullText, i == 0)
+			continue
+		}
+		text, err := e.appendValue(cx, cx.Buffer(), c.V, t.Fields[i].Type)
+		if err != nil {
+			return buf, err
+		}
+		if field := e.trim(cx.Keep(text)); field == "" && e.emptyText == e.quote+e.quote {
+			buf = append(buf, e.emptyText...)
+		} else {
+			buf = e.appendField(buf, cmp.Or(field, e.emptyText), i == 0)
+		}
+	}
+	return buf, nil
+}
+
+func (e *Encoder) trim(text string) string {
+	if e.trimLeading {
+		text = strings.TrimLeftFunc(text, isBlank)
+	}
+	if e.trimTrailing {
+		text = strings.TrimRightFunc(text, isBlank)
+	}
+	return text
+}
+
+func (e *Encoder) appendField(buf []byte, text string, first bool) []byte {
+	needsQuotes := e.quoteAll || strings.Contains(text, e.delimiter) || strings.ContainsAny(text, "\r\n") ||
+		strings.HasPrefix(text, e.quote) || e.escapeQuotes && strings.Contains(text, e.quote) ||
+		first && strings.HasPrefix(text, e.comment)
+	if !needsQuotes {
+		return append(buf, text...)
+	}
+	return append(append(append(buf, e.quote...), e.escaper.Replace(text)...), e.quote...)
+}
+
+func (e *Encoder) appendValue(cx *fn.Context, buf []byte, v value.Packed, t *types.Type) ([]byte, error) {
+	switch {
+	case t.IsNested():
+		return e.appendNested(cx, buf, value.List(v), t)
+	case t.Kind == types.BinaryKind && e.binaryInHex:
+		return fmt.Appendf(buf, "[% X]", string(v)), nil
+	case textfmt.IsTime(t):
+		return e.times.Append(cx, buf, v, t), nil
+	default:
+		return textfmt.AppendScalar(cx, buf, v, t), nil
+	}
+}
+
+// appendNested appends [1, 2], {k -> v} or {1, a}, which are for people: no decoder reads them back.
+func (e *Encoder) appendNested(cx *fn.Context, buf []byte, members value.List, t *types.Type) (_ []byte, err error) {
+	brackets := "{}"
+	if t.Kind == types.ArrayKind {
+		brackets = "[]"
+	}
+	buf = append(buf, brackets[0])
+	for i, c := range members.All() {
+		if t.Kind == types.MapKind && i%2 == 1 {
+			buf = append(buf, " ->"...)
+		} else if i > 0 {
+			buf = append(buf, ',')
+		}
+		if i > 0 && (!c.Null || e.nullText != "") {
+			buf = append(buf, ' ')
+		}
+		if c.Null {
+			buf = append(buf, e.nullText...)
+		} else if buf, err = e.appendValue(cx, buf, c.V, t.Member(i)); err != nil {
+			return buf, err
+		}
+	}
+	return append(buf, brackets[1]), nil
+}

@@ -1,0 +1,117 @@
+package json
+
+import (
+	"encoding/base64"
+	"strconv"
+
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Encoder writes SQL values as JSON. It is immutable.
+type Encoder struct {
+	layout         writer
+	times          textfmt.TimeWriter
+	omitNullFields bool
+}
+
+// NewEncoder returns an encoder with Spark's options for writing JSON.
+func NewEncoder(o *textfmt.Options) (*Encoder, error) {
+	e := &Encoder{
+		layout:         writer{pretty: o.Flag("pretty", false), asciiOnly: o.Flag("writeNonAsciiCharacterAsCodePoint", false)},
+		times:          textfmt.NewTimeWriter(o),
+		omitNullFields: o.Flag("ignoreNullFields", true),
+	}
+	o.Refuse("sortKeys", "false")
+	return e, o.Err()
+}
+
+// Append appends v, which is of type t.
+func (e *Encoder) Append(cx *fn.Context, buf []byte, v value.Packed, t *types.Type) []byte {
+	state := encoding{Encoder: e, writer: e.layout, cx: cx}
+	state.buf = buf
+	state.cell(value.Some(v), t)
+	return state.buf
+}
+
+// encoding is one call of Append.
+type encoding struct {
+	*Encoder
+	writer
+	cx *fn.Context
+}
+
+func (e *encoding) cell(c value.Cell, t *types.Type) {
+	e.cx.Fit(len(e.buf))
+	switch {
+	case c.Null:
+		e.literal("null")
+	case t.Kind == types.ArrayKind:
+		e.open('[')
+		for _, element := range value.List(c.V).All() {
+			e.cell(element, t.Elem)
+		}
+		e.close(']')
+	case t.IsNested():
+		e.object(value.List(c.V), t)
+	default:
+		e.scalar(c.V, t)
+	}
+}
+
+func (e *encoding) object(members value.List, t *types.Type) {
+	e.open('{')
+	for i, member := range members.All() {
+		switch {
+		case t.Kind == types.MapKind && i%2 == 0:
+			e.name(e.cx.Keep(appendKey(e.cx, e.cx.Buffer(), member, t.Key)))
+		case t.Kind == types.MapKind:
+			e.cell(member, t.Elem)
+		case !member.Null || !e.omitNullFields:
+			e.name(t.Fields[i].Name)
+			e.cell(member, t.Fields[i].Type)
+		}
+	}
+	e.close('}')
+}
+
+func (e *encoding) scalar(v value.Packed, t *types.Type) {
+	switch {
+	case t.Kind == types.StringKind:
+		e.string(string(v))
+	case t.IsFloating():
+		e.float(v)
+	case t.IsNumeric(), t.Kind == types.BooleanKind:
+		e.startValue()
+		e.buf = textfmt.AppendScalar(e.cx, e.buf, v, t)
+	case t.Kind == types.BinaryKind:
+		e.string(e.cx.Keep(base64.StdEncoding.AppendEncode(e.cx.Buffer(), value.Bytes(v))))
+	case textfmt.IsTime(t):
+		e.string(e.cx.Keep(e.times.Append(e.cx, e.cx.Buffer(), v, t)))
+	default:
+		e.string(e.cx.Keep(textfmt.AppendScalar(e.cx, e.cx.Buffer(), v, t)))
+	}
+}
+
+// appendKey appends a map's key as Spark names the member: by its internal form, so that a date is a number of days.
+func appendKey(cx *fn.Context, buf []byte, key value.Cell, t *types.Type) []byte {
+	switch {
+	case key.Null:
+		return append(buf, "null"...)
+	case t.IsNested():
+		buf = append(buf, '[')
+		for i, member := range value.List(key.V).All() {
+			if i > 0 {
+				buf = append(buf, ',')
+			}
+			buf = appendKey(cx, buf, member, t.Member(i))
+		}
+		return append(buf, ']')
+	case t.Layout().IsInteger() && t.Kind != types.DecimalKind:
+		return strconv.AppendInt(buf, key.V.Int64(), 10)
+	default:
+		return textfmt.AppendScalar(cx, buf, key.V, t)
+	}
+}

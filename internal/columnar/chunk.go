@@ -1,0 +1,198 @@
+package columnar
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/internal/base/bitpack"
+	"github.com/sqlc-go/sqlc-go/internal/base/spill"
+	"github.com/sqlc-go/sqlc-go/runtime/decimal"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// chunk is one column of one block. Its data starts with a bitmap of the NULLs, if there are any.
+type chunk struct {
+	source.Bounds
+	rows int
+	// magnitude is that of [vector.Vector], for integers of up to 64 bits.
+	magnitude float64
+	// values are those of a fixed-width column, or the low halves of 128-bit ones. For strings they are codes
+	// in dictionary or, without one, where in the data each starts, and the last ends.
+	values     integers
+	high       integers // the high halves, less the sign of the low ones
+	dictionary *vector.Dictionary
+
+	// A nested column has child columns, and where in them each of its values starts.
+	children []chunk
+	starts   *chunk
+
+	data    []byte // nil if it is in the table's file
+	spilled spill.Block
+}
+
+// isBitPacked reports whether any one of k's values can be read from memory by itself.
+func (k *chunk) isBitPacked() bool {
+	return k.data != nil && k.values.encoding == bitPacked && k.values.values.width != rawWidth
+}
+
+// padding lets the kernels read whole groups, and a little beyond.
+const padding = bitpack.Overread + bitpack.MaxWidth
+
+// maxBound is how much of a string the bounds keep.
+const maxBound = 64
+
+// encoder makes chunks, and keeps its memory from one to the next.
+type encoder struct {
+	data                    []byte
+	widened, entries, codes []int64
+	numbers                 map[int64]int64
+	words                   map[string]int64
+}
+
+func newEncoder() *encoder { return &encoder{numbers: map[int64]int64{}, words: map[string]int64{}} }
+
+// encode returns the chunk of c, which is not empty. Its data is valid until the next call.
+func (e *encoder) encode(c *vector.Column, whole *column) chunk {
+	e.data = e.data[:0]
+	nulls := e.nulls(c)
+	var k chunk
+	switch width := c.Type.Layout().Width(); width {
+	case 0:
+		k = e.strings(c, whole)
+	case types.Int128Layout.Width():
+		wide := vector.Slice[decimal.Int128](c)
+		k.values = e.integers(widen(e, c, wide, func(v decimal.Int128) int64 { return int64(v.Lo) }), 8)
+		k.high = e.integers(widen(e, c, wide, func(v decimal.Int128) int64 { return v.Hi - int64(v.Lo)>>63 }), 8)
+	default:
+		k.values = e.integers(e.widenFixed(c, width), width)
+	}
+	if c.Type.Layout().IsInteger() && nulls < c.Len() {
+		least, greatest := slices.Min(e.widened), slices.Max(e.widened)
+		k.Min, k.Max = packInteger(least, c.Type), packInteger(greatest, c.Type)
+		k.magnitude = max(-float64(least), float64(greatest), 1)
+		k.HasRange, k.Exact = true, true
+	} else {
+		k.Bounds = boundsOf(c)
+	}
+	k.NoNulls, k.OnlyNulls = nulls == 0, nulls == c.Len()
+	k.Counted, k.Nulls = true, int64(nulls)
+	k.rows = c.Len()
+	e.data = append(e.data, make([]byte, padding)...)
+	k.data = e.data
+	return k
+}
+
+func packInteger(n int64, t *types.Type) value.Packed { return value.PackInteger(decimal.Wide(n), t) }
+
+// nulls appends the bitmap, if there is a NULL, and returns how many there are.
+func (e *encoder) nulls(c *vector.Column) (count int) {
+	if !c.HasNulls() {
+		return 0
+	}
+	e.data = append(e.data, make([]byte, batches(c.Len())*vector.Size/8)...)
+	for i := range c.Len() {
+		null := vector.Count(c.IsNull(i))
+		e.data[i/8] |= byte(null << (i % 8))
+		count += null
+	}
+	return count
+}
+
+func (e *encoder) widenFixed(c *vector.Column, width int) []int64 {
+	switch width {
+	case 1:
+		return widen(e, c, vector.Slice[int8](c), toInt64)
+	case 2:
+		return widen(e, c, vector.Slice[int16](c), toInt64)
+	case 4:
+		return widen(e, c, vector.Slice[int32](c), toInt64)
+	default:
+		return widen(e, c, vector.Slice[int64](c), toInt64)
+	}
+}
+
+func toInt64[T value.Integer](v T) int64 { return int64(v) }
+
+// widen fills e.widened. A NULL takes a neighbour's value, so that it neither widens the range nor breaks a run.
+func widen[T value.Fixed](e *encoder, c *vector.Column, values []T, convert func(T) int64) []int64 {
+	last := int64(0)
+	for i, v := range values {
+		if !c.IsNull(i) {
+			last = convert(v)
+			break
+		}
+	}
+	e.widened = e.widened[:0]
+	for i, v := range values {
+		if !c.IsNull(i) {
+			last = convert(v)
+		}
+		e.widened = append(e.widened, last)
+	}
+	return e.widened
+}
+
+func boundsOf(c *vector.Column) (b source.Bounds) {
+	if c.Type.Kind == types.CalendarKind {
+		return b
+	}
+	for i := range c.Len() {
+		switch cell := c.Cell(i); {
+		case cell.Null:
+		case !b.HasRange:
+			b.HasRange, b.Min, b.Max = true, cell.V, cell.V
+		case value.Compare(cell.V, b.Min, c.Type) < 0:
+			b.Min = cell.V
+		case value.Compare(cell.V, b.Max, c.Type) > 0:
+			b.Max = cell.V
+		}
+	}
+	keep := func(v value.Packed) value.Packed {
+		return value.Packed(strings.Clone(string(v[:min(len(v), maxBound)])))
+	}
+	b.Exact = b.HasRange && max(len(b.Min), len(b.Max)) <= maxBound
+	b.Min, b.Max = keep(b.Min), keep(b.Max)
+	return b
+}
+
+// strings appends codes if a dictionary saves a fifth, and otherwise the strings themselves.
+func (e *encoder) strings(c *vector.Column, whole *column) (k chunk) {
+	if distinct := e.distinctStrings(c); distinct != nil {
+		if k.dictionary, e.entries = whole.codesOf(distinct, c, e.entries[:0]); k.dictionary != nil {
+			for i, local := range e.widened {
+				e.widened[i] = e.entries[local]
+			}
+			k.values = e.integers(e.widened, 4)
+			return k
+		}
+	}
+	e.widened = append(e.widened[:0], int64(len(e.data)))
+	for i := range c.Len() {
+		e.data = append(e.data, c.String(i)...)
+		e.widened = append(e.widened, int64(len(e.data)))
+	}
+	k.values = integers{encoding: bitPacked, values: e.packAll(e.widened)}
+	return k
+}
+
+// distinctStrings sets e.widened to the index of each row's string in the result, which is nil if few of them repeat.
+func (e *encoder) distinctStrings(c *vector.Column) (distinct []string) {
+	defer clear(e.words)
+	e.widened = e.widened[:0]
+	for i := range c.Len() {
+		s := c.String(i)
+		code, known := e.words[s]
+		if !known {
+			if seldomRepeats(len(distinct), i) {
+				return nil
+			}
+			code, distinct = int64(len(distinct)), append(distinct, s)
+			e.words[s] = code
+		}
+		e.widened = append(e.widened, code)
+	}
+	return distinct
+}

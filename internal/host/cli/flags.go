@@ -1,0 +1,120 @@
+// Package cli is what the sqlc-go command and the binaries that it builds share: their data, parameter and output flags,
+// and how they report errors and exit. It links no part of the compiler and no file format.
+package cli
+
+import (
+	"math"
+	"math/big"
+	"runtime/debug"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
+	"github.com/sqlc-go/sqlc-go/runtime/decimal"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
+	"github.com/sqlc-go/sqlc-go/runtime/output"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Flags holds the shared flags as they were given.
+type Flags struct {
+	Data, Tables, Params []string
+	TimeZone             string
+	Threads              uint
+	MemoryLimit          int64
+	Format, Output       string
+	Timing               bool
+}
+
+// AddInput defines the flags that say what a query reads and how it runs.
+func (f *Flags) AddInput(set *pflag.FlagSet) {
+	set.StringArrayVar(&f.Data, "data", nil, "make each file or folder in `DIR` a table, named without its extension")
+	set.StringArrayVar(&f.Tables, "table", nil, "make a file, folder or glob a table, as `NAME=PATH`; the PATH - is standard input")
+	set.StringArrayVar(&f.Params, "param", nil, "give :NAME a value, as `NAME=VALUE`; the first ? is named 1")
+	set.StringVar(&f.TimeZone, "time-zone", "", "the session time `ZONE` (default: this machine's)")
+	set.UintVar(&f.Threads, "threads", 0, "run on `N` threads (default: one for each core)")
+	set.Func("memory-limit", "move rows to disk to stay within `SIZE`, such as 512MiB (default: 60% of what is allowed)",
+		func(text string) (err error) {
+			f.MemoryLimit, err = memory.ParseSize(text)
+			return err
+		})
+}
+
+// AddOutput defines the flags that say where results go.
+func (f *Flags) AddOutput(set *pflag.FlagSet) {
+	set.StringVar(&f.Format, "format", "",
+		"write results as `FORMAT`: "+strings.Join(output.Names(), ", ")+", or a file format such as parquet (default: by the extension of --output, or table)")
+	set.StringVarP(&f.Output, "output", "o", "", "write results to `FILE`, which appears whole or not at all")
+	set.BoolVar(&f.Timing, "timing", false, "report how long each statement took, on standard error")
+}
+
+// Budget returns the budget of --memory-limit. Since the process does nothing else, it also holds the collector to it.
+func (f *Flags) Budget() *memory.Budget {
+	const unaccounted = 64 << 20 // readers' buffers, footers, plans and code
+	if f.MemoryLimit > 0 {
+		debug.SetMemoryLimit(min(f.MemoryLimit+unaccounted, debug.SetMemoryLimit(-1)))
+	} else if debug.SetMemoryLimit(-1) == math.MaxInt64 {
+		debug.SetMemoryLimit(memory.Default.Limit() / 3 * 4) // 80% of the container or the machine
+	}
+	return memory.NewBudget(f.MemoryLimit)
+}
+
+// Zone returns the session time zone.
+func (f *Flags) Zone() (*time.Location, error) {
+	if f.TimeZone == "" {
+		return datetime.LocalZone(), nil
+	}
+	zone, err := datetime.Zone(f.TimeZone)
+	if err != nil {
+		return nil, Usagef("--time-zone: no zone is called %q; try UTC, Europe/Paris or +01:00", f.TimeZone)
+	}
+	return zone, nil
+}
+
+// Parameters returns the text of each --param by its name.
+func (f *Flags) Parameters() (map[string]string, error) {
+	return Pairs("--param", "NAME=VALUE", f.Params)
+}
+
+// Pairs splits each argument of a flag at its first equals sign. The form is for the error.
+func Pairs(flag, form string, arguments []string) (map[string]string, error) {
+	pairs := map[string]string{}
+	for _, argument := range arguments {
+		name, text, ok := strings.Cut(argument, "=")
+		if !ok || name == "" {
+			return nil, Usagef("%s takes %s, not %q", flag, form, argument)
+		}
+		if _, taken := pairs[name]; taken {
+			return nil, Usagef("%s gives %q twice", flag, name)
+		}
+		pairs[name] = text
+	}
+	return pairs, nil
+}
+
+// ParseParam converts one of [Flags.Parameters] to the type that the query needs, as a cast would, but without rounding.
+func ParseParam(texts map[string]string, name string, t *types.Type, settings fn.Settings) (value.Cell, error) {
+	text, given := texts[name]
+	switch {
+	case !given:
+		return value.Null, sqlerr.New("UNBOUND_SQL_PARAMETER", "parameter :%s has no value", name).Suggest("add --param %s=VALUE", name)
+	case t.IsNested() || t.Kind == types.NullKind:
+		return value.Null, sqlerr.New("INVALID_SQL_ARG", "parameter :%s is %s, which --param cannot give", name, t.SQL())
+	}
+	v, ok, err := cast.Value(&fn.Context{Settings: settings}, t, value.Packed(text), types.String)
+	if err != nil || !ok || t.Kind == types.DecimalKind && !isExactly(text, v, t) {
+		return value.Null, sqlerr.New("CAST_INVALID_INPUT", "parameter :%s must be %s, which '%s' is not", name, t.SQL(), text)
+	}
+	return value.Some(v), nil
+}
+
+func isExactly(text string, v value.Packed, t *types.Type) bool {
+	written, ok := new(big.Rat).SetString(strings.TrimSpace(text))
+	return ok && written.Cmp(new(big.Rat).SetFrac(v.Int128().Big(), decimal.Pow10(t.Scale).Big())) == 0
+}
