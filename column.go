@@ -143,14 +143,14 @@ func (c Column) As(name string, more ...string) Column {
 func (c Column) Alias(name string, more ...string) Column { return c.As(name, more...) }
 
 // Cast converts to a SQL type, such as "decimal(12,2)". A value that does not fit is an error.
-func (c Column) Cast(sqlType string) Column { return c.cast(sqlType, false) }
+func (c Column) Cast(sqlType string) Column { return c.cast(sqlType, ir.ANSIMode) }
 
 // TryCast is Cast with NULL for a value that does not fit.
-func (c Column) TryCast(sqlType string) Column { return c.cast(sqlType, true) }
+func (c Column) TryCast(sqlType string) Column { return c.cast(sqlType, ir.TryMode) }
 
-func (c Column) cast(sqlType string, try bool) Column {
+func (c Column) cast(sqlType string, mode ir.EvalMode) Column {
 	t, err := parser.Type(sqlType)
-	return columnOrError(&ir.Cast{Span: caller.Span(), Input: c.expr(), T: t, Try: try}, atCaller(err))
+	return columnOrError(&ir.Cast{Span: caller.Span(), Input: c.expr(), T: t, Mode: mode}, atCaller(err))
 }
 
 // atCaller moves an error in a fragment of SQL to the line of the user's program.

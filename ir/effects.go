@@ -90,11 +90,11 @@ func MayFail(e Expr) bool {
 	return tree.Exists(e, func(e Expr) bool {
 		switch e := e.(type) {
 		case *Call:
-			return e.Func.Go.MayFail && !e.Try && !e.Func.Has(Try)
+			return e.Func.Go.MayFail && e.Mode != TryMode && !e.Func.Has(Try)
 		case *Arith:
-			return !e.Try && !e.CannotFail() && !e.shrinks()
+			return e.Mode != TryMode && !e.CannotFail() && !e.shrinks()
 		case *Cast:
-			return !e.Try && !CastCannotFail(e.Input.Type(), e.T)
+			return e.Mode != TryMode && !CastCannotFail(e.Input.Type(), e.T)
 		case *Subquery, *AggregateCall:
 			return true
 		}
@@ -108,15 +108,15 @@ func Tried(e Expr) Expr {
 		switch e := e.(type) {
 		case *Call:
 			tried := *e
-			tried.Try = true
+			tried.Mode = TryMode
 			return &tried
 		case *Arith:
 			tried := *e
-			tried.Try = true
+			tried.Mode = TryMode
 			return &tried
 		case *Cast:
 			tried := *e
-			tried.Try = true
+			tried.Mode = TryMode
 			return &tried
 		default:
 			return e

@@ -73,8 +73,7 @@ type Call struct {
 	Func *Function
 	Args []Expr
 	T    *types.Type
-	// Try turns the function's own errors into NULL.
-	Try bool
+	Mode EvalMode
 }
 
 // ArithOp is an operator on numbers.
@@ -97,15 +96,16 @@ type Arith struct {
 	Op          ArithOp
 	Left, Right Expr
 	T           *types.Type
-	Try         bool
+	Mode        EvalMode
 }
 
-// Cast converts a value under ANSI rules. With Try, it gives NULL where that fails.
+// Cast converts a value to another type. In [TryMode] it is a TRY_CAST.
+// The analyzer gives any other the mode of its [Dialect].
 type Cast struct {
 	Span
 	Input Expr
 	T     *types.Type
-	Try   bool
+	Mode  EvalMode
 }
 
 // When is a branch of a Case.
@@ -205,9 +205,9 @@ func (e *Case) Children() []Expr {
 func (e *Column) WithChildren([]Expr) Expr        { return e }
 func (e *Literal) WithChildren([]Expr) Expr       { return e }
 func (e *Param) WithChildren([]Expr) Expr         { return e }
-func (e *Call) WithChildren(c []Expr) Expr        { return &Call{e.Span, e.Func, c, e.T, e.Try} }
-func (e *Arith) WithChildren(c []Expr) Expr       { return &Arith{e.Span, e.Op, c[0], c[1], e.T, e.Try} }
-func (e *Cast) WithChildren(c []Expr) Expr        { return &Cast{e.Span, c[0], e.T, e.Try} }
+func (e *Call) WithChildren(c []Expr) Expr        { return &Call{e.Span, e.Func, c, e.T, e.Mode} }
+func (e *Arith) WithChildren(c []Expr) Expr       { return &Arith{e.Span, e.Op, c[0], c[1], e.T, e.Mode} }
+func (e *Cast) WithChildren(c []Expr) Expr        { return &Cast{e.Span, c[0], e.T, e.Mode} }
 func (e *Coalesce) WithChildren(c []Expr) Expr    { return &Coalesce{e.Span, c} }
 func (e *GetField) WithChildren(c []Expr) Expr    { return &GetField{e.Span, c[0], e.Index} }
 func (e *Let) WithChildren(c []Expr) Expr         { return &Let{e.Span, e.Var, c[0], c[1]} }

@@ -151,15 +151,15 @@ func (p *Printer) function(f *Function) string {
 }
 
 func (e *Call) Format(p *Printer) string {
-	return p.typed(If(e.Try, "try ")+p.function(e.Func)+"("+List(p, e.Args)+")", e.T)
+	return p.typed(If(e.Mode == TryMode, "try ")+p.function(e.Func)+"("+List(p, e.Args)+")", e.T)
 }
 
 func (e *Arith) Format(p *Printer) string {
-	return p.typed(fmt.Sprintf("%s(%s %s %s)", If(e.Try, "try"), e.Left.Format(p), e.Op, e.Right.Format(p)), e.T)
+	return p.typed(fmt.Sprintf("%s(%s %s %s)", If(e.Mode == TryMode, "try"), e.Left.Format(p), e.Op, e.Right.Format(p)), e.T)
 }
 
 func (e *Cast) Format(p *Printer) string {
-	return fmt.Sprintf("%scast(%s AS %s)", If(e.Try, "try_"), e.Input.Format(p), e.T)
+	return fmt.Sprintf("%scast(%s AS %s)", If(e.Mode == TryMode, "try_"), e.Input.Format(p), e.T)
 }
 
 // Format spells the branch.

@@ -22,9 +22,9 @@ func Nullable(e Expr, notNull ColumnSet) bool {
 	case *Compare:
 		return e.Op != Same && (nullable(e.Left) || nullable(e.Right))
 	case *Arith:
-		return e.Try || nullable(e.Left) || nullable(e.Right)
+		return e.Mode == TryMode || nullable(e.Left) || nullable(e.Right)
 	case *Cast:
-		return e.Try || nullable(e.Input) || castMayBeNull(e.Input.Type(), e.T)
+		return e.Mode == TryMode || nullable(e.Input) || castMayBeNull(e.Input.Type(), e.T)
 	case *GetField:
 		return e.Input.Type().Fields[e.Index].Nullable || nullable(e.Input)
 	case *Case:
@@ -97,7 +97,7 @@ func nullableCall(call *Call, nullable func(Expr) bool) bool {
 	if call.Func.Name == InSet {
 		return nullable(call.Args[0]) || call.Args[1].Type().ElemNullable
 	}
-	if call.Func.Go.MayBeNull || call.Func.Go.MayFail && (call.Try || call.Func.Has(Try)) {
+	if call.Func.Go.MayBeNull || call.Func.Go.MayFail && (call.Mode == TryMode || call.Func.Has(Try)) {
 		return true
 	}
 	for i, arg := range call.Args {

@@ -22,6 +22,8 @@ import (
 type Analyzer struct {
 	Catalog *catalog.Catalog
 	Binder  *builtin.Binder
+	// Dialect is that of the queries. It replaces the Binder's for each analysis, so that the two cannot disagree.
+	Dialect ir.Dialect
 	// Evaluator, if set, gives the Binder its Evaluate for each analysis, so that a constant ends with the context.
 	Evaluator func(context.Context) ir.Evaluator
 	// Memory, if set, limits what finding a table's schema or computing a constant may take.
@@ -77,17 +79,19 @@ func (a Analyzer) under(ctx context.Context) (*Analyzer, context.Context) {
 	if a.Memory != nil {
 		ctx = a.Memory.Govern(ctx)
 	}
+	binder := *a.Binder
+	binder.Dialect = a.Dialect
 	if a.Evaluator != nil {
-		binder := *a.Binder
-		binder.Evaluate, a.Binder = a.Evaluator(ctx), &binder
+		binder.Evaluate = a.Evaluator(ctx)
 	}
+	a.Binder = &binder
 	return &a, ctx
 }
 
 // run resolves one statement. It starts again whenever it has learnt the type of a parameter.
 func (a *Analyzer) run(ctx context.Context, resolve func(env) ir.Plan) ir.Plan {
 	a, ctx = a.under(ctx)
-	learnt := newInference()
+	learnt := newInference(a.coercion())
 	for {
 		state := &analysis{
 			Analyzer: a, ctx: ctx, inference: learnt, uses: map[*ir.Param]use{},

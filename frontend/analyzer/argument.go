@@ -2,7 +2,7 @@ package analyzer
 
 import (
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )

@@ -3,17 +3,23 @@ package analyzer
 import (
 	"slices"
 
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
+// coercion returns the rules by which the dialect mixes types.
+func (a *Analyzer) coercion() coerce.Rules { return coerce.For(a.Dialect) }
+
 func resolveCast(s *scope, node *ir.Cast) ir.Expr {
 	input := s.expr(node.Input)
 	s.infer(input, node.T)
-	return must(coerce.Cast(node.Span, input, node.T, node.Try))
+	if node.Mode == ir.TryMode {
+		return must(coerce.TryCast(node.Span, input, node.T))
+	}
+	return must(s.coercion().Cast(node.Span, input, node.T))
 }
 
 func resolveMomentLiteral(_ *scope, node *syntax.MomentLiteral) ir.Expr {
@@ -30,7 +36,7 @@ func (e env) compare(at ir.Span, op ir.CompareOp, left, right ir.Expr) ir.Expr {
 }
 
 func (e env) compareUnpadded(at ir.Span, op ir.CompareOp, left, right ir.Expr) ir.Expr {
-	return e.inferring(must(coerce.Compare(at, op, left, right)))
+	return e.inferring(must(e.coercion().Compare(at, op, left, right)))
 }
 
 func resolveIn(s *scope, node *ir.In) ir.Expr {
@@ -57,7 +63,7 @@ func (s *scope) inWrittenList(at ir.Span, input ir.Expr, list []ir.Expr) ir.Expr
 	if len(operands) == 1 {
 		return ir.Bool(false)
 	}
-	return s.inferring(must(coerce.In(at, operands[0], operands[1:])))
+	return s.inferring(must(s.coercion().In(at, operands[0], operands[1:])))
 }
 
 // resolveCase compares an operand with each branch in turn, as Spark does, so each pair meets in its own type.
@@ -71,7 +77,7 @@ func resolveCase(s *scope, node *syntax.Case) ir.Expr {
 			s.infer(cond, types.Boolean)
 			return ir.When{Cond: cond, Then: s.expr(when.Then)}
 		})
-		return s.inferring(must(coerce.Case(node.Span, whens, s.optional(node.Else))))
+		return s.inferring(must(s.coercion().Case(node.Span, whens, s.optional(node.Else))))
 	}
 	if node.Operand == nil {
 		return branches(nil)
@@ -106,7 +112,7 @@ func resolveLogic[N ir.Expr](s *scope, node N) ir.Expr {
 		switch kind := term.Type().Kind; {
 		case kind == types.BooleanKind:
 		case kind == types.NullKind, kind == types.StringKind && (len(terms) == 1 || hasBoolean):
-			terms[i] = coerce.To(term, types.Boolean)
+			terms[i] = s.coercion().To(term, types.Boolean)
 		case len(terms) == 1:
 			fail(node.Where(), "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "NOT needs a BOOLEAN, not %s", term.Type().SQL())
 		case hasBoolean:
@@ -125,7 +131,7 @@ func (s *scope) condition(node ir.Expr) ir.Expr {
 	switch {
 	case cond.Type().Kind == types.BooleanKind:
 	case s.clause == "HAVING":
-		return must(coerce.Cast(node.Where(), cond, types.Boolean, false))
+		return must(s.coercion().Cast(node.Where(), cond, types.Boolean))
 	default:
 		fail(node.Where(), "DATATYPE_MISMATCH.FILTER_NOT_BOOLEAN", "%s needs a BOOLEAN, not %s", s.clause, cond.Type().SQL())
 	}

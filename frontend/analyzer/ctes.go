@@ -105,7 +105,7 @@ func (e env) recursiveUnion(definition syntax.CTE, self *cte, node *syntax.SetOp
 		fail(node.Span, "UNION_NOT_SUPPORTED_IN_RECURSIVE_CTE", "a recursive CTE needs UNION ALL, not UNION")
 	}
 	e.checkRecursiveReferences(step.plan, self.id, definition.Span)
-	wider, changed := widenColumns(node, typesOf(anchor.fields), step, last+1)
+	wider, changed := e.widenColumns(node, typesOf(anchor.fields), step, last+1)
 	if changed {
 		fail(node.Span, "CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE",
 			"the recursive part of `%s` must keep the types of the first part", self.name)
@@ -115,7 +115,7 @@ func (e env) recursiveUnion(definition syntax.CTE, self *cte, node *syntax.SetOp
 		columns[i].T = t
 	}
 	return newRelation(&ir.Recursive{
-		Span: definition.Span, CTE: self.id, Anchor: anchor.result(), Step: castColumns(step.result(), wider),
+		Span: definition.Span, CTE: self.id, Anchor: anchor.result(), Step: e.castColumns(step.result(), wider),
 		Columns: columns, MaxRounds: cmp.Or(definition.MaxRounds, defaultMaxRounds),
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
@@ -102,10 +101,10 @@ func (s *scope) counter(call builtin.Call) ir.Plan {
 }
 
 func (s *scope) rangeArgument(arg ir.Expr, at ir.Span) ir.Expr {
-	if !coerce.CanImplicitCast(arg.Type(), types.BigInt) {
+	if !s.coercion().CanImplicitCast(arg.Type(), types.BigInt) {
 		fail(at, "UNEXPECTED_INPUT_TYPE", "range takes BIGINT arguments, not %s", arg.Type().SQL())
 	}
-	arg = s.inferring(coerce.To(arg, types.BigInt))
+	arg = s.inferring(s.coercion().To(arg, types.BigInt))
 	if len(ir.Uses(arg)) > 0 || tree.Has[*ir.Subquery](arg) || !ir.Deterministic(arg) {
 		fail(at, "NON_FOLDABLE_ARGUMENT", "the arguments of range must be constants")
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -252,7 +251,7 @@ func (b *block) indicator(call builtin.Call) ir.Expr {
 			fail(call.Span, "GROUPING_COLUMN_MISMATCH", "the argument of grouping must be one of the keys")
 		case call.Name == "grouping":
 			shifted := b.call(call.Span, "shiftright", b.setID, ir.Int(int32(len(b.keys.items)-1-i)))
-			return coerce.To(b.call(call.Span, "&", shifted, ir.BigInt(1)), types.TinyInt)
+			return b.coercion().To(b.call(call.Span, "&", shifted, ir.BigInt(1)), types.TinyInt)
 		}
 	}
 	return b.setID

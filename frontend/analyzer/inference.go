@@ -3,7 +3,7 @@ package analyzer
 import (
 	"slices"
 
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -27,12 +27,13 @@ type use struct {
 
 // inference is what the passes over one statement have learnt.
 type inference struct {
-	places map[unknown][]*types.Type // the distinct types that are called for, as they were met
-	probed map[use]bool
+	typeRules coerce.Rules
+	places    map[unknown][]*types.Type // the distinct types that are called for, as they were met
+	probed    map[use]bool
 }
 
-func newInference() *inference {
-	return &inference{places: map[unknown][]*types.Type{}, probed: map[use]bool{}}
+func newInference(rules coerce.Rules) *inference {
+	return &inference{typeRules: rules, places: map[unknown][]*types.Type{}, probed: map[use]bool{}}
 }
 
 // typeOf returns the type of a parameter, or nil. It is that of its first place, unless a value of that type would
@@ -43,7 +44,7 @@ func (in *inference) typeOf(parameter unknown) (t *types.Type) {
 		case t == nil:
 			t = place
 		case coerce.IsDatetime(t) && coerce.IsDatetime(place), t.IsFloating() && place.IsFloating():
-			t = coerce.Tightest(t, place)
+			t = in.typeRules.Tightest(t, place)
 		}
 	}
 	return t

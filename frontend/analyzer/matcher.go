@@ -96,7 +96,7 @@ func canonical(e ir.Expr) ir.Expr {
 	case *ir.Call: // the names of one Go function, such as substr and substring, mean the same
 		function := *e.Func
 		function.Name = fmt.Sprint(function.Go.Package, function.Go.Name, function.Traits)
-		return &ir.Call{Func: &function, Args: mapSlice(e.Args, canonical), T: e.T, Try: e.Try}
+		return &ir.Call{Func: &function, Args: mapSlice(e.Args, canonical), T: e.T, Mode: e.Mode}
 	case *ir.Subquery: // each has columns of its own, so two match if they are written alike and refer to the same rows
 		if e.Source != nil {
 			return standIn(e.Text()+ir.Explain(e.Plan), e, slices.Concat(e.Values, ir.Refs(ir.OuterReferences(e.Plan).Sorted()))...)
@@ -118,7 +118,7 @@ func commutingOperator(e ir.Expr) string {
 	case *ir.Or:
 		return "or"
 	case *ir.Arith:
-		if (e.Op == ir.Add || e.Op == ir.Multiply) && !e.Try {
+		if (e.Op == ir.Add || e.Op == ir.Multiply) && e.Mode != ir.TryMode {
 			return string(e.Op) + e.T.SQL()
 		}
 	}

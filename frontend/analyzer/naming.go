@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
@@ -99,7 +99,7 @@ func (e env) spell(node ir.Expr) string {
 		if n.T.IsNested() {
 			return e.spell(n.Input)
 		}
-		return ir.If(n.Try, "TRY_") + "CAST(" + e.spell(n.Input) + " AS " + n.T.SQL() + ")"
+		return ir.If(n.Mode == ir.TryMode, "TRY_") + "CAST(" + e.spell(n.Input) + " AS " + n.T.SQL() + ")"
 	case *syntax.Call:
 		return cmp.Or(e.spellings[n], e.spellCall(n))
 	case *syntax.Case:

@@ -1,7 +1,7 @@
 package analyzer
 
 import (
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -59,18 +59,18 @@ func (s *scope) inListParam(input ir.Expr, node *syntax.Param) ir.Expr {
 		return ir.Bool(false) // the next pass knows the type
 	}
 	if t.Kind != types.ArrayKind || !ir.CastCannotFail(input.Type(), t.Elem) ||
-		!t.Elem.Equal(coerce.WiderWithoutStrings(input.Type(), t.Elem)) {
+		!t.Elem.Equal(s.coercion().WiderWithoutStrings(input.Type(), t.Elem)) {
 		check(sqlerr.New("DATATYPE_MISMATCH.DATA_DIFF_TYPES", "%s is %s, so it cannot be searched for a %s",
 			node.Text(), t.SQL(), input.Type().SQL()).At(node.Span).Suggest("cast the values that are looked for to one type"))
 	}
 	if given, ok := list.(*ir.Literal); ok {
-		return inLiteralList(input, given, node.Span)
+		return s.inLiteralList(input, given, node.Span)
 	}
 	search := s.Binder.Functions.Overloads(ir.InSet)[0]
-	return &ir.Call{Span: node.Span, Func: search, Args: []ir.Expr{coerce.To(input, t.Elem), list}, T: types.Boolean}
+	return &ir.Call{Span: node.Span, Func: search, Args: []ir.Expr{s.coercion().To(input, t.Elem), list}, T: types.Boolean}
 }
 
-func inLiteralList(input ir.Expr, list *ir.Literal, at ir.Span) ir.Expr {
+func (e env) inLiteralList(input ir.Expr, list *ir.Literal, at ir.Span) ir.Expr {
 	var members []ir.Expr
 	for _, cell := range packed.List(list.V).All() {
 		members = append(members, &ir.Literal{Span: at, T: list.T.Elem, Cell: cell})
@@ -78,5 +78,5 @@ func inLiteralList(input ir.Expr, list *ir.Literal, at ir.Span) ir.Expr {
 	if len(members) == 0 {
 		return ir.Bool(false)
 	}
-	return must(coerce.In(at, input, members))
+	return must(e.coercion().In(at, input, members))
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -68,16 +67,16 @@ func (s *scope) pivotValue(node ir.Expr, key *types.Type) value {
 	if !ir.IsConstant(choice) {
 		fail(at, "NON_LITERAL_PIVOT_VALUES", "the values of PIVOT must be constants")
 	}
-	if !coerce.CanCast(choice.Type(), key) {
+	if !s.coercion().CanCast(choice.Type(), key) {
 		fail(at, "PIVOT_VALUE_DATA_TYPE_MISMATCH", "a value of type %s cannot match a column of type %s", choice.Type().SQL(), key.SQL())
 	}
 	name := "null"
 	if _, names := unalias(node); names != nil {
 		name = names[0]
-	} else if text := s.evaluate(coerce.To(choice, types.String), at); !text.Null {
+	} else if text := s.evaluate(s.coercion().To(choice, types.String), at); !text.Null {
 		name = string(text.V)
 	}
-	return value{name: name, expr: coerce.To(choice, key)}
+	return value{name: name, expr: s.coercion().To(choice, key)}
 }
 
 // pivotCells adds the calls for the rows that match, and returns a function that moves an expression over to them.
@@ -120,7 +119,7 @@ func resolveUnpivot(e env, node *syntax.Unpivot) *relation {
 	added := []*ir.Column{ir.NewColumn(node.KeyName, types.String)}
 	var present []ir.Expr
 	for i, name := range node.ValueNames {
-		common := coerce.WiderWithoutStrings(mapSlice(groups, func(group []ir.Expr) *types.Type { return group[i].Type() })...)
+		common := e.coercion().WiderWithoutStrings(mapSlice(groups, func(group []ir.Expr) *types.Type { return group[i].Type() })...)
 		if common == nil {
 			fail(node.Span, "UNPIVOT_VALUE_DATA_TYPE_MISMATCH", "the columns that become `%s` have no type in common", name)
 		}
@@ -131,7 +130,7 @@ func resolveUnpivot(e env, node *syntax.Unpivot) *relation {
 	for n, group := range groups {
 		row := append(ir.Refs(columnsOf(kept)), ir.String(s.groupName(node.Groups[n])))
 		for i, column := range group {
-			row = append(row, coerce.To(column, added[i+1].T))
+			row = append(row, e.coercion().To(column, added[i+1].T))
 		}
 		expand.Projections = append(expand.Projections, row)
 	}

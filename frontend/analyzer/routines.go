@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
@@ -53,7 +52,7 @@ func (s *scope) enter(function *catalog.Function, node *syntax.Call) (*scope, []
 			body.concealing(node.Span, func() { arg = body.expr(param.Default) })
 		}
 		s.infer(arg, param.Type)
-		args = append(args, ir.Define(param.Name, must(coerce.Cast(node.Span, arg, param.Type, false))))
+		args = append(args, ir.Define(param.Name, must(s.coercion().Cast(node.Span, arg, param.Type))))
 	}
 	params := &relation{fields: fieldsOf(ir.ColumnsOf(args))}
 	return body.looking(s.in(params.qualified(function.Name))), args
@@ -102,7 +101,7 @@ func (s *scope) inlineScalar(function *catalog.Function, node *syntax.Call) ir.E
 	inner.concealing(node.Span, func() {
 		body = inner.expr(withoutTrivialQuery(function.Body))
 		if function.Returns != nil {
-			body = must(coerce.Cast(node.Span, body, function.Returns, false))
+			body = must(s.coercion().Cast(node.Span, body, function.Returns))
 		}
 		if inner.isForeign() && tree.Has[*ir.Subquery](body) {
 			row := project(ir.OneRow(), []ir.Named{ir.Define("value", body)})
@@ -160,24 +159,24 @@ func (s *scope) inlineTable(function *catalog.Function, node *syntax.Call) *rela
 	})
 	plan := ir.SubstituteOuter(inner.guardQuery(s.env, query, false, args, node.Span), substitutions(args, node))
 	if function.Columns != nil {
-		inner.concealing(node.Span, func() { plan = withDeclaredColumns(plan, function, node) })
+		inner.concealing(node.Span, func() { plan = s.withDeclaredColumns(plan, function, node) })
 	}
 	return newRelation(plan)
 }
 
-func withDeclaredColumns(plan ir.Plan, function *catalog.Function, node *syntax.Call) ir.Plan {
+func (e env) withDeclaredColumns(plan ir.Plan, function *catalog.Function, node *syntax.Call) ir.Plan {
 	if len(function.Columns) != len(plan.Output()) {
 		fail(node.Span, "USER_DEFINED_FUNCTIONS.RETURN_COLUMN_COUNT_MISMATCH",
 			"%s declares %d columns, but its query has %d", node.Name, len(function.Columns), len(plan.Output()))
 	}
 	var items []ir.Named
 	for i, c := range plan.Output() {
-		items = append(items, declared(function.Columns[i], c, node.Span))
+		items = append(items, e.declared(function.Columns[i], c, node.Span))
 	}
 	return project(plan, items)
 }
 
-// declared defines a column as e, cast to the field's type.
-func declared(f types.Field, e ir.Expr, at ir.Span) ir.Named {
-	return ir.Define(f.Name, must(coerce.Cast(at, e, f.Type, false)))
+// declared defines a column as expr, cast to the field's type.
+func (e env) declared(f types.Field, expr ir.Expr, at ir.Span) ir.Named {
+	return ir.Define(f.Name, must(e.coercion().Cast(at, expr, f.Type)))
 }

@@ -3,7 +3,7 @@ package analyzer
 import (
 	"regexp"
 
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -51,12 +51,12 @@ func (e env) scriptText(v ir.Expr, at ir.Span) ir.Expr {
 	if v.Type().IsNested() {
 		return e.call(at, "to_json", v)
 	}
-	return coerce.To(v, types.String)
+	return e.coercion().To(v, types.String)
 }
 
 func (e env) scriptValue(text ir.Expr, t *types.Type, at ir.Span) ir.Expr {
 	if t.IsNested() {
 		return e.call(at, "from_json", text, ir.String(t.SQL()))
 	}
-	return must(coerce.Cast(at, text, t, true))
+	return must(coerce.TryCast(at, text, t))
 }

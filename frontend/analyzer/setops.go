@@ -1,7 +1,6 @@
 package analyzer
 
 import (
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -17,11 +16,12 @@ func (e env) combine(node *syntax.SetOp, inputs []*relation) *relation {
 	first := inputs[0]
 	plans, common := []ir.Plan{first.result()}, typesOf(first.fields)
 	for n, input := range inputs[1:] {
-		wider, changed := widenColumns(node, common, input, n+2)
+		wider, changed := e.widenColumns(node, common, input, n+2)
 		if changed {
-			plans = []ir.Plan{castColumns(e.unite(node, plans, common), wider)}
+			plans = []ir.Plan{e.castColumns(e.unite(node, plans, common), wider)}
 		}
-		plans, common = append(plans, castColumns(input.result(), wider)), wider
+		plans = append(plans, e.castColumns(input.result(), wider))
+		common = wider
 	}
 	result := first.over(e.unite(node, plans, common))
 	if !node.All || node.Kind != syntax.Union {
@@ -34,28 +34,29 @@ func typesOf(fields []field) []*types.Type {
 	return mapSlice(fields, func(f field) *types.Type { return f.column.T })
 }
 
-func widenColumns(node *syntax.SetOp, common []*types.Type, input *relation, nth int) (wider []*types.Type, changed bool) {
+func (e env) widenColumns(node *syntax.SetOp, common []*types.Type, input *relation, nth int) (wider []*types.Type, changed bool) {
 	if len(input.fields) != len(common) {
 		fail(node.Span, "NUM_COLUMNS_MISMATCH", "the first input of %s has %s, but input %d has %d",
 			node.Kind, several(len(common), "column"), nth, len(input.fields))
 	}
 	for i, t := range typesOf(input.fields) {
-		both := meet(common[i], t)
+		both := e.meet(common[i], t)
 		if both == nil {
 			fail(node.Span, "INCOMPATIBLE_COLUMN_TYPE", "column %d of %s is %s, but in input %d it is %s",
 				i+1, node.Kind, common[i].SQL(), nth, t.SQL())
 		}
-		wider, changed = append(wider, both), changed || !both.Equal(common[i])
+		wider = append(wider, both)
+		changed = changed || !both.Equal(common[i])
 	}
 	return wider, changed
 }
 
 // meet returns the type in which two columns are compared, or nil. Structs of one shape may differ in their fields' names.
-func meet(a, b *types.Type) *types.Type {
-	if both := coerce.Wider(a, b); both != nil || !a.SameShape(b) {
+func (e env) meet(a, b *types.Type) *types.Type {
+	if both := e.coercion().Wider(a, b); both != nil || !a.SameShape(b) {
 		return both
 	}
-	return coerce.Wider(a, namedLike(b, a))
+	return e.coercion().Wider(a, namedLike(b, a))
 }
 
 // namedLike returns t with the field names of model, which has the same shape.
@@ -98,10 +99,10 @@ func (e env) deduplicate(input ir.Plan) ir.Plan {
 }
 
 // castColumns returns plan with its columns converted, by position, to these types.
-func castColumns(plan ir.Plan, to []*types.Type) ir.Plan {
+func (e env) castColumns(plan ir.Plan, to []*types.Type) ir.Plan {
 	items := ir.Pass(plan.Output()...)
 	for i, item := range items {
-		if converted := coerce.To(item.Expr, to[i]); converted != item.Expr {
+		if converted := e.coercion().To(item.Expr, to[i]); converted != item.Expr {
 			items[i] = ir.Define(item.Column.Name, converted)
 		}
 	}

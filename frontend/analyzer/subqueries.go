@@ -3,7 +3,7 @@ package analyzer
 import (
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -24,22 +24,23 @@ func resolveSubquery(s *scope, node *ir.Subquery) ir.Expr {
 		fail(node.Span, "DATATYPE_MISMATCH.IN_SUBQUERY_LENGTH_MISMATCH",
 			"IN has %s on its left, but its subquery has %s", several(len(subquery.Values), "value"), several(columns, "column"))
 	case node.Kind == ir.InSubquery:
-		return s.inferring(coerceIn(subquery))
+		return s.inferring(s.coerceIn(subquery))
 	}
 	return subquery
 }
 
-func coerceIn(subquery *ir.Subquery) ir.Expr {
+func (e env) coerceIn(subquery *ir.Subquery) ir.Expr {
 	var common []*types.Type
 	for i, column := range subquery.Plan.Output() {
 		left := subquery.Values[i].Type()
-		both := meet(left, column.T)
+		both := e.meet(left, column.T)
 		if both == nil {
 			fail(subquery.Span, "DATATYPE_MISMATCH.IN_SUBQUERY_DATA_TYPE_MISMATCH",
 				"value %d on the left of IN is %s, but the subquery gives %s", i+1, left.SQL(), column.T.SQL())
 		}
 		check(coerce.CheckOrderable(subquery.Span, "IN", both))
-		subquery.Values[i], common = coerce.To(subquery.Values[i], both), append(common, both)
+		subquery.Values[i] = e.coercion().To(subquery.Values[i], both)
+		common = append(common, both)
 	}
-	return subquery.WithPlan(castColumns(subquery.Plan, common))
+	return subquery.WithPlan(e.castColumns(subquery.Plan, common))
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
@@ -103,7 +102,7 @@ func (e env) expandView(found *catalog.Relation, at ir.Span) *relation {
 		checkAt(at, view.Fault)
 		rows = inner.plan(inner.rewritten(view.Query))
 		inner.checkBodyZone("view "+name, view.Zone, rows.plan, at)
-		rows = rows.boundTo(view, name, at)
+		rows = inner.viewColumns(rows, view, name, at)
 	})
 	return inner.guardView(rows, at)
 }
@@ -144,13 +143,13 @@ func resolveValues(e env, node *syntax.Values) *relation {
 		}
 	}
 	for i := range values.Rows[0] {
-		common := coerce.WiderWithoutStrings(mapSlice(values.Rows, func(row []ir.Expr) *types.Type { return row[i].Type() })...)
+		common := e.coercion().WiderWithoutStrings(mapSlice(values.Rows, func(row []ir.Expr) *types.Type { return row[i].Type() })...)
 		if common == nil {
 			fail(node.Span, "INVALID_INLINE_TABLE.INCOMPATIBLE_TYPES_IN_INLINE_TABLE", "column %d of VALUES has no one type", i+1)
 		}
 		for _, row := range values.Rows {
 			e.infer(row[i], common)
-			row[i] = coerce.To(row[i], common)
+			row[i] = e.coercion().To(row[i], common)
 		}
 		values.Columns = append(values.Columns, ir.NewColumn(positionName(i), common))
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
@@ -62,7 +62,7 @@ func (b *block) addTimeWindow(call builtin.Call) {
 	plan := filter(extend(b.input.plan, moment), ir.IsNotNull(moment.Column))
 	var start, end ir.Expr
 	if session {
-		start, end = moment.Column, b.call(at, "+", moment.Column, must(coerce.Cast(at, call.Args[1], types.Calendar, false)))
+		start, end = moment.Column, b.call(at, "+", moment.Column, must(b.coercion().Cast(at, call.Args[1], types.Calendar)))
 		plan = filter(plan, b.compare(at, ir.Greater, end, start))
 	} else {
 		plan, start, end = b.slide(plan, moment.Column, call)
@@ -84,10 +84,10 @@ func (e env) eventTime(arg ir.Expr, at ir.Span) ir.Expr {
 		return e.windowTime(builtin.Call{Span: at, Args: []ir.Expr{arg}})
 	case coerce.IsTimestamp(t):
 		return arg
-	case !coerce.CanImplicitCast(t, types.Timestamp):
+	case !e.coercion().CanImplicitCast(t, types.Timestamp):
 		fail(at, "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "a time window needs a timestamp, not %s", t.SQL())
 	}
-	return coerce.To(arg, types.Timestamp)
+	return e.coercion().To(arg, types.Timestamp)
 }
 
 // slide returns a row for each window that holds the moment, and the window's ends. The arithmetic is on
@@ -136,7 +136,7 @@ func (e env) duration(arg ir.Expr, at ir.Span) int64 {
 	if literal.T.IsIntegral() {
 		return literal.V.Int64()
 	}
-	parsed := e.evaluate(coerce.To(literal, types.Calendar), at)
+	parsed := e.evaluate(e.coercion().To(literal, types.Calendar), at)
 	if parsed.Null {
 		fail(at, "CANNOT_PARSE_INTERVAL", "%q is not a duration", literal.V)
 	}
@@ -183,6 +183,6 @@ func (b *block) mergeSessions(plan ir.Plan) ir.Plan {
 	opened := over("max", opening, others, byTime, ir.Frame{Range: true, End: ir.Bound{Kind: ir.CurrentRow}})
 	closed := over("max", end, append(slices.Clip(others), opened), nil, ir.Frame{})
 	merged := ir.NewColumn(b.timeWindow.column.Name, b.timeWindow.column.T)
-	b.keys.items[position] = ir.Named{Column: merged, Expr: coerce.To(b.period(opened, closed, at), merged.T)}
+	b.keys.items[position] = ir.Named{Column: merged, Expr: b.coercion().To(b.period(opened, closed, at), merged.T)}
 	return plan
 }

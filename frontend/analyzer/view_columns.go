@@ -2,7 +2,7 @@ package analyzer
 
 import (
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
@@ -11,8 +11,8 @@ const viewSchemaChange sqlerr.Class = "INCOMPATIBLE_VIEW_SCHEMA_CHANGE"
 
 const recreateView = "create the view again"
 
-// boundTo returns the columns that a view was made with, from the rows that its query gives now.
-func (r *relation) boundTo(view *catalog.View, name string, at ir.Span) *relation {
+// viewColumns returns the columns that a view was made with, from the rows that its query gives now.
+func (e env) viewColumns(r *relation, view *catalog.View, name string, at ir.Span) *relation {
 	if view.Columns == nil {
 		return r
 	}
@@ -36,7 +36,7 @@ func (r *relation) boundTo(view *catalog.View, name string, at ir.Span) *relatio
 		given[key] = given[key][1:] // columns of one name keep their order
 		switch {
 		case view.Retyping != catalog.Evolve && !source.T.Equal(column.Type):
-			items[i] = ir.Define(column.Name, convertForView(source, column, view.Retyping, name, at))
+			items[i] = ir.Define(column.Name, e.convertForView(source, column, view.Retyping, name, at))
 		case source.Name == column.Name && !passed[source]:
 			items[i] = ir.Named{Column: source, Expr: source}
 			passed.Add(source)
@@ -48,7 +48,7 @@ func (r *relation) boundTo(view *catalog.View, name string, at ir.Span) *relatio
 }
 
 // convertForView gives a column whose type has changed the one that its view was made with.
-func convertForView(source *ir.Column, column catalog.ViewColumn, retyping catalog.Retyping, view string, at ir.Span) ir.Expr {
+func (e env) convertForView(source *ir.Column, column catalog.ViewColumn, retyping catalog.Retyping, view string, at ir.Span) ir.Expr {
 	refuse := func(class sqlerr.Class) {
 		check(sqlerr.New(class, "column `%s` of view %s is %s, but its query now gives %s",
 			column.Name, view, column.Type.SQL(), source.T.SQL()).At(at).Suggest(recreateView))
@@ -56,10 +56,10 @@ func convertForView(source *ir.Column, column catalog.ViewColumn, retyping catal
 	switch {
 	case retyping == catalog.UpCast && !coerce.CanUpCast(source.T, column.Type):
 		refuse("CANNOT_UP_CAST_DATATYPE")
-	case !coerce.CanCast(source.T, column.Type):
+	case !e.coercion().CanCast(source.T, column.Type):
 		refuse("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION")
 	case !fieldsAlign(source.T, column.Type): // a cast would put each value under the name of another field
 		refuse(viewSchemaChange)
 	}
-	return must(coerce.Cast(at, source, column.Type, false))
+	return must(e.coercion().Cast(at, source, column.Type))
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
@@ -147,7 +147,7 @@ func (s *scope) offset(bound syntax.Bound, isRange bool, order []ir.SortKey) ir.
 		fail(at, "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_WITHOUT_FOLDABLE", "the offset of a frame must be a constant")
 	}
 	if isRange {
-		offset = rangeOffset(offset, order, at)
+		offset = s.rangeOffset(offset, order, at)
 	} else if offset.Type().Kind != types.IntKind {
 		fail(at, "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE",
 			"a ROWS offset must be an INT, not %s", offset.Type().SQL())
@@ -163,13 +163,13 @@ func (s *scope) offset(bound syntax.Bound, isRange bool, order []ir.SortKey) ir.
 }
 
 // rangeOffset converts an offset to the type in which the sort key's distances are measured.
-func rangeOffset(offset ir.Expr, order []ir.SortKey, at ir.Span) ir.Expr {
+func (e env) rangeOffset(offset ir.Expr, order []ir.SortKey, at ir.Span) ir.Expr {
 	if len(order) > 1 {
 		fail(at, "DATATYPE_MISMATCH.RANGE_FRAME_MULTI_ORDER", "a RANGE frame with an offset needs exactly one sort key")
 	}
 	key := order[0].Expr.Type()
-	if !coerce.IsDatetime(key) && coerce.CanCast(offset.Type(), key) {
-		offset = coerce.To(offset, key)
+	if !coerce.IsDatetime(key) && e.coercion().CanCast(offset.Type(), key) {
+		offset = e.coercion().To(offset, key)
 	}
 	t, fits := offset.Type(), offset.Type().Equal(key)
 	interval := coerce.IsInterval(t) || t.Kind == types.CalendarKind

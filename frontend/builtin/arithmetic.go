@@ -3,7 +3,7 @@ package builtin
 import (
 	"slices"
 
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -44,7 +44,7 @@ func tryAbove(e ir.Expr, operands []ir.Expr) ir.Expr {
 
 // operands converts the sides of an operator so that they mix. Two untyped NULLs become the usual type.
 func (c *call) operands(a, b ir.Expr, usual *types.Type) (ir.Expr, ir.Expr) {
-	left, right, err := coerce.Operands(c.Span, c.Name, a, b)
+	left, right, err := c.coercion().Operands(c.Span, c.Name, a, b)
 	check(err)
 	if left.Type().Kind == types.NullKind {
 		return c.cast(a, usual), c.cast(b, usual)
@@ -68,7 +68,7 @@ func (c *call) arith(op ir.ArithOp, a, b ir.Expr) ir.Expr {
 	case op == ir.Divide:
 		a, b, t = c.cast(a, types.Double), c.cast(b, types.Double), types.Double
 	}
-	return &ir.Arith{Span: c.Span, Op: op, Left: a, Right: b, T: t}
+	return &ir.Arith{Span: c.Span, Op: op, Left: a, Right: b, T: t, Mode: c.evalMode()}
 }
 
 func (c *call) multiply(a, b ir.Expr) ir.Expr {
@@ -100,7 +100,7 @@ func intDivide(c *call) ir.Expr {
 	case t.Kind != types.BigIntKind && t.Kind != types.DecimalKind:
 		c.wrongOperands("integers, decimals and intervals", t)
 	}
-	return &ir.Arith{Span: c.Span, Op: ir.IntDivide, Left: a, Right: b, T: types.BigInt}
+	return &ir.Arith{Span: c.Span, Op: ir.IntDivide, Left: a, Right: b, T: types.BigInt, Mode: c.evalMode()}
 }
 
 func (c *call) widenInteger(e ir.Expr) ir.Expr {
@@ -120,7 +120,7 @@ func (c *call) signed(calendar bool) ir.Expr {
 	if t := c.typeOf(0); t.IsNumeric() || coerce.IsInterval(t) || calendar && t.Kind == types.CalendarKind {
 		return c.Args[0]
 	}
-	if !coerce.CanImplicitCast(c.typeOf(0), types.Double) {
+	if !c.coercion().CanImplicitCast(c.typeOf(0), types.Double) {
 		c.wrongType(0, "a number or an interval")
 	}
 	return c.cast(c.Args[0], types.Double)

@@ -1,7 +1,7 @@
 package builtin
 
 import (
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -43,7 +43,7 @@ func (c *call) subtract(a, b ir.Expr) ir.Expr {
 	case shifts(x, y):
 		return c.shift(a, b, true)
 	case coerce.IsTimestamp(x) || coerce.IsTimestamp(y):
-		t := coerce.Wider(x, y)
+		t := c.coercion().Wider(x, y)
 		if t == nil {
 			c.wrongOperand("a timestamp", x, y)
 		}
@@ -97,7 +97,7 @@ func (c *call) scaleInterval(op string, interval, by ir.Expr) ir.Expr {
 	switch t := by.Type(); {
 	case t.IsIntegral():
 		by = c.cast(by, types.BigInt)
-	case !coerce.CanImplicitCast(t, types.Double):
+	case !c.coercion().CanImplicitCast(t, types.Double):
 		c.wrongOperand("a number", interval.Type(), t)
 	case t.Kind != types.DecimalKind:
 		by = c.cast(by, types.Double)

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -42,12 +42,12 @@ func init() {
 	define("array_contains(array any, element any)",
 		"Returns true if array has element; otherwise NULL if it has a NULL, and false if not.", func(c *call) ir.Expr {
 			c.refuseUntypedNull()
-			array, element := c.arrayAndSought(loosest)
+			array, element := c.arrayAndSought(c.loosest)
 			return c.call("$array_contains", array, element)
 		})
 	define("array_position(array any, element any)", "Returns where element first stands in array, counting from 1, or 0.",
 		func(c *call) ir.Expr {
-			array, element := c.arrayAndSought(tightest)
+			array, element := c.arrayAndSought(c.tightest)
 			return c.call("$array_position", array, element)
 		})
 	define("array_join(array array<string>, delimiter any, replacement? any)",
@@ -67,7 +67,7 @@ func init() {
 func init() {
 	define("array_insert(array any, position any, element any)",
 		"Returns array with element at position, which counts from 1 or back from -1. NULLs fill any gap.", func(c *call) ir.Expr {
-			array, element := c.arrayAndElement(2, tightest)
+			array, element := c.arrayAndElement(2, c.tightest)
 			return c.callAs(types.Array(array.Type().Elem, true), "$array_insert", array, c.smallIndex(1), element)
 		})
 	define("array_prepend(array any, element any)", "Returns array with element at its start.",
@@ -75,7 +75,7 @@ func init() {
 	define("array_append(array any, element any)", "Returns array with element at its end.",
 		func(c *call) ir.Expr { return c.bind("array_insert", c.Args[0], ir.Int(-1), c.Args[1]) })
 	define("array_remove(array any, element any)", "Returns array without the elements that equal element.", func(c *call) ir.Expr {
-		array, element := c.arrayAndSought(tightest)
+		array, element := c.arrayAndSought(c.tightest)
 		return c.callAs(array.Type(), "$array_remove", array, element)
 	})
 	define("array_compact(array array<any>)", "Returns array without its NULLs.",
@@ -150,9 +150,15 @@ func concatenate(c *call) ir.Expr {
 	return c.callAs(c.widen(arrays, "DATA_DIFF_TYPES"), "$array_concat", arrays...)
 }
 
-// tightest and loosest are the types in which collection functions make two elements meet, or nil.
-func tightest(a, b *types.Type) *types.Type { return keepFloat(coerce.Tightest(a, b), a, b) }
-func loosest(a, b *types.Type) *types.Type  { return keepFloat(coerce.WiderWithoutStrings(a, b), a, b) }
+// tightest returns the type in which collection functions make two elements meet, or nil.
+func (c *call) tightest(a, b *types.Type) *types.Type {
+	return keepFloat(c.coercion().Tightest(a, b), a, b)
+}
+
+// loosest is tightest, but may also make a new decimal type.
+func (c *call) loosest(a, b *types.Type) *types.Type {
+	return keepFloat(c.coercion().WiderWithoutStrings(a, b), a, b)
+}
 
 // keepFloat returns common, but FLOAT for a FLOAT and an integer: Spark's collections keep this rule from before ANSI mode.
 func keepFloat(common, a, b *types.Type) *types.Type {
@@ -181,7 +187,7 @@ func (c *call) twoSets() []ir.Expr {
 	left, right := c.typeOf(0), c.typeOf(1)
 	var common *types.Type
 	if left.Kind == types.ArrayKind && right.Kind == types.ArrayKind {
-		common = tightest(left.Elem, right.Elem)
+		common = c.tightest(left.Elem, right.Elem)
 	}
 	check(coerce.CheckOrderable(c.Span, c.Name, c.met(common, left, right, "BINARY_ARRAY_DIFF_TYPES")))
 	return []ir.Expr{c.withElements(c.Args[0], common), c.withElements(c.Args[1], common)}
@@ -196,7 +202,7 @@ func (c *call) withElements(array ir.Expr, elem *types.Type) ir.Expr {
 func setOperation(nullable func(left, right bool) bool) func(*call) ir.Expr {
 	return func(c *call) ir.Expr {
 		sets := c.twoSets()
-		elem := tightest(c.typeOf(0).Elem, c.typeOf(1).Elem)
+		elem := c.tightest(c.typeOf(0).Elem, c.typeOf(1).Elem)
 		return c.callAs(types.Array(elem, nullable(c.typeOf(0).ElemNullable, c.typeOf(1).ElemNullable)), "$"+c.Name, sets...)
 	}
 }

@@ -17,6 +17,8 @@ import (
 // Binder binds calls. It is safe for concurrent use.
 type Binder struct {
 	Functions ir.Functions
+	// Dialect decides how arguments are converted, and what a call does where it fails.
+	Dialect ir.Dialect
 	// Evaluate computes any expression that is [ir.IsConstant].
 	Evaluate ir.Evaluator
 }

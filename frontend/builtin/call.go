@@ -1,7 +1,7 @@
 package builtin
 
 import (
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -44,12 +44,18 @@ func (c *call) wrongCount(wanted string) ir.Expr {
 	panic(refusal{errWrongCount(c.Name, wanted, len(c.Args))})
 }
 
+// coercion returns the rules by which the dialect mixes types.
+func (c *call) coercion() coerce.Rules { return coerce.For(c.binder.Dialect) }
+
+// evalMode returns the mode of the operations that the call stands for, unless it is a try_ function.
+func (c *call) evalMode() ir.EvalMode { return c.binder.Dialect.EvalMode() }
+
 // typeOf returns the type of the i-th argument.
 func (c *call) typeOf(i int) *types.Type { return c.Args[i].Type() }
 
 // arg returns the i-th argument as a t, if an implicit cast can make it one.
 func (c *call) arg(i int, t *types.Type) ir.Expr {
-	if !coerce.CanImplicitCast(c.typeOf(i), t) {
+	if !c.coercion().CanImplicitCast(c.typeOf(i), t) {
 		c.wrongType(i, t.SQL())
 	}
 	return c.cast(c.Args[i], t)
@@ -73,24 +79,26 @@ func (c *call) bind(name string, args ...ir.Expr) ir.Expr {
 func try(e ir.Expr) ir.Expr {
 	switch e := e.(type) {
 	case *ir.Call:
-		return &ir.Call{Span: e.Span, Func: e.Func, Args: e.Args, T: e.T, Try: true}
+		return &ir.Call{Span: e.Span, Func: e.Func, Args: e.Args, T: e.T, Mode: ir.TryMode}
 	case *ir.Arith:
-		return &ir.Arith{Span: e.Span, Op: e.Op, Left: e.Left, Right: e.Right, T: e.T, Try: true}
+		return &ir.Arith{Span: e.Span, Op: e.Op, Left: e.Left, Right: e.Right, T: e.T, Mode: ir.TryMode}
 	case *ir.Cast:
-		return &ir.Cast{Span: e.Span, Input: e.Input, T: e.T, Try: true}
+		return &ir.Cast{Span: e.Span, Input: e.Input, T: e.T, Mode: ir.TryMode}
 	}
 	return e
 }
 
 // cast converts e to t without asking whether that is allowed.
-func (c *call) cast(e ir.Expr, t *types.Type) ir.Expr { return coerce.Within(c.Span, e, t) }
+func (c *call) cast(e ir.Expr, t *types.Type) ir.Expr { return c.coercion().Within(c.Span, e, t) }
 
 // unify converts exprs to their wider type.
-func (c *call) unify(exprs ...ir.Expr) []ir.Expr { return must(coerce.Unify(c.Span, c.Name, exprs...)) }
+func (c *call) unify(exprs ...ir.Expr) []ir.Expr {
+	return must(c.coercion().Unify(c.Span, c.Name, exprs...))
+}
 
 // compare returns left op right, in the type where they meet.
 func (c *call) compare(op ir.CompareOp, left, right ir.Expr) ir.Expr {
-	return must(coerce.Compare(c.Span, op, left, right))
+	return must(c.coercion().Compare(c.Span, op, left, right))
 }
 
 // ifElse evaluates only the branch that cond picks. The branches are widened to one type; a nil one is NULL.
@@ -98,7 +106,7 @@ func (c *call) ifElse(cond, then, otherwise ir.Expr) ir.Expr {
 	if then == nil {
 		then = ir.Null(types.Null)
 	}
-	return must(coerce.Case(c.Span, []ir.When{{Cond: cond, Then: then}}, otherwise))
+	return must(c.coercion().Case(c.Span, []ir.When{{Cond: cond, Then: then}}, otherwise))
 }
 
 // coalesce returns the first of exprs that is not NULL.

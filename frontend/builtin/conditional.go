@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -9,7 +8,7 @@ import (
 func init() {
 	define("if(condition any, then any, otherwise any)", "Returns then if condition is true, or else otherwise.",
 		func(c *call) ir.Expr {
-			return c.ifElse(must(coerce.Condition(c.Span, c.Name, c.Args[0])), c.Args[1], c.Args[2])
+			return c.ifElse(must(c.coercion().Condition(c.Span, c.Name, c.Args[0])), c.Args[1], c.Args[2])
 		})
 	define("when(condition any, then any, rest ...any)",
 		"Is CASE WHEN: conditions and results in turn, then perhaps the result for when no condition is true.", caseWhen)
@@ -40,7 +39,7 @@ func caseWhen(c *call) ir.Expr {
 	if len(rest) > 0 {
 		otherwise = rest[0]
 	}
-	return must(coerce.Case(c.Span, whens, otherwise))
+	return must(c.coercion().Case(c.Span, whens, otherwise))
 }
 
 func (c *call) nullIf(x, unwanted ir.Expr) ir.Expr {

@@ -3,7 +3,6 @@ package builtin
 import (
 	"slices"
 
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -22,7 +21,7 @@ func IsCast(name string) bool {
 func init() {
 	for _, t := range castTypes {
 		define(t.Kind.String()+"(x any)", "Casts x to "+t.SQL()+".",
-			func(c *call) ir.Expr { return must(coerce.Cast(c.Span, c.Args[0], t, false)) })
+			func(c *call) ir.Expr { return must(c.coercion().Cast(c.Span, c.Args[0], t)) })
 	}
 	define("typeof(x any)", "Returns the name of the type of x, which is not evaluated.",
 		func(c *call) ir.Expr { return ir.String(c.typeOf(0).String()) })

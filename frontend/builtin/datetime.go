@@ -1,7 +1,7 @@
 package builtin
 
 import (
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -91,7 +91,11 @@ func reader(to *types.Type, lenient bool) func(*call) ir.Expr {
 		}
 		switch {
 		case len(c.Args) == 1 && from.Kind != to.Kind:
-			return &ir.Cast{Span: c.Span, Input: input, T: to, Try: lenient}
+			cast := &ir.Cast{Span: c.Span, Input: input, T: to, Mode: c.evalMode()}
+			if lenient {
+				return try(cast)
+			}
+			return cast
 		case coerce.IsDatetime(from):
 			return c.cast(input, to)
 		case to == types.TimestampNTZ:

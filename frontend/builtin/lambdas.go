@@ -3,7 +3,7 @@ package builtin
 import (
 	"slices"
 
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -96,7 +96,7 @@ func arraySort(c *call) ir.Expr {
 func mapZipWith(c *call) ir.Expr {
 	left, right := c.ofKind(0, types.MapKind), c.ofKind(1, types.MapKind)
 	keysOnly := func(t *types.Type) *types.Type { return types.Map(t.Key, types.Null, true) }
-	key := c.met(coerce.Wider(keysOnly(left), keysOnly(right)), left.Key, right.Key, "MAP_ZIP_WITH_DIFF_TYPES").Key
+	key := c.met(c.coercion().Wider(keysOnly(left), keysOnly(right)), left.Key, right.Key, "MAP_ZIP_WITH_DIFF_TYPES").Key
 	check(coerce.CheckOrderable(c.Span, c.Name, key))
 	row := types.Struct(types.Field{Name: "key", Type: key},
 		types.Field{Name: "left", Type: left.Elem, Nullable: true}, types.Field{Name: "right", Type: right.Elem, Nullable: true})

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -16,7 +15,7 @@ func init() {
 	defineComparison("<=>|equal_null", ir.Same, "Returns whether a equals b or both are NULL. It is never NULL.")
 	define("between(x any, low any, high any)", "Returns whether x is at least low and at most high.", between)
 	define("in(x any, first any, rest ...any)", "Returns whether x equals one of the other arguments.",
-		func(c *call) ir.Expr { return must(coerce.In(c.Span, c.Args[0], c.Args[1:])) })
+		func(c *call) ir.Expr { return must(c.coercion().In(c.Span, c.Args[0], c.Args[1:])) })
 	define("and(a any, b any)", "Returns whether a and b are both true.",
 		func(c *call) ir.Expr { return &ir.And{Span: c.Span, Terms: c.conditions()} })
 	define("or(a any, b any)", "Returns whether a or b is true.",

@@ -49,7 +49,7 @@ func init() {
 	define("map_contains_key(entries any, key any)", "Returns true if a map has key.", func(c *call) ir.Expr {
 		c.refuseUntypedNull()
 		t := c.ofKind(0, types.MapKind)
-		key := c.met(loosest(t.Key, c.typeOf(1)), t, c.typeOf(1), "MAP_FUNCTION_DIFF_TYPES")
+		key := c.met(c.loosest(t.Key, c.typeOf(1)), t, c.typeOf(1), "MAP_FUNCTION_DIFF_TYPES")
 		return c.bind("array_contains", c.mapKeys(c.Args[0]), c.cast(c.Args[1], key))
 	})
 }
@@ -77,7 +77,7 @@ func (c *call) mapType(key, elem *types.Type, nullable bool) *types.Type {
 // mapAndKey returns the first argument, a map, and the second, with one type of key.
 func (c *call) mapAndKey() (entries, key ir.Expr) {
 	t := c.typeOf(0)
-	common := c.met(tightest(t.Key, c.typeOf(1)), t, c.typeOf(1), "MAP_FUNCTION_DIFF_TYPES")
+	common := c.met(c.tightest(t.Key, c.typeOf(1)), t, c.typeOf(1), "MAP_FUNCTION_DIFF_TYPES")
 	return c.withKeys(c.Args[0], common), c.cast(c.Args[1], common)
 }
 

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -17,7 +16,7 @@ func init() {
 		func(c *call) ir.Expr { return hashAll(c, ir.BigInt(hashSeed)) })
 	define("assert_true(condition any, message string = 'the condition of assert_true is not true')",
 		"Returns NULL if condition is true, and otherwise stops the query with message.", func(c *call) ir.Expr {
-			return c.ifElse(must(coerce.Condition(c.Span, c.Name, c.Args[0])), nil, c.call("raise_error", c.Args[1]))
+			return c.ifElse(must(c.coercion().Condition(c.Span, c.Name, c.Args[0])), nil, c.call("raise_error", c.Args[1]))
 		})
 	define("bitmap_count(bitmap any)", "Returns the number of bits that are set in a binary.",
 		func(c *call) ir.Expr { return c.call("$bitmap_count", c.exactly(0, types.Binary)) })

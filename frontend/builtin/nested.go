@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -168,7 +167,7 @@ func (c *call) met(common, a, b *types.Type, subclass sqlerr.Class) *types.Type 
 func (c *call) widen(exprs []ir.Expr, subclass sqlerr.Class) *types.Type {
 	common := types.Null
 	for _, e := range exprs {
-		common = c.met(coerce.Wider(common, e.Type()), common, e.Type(), subclass)
+		common = c.met(c.coercion().Wider(common, e.Type()), common, e.Type(), subclass)
 	}
 	for i, e := range exprs {
 		exprs[i] = c.cast(e, common)

@@ -3,7 +3,7 @@ package builtin
 import (
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/numformat"
 	"github.com/sqlc-go/sqlc-go/runtime/types"

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -45,7 +45,7 @@ func (c *call) apply(name string, args []ir.Expr, argNames []string, result *typ
 	if f.Go.Aggregate {
 		return &ir.AggregateCall{Span: c.Span, Func: f, Args: chosen.args, Filter: c.Filter, Distinct: c.Distinct, T: result}
 	}
-	applied := &ir.Call{Span: c.Span, Func: f, Args: chosen.args, T: result}
+	applied := &ir.Call{Span: c.Span, Func: f, Args: chosen.args, T: result, Mode: c.evalMode()}
 	if f.Has(ir.YieldsRows) {
 		rows := c.yieldFields(applied)
 		rows.Outer = false // whatever the user's name for it ends in
@@ -93,7 +93,7 @@ func (c *call) fit(s *signature, args []ir.Expr) (f fit) {
 	}
 	for i, arg := range args {
 		if param := s.param(i); param.pattern.name != "lambda" {
-			target := param.pattern.target(arg.Type(), f.bound)
+			target := param.pattern.target(c.coercion(), arg.Type(), f.bound)
 			if target == nil {
 				f.err = errWrongType(c.Name, i, s.describe(param.pattern), arg.Type())
 				return f
@@ -141,10 +141,11 @@ func (c *call) bindVariables(s *signature, args []ir.Expr) (bindings, *sqlerr.Er
 	}
 	bound := bindings{}
 	for _, name := range slices.Sorted(maps.Keys(met)) {
-		if bound[name] = settle(met[name], s.limits[name]); bound[name] != nil {
+		bound[name] = settle(c.coercion(), met[name], s.limits[name])
+		if bound[name] != nil {
 			continue
 		}
-		common := coerce.WiderWithoutStrings(met[name]...)
+		common := c.coercion().WiderWithoutStrings(met[name]...)
 		if common == nil {
 			return nil, coerce.ErrDifferentTypes(c.Name, slices.DeleteFunc(slices.Clone(args), isLambdaArgument))
 		}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -84,14 +84,14 @@ func (p *pattern) collect(t *types.Type, met map[string][]*types.Type) {
 }
 
 // target returns the type that an argument of type t must be converted to, or nil if it cannot be.
-func (p *pattern) target(t *types.Type, bound bindings) *types.Type {
+func (p *pattern) target(rules coerce.Rules, t *types.Type, bound bindings) *types.Type {
 	switch class := typeClasses[p.name]; {
 	case p.isVariable():
 		return bound[p.name]
 	case p.members != nil:
-		return p.nestedTarget(t, bound)
+		return p.nestedTarget(rules, t, bound)
 	case p.exact != nil:
-		if coerce.CanImplicitCast(t, p.exact) {
+		if rules.CanImplicitCast(t, p.exact) {
 			return p.exact
 		}
 	case class.has(t):
@@ -104,10 +104,10 @@ func (p *pattern) target(t *types.Type, bound bindings) *types.Type {
 	return nil
 }
 
-func (p *pattern) nestedTarget(t *types.Type, bound bindings) *types.Type {
+func (p *pattern) nestedTarget(rules coerce.Rules, t *types.Type, bound bindings) *types.Type {
 	members := p.membersOf(t)
 	for i, member := range members {
-		members[i] = p.members[i].target(member, bound)
+		members[i] = p.members[i].target(rules, member, bound)
 	}
 	if members == nil || slices.Contains(members, nil) {
 		return nil
@@ -155,19 +155,19 @@ func (p *pattern) nested(members []*types.Type) *types.Type {
 
 // settle returns the type of a variable that met these types and has these limits, or nil.
 // A limit that their common type already satisfies wins over an earlier one that it could be converted to.
-func settle(met []*types.Type, limits []*pattern) *types.Type {
-	common := coerce.WiderWithoutStrings(met...)
-	admits := func(limit *pattern) bool { return common.Equal(limit.target(common, nil)) }
+func settle(rules coerce.Rules, met []*types.Type, limits []*pattern) *types.Type {
+	common := rules.WiderWithoutStrings(met...)
+	admits := func(limit *pattern) bool { return common.Equal(limit.target(rules, common, nil)) }
 	if len(limits) == 0 || common != nil && slices.ContainsFunc(limits, admits) {
 		return common
 	}
 	for _, limit := range limits {
 		targets := make([]*types.Type, len(met))
 		for i, t := range met {
-			targets[i] = limit.target(t, nil)
+			targets[i] = limit.target(rules, t, nil)
 		}
 		if !slices.Contains(targets, nil) {
-			return coerce.WiderWithoutStrings(targets...)
+			return rules.WiderWithoutStrings(targets...)
 		}
 	}
 	return nil

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -106,7 +106,7 @@ func elt(c *call) ir.Expr {
 		for i, input := range inputs {
 			whens[i] = ir.When{Cond: c.bind("=", n, ir.Int(int32(i+1))), Then: input}
 		}
-		return must(coerce.Case(c.Span, whens, nil))
+		return must(c.coercion().Case(c.Span, whens, nil))
 	})
 }
 
@@ -134,7 +134,7 @@ func decodeByCases(c *call) ir.Expr {
 				whens = append(whens, ir.When{Cond: c.bind("<=>", expr, pair[0]), Then: pair[1]})
 			}
 		}
-		return must(coerce.Case(c.Span, whens, otherwise))
+		return must(c.coercion().Case(c.Span, whens, otherwise))
 	})
 }
 

@@ -1,7 +1,7 @@
 package builtin
 
 import (
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -75,7 +75,9 @@ func (c *call) average(sum string) ir.Expr {
 		return c.divide(c.call("$wide_sum", value), count)
 	case types.DecimalKind:
 		mean := coerce.BoundedDecimal(t.Precision+averageDigits, t.Scale+averageDigits)
-		return &ir.Arith{Span: c.Span, Op: ir.Divide, Left: c.sum(sum), Right: c.cast(count, coerce.AsDecimal(count.Type())), T: mean}
+		dividend := c.sum(sum)
+		divisor := c.cast(count, coerce.AsDecimal(count.Type()))
+		return &ir.Arith{Span: c.Span, Op: ir.Divide, Left: dividend, Right: divisor, T: mean, Mode: c.evalMode()}
 	default:
 		return c.divide(c.sum(sum), count)
 	}

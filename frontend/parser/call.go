@@ -117,11 +117,14 @@ func (p *parser) keywordCall() ir.Expr {
 
 func (p *parser) cast() ir.Expr {
 	start := p.pos
-	try := p.next().key == "TRY_CAST"
+	mode := ir.ANSIMode
+	if keyword := p.next(); keyword.key == "TRY_CAST" {
+		mode = ir.TryMode
+	}
 	p.expect("(")
 	input := p.expr()
 	p.expect("AS")
-	cast := p.castTo(start, input, try)
+	cast := p.castTo(start, input, mode)
 	p.expect(")")
 	cast.Span = p.since(start)
 	return cast

@@ -259,7 +259,7 @@ func (p *parser) postfix(start int, e ir.Expr) ir.Expr {
 				e = &syntax.Field{Span: p.since(start), Input: e, Name: name}
 			}
 		case p.accept("::"):
-			e = p.castTo(start, e, false)
+			e = p.castTo(start, e, ir.ANSIMode)
 		case p.at("COLLATE") && p.peek(1).isName() && !p.startsClause(1):
 			p.refuse("COLLATE")
 		case p.at(":"):
@@ -271,7 +271,7 @@ func (p *parser) postfix(start int, e ir.Expr) ir.Expr {
 }
 
 // castTo parses the type of a cast, in which CHAR and VARCHAR mean STRING.
-func (p *parser) castTo(start int, input ir.Expr, try bool) *ir.Cast {
+func (p *parser) castTo(start int, input ir.Expr, mode ir.EvalMode) *ir.Cast {
 	t := types.WithoutLengths(p.dataType())
-	return &ir.Cast{Span: p.since(start), Input: input, T: t, Try: try}
+	return &ir.Cast{Span: p.since(start), Input: input, T: t, Mode: mode}
 }

@@ -21,7 +21,7 @@ func (s *stream) arith(e *ir.Arith) pipeline.Operand {
 	a, b, left, right := s.expr(e.Left), s.expr(e.Right), e.Left.Type(), e.Right.Type()
 	checked := func(prefix string) pipeline.Operand {
 		call := overload(prefix+checkedOps[e.Op], e.T, a, b)
-		call.Span, call.argTypes, call.try = e.Span, []*types.Type{left, right}, e.Try
+		call.Span, call.argTypes, call.try = e.Span, []*types.Type{left, right}, e.Mode == ir.TryMode
 		return s.apply(call)
 	}
 	general := func() pipeline.Operand { return checked("$decimal_") }
@@ -36,7 +36,7 @@ func (s *stream) arith(e *ir.Arith) pipeline.Operand {
 		return s.op(exactOps[e.Op], e.T, s.rescale(a, left, e.T), s.rescale(b, right, e.T))
 	case e.Op == ir.Multiply && e.T.Precision == types.MaxPrecision && e.T.Scale == left.Scale+right.Scale:
 		// The types allow an overflow, but real values seldom pass 64 bits, and then there can be none.
-		return s.once("product "+s.identity(a)+s.identity(b)+e.T.String()+ir.If(e.Try, "try"), func() pipeline.Operand {
+		return s.once("product "+s.identity(a)+s.identity(b)+e.T.String()+ir.If(e.Mode == ir.TryMode, "try"), func() pipeline.Operand {
 			return s.choose(e.T, s.isTrue(s.op("$both_narrow", types.Boolean, a, b)),
 				func() pipeline.Operand { return s.times(s.narrow(a), s.narrow(b), e.T) }, general)
 		})
@@ -92,8 +92,8 @@ func (s *stream) cast(e *ir.Cast) pipeline.Operand {
 		return s.op("$convert", to, v)
 	}
 	return s.apply(application{
-		Span: e.Span, fn: castFunction(from, to, e.Try), args: []pipeline.Operand{v}, argTypes: []*types.Type{from},
-		result: to, try: e.Try,
+		Span: e.Span, fn: castFunction(from, to, e.Mode == ir.TryMode), args: []pipeline.Operand{v}, argTypes: []*types.Type{from},
+		result: to, try: e.Mode == ir.TryMode,
 	})
 }
 

@@ -45,7 +45,7 @@ func (s *stream) expr(e ir.Expr) pipeline.Operand {
 		if s.gainsFromLanes(e) {
 			return s.lanewise(call)
 		}
-		call.try = e.Try
+		call.try = e.Mode == ir.TryMode
 		return s.apply(call)
 	case *ir.Arith:
 		return s.arith(e)

@@ -3,25 +3,15 @@ package engine
 import (
 	"context"
 
-	"github.com/sqlc-go/sqlc-go/frontend/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/assign"
-	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-func checkStore(column types.Field, from *types.Type) error {
-	if coerce.CanStore(from, types.WithoutLengths(column.Type)) {
-		return nil
-	}
-	return sqlerr.New("INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST", "column `%s` is %s, and cannot take a value of type %s",
-		column.Name, column.Type.SQL(), from.SQL()).Suggest("convert it with CAST")
-}
-
 // stored returns a constant as a column would hold it.
 func (s *Statement) stored(constant *ir.Literal, column types.Field) (value.Cell, error) {
-	if err := checkStore(column, constant.T); err != nil {
+	if err := s.analyzer.CheckStore(column, constant.T); err != nil {
 		return value.Null, err
 	}
 	return assign.To(s.engine.options.Memory.Govern(context.Background()), column, constant.T, s.settings).Convert(constant.Cell)

@@ -24,7 +24,7 @@ func (s *Statement) freezeDefault(ctx context.Context, column syntax.ColumnDef) 
 	if err != nil {
 		return nil, err
 	}
-	if isLooseLiteral(column, computed.T) {
+	if s.isLooseLiteral(column, computed.T) {
 		computed, err = s.evaluate(ctx, castTo(column.Default, column.Type))
 	}
 	var stored value.Cell
@@ -43,11 +43,11 @@ func (s *Statement) freezeDefault(ctx context.Context, column syntax.ColumnDef) 
 
 // isLooseLiteral reports whether a default is cast although an INSERT would refuse its type, as '2024-01-01' is for a DATE.
 // Spark does that for a literal, unless it or the column is a boolean or nested.
-func isLooseLiteral(column syntax.ColumnDef, given *types.Type) bool {
+func (s *Statement) isLooseLiteral(column syntax.ColumnDef, given *types.Type) bool {
 	isStrict := func(t *types.Type) bool { return t.Kind == types.BooleanKind || t.IsNested() }
 	switch column.Default.(type) {
 	case *ir.Literal, *syntax.MomentLiteral:
-		return !isStrict(given) && !isStrict(column.Type) && checkStore(column.Field, given) != nil
+		return !isStrict(given) && !isStrict(column.Type) && s.analyzer.CheckStore(column.Field, given) != nil
 	default:
 		return false
 	}

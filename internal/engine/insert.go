@@ -43,7 +43,7 @@ func (s *Statement) storableRows(ctx context.Context, node *syntax.Insert, table
 		return nil, err
 	}
 	for i, column := range plan.Output() {
-		if err := checkStore(table.columns[i].Field, column.T); err != nil {
+		if err := s.analyzer.CheckStore(table.columns[i].Field, column.T); err != nil {
 			return nil, at(node.Table, err)
 		}
 	}

@@ -89,7 +89,7 @@ func (x *extractor) splitIndex(expr ir.Expr) ir.Expr {
 		return e
 	}
 	size := x.sizeOf(cmp.Or(m.Container, e.Args[0]))
-	check := &ir.Call{Span: e.Span, Func: x.Functions.Overloads(indexer.check)[0], Args: []ir.Expr{size, e.Args[1]}, T: types.Boolean, Try: e.Try}
+	check := &ir.Call{Span: e.Span, Func: x.Functions.Overloads(indexer.check)[0], Args: []ir.Expr{size, e.Args[1]}, T: types.Boolean, Mode: e.Mode}
 	return build.If(check, element, ir.Null(e.T))
 }
 
@@ -103,7 +103,7 @@ func (x *extractor) pluckIndexed(e *ir.GetField) ir.Expr {
 	if plucked == nil {
 		return e
 	}
-	return &ir.Call{Span: element.Span, Func: element.Func, Args: []ir.Expr{plucked, element.Args[1]}, T: e.Type(), Try: element.Try}
+	return &ir.Call{Span: element.Span, Func: element.Func, Args: []ir.Expr{plucked, element.Args[1]}, T: e.Type(), Mode: element.Mode}
 }
 
 // zipped is an array of structs with only some of their fields, none of which structs is NULL.

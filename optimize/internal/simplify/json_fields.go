@@ -166,7 +166,7 @@ func (n jsonNarrower) narrowExpr(e ir.Expr) ir.Expr {
 	case *ir.Call:
 		if s := n.structOf(e); s.narrows() {
 			args, _ := tree.Map(e.Args, n.narrowExpr)
-			return &ir.Call{Span: e.Span, Func: e.Func, Args: args, T: s.narrowType(), Try: e.Try}
+			return &ir.Call{Span: e.Span, Func: e.Func, Args: args, T: s.narrowType(), Mode: e.Mode}
 		}
 	}
 	return tree.MapChildren(e, n.narrowExpr)

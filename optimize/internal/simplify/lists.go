@@ -16,6 +16,6 @@ func CountFiltered(call *ir.Call) ir.Expr {
 	}
 	count, element := ir.NewColumn("count", types.Int), ir.NewColumn("element", filtered.T.Elem)
 	// No array has more elements than an INT counts, so the sum need not be one that can fail.
-	increase := &ir.Lambda{Params: []*ir.Column{count, element}, Body: &ir.Arith{Op: ir.Add, Left: count, Right: ir.Int(1), T: types.Int, Try: true}}
+	increase := &ir.Lambda{Params: []*ir.Column{count, element}, Body: &ir.Arith{Op: ir.Add, Left: count, Right: ir.Int(1), T: types.Int, Mode: ir.TryMode}}
 	return &ir.HigherOrder{Span: call.Span, Loop: ir.Fold, Args: []ir.Expr{filtered, ir.Int(0), increase}, T: types.Int}
 }

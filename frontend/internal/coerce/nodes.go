@@ -10,17 +10,17 @@ import (
 )
 
 // Operands converts the two sides of an operator to one type or, if they are exact and one is a decimal, each to a decimal.
-func Operands(span ir.Span, op string, left, right ir.Expr) (ir.Expr, ir.Expr, error) {
+func (r Rules) Operands(span ir.Span, op string, left, right ir.Expr) (ir.Expr, ir.Expr, error) {
 	a, b := left.Type(), right.Type()
 	if a.IsNumeric() && b.IsNumeric() && (a.Kind == types.DecimalKind || b.Kind == types.DecimalKind) {
 		if a.IsFloating() || b.IsFloating() {
-			return To(left, types.Double), To(right, types.Double), nil
+			return r.To(left, types.Double), r.To(right, types.Double), nil
 		}
-		return decimalOperand(left), decimalOperand(right), nil
+		return r.decimalOperand(left), r.decimalOperand(right), nil
 	}
-	common := Tightest(a, b)
+	common := r.Tightest(a, b)
 	if common == nil {
-		common = promoteString(a, b)
+		common = r.promoteString(a, b)
 	}
 	if common == nil && a.SameShape(b) {
 		common = a
@@ -29,19 +29,19 @@ func Operands(span ir.Span, op string, left, right ir.Expr) (ir.Expr, ir.Expr, e
 		return nil, nil, sqlerr.New("DATATYPE_MISMATCH.BINARY_OP_DIFF_TYPES",
 			"the two sides of %s have types that do not mix: %s and %s", op, a.SQL(), b.SQL()).At(span)
 	}
-	return Within(span, left, common), Within(span, right, common), nil
+	return r.Within(span, left, common), r.Within(span, right, common), nil
 }
 
 // Compare returns the comparison of two values of any types that mix.
-func Compare(span ir.Span, op ir.CompareOp, left, right ir.Expr) (ir.Expr, error) {
+func (r Rules) Compare(span ir.Span, op ir.CompareOp, left, right ir.Expr) (ir.Expr, error) {
 	left, right = wholeBound(op.Flip(), right, left), wholeBound(op, left, right)
-	left, right, err := Operands(span, string(op), left, right)
+	left, right, err := r.Operands(span, string(op), left, right)
 	if err != nil {
 		return nil, err
 	}
 	if left.Type().Kind == types.DecimalKind {
 		common := widerDecimal(left.Type(), right.Type())
-		left, right = To(left, common), To(right, common)
+		left, right = r.To(left, common), r.To(right, common)
 	}
 	if err := CheckOrderable(span, string(op), left.Type()); err != nil {
 		return nil, err
@@ -58,12 +58,12 @@ func CheckOrderable(span ir.Span, what string, t *types.Type) error {
 }
 
 // In returns input IN (list).
-func In(span ir.Span, input ir.Expr, list []ir.Expr) (ir.Expr, error) {
+func (r Rules) In(span ir.Span, input ir.Expr, list []ir.Expr) (ir.Expr, error) {
 	all := append([]ir.Expr{input}, list...)
 	if !slices.ContainsFunc(list, func(e ir.Expr) bool { return !e.Type().SameShape(input.Type()) }) {
-		all = AllTo(all, input.Type())
+		all = r.AllTo(all, input.Type())
 	}
-	all, err := Unify(span, "IN", all...)
+	all, err := r.Unify(span, "IN", all...)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func In(span ir.Span, input ir.Expr, list []ir.Expr) (ir.Expr, error) {
 }
 
 // Case returns a CASE whose branches have one type. A nil otherwise is NULL.
-func Case(span ir.Span, whens []ir.When, otherwise ir.Expr) (ir.Expr, error) {
+func (r Rules) Case(span ir.Span, whens []ir.When, otherwise ir.Expr) (ir.Expr, error) {
 	if otherwise == nil {
 		otherwise = ir.Null(types.Null)
 	}
@@ -82,7 +82,7 @@ func Case(span ir.Span, whens []ir.When, otherwise ir.Expr) (ir.Expr, error) {
 	for i, when := range whens {
 		results[i] = when.Then
 	}
-	results, err := Unify(span, "CASE", append(results, otherwise)...)
+	results, err := r.Unify(span, "CASE", append(results, otherwise)...)
 	if err != nil {
 		return nil, err
 	}
@@ -96,36 +96,27 @@ func Case(span ir.Span, whens []ir.When, otherwise ir.Expr) (ir.Expr, error) {
 	return &ir.Case{Span: span, Whens: typed, Else: results[len(whens)]}, nil
 }
 
-// Coalesce returns the first of args that is not NULL.
-func Coalesce(span ir.Span, args ...ir.Expr) (ir.Expr, error) {
-	args, err := Unify(span, "coalesce", args...)
-	if err != nil {
-		return nil, err
-	}
-	return &ir.Coalesce{Span: span, Args: args}, nil
-}
-
 // Condition returns e as the BOOLEAN that what, a clause or an operator, needs. Only an untyped NULL is converted.
-func Condition(span ir.Span, what string, e ir.Expr) (ir.Expr, error) {
+func (r Rules) Condition(span ir.Span, what string, e ir.Expr) (ir.Expr, error) {
 	if t := e.Type(); t.Kind != types.BooleanKind && t.Kind != types.NullKind {
 		return nil, errNotBoolean(span, what, t)
 	}
-	return To(e, types.Boolean), nil
+	return r.To(e, types.Boolean), nil
 }
 
 func errNotBoolean(span ir.Span, what string, t *types.Type) error {
 	return sqlerr.New("DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "%s needs a BOOLEAN, not %s", what, t.SQL()).At(span)
 }
 
-// Unify converts exprs, the values of what, to their [Wider] type.
-func Unify(span ir.Span, what string, exprs ...ir.Expr) ([]ir.Expr, error) {
-	common := Wider(TypesOf(exprs...)...)
+// Unify converts exprs, the values of what, to their [Rules.Wider] type.
+func (r Rules) Unify(span ir.Span, what string, exprs ...ir.Expr) ([]ir.Expr, error) {
+	common := r.Wider(TypesOf(exprs...)...)
 	if common == nil {
 		return nil, ErrDifferentTypes(what, exprs).At(span)
 	}
 	converted := make([]ir.Expr, len(exprs))
 	for i, e := range exprs {
-		converted[i] = Within(span, e, common)
+		converted[i] = r.Within(span, e, common)
 	}
 	return converted, nil
 }

@@ -73,13 +73,13 @@ func widerDecimal(a, b *types.Type) *types.Type {
 func wholeDigits(t *types.Type) int { return t.Precision - t.Scale }
 
 // decimalOperand converts an integer that meets a decimal. A literal takes only the digits that it has.
-func decimalOperand(e ir.Expr) ir.Expr {
+func (r Rules) decimalOperand(e ir.Expr) ir.Expr {
 	literal, ok := e.(*ir.Literal)
 	if !ok || literal.Null || !literal.T.IsIntegral() || literal.T.Kind == types.TinyIntKind {
-		return To(e, AsDecimal(e.Type()))
+		return r.To(e, AsDecimal(e.Type()))
 	}
 	digits := strings.TrimPrefix(strconv.FormatInt(literal.V.Int64(), 10), "-")
-	return To(e, types.Decimal(len(digits), 0))
+	return r.To(e, types.Decimal(len(digits), 0))
 }
 
 // wholeBound returns the right side of x op bound. If x is an integer and bound a decimal literal, that is the integer

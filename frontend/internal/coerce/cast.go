@@ -10,17 +10,17 @@ import (
 )
 
 // To converts e to t without asking whether that is allowed. It returns e itself if it has that type.
-func To(e ir.Expr, t *types.Type) ir.Expr { return Within(ir.Span{}, e, t) }
+func (r Rules) To(e ir.Expr, t *types.Type) ir.Expr { return r.Within(ir.Span{}, e, t) }
 
 // Within is To for an operand. A column has no place in the SQL, so a failure to convert one is shown at its operator's.
-func Within(span ir.Span, e ir.Expr, t *types.Type) ir.Expr {
+func (r Rules) Within(span ir.Span, e ir.Expr, t *types.Type) ir.Expr {
 	switch {
 	case e.Type().Equal(t) && admitsNulls(e.Type(), t):
 		return e
 	case e.Type().Kind == types.NullKind && ir.IsNullLiteral(e):
 		return ir.Null(t)
 	default:
-		return &ir.Cast{Span: cmp.Or(e.Where(), span), Input: e, T: t}
+		return &ir.Cast{Span: cmp.Or(e.Where(), span), Input: e, T: t, Mode: r.dialect.EvalMode()}
 	}
 }
 
@@ -36,40 +36,45 @@ func admitsNulls(from, to *types.Type) bool {
 }
 
 // AllTo converts each expression to t.
-func AllTo(exprs []ir.Expr, t *types.Type) []ir.Expr {
+func (r Rules) AllTo(exprs []ir.Expr, t *types.Type) []ir.Expr {
 	converted := make([]ir.Expr, len(exprs))
 	for i, e := range exprs {
-		converted[i] = To(e, t)
+		converted[i] = r.To(e, t)
 	}
 	return converted
 }
 
-// Cast returns the CAST or TRY_CAST that a query asks for, or the reason why it is not allowed.
-func Cast(span ir.Span, e ir.Expr, t *types.Type, try bool) (ir.Expr, error) {
-	from := e.Type()
-	if CanCast(from, t) && (!try || keepsKeys(from, t)) {
-		return &ir.Cast{Span: span, Input: e, T: nullableMembers(types.WithoutLengths(t)), Try: try}, nil
+// Cast returns the CAST that a query asks for, or the reason why it is not allowed.
+func (r Rules) Cast(span ir.Span, e ir.Expr, t *types.Type) (ir.Expr, error) {
+	if !r.CanCast(e.Type(), t) {
+		return nil, errCannotCast(span, e.Type(), t)
 	}
-	class, hint := sqlerr.Class("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION"), ""
-	switch {
-	case from.IsNumeric() && t.Kind == types.DateKind:
-		class, hint = "DATATYPE_MISMATCH.CAST_WITH_FUNC_SUGGESTION", "use date_from_unix_date"
-	case from.Kind == types.DateKind && t.IsNumeric():
-		class, hint = "DATATYPE_MISMATCH.CAST_WITH_FUNC_SUGGESTION", "use unix_date"
-	}
-	return nil, sqlerr.New(class, "cannot cast %s to %s", from.SQL(), t.SQL()).At(span).Suggest("%s", hint)
+	return &ir.Cast{Span: span, Input: e, T: castResult(t), Mode: r.dialect.EvalMode()}, nil
 }
 
-// nullableMembers returns t with every member, at any depth, allowed to be NULL. A cast promises no more.
-func nullableMembers(t *types.Type) *types.Type {
-	if t == nil || !t.IsNested() {
-		return t
+// TryCast returns the TRY_CAST that a query asks for, or the reason why it is not allowed. It has ANSI's rules in every dialect.
+func TryCast(span ir.Span, e ir.Expr, t *types.Type) (ir.Expr, error) {
+	var ansi Rules
+	if !ansi.CanCast(e.Type(), t) || !keepsKeys(e.Type(), t) {
+		return nil, errCannotCast(span, e.Type(), t)
 	}
-	result := types.Type{Kind: t.Kind, Key: nullableMembers(t.Key), Elem: nullableMembers(t.Elem), ElemNullable: t.Elem != nil}
-	for _, f := range t.Fields {
-		result.Fields = append(result.Fields, types.Field{Name: f.Name, Type: nullableMembers(f.Type), Nullable: true})
+	return &ir.Cast{Span: span, Input: e, T: castResult(t), Mode: ir.TryMode}, nil
+}
+
+// castResult returns the type that a cast to t gives. It promises neither a length nor a member that is never NULL.
+func castResult(t *types.Type) *types.Type {
+	return types.WithNullableMembers(types.WithoutLengths(t))
+}
+
+func errCannotCast(span ir.Span, from, to *types.Type) error {
+	class, hint := sqlerr.Class("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION"), ""
+	switch {
+	case from.IsNumeric() && to.Kind == types.DateKind:
+		class, hint = "DATATYPE_MISMATCH.CAST_WITH_FUNC_SUGGESTION", "use date_from_unix_date"
+	case from.Kind == types.DateKind && to.IsNumeric():
+		class, hint = "DATATYPE_MISMATCH.CAST_WITH_FUNC_SUGGESTION", "use unix_date"
 	}
-	return &result
+	return sqlerr.New(class, "cannot cast %s to %s", from.SQL(), to.SQL()).At(span).Suggest("%s", hint)
 }
 
 // keepsKeys reports whether a TRY_CAST is sure to leave every key of a map a value.
@@ -78,26 +83,26 @@ func keepsKeys(from, to *types.Type) bool {
 }
 
 // CanCast reports whether CAST may convert one type to the other.
-func CanCast(from, to *types.Type) bool {
+func (r Rules) CanCast(from, to *types.Type) bool {
 	exact := func(t *types.Type) bool { return t.IsIntegral() || t.Kind == types.DecimalKind }
 	countable := func(t *types.Type) bool { return t.Kind == types.BooleanKind || t.Kind == types.TimestampKind }
 	switch {
 	case to.Kind == types.StringKind:
 		return true
 	case from.IsNested():
-		return allMembers(from, to, CanCast)
+		return allMembers(from, to, r.CanCast)
 	case from.Kind == types.StringKind:
 		return to.Kind != types.NullKind && !to.IsNested()
 	default:
-		return CanStore(from, to) || from.IsNumeric() && countable(to) || countable(from) && to.IsNumeric() ||
+		return r.CanStore(from, to) || from.IsNumeric() && countable(to) || countable(from) && to.IsNumeric() ||
 			exact(from) && IsInterval(to) || IsInterval(from) && exact(to)
 	}
 }
 
 // CanStore reports whether a value of one type may be inserted into a column of the other. Fields pair by position.
-func CanStore(from, to *types.Type) bool {
+func (r Rules) CanStore(from, to *types.Type) bool {
 	if from.IsNested() {
-		return allMembers(from, to, CanStore)
+		return allMembers(from, to, r.CanStore)
 	}
 	return from.Kind == to.Kind || from.Kind == types.NullKind || to.Kind == types.StringKind ||
 		from.IsNumeric() && to.IsNumeric() || IsDatetime(from) && IsDatetime(to)
@@ -123,8 +128,8 @@ func CanUpCast(from, to *types.Type) bool {
 }
 
 // CanImplicitCast reports whether a function's parameter of type to accepts an argument of type from.
-func CanImplicitCast(from, to *types.Type) bool {
-	return CanStore(from, to) || from.Kind == types.StringKind && isAtomic(to)
+func (r Rules) CanImplicitCast(from, to *types.Type) bool {
+	return r.CanStore(from, to) || from.Kind == types.StringKind && isAtomic(to)
 }
 
 func allMembers(from, to *types.Type, allowed func(from, to *types.Type) bool) bool {

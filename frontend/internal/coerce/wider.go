@@ -1,7 +1,3 @@
-// Package coerce is Spark's ANSI rules for mixing types: which type several values meet in, which conversions happen
-// unasked, which may be asked for, and how many digits decimal arithmetic keeps.
-//
-// A function that looks for a type returns nil if there is none.
 package coerce
 
 import (
@@ -12,16 +8,16 @@ import (
 )
 
 // Tightest returns the type that both a and b widen to without a new decimal type or the parsing of a string.
-func Tightest(a, b *types.Type) *types.Type {
+func (r Rules) Tightest(a, b *types.Type) *types.Type {
 	switch {
 	case a.Kind == types.NullKind:
 		return b
 	case b.Kind == types.NullKind:
 		return a
 	case a.IsNested() || b.IsNested():
-		return byMembers(a, b, Tightest)
+		return byMembers(a, b, r.Tightest)
 	case a.Kind > b.Kind:
-		return Tightest(b, a)
+		return r.Tightest(b, a)
 	case b.Kind == types.StringKind && a.Kind == b.Kind:
 		return types.String
 	case a.Equal(b):
@@ -44,10 +40,12 @@ func Tightest(a, b *types.Type) *types.Type {
 }
 
 // Wider returns the type in which values of all the types meet, as in CASE, IN and UNION. Strings yield to other types.
-func Wider(all ...*types.Type) *types.Type { return fold(all, wider) }
+func (r Rules) Wider(all ...*types.Type) *types.Type { return fold(all, r.wider) }
 
 // WiderWithoutStrings is Wider for functions such as greatest, where a string meets only a string.
-func WiderWithoutStrings(all ...*types.Type) *types.Type { return fold(all, widerWithoutStrings) }
+func (r Rules) WiderWithoutStrings(all ...*types.Type) *types.Type {
+	return fold(all, r.widerWithoutStrings)
+}
 
 // TypesOf returns the type of each expression.
 func TypesOf(exprs ...ir.Expr) []*types.Type {
@@ -85,21 +83,21 @@ func fold(all []*types.Type, meet meeting) *types.Type {
 	return common
 }
 
-func wider(a, b *types.Type) *types.Type {
+func (r Rules) wider(a, b *types.Type) *types.Type {
 	if a.IsNested() && b.IsNested() {
-		return byMembers(a, b, wider)
+		return byMembers(a, b, r.wider)
 	}
-	if t := widerWithoutStrings(a, b); t != nil {
+	if t := r.widerWithoutStrings(a, b); t != nil {
 		return t
 	}
-	return promoteString(a, b)
+	return r.promoteString(a, b)
 }
 
-func widerWithoutStrings(a, b *types.Type) *types.Type {
+func (r Rules) widerWithoutStrings(a, b *types.Type) *types.Type {
 	if a.IsNested() && b.IsNested() {
-		return byMembers(a, b, widerWithoutStrings)
+		return byMembers(a, b, r.widerWithoutStrings)
 	}
-	switch t := Tightest(a, b); {
+	switch t := r.Tightest(a, b); {
 	case t != nil || !a.IsNumeric() || !b.IsNumeric():
 		return t
 	case a.IsFloating() || b.IsFloating():
@@ -110,7 +108,7 @@ func widerWithoutStrings(a, b *types.Type) *types.Type {
 }
 
 // promoteString returns the type in which a string meets another type. It cannot tell which fields an interval would have.
-func promoteString(a, b *types.Type) *types.Type {
+func (r Rules) promoteString(a, b *types.Type) *types.Type {
 	if b.Kind == types.StringKind {
 		a, b = b, a
 	}
