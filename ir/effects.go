@@ -174,8 +174,8 @@ func CastCannotFail(from, to *types.Type) bool {
 	case from.IsNumeric() && (to.IsFloating() || to.Kind == types.BooleanKind):
 		return true
 	case from.IsIntegral() && to.IsIntegral():
-		return from.Kind <= to.Kind
-	case (from.IsIntegral() || from.Kind == types.DecimalKind) && to.Kind == types.DecimalKind:
+		return !to.Kind.Precedes(from.Kind)
+	case from.IsExact() && to.Kind == types.DecimalKind:
 		return wholeDigits(to) > wholeDigits(from) || wholeDigits(to) == wholeDigits(from) && to.Scale >= from.Scale
 	default:
 		return false
@@ -184,8 +184,16 @@ func CastCannotFail(from, to *types.Type) bool {
 
 // wholeDigits returns how many digits an integer or decimal type can have before the point.
 func wholeDigits(t *types.Type) int {
-	if t.IsIntegral() {
-		return [...]int{3, 5, 10, 19}[t.Kind-types.TinyIntKind]
+	switch t.Kind {
+	case types.TinyIntKind:
+		return 3
+	case types.SmallIntKind:
+		return 5
+	case types.IntKind:
+		return 10
+	case types.BigIntKind:
+		return 19
+	default:
+		return t.Precision - t.Scale
 	}
-	return t.Precision - t.Scale
 }

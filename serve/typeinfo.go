@@ -75,7 +75,8 @@ func (w wireType) info() record {
 	if w.digits > 0 {
 		info["PRECISION"], info["NUM_PREC_RADIX"] = number(w.digits), number(10)
 	}
-	if len(w.kinds) > 0 && w.kinds[0] >= types.ArrayKind {
+	isNested := func(kind types.Kind) bool { return (&types.Type{Kind: kind}).IsNested() }
+	if slices.ContainsFunc(w.kinds, isNested) {
 		info["SEARCHABLE"] = number(notSearchable)
 	}
 	return info

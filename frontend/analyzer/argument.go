@@ -2,7 +2,6 @@ package analyzer
 
 import (
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
-	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -43,7 +42,7 @@ func (a *analysis) shiftedProbe(call builtin.Call) ir.Expr {
 	for i, operand := range call.Args {
 		u, _ := a.useOf(operand)
 		other := call.Args[1-i].Type()
-		if u.argument != nil && (coerce.IsInterval(other) || other.Kind == types.CalendarKind) {
+		if u.argument != nil && (other.IsInterval() || other.Kind == types.CalendarKind) {
 			return operand
 		}
 	}

@@ -43,7 +43,7 @@ func (in *inference) typeOf(parameter unknown) (t *types.Type) {
 		switch {
 		case t == nil:
 			t = place
-		case coerce.IsDatetime(t) && coerce.IsDatetime(place), t.IsFloating() && place.IsFloating():
+		case t.IsDatetime() && place.IsDatetime(), t.IsFloating() && place.IsFloating():
 			t = in.typeRules.Tightest(t, place)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
-	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
@@ -154,7 +153,7 @@ func (e env) spellChain(operands []ir.Expr, operator string) string {
 }
 
 func spellLiteral(literal *ir.Literal) string {
-	if literal.Null || literal.T.Kind == types.BinaryKind || coerce.IsDatetime(literal.T) {
+	if literal.Null || literal.T.Kind == types.BinaryKind || literal.T.IsDatetime() {
 		return literal.Format(new(ir.Printer))
 	}
 	return string(cast.AppendString(nil, literal.V, literal.T, time.UTC))

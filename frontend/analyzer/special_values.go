@@ -1,7 +1,6 @@
 package analyzer
 
 import (
-	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -11,7 +10,7 @@ import (
 // The same words in a column are not dates.
 func (a *Analyzer) readSpecialValue(e ir.Expr) ir.Expr {
 	cast, ok := e.(*ir.Cast)
-	if !ok || !coerce.IsDatetime(cast.T) || cast.Input.Type().Kind != types.StringKind || !ir.Foldable(cast.Input) {
+	if !ok || !cast.T.IsDatetime() || cast.Input.Type().Kind != types.StringKind || !ir.Foldable(cast.Input) {
 		return e
 	}
 	word, ok := cast.Input.(*ir.Literal)

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
-	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
@@ -82,7 +81,7 @@ func (e env) eventTime(arg ir.Expr, at ir.Span) ir.Expr {
 	switch t := arg.Type(); {
 	case t.Kind == types.StructKind:
 		return e.windowTime(builtin.Call{Span: at, Args: []ir.Expr{arg}})
-	case coerce.IsTimestamp(t):
+	case t.IsTimestamp():
 		return arg
 	case !e.coercion().CanImplicitCast(t, types.Timestamp):
 		fail(at, "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "a time window needs a timestamp, not %s", t.SQL())
@@ -154,7 +153,7 @@ func (e env) windowTime(call builtin.Call) ir.Expr {
 		fail(at, "WRONG_NUM_ARGS.WITHOUT_SUGGESTION", "window_time takes 1 argument, not %d", len(call.Args))
 	}
 	t := call.Args[0].Type()
-	if len(t.Fields) != 2 || t.Fields[0].Name != "start" || t.Fields[1].Name != "end" || !coerce.IsTimestamp(t.Fields[1].Type) {
+	if len(t.Fields) != 2 || t.Fields[0].Name != "start" || t.Fields[1].Name != "end" || !t.Fields[1].Type.IsTimestamp() {
 		fail(at, "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "window_time needs a time window, not %s", t.SQL())
 	}
 	end := &ir.GetField{Span: at, Input: call.Args[0], Index: 1}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
@@ -168,18 +167,18 @@ func (e env) rangeOffset(offset ir.Expr, order []ir.SortKey, at ir.Span) ir.Expr
 		fail(at, "DATATYPE_MISMATCH.RANGE_FRAME_MULTI_ORDER", "a RANGE frame with an offset needs exactly one sort key")
 	}
 	key := order[0].Expr.Type()
-	if !coerce.IsDatetime(key) && e.coercion().CanCast(offset.Type(), key) {
+	if !key.IsDatetime() && e.coercion().CanCast(offset.Type(), key) {
 		offset = e.coercion().To(offset, key)
 	}
 	t, fits := offset.Type(), offset.Type().Equal(key)
-	interval := coerce.IsInterval(t) || t.Kind == types.CalendarKind
+	interval := t.IsInterval() || t.Kind == types.CalendarKind
 	if !t.IsNumeric() && !interval {
 		fail(at, "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE", "a RANGE offset cannot be %s", t.SQL())
 	}
 	if key.Kind == types.DateKind {
 		fits = t.Kind == types.IntKind || t.Kind == types.YearMonthKind || t.Equal(types.Interval(types.Day, types.Day))
 	}
-	if !fits && (!coerce.IsTimestamp(key) || !interval) {
+	if !fits && (!key.IsTimestamp() || !interval) {
 		fail(at, "DATATYPE_MISMATCH.RANGE_FRAME_INVALID_TYPE",
 			"a sort key of type %s cannot take an offset of type %s", key.SQL(), t.SQL())
 	}

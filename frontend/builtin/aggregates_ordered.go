@@ -37,7 +37,7 @@ func init() {
 
 func percentileWithin(c *call) ir.Expr {
 	key := c.withinKey()
-	if t := key.Type(); !t.IsNumeric() && !coerce.IsInterval(t) && t.Kind != types.StringKind && t.Kind != types.NullKind {
+	if t := key.Type(); !t.IsNumeric() && !t.IsInterval() && t.Kind != types.StringKind && t.Kind != types.NullKind {
 		c.fail("DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "%s needs to order by a number or an interval, not %s", c.Name, t.SQL())
 	}
 	c.Args = []ir.Expr{key, c.Args[0]}
@@ -111,7 +111,7 @@ func (c *call) perPercentage(doubles ir.Expr, t *types.Type) ir.Expr {
 
 // asDouble returns a number as a DOUBLE, and a date, a timestamp or an interval as the number that holds it.
 func (c *call) asDouble(e ir.Expr) ir.Expr {
-	if coerce.IsDatetime(e.Type()) || coerce.IsInterval(e.Type()) {
+	if e.Type().IsDatetime() || e.Type().IsInterval() {
 		return c.call("$as_double", e)
 	}
 	return c.cast(e, types.Double)

@@ -95,7 +95,7 @@ func (c *call) divide(a, b ir.Expr) ir.Expr {
 func intDivide(c *call) ir.Expr {
 	a, b := c.operands(c.widenInteger(c.Args[0]), c.widenInteger(c.Args[1]), types.BigInt)
 	switch t := a.Type(); {
-	case coerce.IsInterval(t):
+	case t.IsInterval():
 		return c.call("div", a, b)
 	case t.Kind != types.BigIntKind && t.Kind != types.DecimalKind:
 		c.wrongOperands("integers, decimals and intervals", t)
@@ -117,7 +117,7 @@ func pmod(c *call) ir.Expr {
 
 // signed returns the only argument as a number or an interval, which may be a calendar one if the function takes that.
 func (c *call) signed(calendar bool) ir.Expr {
-	if t := c.typeOf(0); t.IsNumeric() || coerce.IsInterval(t) || calendar && t.Kind == types.CalendarKind {
+	if t := c.typeOf(0); t.IsNumeric() || t.IsInterval() || calendar && t.Kind == types.CalendarKind {
 		return c.Args[0]
 	}
 	if !c.coercion().CanImplicitCast(c.typeOf(0), types.Double) {

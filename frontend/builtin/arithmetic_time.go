@@ -1,29 +1,28 @@
 package builtin
 
 import (
-	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // The order of the cases in this file is Spark's, and decides what an untyped NULL or a string is taken for.
 
-func isAnyInterval(t *types.Type) bool { return coerce.IsInterval(t) || t.Kind == types.CalendarKind }
+func isAnyInterval(t *types.Type) bool { return t.IsInterval() || t.Kind == types.CalendarKind }
 
 // shifts reports whether adding a value of type by to one of type t moves a point in time. Only an interval that
 // can have hours makes a timestamp of a string.
 func shifts(t, by *types.Type) bool {
 	if by.Kind == types.YearMonthKind {
-		return coerce.IsDatetime(t)
+		return t.IsDatetime()
 	}
 	return isAnyInterval(by) && t.Kind != by.Kind && t.Kind != types.NullKind
 }
 
 func (c *call) add(a, b ir.Expr) ir.Expr {
 	switch x, y := a.Type(), b.Type(); {
-	case coerce.IsDatetime(x) && y.Kind == types.NullKind:
+	case x.IsDatetime() && y.Kind == types.NullKind:
 		return c.shift(a, c.cast(b, types.DayTime), false)
-	case coerce.IsDatetime(y) && x.Kind == types.NullKind:
+	case y.IsDatetime() && x.Kind == types.NullKind:
 		return c.add(b, a)
 	case shifts(x, y):
 		return c.shift(a, b, false)
@@ -42,7 +41,7 @@ func (c *call) subtract(a, b ir.Expr) ir.Expr {
 	switch x, y := a.Type(), b.Type(); {
 	case shifts(x, y):
 		return c.shift(a, b, true)
-	case coerce.IsTimestamp(x) || coerce.IsTimestamp(y):
+	case x.IsTimestamp() || y.IsTimestamp():
 		t := c.coercion().Wider(x, y)
 		if t == nil {
 			c.wrongOperand("a timestamp", x, y)
@@ -79,7 +78,7 @@ func (c *call) shift(point, by ir.Expr, back bool) ir.Expr {
 		return c.call("+", c.cast(point, types.Timestamp), by)
 	case t.Kind == types.StringKind:
 		return c.cast(c.call("+", c.cast(point, types.Timestamp), by), types.String)
-	case !coerce.IsDatetime(t):
+	case !t.IsDatetime():
 		c.wrongOperand("a date or a timestamp", t, step)
 	}
 	return c.call("+", point, by)

@@ -210,7 +210,7 @@ func setOperation(nullable func(left, right bool) bool) func(*call) ir.Expr {
 func sequence(c *call) ir.Expr {
 	args, stepped := slices.Clone(c.Args), len(c.Args) == 3
 	sameType := args
-	if stepped && (coerce.IsInterval(c.typeOf(2)) || c.typeOf(2).Kind == types.CalendarKind) {
+	if stepped && (c.typeOf(2).IsInterval() || c.typeOf(2).Kind == types.CalendarKind) {
 		sameType = args[:2]
 	}
 	t := c.widen(sameType, "SEQUENCE_WRONG_INPUT_TYPES")
@@ -219,7 +219,7 @@ func sequence(c *call) ir.Expr {
 	switch day := datetime.UnitLength(types.Day); {
 	case t.IsIntegral() && len(sameType) == len(args):
 		name, up, down = "$sequence", ir.BigInt(1), ir.BigInt(-1)
-	case coerce.IsDatetime(t) && len(sameType) == 2:
+	case t.IsDatetime() && len(sameType) == 2:
 		name, up, down = "$time_sequence", ir.Constant(types.DayTime, day), ir.Constant(types.DayTime, -day)
 	default:
 		c.fail("DATATYPE_MISMATCH.SEQUENCE_WRONG_INPUT_TYPES",

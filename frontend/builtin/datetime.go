@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -39,7 +38,7 @@ func only(t *types.Type) func(*call) ir.Expr {
 }
 
 func shiftDate(c *call) ir.Expr {
-	if t := c.typeOf(1); t.IsNumeric() && t.Kind > types.IntKind {
+	if t := c.typeOf(1); types.IntKind.Precedes(t.Kind) {
 		c.wrongType(1, "INT, SMALLINT or TINYINT")
 	}
 	return c.call(c.Name, c.Args...)
@@ -73,7 +72,7 @@ func init() {
 	define("unix_timestamp|to_unix_timestamp(time any, fmt string = 'yyyy-MM-dd HH:mm:ss')",
 		unixTime+"a date, a timestamp, or text in the datetime pattern fmt.", func(c *call) ir.Expr {
 			switch t := c.typeOf(0); {
-			case coerce.IsDatetime(t):
+			case t.IsDatetime():
 				return c.call("$unix_time", c.Args[0])
 			case t.Kind != types.StringKind && t.Kind != types.NullKind:
 				c.wrongType(0, "STRING, DATE or a timestamp")
@@ -86,7 +85,7 @@ func init() {
 func reader(to *types.Type, lenient bool) func(*call) ir.Expr {
 	return func(c *call) ir.Expr {
 		input, from := c.Args[0], c.typeOf(0)
-		if !coerce.IsDatetime(from) && (!from.IsNumeric() || to != types.Timestamp || len(c.Args) > 1) {
+		if !from.IsDatetime() && (!from.IsNumeric() || to != types.Timestamp || len(c.Args) > 1) {
 			input = c.arg(0, types.String)
 		}
 		switch {
@@ -96,7 +95,7 @@ func reader(to *types.Type, lenient bool) func(*call) ir.Expr {
 				return try(cast)
 			}
 			return cast
-		case coerce.IsDatetime(from):
+		case from.IsDatetime():
 			return c.cast(input, to)
 		case to == types.TimestampNTZ:
 			return c.call("$read_timestamp_ntz", input, c.Args[1], ir.Bool(lenient))

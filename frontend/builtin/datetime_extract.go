@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -53,7 +52,7 @@ func extractField(c *call) ir.Expr {
 		if unit <= types.Second {
 			return c.call("$interval_"+unit.String(), c.calendarPart(source, unit))
 		}
-	case coerce.IsInterval(t):
+	case t.IsInterval():
 		if unit >= t.From && unit <= t.To {
 			return c.call("$interval_"+unit.String(), source)
 		}

@@ -104,7 +104,7 @@ func uniform(c *call) ir.Expr {
 		}
 	}
 	t := c.typeOf(0)
-	if other := c.typeOf(1); other.Kind > t.Kind || other.Kind == t.Kind && other.Precision > t.Precision {
+	if other := c.typeOf(1); t.Kind.Precedes(other.Kind) || other.Kind == t.Kind && other.Precision > t.Precision {
 		t = other
 	}
 	low, high := c.cast(c.Args[0], types.Double), c.cast(c.Args[1], types.Double)

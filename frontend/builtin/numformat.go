@@ -43,7 +43,7 @@ func toNumber(c *call) ir.Expr {
 
 func toChar(c *call) ir.Expr {
 	switch t := c.typeOf(0); {
-	case coerce.IsDatetime(t):
+	case t.IsDatetime():
 		return c.bind("date_format", c.Args...)
 	case t.Kind == types.BinaryKind:
 		return binaryToChar(c)

@@ -174,7 +174,7 @@ func (s *stream) toGo(operand pipeline.Operand, want ir.GoType) pipeline.Operand
 		return pipeline.Const{Type: to, Cell: value.Some(value.PackInteger(c.V.Int128(), to))}
 	case from.Layout().IsInteger() && to.Layout() == types.Int128Layout:
 		return s.op("$widen", to, operand)
-	case from.Layout().IsInteger() && from.Layout() < to.Layout() && to.Layout().IsInteger():
+	case from.Layout().IsInteger() && to.Layout().IsInteger() && from.Layout().Width() < to.Layout().Width():
 		return s.op("$convert", to, operand)
 	default:
 		failf("a value of type %s cannot be passed as %s", from, to)

@@ -35,7 +35,7 @@ func StatisticsProperties(statistics source.Statistics, schema []types.Field) []
 		if column.Nulls > 0 {
 			facts = append(facts, fmt.Sprint("nulls=", column.Nulls))
 		}
-		if column.HasRange && (t.IsNumeric() || t.Kind >= types.DateKind && t.Kind <= types.TimestampNTZKind) {
+		if column.HasRange && (t.IsNumeric() || t.IsDatetime()) {
 			facts = append(facts,
 				"min="+string(cast.AppendString(nil, column.Min, t, time.UTC)),
 				"max="+string(cast.AppendString(nil, column.Max, t, time.UTC)))

@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "54EF11FF"
+const Version = "E8151415"
 
-// RegenerateIfUndefinedVersion54EF11FF is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersionE8151415 is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersion54EF11FF = true
+const RegenerateIfUndefinedVersionE8151415 = true

@@ -40,15 +40,30 @@ func (t *Type) Layout() Layout {
 		return Int128Layout
 	case CalendarKind:
 		return Int128Layout
-	default:
+	case StringKind, BinaryKind, ArrayKind, MapKind, StructKind:
 		return StringLayout
 	}
+	panic("a kind has no layout")
 }
 
-var widths = [...]int{1, 1, 2, 4, 8, 4, 8, 16, 0}
+// layouts has a row for each layout.
+var layouts = [...]struct {
+	width   int
+	integer bool
+}{
+	BoolLayout:    {width: 1},
+	Int8Layout:    {width: 1, integer: true},
+	Int16Layout:   {width: 2, integer: true},
+	Int32Layout:   {width: 4, integer: true},
+	Int64Layout:   {width: 8, integer: true},
+	Float32Layout: {width: 4},
+	Float64Layout: {width: 8},
+	Int128Layout:  {width: 16},
+	StringLayout:  {},
+}
 
 // Width returns the size of a value in bytes, or 0 if it varies.
-func (l Layout) Width() int { return widths[l] }
+func (l Layout) Width() int { return layouts[l].width }
 
 // IsInteger reports whether l is one of Go's signed integers.
-func (l Layout) IsInteger() bool { return l >= Int8Layout && l <= Int64Layout }
+func (l Layout) IsInteger() bool { return layouts[l].integer }

@@ -5,14 +5,7 @@ import (
 	"strings"
 )
 
-var kindNames = [...]string{
-	"void", "boolean", "tinyint", "smallint", "int", "bigint", "decimal", "float", "double", "string", "binary",
-	"date", "timestamp", "timestamp_ntz", "year_month", "day_time", "interval", "array", "map", "struct",
-}
-
 var unitNames = [...]string{"year", "month", "day", "hour", "minute", "second"}
-
-func (k Kind) String() string { return kindNames[k] }
 
 func (u Unit) String() string { return unitNames[u] }
 

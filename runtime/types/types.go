@@ -3,33 +3,6 @@ package types
 
 import "slices"
 
-// Kind is a type without its parameters.
-type Kind uint8
-
-// The kinds. Numeric kinds stand in Spark's order of widening, with decimal between the integers and the floats.
-const (
-	NullKind Kind = iota
-	BooleanKind
-	TinyIntKind
-	SmallIntKind
-	IntKind
-	BigIntKind
-	DecimalKind
-	FloatKind
-	DoubleKind
-	StringKind
-	BinaryKind
-	DateKind
-	TimestampKind
-	TimestampNTZKind
-	YearMonthKind
-	DayTimeKind
-	CalendarKind
-	ArrayKind
-	MapKind
-	StructKind
-)
-
 // Unit is a field of an interval type.
 type Unit uint8
 
@@ -118,23 +91,6 @@ func Map(key, elem *Type, nullable bool) *Type {
 
 // Struct returns STRUCT<fields>.
 func Struct(fields ...Field) *Type { return &Type{Kind: StructKind, Fields: fields} }
-
-// IsIntegral reports whether t is one of the four integer types.
-func (t *Type) IsIntegral() bool { return t.Kind >= TinyIntKind && t.Kind <= BigIntKind }
-
-// IsFloating reports whether t is FLOAT or DOUBLE.
-func (t *Type) IsFloating() bool { return t.Kind == FloatKind || t.Kind == DoubleKind }
-
-// IsOrderable reports whether values of t can be compared and sorted.
-func (t *Type) IsOrderable() bool {
-	return !t.Contains(func(t *Type) bool { return t.Kind == MapKind || t.Kind == CalendarKind })
-}
-
-// IsNumeric reports whether t is an integer, a decimal or a float.
-func (t *Type) IsNumeric() bool { return t.Kind >= TinyIntKind && t.Kind <= DoubleKind }
-
-// IsNested reports whether t is an array, a map or a struct.
-func (t *Type) IsNested() bool { return t.Kind >= ArrayKind }
 
 // Member returns the type of the i-th cell of a nested value. A map's cells are its keys and values in turn.
 func (t *Type) Member(i int) *Type {

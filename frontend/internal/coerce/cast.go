@@ -84,7 +84,6 @@ func keepsKeys(from, to *types.Type) bool {
 
 // CanCast reports whether CAST may convert one type to the other.
 func (r Rules) CanCast(from, to *types.Type) bool {
-	exact := func(t *types.Type) bool { return t.IsIntegral() || t.Kind == types.DecimalKind }
 	countable := func(t *types.Type) bool { return t.Kind == types.BooleanKind || t.Kind == types.TimestampKind }
 	switch {
 	case to.Kind == types.StringKind:
@@ -95,7 +94,7 @@ func (r Rules) CanCast(from, to *types.Type) bool {
 		return to.Kind != types.NullKind && !to.IsNested()
 	default:
 		return r.CanStore(from, to) || from.IsNumeric() && countable(to) || countable(from) && to.IsNumeric() ||
-			exact(from) && IsInterval(to) || IsInterval(from) && exact(to)
+			from.IsExact() && to.IsInterval() || from.IsInterval() && to.IsExact()
 	}
 }
 
@@ -105,31 +104,30 @@ func (r Rules) CanStore(from, to *types.Type) bool {
 		return allMembers(from, to, r.CanStore)
 	}
 	return from.Kind == to.Kind || from.Kind == types.NullKind || to.Kind == types.StringKind ||
-		from.IsNumeric() && to.IsNumeric() || IsDatetime(from) && IsDatetime(to)
+		from.IsNumeric() && to.IsNumeric() || from.IsDatetime() && to.IsDatetime()
 }
 
 // CanUpCast reports whether Spark takes every value of one type to be a value of the other.
 func CanUpCast(from, to *types.Type) bool {
-	exact := func(t *types.Type) bool { return t.IsIntegral() || t.Kind == types.DecimalKind }
 	isSeconds := func(a, b *types.Type) bool { return a.Kind == types.TimestampKind && b.Kind == types.BigIntKind }
 	switch {
 	case from.IsNested():
 		return allMembers(from, to, CanUpCast)
 	case from.Kind == types.DecimalKind && to.IsIntegral():
 		return from.Scale == 0 && from.Precision < AsDecimal(to).Precision
-	case to.Kind == types.DecimalKind && exact(from):
+	case to.Kind == types.DecimalKind && from.IsExact():
 		return ir.CastCannotFail(from, to) && to.Scale >= from.Scale
 	case from.IsNumeric() && to.IsNumeric():
-		return from.Kind != types.DecimalKind && to.Kind != types.DecimalKind && from.Kind <= to.Kind
+		return from.Kind != types.DecimalKind && to.Kind != types.DecimalKind && !to.Kind.Precedes(from.Kind)
 	default:
 		return from.Kind == to.Kind || from.Kind == types.NullKind || to.Kind == types.StringKind ||
-			IsDatetime(from) && IsTimestamp(to) || isSeconds(from, to) || isSeconds(to, from)
+			from.IsDatetime() && to.IsTimestamp() || isSeconds(from, to) || isSeconds(to, from)
 	}
 }
 
 // CanImplicitCast reports whether a function's parameter of type to accepts an argument of type from.
 func (r Rules) CanImplicitCast(from, to *types.Type) bool {
-	return r.CanStore(from, to) || from.Kind == types.StringKind && isAtomic(to)
+	return r.CanStore(from, to) || from.Kind == types.StringKind && to.IsAtomic()
 }
 
 func allMembers(from, to *types.Type, allowed func(from, to *types.Type) bool) bool {

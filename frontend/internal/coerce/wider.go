@@ -16,7 +16,7 @@ func (r Rules) Tightest(a, b *types.Type) *types.Type {
 		return a
 	case a.IsNested() || b.IsNested():
 		return byMembers(a, b, r.Tightest)
-	case a.Kind > b.Kind:
+	case b.Kind.Precedes(a.Kind):
 		return r.Tightest(b, a)
 	case b.Kind == types.StringKind && a.Kind == b.Kind:
 		return types.String
@@ -28,12 +28,9 @@ func (r Rules) Tightest(a, b *types.Type) *types.Type {
 		return b
 	case (a.IsIntegral() || a.IsFloating()) && b.IsFloating():
 		return types.Double
-	case IsDatetime(a) && IsDatetime(b):
-		if a.Kind == types.TimestampKind {
-			return a
-		}
+	case a.IsDatetime() && b.IsDatetime():
 		return b
-	case IsInterval(a) && a.Kind == b.Kind:
+	case a.IsInterval() && a.Kind == b.Kind:
 		return types.Interval(min(a.From, b.From), max(a.To, b.To))
 	}
 	return nil
@@ -56,27 +53,13 @@ func TypesOf(exprs ...ir.Expr) []*types.Type {
 	return all
 }
 
-// IsDatetime reports whether t is DATE or a timestamp.
-func IsDatetime(t *types.Type) bool { return t.Kind == types.DateKind || IsTimestamp(t) }
-
-// IsTimestamp reports whether t is TIMESTAMP or TIMESTAMP_NTZ.
-func IsTimestamp(t *types.Type) bool {
-	return t.Kind == types.TimestampKind || t.Kind == types.TimestampNTZKind
-}
-
-// IsInterval reports whether t is a year-month or a day-time interval.
-func IsInterval(t *types.Type) bool {
-	return t.Kind == types.YearMonthKind || t.Kind == types.DayTimeKind
-}
-
-func isAtomic(t *types.Type) bool { return t.Kind != types.NullKind && t.Kind < types.CalendarKind }
-
 type meeting func(a, b *types.Type) *types.Type
 
 func fold(all []*types.Type, meet meeting) *types.Type {
 	common := types.Null
 	for _, t := range all {
-		if common = meet(common, t); common == nil {
+		common = meet(common, t)
+		if common == nil {
 			break
 		}
 	}
@@ -113,7 +96,7 @@ func (r Rules) promoteString(a, b *types.Type) *types.Type {
 		a, b = b, a
 	}
 	switch {
-	case a.Kind != types.StringKind || !isAtomic(b) || IsInterval(b):
+	case a.Kind != types.StringKind || !b.IsAtomic() || b.IsInterval():
 		return nil
 	case b.IsIntegral():
 		return types.BigInt
@@ -143,11 +126,13 @@ func byMembers(a, b *types.Type, meet meeting) *types.Type {
 		return &common
 	}
 	if a.Kind == types.MapKind {
-		if common.Key = meet(a.Key, b.Key); common.Key == nil || mayLoseKey(a.Key, common.Key) || mayLoseKey(b.Key, common.Key) {
+		common.Key = meet(a.Key, b.Key)
+		if common.Key == nil || mayLoseKey(a.Key, common.Key) || mayLoseKey(b.Key, common.Key) {
 			return nil
 		}
 	}
-	common.Elem, common.ElemNullable = meet(a.Elem, b.Elem), a.ElemNullable || b.ElemNullable
+	common.Elem = meet(a.Elem, b.Elem)
+	common.ElemNullable = a.ElemNullable || b.ElemNullable
 	if common.Elem == nil {
 		return nil
 	}

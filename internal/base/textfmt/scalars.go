@@ -26,7 +26,7 @@ func ReadDecimal(cx *fn.Context, text string, t *types.Type) (value.Packed, bool
 
 // ReadInterval reads an interval as a cast does. It returns false if t is some other type.
 func ReadInterval(cx *fn.Context, text string, t *types.Type) (value.Packed, bool) {
-	if t.Kind < types.YearMonthKind || t.Kind > types.CalendarKind {
+	if !t.IsInterval() && t.Kind != types.CalendarKind {
 		return "", false
 	}
 	return cast.TryValue(cx, t, value.Packed(text), types.String)

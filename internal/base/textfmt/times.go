@@ -22,7 +22,7 @@ var timeFormats = [...]struct {
 }
 
 // IsTime reports whether t is read by a [TimeReader] and written by a [TimeWriter].
-func IsTime(t *types.Type) bool { return t.Kind >= types.DateKind && t.Kind <= types.TimestampNTZKind }
+func IsTime(t *types.Type) bool { return t.IsDatetime() }
 
 // zoneOf returns the option `timeZone`, or nil for the session's zone.
 func zoneOf(o *Options) *time.Location {

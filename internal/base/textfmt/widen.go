@@ -5,7 +5,7 @@ import "github.com/sqlc-go/sqlc-go/runtime/types"
 // Widen returns the type that inference gives a column in which it has seen scalars of two types.
 // The NULL type stands for nothing seen, and STRING holds anything.
 func Widen(a, b *types.Type) *types.Type {
-	if a.Kind > b.Kind {
+	if b.Kind.Precedes(a.Kind) {
 		a, b = b, a
 	}
 	switch {

@@ -214,7 +214,7 @@ func (c caster) fromDatetime(to *types.Type, n int64, from *types.Type) (value.C
 		return c.fromExact(to, seconds, from)
 	case from.Kind == types.TimestampKind && to.IsNumeric():
 		return c.fromFloat(to, TimestampToDouble(n))
-	case !isDatetime(from) || !isDatetime(to):
+	case !from.IsDatetime() || !to.IsDatetime():
 		return value.Null, errNoCast(from, to)
 	case from.Kind == types.DateKind:
 		return pack[int64](c)(datetime.DateToTimestamp(int32(n), zoneOf(to)))
@@ -225,8 +225,4 @@ func (c caster) fromDatetime(to *types.Type, n int64, from *types.Type) (value.C
 	default:
 		return pack[int64](c)(datetime.TimestampToNTZ(n, c.cx.Zone))
 	}
-}
-
-func isDatetime(t *types.Type) bool {
-	return t.Kind >= types.DateKind && t.Kind <= types.TimestampNTZKind
 }

@@ -35,7 +35,7 @@ func widens(from, to *types.Type) bool {
 	case from.Kind == types.DecimalKind:
 		return to.Kind == types.DecimalKind && to.Scale >= from.Scale && to.Precision-to.Scale >= from.Precision-from.Scale
 	case from.IsNumeric():
-		return to.Kind > from.Kind && (to.IsIntegral() || to.Kind == types.DoubleKind)
+		return from.Kind.Precedes(to.Kind) && (to.IsIntegral() || to.Kind == types.DoubleKind)
 	default:
 		return false
 	}

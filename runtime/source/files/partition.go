@@ -178,14 +178,14 @@ func partitionType(text string) *types.Type {
 }
 
 func widerPartitionType(a, b *types.Type) *types.Type {
-	if a.Kind > b.Kind {
+	if b.Kind.Precedes(a.Kind) {
 		a, b = b, a
 	}
 	switch {
 	case a.IsNumeric() && b.Kind == types.DecimalKind:
 		digits := map[types.Kind]int{types.IntKind: 10, types.BigIntKind: 20}
 		return types.Decimal(max(digits[a.Kind], a.Precision, b.Precision), 0)
-	case a.Kind == b.Kind, a.Kind == types.NullKind, a.Kind == types.IntKind && b.IsNumeric(), a.Kind == types.DateKind:
+	case a.Kind == b.Kind, a.Kind == types.NullKind, a.Kind == types.IntKind && b.IsNumeric(), a.Kind == types.DateKind && b.IsTimestamp():
 		return b
 	default:
 		return types.String

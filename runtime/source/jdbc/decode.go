@@ -40,7 +40,7 @@ func (c column) decode(cx *fn.Context, raw any, t *types.Type) (value.Packed, er
 		v, ok = decodeFloat(cx, raw, t)
 	case t.IsNumeric():
 		v, ok = decodeExact(cx, raw, t)
-	case isTime(t):
+	case t.IsDatetime():
 		v, ok = c.decodeTime(cx, raw, t)
 	}
 	if !ok {
@@ -48,8 +48,6 @@ func (c column) decode(cx *fn.Context, raw any, t *types.Type) (value.Packed, er
 	}
 	return v, nil
 }
-
-func isTime(t *types.Type) bool { return t.Kind >= types.DateKind && t.Kind <= types.TimestampNTZKind }
 
 func doesNotFit(text string, t *types.Type) error {
 	return sqlerr.New("CAST_INVALID_INPUT", "the value %.60q does not fit %s", text, t.SQL())

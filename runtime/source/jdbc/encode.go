@@ -29,7 +29,7 @@ func (d *dialect) encode(v value.Packed, t *types.Type) (any, error) {
 		return v.Float64(), nil
 	case t.Kind == types.BinaryKind:
 		return append([]byte{}, v...), nil
-	case isTime(t):
+	case t.IsDatetime():
 		return d.encodeTime(v, t)
 	case t.Kind == types.ArrayKind:
 		return d.encodeArray(value.List(v), t.Elem)

@@ -41,7 +41,7 @@ func assignable(from, to *types.Type) bool {
 		return from.Kind == types.NullKind || from.Kind == to.Kind && assignable(from.Elem, to.Elem)
 	}
 	return from.Kind == to.Kind || from.Kind == types.NullKind || from.Kind == types.StringKind || to.Kind == types.StringKind ||
-		(from.IsNumeric() || from.Kind == types.BooleanKind) && to.IsNumeric() || isTime(from) && isTime(to)
+		(from.IsNumeric() || from.Kind == types.BooleanKind) && to.IsNumeric() || from.IsDatetime() && to.IsDatetime()
 }
 
 func (in *inserter) insert(ctx context.Context, on querier, rows *spool) error {

@@ -51,7 +51,7 @@ func (s *session) ranges(all []column) ([]keyRange, error) {
 	switch {
 	case t.IsNumeric():
 		t = types.BigInt
-	case !isTime(t) || c.timeOfDay:
+	case !t.IsDatetime() || c.timeOfDay:
 		return nil, badOption("the `partitionColumn` must be a number, a date or a timestamp, and %s is not", types.QuoteName(name))
 	}
 	lower, okLower := parseBound(s.table.lowerBound, t)

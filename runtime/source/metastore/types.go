@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/sparktype"
+	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/serde"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -85,6 +86,6 @@ func fitsHive(t *types.Type) bool {
 				return true
 			}
 		}
-		return t.Kind == types.NullKind || t.Kind > types.TimestampKind && !t.IsNested() || t.Kind == types.StructKind && len(t.Fields) == 0
+		return t.Kind == types.NullKind || !serde.IsHiveKind(t.Kind) || t.Kind == types.StructKind && len(t.Fields) == 0
 	})
 }

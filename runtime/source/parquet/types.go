@@ -223,7 +223,7 @@ func isExact(t *types.Type) bool { return t.IsIntegral() || t.Kind == types.Deci
 
 // widerType returns a type that holds every value of a and of b, or nil.
 func widerType(a, b *types.Type) *types.Type {
-	if a.Kind > b.Kind {
+	if b.Kind.Precedes(a.Kind) {
 		a, b = b, a
 	}
 	switch {

@@ -266,7 +266,7 @@ func (c *codeCache) widen(s *Scratch, axes []axis, keys []*vector.Vector, rows [
 		switch {
 		case key.Dictionary != nil:
 			axes[k] = axis{dictionary: key.Dictionary, span: uint64(key.Dictionary.Entries.Len())}
-		case key.Type.Layout() <= types.Int64Layout:
+		case key.Type.Layout().IsInteger(), key.Type.Layout() == types.BoolLayout:
 			axes[k] = axes[k].covering(Int64s(key, rows, &s.integers), key.NotNull(s.present[:0], rows))
 		default:
 			return false

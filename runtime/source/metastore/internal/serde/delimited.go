@@ -54,7 +54,7 @@ func oneByte(text, unset string) string {
 
 func (d *delimited) holds(t *types.Type) bool {
 	return levels(t) < len(d.separators) && !t.Contains(func(t *types.Type) bool {
-		return t.Kind > types.TimestampKind && !t.IsNested() || t.Kind == types.MapKind && t.Key.IsNested()
+		return !IsHiveKind(t.Kind) || t.Kind == types.MapKind && t.Key.IsNested()
 	})
 }
 
