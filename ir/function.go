@@ -8,7 +8,7 @@ import (
 )
 
 // Function is one overload of a SQL function, and the Go that implements it.
-// The built-in ones are derived from the //sql: directives that docs/functions-in-go.md describes.
+// The built-in ones are derived from the //sql: directives that docs/contributing/built-in-functions.md describes.
 type Function struct {
 	// Name starts with $ if only the compiler may call the function.
 	Name string

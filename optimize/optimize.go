@@ -1,5 +1,5 @@
 // Package optimize turns an analysed plan into a physical one. batches.go is the table of its rules,
-// and docs/optimizer.md explains them.
+// and docs/contributing/optimizer.md explains them.
 package optimize
 
 import (

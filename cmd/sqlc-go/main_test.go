@@ -14,8 +14,13 @@ import (
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"sqlc-go": main, "host": hostMain}) }
 
 // TestScripts runs testdata/*.txtar. $ORDERS is a Parquet file of three rows: id INT, day DATE, total DECIMAL(6,2).
+// $EXAMPLES is the folder of the manual's examples.
 func TestScripts(t *testing.T) {
 	orders, err := filepath.Abs("testdata/orders.parquet")
+	if err != nil {
+		t.Fatal(err)
+	}
+	examples, err := filepath.Abs("../../examples")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -23,6 +28,7 @@ func TestScripts(t *testing.T) {
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ORDERS", orders)
+			env.Setenv("EXAMPLES", examples)
 			env.Setenv("TZ", "UTC")
 			return nil
 		},

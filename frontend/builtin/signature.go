@@ -11,7 +11,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-// signature is the parsed form of what docs/functions-in-go.md describes.
+// signature is the parsed form of what docs/contributing/built-in-functions.md describes.
 type signature struct {
 	params []parameter
 	result *pattern              // nil for a macro, and for ?

@@ -66,7 +66,7 @@ type Options struct {
 	Always bool
 }
 
-// Defaults suit a cluster on which a task costs some tens of milliseconds. docs/cluster.md has the measurements.
+// Defaults suit a cluster on which a task costs some tens of milliseconds. docs/performance.md has the measurements.
 var Defaults = Options{BroadcastBytes: 32 << 20, TaskBytes: 32 << 20}
 
 // Query is a query that is ready for a cluster.

@@ -1,5 +1,5 @@
 // Package fn is what SQL functions share. The functions themselves are in its sub-packages, one family each;
-// docs/functions-in-go.md says how to write one.
+// docs/contributing/built-in-functions.md says how to write one.
 package fn
 
 import (
