@@ -6,7 +6,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -74,16 +74,16 @@ func (df *DataFrame) PrintSchema() error {
 }
 
 // Stage is a point in the compiler at which a query can be shown.
-type Stage = engine.Stage
+type Stage = compile.Stage
 
 // The stages, in order.
 const (
-	Analyzed  = engine.Analyzed
-	Optimized = engine.Optimized
-	Physical  = engine.Physical
-	Pipelines = engine.Pipelines
-	GoSource  = engine.GoSource
-	Measured  = engine.Measured // runs the query, and adds rows, estimates and times to the physical plan
+	Analyzed  = compile.Analyzed
+	Optimized = compile.Optimized
+	Physical  = compile.Physical
+	Pipelines = compile.Pipelines
+	GoSource  = compile.GoSource
+	Measured  = compile.Measured // runs the query, and adds rows, estimates and times to the physical plan
 )
 
 // Explain returns the physical plan, or the query as it stands after the stage that is given.

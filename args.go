@@ -3,6 +3,7 @@ package sqlcgo
 import (
 	"strconv"
 
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/govalue"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -36,11 +37,11 @@ func argumentsOf(args []any) (engine.Arguments, error) {
 	return arguments, nil
 }
 
-func paramsOf(args []any) (engine.Params, error) {
+func paramsOf(args []any) (command.Params, error) {
 	arguments, err := argumentsOf(args)
 	values := make(map[string]ir.Expr, len(arguments))
 	for name, argument := range arguments {
 		values[name] = argument.Expr()
 	}
-	return engine.Params{Values: values}, err
+	return command.Params{Values: values}, err
 }

@@ -6,8 +6,8 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/caller"
-	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -19,7 +19,7 @@ import (
 type DataFrame struct {
 	session *Session
 	frame   *analyzer.Frame // nil if there is an error
-	result  *engine.Result  // likewise, and for a statement with no result
+	result  *backend.Result // likewise, and for a statement with no result
 	err     error
 }
 
@@ -85,7 +85,7 @@ func (s *Session) FromSource(rows source.Table) *DataFrame { return s.scan("sour
 
 func (s *Session) scan(name string, rows source.Table) *DataFrame {
 	step := s.engine.Step(caller.Span())
-	df := s.frameOf(context.Background(), func(ctx context.Context) (*engine.Result, error) {
+	df := s.frameOf(context.Background(), func(ctx context.Context) (*backend.Result, error) {
 		plan, err := step.Scan(ctx, name, rows)
 		return step.ResultOf(plan), err
 	})
@@ -98,8 +98,8 @@ func (s *Session) scan(name string, rows source.Table) *DataFrame {
 }
 
 // frameOf returns the DataFrame of a result, which may be nil.
-func (s *Session) frameOf(ctx context.Context, produce func(context.Context) (*engine.Result, error)) *DataFrame {
-	var result *engine.Result
+func (s *Session) frameOf(ctx context.Context, produce func(context.Context) (*backend.Result, error)) *DataFrame {
+	var result *backend.Result
 	err := s.whileOpen(ctx, func(ctx context.Context) (err error) {
 		result, err = produce(ctx)
 		return err

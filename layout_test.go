@@ -1,7 +1,12 @@
 package sqlcgo_test
 
 import (
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"go/types"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -82,6 +87,22 @@ func TestImportsFollowTheLayers(t *testing.T) {
 	}
 }
 
+// engineLayers are the parts of the engine, of which each may use only those before it.
+var engineLayers = []string{
+	"internal/store", "internal/session", "internal/compile", "internal/backend", "internal/command", "internal/precompile", "internal/engine",
+}
+
+func TestThePartsOfTheEngineUseOnlyLowerOnes(t *testing.T) {
+	for _, p := range listPackages(t) {
+		layer := slices.Index(engineLayers, p.path)
+		for _, imported := range p.imports {
+			if layer >= 0 && slices.Index(engineLayers, imported) > layer {
+				t.Errorf("%s may not import %s", p.path, imported)
+			}
+		}
+	}
+}
+
 func TestThePluginCoreImportsOnlyItself(t *testing.T) {
 	isCore := func(path string) bool { return slices.Contains(golang.CorePackages, gosyntax.Module+"/"+path) }
 	for _, p := range listPackages(t) {
@@ -113,5 +134,32 @@ func TestFewPackagesCanBeImported(t *testing.T) {
 	}
 	if len(importable) > most {
 		t.Errorf("%d packages can be imported, which is more than %d: %v", len(importable), most, importable)
+	}
+}
+
+// A type with more methods than this has more than one job.
+func TestInternalTypesHaveFewMethods(t *testing.T) {
+	const most = 30
+	for _, p := range listPackages(t) {
+		if !isIn(p.path, "internal") {
+			continue
+		}
+		methods := map[string]int{}
+		for _, name := range p.files {
+			file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(p.path, name), nil, parser.SkipObjectResolution)
+			if err != nil {
+				t.Fatal(err)
+			}
+			for _, declaration := range file.Decls {
+				if function, ok := declaration.(*ast.FuncDecl); ok && function.Recv != nil {
+					methods[strings.TrimPrefix(types.ExprString(function.Recv.List[0].Type), "*")]++
+				}
+			}
+		}
+		for receiver, count := range methods {
+			if count > most {
+				t.Errorf("%s.%s has %d methods, which is more than %d", p.path, receiver, count, most)
+			}
+		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/caller"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 )
@@ -20,7 +21,7 @@ type Loaded struct {
 func (s *Session) Load(path string) (*Loaded, error) {
 	l := &Loaded{session: s}
 	err := s.whileOpen(context.Background(), func(context.Context) (err error) {
-		l.queries, err = s.engine.Load(path)
+		l.queries, err = s.engine.Runner.Builds.Load(path)
 		return err
 	})
 	if err != nil {
@@ -44,12 +45,12 @@ func (l *Loaded) Query(name string, args ...any) *DataFrame {
 		names := strings.Join(l.Names(), ", ")
 		return l.session.failed(errorf("UNRESOLVED_ROUTINE", "the plugin has no query named %q; it has %s", name, names))
 	}
-	step := l.session.engine.Step(caller.Span())
-	return l.session.frameOf(context.Background(), func(ctx context.Context) (*engine.Result, error) {
+	place := caller.Span()
+	return l.session.frameOf(context.Background(), func(ctx context.Context) (*backend.Result, error) {
 		arguments, err := argumentsOf(args)
 		if err != nil {
 			return nil, err
 		}
-		return step.Call(ctx, l.queries[at], arguments)
+		return l.session.engine.Call(ctx, place, l.queries[at], arguments)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/runtime/source/metastore"
@@ -13,14 +14,14 @@ import (
 type Option struct{ apply func(*engine.Options) }
 
 // Engine is a way to run queries.
-type Engine = engine.Backend
+type Engine = backend.Kind
 
 // The engines. One that is asked for by name is used or refused, never swapped for another.
 const (
-	Auto      = engine.Auto      // picks one for each query
-	Plugin    = engine.Plugin    // compiles each query and loads it into this process
-	Binary    = engine.Binary    // compiles each query to a program of its own
-	Interpret = engine.Interpret // needs no Go toolchain
+	Auto      = backend.Auto      // picks one for each query
+	Plugin    = backend.Plugin    // compiles each query and loads it into this process
+	Binary    = backend.Binary    // compiles each query to a program of its own
+	Interpret = backend.Interpret // needs no Go toolchain
 )
 
 // WithEngine sets how queries run. The default is [Auto].

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 )
 
@@ -34,7 +35,7 @@ func (s *Session) Prepare(ctx context.Context, query string, examples ...any) (*
 // With returns the query's rows for these arguments. It plans again only for arguments of types that it has not seen,
 // or after a statement has changed the session.
 func (p *Prepared) With(args ...any) *DataFrame {
-	return p.session.frameOf(context.Background(), func(ctx context.Context) (*engine.Result, error) {
+	return p.session.frameOf(context.Background(), func(ctx context.Context) (*backend.Result, error) {
 		arguments, err := argumentsOf(args)
 		if err != nil {
 			return nil, err

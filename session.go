@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -38,14 +39,14 @@ type handle = engine.Handle
 
 // Open returns a session with no tables.
 func Open(options ...Option) (*Session, error) {
-	config := engine.Options{Backend: engine.Auto, Providers: builtin.Providers, Store: store.Config{Warehouse: store.DefaultWarehouse}}
+	config := engine.Options{Backend: backend.Auto, Providers: builtin.Providers, Store: store.Config{Warehouse: store.DefaultWarehouse}}
 	for _, option := range options {
 		option.apply(&config)
 	}
 	if config.Threads < 0 {
 		return nil, fmt.Errorf("sqlcgo: cannot run on %d threads", config.Threads)
 	}
-	if !slices.Contains(engine.Backends, config.Backend) {
+	if !slices.Contains(backend.Kinds, config.Backend) {
 		return nil, fmt.Errorf("sqlcgo: there is no engine %q", config.Backend)
 	}
 	if err := config.Store.Check(); err != nil {
@@ -90,7 +91,7 @@ func (s *Session) whileOpen(ctx context.Context, work func(context.Context) erro
 
 // Register makes a source, such as parquet.Table(path), a table of the current database, in place of any of that name.
 func (s *Session) Register(name string, table source.Table) error {
-	return s.whileOpen(context.Background(), func(context.Context) error { return s.engine.Register(name, table) })
+	return s.whileOpen(context.Background(), func(context.Context) error { return s.engine.Session.Register(name, table) })
 }
 
 // SQL analyses one query, which runs when its rows are asked for. Any other statement runs at once.
@@ -101,7 +102,7 @@ func (s *Session) SQL(statement string, args ...any) *DataFrame {
 
 // SQLContext is SQL with a context, which ends the analysis, or a statement that runs at once.
 func (s *Session) SQLContext(ctx context.Context, statement string, args ...any) *DataFrame {
-	return s.frameOf(ctx, func(ctx context.Context) (*engine.Result, error) {
+	return s.frameOf(ctx, func(ctx context.Context) (*backend.Result, error) {
 		return s.run(ctx, parser.Whole(sourceOf(statement)), args)
 	})
 }
@@ -117,7 +118,7 @@ func (s *Session) Exec(ctx context.Context, script string, args ...any) error {
 	})
 }
 
-func (s *Session) run(ctx context.Context, statement ir.Span, args []any) (*engine.Result, error) {
+func (s *Session) run(ctx context.Context, statement ir.Span, args []any) (*backend.Result, error) {
 	params, err := paramsOf(args)
 	if err != nil {
 		return nil, err

@@ -29,7 +29,7 @@ func (s *Session) RegisterFunction(name string, f Function) error {
 	if err != nil {
 		return atCaller(err)
 	}
-	return s.whileOpen(context.Background(), func(context.Context) error { return s.engine.AddFunction(declared) })
+	return s.whileOpen(context.Background(), func(context.Context) error { return s.engine.Session.AddFunction(declared) })
 }
 
 // The arguments of a function, by its arity.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/internal/caller"
-	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 )
 
@@ -29,7 +29,7 @@ var saveModes = map[SaveMode]source.SaveMode{
 // Writer says how to write a DataFrame. It is immutable: each method that sets something returns a new one.
 type Writer struct {
 	df *DataFrame
-	to engine.Destination
+	to command.Destination
 }
 
 // Write returns a writer of Parquet, in the mode [ErrorIfExists].

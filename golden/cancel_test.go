@@ -9,7 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/endless"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/store"
@@ -19,12 +21,12 @@ import (
 // A statement that misses its cancellation runs into the test's time limit. `bench cancel` times the others.
 func TestCancellingLeavesNothingBehind(t *testing.T) {
 	dir, budget := t.TempDir(), memory.NewBudget(1<<30)
-	session := mode{options: engine.Options{Backend: engine.Interpret, Threads: 2, Memory: budget, Store: store.Config{Warehouse: dir}}}.open()
+	session := mode{options: engine.Options{Backend: backend.Interpret, Threads: 2, Memory: budget, Store: store.Config{Warehouse: dir}}}.open()
 	before := runtime.NumGoroutine()
 	for _, statement := range endless.Running() {
 		reason := errors.New("no longer wanted")
 		ctx, cancel := context.WithTimeoutCause(t.Context(), 50*time.Millisecond, reason)
-		if err := session.Exec(ctx, &sqlerr.Source{Text: statement.SQL}, engine.Params{}); !errors.Is(err, reason) || budget.Used() != 0 {
+		if err := session.Exec(ctx, &sqlerr.Source{Text: statement.SQL}, command.Params{}); !errors.Is(err, reason) || budget.Used() != 0 {
 			t.Errorf("%s holds %d bytes and gives %v", statement.Name, budget.Used(), err)
 		}
 		cancel()

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sqlc-go/sqlc-go/internal/backend"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
@@ -26,7 +28,7 @@ type (
 
 // inFolder opens a session whose warehouse and ${dir} are a folder.
 func inFolder(dir string, options engine.Options) *engine.Engine {
-	options.Backend, options.Store.Warehouse, options.Variables = engine.Interpret, dir, map[string]string{"dir": dir}
+	options.Backend, options.Store.Warehouse, options.Variables = backend.Interpret, dir, map[string]string{"dir": dir}
 	return mode{options: options}.open()
 }
 
@@ -123,7 +125,7 @@ func TestOneTaskReadsATableThatMayChange(t *testing.T) {
 	}))
 	runCase(t.Context(), cluster, "INSERT OVERWRITE DIRECTORY '${dir}/out' USING parquet SELECT * FROM range(70000)")
 	table := parquet.Table(dir + "/out")
-	if err := cluster.Register("live", unversioned{table, table.(source.Addressed)}); err != nil {
+	if err := cluster.Session.Register("live", unversioned{table, table.(source.Addressed)}); err != nil {
 		t.Fatal(err)
 	}
 	if got := runCase(t.Context(), cluster, "SELECT count(*) FROM live JOIN range(90000) USING (id)"); !strings.HasSuffix(got, "\n70000") || readers != 1 {
@@ -165,7 +167,7 @@ func (r recording) Start(ctx context.Context, code coordinator.Code) (coordinato
 	return r.Cluster.Start(ctx, code)
 }
 
-func TestForeseeingAScriptFindsItsStagesAndChangesNothing(t *testing.T) {
+func TestRehearsingAScriptFindsItsStagesAndChangesNothing(t *testing.T) {
 	const script = `SELECT 0; CREATE TEMPORARY VIEW v AS SELECT id % 5 k FROM t; SELECT k, count(*) FROM v GROUP BY k;
 		CREATE TABLE u AS SELECT k + 1 n FROM v; INSERT OVERWRITE DIRECTORY '${dir}/out' USING csv SELECT max(k) FROM v;
 		INSERT INTO t SELECT k FROM v; TRUNCATE TABLE t; DROP TABLE t`
@@ -173,7 +175,7 @@ func TestForeseeingAScriptFindsItsStagesAndChangesNothing(t *testing.T) {
 	options.Cluster.Always, options.Store.ReadOnly = false, true
 	plain := inFolder(dir, engine.Options{})
 	runCase(t.Context(), plain, "CREATE TABLE t AS SELECT * FROM range(10)")
-	foreseen := inFolder(dir, options).Foresee(t.Context(), &sqlerr.Source{Name: "sql", Text: script}, 0, engine.Params{})
+	rehearsed := inFolder(dir, options).Rehearse(t.Context(), &sqlerr.Source{Name: "sql", Text: script}, 0, command.Params{})
 	got := runCase(t.Context(), plain, "SELECT count(*) FROM t; SELECT * FROM u; SELECT * FROM csv.`${dir}/out`")
 	if !regexp.MustCompile(`(?s)\n10\n.*TABLE_OR_VIEW_NOT_FOUND.*PATH_NOT_FOUND`).MatchString(got) {
 		t.Error(got)
@@ -182,7 +184,7 @@ func TestForeseeingAScriptFindsItsStagesAndChangesNothing(t *testing.T) {
 	options.Cluster.Cluster, options.Store.ReadOnly = recording{options.Cluster.Cluster, &needed}, false
 	runCase(t.Context(), inFolder(dir, options), script)
 	same := func(a, b *pipeline.Query) bool { return slices.Equal(a.Comments, b.Comments) }
-	if len(needed.Lowered) < 6 || !slices.EqualFunc(foreseen.Lowered, needed.Lowered, same) {
-		t.Errorf("%d stages were foreseen, and %d needed", len(foreseen.Lowered), len(needed.Lowered))
+	if len(needed.Lowered) < 6 || !slices.EqualFunc(rehearsed.Lowered, needed.Lowered, same) {
+		t.Errorf("%d stages were rehearsed, and %d needed", len(rehearsed.Lowered), len(needed.Lowered))
 	}
 }

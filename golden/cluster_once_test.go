@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -34,8 +35,8 @@ func TestTasksSeeOneVersionOfATableThatDoesNotRepeat(t *testing.T) {
 	table := tickingTable{source.Slice([]tick{}), &atomic.Int64{}}
 	provider := source.Provider{Name: "ticking", Open: func(source.Definition) source.Table { return table }}
 	cluster := &coordinator.Options{Cluster: coordinator.InProcess{Tasks: 3, Formats: source.Providers{provider}}, TaskBytes: 1, Always: true}
-	session := engine.New(engine.Options{Cluster: cluster, Backend: engine.Interpret})
-	if err := session.Register("t", table); err != nil {
+	session := engine.New(engine.Options{Cluster: cluster, Backend: backend.Interpret})
+	if err := session.Session.Register("t", table); err != nil {
 		t.Fatal(err)
 	}
 	for query, want := range map[string]string{

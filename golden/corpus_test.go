@@ -18,6 +18,7 @@ import (
 	"testing"
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -106,7 +107,7 @@ func runCorpus(t *testing.T, m mode, report func(place, verdict, detail string))
 
 // answer returns a statement's rows as spark-sql prints them.
 func answer(ctx context.Context, session *engine.Engine, sql string) (rows []string, schema []types.Field, _ error) {
-	result, err := session.Run(ctx, parser.Whole(&sqlerr.Source{Name: "sql", Text: sql}), engine.Params{})
+	result, err := session.Run(ctx, parser.Whole(&sqlerr.Source{Name: "sql", Text: sql}), command.Params{})
 	if result == nil {
 		return nil, nil, err
 	}

@@ -10,7 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
@@ -34,7 +36,7 @@ func damage(intact []byte, random *rand.Rand) []byte {
 
 func readFile(t *testing.T, session *engine.Engine, format, path string) error {
 	query := fmt.Sprintf("SELECT string(struct(*)) FROM %s.`%s`", format, filepath.ToSlash(path))
-	return session.Exec(t.Context(), &sqlerr.Source{Text: query}, engine.Params{})
+	return session.Exec(t.Context(), &sqlerr.Source{Text: query}, command.Params{})
 }
 
 func writtenFile(t *testing.T, session *engine.Engine, format, compression string) []byte {
@@ -55,7 +57,7 @@ func writtenFile(t *testing.T, session *engine.Engine, format, compression strin
 // Damage may go unnoticed where no checksum covers it, but it must not be taken for our fault or make a reader greedy.
 func TestDamagedCopiesOfOurFilesAreSurvived(t *testing.T) {
 	const copies, limit = 250, 64 << 20
-	session := mode{options: engine.Options{Backend: engine.Interpret, Threads: 1, Memory: memory.NewBudget(limit)}}.open()
+	session := mode{options: engine.Options{Backend: backend.Interpret, Threads: 1, Memory: memory.NewBudget(limit)}}.open()
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, kind := range []string{
 		"parquet uncompressed", "parquet snappy", "parquet zstd", "parquet gzip",

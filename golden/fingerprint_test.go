@@ -14,7 +14,7 @@ func TestQueriesWithOneFingerprintHaveOnePlugin(t *testing.T) {
 	sources := map[golang.Fingerprint][]byte{}
 	var sql string
 	m := unoptimized
-	m.options.OnLower = func(q *pipeline.Query) {
+	m.options.Debug.OnLower = func(q *pipeline.Query) {
 		fingerprint, ok := golang.FingerprintOf(q)
 		plugin, err := golang.NewPlugin(q)
 		if !ok || err != nil {

@@ -8,7 +8,9 @@ import (
 	"testing"
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -36,7 +38,7 @@ func TestHundredsOfOperatorsKeepToTheLimit(t *testing.T) {
 	const limit = 32 << 20
 	wide := "(SELECT " + numbered(150, "id + # c#", ", ") + " FROM range(10))"
 	path := filepath.ToSlash(t.TempDir())
-	session := mode{options: engine.Options{Backend: engine.Interpret, Threads: 2, Memory: memory.NewBudget(limit)}}.open()
+	session := mode{options: engine.Options{Backend: backend.Interpret, Threads: 2, Memory: memory.NewBudget(limit)}}.open()
 	if printed := runCase(t.Context(), session, "INSERT OVERWRITE DIRECTORY '"+path+"' USING parquet SELECT * FROM "+wide); printed != "" {
 		t.Fatal(printed)
 	}
@@ -57,7 +59,7 @@ func TestHundredsOfOperatorsKeepToTheLimit(t *testing.T) {
 				numbered(100, "LEFT JOIN VALUES (0, 'x'), (1, 'y'), (1, 'z') a#(k, s) ON a#.k = a0.id", " "), 100,
 		},
 	} {
-		result, err := session.Run(t.Context(), parser.Whole(&sqlerr.Source{Text: c.sql}), engine.Params{})
+		result, err := session.Run(t.Context(), parser.Whole(&sqlerr.Source{Text: c.sql}), command.Params{})
 		if err != nil {
 			t.Fatal(name, err)
 		}
@@ -75,7 +77,7 @@ func TestHundredsOfOperatorsKeepToTheLimit(t *testing.T) {
 
 func TestABatchThatCannotFitIsRefused(t *testing.T) {
 	t.Parallel()
-	session := mode{options: engine.Options{Backend: engine.Interpret, Memory: memory.NewBudget(32 << 20)}}.open()
+	session := mode{options: engine.Options{Backend: backend.Interpret, Memory: memory.NewBudget(32 << 20)}}.open()
 	got := runCase(t.Context(), session, "SELECT "+numbered(8000, "string(id + #)", ", ")+" FROM range(1)")
 	if !strings.Contains(got, "[UNABLE_TO_ACQUIRE_MEMORY] a batch with this many columns") {
 		t.Errorf("got %.300s", got)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 )
@@ -22,7 +23,7 @@ func groupingSessions(t *testing.T) map[string]*engine.Engine {
 		"three threads": {Threads: 3},
 		"in 4 MiB":      {Threads: 2, Memory: memory.NewBudget(4 << 20)},
 	} {
-		options.Backend = engine.Interpret
+		options.Backend = backend.Interpret
 		sessions[name] = mode{options: options}.open()
 		if printed := runCase(t.Context(), sessions[name], tables); printed != "" {
 			t.Fatal(printed)

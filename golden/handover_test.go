@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/sqlc-go/sqlc-go/internal/backend/interp"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
@@ -16,7 +17,7 @@ import (
 func TestAPluginFinishesWhatTheInterpreterStarted(t *testing.T) {
 	needPlugins(t)
 	var q *pipeline.Query
-	session := openLarge(t, engine.Options{OnLower: func(lowered *pipeline.Query) { q = lowered }})
+	session := openLarge(t, engine.Options{Debug: compile.Debug{OnLower: func(lowered *pipeline.Query) { q = lowered }}})
 	runCase(t.Context(), session, `SELECT tag, count(*), sum(amount * 1.5), max(upper(d.text)), min(holey2)
 		FROM (SELECT *, holey AS holey2 FROM facts) JOIN dims d ON dense = k WHERE amount % 3 > 0 GROUP BY tag ORDER BY tag`)
 	plugin, err := cache.Plugin(q)

@@ -12,7 +12,7 @@ func TestTypesThatGeneratedCodeLeavesOutAreInferred(t *testing.T) {
 	var sql string
 	var all, whole int
 	m := optimized
-	m.options.OnLower = func(q *pipeline.Query) {
+	m.options.Debug.OnLower = func(q *pipeline.Query) {
 		all++
 		short := q.Program.WithoutInferredTypes()
 		if short == q.Program {

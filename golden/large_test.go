@@ -5,7 +5,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/optimize/strategy"
@@ -112,7 +114,7 @@ var largeQueries = [][2]string{
 }
 
 func openLarge(t *testing.T, options engine.Options) *engine.Engine {
-	options.Backend = engine.Interpret
+	options.Backend = backend.Interpret
 	session := mode{options: options}.open()
 	if printed := runCase(t.Context(), session, largeTables); printed != "" {
 		t.Fatal(printed)
@@ -128,8 +130,8 @@ func TestThreadsAndSpillingChangeNoAnswer(t *testing.T) {
 		"on 3 threads":             openLarge(t, engine.Options{Threads: 3}),
 		"on 3 threads, in 512 KiB": openLarge(t, engine.Options{Threads: 3, Memory: small}),
 		"cached":                   openLarge(t, engine.Options{Threads: 2}),
-		"partitioned, in 8 MiB":    openLarge(t, engine.Options{Threads: 2, Memory: middling, ForceJoins: strategy.Force{Strategy: ir.ShuffleHashHint}}),
-		"by sort-merge":            openLarge(t, engine.Options{Threads: 2, ForceJoins: strategy.Force{Strategy: ir.MergeHint}}),
+		"partitioned, in 8 MiB":    openLarge(t, engine.Options{Threads: 2, Memory: middling, Debug: compile.Debug{ForceJoins: strategy.Force{Strategy: ir.ShuffleHashHint}}}),
+		"by sort-merge":            openLarge(t, engine.Options{Threads: 2, Debug: compile.Debug{ForceJoins: strategy.Force{Strategy: ir.MergeHint}}}),
 	}
 	if printed := runCase(t.Context(), others["cached"], "CACHE TABLE facts; CACHE TABLE dims"); printed != "" {
 		t.Fatal(printed)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 )
@@ -83,7 +84,7 @@ func allocatedBy(f func()) uint64 {
 
 // Each of these would take a gigabyte or more.
 func TestHugeValuesAreRefusedBeforeTheyAreMade(t *testing.T) {
-	session := mode{options: engine.Options{Backend: engine.Interpret, Threads: 1, Memory: memory.NewBudget(64 << 20)}}.open()
+	session := mode{options: engine.Options{Backend: backend.Interpret, Threads: 1, Memory: memory.NewBudget(64 << 20)}}.open()
 	for _, sql := range []string{
 		"SELECT length(repeat('x', 1000000000))",
 		"SELECT length(lpad('x', 1000000000))",
@@ -105,7 +106,7 @@ func TestHugeValuesAreRefusedBeforeTheyAreMade(t *testing.T) {
 }
 
 func TestLongStringsAreReadBackUnderTheLimitThatWroteThem(t *testing.T) {
-	session := mode{options: engine.Options{Backend: engine.Interpret, Threads: 1, Memory: memory.NewBudget(64 << 20)}}.open()
+	session := mode{options: engine.Options{Backend: backend.Interpret, Threads: 1, Memory: memory.NewBudget(64 << 20)}}.open()
 	got := runCase(t.Context(), session, "CREATE TABLE t USING parquet LOCATION '"+filepath.ToSlash(t.TempDir())+"' AS "+
 		"SELECT s, array(s, NULL) a FROM (SELECT if(id % 10 = 0, NULL, rpad(id, 5000, 'x')) s FROM range(5000));"+
 		"SELECT sum(length(s)), count_if(s = a[0]) FROM t")

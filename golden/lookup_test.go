@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
@@ -46,7 +47,7 @@ func openLookups(t *testing.T) (plain *engine.Engine, others map[string]*engine.
 		return session
 	}
 	with := func(threads int, budget *memory.Budget) mode {
-		return mode{options: engine.Options{Backend: engine.Interpret, Threads: threads, Memory: budget}}
+		return mode{options: engine.Options{Backend: backend.Interpret, Threads: threads, Memory: budget}}
 	}
 	files := func(name, clause string) string {
 		return fmt.Sprintf("CREATE TABLE t USING parquet OPTIONS (maxRecordsPerFile 2500) %s LOCATION '%s/%s'", clause, dir, name)
@@ -221,8 +222,8 @@ func TestLookupsLoadOnlyWhatTheyNeed(t *testing.T) {
 		{"SELECT n FROM t WHERE n < bigint(timestamp '1970-01-02') ORDER BY n DESC LIMIT 1", "59999", [3]int64{2, 0, 0}},
 		{"SELECT sum(seventh), max(n) FROM t WHERE square >= 0", "179994 | 59999", [3]int64{0, 60, 0}},
 	} {
-		session, table := mode{options: engine.Options{Backend: engine.Interpret, Threads: 1}}.open(), &countingTable{}
-		if err := session.Register("t", table); err != nil {
+		session, table := mode{options: engine.Options{Backend: backend.Interpret, Threads: 1}}.open(), &countingTable{}
+		if err := session.Session.Register("t", table); err != nil {
 			t.Fatal(err)
 		}
 		got := runCase(t.Context(), session, c.query)

@@ -10,7 +10,9 @@ import (
 	"time"
 
 	_ "github.com/sqlc-go/sqlc-go" // holds the source that queries are compiled against
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/backend/build"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
@@ -26,11 +28,11 @@ type mode struct {
 
 // The compiled modes fold no constants, so that the generated code really computes them.
 var (
-	optimized   = mode{"optimized", engine.Options{Backend: engine.Interpret}}
-	unoptimized = mode{"unoptimized", engine.Options{Backend: engine.Interpret, NoOptimizer: true}}
-	compiled    = mode{"compiled", engine.Options{Backend: engine.Plugin, NoFolding: true}}
+	optimized   = mode{"optimized", engine.Options{Backend: backend.Interpret}}
+	unoptimized = mode{"unoptimized", engine.Options{Backend: backend.Interpret, Debug: compile.Debug{NoOptimizer: true}}}
+	compiled    = mode{"compiled", engine.Options{Backend: backend.Plugin, Debug: compile.Debug{NoFolding: true}}}
 	// This one has literals in its code, as a package or a binary does.
-	compiledUnoptimized = mode{"compiled-unoptimized", engine.Options{Backend: engine.Plugin, NoOptimizer: true, InlineLiterals: true}}
+	compiledUnoptimized = mode{"compiled-unoptimized", engine.Options{Backend: backend.Plugin, Debug: compile.Debug{NoOptimizer: true, InlineLiterals: true}}}
 
 	inTasks = mode{"in-tasks", onCluster(coordinator.InProcess{Formats: builtin.Providers}, 0)}
 
@@ -51,7 +53,7 @@ func TestMain(m *testing.M) {
 }
 
 func (m mode) open() *engine.Engine {
-	m.options.Zone, m.options.CheckPlans, m.options.TrustSQL, m.options.Cache = time.UTC, true, true, cache
+	m.options.Zone, m.options.Debug.CheckPlans, m.options.TrustSQL, m.options.Cache = time.UTC, true, true, cache
 	m.options.Providers = builtin.Providers
 	return engine.New(m.options)
 }
@@ -61,13 +63,13 @@ const queriesPerPlugin = 400
 
 // prepare builds the plugins that a compiled mode will need, which it learns from a rehearsal in the interpreter.
 func (m mode) prepare(t *testing.T, rehearse func(mode)) {
-	if m.options.Backend != engine.Plugin {
+	if m.options.Backend != backend.Plugin {
 		return
 	}
 	needPlugins(t)
 	var mutex sync.Mutex
 	var queries []*pipeline.Query
-	m.options.Backend, m.options.OnLower = engine.Interpret, func(q *pipeline.Query) {
+	m.options.Backend, m.options.Debug.OnLower = backend.Interpret, func(q *pipeline.Query) {
 		mutex.Lock()
 		defer mutex.Unlock()
 		queries = append(queries, q)

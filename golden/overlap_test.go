@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -52,9 +53,9 @@ func (independentTable) HoldsNothing() {}
 
 // addUp runs a query whose two scans share no state.
 func addUp(t *testing.T, a, b source.Table) string {
-	session := mode{options: engine.Options{Backend: engine.Interpret, Threads: 2}}.open()
+	session := mode{options: engine.Options{Backend: backend.Interpret, Threads: 2}}.open()
 	for name, table := range map[string]source.Table{"a": a, "b": b} {
-		if err := session.Register(name, table); err != nil {
+		if err := session.Session.Register(name, table); err != nil {
 			t.Fatal(err)
 		}
 	}

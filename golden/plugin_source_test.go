@@ -5,13 +5,15 @@ import (
 	"testing"
 
 	"github.com/sqlc-go/sqlc-go/gen/golang"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 )
 
 func TestQueriesThatDifferInWordsAndLiteralsShareAPlugin(t *testing.T) {
 	var lowered *pipeline.Query
-	session := mode{options: engine.Options{Backend: engine.Interpret, OnLower: func(q *pipeline.Query) { lowered = q }}}.open()
+	session := mode{options: engine.Options{Backend: backend.Interpret, Debug: compile.Debug{OnLower: func(q *pipeline.Query) { lowered = q }}}}.open()
 	sourceOf := func(sql string) []byte {
 		if printed := runCase(t.Context(), session, sql); bytes.Contains([]byte(printed), []byte("error")) {
 			t.Fatal(printed)

@@ -65,7 +65,7 @@ func TestARunThatRecyclesGivesWhatAFirstRunDoes(t *testing.T) {
 	var sql string
 	compared := 0
 	m := optimized
-	m.options.OnLower = func(q *pipeline.Query) {
+	m.options.Debug.OnLower = func(q *pipeline.Query) {
 		var tables []source.Table
 		for _, table := range q.Tables {
 			tables = append(tables, table.Source)
@@ -119,9 +119,9 @@ var smallQueries = map[string]string{
 func lowerSmall(t *testing.T, sql string) (*pipeline.Query, func([]resident) []source.Table) {
 	var q *pipeline.Query
 	m := optimized
-	m.options.OnLower = func(lowered *pipeline.Query) { q = lowered }
+	m.options.Debug.OnLower = func(lowered *pipeline.Query) { q = lowered }
 	session := m.open()
-	if err := session.Register("residents", source.Slice(newResidents(rand.New(rand.NewPCG(1, 2)), 100))); err != nil {
+	if err := session.Session.Register("residents", source.Slice(newResidents(rand.New(rand.NewPCG(1, 2)), 100))); err != nil {
 		t.Fatal(err)
 	}
 	if printed := runCase(t.Context(), session, sql); q == nil {

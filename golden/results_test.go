@@ -13,6 +13,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
@@ -104,7 +105,7 @@ func runCase(ctx context.Context, session *engine.Engine, sql string) string {
 }
 
 func runStatement(ctx context.Context, session *engine.Engine, text ir.Span) (lines []string, err error) {
-	statement, err := session.Parse(ctx, text, engine.Params{})
+	statement, err := session.Parse(ctx, text, command.Params{})
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -31,7 +32,7 @@ func TestSeededDrawsAreTheSameHoweverAQueryRuns(t *testing.T) {
 	plain := openLarge(t, engine.Options{Threads: 1})
 	others := map[string]*engine.Engine{
 		"on 3 threads, in 1 MiB": openLarge(t, engine.Options{Threads: 3, Memory: memory.NewBudget(1 << 20)}),
-		"by sort-merge":          openLarge(t, engine.Options{Threads: 2, ForceJoins: strategy.Force{Strategy: ir.MergeHint}}),
+		"by sort-merge":          openLarge(t, engine.Options{Threads: 2, Debug: compile.Debug{ForceJoins: strategy.Force{Strategy: ir.MergeHint}}}),
 		"in tasks":               openLarge(t, onCluster(coordinator.InProcess{}, 1<<10)),
 	}
 	for _, query := range seededQueries {

@@ -9,7 +9,8 @@ import (
 	"testing"
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
-	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/command"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
@@ -26,17 +27,17 @@ func TestStages(t *testing.T) {
 		if printed := runCase(t.Context(), session, read(t, "testdata/stages/schema.sql")); printed != "" {
 			t.Fatal(printed)
 		}
-		result, err := session.Run(t.Context(), parser.Whole(&sqlerr.Source{Name: "query.sql", Text: read(t, path)}), engine.Params{})
+		result, err := session.Run(t.Context(), parser.Whole(&sqlerr.Source{Name: "query.sql", Text: read(t, path)}), command.Params{})
 		if err != nil {
 			t.Fatal(err)
 		}
 		var plans strings.Builder
-		for _, stage := range engine.Stages {
+		for _, stage := range compile.Stages {
 			text, err := result.Explain(t.Context(), stage)
 			if err != nil {
 				t.Fatal(err)
 			}
-			if stage != engine.GoSource {
+			if stage != compile.GoSource {
 				plans.WriteString("== " + string(stage) + "\n" + text)
 			} else if formatted, err := format.Source([]byte(text)); err != nil || string(formatted) != text {
 				t.Errorf("the Go of %s is not as gofmt would have it: %v", path, err)

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 )
@@ -16,7 +17,7 @@ const wideRows = "CREATE TEMP VIEW wide AS SELECT id, repeat(lpad(id, 4, '0'), 1
 func TestWideRowsAndLargeGroupsFitASmallBudget(t *testing.T) {
 	t.Parallel()
 	budget := memory.NewBudget(1 << 20)
-	session := mode{options: engine.Options{Backend: engine.Interpret, Threads: 2, Memory: budget}}.open()
+	session := mode{options: engine.Options{Backend: backend.Interpret, Threads: 2, Memory: budget}}.open()
 	if printed := runCase(t.Context(), session, wideRows); printed != "" {
 		t.Fatal(printed)
 	}
@@ -63,7 +64,7 @@ func TestWideRowsAndLargeGroupsFitASmallBudget(t *testing.T) {
 func TestARefusalPointsAtTheCallsThatBuild(t *testing.T) {
 	t.Parallel()
 	const calls = "repeat(string(id), if(id < 5000, 1, 500000))"
-	session := mode{options: engine.Options{Backend: engine.Interpret, Memory: memory.NewBudget(1 << 20)}}.open()
+	session := mode{options: engine.Options{Backend: backend.Interpret, Memory: memory.NewBudget(1 << 20)}}.open()
 	got := runCase(t.Context(), session, "SELECT id, hash("+calls+") FROM range(6000) ORDER BY 2")
 	if !strings.HasPrefix(got, "sql:1:17: error: [UNABLE_TO_ACQUIRE_MEMORY] a batch") || !strings.Contains(got, " "+strings.Repeat("^", len(calls))+" ") {
 		t.Errorf("got %.500s", got)
@@ -73,7 +74,7 @@ func TestARefusalPointsAtTheCallsThatBuild(t *testing.T) {
 // With nowhere to spill to, the error shows that the states were counted.
 func TestStatesOfGroupsThatAreAllNewAreCounted(t *testing.T) {
 	nowhereToSpill(t)
-	session := mode{options: engine.Options{Backend: engine.Interpret, Threads: 1, Memory: memory.NewBudget(32 << 20)}}.open()
+	session := mode{options: engine.Options{Backend: backend.Interpret, Threads: 1, Memory: memory.NewBudget(32 << 20)}}.open()
 	for _, call := range []string{"bitmap_construct_agg(1)", "approx_count_distinct(-id, 0.02)", "approx_percentile(id, array_repeat(0.5, 200))"} {
 		got := runCase(t.Context(), session, digestOf("SELECT "+call+" FROM range(40000) GROUP BY xxhash64(id)"))
 		if !strings.Contains(got, "[SPILL_OUT_OF_MEMORY]") {
@@ -85,7 +86,7 @@ func TestStatesOfGroupsThatAreAllNewAreCounted(t *testing.T) {
 func TestAGroupThatCannotSpillGivesWayToOtherQueries(t *testing.T) {
 	t.Parallel()
 	others := memory.Account{Budget: memory.NewBudget(64 << 20)}
-	session := mode{options: engine.Options{Backend: engine.Interpret, Memory: others.Budget}}.open()
+	session := mode{options: engine.Options{Backend: backend.Interpret, Memory: others.Budget}}.open()
 	for held, want := range map[int]string{32 << 20: "\n100000", 63 << 20: "[UNABLE_TO_ACQUIRE_MEMORY]"} {
 		others.Hold(held)
 		if got := runCase(t.Context(), session, "SELECT size(collect_set(id)) FROM range(100000)"); !strings.Contains(got, want) {

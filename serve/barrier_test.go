@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 )
 
@@ -70,7 +71,7 @@ CREATE TEMPORARY VIEW inner_view AS SELECT * FROM h WHERE id IN (SELECT id FROM 
 }
 
 func serveHiding(t *testing.T, config Config, more string) *client {
-	return serveSession(t, newHost(t, engine.Options{CheckPlans: true}, hidingSetup(t)+more).Handle(), config).connect()
+	return serveSession(t, newHost(t, engine.Options{Debug: compile.Debug{CheckPlans: true}}, hidingSetup(t)+more).Handle(), config).connect()
 }
 
 func TestNoExpressionOfAClientMeetsAHiddenRow(t *testing.T) {

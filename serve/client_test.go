@@ -17,7 +17,9 @@ import (
 	hive "github.com/beltran/gohive/hiveserver"
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -40,11 +42,11 @@ func check(t testing.TB, err error) {
 // newHost returns a session that has run a script, with the trust that the command gives its operator.
 func newHost(t *testing.T, options engine.Options, script string) *engine.Engine {
 	t.Helper()
-	options.Backend, options.Providers, options.TrustSQL, options.Zone = engine.Interpret, builtin.Providers, true, time.UTC
+	options.Backend, options.Providers, options.TrustSQL, options.Zone = backend.Interpret, builtin.Providers, true, time.UTC
 	options.Memory = cmp.Or(options.Memory, memory.NewBudget(1<<30))
 	host := engine.New(options)
 	t.Cleanup(func() { host.Close(context.WithoutCancel(t.Context())) })
-	check(t, host.Exec(t.Context(), &sqlerr.Source{Name: "setup.sql", Text: script}, engine.Params{}))
+	check(t, host.Exec(t.Context(), &sqlerr.Source{Name: "setup.sql", Text: script}, command.Params{}))
 	return host
 }
 

@@ -37,12 +37,12 @@ type connection struct {
 	peer   net.Conn
 	user   string
 
-	sessions   map[handleKey]*session
+	sessions   map[handleKey]*guest
 	operations map[handleKey]*operation
 }
 
 func newConnection(server *Server, peer net.Conn, user string) *connection {
-	return &connection{server: server, peer: peer, user: user, sessions: map[handleKey]*session{}, operations: map[handleKey]*operation{}}
+	return &connection{server: server, peer: peer, user: user, sessions: map[handleKey]*guest{}, operations: map[handleKey]*operation{}}
 }
 
 // serve answers calls, and returns why it has stopped once all that the client held is free.

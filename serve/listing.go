@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -34,7 +34,7 @@ func listing(schema []types.Field, records ...record) rows {
 		}
 		table.Len++
 	}
-	return rows{schema: schema, each: func(_ context.Context, sink engine.Sink) error { return table.Each(sink) }}
+	return rows{schema: schema, each: func(_ context.Context, sink backend.Sink) error { return table.Each(sink) }}
 }
 
 func fields(t *types.Type, names ...string) (schema []types.Field) {

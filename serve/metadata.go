@@ -31,7 +31,7 @@ func (c *connection) list(ctx context.Context, in *hive.TSessionHandle, kind hiv
 }
 
 func always(schema []types.Field, records ...record) task {
-	return func(context.Context, *session) (rows, error) { return listing(schema, records...), nil }
+	return func(context.Context, *guest) (rows, error) { return listing(schema, records...), nil }
 }
 
 func (c *connection) GetCatalogs(ctx context.Context, req *hive.TGetCatalogsReq) (*hive.TGetCatalogsResp, error) {
@@ -62,7 +62,7 @@ func (c *connection) GetCrossReference(ctx context.Context, req *hive.TGetCrossR
 }
 
 func (c *connection) GetSchemas(ctx context.Context, req *hive.TGetSchemasReq) (*hive.TGetSchemasResp, error) {
-	work := func(ctx context.Context, s *session) (rows, error) {
+	work := func(ctx context.Context, s *guest) (rows, error) {
 		var records []record
 		databases, err := s.databases(ctx, req.SchemaName)
 		for _, database := range databases {
@@ -74,7 +74,7 @@ func (c *connection) GetSchemas(ctx context.Context, req *hive.TGetSchemasReq) (
 }
 
 func (c *connection) GetTables(ctx context.Context, req *hive.TGetTablesReq) (*hive.TGetTablesResp, error) {
-	return c.list(ctx, req.SessionHandle, hive.TOperationType_GET_TABLES, func(ctx context.Context, s *session) (rows, error) {
+	return c.list(ctx, req.SessionHandle, hive.TOperationType_GET_TABLES, func(ctx context.Context, s *guest) (rows, error) {
 		var records []record
 		relations, err := s.relations(ctx, req.SchemaName, req.TableName)
 		for _, r := range relations {
@@ -90,7 +90,7 @@ func (c *connection) GetTables(ctx context.Context, req *hive.TGetTablesReq) (*h
 
 // GetColumns leaves out a table that cannot be read, unless it is the only one asked for.
 func (c *connection) GetColumns(ctx context.Context, req *hive.TGetColumnsReq) (*hive.TGetColumnsResp, error) {
-	work := func(ctx context.Context, s *session) (rows, error) {
+	work := func(ctx context.Context, s *guest) (rows, error) {
 		var records []record
 		relations, err := s.relations(ctx, req.SchemaName, req.TableName)
 		matches := matcher(req.ColumnName)
@@ -112,7 +112,7 @@ func (c *connection) GetColumns(ctx context.Context, req *hive.TGetColumnsReq) (
 
 // GetFunctions lists the functions that the session can call under each database that is asked for, as Spark does.
 func (c *connection) GetFunctions(ctx context.Context, req *hive.TGetFunctionsReq) (*hive.TGetFunctionsResp, error) {
-	work := func(ctx context.Context, s *session) (rows, error) {
+	work := func(ctx context.Context, s *guest) (rows, error) {
 		var records []record
 		databases, err := s.databases(ctx, req.SchemaName)
 		if err != nil {
@@ -135,7 +135,7 @@ func (c *connection) GetFunctions(ctx context.Context, req *hive.TGetFunctionsRe
 }
 
 // show returns the text of the rows that SHOW gives.
-func (s *session) show(ctx context.Context, object syntax.Object, in *syntax.Name) (lines [][]string, _ error) {
+func (s *guest) show(ctx context.Context, object syntax.Object, in *syntax.Name) (lines [][]string, _ error) {
 	result, err := s.run(ctx, &syntax.Show{Object: object, In: in, Pattern: "*"})
 	if err != nil {
 		return nil, err
@@ -153,7 +153,7 @@ func (s *session) show(ctx context.Context, object syntax.Object, in *syntax.Nam
 }
 
 // databases takes an empty pattern for all of them.
-func (s *session) databases(ctx context.Context, pattern *hive.TPatternOrIdentifier) (names []string, _ error) {
+func (s *guest) databases(ctx context.Context, pattern *hive.TPatternOrIdentifier) (names []string, _ error) {
 	lines, err := s.show(ctx, syntax.DatabaseObject, nil)
 	matches := matcher(pattern)
 	for _, line := range append(lines, []string{catalog.GlobalTemporary}) {
@@ -171,7 +171,7 @@ type relation struct {
 }
 
 // relations ends with the temporary ones, whichever databases are asked for.
-func (s *session) relations(ctx context.Context, schema, table *hive.TPatternOrIdentifier) (found []relation, _ error) {
+func (s *guest) relations(ctx context.Context, schema, table *hive.TPatternOrIdentifier) (found []relation, _ error) {
 	databases, err := s.databases(ctx, schema)
 	if err != nil {
 		return nil, err

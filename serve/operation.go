@@ -9,7 +9,7 @@ import (
 
 	hive "github.com/beltran/gohive/hiveserver"
 
-	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -25,16 +25,16 @@ const (
 type rows struct {
 	schema []types.Field
 	zone   *time.Location
-	each   func(context.Context, engine.Sink) error
+	each   func(context.Context, backend.Sink) error
 }
 
 // task is the work of a statement or a metadata call, up to its rows.
-type task func(context.Context, *session) (rows, error)
+type task func(context.Context, *guest) (rows, error)
 
 // operation is a task that runs in a goroutine of its own, and the client's place in its rows.
 type operation struct {
 	key     handleKey
-	session *session
+	session *guest
 	cancel  context.CancelCauseFunc
 	started atomic.Bool
 
@@ -56,7 +56,7 @@ type operation struct {
 
 // startOperation runs a statement while it has a place. A metadata call needs none, so that a tool can list tables
 // while the server is busy.
-func (c *connection) startOperation(ctx context.Context, key handleKey, s *session, r request) *operation {
+func (c *connection) startOperation(ctx context.Context, key handleKey, s *guest, r request) *operation {
 	op := &operation{
 		key: key, session: s, lastUsed: time.Now(),
 		ready: make(chan struct{}), chunks: make(chan *vector.Table), done: make(chan struct{}),

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/session"
 	"github.com/sqlc-go/sqlc-go/internal/store"
 )
 
@@ -132,8 +133,8 @@ func filesHere(t *testing.T) map[string]string {
 func TestNoOtherRightStandsInForOneThatIsMissing(t *testing.T) {
 	s := newSite(t)
 	before, plain := filesHere(t), s.connect(t, 0)
-	for _, named := range engine.NamedRights {
-		nearlyTrusted := s.connect(t, engine.AllRights&^named.Right)
+	for _, named := range session.NamedRights {
+		nearlyTrusted := s.connect(t, session.AllRights&^named.Right)
 		for _, sql := range guarded[named.Right] {
 			plain.expectError(s.placed(sql), "[INSUFFICIENT_PERMISSIONS]")
 			nearlyTrusted.expectError(s.placed(sql), fmt.Sprintf("can allow %q", named.Name))
@@ -164,7 +165,7 @@ func TestEachRightLetsItsStatementsThrough(t *testing.T) {
 func TestScriptsNeedTheirRight(t *testing.T) {
 	const sql = "SELECT TRANSFORM(1) USING 'echo ran > ran; cat' AS a"
 	s := newSite(t)
-	s.connect(t, engine.AllRights&^Scripts).expectError(sql, "TRANSFORM")
+	s.connect(t, session.AllRights&^Scripts).expectError(sql, "TRANSFORM")
 	if _, err := os.Stat("ran"); err == nil {
 		t.Error("the script ran")
 	}
@@ -172,7 +173,7 @@ func TestScriptsNeedTheirRight(t *testing.T) {
 }
 
 func TestClientsSeeNoneOfTheOperatorsSecrets(t *testing.T) {
-	c := newSite(t).connect(t, engine.AllRights&^Environment)
+	c := newSite(t).connect(t, session.AllRights&^Environment)
 	c.expectError("SELECT '${env:AWS_REGION}'", "may not read the environment")
 	c.expectError("SELECT '${password}'", "${password} is not set")
 	c.expect("SET", "spark.sql.session.timeZone|UTC")

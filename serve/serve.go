@@ -17,22 +17,23 @@ import (
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/session"
 )
 
 // Session is a *sqlcgo.Session.
 type Session = engine.Holder
 
 // Rights is a set of things that clients may do. Join them with |.
-type Rights = engine.Rights
+type Rights = session.Rights
 
 // The rights. Each is as wide as that of the server's own account.
 const (
-	Write       = engine.Write       // change data, and create or drop what other clients see
-	Paths       = engine.Paths       // name any file or folder
-	URLs        = engine.URLs        // name any s3:// path
-	Databases   = engine.Databases   // name any database server, or other source that is not files
-	Scripts     = engine.Scripts     // run any program with TRANSFORM
-	Environment = engine.Environment // read ${env:NAME}
+	Write       = session.Write       // change data, and create or drop what other clients see
+	Paths       = session.Paths       // name any file or folder
+	URLs        = session.URLs        // name any s3:// path
+	Databases   = session.Databases   // name any database server, or other source that is not files
+	Scripts     = session.Scripts     // run any program with TRANSFORM
+	Environment = session.Environment // read ${env:NAME}
 )
 
 // What a field of [Config] is if it is left zero.
@@ -116,7 +117,7 @@ func Listen(session Session, config Config) (*Server, error) {
 	s := &Server{
 		config: config, host: engine.Of(session),
 		logins: make(places, maxLogins), clients: make(places, config.MaxConnections),
-		scheduler: newScheduler(config.MaxQueries, engine.Of(session).MemoryLimit()),
+		scheduler: newScheduler(config.MaxQueries, engine.Of(session).Runner.Memory.Limit()),
 	}
 	if s.listener, err = net.ListenTCP("tcp", address); err != nil {
 		return nil, err

@@ -10,7 +10,8 @@ import (
 	hive "github.com/beltran/gohive/hiveserver"
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
-	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -28,12 +29,12 @@ const (
 var noRows = rows{schema: fields(types.String, "Result")}
 
 func (c *connection) ExecuteStatement(ctx context.Context, req *hive.TExecuteStatementReq) (*hive.TExecuteStatementResp, error) {
-	work := func(ctx context.Context, s *session) (rows, error) {
-		result, err := s.Run(ctx, parser.Whole(&sqlerr.Source{Name: statementName, Text: req.Statement}), engine.Params{})
+	work := func(ctx context.Context, s *guest) (rows, error) {
+		result, err := s.Run(ctx, parser.Whole(&sqlerr.Source{Name: statementName, Text: req.Statement}), command.Params{})
 		if result == nil {
 			return noRows, c.logConcealed(ctx, err)
 		}
-		each := func(ctx context.Context, sink engine.Sink) error { return c.logConcealed(ctx, result.Each(ctx, sink)) }
+		each := func(ctx context.Context, sink backend.Sink) error { return c.logConcealed(ctx, result.Each(ctx, sink)) }
 		return rows{result.Schema(), result.Zone, each}, err
 	}
 	timeout := time.Duration(min(req.QueryTimeout, math.MaxInt32)) * time.Second

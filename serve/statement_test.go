@@ -101,15 +101,15 @@ func TestCachedTablesAreSharedAndTemporaryOnesGoWithTheirClient(t *testing.T) {
 	server := serveSession(t, host.Handle(), Config{})
 	ann, bob := server.connect(), server.connect()
 	ann.expect("CACHE TABLE t", "")
-	shared, _ := host.CachedSize()
+	shared, _ := host.Session.Cache.Size()
 	ann.expect("CACHE TABLE own AS SELECT hash(id) FROM range(1000)", "")
-	if both, _ := host.CachedSize(); both <= shared {
+	if both, _ := host.Session.Cache.Size(); both <= shared {
 		t.Fatalf("the cache went from %d bytes to %d", shared, both)
 	}
 	bob.expectError("CLEAR CACHE; UNCACHE TABLE t", "INSUFFICIENT_PERMISSIONS")
 	ann.socket.Close()
 	eventually(t, "only the shared table is cached", func() bool {
-		size, _ := host.CachedSize()
+		size, _ := host.Session.Cache.Size()
 		return size == shared
 	})
 	if plan, err := bob.query("EXPLAIN SELECT sum(id) FROM t"); !strings.Contains(strings.ToLower(plan), "cache") {
@@ -228,7 +228,7 @@ func TestOpenStatementsAreBounded(t *testing.T) {
 
 func TestListsGoByPatternsAndOutlastABrokenTable(t *testing.T) {
 	host := newHost(t, engine.Options{}, "CREATE TABLE a_b (x INT, y STRING); CREATE VIEW axb AS SELECT 1 AS z")
-	check(t, host.Register("a_broken", source.Failed(errors.New("it is broken"))))
+	check(t, host.Session.Register("a_broken", source.Failed(errors.New("it is broken"))))
 	c := serveSession(t, host.Handle(), Config{}).connect()
 	for pattern, want := range map[hive.TPatternOrIdentifier]string{"A%": "x y z", "a.*": "x y z", "a_b": "x y z", `a\_b`: "x y", "(": ""} {
 		resp, err := answered(c.GetColumns(t.Context(), &hive.TGetColumnsReq{SessionHandle: c.session, TableName: &pattern}))

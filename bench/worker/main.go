@@ -11,6 +11,8 @@ import (
 	"github.com/sqlc-go/sqlc-go/bench/internal/job"
 	"github.com/sqlc-go/sqlc-go/bench/internal/measure"
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/host/cli"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
@@ -94,12 +96,12 @@ func rowsOf(kept *vector.Table) []answer.Row {
 func (s *session) Plan(q job.Query) (least measure.Times, _ error) {
 	const runs = 6
 	var start time.Time
-	planner := engine.New(engine.Options{Backend: engine.Interpret, Zone: time.UTC, OnLower: func(*pipeline.Query) {
+	planner := engine.New(engine.Options{Backend: backend.Interpret, Zone: time.UTC, Debug: compile.Debug{OnLower: func(*pipeline.Query) {
 		least = least.Least(measure.Times{Wall: time.Since(start)})
-	}})
+	}}})
 	defer planner.Close(context.Background())
 	for name, table := range s.tables {
-		if err := planner.Register(name, table); err != nil {
+		if err := planner.Session.Register(name, table); err != nil {
 			return least, err
 		}
 	}

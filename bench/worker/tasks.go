@@ -7,6 +7,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/bench/internal/answer"
 	"github.com/sqlc-go/sqlc-go/bench/internal/job"
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
@@ -30,7 +31,7 @@ func openInTasks(setup job.Setup) (job.Engine, error) {
 		Cluster: &coordinator.Options{Cluster: cluster, BroadcastBytes: broadcastBytes[setup.Engine], TaskBytes: 4 << 10},
 	})}
 	for name, path := range setup.Tables {
-		if err := s.engine.Register(name, parquet.Table(path)); err != nil {
+		if err := s.engine.Session.Register(name, parquet.Table(path)); err != nil {
 			return nil, err
 		}
 	}
@@ -39,7 +40,7 @@ func openInTasks(setup job.Setup) (job.Engine, error) {
 
 func (s *inTasks) Run(q job.Query) error {
 	for text := range parser.Split(&sqlerr.Source{Name: q.Name, Text: q.SQL}) {
-		result, err := s.engine.Run(context.Background(), text, engine.Params{})
+		result, err := s.engine.Run(context.Background(), text, command.Params{})
 		if err != nil {
 			return err
 		}

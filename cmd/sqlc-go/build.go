@@ -13,9 +13,11 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/gen/golang"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/backend/build"
-	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/host/cli"
+	"github.com/sqlc-go/sqlc-go/internal/precompile"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -24,7 +26,7 @@ import (
 )
 
 func buildCommand() *cobra.Command {
-	flags := &scriptFlags{backend: engine.Interpret, building: true}
+	flags := &scriptFlags{backend: backend.Interpret, building: true}
 	plugin, host := false, ""
 	cmd := &cobra.Command{
 		Use:   "build -o FILE [--plugin] [flags] (FILE.sql | -e SQL | -)",
@@ -86,8 +88,8 @@ func (f *scriptFlags) program(ctx context.Context, s script) ([]byte, error) {
 	}
 	built := golang.Script{Unread: slices.Sorted(maps.Keys(given))}
 	err = s.eachQuery(ctx, steps{
-		compile: func(statement *engine.Statement, query *syntax.Query, _ ir.Span) error {
-			compiled, err := statement.ForProgram(ctx, query)
+		compile: func(statement *command.Statement, query *syntax.Query, _ ir.Span) error {
+			compiled, err := precompile.ForProgram(ctx, statement, query)
 			built.Queries = append(built.Queries, compiled)
 			return err
 		},
@@ -134,7 +136,7 @@ func sourcesFor(declaration source.Declaration) (sources []source.Address) {
 // steps are what a build does with the statements of its script.
 type steps struct {
 	// compile is passed each query and the comments before it.
-	compile func(*engine.Statement, *syntax.Query, ir.Span) error
+	compile func(*command.Statement, *syntax.Query, ir.Span) error
 	// declared is passed each table that has no place, and so stands for one that is bound later.
 	declared func(*ir.Table) error
 }
@@ -143,7 +145,7 @@ type steps struct {
 func (s script) eachQuery(ctx context.Context, steps steps) error {
 	found, last := false, ir.Span{}
 	for text := range parser.Split(s.source) {
-		statement, err := s.engine.Parse(ctx, text, engine.Params{})
+		statement, err := s.engine.Parse(ctx, text, command.Params{})
 		if err != nil {
 			return err
 		}
@@ -163,13 +165,13 @@ func (s script) eachQuery(ctx context.Context, steps steps) error {
 	return nil
 }
 
-func (s steps) setUp(ctx context.Context, statement *engine.Statement) error {
+func (s steps) setUp(ctx context.Context, statement *command.Statement) error {
 	node, ok := statement.Syntax.(*syntax.CreateTable)
-	if !ok || engine.HasPlace(node) {
+	if !ok || command.HasPlace(node) {
 		_, err := statement.Run(ctx)
 		return err
 	}
-	table, err := statement.Declare(ctx, node, builtin.Providers)
+	table, err := command.Declare(ctx, statement, node, builtin.Providers)
 	if table == nil || err != nil {
 		return err
 	}

@@ -42,7 +42,7 @@ func TestSchemaDeclaresOddNamesAsTheyAre(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	printed, err := command(t, "query", t.TempDir(), "--format", "spark", "-e", string(ddl)+"SHOW COLUMNS IN odd").CombinedOutput()
+	printed, err := commandIn(t, "query", t.TempDir(), "--format", "spark", "-e", string(ddl)+"SHOW COLUMNS IN odd").CombinedOutput()
 	if want := "${x}\na\nb\nc`d\n"; err != nil || string(printed) != want {
 		t.Errorf("got %v and %q, want %q", err, printed, want)
 	}
@@ -53,13 +53,13 @@ func TestNoFormatSteersATerminal(t *testing.T) {
 	path := fileWith(t, "t.csv", "a"+setTitle+",b\nv"+setTitle+"\u009b,2\n")
 	for _, format := range []string{"table", "csv", "tsv", "json", "spark"} {
 		args := []string{"--table", "t=" + path, "--format", format, "-e", "DESCRIBE t; SELECT * FROM t; EXPLAIN CODEGEN SELECT * FROM t"}
-		term := inTerminal(t, command(t, "query", t.TempDir(), args...))
+		term := inTerminal(t, commandIn(t, "query", t.TempDir(), args...))
 		term.exits(0)
 		if shown := term.raw(); strings.Contains(shown, "\x1b]") || strings.Contains(shown, "\u009b") || !strings.Contains(shown, "]0;title") {
 			t.Errorf("%s shows %q", format, shown)
 		}
 	}
-	piped, err := command(t, "query", t.TempDir(), "--table", "t="+path, "--format", "csv", "-e", "SELECT * FROM t").Output()
+	piped, err := commandIn(t, "query", t.TempDir(), "--table", "t="+path, "--format", "csv", "-e", "SELECT * FROM t").Output()
 	if err != nil || !strings.Contains(string(piped), "v"+setTitle) {
 		t.Errorf("a pipe gets %v and %q", err, piped)
 	}

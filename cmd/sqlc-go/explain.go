@@ -8,31 +8,32 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
-	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/host/cli"
 	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
 )
 
 type explainFlags struct {
 	scriptFlags
-	stage   engine.Stage
+	stage   compile.Stage
 	form    string
 	analyze bool
 }
 
-func (f *explainFlags) show(ctx context.Context, result *engine.Result) (string, error) {
+func (f *explainFlags) show(ctx context.Context, result *backend.Result) (string, error) {
 	switch {
 	case f.form == "mermaid":
 		return result.Draw(ctx, f.analyze)
 	case f.analyze:
-		return result.Explain(ctx, engine.Measured)
+		return result.Explain(ctx, compile.Measured)
 	default:
 		return result.Explain(ctx, f.stage)
 	}
 }
 
 func explainCommand() *cobra.Command {
-	flags := &explainFlags{scriptFlags: scriptFlags{backend: engine.Auto}, stage: engine.Physical, form: "text"}
+	flags := &explainFlags{scriptFlags: scriptFlags{backend: backend.Auto}, stage: compile.Physical, form: "text"}
 	cmd := &cobra.Command{
 		Use:   "explain [flags] (FILE.sql | -e SQL | -)",
 		Short: "Show the plan of each query, or its generated Go",
@@ -42,7 +43,7 @@ Other statements, such as CREATE VIEW, do run, since the queries may need them.`
   sqlc-go explain --stage cluster --data ./sales report.sql
   sqlc-go explain --stage go -e "SELECT sum(id) FROM range(100)"`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if flags.stage != engine.Physical && (flags.analyze || flags.form == "mermaid") {
+			if flags.stage != compile.Physical && (flags.analyze || flags.form == "mermaid") {
 				return cli.Usagef("--analyze and --format mermaid show the physical plan, not --stage %s", flags.stage)
 			}
 			script, err := flags.open(cmd, args)
@@ -55,10 +56,10 @@ Other statements, such as CREATE VIEW, do run, since the queries may need them.`
 			})
 		},
 	}
-	addChoice(cmd, "stage", &flags.stage, append(slices.Clone(engine.Stages), engine.Distributed), "show the query after this `STAGE`")
+	addChoice(cmd, "stage", &flags.stage, append(slices.Clone(compile.Stages), compile.Distributed), "show the query after this `STAGE`")
 	addChoice(cmd, "format", &flags.form, []string{"text", "mermaid"}, "show the plan in this `FORM`")
 	cmd.Flags().BoolVar(&flags.analyze, "analyze", false, "run the query, and show rows, estimates and times")
-	addChoice(cmd, "engine", &flags.backend, engine.Backends, "with --analyze, run it with this `ENGINE`")
+	addChoice(cmd, "engine", &flags.backend, backend.Kinds, "with --analyze, run it with this `ENGINE`")
 	flags.addBroadcastLimit(cmd)
 	flags.add(cmd)
 	return cmd

@@ -8,7 +8,8 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/backend/build"
-	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/command"
+	"github.com/sqlc-go/sqlc-go/internal/precompile"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -24,12 +25,12 @@ func (s script) plugin(ctx context.Context, hostPath string) (_ []byte, err erro
 		}
 	}
 	var queries []build.Named[*pipeline.Query]
-	compile := func(statement *engine.Statement, query *syntax.Query, before ir.Span) (err error) {
-		named := build.Named[*pipeline.Query]{Name: nameIn(before, len(queries)+1), Zone: statement.ZoneSet()}
+	compile := func(statement *command.Statement, query *syntax.Query, before ir.Span) (err error) {
+		named := build.Named[*pipeline.Query]{Name: nameIn(before, len(queries)+1), Zone: precompile.ZoneSet(statement)}
 		if slices.ContainsFunc(queries, func(q build.Named[*pipeline.Query]) bool { return q.Name == named.Name }) {
 			return sqlerr.New("ROUTINE_ALREADY_EXISTS", "there is already a query named %s", named.Name).At(statement.Text)
 		}
-		named.Query, err = statement.ForPlugin(ctx, query)
+		named.Query, err = precompile.ForPlugin(ctx, statement, query)
 		queries = append(queries, named)
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/console"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/host/cli"
@@ -24,7 +25,7 @@ type queryFlags struct {
 }
 
 func queryCommand() *cobra.Command {
-	flags := &queryFlags{scriptFlags: scriptFlags{backend: engine.Auto}}
+	flags := &queryFlags{scriptFlags: scriptFlags{backend: backend.Auto}}
 	cmd := &cobra.Command{
 		Use:   "query [flags] (FILE.sql | -e SQL | -)",
 		Short: "Run statements and print their results",
@@ -88,7 +89,7 @@ func (f *queryFlags) runAll(ctx context.Context, s script, results *cli.Results)
 }
 
 // runOne runs a statement and prints its result, which it first shows to preview unless that is nil.
-func (s script) runOne(ctx context.Context, text ir.Span, results *cli.Results, preview func(syntax.Statement, *engine.Result)) error {
+func (s script) runOne(ctx context.Context, text ir.Span, results *cli.Results, preview func(syntax.Statement, *backend.Result)) error {
 	ctx, results.BeforeShowing = console.ShowProgress(ctx)
 	defer results.BeforeShowing()
 	statement, err := s.engine.Parse(ctx, text, s.params)

@@ -12,6 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/host/cli"
@@ -32,7 +34,7 @@ type scriptFlags struct {
 	warehouse string
 	metastore string
 	building  bool // statements run only to set up what is compiled, and leave nothing behind
-	backend   engine.Backend
+	backend   backend.Kind
 
 	settings  []string // as KEY=VALUE
 	cluster   *coordinator.Options
@@ -58,14 +60,14 @@ func (f *scriptFlags) addSession(cmd *cobra.Command) {
 }
 
 func (f *scriptFlags) addEngine(cmd *cobra.Command) {
-	addChoice(cmd, "engine", &f.backend, engine.Backends, "run queries with this `ENGINE`")
+	addChoice(cmd, "engine", &f.backend, backend.Kinds, "run queries with this `ENGINE`")
 }
 
 // script is SQL and the session that it runs in.
 type script struct {
 	source *sqlerr.Source
 	engine *engine.Engine
-	params engine.Params
+	params command.Params
 	// starting, if set, is told of each statement.
 	starting func(ir.Span)
 }
@@ -103,37 +105,37 @@ func (f *scriptFlags) session(ctx context.Context) (_ *engine.Engine, err error)
 		return nil, err
 	}
 	tables, err := f.OpenTables(ctx, builtin.Providers)
-	session := engine.New(options)
+	e := engine.New(options)
 	for name, table := range tables {
-		if err := session.Register(name, table); err != nil {
+		if err := e.Session.Register(name, table); err != nil {
 			return nil, err
 		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	return session, f.prime(session)
+	return e, f.prime(e)
 }
 
 // prime gives a session the settings and functions that only some commands have.
-func (f *scriptFlags) prime(session *engine.Engine) error {
+func (f *scriptFlags) prime(e *engine.Engine) error {
 	for _, pair := range f.settings {
 		key, text, _ := strings.Cut(pair, "=")
-		if err := session.Set(key, text); err != nil {
+		if err := e.Session.Settings.Set(key, text); err != nil {
 			return err
 		}
 	}
 	for _, function := range f.functions {
-		if err := session.AddFunction(function); err != nil {
+		if err := e.Session.AddFunction(function); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (f *scriptFlags) params() (engine.Params, error) {
+func (f *scriptFlags) params() (command.Params, error) {
 	texts, err := f.Parameters()
-	return engine.Params{Convert: func(param *ir.Param, settings fn.Settings) (value.Cell, error) {
+	return command.Params{Convert: func(param *ir.Param, settings fn.Settings) (value.Cell, error) {
 		return cli.ParseParam(texts, param.Name, param.T, settings)
 	}}, err
 }

@@ -11,8 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/host/cli"
+	"github.com/sqlc-go/sqlc-go/internal/session"
 	"github.com/sqlc-go/sqlc-go/serve"
 )
 
@@ -25,7 +26,7 @@ type serveFlags struct {
 }
 
 func serveCommand() *cobra.Command {
-	flags := &serveFlags{scriptFlags: scriptFlags{backend: engine.Auto}}
+	flags := &serveFlags{scriptFlags: scriptFlags{backend: backend.Auto}}
 	cmd := &cobra.Command{
 		Use:   "serve [flags] [SETUP.sql | -e SQL | -]",
 		Short: "Answer JDBC and other HiveServer2 clients",
@@ -62,7 +63,7 @@ func (f *serveFlags) addSetup(cmd *cobra.Command) {
 }
 
 func describeRights() (lines string) {
-	for _, named := range engine.NamedRights {
+	for _, named := range session.NamedRights {
 		lines += fmt.Sprintf("\n  %-12s %s", named.Name, named.Lets)
 	}
 	return lines
@@ -70,11 +71,11 @@ func describeRights() (lines string) {
 
 func (f *serveFlags) allow(list string) error {
 	for name := range strings.SplitSeq(list, ",") {
-		i := slices.IndexFunc(engine.NamedRights, func(named engine.NamedRight) bool { return named.Name == strings.TrimSpace(name) })
+		i := slices.IndexFunc(session.NamedRights, func(named session.NamedRight) bool { return named.Name == strings.TrimSpace(name) })
 		if i < 0 {
 			return fmt.Errorf("there is no right called %q", name)
 		}
-		f.config.Allow |= engine.NamedRights[i].Right
+		f.config.Allow |= session.NamedRights[i].Right
 	}
 	return nil
 }

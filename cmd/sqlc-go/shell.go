@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/console"
-	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/host/cli"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
@@ -29,8 +29,8 @@ type shell struct {
 	interrupts chan os.Signal
 
 	fit       bool
-	rows      func() int     // of a query that are shown while fit is set
-	lastQuery *engine.Result // nil before the first
+	rows      func() int      // of a query that are shown while fit is set
+	lastQuery *backend.Result // nil before the first
 }
 
 // rowsOnScreen leaves room for a line of SQL, the table's header and frame, the count, the time, and the next prompt
@@ -38,7 +38,7 @@ type shell struct {
 func rowsOnScreen() int { return max(console.Height(os.Stdout)-10, 5) }
 
 func shellCommand() *cobra.Command {
-	flags, history := &queryFlags{scriptFlags: scriptFlags{backend: engine.Auto}}, ""
+	flags, history := &queryFlags{scriptFlags: scriptFlags{backend: backend.Auto}}, ""
 	cmd := &cobra.Command{
 		Use:   "shell [flags]",
 		Short: "Type statements at a console",
@@ -151,7 +151,7 @@ func (s *shell) runPiece(ctx context.Context, piece console.Piece) error {
 
 func (s *shell) runStatement(ctx context.Context, text ir.Span) error {
 	return s.flags.WithResults(builtin.Providers, func(results *cli.Results) error {
-		return s.runOne(ctx, text, results, func(statement syntax.Statement, result *engine.Result) {
+		return s.runOne(ctx, text, results, func(statement syntax.Statement, result *backend.Result) {
 			rows := math.MaxInt // a list of tables or columns is wanted whole
 			if is[*syntax.Query](statement) {
 				s.lastQuery, rows = result, s.rows()

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/console"
-	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/host/cli"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
 	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
@@ -75,15 +75,15 @@ func (s *shell) listTables(ctx context.Context, _ string) error {
 }
 
 func (s *shell) showGo(ctx context.Context, _ string) error {
-	return s.showPlan(ctx, string(engine.GoSource))
+	return s.showPlan(ctx, string(compile.GoSource))
 }
 
 func (s *shell) showPlan(ctx context.Context, argument string) error {
-	stage := engine.Stage(argument)
+	stage := compile.Stage(argument)
 	switch {
 	case stage == "":
-		stage = engine.Physical
-	case !slices.Contains(engine.Stages, stage):
+		stage = compile.Physical
+	case !slices.Contains(compile.Stages, stage):
 		return errArgument
 	}
 	if s.lastQuery == nil {

@@ -152,7 +152,7 @@ func TestADumbTerminalGetsPlainLines(t *testing.T) {
 func TestQueryShowsProgressOnATerminal(t *testing.T) {
 	t.Parallel()
 	var rows strings.Builder
-	cmd := command(t, "query", t.TempDir(), "--format", "csv", "-e", "SELECT 1 AS a; "+endlessQuery)
+	cmd := commandIn(t, "query", t.TempDir(), "--format", "csv", "-e", "SELECT 1 AS a; "+endlessQuery)
 	cmd.Stdout = &rows
 	term := inTerminal(t, cmd)
 	term.shows(`^\S+ s  stage 1 of 2 +0% \[ +\]$`)

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/cluster"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
-	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/generate"
 	"github.com/sqlc-go/sqlc-go/internal/host/cli"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -28,7 +28,7 @@ type submitFlags struct {
 }
 
 func submitCommand() *cobra.Command {
-	flags := &submitFlags{queryFlags: queryFlags{scriptFlags: scriptFlags{backend: engine.Auto}}, spread: coordinator.Defaults}
+	flags := &submitFlags{queryFlags: queryFlags{scriptFlags: scriptFlags{backend: backend.Auto}}, spread: coordinator.Defaults}
 	cmd := &cobra.Command{
 		Use:   "submit --master URL [flags] (FILE.sql | -e SQL | -)",
 		Short: "Run statements on a Spark cluster",
@@ -61,8 +61,8 @@ func (f *scriptFlags) addBroadcastLimit(cmd *cobra.Command) {
 	usage := "on a cluster, send a side of a join to every task if it is within `SIZE`; 0 turns that off (default " +
 		memory.FormatSize(coordinator.Defaults.BroadcastBytes) + ")"
 	cmd.Flags().Func("broadcast-limit", usage, func(text string) error {
-		_, err := engine.ParseBroadcastLimit(text)
-		f.settings = append(f.settings, engine.BroadcastKey+"="+text)
+		_, err := backend.ParseBroadcastLimit(text)
+		f.settings = append(f.settings, backend.BroadcastKey+"="+text)
 		return err
 	})
 }
@@ -92,7 +92,7 @@ func (f *submitFlags) run(cmd *cobra.Command, args []string) error {
 	f.spark.Waiting = func() {
 		fmt.Fprintln(os.Stderr, "\nWaiting for Spark to grant an executor: the cluster is busy, or no worker has the cores and memory asked for.")
 	}
-	f.spark.Foresee = func(ctx context.Context) coordinator.Code { return f.foresee(ctx, s, running) }
+	f.spark.Rehearse = func(ctx context.Context) coordinator.Code { return f.rehearse(ctx, s, running) }
 	spark := cluster.New(f.spark)
 	defer spark.Close()
 	f.spread.Cluster, f.cluster, f.functions = spark, &f.spread, builder.Functions
@@ -124,14 +124,14 @@ func (f *submitFlags) configure() error {
 	return nil
 }
 
-// foresee plans the rest of a script in a session of its own.
-func (f *submitFlags) foresee(ctx context.Context, s script, running ir.Span) coordinator.Code {
+// rehearse plans the rest of a script in a session of its own.
+func (f *submitFlags) rehearse(ctx context.Context, s script, running ir.Span) coordinator.Code {
 	flags := f.scriptFlags
 	flags.building = true
-	understudy, err := flags.session(ctx)
+	planner, err := flags.session(ctx)
 	if err != nil {
 		return coordinator.Code{}
 	}
-	defer understudy.Close(ctx)
-	return understudy.Foresee(ctx, s.source, running.Start, s.params)
+	defer planner.Close(ctx)
+	return planner.Rehearse(ctx, s.source, running.Start, s.params)
 }

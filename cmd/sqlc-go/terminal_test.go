@@ -38,8 +38,8 @@ const (
 	screenCols, screenRows = 80, 24
 )
 
-// command returns sqlc-go with a home of its own, and the table orders.
-func command(t *testing.T, name, home string, args ...string) *exec.Cmd {
+// commandIn returns sqlc-go with a home of its own, and the table orders.
+func commandIn(t *testing.T, name, home string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(t.Context(), "sqlc-go", name, "--engine", "interpret", "--threads", "1",
 		"--table", "orders=testdata/orders.parquet", "--warehouse", filepath.Join(home, "warehouse"))
 	cmd.Args = append(cmd.Args, args...)
@@ -73,7 +73,7 @@ func (t *terminal) display(from io.RuneReader) {
 }
 
 func openShell(t *testing.T, home string, env ...string) *terminal {
-	cmd := command(t, "shell", home)
+	cmd := commandIn(t, "shell", home)
 	cmd.Env = append(cmd.Env, env...)
 	term := inTerminal(t, cmd)
 	term.shows(`sql>$`)

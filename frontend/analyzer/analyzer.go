@@ -40,6 +40,8 @@ type Analyzer struct {
 	UninferredParams *types.Type
 	// Zone is the name of the session time zone.
 	Zone string
+	// OverwriteMode is static or dynamic, for an INSERT OVERWRITE of a table that does not say.
+	OverwriteMode string
 	// User, if set, is what current_user gives, in place of the account that runs the query.
 	User string
 	// Guest puts an [ir.Barrier] over each view and function that is not the session's own.
@@ -55,10 +57,12 @@ type Analyzer struct {
 // Analyze returns a plan of resolved nodes only, whose output has the result's names and types.
 // Any part of plan may be [Resolved] already.
 func (a *Analyzer) Analyze(ctx context.Context, plan ir.Plan) (ir.Plan, error) {
+	return a.analyze(ctx, func(e env) ir.Plan { return e.plan(e.rewritten(plan)).result() })
+}
+
+func (a *Analyzer) analyze(ctx context.Context, resolve func(env) ir.Plan) (ir.Plan, error) {
 	return sqlerr.Abandonable(ctx, func() (resolved ir.Plan, err error) {
-		err = attempt(func() {
-			resolved = a.run(ctx, func(e env) ir.Plan { return e.plan(e.rewritten(plan)).result() })
-		})
+		err = attempt(func() { resolved = a.run(ctx, resolve) })
 		return resolved, err
 	})
 }

@@ -1,7 +1,6 @@
 package analyzer
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -11,23 +10,6 @@ import (
 )
 
 const incompatibleData sqlerr.Class = "INCOMPATIBLE_DATA_FOR_TABLE"
-
-// MatchFields returns a resolved value with the fields of its structs, at any depth, in the order of those of
-// the same names in the column that is to store it.
-//
-// If the column was listed, as in INSERT INTO t (a, b), Spark goes by name only within arrays and maps. There, fields that
-// were given no names go by position too.
-func (a *Analyzer) MatchFields(ctx context.Context, value ir.Expr, column types.Field, listed bool, at ir.Span) (matched ir.Expr, err error) {
-	if listed {
-		if renamed := namedByPosition(value.Type(), column.Type, true); !renamed.Equal(value.Type()) {
-			value = &ir.Cast{Span: at, Input: value, T: renamed}
-		}
-	}
-	a, ctx = a.under(ctx)
-	e := env{analysis: &analysis{Analyzer: a, ctx: ctx}, Catalog: a.Catalog}
-	err = attempt(func() { matched = e.matchFields(value, column.Type, column.Name, at) })
-	return matched, err
-}
 
 // namedByPosition returns t with the field names of model in the structs that go by position. One is outermost if it is
 // in no array or map.

@@ -122,28 +122,3 @@ func (f flow) callFor(e ir.Expr, t *types.Type) {
 		}
 	}
 }
-
-// Stored is the query of an INSERT. Each of its columns is a place that calls for the type of the table's.
-type Stored struct {
-	leaf
-	typeFor func(position int, name string) *types.Type
-}
-
-// NewStored returns the node for an unresolved query.
-func NewStored(query ir.Plan, typeFor func(position int, name string) *types.Type) *Stored {
-	return &Stored{leaf{query}, typeFor}
-}
-
-func (n *Stored) WithChildren([]ir.Plan) ir.Plan { return n }
-func (n *Stored) WithExprs([]ir.Expr) ir.Plan    { return n }
-
-func resolveStored(e env, n *Stored) *relation {
-	plan := e.plan(e.rewritten(n.Plan)).result()
-	if len(e.probes) > 0 {
-		f := e.flowIn(plan)
-		for i, column := range plan.Output() {
-			f.callFor(column, n.typeFor(i, column.Name))
-		}
-	}
-	return newRelation(plan)
-}

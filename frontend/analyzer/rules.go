@@ -23,7 +23,6 @@ func init() {
 	onPlan(resolveWith)
 	onPlan(resolveSample)
 	onPlan(resolveOpenFrame)
-	onPlan(resolveStored)
 	onPlan(resolveCharScan)
 	// Operators.
 	onPlan(resolveFilter)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -35,7 +36,9 @@ type Table struct {
 
 	mu    sync.Mutex
 	table ir.Table
-	rows  *vector.Table // nil unless the table lives in memory
+	// These are nil unless the table lives in memory. writer is full while a write is under way.
+	rows   *vector.Table
+	writer chan struct{}
 }
 
 var lastTableID atomic.Int64
@@ -49,7 +52,8 @@ func NewTable(from source.Table, schema []types.Field, statistics *source.Statis
 // NewMemoryTable returns an empty table that lives in memory.
 func NewMemoryTable(schema []types.Field) *Table {
 	t := NewTable(nil, schema, nil)
-	t.setRows(t.NewRows())
+	t.writer = make(chan struct{}, 1)
+	t.setRows(vector.TableOf(schema))
 	return t
 }
 
@@ -87,42 +91,8 @@ func (t *Table) Describe(statistics source.Statistics) {
 	t.table.Statistics = &statistics
 }
 
-// InMemory reports whether the table lives in memory, and so takes [Table.Insert].
-func (t *Table) InMemory() bool {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.rows != nil
-}
-
-// Rows returns the rows of a table that lives in memory. They must not be changed.
-func (t *Table) Rows() *vector.Table {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.rows
-}
-
-// NewRows returns no rows, in the columns of a table that lives in memory.
-func (t *Table) NewRows() *vector.Table {
-	columns := make([]*types.Type, len(t.table.Schema))
-	for i, field := range t.table.Schema {
-		columns[i] = field.Type
-	}
-	return vector.NewTable(columns)
-}
-
-// Insert adds rows to a table that lives in memory, or with overwrite replaces all that it has.
-// The rows must not change afterwards. Queries that are already planned keep the rows that they saw.
-func (t *Table) Insert(rows *vector.Table, overwrite bool) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if !overwrite && t.rows.Len > 0 {
-		all := t.NewRows()
-		all.AppendRange(t.rows, 0, t.rows.Len)
-		all.AppendRange(rows, 0, rows.Len)
-		rows = all
-	}
-	t.setRows(rows)
-}
+// OwnsRows reports whether the rows go with the table: they are in memory or in the warehouse.
+func (t *Table) OwnsRows() bool { return t.Managed || t.writer != nil }
 
 func (t *Table) setRows(rows *vector.Table) {
 	t.rows, t.table.Source, t.table.Statistics = rows, source.Memory(t.table.Schema, rows), nil
@@ -204,4 +174,9 @@ func (r *Relation) TableName() string {
 		return r.Name
 	}
 	return r.Database + "." + r.Name
+}
+
+// ReadingsOf returns what a [Relation.TableName] may stand for, since a dot may be part of a name.
+func ReadingsOf(tableName string) []Name {
+	return []Name{{tableName}, strings.SplitN(tableName, ".", 2)}
 }

@@ -258,9 +258,13 @@ func (p *parser) show() syntax.Statement {
 
 func (p *parser) explain() syntax.Statement {
 	explain := &syntax.Explain{Mode: p.acceptOne("EXTENDED", "FORMATTED", "COST", "CODEGEN", "ANALYZE")}
-	if p.peek(0).kind == wordToken && !p.startsQuery(0) && !p.atSelect() {
+	switch {
+	case p.accept("CREATE"):
+		explain.Statement = p.create()
+	case p.peek(0).kind == wordToken && !p.startsQuery(0) && !p.atSelect() && !p.at("INSERT"):
 		p.refuse("EXPLAIN " + p.peek(0).key)
+	default:
+		explain.Statement = p.queryOrInsert()
 	}
-	explain.Query = p.wholeQuery()
 	return explain
 }

@@ -238,6 +238,6 @@ type Show struct {
 // Explain is EXPLAIN. Mode is "", EXTENDED, FORMATTED, COST or CODEGEN.
 type Explain struct {
 	statement
-	Mode  string
-	Query ir.Plan
+	Mode      string
+	Statement Statement
 }

@@ -13,6 +13,9 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/gen/golang"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
+	"github.com/sqlc-go/sqlc-go/internal/command"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/host/standalone"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
@@ -48,10 +51,10 @@ func FuzzTextStaysText(f *testing.F) {
 func programWith(t testing.TB, literal, name, comment, path string) []byte {
 	var lowered *pipeline.Query
 	session := engine.New(engine.Options{
-		Backend: engine.Interpret, Zone: time.UTC, InlineLiterals: true, OnLower: func(q *pipeline.Query) { lowered = q },
+		Backend: backend.Interpret, Zone: time.UTC, Debug: compile.Debug{InlineLiterals: true, OnLower: func(q *pipeline.Query) { lowered = q }},
 	})
 	schema := []types.Field{{Name: name, Type: types.String, Nullable: true}}
-	if err := session.Register("t", source.Memory(schema, vector.TableOf(schema))); err != nil {
+	if err := session.Session.Register("t", source.Memory(schema, vector.TableOf(schema))); err != nil {
 		t.Fatal(err)
 	}
 	sql := strings.NewReplacer(
@@ -59,7 +62,7 @@ func programWith(t testing.TB, literal, name, comment, path string) []byte {
 		"LITERAL", "'x"+strings.NewReplacer(`\`, `\\`, "'", `\'`).Replace(literal)+"'",
 		"COMMENT", strings.NewReplacer("\n", "\n--", "\r", "\r--").Replace(comment),
 	).Replace("SELECT max(int(NAME)) AS NAME, min(struct(NAME)) -- COMMENT.\nFROM t AS NAME WHERE reverse(NAME) > LITERAL")
-	result, err := session.Run(t.Context(), parser.Whole(&sqlerr.Source{Name: path, Text: sql}), engine.Params{})
+	result, err := session.Run(t.Context(), parser.Whole(&sqlerr.Source{Name: path, Text: sql}), command.Params{})
 	if err == nil {
 		err = result.Each(t.Context(), func([]*vector.Vector, []vector.Row) error { return nil })
 	}

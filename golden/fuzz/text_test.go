@@ -7,6 +7,9 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
+	"github.com/sqlc-go/sqlc-go/internal/command"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -16,7 +19,7 @@ import (
 
 // open returns a session that can reach no file and run no program.
 func open() *engine.Engine {
-	return engine.New(engine.Options{Backend: engine.Interpret, Threads: 1, Zone: time.UTC, CheckPlans: true, NoFolding: true})
+	return engine.New(engine.Options{Backend: backend.Interpret, Threads: 1, Zone: time.UTC, Debug: compile.Debug{CheckPlans: true, NoFolding: true}})
 }
 
 // mustBeClear fails unless err, if there is one, has a class that blames the input. A panic has none.
@@ -28,15 +31,15 @@ func mustBeClear(t *testing.T, err error) {
 }
 
 // question is a query of the parameters :a and :b.
-type question func(a, b *ir.Literal) (*engine.Result, error)
+type question func(a, b *ir.Literal) (*backend.Result, error)
 
 // questionOf plans a query once, unless one of its functions takes only constants.
 func questionOf(ctx context.Context, session *engine.Engine, sql string) question {
 	text := parser.Whole(&sqlerr.Source{Text: sql})
 	prepared, err := session.Prepare(ctx, text, engine.Arguments{"a": {Literal: ir.String("")}, "b": {Literal: ir.String("")}})
-	return func(a, b *ir.Literal) (*engine.Result, error) {
+	return func(a, b *ir.Literal) (*backend.Result, error) {
 		if err != nil {
-			return session.Run(ctx, text, engine.Params{Values: map[string]ir.Expr{"a": a, "b": b}})
+			return session.Run(ctx, text, command.Params{Values: map[string]ir.Expr{"a": a, "b": b}})
 		}
 		return prepared.Bind(ctx, engine.Arguments{"a": {Literal: a}, "b": {Literal: b}})
 	}
@@ -163,7 +166,7 @@ func FuzzSQL(f *testing.F) {
 	session := open()
 	f.Fuzz(func(t *testing.T, script string) {
 		for text := range parser.Split(&sqlerr.Source{Text: script}) {
-			statement, err := session.Parse(t.Context(), text, engine.Params{})
+			statement, err := session.Parse(t.Context(), text, command.Params{})
 			mustBeClear(t, err)
 			if err != nil {
 				continue
@@ -173,7 +176,7 @@ func FuzzSQL(f *testing.F) {
 			}
 			result, err := statement.Run(t.Context())
 			if err == nil {
-				_, err = result.Explain(t.Context(), engine.GoSource)
+				_, err = result.Explain(t.Context(), compile.GoSource)
 			}
 			mustBeClear(t, err)
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/internal/backend/build"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
@@ -53,7 +54,7 @@ func span(text string) ir.Span { return parser.Whole(&sqlerr.Source{Name: "sql",
 func ask(ctx context.Context, session *engine.Engine, text string, limit time.Duration) (a answer) {
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, errTooHeavy)
 	defer cancel()
-	result, err := session.Run(ctx, span(text), engine.Params{})
+	result, err := session.Run(ctx, span(text), command.Params{})
 	if err != nil {
 		return refusal(err)
 	}

@@ -9,7 +9,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/backend/interp"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
@@ -138,10 +140,10 @@ func TestGuardsHoldBothWays(t *testing.T) {
 		w := &world{t: t, seed: seed, zone: time.UTC, dir: t.TempDir(), stored: map[string]*storedTable{}}
 		w.tables = []*table{guardedTable(random)}
 		var lowered []*pipeline.Query
-		interpreted := &mode{storage: inMemory, options: engine.Options{CheckPlans: true, InlineLiterals: seed%2 == 0}}
+		interpreted := &mode{storage: inMemory, options: engine.Options{Debug: compile.Debug{CheckPlans: true, InlineLiterals: seed%2 == 0}}}
 		compiled := *interpreted
-		compiled.options.Backend = engine.Plugin
-		interpreted.options.OnLower = func(q *pipeline.Query) { lowered = append(lowered, q) }
+		compiled.options.Backend = backend.Plugin
+		interpreted.options.Debug.OnLower = func(q *pipeline.Query) { lowered = append(lowered, q) }
 		texts, answers := make([]string, queriesPerWorld), make([]answer, queriesPerWorld)
 		for i := range texts {
 			texts[i] = arithmetic{random}.query()
@@ -180,9 +182,9 @@ func TestScreensChangeNoSearch(t *testing.T) {
 			formula: "if(id > 2000 AND id % 5 = 0, NULL, translate(left(sha2(string(id), 512), id % 130), '01', '%é'))"},
 	}}}
 	screened := 0
-	optimized := &mode{storage: inMemory, options: engine.Options{OnLower: func(q *pipeline.Query) {
+	optimized := &mode{storage: inMemory, options: engine.Options{Debug: compile.Debug{OnLower: func(q *pipeline.Query) {
 		screened += count(slices.ContainsFunc(q.Kernels, func(k *pipeline.Kernel) bool { return k.Search != nil }))
-	}}}
+	}}}}
 	for range 100 {
 		pattern := pick("%", "")
 		for range 1 + random.IntN(4) {
@@ -245,7 +247,7 @@ func TestNestedOperatorsCompileAsTheyRun(t *testing.T) {
 		}
 	}
 	text := "SELECT " + strings.Join(items, ", ") + " FROM t"
-	compiled := &mode{storage: inMemory, options: engine.Options{Backend: engine.Plugin, InlineLiterals: true}}
+	compiled := &mode{storage: inMemory, options: engine.Options{Backend: backend.Plugin, Debug: compile.Debug{InlineLiterals: true}}}
 	want := unoptimized.runText(w, text)
 	if found := difference(want, compiled.runText(w, text), false, neither); found != "" || len(want.rows) == 0 {
 		t.Errorf("%d rows: %s", len(want.rows), found)

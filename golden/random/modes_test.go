@@ -5,8 +5,10 @@ import (
 	"time"
 
 	_ "github.com/sqlc-go/sqlc-go" // holds the source that queries are compiled against
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/backend/build"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -33,19 +35,19 @@ type mode struct {
 }
 
 var (
-	unoptimized = &mode{name: "unoptimized", options: engine.Options{NoOptimizer: true}, storage: inMemory}
+	unoptimized = &mode{name: "unoptimized", options: engine.Options{Debug: compile.Debug{NoOptimizer: true}}, storage: inMemory}
 	optimized   = &mode{name: "optimized", base: unoptimized, leeway: baseMayFail,
-		options: engine.Options{CheckPlans: true}, storage: inMemory}
+		options: engine.Options{Debug: compile.Debug{CheckPlans: true}}, storage: inMemory}
 
 	interpretedModes = []*mode{
 		unoptimized,
 		optimized,
 		{name: "on 3 threads", base: unoptimized, leeway: baseMayFail, options: engine.Options{Threads: 3}, storage: awkwardly},
-		{name: "in tiny kernels", base: unoptimized, leeway: baseMayFail, options: engine.Options{KernelSize: 2}, storage: inMemory},
+		{name: "in tiny kernels", base: unoptimized, leeway: baseMayFail, options: engine.Options{Debug: compile.Debug{KernelSize: 2}}, storage: inMemory},
 		{name: "from Parquet", base: unoptimized, leeway: baseMayFail, storage: inParquet},
 		{name: "cached", base: unoptimized, leeway: baseMayFail, storage: cached},
 		{name: "planned for other data", base: unoptimized, leeway: baseMayFail, storage: misdescribed},
-		{name: "planned for far more rows", base: unoptimized, leeway: baseMayFail, storage: inflated, options: engine.Options{CheckPlans: true}},
+		{name: "planned for far more rows", base: unoptimized, leeway: baseMayFail, storage: inflated, options: engine.Options{Debug: compile.Debug{CheckPlans: true}}},
 		{name: "planned without statistics", base: unoptimized, leeway: baseMayFail, storage: undescribed, joinsOnly: true},
 		spilling(&mode{name: "planned by cost", base: unoptimized, leeway: baseMayFail, storage: awkwardly}),
 		joining("shared hash joins", ir.BroadcastHint, false, inMemory),
@@ -65,20 +67,20 @@ var (
 	// The compiled modes have the plans of their bases, so they must fail on the same queries.
 	compiledModes = []*mode{
 		{name: "compiled", base: &mode{name: "interpreted", storage: awkwardly}, storage: awkwardly,
-			options: engine.Options{Backend: engine.Plugin}},
+			options: engine.Options{Backend: backend.Plugin}},
 		{name: "compiled for other data", base: &mode{name: "interpreted", storage: misdescribed}, storage: misdescribed,
-			options: engine.Options{Backend: engine.Plugin, InlineLiterals: true}},
+			options: engine.Options{Backend: backend.Plugin, Debug: compile.Debug{InlineLiterals: true}}},
 		{name: "compiled with its literals", base: unoptimized, storage: inMemory,
-			options: engine.Options{Backend: engine.Plugin, NoOptimizer: true, InlineLiterals: true}},
+			options: engine.Options{Backend: backend.Plugin, Debug: compile.Debug{NoOptimizer: true, InlineLiterals: true}}},
 		{name: "compiled in small kernels", base: unoptimized, storage: inMemory,
-			options: engine.Options{Backend: engine.Plugin, NoOptimizer: true, KernelSize: 8}},
+			options: engine.Options{Backend: backend.Plugin, Debug: compile.Debug{NoOptimizer: true, KernelSize: 8}}},
 	}
 )
 
 // joining returns the mode in which every join takes one strategy, if it can.
 func joining(name string, hint ir.JoinHint, flip bool, in storage) *mode {
 	return &mode{name: name, base: optimized, leeway: eitherMayFail, storage: in, smallOnly: hint == ir.NestedLoopHint, joinsOnly: true,
-		options: engine.Options{ForceJoins: strategy.Force{Strategy: hint, Flip: flip}}}
+		options: engine.Options{Debug: compile.Debug{ForceJoins: strategy.Force{Strategy: hint, Flip: flip}}}}
 }
 
 func inTasks(name string, broadcastBytes int64, in storage) *mode {
@@ -99,7 +101,7 @@ func (m *mode) configured(zone *time.Location) engine.Options {
 	options := m.options
 	options.Zone, options.Threads, options.Cache = zone, max(options.Threads, 1), cache
 	if options.Backend == "" {
-		options.Backend = engine.Interpret
+		options.Backend = backend.Interpret
 	}
 	return options
 }
@@ -108,20 +110,20 @@ func (m *mode) run(w *world, q query) answer { return m.runText(w, m.put(q)) }
 
 func (m *mode) runText(w *world, text string) answer {
 	options, joins, generates := m.configured(w.zone), false, false
-	if options.OnLower == nil {
-		options.OnLower = func(q *pipeline.Query) {
+	if options.Debug.OnLower == nil {
+		options.Debug.OnLower = func(q *pipeline.Query) {
 			plan := q.Operators[len(q.Operators)-1].Plan
 			joins, generates = tree.Has[*physical.Join](plan), tree.Has[*ir.Generate](plan)
 		}
 	}
 	session := engine.New(options)
 	for i, t := range w.tables {
-		if err := session.Register(t.name, m.storage(w, i)); err != nil {
+		if err := session.Session.Register(t.name, m.storage(w, i)); err != nil {
 			w.t.Fatal(err)
 		}
 	}
 	limit := patience
-	if m.options.Backend == engine.Plugin {
+	if m.options.Backend == backend.Plugin {
 		limit = time.Minute
 	}
 	a := ask(w.t.Context(), session, text, limit)

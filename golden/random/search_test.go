@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/backend/build"
-	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
@@ -155,8 +155,8 @@ func (w *world) compiledMode() *mode { return compiledModes[w.seed%uint64(len(co
 func (w *world) preload() {
 	var lowered []*pipeline.Query
 	rehearsal := *w.compiledMode()
-	rehearsal.options.Backend = engine.Interpret
-	rehearsal.options.OnLower = func(q *pipeline.Query) { lowered = append(lowered, q) }
+	rehearsal.options.Backend = backend.Interpret
+	rehearsal.options.Debug.OnLower = func(q *pipeline.Query) { lowered = append(lowered, q) }
 	w.queries = slices.DeleteFunc(w.queries, func(q query) bool { return rehearsal.run(w, q).outcome == tooHeavy })
 	if err := cache.Preload(w.t.Context(), lowered...); err != nil {
 		w.t.Fatal(err)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/columnar"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
@@ -93,7 +94,7 @@ func (w *world) store(t *table) *storedTable {
 }
 
 func storeTable(ctx context.Context, t *table, zone *time.Location, path string) (*storedTable, error) {
-	result, err := engine.New(new(mode).configured(zone)).Run(ctx, span(t.definition()), engine.Params{})
+	result, err := engine.New(new(mode).configured(zone)).Run(ctx, span(t.definition()), command.Params{})
 	if err != nil {
 		return nil, err
 	}

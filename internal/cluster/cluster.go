@@ -32,8 +32,8 @@ type Options struct {
 
 	// Build returns the path of a binary that runs tasks of the code, under a name that no other binary has.
 	Build func(context.Context, coordinator.Code) (string, error)
-	// Foresee, if set, is asked before each build for code that later queries will need.
-	Foresee func(context.Context) coordinator.Code
+	// Rehearse, if set, is asked before each build for code that later queries will need.
+	Rehearse func(context.Context) coordinator.Code
 }
 
 func (o Options) name() string {

@@ -67,8 +67,8 @@ func (s *Spark) programFor(ctx context.Context, code coordinator.Code) (path str
 	// Parquet is for the tables that later statements create.
 	all := coordinator.Code{Sources: []source.Address{{Format: "parquet"}}}
 	all.Add(code)
-	if s.options.Foresee != nil {
-		all.Add(s.options.Foresee(ctx))
+	if s.options.Rehearse != nil {
+		all.Add(s.options.Rehearse(ctx))
 	}
 	p, err := s.build(ctx, all)
 	if err != nil {

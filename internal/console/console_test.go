@@ -15,6 +15,8 @@ import (
 	"github.com/reeflective/readline"
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -57,12 +59,12 @@ func TestHighlightOnlyAddsColours(t *testing.T) {
 	}
 }
 
-func sessionWith(t *testing.T, script string) (*engine.Engine, *engine.Result) {
-	session := engine.New(engine.Options{Backend: engine.Interpret, Threads: 1})
-	var last *engine.Result
+func sessionWith(t *testing.T, script string) (*engine.Engine, *backend.Result) {
+	session := engine.New(engine.Options{Backend: backend.Interpret, Threads: 1})
+	var last *backend.Result
 	for text := range parser.Split(&sqlerr.Source{Text: script}) {
 		var err error
-		if last, err = session.Run(t.Context(), text, engine.Params{}); err != nil {
+		if last, err = session.Run(t.Context(), text, command.Params{}); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
@@ -13,7 +14,7 @@ import (
 
 // show returns the names that SHOW lists, as they are written in SQL. If it fails there is nothing to complete.
 func show(ctx context.Context, session *engine.Engine, what string) (names []string) {
-	result, err := session.Run(ctx, parser.Whole(&sqlerr.Source{Text: "SHOW " + what}), engine.Params{})
+	result, err := session.Run(ctx, parser.Whole(&sqlerr.Source{Text: "SHOW " + what}), command.Params{})
 	if err != nil {
 		return nil
 	}

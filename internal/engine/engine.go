@@ -1,158 +1,120 @@
-// Package engine wires the compiler's stages together and runs statements.
+// Package engine puts a session, a compiler and a back end together. The library, the commands and the server all start here.
 package engine
 
 import (
 	"cmp"
 	"context"
 	"log/slog"
-	"runtime"
-	"sync"
-	"sync/atomic"
+	"slices"
 	"time"
 
-	"github.com/sqlc-go/sqlc-go/frontend/catalog"
-	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/backend/build"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
+	"github.com/sqlc-go/sqlc-go/internal/command"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
-	"github.com/sqlc-go/sqlc-go/internal/plancache"
-	"github.com/sqlc-go/sqlc-go/internal/settings"
+	"github.com/sqlc-go/sqlc-go/internal/session"
 	"github.com/sqlc-go/sqlc-go/internal/store"
-	"github.com/sqlc-go/sqlc-go/ir/pipeline"
-	"github.com/sqlc-go/sqlc-go/optimize/strategy"
-	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
+	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
-
-// Backend is a way to run a query.
-type Backend string
-
-// The back ends. One that is asked for by name is used or refused, never swapped for another.
-const (
-	Auto      Backend = "auto"
-	Plugin    Backend = "plugin"
-	Binary    Backend = "binary"
-	Interpret Backend = "interpret"
-)
-
-// Backends lists every back end.
-var Backends = []Backend{Auto, Plugin, Binary, Interpret}
 
 // Options configure an Engine. The zero value works.
 type Options struct {
-	Backend Backend        // Auto by default
+	Backend backend.Kind   // Auto by default
 	Threads int            // by default, one for each core
 	Memory  *memory.Budget // by default, the process's
 	Zone    *time.Location // the time zone that a session starts in; by default the machine's
 	Cache   build.Cache    // where compiled queries are kept
 	// Cluster, if set, runs queries in place of the Backend.
 	Cluster *coordinator.Options
-
-	// Providers are what USING can name.
-	Providers source.Providers
-	// Extensions are the program's own rules and strategies.
-	Extensions Extensions
 	// Logger is told of each query that runs. By default nothing is logged.
 	Logger *slog.Logger
-	// Store is where created tables last. By default they live in memory.
-	Store store.Config
-	// Variables are what ${name} stands for until SET changes it.
-	Variables map[string]string
-	// TrustSQL lets statements run programs with TRANSFORM, and read the environment with ${env:NAME}.
-	TrustSQL bool
-	// SparkLayout shapes the results of DESCRIBE and SHOW TABLES as the spark-sql command does.
+
+	// These are those of [session.Options].
+	Providers   source.Providers
+	Store       store.Config
+	Variables   map[string]string
+	TrustSQL    bool
 	SparkLayout bool
 
-	// NoOptimizer runs only the rules without which a plan cannot run. CheckPlans checks the plan after each rule.
-	NoOptimizer, CheckPlans bool
-	// ForceJoins gives every join one strategy, for tests.
-	ForceJoins strategy.Force
-	// KernelSize has expressions cut into kernels as only huge ones are otherwise, for tests.
-	KernelSize int
-	// NoFolding leaves constant expressions for the back end. InlineLiterals writes literals into plugins, as they are
-	// into packages and binaries. OnLower sees each query that is about to run. All three are for tests of generated code.
-	NoFolding, InlineLiterals bool
-	OnLower                   func(*pipeline.Query)
+	Extensions compile.Extensions
+	Debug      compile.Debug
 }
 
-// Engine is one session: a catalog and settings. It is safe for concurrent use.
+// Engine is a session and the means to run its statements. It is safe for concurrent use.
 type Engine struct {
-	*shared
-	options  Options
-	catalog  *catalog.Catalog
-	cached   *plancache.Cache
-	settings *settings.Settings
-	user     string // empty unless the session is a guest
-	rights   Rights
-	foreseen *coordinator.Code // set once the engine only rehearses
+	Session *session.Session
+	Runner  *backend.Runner
 }
 
-// shared is what a session has in common with its guests.
-type shared struct {
-	host  *Engine
-	tiers *tiers
-	store store.Store
-	// temporary is the store of what does not last.
-	temporary store.Memory
-	writing   sync.Mutex // held by a statement that reads a table in memory in order to replace its rows
-
-	functions atomic.Pointer[functionSet]
-	changes   atomic.Int64 // counts whatever could make a prepared plan out of date
+// New returns an engine whose catalog has only what its store holds.
+func New(o Options) *Engine {
+	budget := cmp.Or(o.Memory, memory.Default)
+	s := session.New(session.Options{
+		Zone: o.Zone, Providers: o.Providers, Store: o.Store, Variables: o.Variables, TrustSQL: o.TrustSQL, SparkLayout: o.SparkLayout,
+	})
+	compiler := &compile.Compiler{Memory: budget, Extensions: o.Extensions, Debug: o.Debug}
+	running := backend.Options{Kind: o.Backend, Threads: o.Threads, Memory: budget, Builds: o.Cache, Cluster: o.Cluster, Logger: o.Logger}
+	return &Engine{Session: s, Runner: backend.New(running, s, compiler)}
 }
 
-// New returns an engine with an empty catalog.
-func New(options Options) *Engine {
-	options.Backend = cmp.Or(options.Backend, Auto)
-	options.Memory = cmp.Or(options.Memory, memory.Default)
-	options.Threads = cmp.Or(options.Threads, runtime.GOMAXPROCS(0))
-	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler))
-	if options.Zone == nil {
-		options.Zone = datetime.LocalZone()
-	}
-	e := &Engine{options: options, cached: plancache.New(), settings: options.newSettings(), rights: AllRights}
-	if !options.TrustSQL {
-		e.rights &^= Scripts | Environment
-	}
-	e.shared = &shared{host: e}
-	e.store = options.Store.Open(store.Host{Providers: options.Providers, Redefined: func() { e.changes.Add(1) }})
-	e.catalog = catalog.NewRemote(e.store)
-	e.tiers = newTiers(&e.options.Cache)
-	e.catalog.Files = e.openFiles
-	return e
+// Guest returns the engine of a [session.Session.Guest].
+func (e *Engine) Guest(user string, rights session.Rights) *Engine {
+	guest := e.Session.Guest(user, rights)
+	return &Engine{Session: guest, Runner: e.Runner.For(guest)}
 }
 
-func (o Options) newSettings() *settings.Settings {
-	return settings.New(settings.Initial{Zone: o.Zone, Variables: o.Variables, Providers: o.Providers})
-}
-
-func (e *Engine) storeFor(c syntax.Creation) store.Store {
-	if c.Temporary {
-		return &e.temporary
-	}
-	return e.store
-}
-
-func (e *Engine) openFiles(_ context.Context, format, path string) (source.Table, error) {
-	if provider, ok := e.options.Providers.Named(format); ok && provider.Extensions != nil {
-		return provider.Open(source.Definition{Path: path}), nil
-	}
-	return nil, nil
-}
-
-// Close frees the cached rows and ends the builds under way. It waits for those of repeated queries, which a short-lived process would
-// otherwise never finish, unless ctx is done. A guest frees only what is its own.
+// Close frees the cached rows, and ends the builds under way as [backend.Runner.Close] does. A guest frees only what is its own.
 func (e *Engine) Close(ctx context.Context) {
-	if e != e.host {
-		e.cached.RemoveIf(func(d plancache.Definition) bool { return d.Private })
-		return
+	e.Session.Close()
+	if !e.Session.IsGuest() {
+		e.Runner.Close(ctx)
 	}
-	e.cached.Clear()
-	e.tiers.close(ctx)
 }
 
-// Register makes rows a table of the current database, in place of any of that name.
-func (e *Engine) Register(name string, rows source.Table) error {
-	defer e.changes.Add(1)
-	defer e.uncacheDropped()
-	return e.catalog.CreateTable(catalog.Name{name}, catalog.NewTable(rows, nil, nil), catalog.Permanent, catalog.Replace)
+// Parse substitutes variables in the text of one statement, and parses it.
+func (e *Engine) Parse(ctx context.Context, text ir.Span, params command.Params) (*command.Statement, error) {
+	return command.Parse(ctx, e.Runner, text, params)
+}
+
+// Step returns a statement with no text, for what a program asks at a place in its own source.
+// It can call the given functions as well as the session's.
+func (e *Engine) Step(at ir.Span, functions ...*ir.Function) *command.Statement {
+	return command.New(e.Runner, at, command.Params{}, functions...)
+}
+
+// Run parses and runs one statement. See [command.Statement.Run].
+func (e *Engine) Run(ctx context.Context, text ir.Span, params command.Params) (*backend.Result, error) {
+	s, err := e.Parse(ctx, text, params)
+	if err != nil {
+		return nil, err
+	}
+	return s.Run(ctx)
+}
+
+// Split returns the statements of a script, unless ctx is done first.
+func Split(ctx context.Context, script *sqlerr.Source) ([]ir.Span, error) {
+	return sqlerr.Abandonable(ctx, func() ([]ir.Span, error) { return slices.Collect(parser.Split(script)), nil })
+}
+
+// Exec runs the statements of a script in order, up to the first that fails, and drops their rows.
+func (e *Engine) Exec(ctx context.Context, script *sqlerr.Source, params command.Params) error {
+	statements, err := Split(ctx, script)
+	if err != nil {
+		return err
+	}
+	for _, text := range statements {
+		result, err := e.Run(ctx, text, params)
+		if result != nil {
+			err = result.Each(ctx, backend.Discard)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }

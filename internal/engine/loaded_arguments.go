@@ -4,7 +4,9 @@ import (
 	"context"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/backend/interp"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/govalue"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
@@ -13,8 +15,8 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-// arguments returns the values of a loaded query's parameters.
-func (s *Statement) arguments(ctx context.Context, params []types.Field, args Arguments) (cells []value.Cell, _ error) {
+// convertArguments returns the values of a loaded query's parameters.
+func convertArguments(ctx context.Context, s *command.Statement, params []types.Field, args Arguments) (cells []value.Cell, _ error) {
 	for _, param := range params {
 		arg, given := args[param.Name]
 		if !given {
@@ -24,7 +26,7 @@ func (s *Statement) arguments(ctx context.Context, params []types.Field, args Ar
 		if err != nil {
 			return nil, sqlerr.Wrap(err, "INVALID_SQL_ARG", "argument %s", param.Name)
 		}
-		converted, err := s.convertExactly(ctx, literal, param)
+		converted, err := convertExactly(ctx, s, literal, param)
 		if err != nil {
 			return nil, err
 		}
@@ -37,7 +39,7 @@ func (s *Statement) arguments(ctx context.Context, params []types.Field, args Ar
 }
 
 // convertExactly gives an argument the type that its parameter was compiled with, unless that would change its value.
-func (s *Statement) convertExactly(ctx context.Context, arg *ir.Literal, param types.Field) (*ir.Literal, error) {
+func convertExactly(ctx context.Context, s *command.Statement, arg *ir.Literal, param types.Field) (*ir.Literal, error) {
 	switch {
 	case arg.Null:
 		return ir.Null(param.Type), nil
@@ -53,11 +55,11 @@ func (s *Statement) convertExactly(ctx context.Context, arg *ir.Literal, param t
 		}
 	}
 	cast := func(from *ir.Literal, to *types.Type) (*ir.Literal, error) {
-		expr, err := s.analyzer.AnalyzeExpr(ctx, castTo(from, to))
+		expr, err := s.Analyzer.AnalyzeExpr(ctx, syntax.CastTo(from, to))
 		if err != nil {
 			return nil, err
 		}
-		return interp.Evaluator(ctx, s.settings)(expr)
+		return interp.Evaluator(ctx, s.Moment)(expr)
 	}
 	converted, err := cast(arg, param.Type)
 	if err != nil || arg.T.Kind == types.StringKind {

@@ -9,12 +9,17 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/govalue"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
-	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
+
+// Arguments are Go values by the names of their parameters.
+type Arguments map[string]govalue.Argument
 
 // maxVariants bounds the plans of one prepared query.
 const maxVariants = 16
@@ -31,7 +36,7 @@ type Prepared struct {
 
 // variant is a query, compiled with its parameters left open.
 type variant struct {
-	statement *Statement
+	statement *command.Statement
 	changes   int64
 	plan      ir.Plan // analysed
 	params    map[string]*types.Type
@@ -41,14 +46,14 @@ type variant struct {
 	places map[string][]*types.Type
 	// inferred has the parameters that had no example.
 	inferred map[string]bool
-	runnable
+	compiled *backend.Compiled
 }
 
-func (v *variant) isCurrent() bool { return v.changes == v.statement.engine.changes.Load() }
+func (v *variant) isCurrent() bool { return v.changes == v.statement.Session.Changes() }
 
 // readsRedefined reports whether another process has changed the columns of one of the variant's tables.
 func (v *variant) readsRedefined(ctx context.Context) bool {
-	return slices.ContainsFunc(v.lowered.Tables, func(t *ir.Table) bool { return t.Redefined != nil && t.Redefined(ctx) })
+	return slices.ContainsFunc(v.compiled.Lowered.Tables, func(t *ir.Table) bool { return t.Redefined != nil && t.Redefined(ctx) })
 }
 
 // Prepare compiles a query for arguments like those given. Each other parameter has the type that its place calls for.
@@ -58,10 +63,10 @@ func (e *Engine) Prepare(ctx context.Context, text ir.Span, examples Arguments) 
 	if err != nil {
 		return nil, err
 	}
-	if e.options.Backend == Auto {
-		err := v.statement.guard(func() error { return e.tiers.compile(ctx, v.lowered, v.query) })
-		if v.compiled = err == nil; !v.compiled {
-			e.options.Logger.InfoContext(ctx, "a prepared query will be interpreted", "reason", err)
+	if e.Runner.Kind == backend.Auto {
+		err := v.statement.Guard(func() error { return e.Runner.AwaitPlugin(ctx, v.compiled) })
+		if err != nil {
+			e.Runner.Logger.InfoContext(ctx, "a prepared query will be interpreted", "reason", err)
 		}
 	}
 	p.variants = []*variant{v}
@@ -69,27 +74,27 @@ func (e *Engine) Prepare(ctx context.Context, text ir.Span, examples Arguments) 
 }
 
 func (p *Prepared) plan(ctx context.Context, args Arguments, infer bool) (*variant, error) {
-	v := &variant{changes: p.engine.changes.Load(), params: map[string]*types.Type{}, places: map[string][]*types.Type{}}
+	v := &variant{changes: p.engine.Session.Changes(), params: map[string]*types.Type{}, places: map[string][]*types.Type{}}
 	v.nullable = map[string]bool{}
 	v.inferred = map[string]bool{}
 	open := map[string]ir.Expr{}
 	for name, arg := range args {
 		open[name] = v.open(name, arg)
 	}
-	s, err := p.engine.Parse(ctx, p.text, Params{Values: open})
+	s, err := p.engine.Parse(ctx, p.text, command.Params{Values: open})
 	if err != nil {
 		return nil, err
 	}
 	query, ok := s.Syntax.(*syntax.Query)
 	if !ok {
-		return nil, errAt(s.Text, "UNSUPPORTED_FEATURE", "only a query can be prepared")
+		return nil, sqlerr.New("UNSUPPORTED_FEATURE", "only a query can be prepared").At(s.Text)
 	}
-	analyze := s.analyze
+	analyze := s.Analyze
 	v.statement = s
 	if infer {
-		analyze = s.analyzeOpen
+		analyze = s.AnalyzeOpen
 	}
-	return v, s.guard(func() (err error) {
+	return v, s.Guard(func() (err error) {
 		if v.plan, err = analyze(ctx, query.Plan); err != nil {
 			return err
 		}
@@ -102,7 +107,7 @@ func (p *Prepared) plan(ctx context.Context, args Arguments, infer bool) (*varia
 				v.inferred[param.Name] = true
 			}
 		}
-		v.runnable, err = p.engine.ready(ctx, v.plan, s.settings)
+		v.compiled, err = s.Runner.Compile(ctx, v.plan, s.Moment)
 		return err
 	})
 }
@@ -180,25 +185,19 @@ func (v *variant) takes(literals map[string]*ir.Literal) bool {
 }
 
 // Bind returns the query's rows for these arguments.
-func (p *Prepared) Bind(ctx context.Context, args Arguments) (*Result, error) {
+func (p *Prepared) Bind(ctx context.Context, args Arguments) (*backend.Result, error) {
 	v, bound, err := p.variantFor(ctx, args)
 	if err != nil {
 		return nil, err
 	}
 	result := v.statement.ResultOf(withArguments(v.plan, bound))
-	if p.engine.options.Backend != Binary && p.engine.options.Cluster == nil {
-		result.prepared = &binding{v, make([]value.Cell, len(v.lowered.Program.Params))}
-		for i, param := range v.lowered.Program.Params {
-			result.prepared.args[i] = bound[param.Name].Cell
+	if runner := p.engine.Runner; runner.Kind != backend.Binary && runner.Cluster == nil {
+		result.Bound = &backend.Binding{Compiled: v.compiled, Changes: v.changes}
+		for _, param := range v.compiled.Lowered.Program.Params {
+			result.Bound.Args = append(result.Bound.Args, bound[param.Name].Cell)
 		}
 	}
 	return result, nil
-}
-
-// binding is a variant with the values of its parameters.
-type binding struct {
-	*variant
-	args []value.Cell
 }
 
 func (p *Prepared) variantFor(ctx context.Context, args Arguments) (*variant, map[string]*ir.Literal, error) {

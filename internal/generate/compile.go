@@ -6,9 +6,12 @@ import (
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/generate/typed"
 	"github.com/sqlc-go/sqlc-go/internal/godecl"
+	"github.com/sqlc-go/sqlc-go/internal/precompile"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
 	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
@@ -29,7 +32,7 @@ type compiler struct {
 
 func newCompiler(pkg *godecl.Package, errs []error) *compiler {
 	c := &compiler{pkg: pkg, printer: typed.NewPrinter(pkg), errs: errs}
-	c.engine = engine.New(engine.Options{Backend: engine.Interpret, Zone: time.UTC})
+	c.engine = engine.New(engine.Options{Backend: backend.Interpret, Zone: time.UTC})
 	c.addFunctions()
 	return c
 }
@@ -80,7 +83,7 @@ func (c *compiler) addFunctions() {
 		case earlier == nil:
 			function := c.printer.Function(f)
 			c.functions = append(c.functions, function)
-			if err := c.engine.AddFunction(function); err != nil {
+			if err := c.engine.Session.AddFunction(function); err != nil {
 				c.fail(sqlerr.From(err, sqlerr.Internal).At(f.Span).
 					Suggest("put another name after the directive, such as my_%s", f.Name))
 			}
@@ -99,7 +102,7 @@ func (c *compiler) declareGoTables(imported bool) {
 			continue
 		}
 		table := &ir.Table{Name: t.Name, Schema: gotype.Columns(t.Row.Fields), Statistics: t.Statistics}
-		if err := c.engine.Declare(table); err != nil {
+		if err := c.engine.Session.Declare(table); err != nil {
 			c.fail(sqlerr.From(err, sqlerr.Internal).At(t.Span))
 		} else {
 			c.tables = append(c.tables, typed.Table{Table: table, Go: t})
@@ -121,8 +124,8 @@ func (c *compiler) runSchema(ctx context.Context, pending []statement) (left []s
 	return left, errs
 }
 
-func (c *compiler) parse(ctx context.Context, s statement) (*engine.Statement, error) {
-	parsed, err := c.engine.Parse(ctx, s.text, engine.Params{})
+func (c *compiler) parse(ctx context.Context, s statement) (*command.Statement, error) {
+	parsed, err := c.engine.Parse(ctx, s.text, command.Params{})
 	if err != nil {
 		return nil, s.missingSemicolon(err)
 	}
@@ -139,7 +142,7 @@ func (c *compiler) runDefinition(ctx context.Context, s statement) error {
 	}
 	switch node := parsed.Syntax.(type) {
 	case *syntax.CreateTable:
-		table, err := parsed.Declare(ctx, node, builtin.Providers)
+		table, err := command.Declare(ctx, parsed, node, builtin.Providers)
 		if table != nil && err == nil {
 			c.tables = append(c.tables, typed.Table{Table: table})
 		}
@@ -155,7 +158,7 @@ func (c *compiler) runDefinition(ctx context.Context, s statement) error {
 }
 
 // createdName returns words for what a statement creates, if that may hold expressions.
-func createdName(s *engine.Statement) string {
+func createdName(s *command.Statement) string {
 	switch node := s.Syntax.(type) {
 	case *syntax.CreateTable:
 		return node.Name.Text() + " table"
@@ -187,11 +190,11 @@ func (c *compiler) query(ctx context.Context, s statement) (q typed.Query, err e
 	case isInsert != (q.Kind == typed.Exec) || isInsert && s.returns.Source != nil:
 		err = sqlerr.New(invalidAnnotation, "an INSERT, and nothing else, is of the kind :exec, which returns no rows").At(s.name)
 	case isInsert:
-		var l engine.LoweredInsert
-		l, err = parsed.LowerInsert(ctx, insert)
+		var l precompile.LoweredInsert
+		l, err = precompile.Insert(ctx, parsed, insert)
 		q.Analysed, q.Lowered, q.Target, q.Insert = l.Plan, l.Query, l.Table, l.Insert
 	default:
-		q.Analysed, q.Lowered, err = parsed.Lower(ctx, query)
+		q.Analysed, q.Lowered, err = precompile.Query(ctx, parsed, query)
 	}
 	return q, err
 }

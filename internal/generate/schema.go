@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
-	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -69,7 +69,7 @@ func declaration(ctx context.Context, name catalog.Name, table source.Table, par
 		return "", err
 	}
 	quote := strings.NewReplacer(`\`, `\\`, `'`, `\'`).Replace
-	for _, property := range engine.StatisticsProperties(statistics, schema) {
+	for _, property := range command.StatisticsProperties(statistics, schema) {
 		properties = append(properties, "'"+quote(property.Key)+"' = '"+quote(property.Value)+"'")
 	}
 	return verbatim(fmt.Sprintf("%s TBLPROPERTIES (\n  %s\n);\n", ddl, strings.Join(properties, ",\n  "))), nil

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/gen/golang"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/backend/build"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
-	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/generate/typed"
 	"github.com/sqlc-go/sqlc-go/internal/godecl"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -48,7 +48,7 @@ func TasksIn(ctx context.Context, dir string) (*Tasks, []error) {
 
 // Build returns the path of a binary for the machines that GOOS and GOARCH name.
 func (t *Tasks) Build(ctx context.Context, code coordinator.Code) (_ string, err error) {
-	if t.printer == nil || !slices.ContainsFunc(code.Lowered, engine.CallsGo) {
+	if t.printer == nil || !slices.ContainsFunc(code.Lowered, backend.CallsGo) {
 		main, err := golang.TaskMain(code.Lowered, code.Sources)
 		if err != nil {
 			return "", err

@@ -5,6 +5,9 @@ import (
 	"testing"
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
+	"github.com/sqlc-go/sqlc-go/internal/command"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/godecl"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
@@ -18,13 +21,13 @@ func TestTasksCompileBesideTheGeneratedFiles(t *testing.T) {
 		t.Fatal(errs)
 	}
 	var stages []*pipeline.Query
-	session := engine.New(engine.Options{Backend: engine.Interpret, OnLower: func(q *pipeline.Query) { stages = append(stages, q) }})
+	session := engine.New(engine.Options{Backend: backend.Interpret, Debug: compile.Debug{OnLower: func(q *pipeline.Query) { stages = append(stages, q) }}})
 	defer session.Close(t.Context())
-	if err := session.AddFunction(tasks.Functions[0]); err != nil {
+	if err := session.Session.AddFunction(tasks.Functions[0]); err != nil {
 		t.Fatal(err)
 	}
 	sql := &sqlerr.Source{Name: "job.sql", Text: "SELECT domain(reverse(string(id))) AS text, sum(id) FROM range(9) GROUP BY 1"}
-	result, err := session.Run(t.Context(), parser.Whole(sql), engine.Params{})
+	result, err := session.Run(t.Context(), parser.Whole(sql), command.Params{})
 	if err == nil {
 		// This process lacks the function, so the query gets no further than being lowered.
 		err = result.Each(t.Context(), func([]*vector.Vector, []vector.Row) error { return nil })

@@ -68,13 +68,7 @@ func (e *entry) table(part ir.Plan, rows *columnar.Table) *ir.Table {
 	return &ir.Table{Name: "cached " + e.Name, Schema: rows.Fields(), Source: rows, Statistics: &statistics, Unordered: unordered}
 }
 
-func schemaOf(plan ir.Plan) (schema []types.Field) {
-	notNull := ir.NotNull(plan)
-	for _, column := range plan.Output() {
-		schema = append(schema, types.Field{Name: column.Name, Type: column.T, Nullable: !notNull[column]})
-	}
-	return columnar.WithDistinctNames(schema)
-}
+func schemaOf(plan ir.Plan) []types.Field { return columnar.WithDistinctNames(ir.ResultSchemaOf(plan)) }
 
 // substitution replaces the largest cached parts of a plan.
 type substitution struct {

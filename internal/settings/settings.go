@@ -4,6 +4,8 @@ package settings
 import (
 	"cmp"
 	"maps"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -81,7 +83,9 @@ func (s *Settings) All() map[string]string {
 
 // Get returns a setting, also one that cannot be changed.
 func (s *Settings) Get(key string) (string, bool) {
-	if value, ok := s.All()[key]; ok {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if value, ok := s.values[key]; ok {
 		return value, true
 	}
 	value, ok := fixedSettings[key]
@@ -113,4 +117,18 @@ func (s *Settings) Set(key, value string) error {
 	}
 	s.values[key] = value
 	return nil
+}
+
+// WithoutNamespace drops a prefix that Hive or Spark allows before the name of a setting.
+func WithoutNamespace(name string) string {
+	if prefix, rest, ok := strings.Cut(name, ":"); ok && slices.Contains([]string{"hivevar", "hiveconf", "spark", "sparkconf"}, prefix) {
+		return rest
+	}
+	return name
+}
+
+// OverwriteMode returns static or dynamic.
+func (s *Settings) OverwriteMode() string {
+	mode, _ := s.Get(OverwriteModeKey)
+	return cmp.Or(strings.ToLower(mode), "static")
 }

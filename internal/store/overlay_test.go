@@ -3,6 +3,8 @@ package store_test
 import (
 	"testing"
 
+	"github.com/sqlc-go/sqlc-go/internal/backend"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
@@ -13,9 +15,9 @@ func TestAReadOnlyStoreChangesOnlyInMemory(t *testing.T) {
 	dir := t.TempDir()
 	session := func(readOnly bool) func(script string) error {
 		config := store.Config{Warehouse: dir, ReadOnly: readOnly}
-		e := engine.New(engine.Options{Backend: engine.Interpret, Providers: builtin.Providers, Store: config})
+		e := engine.New(engine.Options{Backend: backend.Interpret, Providers: builtin.Providers, Store: config})
 		return func(script string) error {
-			return e.Exec(t.Context(), &sqlerr.Source{Name: "test", Text: script}, engine.Params{})
+			return e.Exec(t.Context(), &sqlerr.Source{Name: "test", Text: script}, command.Params{})
 		}
 	}
 	writer, reader := session(false), session(true)

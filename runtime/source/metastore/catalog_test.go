@@ -11,8 +11,10 @@ import (
 	sqlcgo "github.com/sqlc-go/sqlc-go"
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/generate"
+	"github.com/sqlc-go/sqlc-go/internal/session"
 	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
 	"github.com/sqlc-go/sqlc-go/runtime/source/metastore"
 	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/hms"
@@ -31,10 +33,10 @@ func (w *world) declares(table string, parts ...string) {
 	}
 	e := engine.New(engine.Options{})
 	for text := range parser.Split(&sqlerr.Source{Text: ddl}) {
-		s, err := e.Parse(w.Context(), text, engine.Params{})
+		s, err := e.Parse(w.Context(), text, command.Params{})
 		w.check(err)
 		if create, ok := s.Syntax.(*syntax.CreateTable); ok {
-			_, err = s.Declare(w.Context(), create, builtin.Providers)
+			_, err = command.Declare(w.Context(), s, create, builtin.Providers)
 		} else {
 			_, err = s.Run(w.Context())
 		}
@@ -163,24 +165,24 @@ func TestGuestsGainNoRights(t *testing.T) {
 	w.ours("CREATE TABLE t (n INT); CREATE VIEW plain AS SELECT * FROM t; CREATE VIEW peek AS SELECT * FROM csv.`" + secret + "`;" +
 		"CREATE GLOBAL TEMPORARY VIEW through AS SELECT * FROM peek; CREATE VIEW runs AS SELECT 'a' AS key")
 	w.alter("runs", func(t *hms.Table) { t.ExpandedText = "SELECT TRANSFORM(1) USING 'cat' AS key" })
-	run := func(rights engine.Rights, script string) error {
+	run := func(rights session.Rights, script string) error {
 		guest := engine.Of(w.Session).Guest("guest", rights)
-		return guest.Exec(t.Context(), &sqlerr.Source{Text: "USE " + w.database + ";" + script}, engine.Params{})
+		return guest.Exec(t.Context(), &sqlerr.Source{Text: "USE " + w.database + ";" + script}, command.Params{})
 	}
 	w.check(run(0, "TABLE t; TABLE plain; SHOW TABLES; DESCRIBE t"))
-	w.check(run(engine.Paths, "TABLE peek"))
-	w.check(run(engine.Write, "INSERT INTO t VALUES (1); CREATE TABLE own ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' AS SELECT 1 AS n"))
-	for script, rights := range map[string]engine.Rights{
+	w.check(run(session.Paths, "TABLE peek"))
+	w.check(run(session.Write, "INSERT INTO t VALUES (1); CREATE TABLE own ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' AS SELECT 1 AS n"))
+	for script, rights := range map[string]session.Rights{
 		"INSERT INTO t VALUES (1)": 0, "TRUNCATE TABLE t": 0, "DROP TABLE t": 0, "DROP VIEW plain": 0, "CREATE TABLE u (n INT)": 0,
 		"CREATE VIEW v AS SELECT 1 AS n": 0, "CREATE DATABASE d": 0, "DROP DATABASE " + w.database + " CASCADE": 0,
 
-		"TABLE peek": engine.Write, "TABLE global_temp.through": engine.Write, "CREATE VIEW v AS SELECT * FROM csv.`@`": engine.Write,
-		"CREATE TABLE u (s STRING) USING csv LOCATION '@'":                               engine.Write,
-		"CREATE TABLE u (s STRING) USING csv OPTIONS (PATH '@')":                         engine.Write,
-		"CREATE TABLE u (s STRING) STORED AS TEXTFILE LOCATION '@'":                      engine.Write,
-		"CREATE TABLE u (s STRING) ROW FORMAT SERDE 'x' WITH SERDEPROPERTIES (path '@')": engine.Write,
-		"CREATE TABLE u (s STRING) STORED AS AVRO TBLPROPERTIES ('avro.schema.url' '@')": engine.Write,
-		"CREATE TABLE u (s STRING) STORED AS AVRO OPTIONS ('avro.schema.url' '@')":       engine.Write | engine.Paths,
+		"TABLE peek": session.Write, "TABLE global_temp.through": session.Write, "CREATE VIEW v AS SELECT * FROM csv.`@`": session.Write,
+		"CREATE TABLE u (s STRING) USING csv LOCATION '@'":                               session.Write,
+		"CREATE TABLE u (s STRING) USING csv OPTIONS (PATH '@')":                         session.Write,
+		"CREATE TABLE u (s STRING) STORED AS TEXTFILE LOCATION '@'":                      session.Write,
+		"CREATE TABLE u (s STRING) ROW FORMAT SERDE 'x' WITH SERDEPROPERTIES (path '@')": session.Write,
+		"CREATE TABLE u (s STRING) STORED AS AVRO TBLPROPERTIES ('avro.schema.url' '@')": session.Write,
+		"CREATE TABLE u (s STRING) STORED AS AVRO OPTIONS ('avro.schema.url' '@')":       session.Write | session.Paths,
 	} {
 		if err := run(rights, strings.ReplaceAll(script, "@", secret)); err == nil || !strings.Contains(err.Error(), "INSUFFICIENT_PERMISSIONS") {
 			t.Errorf("%s: got %v", script, err)
@@ -191,7 +193,7 @@ func TestGuestsGainNoRights(t *testing.T) {
 		"CREATE TEMPORARY VIEW u USING metastore OPTIONS (uri '" + w.uri + "')":      "DATA_SOURCE_NOT_FOUND",
 		"CREATE TABLE u (n INT) TBLPROPERTIES ('spark.sql.sources.provider' 'jdbc')": "reserved",
 	} {
-		if err := run(engine.AllRights&^engine.Scripts, script); err == nil || !strings.Contains(err.Error(), words) {
+		if err := run(session.AllRights&^session.Scripts, script); err == nil || !strings.Contains(err.Error(), words) {
 			t.Errorf("%s: got %v", script, err)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/store"
@@ -33,7 +34,7 @@ func TestTasksReadAndWriteTables(t *testing.T) {
 	run := func(script string, wantWriters int) {
 		t.Helper()
 		writers = 0
-		w.check(session.Exec(t.Context(), &sqlerr.Source{Text: script}, engine.Params{}))
+		w.check(session.Exec(t.Context(), &sqlerr.Source{Text: script}, command.Params{}))
 		if writers != wantWriters {
 			t.Errorf("%s: %d tasks wrote, not %d", script, writers, wantWriters)
 		}

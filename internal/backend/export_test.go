@@ -1,0 +1,4 @@
+package backend
+
+// LongRun lets a test shorten the wait for a plugin.
+var LongRun = &longRun

@@ -1,0 +1,107 @@
+package backend
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/gen/lower"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
+	"github.com/sqlc-go/sqlc-go/internal/plancache"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Result is rows that have yet to be computed.
+type Result struct {
+	Plan ir.Plan // analysed
+	Zone *time.Location
+	// Bound, if set, has Plan compiled already.
+	Bound *Binding
+
+	runner   *Runner
+	text     ir.Span
+	settings fn.Settings
+}
+
+// Binding is a query that was compiled with its parameters left open, and their values.
+type Binding struct {
+	*Compiled
+	Args []value.Cell
+	// Changes is the session's count at the time when the query was planned.
+	Changes int64
+}
+
+// ResultOf returns the rows of the analysed query of a statement.
+func (r *Runner) ResultOf(plan ir.Plan, statement ir.Span, settings fn.Settings) *Result {
+	return &Result{Plan: plan, Zone: settings.Zone, runner: r, text: statement, settings: settings}
+}
+
+// Schema returns the result's columns.
+func (r *Result) Schema() []types.Field { return ir.ResultSchemaOf(r.Plan) }
+
+// Each runs the query. It may be called again, and then reads the clock again.
+func (r *Result) Each(ctx context.Context, sink Sink) error {
+	start := time.Now()
+	settings := r.settings
+	settings.Now = start.UnixMicro()
+	err := compile.Guard(r.text, func() error {
+		if r.runner.cluster.isRehearsing() {
+			return r.runner.cluster.rehearse(ctx, r.Plan, settings, nil)
+		}
+		if r.Bound == nil || r.Bound.Changes != r.runner.Session.Changes() || r.usesCache() {
+			return r.runner.Execute(ctx, r.Plan, settings, sink)
+		}
+		return concealing(ctx, r.Plan, sink, func(sink Sink) error {
+			return r.runner.run(ctx, r.Bound.Compiled, r.Bound.Args, settings, sink)
+		})
+	})
+	if log := r.runner.Logger; log.Enabled(ctx, slog.LevelDebug) {
+		log.DebugContext(ctx, "query ran", "at", r.text.String(), "sql", r.text.Text(), "elapsed", time.Since(start), "error", err)
+	}
+	return err
+}
+
+// Explain returns the query as it stands after a stage of the compiler.
+func (r *Result) Explain(ctx context.Context, stage compile.Stage) (text string, err error) {
+	err = compile.Guard(r.text, func() error {
+		text, err = r.runner.Explain(ctx, r.Plan, r.settings, stage)
+		return err
+	})
+	return text, err
+}
+
+// Draw returns the physical plan as a Mermaid flowchart, with a box around each fused pipeline.
+// With analyze it runs the query, and adds rows and times.
+func (r *Result) Draw(ctx context.Context, analyze bool) (chart string, err error) {
+	err = compile.Guard(r.text, func() error {
+		if analyze {
+			chart, err = r.runner.measure(ctx, r.Plan, r.settings, compile.Measurement.Chart)
+			return err
+		}
+		q, err := r.runner.Compiler.Lower(ctx, compile.Opaque(r.outline()), r.settings, lower.Options{})
+		if err == nil {
+			chart = compile.Measurement{Query: q}.Chart()
+		}
+		return err
+	})
+	return chart, err
+}
+
+// Cache makes every later query that contains this one use its rows, which are computed when first needed.
+func (r *Result) Cache() {
+	r.runner.Session.Cache.Add(plancache.Definition{Name: "DataFrame", Plan: r.Plan, Zone: r.Zone.String()})
+}
+
+// Uncache undoes [Result.Cache].
+func (r *Result) Uncache() { r.runner.Session.Cache.Remove(r.Plan) }
+
+// IsCached reports whether just this query is cached.
+func (r *Result) IsCached() bool { return r.runner.Session.Cache.Has(r.Plan, r.Zone.String()) }
+
+// usesCache reports whether any part of the query is cached.
+func (r *Result) usesCache() bool { return r.outline() != r.Plan }
+
+func (r *Result) outline() ir.Plan { return r.runner.Session.Cache.Outline(r.Plan, r.Zone.String()) }

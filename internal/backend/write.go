@@ -1,0 +1,83 @@
+package backend
+
+import (
+	"context"
+
+	"github.com/sqlc-go/sqlc-go/internal/session"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/assign"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// Write carries out an analysed write, in one transaction.
+func (r *Runner) Write(ctx context.Context, w *ir.Write, settings fn.Settings) error {
+	if err := r.Session.Require(session.Write); err != nil {
+		return err
+	}
+	description, err := r.describe(ctx, w, settings)
+	if err != nil {
+		return err
+	}
+	if r.cluster.isRehearsing() {
+		return r.cluster.rehearse(ctx, w.Input, settings, w.Target)
+	}
+	if w.Written != nil {
+		defer w.Written()
+	}
+	return r.transact(ctx, w.Target, description, func(transaction source.Transaction) error {
+		if delegating, ok := transaction.(source.Delegating); ok && r.cluster != nil {
+			if written, err := r.cluster.write(ctx, w, settings, delegating); written || err != nil {
+				return err
+			}
+		}
+		sink := transaction.Write
+		if w.Columns != nil {
+			sink = assign.Rows(r.Memory.Govern(ctx), w.Columns, ir.SchemaOf(w.Input), settings, sink)
+		}
+		return r.Execute(ctx, w.Input, settings, sink)
+	})
+}
+
+// WriteNothing carries out a write of no rows, which may create a table or empty it.
+func (r *Runner) WriteNothing(ctx context.Context, table source.Table, description source.Write) error {
+	if err := r.Session.Require(session.Write); err != nil || r.cluster.isRehearsing() {
+		return err
+	}
+	return r.transact(ctx, table, description, func(source.Transaction) error { return nil })
+}
+
+// transact leaves nothing cached of the table. Even a write that fails may have changed it.
+func (r *Runner) transact(ctx context.Context, table source.Table, description source.Write, fill func(source.Transaction) error) error {
+	description.Settings = r.Session.Settings.ForWriting()
+	defer r.Session.Cache.Written(table)
+	return source.Transact(ctx, table, description, fill)
+}
+
+// describe returns what the table is told of a write.
+func (r *Runner) describe(ctx context.Context, w *ir.Write, settings fn.Settings) (source.Write, error) {
+	if w.Columns == nil {
+		return source.Write{Schema: ir.SchemaOf(w.Input), Mode: w.Mode, Zone: settings.Zone, Dynamic: w.Dynamic}, nil
+	}
+	insert, err := r.InsertOf(ctx, w, settings)
+	return insert.Write(settings.Zone, w.Dynamic), err
+}
+
+// InsertOf returns a write to a table's columns as the runtime knows it, with the values of its static partitions computed.
+func (r *Runner) InsertOf(ctx context.Context, w *ir.Write, settings fn.Settings) (assign.Insert, error) {
+	insert := assign.Insert{Columns: w.Columns, PartitionBy: w.PartitionBy, Mode: w.Mode, Dynamic: w.Dynamic}
+	for _, static := range w.Static {
+		query := &ir.Project{Input: ir.OneRow(), Items: []ir.Named{ir.Define(static.Column.Name, static.Value)}}
+		row, err := r.OnlyRow(ctx, query, settings)
+		if err != nil {
+			return insert, err
+		}
+		stored, err := assign.To(r.Memory.Govern(ctx), static.Column, row[0].T, settings).Convert(row[0].Cell)
+		if err != nil {
+			return insert, sqlerr.From(err, sqlerr.Internal).At(static.Value.Where())
+		}
+		insert.Static = append(insert.Static, assign.Static{Column: static.Column.Name, Value: stored})
+	}
+	return insert, nil
+}

@@ -1,0 +1,105 @@
+package command
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// declaredColumns returns the columns of a new table, and its resolved query if it has one.
+func declaredColumns(ctx context.Context, s *Statement, node *syntax.CreateTable) ([]syntax.ColumnDef, ir.Plan, error) {
+	var columns []syntax.ColumnDef
+	switch {
+	case node.Query != nil && (node.Columns != nil || node.Like != nil):
+		return nil, nil, errAt(node.Name, "INVALID_SQL_SYNTAX", "a table that is made from a query takes its columns from that")
+	case node.Like != nil:
+		like, err := ColumnsOf(ctx, s, node.Like)
+		for _, column := range like {
+			columns = append(columns, syntax.ColumnDef{Field: column.Field, Default: column.Default, Comment: column.Comment})
+		}
+		return columns, nil, err
+	case node.Query == nil:
+		return node.Columns, nil, nil
+	}
+	query, err := s.Analyze(ctx, node.Query)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, field := range declaredSchemaOf(query) {
+		field.Type = types.WithNullableMembers(field.Type) // later inserts may hold NULLs that the first rows lack
+		columns = append(columns, syntax.ColumnDef{Field: field})
+	}
+	return columns, query, nil
+}
+
+// declaredSchemaOf is [ir.SchemaOf] with the CHAR and VARCHAR types of the columns that come straight from a table.
+func declaredSchemaOf(plan ir.Plan) []types.Field {
+	schema := ir.SchemaOf(plan)
+	for i, column := range plan.Output() {
+		schema[i].Type = cmp.Or(column.Declared, schema[i].Type)
+	}
+	return schema
+}
+
+// uncheckedLengths returns the columns as the query that a table is made from fills them. As in Spark, its rows are
+// kept as they are, though a UNION may have put longer texts under the CHAR or VARCHAR of its first input.
+func uncheckedLengths(columns []catalog.Column) []catalog.Column {
+	columns = slices.Clone(columns)
+	for i := range columns {
+		columns[i].Type = types.WithoutLengths(columns[i].Type)
+	}
+	return columns
+}
+
+// partitionsLast moves the partition columns to the end, as Spark does.
+func partitionsLast(node *syntax.CreateTable, columns []syntax.ColumnDef) ([]syntax.ColumnDef, error) {
+	columns = slices.Clone(columns)
+	for _, partition := range node.PartitionBy {
+		if partition.Type == nil {
+			i := source.FindColumn(fieldsOf(columns), partition.Name)
+			if i < 0 {
+				return nil, errAt(partition, "COLUMN_NOT_DEFINED_IN_TABLE", "%s has no column `%s`", node.Name, partition.Name)
+			}
+			partition = columns[i]
+			columns = slices.Delete(columns, i, i+1)
+		}
+		columns = append(columns, partition)
+	}
+	return columns, nil
+}
+
+// ColumnsOf returns the columns of a table or a view, as they were declared if they were.
+func ColumnsOf(ctx context.Context, s *Statement, name *syntax.Name) (columns []catalog.Column, err error) {
+	relation, err := s.Session.Catalog.Fetch(ctx, name.Parts, "")
+	if err != nil {
+		return nil, at(name, err)
+	} else if relation != nil && relation.Table != nil && relation.Table.Columns != nil {
+		return relation.Table.Columns, nil
+	}
+	plan, err := s.Analyze(ctx, relationNamed(name))
+	if err != nil {
+		return nil, err
+	}
+	return columnsOfSchema(declaredSchemaOf(plan)), nil
+}
+
+func columnsOfQuery(ctx context.Context, s *Statement, query ir.Plan) ([]catalog.Column, error) {
+	plan, err := s.Analyze(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	return columnsOfSchema(ir.SchemaOf(plan)), nil
+}
+
+func columnsOfSchema(schema []types.Field) (columns []catalog.Column) {
+	for _, field := range schema {
+		columns = append(columns, catalog.Column{Field: field})
+	}
+	return columns
+}

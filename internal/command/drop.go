@@ -1,0 +1,50 @@
+package command
+
+import (
+	"context"
+
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/session"
+)
+
+func drop(ctx context.Context, s *Statement, node *syntax.DropObject) error {
+	if err := fetchObject(ctx, s, node.Object, node.Name); err != nil {
+		return err
+	}
+	return at(node.Name, dropFetched(ctx, s, node))
+}
+
+func dropFetched(ctx context.Context, s *Statement, node *syntax.DropObject) error {
+	c, name := s.Session.Catalog, node.Name.Parts
+	if !s.Session.May(session.Write) && node.Object != syntax.VariableObject {
+		return dropOwn(s, node)
+	}
+	switch node.Object {
+	case syntax.DatabaseObject:
+		return s.Session.Store.DropDatabase(ctx, c, databaseName(node.Name), node.IfExists, node.Cascade)
+	case syntax.TableObject:
+		return s.Session.Store.DropTable(ctx, c, name, node.IfExists)
+	case syntax.ViewObject:
+		return s.Session.Store.DropView(ctx, c, name, node.IfExists)
+	case syntax.FunctionObject:
+		return c.DropFunction(name, node.IfExists)
+	default:
+		return c.DropVariable(name, node.IfExists)
+	}
+}
+
+// dropOwn is DROP for a session that may not write.
+func dropOwn(s *Statement, node *syntax.DropObject) error {
+	c, name := s.Session.Catalog, node.Name.Parts
+	switch node.Object {
+	case syntax.TableObject, syntax.ViewObject:
+		if c.DropTemporary(name) || node.IfExists && c.Relation(name, "") == nil {
+			return nil
+		}
+	case syntax.FunctionObject:
+		if function, _ := c.Function(name, ""); c.DropTemporaryFunction(name) || node.IfExists && function == nil {
+			return nil
+		}
+	}
+	return s.Session.Require(session.Write)
+}

@@ -1,0 +1,121 @@
+// Package command carries out statements. Each kind is one row of the table in commands.go, and a function of a [Statement].
+package command
+
+import (
+	"context"
+
+	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
+	"github.com/sqlc-go/sqlc-go/frontend/parser"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
+	"github.com/sqlc-go/sqlc-go/internal/backend/interp"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
+	"github.com/sqlc-go/sqlc-go/internal/session"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// Statement is a statement of a session, with the parameters and the moment that it runs under.
+type Statement struct {
+	Syntax syntax.Statement
+	Text   ir.Span
+
+	Session  *session.Session
+	Runner   *backend.Runner
+	Analyzer analyzer.Analyzer
+	Moment   fn.Settings
+	params   Params
+}
+
+// New returns a statement that has no Syntax yet. It can call the given functions as well as the session's.
+func New(runner *backend.Runner, text ir.Span, params Params, functions ...*ir.Function) *Statement {
+	owner := runner.Session
+	s := &Statement{Text: text, Session: owner, Runner: runner, Moment: owner.Moment(), params: params}
+	s.Analyzer = analyzer.Analyzer{
+		Catalog:       owner.Catalog,
+		Binder:        owner.Binder(functions...),
+		Memory:        runner.Memory,
+		Evaluator:     func(ctx context.Context) ir.Evaluator { return interp.Evaluator(ctx, s.Moment) },
+		Params:        params.Values,
+		Zone:          s.Moment.Zone.String(),
+		OverwriteMode: owner.Settings.OverwriteMode(),
+		User:          owner.User,
+		Guest:         owner.IsGuest(),
+		HostZone:      owner.Host.Settings.Zone().String(),
+		AllowScripts:  owner.May(session.Scripts),
+		Rules:         runner.Compiler.Extensions.AnalyzerRules(),
+	}
+	return s
+}
+
+// Parse substitutes variables in the text of one statement, and parses it.
+func Parse(ctx context.Context, runner *backend.Runner, text ir.Span, params Params) (*Statement, error) {
+	text, err := parser.Substitute(text, runner.Session.Variable)
+	s := New(runner, text, params)
+	if err != nil {
+		return s, err
+	}
+	return s, s.Guard(func() (err error) {
+		evaluate := func(expr ir.Expr) (*ir.Literal, error) { return s.evaluate(ctx, expr) }
+		s.Syntax, err = parser.Statement(s.Text, parser.Options{Evaluate: evaluate, Checkpoint: compile.Checkpoint(ctx)})
+		return err
+	})
+}
+
+// Run carries out a command. A query is only analysed: it runs when its result is read. The result is nil if there is none.
+func (s *Statement) Run(ctx context.Context) (result *backend.Result, err error) {
+	if _, isQuery := s.Syntax.(*syntax.Query); !isQuery {
+		defer s.Session.NoteChange()
+		defer s.Session.UncacheDropped()
+	}
+	err = s.Guard(func() error {
+		command := commandOf(s.Syntax)
+		if err := s.Session.Require(command.rights); err != nil {
+			return err
+		}
+		plan, err := command.run(s.Runner.Memory.Govern(ctx), s)
+		if plan != nil && err == nil {
+			result = s.ResultOf(plan)
+		}
+		return err
+	})
+	return result, err
+}
+
+// ResultOf returns the rows of an analysed plan.
+func (s *Statement) ResultOf(plan ir.Plan) *backend.Result {
+	return s.Runner.ResultOf(plan, s.Text, s.Moment)
+}
+
+// Guard is [compile.Guard] for this statement.
+func (s *Statement) Guard(work func() error) error { return compile.Guard(s.Text, work) }
+
+// evaluate computes an expression that reads no row.
+func (s *Statement) evaluate(ctx context.Context, expr ir.Expr) (*ir.Literal, error) {
+	plan, err := s.Analyze(ctx, syntax.SelectOf(expr))
+	if err != nil {
+		return nil, err
+	}
+	row, err := s.Runner.OnlyRow(ctx, plan, s.Moment)
+	if err != nil {
+		return nil, err
+	}
+	row[0].Span = expr.Where()
+	return row[0], nil
+}
+
+// placed is a node that knows where it stands in the SQL.
+type placed interface{ Where() ir.Span }
+
+// at places an error, which may be nil, at a node.
+func at(node placed, err error) error {
+	if err == nil {
+		return nil
+	}
+	return sqlerr.From(err, sqlerr.Internal).At(node.Where())
+}
+
+func errAt(node placed, class sqlerr.Class, format string, args ...any) *sqlerr.Error {
+	return sqlerr.New(class, format, args...).At(node.Where())
+}

@@ -1,0 +1,194 @@
+package command
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/session"
+	"github.com/sqlc-go/sqlc-go/internal/settings"
+	"github.com/sqlc-go/sqlc-go/internal/store"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+func createTable(ctx context.Context, s *Statement, node *syntax.CreateTable) error {
+	if err := fetchHome(ctx, s, node.Creation); err != nil {
+		return err
+	}
+	return createTableIn(ctx, s, node, source.ErrorIfExists)
+}
+
+// createTableIn writes the rows of any query in a mode, which matters if there is data at the location already.
+func createTableIn(ctx context.Context, s *Statement, node *syntax.CreateTable, mode source.SaveMode) error {
+	if node.IfNotExists && hasRelation(s, node.Creation) {
+		return nil
+	}
+	node, err := withStorageOfModel(ctx, s, node)
+	if err != nil {
+		return err
+	}
+	t, err := describeTable(ctx, s, node)
+	if err != nil {
+		return err
+	}
+	t.Mode = mode
+	names := s.Session.Catalog
+	if _, err := names.Home(t.Name, t.Lifetime); err != nil {
+		return at(node.Name, err)
+	}
+	if hasRelation(s, node.Creation) && !node.OrReplace { // the catalog words the error, before anything is written
+		return at(node.Name, names.CreateTable(t.Name, nil, t.Lifetime, catalog.Fail))
+	}
+	return at(node.Name, s.Session.StoreFor(lifetime(node.Creation)).CreateTable(ctx, names, t))
+}
+
+// withStorageOfModel returns CREATE TABLE ... LIKE with the partitions of the other table and, unless it names its own,
+// the format. Without them an overwrite of one partition would empty the new table.
+func withStorageOfModel(ctx context.Context, s *Statement, node *syntax.CreateTable) (*syntax.CreateTable, error) {
+	if node.Like == nil {
+		return node, nil
+	}
+	relation, err := s.Session.Catalog.Fetch(ctx, node.Like.Parts, "")
+	if err != nil || relation == nil || relation.Table == nil {
+		return node, at(node.Like, err)
+	}
+	model, heir := relation.Table, *node
+	if node.PartitionBy == nil {
+		for _, name := range catalog.PartitionNames(model.Columns, model.Partitions) {
+			heir.PartitionBy = append(heir.PartitionBy, syntax.ColumnDef{Field: types.Field{Name: name}})
+		}
+	}
+	if node.Using != "" {
+		return &heir, nil
+	}
+	heir.StoredAs = model.Hive
+	if provider, _ := s.Session.Providers.Named(model.Format); provider.Extensions != nil {
+		heir.Using, heir.Options = model.Format, nil
+		for _, option := range model.Options.Without("basePath", "pathGlobFilter", "recursiveFileLookup") {
+			heir.Options = append(heir.Options, syntax.Option{Key: option.Name, Value: option.Value})
+		}
+		heir.Options = append(heir.Options, node.Options...)
+	}
+	return &heir, nil
+}
+
+// describeTable checks what a statement says of a table.
+func describeTable(ctx context.Context, s *Statement, node *syntax.CreateTable) (*store.NewTable, error) {
+	declared, query, err := declaredColumns(ctx, s, node)
+	if err != nil {
+		return nil, err
+	}
+	declared, err = partitionsLast(node, declared)
+	if err != nil {
+		return nil, err
+	}
+	t := newTable(ctx, s, node, query)
+	t.Schema = fieldsOf(declared)
+	if err := checkDistinct(node.Name, "COLUMN_ALREADY_EXISTS", t.Schema); err != nil {
+		return nil, err
+	}
+	for _, column := range declared {
+		missing, err := freezeDefault(ctx, s, column)
+		if err != nil {
+			return nil, err
+		}
+		t.Columns = append(t.Columns, catalog.Column{Field: column.Field, Default: column.Default, Missing: missing, Comment: column.Comment})
+	}
+	if err := checkNullsKept(t); err != nil {
+		return nil, err
+	}
+	t.PartitionBy = catalog.PartitionNames(t.Columns, len(node.PartitionBy))
+	if err := findProvider(s, node, t); err != nil {
+		return nil, at(node.Name, err)
+	}
+	if t.NeedsHome() && t.Schema == nil {
+		return nil, errAt(node.Name, "UNABLE_TO_INFER_SCHEMA", "%s needs columns, a query or a location", node.Name)
+	}
+	return t, at(node.Name, files.CheckPartitions(t.Schema, t.PartitionBy))
+}
+
+// newTable returns a table without its columns. query is analysed, or nil.
+func newTable(ctx context.Context, s *Statement, node *syntax.CreateTable, query ir.Plan) *store.NewTable {
+	t := &store.NewTable{
+		Definition: definitionOf(node.Location, node.Options),
+		Name:       node.Name.Parts, Lifetime: lifetime(node.Creation), IfExists: ifExists(node.Creation),
+		Format: cmp.Or(node.Using, settings.DefaultFormat), Hive: node.StoredAs, SerDe: node.SerDe,
+		Untrusted: s.Session.Require(session.Paths | session.URLs | session.Databases),
+	}
+	for _, property := range node.Properties {
+		t.Properties = append(t.Properties, source.With(property.Key, property.Value))
+	}
+	t.WriteNothing = func(rows source.Table, write source.Write) error { return s.Runner.WriteNothing(ctx, rows, write) }
+	if query != nil {
+		t.Fill = func(table *catalog.Table, partitions int) error {
+			write, err := planFill(ctx, s, node.Name, query, &catalog.Target{Table: table, Columns: t.Columns, Partitions: partitions})
+			if err != nil {
+				return err
+			}
+			write.Mode = t.Mode
+			return s.write(ctx, write)
+		}
+	}
+	return t
+}
+
+// planFill returns the write of the analysed query that a table is made from.
+func planFill(ctx context.Context, s *Statement, name *syntax.Name, query ir.Plan, into *catalog.Target) (*ir.Write, error) {
+	into.Columns = uncheckedLengths(into.Columns)
+	return s.Analyzer.AnalyzeInsert(ctx, &syntax.Insert{Table: name, ByName: true, Query: &analyzer.Resolved{Plan: query}}, into)
+}
+
+// planCreateTable returns the write of CREATE TABLE AS, to be shown. Its table is made only when the statement runs.
+func planCreateTable(ctx context.Context, s *Statement, node *syntax.CreateTable) (*ir.Write, error) {
+	if node.Query == nil {
+		return nil, errNoPlan(s)
+	}
+	declared, query, err := declaredColumns(ctx, s, node)
+	if err != nil {
+		return nil, err
+	}
+	declared, err = partitionsLast(node, declared)
+	if err != nil {
+		return nil, err
+	}
+	schema := fieldsOf(declared)
+	into := &catalog.Target{Table: catalog.NewTable(nil, schema, nil), Columns: columnsOfSchema(schema), Partitions: len(node.PartitionBy)}
+	write, err := planFill(ctx, s, node.Name, query, into)
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case node.OrReplace:
+		write.Mode = source.Overwrite
+	case node.IfNotExists:
+		write.Mode = source.Ignore
+	default:
+		write.Mode = source.ErrorIfExists
+	}
+	return write, nil
+}
+
+// findProvider also checks that the session may open what the table names.
+func findProvider(s *Statement, node *syntax.CreateTable, t *store.NewTable) error {
+	if err := s.Session.StoreFor(t.Lifetime).Resolve(t, s.Session.Providers); err != nil {
+		return err
+	}
+	if !t.NeedsHome() {
+		return s.Session.Require(session.RightsToOpen(t.Provider, t.Definition))
+	}
+	if hosts, ok := s.Session.Host.Providers.Named(t.Format); ok {
+		t.Provider = hosts // the path is ours to choose
+	}
+	return nil
+}
+
+// hasRelation reports whether the name is taken where c would put it.
+func hasRelation(s *Statement, c syntax.Creation) bool {
+	old := s.Session.Catalog.Relation(c.Name.Parts, "")
+	return old != nil && (old.Database == "") == c.Temporary
+}

@@ -1,4 +1,0 @@
-package engine
-
-// LongRun lets a test shorten the wait for a plugin.
-var LongRun = &longRun

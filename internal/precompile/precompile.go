@@ -1,0 +1,81 @@
+// Package precompile compiles statements that run later and elsewhere: in a generated package, a built program or a plugin.
+package precompile
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/gen/golang"
+	"github.com/sqlc-go/sqlc-go/gen/lower"
+	"github.com/sqlc-go/sqlc-go/internal/command"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// Query compiles a query, and returns its analysed plan too. Each parameter that has no value is left for run time;
+// they stand in the order of the text.
+func Query(ctx context.Context, s *command.Statement, query *syntax.Query) (plan ir.Plan, q *pipeline.Query, err error) {
+	err = s.Guard(func() error {
+		if plan, err = s.AnalyzeOpen(ctx, query.Plan); err != nil {
+			return err
+		}
+		q, err = lowerOpen(ctx, s, plan)
+		return err
+	})
+	return plan, q, err
+}
+
+// ForPlugin is [Query] for a caller whose arguments no Go signature keeps from holding a NULL.
+func ForPlugin(ctx context.Context, s *command.Statement, query *syntax.Query) (*pipeline.Query, error) {
+	s.Analyzer.NullMembersInParams = true
+	_, q, err := Query(ctx, s, query)
+	return q, err
+}
+
+func lowerOpen(ctx context.Context, s *command.Statement, plan ir.Plan) (*pipeline.Query, error) {
+	options := lower.Options{Output: ir.ResultSchemaOf(plan)}
+	params := ir.ParamsOf(plan)
+	slices.SortStableFunc(params, func(a, b *ir.Param) int { return a.Start - b.Start })
+	for _, param := range params {
+		options.Params = append(options.Params, types.Field{Name: param.Name, Type: param.T, Nullable: param.Nullable})
+	}
+	q, err := s.Runner.Compiler.Lower(ctx, plan, s.Moment, options)
+	if err != nil {
+		return nil, err
+	}
+	compile.IsolateSites(q)
+	return q, nil
+}
+
+// ForProgram compiles a query for a program of its own, which takes the session's time zone only if SQL has set that.
+func ForProgram(ctx context.Context, s *command.Statement, query *syntax.Query) (main golang.MainQuery, err error) {
+	if _, main.Query, err = Query(ctx, s, query); err != nil {
+		return main, err
+	}
+	main.Zone = ZoneSet(s)
+	if main.Tables, err = s.Runner.PortableTables(ctx, main.Query.Tables, true); err != nil {
+		return main, err
+	}
+	for i, table := range main.Query.Tables {
+		address := main.Tables[i].Address
+		if provider, _ := s.Session.Providers.Named(address.Format); provider.Extensions == nil {
+			continue
+		}
+		main.Tables[i].InData = slices.ContainsFunc(catalog.ReadingsOf(table.Name), func(name catalog.Name) bool {
+			return s.Session.Catalog.Relation(name, "") != nil
+		})
+		if d := address.Definition; !d.Detect { // SQL defined it, and that holds for other files than those at its location
+			main.Tables[i].Declaration = command.DeclarationOf(address.Format, d.Options.Without("basePath"), d.Schema)
+		}
+	}
+	return main, nil
+}
+
+// ZoneSet returns the name of the session time zone if SQL has set it.
+func ZoneSet(s *command.Statement) string {
+	return ir.If(s.Moment.Zone != s.Session.StartZone, s.Moment.Zone.String())
+}

@@ -1,0 +1,143 @@
+// Package session holds what statements see and change: a catalog, settings, cached rows, Go functions and rights.
+// It runs nothing.
+package session
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/internal/plancache"
+	"github.com/sqlc-go/sqlc-go/internal/settings"
+	"github.com/sqlc-go/sqlc-go/internal/store"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+)
+
+// Options configure a Session. The zero value works.
+type Options struct {
+	// Zone is the time zone that it starts in. By default that is the machine's.
+	Zone *time.Location
+	// Providers are what USING can name.
+	Providers source.Providers
+	// Store is where created tables last. By default they live in memory.
+	Store store.Config
+	// Variables are what ${name} stands for until SET changes it.
+	Variables map[string]string
+	// TrustSQL lets statements run programs with TRANSFORM, and read the environment with ${env:NAME}.
+	TrustSQL bool
+	// SparkLayout shapes the results of DESCRIBE and SHOW TABLES as the spark-sql command does.
+	SparkLayout bool
+}
+
+// Session is what one user's statements see and change. It is safe for concurrent use.
+type Session struct {
+	*shared
+	Catalog  *catalog.Catalog
+	Cache    *plancache.Cache
+	Settings *settings.Settings
+	// Providers open only what the session has the rights to.
+	Providers   source.Providers
+	User        string // empty unless the session is a guest
+	StartZone   *time.Location
+	SparkLayout bool
+
+	rights Rights
+}
+
+// shared is what a session has in common with its guests.
+type shared struct {
+	Host  *Session
+	Store store.Store
+	// temporary is the store of what does not last.
+	temporary store.Memory
+
+	addingFunction sync.Mutex
+	functions      atomic.Pointer[functionSet]
+	changes        atomic.Int64
+}
+
+// New returns a session whose catalog has only what its store holds.
+func New(options Options) *Session {
+	if options.Zone == nil {
+		options.Zone = datetime.LocalZone()
+	}
+	s := &Session{
+		Cache:       plancache.New(),
+		Settings:    settings.New(settings.Initial{Zone: options.Zone, Variables: options.Variables, Providers: options.Providers}),
+		Providers:   options.Providers,
+		StartZone:   options.Zone,
+		SparkLayout: options.SparkLayout,
+		rights:      AllRights,
+	}
+	if !options.TrustSQL {
+		s.rights &^= Scripts | Environment
+	}
+	s.shared = &shared{Host: s}
+	s.Store = options.Store.Open(store.Host{Providers: options.Providers, Redefined: s.NoteChange})
+	s.Catalog = catalog.NewRemote(s.Store)
+	s.Catalog.Files = s.openFiles
+	return s
+}
+
+// Close frees the cached rows. A guest frees only its own.
+func (s *Session) Close() {
+	s.Cache.RemoveIf(func(d plancache.Definition) bool { return d.Private || !s.IsGuest() })
+}
+
+// Moment returns the clock and the time zone for a statement that starts now.
+func (s *Session) Moment() fn.Settings {
+	return fn.Settings{Zone: s.Settings.Zone(), Now: time.Now().UnixMicro()}
+}
+
+// NoteChange records something that could make a prepared plan out of date, in this session or one that shares its tables.
+func (s *Session) NoteChange() { s.changes.Add(1) }
+
+// Changes counts the calls of [Session.NoteChange].
+func (s *Session) Changes() int64 { return s.changes.Load() }
+
+// StoreFor returns the store that keeps what is created with a lifetime.
+func (s *Session) StoreFor(lifetime catalog.Lifetime) store.Store {
+	if lifetime == catalog.Permanent {
+		return s.Store
+	}
+	return &s.temporary
+}
+
+func (s *Session) openFiles(_ context.Context, format, path string) (source.Table, error) {
+	if provider, ok := s.Providers.Named(format); ok && provider.Extensions != nil {
+		return provider.Open(source.Definition{Path: path}), nil
+	}
+	return nil, nil
+}
+
+// Register makes rows a table of the current database, in place of any of that name.
+func (s *Session) Register(name string, rows source.Table) error {
+	defer s.NoteChange()
+	defer s.UncacheDropped()
+	return s.Catalog.CreateTable(catalog.Name{name}, catalog.NewTable(rows, nil, nil), catalog.Permanent, catalog.Replace)
+}
+
+// Declare adds a table whose data is bound only when a compiled query runs.
+func (s *Session) Declare(table *ir.Table) error {
+	declared := catalog.NewTable(nil, table.Schema, table.Statistics)
+	return s.Catalog.CreateTable(catalog.Name{table.Name}, declared, catalog.Permanent, catalog.Fail)
+}
+
+// UncacheDropped forgets what was cached under a name that now stands for nothing, or for something else.
+func (s *Session) UncacheDropped() {
+	s.Cache.RemoveIf(func(d plancache.Definition) bool {
+		if d.Owner == nil {
+			return false
+		}
+		name := catalog.Name{d.Owner.Database, d.Owner.Name}
+		if d.Owner.Database == "" {
+			name = name[1:]
+		}
+		return s.Catalog.Relation(name, "") != d.Owner
+	})
+}
