@@ -7,6 +7,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/caller"
+	"github.com/sqlc-go/sqlc-go/internal/udf"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -42,20 +43,21 @@ func step[T any](df *DataFrame, f Function, original any) *DataFrame {
 		return df
 	}
 	definition := f.Nondeterministic().definition
-	definition.Label, definition.Step = "function "+runtime.FuncForPC(reflect.ValueOf(original).Pointer()).Name(), true
+	definition.Label = runtime.FuncForPC(reflect.ValueOf(original).Pointer()).Name()
+	definition.Step = true
 	declared, err := definition.Declare(stepName)
 	if err != nil {
 		return df.session.failed(atCaller(err))
 	}
 	call, yields := Call(stepName, df.rowAs(reflect.TypeFor[T]())), declared.Go.Closure.Yields
 	if !yields {
-		call = call.As("value")
+		call = call.As(udf.RowColumn)
 	}
 	mapped := df.session.derive(&syntax.Select{Span: caller.Span(), Input: df.frame, Items: []ir.Expr{call.expr()}}, declared)
 	if yields || declared.Go.Closure.Result.Kind != types.StructKind {
 		return mapped
 	}
-	return mapped.Select("value.*")
+	return mapped.Select(udf.RowColumn + ".*")
 }
 
 // rowAs returns df's row as one value for a Go type, which has a SQL type.

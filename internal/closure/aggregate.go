@@ -5,6 +5,7 @@ import (
 	"unsafe"
 
 	"github.com/sqlc-go/sqlc-go/internal/registry"
+	"github.com/sqlc-go/sqlc-go/internal/udf"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
@@ -15,19 +16,19 @@ import (
 
 // Aggregate defines an aggregate whose parameters are the one or two fields of A. The zero S is the empty group.
 func Aggregate[S, A, R any](add func(*S, *A), merge func(state, later *S), result func(*S) R) Definition {
-	instance := func(f *form) *registry.Instance {
-		a := &aggregate[S, A, R]{f, newFrames[A, R](), add, merge, result}
+	instance := func(o *overload) *registry.Instance {
+		a := &aggregate[S, A, R]{o, newFrames[A, R](), add, merge, result}
 		return &registry.Instance{Loop: a.loop, Func: a.function(), Accumulators: func() kernel.Accumulators {
 			return &accumulators[S, A, R]{Accumulators: kernel.NewAccumulators[state[S, A, R], value.Packed](), of: a}
 		}}
 	}
 	return Definition{
-		Traits: ir.OrderSensitive, args: reflect.TypeFor[A](), result: reflect.TypeFor[R](), aggregate: true, instance: instance,
+		Traits: ir.OrderSensitive, kind: udf.Aggregate, args: reflect.TypeFor[A](), result: reflect.TypeFor[R](), instance: instance,
 	}
 }
 
 type aggregate[S, A, R any] struct {
-	*form
+	*overload
 	frames *fn.Cache[*frame[A, R]]
 	add    func(*S, *A)
 	merge  func(state, later *S)
@@ -35,7 +36,7 @@ type aggregate[S, A, R any] struct {
 }
 
 func (a *aggregate[S, A, R]) one(states kernel.StateSlice, group int32, cx *fn.Context, args cells) (err error) {
-	defer a.blame(&err)
+	defer a.recoverPanic(&err)
 	in, _ := a.frames.Get(cx, "")
 	in.args = *new(A)
 	ok, err := a.decode(cx, &args, unsafe.Pointer(&in.args))
@@ -82,13 +83,13 @@ type state[S, A, R any] struct {
 }
 
 func (s *state[S, A, R]) Merge(_ *fn.Context, later *state[S, A, R]) (err error) {
-	defer s.of.blame(&err)
+	defer s.of.recoverPanic(&err)
 	s.of.merge(&s.value, &later.value)
 	return nil
 }
 
 func (s *state[S, A, R]) Result(cx *fn.Context, _ *types.Type) (_ value.Packed, ok bool, err error) {
-	defer s.of.blame(&err)
+	defer s.of.recoverPanic(&err)
 	result := s.of.result(&s.value)
 	cell, err := s.of.encode(cx, unsafe.Pointer(&result))
 	return cell.V, !cell.Null, err
@@ -103,7 +104,8 @@ type accumulators[S, A, R any] struct {
 
 func (a *accumulators[S, A, R]) Resize(n int) kernel.StateSlice {
 	resized := a.Accumulators.Resize(n)
-	for i, states := a.count, kernel.StatesIn[state[S, A, R]](resized); i < n; i++ {
+	states := kernel.StatesIn[state[S, A, R]](resized)
+	for i := a.count; i < n; i++ {
 		states[i].of = a.of
 	}
 	a.count = n

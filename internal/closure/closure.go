@@ -5,19 +5,17 @@
 package closure
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"strings"
 	"sync"
-	"unsafe"
 
 	"github.com/sqlc-go/sqlc-go/internal/registry"
+	"github.com/sqlc-go/sqlc-go/internal/udf"
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
-	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
-	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // Definition is a Go function that has no name in SQL yet.
@@ -29,33 +27,19 @@ type Definition struct {
 	// For any other, a NULL skips the call, and a DOUBLE is rounded for a float32.
 	Step bool
 
-	args, result      reflect.Type
-	yields, aggregate bool
-	instance          func(*form) *registry.Instance
+	kind         udf.Kind
+	args, result reflect.Type
+	instance     func(*overload) *registry.Instance
 }
 
-// form is a function for one list of argument types.
-type form struct {
-	label  string
-	params []param
-	result *gotype.Codec
-}
-
-type param struct {
-	*gotype.Codec
-	offset uintptr
-	strict bool
-}
-
-// declared is a definition under a name, with the forms that queries have needed.
+// declared is a definition under a name, with the overloads that queries have needed.
 type declared struct {
 	Definition
-	name   string
-	shapes []*gotype.Shape
-	sql    *types.Type // of the result
+	name     string
+	function *udf.Function
 
-	mutex sync.Mutex
-	forms map[string]*ir.Function
+	mutex     sync.Mutex
+	overloads map[string]*ir.Function // by signature
 }
 
 // Declare returns the SQL function, or what is wrong with the Go types.
@@ -63,131 +47,89 @@ func (d Definition) Declare(name string) (*ir.Function, error) {
 	if d.instance == nil {
 		return nil, fmt.Errorf("function %s is empty", name)
 	}
-	f := &declared{Definition: d, name: name, forms: map[string]*ir.Function{}}
-	var defaults []*types.Type
-	for field := range d.args.Fields() {
-		shape, err := gotype.Describe(gotype.Reflect(field.Type), "")
-		if err != nil {
-			return nil, gotype.Explain(err, "parameter %d of %s", len(defaults)+1, f.label())
-		}
-		f.shapes, defaults = append(f.shapes, shape), append(defaults, shape.SQL)
-	}
-	result, err := gotype.Describe(gotype.Reflect(d.result), "")
+	d.Label = cmp.Or(d.Label, name)
+	function, err := udf.Describe(d.signature(), d.Traits)
 	if err != nil {
-		return nil, gotype.Explain(err, "the result of %s", f.label())
+		return nil, gotype.Explain(err, "function %s", d.Label)
 	}
-	f.sql = result.SQL
-	if d.yields {
-		f.sql = types.Array(result.SQL, result.Nullable())
+	var defaults []*types.Type
+	for _, param := range function.Params {
+		defaults = append(defaults, param.Type())
 	}
-	return f.formFor(defaults)
+	f := &declared{Definition: d, name: name, function: function, overloads: map[string]*ir.Function{}}
+	return f.overloadFor(defaults)
 }
 
-func (d *declared) label() string {
-	if d.Label != "" {
-		return d.Label
+func (d Definition) signature() udf.Signature {
+	signature := udf.Signature{Kind: d.kind, Result: udf.Variable{Go: gotype.Reflect(d.result)}}
+	for field := range d.args.Fields() {
+		signature.Params = append(signature.Params, udf.Variable{Go: gotype.Reflect(field.Type)})
 	}
-	return "function " + d.name
+	return signature
 }
 
-// formFor takes a decimal, a date and the like as it is, since a cast to the Go type's default could round it.
-func (d *declared) formFor(given []*types.Type) (*ir.Function, error) {
-	params, spelled := make([]*types.Type, len(given)), make([]string, len(given))
-	for i, shape := range d.shapes {
-		untyped := given[i].Contains(func(t *types.Type) bool { return t.Kind == types.NullKind })
-		params[i] = shape.SQL
-		if shape.Holds(given[i]) && !untyped && (d.Step || !shape.SQL.IsFloating()) {
-			params[i] = given[i]
-		}
-		spelled[i] = fmt.Sprintf("arg%d %s", i+1, params[i])
+// overloadFor returns the function for arguments of the given types.
+func (d *declared) overloadFor(given []*types.Type) (*ir.Function, error) {
+	params := make([]*types.Type, len(given))
+	spelled := make([]string, len(given))
+	for i, param := range d.function.Params {
+		params[i] = d.typeFor(param, given[i])
+		spelled[i] = param.Name + " " + params[i].String()
 	}
-	signature := "(" + strings.Join(spelled, ", ") + ") " + d.sql.String()
+	signature := "(" + strings.Join(spelled, ", ") + ") " + d.function.ResultType().String()
+
 	d.mutex.Lock()
 	defer d.mutex.Unlock()
-	if known := d.forms[signature]; known != nil {
+	if known := d.overloads[signature]; known != nil {
 		return known, nil
 	}
-	g, err := d.goFunc(params)
+	function, err := d.newOverload(params)
 	if err != nil {
 		return nil, err
 	}
-	// A closure may read what the program changes, so it is never folded.
-	d.forms[signature] = &ir.Function{Name: d.name, Signature: signature, Traits: d.Traits | ir.Stable, Go: g}
-	return d.forms[signature], nil
+	function.Signature = signature
+	d.overloads[signature] = function
+	return function, nil
 }
 
-func (d *declared) goFunc(params []*types.Type) (_ *ir.GoFunc, err error) {
-	g := &ir.GoFunc{
-		Name: "result", Doc: "A Go function of this program.", Aggregate: d.aggregate,
-		Params: []ir.GoParam{{Role: ir.Context}}, Result: ir.GoPacked, MayBeNull: true, MayFail: true,
+// typeFor takes a decimal, a date and the like as it is, since a cast to the Go type's default could round it.
+func (d *declared) typeFor(param udf.Param, given *types.Type) *types.Type {
+	untyped := given.Contains(func(t *types.Type) bool { return t.Kind == types.NullKind })
+	rounds := param.SQL.IsFloating() && !d.Step
+	if untyped || rounds || !param.Holds(given) {
+		return param.Type()
 	}
-	f := &form{label: d.label()}
-	if f.result, err = gotype.NewCodec(d.result, nil); err != nil {
+	return given
+}
+
+func (d *declared) newOverload(params []*types.Type) (*ir.Function, error) {
+	result, err := gotype.NewCodec(d.result, nil)
+	if err != nil {
 		return nil, err
 	}
+	o := &overload{label: d.Label, result: result}
+	function := d.function.Declare(d.name)
+	g := function.Go
 	for i, t := range params {
-		codec, err := gotype.NewCodec(d.args.Field(i).Type, t)
+		field := d.args.Field(i)
+		codec, err := gotype.NewCodec(field.Type, t)
 		if err != nil {
 			return nil, err
 		}
-		f.params = append(f.params, param{codec, d.args.Field(i).Offset, !d.Step && !d.shapes[i].Nullable()})
+		skipsNull := d.function.Params[i].SkipsNull() && !d.Step
+		o.params = append(o.params, param{Codec: codec, offset: field.Offset, skipsNull: skipsNull})
 		g.Params = append(g.Params, ir.GoParam{Type: ir.GoPacked, Optional: true})
 	}
-	g.Closure = &ir.Closure{Params: params, Result: d.sql, Yields: d.yields, Step: d.Step, For: d.formFor, Instance: d.instance(f)}
-	return g, nil
-}
-
-// maxArgs is the most parameters that a function may have.
-const maxArgs = 4
-
-// cells are the arguments of one call.
-type cells = [maxArgs]value.Cell
-
-// frame holds a call's values, which would otherwise be allocated for each row. Each worker has its own.
-type frame[A, R any] struct {
-	args   A
-	result R
-	gathering[R]
-}
-
-func newFrames[A, R any]() *fn.Cache[*frame[A, R]] {
-	return &fn.Cache[*frame[A, R]]{Prepare: func(string) (*frame[A, R], error) { return new(frame[A, R]), nil }}
-}
-
-// decode sets the zero struct at to, unless the call is to be skipped for a NULL.
-func (f *form) decode(cx *fn.Context, args *cells, to unsafe.Pointer) (ok bool, err error) {
-	for i := range f.params {
-		if args[i].Null && f.params[i].strict {
-			return false, nil
-		}
+	g.Name = "result"
+	g.Doc = "A Go function of this program."
+	g.MayBeNull = true
+	g.Closure = &ir.Closure{
+		Params:   params,
+		Result:   d.function.ResultType(),
+		Yields:   d.kind == udf.Table,
+		Step:     d.Step,
+		For:      d.overloadFor,
+		Instance: d.instance(o),
 	}
-	for i, p := range f.params {
-		if err := p.Decode(cx, args[i], unsafe.Add(to, p.offset)); err != nil {
-			return false, gotype.Explain(err, "argument %d of %s", i+1, f.label)
-		}
-	}
-	return true, nil
-}
-
-func (f *form) encode(cx *fn.Context, from unsafe.Pointer) (value.Cell, error) {
-	cell, err := f.result.Encode(cx, from)
-	if err != nil {
-		return value.Null, gotype.Explain(err, "the result of %s", f.label)
-	}
-	return cell, nil
-}
-
-const failed sqlerr.Class = "FAILED_EXECUTE_UDF"
-
-func (f *form) errFailed(cause error) error { return sqlerr.Wrap(cause, failed, "%s failed", f.label) }
-
-// blame is deferred around the user's code.
-func (f *form) blame(err *error) {
-	switch cause := recover().(type) {
-	case nil:
-	case error:
-		*err = sqlerr.Wrap(cause, failed, "%s panicked", f.label)
-	default:
-		*err = sqlerr.New(failed, "%s panicked: %v", f.label, cause)
-	}
+	return function, nil
 }

@@ -165,11 +165,14 @@ func rowShape(object types.Object) (*gotype.Shape, error) {
 	if _, isType := object.(*types.TypeName); !isType || isGeneric(object.Type()) {
 		return nil, errors.New("it must be a struct type with no type parameters")
 	}
-	shape, err := describe(object.Type(), "")
-	if err == nil && (shape.Form != gotype.Struct || len(shape.Fields) == 0) {
+	shape, err := gotype.Describe(checked{object.Type()}, "")
+	if err != nil {
+		return nil, explainUndefined(err)
+	}
+	if shape.Form != gotype.Struct || len(shape.Fields) == 0 {
 		return nil, errors.New("it must be a struct with exported fields")
 	}
-	return shape, err
+	return shape, nil
 }
 
 // RowType returns the shape of a struct of the package, "Name", or of one that it imports, "pkg.Name".

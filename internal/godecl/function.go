@@ -4,66 +4,81 @@ import (
 	"errors"
 	"fmt"
 	"go/types"
-	"slices"
 
+	"github.com/sqlc-go/sqlc-go/internal/udf"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
 )
 
 var errorType = types.Universe.Lookup("error").Type()
 
-func (l *loader) function(d *directive) (err error) {
+// goSignature is what a declaration takes and gives.
+type goSignature struct {
+	kind  udf.Kind
+	takes *types.Signature
+	gives types.Type
+}
+
+func (l *loader) function(d *directive) error {
 	f := &Function{Declaration: d.Declaration}
-	var takes *types.Signature
-	var gives types.Type
+	read := f.readFunc
 	if d.verb == "aggregate" {
-		takes, gives, err = f.readAggregate()
-	} else {
-		takes, gives, err = f.readFunc()
+		read = f.readAggregate
 	}
+	declared, err := read()
 	if err != nil {
 		return err
 	}
-	flag, trait := "+volatile", ir.Volatile
-	if f.Kind == Aggregate {
-		flag, trait = "+ordered", ir.OrderSensitive
+	f.Function, err = udf.Describe(d.takeTypes(declared), d.takeTraits(declared.kind))
+	if err != nil {
+		return explainUndefined(err)
 	}
-	if _, given := d.take(flag); given {
-		f.Traits = trait
-	}
-	if f.Result, err = l.shapeOf(d, "result", gives); err != nil {
+	if err := f.Check(l.checkCanName); err != nil {
 		return err
-	}
-	f.Variadic = takes.Variadic()
-	for i, param := range slices.Collect(takes.Params().Variables()) {
-		name, t := param.Name(), param.Type()
-		if name == "" || name == "_" {
-			name = fmt.Sprint("arg", i+1)
-		}
-		if f.Variadic && i == takes.Params().Len()-1 {
-			t = t.(*types.Slice).Elem()
-		}
-		shape, err := l.shapeOf(d, name, t)
-		if err != nil {
-			return err
-		}
-		f.Params = append(f.Params, gotype.Field{Name: gotype.SQLName(name), Shape: shape})
 	}
 	l.Functions = append(l.Functions, f)
 	return nil
 }
 
-// shapeOf describes a parameter or the result, whose SQL type the directive may choose as name=type.
-func (l *loader) shapeOf(d *directive, name string, t types.Type) (*gotype.Shape, error) {
-	choice, _ := d.take(name)
-	shape, err := describe(t, choice)
-	if err == nil && !l.CanName(shape) {
-		err = fmt.Errorf("package %s cannot name %s", l.Name, shape.Go)
+func (d *directive) takeTraits(kind udf.Kind) ir.Trait {
+	flag, trait := "+volatile", ir.Volatile
+	if kind == udf.Aggregate {
+		flag, trait = "+ordered", ir.OrderSensitive
 	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
+	if _, given := d.take(flag); given {
+		return trait
 	}
-	return shape, nil
+	return 0
+}
+
+// takeTypes returns the signature with the SQL types that the directive chooses as name=type.
+func (d *directive) takeTypes(declared goSignature) udf.Signature {
+	variable := func(name string, t types.Type) udf.Variable {
+		choice, _ := d.take(name)
+		return udf.Variable{Name: name, Go: checked{t}, SQL: choice}
+	}
+	signature := udf.Signature{Kind: declared.kind, Variadic: declared.takes.Variadic(), Result: variable("result", declared.gives)}
+	params := declared.takes.Params()
+	for i := range params.Len() {
+		name := params.At(i).Name()
+		if name == "" || name == "_" {
+			name = udf.DefaultName(i)
+		}
+		t := params.At(i).Type()
+		if signature.Variadic && i == params.Len()-1 {
+			t = t.(*types.Slice).Elem()
+		}
+		signature.Params = append(signature.Params, variable(name, t))
+	}
+	return signature
+}
+
+// checkCanName refuses a type that the adapter, which is in the package, could not spell.
+func (l *loader) checkCanName(shape *gotype.Shape) error {
+	if !l.CanName(shape) {
+		return fmt.Errorf("package %s cannot name %s", l.Name, shape.Go)
+	}
+	return nil
 }
 
 // outcome returns a function's results apart from an error that comes last, and whether one does.
@@ -78,22 +93,25 @@ func outcome(results *types.Tuple) (values []types.Type, fails bool) {
 }
 
 // readFunc also takes a variable that holds a function, which is how one of another package gets a directive.
-func (f *Function) readFunc() (takes *types.Signature, gives types.Type, err error) {
+func (f *Function) readFunc() (goSignature, error) {
 	takes, isFunc := f.Object.Type().Underlying().(*types.Signature)
 	if _, isType := f.Object.(*types.TypeName); isType || !isFunc || takes.TypeParams().Len() > 0 {
-		return nil, nil, errors.New("it must be a function with no type parameters")
+		return goSignature{}, errors.New("it must be a function with no type parameters")
 	}
-	var values []types.Type
-	if values, f.Fails = outcome(takes.Results()); len(values) != 1 {
-		return nil, nil, errors.New("it must return one value, and then at most an error")
+	values, fails := outcome(takes.Results())
+	if len(values) != 1 {
+		return goSignature{}, errors.New("it must return one value, and then at most an error")
 	}
-	if yielded := yieldParams(values[0]); yielded != nil {
-		f.Kind = Rows
-		if values, f.ResultFails = outcome(yielded); len(values) != 1 {
-			return nil, nil, errors.New("its iterator must be an iter.Seq[T] or an iter.Seq2[T, error]")
-		}
+	f.Fails = fails
+	yielded := yieldParams(values[0])
+	if yielded == nil {
+		return goSignature{udf.Scalar, takes, values[0]}, nil
 	}
-	return takes, values[0], nil
+	values, f.ResultFails = outcome(yielded)
+	if len(values) != 1 {
+		return goSignature{}, errors.New("its iterator must be an iter.Seq[T] or an iter.Seq2[T, error]")
+	}
+	return goSignature{udf.Table, takes, values[0]}, nil
 }
 
 // yieldParams returns what t yields, if it is an iterator.
@@ -109,23 +127,23 @@ func yieldParams(t types.Type) *types.Tuple {
 	return yield.Params()
 }
 
-func (f *Function) readAggregate() (takes *types.Signature, gives types.Type, err error) {
+func (f *Function) readAggregate() (goSignature, error) {
 	state := f.Object.Type()
 	add, merge, result := method(state, "Add"), method(state, "Merge"), method(state, "Result")
 	if _, isType := f.Object.(*types.TypeName); !isType || isGeneric(state) || add == nil || merge == nil || result == nil {
-		return nil, nil, errors.New("it must be a type with the methods Add, Merge and Result, and no type parameters")
+		return goSignature{}, errors.New("it must be a type with the methods Add, Merge and Result, and no type parameters")
 	}
 	var added, merged, results []types.Type
 	added, f.Fails = outcome(add.Results())
 	merged, f.MergeFails = outcome(merge.Results())
 	results, f.ResultFails = outcome(result.Results())
-	switch f.Kind = Aggregate; {
+	switch {
 	case len(added) > 0:
-		return nil, nil, errors.New("its method Add may return only an error")
+		return goSignature{}, errors.New("its method Add may return only an error")
 	case len(merged) > 0 || merge.Params().Len() != 1 || !types.Identical(merge.Params().At(0).Type(), types.NewPointer(state)):
-		return nil, nil, fmt.Errorf("its method Merge must take a *%s, and may return only an error", f.Object.Name())
+		return goSignature{}, fmt.Errorf("its method Merge must take a *%s, and may return only an error", f.Object.Name())
 	case len(results) != 1 || result.Params().Len() > 0:
-		return nil, nil, errors.New("its method Result must take nothing, and return one value and then at most an error")
+		return goSignature{}, errors.New("its method Result must take nothing, and return one value and then at most an error")
 	}
-	return add, results[0], nil
+	return goSignature{udf.Aggregate, add, results[0]}, nil
 }

@@ -5,6 +5,7 @@ package godecl
 import (
 	"go/types"
 
+	"github.com/sqlc-go/sqlc-go/internal/udf"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -38,26 +39,10 @@ type Table struct {
 	Statistics *source.Statistics
 }
 
-// Kind is a kind of function.
-type Kind uint8
-
-// The kinds.
-const (
-	Scalar    Kind = iota
-	Aggregate      // a type with the methods Add, Merge and Result
-	Rows           // a function that returns an iterator
-)
-
 // Function is a function marked //sqlc:func, or a type marked //sqlc:aggregate.
 type Function struct {
 	Declaration
-	Kind   Kind
-	Traits ir.Trait
-	// Params are those of the function, or of Add. If it is Variadic, the last is the type of each remaining argument.
-	Params   []gotype.Field
-	Variadic bool
-	// Result is that of the function or of Result, or what the iterator yields.
-	Result *gotype.Shape
+	*udf.Function
 
 	// Fails says that the function, or Add, returns an error last. ResultFails says so of Result, or of the iterator.
 	Fails, MergeFails, ResultFails bool

@@ -1,7 +1,7 @@
 package godecl
 
 import (
-	"errors"
+	"fmt"
 	"go/types"
 	"reflect"
 	"slices"
@@ -16,12 +16,12 @@ type checked struct{ t types.Type }
 // TypeOf returns the Go type of a shape that this package has made.
 func TypeOf(shape *gotype.Shape) types.Type { return shape.Go.(checked).t }
 
-func describe(t types.Type, choice string) (*gotype.Shape, error) {
-	shape, err := gotype.Describe(checked{t}, choice)
-	if err != nil && strings.HasSuffix(err.Error(), types.Typ[types.Invalid].String()) {
-		return nil, errors.New(err.Error() + ": it is undefined, or one of those that are about to be generated")
+// explainUndefined adds the likely cause to an error that ends in a type which go/types could not find.
+func explainUndefined(err error) error {
+	if strings.HasSuffix(err.Error(), types.Typ[types.Invalid].String()) {
+		return fmt.Errorf("%w: it is undefined, or one of those that are about to be generated", err)
 	}
-	return shape, err
+	return err
 }
 
 func (c checked) String() string { return types.TypeString(types.Unalias(c.t), (*types.Package).Name) }

@@ -6,14 +6,12 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/udferr"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
-	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
-
-const functionFailed sqlerr.Class = "FAILED_EXECUTE_UDF"
 
 // Adapters says, for the name of each generated function or type that calls a user's function, what that is called.
 type Adapters map[string]string
@@ -31,7 +29,7 @@ func (a Adapters) Blame(err error) error {
 		// An adapter shows as shop.callDomain, as shop.(*medianState).Add, or in the name of a closure.
 		for _, part := range strings.FieldsFunc(path.Base(frame.Function), separates) {
 			if name, ok := a[part]; ok {
-				return sqlerr.Wrap(p, functionFailed, "function %s panicked", name)
+				return udferr.Panicked(name, p)
 			}
 		}
 	}
@@ -43,7 +41,7 @@ func Failed(function string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return sqlerr.Wrap(err, functionFailed, "function %s failed", function)
+	return udferr.Failed(function, err)
 }
 
 // Stream passes on the rows of a table function. Unless they are structs, each becomes the one field of a struct.

@@ -1,7 +1,6 @@
 package typed
 
 import (
-	gotypes "go/types"
 	"maps"
 	"slices"
 
@@ -9,53 +8,63 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/internal/godecl"
 	"github.com/sqlc-go/sqlc-go/internal/gosyntax"
+	"github.com/sqlc-go/sqlc-go/internal/udf"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-// adapter gives a user's function the signature of a built-in one. It is printed if a query calls it.
-type adapter struct {
-	*Printer
-	*godecl.Function
-	function *ir.Function
+// adapterPrinter prints the adapters of the user's functions that queries call.
+type adapterPrinter struct {
+	*packageScope
+	byFunc map[*ir.GoFunc]*adapter
+	body   *jen.Statement
 }
 
-// Function returns the function that stands for a user's in queries. Since that may panic, it always counts as one
-// that can fail, which keeps it behind the conditions that guard it.
-func (p *Printer) Function(f *godecl.Function) *ir.Function {
-	g := &ir.GoFunc{
-		Package: p.pkg.Path, Aggregate: f.Kind == godecl.Aggregate, Variadic: f.Variadic, MayFail: true,
-		Params: []ir.GoParam{{Role: ir.Context}}, Result: ir.GoPacked, MayBeNull: f.Kind != godecl.Rows && f.Result.Nullable(),
-	}
-	if g.Aggregate {
+func newAdapterPrinter(scope *packageScope) *adapterPrinter {
+	return &adapterPrinter{packageScope: scope, byFunc: map[*ir.GoFunc]*adapter{}, body: jen.Null()}
+}
+
+// adapter gives a user's function the signature of a built-in one.
+type adapter struct {
+	*packageScope
+	user   *godecl.Function
+	goFunc *ir.GoFunc
+	codecs *codecs // set while it is printed
+}
+
+// add returns the function that stands for f in queries.
+func (p *adapterPrinter) add(f *godecl.Function) *ir.Function {
+	function := f.Declare(f.Name)
+	function.Exact = &ir.ExactSignature{Result: f.ResultType()}
+	g := function.Go
+	g.Package = p.pkg.Path
+	if f.Kind == udf.Aggregate {
 		g.Name = p.names.Fresh(f.Name + " state")
 	} else {
 		g.Name = p.names.Fresh("call " + f.Name)
 	}
-	function := &ir.Function{Name: f.Name, Exact: &ir.ExactSignature{Result: f.Result.SQL}, Traits: f.Traits | ir.Stable, Go: g}
 	for _, param := range f.Params {
 		held := ir.GoPacked
 		if pointee(ofShape(param.Shape)).isDirect(param.SQL) {
 			held = ir.GoType(param.SQL.Layout())
 		}
-		g.Params = append(g.Params, ir.GoParam{Type: held, Optional: param.Nullable()})
-		function.Exact.Params = append(function.Exact.Params,
-			types.Field{Name: param.Name, Type: types.WithNullableMembers(param.SQL)})
+		g.Params = append(g.Params, ir.GoParam{Type: held, Optional: !param.SkipsNull()})
+		function.Exact.Params = append(function.Exact.Params, types.Field{Name: param.Name, Type: param.Type()})
 	}
-	switch {
-	case f.Kind == godecl.Rows && f.Result.SQL.Kind == types.StructKind:
-		function.Exact.Result = types.Array(f.Result.SQL, f.Result.Nullable())
-	case f.Kind == godecl.Rows:
-		only := types.Field{Name: "value", Type: f.Result.SQL, Nullable: f.Result.Nullable()}
-		function.Exact.Result = types.Array(types.Struct(only), false)
-	case pointee(ofShape(f.Result)).isLayout(f.Result.SQL):
-		g.Result = ir.GoType(f.Result.SQL.Layout())
-	}
-	if f.Kind == godecl.Rows {
+	if f.Kind == udf.Table {
 		function.Traits |= ir.YieldsRows
+		if f.Result.SQL.Kind != types.StructKind { // a stream's rows are always structs
+			only := types.Field{Name: udf.RowColumn, Type: f.Result.SQL, Nullable: f.Result.Nullable()}
+			function.Exact.Result = types.Array(types.Struct(only), false)
+		}
+	} else {
+		g.MayBeNull = f.Result.Nullable()
+		if pointee(ofShape(f.Result)).isLayout(f.Result.SQL) {
+			g.Result = ir.GoType(f.Result.SQL.Layout())
+		}
 	}
-	p.adapters[g] = &adapter{Printer: p, Function: f, function: function}
+	p.byFunc[g] = &adapter{packageScope: p.packageScope, user: f, goFunc: g}
 	return function
 }
 
@@ -67,15 +76,15 @@ func pointee(g goType) goType {
 	return g
 }
 
-// printAdapters prints those that the queries call, in the order of their names, and spells their prepared.Adapters.
-func (p *Printer) printAdapters(queries []*pipeline.Query) jen.Code {
-	if len(p.adapters) == 0 {
+// print prints the adapters that the queries call, in the order of their names, and spells their prepared.Adapters.
+func (p *adapterPrinter) print(queries []*pipeline.Query) jen.Code {
+	if len(p.byFunc) == 0 {
 		return jen.Nil()
 	}
 	called := map[string]*adapter{}
 	for _, q := range queries {
 		for _, f := range q.Functions() {
-			if a := p.adapters[f.Go]; a != nil {
+			if a := p.byFunc[f.Go]; a != nil {
 				called[f.Go.Name] = a
 			}
 		}
@@ -83,95 +92,63 @@ func (p *Printer) printAdapters(queries []*pipeline.Query) jen.Code {
 	var labels []jen.Code
 	for _, name := range slices.Sorted(maps.Keys(called)) {
 		declarations := jen.Null()
-		p.codecs = newCodecs(name, declarations)
-		called[name].print()
-		p.support.Add(declarations).Line()
-		labels = append(labels, jen.Lit(name).Op(":").Add(called[name].label()))
+		a := called[name]
+		a.codecs = newCodecs(p.packageScope, name, declarations)
+		if a.user.Kind == udf.Aggregate {
+			a.printAggregate(p.body)
+		} else {
+			a.printFunction(p.body)
+		}
+		p.body.Add(declarations).Line()
+		labels = append(labels, jen.Lit(name).Op(":").Add(a.label()))
 	}
 	table := p.names.Fresh("function adapters")
-	declare(p.support, jen.Var().Id(table).Op("=").Qual(preparedPath, "Adapters").Add(gosyntax.Lines(labels...)),
+	declare(p.body, jen.Var().Id(table).Op("=").Qual(preparedPath, "Adapters").Add(gosyntax.Lines(labels...)),
 		table+" tells whose function has panicked.")
 	return jen.Id(table)
 }
 
 // label is how errors name the function.
 func (a *adapter) label() jen.Code {
-	return jen.Lit(a.Name + " (" + a.Object.Pkg().Name() + "." + a.Object.Name() + ")")
+	return jen.Lit(a.user.Name + " (" + a.user.Object.Pkg().Name() + "." + a.user.Object.Name() + ")")
 }
 
-func (a *adapter) print() {
-	g, l, user := a.function.Go, a.locals, a.object(a.Object)
-	if a.Kind == godecl.Aggregate {
-		a.printAggregate(user)
-		return
-	}
-	results := []jen.Code{gosyntax.Type(g.Result), jen.Error()}
-	if g.MayBeNull {
-		results = []jen.Code{gosyntax.Type(g.Result), jen.Bool(), jen.Error()}
-	}
+// printFunction prints the adapter of a scalar or a table function.
+func (a *adapter) printFunction(to *jen.Statement) {
+	g := a.goFunc
+	userFunc := a.object(a.user.Object)
 	params, body, args := a.arguments(a.noResult(g.MayBeNull))
-	if a.Kind == godecl.Rows {
-		rows := jen.Id(l.out)
-		if !a.ResultFails {
-			rows = jen.Qual(preparedPath, "Infallible").Call(rows)
-		}
-		stream := jen.Qual(preparedPath, "Stream").Call(
-			a.label(), a.codec("result", ofShape(a.Result), a.Result.SQL), jen.Lit(a.Result.SQL.Kind == types.StructKind),
-			rows, jen.Id(l.yield))
-		yield := jen.Id(l.yield).Func().Params(jen.Qual(gosyntax.Value, "Cell")).Bool()
-		body = append(append(body, a.receive(user.Call(args...), a.Fails, false)...),
-			jen.Return(jen.Id(l.cx).Dot("OpenStream").Call(jen.Func().Params(yield).Error().Block(jen.Return(stream))), jen.Nil()))
+	call := userFunc.Call(args...)
+	if a.user.Kind == udf.Table {
+		body = append(body, a.returnStream(call)...)
 	} else {
-		body = append(body, a.give(user.Call(args...), a.Fails, g.MayBeNull)...)
+		body = append(body, a.returnValue(call, a.user.Fails, g.MayBeNull)...)
 	}
-	declare(a.support, jen.Func().Id(g.Name).Params(params...).Params(results...).Block(body...), g.Name+" is "+a.Name+" in SQL.")
+	declare(to, jen.Func().Id(g.Name).Params(params...).Add(a.results(g.MayBeNull)).Block(body...),
+		g.Name+" is "+a.user.Name+" in SQL.")
 }
 
-// canMove reports whether a value of type t cannot point into itself, as a strings.Builder does.
-func canMove(t gotypes.Type) bool {
-	switch t := t.Underlying().(type) {
-	case *gotypes.Basic:
-		return t.Kind() != gotypes.UnsafePointer
-	case *gotypes.Struct:
-		return !slices.ContainsFunc(slices.Collect(t.Fields()), func(f *gotypes.Var) bool { return !canMove(f.Type()) })
-	case *gotypes.Slice, *gotypes.Map:
-		return true
-	default:
-		return false
+// results spells an adapter's results. With a flag, they say too whether the value is not NULL.
+func (a *adapter) results(withFlag bool) jen.Code {
+	if withFlag {
+		return jen.Params(gosyntax.Type(a.goFunc.Result), jen.Bool(), jen.Error())
 	}
+	return jen.Params(gosyntax.Type(a.goFunc.Result), jen.Error())
 }
 
-// printAggregate puts the user's state in its group's own, which moves when its table grows and can go to disk.
-// One that cannot move is held by a pointer.
-func (a *adapter) printAggregate(user jen.Code) {
-	g, l := a.function.Go, a.locals
-	method := func(name string, params []jen.Code, results jen.Code, body ...jen.Code) {
-		a.support.Func().Params(jen.Id(l.s).Op("*").Id(g.Name)).Id(name).Params(params...).Add(results).Block(body...).Line().Line()
+// returnStream spells the statements that call a table function and return the handle of its rows.
+func (a *adapter) returnStream(call jen.Code) []jen.Code {
+	l, row := a.locals, a.user.Result
+	rows := jen.Id(l.out)
+	if !a.user.ResultFails {
+		rows = jen.Qual(preparedPath, "Infallible").Call(rows)
 	}
-	state := func(of string) *jen.Statement { return jen.Id(of).Dot("user").Call() }
-	finish := func(call jen.Code, fails bool) []jen.Code {
-		if fails {
-			return []jen.Code{jen.Return(a.failed(call))}
-		}
-		return []jen.Code{call, jen.Return(jen.Nil())}
-	}
-	held, started := jen.Id(l.s).Dot("state"), jen.Id(l.s).Dot("started")
-	heldType, start := jen.Add(user), []jen.Code{jen.Add(started).Op("=").True(), jen.Return(jen.Op("&").Add(held))}
-	if !canMove(a.Object.Type()) {
-		heldType = jen.Op("*").Add(user)
-		start = []jen.Code{jen.If(jen.Op("!").Add(started)).Block(start[0], jen.Add(held).Op("=").New(user)), jen.Return(held)}
-	}
-	declare(a.support, jen.Type().Id(g.Name).Struct(jen.Id("state").Add(heldType), jen.Id("started").Bool()),
-		g.Name+" is a group of "+a.Name+" in SQL.")
-	method("user", nil, jen.Op("*").Add(user), start...)
-	params, body, args := a.arguments(nil)
-	method("Add", params, jen.Error(), append(body, finish(state(l.s).Dot("Add").Call(args...), a.Fails)...)...)
-	method("Merge", []jen.Code{jen.Id("_").Op("*").Qual(gosyntax.Fn, "Context"), jen.Id(l.later).Op("*").Id(g.Name)}, jen.Error(), append([]jen.Code{
-		jen.If(jen.Op("!").Id(l.later).Dot("started")).Block(jen.Return(jen.Nil())),
-	}, finish(state(l.s).Dot("Merge").Call(state(l.later)), a.MergeFails)...)...)
-	method("Result", []jen.Code{a.context(), jen.Id("_").Op("*").Qual(gosyntax.Types, "Type")},
-		jen.Params(gosyntax.Type(g.Result), jen.Bool(), jen.Error()),
-		a.give(state(l.s).Dot("Result").Call(), a.ResultFails, true)...)
+	codec := a.codecs.variable("result", ofShape(row), row.SQL)
+	isStruct := jen.Lit(row.SQL.Kind == types.StructKind)
+	stream := jen.Qual(preparedPath, "Stream").Call(a.label(), codec, isStruct, rows, jen.Id(l.yield))
+	yield := jen.Id(l.yield).Func().Params(jen.Qual(gosyntax.Value, "Cell")).Bool()
+	open := jen.Id(l.cx).Dot("OpenStream").Call(jen.Func().Params(yield).Error().Block(jen.Return(stream)))
+	return append(a.receive(call, a.user.Fails, false), jen.Return(open, jen.Nil()))
 }
 
 func (a *adapter) context() jen.Code { return jen.Id(a.locals.cx).Op("*").Qual(gosyntax.Fn, "Context") }

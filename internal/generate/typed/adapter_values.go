@@ -4,30 +4,36 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/sqlc-go/sqlc-go/internal/gosyntax"
+	"github.com/sqlc-go/sqlc-go/internal/udf"
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/runtime/gotype"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // arguments returns an adapter's parameters, the statements that convert them, and the arguments of the user's function.
 // none is what the adapter returns before an error.
 func (a *adapter) arguments(none []jen.Code) (params, body, args []jen.Code) {
-	scope := a.scope()
+	scope := a.paramNames()
 	params = []jen.Code{a.context()}
-	for i, param := range a.Params {
-		held := a.function.Go.Params[i+1]
-		name, heldType := scope.Fresh(param.Name), gosyntax.Type(held.Type)
+	for i, param := range a.user.Params {
+		held := a.goFunc.Params[i+1]
+		name := scope.Fresh(param.Name)
+		heldType := gosyntax.Type(held.Type)
 		if held.Optional {
 			heldType = jen.Qual(gosyntax.Value, "Opt").Types(heldType)
 		}
-		if !a.Variadic || i < len(a.Params)-1 {
-			statements, arg := a.argument(scope, name, param.Shape, none)
-			params, body, args = append(params, jen.Id(name).Add(heldType)), append(body, statements...), append(args, arg)
+		if !a.user.Variadic || i < len(a.user.Params)-1 {
+			statements, arg := a.argument(scope, name, param, none)
+			params = append(params, jen.Id(name).Add(heldType))
+			body = append(body, statements...)
+			args = append(args, arg)
 			continue
 		}
-		each, all, index := scope.Fresh("each"), scope.Fresh(name+" values"), jen.Id(a.locals.i)
-		statements, arg := a.argument(scope, each, param.Shape, none)
-		params, args = append(params, jen.Id(name).Op("...").Add(heldType)), append(args, jen.Id(all).Op("..."))
+		each := scope.Fresh("each")
+		all := scope.Fresh(name + " values")
+		index := jen.Id(a.locals.i)
+		statements, arg := a.argument(scope, each, param, none)
+		params = append(params, jen.Id(name).Op("...").Add(heldType))
+		args = append(args, jen.Id(all).Op("..."))
 		body = append(body, jen.Id(all).Op(":=").Make(jen.Index().Add(a.spell(ofShape(param.Shape).Type)), jen.Len(jen.Id(name))),
 			jen.For(jen.List(index, jen.Id(each)).Op(":=").Range().Id(name)).
 				Block(append(statements, jen.Id(all).Index(index).Op("=").Add(arg))...))
@@ -35,49 +41,49 @@ func (a *adapter) arguments(none []jen.Code) (params, body, args []jen.Code) {
 	return params, body, args
 }
 
-// scope returns the names for an adapter's parameters, having taken those of every package and codec that it uses.
-func (a *adapter) scope() *gosyntax.Names {
-	for _, param := range a.Params {
+// paramNames returns the names for an adapter's parameters, having taken those of every package and codec that it uses.
+func (a *adapter) paramNames() *gosyntax.Names {
+	for _, param := range a.user.Params {
 		g := ofShape(param.Shape)
 		a.spell(g.Type)
 		if !pointee(g).isDirect(param.SQL) {
-			a.codec(param.Name, g, types.WithNullableMembers(param.SQL))
+			a.codecs.variable(param.Name, g, param.Type())
 		}
 	}
-	if g := ofShape(a.Result); a.function.Go.Result == ir.GoPacked {
-		a.codec("result", g, a.Result.SQL)
+	if g := ofShape(a.user.Result); a.goFunc.Result == ir.GoPacked {
+		a.codecs.variable("result", g, a.user.Result.SQL)
 	}
 	return &gosyntax.Names{Outer: a.names}
 }
 
-func (a *adapter) argument(scope *gosyntax.Names, name string, shape *gotype.Shape, none []jen.Code) (body []jen.Code, arg jen.Code) {
-	g, l := ofShape(shape), a.locals
-	if g.isDirect(shape.SQL) {
-		return nil, a.fromLayout(l.cx, jen.Id(name), shape.SQL, g)
+func (a *adapter) argument(scope *gosyntax.Names, name string, param udf.Param, none []jen.Code) (body []jen.Code, arg jen.Code) {
+	g, l := ofShape(param.Shape), a.locals
+	if g.isDirect(param.SQL) {
+		return nil, a.fromLayout(l.cx, jen.Id(name), param.SQL, g)
 	}
 	arg = jen.Id(scope.Fresh(name + " value"))
 	declaration := jen.Var().Add(arg, a.spell(g.Type))
-	if pointee(g).isDirect(shape.SQL) {
-		present := a.fromLayout(l.cx, jen.Id(name).Dot("V"), shape.SQL, *g.elem)
+	if pointee(g).isDirect(param.SQL) {
+		present := a.fromLayout(l.cx, jen.Id(name).Dot("V"), param.SQL, *g.elem)
 		return []jen.Code{declaration, jen.If(jen.Op("!").Id(name).Dot("Null")).Block(jen.Add(arg).Op("=").New(present))}, arg
 	}
 	cell := jen.Id(name)
-	if !shape.Nullable() {
+	if param.SkipsNull() {
 		cell = jen.Qual(gosyntax.Value, "Some").Call(cell)
 	}
-	decode := a.codec(name, g, types.WithNullableMembers(shape.SQL)).Dot("Decode").Call(jen.Id(l.cx), cell, jen.Op("&").Add(arg))
-	checked := jen.If(jen.Id(l.err).Op(":=").Add(decode), jen.Id(l.err).Op("!=").Nil()).Block(a.giveUp(none))
+	decode := a.codecs.variable(name, g, param.Type()).Dot("Decode").Call(jen.Id(l.cx), cell, jen.Op("&").Add(arg))
+	checked := jen.If(jen.Id(l.err).Op(":=").Add(decode), jen.Id(l.err).Op("!=").Nil()).Block(a.returnFailure(none))
 	return []jen.Code{declaration, checked}, arg
 }
 
-func (a *adapter) giveUp(none []jen.Code) jen.Code {
+func (a *adapter) returnFailure(none []jen.Code) jen.Code {
 	return jen.Return(append(none[:len(none):len(none)], a.failed(jen.Id(a.locals.err)))...)
 }
 
 // noResult spells the results before the error of a call that has no value.
 func (a *adapter) noResult(withFlag bool) []jen.Code {
 	zero := jen.Lit(0)
-	switch a.function.Go.Result.Layout() {
+	switch a.goFunc.Result.Layout() {
 	case types.BoolLayout:
 		zero = jen.False()
 	case types.StringLayout:
@@ -95,13 +101,13 @@ func (a *adapter) receive(call jen.Code, fails, withFlag bool) []jen.Code {
 	if !fails {
 		return []jen.Code{out.Op(":=").Add(call)}
 	}
-	checked := jen.If(jen.Add(err).Op("!=").Nil()).Block(a.giveUp(a.noResult(withFlag)))
+	checked := jen.If(jen.Add(err).Op("!=").Nil()).Block(a.returnFailure(a.noResult(withFlag)))
 	return []jen.Code{jen.List(out, err).Op(":=").Add(call), checked}
 }
 
-// give spells the statements that make a call and return its value. With a flag, they say too whether it is not NULL.
-func (a *adapter) give(call jen.Code, fails, withFlag bool) []jen.Code {
-	g, t, l := ofShape(a.Result), a.Result.SQL, a.locals
+// returnValue spells the statements that make a call and return its value. With a flag, they say too whether it is not NULL.
+func (a *adapter) returnValue(call jen.Code, fails, withFlag bool) []jen.Code {
+	g, t, l := ofShape(a.user.Result), a.user.Result.SQL, a.locals
 	finish := func(v, present, err jen.Code) jen.Code {
 		if withFlag {
 			return jen.Return(v, present, err)
@@ -118,7 +124,7 @@ func (a *adapter) give(call jen.Code, fails, withFlag bool) []jen.Code {
 		return append(body, jen.If(jen.Id(l.out).Op("==").Nil()).Block(jen.Return(append(a.noResult(true), jen.Nil())...)),
 			finish(toLayout(jen.Op("*").Id(l.out), t, *g.elem), jen.True(), jen.Nil()))
 	default:
-		encode := a.codec("result", g, t).Dot("Encode").Call(jen.Id(l.cx), jen.Op("&").Id(l.out))
+		encode := a.codecs.variable("result", g, t).Dot("Encode").Call(jen.Id(l.cx), jen.Op("&").Id(l.out))
 		return append(body, jen.List(jen.Id(l.cell), jen.Id(l.err)).Op(":=").Add(encode),
 			finish(jen.Id(l.cell).Dot("V"), jen.Op("!").Id(l.cell).Dot("Null"), a.failed(jen.Id(l.err))))
 	}

@@ -25,7 +25,7 @@ func (g goType) isLayout(t *types.Type) bool {
 		(gotypes.Identical(own, usual.Type) || own.Kind() == gotypes.Int && t.Kind == types.BigIntKind)
 }
 
-// isDirect reports whether [Printer.fromLayout] can make a g.
+// isDirect reports whether [packageScope.fromLayout] can make a g.
 // An int is left to its codec, which checks the range, since it may have 32 bits.
 func (g goType) isDirect(t *types.Type) bool {
 	if own, isBasic := g.Underlying().(*gotypes.Basic); isBasic && own.Kind() == gotypes.Int {
@@ -35,7 +35,7 @@ func (g goType) isDirect(t *types.Type) bool {
 }
 
 // fromLayout spells v, which is in t's layout, as a g that shares no reused memory. cx is an fn.Context, or embeds one.
-func (p *Printer) fromLayout(cx string, v jen.Code, t *types.Type, g goType) jen.Code {
+func (p *packageScope) fromLayout(cx string, v jen.Code, t *types.Type, g goType) jen.Code {
 	switch {
 	case t.Kind == types.DateKind:
 		return jen.Qual(gotypePath, "DateTime").Call(v)
@@ -66,22 +66,24 @@ func toLayout(v jen.Code, t *types.Type, g goType) jen.Code {
 
 // codecs are those of one method or adapter. None are shared, so that a change to one query leaves the others alone.
 type codecs struct {
+	scope        *packageScope
 	owner        string
 	declarations *jen.Statement
 	variables    map[string]string // by their pair of types
 }
 
-func newCodecs(owner string, declarations *jen.Statement) *codecs {
-	return &codecs{owner: owner, declarations: declarations, variables: map[string]string{}}
+func newCodecs(scope *packageScope, owner string, declarations *jen.Statement) *codecs {
+	return &codecs{scope: scope, owner: owner, declarations: declarations, variables: map[string]string{}}
 }
 
-// codec spells the variable that holds the codec between two types, which is named after the first value that needs it.
-func (p *Printer) codec(valueName string, g goType, t *types.Type) *jen.Statement {
-	c, literal := p.codecs, golang.TypeLiteral(t)
+// variable spells the one that holds the codec between two types, which is named after the first value that needs it.
+func (c *codecs) variable(valueName string, g goType, t *types.Type) *jen.Statement {
+	literal := golang.TypeLiteral(t)
 	key := g.String() + " " + jen.Add(literal).GoString()
 	if c.variables[key] == "" {
-		c.variables[key] = p.names.Fresh(gosyntax.Identifier(c.owner+" "+valueName) + " codec")
-		c.declarations.Var().Id(c.variables[key]).Op("=").Qual(gotypePath, "For").Types(p.spell(g.Type)).Call(literal).Line()
+		name := c.scope.names.Fresh(gosyntax.Identifier(c.owner+" "+valueName) + " codec")
+		c.variables[key] = name
+		c.declarations.Var().Id(name).Op("=").Qual(gotypePath, "For").Types(c.scope.spell(g.Type)).Call(literal).Line()
 	}
 	return jen.Id(c.variables[key])
 }

@@ -4,21 +4,28 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
-	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // origins finds the user's own Go types in an analysed plan: that of a column which comes unchanged from a Go table or
 // function, and that of a parameter which is compared with such a column or passed to such a function.
 type origins struct {
-	*Printer
+	tables   map[string]*table
+	adapters map[*ir.GoFunc]*adapter
+
 	columns map[*ir.Column]*gotype.Shape
 	params  map[string]*gotype.Shape
 	// elements holds the element types of list parameters.
 	elements map[string]*gotype.Shape
 }
 
-func (p *Printer) originsOf(plan ir.Plan) origins {
-	o := origins{p, map[*ir.Column]*gotype.Shape{}, map[string]*gotype.Shape{}, map[string]*gotype.Shape{}}
+func originsOf(plan ir.Plan, tables map[string]*table, adapters map[*ir.GoFunc]*adapter) origins {
+	o := origins{
+		tables:   tables,
+		adapters: adapters,
+		columns:  map[*ir.Column]*gotype.Shape{},
+		params:   map[string]*gotype.Shape{},
+		elements: map[string]*gotype.Shape{},
+	}
 	o.plan(plan)
 	return o
 }
@@ -68,11 +75,11 @@ func (o origins) shapeOf(e ir.Expr) *gotype.Shape {
 		}
 	case *ir.Call:
 		if a := o.adapters[e.Func.Go]; a != nil {
-			return a.Result
+			return a.user.Result
 		}
 	case *ir.AggregateCall:
 		if a := o.adapters[e.Func.Go]; a != nil {
-			return a.Result
+			return a.user.Result
 		}
 	}
 	return nil
@@ -99,7 +106,7 @@ func (o origins) expr(e ir.Expr) {
 			note(o.elements, e.Args[1], o.shapeOf(e.Args[0]))
 		} else if a := o.adapters[e.Func.Go]; a != nil {
 			for i, arg := range e.Args {
-				note(o.params, arg, a.Params[min(i, len(a.Params)-1)].Shape)
+				note(o.params, arg, a.user.ParamFor(i).Shape)
 			}
 		}
 	}
@@ -115,7 +122,8 @@ func stripNull(shape *gotype.Shape) *gotype.Shape {
 
 // isOwn reports whether a shape is, or is made of, a type of the user's.
 func isOwn(shape *gotype.Shape) bool {
-	if shape = stripNull(shape); shape == nil {
+	shape = stripNull(shape)
+	if shape == nil {
 		return false
 	}
 	switch path, _ := shape.Go.Name(); shape.Form {
@@ -126,12 +134,4 @@ func isOwn(shape *gotype.Shape) bool {
 	default:
 		return path != "" || isOwn(shape.Elem) || isOwn(shape.Key)
 	}
-}
-
-// typeOf returns the Go type of a column or a parameter: its origin's if that is the user's own, and else the default.
-func (p *Printer) typeOf(f types.Field, origin *gotype.Shape, structName string) goType {
-	if origin = stripNull(origin); isOwn(origin) && origin.Holds(f.Type) && p.pkg.CanName(origin) {
-		return ofShape(origin).orNull(f.Nullable && !origin.Nullable())
-	}
-	return p.typeFor(f.Type, structName).orNull(f.Nullable)
 }

@@ -17,6 +17,17 @@ type Statement struct {
 	Source *sqlerr.Source
 }
 
+// scriptPrinter prints what the SQL files compile to.
+type scriptPrinter struct {
+	*packageScope
+	statements []Statement
+	byName     map[string]*script // by the name of the SQL file
+}
+
+func newScriptPrinter(scope *packageScope, statements []Statement) *scriptPrinter {
+	return &scriptPrinter{packageScope: scope, statements: statements, byName: map[string]*script{}}
+}
+
 // script is the output of one SQL file.
 type script struct {
 	*golang.File
@@ -26,14 +37,14 @@ type script struct {
 	lineTable *jen.Statement
 }
 
-func (p *Printer) scriptFor(name string) *script {
-	if p.scripts[name] == nil {
+func (p *scriptPrinter) scriptFor(name string) *script {
+	if p.byName[name] == nil {
 		s := &script{File: p.newFile(), lines: map[int]string{}, lineTable: jen.Null()}
 		s.FirstLine = p.firstLine
 		s.Add(s.lineTable)
-		p.scripts[name] = s
+		p.byName[name] = s
 	}
-	return p.scripts[name]
+	return p.byName[name]
 }
 
 // compiled is a query in its SQL file's output.
@@ -43,7 +54,7 @@ type compiled struct {
 	codecs   *jen.Statement // those of its method come after it
 }
 
-func (p *Printer) compile(q Query) compiled {
+func (p *scriptPrinter) compile(q Query) compiled {
 	s := p.scriptFor(q.Source.Name)
 	c := compiled{Query: q, variable: s.Query(q.Name, q.Lowered), codecs: jen.Null()}
 	s.Add(c.codecs)
@@ -51,7 +62,7 @@ func (p *Printer) compile(q Query) compiled {
 }
 
 // firstLine spells the constant that says where a statement starts.
-func (p *Printer) firstLine(text *sqlerr.Source) jen.Code {
+func (p *scriptPrinter) firstLine(text *sqlerr.Source) jen.Code {
 	at := slices.IndexFunc(p.statements, func(s Statement) bool {
 		return s.Source.Name == text.Name && s.Source.LinesBefore == text.LinesBefore
 	})

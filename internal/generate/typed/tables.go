@@ -34,40 +34,56 @@ type table struct {
 	names   []string
 }
 
-// tableFields declares the structs of the tables' rows, and returns the fields of Tables.
-// bindings give the sources what their declarations say.
-func (p *Printer) tableFields(tables []Table, queries []Query) (fields, bindings []jen.Code) {
-	var names gosyntax.Names
-	for _, declared := range tables {
-		reads := func(q Query) bool { return slices.Contains(q.Lowered.Program.Tables, declared.Name) }
-		if declared.Go != nil && declared.Go.Imported && !slices.ContainsFunc(queries, reads) {
-			continue
-		}
-		t := &table{Table: declared, field: unique(&names, gotype.GoName(declared.Name))}
-		p.tables[t.Name] = t
-		var rowName string
-		if t.Go != nil {
-			rowName = strings.TrimPrefix(t.Go.Object.Pkg().Name()+"."+t.Go.Object.Name(), p.pkg.Name+".")
-		} else {
-			rowName = unique(p.names, gotype.GoName(inflection.Singular(t.Name)), t.field+"Row")
-			t.members = p.membersOf(rowName, t.Schema)
-			t.row, t.names = p.declareStruct(rowName, "is a row of the table "+t.Name+".", t.members, true)
-		}
-		doc := gosyntax.CommentLines(t.field + " is the table " + t.Name + ", whose rows are like [" + rowName + "].")
-		fields = append(fields, comment(jen.Null(), doc).Id(t.field).Qual(gosyntax.Source, "Table"))
-		if storage, ok := t.Source.(*source.Unbound); ok && len(storage.Options)+len(storage.Columns) > 0 {
-			bound := func() jen.Code { return jen.Id("tables").Dot(t.field) }
-			bindings = append(bindings, jen.Add(bound()).Op("=").Add(golang.Literal(storage.Declaration)).Dot("Bind").Call(bound()))
-		}
+// isNeededBy reports whether the table gets a field of Tables. One of an imported package does only if a query reads it.
+func (t Table) isNeededBy(queries []Query) bool {
+	if t.Go == nil || !t.Go.Imported {
+		return true
 	}
-	return fields, bindings
+	return slices.ContainsFunc(queries, func(q Query) bool { return slices.Contains(q.Lowered.Program.Tables, t.Name) })
+}
+
+// tablePrinter declares the structs of the tables' rows, and gathers the fields of Tables.
+type tablePrinter struct {
+	structs    *structPrinter
+	byName     map[string]*table
+	fieldNames gosyntax.Names
+	fields     []jen.Code
+	// bindings give the sources what their declarations say.
+	bindings []jen.Code
+}
+
+func newTablePrinter(structs *structPrinter) *tablePrinter {
+	return &tablePrinter{structs: structs, byName: map[string]*table{}}
+}
+
+func (p *tablePrinter) add(declared Table) {
+	t := &table{Table: declared, field: unique(&p.fieldNames, gotype.GoName(declared.Name))}
+	p.byName[t.Name] = t
+	rowName := p.declareRow(t)
+	doc := gosyntax.CommentLines(t.field + " is the table " + t.Name + ", whose rows are like [" + rowName + "].")
+	p.fields = append(p.fields, comment(jen.Null(), doc).Id(t.field).Qual(gosyntax.Source, "Table"))
+	if storage, ok := t.Source.(*source.Unbound); ok && len(storage.Options)+len(storage.Columns) > 0 {
+		bound := jen.Id("tables").Dot(t.field)
+		p.bindings = append(p.bindings, jen.Add(bound).Op("=").Add(golang.Literal(storage.Declaration)).Dot("Bind").Call(bound))
+	}
+}
+
+// declareRow returns the name of the struct of a table's rows, and declares it unless it is the user's.
+func (p *tablePrinter) declareRow(t *table) string {
+	if t.Go != nil {
+		return strings.TrimPrefix(t.Go.Object.Pkg().Name()+"."+t.Go.Object.Name(), p.structs.pkg.Name+".")
+	}
+	name := unique(p.structs.names, gotype.GoName(inflection.Singular(t.Name)), t.field+"Row")
+	t.members = p.structs.membersOf(name, t.Schema)
+	t.row, t.names = p.structs.declareStruct(name, "is a row of the table "+t.Name+".", t.members, true)
+	return name
 }
 
 // wholeRows returns the table declared in SQL whose very rows a query gives, if there is one.
-func (p *Printer) wholeRows(q Query) *table {
+func wholeRows(q Query, tables map[string]*table) *table {
 	program := q.Lowered.Program
 	for _, name := range program.Tables {
-		t := p.tables[name]
+		t := tables[name]
 		if t.Go == nil && len(t.Schema) > 1 && slices.EqualFunc(t.Schema, program.Output, func(declared, given types.Field) bool {
 			declared.Type = types.WithoutLengths(declared.Type)
 			return reflect.DeepEqual(declared, given)

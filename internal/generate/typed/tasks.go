@@ -10,15 +10,16 @@ import (
 // Tasks returns a file for the package that makes any program which links it run a task of the stages, and exit.
 // It may be called again, with other stages.
 func (p *Printer) Tasks(stages []*pipeline.Query, sources []source.Address) ([]byte, error) {
-	fresh := NewPrinter(p.pkg)
-	for g, a := range p.adapters {
-		fresh.names.Reserve(g.Name)
-		fresh.adapters[g] = &adapter{Printer: fresh, Function: a.Function, function: a.function}
+	scope := newPackageScope(p.scope.pkg)
+	adapters := newAdapterPrinter(scope)
+	for g, a := range p.adapters.byFunc {
+		scope.names.Reserve(g.Name)
+		adapters.byFunc[g] = &adapter{packageScope: scope, user: a.user, goFunc: g}
 	}
-	fresh.reserveNames()
-	blame := jen.Qual(preparedPath, "Adapters").Call(fresh.printAdapters(stages)).Dot("Blame")
-	file := fresh.gen.NewFile()
-	file.Add(fresh.support)
+	scope.reserveNames()
+	blame := jen.Qual(preparedPath, "Adapters").Call(adapters.print(stages)).Dot("Blame")
+	file := scope.gen.NewFile()
+	file.Add(adapters.body)
 	run := file.Tasks(stages, sources, blame)
 	file.Func().Id("init").Params().Block(run)
 	return file.Source()
