@@ -101,19 +101,18 @@ func (e *Literal) Format(p *Printer) string {
 }
 
 func formatCell(c value.Cell, t *types.Type) string {
-	switch {
-	case c.Null:
+	if c.Null {
 		return "NULL"
-	case t.IsNested():
+	}
+	switch t.Kind {
+	case types.ArrayKind, types.MapKind, types.StructKind:
 		var members []string
 		for i, member := range value.List(c.V).All() {
 			members = append(members, formatCell(member, t.Member(i)))
 		}
 		return t.Kind.String() + "(" + strings.Join(members, ", ") + ")"
-	case t.IsFloating():
+	case types.FloatKind, types.DoubleKind:
 		return strconv.FormatFloat(c.V.Float64(), 'g', -1, 8*len(c.V)) + "D"
-	}
-	switch t.Kind {
 	case types.BooleanKind:
 		return strconv.FormatBool(value.Unpack[bool](c.V))
 	case types.StringKind:
@@ -135,9 +134,9 @@ func formatCell(c value.Cell, t *types.Type) string {
 	case types.CalendarKind:
 		interval := value.CalendarOf(c.V.Int128())
 		return fmt.Sprintf("make_interval(%d months, %d days, %d microseconds)", interval.Months, interval.Days, interval.Micros)
-	default:
-		return strconv.FormatInt(c.V.Int64(), 10)
+	case types.NullKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind:
 	}
+	return strconv.FormatInt(c.V.Int64(), 10)
 }
 
 func (e *Param) Format(*Printer) string { return ":" + types.QuoteName(e.Name) }

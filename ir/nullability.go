@@ -252,6 +252,7 @@ func (a nullAnalysis) notNullInJoin(join *Join) ColumnSet {
 		maps.Copy(set, RejectsNull(join.Cond))
 	case Mark:
 		set.Add(join.Marker)
+	default:
 	}
 	return set
 }

@@ -68,6 +68,9 @@ func encodeColumn(c *vector.Column, zone *time.Location) *hive.TColumn {
 		return &hive.TColumn{DoubleVal: &hive.TDoubleColumn{Values: valuesOf(c, value.Unpack[float64]), Nulls: nulls}}
 	case types.BinaryKind:
 		return &hive.TColumn{BinaryVal: &hive.TBinaryColumn{Values: valuesOf(c, value.Bytes[value.Packed]), Nulls: nulls}}
+	case types.NullKind, types.DecimalKind, types.StringKind, types.DateKind, types.TimestampKind, types.TimestampNTZKind,
+		types.YearMonthKind, types.DayTimeKind, types.CalendarKind, types.ArrayKind, types.MapKind, types.StructKind:
+		// These are sent as text.
 	}
 	text := func(v value.Packed) string {
 		shown := string(v)

@@ -98,6 +98,7 @@ func describeType(column record, t *types.Type) {
 		column["DECIMAL_DIGITS"] = number(wireTypeOf(t).digits)
 	case types.TimestampKind, types.TimestampNTZKind:
 		column["DECIMAL_DIGITS"] = number(6)
+	default:
 	}
 }
 
@@ -119,7 +120,9 @@ func sizeOf(t *types.Type) (size int, fixed bool) {
 			}
 		}
 		return size, true
-	default:
-		return t.Layout().Width(), true
+	case types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind, types.DecimalKind,
+		types.FloatKind, types.DoubleKind, types.DateKind, types.TimestampKind, types.TimestampNTZKind, types.YearMonthKind,
+		types.DayTimeKind, types.CalendarKind:
 	}
+	return t.Layout().Width(), true
 }

@@ -87,6 +87,7 @@ func replaceVoid(t, by *types.Type) *types.Type {
 			fields[i].Type = replaceVoid(fields[i].Type, by)
 		}
 		return types.Struct(fields...)
+	default:
 	}
 	return t
 }

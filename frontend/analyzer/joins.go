@@ -106,6 +106,7 @@ func (e env) joinUsing(join *ir.Join, left, right *relation, names []string) *re
 		case ir.FullOuter:
 			either := ir.Define(l.name, e.call(join.Span, "coalesce", l.column, r.column))
 			key, hidden, merged = field{name: l.name, column: either.Column}, []field{l, r}, append(merged, either)
+		default:
 		}
 		result.fields, result.hidden = append(result.fields, key), append(result.hidden, hidden...)
 	}

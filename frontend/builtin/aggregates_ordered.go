@@ -72,6 +72,7 @@ func (c *call) percentile(frequency ir.Expr, discrete bool) ir.Expr {
 		result = types.YearMonth
 	case types.DayTimeKind:
 		result = types.DayTime
+	default:
 	}
 	tally := c.call("$tally_doubles", c.asDouble(c.Args[0]), frequency)
 	return c.perPercentage(c.call("$percentiles", tally, c.percentages(), ir.Bool(c.descendsWithin()), ir.Bool(discrete)), result)

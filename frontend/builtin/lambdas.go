@@ -177,6 +177,7 @@ func (c *call) loop(loop ir.Loop, array ir.Expr, function *ir.Lambda) ir.Expr {
 		t = types.Array(function.Type(), anyNullable(function.Body))
 	case ir.Any:
 		t = types.Boolean
+	default:
 	}
 	return &ir.HigherOrder{Span: c.Span, Loop: loop, Args: []ir.Expr{array, function}, T: t}
 }

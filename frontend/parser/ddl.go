@@ -57,6 +57,7 @@ func (p *parser) create() syntax.Statement {
 		return p.createFunction(c)
 	case syntax.VariableObject:
 		p.failAt(p.since(start), syntaxError, "a variable is made by DECLARE")
+	default:
 	}
 	return p.createRelation(c, object)
 }

@@ -6,6 +6,8 @@ import (
 )
 
 // Statement is one of the types in this file.
+//
+//sumtype:decl
 type Statement interface{ isStatement() }
 
 type statement struct{}

@@ -25,6 +25,7 @@ func mayBeSlow(body []pipeline.Stmt) bool {
 			if s.Func.Go.MayBeSlow() {
 				return true
 			}
+		default:
 		}
 	}
 	return false
@@ -128,6 +129,7 @@ func (l *loop) reading() (load func() []jen.Code) {
 			stores++
 		case *pipeline.AddTo:
 			stores += vector.Count(s.Group != nil)
+		default:
 		}
 	}
 	var names []string
@@ -241,6 +243,7 @@ func (l *loop) cell(operand pipeline.Operand) cell {
 		if operand.Nullable {
 			c.null = l.hoist(operand.Name+" null", bound().Dot("Null"))
 		}
+	case *pipeline.Var:
 	}
 	l.cells[operand] = c
 	return c

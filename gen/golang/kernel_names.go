@@ -22,6 +22,7 @@ func kernelLabel(q *pipeline.Query, k *pipeline.Kernel) string {
 			filters = true
 		case *pipeline.Set:
 			written = stmt.Var
+		default:
 		}
 		if written != nil && written.Slot != pipeline.Local {
 			outputs = append(outputs, written.Name)

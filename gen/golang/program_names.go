@@ -93,6 +93,7 @@ func (n *programNames) nameStates() {
 				fill(step.State, step.Columns)
 			case program.Group:
 				fill(step.Table, step.Keys)
+			default:
 			}
 		}
 	}

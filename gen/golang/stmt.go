@@ -43,6 +43,8 @@ func (l *loop) stmt(stmt pipeline.Stmt) []jen.Code {
 		}
 		exit := jen.If(not(cond).spell()).Block(jen.Break())
 		return []jen.Code{jen.For().Block(slices.Concat(test, []jen.Code{exit}, body)...)}
+	case *pipeline.Filter:
+		panic("a filter is within a block")
 	default:
 		panic(fmt.Sprintf("unknown statement %T", stmt))
 	}

@@ -41,6 +41,10 @@ func TypeLiteral(t *types.Type) jen.Code {
 					jen.Id("Type").Op(":").Add(TypeLiteral(field.Type)), jen.Id("Nullable").Op(":").Lit(field.Nullable))
 			}
 		})
+	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
+		types.FloatKind, types.DoubleKind, types.StringKind, types.BinaryKind, types.DateKind, types.TimestampKind,
+		types.TimestampNTZKind, types.CalendarKind:
+		// These have a name in typeNames.
 	}
 	if t.Length > 0 {
 		return gosyntax.Literal(t)

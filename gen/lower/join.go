@@ -139,6 +139,7 @@ func (s *stream) probeSide(j joinSides, table kept) {
 		step.Marker = s.slotOf(s.reads(j.Marker, false).row[j.Marker], types.Boolean)
 	case program.OnePair:
 		step.Site = s.Site(j.Span)
+	default:
 	}
 	s.states = append(s.states, table.id)
 	note := string(j.Kind) + " join with " + table.name + ir.Clause(&s.printer, "on", j.Keys)

@@ -209,6 +209,7 @@ func uncast(e ir.Expr) (ir.Expr, *types.Type) {
 		switch from := cast.Input.Type(); from.Kind {
 		case types.StringKind, types.DateKind, types.TimestampNTZKind:
 			return cast.Input, from
+		default:
 		}
 	}
 	return e, nil

@@ -115,6 +115,7 @@ func (s *stream) windowCall(row *storedRow, call *ir.WindowCall, order []ir.Sort
 		fallthrough
 	case ir.OverFrame:
 		lowered.Start, lowered.End = bound(call.Frame.Start), bound(call.Frame.End)
+	default:
 	}
 	return lowered
 }

@@ -128,6 +128,7 @@ func (c *checker) stmt(in scope, stmt pipeline.Stmt, top bool) {
 		c.block(maps.Clone(in), s.Then, false)
 		c.block(maps.Clone(in), s.Else, false)
 		c.block(maps.Clone(in), s.Predicated, false)
+	case *pipeline.Declare, *pipeline.While:
 	}
 }
 

@@ -32,6 +32,7 @@ func copiesIn(body []pipeline.Stmt) map[*pipeline.Var]bool {
 				sets[s.Var]++
 				sameLayout := s.From.DataType().Layout() == s.Var.Type.Layout()
 				isCopy[s.Var] = declared[s.Var] && sets[s.Var] == 1 && sameLayout && !isMutable(s.From)
+			default:
 			}
 			for _, nested := range pipeline.Blocks(stmt) {
 				search(nested)

@@ -31,6 +31,7 @@ func markInvariants(block []pipeline.Stmt, invariant map[pipeline.Operand]bool) 
 			needsNoCode := len(slices.DeleteFunc(slices.Clone(s.Args), isConstant)) == 0
 			s.Invariant = isSafeForAnyRow(s) && !s.Out.Nullable && !needsNoCode && !slices.ContainsFunc(s.Args, varies)
 			invariant[s.Out] = s.Invariant
+		default:
 		}
 	}
 }

@@ -51,6 +51,7 @@ func numberSites(q *pipeline.Query, k *pipeline.Kernel) {
 			if stmt.Func.Go.MayFail {
 				stmt.Site = q.Site(stmt.Span)
 			}
+		default:
 		}
 	}
 }
@@ -87,6 +88,7 @@ func verbOf(k *pipeline.Kernel) string {
 			verb = "filter"
 		case *pipeline.Accumulate:
 			verb = "aggregate"
+		default:
 		}
 	}
 	return verb
@@ -119,6 +121,7 @@ func computeStep(q *pipeline.Query, k *pipeline.Kernel) program.Compute {
 			}
 		case *pipeline.Accumulate:
 			mayBuild(stmt.Invocation)
+		default:
 		}
 	}
 	if step.Builds {

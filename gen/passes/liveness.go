@@ -87,6 +87,8 @@ func (l live) prune(block []pipeline.Stmt) (kept []pipeline.Stmt) {
 			}
 			s.Body = l.prune(s.Body)
 			s.Test = l.prune(s.Test)
+		case *pipeline.Accumulate, *pipeline.AddTo, *pipeline.Filter:
+			// These are always needed.
 		}
 		if needed {
 			l.read(pipeline.Operands(stmt))

@@ -110,6 +110,7 @@ func (m *magnitudes) keep(stmt pipeline.Stmt) {
 		m.known[s.Var] = combine(pipeline.Greatest, m.known[s.Var], m.of(s.From))
 	case *pipeline.Call:
 		m.known[s.Out] = m.ofResult(s)
+	default:
 	}
 }
 
@@ -167,6 +168,7 @@ func (m *magnitudes) word(operand pipeline.Operand) pipeline.Operand {
 		if original := m.unwidened(o); original != nil {
 			return m.word(original)
 		}
+	default:
 	}
 	if isWide(operand.DataType()) {
 		return m.op(name, "$narrow", operand)

@@ -71,6 +71,7 @@ func (n *nullability) rewrite(stmt pipeline.Stmt) {
 			n.setToNull[s.Var] = true
 		}
 		s.Var = n.variable(s.Var)
+	default:
 	}
 	n.emit(stmt)
 }

@@ -46,6 +46,7 @@ func canPredicate(branch *pipeline.If) bool {
 		case *pipeline.Set:
 			layout := s.Var.Type.Layout()
 			safe = !s.Var.Nullable && layout != types.StringLayout && layout != types.Float32Layout && layout == s.From.DataType().Layout()
+		default:
 		}
 		if !safe {
 			return false

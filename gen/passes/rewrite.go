@@ -83,9 +83,11 @@ func (r *rewriter) simple(stmt pipeline.Stmt) pipeline.Stmt {
 		return &pipeline.Declare{Var: s.Var}
 	case *pipeline.Set:
 		return &pipeline.Set{Var: s.Var, From: r.operand(s.From)}
-	default:
-		return &pipeline.Filter{Cond: r.operand(stmt.(*pipeline.Filter).Cond)}
+	case *pipeline.Filter:
+		return &pipeline.Filter{Cond: r.operand(s.Cond)}
+	case *pipeline.If, *pipeline.While:
 	}
+	panic("a statement with blocks is not simple")
 }
 
 func (r *rewriter) invocation(call pipeline.Invocation) pipeline.Invocation {

@@ -19,6 +19,7 @@ func childTypes(t *types.Type) (children []*types.Type) {
 		count = 1
 	case types.MapKind:
 		count = 2
+	default:
 	}
 	for i := range count {
 		children = append(children, t.Member(i))

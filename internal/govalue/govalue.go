@@ -103,9 +103,11 @@ func NewDecoder(t *types.Type) Decoder {
 		return nested(func(members []any) []any { return members }, memberTypes(t)...)
 	case types.MapKind:
 		return nested(entriesOf, memberTypes(t)...)
-	default:
-		return scalars[t.Kind](t)
+	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
+		types.DecimalKind, types.FloatKind, types.DoubleKind, types.StringKind, types.BinaryKind, types.DateKind,
+		types.TimestampKind, types.TimestampNTZKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind:
 	}
+	return scalars[t.Kind](t)
 }
 
 func scalar[T any](t *types.Type) Decoder {

@@ -36,6 +36,7 @@ func memberTypes(t *types.Type) (members []*types.Type) {
 		return []*types.Type{t.Elem}
 	case types.MapKind:
 		return []*types.Type{t.Key, t.Elem}
+	default:
 	}
 	for _, field := range t.Fields {
 		members = append(members, field.Type)
@@ -49,6 +50,7 @@ func withMemberTypes(t *types.Type, members []*types.Type) *types.Type {
 		return types.Array(members[0], t.ElemNullable)
 	case types.MapKind:
 		return types.Map(members[0], members[1], t.ElemNullable)
+	default:
 	}
 	fields := slices.Clone(t.Fields)
 	for i := range fields {

@@ -152,8 +152,14 @@ func (e *explainer) operand(operand Operand) string {
 		return (&ir.Literal{T: o.Type, Cell: o.Cell}).Format(&ir.Printer{})
 	case *Param:
 		return ":" + o.Name
+	case *Var:
+		return e.variable(o)
+	default:
+		panic(fmt.Sprintf("unknown operand %T", operand))
 	}
-	v := operand.(*Var)
+}
+
+func (e *explainer) variable(v *Var) string {
 	name := shortName(v.Name)
 	if v.Slot != Local {
 		return fmt.Sprintf("%s@%d", name, v.Slot)

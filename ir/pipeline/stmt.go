@@ -10,9 +10,12 @@ import (
 )
 
 // Operand is a Var, a Const or a Param.
+//
+//sumtype:decl
 type Operand interface {
 	DataType() *types.Type
 	MayBeNull() bool
+	operand()
 }
 
 // Local is the slot of a variable that only one kernel uses.
@@ -60,7 +63,13 @@ func (v *Var) MayBeNull() bool   { return v.Nullable }
 func (c Const) MayBeNull() bool  { return c.Null }
 func (p *Param) MayBeNull() bool { return p.Nullable }
 
+func (*Var) operand()   {}
+func (Const) operand()  {}
+func (*Param) operand() {}
+
 // Stmt is a statement. Conditions are BOOLEAN operands that are never NULL.
+//
+//sumtype:decl
 type Stmt interface{ stmt() }
 
 // Invocation is a function with arguments in the layouts that its Go parameters take.
@@ -191,9 +200,9 @@ func Operands(stmt Stmt) []Operand {
 		return []Operand{s.Cond}
 	case *Filter:
 		return []Operand{s.Cond}
-	default:
-		return nil
+	case *Declare:
 	}
+	return nil
 }
 
 // Defined returns the variable that a statement brings into being, or nil.

@@ -19,6 +19,7 @@ func DropDigits(v int64, n int, mode Rounding) int64 {
 		push = (unit - 1) & uint64(sign)
 	case Ceiling:
 		push = (unit - 1) &^ uint64(sign)
+	case Down:
 	}
 	whole := overPowerOfTen(size+push, n)
 	if mode == HalfEven {

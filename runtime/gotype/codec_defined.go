@@ -71,6 +71,7 @@ func methodsOf(s *Shape) methods {
 		return direct[float64](to, from)
 	case reflect.Slice:
 		return direct[[]byte](to, from)
+	default:
 	}
 	defined, builtin := s.reflectType(), s.Elem.reflectType()
 	return methods{

@@ -91,6 +91,7 @@ func (outer enclosing) describe(t Type, choice string) (*Shape, error) {
 	case Struct:
 		s.Fields, err = outer.describeStruct(t)
 		s.SQL = types.Struct(Columns(s.Fields)...)
+	default:
 	}
 	if err == nil && elem == nil && choice != "" {
 		err = s.choose(choice)

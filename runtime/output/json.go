@@ -69,9 +69,11 @@ func textOf(v value.Packed, t *types.Type, zone *time.Location) string {
 			moment = moment.UTC()
 		}
 		return moment.Format(local + "Z07:00")
-	default:
-		return value.View(cast.AppendString(nil, v, t, zone))
+	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
+		types.DecimalKind, types.FloatKind, types.DoubleKind, types.DateKind, types.YearMonthKind, types.DayTimeKind,
+		types.CalendarKind, types.ArrayKind, types.MapKind, types.StructKind:
 	}
+	return value.View(cast.AppendString(nil, v, t, zone))
 }
 
 func appendKey(buf []byte, key string) []byte { return append(appendString(buf, key), ':') }

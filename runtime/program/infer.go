@@ -105,6 +105,7 @@ func (p *Program) typeFlows() (flows []typeFlow) {
 					}
 					flows = append(flows, flow)
 				}
+			default:
 			}
 		}
 	}
@@ -138,6 +139,7 @@ func (p *Program) flowsFromSource(id PipelineID, widths map[StateID]int) (flows 
 				next(typeFlow{given: call.Result})
 			}
 		}
+	case Range, Values:
 	}
 	return flows
 }

@@ -58,6 +58,8 @@ type Pipeline struct {
 }
 
 // Stage is a Run or a Repeat. Stages run one after another, unless they overlap.
+//
+//sumtype:decl
 type Stage interface{ stage() }
 
 // Run runs a pipeline to its end, and then frees the states that nothing later reads.
@@ -84,6 +86,8 @@ func (Run) stage()    {}
 func (Repeat) stage() {}
 
 // State is how rows affect each other. Workers fill their own parts of it, which are put together when it is first read.
+//
+//sumtype:decl
 type State interface{ state() }
 
 // Buffer keeps rows.

@@ -81,5 +81,7 @@ func (u *slotUse) step(step Step) {
 		u.reads(step.Columns...)
 	case Emit:
 		u.reads(step.Columns...)
+	case Count, Limit:
+		// These use no slot.
 	}
 }

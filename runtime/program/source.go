@@ -7,6 +7,8 @@ import (
 )
 
 // Source is where a pipeline's rows come from.
+//
+//sumtype:decl
 type Source interface{ source() }
 
 // Scan reads a bound table.

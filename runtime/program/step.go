@@ -2,6 +2,8 @@ package program
 
 // Step does something with each batch, and passes on the rows that it keeps or makes.
 // A slot is loaded when a step first uses it, and only for the rows that are left by then.
+//
+//sumtype:decl
 type Step interface{ step() }
 
 // Compute runs a kernel.

@@ -32,6 +32,9 @@ func (t *Type) String() string {
 		return fmt.Sprintf("map<%s,%s>", t.Key, t.Elem)
 	case StructKind:
 		return t.spellFields("struct<", ",", func(f Field) string { return f.Name + ":" + f.Type.String() })
+	case NullKind, BooleanKind, TinyIntKind, SmallIntKind, IntKind, BigIntKind, FloatKind, DoubleKind, BinaryKind, DateKind,
+		TimestampKind, TimestampNTZKind, CalendarKind:
+		// These have no parameters.
 	}
 	return t.Kind.String()
 }

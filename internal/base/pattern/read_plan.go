@@ -137,6 +137,7 @@ func (s *readStep) read(text string) (n int64, rest string, ok bool) {
 		c := cursor{text}
 		n, ok = c.offset(s.offset)
 		return n, c.rest, ok && civil.Magnitude(n) <= civil.MaxOffset
+	default:
 	}
 	size := 0
 	for ; size < s.digits && size < len(text) && isDigit(text[size]); size++ {

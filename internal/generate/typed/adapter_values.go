@@ -88,6 +88,7 @@ func (a *adapter) noResult(withFlag bool) []jen.Code {
 		zero = jen.False()
 	case types.StringLayout:
 		zero = jen.Lit("")
+	default:
 	}
 	if withFlag {
 		return []jen.Code{zero, jen.False()}

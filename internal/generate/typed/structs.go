@@ -43,9 +43,11 @@ func (p *structPrinter) typeFor(t *types.Type, name string) goType {
 			p.byType[key], _ = p.declareStruct(name, "is a value of "+t.SQL()+".", p.membersOf(name, t.Fields), true)
 		}
 		return p.byType[key]
-	default:
-		return scalarTypes[t.Kind]
+	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
+		types.DecimalKind, types.FloatKind, types.DoubleKind, types.StringKind, types.BinaryKind, types.DateKind,
+		types.TimestampKind, types.TimestampNTZKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind:
 	}
+	return scalarTypes[t.Kind]
 }
 
 // typeOf returns the Go type of a column or a parameter: its origin's if that is the user's own, and else the default.

@@ -159,6 +159,7 @@ func joinOneRow(join ir.Join, right peeled, agg *ir.Aggregate) (ir.Plan, []ir.Ex
 		return build.Filter(plan, &ir.Not{Input: matches}), nil
 	case ir.Mark:
 		return plan, []ir.Expr{matches}
+	default:
 	}
 	return plan, build.Map(right.values, func(e ir.Expr) ir.Expr { return build.If(cond, e, ir.Null(e.Type())) })
 }

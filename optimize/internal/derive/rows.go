@@ -33,6 +33,7 @@ func ExactlyOneRow(plan ir.Plan) bool {
 			return ExactlyOneRow(n.Left) && Unique(n.Right, nil)
 		case ir.Inner:
 			return ir.IsTrue(n.Cond) && ExactlyOneRow(n.Left) && ExactlyOneRow(n.Right)
+		default:
 		}
 	}
 	return false
@@ -99,6 +100,7 @@ func KeepsLeftRowsSingle(join *ir.Join) bool {
 		return AtMostOneMatch(join)
 	case ir.RightOuter, ir.FullOuter:
 		return false
+	default:
 	}
 	return true
 }

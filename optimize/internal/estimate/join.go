@@ -91,6 +91,7 @@ func (m Match) Rows(kind ir.JoinKind, left, right float64) float64 {
 		return max(left*m.Matched(right), 1)
 	case ir.Anti:
 		return max(left*max(1-m.Matched(right), fewestUnmatched), 1)
+	default:
 	}
 	return left
 }

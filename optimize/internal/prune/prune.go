@@ -70,6 +70,7 @@ func onlyAddsColumns(join *ir.Join, needed ir.ColumnSet) bool {
 		return derive.AtMostOneMatch(join)
 	case ir.Inner:
 		return ir.IsTrue(join.Cond) && derive.ExactlyOneRow(join.Right)
+	default:
 	}
 	return false
 }

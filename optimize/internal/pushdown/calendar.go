@@ -38,6 +38,7 @@ func (c Calendar) BoundCalendarFilters(scan *ir.Scan) ir.Plan {
 			implied = append(implied, beforeDay(column, first))
 		case ir.LessOrEqual:
 			implied = append(implied, beforeDay(column, next))
+		default:
 		}
 	}
 	if len(implied) == 0 {

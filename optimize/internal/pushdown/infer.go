@@ -75,6 +75,7 @@ func inferInJoin(join *ir.Join, left, right []ir.Expr) (ir.Plan, []ir.Expr) {
 		return plan, right
 	case ir.FullOuter:
 		return plan, nil
+	default:
 	}
 	return plan, left
 }

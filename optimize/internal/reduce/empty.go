@@ -55,6 +55,7 @@ func DropUnmatchedJoin(join *ir.Join) ir.Plan {
 		return build.Extend(join.Left, ir.Named{Column: join.Marker, Expr: ir.Bool(false)})
 	case ir.LeftOuter, ir.Single:
 		return build.Extend(join.Left, build.Nulls(join.Right.Output())...)
+	default:
 	}
 	return join
 }

@@ -44,21 +44,30 @@ func (c caster) cell(to *types.Type, v value.Packed, from *types.Type) (cell val
 		return value.Some(ToString(c.cx, v, from)), nil
 	case from.IsNested() && from.Kind == to.Kind:
 		cell, err = c.members(to, value.List(v), from)
-	case from.Kind == types.StringKind:
-		cell, err = c.fromString(to, string(v))
-	case from.IsFloating():
-		cell, err = c.fromFloat(to, v.Float64())
-	case from.Kind == types.BooleanKind, from.IsNumeric():
-		cell, err = c.fromExact(to, v.Int128().Scaled(from.Scale), from)
-	case from.Kind == types.YearMonthKind, from.Kind == types.DayTimeKind:
-		cell, err = c.fromInterval(to, v.Int64(), from)
 	default:
-		cell, err = c.fromDatetime(to, v.Int64(), from)
+		cell, err = c.fromScalar(to, v, from)
 	}
 	if err != nil && c.try {
 		return value.Null, nil
 	}
 	return cell, err
+}
+
+func (c caster) fromScalar(to *types.Type, v value.Packed, from *types.Type) (value.Cell, error) {
+	switch from.Kind {
+	case types.StringKind:
+		return c.fromString(to, string(v))
+	case types.FloatKind, types.DoubleKind:
+		return c.fromFloat(to, v.Float64())
+	case types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind, types.DecimalKind:
+		return c.fromExact(to, v.Int128().Scaled(from.Scale), from)
+	case types.YearMonthKind, types.DayTimeKind:
+		return c.fromInterval(to, v.Int64(), from)
+	case types.DateKind, types.TimestampKind, types.TimestampNTZKind:
+		return c.fromDatetime(to, v.Int64(), from)
+	case types.NullKind, types.BinaryKind, types.CalendarKind, types.ArrayKind, types.MapKind, types.StructKind:
+	}
+	return value.Null, errNoCast(from, to)
 }
 
 func (c caster) members(to *types.Type, list value.List, from *types.Type) (_ value.Cell, err error) {
@@ -124,6 +133,8 @@ func (c caster) fromString(to *types.Type, text string) (value.Cell, error) {
 	case types.CalendarKind:
 		interval, err := datetime.ParseCalendar(text)
 		return value.Cell{V: value.PackIn(&c.cx.Arena, interval.Int128()), Null: err != nil}, nil
+	case types.NullKind, types.StringKind, types.BinaryKind, types.ArrayKind, types.MapKind, types.StructKind:
+		// These are not parsed.
 	}
 	return value.Null, errNoCast(types.String, to)
 }
@@ -172,7 +183,8 @@ func (c caster) fromExact(to *types.Type, d decimal.Decimal, from *types.Type) (
 	case types.YearMonthKind, types.DayTimeKind:
 		length, fits := d.Mul(decimal.New(datetime.UnitLength(to.To), 0), 0)
 		n, ok = length.Unscaled().Int64(), fits && length.Unscaled().IsInt64()
-	default:
+	case types.NullKind, types.StringKind, types.BinaryKind, types.DateKind, types.TimestampNTZKind, types.CalendarKind,
+		types.ArrayKind, types.MapKind, types.StructKind:
 		return value.Null, errNoCast(from, to)
 	}
 	if cell, fits := c.packInteger(to, n); ok && fits {
@@ -214,7 +226,7 @@ func (c caster) fromDatetime(to *types.Type, n int64, from *types.Type) (value.C
 		return c.fromExact(to, seconds, from)
 	case from.Kind == types.TimestampKind && to.IsNumeric():
 		return c.fromFloat(to, TimestampToDouble(n))
-	case !from.IsDatetime() || !to.IsDatetime():
+	case !to.IsDatetime():
 		return value.Null, errNoCast(from, to)
 	case from.Kind == types.DateKind:
 		return pack[int64](c)(datetime.DateToTimestamp(int32(n), zoneOf(to)))

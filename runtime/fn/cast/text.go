@@ -110,9 +110,9 @@ func AppendString(buf []byte, v value.Packed, t *types.Type, zone *time.Location
 		return append(appendMembers(append(buf, '['), value.List(v), t, zone), ']')
 	case types.MapKind, types.StructKind:
 		return append(appendMembers(append(buf, '{'), value.List(v), t, zone), '}')
-	default:
-		return append(buf, v...)
+	case types.NullKind, types.StringKind, types.BinaryKind:
 	}
+	return append(buf, v...)
 }
 
 func appendMembers(buf []byte, list value.List, t *types.Type, zone *time.Location) []byte {

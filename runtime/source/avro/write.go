@@ -115,6 +115,10 @@ func schemaOf(t *types.Type, nullable bool, name, namespace string) avro.SchemaN
 			}
 			s.Fields = append(s.Fields, avro.SchemaField{Name: f.Name, Type: schemaOf(f.Type, f.Nullable, recordName, inner)})
 		}
+	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
+		types.FloatKind, types.DoubleKind, types.BinaryKind, types.DateKind, types.TimestampKind, types.TimestampNTZKind,
+		types.CalendarKind:
+		// scalarSchemas has all of these.
 	}
 	if !nullable || t.Kind == types.NullKind {
 		return s

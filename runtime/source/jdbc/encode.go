@@ -15,29 +15,31 @@ import (
 
 // encode returns a value as the argument of a statement, or an error if the database cannot hold it.
 func (d *dialect) encode(v value.Packed, t *types.Type) (any, error) {
-	switch {
-	case t.Kind == types.BooleanKind:
+	switch t.Kind {
+	case types.BooleanKind:
 		return value.Unpack[bool](v), nil
-	case t.IsIntegral():
+	case types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind:
 		return v.Int64(), nil
-	case t.Kind == types.DecimalKind:
+	case types.DecimalKind:
 		return v.Int128().Scaled(t.Scale).String(), nil
-	case t.IsFloating():
+	case types.FloatKind, types.DoubleKind:
 		if f := v.Float64(); d.finite && (math.IsNaN(f) || math.IsInf(f, 0)) {
 			return nil, sqlerr.New("CAST_OVERFLOW", "the database cannot hold %v", f)
 		}
 		return v.Float64(), nil
-	case t.Kind == types.BinaryKind:
+	case types.BinaryKind:
 		return append([]byte{}, v...), nil
-	case t.IsDatetime():
+	case types.DateKind, types.TimestampKind, types.TimestampNTZKind:
 		return d.encodeTime(v, t)
-	case t.Kind == types.ArrayKind:
+	case types.ArrayKind:
 		return d.encodeArray(value.List(v), t.Elem)
-	case !utf8.ValidString(string(v)) || d.cStrings && strings.Contains(string(v), "\x00"):
-		return nil, sqlerr.New("INVALID_UTF8_STRING", "the database cannot hold %.60q as text", string(v))
-	default:
-		return strings.Clone(string(v)), nil
+	case types.StringKind, types.NullKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind,
+		types.MapKind, types.StructKind:
 	}
+	if !utf8.ValidString(string(v)) || d.cStrings && strings.Contains(string(v), "\x00") {
+		return nil, sqlerr.New("INVALID_UTF8_STRING", "the database cannot hold %.60q as text", string(v))
+	}
+	return strings.Clone(string(v)), nil
 }
 
 func (d *dialect) encodeTime(v value.Packed, t *types.Type) (any, error) {
@@ -74,6 +76,7 @@ func (d *dialect) encodeArray(list value.List, t *types.Type) (any, error) {
 			text = `\x` + hex.EncodeToString([]byte(cell.V))
 		case types.TimestampKind:
 			text += "+00"
+		default:
 		}
 		elements[i] = `"` + arrayEscapes.Replace(text) + `"`
 	}

@@ -105,6 +105,7 @@ func (c *change) decide(ctx context.Context) error {
 			}
 			return c.checkHazards(ctx, c.conn)
 		}
+	case source.Append:
 	}
 	if err := c.checkHazards(ctx, c.conn); err != nil {
 		return err

@@ -87,16 +87,20 @@ func (e *Encoder) appendField(buf []byte, text string, first bool) []byte {
 }
 
 func (e *Encoder) appendValue(cx *fn.Context, buf []byte, v value.Packed, t *types.Type) ([]byte, error) {
-	switch {
-	case t.IsNested():
+	switch t.Kind {
+	case types.ArrayKind, types.MapKind, types.StructKind:
 		return e.appendNested(cx, buf, value.List(v), t)
-	case t.Kind == types.BinaryKind && e.binaryInHex:
-		return fmt.Appendf(buf, "[% X]", string(v)), nil
-	case textfmt.IsTime(t):
+	case types.BinaryKind:
+		if e.binaryInHex {
+			return fmt.Appendf(buf, "[% X]", string(v)), nil
+		}
+	case types.DateKind, types.TimestampKind, types.TimestampNTZKind:
 		return e.times.Append(cx, buf, v, t), nil
-	default:
-		return textfmt.AppendScalar(cx, buf, v, t), nil
+	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
+		types.DecimalKind, types.FloatKind, types.DoubleKind, types.StringKind,
+		types.YearMonthKind, types.DayTimeKind, types.CalendarKind:
 	}
+	return textfmt.AppendScalar(cx, buf, v, t), nil
 }
 
 // appendNested appends [1, 2], {k -> v} or {1, a}, which are for people: no decoder reads them back.

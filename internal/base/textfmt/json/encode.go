@@ -78,19 +78,19 @@ func (e *encoding) object(members value.List, t *types.Type) {
 }
 
 func (e *encoding) scalar(v value.Packed, t *types.Type) {
-	switch {
-	case t.Kind == types.StringKind:
+	switch t.Kind {
+	case types.StringKind:
 		e.string(string(v))
-	case t.IsFloating():
+	case types.FloatKind, types.DoubleKind:
 		e.float(v)
-	case t.IsNumeric(), t.Kind == types.BooleanKind:
+	case types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind, types.DecimalKind:
 		e.startValue()
 		e.buf = textfmt.AppendScalar(e.cx, e.buf, v, t)
-	case t.Kind == types.BinaryKind:
+	case types.BinaryKind:
 		e.string(e.cx.Keep(base64.StdEncoding.AppendEncode(e.cx.Buffer(), value.Bytes(v))))
-	case textfmt.IsTime(t):
+	case types.DateKind, types.TimestampKind, types.TimestampNTZKind:
 		e.string(e.cx.Keep(e.times.Append(e.cx, e.cx.Buffer(), v, t)))
-	default:
+	case types.NullKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind, types.ArrayKind, types.MapKind, types.StructKind:
 		e.string(e.cx.Keep(textfmt.AppendScalar(e.cx, e.cx.Buffer(), v, t)))
 	}
 }

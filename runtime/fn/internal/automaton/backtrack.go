@@ -107,6 +107,7 @@ func (b *backtracker) goBack(s string) (*node, int) {
 					return n.next, at
 				}
 			}
+		default:
 		}
 	}
 	return nil, 0

@@ -225,6 +225,7 @@ func (d *dfa) step(from state, column uint8) (found bool) {
 			if column != edge && inst.MatchRune(d.alphabet.examples[column]) {
 				d.threads = binary.LittleEndian.AppendUint16(d.threads, uint16(inst.Out))
 			}
+		default:
 		}
 	}
 	d.pending = pending

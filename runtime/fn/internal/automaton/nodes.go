@@ -113,6 +113,7 @@ func (c *nodeCompiler) compile(re *syntax.Regexp, next *node) *node {
 			rest = c.add(node{op: opBranch, next: c.compile(sub, next), other: rest})
 		}
 		return rest
+	default:
 	}
 	return next
 }

@@ -18,6 +18,7 @@ func repeats(re *syntax.Regexp) (least, most int, ok bool) {
 		return 0, 1, true
 	case syntax.OpRepeat:
 		return re.Min, re.Max, true
+	default:
 	}
 	return 0, 0, false
 }
@@ -48,6 +49,7 @@ func isAnchored(re *syntax.Regexp, anchor syntax.Op) bool {
 		return slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return isAnchored(sub, anchor) })
 	case syntax.OpAlternate:
 		return !slices.ContainsFunc(re.Sub, func(sub *syntax.Regexp) bool { return !isAnchored(sub, anchor) })
+	default:
 	}
 	return re.Op == anchor
 }
@@ -80,6 +82,7 @@ func reversed(re *syntax.Regexp) *syntax.Regexp {
 		mirror.Op = syntax.OpEndText
 	case syntax.OpEndText:
 		mirror.Op = syntax.OpBeginText
+	default:
 	}
 	return &mirror
 }

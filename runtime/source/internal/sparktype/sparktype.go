@@ -84,6 +84,10 @@ func Of(t *types.Type) *Type {
 			fields = append(fields, Field{Name: f.Name, Type: Of(f.Type), Nullable: true})
 		}
 		return &Type{Members: Members{Kind: "struct", Fields: fields}}
+	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
+		types.DecimalKind, types.FloatKind, types.DoubleKind, types.StringKind, types.BinaryKind, types.DateKind,
+		types.TimestampKind, types.TimestampNTZKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind:
+		// These are only a name.
 	}
 	if name, differs := sparkNames[t.Kind]; differs {
 		return &Type{Name: name}

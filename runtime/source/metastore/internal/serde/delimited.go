@@ -64,6 +64,7 @@ func levels(t *types.Type) (n int) {
 		return 1 + levels(t.Elem)
 	case types.MapKind:
 		return 2 + levels(t.Elem)
+	default:
 	}
 	for _, f := range t.Fields {
 		n = max(n, 1+levels(f.Type))

@@ -23,6 +23,7 @@ func asHiveReads(e *format.SchemaElement, t *types.Type) {
 		*e = format.SchemaElement{Type: new(format.Type_INT96)}
 	case types.DecimalKind:
 		e.Type, e.TypeLength = new(format.Type_FIXED_LEN_BYTE_ARRAY), new(int32(t.Layout().Width()))
+	default:
 	}
 }
 

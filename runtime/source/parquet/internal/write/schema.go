@@ -179,6 +179,9 @@ func elementOf(t *types.Type) *format.SchemaElement {
 		} else if t.Layout() == types.Int128Layout {
 			e.TypeLength = new(int32(t.Layout().Width()))
 		}
+	case types.BooleanKind, types.IntKind, types.BigIntKind, types.FloatKind, types.DoubleKind, types.BinaryKind,
+		types.YearMonthKind, types.DayTimeKind, types.CalendarKind:
+		// These have no annotation.
 	}
 	return e
 }

@@ -53,9 +53,9 @@ func valuesOf(c *vector.Column, physical format.Type, w *workspace) values {
 		return floats[float64]{integers[int64](vector.Slice[int64](c)), vector.Slice[float64](c)}
 	case types.Int128Layout:
 		return wideDecimals(vector.Slice[decimal.Int128](c))
-	default:
-		return &texts{column: c}
+	case types.StringLayout:
 	}
+	return &texts{column: c}
 }
 
 func asInt32[T value.Integer](numbers []T, w *workspace) values {
