@@ -3,20 +3,22 @@ package exec
 import (
 	"sync"
 
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/batch"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/reuse"
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/run"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// maxHeld is how many bytes of results a worker may be ahead of the split whose turn it is, if the limit allows it.
-const maxHeld = 16 << 20
+// maxBuffered is how many bytes of results a worker may be ahead of the split whose turn it is, if the limit allows it.
+const maxBuffered = 16 << 20
 
-// turns gives the sink its rows in the order of the splits, so that a file's rows come out in the file's order.
+// orderedSink gives the sink its rows in the order of the splits, so that a file's rows come out in the file's order.
 // The methods that the scheduler calls do nothing on a nil *turns.
-type turns struct {
-	run     *run
-	workers []emitter
+type orderedSink struct {
+	scheduler *scheduler
+	workers   []emitter
 
 	mutex     sync.Mutex
 	changed   sync.Cond
@@ -25,37 +27,38 @@ type turns struct {
 }
 
 type emitter struct {
-	split int
-	busy  bool
-	held  *vector.Table
+	split    int
+	busy     bool
+	buffered *vector.Table
 }
 
-func (f *flow) emit(step program.Emit) recipe {
-	t := reuse.New[turns](&f.store)
-	t.run, t.workers = f.run, reuse.Make[emitter](&f.store, len(f.workers))
-	t.changed.L, f.turns = &t.mutex, t
-	return func(w *worker, _ operator) operator {
-		columns, plain := w.vectors(len(step.Columns)), reuse.Make[vector.Vector](&f.store, len(step.Columns))
-		return func(b *batch) error {
-			if err := b.loadInto(columns, step.Columns); err != nil {
+func (f *flow) emit(step program.Emit) run.Recipe {
+	t := reuse.New[orderedSink](&f.Store)
+	t.scheduler = f.scheduler
+	t.workers = reuse.Make[emitter](&f.Store, f.Threads())
+	t.changed.L, f.output = &t.mutex, t
+	return func(w *run.Worker, _ batch.Operator) batch.Operator {
+		columns, plain := w.Vectors(len(step.Columns)), reuse.Make[vector.Vector](&f.Store, len(step.Columns))
+		return func(b *batch.Batch) error {
+			if err := b.LoadInto(columns, step.Columns); err != nil {
 				return err
 			}
 			for i, column := range columns {
 				column.Decode(b.Rows)
 				// A sink may keep a dictionary, and this one's entries may be in a table that the next run fills again.
-				if column.Dictionary != nil && f.store.Keeping() {
+				if column.Dictionary != nil && f.Store.Keeping() {
 					plain[i] = *column
 					plain[i].Dictionary = nil
 					columns[i] = &plain[i]
 				}
 			}
-			return b.inPieces(columns, func(rows []vector.Row) error { return t.emit(&t.workers[w.index], columns, rows) })
+			return b.InPieces(columns, func(rows []vector.Row) error { return t.emit(&t.workers[w.Index], columns, rows) })
 		}
 	}
 }
 
-func (t *turns) emit(e *emitter, columns []*vector.Vector, rows []vector.Row) error {
-	mine, abandoned := t.await(e, e.held != nil && t.isFull(e.held))
+func (t *orderedSink) emit(e *emitter, columns []*vector.Vector, rows []vector.Row) error {
+	mine, abandoned := t.await(e, e.buffered != nil && t.isFull(e.buffered))
 	switch {
 	case abandoned:
 		return nil
@@ -63,26 +66,26 @@ func (t *turns) emit(e *emitter, columns []*vector.Vector, rows []vector.Row) er
 		if err := t.flush(e); err != nil {
 			return err
 		}
-		return t.run.deliver(columns, rows)
-	case e.held == nil:
+		return t.scheduler.deliver(columns, rows)
+	case e.buffered == nil:
 		columnTypes := make([]*types.Type, len(columns))
 		for i, column := range columns {
 			columnTypes[i] = column.Type
 		}
-		e.held = vector.NewTable(columnTypes)
+		e.buffered = vector.NewTable(columnTypes)
 	}
-	e.held.Append(columns, rows)
+	e.buffered.Append(columns, rows)
 	return nil
 }
 
-func (t *turns) isFull(held *vector.Table) bool {
+func (t *orderedSink) isFull(held *vector.Table) bool {
 	size := int64(held.Size())
 	all := size * int64(len(t.workers))
-	return size > maxHeld || t.run.memory.Cap(all) < all
+	return size > maxBuffered || t.scheduler.Memory.Cap(all) < all
 }
 
 // await reports whether it is e's turn, after waiting for that if asked to.
-func (t *turns) await(e *emitter, wait bool) (mine, abandoned bool) {
+func (t *orderedSink) await(e *emitter, wait bool) (mine, abandoned bool) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	for wait && t.current != e.split && !t.abandoned {
@@ -91,47 +94,47 @@ func (t *turns) await(e *emitter, wait bool) (mine, abandoned bool) {
 	return t.current == e.split, t.abandoned
 }
 
-func (t *turns) flush(e *emitter) error {
-	held := e.held
-	e.held = nil
+func (t *orderedSink) flush(e *emitter) error {
+	held := e.buffered
+	e.buffered = nil
 	if held == nil {
 		return nil
 	}
 	return held.Each(func(columns []*vector.Vector, rows []vector.Row) error {
-		if err := t.run.err(); err != nil {
+		if err := t.scheduler.Err(); err != nil {
 			return err
 		}
-		return t.run.deliver(columns, rows)
+		return t.scheduler.deliver(columns, rows)
 	})
 }
 
 // deliver passes rows to the sink. Only the worker whose turn it is may call it.
-func (r *run) deliver(columns []*vector.Vector, rows []vector.Row) error {
-	err := r.sink(columns, rows)
+func (s *scheduler) deliver(columns []*vector.Vector, rows []vector.Row) error {
+	err := s.sink(columns, rows)
 	if err != nil {
-		r.sinkFailed = true
+		s.sinkFailed = true
 	}
 	return err
 }
 
-func (t *turns) restart() {
+func (t *orderedSink) restart() {
 	if t != nil {
 		t.current, t.abandoned = 0, false
 		clear(t.workers)
 	}
 }
 
-func (t *turns) begin(w *worker, split int) {
+func (t *orderedSink) begin(w *run.Worker, split int) {
 	if t != nil {
-		t.workers[w.index].split, t.workers[w.index].busy = split, true
+		t.workers[w.Index].split, t.workers[w.Index].busy = split, true
 	}
 }
 
-func (t *turns) end(w *worker) error {
+func (t *orderedSink) end(w *run.Worker) error {
 	if t == nil {
 		return nil
 	}
-	e := &t.workers[w.index]
+	e := &t.workers[w.Index]
 	if _, abandoned := t.await(e, true); abandoned {
 		return nil
 	}
@@ -143,13 +146,13 @@ func (t *turns) end(w *worker) error {
 	return nil
 }
 
-func (t *turns) leave(w *worker) {
-	if t != nil && t.workers[w.index].busy {
+func (t *orderedSink) leave(w *run.Worker) {
+	if t != nil && t.workers[w.Index].busy {
 		t.announce(func() { t.abandoned = true })
 	}
 }
 
-func (t *turns) announce(change func()) {
+func (t *orderedSink) announce(change func()) {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	change()

@@ -3,7 +3,6 @@ package exec
 import (
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
-	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
@@ -42,43 +41,23 @@ func (f *flow) footprint() (bytes int64) {
 
 // admitWorkers returns how many of the workers that are wanted fit a quarter of the limit, if each has vectors of
 // that many bytes, and charges those to account.
-func (r *run) admitWorkers(wanted int, each int64, account *memory.Account) int {
-	wanted = min(wanted, len(r.workers))
-	workers := min(wanted, max(int(r.memory.Cap(int64(wanted)*(each+workerBytes))/(each+workerBytes)), 1))
+func (s *scheduler) admitWorkers(wanted int, each int64, account *memory.Account) int {
+	wanted = min(wanted, s.Threads())
+	workers := min(wanted, max(int(s.Memory.Cap(int64(wanted)*(each+workerBytes))/(each+workerBytes)), 1))
 	all := int64(workers) * each
 	if all > smallFootprint {
 		account.Hold(int(all))
 	}
-	r.lingering += all
+	s.LingeringBytes += all
 	return workers
 }
 
 // shedVectors frees the workers' vectors between two pipelines, once they or the dead states that they point into matter.
-func (r *run) shedVectors() {
-	if r.lingering <= smallFootprint {
+func (s *scheduler) shedVectors() {
+	if s.LingeringBytes <= smallFootprint {
 		return
 	}
-	r.lingering = 0
-	r.store.Abandon()
-	for _, w := range r.workers {
-		if w == nil {
-			continue
-		}
-		for _, b := range w.made {
-			b.shed()
-		}
-	}
-}
-
-// shed frees all that b holds for its rows. Its context stays, since a function may keep a sequence there.
-func (b *batch) shed() {
-	if b.upstream == nil {
-		return // it has had no rows since
-	}
-	for _, v := range b.Vectors {
-		*v = vector.Vector{Type: v.Type}
-	}
-	clear(b.loaders)
-	b.Scratch, b.States, b.upstream, b.origin = nil, nil, nil, nil
-	b.Context.Arena = value.Arena{Warden: b.Context.Warden}
+	s.LingeringBytes = 0
+	s.Store.Abandon()
+	s.ShedBatches()
 }

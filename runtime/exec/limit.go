@@ -3,6 +3,8 @@ package exec
 import (
 	"math"
 
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/batch"
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/run"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
@@ -10,22 +12,22 @@ import (
 // counter is the rows that have reached a limit. The pipelines that lead to one are serial.
 type counter struct{ rows int64 }
 
-func (*counter) read() (input, error) {
-	return input{}, sqlerr.New(sqlerr.Internal, "a counter has no rows")
+func (*counter) Read() (run.Input, error) {
+	return run.Input{}, sqlerr.New(sqlerr.Internal, "a counter has no rows")
 }
 
-func (*counter) release() {}
+func (*counter) Release() {}
 
-// limitReached is errSatisfied from the limit with this counter.
+// limitReached is run.ErrSatisfied from the limit with this counter.
 type limitReached struct{ counter program.StateID }
 
-func (*limitReached) Error() string { return errSatisfied.Error() }
+func (*limitReached) Error() string { return run.ErrSatisfied.Error() }
 
-func (*limitReached) Unwrap() error { return errSatisfied }
+func (*limitReached) Unwrap() error { return run.ErrSatisfied }
 
-func (f *flow) limit(step program.Limit) (recipe, error) {
+func (f *flow) limit(step program.Limit) (run.Recipe, error) {
 	seen := f.state(step.Counter).(*counter)
-	offset, count := f.integer(step.Offset, 0), f.integer(step.Count, math.MaxInt64)
+	offset, count := f.Integer(step.Offset, 0), f.Integer(step.Count, math.MaxInt64)
 	if offset < 0 || count < 0 {
 		return nil, sqlerr.New("INVALID_LIMIT_LIKE_EXPRESSION.IS_NEGATIVE", "LIMIT and OFFSET cannot be negative").At(f.Program.Sites[step.Site])
 	}
@@ -33,12 +35,12 @@ func (f *flow) limit(step program.Limit) (recipe, error) {
 	if seen.rows >= end {
 		return nil, &limitReached{step.Counter}
 	}
-	return func(_ *worker, next operator) operator {
-		return func(b *batch) error {
+	return func(_ *run.Worker, next batch.Operator) batch.Operator {
+		return func(b *batch.Batch) error {
 			before, n := seen.rows, int64(len(b.Rows))
 			seen.rows += n
 			b.Rows = b.Rows[min(max(offset-before, 0), n):min(max(end-before, 0), n)]
-			if err := next.then(b); err != nil || seen.rows < end {
+			if err := next.Then(b); err != nil || seen.rows < end {
 				return err
 			}
 			return &limitReached{step.Counter}

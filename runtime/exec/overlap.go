@@ -3,13 +3,14 @@ package exec
 import (
 	"sync/atomic"
 
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/run"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 )
 
 // overlapping returns how many stages after the first start before that has ended. A profile times each by itself.
-func (r *run) overlapping(stages []program.Stage) (n int) {
-	if len(r.workers) == 1 || r.profile != nil {
+func (s *scheduler) overlapping(stages []program.Stage) (n int) {
+	if s.Threads() == 1 || s.profile != nil {
 		return 0
 	}
 	for ; n+1 < len(stages); n++ {
@@ -17,8 +18,8 @@ func (r *run) overlapping(stages []program.Stage) (n int) {
 		if !ok || !next.Overlaps {
 			break
 		}
-		before := r.Program.Pipelines[stages[n].(program.Run).Pipeline]
-		if _, ok := r.tables[before.Source.(program.Scan).Table].(source.Independent); !ok {
+		before := s.Program.Pipelines[stages[n].(program.Run).Pipeline]
+		if _, ok := s.tables[before.Source.(program.Scan).Table].(source.Independent); !ok {
 			break
 		}
 	}
@@ -27,21 +28,21 @@ func (r *run) overlapping(stages []program.Stage) (n int) {
 
 // together runs pipelines that share no state. A worker that finds no split of one left goes on to the next, so
 // that small tables are read side by side.
-func (r *run) together(runs []program.Stage) (err error) {
+func (s *scheduler) together(runs []program.Stage) (err error) {
 	var flows []*flow
 	defer func() {
 		for _, f := range flows {
-			err = firstOf(err, f.close())
+			err = run.FirstError(err, f.close())
 		}
 	}()
 	for _, stage := range runs {
-		f := r.newFlow(stage.(program.Run).Pipeline)
+		f := s.newFlow(stage.(program.Run).Pipeline)
 		flows = append(flows, f)
 		if err := f.start(); err != nil {
 			return err
 		}
 	}
-	if err := r.driveAll(flows); err != nil {
+	if err := s.driveAll(flows); err != nil {
 		return err
 	}
 	for _, f := range flows {
@@ -52,20 +53,20 @@ func (r *run) together(runs []program.Stage) (err error) {
 	return nil
 }
 
-func (r *run) driveAll(flows []*flow) error {
+func (s *scheduler) driveAll(flows []*flow) error {
 	splits, footprint := 0, int64(0)
 	for _, f := range flows {
-		splits += f.in.splits
+		splits += f.in.Splits
 		footprint += f.footprint()
 	}
-	vectors := r.newAccount()
+	vectors := s.NewAccount()
 	defer vectors.Release()
-	workers := r.admitWorkers(splits, footprint, &vectors)
-	r.meter.expect(splits)
+	workers := s.admitWorkers(splits, footprint, &vectors)
+	s.meter.expect(splits)
 	taken := make([]atomic.Int64, len(flows))
-	return r.onWorkers(workers, func(w *worker) error {
+	return s.OnWorkers(workers, func(w *run.Worker) error {
 		for i, f := range flows {
-			if int(taken[i].Load()) >= f.in.splits {
+			if int(taken[i].Load()) >= f.in.Splits {
 				continue
 			}
 			if err := f.takeSplits(w, f.in, f.steps, &taken[i]); err != nil {

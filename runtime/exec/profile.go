@@ -4,6 +4,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/batch"
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/run"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 )
 
@@ -24,11 +26,11 @@ func NewProfile(p *program.Program, counters int) *Profile {
 
 func (p *Profile) time(id program.PipelineID, start time.Time) { p.Times[id] += time.Since(start) }
 
-func (f *flow) count(step program.Count) recipe {
-	return func(_ *worker, next operator) operator {
-		return func(b *batch) error {
+func (f *flow) count(step program.Count) run.Recipe {
+	return func(_ *run.Worker, next batch.Operator) batch.Operator {
+		return func(b *batch.Batch) error {
 			f.profile.Rows[step.Counter].Add(int64(len(b.Rows)))
-			return next.then(b)
+			return next.Then(b)
 		}
 	}
 }

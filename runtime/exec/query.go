@@ -1,4 +1,5 @@
-// Package exec runs a compiled query: it schedules splits over workers, and owns every table that rows meet in.
+// Package exec runs a compiled query: it orders the pipelines, and hands their splits to workers.
+// The steps, and the states in which rows meet, are the packages under internal.
 package exec
 
 import (
@@ -12,6 +13,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/reuse"
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/run"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
@@ -28,7 +30,7 @@ type Query struct {
 
 	aggregates []func() kernel.Accumulators
 	kernels    atomic.Pointer[[]kernel.Func]
-	runs       sync.Pool // of *run, each empty but for its spares
+	runs       sync.Pool // of *scheduler, each empty but for its spares
 }
 
 // NewQuery returns the query whose program refers to these kernels and aggregates.
@@ -90,18 +92,27 @@ func (q *Query) Run(ctx context.Context, inputs Inputs, options Options, sink Si
 	if err := q.check(inputs); err != nil {
 		return err
 	}
-	r := q.newRun(options.Threads)
-	r.ctx, r.tables, r.sink = ctx, inputs.Tables, sink
-	r.settings, r.profile, r.share = options.Settings(), options.Profile, options.Share
-	r.meter, r.memory = meterOf(ctx), cmp.Or(options.Memory, memory.Default)
-	if r.share != nil {
-		r.store.Abandon() // the room that a table has counts towards spilling, which must be the same in each attempt
+	s := q.newScheduler()
+	s.tables = inputs.Tables
+	s.sink = sink
+	s.Settings = options.Settings()
+	s.profile = options.Profile
+	s.share = options.Share
+	s.meter = meterOf(ctx)
+	s.Memory = cmp.Or(options.Memory, memory.Default)
+	if s.share != nil {
+		s.FixRandom(s.share.Seed, s.share.Number)
+		s.Store.Abandon() // the room that a table has counts towards spilling, which must be the same in each attempt
 	}
-	r.args = reuse.Make[value.Cell](&r.store, len(inputs.Params)+len(q.Program.Constants))
-	copy(r.args, inputs.Params)
-	copy(r.args[len(inputs.Params):], q.Program.Constants)
-	err := r.all()
-	r.recycle(err)
+	s.Args = reuse.Make[value.Cell](&s.Store, len(inputs.Params)+len(q.Program.Constants))
+	copy(s.Args, inputs.Params)
+	copy(s.Args[len(inputs.Params):], q.Program.Constants)
+	s.Start(ctx, options.Threads)
+	err := s.all(ctx)
+	if s.profile != nil {
+		s.profile.Spilled += s.SpilledBytes
+	}
+	s.retire(err)
 	return err
 }
 
@@ -121,3 +132,6 @@ func (q *Query) check(inputs Inputs) error {
 	}
 	return nil
 }
+
+// Panic is the cause of the error of a query that panicked.
+type Panic = run.Panic

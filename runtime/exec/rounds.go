@@ -1,6 +1,8 @@
 package exec
 
-import "github.com/sqlc-go/sqlc-go/runtime/program"
+import (
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+)
 
 // repeatedPipelines returns those that run in each round of a recursion.
 func repeatedPipelines(p *program.Program, stages []program.Stage, inRecursion bool) (repeated []program.Pipeline) {

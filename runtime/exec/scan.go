@@ -4,7 +4,12 @@ import (
 	"math"
 
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/group"
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/join"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/run"
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/sorting"
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/summary"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -13,14 +18,15 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-func (r *run) scan(p *program.Pipeline, from program.Scan) (input, error) {
-	request := Request(r.Program, from, r.args, r.settings)
+func (s *scheduler) scan(id program.PipelineID, from program.Scan) (run.Input, error) {
+	p := &s.Program.Pipelines[id]
+	request := Request(s.Program, from, s.Args, s.Settings)
 	own := request
 	var sets []source.KeySet
 	for _, key := range from.Keys {
-		filter, err := r.integerKeys(key, p.Slots[key.Slot])
+		filter, err := s.integerKeys(key, p.Slots[key.Slot])
 		if err != nil {
-			return input{}, err
+			return run.Input{}, err
 		}
 		if filter == nil {
 			continue
@@ -32,42 +38,46 @@ func (r *run) scan(p *program.Pipeline, from program.Scan) (input, error) {
 			sets = append(sets, source.KeySet{Column: int(key.Slot), Least: filter.Least, Words: filter.Words()})
 		}
 	}
-	scan, err := r.tables[from.Table].Scan(r.ctx, request)
+	scan, err := s.tables[from.Table].Scan(s.Context, request)
 	if err != nil {
-		return input{}, err
+		return run.Input{}, err
 	}
 	// A top-k finds rows again by their positions.
 	if sifter, ok := scan.(source.Sifter); ok && from.TopK == nil {
 		sifter.Sift(sets)
 	}
-	scan = source.WithMembers(scan, request, r.warden)
+	scan = source.WithMembers(scan, request, s.Warden)
 	_, summarized := scan.(source.Summarized)
 	summarized = summarized && from.Aggregation != nil && len(own.Filters) == len(from.Filters) // one with a NULL is left out of a request
 	// Runs that share a table must see the same splits.
-	if _, divides := scan.(source.Divider); divides && !p.Serial && len(r.workers) > 1 && r.share == nil {
+	if _, divides := scan.(source.Divider); divides && !p.Serial && s.Threads() > 1 && s.share == nil {
 		mayCut := func(int) bool { return true }
 		if summarized {
-			mayCut = survivesCutting(from, own, scan)
+			mayCut = summary.SurvivesCutting(from, own, scan)
 		}
-		source.Divide(scan, len(r.workers), mayCut)
+		source.Divide(scan, s.Threads(), mayCut)
 	}
 	switch {
 	case from.TopK != nil:
-		return r.topInput(p, from, scan), nil
+		return sorting.TopInput(s.state(from.TopK.Sorter).(*sorting.Sorter), id, from, scan), nil
 	case summarized:
-		return summaryInput(from, own, scan), nil
+		var counted *group.Table
+		if len(from.Aggregation.Counts) > 0 {
+			counted = s.state(from.Aggregation.Table).(*group.Table)
+		}
+		return summary.Input(from, own, scan, counted), nil
 	default:
-		return inputOf(scan), nil
+		return run.InputOf(scan), nil
 	}
 }
 
 // integerKeys returns the filter of a join's keys, or nil if a source may not use it.
-func (r *run) integerKeys(key program.KeyFilter, t *types.Type) (*keys.Filter, error) {
+func (s *scheduler) integerKeys(key program.KeyFilter, t *types.Type) (*keys.Filter, error) {
 	// Runs that share a table must see the same splits, and one may have had to spill the keys that another holds.
-	if !t.Layout().IsInteger() || r.share != nil {
+	if !t.Layout().IsInteger() || s.share != nil {
 		return nil, nil
 	}
-	filter, err := r.state(key.Table).(*joinTable).filter(key.Key)
+	filter, err := s.state(key.Table).(*join.Table).Filter(key.Key)
 	if filter == nil || key.Whole && !filter.Exact {
 		return nil, err
 	}
@@ -93,8 +103,8 @@ func keyBounds(filter *keys.Filter, column int, t *types.Type) []source.Filter {
 	}
 }
 
-func valuesInput(from program.Values) input {
-	return inputOf(source.Indexed(len(from.Rows), func(column, start int, rows []vector.Row, into *vector.Vector) error {
+func valuesInput(from program.Values) run.Input {
+	return run.InputOf(source.Indexed(len(from.Rows), func(column, start int, rows []vector.Row, into *vector.Vector) error {
 		for _, i := range rows {
 			into.SetCell(i, from.Rows[start+int(i)].At(column))
 		}
@@ -102,10 +112,10 @@ func valuesInput(from program.Values) input {
 	}))
 }
 
-func (r *run) rangeInput(from program.Range) (input, error) {
-	start, end, step := r.args[from.Start], r.args[from.End], r.args[from.Step]
+func (s *scheduler) rangeInput(from program.Range) (run.Input, error) {
+	start, end, step := s.Args[from.Start], s.Args[from.End], s.Args[from.Step]
 	if start.Null || end.Null || step.Null || step.V.Int64() == 0 {
-		return input{}, sqlerr.New("FAILED_FUNCTION_CALL", "range needs a start, an end and a step that is not 0")
+		return run.Input{}, sqlerr.New("FAILED_FUNCTION_CALL", "range needs a start, an end and a step that is not 0")
 	}
 	first, last, stride := start.V.Int64(), end.V.Int64(), step.V.Int64()
 	count := uint64(0)
@@ -121,8 +131,8 @@ func (r *run) rangeInput(from program.Range) (input, error) {
 		}
 		return nil
 	})
-	if r.share != nil {
-		numbers = source.Share(numbers, r.share.Number, r.share.Of)
+	if s.share != nil {
+		numbers = source.Share(numbers, s.share.Number, s.share.Of)
 	}
-	return inputOf(numbers), nil
+	return run.InputOf(numbers), nil
 }

@@ -9,17 +9,17 @@ import (
 )
 
 // sortSets puts each array that IN searches in the form that op.InSet wants.
-func (r *run) sortSets() {
-	for _, arg := range r.Program.Sets {
+func (s *scheduler) sortSets() {
+	for _, arg := range s.Program.Sets {
 		var arena value.Arena
-		members := appendValues(nil, r.Program, r.args, []program.Arg{arg})
+		members := appendValues(nil, s.Program, s.Args, []program.Arg{arg})
 		for i := range members {
 			if !members[i].Null {
-				members[i].V = value.Normalize(&arena, members[i].V, r.Program.Params[arg].Type.Elem)
+				members[i].V = value.Normalize(&arena, members[i].V, s.Program.Params[arg].Type.Elem)
 			}
 		}
 		slices.SortFunc(members, func(a, b value.Cell) int { return value.CompareCells(a, b, types.Binary) })
-		r.args[arg] = value.Some(value.ListOf(members...))
+		s.Args[arg] = value.Some(value.ListOf(members...))
 	}
 }
 

@@ -29,8 +29,8 @@ type Index struct {
 	packing packing
 }
 
-// Crew is the workers that build an index.
-type Crew struct {
+// Workers is the workers that build an index.
+type Workers struct {
 	Size int
 	// Run calls task(s, 0) to task(s, n-1), perhaps at once, each with the scratch space of the worker that runs it.
 	// It may abandon the work by a panic.
@@ -41,7 +41,7 @@ type Crew struct {
 const rowsPerTask = 32 * size
 
 // eachBatch visits the rows of keys, in parallel and so in no order.
-func (c Crew) eachBatch(keys *vector.Table, visit func(s *Scratch, start int, keys []*vector.Vector, rows []vector.Row)) {
+func (c Workers) eachBatch(keys *vector.Table, visit func(s *Scratch, start int, keys []*vector.Vector, rows []vector.Row)) {
 	c.Run((keys.Len+rowsPerTask-1)/rowsPerTask, func(s *Scratch, task int) {
 		for start, batch := range keys.BatchesFrom(task * rowsPerTask) {
 			if start == (task+1)*rowsPerTask {
@@ -54,12 +54,12 @@ func (c Crew) eachBatch(keys *vector.Table, visit func(s *Scratch, start int, ke
 
 // NewIndex indexes rows by these keys. With no column, every row matches. A row with a NULL in a key that is not
 // null-safe matches nothing.
-func NewIndex(crew Crew, keys *vector.Table, nullSafe []bool) *Index {
+func NewIndex(workers Workers, keys *vector.Table, nullSafe []bool) *Index {
 	x := &Index{rows: keys.Len, nullSafe: nullSafe}
 	x.table.keys = keys.Columns
 	for k, column := range keys.Columns {
 		if x.bitmap == nil && (!nullSafe[k] || !column.HasNulls()) && (len(nullSafe) == 1 || mayBeUnique(column)) {
-			crew.Run(1, func(s *Scratch, _ int) { x.bitmap, x.ranked = newBitmap(s, column), k })
+			workers.Run(1, func(s *Scratch, _ int) { x.bitmap, x.ranked = newBitmap(s, column), k })
 		}
 		if x.bitmap != nil && len(nullSafe) > 1 && x.bitmap.count() < x.bitmap.values {
 			x.bitmap = nil
@@ -71,9 +71,9 @@ func NewIndex(crew Crew, keys *vector.Table, nullSafe []bool) *Index {
 			x.chains()[row-1] = int32(row)
 		}
 	case x.bitmap != nil:
-		x.rank(crew, &vector.Table{Columns: keys.Columns[x.ranked : x.ranked+1], Len: keys.Len})
+		x.rank(workers, &vector.Table{Columns: keys.Columns[x.ranked : x.ranked+1], Len: keys.Len})
 	case x.rows > 0:
-		x.hash(crew, keys)
+		x.hash(workers, keys)
 	}
 	return x
 }
@@ -137,7 +137,7 @@ func (x *Index) chains() []int32 {
 	return x.Next
 }
 
-func (x *Index) rank(crew Crew, keys *vector.Table) {
+func (x *Index) rank(workers Workers, keys *vector.Table) {
 	x.ranks = make([]int32, len(x.bitmap.words))
 	distinct := 0
 	for i, word := range x.bitmap.words {
@@ -149,10 +149,10 @@ func (x *Index) rank(crew Crew, keys *vector.Table) {
 	}
 	x.first = vector.Make[int32](distinct, distinct)
 	if distinct < x.bitmap.values {
-		crew.Run(1, func(s *Scratch, _ int) { x.chainRanks(s, keys.Columns[0]) })
+		workers.Run(1, func(s *Scratch, _ int) { x.chainRanks(s, keys.Columns[0]) })
 		return
 	}
-	crew.eachBatch(keys, func(s *Scratch, start int, key []*vector.Vector, rows []vector.Row) {
+	workers.eachBatch(keys, func(s *Scratch, start int, key []*vector.Vector, rows []vector.Row) {
 		rows = key[0].NotNull(s.present[:0], rows)
 		x.number(s, key[0], rows, &s.ids)
 		for _, i := range rows {
@@ -187,15 +187,15 @@ func (x *Index) number(s *Scratch, key *vector.Vector, rows []vector.Row, number
 }
 
 // hash has each worker enter the keys whose homes are in one region of the table. A key's id is its first row.
-func (x *Index) hash(crew Crew, keys *vector.Table) {
-	crew.Run(1, func(s *Scratch, _ int) {
+func (x *Index) hash(workers Workers, keys *vector.Table) {
+	workers.Run(1, func(s *Scratch, _ int) {
 		x.table.reserve(s, x.rows)
 		x.packing = newPacking(s, keys, x.nullSafe)
 	})
-	log := bits.Len(uint(max(min(crew.Size, x.rows/rowsPerTask), 1))) - 1
+	log := bits.Len(uint(max(min(workers.Size, x.rows/rowsPerTask), 1))) - 1
 	x.table.within >>= log
 	tags := vector.Make[uint32](x.rows, x.rows)
-	crew.eachBatch(keys, func(s *Scratch, start int, batch []*vector.Vector, rows []vector.Row) {
+	workers.eachBatch(keys, func(s *Scratch, start int, batch []*vector.Vector, rows []vector.Row) {
 		x.hashRows(s, batch, x.withoutNulls(batch, rows, &s.present), &s.present)
 		for i := range rows {
 			tags[start+i] = uint32(s.hashes[i] >> 32)
@@ -203,7 +203,7 @@ func (x *Index) hash(crew Crew, keys *vector.Table) {
 	})
 	// last has the end of the chain that each row starts, or 0 if that is the row itself.
 	links := sync.OnceValues(func() (next, last []int32) { return x.chains(), vector.Make[int32](x.rows, x.rows) })
-	crew.Run(1<<log, func(s *Scratch, region int) {
+	workers.Run(1<<log, func(s *Scratch, region int) {
 		for start, batch := range keys.Batches() {
 			s.Checkpoint()
 			n := 0

@@ -30,7 +30,7 @@ func (k keyRange) draw(random *rand.Rand, probing bool) value.Cell {
 func TestAnIndexFindsWhatAMapDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	s := &Scratch{Checkpoint: func() {}}
-	crew := Crew{Size: 2, Run: func(n int, task func(*Scratch, int)) {
+	workers := Workers{Size: 2, Run: func(n int, task func(*Scratch, int)) {
 		for i := range n {
 			task(s, i)
 		}
@@ -72,7 +72,7 @@ func TestAnIndexFindsWhatAMapDoes(t *testing.T) {
 			}
 			table.Append(keys, vector.First(size))
 		}
-		index := NewIndex(crew, table, nullSafe)
+		index := NewIndex(workers, table, nullSafe)
 		packed += vector.Count(index.packing != nil)
 		if isUnique && !nullSafe[0] && index.Next != nil {
 			t.Errorf("round %d: unique keys are chained", round)

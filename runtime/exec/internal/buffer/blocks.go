@@ -1,0 +1,87 @@
+package buffer
+
+import (
+	"github.com/sqlc-go/sqlc-go/internal/base/spill"
+	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/run"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
+)
+
+// RowsPerSplit is about how many spilled rows a worker takes at once.
+const RowsPerSplit = 32 * vector.Size
+
+// NumberedBlock is a block, and the number of its first row among those that are read with it.
+type NumberedBlock struct {
+	spill.Block
+	First int
+}
+
+// BlockReader reads spilled rows.
+type BlockReader struct {
+	file   *spill.File
+	splits [][]NumberedBlock
+
+	rest        []NumberedBlock
+	rows        *vector.Table
+	first       int // the number of the block's first row
+	start, next int
+}
+
+// NewBlockReader returns a reader that has no blocks yet.
+func NewBlockReader(file *spill.File, columns []*types.Type) *BlockReader {
+	return &BlockReader{file: file, rows: vector.NewTable(columns)}
+}
+
+// SetBlocks starts on other blocks.
+func (r *BlockReader) SetBlocks(blocks []NumberedBlock) {
+	r.rest = blocks
+	r.next = r.rows.Len
+}
+
+// BlockInput returns the rows of blocks. If wrap is not nil, it makes the reader that is really used.
+func BlockInput(file *spill.File, columns []*types.Type, blocks []spill.Block, wrap func(*run.Worker, *BlockReader) source.Reader) run.Input {
+	var splits [][]NumberedBlock
+	rows, room := 0, 0
+	for _, block := range blocks {
+		if room <= 0 {
+			splits, room = append(splits, nil), RowsPerSplit
+		}
+		splits[len(splits)-1] = append(splits[len(splits)-1], NumberedBlock{block, rows})
+		rows, room = rows+block.Rows, room-block.Rows
+	}
+	return run.Input{Splits: len(splits), NewReader: func(w *run.Worker) source.Reader {
+		r := NewBlockReader(file, columns)
+		r.splits = splits
+		if wrap != nil {
+			return wrap(w, r)
+		}
+		return r
+	}}
+}
+
+func (r *BlockReader) Open(split int) error {
+	r.SetBlocks(r.splits[split])
+	return nil
+}
+
+func (r *BlockReader) Next() (int, error) {
+	for r.next == r.rows.Len && len(r.rest) > 0 {
+		if err := r.file.Read(r.rest[0].Block, r.rows); err != nil {
+			return 0, err
+		}
+		r.first, r.next, r.rest = r.rest[0].First, 0, r.rest[1:]
+	}
+	r.start, r.next = r.next, min(r.next+vector.Size, r.rows.Len)
+	return r.next - r.start, nil
+}
+
+// Position returns the number of the batch's first row.
+func (r *BlockReader) Position() int { return r.first + r.start }
+
+func (r *BlockReader) Load(column int, rows []vector.Row, into *vector.Vector) error {
+	r.rows.Columns[column].Load(into, rows, r.start)
+	return nil
+}
+
+func (r *BlockReader) Close() error { return nil }
