@@ -39,8 +39,10 @@ func (o Optimizer) batches(b *pass.Builder) []rule.Batch {
 	}
 
 	simplifier := simplify.Simplifier{Functions: o.Functions, Evaluate: o.Evaluate}
-	narrower, sharer := cte.NewNarrower(), cte.Sharer{Aggregates: aggregates}
-	aliases, columns := b.Whole("removeAliases", reduce.RemoveAliases), b.Whole("pruneColumns", prune.Columns)
+	narrower := cte.NewNarrower()
+	sharer := cte.Sharer{Aggregates: aggregates}
+	aliases := b.Whole("removeAliases", reduce.RemoveAliases)
+	columns := b.Whole("pruneColumns", prune.Columns)
 	normalize := []rule.Rule{aliases, columns, expressionRules(b, simplifier), operatorRules(b, simplifier), pushdownRules(b, o.Evaluate)}
 	projections := b.Up("projections",
 		pass.On("collapseProjects", reduce.CollapseProjects),
@@ -155,7 +157,7 @@ func pushdownRules(b *pass.Builder, evaluate ir.Evaluator) rule.Rule {
 		pass.On("pushFilterBelowRowOperator", pushdown.PushFilterBelowRowOperator),
 		pass.On("pushFilterIntoUnion", pushdown.PushFilterIntoUnion),
 		pass.On("pushFilterIntoWith", pushdown.PushFilterIntoWith),
-		pass.On("pushFilterBelowBarrier", pushdown.Gate{Evaluate: evaluate}.PushFilterBelowBarrier),
+		pass.On("pushFilterBelowBarrier", pushdown.Barriers{Evaluate: evaluate}.PushFilterBelowBarrier),
 		pass.On("narrowOuterJoin", pushdown.NarrowOuterJoin),
 		pass.On("makeAntiJoin", pushdown.MakeAntiJoin),
 		pass.On("pushFilterIntoJoin", pushdown.PushFilterIntoJoin),

@@ -11,7 +11,8 @@ import (
 )
 
 func (l *loop) call(s *pipeline.Call) []jen.Code {
-	g, skipped := s.Func.Go, l.skipped(s.Invocation)
+	g := s.Func.Go
+	skipped := l.skipped(s.Invocation)
 	stable := !slices.ContainsFunc(s.Args, func(arg pipeline.Operand) bool {
 		v, ok := arg.(*pipeline.Var)
 		return ok && v.Mutable
@@ -26,7 +27,8 @@ func (l *loop) call(s *pipeline.Call) []jen.Code {
 	if s.Func.Operator != "" {
 		return define(l.operator(s), stable)
 	}
-	callee, scratch := l.callee(s.Invocation), l.variadicScratch(s.Invocation)
+	callee := l.callee(s.Invocation)
+	scratch := l.variadicScratch(s.Invocation)
 	invocation := primary(func() *jen.Statement { return callee().Call(scratch(l.arguments(s.Invocation))...) })
 	held := func(result *term) *term {
 		if s.TypeArgs.Resolve(g.Result) != goTypeOf(s.Out) {
@@ -38,7 +40,8 @@ func (l *loop) call(s *pipeline.Call) []jen.Code {
 		return define(held(invocation), stable && s.IsHarmless())
 	}
 
-	noValue, name := never, "v"
+	noValue := never
+	name := "v"
 	// The results can stand for the variable, unless that has a slot, or later code cannot tell from them that it is NULL.
 	direct := skipped == never && s.Out.Slot == pipeline.Local && !s.Try
 	if direct {
@@ -50,7 +53,8 @@ func (l *loop) call(s *pipeline.Call) []jen.Code {
 	var ok string
 	if g.MayBeNull {
 		ok = l.names.Fresh(s.Out.Name + " OK")
-		results, noValue = append(results, jen.Id(ok)), not(l.use(ok))
+		results = append(results, jen.Id(ok))
+		noValue = not(l.use(ok))
 	}
 	if g.MayFail {
 		results = append(results, jen.Err())
@@ -64,9 +68,9 @@ func (l *loop) call(s *pipeline.Call) []jen.Code {
 	if direct {
 		l.cells[s.Out] = cell{held(l.use(name)), noValue}
 		if g.MayBeNull {
-			code = append(code, l.excuse(ok)...)
+			code = append(code, l.markUsed(ok)...)
 		}
-		return append(code, l.excuse(name)...)
+		return append(code, l.markUsed(name)...)
 	}
 	declared := l.declare(s.Out, skipped != never || noValue != never)
 	code = append(code, l.assign(s.Out, cell{held(fixed(jen.Id(name))), noValue})...)
@@ -148,7 +152,8 @@ func (l *loop) variadicScratch(s pipeline.Invocation) func(args []jen.Code) []je
 
 func (l *loop) arguments(s pipeline.Invocation) (args []jen.Code) {
 	typeAt := func(i int) jen.Code { return batch().Dot("Types").Index(l.indexes.typeAt(i)) }
-	g, next := s.Func.Go, 0
+	g := s.Func.Go
+	next := 0
 	for p, param := range g.Params {
 		switch param.Role {
 		case ir.Context:

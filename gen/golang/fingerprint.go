@@ -21,8 +21,11 @@ func FingerprintOf(queries ...*pipeline.Query) (Fingerprint, bool) {
 	e := encoder{data: make([]byte, 0, 8<<10), seen: make(map[address]int, 128), plain: true}
 	for _, q := range queries {
 		// A plugin has nothing of these, so that queries that differ only there can share it.
-		code, program := *q, *q.Program
-		code.Tables, code.Operators, code.Program = nil, nil, &program
+		code := *q
+		program := *q.Program
+		code.Tables = nil
+		code.Operators = nil
+		code.Program = &program
 		program.Constants, program.Sites = nil, nil
 		e.value(reflect.ValueOf(&code))
 	}

@@ -60,7 +60,8 @@ func (f *File) loop(v *pipeline.Variant) []jen.Code {
 	l.countReads(v.Body)
 	l.countReads(v.Flush)
 	for {
-		l.wasUsed, l.used = l.used, map[string]bool{}
+		l.wasUsed = l.used
+		l.used = map[string]bool{}
 		if body := l.attempt(); maps.Equal(l.used, l.wasUsed) {
 			return body
 		}
@@ -85,7 +86,10 @@ func (l *loop) countReads(block []pipeline.Stmt) {
 }
 
 func (l *loop) attempt() (body []jen.Code) {
-	l.names, l.cells, l.states, l.prologue = &gosyntax.Names{Outer: l.indexes.scope}, map[pipeline.Operand]cell{}, map[int]*term{}, nil
+	l.names = &gosyntax.Names{Outer: l.indexes.scope}
+	l.cells = map[pipeline.Operand]cell{}
+	l.states = map[int]*term{}
+	l.prologue = nil
 	l.names.Reserve("b", "i", "kept", "err", "v")
 	load := l.reading()
 	subtotals := l.newSubtotals()
@@ -140,8 +144,10 @@ func (l *loop) reading() (load func() []jen.Code) {
 			l.cells[v] = l.slot(v, v.Name, v.Nullable, isSet)
 			continue
 		}
-		c, name := l.slot(v, v.Name+" column", v.Nullable, false), l.names.Fresh(v.Name)
-		names, elements = append(names, name), append(elements, c.value)
+		c := l.slot(v, v.Name+" column", v.Nullable, false)
+		name := l.names.Fresh(v.Name)
+		names = append(names, name)
+		elements = append(elements, c.value)
 		l.cells[v] = cell{l.use(name), c.null}
 	}
 	return func() (code []jen.Code) {
@@ -163,12 +169,14 @@ func (l *loop) rowBody() (code []jen.Code, filters bool) {
 	var pending []*term
 	for _, stmt := range l.variant.Body {
 		if filter, ok := stmt.(*pipeline.Filter); ok {
-			pending, filters = append(pending, l.cell(filter.Cond).value), true
+			pending = append(pending, l.cell(filter.Cond).value)
+			filters = true
 		} else if printed := l.stmt(stmt); len(printed) > 0 {
 			if len(pending) > 0 {
 				code = append(code, jen.If(not(logical("&&", pending...)).spell()).Block(jen.Continue()))
 			}
-			code, pending = append(code, printed...), nil
+			code = append(code, printed...)
+			pending = nil
 		}
 	}
 	if !filters {
@@ -204,7 +212,8 @@ func (l *loop) slot(v *pipeline.Var, name string, nullable, written bool) cell {
 	element := func(array *term) *term {
 		return primary(func() *jen.Statement { return array.spell().Index(l.use("i").spell()) }).keyed("[]", array)
 	}
-	slot, nulls := l.indexes.slot(v.Slot), "Nulls"
+	slot := l.indexes.slot(v.Slot)
+	nulls := "Nulls"
 	c := cell{element(l.hoist(name, jen.Qual(gosyntax.Kernel, "Values").Types(gosyntax.Type(goTypeOf(v))).Call(batch(), slot))), never}
 	if written {
 		nulls = "WriteNulls"

@@ -45,7 +45,8 @@ func (x *kernelIndexes) spell(names []string, i int) jen.Code {
 
 // declaring returns the body of a function, after the constants that printing it has used.
 func (x *kernelIndexes) declaring(printBody func() []jen.Code) []jen.Code {
-	x.used, x.values = nil, map[string]int{}
+	x.used = nil
+	x.values = map[string]int{}
 	body := printBody()
 	return append(constantsOf(x.used, func(i int) int { return x.values[x.used[i]] }, jen.Null()), body...)
 }

@@ -30,7 +30,8 @@ type Script struct {
 
 // Main returns the source of a program that runs the queries in turn.
 func Main(script Script) ([]byte, error) {
-	queries, sources := script.Queries, slices.Clone(script.Sources)
+	queries := script.Queries
+	sources := slices.Clone(script.Sources)
 	for _, q := range queries {
 		if err := refuseClosures(q.Query); err != nil {
 			return nil, err
@@ -85,7 +86,8 @@ func (f *File) providers(sources []source.Address) jen.Code {
 	for _, address := range sources {
 		if format := address.Format; !linked[format] {
 			f.use(gosyntax.Source + "/" + format)
-			providers, linked[format] = append(providers, jen.Qual(gosyntax.Source+"/"+format, "Provider")), true
+			providers = append(providers, jen.Qual(gosyntax.Source+"/"+format, "Provider"))
+			linked[format] = true
 		}
 		for _, link := range address.Links {
 			f.Anon(gosyntax.Source + "/" + link)

@@ -38,7 +38,8 @@ func keyed(key string, p phrase) phrase { return word(key + ":").then(p) }
 
 // joined returns the items on one line, between commas.
 func joined(items []phrase) phrase {
-	codes, width := make([]jen.Code, len(items)), 0
+	codes := make([]jen.Code, len(items))
+	width := 0
 	for i, item := range items {
 		codes[i] = item.code
 		width += item.width + len(", ")
@@ -52,7 +53,8 @@ func filled(items []phrase) (lines []phrase) {
 	for i, item := range items {
 		if i > start && width+item.width > lineWidth {
 			lines = append(lines, joined(items[start:i]))
-			start, width = i, 0
+			start = i
+			width = 0
 		}
 		width += item.width + len(", ")
 	}

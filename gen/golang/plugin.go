@@ -34,7 +34,8 @@ type Plugin struct {
 // NewPlugin returns the plugin that holds the kernels of the queries.
 func NewPlugin(queries ...*pipeline.Query) (Plugin, error) {
 	f := NewFile("", "main")
-	f.host, f.NoFormat = &hostFuncs{}, true
+	f.host = &hostFuncs{}
+	f.NoFormat = true
 	// The source is the key to the plugin's cache, so it has no word of the query's.
 	f.indexes = &kernelIndexes{scope: &gosyntax.Names{Outer: f.Names, Anonymous: true}}
 	f.Names.Reserve(LinkSymbol, "host", "kernels")
@@ -85,7 +86,9 @@ func (h *hostFuncs) variable(f *File, instance pipeline.Instance) string {
 	if at < 0 {
 		// No local has an underscore after a letter, so none that was named before can hide the variable.
 		name := "host_" + f.Names.Fresh("func "+instance.Func.Go.Name)
-		at, h.instances, h.names = len(h.instances), append(h.instances, instance), append(h.names, name)
+		at = len(h.instances)
+		h.instances = append(h.instances, instance)
+		h.names = append(h.names, name)
 	}
 	return h.names[at]
 }

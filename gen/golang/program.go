@@ -64,7 +64,9 @@ func (f *File) program(name string, names *programNames, kernels []string) jen.C
 // fields that hold one are plain numbers.
 func (p *programPrinter) pipelineBlock(id program.PipelineID) jen.Code {
 	scope := &gosyntax.Names{Outer: p.scope}
-	p.pipeline, p.slots, p.shared = p.printed.Pipelines[id], p.nameSlots(id, scope), nil
+	p.slots = p.nameSlots(id, scope)
+	p.pipeline = p.printed.Pipelines[id]
+	p.shared = nil
 	p.slotTypes = p.Program.Pipelines[id].Slots
 	body := constants(p.slots, jen.Null())
 	if scan, ok := p.pipeline.Source.(program.Scan); ok {
@@ -113,11 +115,14 @@ func constantsOf(names []string, valueOf func(i int) int, t jen.Code) (declarati
 	var left, right []phrase
 	width := 0
 	for i, name := range names {
-		left, right = append(left, word(name)), append(right, number(valueOf(i)))
+		left = append(left, word(name))
+		right = append(right, number(valueOf(i)))
 		width += len(name) + len(", 00, ")
 		if i == len(names)-1 || width+len(names[i+1]) > lineWidth-len("program.PipelineID") {
 			declarations = append(declarations, jen.Const().Add(joined(left).code, t).Op("=").Add(joined(right).code))
-			left, right, width = nil, nil, 0
+			left = nil
+			right = nil
+			width = 0
 		}
 	}
 	return declarations

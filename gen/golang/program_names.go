@@ -82,7 +82,8 @@ func (n *programNames) nameStates() {
 	n.stored = make([][]string, len(n.Program.States))
 	for id, p := range n.Program.Pipelines {
 		fill := func(state program.StateID, slots []program.Slot) {
-			n.rows[state], n.stored[state] = n.Labels[id].Rows, nil
+			n.rows[state] = n.Labels[id].Rows
+			n.stored[state] = nil
 			for _, slot := range slots {
 				n.stored[state] = append(n.stored[state], slotLabel(n.Query, program.PipelineID(id), slot))
 			}

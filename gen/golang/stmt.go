@@ -56,7 +56,9 @@ func returnIfStopped() jen.Code {
 
 func (l *loop) branch(cond *term, then, otherwise []pipeline.Stmt) []jen.Code {
 	if len(then) == 0 {
-		cond, then, otherwise = not(cond), otherwise, nil
+		cond = not(cond)
+		then = otherwise
+		otherwise = nil
 	}
 	switch cond {
 	case always:
@@ -80,7 +82,7 @@ func (l *loop) declare(v *pipeline.Var, nullable bool) (code []jen.Code) {
 	variable := func(name string, t jen.Code) *term {
 		name = l.names.Fresh(name)
 		code = append(code, jen.Var().Id(name).Add(t))
-		code = append(code, l.excuse(name)...)
+		code = append(code, l.markUsed(name)...)
 		local := l.use(name)
 		local.local = name
 		return local
@@ -93,8 +95,8 @@ func (l *loop) declare(v *pipeline.Var, nullable bool) (code []jen.Code) {
 	return code
 }
 
-// excuse uses a variable that nothing else does, as happens when only its being NULL matters.
-func (l *loop) excuse(name string) []jen.Code {
+// markUsed uses a variable that nothing else does, as happens when only its being NULL matters.
+func (l *loop) markUsed(name string) []jen.Code {
 	if l.wasUsed[name] {
 		return nil
 	}
@@ -114,10 +116,12 @@ func (l *loop) assign(v *pipeline.Var, from cell) []jen.Code {
 	var places, values []jen.Code
 	to := l.cells[v]
 	if from.null != always && from.value != to.value {
-		places, values = append(places, target(to.value)), append(values, from.value.spell())
+		places = append(places, target(to.value))
+		values = append(values, from.value.spell())
 	}
 	if to.null != never && from.null != to.null {
-		places, values = append(places, target(to.null)), append(values, from.null.spell())
+		places = append(places, target(to.null))
+		values = append(values, from.null.spell())
 	}
 	if len(places) == 0 {
 		return nil
@@ -142,7 +146,7 @@ func (l *loop) define(v *pipeline.Var, from cell, stable bool) (code []jen.Code)
 			t = convert(t, goTypeOf(v))
 		}
 		name = l.names.Fresh(name)
-		code = append(append(code, jen.Id(name).Op(":=").Add(t.spell())), l.excuse(name)...)
+		code = append(append(code, jen.Id(name).Op(":=").Add(t.spell())), l.markUsed(name)...)
 		return l.use(name)
 	}
 	from.value = variable(v.Name, from.value)

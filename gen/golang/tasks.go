@@ -26,7 +26,8 @@ func (f *File) Tasks(stages []*pipeline.Query, sources []source.Address, blame j
 	const taskPath = gosyntax.Runtime + "/task"
 	f.use(taskPath)
 	f.use("os")
-	formats, queries := f.providers(sources), make([]jen.Code, len(stages))
+	formats := f.providers(sources)
+	queries := make([]jen.Code, len(stages))
 	for i, stage := range stages {
 		queries[i] = jen.Id(f.Query("stage"+strconv.Itoa(i+1), stage))
 	}

@@ -85,7 +85,9 @@ func binary(operator string, a, b *term) *term {
 		level: level, untyped: a.untyped && b.untyped && level > compareLevel,
 	}
 	if operator == "==" || operator == "!=" {
-		t.equality, t.left, t.right = operator, a, b
+		t.equality = operator
+		t.left = a
+		t.right = b
 	}
 	return t.keyed(operator, a, b)
 }
@@ -155,7 +157,9 @@ func not(t *term) *term {
 		return t.negation
 	}
 	negated := primary(func() *jen.Statement { return jen.Op("!").Add(t.within(primaryLevel)) })
-	negated.operator, negated.operands, t.negation = "!", []*term{t}, negated
+	negated.operator = "!"
+	negated.operands = []*term{t}
+	t.negation = negated
 	return negated.keyed("!", t)
 }
 

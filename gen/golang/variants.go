@@ -18,7 +18,8 @@ func (f *File) kernel(name string, k *pipeline.Kernel) {
 		f.Func().Id(name).Params(jen.Id("b").Op("*").Qual(gosyntax.Kernel, "Batch")).Error().Block(f.indexes.declaring(printBody)...)
 		f.Line()
 	}
-	special, general := k.Variants[:len(k.Variants)-1], k.Variants[len(k.Variants)-1]
+	special := k.Variants[:len(k.Variants)-1]
+	general := k.Variants[len(k.Variants)-1]
 	names := make([]string, len(special))
 	for i, v := range special {
 		names[i] = f.indexes.scope.FreshAfter(name, describeGuard(v.Guard))
@@ -65,7 +66,8 @@ func (f *File) dispatch(variants []*pipeline.Variant, names []string) (code []je
 		guards.names.Reserve("b")
 		for len(variants) > 0 && slices.Equal(variants[0].NotNull, notNull) {
 			guards.call(variants[0].Guard, names[0])
-			variants, names = variants[1:], names[1:]
+			variants = variants[1:]
+			names = names[1:]
 		}
 		if len(notNull) == 0 {
 			code = append(code, jen.Block(guards.code...))
@@ -125,9 +127,11 @@ func (g *guards) measure(operand pipeline.Operand) *term {
 	var measure jen.Code
 	switch o := operand.(type) {
 	case *pipeline.Var:
-		name, measure = o.Name, batch().Dot("Magnitude").Call(g.indexes.slot(o.Slot))
+		name = o.Name
+		measure = batch().Dot("Magnitude").Call(g.indexes.slot(o.Slot))
 	case *pipeline.Param:
-		name, measure = o.Name, batch().Dot("ParamMagnitude").Call(g.indexes.arg(o.Arg))
+		name = o.Name
+		measure = batch().Dot("ParamMagnitude").Call(g.indexes.arg(o.Arg))
 	}
 	name = g.names.Fresh(name + " magnitude")
 	g.code = append(g.code, jen.Id(name).Op(":=").Add(measure))

@@ -31,7 +31,8 @@ const maxApart = 48
 func groupsApart(n *physical.HashAggregate, expand *ir.Expand) bool {
 	return len(expand.Projections)*(len(n.Calls)+1) <= maxApart && slices.ContainsFunc(n.Keys, func(key ir.Named) bool {
 		column, _ := key.Expr.(*ir.Column)
-		at, seen := slices.Index(expand.Columns, column), map[value.Packed]bool{}
+		at := slices.Index(expand.Columns, column)
+		seen := map[value.Packed]bool{}
 		for i := 0; i < len(expand.Projections) && at >= 0 && column.T.IsIntegral(); i++ {
 			if literal, ok := expand.Projections[i][at].(*ir.Literal); ok && !literal.Null {
 				seen[literal.V] = true
@@ -48,14 +49,15 @@ func (l *lowerer) aggregateApart(n *physical.HashAggregate, expand *ir.Expand) *
 	for _, projection := range expand.Projections {
 		var columns []*ir.Column
 		var exprs []ir.Expr
-		one := l.confluence(s.name, nil)
+		one := l.openMerge(s.name, nil)
 		for i, e := range projection {
 			c := expand.Columns[i]
 			if literal, ok := e.(*ir.Literal); ok && literal.T.Equal(c.T) {
 				one.row[c] = one.expr(e)
 			} else {
 				one.reads(c, false)
-				columns, exprs = append(columns, c), append(exprs, e)
+				columns = append(columns, c)
+				exprs = append(exprs, e)
 			}
 		}
 		s.feed(one, columns, exprs)
@@ -65,7 +67,7 @@ func (l *lowerer) aggregateApart(n *physical.HashAggregate, expand *ir.Expand) *
 		s.states = append(s.states, one.states...)
 	}
 	l.close(s)
-	to := l.confluence(s.name+" groups", n.Output())
+	to := l.openMerge(s.name+" groups", n.Output())
 	for _, read := range reads {
 		groups := read()
 		groups.feed(to, n.Output(), ir.Refs(n.Output()))
@@ -76,7 +78,9 @@ func (l *lowerer) aggregateApart(n *physical.HashAggregate, expand *ir.Expand) *
 
 // group adds the rows to a table of groups, and returns the way to start a pipeline over that.
 func (s *stream) group(n *physical.HashAggregate) (read func() *stream) {
-	id, table, keys := s.declare(nil), program.GroupTable{Partial: n.Phase == physical.Partial}, &storedRow{position: map[*ir.Column]int{}}
+	id := s.declare(nil)
+	table := program.GroupTable{Partial: n.Phase == physical.Partial}
+	keys := &storedRow{position: map[*ir.Column]int{}}
 	constants := map[*ir.Column]pipeline.Operand{}
 	for i, key := range n.Keys {
 		operand := s.normalized(s.expr(key.Expr), key.Column.T)
@@ -117,7 +121,8 @@ func (s *stream) group(n *physical.HashAggregate) (read func() *stream) {
 			table.Types = append(table.Types, arg.Type())
 		}
 	}
-	table.Keys, s.states = keys.types(), append(s.states, id)
+	table.Keys = keys.types()
+	s.states = append(s.states, id)
 	s.Program.States[id] = table
 	s.summarize(n, id)
 	return func() *stream {
@@ -179,7 +184,8 @@ func (s *stream) accumulate(call *ir.AggregateCall, state int, group *pipeline.V
 	}
 	id := slices.Index(s.Aggregates, stmt.Instance)
 	if id < 0 {
-		id, s.Aggregates = len(s.Aggregates), append(s.Aggregates, stmt.Instance)
+		id = len(s.Aggregates)
+		s.Aggregates = append(s.Aggregates, stmt.Instance)
 	}
 	return program.Aggregate{
 		ID: program.AggregateID(id), Type: call.T, Result: holder(stmt.TypeArgs.Resolve(stmt.Func.Go.Result), call.T),
@@ -192,7 +198,8 @@ func specialized(call *ir.AggregateCall) *ir.Function {
 	if len(call.Args) == 0 || call.Func.Go.Closure != nil {
 		return call.Func
 	}
-	name, t := call.Func.Name, call.Args[len(call.Args)-1].Type()
+	name := call.Func.Name
+	t := call.Args[len(call.Args)-1].Type()
 	isExtreme := name == "min" || name == "max"
 	switch {
 	case name == "sum" && t.Kind == types.DecimalKind && t.Layout() == types.Int64Layout:

@@ -18,10 +18,15 @@ var (
 )
 
 func (s *stream) arith(e *ir.Arith) pipeline.Operand {
-	a, b, left, right := s.expr(e.Left), s.expr(e.Right), e.Left.Type(), e.Right.Type()
+	a := s.expr(e.Left)
+	b := s.expr(e.Right)
+	left := e.Left.Type()
+	right := e.Right.Type()
 	checked := func(prefix string) pipeline.Operand {
 		call := overload(prefix+checkedOps[e.Op], e.T, a, b)
-		call.Span, call.argTypes, call.try = e.Span, []*types.Type{left, right}, e.Mode == ir.TryMode
+		call.Span = e.Span
+		call.argTypes = []*types.Type{left, right}
+		call.try = e.Mode == ir.TryMode
 		return s.apply(call)
 	}
 	general := func() pipeline.Operand { return checked("$decimal_") }
@@ -79,7 +84,9 @@ func (s *stream) rescale(v pipeline.Operand, from, to *types.Type) pipeline.Oper
 }
 
 func (s *stream) cast(e *ir.Cast) pipeline.Operand {
-	v, from, to := s.expr(e.Input), e.Input.Type(), e.T
+	v := s.expr(e.Input)
+	from := e.Input.Type()
+	to := e.T
 	safe := ir.CastCannotFail(from, to)
 	switch {
 	case from.Kind == types.NullKind && !ir.MayFail(e.Input):

@@ -26,7 +26,8 @@ type application struct {
 func (s *stream) applicationOf(span ir.Span, fn *ir.Function, args []ir.Expr, result *types.Type) application {
 	a := application{Span: span, fn: fn, result: result}
 	for _, arg := range args {
-		a.args, a.argTypes = append(a.args, s.expr(arg)), append(a.argTypes, arg.Type())
+		a.args = append(a.args, s.expr(arg))
+		a.argTypes = append(a.argTypes, arg.Type())
 	}
 	return a
 }
@@ -51,7 +52,8 @@ func overload(name string, result *types.Type, args ...pipeline.Operand) applica
 // apply emits a call, unless the same one has been made, and returns its result in the layout of its SQL type.
 func (s *stream) apply(a application) pipeline.Operand {
 	a.try = a.fn.Go.MayFail && (a.try || a.fn.Has(ir.Try))
-	nullable, changing := a.try || a.fn.Go.MayBeNull, a.fn.Has(ir.Volatile)
+	nullable := a.try || a.fn.Go.MayBeNull
+	changing := a.fn.Has(ir.Volatile)
 	if a.fn.Has(ir.Seeded) {
 		for _, root := range s.roots {
 			root.draws = true
@@ -137,8 +139,10 @@ func (s *stream) invocation(a application) pipeline.Invocation {
 		}
 	}
 	if g.Closure != nil {
-		if call.Closure = slices.Index(s.Closures, a.fn); call.Closure < 0 {
-			call.Closure, s.Closures = len(s.Closures), append(s.Closures, a.fn)
+		call.Closure = slices.Index(s.Closures, a.fn)
+		if call.Closure < 0 {
+			call.Closure = len(s.Closures)
+			s.Closures = append(s.Closures, a.fn)
 		}
 	}
 	return call
@@ -159,7 +163,8 @@ func holder(held ir.GoType, t *types.Type) *types.Type {
 
 // toGo packs or widens an operand for a Go parameter.
 func (s *stream) toGo(operand pipeline.Operand, want ir.GoType) pipeline.Operand {
-	from, to := operand.DataType(), holder(want, operand.DataType())
+	from := operand.DataType()
+	to := holder(want, operand.DataType())
 	c, isConst := operand.(pipeline.Const)
 	switch {
 	case from == to:

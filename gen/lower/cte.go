@@ -38,7 +38,8 @@ func (l *lowerer) readCTE(n *ir.CTERef) *stream {
 	if shared == nil {
 		failf("%s is read outside its definition", n.CTE.Name)
 	}
-	s, row := l.read(n.CTE.Name, shared.state), &storedRow{fields: shared.fields, position: map[*ir.Column]int{}}
+	s := l.read(n.CTE.Name, shared.state)
+	row := &storedRow{fields: shared.fields, position: map[*ir.Column]int{}}
 	s.note("read " + n.CTE.Name)
 	for i, c := range n.Columns {
 		row.position[c] = n.Positions[i]
@@ -71,8 +72,9 @@ func (l *lowerer) recursive(n *ir.Recursive) *stream {
 		work.fields = append(work.fields, types.Field{Name: c.Name, Type: c.T, Nullable: true})
 	}
 	loop := program.Repeat{MaxRounds: n.MaxRounds, Site: l.Site(n.Span)}
-	loop.Work, loop.Next = l.declare(program.Buffer{Columns: work.types()}), l.declare(program.Buffer{Columns: work.types()})
-	to := l.confluence(n.CTE.Name, n.Columns)
+	loop.Work = l.declare(program.Buffer{Columns: work.types()})
+	loop.Next = l.declare(program.Buffer{Columns: work.types()})
+	to := l.openMerge(n.CTE.Name, n.Columns)
 	contribute := func(input ir.Plan) *stream {
 		s := l.produce(input)
 		s.appendTo(loop.Next, s.storeInOrder(input.Output()), "keep for the next round")
@@ -81,13 +83,19 @@ func (l *lowerer) recursive(n *ir.Recursive) *stream {
 	}
 	to.absorb(contribute(n.Anchor))
 
-	outerStages, outerUses, firstLocal := l.stages, l.lastUse, program.StateID(len(l.Program.States))
-	l.stages, l.lastUse, l.ctes[n.CTE] = nil, map[program.StateID]int{}, &sharedRows{loop.Work, work.fields}
-	outer, own := l.recursion, &recursion{}
+	outerStages := l.stages
+	outerUses := l.lastUse
+	firstLocal := program.StateID(len(l.Program.States))
+	l.stages = nil
+	l.lastUse = map[program.StateID]int{}
+	l.ctes[n.CTE] = &sharedRows{loop.Work, work.fields}
+	outer := l.recursion
+	own := &recursion{}
 	l.recursion = own
 	step := contribute(n.Step)
 	l.close(step)
-	l.recursion, loop.Setup = outer, own.setup
+	l.recursion = outer
+	loop.Setup = own.setup
 	for state := range program.StateID(len(l.Program.States)) {
 		if _, used := l.lastUse[state]; used {
 			step.states = append(step.states, state)
@@ -96,8 +104,11 @@ func (l *lowerer) recursive(n *ir.Recursive) *stream {
 			loop.Local = append(loop.Local, state)
 		}
 	}
-	loop.Body, l.stages, l.lastUse = l.stages, outerStages, outerUses
-	step.stages, step.states = []program.Stage{loop}, append(step.states, loop.Work)
+	loop.Body = l.stages
+	l.stages = outerStages
+	l.lastUse = outerUses
+	step.stages = []program.Stage{loop}
+	step.states = append(step.states, loop.Work)
 	to.absorb(step)
 	return to
 }

@@ -154,7 +154,8 @@ func (s *stream) coalesce(e *ir.Coalesce) pipeline.Operand {
 		return first
 	}
 	// The candidate takes each argument in turn. It is copied at the end, so that the result can be known not to be NULL.
-	candidate, last := first, e.Args[len(e.Args)-1]
+	candidate := first
+	last := e.Args[len(e.Args)-1]
 	if len(e.Args) > 2 {
 		next := s.variable("candidate", e.Type())
 		s.set(next, first)

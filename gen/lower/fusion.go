@@ -18,7 +18,9 @@ type fusion struct {
 }
 
 func fuse(e *ir.HigherOrder) (f fusion) {
-	first, counts, bound := e, readsIndex(e), ir.SetOf(e.Lambda().Params...)
+	first := e
+	counts := readsIndex(e)
+	bound := ir.SetOf(e.Lambda().Params...)
 	for e.Loop != ir.SortWith && ir.Deterministic(e) {
 		inner, ok := first.Args[0].(*ir.HigherOrder)
 		// A filter changes the index of what follows it.
@@ -32,7 +34,8 @@ func fuse(e *ir.HigherOrder) (f fusion) {
 		}
 		bound.Add(params...)
 		f.links = slices.Insert(f.links, 0, inner)
-		first, counts = inner, counts || readsIndex(inner)
+		first = inner
+		counts = counts || readsIndex(inner)
 	}
 	f.arrays = first.Args[:1]
 	if arrays, params := zippedArrays(first.Args[0]), fieldReaders(append(slices.Clip(f.links), e)); len(arrays) > 0 && params != nil {

@@ -30,9 +30,11 @@ func (l *lowerer) generate(n *ir.Generate) *stream {
 	if element := onlyElement(n.Array); element != nil {
 		return l.produce(n.Input).project([]ir.Named{{Column: n.Position, Expr: ir.Int(0)}, {Column: n.Element, Expr: element}})
 	}
-	arrays, zipped := zippedArrays(n.Array), true
+	arrays := zippedArrays(n.Array)
+	zipped := true
 	if len(arrays) == 0 {
-		arrays, zipped = []ir.Expr{n.Array}, false
+		arrays = []ir.Expr{n.Array}
+		zipped = false
 	}
 	for _, array := range arrays {
 		if column, ok := array.(*ir.Column); ok {
@@ -45,7 +47,8 @@ func (l *lowerer) generate(n *ir.Generate) *stream {
 		unshared := *call.Func
 		unshared.Traits |= ir.Volatile // a stream is read once
 		step.Lists = []program.Slot{s.slotOf(s.apply(s.applicationOf(call.Span, &unshared, call.Args, call.T)), call.T)}
-		step.Streamed, step.Site = true, s.Site(call.Span)
+		step.Streamed = true
+		step.Site = s.Site(call.Span)
 	} else {
 		for _, array := range arrays {
 			step.Lists = append(step.Lists, s.listSlot(array))
@@ -55,13 +58,16 @@ func (l *lowerer) generate(n *ir.Generate) *stream {
 	var elements []pipeline.Operand
 	for _, array := range arrays {
 		element := s.input(n.Element.Name, array.Type().Elem, n.Outer || len(arrays) > 1 || array.Type().ElemNullable)
-		elements, step.Elements = append(elements, element), append(step.Elements, element.Slot)
+		elements = append(elements, element)
+		step.Elements = append(step.Elements, element.Slot)
 	}
 	step.Position = position.Slot
 	s.add(step, "unnest "+n.Array.Format(&s.printer))
-	s.row[n.Position], s.row[n.Element] = position, elements[0]
+	s.row[n.Position] = position
+	s.row[n.Element] = elements[0]
 	if zipped {
-		s.row[n.Element], s.unpacked[n.Element] = s.zippedStruct(n, position, elements), elements
+		s.row[n.Element] = s.zippedStruct(n, position, elements)
+		s.unpacked[n.Element] = elements
 	}
 	return s
 }

@@ -24,11 +24,14 @@ type joinSides struct {
 func sidesOf(n *physical.Join) joinSides {
 	j := joinSides{Join: n, build: n.Right, probe: n.Left}
 	for _, key := range n.Keys {
-		j.buildKeys, j.probeKeys = append(j.buildKeys, key.Right), append(j.probeKeys, key.Left)
+		j.buildKeys = append(j.buildKeys, key.Right)
+		j.probeKeys = append(j.probeKeys, key.Left)
 	}
-	padsBuild, padsProbe := n.Kind.PadsRight(), n.Kind.PadsLeft()
+	padsBuild := n.Kind.PadsRight()
+	padsProbe := n.Kind.PadsLeft()
 	if n.BuildLeft {
-		j.build, j.probe, j.buildKeys, j.probeKeys = j.probe, j.build, j.probeKeys, j.buildKeys
+		j.build, j.probe = j.probe, j.build
+		j.buildKeys, j.probeKeys = j.probeKeys, j.buildKeys
 		padsBuild, padsProbe = padsProbe, padsBuild
 	}
 	keep, testsLeft := map[ir.JoinKind]program.Keep{
@@ -36,13 +39,16 @@ func sidesOf(n *physical.Join) joinSides {
 	}[n.Kind]
 	switch {
 	case testsLeft && n.BuildLeft:
-		j.keep, j.revisit = program.NothingKept, true
+		j.keep = program.NothingKept
+		j.revisit = true
 	case testsLeft:
 		j.keep = keep
 	case padsBuild:
-		j.keep, j.revisit = program.PairsOrPad, padsProbe
+		j.keep = program.PairsOrPad
+		j.revisit = padsProbe
 	default:
-		j.keep, j.revisit = program.Pairs, padsProbe
+		j.keep = program.Pairs
+		j.revisit = padsProbe
 	}
 	j.overlap = overlapOf(j)
 	return j
@@ -76,7 +82,7 @@ func (l *lowerer) join(n *physical.Join) *stream {
 		return l.revisit(j, table)
 	}
 	columns := n.Output()
-	to := l.confluence("outer join", columns)
+	to := l.openMerge("outer join", columns)
 	s.feed(to, columns, ir.Refs(columns))
 	to.absorb(s)
 	rest := l.revisit(j, table)
@@ -98,12 +104,14 @@ func (l *lowerer) side(j joinSides, plan ir.Plan, keys []ir.Expr) *stream {
 }
 
 func (l *lowerer) buildSide(j joinSides) kept {
-	s, columns := l.side(j, j.build, j.buildKeys), j.build.Output()
+	s := l.side(j, j.build, j.buildKeys)
+	columns := j.build.Output()
 	if j.keep == program.Matched || j.keep == program.Unmatched || j.keep == program.AllMarked {
 		tested := ir.Uses(j.Residual)
 		columns = slices.DeleteFunc(slices.Clone(columns), func(c *ir.Column) bool { return !tested[c] })
 	}
-	row, table := s.storeColumns(columns), program.JoinTable{
+	row := s.storeColumns(columns)
+	table := program.JoinTable{
 		Flagged: j.revisit, Padded: j.pads(), Partitioned: j.Method == physical.PartitionedHash, Sorted: j.Method == physical.SortMerge,
 	}
 	for i, key := range j.buildKeys {

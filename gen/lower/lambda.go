@@ -86,7 +86,7 @@ func (l loop) each(more func() pipeline.Operand, body func(element, index pipeli
 	})
 }
 
-// handle returns a variable for a draft list. Each call on it is assigned back, which keeps the calls in order and alive.
+// handle returns a variable for a list that is being built. Each call on it is assigned back, which keeps the calls in order and alive.
 func (l loop) handle(opened pipeline.Operand) *pipeline.Var {
 	handle := l.variable("draft", types.Int)
 	l.set(handle, opened)
@@ -94,8 +94,8 @@ func (l loop) handle(opened pipeline.Operand) *pipeline.Var {
 }
 
 func (l loop) collect() pipeline.Operand {
-	draft := l.handle(l.op("$open_list", types.Int))
-	push := func(v pipeline.Operand) { l.set(draft, l.op("$push", types.Int, draft, v)) }
+	builder := l.handle(l.op("$open_list", types.Int))
+	push := func(v pipeline.Operand) { l.set(builder, l.op("$push", types.Int, builder, v)) }
 	l.each(nil, func(element, index pipeline.Operand) {
 		l.bind(element, index)
 		if l.Loop == ir.Transform {
@@ -104,7 +104,7 @@ func (l loop) collect() pipeline.Operand {
 			l.when(l.holds(l.lambda.Body), func() { push(element) }, nil)
 		}
 	})
-	return l.op("$close_list", l.T, draft)
+	return l.op("$close_list", l.T, builder)
 }
 
 // carried returns a variable that a loop both reads and sets, so that it must be nullable from the start.
@@ -134,11 +134,11 @@ func (l loop) fold() pipeline.Operand {
 }
 
 func (l loop) sortWith() pipeline.Operand {
-	draft := l.handle(l.op("$open_sort", types.Int, l.lists[0]))
-	l.while(func() pipeline.Operand { return l.op("$sorting", types.Boolean, draft) }, func() {
+	builder := l.handle(l.op("$open_sort", types.Int, l.lists[0]))
+	l.while(func() pipeline.Operand { return l.op("$sorting", types.Boolean, builder) }, func() {
 		// The later element comes first, as in Java's sort, which matters to a comparator that is not consistent.
-		l.bind(l.op("$candidate", l.T.Elem, draft, boolean(true)), l.op("$candidate", l.T.Elem, draft, boolean(false)))
-		l.set(draft, l.op("$decide", types.Int, draft, l.op("$value", types.Int, l.expr(l.lambda.Body))))
+		l.bind(l.op("$candidate", l.T.Elem, builder, boolean(true)), l.op("$candidate", l.T.Elem, builder, boolean(false)))
+		l.set(builder, l.op("$decide", types.Int, builder, l.op("$value", types.Int, l.expr(l.lambda.Body))))
 	})
-	return l.op("$close_list", l.T, draft)
+	return l.op("$close_list", l.T, builder)
 }

@@ -24,7 +24,9 @@ func (s *stream) gainsFromLanes(e *ir.Call) bool {
 
 // lanewise ends the open loop, and computes the call in a step.
 func (s *stream) lanewise(a application) pipeline.Operand {
-	key, nullable, changing := "lanewise "+a.fn.Go.Name, a.fn.Go.MayBeNull, false
+	key := "lanewise " + a.fn.Go.Name
+	nullable := a.fn.Go.MayBeNull
+	changing := false
 	for _, arg := range a.args {
 		key += " " + s.identity(arg)
 		nullable = nullable || arg.MayBeNull()

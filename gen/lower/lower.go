@@ -117,7 +117,8 @@ func (l *lowerer) produce(plan ir.Plan) *stream {
 	if l.CountRows {
 		s.add(program.Count{Counter: len(l.Operators)}, "")
 	}
-	l.Operators, l.input = append(l.Operators, pipeline.Operator{Plan: plan, Pipeline: works}), s.id
+	l.Operators = append(l.Operators, pipeline.Operator{Plan: plan, Pipeline: works})
+	l.input = s.id
 	return s
 }
 
@@ -257,7 +258,8 @@ func (l *lowerer) constant(e ir.Expr) *ir.Literal {
 func (l *lowerer) typeNumber(t *types.Type) int {
 	key := describeType(t)
 	if _, ok := l.typeIndex[key]; !ok {
-		l.typeIndex[key], l.Program.Types = len(l.Program.Types), append(l.Program.Types, t)
+		l.typeIndex[key] = len(l.Program.Types)
+		l.Program.Types = append(l.Program.Types, t)
 	}
 	return l.typeIndex[key]
 }

@@ -26,7 +26,7 @@ func (s *stream) byEntry(e ir.Expr) (pipeline.Operand, bool) {
 	s.isolated(func() { result = s.expr(e) })
 	own := s.block.stmts
 	s.block.stmts = before
-	// An expression that is cut in pieces may hand on a draft, which means nothing in the next batch.
+	// An expression that is cut in pieces may hand on an unfinished list, which means nothing in the next batch.
 	if len(own) == 0 || pipeline.Size(own...) > s.KernelSize {
 		s.block.stmts = append(before, own...)
 		return result, true

@@ -53,7 +53,8 @@ func cheap(e ir.Expr) bool {
 
 // chain folds the terms of an AND or an OR from left to right. A term that is not cheap is evaluated only while the result is undecided.
 func (s *stream) chain(terms []ir.Expr, evaluate func(ir.Expr) pipeline.Operand, or bool) pipeline.Operand {
-	combine, undecided := s.combiner(or), s.undecided(or)
+	combine := s.combiner(or)
+	undecided := s.undecided(or)
 	result := evaluate(terms[0])
 	for _, term := range terms[1:] {
 		// An OR leaves most rows undecided, and behind a branch a term could not run once for each dictionary entry.
@@ -136,7 +137,8 @@ func (s *stream) compare(op ir.CompareOp, a, b pipeline.Operand, t *types.Type) 
 const maxInComparisons = 12
 
 func (s *stream) in(e *ir.In) pipeline.Operand {
-	t, input := e.Input.Type(), s.expr(e.Input)
+	t := e.Input.Type()
+	input := s.expr(e.Input)
 	// Go does this by itself for strings that are written into the code.
 	if numbers := shortTexts(e.List); numbers != nil && s.LiftLiterals {
 		number := ir.NewColumn("text", types.BigInt)
@@ -159,7 +161,8 @@ func (s *stream) in(e *ir.In) pipeline.Operand {
 	}
 	if len(constants) > 0 {
 		slices.SortFunc(constants, func(a, b value.Cell) int { return value.CompareCells(a, b, types.Binary) })
-		set, found := s.lifted(types.Array(t, true), value.Some(value.ListOf(constants...))), ir.NewColumn("found", types.Boolean)
+		set := s.lifted(types.Array(t, true), value.Some(value.ListOf(constants...)))
+		found := ir.NewColumn("found", types.Boolean)
 		s.row[found] = s.op(ir.InSet, types.Boolean, s.normalized(input, t), set)
 		tests = slices.Insert(tests, 0, ir.Expr(found))
 	}

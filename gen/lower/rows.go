@@ -37,8 +37,8 @@ func (s *stream) limit(count, offset ir.Expr) *stream {
 	return s
 }
 
-// confluence starts a pipeline that others feed, so that the steps after a union exist once.
-func (l *lowerer) confluence(name string, columns []*ir.Column) *stream {
+// openMerge starts a pipeline that others feed, so that the steps after a union exist once.
+func (l *lowerer) openMerge(name string, columns []*ir.Column) *stream {
 	to := l.open(name, nil)
 	to.note("take the rows of " + name)
 	for _, c := range columns {
@@ -51,7 +51,8 @@ func (l *lowerer) confluence(name string, columns []*ir.Column) *stream {
 func (s *stream) feed(to *stream, columns []*ir.Column, exprs []ir.Expr) {
 	step := program.Feed{Pipeline: to.id}
 	for i, e := range exprs {
-		operand, input := s.fedValue(e, columns[i].T), to.row[columns[i]].(*pipeline.Var)
+		operand := s.fedValue(e, columns[i].T)
+		input := to.row[columns[i]].(*pipeline.Var)
 		input.Nullable = input.Nullable || operand.MayBeNull()
 		step.Columns = append(step.Columns, s.slotFor(columns[i].Name, operand, columns[i].T))
 	}
@@ -72,12 +73,14 @@ func (s *stream) fedValue(e ir.Expr, t *types.Type) pipeline.Operand {
 
 // absorb makes a pipeline that has fed its last part of what runs for s.
 func (s *stream) absorb(feeder *stream) {
-	s.stages, s.roots = append(s.stages, feeder.stages...), append(s.roots, feeder.roots...)
-	s.states, s.hot = append(s.states, feeder.states...), s.hot || feeder.hot
+	s.stages = append(s.stages, feeder.stages...)
+	s.roots = append(s.roots, feeder.roots...)
+	s.states = append(s.states, feeder.states...)
+	s.hot = s.hot || feeder.hot
 }
 
 func (l *lowerer) union(n *ir.Union) *stream {
-	to := l.confluence("union", n.Columns)
+	to := l.openMerge("union", n.Columns)
 	for _, input := range n.Inputs {
 		s := l.produce(input)
 		s.feed(to, n.Columns, ir.Refs(input.Output()))
@@ -87,7 +90,7 @@ func (l *lowerer) union(n *ir.Union) *stream {
 }
 
 func (l *lowerer) expand(s *stream, columns []*ir.Column, projections [][]ir.Expr) *stream {
-	to := l.confluence("expansion", columns)
+	to := l.openMerge("expansion", columns)
 	for _, projection := range projections {
 		s.feed(to, columns, projection)
 	}

@@ -24,7 +24,8 @@ func (l *lowerer) scan(n *ir.Scan) *stream {
 		}
 		switch {
 		case ok && isRange(filter):
-			selection.Ranges, ranges = append(selection.Ranges, pushed), append(ranges, filter)
+			selection.Ranges = append(selection.Ranges, pushed)
+			ranges = append(ranges, filter)
 		case ok:
 			others = append(others, l.withDerived(filter))
 		default:
@@ -83,7 +84,9 @@ func isRange(filter ir.Expr) bool {
 func (l *lowerer) table(t *ir.Table) int {
 	at := slices.Index(l.Tables, t)
 	if at < 0 {
-		at, l.Tables, l.Program.Tables = len(l.Tables), append(l.Tables, t), append(l.Program.Tables, t.Name)
+		at = len(l.Tables)
+		l.Tables = append(l.Tables, t)
+		l.Program.Tables = append(l.Program.Tables, t.Name)
 	}
 	return at
 }
@@ -113,7 +116,7 @@ func (s *stream) scanFilters(filters []ir.Expr, selection program.Select) {
 		s.states = append(s.states, key.Table)
 	}
 	for _, filter := range append(byEntries, later...) {
-		if s.readsOneString(filter) { // the runtime remembers its verdicts, which is faster than remembering a part
+		if s.readsOneString(filter) { // the runtime remembers which entries pass, which is faster than remembering a part
 			s.isolated(func() { s.filter(filter) })
 		} else {
 			s.filter(filter)
@@ -226,7 +229,8 @@ func isBound(e ir.Expr) bool {
 }
 
 func (l *lowerer) values(n *ir.Values) *stream {
-	from, nullable := program.Values{}, make([]bool, len(n.Columns))
+	from := program.Values{}
+	nullable := make([]bool, len(n.Columns))
 	for _, row := range n.Rows {
 		cells := make([]value.Cell, len(row))
 		for i, e := range row {
@@ -234,7 +238,8 @@ func (l *lowerer) values(n *ir.Values) *stream {
 			if !ok {
 				return l.expand(l.values(&ir.Values{Rows: [][]ir.Expr{nil}}), n.Columns, n.Rows)
 			}
-			cells[i], nullable[i] = literal.Cell, nullable[i] || literal.Null
+			cells[i] = literal.Cell
+			nullable[i] = nullable[i] || literal.Null
 		}
 		from.Rows = append(from.Rows, value.ListOf(cells...))
 	}

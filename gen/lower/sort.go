@@ -39,7 +39,8 @@ func (s *stream) sorted(id program.StateID, sorter program.Sorter, row *storedRo
 func (l *lowerer) window(n *ir.Window) *stream {
 	s := l.produce(n.Input)
 	row := s.storeColumns(n.Input.Output())
-	sorter, from := program.Sorter{Partitions: len(n.PartitionBy), Leaders: n.Top, DenseLeaders: n.DenseTop}, program.Window{}
+	sorter := program.Sorter{Partitions: len(n.PartitionBy), Leaders: n.Top, DenseLeaders: n.DenseTop}
+	from := program.Window{}
 	for _, e := range n.PartitionBy {
 		sorter.Keys = append(sorter.Keys, program.SortKey{Column: s.storeKey(row, e), NullsFirst: true})
 	}
@@ -49,7 +50,8 @@ func (l *lowerer) window(n *ir.Window) *stream {
 		call := item.Expr.(*ir.WindowCall)
 		lowered := s.windowCall(row, call, n.OrderBy)
 		if call.Func == ir.OverFrame {
-			lowered.Aggregate, aggregates = len(aggregates), append(aggregates, call.Args[0].(*ir.AggregateCall))
+			lowered.Aggregate = len(aggregates)
+			aggregates = append(aggregates, call.Args[0].(*ir.AggregateCall))
 		}
 		from.Calls = append(from.Calls, lowered)
 	}
@@ -107,11 +109,14 @@ func (s *stream) windowCall(row *storedRow, call *ir.WindowCall, order []ir.Sort
 		lowered.N = number(call.Args[0])
 	case ir.Lead:
 		if literal, ok := call.Args[2].(*ir.Literal); !ok || !literal.Null {
-			lowered.Default, lowered.HasDefault = s.storeExpr(row, "default", call.Args[2]), true
+			lowered.Default = s.storeExpr(row, "default", call.Args[2])
+			lowered.HasDefault = true
 		}
-		lowered.Value, lowered.N = s.storeExpr(row, "value", call.Args[0]), number(call.Args[1])
+		lowered.Value = s.storeExpr(row, "value", call.Args[0])
+		lowered.N = number(call.Args[1])
 	case ir.NthValue:
-		lowered.Value, lowered.N = s.storeExpr(row, "value", call.Args[0]), number(call.Args[1])
+		lowered.Value = s.storeExpr(row, "value", call.Args[0])
+		lowered.N = number(call.Args[1])
 		fallthrough
 	case ir.OverFrame:
 		lowered.Start, lowered.End = bound(call.Frame.Start), bound(call.Frame.End)

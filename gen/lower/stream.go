@@ -52,7 +52,8 @@ func (l *lowerer) open(name string, source program.Source) *stream {
 	l.streams = append(l.streams, s)
 	s.Source = source
 	if source != nil {
-		s.stages, s.roots = []program.Stage{program.Run{Pipeline: s.id}}, []*stream{s}
+		s.stages = []program.Stage{program.Run{Pipeline: s.id}}
+		s.roots = []*stream{s}
 	}
 	return s
 }
@@ -160,7 +161,8 @@ func (s *stream) store(r *storedRow, name string, operand pipeline.Operand, t *t
 	slot := s.slotFor(name, operand, t)
 	at := slices.Index(r.slots, slot)
 	if at < 0 {
-		at, r.slots = len(r.slots), append(r.slots, slot)
+		at = len(r.slots)
+		r.slots = append(r.slots, slot)
 		r.fields = append(r.fields, types.Field{Name: name, Type: t, Nullable: operand.MayBeNull()})
 	}
 	return at

@@ -20,7 +20,8 @@ func copies(_ *pipeline.Query, k *pipeline.Kernel) {
 
 // copiesIn finds the variables that are set once, in the block that declares them, to what does not change.
 func copiesIn(body []pipeline.Stmt) map[*pipeline.Var]bool {
-	isCopy, sets := map[*pipeline.Var]bool{}, map[*pipeline.Var]int{}
+	isCopy := map[*pipeline.Var]bool{}
+	sets := map[*pipeline.Var]int{}
 	var search func(block []pipeline.Stmt)
 	search = func(block []pipeline.Stmt) {
 		declared := map[*pipeline.Var]bool{}

@@ -22,7 +22,9 @@ func link(q *pipeline.Query) {
 		for _, step := range outline.Steps {
 			var computes []program.Compute
 			for _, k := range step.Kernels {
-				k.Pipeline, k.Hot, k.Name = program.PipelineID(id), outline.Hot, verbOf(k)+" "+outline.Name
+				k.Name = verbOf(k) + " " + outline.Name
+				k.Pipeline = program.PipelineID(id)
+				k.Hot = outline.Hot
 				numberSites(q, k)
 				k.Variants = []*pipeline.Variant{{Reads: k.Reads, Body: k.Body}}
 				computes = append(computes, computeStep(q, k))

@@ -103,7 +103,8 @@ func (n *narrower) narrowed(call *pipeline.Call) bool {
 
 // toDouble emits the cast of a small decimal as one division. Both sides of that are exact, so it rounds only once.
 func (n *narrower) toDouble(cast *pipeline.Call) bool {
-	digits, scale := cast.Args[0], n.types[cast.ArgTypes[0]].Scale
+	digits := cast.Args[0]
+	scale := n.types[cast.ArgTypes[0]].Scale
 	if n.of(digits) == nil || scale >= smallDigits {
 		return false
 	}
@@ -131,8 +132,11 @@ const smallDigits = 16
 
 // decimals narrows the arithmetic that may round or overflow.
 func (n *narrower) decimals(call *pipeline.Call) bool {
-	left, right, result := n.types[call.ArgTypes[0]].Scale, n.types[call.ArgTypes[1]].Scale, n.types[call.Type]
-	scale, shifts := left+right, [2]int{}
+	left := n.types[call.ArgTypes[0]].Scale
+	right := n.types[call.ArgTypes[1]].Scale
+	result := n.types[call.Type]
+	scale := left + right
+	shifts := [2]int{}
 	if exactForms[call.Func.Name] != "$times" {
 		scale = max(left, right)
 		shifts = [2]int{scale - left, scale - right}
@@ -146,7 +150,8 @@ func (n *narrower) decimals(call *pipeline.Call) bool {
 
 // exact emits the call's operation on its arguments, each times a power of ten, and rounds off some digits.
 func (n *narrower) exact(call *pipeline.Call, shifts [2]int, rounded int) bool {
-	function, name := exactForms[call.Func.Name], call.Out.Name
+	function := exactForms[call.Func.Name]
+	name := call.Out.Name
 	var sides [2]*pipeline.Magnitude
 	for i, arg := range call.Args {
 		sides[i] = combine(pipeline.Times, n.of(arg), n.of(powerOfTen(shifts[i])))

@@ -25,7 +25,8 @@ func overlap(q *pipeline.Query) {
 		run.Overlaps = underWay > 0 && !slices.ContainsFunc(use.states, isBusy)
 		q.Program.Stages[i] = run
 		if !run.Overlaps {
-			busy, underWay = nil, 0
+			busy = nil
+			underWay = 0
 		}
 		busy = append(busy, use.states...)
 		underWay++

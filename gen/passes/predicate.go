@@ -89,13 +89,15 @@ func flatten(branch *pipeline.If) []pipeline.Stmt {
 
 // both runs each block of a branch, and then chooses the value of each variable that they set.
 func (f *flattener) both(branch *pipeline.If) {
-	cond, before := f.operand(branch.Cond), maps.Clone(f.replaced)
+	cond := f.operand(branch.Cond)
+	before := maps.Clone(f.replaced)
 	f.guarded(guard{cond, true}, branch.Then)
 	then := f.replaced
 	f.replaced = before
 	f.guarded(guard{cond, false}, branch.Else)
 	for _, v := range f.assigned {
-		taken, other := then[v], f.operand(v)
+		taken := then[v]
+		other := f.operand(v)
 		if taken == nil {
 			taken = v
 		}

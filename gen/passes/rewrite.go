@@ -34,7 +34,8 @@ func (r *rewriter) emit(stmt pipeline.Stmt) {
 
 // nested returns the statements that build emits.
 func (r *rewriter) nested(build func()) []pipeline.Stmt {
-	outer, inner := r.scope, new([]pipeline.Stmt)
+	outer := r.scope
+	inner := new([]pipeline.Stmt)
 	r.scope = inner
 	build()
 	r.scope = outer
@@ -168,7 +169,8 @@ func refine(k *pipeline.Kernel, alsoWithNulls bool, improve func(*pipeline.Varia
 		chosen = append(chosen, withNulls)
 	}
 	for _, old := range chosen {
-		better, at := improve(old), slices.Index(k.Variants, old)
+		better := improve(old)
+		at := slices.Index(k.Variants, old)
 		switch {
 		case better == nil:
 		case better.FewGroups || old.IsEmpty() && !better.IsEmpty(): // many batches will still need the old one

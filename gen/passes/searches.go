@@ -5,7 +5,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 )
 
-// searches marks the kernels that only search one string for a pattern, so that the runtime can screen their rows.
+// searches marks the kernels that only search one string for a pattern, so that the runtime can prefilter their rows.
 func searches(q *pipeline.Query) {
 	for _, outline := range q.Outlines {
 		for k := range kernelsOf(outline) {
@@ -22,12 +22,15 @@ func searchOf(q *pipeline.Query, body []pipeline.Stmt) *program.Search {
 	if !ok || first.Func.Name != "contains" && first.Func.Name != "$wildcards" || !isBuiltin(first.Func) || len(body) < 2 {
 		return nil
 	}
-	search, result, rest := &program.Search{Wildcards: first.Func.Name == "$wildcards"}, first.Out, body[1:]
+	search := &program.Search{Wildcards: first.Func.Name == "$wildcards"}
+	result := first.Out
+	rest := body[1:]
 	for _, name := range []string{"$not", "$is_true"} {
 		call, ok := rest[0].(*pipeline.Call)
 		if ok && call.Func.Name == name && call.Args[0] == result && result.Slot == pipeline.Local && len(rest) > 1 {
 			search.Negated = search.Negated || name == "$not"
-			result, rest = call.Out, rest[1:]
+			result = call.Out
+			rest = rest[1:]
 		}
 	}
 	if filter, ok := rest[0].(*pipeline.Filter); !ok || filter.Cond != result || result.Slot != pipeline.Local || len(rest) > 1 {

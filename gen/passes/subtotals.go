@@ -119,7 +119,8 @@ func (t *subtotaller) rowsOf(add *pipeline.Accumulate) (flush *pipeline.If, rows
 		absent := t.call("absent", "$is_null", types.Boolean, key.present)
 		one = t.call("present", "$choose", types.BigInt, absent, bigint(0), one)
 	}
-	rows, flush = t.addTo("rows", one, add.Group), &pipeline.If{}
+	rows = t.addTo("rows", one, add.Group)
+	flush = &pipeline.If{}
 	test := t.nested(func() { flush.Cond = t.call("any", "$greater", types.Boolean, rows, bigint(0)) })
 	t.variant.Flush = append(append(t.variant.Flush, test...), flush)
 	t.counts[key] = rowCount{rows, flush}

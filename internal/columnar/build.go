@@ -97,7 +97,8 @@ func (b *builder) flush() {
 		return
 	}
 	next := &block{w.rows.Len, make([]chunk, len(b.schema))}
-	b.blocks, b.rows = append(b.blocks, next), b.rows+int64(next.rows)
+	b.blocks = append(b.blocks, next)
+	b.rows += int64(next.rows)
 	b.running.Go(func() {
 		if err := sqlerr.Guard(func() error { return b.encode(w, next) }); err != nil {
 			b.failure.CompareAndSwap(nil, &err)
@@ -122,7 +123,8 @@ func (b *builder) encode(w *worker, into *block) error {
 
 // WithDistinctNames returns the columns of a result under names by which a table's columns can be told apart.
 func WithDistinctNames(schema []types.Field) []types.Field {
-	schema, taken := slices.Clone(schema), map[string]bool{}
+	schema = slices.Clone(schema)
+	taken := map[string]bool{}
 	for i := range schema {
 		for taken[strings.ToLower(schema[i].Name)] {
 			schema[i].Name += "_"

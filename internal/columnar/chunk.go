@@ -70,15 +70,18 @@ func (e *encoder) encode(c *vector.Column, whole *column) chunk {
 		k.values = e.integers(e.widenFixed(c, width), width)
 	}
 	if c.Type.Layout().IsInteger() && nulls < c.Len() {
-		least, greatest := slices.Min(e.widened), slices.Max(e.widened)
+		least := slices.Min(e.widened)
+		greatest := slices.Max(e.widened)
 		k.Min, k.Max = packInteger(least, c.Type), packInteger(greatest, c.Type)
 		k.magnitude = max(-float64(least), float64(greatest), 1)
 		k.HasRange, k.Exact = true, true
 	} else {
 		k.Bounds = boundsOf(c)
 	}
-	k.NoNulls, k.OnlyNulls = nulls == 0, nulls == c.Len()
-	k.Counted, k.Nulls = true, int64(nulls)
+	k.NoNulls = nulls == 0
+	k.OnlyNulls = nulls == c.Len()
+	k.Counted = true
+	k.Nulls = int64(nulls)
 	k.rows = c.Len()
 	e.data = append(e.data, make([]byte, padding)...)
 	k.data = e.data
@@ -143,7 +146,9 @@ func boundsOf(c *vector.Column) (b source.Bounds) {
 		switch cell := c.Cell(i); {
 		case cell.Null:
 		case !b.HasRange:
-			b.HasRange, b.Min, b.Max = true, cell.V, cell.V
+			b.HasRange = true
+			b.Min = cell.V
+			b.Max = cell.V
 		case value.Compare(cell.V, b.Min, c.Type) < 0:
 			b.Min = cell.V
 		case value.Compare(cell.V, b.Max, c.Type) > 0:
@@ -161,7 +166,8 @@ func boundsOf(c *vector.Column) (b source.Bounds) {
 // strings appends codes if a dictionary saves a fifth, and otherwise the strings themselves.
 func (e *encoder) strings(c *vector.Column, whole *column) (k chunk) {
 	if distinct := e.distinctStrings(c); distinct != nil {
-		if k.dictionary, e.entries = whole.codesOf(distinct, c, e.entries[:0]); k.dictionary != nil {
+		k.dictionary, e.entries = whole.codesOf(distinct, c, e.entries[:0])
+		if k.dictionary != nil {
 			for i, local := range e.widened {
 				e.widened[i] = e.entries[local]
 			}
@@ -189,7 +195,8 @@ func (e *encoder) distinctStrings(c *vector.Column) (distinct []string) {
 			if seldomRepeats(len(distinct), i) {
 				return nil
 			}
-			code, distinct = int64(len(distinct)), append(distinct, s)
+			code = int64(len(distinct))
+			distinct = append(distinct, s)
 			e.words[s] = code
 		}
 		e.widened = append(e.widened, code)

@@ -46,7 +46,8 @@ func (c *column) codesOf(distinct []string, block *vector.Column, codes []int64)
 	defer c.mutex.Unlock()
 	added, size := c.missing(distinct)
 	if c.dictionary == nil || len(c.codes)+added > maxEntries {
-		c.dictionary, c.codes = &vector.Dictionary{Entries: vector.NewColumn(block.Type)}, map[string]int64{}
+		c.dictionary = &vector.Dictionary{Entries: vector.NewColumn(block.Type)}
+		c.codes = map[string]int64{}
 		_, size = c.missing(distinct)
 	}
 	codeSize := frame(block.Len(), 0, int64(len(c.codes)+added-1)).size()
@@ -69,7 +70,8 @@ func (c *column) codesOf(distinct []string, block *vector.Column, codes []int64)
 func (c *column) missing(distinct []string) (count, size int) {
 	for _, s := range distinct {
 		if _, known := c.codes[s]; !known {
-			count, size = count+1, size+len(s)+entryCost
+			count++
+			size = size + len(s) + entryCost
 		}
 	}
 	return count, size
@@ -106,7 +108,8 @@ func (c *column) summary(rows int64, integer bool) source.ColumnStatistics {
 	if integer && s.HasRange {
 		most = int64(min(uint64(s.Max.Int64()-s.Min.Int64()), uint64(most-1))) + 1
 	}
-	if s.Distinct = c.distinct.estimate(); float64(s.Distinct) >= (1-sketchError)*float64(most) {
+	s.Distinct = c.distinct.estimate()
+	if float64(s.Distinct) >= (1-sketchError)*float64(most) {
 		s.Distinct = most
 	}
 	return s

@@ -75,7 +75,8 @@ func expandRuns[T word](dst []T, c *integers, w window) {
 	row := int(w.rows[0])
 	run := sort.Search(c.index.count, func(i int) bool { return int(c.index.get(w.data, i)) > w.start+row })
 	for ; row < len(dst); run++ {
-		v, end := T(c.values.get(w.data, run)), min(int(c.index.get(w.data, run))-w.start, len(dst))
+		v := T(c.values.get(w.data, run))
+		end := min(int(c.index.get(w.data, run))-w.start, len(dst))
 		for ; row < end; row++ {
 			dst[row] = v
 		}

@@ -53,8 +53,10 @@ type profile struct {
 }
 
 func profileOf(values []int64) profile {
-	first, step := values[0], values[min(1, len(values)-1)]-values[0]
-	p, last := profile{first, first, step, step, 1}, first
+	first := values[0]
+	step := values[min(1, len(values)-1)] - values[0]
+	p := profile{first, first, step, step, 1}
+	last := first
 	for _, v := range values[1:] {
 		p.least, p.greatest = min(p.least, v), max(p.greatest, v)
 		p.leastStep, p.greatestStep = min(p.leastStep, v-last), max(p.greatestStep, v-last)
@@ -70,7 +72,8 @@ const maxTestedWidth = 16
 // choose returns the encoding of values that take size bytes each. One that is slower to read must save a further fifth
 // of the plain size, or nearly all that is left.
 func (e *encoder) choose(values []int64, size int) integers {
-	n, p := len(values), profileOf(values)
+	n := len(values)
+	p := profileOf(values)
 	best := integers{values: packed{count: n, width: 8 * size}}
 	target := func() int {
 		current := best.values.size() + best.index.size()
@@ -107,14 +110,16 @@ func mostEntries(rows, size int) (entries int) {
 // numberEntries fills e.entries and e.codes, and returns the number of entries, or 0 if it would exceed limit.
 func (e *encoder) numberEntries(values []int64, limit int) int {
 	clear(e.numbers)
-	e.entries, e.codes = e.entries[:0], e.codes[:0]
+	e.entries = e.entries[:0]
+	e.codes = e.codes[:0]
 	for i, v := range values {
 		code, known := e.numbers[v]
 		if !known {
 			if len(e.entries) >= limit || seldomRepeats(len(e.entries), i) {
 				return 0
 			}
-			code, e.entries = int64(len(e.entries)), append(e.entries, v)
+			code = int64(len(e.entries))
+			e.entries = append(e.entries, v)
 			e.numbers[v] = code
 		}
 		e.codes = append(e.codes, code)
@@ -140,16 +145,19 @@ func (e *encoder) integers(values []int64, size int) integers {
 		e.pack(&c.values, e.entries)
 		e.pack(&c.index, e.codes)
 	case runLength:
-		e.entries, e.codes = e.entries[:0], e.codes[:0]
+		e.entries = e.entries[:0]
+		e.codes = e.codes[:0]
 		for i, v := range values {
 			if i+1 == len(values) || values[i+1] != v {
-				e.entries, e.codes = append(e.entries, v), append(e.codes, int64(i+1))
+				e.entries = append(e.entries, v)
+				e.codes = append(e.codes, int64(i+1))
 			}
 		}
 		e.pack(&c.values, e.entries)
 		e.pack(&c.index, e.codes)
 	case delta:
-		e.entries, e.codes = e.entries[:0], e.codes[:0]
+		e.entries = e.entries[:0]
+		e.codes = e.codes[:0]
 		for i, v := range values[1:] {
 			e.entries = append(e.entries, v-values[i])
 		}

@@ -118,7 +118,9 @@ func (c *childReader) read(k *chunk, ranges []vector.Span) (vector.Lists, error)
 
 // measure finds the ranges of the children that some values have, and the span of each once those are put together.
 func (c *childReader) measure(lengths *vector.Column, starts []int32) {
-	spans, ranges, end := c.lists.Spans[:0], c.ranges[:0], int32(0)
+	spans := c.lists.Spans[:0]
+	ranges := c.ranges[:0]
+	end := int32(0)
 	for i, length := range vector.Slice[int32](lengths) {
 		if lengths.IsNull(i) {
 			spans = append(spans, vector.NullSpan)
@@ -137,7 +139,8 @@ func (c *childReader) values(parent *chunk, ranges []vector.Span) (*vector.Colum
 	if len(ranges) > 0 && parent.children[c.column].rows > 0 {
 		k = c.within(&parent.children[c.column])
 	} else {
-		k, ranges = &chunk{}, nil
+		k = &chunk{}
+		ranges = nil
 	}
 	if !c.t.IsNested() {
 		return c.own.read(k, ranges)

@@ -88,7 +88,8 @@ type fetched struct {
 }
 
 func (r *reader) Open(split int) error {
-	r.block, r.start = r.blocks[split], -vector.Size
+	r.block = r.blocks[split]
+	r.start = -vector.Size
 	return nil
 }
 
@@ -98,7 +99,8 @@ func (r *reader) Next() (int, error) {
 }
 
 func (r *reader) Load(column int, rows []vector.Row, into *vector.Vector) error {
-	target, k := r.targets[column], r.chunkOf(r.block, column)
+	target := r.targets[column]
+	k := r.chunkOf(r.block, column)
 	if !target.t.IsNested() || r.members[column].Form == source.Lengths {
 		return r.loadChunk(k, &r.fetched[column], r.start, rows, into)
 	}
@@ -111,7 +113,8 @@ func (r *reader) Load(column int, rows []vector.Row, into *vector.Vector) error 
 // loadChunk loads rows of the batch that begins at the chunk's row start.
 func (r *reader) loadChunk(k *chunk, last *fetched, start int, rows []vector.Row, into *vector.Vector) (err error) {
 	w := window{start: start, rows: rows}
-	if w.data, err = r.dataOf(k, last); err != nil {
+	w.data, err = r.dataOf(k, last)
+	if err != nil {
 		return err
 	}
 	into.Reset()
@@ -175,7 +178,8 @@ func (r *reader) loadWide(dst *[vector.Size]decimal.Int128, k *chunk, w window) 
 }
 
 func (r *reader) loadStrings(dst *[vector.Size]string, offsets packed, w window) {
-	text, rows := value.View(w.data), w.rows
+	text := value.View(w.data)
+	rows := w.rows
 	if !w.sparse() {
 		last := len(rows) - 1 // it may end beyond the batch's offsets
 		unpack(&r.low, offsets, w)

@@ -38,9 +38,11 @@ func shred(c *vector.Column) shredded {
 	for _, t := range childTypes(c.Type) {
 		s.children = append(s.children, vector.NewColumn(t))
 	}
-	isStruct, positions := c.Type.Kind == types.StructKind, 0
+	isStruct := c.Type.Kind == types.StructKind
+	positions := 0
 	for row := range c.Len() {
-		list, length := value.List(c.String(row)), 1
+		list := value.List(c.String(row))
+		length := 1
 		if !isStruct {
 			length = list.Len() / len(s.children)
 		}
@@ -81,16 +83,20 @@ func (b *builder) encodeColumn(e *encoder, c *vector.Column, whole *column) (k c
 		return k, err
 	}
 	parts := shred(c)
-	if k, err = b.encodeColumn(e, parts.lengths, nil); err != nil {
+	k, err = b.encodeColumn(e, parts.lengths, nil)
+	if err != nil {
 		return k, err
 	}
 	k.HasRange, k.Exact = false, false
-	k.starts, k.children = new(chunk), make([]chunk, len(parts.children))
-	if *k.starts, err = b.encodeColumn(e, parts.starts, nil); err != nil {
+	k.starts = new(chunk)
+	k.children = make([]chunk, len(parts.children))
+	*k.starts, err = b.encodeColumn(e, parts.starts, nil)
+	if err != nil {
 		return k, err
 	}
 	for i, child := range parts.children {
-		if k.children[i], err = b.encodeColumn(e, child, whole.children[i]); err != nil {
+		k.children[i], err = b.encodeColumn(e, child, whole.children[i])
+		if err != nil {
 			return k, err
 		}
 	}

@@ -176,7 +176,9 @@ func (t *ratedTest) learn(d *vector.Dictionary) bool {
 	if entries.Len() > maxTestedEntries || slices.ContainsFunc(t.onStrings, isLong) {
 		return false
 	}
-	t.dictionary, t.least, t.words = d, 0, sieve.NewBitmap(uint64(entries.Len()))
+	t.dictionary = d
+	t.least = 0
+	t.words = sieve.NewBitmap(uint64(entries.Len()))
 	for code := range entries.Len() {
 		fails := func(f source.Filter) bool { return !f.Passes(entries.Cell(code), entries.Type) }
 		if !slices.ContainsFunc(t.onStrings, fails) {

@@ -96,7 +96,8 @@ func (r *siftingReader) pickNulls(into *vector.Vector, bitmap []byte, rows []vec
 }
 
 func (r *siftingReader) pickStrings(dst *[vector.Size]string, k *chunk, rows []vector.Row) {
-	text, offsets := value.View(k.data), k.values.values
+	text := value.View(k.data)
+	offsets := k.values.values
 	for _, i := range rows {
 		row := int(r.batch[i])
 		dst[i&vector.Mask] = text[offsets.get(k.data, row):offsets.get(k.data, row+1)]
@@ -108,10 +109,12 @@ func (r *siftingReader) loadByBatches(column int, rows []vector.Row, into *vecto
 	if r.spares[column] == nil {
 		r.spares[column] = vector.New(into.Type)
 	}
-	spare, k := r.spares[column], r.chunkOf(r.block, column)
+	spare := r.spares[column]
+	k := r.chunkOf(r.block, column)
 	into.Reset()
 	for len(rows) > 0 {
-		start, n := r.batch[rows[0]]&^vector.Mask, 0
+		start := r.batch[rows[0]] &^ vector.Mask
+		n := 0
 		for ; n < len(rows) && r.batch[rows[n]]-start < vector.Size; n++ {
 			r.wanted[n] = r.batch[rows[n]] - start
 			r.from[rows[n]] = r.wanted[n]

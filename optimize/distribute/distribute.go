@@ -68,7 +68,8 @@ func (p *planner) place(plan ir.Plan, above ir.ColumnSet) placed {
 	read := ir.Uses(plan.Exprs()...)
 	maps.Copy(read, above)
 	result := p.operator(plan, read)
-	result.rows, result.read = p.estimates.Of(plan).Rows, above
+	result.rows = p.estimates.Of(plan).Rows
+	result.read = above
 	return result
 }
 
@@ -139,7 +140,8 @@ func (in placed) named(exprs []ir.Expr) (_ placed, columns []*ir.Column) {
 		}
 		columns = append(columns, column)
 	}
-	in.plan, in.read = build.Extend(in.plan, added...), maps.Clone(in.read)
+	in.plan = build.Extend(in.plan, added...)
+	in.read = maps.Clone(in.read)
 	in.read.Add(columns...)
 	return in, columns
 }
@@ -205,22 +207,26 @@ func (p *planner) limit(n ir.Plan, in placed, count, offset ir.Expr, first func(
 const assumedTasks = 16
 
 func (p *planner) aggregate(n *physical.HashAggregate, in placed) placed {
-	final, outputs := *n, ir.ColumnsOf(n.Keys)
+	final := *n
+	outputs := ir.ColumnsOf(n.Keys)
 	switch {
 	case in.renamed(n.Keys).meets(outputs):
 	case derive.All(n.Calls, func(call ir.Named) bool { return p.Ships(build.CallOf(call)) }):
 		partial := *n
 		final.Keys = ir.Pass(outputs...)
 		if len(n.Calls) > 0 {
-			partial.Phase, partial.States = physical.Partial, ir.NewColumn("states", types.Binary)
-			final.Phase, final.States = physical.Final, partial.States
+			partial.Phase = physical.Partial
+			partial.States = ir.NewColumn("states", types.Binary)
+			final.Phase = physical.Final
+			final.States = partial.States
 		}
 		groups := placed{plan: in.under(&partial).plan, rows: min(in.rows, assumedTasks*p.estimates.Of(n).Rows)}
 		groups.read = derive.Outputs(groups.plan)
 		in = p.together(groups, outputs)
 	default:
 		named, keys := in.named(ir.ExprsOf(n.Keys))
-		in, final.Keys = p.together(named, keys), ir.WithNamedExprs(n.Keys, ir.Refs(keys))
+		in = p.together(named, keys)
+		final.Keys = ir.WithNamedExprs(n.Keys, ir.Refs(keys))
 	}
 	return in.under(&final).renamed(final.Keys)
 }

@@ -26,10 +26,12 @@ func (p *planner) join(n *physical.Join, leftInput, rightInput placed) placed {
 	right.placed, right.keys = rightInput.named(build.Map(n.Keys, func(key physical.JoinKey) ir.Expr { return key.Right }))
 	join.Keys = slices.Clone(n.Keys)
 	for i := range join.Keys {
-		join.Keys[i].Left, join.Keys[i].Right = left.keys[i], right.keys[i]
+		join.Keys[i].Left = left.keys[i]
+		join.Keys[i].Right = right.keys[i]
 	}
 	result := placed{partitioning: p.meet(n, left, right)}
-	join.Left, join.Right = left.plan, right.plan
+	join.Left = left.plan
+	join.Right = right.plan
 	result.plan = &join
 	return result
 }
@@ -95,7 +97,10 @@ func (p *planner) shuffle(small, large *side) partitioning {
 	large.placed = p.hash(large.placed, build.Select(large.keys, routable))
 	result := joined(small, large)
 	if copied, spread := p.stages[len(p.stages)-2], p.stages[len(p.stages)-1]; small.copyable {
-		copied.Hot, copied.HotWith, spread.Hot, spread.HotWith = program.CopyHot, spread, program.SpreadHot, spread
+		copied.Hot = program.CopyHot
+		copied.HotWith = spread
+		spread.Hot = program.SpreadHot
+		spread.HotWith = spread
 		result.splitting = []*Stage{copied, spread}
 	}
 	return result

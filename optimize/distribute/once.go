@@ -32,7 +32,8 @@ func scanOnce(plan ir.Plan, repeats func(*ir.Table) bool) ir.Plan {
 
 // shareScans reads every column that one of the scans does, and applies the filters that they all have.
 func shareScans(plan ir.Plan, scans []*ir.Scan) ir.Plan {
-	cte, shared := &ir.CTE{Name: scans[0].Table.Name}, &ir.Scan{Table: scans[0].Table}
+	cte := &ir.CTE{Name: scans[0].Table.Name}
+	shared := &ir.Scan{Table: scans[0].Table}
 	readers := map[ir.Plan]ir.Plan{}
 	for i, scan := range scans {
 		ref := &ir.CTERef{CTE: cte, Columns: scan.Columns}

@@ -42,7 +42,8 @@ func (p partitioning) meets(columns []*ir.Column) bool {
 
 func (p partitioning) rely() {
 	for _, stage := range p.splitting {
-		stage.Hot, stage.HotWith = program.KeepHot, nil
+		stage.Hot = program.KeepHot
+		stage.HotWith = nil
 	}
 }
 
@@ -70,7 +71,8 @@ func (p *planner) together(in placed, columns []*ir.Column) placed {
 	if in.meets(columns) {
 		return in
 	}
-	if columns = build.Select(columns, routable); len(columns) == 0 || p.isFew(in) {
+	columns = build.Select(columns, routable)
+	if len(columns) == 0 || p.isFew(in) {
 		return p.gather(in)
 	}
 	return p.hash(in, columns)

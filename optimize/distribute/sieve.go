@@ -45,7 +45,8 @@ func (p *planner) sieve(n *physical.Join) ir.Plan {
 	if best.plan == nil {
 		return nil
 	}
-	sides[kept], sides[probing] = build.ReadAll(with.CTE, sides[kept].Output()), best.plan
+	sides[kept] = build.ReadAll(with.CTE, sides[kept].Output())
+	sides[probing] = best.plan
 	with.Body = n.WithChildren(sides)
 	p.sieved[with.Body] = true
 	return with
@@ -117,7 +118,8 @@ func (p *planner) supplier(plan ir.Plan, column *ir.Column) (child int, source *
 		if slices.Contains(n.Left.Output(), column) && !n.Kind.PadsLeft() {
 			source = column
 		} else if slices.Contains(n.Right.Output(), column) && !n.Kind.PadsRight() {
-			child, source = 1, column
+			child = 1
+			source = column
 		}
 	}
 	return child, source, shuffles

@@ -22,9 +22,12 @@ type Force struct {
 func (p planner) join(n *ir.Join, read ir.ColumnSet) ir.Plan {
 	join := &physical.Join{Span: n.Span, Kind: n.Kind, Left: p.plan(n.Left, read), Right: p.plan(n.Right, read), Marker: n.Marker}
 	keys, residual := derive.JoinKeys(n)
-	join.Keys, join.Residual = keys, ir.AllOf(residual...)
+	join.Keys = keys
+	join.Residual = ir.AllOf(residual...)
 	if key, ok := nullAwareKey(n); ok && p.Force.Strategy != ir.NestedLoopHint {
-		join.Keys, join.Residual, join.NullAware = []physical.JoinKey{key}, ir.Bool(true), true
+		join.Keys = []physical.JoinKey{key}
+		join.Residual = ir.Bool(true)
+		join.NullAware = true
 	} else {
 		p.choose(join, n)
 	}
@@ -64,7 +67,8 @@ func (p planner) choose(join *physical.Join, n *ir.Join) {
 	switch {
 	case strategy == ir.NestedLoopHint:
 		keys := (&physical.Join{Keys: join.Keys, Residual: ir.Bool(true)}).Logical().Exprs()[0]
-		join.Keys, join.Residual = nil, ir.AllOf(slices.Concat(ir.Conjuncts(keys), ir.Conjuncts(join.Residual))...)
+		join.Keys = nil
+		join.Residual = ir.AllOf(slices.Concat(ir.Conjuncts(keys), ir.Conjuncts(join.Residual))...)
 	case len(join.Keys) == 0:
 	case strategy == ir.MergeHint && derive.All(join.Keys, sortable):
 		join.Method = physical.SortMerge

@@ -9,9 +9,9 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-// screen puts off a filter on several columns until after what it implies of each string alone, which is tested once
+// addPrefilters puts off a filter on several columns until after what it implies of each string alone, which is tested once
 // for each entry of a dictionary. Filters that may fail keep their order.
-func screen(n *ir.Scan) ir.Plan {
+func addPrefilters(n *ir.Scan) ir.Plan {
 	if slices.ContainsFunc(n.Filters, ir.MayFail) || !derive.Deterministic(n.Filters...) {
 		return n
 	}
@@ -26,7 +26,8 @@ func screen(n *ir.Scan) ir.Plan {
 		if len(implied) == 0 {
 			first = append(first, filter)
 		} else {
-			first, later = append(first, implied...), append(later, filter)
+			first = append(first, implied...)
+			later = append(later, filter)
 		}
 	}
 	if len(later) == 0 {

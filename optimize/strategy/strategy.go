@@ -68,7 +68,7 @@ func (p planner) plan(plan ir.Plan, above ir.ColumnSet) ir.Plan {
 	defer restore()
 	switch n := plan.(type) {
 	case *ir.Scan:
-		return screen(n)
+		return addPrefilters(n)
 	case *ir.Join:
 		return p.join(n, read)
 	case *ir.Aggregate:

@@ -46,7 +46,9 @@ func (a Int128) withZeros(n int) (Int128, bool) {
 
 // alignedDigits returns the digits of d and e at the greater of their scales, if 38 are enough.
 func alignedDigits(d, e Decimal) (a, b Int128, ok bool) {
-	a, b, ok = d.unscaled, e.unscaled, true
+	a = d.unscaled
+	b = e.unscaled
+	ok = true
 	if d.scale < e.scale {
 		a, ok = a.withZeros(e.scale - d.scale)
 	} else if e.scale < d.scale {
@@ -82,7 +84,8 @@ func (d Decimal) addMagnitudes(e Decimal, scale int) (Decimal, bool) {
 		m.sub(&n)
 	default:
 		n.sub(&m)
-		m, negative = n, !negative
+		m = n
+		negative = !negative
 	}
 	return m.rescaled(negative, max(d.scale, e.scale), scale, HalfUp)
 }
@@ -92,7 +95,8 @@ func (d Decimal) Sub(e Decimal, scale int) (Decimal, bool) { return d.Add(e.Neg(
 
 // Mul returns d * e, rounded half up.
 func (d Decimal) Mul(e Decimal, scale int) (Decimal, bool) {
-	negative, fewer := d.negative() != e.negative(), d.scale+e.scale-scale
+	negative := d.negative() != e.negative()
+	fewer := d.scale + e.scale - scale
 	if fewer > 0 && fewer <= wordDigits && d.unscaled.IsInt64() && e.unscaled.IsInt64() {
 		return Decimal{multiplyWords(d.unscaled.Int64(), e.unscaled.Int64(), fewer), scale}, true
 	}

@@ -68,7 +68,8 @@ func (m *magnitude) mulWord(w uint64) (carry uint64) {
 }
 
 func product(a, b Int128) magnitude {
-	low, by := magnitudeOf(a), b.Abs()
+	low := magnitudeOf(a)
+	by := b.Abs()
 	high := magnitude{0, low[0], low[1]}
 	low.mulWord(by.Lo)
 	high.mulWord(uint64(by.Hi))
@@ -89,7 +90,8 @@ func (m *magnitude) appendZeros(n int) bool {
 // divide replaces m by its quotient and returns the remainder. The divisor is not zero.
 // It is algorithm D of Knuth's The Art of Computer Programming, section 4.3.1.
 func (m *magnitude) divide(divisor *magnitude) (rest magnitude) {
-	size, n := m.words(), divisor.words()
+	size := m.words()
+	n := divisor.words()
 	if n == 1 {
 		for i := size - 1; i >= 0; i-- {
 			m[i], rest[0] = bits.Div64(rest[0], m[i], divisor[0])
@@ -97,7 +99,8 @@ func (m *magnitude) divide(divisor *magnitude) (rest magnitude) {
 		return rest
 	}
 	shift := uint(bits.LeadingZeros64(divisor[n-1]))
-	u, v := m.shifted(shift), divisor.shifted(shift)
+	u := m.shifted(shift)
+	v := divisor.shifted(shift)
 	*m = magnitude{}
 	for j := size - n; j >= 0; j-- {
 		m[j] = divideStep(u[j:j+n+1], v[:n+1])
@@ -119,7 +122,8 @@ func (m *magnitude) shifted(by uint) (words [5]uint64) {
 // divideStep takes the largest multiple of v from u and returns its factor. The last word of v is 0, and the one
 // before has its top bit set, so a guess from the top words is at most 2 too large.
 func divideStep(u, v []uint64) uint64 {
-	top, guess := len(v)-1, ^uint64(0)
+	top := len(v) - 1
+	guess := ^uint64(0)
 	if u[top] < v[top-1] {
 		guess, _ = bits.Div64(u[top], u[top-1], v[top-1])
 	}

@@ -22,7 +22,8 @@ func ParseShort(text string) (digits int64, scale int, ok bool) {
 	var early, late uint64
 	switch n := uint(len(bytes)); {
 	case n-8 <= 8:
-		early, late = (binary.LittleEndian.Uint64(bytes)^zeros)<<(128-8*n), binary.LittleEndian.Uint64(bytes[n-8:])^zeros
+		early = (binary.LittleEndian.Uint64(bytes) ^ zeros) << (128 - 8*n)
+		late = binary.LittleEndian.Uint64(bytes[n-8:]) ^ zeros
 	case n-4 < 4:
 		late = uint64(binary.LittleEndian.Uint32(bytes)^zeros>>32)<<((64-8*n)&63) | uint64(binary.LittleEndian.Uint32(bytes[n-4:])^zeros>>32)<<32
 	default:
@@ -34,7 +35,9 @@ func ParseShort(text string) (digits int64, scale int, ok bool) {
 			return 0, 0, false
 		}
 		before := uint64(1)<<at - 1
-		early, late, scale = early<<8, late&(^before<<8)|late&before<<8|early>>56, 7-at/8
+		late = late&(^before<<8) | late&before<<8 | early>>56
+		early = early << 8
+		scale = 7 - at/8
 	}
 	if (early|late|(early+(0x7f-9)*ones)|(late+(0x7f-9)*ones))&tops != 0 {
 		return 0, 0, false

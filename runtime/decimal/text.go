@@ -59,12 +59,14 @@ func ParseRounded(text string, scale int) (Decimal, error) {
 func ParsePlain(text string) (Decimal, bool) {
 	negative := false
 	if text != "" && (text[0] == '-' || text[0] == '+') {
-		negative, text = text[0] == '-', text[1:]
+		negative = text[0] == '-'
+		text = text[1:]
 	}
 	if text == "" || text == "." || len(text) > wordDigits {
 		return Decimal{}, false
 	}
-	digits, scale := uint64(0), -1
+	digits := uint64(0)
+	scale := -1
 	for i := range len(text) {
 		switch digit := text[i] - '0'; {
 		case digit <= 9:
@@ -90,7 +92,8 @@ const farthest = 1 << 30
 
 func scan(text string) (n numeral, ok bool) {
 	if text != "" && (text[0] == '-' || text[0] == '+') {
-		n.negative, text = text[0] == '-', text[1:]
+		n.negative = text[0] == '-'
+		text = text[1:]
 	}
 	n.whole, text = cutDigits(text)
 	if rest, found := strings.CutPrefix(text, "."); found {

@@ -134,7 +134,8 @@ func (r *reciprocal) divideLong(high, low unsigned) (_, _ unsigned, rest uint64)
 		high.lo, rest = r.divide(rest, high.lo)
 	}
 	if rest == 0 && low.hi < r.divisor>>(r.shift&63) {
-		low.hi, rest = 0, low.hi
+		rest = low.hi
+		low.hi = 0
 	} else {
 		low.hi, rest = r.divide(rest, low.hi)
 	}
@@ -145,7 +146,8 @@ func (r *reciprocal) divideLong(high, low unsigned) (_, _ unsigned, rest uint64)
 // divide is [bits.Div64] by r's divisor, which is more than hi.
 func (r *reciprocal) divide(hi, lo uint64) (quotient, rest uint64) {
 	shift := r.shift & 63
-	hi, lo = hi<<shift|lo>>1>>(63-shift), lo<<shift
+	hi = hi<<shift | lo>>1>>(63-shift)
+	lo = lo << shift
 	quotient, fraction := bits.Mul64(r.inverse, hi)
 	fraction, carry := bits.Add64(fraction, lo, 0)
 	quotient += hi + carry + 1

@@ -10,7 +10,8 @@ import (
 // DropDigits rounds away the last n digits of v, from 1 to 18.
 func DropDigits(v int64, n int, mode Rounding) int64 {
 	sign := v >> 63
-	size, unit := uint64(v^sign-sign), powersOfTen[n].Lo
+	size := uint64(v ^ sign - sign)
+	unit := powersOfTen[n].Lo
 	var push uint64
 	switch mode {
 	case HalfUp, HalfEven:
@@ -51,7 +52,8 @@ func ProductOfWords(a, b Int128, n int) (int64, bool) {
 	if !a.IsInt64() || !b.IsInt64() || uint(n) >= wordDigits {
 		return 0, false
 	}
-	unit, sign := powersOfTen[n].Lo, a.Hi^b.Hi
+	unit := powersOfTen[n].Lo
+	sign := a.Hi ^ b.Hi
 	high, low := bits.Mul64(sizeOf(a.Int64()), sizeOf(b.Int64()))
 	low, carry := bits.Add64(low, unit/2, 0)
 	high += carry
@@ -70,7 +72,8 @@ func QuotientOfWords(a, b Int128, n int) (int64, bool) {
 	if !a.IsInt64() || !b.IsInt64() || uint(n) >= wordDigits {
 		return 0, false
 	}
-	divisor, sign := sizeOf(b.Int64()), a.Hi^b.Hi
+	divisor := sizeOf(b.Int64())
+	sign := a.Hi ^ b.Hi
 	high, low := bits.Mul64(sizeOf(a.Int64()), powersOfTen[n].Lo)
 	low, carry := bits.Add64(low, divisor/2, 0)
 	high += carry
@@ -134,7 +137,8 @@ type WordText [32]byte
 // Of spells unscaled with scale digits after the point, from 0 to 18. The result lies in t.
 func (t *WordText) Of(unscaled int64, scale int) []byte {
 	sign := unscaled >> 63
-	size, end := uint64(unscaled^sign-sign), len(t)
+	size := uint64(unscaled ^ sign - sign)
+	end := len(t)
 	if scale > 0 {
 		t.put(size, end, scale)
 		size /= powersOfTen[scale].Lo
@@ -162,7 +166,8 @@ func (t *WordText) put(n uint64, end, count int) {
 // AppendInteger appends the digits of n. Up to eight are one store, into the room beyond buf.
 func AppendInteger(buf []byte, n int64) []byte {
 	const zeros, room = 0x3030303030303030, 9
-	sign, end := n>>63, len(buf)
+	sign := n >> 63
+	end := len(buf)
 	size := uint64(n ^ sign - sign)
 	if size >= 100_000_000 || cap(buf)-end < room {
 		var space WordText

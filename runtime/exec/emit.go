@@ -36,9 +36,11 @@ func (f *flow) emit(step program.Emit) run.Recipe {
 	t := reuse.New[orderedSink](&f.Store)
 	t.scheduler = f.scheduler
 	t.workers = reuse.Make[emitter](&f.Store, f.Threads())
-	t.changed.L, f.output = &t.mutex, t
+	t.changed.L = &t.mutex
+	f.output = t
 	return func(w *run.Worker, _ batch.Operator) batch.Operator {
-		columns, plain := w.Vectors(len(step.Columns)), reuse.Make[vector.Vector](&f.Store, len(step.Columns))
+		columns := w.Vectors(len(step.Columns))
+		plain := reuse.Make[vector.Vector](&f.Store, len(step.Columns))
 		return func(b *batch.Batch) error {
 			if err := b.LoadInto(columns, step.Columns); err != nil {
 				return err
@@ -119,7 +121,8 @@ func (s *scheduler) deliver(columns []*vector.Vector, rows []vector.Row) error {
 
 func (t *orderedSink) restart() {
 	if t != nil {
-		t.current, t.abandoned = 0, false
+		t.current = 0
+		t.abandoned = false
 		clear(t.workers)
 	}
 }

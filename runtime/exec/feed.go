@@ -18,7 +18,8 @@ func (f *flow) feed(step program.Feed) (run.Recipe, error) {
 	}
 	return func(w *run.Worker, next batch.Operator) batch.Operator {
 		var from *batch.Batch
-		to, first := w.Batch(step.Pipeline), fed.first(w)
+		to := w.Batch(step.Pipeline)
+		first := fed.first(w)
 		// The slot is loaded for all of the feeding batch's rows, which may be fed again, and its vector is shared.
 		var share batch.Loader = func(slot program.Slot, _ []vector.Row, _ *vector.Vector) error {
 			v, err := from.Load(step.Columns[slot])

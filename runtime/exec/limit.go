@@ -37,7 +37,8 @@ func (f *flow) limit(step program.Limit) (run.Recipe, error) {
 	}
 	return func(_ *run.Worker, next batch.Operator) batch.Operator {
 		return func(b *batch.Batch) error {
-			before, n := seen.rows, int64(len(b.Rows))
+			before := seen.rows
+			n := int64(len(b.Rows))
 			seen.rows += n
 			b.Rows = b.Rows[min(max(offset-before, 0), n):min(max(end-before, 0), n)]
 			if err := next.Then(b); err != nil || seen.rows < end {

@@ -54,7 +54,8 @@ func (s *scheduler) together(runs []program.Stage) (err error) {
 }
 
 func (s *scheduler) driveAll(flows []*flow) error {
-	splits, footprint := 0, int64(0)
+	splits := 0
+	footprint := int64(0)
 	for _, f := range flows {
 		splits += f.in.Splits
 		footprint += f.footprint()

@@ -117,7 +117,9 @@ func (s *scheduler) rangeInput(from program.Range) (run.Input, error) {
 	if start.Null || end.Null || step.Null || step.V.Int64() == 0 {
 		return run.Input{}, sqlerr.New("FAILED_FUNCTION_CALL", "range needs a start, an end and a step that is not 0")
 	}
-	first, last, stride := start.V.Int64(), end.V.Int64(), step.V.Int64()
+	first := start.V.Int64()
+	last := end.V.Int64()
+	stride := step.V.Int64()
 	count := uint64(0)
 	if stride > 0 && first < last {
 		count = (uint64(last-first)-1)/uint64(stride) + 1
@@ -125,9 +127,11 @@ func (s *scheduler) rangeInput(from program.Range) (run.Input, error) {
 		count = (uint64(first-last)-1)/uint64(-stride) + 1
 	}
 	numbers := source.Indexed(int64(min(count, math.MaxInt64)), func(_ int, start int64, rows []vector.Row, into *vector.Vector) error {
-		values, base := vector.Values[int64](into), first+start*stride
+		values := vector.Values[int64](into)
+		base := first + start*stride
 		for i := range values[:rows[len(rows)-1]+1] {
-			values[i], base = base, base+stride
+			values[i] = base
+			base += stride
 		}
 		return nil
 	})

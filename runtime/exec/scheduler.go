@@ -126,7 +126,8 @@ func (s *scheduler) pipelines(runs []program.Stage) (err error) {
 func (s *scheduler) repeat(loop program.Repeat) error {
 	for round := 1; ; round++ {
 		s.reset(loop.Work)
-		s.states[loop.Work], s.states[loop.Next] = s.state(loop.Next), nil
+		s.states[loop.Work] = s.state(loop.Next)
+		s.states[loop.Next] = nil
 		if s.state(loop.Work).(*buffer.Buffer).IsEmpty() {
 			return nil
 		}

@@ -32,7 +32,8 @@ func Bind(ctx context.Context, p *program.Program, inputs Inputs, settings fn.Se
 	bound := make([]source.Table, len(inputs.Tables))
 	for i, table := range inputs.Tables {
 		var err error
-		if bound[i], err = held.Of(ctx, table, planned[i]); err != nil {
+		bound[i], err = held.Of(ctx, table, planned[i])
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -83,7 +83,8 @@ type blockReader struct {
 }
 
 func (r *blockReader) Open(split int) (err error) {
-	if r.block, err = r.file.ReadBytes(r.blocks[split].Block, r.block); err != nil {
+	r.block, err = r.file.ReadBytes(r.blocks[split].Block, r.block)
+	if err != nil {
 		return err
 	}
 	r.next = 0
@@ -91,7 +92,8 @@ func (r *blockReader) Open(split int) (err error) {
 }
 
 func (r *blockReader) Next() (int, error) {
-	r.start, r.next = r.next, min(r.next+vector.Size, r.rows.Len)
+	r.start = r.next
+	r.next = min(r.next+vector.Size, r.rows.Len)
 	return r.next - r.start, nil
 }
 

@@ -74,7 +74,8 @@ func (m *Mask) checkBounds(p Packed) { _ = p.Data[len(m.groups)*p.Width+bitpack.
 func (m *Mask) KeepRange(p Packed, least, greatest int64) {
 	m.checkBounds(p)
 	least = max(least, p.Base)
-	first, most := uint64(least-p.Base), uint64(1)<<p.Width-1
+	first := uint64(least - p.Base)
+	most := uint64(1)<<p.Width - 1
 	if least > greatest || first > most {
 		clear(m.groups)
 		return

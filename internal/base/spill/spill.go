@@ -74,7 +74,8 @@ func recycle(buf *[]byte) {
 func (f *File) Write(t *vector.Table) (block Block, err error) {
 	buf := buffers.Get().(*[]byte)
 	defer recycle(buf)
-	if *buf, err = t.AppendBinary((*buf)[:0]); err == nil {
+	*buf, err = t.AppendBinary((*buf)[:0])
+	if err == nil {
 		block, err = f.WriteBytes(*buf)
 	}
 	block.Rows = t.Len
@@ -88,7 +89,8 @@ func (f *File) Read(block Block, t *vector.Table) (err error) {
 	}
 	buf := buffers.Get().(*[]byte)
 	defer recycle(buf)
-	if *buf, err = f.ReadBytes(block, *buf); err != nil {
+	*buf, err = f.ReadBytes(block, *buf)
+	if err != nil {
 		return err
 	}
 	if err := t.UnmarshalBinary(*buf); err != nil {

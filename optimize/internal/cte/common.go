@@ -28,15 +28,18 @@ func (s Sharer) ShareCommonAggregates(plan ir.Plan) ir.Plan {
 	}
 	slices.SortStableFunc(aggregates, func(a, b *ir.Aggregate) int { return len(b.Keys) - len(a.Keys) })
 	for i, first := range aggregates {
-		merged, shared := first, &ir.CTE{Name: "common"}
+		merged := first
+		shared := &ir.CTE{Name: "common"}
 		readers := map[ir.Plan]ir.Plan{first: build.ReadAll(shared, first.Output())}
 		for _, other := range aggregates[i+1:] {
 			switch both, positions := merge(merged, other); {
 			case both == nil:
 			case countDistinct(positions[:len(other.Keys)]) == len(both.Keys):
-				merged, readers[other] = both, &ir.CTERef{CTE: shared, Columns: other.Output(), Positions: positions}
+				merged = both
+				readers[other] = &ir.CTERef{CTE: shared, Columns: other.Output(), Positions: positions}
 			case derive.All(other.Calls, build.Decomposable) && isWorthKeeping(both):
-				merged, readers[other] = both, s.regroup(other, shared, positions)
+				merged = both
+				readers[other] = s.regroup(other, shared, positions)
 			}
 		}
 		if len(readers) > 1 {
@@ -68,8 +71,10 @@ func isWorthKeeping(agg *ir.Aggregate) bool {
 // merge returns a with the calls of b too, and the positions of b's columns in it.
 // It is nil unless they read the same rows and a has all of b's keys.
 func merge(a, b *ir.Aggregate) (merged *ir.Aggregate, positions []int) {
-	r, merged := renaming{}, &ir.Aggregate{Keys: a.Keys, Calls: slices.Clip(a.Calls)}
-	if merged.Input = r.unite(a.Input, b.Input); merged.Input == nil || !derive.Deterministic(slices.Concat(a.Exprs(), b.Exprs())...) {
+	r := renaming{}
+	merged = &ir.Aggregate{Keys: a.Keys, Calls: slices.Clip(a.Calls)}
+	merged.Input = r.unite(a.Input, b.Input)
+	if merged.Input == nil || !derive.Deterministic(slices.Concat(a.Exprs(), b.Exprs())...) {
 		return nil, nil
 	}
 	for i, e := range build.Substitute(b.Exprs(), r) {
@@ -77,7 +82,8 @@ func merge(a, b *ir.Aggregate) (merged *ir.Aggregate, positions []int) {
 		if at < 0 && i < len(b.Keys) {
 			return nil, nil
 		} else if at < 0 {
-			at, merged.Calls = len(merged.Output()), append(merged.Calls, ir.Define("call", e))
+			at = len(merged.Output())
+			merged.Calls = append(merged.Calls, ir.Define("call", e))
 		}
 		positions = append(positions, at)
 	}
@@ -100,7 +106,8 @@ func (r renaming) unite(a, b ir.Plan) ir.Plan {
 	}
 	inputs := slices.Clone(a.Children())
 	for i, theirs := range b.Children() {
-		if inputs[i] = r.unite(inputs[i], theirs); inputs[i] == nil {
+		inputs[i] = r.unite(inputs[i], theirs)
+		if inputs[i] == nil {
 			return nil
 		}
 	}
@@ -121,7 +128,8 @@ func (r renaming) uniteScans(a, b *ir.Scan) ir.Plan {
 	scan := &ir.Scan{Table: a.Table, Columns: slices.Clip(a.Columns), Fields: slices.Clip(a.Fields), Filters: a.Filters}
 	for i, field := range b.Fields {
 		if !slices.Contains(scan.Fields, field) {
-			scan.Columns, scan.Fields = append(scan.Columns, b.Columns[i]), append(scan.Fields, field)
+			scan.Columns = append(scan.Columns, b.Columns[i])
+			scan.Fields = append(scan.Fields, field)
 		}
 		r[b.Columns[i]] = scan.Columns[slices.Index(scan.Fields, field)]
 	}
@@ -137,7 +145,8 @@ func (r renaming) uniteProjects(a, b *ir.Project) ir.Plan {
 		value := ir.Substitute(item.Expr, r)
 		at := slices.IndexFunc(items, func(known ir.Named) bool { return ir.Equivalent(known.Expr, value) })
 		if at < 0 {
-			at, items = len(items), append(items, ir.Define(item.Column.Name, value))
+			at = len(items)
+			items = append(items, ir.Define(item.Column.Name, value))
 		}
 		r[item.Column] = items[at].Column
 	}

@@ -59,7 +59,8 @@ func InlineLargeJoins(plan ir.Plan) ir.Plan {
 	const maxOperators = 12
 	estimates := estimate.New(plan)
 	return inline(plan, func(_ *ir.CTE, definition ir.Plan) bool {
-		operators, stored := tree.Collect[ir.Plan](definition), 0.0
+		operators := tree.Collect[ir.Plan](definition)
+		stored := 0.0
 		for _, operator := range operators {
 			switch n := operator.(type) {
 			case *ir.Scan:
@@ -74,7 +75,8 @@ func InlineLargeJoins(plan ir.Plan) ir.Plan {
 }
 
 func inline(plan ir.Plan, repeatable func(cte *ir.CTE, definition ir.Plan) bool) ir.Plan {
-	reads, inlined := map[*ir.CTE]int{}, map[*ir.CTE]ir.Plan{}
+	reads := map[*ir.CTE]int{}
+	inlined := map[*ir.CTE]ir.Plan{}
 	countReads(plan, 1, reads)
 	var visit func(ir.Plan) ir.Plan
 	visit = func(plan ir.Plan) ir.Plan {
@@ -196,7 +198,8 @@ func (n Narrower) PushReaderFilters(with *ir.With) ir.Plan {
 		n.pushed[ir.Key(cond)] = true
 	}
 	// What the readers say of each column alone can sink further than what they say of all together.
-	either, conds := ir.AnyOf(wanted...), []ir.Expr(nil)
+	either := ir.AnyOf(wanted...)
+	conds := []ir.Expr(nil)
 	for _, column := range ir.Uses(either).Sorted() {
 		conds = append(conds, ir.Conjuncts(derive.Implied(either, ir.SetOf(column)))...)
 	}

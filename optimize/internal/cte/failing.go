@@ -118,7 +118,8 @@ func (r risks) wantedWhole(cte *ir.CTE) bool {
 // wantedInSlices reports whether the readers pick their rows by one and the same column, with conditions that the CTE
 // has taken in. Those sink there as far as each would in a copy, so what is left is some reader's.
 func (r risks) wantedInSlices(cte *ir.CTE, pushed map[string]bool) bool {
-	definition, risky := r.definitions[cte], r.risky(cte)
+	definition := r.definitions[cte]
+	risky := r.risky(cte)
 	var picking []ir.Expr
 	for _, one := range r.readers[cte] {
 		filter, ok := one.parent.(*ir.Filter)
@@ -130,7 +131,8 @@ func (r risks) wantedInSlices(cte *ir.CTE, pushed map[string]bool) bool {
 			inner := ir.Substitute(cond, build.Bindings(one.Columns, sources(one.CTERef, definition)))
 			switch {
 			case pushed[ir.Key(cond)]:
-				picking, picks = append(picking, inner), true
+				picking = append(picking, inner)
+				picks = true
 			case len(risky) == 1 && ir.Uses(inner).Intersects(risky) && endsInAggregate(definition):
 				// It needs the one result that can fail, so it guards nothing.
 			default:

@@ -40,13 +40,16 @@ type ownGroups struct {
 }
 
 func ownGroupsOf(plan ir.Plan) (g ownGroups, ok bool) {
-	if g.outer, ok = plan.(*ir.Join); !ok || !isPlainInner(g.outer) {
+	g.outer, ok = plan.(*ir.Join)
+	if !ok || !isPlainInner(g.outer) {
 		return g, false
 	}
-	if g.picking, ok = withoutPruning(g.outer.Right).(*ir.Join); !ok || !isPlainInner(g.picking) {
+	g.picking, ok = withoutPruning(g.outer.Right).(*ir.Join)
+	if !ok || !isPlainInner(g.picking) {
 		return g, false
 	}
-	if g.agg, ok = withoutPruning(g.picking.Left).(*ir.Aggregate); !ok || len(g.agg.Keys) != 1 || g.agg.Keys[0].Computes() {
+	g.agg, ok = withoutPruning(g.picking.Left).(*ir.Aggregate)
+	if !ok || len(g.agg.Keys) != 1 || g.agg.Keys[0].Computes() {
 		return g, false
 	}
 	g.key = g.agg.Keys[0].Column

@@ -17,7 +17,8 @@ func InlineSlicedAggregates(plan ir.Plan) ir.Plan {
 	if !tree.Has[*ir.With](plan) {
 		return plan
 	}
-	estimates, size := estimate.New(plan), len(tree.Collect[ir.Plan](plan))
+	estimates := estimate.New(plan)
+	size := len(tree.Collect[ir.Plan](plan))
 	sliced := map[*ir.CTE]bool{}
 	for _, with := range tree.Collect[*ir.With](plan) {
 		readers := joinedReaders(with)

@@ -101,7 +101,8 @@ func familyOf(totals []total) (f family, rest []total) {
 			continue
 		}
 		other.conds, other.calls = build.Substitute(other.conds, r), build.Substitute(other.calls, r)
-		f.tables, f.members = united, append(f.members, other)
+		f.tables = united
+		f.members = append(f.members, other)
 	}
 	return f, rest
 }

@@ -27,7 +27,8 @@ func dependentJoin(lateral *ir.Join) ir.Plan {
 	if agg, ok := right.base.(*ir.Aggregate); ok && len(agg.Keys) == 0 {
 		joined, values = joinOneRow(join, right, agg)
 	} else if generate, ok := right.base.(*ir.Generate); ok && join.Kind == ir.Inner {
-		joined, values = joinGenerated(join, right, generate), right.values
+		joined = joinGenerated(join, right, generate)
+		values = right.values
 	} else {
 		joined, values = joinRows(join, right)
 	}
@@ -128,12 +129,14 @@ func joinRows(join ir.Join, right peeled) (ir.Plan, []ir.Expr) {
 	d := newDomain(join.Left)
 	base := d.push(right.base)
 	join.Cond = ir.AllOf(slices.Concat(base.matchesOuter(), right.conds, ir.Conjuncts(join.Cond))...)
-	join.Left, join.Right = d.left(), base.plan
+	join.Left = d.left()
+	join.Right = base.plan
 	if join.Kind == ir.Mark {
 		join.Marker = ir.NewColumn(join.Marker.Name, join.Marker.T)
 		return d.share(&join), []ir.Expr{join.Marker}
 	}
-	padded, matched := derive.Outputs(join.Right), ir.Define("matched", ir.Bool(true))
+	padded := derive.Outputs(join.Right)
+	matched := ir.Define("matched", ir.Bool(true))
 	values := build.Map(right.values, func(e ir.Expr) ir.Expr {
 		if !join.Kind.PadsRight() || derive.NullWhen(e, padded) && !ir.MayFail(e) {
 			return e

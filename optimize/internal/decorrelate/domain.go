@@ -147,7 +147,8 @@ func (d *domain) filter(b bound, conds []ir.Expr) bound {
 		for _, pair := range [][2]ir.Expr{{equal.Left, equal.Right}, {equal.Right, equal.Left}} {
 			if c, ok := pair[0].(*ir.Column); ok && d.outer[c] && b.standIns[c] == nil && len(d.uses(pair[1])) == 0 {
 				item := ir.Define(c.Name, pair[1])
-				b.plan, b.standIns[c] = build.Extend(b.plan, item), item.Column
+				b.plan = build.Extend(b.plan, item)
+				b.standIns[c] = item.Column
 			}
 		}
 	}

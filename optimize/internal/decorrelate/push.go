@@ -141,13 +141,15 @@ func (d *domain) pushJoin(original *ir.Join) bound {
 		return d.filter(both, ir.Conjuncts(join.Cond))
 	}
 	if join.Kind == ir.RightOuter {
-		join.Kind, left, right = ir.LeftOuter, right, left
+		join.Kind = ir.LeftOuter
+		left, right = right, left
 	}
 	left = d.require(left, append(right.outer(), d.uses(join.Cond)...)...)
 	if join.Kind == ir.FullOuter {
 		right = d.require(right, left.outer()...)
 	}
-	join.Left, join.Right = left.plan, right.plan
+	join.Left = left.plan
+	join.Right = right.plan
 	join.Cond = ir.AllOf(append(right.matches(left), ir.Conjuncts(left.rewrite(join.Cond))...)...)
 	if join.Kind != ir.FullOuter {
 		return left.with(&join)
@@ -165,11 +167,13 @@ func (d *domain) aligned(b bound, columns, outer []*ir.Column) ir.Plan {
 }
 
 func (d *domain) pushSetOperation(plan ir.Plan) bound {
-	inputs, used := build.Map(plan.Children(), d.push), ir.ColumnSet{}
+	inputs := build.Map(plan.Children(), d.push)
+	used := ir.ColumnSet{}
 	for _, input := range inputs {
 		used.Add(input.outer()...)
 	}
-	outer, children := used.Sorted(), slices.Clone(plan.Children())
+	outer := used.Sorted()
+	children := slices.Clone(plan.Children())
 	for i, input := range inputs {
 		children[i] = d.aligned(input, children[i].Output(), outer)
 	}
@@ -181,7 +185,8 @@ func (d *domain) pushSetOperation(plan ir.Plan) bound {
 }
 
 func (d *domain) pushWith(with *ir.With) bound {
-	definition, columns := d.push(with.Definition), with.Definition.Output()
+	definition := d.push(with.Definition)
+	columns := with.Definition.Output()
 	d.carried[with.CTE] = carriedColumns{len(columns), definition.outer()}
 	body := d.push(with.Body)
 	return body.with(&ir.With{CTE: with.CTE, Definition: d.aligned(definition, columns, definition.outer()), Body: body.plan})
@@ -198,17 +203,20 @@ func (d *domain) pushRecursive(n *ir.Recursive) bound {
 	}
 	outer := used.Sorted()
 	d.carried[n.CTE] = carriedColumns{len(n.Columns), outer}
-	anchor, values := d.push(n.Anchor), d.values(outer)
+	anchor := d.push(n.Anchor)
+	values := d.values(outer)
 	anchor = values.with(build.Join(ir.Inner, anchor.plan, values.plan, anchor.matches(values)...))
 	next := *n
-	next.Anchor, next.Step = d.aligned(anchor, n.Anchor.Output(), outer), d.aligned(d.push(n.Step), n.Step.Output(), outer)
+	next.Anchor = d.aligned(anchor, n.Anchor.Output(), outer)
+	next.Step = d.aligned(d.push(n.Step), n.Step.Output(), outer)
 	next.Columns = slices.Concat(n.Columns, build.Fresh(outer))
 	return standingFor(outer, next.Columns[len(n.Columns):], &next)
 }
 
 func (d *domain) pushRead(read *ir.CTERef) bound {
 	carried := d.carried[read.CTE]
-	standIns, positions := build.Fresh(carried.outer), slices.Clone(read.Positions)
+	standIns := build.Fresh(carried.outer)
+	positions := slices.Clone(read.Positions)
 	for i := range standIns {
 		positions = append(positions, carried.first+i)
 	}

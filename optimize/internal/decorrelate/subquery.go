@@ -87,16 +87,19 @@ func unnestJoin(join *ir.Join) ir.Plan {
 	right := &source{plan: join.Right, foreign: derive.Outputs(join.Left)}
 	next := *join
 	next.Cond = right.replace(left.replace(join.Cond))
-	next.Left, next.Right = left.plan, right.plan
+	next.Left = left.plan
+	next.Right = right.plan
 	if nested, plain := build.Partition(ir.Conjuncts(next.Cond), hasSubquery); len(nested) > 0 {
 		if next.Kind == ir.RightOuter {
-			next.Kind, next.Left, next.Right = ir.LeftOuter, next.Right, next.Left
+			next.Kind = ir.LeftOuter
+			next.Left, next.Right = next.Right, next.Left
 		}
 		if next.Kind == ir.FullOuter {
 			return join
 		}
 		next.Right = unnestFilter(&ir.Filter{Input: next.Right, Cond: ir.AllOf(nested...)})
-		next.Cond, next.Lateral = ir.AllOf(plain...), true
+		next.Cond = ir.AllOf(plain...)
+		next.Lateral = true
 	}
 	return build.Keep(unnestJoin(&next), join.Output())
 }
@@ -179,7 +182,8 @@ func (s *source) join(kind ir.JoinKind, subquery *ir.Subquery, nullMatches bool)
 
 // operand returns a value of an IN in a form that a join may evaluate for each pair of rows.
 func (s *source) operand(e ir.Expr) ir.Expr {
-	if e = s.replace(e); ir.Deterministic(e) {
+	e = s.replace(e)
+	if ir.Deterministic(e) {
 		return e
 	}
 	item := ir.Define("value", e)

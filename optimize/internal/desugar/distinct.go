@@ -69,7 +69,8 @@ func (s *split) add(item ir.Named) {
 		s.plain = append(s.plain, item)
 		return
 	}
-	operands, values := slices.Clone(call.Children()), []ir.Expr(nil)
+	operands := slices.Clone(call.Children())
+	values := []ir.Expr(nil)
 	for i, operand := range operands {
 		if ir.IsConstant(operand) {
 			continue
@@ -81,16 +82,19 @@ func (s *split) add(item ir.Named) {
 	}
 	at := slices.IndexFunc(s.sets, func(set []ir.Named) bool { return slices.EqualFunc(ir.ExprsOf(set), values, ir.Equivalent) })
 	if at < 0 {
-		at, s.sets = len(s.sets), append(s.sets, s.newSet(values))
+		at = len(s.sets)
+		s.sets = append(s.sets, s.newSet(values))
 	}
 	set := s.sets[at]
 	for i, operand := range operands {
 		if !ir.IsConstant(operand) {
-			operands[i], set = set[0].Column, set[1:]
+			operands[i] = set[0].Column
+			set = set[1:]
 		}
 	}
 	call.Distinct = false
-	s.distinct, s.setOf = append(s.distinct, ir.Named{Column: item.Column, Expr: call.WithChildren(operands)}), append(s.setOf, at)
+	s.distinct = append(s.distinct, ir.Named{Column: item.Column, Expr: call.WithChildren(operands)})
+	s.setOf = append(s.setOf, at)
 }
 
 // newSet gives each expression a column of its own among the values.
@@ -143,8 +147,10 @@ func (s *split) skipNulls() (conds []ir.Expr) {
 func (s *split) withCopies() ir.Plan {
 	copyID := ir.NewColumn("copy", types.Int)
 	isCopy := func(n int) ir.Expr { return build.Compare(copyID, ir.Equal, ir.Int(int32(n))) }
-	keys, sources := build.Map(s.keys, redefine), ir.Uses(ir.ExprsOf(s.plain)...).Sorted()
-	operands, copies := build.Map(ir.Pass(sources...), redefine), slices.Clone(s.sets)
+	keys := build.Map(s.keys, redefine)
+	sources := ir.Uses(ir.ExprsOf(s.plain)...).Sorted()
+	operands := build.Map(ir.Pass(sources...), redefine)
+	copies := slices.Clone(s.sets)
 	if len(s.plain) > 0 {
 		copies = append(copies, operands)
 	}
@@ -164,7 +170,8 @@ func (s *split) withCopies() ir.Plan {
 	for i, item := range s.distinct {
 		calls = append(calls, ir.Named{Column: item.Column, Expr: build.Restrict(build.CallOf(item), isCopy(s.setOf[i]))})
 	}
-	copied, isLast := build.Bindings(sources, ir.Refs(ir.ColumnsOf(operands))), isCopy(len(s.sets))
+	copied := build.Bindings(sources, ir.Refs(ir.ColumnsOf(operands)))
+	isLast := isCopy(len(s.sets))
 	for _, item := range s.plain {
 		partial := ir.Define(item.Column.Name, build.Restrict(ir.Substitute(item.Expr, copied).(*ir.AggregateCall), isLast))
 		first.Calls = append(first.Calls, partial)

@@ -9,7 +9,9 @@ import (
 // ReplaceSetOp makes INTERSECT a semi join and EXCEPT an anti join, in which NULL matches NULL.
 // For ALL, each side numbers the copies of a row, and the n-th copy matches only the n-th.
 func ReplaceSetOp(op *ir.SetOp) ir.Plan {
-	kind, left, right := ir.Semi, op.Left, op.Right
+	kind := ir.Semi
+	left := op.Left
+	right := op.Right
 	if op.Except {
 		kind = ir.Anti
 	}

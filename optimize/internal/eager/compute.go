@@ -58,7 +58,8 @@ func (h *hoister) hoist(e ir.Expr) ir.Expr {
 	if input == nil {
 		return e
 	}
-	h.input, h.hoisted = input, append(h.hoisted, item)
+	h.input = input
+	h.hoisted = append(h.hoisted, item)
 	return item.Column
 }
 

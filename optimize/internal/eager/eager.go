@@ -26,7 +26,8 @@ type Aggregator struct{ build.Aggregates }
 
 // AggregateEagerly tries each aggregate of the plan, and then each that it has added.
 func (a Aggregator) AggregateEagerly(root ir.Plan) ir.Plan {
-	estimates, finished := estimate.New(root), map[*ir.Aggregate]bool{}
+	estimates := estimate.New(root)
+	finished := map[*ir.Aggregate]bool{}
 	return tree.TransformDown(root, func(plan ir.Plan) ir.Plan {
 		agg, ok := plan.(*ir.Aggregate)
 		if !ok || finished[agg] || !derive.All(agg.Calls, build.Decomposable) || !derive.Deterministic(agg.Exprs()...) {

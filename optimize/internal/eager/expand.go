@@ -54,7 +54,8 @@ func (s splitter) belowExpand(expand *ir.Expand) ir.Plan {
 // They must be told from the other copies' groups by a constant, as grouping_id does unless a set is repeated.
 func (s splitter) startsWithFinest(expand *ir.Expand, partial *ir.Aggregate) bool {
 	const leastCopies = 3
-	first, others := expand.Projections[0][:len(expand.Columns)-len(partial.Calls)], expand.Projections[1:]
+	first := expand.Projections[0][:len(expand.Columns)-len(partial.Calls)]
+	others := expand.Projections[1:]
 	if len(expand.Projections) < leastCopies || !derive.All(first, derive.Trivial) ||
 		!derive.All(s.agg.Keys, func(key ir.Named) bool { return key.Expr == ir.Expr(key.Column) }) ||
 		!derive.All(partial.Keys, func(key ir.Named) bool { return slices.Contains(first, key.Expr) }) {

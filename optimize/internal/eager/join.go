@@ -34,7 +34,8 @@ func (s splitter) belowJoin(join *ir.Join) ir.Plan {
 		}
 		final := s.final(next, resultsOf(calls, partial, ir.ColumnsOf(partial.Calls)))
 		// A run-time filter can make a join's cost negative, so both totals include the work that it saves.
-		below, filtering := s.estimates.Work(side), estimate.FilterCost*s.estimates.Of(side).Rows
+		below := s.estimates.Work(side)
+		filtering := estimate.FilterCost * s.estimates.Of(side).Rows
 		if s.cost(partial, next, final)+filtering+below < mostOfCost*(s.cost(join, s.agg)+below) {
 			return s.finish(final)
 		}

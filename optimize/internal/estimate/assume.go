@@ -35,8 +35,10 @@ func AssumeStatistics(plan ir.Plan) ir.Plan {
 		if !ok || scan.Table.Statistics != nil {
 			return node
 		}
-		described, table := *scan, *scan.Table
-		table.Statistics, described.Table = s.tables[table.Name].statistics(), &table
+		described := *scan
+		table := *scan.Table
+		table.Statistics = s.tables[table.Name].statistics()
+		described.Table = &table
 		return &described
 	})
 }
@@ -102,7 +104,9 @@ func (s schemaGraph) addScan(scan *ir.Scan) {
 		at := slices.IndexFunc(t.fields, func(f *field) bool { return f.name == scan.Fields[i].Name })
 		if at < 0 {
 			f := &field{table: t, name: scan.Fields[i].Name}
-			at, t.fields, f.equals = len(t.fields), append(t.fields, f), []*field{f}
+			at = len(t.fields)
+			t.fields = append(t.fields, f)
+			f.equals = []*field{f}
 		}
 		s.sources[column] = []*field{t.fields[at]}
 	}
@@ -161,7 +165,8 @@ func (f *field) key() *field {
 
 // likeness says how much of its table's name a field's name has, which tells orders.order_id from lines.order_id.
 func (f *field) likeness() float64 {
-	name, table := strings.ToLower(f.name), strings.ToLower(f.table.Name[strings.LastIndex(f.table.Name, ".")+1:])
+	name := strings.ToLower(f.name)
+	table := strings.ToLower(f.table.Name[strings.LastIndex(f.table.Name, ".")+1:])
 	if name == "id" {
 		return 1
 	}

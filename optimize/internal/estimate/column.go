@@ -51,7 +51,8 @@ func Table(scan *ir.Scan) Relation {
 func stored(t *types.Type, stats source.ColumnStatistics, table *origin) Column {
 	c := Column{Distinct: float64(stats.Distinct), Nulls: min(float64(stats.Nulls)/table.rows, 1), origin: table}
 	if stats.Distinct <= 0 {
-		c.Distinct, c.Guessed = table.rows, true
+		c.Distinct = table.rows
+		c.Guessed = true
 	}
 	if !t.IsFloating() {
 		c.Step = math.Pow10(-t.Scale)

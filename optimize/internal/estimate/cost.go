@@ -41,10 +41,15 @@ func ReadCost(scan *ir.Scan) float64 { return readCost * Table(scan).Rows * Widt
 // Cost returns what a join adds to the cost of its inputs, which is negative if its run-time filter saves more
 // than it spends. The filter drops the probe rows whose key the build side lacks, unless the join must keep them.
 func (m Match) Cost(kind ir.JoinKind, left, right Side, buildLeft bool) float64 {
-	probe, build, passing := left, right, m.LeftPassing
+	probe := left
+	build := right
+	passing := m.LeftPassing
 	keepsProbe := !derive.DropsUnmatchedLeft(kind)
 	if buildLeft {
-		probe, build, passing, keepsProbe = right, left, m.RightPassing, kind.PadsLeft()
+		probe = right
+		build = left
+		passing = m.RightPassing
+		keepsProbe = kind.PadsLeft()
 	}
 	if keepsProbe {
 		passing = 1

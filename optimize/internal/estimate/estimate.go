@@ -168,7 +168,8 @@ func (r Relation) Groups(keys []ir.Expr) float64 {
 	for _, key := range keys {
 		c := r.Value(key)
 		if product[c.origin] == 0 {
-			origins, product[c.origin] = append(origins, c.origin), 1
+			origins = append(origins, c.origin)
+			product[c.origin] = 1
 		}
 		product[c.origin] *= c.Distinct
 	}
@@ -201,7 +202,8 @@ func (r Relation) expand(n *ir.Expand) Relation {
 	for _, row := range n.Projections {
 		for i, e := range row {
 			if c := r.Value(e); c.Distinct > out.Columns[n.Columns[i]].Distinct {
-				c.Distinct, c.Work = max(c.Distinct, copies), 0
+				c.Distinct = max(c.Distinct, copies)
+				c.Work = 0
 				out.Columns[n.Columns[i]] = c
 			}
 		}
@@ -216,14 +218,16 @@ func (e *Estimator) union(n *ir.Union) Relation {
 		r := e.Of(input)
 		out.Rows += r.Rows
 		for i, source := range input.Output() {
-			c, most := r.Value(source), out.Columns[n.Columns[i]]
+			c := r.Value(source)
+			most := out.Columns[n.Columns[i]]
 			work := c.Work + most.Work
 			if c.Distinct > most.Distinct {
 				most = c
 			}
 			most.Work = work
 			if most.Distinct == 1 { // probably a tag that tells the inputs apart
-				most.Distinct, most.HasRange = float64(len(n.Inputs)), false
+				most.Distinct = float64(len(n.Inputs))
+				most.HasRange = false
 			}
 			out.Columns[n.Columns[i]] = most
 		}
@@ -237,11 +241,15 @@ func (e *Estimator) read(n *ir.CTERef) Relation {
 	if !ok {
 		return Relation{Rows: unknownRows}
 	}
-	output, items := definition.Output(), ir.Pass(n.Columns...)
+	output := definition.Output()
+	items := ir.Pass(n.Columns...)
 	for i, at := range n.Positions {
 		items[i].Expr = output[at]
 	}
 	r := e.Of(definition).project(items)
 	own := &origin{r.Rows}
-	return r.mapColumns(r.Rows, func(c *Column) { c.Work, c.origin = 0, own })
+	return r.mapColumns(r.Rows, func(c *Column) {
+		c.Work = 0
+		c.origin = own
+	})
 }

@@ -32,9 +32,12 @@ func MatchKeys(keys []Key, leftRows, rightRows float64) Match {
 	values, most, rightValues := 1.0, 1.0, 1.0
 	var leftTable, rightTable float64
 	for _, key := range keys {
-		l, r := key.Left.referring(key.Right), key.Right.referring(key.Left)
+		l := key.Left.referring(key.Right)
+		r := key.Right.referring(key.Left)
 		n := max(l.spread(), r.spread(), min(l.Domain, r.Domain))
-		values, most, rightValues = values*n, max(most, n), rightValues*r.Distinct
+		values = values * n
+		most = max(most, n)
+		rightValues = rightValues * r.Distinct
 		leftTable, rightTable = max(leftTable, l.origin.rows), max(rightTable, r.origin.rows)
 		if l.Work > 0 {
 			m.LeftPassing *= min(r.Distinct, rightRows) / n
@@ -45,7 +48,8 @@ func MatchKeys(keys []Key, leftRows, rightRows float64) Match {
 	}
 	// The parts of a composite key are not independent: together they are the key of one table or the other.
 	values = max(most, min(values, math.Sqrt(leftTable*rightTable)))
-	m.Pairs, m.Left = 1/values, min(min(rightValues, rightRows)/values, 1)
+	m.Pairs = 1 / values
+	m.Left = min(min(rightValues, rightRows)/values, 1)
 	m.LeftPassing = max(m.LeftPassing, m.Left)
 	return m
 }
@@ -54,7 +58,8 @@ func MatchKeys(keys []Key, leftRows, rightRows float64) Match {
 func (c Column) referring(other Column) Column {
 	wider := c.HasRange && other.HasRange && c.span() > 2*other.span()
 	if c.Guessed && !wider && c.Domain > other.Domain && (other.Guessed || other.Domain*2 > other.origin.rows) {
-		c.Distinct, c.Domain = min(c.Distinct, other.Domain), other.Domain
+		c.Distinct = min(c.Distinct, other.Domain)
+		c.Domain = other.Domain
 	}
 	return c
 }
@@ -133,13 +138,16 @@ func (e *Estimator) Sides(join *ir.Join) (match Match, left, right Side) {
 
 // FilteredSides is Sides where run-time filters from above leave these shares of the rows.
 func (e *Estimator) FilteredSides(join *ir.Join, leftShare, rightShare float64) (match Match, left, right Side) {
-	l, r := e.Of(join.Left).sample(leftShare), e.Of(join.Right).sample(rightShare)
-	left, right = Side{Rows: l.Rows, Width: Width(join.Left.Output())}, Side{Rows: r.Rows, Width: Width(join.Right.Output())}
+	l := e.Of(join.Left).sample(leftShare)
+	r := e.Of(join.Right).sample(rightShare)
+	left = Side{Rows: l.Rows, Width: Width(join.Left.Output())}
+	right = Side{Rows: r.Rows, Width: Width(join.Right.Output())}
 	equalities, residual := derive.JoinKeys(join)
 	keys := make([]Key, len(equalities))
 	for i, equal := range equalities {
 		keys[i] = Key{l.Value(equal.Left), r.Value(equal.Right)}
-		left.Work, right.Work = max(left.Work, leftShare*keys[i].Left.Work), max(right.Work, rightShare*keys[i].Right.Work)
+		left.Work = max(left.Work, leftShare*keys[i].Left.Work)
+		right.Work = max(right.Work, rightShare*keys[i].Right.Work)
 	}
 	match = MatchKeys(keys, l.Rows, r.Rows)
 	for _, cond := range residual {

@@ -114,7 +114,10 @@ func (r Relation) narrowToValues(e ir.Expr, n int) float64 {
 	c := r.Value(e)
 	fraction := c.share(n)
 	if column, ok := e.(*ir.Column); ok && float64(n) < c.Distinct {
-		c.Distinct, c.Domain, c.Guessed, c.Nulls = float64(n), float64(n), false, 0
+		c.Distinct = float64(n)
+		c.Domain = float64(n)
+		c.Guessed = false
+		c.Nulls = 0
 		r.Columns[column] = c
 	}
 	return fraction
@@ -147,7 +150,10 @@ func (r Relation) narrowToRange(e *ir.Compare) float64 {
 	kept := max(c.span()/span, 1/r.Rows)
 	fraction := kept * (1 - c.Nulls)
 	if column, ok := e.Left.(*ir.Column); ok {
-		c.Distinct, c.Domain, c.Nulls, c.HasRange = max(c.Distinct*kept, 1), max(c.Domain*kept, 1), 0, c.Min <= c.Max
+		c.Distinct = max(c.Distinct*kept, 1)
+		c.Domain = max(c.Domain*kept, 1)
+		c.Nulls = 0
+		c.HasRange = c.Min <= c.Max
 		r.Columns[column] = c
 	}
 	return fraction

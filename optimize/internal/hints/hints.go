@@ -24,7 +24,8 @@ func (a attacher) take(plan ir.Plan) (ir.Plan, ir.JoinHint) {
 	with, _ := plan.(*ir.With)
 	plan = tree.MapChildren(plan, func(child ir.Plan) ir.Plan {
 		child, hint := a.take(child)
-		if below = append(below, hint); with != nil && len(below) == 1 {
+		below = append(below, hint)
+		if with != nil && len(below) == 1 {
 			a[with.CTE] = hint
 		}
 		return child

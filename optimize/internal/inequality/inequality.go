@@ -33,10 +33,13 @@ func conditionOf(join *ir.Join) (condition, bool) {
 	if len(rest) != 1 || !derive.IsInequality(rest[0]) || !ir.Deterministic(rest[0]) || join.Hints != (ir.JoinHints{}) {
 		return condition{}, false
 	}
-	compare, left, right := rest[0].(*ir.Compare), derive.Outputs(join.Left), derive.Outputs(join.Right)
+	compare := rest[0].(*ir.Compare)
+	left := derive.Outputs(join.Left)
+	right := derive.Outputs(join.Right)
 	c := condition{keys: withoutRepeats(keys), value: compare.Left, bound: compare.Right, op: compare.Op}
 	if !derive.ReadsOnly(c.value, right) {
-		c.value, c.bound, c.op = c.bound, c.value, c.op.Flip()
+		c.value, c.bound = c.bound, c.value
+		c.op = c.op.Flip()
 	}
 	sortable := derive.All(keys, func(key physical.JoinKey) bool { return isSortable(key.Left.Type()) }) && isSortable(c.value.Type())
 	return c, sortable && derive.ReadsOnly(c.value, right) && derive.ReadsOnly(c.bound, left)

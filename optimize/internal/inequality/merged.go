@@ -21,13 +21,15 @@ type merged struct {
 }
 
 func merge(aggregates build.Aggregates, join *ir.Join, c condition) *merged {
-	left, right := join.Left.Output(), join.Right.Output()
+	left := join.Left.Output()
+	right := join.Right.Output()
 	nulls := func(columns []*ir.Column) []ir.Expr { return ir.ExprsOf(build.Nulls(columns)) }
 	leftRow := slices.Concat(ir.Refs(left), nulls(right), []ir.Expr{ir.Bool(true)})
 	rightRow := slices.Concat(nulls(left), ir.Refs(right), []ir.Expr{ir.Bool(false)})
 	var matchable []ir.Expr
 	for _, key := range c.keys {
-		leftRow, rightRow = append(leftRow, key.Left), append(rightRow, key.Right)
+		leftRow = append(leftRow, key.Left)
+		rightRow = append(rightRow, key.Right)
 		if !key.NullSafe {
 			matchable = append(matchable, ir.IsNotNull(key.Right))
 		}

@@ -60,7 +60,8 @@ func nearestOf(window *ir.Window) (*ir.Join, condition, bool) {
 	if !ok || !partition.SubsetOf(derive.Outputs(join.Left)) || !derive.Unique(join.Left, partition) {
 		return nil, condition{}, false
 	}
-	first, right := window.OrderBy[0], derive.Outputs(join.Right)
+	first := window.OrderBy[0]
+	right := derive.Outputs(join.Right)
 	breaksTies := func(key ir.SortKey) bool { return derive.Trivial(key.Expr) && derive.ReadsOnly(key.Expr, right) }
 	return join, c, ir.Equivalent(first.Expr, c.value) && first.Descending != c.descending() && derive.All(window.OrderBy[1:], breaksTies)
 }
@@ -72,7 +73,8 @@ func (m *merged) nearest(window *ir.Window) []ir.Expr {
 	for _, key := range window.OrderBy[1:] {
 		order = append(order, ir.SortKey{Expr: ir.Substitute(key.Expr, m.columns), Descending: !key.Descending, NullsFirst: !key.NullsFirst})
 	}
-	columns, right := window.Input.Output(), derive.Outputs(m.join.Right)
+	columns := window.Input.Output()
+	right := derive.Outputs(m.join.Right)
 	values := build.Substitute(ir.Refs(columns), m.columns)
 	calls := []*ir.AggregateCall{m.CountRows(m.isRight)}
 	for i, column := range columns {
@@ -85,7 +87,8 @@ func (m *merged) nearest(window *ir.Window) []ir.Expr {
 	lasts := running[1:]
 	for i, column := range columns {
 		if right[column] {
-			values[i], lasts = lasts[0], lasts[1:]
+			values[i] = lasts[0]
+			lasts = lasts[1:]
 		}
 	}
 	return values

@@ -55,7 +55,8 @@ func groupsFirst(join *ir.Join, estimates *estimate.Estimator) bool {
 	const pairsForEachRow = 4
 	compared := build.Select(join.Right.Output(), func(c *ir.Column) bool { return ir.Uses(join.Cond)[c] })
 	groups := estimates.Of(build.Distinct(join.Right, compared)).Rows
-	left, right := estimates.Of(join.Left).Rows, estimates.Of(join.Right).Rows
+	left := estimates.Of(join.Left).Rows
+	right := estimates.Of(join.Right).Rows
 	return 10*groups < right && left*groups < pairsForEachRow*right
 }
 
@@ -123,7 +124,8 @@ func (m *merged) aggregate(agg *ir.Aggregate) ir.Plan {
 		calls = append(calls, build.Restrict(call.(*ir.AggregateCall), m.isRight))
 	}
 	running := m.over(m.order(place), calls...)
-	matched, results := hasMatch(running[0], place), ir.Refs(running[1:])
+	matched := hasMatch(running[0], place)
+	results := ir.Refs(running[1:])
 	if m.join.Kind == ir.Inner {
 		m.plan = build.Filter(m.plan, m.isLeft, matched)
 	} else {

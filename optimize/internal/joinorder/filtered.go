@@ -88,7 +88,8 @@ func (f flipper) join(n *ir.Join, filters runtimeFilters) ir.Plan {
 	match, left, right := f.estimates.FilteredSides(n, leftShare, rightShare)
 	passing := match.LeftPassing
 	if leftShare < rightShare && n.Hints == (ir.JoinHints{}) && ir.Deterministic(n.Cond) && match.BuildLeft(ir.Inner, left, right) {
-		join, passing = n.Mirrored(ir.Inner), match.RightPassing
+		join = n.Mirrored(ir.Inner)
+		passing = match.RightPassing
 	}
 	probing := runtimeFilters{}
 	maps.Copy(probing, filters)

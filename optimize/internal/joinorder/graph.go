@@ -131,10 +131,12 @@ func (g *graph) addSide(plan ir.Plan, hint ir.JoinHint, limit int) set {
 }
 
 func (g *graph) addRelation(plan ir.Plan) *part {
-	stats, self := g.estimates.Of(plan), set(1)<<len(g.relations)
+	stats := g.estimates.Of(plan)
+	self := set(1) << len(g.relations)
 	p := &part{relations: self, driver: self, leaf: g.reorder(plan), rows: stats.Rows, width: estimate.Width(plan.Output())}
 	for _, column := range plan.Output() {
-		g.owner[column], g.all.Columns[column] = self, stats.Value(column)
+		g.owner[column] = self
+		g.all.Columns[column] = stats.Value(column)
 	}
 	p.work = g.estimates.Work(plan)
 	g.relations = append(g.relations, p)
@@ -142,7 +144,8 @@ func (g *graph) addRelation(plan ir.Plan) *part {
 }
 
 func (g *graph) attach(join *ir.Join, left set) set {
-	p, a := g.addRelation(join.Right), &attachment{join: join}
+	p := g.addRelation(join.Right)
+	a := &attachment{join: join}
 	a.match, _, a.right = g.estimates.Sides(join)
 	for _, cond := range ir.Conjuncts(join.Cond) {
 		pred := g.predicate(cond, left)

@@ -108,7 +108,8 @@ func (g *graph) join(left, right *part) (part, bool) {
 
 // match estimates an inner join.
 func (g *graph) match(left, right *part) estimate.Match {
-	keys, residual := make([]estimate.Key, 0, 4), 1.0
+	keys := make([]estimate.Key, 0, 4)
+	residual := 1.0
 	for _, class := range g.classes {
 		if class.owners&left.relations != 0 && class.owners&right.relations != 0 {
 			l, filtered := left.within(class)
@@ -135,13 +136,16 @@ func (g *graph) match(left, right *part) estimate.Match {
 }
 
 func (g *graph) joinAttached(left, right *part) part {
-	a, keys := right.attachment, make([]estimate.Key, 0, 4)
+	a := right.attachment
+	keys := make([]estimate.Key, 0, 4)
 	for i := range a.keys {
 		if key, reads, ok := a.keys[i].keyBetween(left.relations, right.relations); ok {
 			keys = append(keys, left.probing(key, reads))
 		}
 	}
-	kind, side, match := a.join.Kind, left.side(), estimate.MatchKeys(keys, left.rows, right.rows)
+	kind := a.join.Kind
+	side := left.side()
+	match := estimate.MatchKeys(keys, left.rows, right.rows)
 	match.Residual = a.match.Residual
 	added := match.Cost(kind, side, a.right, match.BuildLeft(kind, side, a.right))
 	joined := part{

@@ -135,7 +135,8 @@ func (g *graph) solve(parts []*part, pairs []pair) (solved []*part) {
 	var covered set
 	for _, s := range slices.SortedFunc(maps.Keys(best), func(a, b set) int { return cmp.Or(b.size()-a.size(), cmp.Compare(a, b)) }) {
 		if s&covered == 0 {
-			covered, solved = covered|s, append(solved, best[s])
+			covered = covered | s
+			solved = append(solved, best[s])
 		}
 	}
 	return solved

@@ -186,14 +186,16 @@ func (x *extractor) pluckLoop(last *ir.HigherOrder) ir.Expr {
 
 // loopOver returns a loop with an array of z's structs in place of its own.
 func (z zipped) loopOver(array ir.Expr, loop *ir.HigherOrder) ir.Expr {
-	old, lambda := loop.Element(), *loop.Lambda()
+	old := loop.Element()
+	lambda := *loop.Lambda()
 	element := ir.NewColumn(old.Name, array.Type().Elem)
 	lambda.Params = slices.Clone(lambda.Params)
 	lambda.Params[slices.Index(lambda.Params, old)] = element
 	lambda.Body = mapFields(lambda.Body, old, func(field *ir.GetField) ir.Expr { return z.fieldOf(element, field.Index) })
 	rewritten := *loop
 	rewritten.Args = slices.Clone(loop.Args)
-	rewritten.Args[0], rewritten.Args[len(loop.Args)-1] = array, &lambda
+	rewritten.Args[0] = array
+	rewritten.Args[len(loop.Args)-1] = &lambda
 	if loop.Loop == ir.Keep {
 		rewritten.T = array.Type()
 	}
@@ -235,11 +237,14 @@ func (x *extractor) explodeFields(generate *ir.Generate, read map[int]bool) (ir.
 		return generate, nil
 	}
 	exploded := *generate
-	exploded.Array, exploded.Element = z.array, ir.NewColumn(generate.Element.Name, z.array.Type().Elem)
-	items, fields := ir.Pass(append(slices.Clip(generate.Input.Output()), generate.Position)...), map[int]*ir.Column{}
+	exploded.Array = z.array
+	exploded.Element = ir.NewColumn(generate.Element.Name, z.array.Type().Elem)
+	items := ir.Pass(append(slices.Clip(generate.Input.Output()), generate.Position)...)
+	fields := map[int]*ir.Column{}
 	for _, field := range z.fields {
 		item := ir.Define(generate.Element.T.Fields[field].Name, z.fieldOf(exploded.Element, field))
-		items, fields[field] = append(items, item), item.Column
+		items = append(items, item)
+		fields[field] = item.Column
 	}
 	return &ir.Project{Input: &exploded, Items: items}, fields
 }

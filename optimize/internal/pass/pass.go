@@ -58,7 +58,8 @@ func (b *Builder) Down(name string, rules ...Rule[ir.Plan]) rule.Rule {
 // Exprs returns the pass that tries the rules in order on every expression, children first.
 // It skips an expression that it has seen and left alone, so it must not outlive one query.
 func (b *Builder) Exprs(name string, rules ...Rule[ir.Expr]) rule.Rule {
-	rewrite, settled := fuse(b, rules), map[ir.Expr]bool{}
+	rewrite := fuse(b, rules)
+	settled := map[ir.Expr]bool{}
 	var visit func(ir.Expr) ir.Expr
 	visit = func(e ir.Expr) ir.Expr {
 		switch e.(type) {
@@ -85,7 +86,8 @@ func fuse[T comparable](b *Builder, rules []Rule[T]) func(T) T {
 		}
 		for _, r := range rules {
 			before := node
-			if node = r.apply(node); node != before && b.Trace != nil {
+			node = r.apply(node)
+			if node != before && b.Trace != nil {
 				b.Trace(r.Name)
 			}
 		}

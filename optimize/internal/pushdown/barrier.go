@@ -51,20 +51,20 @@ func canFailOnRow(plan ir.Plan) bool {
 	return slices.ContainsFunc(plan.Exprs(), func(e ir.Expr) bool { return tree.Exists(e, ir.FailsByValue) })
 }
 
-// Gate holds the rule that moves conditions past a barrier.
-type Gate struct {
+// Barriers holds the rule that moves conditions past a barrier.
+type Barriers struct {
 	// Evaluate may be nil.
 	Evaluate ir.Evaluator
 }
 
 // PushFilterBelowBarrier moves the conditions that tell nothing of the rows that they drop, as PostgreSQL does
 // for a view with security_barrier.
-func (g Gate) PushFilterBelowBarrier(filter *ir.Filter) ir.Plan {
+func (bs Barriers) PushFilterBelowBarrier(filter *ir.Filter) ir.Plan {
 	barrier, ok := filter.Input.(*ir.Barrier)
 	if !ok || !barrier.Open {
 		return filter
 	}
-	sink, stay := movable(filter, func(cond ir.Expr) bool { return ir.Leakproof(tree.TransformUp(cond, g.readTimestamp)) })
+	sink, stay := movable(filter, func(cond ir.Expr) bool { return ir.Leakproof(tree.TransformUp(cond, bs.readTimestamp)) })
 	if len(sink) == 0 {
 		return filter
 	}
@@ -72,15 +72,15 @@ func (g Gate) PushFilterBelowBarrier(filter *ir.Filter) ir.Plan {
 }
 
 // readTimestamp returns the value of a valid timestamp literal, whose cast is otherwise left for the time zone of the run.
-func (g Gate) readTimestamp(e ir.Expr) ir.Expr {
+func (bs Barriers) readTimestamp(e ir.Expr) ir.Expr {
 	cast, ok := e.(*ir.Cast)
-	if !ok || g.Evaluate == nil || cast.T.Kind != types.TimestampKind {
+	if !ok || bs.Evaluate == nil || cast.T.Kind != types.TimestampKind {
 		return e
 	}
 	if _, isLiteral := cast.Input.(*ir.Literal); !isLiteral {
 		return e
 	}
-	value, err := g.Evaluate(cast)
+	value, err := bs.Evaluate(cast)
 	if err != nil {
 		return e
 	}

@@ -32,7 +32,8 @@ func within(columns ir.ColumnSet) func(ir.Expr) bool {
 
 // sinkBelow moves conditions below the filter's input, if they read only the given items of it.
 func sinkBelow(filter *ir.Filter, items []ir.Named) ir.Plan {
-	operator, read := filter.Input, ir.Uses(filter.Cond)
+	operator := filter.Input
+	read := ir.Uses(filter.Cond)
 	definitions := make(map[*ir.Column]ir.Expr, len(read))
 	for _, item := range items {
 		if read[item.Column] {

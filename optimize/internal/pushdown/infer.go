@@ -89,7 +89,8 @@ func consequences(facts []ir.Expr) []ir.Expr {
 		}
 	}
 	tests := build.Select(facts, func(fact ir.Expr) bool { return equal[testedColumn(fact)] != nil })
-	given, known := len(tests), map[string]bool{}
+	given := len(tests)
+	known := map[string]bool{}
 	for _, test := range tests {
 		known[ir.Key(test)] = true
 	}
@@ -98,7 +99,8 @@ func consequences(facts []ir.Expr) []ir.Expr {
 		for _, other := range equal[column] {
 			test := ir.Substitute(tests[i], map[*ir.Column]ir.Expr{column: other})
 			if key := ir.Key(test); !known[key] {
-				known[key], tests = true, append(tests, test)
+				known[key] = true
+				tests = append(tests, test)
 			}
 		}
 	}

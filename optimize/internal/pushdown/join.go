@@ -85,7 +85,9 @@ func PushFilterIntoJoin(filter *ir.Filter) ir.Plan {
 	if !ok || join.Kind == ir.FullOuter || !ir.Deterministic(join.Cond) {
 		return filter
 	}
-	side, may, children := 0, always, join.Children()
+	side := 0
+	may := always
+	children := join.Children()
 	if join.Kind == ir.RightOuter {
 		side = 1
 	}
@@ -121,6 +123,8 @@ func PushJoinCondition(join *ir.Join) ir.Plan {
 		return join
 	}
 	next := *join
-	next.Left, next.Right, next.Cond = build.Filter(join.Left, left...), build.Filter(join.Right, right...), ir.AllOf(stay...)
+	next.Left = build.Filter(join.Left, left...)
+	next.Right = build.Filter(join.Right, right...)
+	next.Cond = ir.AllOf(stay...)
 	return &next
 }

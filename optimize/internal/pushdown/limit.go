@@ -82,7 +82,8 @@ func LimitRankedWindow(filter *ir.Filter) ir.Plan {
 		switch ranking := item.Expr.(*ir.WindowCall).Func; ranking {
 		case ir.RowNumber, ir.Rank, ir.DenseRank:
 			if top := upperBound(filter.Cond, item.Column); top > 0 && top <= mostRows {
-				limited.Top, limited.DenseTop = int(top), ranking == ir.DenseRank
+				limited.Top = int(top)
+				limited.DenseTop = ranking == ir.DenseRank
 			}
 		default:
 			return filter

@@ -15,7 +15,8 @@ func OrderScanFilters(scan *ir.Scan) ir.Plan {
 	if len(scan.Filters) < 2 {
 		return scan
 	}
-	table, decoded := estimate.Table(scan), ir.ColumnSet{}
+	table := estimate.Table(scan)
+	decoded := ir.ColumnSet{}
 	waiting := slices.Clone(scan.Filters)
 	var ordered []ir.Expr
 	for len(waiting) > 0 {

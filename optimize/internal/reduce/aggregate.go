@@ -13,7 +13,8 @@ func ShareAggregateCalls(agg *ir.Aggregate) ir.Plan {
 	if len(agg.Calls) < 2 {
 		return agg
 	}
-	first, repeats := map[string]*ir.Column{}, map[*ir.Column]ir.Expr{}
+	first := map[string]*ir.Column{}
+	repeats := map[*ir.Column]ir.Expr{}
 	calls := build.Select(agg.Calls, func(call ir.Named) bool {
 		key := ir.Key(call.Expr)
 		if first[key] != nil && ir.Deterministic(call.Expr) {

@@ -17,7 +17,8 @@ func DropFixedKeys(agg *ir.Aggregate) ir.Plan {
 	}
 	// A key may be a column from below, which cannot be defined a second time.
 	own := ir.Refresh(agg).(*ir.Aggregate)
-	fewer, values := &ir.Aggregate{Input: own.Input, Calls: own.Calls}, ir.Refs(own.Output())
+	fewer := &ir.Aggregate{Input: own.Input, Calls: own.Calls}
+	values := ir.Refs(own.Output())
 	for i, key := range own.Keys {
 		if literals[i] == nil {
 			fewer.Keys = append(fewer.Keys, key)

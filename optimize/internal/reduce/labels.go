@@ -12,7 +12,8 @@ import (
 // NumberLabelKeys groups by the number of the string that a CASE picks, and spells that once for each group.
 // Branches with equal strings must share a number.
 func NumberLabelKeys(agg *ir.Aggregate) ir.Plan {
-	keys, spelled := slices.Clone(agg.Keys), map[*ir.Column]ir.Expr{}
+	keys := slices.Clone(agg.Keys)
+	spelled := map[*ir.Column]ir.Expr{}
 	for i, key := range agg.Keys {
 		choice, ok := key.Expr.(*ir.Case)
 		if !ok || key.Column.T.Kind != types.StringKind || !derive.PicksLiteral(choice) {

@@ -28,7 +28,8 @@ func (a aliases) keepingPositions(plan ir.Plan) ir.Plan {
 	if _, ok := plan.(*ir.Project); ok {
 		return a.restore(a.rename(tree.MapChildren(plan, a.remove)))
 	}
-	next, output := a.remove(plan), plan.Output()
+	next := a.remove(plan)
+	output := plan.Output()
 	if len(next.Output()) == len(output) {
 		return next
 	}
@@ -80,13 +81,16 @@ func isAlias(item ir.Named) bool {
 }
 
 func (a aliases) without(items []ir.Named) []ir.Named {
-	kept, seen := make([]ir.Named, 0, len(items)), make(ir.ColumnSet, len(items))
+	kept := make([]ir.Named, 0, len(items))
+	seen := make(ir.ColumnSet, len(items))
 	for _, item := range items {
 		if isAlias(item) {
-			a[item.Column], item.Column = item.Expr, item.Expr.(*ir.Column)
+			a[item.Column] = item.Expr
+			item.Column = item.Expr.(*ir.Column)
 		}
 		if !seen[item.Column] {
-			seen[item.Column], kept = true, append(kept, item)
+			seen[item.Column] = true
+			kept = append(kept, item)
 		}
 	}
 	return kept

@@ -25,7 +25,8 @@ func flatten[N ir.Expr](e N, neutral, decisive func(ir.Expr) bool, combine func(
 			terms = append(terms, term)
 		}
 	}
-	if terms = WithoutRepeats(terms); len(terms) > 1 && slices.Equal(terms, e.Children()) {
+	terms = WithoutRepeats(terms)
+	if len(terms) > 1 && slices.Equal(terms, e.Children()) {
 		return e
 	}
 	return combine(terms...)
@@ -71,7 +72,8 @@ func FactorOr(e *ir.Or) ir.Expr {
 	if !slices.ContainsFunc(e.Terms, func(term ir.Expr) bool { return len(ir.Conjuncts(term)) > 1 }) || !ir.Deterministic(e) {
 		return e
 	}
-	branches, count := build.Map(e.Terms, ir.Conjuncts), map[string]int{}
+	branches := build.Map(e.Terms, ir.Conjuncts)
+	count := map[string]int{}
 	for _, branch := range branches {
 		for _, term := range WithoutRepeats(branch) {
 			count[ir.Key(term)]++
@@ -102,7 +104,8 @@ func MergeEqualities(e *ir.Or) ir.Expr {
 		if !isColumn || merged.Input != nil && merged.Input != operands[0] || !hasLiteralOperands(&ir.Or{Terms: operands[1:]}) {
 			return e
 		}
-		merged.Input, merged.List = operands[0], append(merged.List, operands[1:]...)
+		merged.Input = operands[0]
+		merged.List = append(merged.List, operands[1:]...)
 	}
 	return merged
 }

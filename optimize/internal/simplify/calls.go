@@ -19,7 +19,8 @@ func PickField(e *ir.GetField) ir.Expr {
 
 // ResolveTimeUnit puts the length of a unit such as 'hour' in place of its name. An unknown name is left for its NULL or its error.
 func (s Simplifier) ResolveTimeUnit(call *ir.Call) ir.Expr {
-	name, lengthOf := call.Func.Name, datetime.CountingUnit
+	name := call.Func.Name
+	lengthOf := datetime.CountingUnit
 	switch {
 	case name == "date_trunc":
 		lengthOf = datetime.TruncationUnit

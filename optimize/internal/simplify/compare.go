@@ -61,7 +61,8 @@ func UnwrapCastInComparison(e ir.Expr) ir.Expr {
 	}
 	operands[0] = cast.Input
 	for i := 1; i < len(operands); i++ {
-		if operands[i], ok = narrow(operands[i], cast.Input.Type()); !ok {
+		operands[i], ok = narrow(operands[i], cast.Input.Type())
+		if !ok {
 			return e
 		}
 	}

@@ -55,7 +55,8 @@ func jsonPath(e ir.Expr) (key, path string, ok bool) {
 
 // getAll returns the call that finds all the paths in the text of get.
 func (s Simplifier) getAll(get *ir.Call, paths []string) *ir.Call {
-	cells, fields := make([]value.Cell, len(paths)), make([]types.Field, len(paths))
+	cells := make([]value.Cell, len(paths))
+	fields := make([]types.Field, len(paths))
 	for i, path := range paths {
 		cells[i] = value.Some(path)
 		fields[i] = types.Field{Name: "c" + strconv.Itoa(i), Type: types.String, Nullable: true}

@@ -23,7 +23,8 @@ func AggregateWholePartitions(plan ir.Plan) ir.Plan {
 	if !tree.Has[*ir.Window](plan) {
 		return plan
 	}
-	estimates, joins := estimate.New(plan), 0
+	estimates := estimate.New(plan)
+	joins := 0
 	return tree.TransformUp(plan, func(node ir.Plan) ir.Plan {
 		window, ok := node.(*ir.Window)
 		if !ok || joins == mostJoins || !needsNoOrder(window) || estimates.Of(window.Input).Rows < leastJoinedRows {
@@ -62,7 +63,8 @@ func isSorted(plan ir.Plan) bool {
 }
 
 func joinWithGroups(window *ir.Window) *ir.With {
-	columns, kept := window.Input.Output(), &ir.CTE{Name: "window"}
+	columns := window.Input.Output()
+	kept := &ir.CTE{Name: "window"}
 	stored := ir.Refresh(window.Input)
 	grouped := build.ReadAll(kept, build.Fresh(columns))
 	inGroups := build.Bindings(columns, ir.Refs(grouped.Columns))

@@ -45,7 +45,8 @@ func (s *Signs) Set(column *vector.Vector, rows []vector.Row, key program.SortKe
 	case layout == types.Int64Layout:
 		setIntegers(s, vector.Values[int64](column), rows, value.Unpack[int64](to.V), direction)
 	case layout == types.Float64Layout:
-		values, last := vector.Values[float64](column), value.FloatKey(to.V.Float64())
+		values := vector.Values[float64](column)
+		last := value.FloatKey(to.V.Float64())
 		for _, i := range rows {
 			s[i&vector.Mask] = direction * signOf(value.FloatKey(values[i&vector.Mask]), last)
 		}
@@ -79,7 +80,8 @@ func setIntegers[T int32 | int64](s *Signs, values *[vector.Size]T, rows []vecto
 func (s *Signs) setStrings(column *vector.Vector, rows []vector.Row, to string, direction int8) {
 	if column.Dictionary != nil && column.Dictionary.Entries.Len() < len(rows) {
 		var ofEntry Signs
-		entries, codes := column.Dictionary.Entries, column.Codes()
+		entries := column.Dictionary.Entries
+		codes := column.Codes()
 		for code := range entries.Len() {
 			ofEntry[code] = direction * int8(strings.Compare(entries.String(code), to))
 		}
@@ -89,7 +91,8 @@ func (s *Signs) setStrings(column *vector.Vector, rows []vector.Row, to string, 
 		return
 	}
 	column.Decode(rows)
-	values, nulls := vector.Values[string](column), column.Nulls()
+	values := vector.Values[string](column)
+	nulls := column.Nulls()
 	for _, i := range rows {
 		if !nulls[i&vector.Mask] {
 			s[i&vector.Mask] = direction * int8(strings.Compare(values[i&vector.Mask], to))
@@ -117,9 +120,9 @@ func (s *Signs) Tied(kept *selection, rows []vector.Row) []vector.Row {
 	return kept[:n]
 }
 
-// Screen is a faster first pass than Signs for numbers. It puts in kept, which may hold rows, at least
+// Prefilter is a faster first pass than Signs for numbers. It puts in kept, which may hold rows, at least
 // those rows that do not sort after last.
-func Screen(kept *selection, column *vector.Vector, rows []vector.Row, key program.SortKey, last value.Cell) []vector.Row {
+func Prefilter(kept *selection, column *vector.Vector, rows []vector.Row, key program.SortKey, last value.Cell) []vector.Row {
 	switch layout := column.Type.Layout(); {
 	case last.Null || column.HasNulls && key.NullsFirst:
 		return rows

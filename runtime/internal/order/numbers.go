@@ -23,9 +23,14 @@ type NumberSorter struct {
 // Sort is like the function Sort, for rows that are ordered by their partition's number first. The result is valid until the next call.
 func (s *NumberSorter) Sort(rows *vector.Table, partitions []int32, keys []program.SortKey, checkpoint func()) Sorted {
 	n := rows.Len
-	s.field, s.rows, s.entries, s.spare = resized(s.field, n), resized(s.rows, n), resized(s.entries, n), resized(s.spare, n)
-	s.ties, s.checkpoint = cleared(s.ties, n), checkpoint
-	s.words, s.used = s.words[:0], 0
+	s.field = resized(s.field, n)
+	s.rows = resized(s.rows, n)
+	s.entries = resized(s.entries, n)
+	s.spare = resized(s.spare, n)
+	s.ties = cleared(s.ties, n)
+	s.checkpoint = checkpoint
+	s.words = s.words[:0]
+	s.used = 0
 	s.addWord()
 	fillIntegers(s.field, partitions)
 	s.addField(false)
@@ -117,9 +122,12 @@ func (s *NumberSorter) addField(descending bool) {
 	if least >= greatest {
 		return
 	}
-	width, first, flip := bits.Len64(greatest-least), least, uint64(0)
+	width := bits.Len64(greatest - least)
+	first := least
+	flip := uint64(0)
 	if descending {
-		first, flip = ^greatest, math.MaxUint64
+		first = ^greatest
+		flip = math.MaxUint64
 	}
 	free := 64*len(s.words) - s.used
 	if free > 0 {

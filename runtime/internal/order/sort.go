@@ -123,7 +123,8 @@ func (s *sorter) loadFirst(run Tasks) (depth int, _ error) {
 	}
 	return depth, s.inChunks(run, func(_, start, end int) {
 		for row := start; row < end; row++ {
-			key, word := s.keys.String(row), uint64(0)
+			key := s.keys.String(row)
+			word := uint64(0)
 			for _, some := range varying {
 				word |= WordAt(key, some.start) >> (some.offset & 63) & some.mask
 			}
@@ -213,7 +214,8 @@ func (s *sorter) split(parts []bucket, b bucket, counts []int32) []bucket {
 
 // deepen gives a bucket whose words are all equal the next ones, or finds that its keys tie.
 func (s *sorter) deepen(parts []bucket, b bucket) []bucket {
-	entries, more := s.entries[b.start:b.end], false
+	entries := s.entries[b.start:b.end]
+	more := false
 	if b.loaded && b.depth < s.longest && s.keys != nil { // the keys may share far more than a word
 		b.depth += s.sharedBytes(entries, b.depth)
 	}
@@ -272,7 +274,8 @@ func (s *sorter) load(entries []entry, depth int) bool {
 			keys[i] = s.keys.String(int(e.row))
 		}
 		for i := range some {
-			some[i].word, longest = WordAt(keys[i], depth), max(longest, len(keys[i]))
+			some[i].word = WordAt(keys[i], depth)
+			longest = max(longest, len(keys[i]))
 		}
 		entries = entries[len(some):]
 	}
@@ -282,7 +285,8 @@ func (s *sorter) load(entries []entry, depth int) bool {
 func (s *sorter) insertionSort(parts []bucket, b bucket) []bucket {
 	entries := s.entries[b.start:b.end]
 	for i := 1; i < len(entries); i++ {
-		e, at := entries[i], i
+		e := entries[i]
+		at := i
 		for ; at > 0 && entries[at-1].word > e.word; at-- {
 			entries[at] = entries[at-1]
 		}
@@ -310,7 +314,8 @@ func (s *sorter) insertionSort(parts []bucket, b bucket) []bucket {
 
 // radixPass orders b by the digit that starts at bit shift of the words, and sets where in it each digit ends.
 func (s *sorter) radixPass(b bucket, shift uint, ends []int32) {
-	entries, spare := s.entries[b.start:b.end], s.spare[b.start:b.end]
+	entries := s.entries[b.start:b.end]
+	spare := s.spare[b.start:b.end]
 	clear(ends)
 	s.inSteps(entries, func(some []entry) { countDigits(ends, some, shift) })
 	start := int32(0)

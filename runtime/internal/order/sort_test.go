@@ -98,7 +98,7 @@ func TestSignsAndWordsFollowTheKeys(t *testing.T) {
 			var signs Signs
 			var words [vector.Size]uint64
 			signs.Set(column, rows, key, last)
-			screened := Screen(new(selection), column, rows, key, last)
+			screened := Prefilter(new(selection), column, rows, key, last)
 			if FitsWord(columnType) {
 				Words(&words, column, rows, key)
 			}

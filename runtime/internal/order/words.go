@@ -36,7 +36,8 @@ func Words(words *[vector.Size]uint64, column *vector.Vector, rows []vector.Row,
 	if !column.HasNulls {
 		return
 	}
-	nulls, ofNull := column.Nulls(), uint64(math.MaxUint64)
+	nulls := column.Nulls()
+	ofNull := uint64(math.MaxUint64)
 	if key.NullsFirst {
 		ofNull = 0
 	}

@@ -40,7 +40,10 @@ func New(slots []*types.Type) *Batch {
 
 // Forget lets go of the run's states, sources and values.
 func (b *Batch) Forget() {
-	b.Params, b.States, b.Failure, b.upstream = nil, nil, nil, nil
+	b.Params = nil
+	b.States = nil
+	b.Failure = nil
+	b.upstream = nil
 	b.Context.End()
 	if b.Scratch != nil {
 		b.Scratch.Clear()
@@ -54,7 +57,9 @@ func (b *Batch) Forget() {
 
 // Begin starts on new rows, whose slots all come from upstream.
 func (b *Batch) Begin(rows []vector.Row, upstream *Loader) {
-	b.Rows, b.upstream, b.origin = rows, upstream, nil
+	b.Rows = rows
+	b.upstream = upstream
+	b.origin = nil
 	b.serial++
 	b.Context.Reset()
 }
@@ -62,13 +67,15 @@ func (b *Batch) Begin(rows []vector.Row, upstream *Loader) {
 // DeferTo makes load the origin of the slots.
 func (b *Batch) DeferTo(load *Loader, slots []program.Slot) {
 	for _, slot := range slots {
-		b.loadedIn[slot], b.loaders[slot] = b.serial, load
+		b.loadedIn[slot] = b.serial
+		b.loaders[slot] = load
 	}
 }
 
 // Write returns a slot's vector, reset, for a step to fill.
 func (b *Batch) Write(slot program.Slot) *vector.Vector {
-	b.loadedIn[slot], b.loaders[slot] = b.serial, nil
+	b.loadedIn[slot] = b.serial
+	b.loaders[slot] = nil
 	b.Vectors[slot].Reset()
 	return b.Vectors[slot]
 }
@@ -83,7 +90,8 @@ func (b *Batch) Load(slot program.Slot) (*vector.Vector, error) {
 		if err := (*load)(slot, b.Rows, b.Vectors[slot]); err != nil {
 			return nil, err
 		}
-		b.loadedIn[slot], b.loaders[slot] = b.serial, nil
+		b.loadedIn[slot] = b.serial
+		b.loaders[slot] = nil
 	}
 	return b.Vectors[slot], nil
 }
@@ -116,6 +124,9 @@ func (b *Batch) Shed() {
 		*v = vector.Vector{Type: v.Type}
 	}
 	clear(b.loaders)
-	b.Scratch, b.States, b.upstream, b.origin = nil, nil, nil, nil
+	b.Scratch = nil
+	b.States = nil
+	b.upstream = nil
+	b.origin = nil
 	b.Context.Arena = value.Arena{Warden: b.Context.Warden}
 }

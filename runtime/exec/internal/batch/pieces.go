@@ -60,17 +60,17 @@ func (b *Batch) InPieces(columns []*vector.Vector, take func(rows []vector.Row) 
 // the last rows made.
 type Sizer struct{ beyondOne int }
 
-// sizerGrowth takes a pace from one row to whole batches in two steps.
+// sizerGrowth takes a Sizer from one row to whole batches in two steps.
 const sizerGrowth = 32
 
-func (p *Sizer) Rows() int { return p.beyondOne + 1 }
+func (s *Sizer) Rows() int { return s.beyondOne + 1 }
 
-func (p *Sizer) Learn(rows, bytes int) {
-	p.beyondOne = min(PieceSize/(bytes/rows+1), p.Rows()*sizerGrowth-1, vector.Size-1)
+func (s *Sizer) Learn(rows, bytes int) {
+	s.beyondOne = min(PieceSize/(bytes/rows+1), s.Rows()*sizerGrowth-1, vector.Size-1)
 }
 
 // MadeIn returns the bytes of the values and states that were made in cx for its batch.
 func MadeIn(cx *fn.Context) int { return cx.Made() + cx.Retained }
 
 // UseWholeBatches skips the small first pieces, for rows that are known to make nothing.
-func (p *Sizer) UseWholeBatches() { p.beyondOne = vector.Size - 1 }
+func (s *Sizer) UseWholeBatches() { s.beyondOne = vector.Size - 1 }

@@ -34,7 +34,8 @@ func NewRepeater(child *Batch) *Repeater {
 
 // holderOf returns the batch to load a slot from, and its row for each of the given rows of the child.
 func (r *Repeater) holderOf(slot program.Slot, rows []vector.Row) (*Batch, *[vector.Size]vector.Row) {
-	holder, from := r.parent, &r.From
+	holder := r.parent
+	from := &r.From
 	for holder.origin != nil && holder.origin.depth >= maxRelays && holder.loadedIn[slot] != holder.serial {
 		if r.leap == nil {
 			r.leap = new([vector.Size]vector.Row)
@@ -42,14 +43,16 @@ func (r *Repeater) holderOf(slot program.Slot, rows []vector.Row) (*Batch, *[vec
 		for _, i := range rows {
 			r.leap[i&vector.Mask] = holder.origin.From[from[i&vector.Mask]&vector.Mask]
 		}
-		holder, from = holder.origin.parent, r.leap
+		holder = holder.origin.parent
+		from = r.leap
 	}
 	return holder, from
 }
 
-// Begin starts the child on the first n rows of from.
+// Begin starts the child on the first n rows of From.
 func (r *Repeater) Begin(parent *Batch, n int) *Batch {
-	r.parent, r.depth = parent, 0
+	r.parent = parent
+	r.depth = 0
 	if parent.origin != nil {
 		r.depth = parent.origin.depth + 1
 	}

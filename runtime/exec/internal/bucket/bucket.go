@@ -91,7 +91,10 @@ func (r *Rows) Flush() {
 	}
 	made.AppendRows(r.staged, order)
 	r.staged.Reset()
-	r.runs, r.size, r.buckets, r.order = append(r.runs, made), r.size+made.Size(), r.buckets[:0], order
+	r.runs = append(r.runs, made)
+	r.size += made.Size()
+	r.buckets = r.buckets[:0]
+	r.order = order
 }
 
 // Len returns the number of rows in some buckets.

@@ -45,10 +45,12 @@ func BlockInput(file *spill.File, columns []*types.Type, blocks []spill.Block, w
 	rows, room := 0, 0
 	for _, block := range blocks {
 		if room <= 0 {
-			splits, room = append(splits, nil), RowsPerSplit
+			splits = append(splits, nil)
+			room = RowsPerSplit
 		}
 		splits[len(splits)-1] = append(splits[len(splits)-1], NumberedBlock{block, rows})
-		rows, room = rows+block.Rows, room-block.Rows
+		rows += block.Rows
+		room -= block.Rows
 	}
 	return run.Input{Splits: len(splits), NewReader: func(w *run.Worker) source.Reader {
 		r := NewBlockReader(file, columns)
@@ -70,9 +72,12 @@ func (r *BlockReader) Next() (int, error) {
 		if err := r.file.Read(r.rest[0].Block, r.rows); err != nil {
 			return 0, err
 		}
-		r.first, r.next, r.rest = r.rest[0].First, 0, r.rest[1:]
+		r.first = r.rest[0].First
+		r.next = 0
+		r.rest = r.rest[1:]
 	}
-	r.start, r.next = r.next, min(r.next+vector.Size, r.rows.Len)
+	r.start = r.next
+	r.next = min(r.next+vector.Size, r.rows.Len)
 	return r.next - r.start, nil
 }
 

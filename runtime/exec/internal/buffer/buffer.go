@@ -79,7 +79,8 @@ func (r *tableReader) Open(split int) error {
 }
 
 func (r *tableReader) Next() (int, error) {
-	r.first, r.rest.start = r.rest.start, min(r.rest.start+vector.Size, r.rest.end)
+	r.first = r.rest.start
+	r.rest.start = min(r.rest.start+vector.Size, r.rest.end)
 	return r.rest.start - r.first, nil
 }
 

@@ -72,7 +72,8 @@ func (p *Partitioner) write(n int) error {
 	}
 	store := p.file.Write
 	if more := p.kept + p.pending[n].Used(); p.account != nil && p.account.Hold(more) {
-		store, p.kept = spill.Keep, more
+		store = spill.Keep
+		p.kept = more
 	}
 	block, err := store(p.pending[n])
 	p.blocks[n] = append(p.blocks[n], block)

@@ -16,7 +16,8 @@ type Reservation struct {
 
 func NewReservation(r *run.Run) *Reservation {
 	h := reuse.New[Reservation](&r.Store)
-	h.Run, h.accounts = r, reuse.Make[memory.Account](&r.Store, r.Threads())
+	h.Run = r
+	h.accounts = reuse.Make[memory.Account](&r.Store, r.Threads())
 	account := r.NewAccount()
 	for i := range h.accounts {
 		h.accounts[i] = account

@@ -17,7 +17,7 @@ type workerRows struct {
 	rows, size int
 }
 
-// A pile's table is full at this many rows or bytes.
+// A worker's table is full at this many rows or bytes.
 const (
 	tableLen   = 64 * vector.Size
 	tableBytes = 4 << 20
@@ -42,7 +42,9 @@ func (c *Rows) Open(w *run.Worker) *vector.Table {
 		p.tables = reuse.Make[*vector.Table](&c.Run.Store, 1)
 		p.tables[0] = c.Run.NewTable(c.Types)
 	} else if last := p.last(); last.Len > tableLen-vector.Size || last.Used() >= tableBytes {
-		p.tables, p.rows, p.size = append(p.tables, last.Successor()), p.rows+last.Len, p.size+last.Size()
+		p.tables = append(p.tables, last.Successor())
+		p.rows += last.Len
+		p.size += last.Size()
 	}
 	return p.last()
 }
@@ -60,7 +62,8 @@ func (c *Rows) CountOf(w *run.Worker) int {
 // Fits reports whether a worker may keep its rows, each of which will later need that many bytes more.
 // All the rows together must also have numbers that fit 32 bits.
 func (c *Rows) Fits(w *run.Worker, perRow int) bool {
-	p, rows := &c.workers[w.Index], c.CountOf(w)
+	p := &c.workers[w.Index]
+	rows := c.CountOf(w)
 	return c.Hold(w, p.size+p.last().Size()+perRow*rows) && rows < (math.MaxInt32-vector.Size)/len(c.workers)-vector.Size
 }
 
@@ -130,7 +133,8 @@ func (c *Rows) concat(tables []*vector.Table, tasks func(int, func(int) error) e
 	return all, tasks(len(c.Types), func(column int) error {
 		parts := make([]*vector.Column, len(tables))
 		for i, table := range tables {
-			parts[i], table.Columns[column] = table.Columns[column], nil
+			parts[i] = table.Columns[column]
+			table.Columns[column] = nil
 		}
 		all.Columns[column] = vector.Concat(parts, c.Run.Checkpoint)
 		return nil

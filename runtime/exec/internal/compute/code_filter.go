@@ -29,9 +29,11 @@ func (m bitmap) flip(i int32) { m[i>>6] ^= 1 << (i & 63) }
 func (m bitmap) has(i int32) bool { return m[i>>6]&(1<<(i&63)) != 0 }
 
 func (v *codeFilter) start(dictionary *vector.Dictionary) {
-	v.dictionary, v.left = dictionary, dictionary.Entries.Len()
+	v.left = dictionary.Entries.Len()
+	v.dictionary = dictionary
 	words := max(v.left/64+1, sieve.LeastWords)
-	v.passes, v.untried = append(v.passes[:0], make(bitmap, words+1)...), v.untried[:0]
+	v.passes = append(v.passes[:0], make(bitmap, words+1)...)
+	v.untried = v.untried[:0]
 	for range words {
 		v.untried = append(v.untried, 1<<64-1)
 	}
@@ -46,7 +48,8 @@ func (v *codeFilter) apply(b *batch.Batch) error {
 	if column.Dictionary != v.dictionary {
 		v.start(column.Dictionary)
 	}
-	codes, null := column.SignedCodes(), int32(v.dictionary.Entries.Len())
+	codes := column.SignedCodes()
+	null := int32(v.dictionary.Entries.Len())
 	if column.HasNulls {
 		nulls := column.Nulls()
 		for _, i := range b.Rows {
@@ -72,7 +75,8 @@ func (v *codeFilter) learn(b *batch.Batch, codes *[vector.Size]int32, null int32
 	for _, i := range sieve.InBitmap(&v.pending, codes, b.Rows, 0, v.untried) {
 		if v.untried.has(codes[i]) {
 			v.untried.flip(codes[i])
-			pending, v.left = append(pending, i), v.left-vector.Count(codes[i] != null)
+			pending = append(pending, i)
+			v.left -= vector.Count(codes[i] != null)
 		}
 	}
 	if len(pending) == 0 {

@@ -17,7 +17,8 @@ func Lanewise(step program.Lanewise) (run.Recipe, error) {
 		return nil, fmt.Errorf("%s cannot be computed for several rows at once", step.Func)
 	}
 	return func(_ *run.Worker, next batch.Operator) batch.Operator {
-		scratch, args := new(numeric.LaneScratch), make([]*vector.Vector, len(step.Args))
+		scratch := new(numeric.LaneScratch)
+		args := make([]*vector.Vector, len(step.Args))
 		return func(b *batch.Batch) error {
 			if err := b.LoadInto(args, step.Args); err != nil {
 				return err

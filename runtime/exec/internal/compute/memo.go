@@ -14,7 +14,7 @@ import (
 const (
 	maxMemoEntries = 1 << 17
 	maxMemoBytes   = 2 << 20
-	// maxMemoValue is the mean size beyond which results are left to the kernel, since a pacer must see what they take.
+	// maxMemoValue is the mean size beyond which results are left to the kernel, since a splitter must see what they take.
 	maxMemoValue = 1 << 10
 )
 
@@ -103,7 +103,9 @@ func (m *memo) start(b *batch.Batch, entries int) {
 	if m.rows >= vector.Size && int(m.results) > m.rows*2/3 {
 		m.rest = dictionariesToRest + 1
 	}
-	m.results, m.rows, m.rest = 0, 0, max(m.rest-1, 0)
+	m.results = 0
+	m.rows = 0
+	m.rest = max(m.rest-1, 0)
 	if m.rest > 0 || entries > maxMemoEntries {
 		m.resultOf, m.outputs = nil, nil
 		return
@@ -122,11 +124,13 @@ func (m *memo) start(b *batch.Batch, entries int) {
 
 // lookUp finds each row's result. The first row of each code that has none is left pending.
 func (m *memo) lookUp(codes *[vector.Size]uint32, column *vector.Vector, rows []vector.Row) {
-	nulls, resultOf := column.Nulls(), m.resultOf
+	nulls := column.Nulls()
+	resultOf := m.resultOf
 	m.pending = m.pending[:0]
 	met := 0
 	for _, i := range rows {
-		code, isNull := int(codes[i&vector.Mask]), vector.Count(nulls[i&vector.Mask])
+		code := int(codes[i&vector.Mask])
+		isNull := vector.Count(nulls[i&vector.Mask])
 		code += (len(resultOf) - 1 - code) & -isNull
 		met += 1 - isNull
 		if resultOf[code] == 0 {
@@ -141,7 +145,8 @@ func (m *memo) lookUp(codes *[vector.Size]uint32, column *vector.Vector, rows []
 
 // learn runs the kernel on the pending rows.
 func (m *memo) learn(b *batch.Batch) error {
-	rows, before := b.Rows, b.Context.Made()
+	rows := b.Rows
+	before := b.Context.Made()
 	b.Rows = m.pending
 	err := m.compute(b)
 	b.Rows = rows
@@ -172,7 +177,8 @@ type memoOutput struct {
 func newMemoOutput(t *types.Type) memoOutput {
 	o := memoOutput{values: vector.NewColumn(t)}
 	if t.Kind == types.StringKind || t.Kind == types.BinaryKind {
-		o.codeOf, o.positions = newStringCodes(), new([vector.Size]int32)
+		o.codeOf = newStringCodes()
+		o.positions = new([vector.Size]int32)
 		o.codeOf.of("", o.values) // so that a NULL row has a code in range
 		o.published = o.values.Frozen()
 	}
@@ -190,7 +196,8 @@ func (o *memoOutput) forget() {
 	if o.codeOf == nil {
 		o.values.Reset()
 	}
-	o.codes, o.hasNulls = o.codes[:0], false
+	o.codes = o.codes[:0]
+	o.hasNulls = false
 }
 
 func (o *memoOutput) add(v *vector.Vector, rows []vector.Row) {
@@ -198,10 +205,12 @@ func (o *memoOutput) add(v *vector.Vector, rows []vector.Row) {
 		o.values.Append(v, rows)
 		return
 	}
-	texts, nulls := vector.Values[string](v), v.Nulls()
+	texts := vector.Values[string](v)
+	nulls := v.Nulls()
 	for _, i := range rows {
 		if nulls[i&vector.Mask] {
-			o.codes, o.hasNulls = append(o.codes, -1), true
+			o.codes = append(o.codes, -1)
+			o.hasNulls = true
 			continue
 		}
 		o.codes = append(o.codes, o.codeOf.of(texts[i&vector.Mask], o.values))
@@ -220,11 +229,13 @@ func (o *memoOutput) load(v *vector.Vector, rows []vector.Row, from *[vector.Siz
 	var greatest int32
 	for _, i := range rows {
 		code := max(o.codes[from[i&vector.Mask]], 0)
-		o.positions[i&vector.Mask], greatest = code, max(greatest, code)
+		o.positions[i&vector.Mask] = code
+		greatest = max(greatest, code)
 	}
 	o.credit += len(rows)
 	if int(greatest) >= o.published.Entries.Len() && o.credit >= rowsPerEntry*o.values.Len() {
-		o.published, o.credit = o.values.Frozen(), 0
+		o.published = o.values.Frozen()
+		o.credit = 0
 	}
 	if int(greatest) < o.published.Entries.Len() {
 		o.values.Gather(v, rows, o.positions, o.published)

@@ -34,7 +34,9 @@ func (d *days) number(dates *vector.Vector, rows []vector.Row) (codes *[vector.S
 }
 
 func (d *days) fit(dates *vector.Vector, rows []vector.Row) bool {
-	values, codes, first := vector.Values[int32](dates), d.codes, d.first
+	values := vector.Values[int32](dates)
+	codes := d.codes
+	first := d.first
 	nulls := dates.Nulls()
 	var all uint32
 	for _, i := range rows {
@@ -50,7 +52,8 @@ func (d *days) centre(dates *vector.Vector, rows []vector.Row) {
 	if d.codes == nil {
 		d.codes = new([vector.Size]uint32)
 	}
-	values, nulls := vector.Values[int32](dates), dates.Nulls()
+	values := vector.Values[int32](dates)
+	nulls := dates.Nulls()
 	var sum, count int64
 	for _, i := range rows {
 		if !nulls[i] {

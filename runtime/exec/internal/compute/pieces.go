@@ -15,8 +15,8 @@ type splitter struct {
 	step batch.Operator
 }
 
-// InPieces returns the recipe of a pipeline's step, behind a pacer if it needs one. There is none between two Computes,
-// since the first may leave the second a lambda's draft or a stream in its batch.
+// InPieces returns the recipe of a pipeline's step, behind a splitter if it needs one. There is none between two Computes,
+// since the first may leave the second a lambda's unfinished list or a stream in its batch.
 func InPieces(r *run.Run, id program.PipelineID, at int, step run.Recipe) run.Recipe {
 	steps := r.Program.Pipelines[id].Steps
 	if !builds(steps[at:]) || at > 0 && isCompute(steps[at-1]) && isCompute(steps[at]) {
@@ -66,7 +66,8 @@ func (p *splitter) divide(b *batch.Batch) error {
 	for rest := b.Rows; len(rest) > 0; {
 		n := copy(p.From[:p.Rows()], rest)
 		piece := p.Begin(b, n)
-		piece.States, rest = b.States, rest[n:]
+		piece.States = b.States
+		rest = rest[n:]
 		if err := p.measure(piece); err != nil {
 			return err
 		}
@@ -76,7 +77,8 @@ func (p *splitter) divide(b *batch.Batch) error {
 }
 
 func (p *splitter) measure(b *batch.Batch) error {
-	rows, before := len(b.Rows), batch.MadeIn(&b.Context)
+	rows := len(b.Rows)
+	before := batch.MadeIn(&b.Context)
 	err := p.step(b)
 	p.Learn(rows, batch.MadeIn(&b.Context)-before)
 	return err

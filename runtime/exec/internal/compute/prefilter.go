@@ -26,11 +26,11 @@ type prefilter struct {
 
 const (
 	maxNeedles = 3
-	// leastPrefiltered is how many rows make a screen worth its memory.
+	// leastPrefiltered is how many rows make a prefilter worth its memory.
 	leastPrefiltered = 128
 )
 
-// prefiltered returns the filter behind a screen, if its pattern has plain text.
+// prefiltered returns the filter behind a prefilter, if its pattern has plain text.
 func prefiltered(r *run.Run, step program.Compute, filter batch.Operator) batch.Operator {
 	pattern := r.Args[step.Search.Pattern]
 	var s *prefilter

@@ -23,14 +23,16 @@ func rangeTests(r *run.Run, comparisons []program.ScanFilter) (tests []rangeTest
 	for _, c := range comparisons {
 		at := slices.IndexFunc(tests, func(t rangeTest) bool { return t.slot == program.Slot(c.Column) })
 		if at < 0 {
-			at, tests = len(tests), append(tests, rangeTest{program.Slot(c.Column), math.MinInt64, math.MaxInt64})
+			at = len(tests)
+			tests = append(tests, rangeTest{program.Slot(c.Column), math.MinInt64, math.MaxInt64})
 		}
 		bound := r.Args[c.Values[0]]
 		least, greatest := c.Op.Range(bound.V.Int64())
 		if bound.Null {
 			least, greatest = 1, 0
 		}
-		tests[at].least, tests[at].greatest = max(tests[at].least, least), min(tests[at].greatest, greatest)
+		tests[at].least = max(tests[at].least, least)
+		tests[at].greatest = min(tests[at].greatest, greatest)
 	}
 	return tests
 }

@@ -78,7 +78,8 @@ func keyTest(w *run.Worker, filter *keys.Filter, slot program.Slot) batch.Operat
 func review(filters []ratedFilter) {
 	slices.SortStableFunc(filters, func(a, b ratedFilter) int { return cmp.Compare(a.share(), b.share()) })
 	for i := range filters {
-		filters[i].seen, filters[i].passed = filters[i].seen/2, filters[i].passed/2
+		filters[i].seen = filters[i].seen / 2
+		filters[i].passed = filters[i].passed / 2
 	}
 }
 

@@ -89,11 +89,13 @@ func (t *Table) defers(w *run.Worker, rows int) bool {
 		// Rows that come in some order, as by day, bring new keys in bursts, and then repeat them.
 		mayDefer = mayDefer && 4*p.open.count >= p.seen
 		if mayDefer && p.open.outgrowsCache(t, p.open.count-p.reviewed, p.unreviewed) && p.open.heap <= smallState*p.open.count {
-			p.rows, p.carried = bucket.New(t.deferrals.columns), make([]*vector.Vector, len(t.deferrals.carried))
+			p.rows = bucket.New(t.deferrals.columns)
+			p.carried = make([]*vector.Vector, len(t.deferrals.carried))
 			p.weight = 1 + stateGrowth*t.owners()
 			p.allowance = p.weight * firstAllowance
 		}
-		p.unreviewed, p.reviewed = 0, p.open.count
+		p.unreviewed = 0
+		p.reviewed = p.open.count
 	}
 	p.unreviewed += rows
 	p.seen += rows
@@ -134,7 +136,9 @@ func (t *Table) deferRows(g *grouper, b *batch.Batch) error {
 func (t *Table) seldomRepeats(w *run.Worker, rows *bucket.Rows) bool {
 	const mostRepeats = 3
 	d := t.deferrals
-	sample, groups, by := vector.NewCodedTable(d.columns), keys.NewGroups(t.Keys), make([]*vector.Vector, len(t.Keys))
+	sample := vector.NewCodedTable(d.columns)
+	groups := keys.NewGroups(t.Keys)
+	by := make([]*vector.Vector, len(t.Keys))
 	rows.AppendTo(sample, bucket.Range{End: 4})
 	for start, columns := range sample.Batches() {
 		for k, slot := range d.group.Keys {

@@ -36,12 +36,17 @@ type groupSplit struct {
 }
 
 func (t *Table) divide() (splits []groupSplit, _ error) {
-	total, waiting, heap, ascending := 0, 0, 0, true
+	total := 0
+	waiting := 0
+	heap := 0
+	ascending := true
 	whole := reuse.Make[share](&t.Run.Store, 1)[:0]
 	for _, p := range t.partials {
 		for _, part := range p.parts() {
-			total, ascending = total+part.count, ascending && part.keys != nil && part.keys.Ascending()
-			whole, heap = append(whole, part.whole()), heap+part.heap
+			total += part.count
+			ascending = ascending && part.keys != nil && part.keys.Ascending()
+			whole = append(whole, part.whole())
+			heap += part.heap
 		}
 		if p.rows != nil {
 			p.rows.Flush()
@@ -100,10 +105,12 @@ func (t *Table) divideByRange(rest []share) (splits []groupSplit) {
 		var split groupSplit
 		for i, s := range rest {
 			if n := s.upTo(last); n > 0 {
-				split.shares, rest[i].start = append(split.shares, share{groups: s.groups, start: s.start, end: s.start + n}), s.start+n
+				split.shares = append(split.shares, share{groups: s.groups, start: s.start, end: s.start + n})
+				rest[i].start = s.start + n
 			}
 		}
-		splits, rest = append(splits, split), slices.DeleteFunc(rest, func(s share) bool { return s.start == s.end })
+		splits = append(splits, split)
+		rest = slices.DeleteFunc(rest, func(s share) bool { return s.start == s.end })
 	}
 	return splits
 }
@@ -142,7 +149,8 @@ func (t *Table) divideByValue(whole []share, least int64, span uint64) ([]groupS
 }
 
 func (t *Table) divideByHash(whole []share, log uint) ([]groupSplit, error) {
-	splits, width := make([]groupSplit, 1<<log), bucket.Count>>log
+	splits := make([]groupSplit, 1<<log)
+	width := bucket.Count >> log
 	for i := range splits {
 		splits[i] = groupSplit{make([]share, len(whole)), bucket.Range{Start: i * width, End: (i + 1) * width}}
 	}

@@ -41,7 +41,7 @@ func (t *Table) fitsBesideOthers() bool {
 	return true
 }
 
-// mergeIntoShared moves a worker's group to the pool.
+// mergeIntoShared moves a worker's group into the shared one.
 func (t *Table) mergeIntoShared(w *run.Worker) error {
 	t.shared.mutex.Lock()
 	defer t.shared.mutex.Unlock()
@@ -61,7 +61,7 @@ func (t *Table) mergeIntoShared(w *run.Worker) error {
 	return nil
 }
 
-// takeShared leaves all that is known in the first worker's group, if the pool was used.
+// takeShared leaves all that is known in the first worker's group, if there is a shared one.
 func (t *Table) takeShared() error {
 	if t.shared.group == nil {
 		return nil
@@ -75,7 +75,8 @@ func (t *Table) takeShared() error {
 		}
 		t.partials[i].open = nil
 	}
-	t.partials[0].open, t.shared.group = t.shared.group, nil
+	t.partials[0].open = t.shared.group
+	t.shared.group = nil
 	return nil
 }
 

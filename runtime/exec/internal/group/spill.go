@@ -24,9 +24,12 @@ const measureInterval = 8 * vector.Size
 // size returns the bytes that g holds, now that it has taken that many more rows.
 func (g *groups) size(t *Table, rows int) int {
 	g.unmeasured += rows
-	walk, bytes := g.unmeasured >= max(g.measured, min(measureInterval, t.Run.Memory.Working()/64)), 0
+	walk := g.unmeasured >= max(g.measured, min(measureInterval, t.Run.Memory.Working()/64))
+	bytes := 0
 	if walk {
-		g.heap, g.measured, g.unmeasured = 0, g.count, 0
+		g.heap = 0
+		g.measured = g.count
+		g.unmeasured = 0
 	}
 	for i, call := range g.calls {
 		states := call.States()
@@ -57,7 +60,8 @@ func owned(states kernel.Accumulators, n int) (bytes int) {
 func (t *Table) makeRoom(w *run.Worker, rows int) error {
 	p := &t.partials[w.Index]
 	size := p.closedSize + p.open.size(t, rows)
-	switch fits := t.Hold(w, size+p.deferredSize()+p.open.spillCopies()) && p.open.count < maxGroups; {
+	fits := t.Hold(w, size+p.deferredSize()+p.open.spillCopies()) && p.open.count < maxGroups
+	switch {
 	case len(t.Keys) == 0:
 		return t.checkOnlyGroup(w, size, fits)
 	case fits || len(p.parts()) == 0:
@@ -96,7 +100,9 @@ func (t *Table) spilledColumns() []*types.Type { return append(slices.Clip(t.Key
 func (t *Table) spill(w *run.Worker) error {
 	p := &t.partials[w.Index]
 	parts := p.parts()
-	p.open, p.closed, p.closedSize = nil, nil, 0
+	p.open = nil
+	p.closed = nil
+	p.closedSize = 0
 	defer t.Hold(w, p.deferredSize())
 	for _, part := range parts {
 		if p.partitioner == nil {

@@ -30,13 +30,17 @@ func (s slice) halves() []slice {
 
 // readSpilled is the final aggregation of groups that have been to disk.
 func (t *Table) readSpilled() (run.Input, error) {
-	partitioners, heaviest := make([]*buffer.Partitioner, len(t.partials)), make([]int, len(t.partials))
+	partitioners := make([]*buffer.Partitioner, len(t.partials))
+	heaviest := make([]int, len(t.partials))
 	err := t.Run.OnWorkers(len(t.partials), func(w *run.Worker) error {
 		if err := t.addDeferred(w); err != nil {
 			return err
 		}
-		p, err := &t.partials[w.Index], t.spill(w)
-		partitioners[w.Index], heaviest[w.Index], *p = p.partitioner, p.heaviest, partial{}
+		p := &t.partials[w.Index]
+		err := t.spill(w)
+		partitioners[w.Index] = p.partitioner
+		heaviest[w.Index] = p.heaviest
+		*p = partial{}
 		return err
 	})
 	if err != nil {
@@ -53,7 +57,8 @@ func (t *Table) readSpilled() (run.Input, error) {
 // worker's share of the memory, there is just one split.
 func (t *Table) slice(partitions [][]spill.Block, heaviest []int) (splits [][]slice, room int) {
 	const growth = 4 // of a state that is decoded and merged
-	room, bound := t.largestGroup()/len(t.partials), 0
+	room = t.largestGroup() / len(t.partials)
+	bound := 0
 	for _, bytes := range heaviest {
 		bound += growth * bytes
 	}
@@ -61,7 +66,8 @@ func (t *Table) slice(partitions [][]spill.Block, heaviest []int) (splits [][]sl
 	for _, blocks := range partitions {
 		size, rows := 0, 0
 		for _, block := range blocks {
-			size, rows = size+2*block.Size+join.IndexBytesPerRow*block.Rows, rows+block.Rows
+			size = size + 2*block.Size + join.IndexBytesPerRow*block.Rows
+			rows += block.Rows
 		}
 		count := min(size/max(t.Run.Memory.Working()/len(t.partials), 4*buffer.BlockSize)+1, rows)
 		for i := range count {
@@ -84,15 +90,18 @@ type spilledReader struct {
 }
 
 func (r *spilledReader) Open(split int) error {
-	r.unread, r.rest = r.splits[split], share{}
+	r.unread = r.splits[split]
+	r.rest = share{}
 	return nil
 }
 
 func (r *spilledReader) Next() (int, error) {
 	for r.rest.start == r.rest.end && len(r.unread) > 0 {
 		next := r.unread[0]
-		r.unread, r.rest = r.unread[1:], share{}
-		switch fits, err := r.mergeSlice(next); {
+		r.unread = r.unread[1:]
+		r.rest = share{}
+		fits, err := r.mergeSlice(next)
+		switch {
 		case err != nil:
 			return 0, err
 		case fits:
@@ -108,7 +117,9 @@ func (r *spilledReader) Next() (int, error) {
 
 // mergeSlice gives up as soon as the slice takes too much.
 func (r *spilledReader) mergeSlice(s slice) (fits bool, _ error) {
-	t, decoder, stored := r.table, r.table.newDecoder(), vector.NewTable(r.table.spilledColumns())
+	t := r.table
+	decoder := r.table.newDecoder()
+	stored := vector.NewTable(r.table.spilledColumns())
 	r.merged = t.newGroups()
 	r.merged.scattered = true
 	for _, block := range s.blocks {
@@ -132,7 +143,8 @@ func (r *spilledReader) mergeSlice(s slice) (fits bool, _ error) {
 }
 
 func (r *spilledReader) mergeStored(s slice, columns []*vector.Vector, all []vector.Row, decoder *stateDecoder) error {
-	by, encoded := columns[:len(columns)-1], columns[len(columns)-1]
+	by := columns[:len(columns)-1]
+	encoded := columns[len(columns)-1]
 	keys.Hash(&r.hashes, by, all)
 	rows := slices.DeleteFunc(slices.Clone(all), func(i vector.Row) bool { return !s.has(r.hashes[i]) })
 	if len(rows) == 0 {

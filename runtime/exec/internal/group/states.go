@@ -37,7 +37,8 @@ func reflected(calls []kernel.Accumulators) []reflect.Value {
 // encode sets each of the given rows i to the states of group ids[i], until arena has made most bytes. It returns those rows.
 func (t *Table) encode(arena *value.Arena, into *vector.Vector, rows []vector.Row, from *groups, ids *keys.IDs, most int) []vector.Row {
 	into.Reset()
-	encoded, states := vector.Values[string](into), reflected(from.calls)
+	encoded := vector.Values[string](into)
+	states := reflected(from.calls)
 	for n, i := range rows {
 		buf := arena.Buffer()
 		for c, codec := range t.codecs {
@@ -77,13 +78,15 @@ func (d *stateDecoder) merge(cx *fn.Context, into []kernel.Accumulators, ids *ke
 		call.Resize(0)
 		call.Resize(len(rows))
 	}
-	values, states := vector.Values[string](encoded), reflected(d.decoded)
+	values := vector.Values[string](encoded)
+	states := reflected(d.decoded)
 	for n, i := range rows {
 		data := value.Bytes(values[i])
 		for c, codec := range d.table.codecs {
 			data = codec.Read(data, states[c].Index(n))
 		}
-		d.dst[n], d.src[n] = ids[i], int32(n)
+		d.dst[n] = ids[i]
+		d.src[n] = int32(n)
 	}
 	return d.table.mergeStates(cx, into, d.dst[:len(rows)], d.decoded, d.src[:len(rows)])
 }

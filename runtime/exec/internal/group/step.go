@@ -45,7 +45,8 @@ type stepKey struct {
 func (t *Table) GroupStep(id program.PipelineID, at int, step program.Group) run.Recipe {
 	byMatch := t.joined != nil
 	if byMatch {
-		step.Keys, step.Determinants = step.Match, nil
+		step.Keys = step.Match
+		step.Determinants = nil
 	}
 	step.Match = nil
 	t.deferrals = reuse.Fact(&t.Run.Store, stepKey{id, at, byMatch}, func() *deferrals { return t.newDeferrals(id, at, step) })

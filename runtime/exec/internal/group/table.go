@@ -43,9 +43,12 @@ const closedGroups = 64 * vector.Size
 // NewTable returns an empty aggregation. joined is the table of its Join, if it has one.
 func NewTable(r *run.Run, declared program.GroupTable, joined *join.Table) *Table {
 	t := reuse.New[Table](&r.Store)
-	t.GroupTable, t.Reservation, t.partials = declared, buffer.NewReservation(r), reuse.Make[partial](&r.Store, r.Threads())
+	t.GroupTable = declared
+	t.Reservation = buffer.NewReservation(r)
+	t.partials = reuse.Make[partial](&r.Store, r.Threads())
 	t.tryGroupJoin(joined)
-	t.partials[0].open, t.shared.account = t.newGroups(), r.NewAccount()
+	t.partials[0].open = t.newGroups()
+	t.shared.account = r.NewAccount()
 	t.codecs = reuse.Make[*statecodec.Codec](&r.Store, len(t.Calls))
 	for i, call := range t.partials[0].open.calls {
 		t.codecs[i] = reuse.New[statecodec.Codec](&r.Store)
@@ -77,7 +80,9 @@ func (t *Table) ready(w *run.Worker, rows int) (*groups, error) {
 	if full := p.open; full == nil {
 		p.open = t.newGroups()
 	} else if full.count > closedGroups-vector.Size && p.ascends() {
-		p.closed, p.closedSize, p.open = append(p.closed, full), p.closedSize+full.size(t, 0), t.newGroups()
+		p.closed = append(p.closed, full)
+		p.closedSize += full.size(t, 0)
+		p.open = t.newGroups()
 		p.open.keys = full.keys.Successor()
 		for _, call := range p.open.calls {
 			call.Reserve(closedGroups, nil)

@@ -46,7 +46,8 @@ func (f *Filter) Keep(s *keys.Scratch, columns []*vector.Vector, rows []vector.R
 	}
 	f.findPartitions(s, columns, rows)
 	f.rows = f.heaps.admit(f.rows[:0], columns, rows, &f.ids)
-	f.seen, f.kept = f.seen+len(rows), f.kept+len(f.rows)
+	f.seen += len(rows)
+	f.kept += len(f.rows)
 	if f.partitions != nil && f.partitions.Keys.Len*f.heaps.width()+f.partitions.Keys.Size() > maxBytes {
 		f.restart()
 	}
@@ -68,7 +69,9 @@ func (f *Filter) findPartitions(s *keys.Scratch, columns []*vector.Vector, rows 
 
 func (f *Filter) restart() {
 	if f.kept > f.seen/2 {
-		f.givenUp, f.partitions, f.heaps = true, nil, nil
+		f.givenUp = true
+		f.partitions = nil
+		f.heaps = nil
 		return
 	}
 	f.partitions.Reset()

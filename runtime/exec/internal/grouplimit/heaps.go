@@ -94,7 +94,8 @@ func (h *prefixHeaps[P]) setPrefixes(columns []*vector.Vector, rows []vector.Row
 	h.keys.Reset()
 	order.AppendKeys(h.keys, columns, rows, h.orderBy)
 	for n, row := range rows {
-		key, p := h.keys.String(n), &h.prefixes[row&vector.Mask]
+		key := h.keys.String(n)
+		p := &h.prefixes[row&vector.Mask]
 		for i := range len(*p) {
 			(*p)[i] = order.WordAt(key, 8*i)
 		}
@@ -131,7 +132,9 @@ func (h *prefixHeaps[P]) partFromNulls(k int, nulls *[vector.Size]bool, rows []v
 
 func (h *prefixHeaps[P]) test(kept []vector.Row, columns []*vector.Vector, rows []vector.Row, heapOf *keys.IDs) []vector.Row {
 	h.setPrefixes(columns, rows)
-	n, least, top := len(kept), h.least, h.top
+	n := len(kept)
+	least := h.least
+	top := h.top
 	kept = slices.Grow(kept, len(rows))[:n+len(rows)]
 	// No branch depends on a heap, so the cache misses overlap.
 	for _, row := range rows {

@@ -57,19 +57,24 @@ func (t *Table) buildChunks() error {
 	}
 	all, err := buffer.GatherPartitions(t.partitioners)
 	for n, blocks := range all {
-		chunks, size := []chunk{{first: t.count}}, 0
+		chunks := []chunk{{first: t.count}}
+		size := 0
 		for _, block := range blocks {
 			cost := 2*block.Size + t.indexingBytesPerRow()*block.Rows
 			size += cost
 			if size > t.Run.Memory.Working()/t.Run.Threads() && size > cost {
-				chunks, size = append(chunks, chunk{first: t.count}), cost
+				chunks = append(chunks, chunk{first: t.count})
+				size = cost
 			}
 			last := &chunks[len(chunks)-1]
-			last.blocks, last.rows, t.count = append(last.blocks, block), last.rows+block.Rows, t.count+block.Rows
+			last.blocks = append(last.blocks, block)
+			last.rows += block.Rows
+			t.count += block.Rows
 		}
 		t.chunks[n] = chunks
 	}
-	t.hasNullKey, t.matched = t.sawNullKey.Load(), newFlags(t.count*vector.Count(t.Flagged))
+	t.hasNullKey = t.sawNullKey.Load()
+	t.matched = newFlags(t.count * vector.Count(t.Flagged))
 	return err
 }
 

@@ -97,7 +97,8 @@ func shareOut(partitions [][]spill.Block, workers int) (shares []waitingRows) {
 				shares = append(shares, waitingRows{partition: n})
 			}
 			last := &shares[len(shares)-1]
-			last.blocks, last.count = append(last.blocks, buffer.NumberedBlock{Block: block, First: last.count}), last.count+block.Rows
+			last.blocks = append(last.blocks, buffer.NumberedBlock{Block: block, First: last.count})
+			last.count += block.Rows
 		}
 	}
 	return shares
@@ -118,7 +119,8 @@ type replay struct {
 
 func (r *replay) Open(split int) error {
 	r.share = r.shares[split]
-	r.chunks, r.matched = r.probe.table.chunks[r.share.partition], newFlags(r.share.count)
+	r.chunks = r.probe.table.chunks[r.share.partition]
+	r.matched = newFlags(r.share.count)
 	return nil
 }
 

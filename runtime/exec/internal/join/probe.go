@@ -55,7 +55,12 @@ func (t *Table) ProbeStep(id program.PipelineID, step program.Probe) run.Recipe 
 
 func (t *Table) newProber(w *run.Worker, id program.PipelineID, step program.Probe, next batch.Operator) *prober {
 	p := reuse.New[prober](&t.Run.Store)
-	p.Probe, p.pipeline, p.worker, p.table, p.next, p.keys = step, id, w, t, next, w.Vectors(len(step.Keys))
+	p.Probe = step
+	p.pipeline = id
+	p.worker = w
+	p.table = t
+	p.next = next
+	p.keys = w.Vectors(len(step.Keys))
 	for _, test := range slices.Backward(step.Condition) {
 		p.condition = compute.Step(t.Run, test)(w, p.condition)
 	}
@@ -92,7 +97,8 @@ func (p *prober) probe(b *batch.Batch) error {
 	if err := b.LoadInto(p.keys, p.Keys); err != nil {
 		return err
 	}
-	scratch, testsOnly := &p.worker.Scratch, p.condition == nil && !p.table.Flagged
+	scratch := &p.worker.Scratch
+	testsOnly := p.condition == nil && !p.table.Flagged
 	switch {
 	case p.Keep == program.Matched && testsOnly && p.replay == nil:
 		b.Rows = p.byCode.Find(p.part.Index, scratch, p.keys, b.Rows, &b.Kept, nil)
@@ -182,7 +188,9 @@ func (p *prober) pairUp(b *batch.Batch, hits []vector.Row) error {
 	if !flagsByKey {
 		p.part.Warm(&p.worker.Scratch, hits, &p.matches)
 	}
-	next, pairs, n := p.part.Next, p.pairs, 0
+	next := p.part.Next
+	pairs := p.pairs
+	n := 0
 	for _, i := range hits {
 		i &= vector.Mask
 		if flagsByKey && p.table.matched.has(p.part.first+int(p.matches[i])) {

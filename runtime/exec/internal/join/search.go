@@ -60,10 +60,12 @@ func (p *prober) pairUpBySearch(b *batch.Batch, hits []vector.Row) (err error) {
 	if p.searcher == nil {
 		p.searcher = &searcher{firsts: make([]keys.IDs, len(p.Branches)+vector.Count(p.Wildcards != nil))}
 	}
-	if hits, err = p.loadBound(b, p.Floor, hits, &p.searcher.floors, math.MinInt64); err != nil {
+	hits, err = p.loadBound(b, p.Floor, hits, &p.searcher.floors, math.MinInt64)
+	if err != nil {
 		return err
 	}
-	if hits, err = p.loadBound(b, p.Ceiling, hits, &p.searcher.ceilings, math.MaxInt64); err != nil {
+	hits, err = p.loadBound(b, p.Ceiling, hits, &p.searcher.ceilings, math.MaxInt64)
+	if err != nil {
 		return err
 	}
 	switch {
@@ -98,7 +100,9 @@ func (p *prober) loadBound(b *batch.Batch, bound []program.Slot, rows []vector.R
 	if err != nil {
 		return nil, err
 	}
-	kept, nulls, failed := p.searcher.bounded[:0], v.Nulls(), vector.Values[bool](flags)
+	kept := p.searcher.bounded[:0]
+	nulls := v.Nulls()
+	failed := vector.Values[bool](flags)
 	for _, i := range rows {
 		if !nulls[i&vector.Mask] || failed[i&vector.Mask] {
 			kept = append(kept, i)
@@ -121,7 +125,8 @@ func (p *prober) pairUpCandidates(b *batch.Batch, c candidates) (err error) {
 	const growth = 8
 	from := 0
 	for to := 1; p.firstIsEnough() && to < vector.Size; to *= growth {
-		if c.rows, err = p.pairUpPlaces(b, c, from, to); err != nil {
+		c.rows, err = p.pairUpPlaces(b, c, from, to)
+		if err != nil {
 			return err
 		}
 		from = to
@@ -135,7 +140,9 @@ func (p *prober) pairUpPlaces(b *batch.Batch, c candidates, from, to int) (unfin
 	if len(c.rows) == 0 {
 		return nil, nil
 	}
-	pairs, n, firstIsEnough := p.pairs, 0, p.firstIsEnough()
+	pairs := p.pairs
+	n := 0
+	firstIsEnough := p.firstIsEnough()
 	unfinished = p.searcher.unfinished[:0]
 	for _, i := range c.rows {
 		i &= vector.Mask

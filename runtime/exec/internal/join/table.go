@@ -45,7 +45,9 @@ func (t *Table) searchBytesPerRow() int {
 
 func NewTable(r *run.Run, declared program.JoinTable) *Table {
 	t := reuse.New[Table](&r.Store)
-	t.JoinTable, t.Rows, t.partitioners = declared, buffer.NewRows(r, declared.Columns), reuse.Make[*buffer.Partitioner](&r.Store, r.Threads())
+	t.JoinTable = declared
+	t.Rows = buffer.NewRows(r, declared.Columns)
+	t.partitioners = reuse.Make[*buffer.Partitioner](&r.Store, r.Threads())
 	return t
 }
 
@@ -73,8 +75,10 @@ func (t *Table) Build() error {
 	if err != nil {
 		return err
 	}
-	t.count, t.hasNullKey = rows.Len, len(t.Keys) > 0 && rows.Columns[t.Keys[0].Column].HasNulls()
-	t.matched, t.whole = newFlags(t.count*vector.Count(t.Flagged)), t.index(t.Run.AllWorkers(), rows, 0)
+	t.count = rows.Len
+	t.hasNullKey = len(t.Keys) > 0 && rows.Columns[t.Keys[0].Column].HasNulls()
+	t.matched = newFlags(t.count * vector.Count(t.Flagged))
+	t.whole = t.index(t.Run.AllWorkers(), rows, 0)
 	return nil
 }
 
@@ -130,7 +134,9 @@ func (t *Table) Release() {
 // number gives each row the number of its match in the whole table.
 func (x *IndexedRows) number(into *vector.Vector, rows []vector.Row, matches *keys.IDs) {
 	into.Reset()
-	numbers, first, padding := vector.Values[int32](into), int32(x.first), int32(x.rows.Len)
+	numbers := vector.Values[int32](into)
+	first := int32(x.first)
+	padding := int32(x.rows.Len)
 	for _, i := range rows {
 		match := matches[i&vector.Mask]
 		numbers[i&vector.Mask] = (first + match) | -int32(vector.Count(match == padding))

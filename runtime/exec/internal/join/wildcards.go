@@ -119,7 +119,9 @@ func (p *prober) pairUpByWildcards(b *batch.Batch, rows []vector.Row) error {
 	}
 	var taken, left [vector.Size]vector.Row
 	for len(rows) > 0 {
-		set, alike, others := sets[rows[0]], taken[:0], left[:0]
+		set := sets[rows[0]]
+		alike := taken[:0]
+		others := left[:0]
 		for _, i := range rows {
 			if sets[i&vector.Mask] == set {
 				alike = append(alike, i)

@@ -41,7 +41,8 @@ func laterRows(s *Scratch, rows []vector.Row, id int32, ids *IDs) []vector.Row {
 // addByLead gives each run of one lead a group, for as long as they ascend, and returns the other rows.
 func (g *Groups) addByLead(s *Scratch, keys []*vector.Vector, rows []vector.Row, ids *IDs) []vector.Row {
 	lead := keys[g.lead]
-	values, nulls := Int64s(lead, rows, &s.integers), lead.Nulls()
+	values := Int64s(lead, rows, &s.integers)
+	nulls := lead.Nulls()
 	if len(rows) > 0 && vector.IsDense(rows) && !lead.HasNulls && values[0] != math.MinInt64 {
 		if added, ascend := numberRuns(values[:len(rows)], g.last, int32(g.Keys.Len-1), ids, &s.fresh); ascend {
 			g.last = values[len(rows)-1]
@@ -49,7 +50,10 @@ func (g *Groups) addByLead(s *Scratch, keys []*vector.Vector, rows []vector.Row,
 			return nil
 		}
 	}
-	last, id, added, done := g.last, int32(g.Keys.Len-1), 0, 0
+	last := g.last
+	id := int32(g.Keys.Len - 1)
+	added := 0
+	done := 0
 	for _, i := range rows {
 		key := values[i&mask]
 		if key < last || key == math.MinInt64 || nulls[i&mask] {
@@ -57,7 +61,10 @@ func (g *Groups) addByLead(s *Scratch, keys []*vector.Vector, rows []vector.Row,
 		}
 		isNew := vector.Count(key != last)
 		s.fresh[added&mask] = i
-		added, id, last, done = added+isNew, id+int32(isNew), key, done+1
+		added += isNew
+		id += int32(isNew)
+		last = key
+		done++
 		ids[i&mask] = id
 	}
 	g.last = last

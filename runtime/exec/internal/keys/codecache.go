@@ -39,7 +39,12 @@ const (
 )
 
 func (c *codeCache) reset() {
-	c.axes, c.ids, c.rows, c.cleared, c.rest, c.complete = c.axes[:0], c.ids[:0], 0, 0, 0, false
+	c.axes = c.axes[:0]
+	c.ids = c.ids[:0]
+	c.rows = 0
+	c.cleared = 0
+	c.rest = 0
+	c.complete = false
 }
 
 // isLarge reports whether filling the array again would cost a good part of what it saves in a row group.
@@ -57,17 +62,21 @@ func (c *codeCache) find(s *Scratch, keys []*vector.Vector, all *vector.Table, r
 		return nil, true
 	}
 	if !c.encode(s, keys, rows) && (!c.refit(s, keys, all, rows) || !c.encode(s, keys, rows)) {
-		c.axes, c.rest, c.complete = c.axes[:0], restBatches, false
+		c.axes = c.axes[:0]
+		c.rest = restBatches
+		c.complete = false
 		return rows, false
 	}
-	known, signs := c.ids, int32(0)
+	known := c.ids
+	signs := int32(0)
 	for _, i := range rows {
 		id := known[s.codes[i&mask]] - 1
 		ids[i&mask] = id
 		signs |= id
 	}
 	missing := 0
-	if c.missed = signs < 0; c.missed {
+	c.missed = signs < 0
+	if c.missed {
 		for _, i := range rows {
 			s.misses[missing&mask] = i
 			missing += vector.Count(ids[i&mask] < 0)
@@ -98,7 +107,10 @@ func (c *codeCache) findPairs(keys []*vector.Vector, rows []vector.Row, ids *IDs
 			return false
 		}
 	}
-	high, low, stride, known := keys[0].Codes(), keys[1].Codes(), uint32(c.axes[1].span+1), c.ids
+	high := keys[0].Codes()
+	low := keys[1].Codes()
+	stride := uint32(c.axes[1].span + 1)
+	known := c.ids
 	if span := int(rows[len(rows)-1]) + 1; 4*len(rows) > 3*span && lookUpPairs(ids[:span], high[:], low[:], stride, known) {
 		return true
 	}
@@ -113,7 +125,8 @@ func (c *codeCache) findPairs(keys []*vector.Vector, rows []vector.Row, ids *IDs
 
 // lookUpPairs is faster for taking every row, and so may fail on the codes of one that is not selected.
 func lookUpPairs(ids []int32, high, low []uint32, stride uint32, known []int32) bool {
-	high, low = high[:len(ids)], low[:len(ids)]
+	high = high[:len(ids)]
+	low = low[:len(ids)]
 	for i := range ids {
 		code := uint(high[i]*stride + low[i])
 		if code >= uint(len(known)) || known[code] == 0 {
@@ -165,7 +178,8 @@ func (c *codeCache) learn(s *Scratch, rows []vector.Row, ids *IDs) {
 
 // number gives ids, from next on, to the rows that a complete array has missed, and returns one row for each.
 func (c *codeCache) number(s *Scratch, rows []vector.Row, next int32, ids *IDs) (fresh []vector.Row) {
-	known, added := c.ids, 0
+	known := c.ids
+	added := 0
 	for _, i := range rows {
 		entry := &known[s.codes[i&mask]]
 		if *entry == 0 {
@@ -184,7 +198,8 @@ func (c *codeCache) encode(s *Scratch, keys []*vector.Vector, rows []vector.Row)
 		return false
 	}
 	for k, key := range keys {
-		a, fits := c.axes[k], false
+		a := c.axes[k]
+		fits := false
 		// The first key's stride of 0 discards the codes of the batch before.
 		stride := uint32(a.span+1) * uint32(min(k, 1))
 		switch {
@@ -204,7 +219,9 @@ func (c *codeCache) encode(s *Scratch, keys []*vector.Vector, rows []vector.Row)
 }
 
 func addAxis[T uint32 | int32 | int64](codes *[size]uint32, values *[size]T, key *vector.Vector, rows []vector.Row, a axis, stride uint32) bool {
-	least, span, nulls := a.least, a.span, key.Nulls()
+	least := a.least
+	span := a.span
+	nulls := key.Nulls()
 	if !key.HasNulls && vector.IsDense(rows) {
 		codes := codes[:len(rows)]
 		for i, v := range values[:len(codes)] {
@@ -238,7 +255,8 @@ func (c *codeCache) refit(s *Scratch, keys []*vector.Vector, all *vector.Table, 
 	if complete && !c.complete {
 		wider := slices.Clone(axes)
 		for start, keys := range all.Batches() {
-			if complete = c.widen(s, wider, keys, vector.First(min(size, all.Len-start))); !complete {
+			complete = c.widen(s, wider, keys, vector.First(min(size, all.Len-start)))
+			if !complete {
 				break
 			}
 		}
@@ -247,7 +265,9 @@ func (c *codeCache) refit(s *Scratch, keys []*vector.Vector, all *vector.Table, 
 		}
 	}
 	entries := entriesOf(axes)
-	c.axes, c.cleared, c.complete = axes, c.cleared+entries, complete
+	c.axes = axes
+	c.cleared += entries
+	c.complete = complete
 	if entries > cap(c.ids) {
 		c.ids = vector.Make[int32](entries, entries)
 	} else {
@@ -309,7 +329,8 @@ func (a axis) covering(values *[size]int64, rows []vector.Row) axis {
 	case least < math.MinInt64/4 || greatest > math.MaxInt64/4:
 		return axis{span: maxCacheEntries}
 	case a.span > 0 && least >= a.least:
-		least, greatest = a.least, greatest+slack(greatest-a.least, greatest-last)
+		greatest += slack(greatest-a.least, greatest-last)
+		least = a.least
 	case a.span > 0:
 		greatest = max(greatest, last)
 		least -= slack(greatest-least, a.least-least)

@@ -30,7 +30,9 @@ func (c *CodeMatches) Find(x *Index, s *Scratch, keys []*vector.Vector, rows []v
 		matches = &s.ids
 	}
 	rows = x.withoutNulls(keys, rows, kept)
-	codes, nulls, known := keys[0].Codes(), keys[0].Nulls(), c.known
+	codes := keys[0].Codes()
+	nulls := keys[0].Nulls()
+	known := c.known
 	// The last place is for NULL.
 	placeOf := func(i vector.Row) uint32 {
 		return max(codes[i&mask], uint32(len(known)-1)&-uint32(vector.Count(nulls[i&mask])))

@@ -42,7 +42,8 @@ func NewFilter(s *Scratch, c *vector.Column) *Filter {
 	f := &Filter{}
 	f.Least, f.Greatest = integerRange(s, c)
 	log := max(bits.Len(uint(c.Len()/4)), 6)
-	f.words, f.shift = make([]uint64, 1<<log), uint(64-log)
+	f.words = make([]uint64, 1<<log)
+	f.shift = uint(64 - log)
 	eachBatch(s, c, func(key []*vector.Vector, rows []vector.Row) {
 		Hash(&s.hashes, key, rows)
 		for _, i := range rows {
@@ -64,7 +65,8 @@ func newBitmap(s *Scratch, c *vector.Column) *Filter {
 		return nil
 	}
 	f := &Filter{Exact: true}
-	if f.Least, f.Greatest = integerRange(s, c); f.Least > f.Greatest {
+	f.Least, f.Greatest = integerRange(s, c)
+	if f.Least > f.Greatest {
 		f.words = make([]uint64, 1)
 		return f
 	}
@@ -75,11 +77,16 @@ func newBitmap(s *Scratch, c *vector.Column) *Filter {
 	f.words = sieve.NewBitmap(span)
 	var last, descents uint64
 	eachBatch(s, c, func(key []*vector.Vector, rows []vector.Row) {
-		values, words, least, before, signs := Int64s(key[0], rows, &s.integers), f.words, f.Least, last, descents
+		values := Int64s(key[0], rows, &s.integers)
+		words := f.words
+		least := f.Least
+		before := last
+		signs := descents
 		for _, i := range rows {
 			offset := uint64(values[i&mask] - least)
 			words[offset/64] |= 1 << (offset % 64)
-			signs, before = signs|(offset-before), offset
+			signs = signs | (offset - before)
+			before = offset
 		}
 		last, descents = before, signs
 		f.values += len(rows)
@@ -94,7 +101,9 @@ func integerRange(s *Scratch, c *vector.Column) (least, greatest int64) {
 	}
 	least, greatest = math.MaxInt64, math.MinInt64
 	eachBatch(s, c, func(key []*vector.Vector, rows []vector.Row) {
-		values, lo, hi := Int64s(key[0], rows, &s.integers), least, greatest
+		values := Int64s(key[0], rows, &s.integers)
+		lo := least
+		hi := greatest
 		for _, i := range rows {
 			lo, hi = min(lo, values[i&mask]), max(hi, values[i&mask])
 		}
@@ -157,7 +166,8 @@ func (f *Filter) Select(s *Scratch, key *vector.Vector, rows []vector.Row, kept 
 func (f *Filter) selectByHash(s *Scratch, key *vector.Vector, rows []vector.Row, kept *[size]vector.Row) []vector.Row {
 	Hash(&s.hashes, []*vector.Vector{key}, rows)
 	// If one loop did both, each load would wait for the place of the store before it.
-	words, shift := f.words, f.shift&63
+	words := f.words
+	shift := f.shift & 63
 	for _, i := range rows {
 		hash := s.hashes[i&mask]
 		s.slots[i&mask] = bloomBits(hash) &^ words[hash>>shift]

@@ -51,8 +51,11 @@ func (g *Groups) Reset() {
 		clear(g.table.slots)
 	}
 	g.cache.reset()
-	g.texts, g.shorts, g.indexed = textCache{}, shortCache{}, 0
-	g.ascending, g.last = g.lead >= 0, math.MinInt64
+	g.texts = textCache{}
+	g.shorts = shortCache{}
+	g.indexed = 0
+	g.ascending = g.lead >= 0
+	g.last = math.MinInt64
 }
 
 // Recycle is Reset, and also lets go of every dictionary and vector that g has seen.
@@ -99,7 +102,8 @@ func (g *Groups) Add(s *Scratch, keys, determinants []*vector.Vector, rows []vec
 		if len(keys) > 1 && g.cache.isLarge() {
 			keys = g.recode(keys, rows)
 		}
-		determinants, known = keys, g.Keys
+		determinants = keys
+		known = g.Keys
 	}
 	misses, cached := g.cache.find(s, determinants, known, rows, ids)
 	if !cached {

@@ -39,7 +39,9 @@ var (
 // Seed replaces the seeds. No table may be in use.
 func Seed(seed uint64) {
 	random := rand.NewPCG(seed, seed)
-	firstHash, nullWord, repeatable = random.Uint64(), random.Uint64(), true
+	firstHash = random.Uint64()
+	nullWord = random.Uint64()
+	repeatable = true
 	for i := range secrets {
 		secrets[i] = [2]uint64{random.Uint64(), random.Uint64()}
 	}
@@ -100,7 +102,8 @@ func hashAll[T int32 | int64](hashes []uint64, values []T) {
 func hashIntegers[T value.Integer](hashes *Hashes, key *vector.Vector, rows []vector.Row) {
 	values := vector.Values[T](key)
 	if key.HasNulls {
-		nulls, null := key.Nulls(), nullWord
+		nulls := key.Nulls()
+		null := nullWord
 		for _, i := range rows {
 			word := uint64(values[i&mask])
 			if nulls[i&mask] {
@@ -164,7 +167,9 @@ func hashStrings(hashes *Hashes, key *vector.Vector, rows []vector.Row) {
 		}
 		key.Decode(rows)
 	}
-	values, last, word := vector.Values[string](key), "", hashString("")
+	values := vector.Values[string](key)
+	last := ""
+	word := hashString("")
 	for _, i := range rows {
 		i &= mask
 		if nulls[i] {
@@ -178,14 +183,16 @@ func hashStrings(hashes *Hashes, key *vector.Vector, rows []vector.Row) {
 		}
 		// The addresses are compared first, since whether two lengths are equal cannot be predicted.
 		if unsafe.StringData(s) != unsafe.StringData(last) || len(s) != len(last) {
-			last, word = s, hashString(s)
+			last = s
+			word = hashString(s)
 		}
 		hashes[i] = mix(hashes[i], word)
 	}
 }
 
 func hashWide(hashes *Hashes, key *vector.Vector, rows []vector.Row) {
-	values, nulls := vector.Values[decimal.Int128](key), key.Nulls()
+	values := vector.Values[decimal.Int128](key)
+	nulls := key.Nulls()
 	for _, i := range rows {
 		word := mix(uint64(values[i&mask].Hi), firstHash) ^ values[i&mask].Lo
 		if nulls[i&mask] {

@@ -43,8 +43,11 @@ func (t *hashTable) reserve(s *Scratch, entries int) {
 	if 2*entries <= len(t.slots) {
 		return
 	}
-	old, log := t.slots, max(bits.Len(uint(2*entries-1)), 4)
-	t.slots, t.shift, t.within = vector.MakeReady[uint64](1<<log, s.Checkpoint), uint(64-log), 1<<log-1
+	old := t.slots
+	log := max(bits.Len(uint(2*entries-1)), 4)
+	t.slots = vector.MakeReady[uint64](1<<log, s.Checkpoint)
+	t.shift = uint(64 - log)
+	t.within = 1<<log - 1
 	for at, slot := range old {
 		if at%uncachedSlots == uncachedSlots-1 {
 			s.Checkpoint()
@@ -56,7 +59,8 @@ func (t *hashTable) reserve(s *Scratch, entries int) {
 }
 
 func (t *hashTable) put(slot uint64) {
-	at, last := slot>>t.shift, uint64(len(t.slots)-1)
+	at := slot >> t.shift
+	last := uint64(len(t.slots) - 1)
 	for t.slots[at] != 0 {
 		at = (at + 1) & last
 	}
@@ -99,10 +103,12 @@ func (t *hashTable) after(at uint32) uint32 { return at&^t.within | (at+1)&t.wit
 func isOthers(slot, hash uint64) bool { return min(slot, (slot^hash)>>32) != 0 }
 
 func (t *hashTable) seek(s *Scratch, rows []vector.Row, ids *IDs) []vector.Row {
-	slots, found := t.slots, 0
+	slots := t.slots
+	found := 0
 	for _, i := range rows {
 		i &= mask
-		hash, at := s.hashes[i], s.positions[i]
+		hash := s.hashes[i]
+		at := s.positions[i]
 		slot := slots[at]
 		for isOthers(slot, hash) {
 			at = t.after(at)
@@ -143,17 +149,20 @@ func (t *hashTable) seekInRounds(s *Scratch, rows []vector.Row, ids *IDs) []vect
 
 // seekOrTake has no branch on whether a key is new, which is as hard to predict as anything.
 func (t *hashTable) seekOrTake(s *Scratch, rows []vector.Row, ids *IDs, add *newcomers) (found, added int) {
-	slots, byPlace := t.slots, -vector.Count(add.byPlace)
+	slots := t.slots
+	byPlace := -vector.Count(add.byPlace)
 	for n, i := range rows {
 		i &= mask
-		hash, at := s.hashes[i], s.positions[i]
+		hash := s.hashes[i]
+		at := s.positions[i]
 		slot := slots[at]
 		for isOthers(slot, hash) {
 			at = t.after(at)
 			slot = slots[at]
 		}
 		s.positions[i], s.candidates[(n-added)&mask], s.fresh[added&mask] = at, i, i
-		isNew, id := vector.Count(slot == 0), add.next+int32(added&^byPlace|int(i)&byPlace)
+		isNew := vector.Count(slot == 0)
+		id := add.next + int32(added&^byPlace|int(i)&byPlace)
 		slot |= (hash&hashBits | uint64(id+1)) & -uint64(isNew)
 		slots[at], ids[i] = slot, int32(uint32(slot))-1
 		added += isNew
@@ -224,9 +233,11 @@ func compare(differs *[size]bool, key *vector.Vector, stored *vector.Column, row
 func compareStrings(differs *[size]bool, key *vector.Vector, stored *vector.Column, rows []vector.Row, ids *IDs) (some bool) {
 	nulls := key.Nulls()
 	if d := key.Dictionary; d != nil && d == stored.Dictionary() {
-		codes, kept := key.SignedCodes(), vector.Slice[int32](stored)
+		codes := key.SignedCodes()
+		kept := vector.Slice[int32](stored)
 		for _, i := range rows {
-			id, code := int(ids[i&mask]), codes[i&mask]
+			id := int(ids[i&mask])
+			code := codes[i&mask]
 			if null := nulls[i&mask]; null != stored.IsNull(id) || code != kept[id] && !null && d.Entries.String(int(code)) != stored.String(id) {
 				differs[i&mask], some = true, true
 			}
@@ -245,7 +256,9 @@ func compareStrings(differs *[size]bool, key *vector.Vector, stored *vector.Colu
 }
 
 func compareFixed[T value.Fixed](differs *[size]bool, key *vector.Vector, stored *vector.Column, rows []vector.Row, ids *IDs) (some bool) {
-	values, nulls, kept := vector.Values[T](key), key.Nulls(), vector.Slice[T](stored)
+	values := vector.Values[T](key)
+	nulls := key.Nulls()
+	kept := vector.Slice[T](stored)
 	if !key.HasNulls && !stored.HasNulls() {
 		for _, i := range rows {
 			if values[i&mask] != kept[ids[i&mask]] {

@@ -59,7 +59,10 @@ func NewIndex(workers Workers, keys *vector.Table, nullSafe []bool) *Index {
 	x.table.keys = keys.Columns
 	for k, column := range keys.Columns {
 		if x.bitmap == nil && (!nullSafe[k] || !column.HasNulls()) && (len(nullSafe) == 1 || mayBeUnique(column)) {
-			workers.Run(1, func(s *Scratch, _ int) { x.bitmap, x.ranked = newBitmap(s, column), k })
+			workers.Run(1, func(s *Scratch, _ int) {
+				x.bitmap = newBitmap(s, column)
+				x.ranked = k
+			})
 		}
 		if x.bitmap != nil && len(nullSafe) > 1 && x.bitmap.count() < x.bitmap.values {
 			x.bitmap = nil
@@ -163,7 +166,9 @@ func (x *Index) rank(workers Workers, keys *vector.Table) {
 
 // chainRanks goes from the last row to the first, and puts each at the front of its key's chain.
 func (x *Index) chainRanks(s *Scratch, column *vector.Column) {
-	key, first, next := vector.New(column.Type), x.first, x.chains()
+	key := vector.New(column.Type)
+	first := x.first
+	next := x.chains()
 	for start := (x.rows - 1) &^ mask; start >= 0; start -= size {
 		s.Checkpoint()
 		rows := vector.First(min(size, x.rows-start))
@@ -171,7 +176,8 @@ func (x *Index) chainRanks(s *Scratch, column *vector.Column) {
 		rows = key.NotNull(s.present[:0], rows)
 		x.number(s, key, rows, &s.ids)
 		for _, i := range slices.Backward(rows) {
-			number, row := s.ids[i&mask], int32(start)+int32(i)
+			number := s.ids[i&mask]
+			row := int32(start) + int32(i)
 			next[row], first[number] = first[number], row
 		}
 	}
@@ -179,7 +185,10 @@ func (x *Index) chainRanks(s *Scratch, column *vector.Column) {
 
 // number sets the rank of each row's key, which is in the bitmap.
 func (x *Index) number(s *Scratch, key *vector.Vector, rows []vector.Row, numbers *IDs) {
-	values, words, ranks, least := Int64s(key, rows, &s.integers), x.bitmap.words, x.ranks, x.bitmap.Least
+	values := Int64s(key, rows, &s.integers)
+	words := x.bitmap.words
+	ranks := x.ranks
+	least := x.bitmap.Least
 	for _, i := range rows {
 		offset := uint64(values[i&mask] - least)
 		numbers[i&mask] = ranks[offset/64] + int32(bits.OnesCount64(words[offset/64]&(1<<(offset%64)-1)))

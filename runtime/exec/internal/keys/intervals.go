@@ -43,7 +43,8 @@ func NewIntervals(x *Index, low, high *vector.Column, failed []bool, checkpoint 
 	for _, next := range x.Next {
 		follows[next] = next != 0
 	}
-	lows, highs := columnRanks(low, x.rows, math.MinInt64, checkpoint), columnRanks(high, x.rows, math.MaxInt64, checkpoint)
+	lows := columnRanks(low, x.rows, math.MinInt64, checkpoint)
+	highs := columnRanks(high, x.rows, math.MaxInt64, checkpoint)
 	v := &Intervals{start: make([]int32, x.rows), end: make([]int32, x.rows), entries: vector.Make[interval](0, x.rows)}
 	steps := 0
 	byLow := func(a, b interval) int {
@@ -85,7 +86,8 @@ func (v *Intervals) link(start int) {
 }
 
 func columnRanks(column *vector.Column, rows int, null int64, checkpoint func()) []int64 {
-	all, batch := vector.Make[int64](0, rows), vector.New(column.Type)
+	all := vector.Make[int64](0, rows)
+	batch := vector.New(column.Type)
 	var ranks [size]int64
 	for start := 0; start < rows; start += size {
 		checkpoint()
@@ -169,7 +171,8 @@ func Ranks(ranks *[size]int64, v *vector.Vector, rows []vector.Row, null int64) 
 }
 
 func rankEach[T string | float32 | float64 | decimal.Int128](ranks *[size]int64, v *vector.Vector, rows []vector.Row, rank func(T) int64) {
-	values, nulls := vector.Values[T](v), v.Nulls()
+	values := vector.Values[T](v)
+	nulls := v.Nulls()
 	for _, i := range rows {
 		if !nulls[i&mask] {
 			ranks[i&mask] = rank(values[i&mask])
@@ -197,7 +200,8 @@ func rankOfFloat(f float64) int64 {
 
 // rankOfWide keeps the leading bits of the magnitude, after their place, as a floating-point number does.
 func rankOfWide(n decimal.Int128) int64 {
-	high, low := uint64(n.Hi), n.Lo
+	high := uint64(n.Hi)
+	low := n.Lo
 	if n.Hi < 0 {
 		return ^rankOfWide(decimal.Int128{Hi: ^n.Hi, Lo: ^n.Lo})
 	}

@@ -50,7 +50,8 @@ func (p packing) hash(s *Scratch, keys []*vector.Vector, rows []vector.Row, kept
 
 // put sets the bits of each row's code from shift up, and reports whether all the values fit.
 func (f field) put(codes *[size]uint32, values *[size]int64, rows []vector.Row, shift int) bool {
-	least, unit := f.least, uint32(1)<<shift
+	least := f.least
+	unit := uint32(1) << shift
 	var all uint64
 	for _, i := range rows {
 		offset := uint64(values[i&mask] - least)

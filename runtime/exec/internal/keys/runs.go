@@ -15,7 +15,8 @@ func (f *runFinder) heads(s *Scratch, keys []*vector.Vector, rows []vector.Row) 
 		return nil, false
 	}
 	values := Int64s(keys[0], rows, &s.integers)
-	last, n := ^values[rows[0]&mask], 0
+	last := ^values[rows[0]&mask]
+	n := 0
 	for _, i := range rows {
 		s.heads[n&mask] = i
 		n += vector.Count(values[i&mask] != last)
@@ -35,7 +36,8 @@ func fillRuns(ids *IDs, heads, rows []vector.Row) {
 		if n+1 < len(heads) {
 			end = int(heads[n+1])
 		}
-		run, id := ids[head:end], ids[head]
+		run := ids[head:end]
+		id := ids[head]
 		for i := range run {
 			run[i] = id
 		}

@@ -35,9 +35,11 @@ func (c *shortCache) find(s *Scratch, key *vector.Vector, stored *vector.Column,
 		return rows
 	}
 	c.enter(stored)
-	values, buckets := vector.Values[string](key), c.buckets
+	values := vector.Values[string](key)
+	buckets := c.buckets
 	present := key.NotNull(s.present[:0], rows)
-	heads, tails := &s.hashes, &s.integers
+	heads := &s.hashes
+	tails := &s.integers
 	for _, i := range present {
 		text := values[i&mask]
 		head, tail := ends(text)
@@ -56,7 +58,9 @@ func (c *shortCache) find(s *Scratch, key *vector.Vector, stored *vector.Column,
 	}
 	for _, i := range present {
 		bucket := &buckets[s.positions[i&mask]]
-		head, tail, length := heads[i&mask], uint64(tails[i&mask]), len(values[i&mask])
+		head := heads[i&mask]
+		tail := uint64(tails[i&mask])
+		length := len(values[i&mask])
 		ids[i&mask] = (bucket[0].idOf(head, tail, length) | bucket[1].idOf(head, tail, length)) - 1
 	}
 	missing := 0
@@ -80,7 +84,9 @@ func (e *textEntry) idOf(head, tail uint64, length int) int32 {
 func (c *shortCache) enter(stored *vector.Column) {
 	if stored.Len() > len(c.buckets) {
 		log := bits.Len(uint(stored.Len() - 1))
-		c.buckets, c.shift, c.entered = vector.Make[shortBucket](1<<log, 1<<log), uint(64-log), 0
+		c.buckets = vector.Make[shortBucket](1<<log, 1<<log)
+		c.shift = uint(64 - log)
+		c.entered = 0
 	}
 	for ; c.entered < stored.Len(); c.entered++ {
 		if stored.IsNull(c.entered) || len(stored.String(c.entered)) > wholeText {

@@ -62,7 +62,9 @@ func (c *textCache) find(s *Scratch, key *vector.Vector, stored *vector.Column, 
 	if first {
 		c.entries = new([textEntries]textEntry)
 	}
-	values, entries, missing := vector.Values[string](key), c.entries, 0
+	values := vector.Values[string](key)
+	entries := c.entries
+	missing := 0
 	nulls := key.Nulls()
 	for _, i := range rows {
 		if nulls[i&mask] {
@@ -87,7 +89,8 @@ func (c *textCache) find(s *Scratch, key *vector.Vector, stored *vector.Column, 
 }
 
 func (c *textCache) learn(key *vector.Vector, rows []vector.Row, ids *IDs) {
-	values, nulls := vector.Values[string](key), key.Nulls()
+	values := vector.Values[string](key)
+	nulls := key.Nulls()
 	for _, i := range rows {
 		if nulls[i&mask] {
 			c.nullID = ids[i&mask] + 1

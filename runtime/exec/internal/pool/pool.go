@@ -24,16 +24,16 @@ type phase struct {
 }
 
 // help does work that nobody has started, until there is none.
-func (p *phase) help() {
-	for worker := p.taken.Add(1) - 1; worker < p.workers; worker = p.taken.Add(1) - 1 {
-		p.perform(int(worker))
+func (ph *phase) help() {
+	for worker := ph.taken.Add(1) - 1; worker < ph.workers; worker = ph.taken.Add(1) - 1 {
+		ph.perform(int(worker))
 	}
 }
 
-func (p *phase) perform(worker int) {
-	defer p.finished.Done()
-	defer p.done.Add(1)
-	p.work(worker)
+func (ph *phase) perform(worker int) {
+	defer ph.finished.Done()
+	defer ph.done.Add(1)
+	ph.work(worker)
 }
 
 // Pool is the goroutines that help one run. Only the run's own goroutine calls its methods.
@@ -44,39 +44,39 @@ type Pool struct {
 }
 
 // Run calls work(0) on this goroutine, and work(1) to work(workers-1) on any, and returns when all have.
-func (s *Pool) Run(workers int, work func(worker int)) {
-	p := &phase{work: work, workers: int32(workers)}
-	p.taken.Store(1)
-	p.finished.Add(workers)
-	s.current.Store(p)
-	for range workers - 1 - int(s.waiting.Load()) {
-		go s.serve(p)
+func (p *Pool) Run(workers int, work func(worker int)) {
+	ph := &phase{work: work, workers: int32(workers)}
+	ph.taken.Store(1)
+	ph.finished.Add(workers)
+	p.current.Store(ph)
+	for range workers - 1 - int(p.waiting.Load()) {
+		go p.serve(ph)
 	}
-	p.perform(0)
-	p.help()
-	spinUntil(func() bool { return p.done.Load() == p.workers })
-	p.finished.Wait()
+	ph.perform(0)
+	ph.help()
+	spinUntil(func() bool { return ph.done.Load() == ph.workers })
+	ph.finished.Wait()
 }
 
-func (s *Pool) serve(p *phase) {
+func (p *Pool) serve(ph *phase) {
 	for {
-		p.help()
-		s.waiting.Add(1)
-		spinUntil(func() bool { return s.current.Load() != p || s.over.Load() })
-		s.waiting.Add(-1)
+		ph.help()
+		p.waiting.Add(1)
+		spinUntil(func() bool { return p.current.Load() != ph || p.over.Load() })
+		p.waiting.Add(-1)
 		// A phase that has counted on this goroutine was stored before that, so it is seen now.
-		next := s.current.Load()
-		if next == p {
+		next := p.current.Load()
+		if next == ph {
 			return
 		}
-		p = next
+		ph = next
 	}
 }
 
 // Dismiss ends the waiting.
-func (s *Pool) Dismiss() { s.over.Store(true) }
+func (p *Pool) Dismiss() { p.over.Store(true) }
 
-// spinUntil returns when a condition holds, or after the standby time. Any other goroutine may have the core meanwhile.
+// spinUntil returns when a condition holds, or after spinTime. Any other goroutine may have the core meanwhile.
 func spinUntil(holds func() bool) {
 	for start := time.Now(); !holds() && time.Since(start) < spinTime; {
 		runtime.Gosched()

@@ -92,7 +92,7 @@ func (r *Run) AllWorkers() keys.Workers {
 	}}
 }
 
-// Alone is a workers of just this worker.
+// Alone is AllWorkers for a worker that is busy: it does each task itself.
 func (w *Worker) Alone() keys.Workers {
 	return keys.Workers{Size: 1, Run: func(n int, task func(*keys.Scratch, int)) {
 		for i := range n {

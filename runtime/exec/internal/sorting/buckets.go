@@ -97,7 +97,8 @@ func (s *Sorter) BucketRanges() (ranges []bucket.Range, _ error) {
 
 // mostPerSplit returns how many rows one worker may copy and sort, without using up the budget or keeping the others waiting.
 func (s *Sorter) mostPerSplit() int {
-	rows, bytes := s.rowsIn(bucket.All), 0
+	rows := s.rowsIn(bucket.All)
+	bytes := 0
 	for _, w := range s.workers {
 		bytes += w.buckets.Size()
 	}

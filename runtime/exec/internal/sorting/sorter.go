@@ -48,7 +48,9 @@ const sortBytesPerRow = 37
 
 func New(r *run.Run, declared program.Sorter, omitted []int) *Sorter {
 	s := reuse.New[Sorter](&r.Store)
-	s.Sorter, s.omitted, s.top = declared, omitted, math.MaxInt32
+	s.Sorter = declared
+	s.omitted = omitted
+	s.top = math.MaxInt32
 	s.workers = reuse.Make[sortWorker](&r.Store, r.Threads())
 	s.Rows = buffer.NewRows(r, s.storedColumns(r))
 	if len(declared.Top) > 0 {
@@ -74,7 +76,8 @@ func (s *Sorter) Append(w *run.Worker, columns []*vector.Vector, rows []vector.R
 		if own.limit == nil {
 			own.limit = grouplimit.New(s.Sorter)
 		}
-		if rows = own.limit.Keep(&w.Scratch, columns, rows); len(rows) == 0 {
+		rows = own.limit.Keep(&w.Scratch, columns, rows)
+		if len(rows) == 0 {
 			return nil
 		}
 	}
@@ -94,7 +97,8 @@ func (s *Sorter) appendKeyed(w *run.Worker, columns []*vector.Vector, rows []vec
 			part.Columns[c].Append(column, rows)
 		}
 	}
-	switch part.Len += len(rows); {
+	part.Len += len(rows)
+	switch {
 	case s.CountOf(w)/2 >= max(s.top, leastPruned/2):
 		return s.prune(w)
 	case !s.Fits(w, sortBytesPerRow):

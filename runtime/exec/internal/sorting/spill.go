@@ -19,7 +19,8 @@ func (s *Sorter) spill(w *run.Worker) error {
 		return err
 	}
 	var blocks []spill.Block
-	some, step := vector.NewTable(s.Types), min(max(runBlockSize*rows.Len/max(rows.Used(), 1), 1), vector.Size)
+	some := vector.NewTable(s.Types)
+	step := min(max(runBlockSize*rows.Len/max(rows.Used(), 1), 1), vector.Size)
 	for start := 0; start < len(rows.Order); start += step {
 		some.Reset()
 		rows.appendTo(some, start, min(start+step, len(rows.Order)))
@@ -73,7 +74,8 @@ func (s *Sorter) Merge() (*Merger, error) {
 			if err != nil {
 				return nil, err
 			}
-			longer, runs = append(longer, blocks), runs[n:]
+			longer = append(longer, blocks)
+			runs = runs[n:]
 		}
 		runs = longer
 	}
@@ -145,7 +147,9 @@ func (m *Merger) refill(c *runCursor) error {
 	if err := m.sorter.File.Read(c.rest[0], c.rows); err != nil {
 		return err
 	}
-	c.rest, c.at, c.key = c.rest[1:], 0, m.sorter.keysOf(c.rows).String(0)
+	c.rest = c.rest[1:]
+	c.at = 0
+	c.key = m.sorter.keysOf(c.rows).String(0)
 	return nil
 }
 
@@ -159,7 +163,8 @@ func (m *Merger) siftDown() {
 		if !m.heap[child].before(m.heap[at]) {
 			return
 		}
-		m.heap[at], m.heap[child], at = m.heap[child], m.heap[at], child
+		m.heap[at], m.heap[child] = m.heap[child], m.heap[at]
+		at = child
 	}
 }
 
@@ -168,7 +173,8 @@ func (m *Merger) Open(int) error { return nil }
 func (m *Merger) Next() (n int, _ error) {
 	if m.stale {
 		if top, last := m.heap[0], len(m.heap)-1; len(top.rest) == 0 {
-			m.heap[0], m.heap = m.heap[last], m.heap[:last]
+			m.heap[0] = m.heap[last]
+			m.heap = m.heap[:last]
 		} else if err := m.refill(top); err != nil {
 			return 0, err
 		}
@@ -177,8 +183,11 @@ func (m *Merger) Next() (n int, _ error) {
 	}
 	for len(m.heap) > 0 && n < vector.Size {
 		top := m.heap[0]
-		m.picks[n], n, top.at = pick{top.rows, top.at}, n+1, top.at+1
-		if m.stale = top.at == top.rows.Len; m.stale {
+		m.picks[n] = pick{top.rows, top.at}
+		n++
+		top.at++
+		m.stale = top.at == top.rows.Len
+		if m.stale {
 			break
 		}
 		top.key = m.sorter.keysOf(top.rows).String(top.at)

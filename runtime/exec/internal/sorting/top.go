@@ -78,7 +78,7 @@ func (c *cutoffTest) dropLosers(b *batch.Batch) error {
 			return err
 		}
 		if k == 0 {
-			b.Rows = order.Screen(&b.Kept, column, b.Rows, c.sorter.Keys[k], last.cells[k])
+			b.Rows = order.Prefilter(&b.Kept, column, b.Rows, c.sorter.Keys[k], last.cells[k])
 			tied = b.Rows
 		}
 		c.signs.Set(column, tied, c.sorter.Keys[k], last.cells[k])
@@ -107,7 +107,8 @@ func (c *cutoffTest) dropOvertaken(b *batch.Batch) error {
 	if err != nil {
 		return err
 	}
-	key, latest := c.sorter.Keys[0], b.Rows[len(b.Rows)-top:]
+	key := c.sorter.Keys[0]
+	latest := b.Rows[len(b.Rows)-top:]
 	worst := column.Cell(latest[0])
 	for _, i := range latest[1:] {
 		if cell := column.Cell(i); order.Compare(cell, worst, column.Type, key) > 0 {
@@ -145,7 +146,8 @@ func AppendTop(to *Sorter, step program.Append) run.Recipe {
 					continue
 				}
 				var err error
-				if columns[c], err = b.Load(slot); err != nil {
+				columns[c], err = b.Load(slot)
+				if err != nil {
 					return err
 				}
 			}

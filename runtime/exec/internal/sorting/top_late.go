@@ -37,7 +37,8 @@ func lateColumns(p *program.Pipeline, from program.Scan, sorter program.Sorter) 
 
 // fetchLate gives the top sorter the winners of its narrow one, with all their columns.
 func fetchLate(drive run.Driver, id program.PipelineID, top *Sorter, from *topScan) error {
-	narrow, step := top.narrow, lastAppend(&top.Run.Program.Pipelines[id])
+	narrow := top.narrow
+	step := lastAppend(&top.Run.Program.Pipelines[id])
 	top.narrow = nil
 	defer narrow.Release()
 	enter := func(w *run.Worker) (*batch.Batch, batch.Operator) { return w.Batch(id), AppendTop(top, step)(w, nil) }
@@ -60,15 +61,23 @@ func (s *Sorter) eachPiece(visit func(*vector.Table) error) error {
 		return err
 	}
 	stored := s.Types[:len(s.Columns)]
-	reader, piece, wanted := in.NewReader(nil), vector.NewTable(stored), s.top
 	columns := make([]*vector.Vector, len(stored))
 	for c, t := range stored {
 		columns[c] = vector.New(t)
 	}
-	for split := 0; split < in.Splits && err == nil; split++ {
-		for err = reader.Open(split); wanted > 0 && err == nil; err = run.FirstError(err, s.Run.Err()) {
-			var n int
-			if n, err = reader.Next(); n == 0 {
+	reader := in.NewReader(nil)
+	piece := vector.NewTable(stored)
+	wanted := s.top
+	for split := range in.Splits {
+		if err := reader.Open(split); err != nil {
+			return err
+		}
+		for wanted > 0 {
+			n, err := reader.Next()
+			if err := run.FirstError(err, s.Run.Err()); err != nil {
+				return err
+			}
+			if n == 0 {
 				break
 			}
 			rows := vector.First(min(n, wanted))
@@ -79,14 +88,17 @@ func (s *Sorter) eachPiece(visit func(*vector.Table) error) error {
 				}
 			}
 			piece.Append(columns, rows)
-			if piece.Used() >= batch.PieceSize {
-				err = visit(piece)
-				piece.Reset()
+			if piece.Used() < batch.PieceSize {
+				continue
 			}
+			if err := visit(piece); err != nil {
+				return err
+			}
+			piece.Reset()
 		}
 	}
-	if err != nil || piece.Len == 0 {
-		return err
+	if piece.Len == 0 {
+		return nil
 	}
 	return visit(piece)
 }
@@ -150,7 +162,8 @@ func (r *winnerReader) Next() (n int, _ error) {
 		}
 	}
 	for ; n < min(len(r.rest), vector.Size) && r.positions[r.rest[n]] < r.end; n++ {
-		r.winner[n], r.scanned[n] = r.rest[n], vector.Row(r.positions[r.rest[n]]-r.start)
+		r.winner[n] = r.rest[n]
+		r.scanned[n] = vector.Row(r.positions[r.rest[n]] - r.start)
 	}
 	r.rest = r.rest[n:]
 	return n, nil
@@ -166,7 +179,8 @@ func (r *winnerReader) advance() error {
 		if n == 0 {
 			return sqlerr.New("FAILED_READ_FILE", "a table had fewer rows when it was read again for the same query")
 		}
-		r.start, r.end = r.end, r.end+int64(n)
+		r.start = r.end
+		r.end += int64(n)
 	}
 	r.wanted = r.wanted[:0]
 	for _, row := range r.rest {

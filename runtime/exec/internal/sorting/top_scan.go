@@ -91,7 +91,8 @@ func (s *topScan) bounds(split int, row int64, slot program.Slot) source.Bounds 
 func (s *topScan) bestKey(split int, row int64, first source.Bounds) string {
 	var best []byte
 	for k, slot := range s.Keys {
-		key, bounds := s.sorter.Keys[k], first
+		key := s.sorter.Keys[k]
+		bounds := first
 		if k > 0 {
 			bounds = s.bounds(split, row, slot)
 		}
@@ -147,8 +148,11 @@ type rankedPage struct {
 }
 
 func (r *topReader) Open(turn int) error {
-	r.split, r.best = turn, ""
-	r.pages, r.head, r.headOnly = r.pages[:0], rankedPage{}, false
+	r.split = turn
+	r.best = ""
+	r.pages = r.pages[:0]
+	r.head = rankedPage{}
+	r.headOnly = false
 	if err := r.sorter.tighten(r.worker); err != nil {
 		return err
 	}
@@ -165,7 +169,9 @@ func (r *topReader) Open(turn int) error {
 }
 
 func (r *topReader) rewind() error {
-	r.start, r.end, r.page = 0, 0, 0
+	r.start = 0
+	r.end = 0
+	r.page = 0
 	return r.Reader.Open(r.split)
 }
 
@@ -190,7 +196,8 @@ func (r *topReader) Next() (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		r.start, r.end = r.end, r.end+int64(n)
+		r.start = r.end
+		r.end += int64(n)
 		inHead := r.head.start < r.end && r.start < r.head.end
 		switch {
 		case r.headOnly && (n == 0 || r.start >= r.head.end):
@@ -226,7 +233,8 @@ func (r *topReader) Load(column int, rows []vector.Row, into *vector.Vector) err
 		return r.Reader.Load(column, rows, into)
 	}
 	into.Reset()
-	positions, first := vector.Values[int64](into), positionOf(r.split, r.start)
+	positions := vector.Values[int64](into)
+	first := positionOf(r.split, r.start)
 	for _, i := range rows {
 		positions[i&vector.Mask] = first + int64(i)
 	}

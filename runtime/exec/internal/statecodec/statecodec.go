@@ -35,7 +35,9 @@ type pointer struct {
 // Init makes a zero Codec that for states of type t, which may point to SQL types that equal these.
 // It calls checkpoint for each element of a state.
 func (c *Codec) Init(t reflect.Type, shared []*types.Type, checkpoint func()) {
-	c.Flat, c.checkpoint, c.types = isFlat(t), checkpoint, shared
+	c.Flat = isFlat(t)
+	c.checkpoint = checkpoint
+	c.types = shared
 	if c.Flat {
 		return
 	}
@@ -132,7 +134,8 @@ func (c *Codec) Append(buf []byte, v reflect.Value) []byte {
 		}
 	case reflect.Map:
 		buf = binary.AppendUvarint(buf, uint64(v.Len()))
-		key, elem := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
+		key := reflect.New(t.Key()).Elem()
+		elem := reflect.New(t.Elem()).Elem()
 		for entry := v.MapRange(); entry.Next(); {
 			c.checkpoint()
 			key.SetIterKey(entry)
@@ -159,7 +162,8 @@ func (c *Codec) pin(v reflect.Value) int {
 	defer c.mutex.Unlock()
 	var key pointer
 	if v.Kind() == reflect.Pointer {
-		if key = (pointer{v.Type(), v.UnsafePointer()}); c.known[key] > 0 {
+		key = (pointer{v.Type(), v.UnsafePointer()})
+		if c.known[key] > 0 {
 			return c.known[key]
 		}
 	}
@@ -183,7 +187,8 @@ func (c *Codec) Read(data []byte, v reflect.Value) []byte {
 		return data
 	}
 	count, size := binary.Uvarint(data)
-	n, data := int(count), data[size:]
+	n := int(count)
+	data = data[size:]
 	switch {
 	case n == 0:
 	case t.Kind() == reflect.String:
@@ -195,7 +200,8 @@ func (c *Codec) Read(data []byte, v reflect.Value) []byte {
 		v.Set(reflect.MakeMapWithSize(t, n))
 		for range n {
 			c.checkpoint()
-			key, elem := reflect.New(t.Key()).Elem(), reflect.New(t.Elem()).Elem()
+			key := reflect.New(t.Key()).Elem()
+			elem := reflect.New(t.Elem()).Elem()
 			data = c.Read(c.Read(data, key), elem)
 			v.SetMapIndex(key, elem)
 		}

@@ -99,7 +99,10 @@ func (r *summaryReader) Open(split int) error {
 
 // describe finds what can stand in for the columns of a split, and reports whether all its rows pass the filters.
 func (r *summaryReader) describe(split int) (allPass bool) {
-	r.rows, r.start, r.end, r.unopened = r.summary.Rows(split), 0, 0, false
+	r.rows = r.summary.Rows(split)
+	r.start = 0
+	r.end = 0
+	r.unopened = false
 	clear(r.standsIn)
 	if r.rows == 0 {
 		return false
@@ -131,7 +134,8 @@ func (r *summaryReader) applyNullTests() {
 	}
 	if tests(source.IsNotNull) {
 		r.rows -= bounds.Nulls
-		bounds.Nulls, bounds.NoNulls = 0, true
+		bounds.Nulls = 0
+		bounds.NoNulls = true
 	} else if tests(source.IsNull) {
 		r.rows = bounds.Nulls
 		*bounds = source.Bounds{OnlyNulls: true, Counted: true, Nulls: r.rows}
@@ -152,7 +156,9 @@ func (r *summaryReader) varies(column int) bool {
 
 // canStandIn is told whether the split goes to one group as a whole.
 func (r *summaryReader) canStandIn(column int, whole bool) bool {
-	bounds, field, use := r.bounds[column], r.request.Columns[column], r.Uses[column]
+	bounds := r.bounds[column]
+	field := r.request.Columns[column]
+	use := r.Uses[column]
 	undecided := func(f source.Filter) bool { return f.Column == column && r.mayFail(f) }
 	switch {
 	case use == program.UsesValues || !bounds.Counted || slices.ContainsFunc(r.request.Filters, undecided):
@@ -196,7 +202,8 @@ func (r *summaryReader) Next() (n int, err error) {
 	} else {
 		n, err = r.Reader.Next()
 	}
-	r.start, r.end = r.end, r.end+int64(n)
+	r.start = r.end
+	r.end += int64(n)
 	return n, err
 }
 
@@ -205,7 +212,8 @@ func (r *summaryReader) Load(column int, rows []vector.Row, into *vector.Vector)
 		return r.Reader.Load(column, rows, into)
 	}
 	into.Reset()
-	bounds, n := &r.bounds[column], int(r.end-r.start)
+	bounds := &r.bounds[column]
+	n := int(r.end - r.start)
 	values := int(min(max(r.rows-bounds.Nulls-r.start, 0), int64(n)))
 	if into.Type.Layout() == types.StringLayout {
 		repeat(vector.Values[string](into)[:n], []string{string(bounds.Min)})

@@ -57,7 +57,8 @@ func (u *unnester) unnest(b *batch.Batch) error {
 	}
 	n := 0
 	for _, i := range b.Rows {
-		length, position := int(u.lengths[i&vector.Mask]), 0
+		length := int(u.lengths[i&vector.Mask])
+		position := 0
 		if length == 0 && u.Outer {
 			position = -1
 		} else if length <= shortList && n+shortList < vector.Size {
@@ -68,7 +69,8 @@ func (u *unnester) unnest(b *batch.Batch) error {
 			continue
 		}
 		for ; position < length; position++ {
-			u.From[n&vector.Mask], u.positions[n&vector.Mask] = i, int32(position)
+			u.From[n&vector.Mask] = i
+			u.positions[n&vector.Mask] = int32(position)
 			n++
 			if n == vector.Size {
 				if err := u.flush(b, n); err != nil {
@@ -155,7 +157,8 @@ func (u *unnester) loadListed(slot program.Slot, rows []vector.Row, into *vector
 
 // gatherElements takes values from a child column, where strings may be codes.
 func (u *unnester) gatherElements(list *vector.Vector, rows []vector.Row, into *vector.Vector) {
-	spans, padded := list.Spans(), 0
+	spans := list.Spans()
+	padded := 0
 	isPadding := func(i vector.Row) bool {
 		return uint32(u.positions[i&vector.Mask]) >= uint32(spans[u.From[i&vector.Mask]&vector.Mask].Len())
 	}
@@ -180,15 +183,19 @@ func (u *unnester) drain(b *batch.Batch) error {
 	if err != nil {
 		return err
 	}
-	streams, n := b.Context.Streams, 0
+	streams := b.Context.Streams
+	n := 0
 	b.Context.Streams = nil
 	var kept value.Arena
 	add := func(i vector.Row, position int32, cell value.Cell) bool {
 		cell.V = value.Packed(kept.Copy(string(cell.V)))
-		u.From[n], u.positions[n], u.cells[n] = i, position, cell
+		u.From[n] = i
+		u.positions[n] = position
+		u.cells[n] = cell
 		n++
 		if n == vector.Size {
-			n, err = 0, u.flush(b, n)
+			err = u.flush(b, n)
+			n = 0
 			kept.Reset()
 		}
 		return err == nil

@@ -39,7 +39,8 @@ type frameMerger struct {
 }
 
 func (c *windowCall) aggregate(rows []vector.Row, into *vector.Vector) error {
-	declared, r := c.Aggregates[c.Aggregate], c.worker.Run
+	declared := c.Aggregates[c.Aggregate]
+	r := c.worker.Run
 	defer r.BlameForMemory(declared.Site)
 	if create := r.Aggregates[declared.ID]; c.merger == nil {
 		c.merger = &frameMerger{merges: merges{into: create()}, previous: create(), totals: map[int]kernel.Accumulators{}, between: create()}
@@ -82,12 +83,14 @@ func (c *windowCall) aggregate(rows []vector.Row, into *vector.Vector) error {
 
 // number lists the frames of the rows, of which each may be that of the row before.
 func (m *frameMerger) number(all *spans, rows []vector.Row, last span) {
-	frames, n := slices.Grow(m.frames[:0], len(rows))[:len(rows)], 0
+	frames := slices.Grow(m.frames[:0], len(rows))[:len(rows)]
+	n := 0
 	for _, i := range rows {
 		frame := all.at(i)
 		frames[n] = frame
 		n += vector.Count((frame.start^last.start)|(frame.end^last.end) != 0)
-		m.ids[i&vector.Mask], last = int32(n), frame
+		m.ids[i&vector.Mask] = int32(n)
+		last = frame
 	}
 	m.frames = frames[:n]
 }
@@ -130,7 +133,8 @@ func (c *windowCall) growing(frames []span) []span {
 	if c.Start.Kind != program.Unbounded {
 		return nil
 	}
-	last, limit := c.frame, c.frame.end+vector.Size
+	last := c.frame
+	limit := c.frame.end + vector.Size
 	for n, frame := range frames {
 		joins := min(uint(frame.start-last.start), uint(frame.start-last.end)) == 0
 		if !joins || uint(frame.end-last.end-1) >= shortRun || frame.end > limit {
@@ -158,7 +162,8 @@ func (c *windowCall) grow(state int, frames []span) error {
 		}
 		last = frame
 	}
-	m.dst, m.src = dst[:n], src[:n]
+	m.dst = dst[:n]
+	m.src = src[:n]
 	return err
 }
 
@@ -172,11 +177,15 @@ func (c *windowCall) coverShort(state int, frames []span) (int, error) {
 		return 0, err
 	}
 	m := c.merger
-	m.err, m.from = m.flush(), trees.each[c.Aggregate].states
-	dst, src, n := m.dst, m.src, 0
+	m.err = m.flush()
+	m.from = trees.each[c.Aggregate].states
+	dst := m.dst
+	src := m.src
+	n := 0
 	for ; n < len(frames) && frames[n].end-frames[n].start <= shortRun && frames[n].end <= trees.end && len(dst) < vector.Size; n++ {
 		for row := frames[n].start; row < frames[n].end; row++ {
-			dst, src = append(dst, int32(state+n)), append(src, int32(row-trees.start))
+			dst = append(dst, int32(state+n))
+			src = append(src, int32(row-trees.start))
 		}
 	}
 	m.dst, m.src = dst, src
@@ -192,7 +201,8 @@ func (c *windowCall) coverEach(state int, rows span) error {
 		}
 		n := min(rows.end, trees.end) - rows.start
 		c.merger.addSeries(series{state, 1}, trees.each[c.Aggregate].states, series{rows.start - trees.start, 1}, n)
-		state, rows.start = state+n, rows.start+n
+		state += n
+		rows.start += n
 	}
 	return nil
 }
@@ -201,7 +211,8 @@ func (c *windowCall) coverEach(state int, rows span) error {
 func (c *windowCall) coverSteps(state int, frames []span, past int) (err error) {
 	edge := func(frame span) int { return frame.start + past*(frame.end-frame.start) }
 	for i := 0; i+1 < len(frames) && err == nil; {
-		from, n := edge(frames[i]), 0
+		from := edge(frames[i])
+		n := 0
 		for i+n+1 < len(frames) && edge(frames[i+n+1]) == from+n+1 {
 			n++
 		}
@@ -227,7 +238,8 @@ func (c *windowCall) sliding(frames []span) []span {
 // slide makes the states of overlapping frames in a few merges each. All cross the end of the first, so each is a head
 // that grows leftwards from there and a tail that grows rightwards (the two-stack algorithm of Tangwongsan et al.).
 func (c *windowCall) slide(head int, frames []span) error {
-	m, last := c.merger, len(frames)-1
+	m := c.merger
+	last := len(frames) - 1
 	tail := m.newStates(len(frames))
 	err := run.FirstError(c.coverSteps(head, frames, 0), c.cover(head+last, span{frames[last].start, frames[0].end}))
 	err = run.FirstError(err, c.coverSteps(tail+1, frames, 1))
@@ -238,7 +250,8 @@ func (c *windowCall) slide(head int, frames []span) error {
 
 // cover merges the rows into a frame's state.
 func (c *windowCall) cover(state int, rows span) error {
-	m, whole := c.merger, span{(rows.start + c.pageSize() - 1) >> c.pageLog, rows.end >> c.pageLog}
+	m := c.merger
+	whole := span{(rows.start + c.pageSize() - 1) >> c.pageLog, rows.end >> c.pageLog}
 	if whole.start < whole.end && c.Start.Kind != program.Unbounded {
 		if err := run.FirstError(c.coverByTrees(&m.merges, state, span{rows.start, whole.start << c.pageLog}), c.coverPages(whole)); err != nil {
 			return err
@@ -256,7 +269,9 @@ func (c *windowCall) coverByTrees(m *merges, state int, rows span) error {
 		if err != nil {
 			return err
 		}
-		tree, at, end := &trees.each[c.Aggregate], rows.start-trees.start, min(rows.end, trees.end)-trees.start
+		tree := &trees.each[c.Aggregate]
+		at := rows.start - trees.start
+		end := min(rows.end, trees.end) - trees.start
 		// Frames that start with their partition take each row once, so a tree would not pay.
 		if len(tree.levels) == 1 && end-at > shortRun && end-at < tree.levels[0].end && c.Start.Kind != program.Unbounded {
 			tree.merged += end - at

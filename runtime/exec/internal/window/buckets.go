@@ -60,7 +60,9 @@ func newBucketSorter(s *sorting.Sorter) *bucketSorter {
 }
 
 func (b *bucketSorter) sort(w *run.Worker, some bucket.Range) (_ *pagedRows, _ span, err error) {
-	s, out, rows := b.sorter, &b.paged, b.rows
+	s := b.sorter
+	out := &b.paged
+	rows := b.rows
 	rows.Reset()
 	s.AppendBuckets(rows, some)
 	b.numberPartitions(w)
@@ -88,12 +90,14 @@ func (b *bucketSorter) sort(w *run.Worker, some bucket.Range) (_ *pagedRows, _ s
 
 // numberPartitions finds the partition of each row, and the size of each partition.
 func (b *bucketSorter) numberPartitions(w *run.Worker) {
-	s, out := b.sorter, &b.paged
+	s := b.sorter
+	out := &b.paged
 	b.numbers.Reset()
 	out.partitions = out.partitions[:0]
 	for start, columns := range b.rows.Batches() {
 		s.Run.Checkpoint()
-		rows, numbers := vector.First(min(vector.Size, b.rows.Len-start)), vector.Values[int32](b.number)
+		rows := vector.First(min(vector.Size, b.rows.Len-start))
+		numbers := vector.Values[int32](b.number)
 		b.numbers.AddScattered(&w.Scratch, s.PartitionKeys(columns), rows, numbers)
 		out.partitions = append(out.partitions, numbers[:len(rows)]...)
 	}
@@ -111,9 +115,11 @@ func (b *bucketSorter) measurePartitions() {
 
 // pickFirstRows returns the rows that are still wanted, and brings the partitions into line with them.
 func (b *bucketSorter) pickFirstRows() *vector.Table {
-	s, out := b.sorter, &b.paged
+	s := b.sorter
+	out := &b.paged
 	if b.picker == nil {
-		b.picker, b.picked = grouplimit.NewPicker(s.Sorter), vector.NewCodedTable(s.Columns)
+		b.picker = grouplimit.NewPicker(s.Sorter)
+		b.picked = vector.NewCodedTable(s.Columns)
 	}
 	picked := b.picker.Pick(b.rows, out.partitions, out.ends, s.Run.Checkpoint)
 	b.picked.Reset()

@@ -48,7 +48,9 @@ func (c *windowCall) compute(rows []vector.Row, into *vector.Vector) error {
 
 // rank computes the functions of a row's place alone.
 func (c *windowCall) rank(rows []vector.Row, into *vector.Vector) {
-	partitions, peers, first := &c.places.partitions, &c.places.peers, c.batch.start
+	partitions := &c.places.partitions
+	peers := &c.places.peers
+	first := c.batch.start
 	size := func(i vector.Row) int { return partitions.ends[i] - partitions.starts[i] }
 	switch c.Func {
 	case program.RowNumber:
@@ -76,7 +78,8 @@ func setEach[T int32 | float64](values *[vector.Size]T, rows []vector.Row, of fu
 
 // ntile returns the bucket of row i of n. The first n%buckets buckets have one row more than the rest.
 func ntile(i, n, buckets int) int {
-	small, large := n/buckets, n%buckets
+	small := n / buckets
+	large := n % buckets
 	if i < large*(small+1) {
 		return i/(small+1) + 1
 	}
@@ -133,10 +136,12 @@ func (c *windowCall) leadAll(rows []vector.Row, into *vector.Vector) {
 	var outside [vector.Size]vector.Row
 	n := 0
 	for _, i := range rows {
-		partition, row := c.places.partitions.at(i), c.batch.start+int(i)
+		partition := c.places.partitions.at(i)
+		row := c.batch.start + int(i)
 		wanted := int64(row) + int64(c.N)
 		nearest := min(max(wanted, int64(partition.start)), int64(partition.end-1))
-		from[i&vector.Mask], outside[n&vector.Mask] = c.memory.Order[nearest], i
+		from[i&vector.Mask] = c.memory.Order[nearest]
+		outside[n&vector.Mask] = i
 		n += vector.Count(nearest != wanted)
 	}
 	c.memory.Columns[c.Value].Gather(into, rows, &from, nil)

@@ -28,14 +28,17 @@ type place struct {
 }
 
 func (r *reader) findPlaces() {
-	partition, places := r.last.partition, &r.places
+	partition := r.last.partition
+	places := &r.places
 	for row, end := r.batch.start, r.batch.end; row < end; {
 		if row >= partition.end {
 			partition = span{row, r.partitionEnd(row)}
 		}
-		first, stop := r.batch.start, min(partition.end, end)
+		first := r.batch.start
+		stop := min(partition.end, end)
 		for ; row < stop; row++ {
-			places.partitions.starts[(row-first)&vector.Mask], places.partitions.ends[(row-first)&vector.Mask] = partition.start, partition.end
+			places.partitions.starts[(row-first)&vector.Mask] = partition.start
+			places.partitions.ends[(row-first)&vector.Mask] = partition.end
 		}
 	}
 	r.last.partition = partition
@@ -45,9 +48,12 @@ func (r *reader) findPlaces() {
 }
 
 func (r *reader) findPeers() {
-	peers, rank, places := r.last.peers, r.last.denseRank, &r.places
+	peers := r.last.peers
+	rank := r.last.denseRank
+	places := &r.places
 	for i := range r.batch.end - r.batch.start {
-		row, partition := r.batch.start+i, places.partitions.at(vector.Row(i))
+		row := r.batch.start + i
+		partition := places.partitions.at(vector.Row(i))
 		if row >= peers.end {
 			peers = span{row, row + 1}
 			if r.blocks != nil || peers.end < partition.end && r.memory.Ties[peers.end] {
@@ -55,7 +61,9 @@ func (r *reader) findPeers() {
 			}
 			rank = rank*vector.Count(row != partition.start) + 1
 		}
-		places.peers.starts[i&vector.Mask], places.peers.ends[i&vector.Mask], places.denseRanks[i&vector.Mask] = peers.start, peers.end, rank
+		places.peers.starts[i&vector.Mask] = peers.start
+		places.peers.ends[i&vector.Mask] = peers.end
+		places.denseRanks[i&vector.Mask] = rank
 	}
 	r.last.peers, r.last.denseRank = peers, rank
 }

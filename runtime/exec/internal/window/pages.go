@@ -96,7 +96,9 @@ func pageLogFor(blocks []spill.Block) int {
 	const fewPages = 4096
 	bytes, rows, widest := 0, 1, 1
 	for _, block := range blocks {
-		bytes, rows, widest = bytes+block.Size, rows+block.Rows, max(widest, block.Size/block.Rows)
+		bytes += block.Size
+		rows += block.Rows
+		widest = max(widest, block.Size/block.Rows)
 	}
 	return min(bits.Len(uint(min(max(pageBytes/widest, rows/fewPages), pageBytes/(bytes/rows+1))/2)), maxPageLog)
 }

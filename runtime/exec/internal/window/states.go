@@ -41,9 +41,12 @@ func (r *reader) treesAt(i int) (*stateTrees, error) {
 
 // newTrees gives each row from start on a state that holds only that row.
 func (r *reader) newTrees(start int) (*stateTrees, error) {
-	trees, page := &stateTrees{span: span{start, start}}, r.page(start)
-	b, first := r.worker.Batch(r.Leaves), r.leaves(r.worker)
-	all, room := r.worker.Run.NewAccumulators(r.Aggregates), len(page.Order)-r.inPage(start)
+	trees := &stateTrees{span: span{start, start}}
+	page := r.page(start)
+	b := r.worker.Batch(r.Leaves)
+	first := r.leaves(r.worker)
+	all := r.worker.Run.NewAccumulators(r.Aggregates)
+	room := len(page.Order) - r.inPage(start)
 	var load batch.Loader = func(slot program.Slot, rows []vector.Row, into *vector.Vector) error {
 		if int(slot) < len(r.sorter.Columns) {
 			return page.Load(int(slot), r.inPage(trees.end), rows, into)
@@ -65,7 +68,8 @@ func (r *reader) newTrees(start int) (*stateTrees, error) {
 			return nil, err
 		}
 		r.leafSizer.Learn(n, b.Context.Retained*(batch.PieceSize/pageBytes))
-		trees.end, bytes = trees.end+n, bytes+b.Context.Retained
+		trees.end += n
+		bytes += b.Context.Retained
 	}
 	for _, states := range all {
 		trees.each = append(trees.each, stateTree{states: states, levels: []span{{0, trees.end - start}}})
@@ -96,9 +100,11 @@ type merges struct {
 
 func (m *merges) add(dst int, from kernel.Accumulators, src int) {
 	if from != m.from || len(m.dst) >= vector.Size {
-		m.err, m.from = m.flush(), from
+		m.err = m.flush()
+		m.from = from
 	}
-	m.dst, m.src = append(m.dst, int32(dst)), append(m.src, int32(src))
+	m.dst = append(m.dst, int32(dst))
+	m.src = append(m.src, int32(src))
 }
 
 // series is states that are step apart.
@@ -107,9 +113,11 @@ type series struct{ first, step int }
 // addSeries adds n merges, of each state of src into the same one of dst.
 func (m *merges) addSeries(dst series, from kernel.Accumulators, src series, n int) {
 	if from != m.from || len(m.dst)+n > vector.Size {
-		m.err, m.from = m.flush(), from
+		m.err = m.flush()
+		m.from = from
 	}
-	m.dst, m.src = dst.appendTo(m.dst, n), src.appendTo(m.src, n)
+	m.dst = dst.appendTo(m.dst, n)
+	m.src = src.appendTo(m.src, n)
 }
 
 func (s series) appendTo(states []int32, n int) []int32 {
@@ -132,8 +140,10 @@ func (m *merges) addPairs(dst, src, thenDst, thenSrc series, n int) {
 
 // amongOwn adds n merges among the states of m itself, and returns them to be set.
 func (m *merges) amongOwn(n int) (dst, src []int32) {
-	m.err, m.from = m.flush(), m.into
-	m.dst, m.src = slices.Grow(m.dst, n)[:n], slices.Grow(m.src, n)[:n]
+	m.err = m.flush()
+	m.from = m.into
+	m.dst = slices.Grow(m.dst, n)[:n]
+	m.src = slices.Grow(m.src, n)[:n]
 	return m.dst, m.src
 }
 
@@ -141,7 +151,8 @@ func (m *merges) flush() error {
 	if len(m.dst) > 0 && m.err == nil {
 		m.err = m.merge()
 	}
-	m.dst, m.src = m.dst[:0], m.src[:0]
+	m.dst = m.dst[:0]
+	m.src = m.src[:0]
 	return m.err
 }
 

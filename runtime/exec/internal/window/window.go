@@ -48,7 +48,8 @@ func splitsOf(s *sorting.Sorter) (splits []split, _ error) {
 	all := pager{pagedRows: rows}
 	for start := 0; start < rows.count; {
 		some := span{start, all.partitionEnd(min(start+rowsPerWindowSplit, rows.count) - 1)}
-		splits, start = append(splits, func(*reader) (*pagedRows, span, error) { return rows, some, nil }), some.end
+		splits = append(splits, func(*reader) (*pagedRows, span, error) { return rows, some, nil })
+		start = some.end
 	}
 	return splits, nil
 }
@@ -91,7 +92,11 @@ func (r *reader) Open(split int) error {
 	if err != nil {
 		return err
 	}
-	r.pager, r.batch, r.end, r.last, r.calls = pager{pagedRows: rows}, span{own.start, own.start}, own.end, place{}, r.calls[:0]
+	r.pager = pager{pagedRows: rows}
+	r.batch = span{own.start, own.start}
+	r.end = own.end
+	r.last = place{}
+	r.calls = r.calls[:0]
 	r.trees = nil
 	for _, call := range r.Calls {
 		r.calls = append(r.calls, newWindowCall(r, call, own.start))
@@ -108,7 +113,8 @@ func (r *reader) Next() (int, error) {
 		return 0, nil
 	}
 	last := start | min(vector.Mask, r.pageSize()-1)
-	r.batch, r.batchPage = span{start, min(last+1, start+r.sizer.Rows(), r.end)}, r.page(start)
+	r.batch = span{start, min(last+1, start+r.sizer.Rows(), r.end)}
+	r.batchPage = r.page(start)
 	r.context.Reset()
 	r.findPlaces()
 	return r.batch.end - start, nil
