@@ -65,11 +65,11 @@ func (p *planner) whole(plan ir.Plan) placed {
 
 // place returns an operator that gives at least those of plan's columns that are read above it.
 func (p *planner) place(plan ir.Plan, above ir.ColumnSet) placed {
-	read := ir.Uses(plan.Exprs()...)
-	maps.Copy(read, above)
+	read, restore := derive.ReadFrom(plan, above)
 	result := p.operator(plan, read)
+	restore()
 	result.rows = p.estimates.Of(plan).Rows
-	result.read = above
+	result.read = maps.Clone(above)
 	return result
 }
 

@@ -64,7 +64,7 @@ func (p planner) plan(plan ir.Plan, above ir.ColumnSet) ir.Plan {
 	if join, ok := plan.(*ir.Join); ok && derive.Sorted(join) {
 		return stored(p.plan(sortedAgain(join), above), above)
 	}
-	read, restore := including(above, plan.Exprs())
+	read, restore := derive.ReadFrom(plan, above)
 	defer restore()
 	switch n := plan.(type) {
 	case *ir.Scan:
@@ -91,28 +91,6 @@ func (p planner) plan(plan ir.Plan, above ir.ColumnSet) ir.Plan {
 		return n.WithChildren([]ir.Plan{p.whole(n.Definition), p.plan(n.Body, read)})
 	}
 	return tree.MapChildren(plan, func(input ir.Plan) ir.Plan { return p.plan(input, read) })
-}
-
-// including adds to a set the columns that the expressions read, until restore is called. A copy at each operator would
-// cost a chain of them the square of its length.
-func including(columns ir.ColumnSet, exprs []ir.Expr) (_ ir.ColumnSet, restore func()) {
-	var added []*ir.Column
-	for _, e := range exprs {
-		if column, ok := e.(*ir.Column); ok && columns[column] {
-			continue
-		}
-		for column := range ir.Uses(e) {
-			if !columns[column] {
-				columns.Add(column)
-				added = append(added, column)
-			}
-		}
-	}
-	return columns, func() {
-		for _, column := range added {
-			delete(columns, column)
-		}
-	}
 }
 
 func (p planner) whole(plan ir.Plan) ir.Plan { return p.plan(plan, derive.Outputs(plan)) }

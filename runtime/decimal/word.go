@@ -54,9 +54,7 @@ func ProductOfWords(a, b Int128, n int) (int64, bool) {
 	}
 	unit := powersOfTen[n].Lo
 	sign := a.Hi ^ b.Hi
-	high, low := bits.Mul64(sizeOf(a.Int64()), sizeOf(b.Int64()))
-	low, carry := bits.Add64(low, unit/2, 0)
-	high += carry
+	high, low := roundingDividend(sizeOf(a.Int64()), sizeOf(b.Int64()), unit)
 	if high >= unit {
 		return 0, false
 	}
@@ -74,9 +72,7 @@ func QuotientOfWords(a, b Int128, n int) (int64, bool) {
 	}
 	divisor := sizeOf(b.Int64())
 	sign := a.Hi ^ b.Hi
-	high, low := bits.Mul64(sizeOf(a.Int64()), powersOfTen[n].Lo)
-	low, carry := bits.Add64(low, divisor/2, 0)
-	high += carry
+	high, low := roundingDividend(sizeOf(a.Int64()), powersOfTen[n].Lo, divisor)
 	if high >= divisor {
 		return 0, false
 	}
@@ -104,11 +100,17 @@ func overPowerOfTen(v uint64, n int) uint64 {
 	return high >> ((bits.Len64(unit) - 1) & 63)
 }
 
+// roundingDividend returns a times factor plus half of divisor, so that dividing it rounds half up.
+func roundingDividend(a, factor, divisor uint64) (high, low uint64) {
+	high, low = bits.Mul64(a, factor)
+	low, carry := bits.Add64(low, divisor/2, 0)
+	return high + carry, low
+}
+
 // scaleWords returns a times factor over divisor, rounded half up. The result must have at most 38 digits.
 func scaleWords(a, factor, divisor uint64, negative bool) Int128 {
 	var quotient, dividend unsigned
-	dividend.hi, dividend.lo = bits.Mul64(a, factor)
-	dividend = dividend.plus(divisor / 2)
+	dividend.hi, dividend.lo = roundingDividend(a, factor, divisor)
 	if dividend.hi >= divisor {
 		quotient.hi, dividend.hi = dividend.hi/divisor, dividend.hi%divisor
 	}

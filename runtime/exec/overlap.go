@@ -26,33 +26,8 @@ func (s *scheduler) overlapping(stages []program.Stage) (n int) {
 	return n
 }
 
-// together runs pipelines that share no state. A worker that finds no split of one left goes on to the next, so
-// that small tables are read side by side.
-func (s *scheduler) together(runs []program.Stage) (err error) {
-	var flows []*flow
-	defer func() {
-		for _, f := range flows {
-			err = run.FirstError(err, f.close())
-		}
-	}()
-	for _, stage := range runs {
-		f := s.newFlow(stage.(program.Run).Pipeline)
-		flows = append(flows, f)
-		if err := f.start(); err != nil {
-			return err
-		}
-	}
-	if err := s.driveAll(flows); err != nil {
-		return err
-	}
-	for _, f := range flows {
-		if err := f.finish(nil); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
+// driveAll reads the sources of flows that share no state. A worker that finds no split of one left goes on to the next,
+// so that small tables are read side by side.
 func (s *scheduler) driveAll(flows []*flow) error {
 	splits := 0
 	footprint := int64(0)

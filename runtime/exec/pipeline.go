@@ -2,6 +2,7 @@ package exec
 
 import (
 	"errors"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -30,16 +31,37 @@ func (s *scheduler) newFlow(id program.PipelineID) *flow {
 	return reuse.Copy(&s.Store, flow{scheduler: s, id: id, serial: s.Program.Pipelines[id].Serial})
 }
 
-func (s *scheduler) pipeline(id program.PipelineID) (err error) {
-	f := s.newFlow(id)
-	if s.profile != nil {
-		defer s.profile.time(id, time.Now())
+// runFlows starts the pipeline of each Run, reads their sources, and finishes them.
+func (s *scheduler) runFlows(runs []program.Stage) (err error) {
+	if s.profile != nil { // which lets none overlap
+		defer s.profile.time(runs[0].(program.Run).Pipeline, time.Now())
 	}
-	defer func() { err = run.FirstError(err, f.close()) }()
-	if err := f.start(); err != nil {
+	flows := make([]*flow, 0, 1) // most pipelines run alone, and then this stays on the stack
+	defer func() {
+		for _, f := range flows {
+			err = run.FirstError(err, f.close())
+		}
+	}()
+	for _, stage := range runs {
+		f := s.newFlow(stage.(program.Run).Pipeline)
+		flows = append(flows, f)
+		if err := f.start(); err != nil {
+			return err
+		}
+	}
+	if len(flows) == 1 {
+		only := flows[0]
+		return only.finish(only.driveInto(only.in, only.steps))
+	}
+	if err := s.driveAll(slices.Clone(flows)); err != nil {
 		return err
 	}
-	return f.finish(f.driveInto(f.in, f.steps))
+	for _, f := range flows {
+		if err := f.finish(nil); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // start prepares the steps, and opens the source.

@@ -110,13 +110,9 @@ func (s *scheduler) stages(stages []program.Stage) (satisfied *limitReached, err
 }
 
 // pipelines runs one Run, or several that overlap.
-func (s *scheduler) pipelines(runs []program.Stage) (err error) {
+func (s *scheduler) pipelines(runs []program.Stage) error {
 	last := runs[len(runs)-1].(program.Run)
-	if len(runs) == 1 {
-		err = s.pipeline(last.Pipeline)
-	} else {
-		err = s.together(runs)
-	}
+	err := s.runFlows(runs)
 	s.reset(last.Frees...) // one that frees anything is not overlapped
 	s.shedVectors()
 	s.Store.Weigh()

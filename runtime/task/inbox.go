@@ -72,32 +72,28 @@ func (r *received) Splits() int { return len(r.blocks) }
 func (r *received) Close() error { return nil }
 
 func (r *received) NewReader() source.Reader {
-	return &blockReader{received: r, rows: vector.TableOf(r.schema)}
+	return &blockReader{from: r, rows: vector.TableOf(r.schema)}
 }
 
 type blockReader struct {
-	*received
-	block       []byte
-	rows        *vector.Table
-	start, next int
+	spill.Cursor
+	from  *received
+	block []byte
+	rows  *vector.Table
 }
 
 func (r *blockReader) Open(split int) (err error) {
-	r.block, err = r.file.ReadBytes(r.blocks[split].Block, r.block)
+	r.block, err = r.from.file.ReadBytes(r.from.blocks[split].Block, r.block)
 	if err != nil {
 		return err
 	}
-	r.next = 0
-	return Decode(r.block, r.rows)
-}
-
-func (r *blockReader) Next() (int, error) {
-	r.start = r.next
-	r.next = min(r.next+vector.Size, r.rows.Len)
-	return r.next - r.start, nil
+	if err := Decode(r.block, r.rows); err != nil {
+		return err
+	}
+	r.Reset(r.rows, 0, r.rows.Len)
+	return nil
 }
 
 func (r *blockReader) Load(column int, rows []vector.Row, into *vector.Vector) error {
-	r.rows.Columns[r.columns[column]].Load(into, rows, r.start)
-	return nil
+	return r.Cursor.Load(r.from.columns[column], rows, into)
 }

@@ -19,13 +19,13 @@ type NumberedBlock struct {
 
 // BlockReader reads spilled rows.
 type BlockReader struct {
-	file   *spill.File
-	splits [][]NumberedBlock
+	spill.Cursor // over the current block
+	file         *spill.File
+	splits       [][]NumberedBlock
 
-	rest        []NumberedBlock
-	rows        *vector.Table
-	first       int // the number of the block's first row
-	start, next int
+	rest  []NumberedBlock
+	rows  *vector.Table
+	first int // the number of the current block's first row
 }
 
 // NewBlockReader returns a reader that has no blocks yet.
@@ -36,7 +36,7 @@ func NewBlockReader(file *spill.File, columns []*types.Type) *BlockReader {
 // SetBlocks starts on other blocks.
 func (r *BlockReader) SetBlocks(blocks []NumberedBlock) {
 	r.rest = blocks
-	r.next = r.rows.Len
+	r.Cursor = spill.Cursor{}
 }
 
 // BlockInput returns the rows of blocks. If wrap is not nil, it makes the reader that is really used.
@@ -67,26 +67,19 @@ func (r *BlockReader) Open(split int) error {
 	return nil
 }
 
+// Next moves to the next batch, which may be in a later block.
 func (r *BlockReader) Next() (int, error) {
-	for r.next == r.rows.Len && len(r.rest) > 0 {
-		if err := r.file.Read(r.rest[0].Block, r.rows); err != nil {
+	for r.Done() && len(r.rest) > 0 {
+		block := r.rest[0]
+		if err := r.file.Read(block.Block, r.rows); err != nil {
 			return 0, err
 		}
-		r.first = r.rest[0].First
-		r.next = 0
 		r.rest = r.rest[1:]
+		r.first = block.First
+		r.Reset(r.rows, 0, r.rows.Len)
 	}
-	r.start = r.next
-	r.next = min(r.next+vector.Size, r.rows.Len)
-	return r.next - r.start, nil
+	return r.Cursor.Next()
 }
 
 // Position returns the number of the batch's first row.
-func (r *BlockReader) Position() int { return r.first + r.start }
-
-func (r *BlockReader) Load(column int, rows []vector.Row, into *vector.Vector) error {
-	r.rows.Columns[column].Load(into, rows, r.start)
-	return nil
-}
-
-func (r *BlockReader) Close() error { return nil }
+func (r *BlockReader) Position() int { return r.first + r.Start() }

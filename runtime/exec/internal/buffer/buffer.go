@@ -68,25 +68,12 @@ type tableRows struct {
 }
 
 type tableReader struct {
+	spill.Cursor
 	splits []tableRows
-	rest   tableRows
-	first  int // of the batch
 }
 
 func (r *tableReader) Open(split int) error {
-	r.rest = r.splits[split]
+	rows := r.splits[split]
+	r.Reset(rows.table, rows.start, rows.end)
 	return nil
 }
-
-func (r *tableReader) Next() (int, error) {
-	r.first = r.rest.start
-	r.rest.start = min(r.rest.start+vector.Size, r.rest.end)
-	return r.rest.start - r.first, nil
-}
-
-func (r *tableReader) Load(column int, rows []vector.Row, into *vector.Vector) error {
-	r.rest.table.Columns[column].Load(into, rows, r.first)
-	return nil
-}
-
-func (r *tableReader) Close() error { return nil }

@@ -109,15 +109,21 @@ func (t *hashTable) seek(s *Scratch, rows []vector.Row, ids *IDs) []vector.Row {
 		i &= mask
 		hash := s.hashes[i]
 		at := s.positions[i]
-		slot := slots[at]
-		for isOthers(slot, hash) {
-			at = t.after(at)
-			slot = slots[at]
-		}
+		slot, at := t.skipOthers(slots, hash, at)
 		ids[i], s.positions[i], s.candidates[found&mask] = int32(uint32(slot))-1, at, i
 		found += vector.Count(slot != 0)
 	}
 	return s.candidates[:found]
+}
+
+// skipOthers returns the first of the table's slots from at on that is free or has this hash, and its place.
+func (t *hashTable) skipOthers(slots []uint64, hash uint64, at uint32) (uint64, uint32) {
+	slot := slots[at]
+	for isOthers(slot, hash) {
+		at = t.after(at)
+		slot = slots[at]
+	}
+	return slot, at
 }
 
 // seekInRounds is seek for a large table. Each round moves all rows that are left by one slot, and has no branch on
@@ -155,11 +161,7 @@ func (t *hashTable) seekOrTake(s *Scratch, rows []vector.Row, ids *IDs, add *new
 		i &= mask
 		hash := s.hashes[i]
 		at := s.positions[i]
-		slot := slots[at]
-		for isOthers(slot, hash) {
-			at = t.after(at)
-			slot = slots[at]
-		}
+		slot, at := t.skipOthers(slots, hash, at)
 		s.positions[i], s.candidates[(n-added)&mask], s.fresh[added&mask] = at, i, i
 		isNew := vector.Count(slot == 0)
 		id := add.next + int32(added&^byPlace|int(i)&byPlace)
