@@ -13,6 +13,22 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
+// scheduler runs a query's stages once, and owns the states that they share.
+type scheduler struct {
+	*run.Run
+	query     *Query
+	tables    []source.Table
+	snapshots source.Snapshots // of the tables
+	sink      Sink
+	profile   *Profile
+	meter     *Meter // nil if nobody watches
+	share     *Share
+	states    []run.State
+
+	sinkFailed bool // the failure is the sink's
+	watched    bool // a goroutine may yet tell the run that its context is done
+}
+
 // newScheduler returns an empty scheduler of q, with the memory of an earlier run if there is one.
 func (q *Query) newScheduler() *scheduler {
 	s, ok := q.runs.Get().(*scheduler)
@@ -36,22 +52,6 @@ func (s *scheduler) retire(err error) {
 	s.Recycle()
 	*s = scheduler{Run: s.Run, query: s.query}
 	s.query.runs.Put(s)
-}
-
-// scheduler runs a query's stages once, and owns the states that they share.
-type scheduler struct {
-	*run.Run
-	query     *Query
-	tables    []source.Table
-	snapshots source.Snapshots // of the tables
-	sink      Sink
-	profile   *Profile
-	meter     *Meter // nil if nobody watches
-	share     *Share
-	states    []run.State
-
-	sinkFailed bool // the failure is the sink's
-	watched    bool // a goroutine may yet tell the run that its context is done
 }
 
 // all runs the whole query. outer is the caller's context.

@@ -63,8 +63,10 @@ type Sizer struct{ beyondOne int }
 // sizerGrowth takes a Sizer from one row to whole batches in two steps.
 const sizerGrowth = 32
 
+// Rows returns how many to take next.
 func (s *Sizer) Rows() int { return s.beyondOne + 1 }
 
+// Learn notes what the last rows made.
 func (s *Sizer) Learn(rows, bytes int) {
 	s.beyondOne = min(PieceSize/(bytes/rows+1), s.Rows()*sizerGrowth-1, vector.Size-1)
 }

@@ -19,6 +19,7 @@ type Repeater struct {
 // Beyond that, a chain of n joins would hold n copies of each of its columns.
 const maxRelays = 8
 
+// NewRepeater returns one that makes its rows in child.
 func NewRepeater(child *Batch) *Repeater {
 	r := &Repeater{child: child}
 	r.load = func(slot program.Slot, rows []vector.Row, into *vector.Vector) error {

@@ -18,10 +18,12 @@ type Buffer struct {
 	blocks [][]spill.Block // by worker
 }
 
+// New returns an empty buffer.
 func New(r *run.Run, columns []*types.Type) *Buffer {
 	return reuse.Copy(&r.Store, Buffer{NewRows(r, columns), reuse.Make[[]spill.Block](&r.Store, r.Threads())})
 }
 
+// Append implements [run.Appender].
 func (b *Buffer) Append(w *run.Worker, columns []*vector.Vector, rows []vector.Row) error {
 	b.Open(w).Append(columns, rows)
 	if b.Fits(w, 0) {
@@ -41,10 +43,12 @@ func (b *Buffer) spill(w *run.Worker) error {
 	})
 }
 
+// IsEmpty reports whether no row has been added.
 func (b *Buffer) IsEmpty() bool {
 	return !b.Spilled() && !slices.ContainsFunc(b.workers, func(p workerRows) bool { return len(p.tables) > 0 })
 }
 
+// Read gives the rows of one worker after another.
 func (b *Buffer) Read() (run.Input, error) {
 	if b.Spilled() {
 		err := b.SpillRest(b.spill)

@@ -32,13 +32,13 @@ type Partitioner struct {
 }
 
 // NewPartitioner returns a partitioner that writes to the reservation's file.
-func (h *Reservation) NewPartitioner(columns []*types.Type) *Partitioner {
-	return &Partitioner{file: &h.File, columns: columns}
+func (r *Reservation) NewPartitioner(columns []*types.Type) *Partitioner {
+	return &Partitioner{file: &r.File, columns: columns}
 }
 
 // NewKeepingPartitioner returns one that keeps its blocks in memory for as long as the worker's account allows.
-func (h *Reservation) NewKeepingPartitioner(w *run.Worker, columns []*types.Type) *Partitioner {
-	return &Partitioner{file: &h.File, columns: columns, account: &h.accounts[w.Index]}
+func (r *Reservation) NewKeepingPartitioner(w *run.Worker, columns []*types.Type) *Partitioner {
+	return &Partitioner{file: &r.File, columns: columns, account: &r.accounts[w.Index]}
 }
 
 // Add puts each row of columns in the partition of its keys.

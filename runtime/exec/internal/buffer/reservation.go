@@ -14,32 +14,35 @@ type Reservation struct {
 	File     spill.File
 }
 
-func NewReservation(r *run.Run) *Reservation {
-	h := reuse.New[Reservation](&r.Store)
-	h.Run = r
-	h.accounts = reuse.Make[memory.Account](&r.Store, r.Threads())
-	account := r.NewAccount()
-	for i := range h.accounts {
-		h.accounts[i] = account
+// NewReservation returns one that holds nothing yet.
+func NewReservation(of *run.Run) *Reservation {
+	r := reuse.New[Reservation](&of.Store)
+	r.Run = of
+	r.accounts = reuse.Make[memory.Account](&of.Store, of.Threads())
+	account := of.NewAccount()
+	for i := range r.accounts {
+		r.accounts[i] = account
 	}
-	return h
+	return r
 }
 
 // Hold reports whether a worker may keep that many bytes.
-func (h *Reservation) Hold(w *run.Worker, bytes int) bool {
+func (r *Reservation) Hold(w *run.Worker, bytes int) bool {
 	if bytes > reuse.MaxBytes {
-		h.Run.Store.Abandon()
+		r.Run.Store.Abandon()
 	}
-	return h.accounts[w.Index].Hold(bytes)
+	return r.accounts[w.Index].Hold(bytes)
 }
 
-func (h *Reservation) Spilled() bool { return h.File.Size() > 0 }
+// Spilled reports whether anything has gone to disk.
+func (r *Reservation) Spilled() bool { return r.File.Size() > 0 }
 
-func (h *Reservation) Release() {
-	for i := range h.accounts {
-		h.Run.LingeringBytes += h.accounts[i].Held()
-		h.accounts[i].Release()
+// Release gives back the memory and the disk space.
+func (r *Reservation) Release() {
+	for i := range r.accounts {
+		r.Run.LingeringBytes += r.accounts[i].Held()
+		r.accounts[i].Release()
 	}
-	h.Run.SpilledBytes += h.File.Size()
-	h.File.Close()
+	r.Run.SpilledBytes += r.File.Size()
+	r.File.Close()
 }

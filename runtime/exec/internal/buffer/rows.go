@@ -31,6 +31,7 @@ type Rows struct {
 	sealed  *vector.Table
 }
 
+// NewRows returns no rows of these types.
 func NewRows(r *run.Run, columns []*types.Type) *Rows {
 	return reuse.Copy(&r.Store, Rows{Reservation: NewReservation(r), Types: columns, workers: reuse.Make[workerRows](&r.Store, r.Threads())})
 }

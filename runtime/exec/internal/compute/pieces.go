@@ -55,6 +55,7 @@ func builds(steps []program.Step) bool {
 	return false
 }
 
+// AnyBuilds reports whether some kernel makes values that may be far larger than what it reads.
 func AnyBuilds(kernels []program.Compute) bool {
 	return slices.ContainsFunc(kernels, func(c program.Compute) bool { return c.Builds })
 }

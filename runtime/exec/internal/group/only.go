@@ -80,6 +80,7 @@ func (t *Table) takeShared() error {
 	return nil
 }
 
+// Release implements [run.State].
 func (t *Table) Release() {
 	t.Reservation.Release()
 	t.shared.account.Release()

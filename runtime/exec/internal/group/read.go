@@ -30,6 +30,7 @@ func (r *reader) addDeferred(buckets bucket.Range) error {
 	return nil
 }
 
+// Read gives each group's keys, and then the results of its calls.
 func (t *Table) Read() (run.Input, error) {
 	if t.IsGroupJoin() {
 		return t.readGroupJoin()

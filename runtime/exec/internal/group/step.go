@@ -8,39 +8,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// grouper is one worker's form of a Group step.
-type grouper struct {
-	program.Group
-	worker             *run.Worker
-	keys, determinants []*vector.Vector
-	next               batch.Operator
-}
-
-func newGrouper(w *run.Worker, step program.Group, next batch.Operator) *grouper {
-	return reuse.Copy(&w.Run.Store, grouper{step, w, w.Vectors(len(step.Keys)), w.Vectors(len(step.Determinants)), next})
-}
-
-// addTo finds the rows' groups in part, and has the later steps add the rows to their states.
-func (g *grouper) addTo(part *groups, b *batch.Batch) error {
-	if err := run.FirstError(b.LoadInto(g.keys, g.Keys), b.LoadInto(g.determinants, g.Determinants)); err != nil {
-		return err
-	}
-	b.AdmitKeys(g.keys)
-	part.add(g.worker, g.keys, g.determinants, b.Rows, vector.Values[int32](b.Write(g.Out)))
-	b.States = part.states
-	retained := b.Context.Retained
-	err := g.next.Then(b)
-	part.heap += b.Context.Retained - retained
-	return err
-}
-
-// stepKey is the place of a Group step, and the form that it takes.
-type stepKey struct {
-	pipeline program.PipelineID
-	at       int
-	byMatch  bool
-}
-
 // GroupStep returns the recipe of the step that finds each row's group. The steps after it update the states.
 func (t *Table) GroupStep(id program.PipelineID, at int, step program.Group) run.Recipe {
 	byMatch := t.joined != nil
@@ -81,4 +48,37 @@ func (t *Table) MergeStep(step program.Merge) run.Recipe {
 			return decoder.merge(&b.Context, into.calls, vector.Values[int32](b.Vectors[step.Group]), encoded, b.Rows)
 		}
 	}
+}
+
+// grouper is one worker's form of a Group step.
+type grouper struct {
+	program.Group
+	worker             *run.Worker
+	keys, determinants []*vector.Vector
+	next               batch.Operator
+}
+
+func newGrouper(w *run.Worker, step program.Group, next batch.Operator) *grouper {
+	return reuse.Copy(&w.Run.Store, grouper{step, w, w.Vectors(len(step.Keys)), w.Vectors(len(step.Determinants)), next})
+}
+
+// addTo finds the rows' groups in part, and has the later steps add the rows to their states.
+func (g *grouper) addTo(part *groups, b *batch.Batch) error {
+	if err := run.FirstError(b.LoadInto(g.keys, g.Keys), b.LoadInto(g.determinants, g.Determinants)); err != nil {
+		return err
+	}
+	b.AdmitKeys(g.keys)
+	part.add(g.worker, g.keys, g.determinants, b.Rows, vector.Values[int32](b.Write(g.Out)))
+	b.States = part.states
+	retained := b.Context.Retained
+	err := g.next.Then(b)
+	part.heap += b.Context.Retained - retained
+	return err
+}
+
+// stepKey is the place of a Group step, and the form that it takes.
+type stepKey struct {
+	pipeline program.PipelineID
+	at       int
+	byMatch  bool
 }

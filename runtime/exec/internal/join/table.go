@@ -43,6 +43,7 @@ func (t *Table) searchBytesPerRow() int {
 	return IndexBytesPerRow + keys.IntervalBytesPerRow*vector.Count(t.Ends != nil)
 }
 
+// NewTable returns an empty table. Rows are appended to it, then it is built, and then probed.
 func NewTable(r *run.Run, declared program.JoinTable) *Table {
 	t := reuse.New[Table](&r.Store)
 	t.JoinTable = declared
@@ -51,6 +52,7 @@ func NewTable(r *run.Run, declared program.JoinTable) *Table {
 	return t
 }
 
+// Append implements [run.Appender].
 func (t *Table) Append(w *run.Worker, columns []*vector.Vector, rows []vector.Row) error {
 	if t.partitioners[w.Index] != nil || t.Partitioned {
 		return t.partition(w, columns, rows)
@@ -126,6 +128,7 @@ func (x *IndexedRows) Release() {
 	}
 }
 
+// Release implements [run.State].
 func (t *Table) Release() {
 	t.whole.Release()
 	t.Rows.Release()
@@ -160,6 +163,7 @@ func (t *Table) Filter(key int) (*keys.Filter, error) {
 	return t.filters[key], nil
 }
 
+// Read gives the rows, each with whether a probe has matched it.
 func (t *Table) Read() (run.Input, error) {
 	if err := t.Build(); err != nil {
 		return run.Input{}, err

@@ -9,15 +9,6 @@ import (
 // Recipe makes a step's operator for a worker. What the workers share is settled before it is made.
 type Recipe func(w *Worker, next batch.Operator) batch.Operator
 
-// Entrance gives a worker the batch that it reads rows into, and the operator that takes them.
-type Entrance func(w *Worker) (*batch.Batch, batch.Operator)
-
-// Driver has the workers take the splits of in, and pass their rows to the operator that enter gives each.
-type Driver func(in Input, enter Entrance) error
-
-// Enter calls f.
-func (f Entrance) Enter(w *Worker) (*batch.Batch, batch.Operator) { return f(w) }
-
 // State is the run-time form of a program.State. It is made, and sealed, between pipelines, by one goroutine.
 type State interface {
 	// Read seals the state, and returns its rows as program.Read describes them.
@@ -45,3 +36,12 @@ type Input struct {
 func InputOf(scan source.Scan) Input {
 	return Input{Splits: scan.Splits(), NewReader: func(*Worker) source.Reader { return scan.NewReader() }, Scan: scan}
 }
+
+// Driver has the workers take the splits of in, and pass their rows to the operator that enter gives each.
+type Driver func(in Input, enter Entrance) error
+
+// Entrance gives a worker the batch that it reads rows into, and the operator that takes them.
+type Entrance func(w *Worker) (*batch.Batch, batch.Operator)
+
+// Enter calls f.
+func (f Entrance) Enter(w *Worker) (*batch.Batch, batch.Operator) { return f(w) }

@@ -8,6 +8,9 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
+// ErrSatisfied unwinds a pipeline whose limit has all the rows that it wants.
+var ErrSatisfied = errors.New("the limit is reached")
+
 // ExceedsLimit returns the error for something that can neither spill nor fit.
 func (r *Run) ExceedsLimit(what string) error {
 	return sqlerr.New(memory.Exceeded, "%s cannot be moved to disk, and does not fit the memory limit of %s",
@@ -21,9 +24,6 @@ func FirstError(err, later error) error {
 	}
 	return err
 }
-
-// ErrSatisfied unwinds a pipeline whose limit has all the rows that it wants.
-var ErrSatisfied = errors.New("the limit is reached")
 
 // Fail stops the run. The first error counts.
 func (r *Run) Fail(err error) {

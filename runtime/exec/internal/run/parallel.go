@@ -8,13 +8,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/pool"
 )
 
-// DismissWorkers ends the goroutines that wait for more work.
-func (r *Run) DismissWorkers() {
-	if r.pool != nil {
-		r.pool.Dismiss()
-	}
-}
-
 // OnWorkers calls work on each of the first n workers at once, the first of them on this goroutine.
 func (r *Run) OnWorkers(n int, work func(w *Worker) error) error {
 	n = min(n, len(r.workers))
@@ -29,6 +22,13 @@ func (r *Run) OnWorkers(n int, work func(w *Worker) error) error {
 		_ = r.attempt(worker, work) // a failure is recorded, and only a lone worker is ever satisfied
 	})
 	return r.outcome(nil)
+}
+
+// DismissWorkers ends the goroutines that wait for more work.
+func (r *Run) DismissWorkers() {
+	if r.pool != nil {
+		r.pool.Dismiss()
+	}
 }
 
 // OnFirstWorker is OnWorkers for one. It starts no goroutine, so work need not be allocated.

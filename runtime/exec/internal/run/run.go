@@ -20,31 +20,8 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// NewAccount returns an empty account with the run's budget.
-func (r *Run) NewAccount() memory.Account {
-	return memory.Account{Budget: r.Memory, Claim: memory.ClaimOf(r.Context)}
-}
-
-// spares is what a run leaves to the next run of its query. None of it refers to the rows, arguments or tables of either.
-type spares struct {
-	// Store has the objects of a small run: one that needs a single worker, and little memory.
-	Store reuse.Store
-	// pooled has the workers by their index, with the vectors that a small query would take longer to allocate than to fill.
-	pooled []*Worker
-	// OnCheckpoint is the run's checkpoint as a func value, which is made only once.
-	OnCheckpoint func()
-}
-
-// NewTable is [vector.NewCodedTable].
-func (r *Run) NewTable(columns []*types.Type) *vector.Table {
-	r.Store.Weigh()
-	fits := func(t *vector.Table) bool {
-		return slices.EqualFunc(t.Columns, columns, func(c *vector.Column, t *types.Type) bool { return c.Type == t })
-	}
-	return reuse.Get(&r.Store, fits, func() *vector.Table { return vector.NewCodedTable(columns) })
-}
-
-// Run is what the steps and states of one execution of a query share. The scheduler sets its exported fields.
+// Run is what the steps and states of one execution of a query share. The scheduler sets the fields up to Pauser,
+// and then calls Start.
 type Run struct {
 	Program  *program.Program
 	Closures []unsafe.Pointer
@@ -76,6 +53,16 @@ type Run struct {
 	spares
 }
 
+// spares is what a run leaves to the next run of its query. None of it refers to the rows, arguments or tables of either.
+type spares struct {
+	// Store has the objects of a small run: one that needs a single worker, and little memory.
+	Store reuse.Store
+	// pooled has the workers by their index, with the vectors that a small query would take longer to allocate than to fill.
+	pooled []*Worker
+	// OnCheckpoint is the run's checkpoint as a func value, which is made only once.
+	OnCheckpoint func()
+}
+
 // New returns a run that has yet to be given its program.
 func New() *Run {
 	r := &Run{}
@@ -96,15 +83,6 @@ func (r *Run) Start(ctx context.Context, threads int) {
 	r.Warden = reuse.Copy(&r.Store, memory.Warden{Context: r.Context, Budget: r.Memory})
 }
 
-// Threads returns how many workers the run may use.
-func (r *Run) Threads() int { return len(r.workers) }
-
-// FixRandom makes the run's random numbers follow from a seed, and from its number among the runs that share the seed.
-func (r *Run) FixRandom(seed uint64, number int) {
-	r.seed = &seed
-	r.contexts.Store(uint64(number) << 32)
-}
-
 // Recycle empties a run that has ended, so that it can start again with the memory that it has.
 func (r *Run) Recycle() {
 	for _, w := range r.workers {
@@ -114,6 +92,29 @@ func (r *Run) Recycle() {
 	}
 	r.Store.Recycle()
 	*r = Run{spares: r.spares}
+}
+
+// NewAccount returns an empty account with the run's budget.
+func (r *Run) NewAccount() memory.Account {
+	return memory.Account{Budget: r.Memory, Claim: memory.ClaimOf(r.Context)}
+}
+
+// NewTable is [vector.NewCodedTable].
+func (r *Run) NewTable(columns []*types.Type) *vector.Table {
+	r.Store.Weigh()
+	fits := func(t *vector.Table) bool {
+		return slices.EqualFunc(t.Columns, columns, func(c *vector.Column, t *types.Type) bool { return c.Type == t })
+	}
+	return reuse.Get(&r.Store, fits, func() *vector.Table { return vector.NewCodedTable(columns) })
+}
+
+// Threads returns how many workers the run may use.
+func (r *Run) Threads() int { return len(r.workers) }
+
+// FixRandom makes the run's random numbers follow from a seed, and from its number among the runs that share the seed.
+func (r *Run) FixRandom(seed uint64, number int) {
+	r.seed = &seed
+	r.contexts.Store(uint64(number) << 32)
 }
 
 // BeginContext readies a context for the functions that this run calls.

@@ -26,15 +26,15 @@ type Worker struct {
 // batchKey names one of a pipeline's batches.
 type batchKey struct {
 	pipeline program.PipelineID
-	use      batchUse
+	use      BatchUse
 	number   int
 }
 
-// batchUse says what a batch holds, and so what its number is.
-type batchUse uint8
+// BatchUse says what a batch holds, and so what its number is.
+type BatchUse uint8
 
 const (
-	sourceRows    batchUse = iota
+	sourceRows    BatchUse = iota
 	JoinedPairs            // by the join's table
 	PostponedRows          // likewise
 	DeferredRows           // by the group table
@@ -54,6 +54,7 @@ func newWorker(r *Run, index int) *Worker {
 // Vectors returns room for an operator to point to n vectors.
 func (w *Worker) Vectors(n int) []*vector.Vector { return reuse.Make[*vector.Vector](&w.Run.Store, n) }
 
+// Worker returns the i-th worker, which is made when it is first needed.
 func (r *Run) Worker(i int) *Worker {
 	if r.workers[i] != nil {
 		return r.workers[i]
@@ -76,9 +77,11 @@ func (w *Worker) forget() {
 	}
 }
 
+// Batch returns the batch into which the worker reads a pipeline's rows.
 func (w *Worker) Batch(id program.PipelineID) *batch.Batch { return w.StepBatch(id, sourceRows, 0) }
 
-func (w *Worker) StepBatch(id program.PipelineID, use batchUse, number int) *batch.Batch {
+// StepBatch returns a further batch with the slots of a pipeline, for a step that makes rows of its own.
+func (w *Worker) StepBatch(id program.PipelineID, use BatchUse, number int) *batch.Batch {
 	key := batchKey{id, use, number}
 	if w.batches[key] == nil {
 		b := batch.New(w.Run.Program.Pipelines[id].Slots)

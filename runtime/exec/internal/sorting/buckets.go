@@ -19,6 +19,7 @@ func (s *Sorter) scatters(w *run.Worker) bool {
 	return s.workers[w.Index].buckets != nil || s.Partitions > 0 && s.CountOf(w) >= rowsPerBucketSplit && !s.whole.Load()
 }
 
+// PartitionKeys picks the columns that divide a window's rows.
 func (s *Sorter) PartitionKeys(columns []*vector.Vector) (by []*vector.Vector) {
 	for _, key := range s.Keys[:s.Partitions] {
 		by = append(by, columns[key.Column])

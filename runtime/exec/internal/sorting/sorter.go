@@ -46,6 +46,7 @@ type sortWorker struct {
 // sortBytesPerRow is what order.Sort takes.
 const sortBytesPerRow = 37
 
+// New returns an empty sorter, which does not keep the values of the omitted columns.
 func New(r *run.Run, declared program.Sorter, omitted []int) *Sorter {
 	s := reuse.New[Sorter](&r.Store)
 	s.Sorter = declared
@@ -62,6 +63,7 @@ func New(r *run.Run, declared program.Sorter, omitted []int) *Sorter {
 	return s
 }
 
+// Release implements [run.State].
 func (s *Sorter) Release() {
 	if s.narrow != nil {
 		s.narrow.Release()
@@ -71,6 +73,7 @@ func (s *Sorter) Release() {
 
 func (s *Sorter) keysOf(rows *vector.Table) *vector.Column { return rows.Columns[len(s.Columns)] }
 
+// Append implements [run.Appender].
 func (s *Sorter) Append(w *run.Worker, columns []*vector.Vector, rows []vector.Row) error {
 	if own := &s.workers[w.Index]; s.Leaders > 0 {
 		if own.limit == nil {
@@ -115,6 +118,7 @@ type Sorted struct {
 	Ties  []bool // see order.Sorted; nil in a window's page
 }
 
+// Sort orders rows whose last column is their normalized key, and keeps the top ones.
 func (s *Sorter) Sort(rows *vector.Table, tasks order.Tasks) (Sorted, error) {
 	var all order.Sorted
 	var err error
@@ -158,6 +162,7 @@ func (s *Sorter) InMemory() (Sorted, error) {
 	return s.Sort(rows, s.Run.Tasks)
 }
 
+// Read gives the rows in order.
 func (s *Sorter) Read() (run.Input, error) {
 	if s.Spilled() {
 		merger, err := s.Merge()
