@@ -18,8 +18,8 @@ import (
 	"github.com/ulikunitz/xz"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
+	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
-	"github.com/sqlc-go/sqlc-go/runtime/source/internal/sparktype"
 )
 
 const (

@@ -14,10 +14,10 @@ import (
 	"github.com/twmb/avro"
 	"github.com/twmb/avro/ocf"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/names"
-	"github.com/sqlc-go/sqlc-go/runtime/source/internal/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"

@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/folder"
+	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
-	"github.com/sqlc-go/sqlc-go/runtime/source/internal/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/hms"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"

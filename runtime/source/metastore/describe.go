@@ -3,7 +3,6 @@ package metastore
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"regexp"
@@ -11,10 +10,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/avro"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
-	"github.com/sqlc-go/sqlc-go/runtime/source/internal/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/hms"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -172,8 +171,8 @@ func sparkColumns(p hms.Parameters) (columns []Column, partitions int, _ error) 
 	if text == "" {
 		return nil, 0, nil
 	}
-	var schema sparktype.Type
-	if err := json.Unmarshal([]byte(text), &schema); err != nil {
+	schema, err := sparktype.Parse(text)
+	if err != nil {
 		return nil, 0, err
 	}
 	row, err := schema.Resolve()

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/runtime/source/internal/sparktype"
+	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/serde"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )

@@ -9,8 +9,8 @@ import (
 	format "github.com/xitongsys/parquet-go/parquet"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
+	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
-	"github.com/sqlc-go/sqlc-go/runtime/source/internal/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/tabletest"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/write"
 	"github.com/sqlc-go/sqlc-go/runtime/types"

@@ -1,10 +1,9 @@
 package parquet
 
 import (
-	"encoding/json"
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/runtime/source/internal/sparktype"
+	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/write"
 )
 
@@ -14,11 +13,11 @@ func (f *file) markIntervals() error {
 	if !strings.Contains(text, `"interval `) {
 		return nil
 	}
-	var schema sparktype.Type
-	if err := json.Unmarshal([]byte(text), &schema); err != nil {
+	schema, err := sparktype.Parse(text)
+	if err != nil {
 		return err
 	}
-	markIntervalsIn(f.root, &schema)
+	markIntervalsIn(f.root, schema)
 	return nil
 }
 

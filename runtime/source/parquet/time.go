@@ -9,7 +9,7 @@ import (
 	format "github.com/xitongsys/parquet-go/parquet"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/civil"
-	"github.com/sqlc-go/sqlc-go/runtime/source/internal/sparktype"
+	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/encoding"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/write"
 	"github.com/sqlc-go/sqlc-go/runtime/types"

@@ -6,7 +6,7 @@ import (
 
 	format "github.com/xitongsys/parquet-go/parquet"
 
-	"github.com/sqlc-go/sqlc-go/runtime/source/internal/sparktype"
+	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )

@@ -1,4 +1,4 @@
-// Package sparktype reads and writes the JSON in which Spark keeps a schema beside data: in a footer, or in a metastore.
+// Package sparktype reads and writes the JSON in which Spark spells a schema: in a footer, a metastore or from_json.
 package sparktype
 
 import (
@@ -15,57 +15,48 @@ const (
 	Version    = "4.1.0"
 )
 
-// Type is a name, or else a description of members.
+// Type is a type as Spark describes it. It has either a Name, or a Kind and the members of that.
 type Type struct {
 	Name string
-	Members
+	// Kind is Array, Map or Struct, or else one that cannot be held, such as udt.
+	Kind string
+
+	ElementType  *Type
+	ContainsNull bool
+
+	KeyType, ValueType *Type
+	ValueContainsNull  bool
+
+	Fields []Field
 }
 
-// Members describes an array, a map, a struct, or a user-defined type.
-type Members struct {
-	Kind              string  `json:"type"`
-	ElementType       *Type   `json:"elementType,omitempty"`
-	ContainsNull      bool    `json:"containsNull,omitempty"`
-	KeyType           *Type   `json:"keyType,omitempty"`
-	ValueType         *Type   `json:"valueType,omitempty"`
-	ValueContainsNull bool    `json:"valueContainsNull,omitempty"`
-	Fields            []Field `json:"fields,omitzero"`
-}
+// The kinds of types that have members.
+const (
+	Array  = "array"
+	Map    = "map"
+	Struct = "struct"
+)
 
 // Field is a column, or a field of a struct.
 type Field struct {
-	Name     string   `json:"name"`
-	Type     *Type    `json:"type"`
-	Nullable bool     `json:"nullable"`
-	Metadata Metadata `json:"metadata"`
+	Name     string
+	Type     *Type
+	Nullable bool
+	Metadata Metadata
 }
 
-// Metadata is what Spark notes about a field.
+// Metadata is what Spark, or a table format, notes about a field.
 type Metadata struct {
-	Comment string `json:"comment,omitempty"`
+	Comment string
 	// Default is the SQL of what an INSERT leaves out. Missing is that of the value in files which lack the column.
-	Default string `json:"CURRENT_DEFAULT,omitempty"`
-	Missing string `json:"EXISTS_DEFAULT,omitempty"`
+	Default, Missing string
 	// WithLengths is the type as it was declared, if that holds a CHAR or a VARCHAR.
-	WithLengths string          `json:"__CHAR_VARCHAR_TYPE_STRING,omitempty"`
-	Collations  json.RawMessage `json:"__COLLATIONS,omitempty"`
+	WithLengths string
+	// Other has all the rest by key, such as delta.columnMapping.id.
+	Other map[string]json.RawMessage
 }
 
-// UnmarshalJSON takes a string or an object.
-func (t *Type) UnmarshalJSON(text []byte) error {
-	if json.Unmarshal(text, &t.Name) == nil {
-		return nil
-	}
-	return json.Unmarshal(text, &t.Members)
-}
-
-// MarshalJSON gives a string or an object.
-func (t *Type) MarshalJSON() ([]byte, error) {
-	if t.Name != "" {
-		return json.Marshal(t.Name)
-	}
-	return json.Marshal(t.Members)
-}
+const collationsKey = "__COLLATIONS"
 
 var sparkNames = map[types.Kind]string{
 	types.TinyIntKind: "byte", types.SmallIntKind: "short", types.IntKind: "integer", types.BigIntKind: "long", types.StringKind: "string",
@@ -75,15 +66,15 @@ var sparkNames = map[types.Kind]string{
 func Of(t *types.Type) *Type {
 	switch t.Kind {
 	case types.ArrayKind:
-		return &Type{Members: Members{Kind: "array", ElementType: Of(t.Elem), ContainsNull: true}}
+		return &Type{Kind: Array, ElementType: Of(t.Elem), ContainsNull: true}
 	case types.MapKind:
-		return &Type{Members: Members{Kind: "map", KeyType: Of(t.Key), ValueType: Of(t.Elem), ValueContainsNull: true}}
+		return &Type{Kind: Map, KeyType: Of(t.Key), ValueType: Of(t.Elem), ValueContainsNull: true}
 	case types.StructKind:
-		fields := []Field{}
+		var fields []Field
 		for _, f := range t.Fields {
 			fields = append(fields, Field{Name: f.Name, Type: Of(f.Type), Nullable: true})
 		}
-		return &Type{Members: Members{Kind: "struct", Fields: fields}}
+		return &Type{Kind: Struct, Fields: fields}
 	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
 		types.DecimalKind, types.FloatKind, types.DoubleKind, types.StringKind, types.BinaryKind, types.DateKind,
 		types.TimestampKind, types.TimestampNTZKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind:
@@ -95,36 +86,57 @@ func Of(t *types.Type) *Type {
 	return &Type{Name: t.String()}
 }
 
-// Resolve is the inverse of [Of]. Its error is the name of a type that cannot be held.
-func (t *Type) Resolve() (_ *types.Type, err error) {
-	member := func(m *Type) (resolved *types.Type) {
-		if err == nil {
-			resolved, err = m.Resolve()
+// Resolve is the inverse of [Of], so every member may be NULL. Its error is the name of a type that cannot be held.
+func (t *Type) Resolve() (*types.Type, error) {
+	return t.ResolveWith(func(name string) (*types.Type, error) {
+		if named := Named(name); named != nil {
+			return named, nil
 		}
-		return resolved
-	}
-	var resolved *types.Type
-	switch {
-	case t == nil:
-		err = Unsupported("null")
-	case t.Kind == "array":
-		resolved = types.Array(member(t.ElementType), true)
-	case t.Kind == "map":
-		resolved = types.Map(member(t.KeyType), member(t.ValueType), true)
-	case t.Kind == "struct":
-		resolved = types.Struct()
-		for _, f := range t.Fields {
-			if f.Metadata.Collations != nil {
-				return nil, Unsupported("string with a collation")
-			}
-			resolved.Fields = append(resolved.Fields, types.Field{Name: f.Name, Type: member(f.Type), Nullable: true})
+		return nil, Unsupported(name)
+	})
+}
+
+// ResolveWith is [Type.Resolve] with another reader for the names of types.
+func (t *Type) ResolveWith(named func(string) (*types.Type, error)) (*types.Type, error) {
+	switch t.Kind {
+	case "":
+		return named(t.Name)
+	case Array:
+		element, err := t.ElementType.ResolveWith(named)
+		if err != nil {
+			return nil, err
 		}
+		return types.Array(element, true), nil
+	case Map:
+		key, err := t.KeyType.ResolveWith(named)
+		if err != nil {
+			return nil, err
+		}
+		value, err := t.ValueType.ResolveWith(named)
+		if err != nil {
+			return nil, err
+		}
+		return types.Map(key, value, true), nil
+	case Struct:
+		return resolveFields(t.Fields, named)
 	default:
-		if resolved = Named(t.Name); resolved == nil {
-			err = Unsupported(t.Name + t.Kind)
-		}
+		return nil, Unsupported(t.Kind)
 	}
-	return resolved, err
+}
+
+func resolveFields(fields []Field, named func(string) (*types.Type, error)) (*types.Type, error) {
+	var resolved []types.Field
+	for _, f := range fields {
+		if f.Metadata.Other[collationsKey] != nil {
+			return nil, Unsupported("string with a collation")
+		}
+		member, err := f.Type.ResolveWith(named)
+		if err != nil {
+			return nil, err
+		}
+		resolved = append(resolved, types.Field{Name: f.Name, Type: member, Nullable: true})
+	}
+	return types.Struct(resolved...), nil
 }
 
 // Unsupported is the name of a type that cannot be held.
@@ -144,7 +156,8 @@ var plainTypes = func() map[string]*types.Type {
 	}
 	named := map[string]*types.Type{"decimal": types.Decimal(10, 0)}
 	for _, t := range all {
-		named[t.String()], named[Of(t).Name] = t, t
+		named[t.String()] = t
+		named[Of(t).Name] = t
 	}
 	return named
 }()
