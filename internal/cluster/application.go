@@ -13,8 +13,8 @@ import (
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/child"
+	"github.com/sqlc-go/sqlc-go/internal/host/protocol"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
-	"github.com/sqlc-go/sqlc-go/runtime/task"
 )
 
 //go:embed driver.py
@@ -28,10 +28,10 @@ const stopTimeout = 15 * time.Second
 
 // The frames that only the driver sends.
 const (
-	sizeFrame    task.FrameKind = 'S'
-	reportFrame  task.FrameKind = 'R'
-	troubleFrame task.FrameKind = 'T'
-	waitingFrame task.FrameKind = 'W'
+	sizeFrame    protocol.Kind = 'S'
+	reportFrame  protocol.Kind = 'R'
+	troubleFrame protocol.Kind = 'T'
+	waitingFrame protocol.Kind = 'W'
 )
 
 // application is a run of spark-submit. Its driver ends it as soon as the connection closes, however that comes about.
@@ -125,7 +125,7 @@ func (a *application) start(submit string, options Options) (err error) {
 
 // ask sends a request, and passes the replies to handle until that has had the last.
 // After an error of its own, or of handle, the application is of no further use.
-func (a *application) ask(ctx context.Context, r request, handle func(task.Frame) (last bool, _ error)) (err error) {
+func (a *application) ask(ctx context.Context, r request, handle func(protocol.Frame) (last bool, _ error)) (err error) {
 	if a.conn == nil {
 		stop := context.AfterFunc(ctx, func() { a.listener.Close() })
 		a.conn, err = a.listener.Accept()
@@ -139,7 +139,7 @@ func (a *application) ask(ctx context.Context, r request, handle func(task.Frame
 	if json.NewEncoder(a.conn).Encode(r) != nil {
 		return a.lost(ctx)
 	}
-	var frame task.Frame
+	var frame protocol.Frame
 	for last := handle == nil; !last && err == nil; last, err = handle(frame) {
 		if frame.Read(a.replies) != nil {
 			return a.lost(ctx)

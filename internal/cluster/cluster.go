@@ -11,9 +11,9 @@ import (
 	"sync"
 
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
+	"github.com/sqlc-go/sqlc-go/internal/host/protocol"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/s3"
-	"github.com/sqlc-go/sqlc-go/runtime/task"
 )
 
 // Options say how Spark is used.
@@ -85,7 +85,7 @@ func (j *job) start(ctx context.Context, code coordinator.Code) (err error) {
 	if j.program, j.stages, err = j.programFor(ctx, code); err != nil {
 		return err
 	}
-	return j.ask(ctx, request{Do: "measure"}, func(frame task.Frame) (bool, error) {
+	return j.ask(ctx, request{Do: "measure"}, func(frame protocol.Frame) (bool, error) {
 		if frame.Kind == waitingFrame && j.options.Waiting != nil {
 			j.options.Waiting()
 		}
@@ -96,7 +96,7 @@ func (j *job) start(ctx context.Context, code coordinator.Code) (err error) {
 	})
 }
 
-func (s *Spark) ask(ctx context.Context, r request, handle func(task.Frame) (last bool, _ error)) error {
+func (s *Spark) ask(ctx context.Context, r request, handle func(protocol.Frame) (last bool, _ error)) error {
 	err := s.app.ask(ctx, r, handle)
 	if err != nil {
 		s.Close()

@@ -1,7 +1,7 @@
 """Has Spark run the tasks that sqlc-go orders. It knows nothing of queries: it moves blocks of bytes between processes.
 
 Requests are lines of JSON on the socket that the argument names. Replies, and all that passes to and from a task's
-process, are the frames of the Go package runtime/task.
+process, are the frames of the Go package internal/host/protocol.
 """
 
 from __future__ import annotations
@@ -38,7 +38,7 @@ from pyspark import (
     TaskContext,
 )
 
-HEAD = "<cII"
+HEAD = "<cIq"
 ORDER, BLOCK, END, FAILURE = b"O", b"B", b"E", b"F"
 SIZE, REPORT, TROUBLE, WAITING = b"S", b"R", b"T", b"W"  # only from the driver
 

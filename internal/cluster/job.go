@@ -9,6 +9,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
+	"github.com/sqlc-go/sqlc-go/internal/host/protocol"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/task"
 )
@@ -53,9 +54,9 @@ func (j *job) Collect(ctx context.Context, steps []coordinator.Step, visit func(
 		}
 	}
 	var failure error // leaves the application fit for another query
-	err := j.ask(ctx, r, func(frame task.Frame) (last bool, err error) {
+	err := j.ask(ctx, r, func(frame protocol.Frame) (last bool, err error) {
 		switch frame.Kind {
-		case task.BlockFrame:
+		case protocol.Block:
 			return false, visit(frame.Data)
 		case reportFrame:
 			var report coordinator.Report
@@ -63,8 +64,8 @@ func (j *job) Collect(ctx context.Context, steps []coordinator.Step, visit func(
 				observe(report)
 			}
 			return false, err
-		case task.FailureFrame:
-			failure = frame.Failure()
+		case protocol.Failure:
+			failure = frame.Err()
 		case troubleFrame:
 			failure = sqlerr.New(Failed, "%s", reason(string(frame.Data)))
 		default:

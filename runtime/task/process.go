@@ -14,10 +14,10 @@ import (
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/internal/host/cli"
+	"github.com/sqlc-go/sqlc-go/internal/host/protocol"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
-	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 // Program is what a binary that runs tasks holds.
@@ -38,8 +38,8 @@ type Order struct {
 	Environment map[string]string
 }
 
-// Bytes returns the data of an OrderFrame.
-func (o Order) Bytes() ([]byte, error) { return marshal(o) }
+// Bytes returns the data of the frame that requests the task.
+func (o Order) Bytes() ([]byte, error) { return protocol.Marshal(o) }
 
 // lastGrace is how long a cancelled task may take, since a user's function may never return.
 const lastGrace = 15 * time.Second
@@ -57,25 +57,28 @@ func (p Program) Main() int {
 
 // serve runs the task that a peer orders. It returns an error only if it cannot answer.
 func (p Program) serve(peer io.ReadWriter) error {
-	out, last := bufio.NewWriterSize(peer, 64<<10), Frame{Kind: EndFrame}
-	send := func(partition int, block []byte) error { return Frame{BlockFrame, uint32(partition), block}.Write(out) }
-	if err := sqlerr.Guard(func() error { return p.run(bufio.NewReaderSize(peer, 64<<10), send) }); err != nil {
-		if p.Blame != nil {
-			err = p.Blame(err)
-		}
-		failure := *sqlerr.From(err, sqlerr.Internal)
-		last.Kind, last.Number, failure.Cause = FailureFrame, uint32(vector.Count(mayPass(err))), nil
-		if last.Data, err = marshal(failure); err != nil {
-			return err
-		}
+	in := bufio.NewReaderSize(peer, protocol.BufferSize)
+	out := bufio.NewWriterSize(peer, protocol.BufferSize)
+	send := func(partition int, block []byte) error {
+		return protocol.Frame{Kind: protocol.Block, Number: uint32(partition), Data: block}.Write(out)
+	}
+	outcome := sqlerr.Guard(func() error { return p.run(in, send) })
+	if outcome != nil && p.Blame != nil {
+		outcome = p.Blame(outcome)
+	}
+	last, err := protocol.LastFrame(outcome)
+	if err != nil {
+		return err
+	}
+	if mayPass(outcome) {
+		last.Number = 1
 	}
 	return errors.Join(last.Write(out), out.Flush())
 }
 
 func (p Program) run(in io.Reader, send Send) error {
-	var frame Frame
-	var order Order
-	if err := errors.Join(frame.Read(in), unmarshal(frame.Data, &order)); err != nil {
+	order, number, err := protocol.ReadRequest[Order](in)
+	if err != nil {
 		return err
 	}
 	for name, text := range order.Environment {
@@ -84,31 +87,28 @@ func (p Program) run(in io.Reader, send Send) error {
 		}
 	}
 	exec.FixHashes(order.Spec.Seed)
-	t := Task{Spec: order.Spec, Number: int(frame.Number), Query: p.Stages[order.Spec.Stage], Formats: p.Formats, Inbox: &Inbox{}}
+	t := Task{Spec: order.Spec, Number: number, Query: p.Stages[order.Spec.Stage], Formats: p.Formats, Inbox: &Inbox{}}
 	defer t.Inbox.Close()
 	if err := t.Inbox.fill(in); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
-	go func() {
-		_, _ = io.Copy(io.Discard, in) // nothing more comes
-		cancel()
+	ctx := protocol.WhileOpen(in)
+	context.AfterFunc(ctx, func() {
 		time.Sleep(lastGrace)
 		os.Exit(1)
-	}()
+	})
 	t.Memory = (&cli.Flags{MemoryLimit: order.MemoryLimit}).Budget()
 	return t.Run(ctx, send)
 }
 
 // fill reads to the end even if it cannot keep the blocks, since the peer listens only once it has sent them all.
 func (in *Inbox) fill(from io.Reader) (failed error) {
-	var frame Frame
+	var frame protocol.Frame
 	for {
 		if err := frame.Read(from); err != nil {
 			return err
 		}
-		if frame.Kind == EndFrame {
+		if frame.Kind == protocol.End {
 			return failed
 		}
 		if failed == nil {

@@ -39,7 +39,11 @@ type Script struct {
 // Main runs the queries as the command line says, and returns the exit status.
 func Main(script Script) int {
 	if os.Getenv(servingVariable) != "" {
-		return serve(script.Formats, script.Queries[0].Query)
+		if err := serve(script.Formats, script.Queries[0].Query); err != nil {
+			fmt.Fprintln(os.Stderr, "the query lost its parent:", err)
+			return 1
+		}
+		return 0
 	}
 	return cli.Main(func(ctx context.Context) error {
 		r := &runner{Script: script}

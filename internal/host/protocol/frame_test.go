@@ -1,4 +1,4 @@
-package task
+package protocol
 
 import (
 	"bytes"
@@ -7,8 +7,8 @@ import (
 
 // Any bytes are refused, or are frames that are written as they were read. A size that is only claimed takes no memory.
 func FuzzFrames(f *testing.F) {
-	f.Add([]byte("B\x07\x00\x00\x00\x03\x00\x00\x00rowE\x00\x00\x00\x00\x00\x00\x00\x00"))
-	f.Add([]byte("F\x00\x00\x00\x00\x00\x00\x00\x10cut short"))
+	f.Add([]byte("B\x07\x00\x00\x00\x03\x00\x00\x00\x00\x00\x00\x00rowE\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00"))
+	f.Add([]byte("F\x00\x00\x00\x00\x00\x00\x00\x10\x00\x00\x00\x00cut short"))
 	f.Fuzz(func(t *testing.T, sent []byte) {
 		var frame Frame
 		var again bytes.Buffer
