@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/json"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -38,13 +39,14 @@ func TSVFile(w io.Writer, schema []types.Field, zone *time.Location) Writer {
 type separator byte
 
 func (s separator) format(w io.Writer, schema []types.Field, zone *time.Location) Writer {
-	rows, names := s.rows(w, schema, zone, nil), namesOf(schema)
+	rows := s.rows(w, schema, zone, nil)
+	names := csv.Names(schema)
 	rows.buf = append(s.header(names, csv.PlainHeader(names)), '\n')
 	return rows
 }
 
 func (s separator) formatFile(w io.Writer, schema []types.Field, zone *time.Location) Writer {
-	marking := &csv.MarkingWriter{To: w, Names: namesOf(schema)}
+	marking := &csv.MarkingWriter{To: w, Names: csv.Names(schema)}
 	marking.Spell = func(h csv.Header) ([]byte, error) { return s.header(marking.Names, h), nil }
 	if slices.ContainsFunc(schema, func(f types.Field) bool { return f.Type.Layout() == types.StringLayout }) {
 		marking.Texts = csv.NewTexts(len(schema))
@@ -61,13 +63,6 @@ type markedFile struct {
 
 // Finish has only the held rows left to write, since lines keeps none between batches.
 func (f markedFile) Finish() error { return f.marking.Close() }
-
-func namesOf(schema []types.Field) (names []string) {
-	for _, field := range schema {
-		names = append(names, field.Name)
-	}
-	return names
-}
 
 func (s separator) header(names []string, h csv.Header) (line []byte) {
 	for i, name := range names {
@@ -93,7 +88,7 @@ func (s separator) rows(w io.Writer, schema []types.Field, zone *time.Location, 
 		case c.Null:
 			return buf
 		case t.IsNested():
-			return finishText(appendJSON(buf, c, t, zone), len(buf), column)
+			return finishText(json.Print(buf, c, t, zone), len(buf), column)
 		case t.Kind == types.BinaryKind:
 			return finishText(base64.StdEncoding.AppendEncode(buf, value.Bytes(c.V)), len(buf), column)
 		case t.Kind == types.StringKind:

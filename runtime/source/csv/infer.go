@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
@@ -149,31 +148,28 @@ func (t *table) survey(ctx context.Context, found []*file) error {
 	for i, f := range found {
 		totals[i] = make([]profile, len(f.header))
 	}
-	var merging sync.Mutex
-	err := textfile.EachBlock(ctx, found, func() func(int, textfile.Block) error {
+	newWorker := func() func(*file, textfile.Block) ([]profile, error) {
 		p := t.newParser(&textfile.Batch{Lenient: t.Mode != textfmt.FailFast})
 		p.Begin(fn.Settings{Zone: time.UTC})
-		return func(i int, block textfile.Block) error {
-			p.Block = block
-			p.begin(found[i], len(found[i].header))
-			profiles, err := p.profileBlock()
-			merging.Lock()
-			defer merging.Unlock()
-			for field := range profiles {
-				totals[i][field].merge(&profiles[field])
-			}
-			return err
-		}
-	})
-	if err == nil {
-		for i, f := range found {
-			f.profiles = totals[i]
+		return p.profileBlock
+	}
+	merge := func(file int, profiles []profile) {
+		for field := range profiles {
+			totals[file][field].merge(&profiles[field])
 		}
 	}
-	return err
+	if err := textfile.Survey(ctx, found, newWorker, merge); err != nil {
+		return err
+	}
+	for i, f := range found {
+		f.profiles = totals[i]
+	}
+	return nil
 }
 
-func (p *parser) profileBlock() ([]profile, error) {
+func (p *parser) profileBlock(f *file, block textfile.Block) ([]profile, error) {
+	p.Block = block
+	p.begin(f, len(f.header))
 	profiles := make([]profile, p.width)
 	for {
 		n, err := p.Next()
@@ -197,8 +193,8 @@ type profile struct {
 	// plain is the numbers that mean the same in every notation. The rest are in numbers, as each notation reads them.
 	plain   textfile.Numbers
 	numbers [decimalComma + 1]textfile.Numbers
-	// other is the type of all that is no number, or nil.
-	other *types.Type
+	// other is all that is no number.
+	other textfile.Scalars
 	// misfits marks the notations that some value is not in.
 	misfits [notations]bool
 	// commas says that a number had one, and ordered that a date did not start with its year.
@@ -215,26 +211,19 @@ func (p *profile) merge(other *profile) {
 	for n, misfit := range other.misfits {
 		p.misfits[n] = p.misfits[n] || misfit
 	}
-	p.commas, p.ordered = p.commas || other.commas, p.ordered || other.ordered
-	if other.other != nil {
-		p.widen(other.other)
-	}
+	p.commas = p.commas || other.commas
+	p.ordered = p.ordered || other.ordered
+	p.other.Merge(other.other)
 }
 
-func (p *profile) widen(t *types.Type) {
-	if p.other != t {
-		p.other = textfmt.Widen(cmp.Or(p.other, types.Null), t)
-	}
-}
-
-func (p *profile) isText() bool { return p.other == types.String }
+func (p *profile) isText() bool { return p.other.Type == types.String }
 
 // fits reports whether some value has needed a notation of n's sort, and n reads them all.
 func (p *profile) fits(n notation) bool {
 	if n <= decimalComma {
-		return p.other == nil && !p.misfits[n] && p.numbers[n].Seen()
+		return p.other.Type == nil && !p.misfits[n] && p.numbers[n].Seen()
 	}
-	return p.other != nil && textfmt.IsTime(p.other) && !p.misfits[n] && !p.plain.Seen()
+	return p.other.Type != nil && textfmt.IsTime(p.other.Type) && !p.misfits[n] && !p.plain.Seen()
 }
 
 // onlyNotation returns the notation that fits, if just one does.
@@ -257,7 +246,7 @@ func (p *profile) typeIn(n notation, narrowest *types.Type) *types.Type {
 		numbers = p.plain
 		numbers.Merge(p.numbers[decimalPoint])
 	}
-	return textfmt.Widen(cmp.Or(p.other, types.Null), numbers.Type(narrowest, false))
+	return p.other.Widen(numbers.Type(narrowest, false))
 }
 
 // observeAll passes quickly over values that are like those before them, as most are.
@@ -266,7 +255,7 @@ func (p *parser) observeAll(c *profile, rows []vector.Row) {
 	if c.misfits[decimalComma] && !c.misfits[decimalPoint] {
 		known, points = &c.numbers[decimalPoint], true
 	}
-	dates := c.other == types.Date && p.plainDates
+	dates := c.other.Type == types.Date && p.plainDates
 	for _, i := range rows {
 		text, alike := p.Texts[i&vector.Mask], false
 		if dates {
@@ -289,7 +278,7 @@ func (p *parser) observe(c *profile, text string) {
 		return
 	}
 	if _, ok := textfile.PlainDate(text); ok && p.plainDates {
-		c.widen(types.Date)
+		c.other.Add(types.Date)
 		return
 	}
 	if p.observeNumber(c, text) || p.detect && (p.observeTime(c, text) || p.observeNumber(c, plainNumber(text))) {
@@ -299,9 +288,9 @@ func (p *parser) observe(c *profile, text string) {
 	case t.IsFloating() && !strings.ContainsAny(text, "0123456789"):
 		c.plain.AddNonFinite()
 	case !p.detect || t.Kind == types.BooleanKind:
-		c.widen(t)
+		c.other.Add(t)
 	default:
-		c.widen(types.String)
+		c.other.Add(types.String)
 	}
 }
 
@@ -343,7 +332,7 @@ func (p *parser) observeNumber(c *profile, text string) (fits bool) {
 func (p *parser) observeTime(c *profile, text string) bool {
 	for _, t := range p.patterned {
 		if _, ok := p.decoder.Read(&p.Context, text, t); ok {
-			c.widen(t)
+			c.other.Add(t)
 			return true
 		}
 	}
@@ -363,7 +352,7 @@ func (p *parser) observeTime(c *profile, text string) bool {
 	if found == nil {
 		return false
 	}
-	c.widen(found)
+	c.other.Add(found)
 	c.misfits[dayFirst], c.misfits[monthFirst] = c.misfits[dayFirst] || !read[dayFirst], c.misfits[monthFirst] || !read[monthFirst]
 	c.ordered = c.ordered || textfile.SkipDigits(text, 0) <= 2
 	return true

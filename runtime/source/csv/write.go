@@ -155,12 +155,7 @@ func (w writer) newLineEncoder(schema []types.Field) (_ *lineEncoder, err error)
 
 var oneText = types.Struct(types.Field{Type: types.String})
 
-func (e *lineEncoder) names() (names []string) {
-	for _, f := range e.record.Fields {
-		names = append(names, f.Name)
-	}
-	return names
-}
+func (e *lineEncoder) names() []string { return csvfmt.Names(e.record.Fields) }
 
 // firstLine returns the header with no mark.
 func (e *lineEncoder) firstLine() ([]byte, error) {
@@ -221,7 +216,7 @@ func (e *lineEncoder) appendRecord(cx *fn.Context, buf []byte, row value.List) (
 func (e *lineEncoder) quoteFirstField(buf []byte, line string) []byte {
 	d := e.style.dialect
 	first, _, _ := strings.Cut(line, d.separator)
-	buf = append(append(append(buf, d.quote), first...), d.quote)
+	buf = appendQuoted(buf, first, d.quote)
 	return append(buf, line[len(first):]...)
 }
 
@@ -262,12 +257,15 @@ func (e *lineEncoder) localize(buf []byte, start int, column string) []byte {
 	}
 	buf[start+point] = ','
 	if d.separator == "," && buf[start] != d.quote {
-		return e.quoteWhole(buf, start)
+		number := string(buf[start:])
+		return appendQuoted(buf[:start], number, e.dialect.quote)
 	}
 	return buf
 }
 
-func (e *lineEncoder) quoteWhole(buf []byte, start int) []byte {
-	number := string(buf[start:])
-	return append(append(append(buf[:start], e.dialect.quote), number...), e.dialect.quote)
+// appendQuoted puts quotes around a text that has none.
+func appendQuoted(buf []byte, text string, quote byte) []byte {
+	buf = append(buf, quote)
+	buf = append(buf, text...)
+	return append(buf, quote)
 }

@@ -1,13 +1,11 @@
 package json
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
@@ -24,17 +22,11 @@ import (
 // shape is what has been seen at one place in the records. Unlike a type it changes in place, so a record allocates nothing.
 type shape struct {
 	numbers textfile.Numbers
-	scalar  *types.Type       // of strings and booleans, or nil
+	scalars textfile.Scalars  // strings and booleans
 	element *shape            // of arrays, or nil
 	fields  map[string]*shape // of objects, or nil
 	// object is the number of the last object that had this member, by which a repeat within one is noticed.
 	object int
-}
-
-func (s *shape) widen(t *types.Type) {
-	if s.scalar != t {
-		s.scalar = textfmt.Widen(cmp.Or(s.scalar, types.Null), t)
-	}
 }
 
 func (s *shape) asArray() *shape {
@@ -62,9 +54,7 @@ func (s *shape) field(name string) *shape {
 
 func (s *shape) merge(other *shape) {
 	s.numbers.Merge(other.numbers)
-	if other.scalar != nil {
-		s.widen(other.scalar)
-	}
+	s.scalars.Merge(other.scalars)
 	if other.element != nil {
 		s.asArray().merge(other.element)
 	}
@@ -78,8 +68,8 @@ func (s *shape) merge(other *shape) {
 
 // typeOf returns the most specific type that holds all that s has seen, with the NULL type for what it has not.
 func (t *table) typeOf(s *shape) *types.Type {
-	found := textfmt.Widen(cmp.Or(s.scalar, types.Null), s.numbers.Type(types.BigInt, t.preferDecimal))
-	if s.scalar != nil && found.IsFloating() {
+	found := s.scalars.Widen(s.numbers.Type(types.BigInt, t.preferDecimal))
+	if s.scalars.Type != nil && found.IsFloating() {
 		found = types.String // a number in quotes is read as a decimal, never as a DOUBLE
 	}
 	if s.element != nil {
@@ -135,26 +125,15 @@ func (t *table) survey(ctx context.Context, found []*file) error {
 	defer t.surveying.Unlock()
 	found = slices.DeleteFunc(slices.Clone(found), func(f *file) bool { return f.shape != nil })
 	totals := make([]shape, len(found))
-	var merging sync.Mutex
-	err := textfile.EachBlock(ctx, found, func() func(int, textfile.Block) error {
-		s := &surveyor{table: t, inferrer: t.newInferrer(), parser: jsonfmt.Parser{Syntax: t.syntax}}
-		s.batch.Warden, s.parser.Limits = memory.WardenOf(ctx), &s.batch.Arena
-		s.batch.Lenient = t.Mode != textfmt.FailFast
-		s.batch.Begin(fn.Settings{Zone: time.UTC})
-		return func(i int, block textfile.Block) error {
-			records, err := s.block(found[i], block)
-			merging.Lock()
-			defer merging.Unlock()
-			totals[i].merge(records)
-			return err
-		}
-	})
-	if err == nil {
-		for i, f := range found {
-			f.shape = &totals[i]
-		}
+	newWorker := func() func(*file, textfile.Block) (*shape, error) { return t.newSurveyor(ctx).block }
+	merge := func(file int, records *shape) { totals[file].merge(records) }
+	if err := textfile.Survey(ctx, found, newWorker, merge); err != nil {
+		return err
 	}
-	return err
+	for i, f := range found {
+		f.shape = &totals[i]
+	}
+	return nil
 }
 
 // surveyor finds the shapes of blocks for one worker.
@@ -166,6 +145,15 @@ type surveyor struct {
 	objects  int
 	// repeated is a name that some object has twice, or nil.
 	repeated *string
+}
+
+func (t *table) newSurveyor(ctx context.Context) *surveyor {
+	s := &surveyor{table: t, inferrer: t.newInferrer(), parser: jsonfmt.Parser{Syntax: t.syntax}}
+	s.parser.Limits = &s.batch.Arena
+	s.batch.Warden = memory.WardenOf(ctx)
+	s.batch.Lenient = t.Mode != textfmt.FailFast
+	s.batch.Begin(fn.Settings{Zone: time.UTC})
+	return s
 }
 
 // member notes that the object with that number has a member, and returns its shape.
@@ -191,7 +179,7 @@ func (s *surveyor) block(f *file, block textfile.Block) (*shape, error) {
 				return records, err
 			}
 			if s.Mode == textfmt.Permissive {
-				records.field(s.CorruptColumn).widen(types.String)
+				records.field(s.CorruptColumn).scalars.Add(types.String)
 			}
 		}
 		s.objects++
@@ -212,11 +200,11 @@ func (s *surveyor) block(f *file, block textfile.Block) (*shape, error) {
 }
 
 func (s *shape) isNew() bool {
-	return s.scalar == nil && !s.numbers.Seen() && s.element == nil && s.fields == nil
+	return s.scalars.Type == nil && !s.numbers.Seen() && s.element == nil && s.fields == nil
 }
 
 func (s *surveyor) observe(into *shape, text string) {
-	if into.scalar == types.String || into.numbers.Covers(text, true) || text == "null" {
+	if into.scalars.Type == types.String || into.numbers.Covers(text, true) || text == "null" {
 		return
 	}
 	if !s.scalarsAsStrings && into.numbers.Add(text) {
@@ -228,7 +216,7 @@ func (s *surveyor) observe(into *shape, text string) {
 
 func (s *surveyor) observeNode(into *shape, n jsonfmt.Node) {
 	switch kind := n.Kind(); {
-	case kind == jsonfmt.Null, into.scalar == types.String:
+	case kind == jsonfmt.Null, into.scalars.Type == types.String:
 	case kind == jsonfmt.Array:
 		element := into.asArray()
 		for e := range n.Elements() {
@@ -243,11 +231,11 @@ func (s *surveyor) observeNode(into *shape, n jsonfmt.Node) {
 		}
 	case kind == jsonfmt.String && n.Text() != "":
 		s.batch.Reset()
-		into.widen(s.inferrer.TypeOfString(&s.batch.Context, n.Text()))
+		into.scalars.Add(s.inferrer.TypeOfString(&s.batch.Context, n.Text()))
 	case kind == jsonfmt.String, s.scalarsAsStrings: // Spark passes over "", and then cannot read it as a number
-		into.widen(types.String)
+		into.scalars.Add(types.String)
 	case kind == jsonfmt.Bool:
-		into.widen(types.Boolean)
+		into.scalars.Add(types.Boolean)
 	case !into.numbers.Add(n.Text()):
 		into.numbers.AddNonFinite()
 	}

@@ -43,6 +43,15 @@ func NewHexEncoder(o *textfmt.Options) (*Encoder, error) {
 	return e, err
 }
 
+// Names returns those of the columns, for a header.
+func Names(schema []types.Field) []string {
+	names := make([]string, len(schema))
+	for i, field := range schema {
+		names[i] = field.Name
+	}
+	return names
+}
+
 // Append appends a struct of type t, with no end of line.
 func (e *Encoder) Append(cx *fn.Context, buf []byte, row value.List, t *types.Type) ([]byte, error) {
 	for i, c := range row.All() {

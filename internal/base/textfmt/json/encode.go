@@ -3,6 +3,7 @@ package json
 import (
 	"encoding/base64"
 	"strconv"
+	"time"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
@@ -36,15 +37,18 @@ func (e *Encoder) Append(cx *fn.Context, buf []byte, v value.Packed, t *types.Ty
 	return state.buf
 }
 
-// encoding is one call of Append.
+// encoding is one call of Append or of Print.
 type encoding struct {
 	*Encoder
 	writer
-	cx *fn.Context
+	cx   *fn.Context    // of Append
+	zone *time.Location // of Print
 }
 
 func (e *encoding) cell(c value.Cell, t *types.Type) {
-	e.cx.Fit(len(e.buf))
+	if !e.printed {
+		e.cx.Fit(len(e.buf))
+	}
 	switch {
 	case c.Null:
 		e.literal("null")
@@ -56,6 +60,8 @@ func (e *encoding) cell(c value.Cell, t *types.Type) {
 		e.close(']')
 	case t.IsNested():
 		e.object(value.List(c.V), t)
+	case e.printed:
+		e.printedScalar(c.V, t)
 	default:
 		e.scalar(c.V, t)
 	}
@@ -66,7 +72,7 @@ func (e *encoding) object(members value.List, t *types.Type) {
 	for i, member := range members.All() {
 		switch {
 		case t.Kind == types.MapKind && i%2 == 0:
-			e.name(e.cx.Keep(appendKey(e.cx, e.cx.Buffer(), member, t.Key)))
+			e.name(e.keyText(member, t.Key))
 		case t.Kind == types.MapKind:
 			e.cell(member, t.Elem)
 		case !member.Null || !e.omitNullFields:
@@ -75,6 +81,13 @@ func (e *encoding) object(members value.List, t *types.Type) {
 		}
 	}
 	e.close('}')
+}
+
+func (e *encoding) keyText(key value.Cell, t *types.Type) string {
+	if e.printed {
+		return printedText(key.V, t, e.zone)
+	}
+	return e.cx.Keep(appendKey(e.cx, e.cx.Buffer(), key, t))
 }
 
 func (e *encoding) scalar(v value.Packed, t *types.Type) {

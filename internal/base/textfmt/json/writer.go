@@ -16,6 +16,8 @@ import (
 type writer struct {
 	buf               []byte
 	pretty, asciiOnly bool
+	// printed text may reach a terminal, so every control character is escaped.
+	printed bool
 
 	depth int  // of objects, which alone are indented
 	last  byte // the bracket or colon just written, or afterValue
@@ -36,7 +38,8 @@ func (w *writer) startValue() {
 
 func (w *writer) open(bracket byte) {
 	w.startValue()
-	w.buf, w.last = append(w.buf, bracket), bracket
+	w.buf = append(w.buf, bracket)
+	w.last = bracket
 	if bracket == '{' {
 		w.depth++
 	}
@@ -51,7 +54,8 @@ func (w *writer) close(bracket byte) {
 	} else if w.pretty {
 		w.buf = append(w.buf, ' ')
 	}
-	w.buf, w.last = append(w.buf, bracket), afterValue
+	w.buf = append(w.buf, bracket)
+	w.last = afterValue
 }
 
 func (w *writer) newLine() {
@@ -69,7 +73,8 @@ func (w *writer) name(name string) {
 	if w.pretty {
 		w.buf = append(w.buf, ' ')
 	}
-	w.buf, w.last = append(w.buf, ':'), ':'
+	w.buf = append(w.buf, ':')
+	w.last = ':'
 }
 
 func (w *writer) literal(text string) {
@@ -85,17 +90,35 @@ func (w *writer) string(text string) {
 func (w *writer) quote(text string) {
 	w.buf = append(w.buf, '"')
 	for _, r := range text {
-		if r >= ' ' && r != '"' && r != '\\' && (r < utf8.RuneSelf || !w.asciiOnly) {
+		if w.isPlain(r) {
 			w.buf = utf8.AppendRune(w.buf, r)
-		} else if i := strings.IndexRune(escapedChars, r); i >= 0 {
-			w.buf = append(w.buf, '\\', escapeLetters[i])
 		} else {
-			for _, unit := range utf16.AppendRune(nil, r) {
-				w.buf = fmt.Appendf(w.buf, `\u%04X`, unit)
-			}
+			w.escape(r)
 		}
 	}
 	w.buf = append(w.buf, '"')
+}
+
+func (w *writer) isPlain(r rune) bool {
+	const firstHighControl, lastHighControl = 0x7f, 0x9f
+	if r < firstHighControl {
+		return r >= ' ' && r != '"' && r != '\\'
+	}
+	return (r < utf8.RuneSelf || !w.asciiOnly) && (r > lastHighControl || !w.printed)
+}
+
+func (w *writer) escape(r rune) {
+	short := strings.IndexRune(escapedChars, r)
+	switch {
+	case w.printed && r != '"' && r != '\\' && r != '\n':
+		w.buf = fmt.Appendf(w.buf, `\u%04x`, r)
+	case short >= 0:
+		w.buf = append(w.buf, '\\', escapeLetters[short])
+	default:
+		for _, unit := range utf16.AppendRune(nil, r) {
+			w.buf = fmt.Appendf(w.buf, `\u%04X`, unit)
+		}
+	}
 }
 
 // float writes a FLOAT or DOUBLE. JSON has no NaN or infinity, so those are strings.

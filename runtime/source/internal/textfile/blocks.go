@@ -134,9 +134,9 @@ func Statistics[H Holder](held []H) (total source.Statistics) {
 	return total
 }
 
-// EachBlock gives every block of the files, with the index of its file, to one of several workers.
+// eachBlock gives every block of the files, with the index of its file, to one of several workers.
 // Of several errors it returns that of the earliest split.
-func EachBlock[H Holder](ctx context.Context, held []H, newWorker func() func(file int, block Block) error) error {
+func eachBlock[H Holder](ctx context.Context, held []H, newWorker func() func(file int, block Block) error) error {
 	var (
 		group  sync.WaitGroup
 		taken  atomic.Int64

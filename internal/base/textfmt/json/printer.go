@@ -1,0 +1,64 @@
+package json
+
+import (
+	"encoding/base64"
+	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// printing is the encoder for results. It keeps NULL fields, and is safe to show on a terminal.
+var printing = &Encoder{layout: writer{printed: true}}
+
+// Print appends c as a query's result shows it, where [Encoder.Append] gives what Spark's to_json does.
+// Numbers keep all their digits, timestamps are ISO 8601, and a map's keys are spelled like values.
+func Print(buf []byte, c value.Cell, t *types.Type, zone *time.Location) []byte {
+	state := encoding{Encoder: printing, writer: printing.layout, zone: zone}
+	state.buf = buf
+	state.cell(c, t)
+	return state.buf
+}
+
+// PrintName appends the name of a member as [Print] does, and its colon.
+func PrintName(buf []byte, name string) []byte {
+	w := printing.layout
+	w.buf = buf
+	w.name(name)
+	return w.buf
+}
+
+func (e *encoding) printedScalar(v value.Packed, t *types.Type) {
+	switch {
+	case t.IsFloating():
+		e.float(v)
+	case t.IsNumeric(), t.Kind == types.BooleanKind:
+		e.startValue()
+		e.buf = cast.AppendString(e.buf, v, t, e.zone)
+	default:
+		e.string(printedText(v, t, e.zone))
+	}
+}
+
+func printedText(v value.Packed, t *types.Type, zone *time.Location) string {
+	const local = "2006-01-02T15:04:05.999999"
+	switch t.Kind {
+	case types.StringKind:
+		return string(v)
+	case types.BinaryKind:
+		return base64.StdEncoding.EncodeToString(value.Bytes(v))
+	case types.TimestampNTZKind:
+		return time.UnixMicro(v.Int64()).UTC().Format(local)
+	case types.TimestampKind:
+		moment := time.UnixMicro(v.Int64()).In(zone)
+		if _, offset := moment.Zone(); offset%60 != 0 { // ISO 8601 has no seconds in an offset
+			moment = moment.UTC()
+		}
+		return moment.Format(local + "Z07:00")
+	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
+		types.DecimalKind, types.FloatKind, types.DoubleKind, types.DateKind, types.YearMonthKind, types.DayTimeKind,
+		types.CalendarKind, types.ArrayKind, types.MapKind, types.StructKind:
+	}
+	return value.View(cast.AppendString(nil, v, t, zone))
+}
