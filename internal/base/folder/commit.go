@@ -39,7 +39,7 @@ func (c *Change) Commit(remove []string) error {
 	if len(c.added) == 1 && len(remove) == 0 {
 		return c.moveIn(c.added[0])
 	}
-	if c.commitBySwap(root, remove) == nil {
+	if (len(remove) > 0 || c.isCheapToMirror(root)) && c.commitBySwap(root, remove) == nil {
 		return nil
 	}
 	return c.commitByRecord(remove)

@@ -56,6 +56,22 @@ func (c *Change) commitBySwap(root string, remove []string) error {
 	return nil
 }
 
+// mostEntriesMirrored bounds the links that an append makes beyond its own files, so that its cost does not grow with the table.
+// An overwrite makes any number, since other programs would otherwise see rows twice.
+const mostEntriesMirrored = 100
+
+func (c *Change) isCheapToMirror(root string) bool {
+	left := mostEntriesMirrored + len(c.added)
+	err := fs.WalkDir(os.DirFS(c.path), root, func(_ string, _ fs.DirEntry, err error) error {
+		left--
+		if left < 0 {
+			return fs.SkipAll
+		}
+		return err
+	})
+	return err == nil && left >= 0
+}
+
 // checkExchange finds out whether the folder can be exchanged before any link is made, since a link changes a file's status.
 func (c *Change) checkExchange(folder string) error {
 	work, _ := os.Getwd() // a process without one cannot be left in the old folder

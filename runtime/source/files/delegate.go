@@ -44,11 +44,11 @@ func (c *storeChange) adopt(file handover) error {
 }
 
 func (x *transaction) Delegate() (*source.Delegation, error) {
-	if x.before.isFile || x.encoding != x.format { // tasks would write as the definition alone says
+	if x.before.isFile || x.encoding != x.table.format { // tasks would write as the definition alone says
 		return nil, nil
 	}
-	d := &source.Delegation{Schema: x.write.Schema, Transaction: x.id}
-	d.Address, _ = x.Address() // a table that can be written has one
+	d := &source.Delegation{Schema: x.Description.Schema, Transaction: x.id}
+	d.Address, _ = x.table.Address() // a table that can be written has one
 	d.Address.Definition = Anchored(d.Address.Definition)
 	d.Address.Definition.PartitionBy = x.partitionBy
 	var err error
@@ -86,19 +86,19 @@ func (x *placed) Delegate() (*source.Delegation, error) {
 func (x *placed) isElsewhere(part Part) bool {
 	values := make([]value.Cell, len(x.partitions.columns))
 	for i, column := range x.partitions.columns[:min(len(values), len(part.Values))] {
-		values[i], _ = PartitionValue(part.Values[i], column, x.write.Zone) // what is no value has another folder
+		values[i], _ = PartitionValue(part.Values[i], column, x.Description.Zone) // what is no value has another folder
 		values[i].Null = values[i].Null || values[i].V == ""
 	}
 	dir, err := x.partitions.folder(values)
-	return err != nil || Absolute(part.Path) != Absolute(x.partIn(dir).Path)
+	return err != nil || Absolute(part.Path) != Absolute(partIn(x.table.definition, dir).Path)
 }
 
 // leaveAdopted takes the parts that have their files already out of the work that is left.
 func (x *placed) leaveAdopted(sites []*site) error {
 	s, adopted := sites[0], x.partitions.byFolder
 	moved := func(f filling) bool { return adopted[f.dir] != f.rows }
-	if len(sites) > 1 || s.Location != x.location || slices.ContainsFunc(s.filled[:len(adopted)], moved) {
-		return sqlerr.New("CONCURRENT_WRITE", "a partition of %s was moved while it was being written", x.location).
+	if len(sites) > 1 || s.Location != x.layout.location || slices.ContainsFunc(s.filled[:len(adopted)], moved) {
+		return sqlerr.New("CONCURRENT_WRITE", "a partition of %s was moved while it was being written", x.layout.location).
 			Suggest("run the statement again")
 	}
 	s.filled = s.filled[len(adopted):]
@@ -107,14 +107,17 @@ func (x *placed) leaveAdopted(sites []*site) error {
 
 // portion writes files as a transaction does, and leaves them for another to commit.
 type portion struct {
-	*transaction
+	*Writer
 	files *portionFiles
 }
 
 func (t *table) BeginPortion(ctx context.Context, d source.Delegation, number int, zone *time.Location) (source.Portion, error) {
-	p := portion{files: &portionFiles{stage: d.Stage}}
-	p.transaction = t.newTransaction(ctx, source.Write{Schema: d.Schema, Zone: zone})
-	p.id, p.output.create = fmt.Sprintf("%s-t%05d", d.Transaction, number), p.files.create
+	writer, err := t.newWriter(ctx, source.Write{Schema: d.Schema, Zone: zone})
+	if err != nil {
+		return nil, err
+	}
+	p := portion{writer, &portionFiles{stage: d.Stage}}
+	p.id = fmt.Sprintf("%s-t%05d", d.Transaction, number)
 	if !t.location.Local() {
 		change, err := t.location.begin(ctx, source.Append)
 		if err != nil {
@@ -122,16 +125,12 @@ func (t *table) BeginPortion(ctx context.Context, d source.Delegation, number in
 		}
 		p.files.uploading, _ = change.(*storeChange)
 	}
-	return p, p.failure(p.arrange())
+	return p, p.failure(p.Start(t.definition.PartitionBy, p.files.create))
 }
 
 func (p portion) Finish() ([]byte, error) {
-	var err error
-	if p.partitions != nil {
-		err = p.partitions.drain(&p.output)
-	}
-	if err = cmp.Or(err, p.output.finish()); err != nil {
-		return nil, p.failure(err)
+	if err := p.Writer.Finish(); err != nil {
+		return nil, err
 	}
 	if c := p.files.uploading; c != nil {
 		for i, upload := range c.uploads {
@@ -143,7 +142,7 @@ func (p portion) Finish() ([]byte, error) {
 }
 
 func (p portion) Abort() {
-	p.transaction.Abort()
+	p.Writer.Abort()
 	if p.files.uploading != nil {
 		p.files.uploading.Close()
 	}

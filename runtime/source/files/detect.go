@@ -46,7 +46,7 @@ func Detect(ctx context.Context, providers source.Providers, path string) (found
 	}
 	// What cannot be listed is reported when the table is read.
 	if _, isFolder, err := l.tree.stat(ctx, l.path); isFolder {
-		_ = l.tree.walk(ctx, l.path, try)
+		_ = l.tree.walk(ctx, l.path, nil, try)
 	} else if err != nil {
 		matches, _ := l.List(ctx)
 		for len(matches) > 0 && try(matches[0]) {

@@ -11,12 +11,12 @@ import (
 )
 
 func (t *table) Explain(ctx context.Context, request source.Request) (string, error) {
-	l, err := t.heldLayout(ctx, request)
+	l, err := t.list(ctx, ListRequest{})
 	if err != nil {
 		return "", err
 	}
 	s := &partitionedScan{}
-	inner := s.divide(request, l.columns)
+	inner := s.divide(request, l.PartitionBy)
 	kept, err := s.prune(request, l)
 	var columns, pruning, skipping []string
 	for _, column := range inner.Columns {
@@ -29,7 +29,7 @@ func (t *table) Explain(ctx context.Context, request source.Request) (string, er
 			skipping = append(skipping, describeFilter(filter, request))
 		}
 	}
-	return fmt.Sprintf("%s: %d of %d files", t.kind.Name, len(kept), len(l.files)) +
+	return fmt.Sprintf("%s: %d of %d files", t.kind.Name, len(kept), len(l.Files)) +
 		clause("partitions", pruning) + clause("columns", columns) + clause("skipping by", skipping), err
 }
 

@@ -1,6 +1,8 @@
 package files
 
-import "testing"
+import (
+	"testing"
+)
 
 // HoldAtMost makes partitioned writes spill early, for the rest of a test.
 func HoldAtMost(t *testing.T, bytes int) {

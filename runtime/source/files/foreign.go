@@ -152,7 +152,7 @@ func lookForLog(ctx context.Context, t tree, dir, log string) error {
 
 func lookForIceberg(ctx context.Context, t tree, dir, metadata string) error {
 	found := false
-	err := t.walk(ctx, join(dir, metadata), func(f File) bool {
+	err := t.walk(ctx, join(dir, metadata), nil, func(f File) bool {
 		found = icebergVersion.MatchString(path.Base(f.Name))
 		return !found && !strings.Contains(f.Name[len(join(dir, metadata))+1:], "/")
 	})

@@ -20,6 +20,8 @@ type Kind struct {
 	// New returns the format as one table's options set it up, and refuses those that it does not know.
 	// The options that this package honours have been taken out. It touches no data.
 	New func(source.Definition) (Format, error)
+
+	tableFormat *TableFormat // nil for plain folders
 }
 
 // Format reads and writes the files of one table. It is safe for concurrent use, and may remember what it has learnt
@@ -60,7 +62,8 @@ type Conforming interface {
 	Conform(ctx context.Context, to Existing) (Format, error)
 }
 
-// Existing is what a write finds in its table: one file or more.
+// Existing is what a write finds in its table: one file or more. An append to a table whose columns are declared may be
+// shown only one of them.
 type Existing struct {
 	Data
 	// Columns are those of the new files.

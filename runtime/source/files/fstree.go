@@ -63,14 +63,14 @@ func (t *fsTree) hasVanished(name string, err error) bool {
 	return err != nil || info.Mode()&fs.ModeSymlink == 0
 }
 
-func (t *fsTree) walk(ctx context.Context, dir string, visit func(File) bool) error {
-	if err := t.descend(ctx, dir, t.changeTime(dir), visit); !errors.Is(err, fs.SkipAll) {
+func (t *fsTree) walk(ctx context.Context, dir string, enters func(string) bool, visit func(File) bool) error {
+	if err := t.descend(ctx, dir, t.changeTime(dir), enters, visit); !errors.Is(err, fs.SkipAll) {
 		return err
 	}
 	return nil
 }
 
-func (t *fsTree) descend(ctx context.Context, dir string, changed int64, visit func(File) bool) error {
+func (t *fsTree) descend(ctx context.Context, dir string, changed int64, enters func(string) bool, visit func(File) bool) error {
 	entries, err := fs.ReadDir(t.fsys, dir)
 	if err != nil {
 		return Error(dir, err)
@@ -85,12 +85,15 @@ func (t *fsTree) descend(ctx context.Context, dir string, changed int64, visit f
 			continue
 		}
 		name := path.Join(dir, entry.Name())
+		if entry.IsDir() && enters != nil && !enters(name) {
+			continue
+		}
 		file, isFolder, err := t.statIn(ctx, name, changed) // the entry would describe a link, not its target
 		if isFolder && entry.Type()&fs.ModeSymlink != 0 && t.fsys == (system{}) {
 			err = refuseTablesAbove(ctx, t, []string{resolved(name)}, forReading)
 		}
 		if isFolder && err == nil {
-			err = t.descend(ctx, name, file.status.changed, visit)
+			err = t.descend(ctx, name, file.status.changed, enters, visit)
 		}
 		if t.hasVanished(name, err) && !isDangling(err, name) {
 			file, isFolder, err = vanishedEntry(name, entry), false, nil

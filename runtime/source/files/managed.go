@@ -31,13 +31,10 @@ func (g Guard) failure() error {
 // Guarded returns a table of files that asks the guard around each listing, and before each write once it has the lock.
 // Any other table is returned as it is.
 func Guarded(t source.Table, guard Guard) source.Table {
-	own, ok := t.(*table)
-	if !ok {
-		return t
+	if guarded := withFolders(t, func(f *folders) { f.guard = guard }); guarded != nil {
+		return guarded
 	}
-	guarded := *own
-	guarded.guard = guard
-	return &guarded
+	return t
 }
 
 // Attachment is a hidden file that a commit adds along with the rows.
@@ -49,18 +46,18 @@ type Attachment struct {
 // Replacing returns a table that takes over the folder of another. An overwrite of it removes the old files whatever
 // their format and partitions, and adds the attachment in the same commit.
 func Replacing(t source.Table, with Attachment) source.Table {
-	own, ok := t.(*table)
-	if !ok {
+	replacing := withFolders(t, func(f *folders) {
+		f.replacement = &with
+		f.partitionBy = append([]string{}, f.partitionBy...) // nil would take those of the old files
+	})
+	if replacing == nil {
 		return source.Failed(sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION", "a table of this format cannot replace another"))
 	}
-	replacing := *own
-	replacing.replacement = &with
-	replacing.definition.PartitionBy = append([]string{}, own.definition.PartitionBy...) // nil would take those of the old files
-	return &replacing
+	return replacing
 }
 
 // listEntries lists a local folder that is to be replaced. It follows no link, so the table may be damaged in any way.
-func (l Location) listEntries(context.Context) (found listing, _ error) {
+func (l Location) listEntries(context.Context) (found pass, _ error) {
 	err := fs.WalkDir(os.DirFS(filepath.FromSlash(l.path)), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case errors.Is(err, fs.ErrNotExist) || err == nil && name == ".":

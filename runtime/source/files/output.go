@@ -14,10 +14,10 @@ const outputBuffer = 64 << 10
 
 // output writes rows to the files of one folder at a time.
 type output struct {
-	transaction *transaction
-	create      func(name string) (io.WriteCloser, error)
-	dir         string // "", or ends in a slash
-	files       int
+	writer *Writer
+	create func(name string) (io.WriteCloser, error)
+	dir    string // "", or ends in a slash
+	files  int
 
 	file    io.WriteCloser // nil between files
 	buffer  *bufio.Writer
@@ -25,27 +25,27 @@ type output struct {
 	rows    int
 }
 
-func (x *transaction) fileName(number int) string {
-	return fmt.Sprintf("%s%s-c%05d%s", filePrefix, x.id, number, x.encoding.Extension())
+func (w *Writer) fileName(number int) string {
+	return fmt.Sprintf("%s%s-c%05d%s", filePrefix, w.id, number, w.encoding.Extension())
 }
 
 func (o *output) open() (err error) {
-	x := o.transaction
-	if x.before.isFile && o.files > 0 {
-		return sqlerr.New("UNSUPPORTED_FEATURE", "cannot write %s: it is one file, and maxRecordsPerFile calls for more", x.location)
+	w := o.writer
+	if w.isOneFile && o.files > 0 {
+		return sqlerr.New("UNSUPPORTED_FEATURE", "cannot write %s: it is one file, and maxRecordsPerFile calls for more", w.table.location)
 	}
-	file, err := o.create(o.dir + x.fileName(o.files))
+	file, err := o.create(o.dir + w.fileName(o.files))
 	if err != nil {
 		return err
 	}
 	o.file, o.buffer, o.rows = file, bufio.NewWriterSize(file, outputBuffer), 0
 	o.files++
-	o.encoder, err = x.encoding.NewEncoder(x.ctx, o.buffer, x.stored, x.write.Zone)
+	o.encoder, err = w.encoding.NewEncoder(w.ctx, o.buffer, w.stored, w.Description.Zone)
 	return err
 }
 
 func (o *output) write(columns []*vector.Vector, rows []vector.Row) error {
-	for limit := o.transaction.rowsPerFile; len(rows) > 0; {
+	for limit := o.writer.table.settings.rowsPerFile; len(rows) > 0; {
 		if o.file == nil {
 			if err := o.open(); err != nil {
 				return err

@@ -61,38 +61,40 @@ func partitionFolder(column types.Field, c value.Cell, zone *time.Location) (str
 	return name, nil
 }
 
-// layout is a table's files, and the partitions that they lie in.
-type layout struct {
-	files   []File
-	columns []string
-	texts   [][]value.Cell // by file and column
-}
-
-// layoutOf reads the partitions from the folders between each file and the table.
-func layoutOf(found []File) (l layout, _ error) {
-	l.files = found
+// byPartition reads the partitions from the folders between each file and the table.
+func byPartition(found []File) (l Listing, _ error) {
+	l.Files = found
 	for i, f := range found {
-		var columns []string
-		var texts []value.Cell
-		folders := strings.Split(f.within, "/")
-		for _, name := range folders[:len(folders)-1] {
-			if !isPartition(name) {
-				return l, sqlerr.New("UNSUPPORTED_FEATURE", "cannot tell whether %s belongs to the table: %s is no partition",
-					f.Name, name).
-					Suggest("name the table's files with a glob, or set the option recursiveFileLookup")
-			}
-			column, text, _ := strings.Cut(name, "=")
-			columns, texts = append(columns, unescape(column)), append(texts, partitionText(unescape(text)))
+		columns, values, notPartition := partitionOf(f.within[:max(strings.LastIndex(f.within, "/"), 0)])
+		if notPartition != "" {
+			return l, sqlerr.New("UNSUPPORTED_FEATURE", "cannot tell whether %s belongs to the table: %s is no partition", f.Name, notPartition).
+				Suggest("name the table's files with a glob, or set the option recursiveFileLookup")
 		}
 		if i == 0 {
-			l.columns = columns
-		} else if !sameNames(columns, l.columns) {
+			l.PartitionBy = columns
+		} else if !sameNames(columns, l.PartitionBy) {
 			return l, sqlerr.New("CONFLICTING_PARTITION_COLUMN_NAMES", "%s is partitioned by (%s), but %s by (%s)",
-				found[0].Name, strings.Join(l.columns, ", "), f.Name, strings.Join(columns, ", "))
+				found[0].Name, strings.Join(l.PartitionBy, ", "), f.Name, strings.Join(columns, ", "))
 		}
-		l.texts = append(l.texts, texts)
+		l.Values = append(l.Values, values)
 	}
 	return l, nil
+}
+
+// partitionOf reads the path of a folder from its table, or else returns the first step of it that is no partition.
+func partitionOf(dir string) (columns []string, values []value.Cell, notPartition string) {
+	if dir == "" {
+		return nil, nil, ""
+	}
+	for name := range strings.SplitSeq(dir, "/") {
+		if !isPartition(name) {
+			return nil, nil, cmp.Or(name, "/")
+		}
+		column, text, _ := strings.Cut(name, "=")
+		columns = append(columns, unescape(column))
+		values = append(values, partitionText(unescape(text)))
+	}
+	return columns, values, ""
 }
 
 func partitionText(text string) value.Cell {
@@ -110,12 +112,16 @@ func PartitionTexts(name string) (texts []string) {
 
 // PartitionValue returns what one of [PartitionTexts] stands for in a column, and false if that is nothing.
 func PartitionValue(text string, want types.Field, zone *time.Location) (value.Cell, bool) {
-	c, ok := partitionText(text), want.Nullable
-	if !c.Null {
-		cx := &fn.Context{Settings: fn.Settings{Zone: cmp.Or(zone, time.UTC)}}
-		c.V, ok = cast.TryValue(cx, types.WithoutLengths(want.Type), c.V, types.String)
+	return partitionValue(partitionText(text), want, zone)
+}
+
+func partitionValue(text value.Cell, want types.Field, zone *time.Location) (value.Cell, bool) {
+	if text.Null {
+		return text, want.Nullable
 	}
-	return c, ok
+	cx := &fn.Context{Settings: fn.Settings{Zone: cmp.Or(zone, time.UTC)}}
+	v, ok := cast.TryValue(cx, types.WithoutLengths(want.Type), text.V, types.String)
+	return value.Cell{V: v}, ok
 }
 
 func sameNames(a, b []string) bool { return slices.EqualFunc(a, b, strings.EqualFold) }
@@ -125,21 +131,21 @@ func indexOfName(names []string, name string) int {
 }
 
 // value returns the value that a file has in a partition column.
-func (l layout) value(file int, want types.Field, zone *time.Location) (value.Cell, error) {
-	c, ok := PartitionValue(string(l.texts[file][indexOfName(l.columns, want.Name)].V), want, zone)
+func (l Listing) value(file int, want types.Field, zone *time.Location) (value.Cell, error) {
+	c, ok := partitionValue(l.Values[file][indexOfName(l.PartitionBy, want.Name)], want, zone)
 	if !ok {
 		return c, sqlerr.New("INVALID_PARTITION_VALUE", "the folder of %s does not give %s a value of type %s",
-			l.files[file].Name, types.QuoteName(want.Name), want.Type.SQL())
+			l.Files[file].Name, types.QuoteName(want.Name), want.Type.SQL())
 	}
 	return c, nil
 }
 
 // field infers the type of a partition column, as Spark does. With exact, a number must also be spelt as it would be
 // printed, so that the zip code 00501 and the version 1.10 stay text.
-func (l layout) field(column int, exact bool) types.Field {
+func (l Listing) field(column int, exact bool) types.Field {
 	t := types.Null
-	for i, texts := range l.texts {
-		if c := texts[column]; !c.Null && (i == 0 || c != l.texts[i-1][column]) {
+	for i, texts := range l.Values {
+		if c := texts[column]; !c.Null && (i == 0 || c != l.Values[i-1][column]) {
 			own := partitionType(string(c.V))
 			if exact && own.IsNumeric() && !printsAs(string(c.V), own) {
 				own = types.String
@@ -147,7 +153,7 @@ func (l layout) field(column int, exact bool) types.Field {
 			t = widerPartitionType(t, own)
 		}
 	}
-	return types.Field{Name: l.columns[column], Type: t, Nullable: true}
+	return types.Field{Name: l.PartitionBy[column], Type: t, Nullable: true}
 }
 
 func printsAs(text string, t *types.Type) bool {

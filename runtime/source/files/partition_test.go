@@ -15,7 +15,7 @@ func TestPartitionTypesAreSparks(t *testing.T) {
 		for text := range strings.SplitSeq(texts, ",") {
 			found = append(found, File{within: "k=" + text + "/f"})
 		}
-		if l, err := layoutOf(found); err != nil || l.field(0, false).Type.SQL() != want {
+		if l, err := byPartition(found); err != nil || l.field(0, false).Type.SQL() != want {
 			t.Errorf("%s: got %s, error %v, want %s", texts, l.field(0, false).Type.SQL(), err, want)
 		}
 	}
@@ -32,7 +32,7 @@ func TestFoldersThatAreNoTable(t *testing.T) {
 		for within := range strings.FieldsSeq(paths) {
 			found = append(found, File{within: within})
 		}
-		if _, err := layoutOf(found); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := byPartition(found); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %s", paths, err, want)
 		}
 	}

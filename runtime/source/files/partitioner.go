@@ -22,7 +22,7 @@ var maxHeld = 64 << 20
 // partitioner sorts rows into partitions, through a scratch file if they are many. The partitions are then written one
 // after another, so each gets one file, and neither memory nor open files grow with their number.
 type partitioner struct {
-	x       *transaction
+	writer  *Writer
 	columns []types.Field
 	places  []int // of the columns in a batch
 
@@ -44,11 +44,11 @@ type partition struct {
 
 type extent struct{ offset, size int64 }
 
-func newPartitioner(x *transaction) *partitioner {
-	p := &partitioner{x: x, byKey: map[string]*partition{}, byFolder: map[string]*partition{}}
-	for _, name := range x.partitionBy {
-		at := source.FindColumn(x.write.Schema, name)
-		p.columns, p.places = append(p.columns, types.Field{Name: name, Type: x.write.Schema[at].Type}), append(p.places, at)
+func newPartitioner(w *Writer) *partitioner {
+	p := &partitioner{writer: w, byKey: map[string]*partition{}, byFolder: map[string]*partition{}}
+	for _, name := range w.partitionBy {
+		at := source.FindColumn(w.Description.Schema, name)
+		p.columns, p.places = append(p.columns, types.Field{Name: name, Type: w.Description.Schema[at].Type}), append(p.places, at)
 	}
 	return p
 }
@@ -56,11 +56,11 @@ func newPartitioner(x *transaction) *partitioner {
 // folder returns the path of a partition from the table, with a slash at its end.
 func (p *partitioner) folder(values []value.Cell) (dir string, _ error) {
 	for i, column := range p.columns {
-		name, err := partitionFolder(column, values[i], p.x.write.Zone)
+		name, err := partitionFolder(column, values[i], p.writer.Description.Zone)
 		if err != nil {
 			return "", err
 		}
-		if len(name) > folder.MaxName && p.x.location.Local() {
+		if len(name) > folder.MaxName && p.writer.table.location.Local() {
 			return "", sqlerr.New("INVALID_PARTITION_VALUE", "a value of %s makes a folder's name of %d bytes, and the most is %d: %.40q...",
 				types.QuoteName(column.Name), len(name), folder.MaxName, name)
 		}
@@ -95,17 +95,17 @@ func (p *partitioner) partitionOf(columns []*vector.Vector, row vector.Row) (*pa
 // checkReadBack refuses the values of a new partition if its folder's name would stand for others.
 func (p *partitioner) checkReadBack() error {
 	for i, c := range p.cells {
-		column := p.x.write.Schema[p.places[i]]
+		column := p.writer.Description.Schema[p.places[i]]
 		if !c.Null && c.V == "" && !column.Nullable {
 			return sqlerr.New("INVALID_PARTITION_VALUE", "%s is NOT NULL, and an empty string in a partition column is read as NULL", types.QuoteName(column.Name))
 		}
 		if c.Null || column.Type.Kind != types.TimestampKind {
 			continue
 		}
-		text := string(cast.AppendString(nil, c.V, column.Type, p.x.write.Zone))
-		if read, _ := PartitionValue(text, column, p.x.write.Zone); read.V != c.V {
+		text := string(cast.AppendString(nil, c.V, column.Type, p.writer.Description.Zone))
+		if read, _ := PartitionValue(text, column, p.writer.Description.Zone); read.V != c.V {
 			return sqlerr.New("INVALID_PARTITION_VALUE", "the clocks of %s show %s twice, so a folder of that name cannot stand for the later time",
-				p.x.write.Zone, text).Suggest("partition by a DATE, or write and read the table in UTC")
+				p.writer.Description.Zone, text).Suggest("partition by a DATE, or write and read the table in UTC")
 		}
 	}
 	return nil
@@ -125,13 +125,13 @@ func (p *partitioner) add(columns, stored []*vector.Vector, rows []vector.Row) e
 	}
 	for _, part := range p.touched {
 		if part.rows == nil {
-			part.rows = vector.TableOf(p.x.stored)
+			part.rows = vector.TableOf(p.writer.stored)
 		}
 		p.held -= part.rows.Size()
 		part.rows.Append(stored, part.selected)
 		p.held, part.selected = p.held+part.rows.Size(), part.selected[:0]
 	}
-	if held := int64(p.held); p.held > maxHeld || held > memory.Of(p.x.ctx).Cap(held) {
+	if held := int64(p.held); p.held > maxHeld || held > memory.Of(p.writer.ctx).Cap(held) {
 		return p.spill()
 	}
 	return nil
@@ -139,11 +139,7 @@ func (p *partitioner) add(columns, stored []*vector.Vector, rows []vector.Row) e
 
 func (p *partitioner) spill() (err error) {
 	if p.scratch == nil {
-		dir := ""
-		if p.x.change != nil { // a portion has none
-			dir = p.x.change.Scratch()
-		}
-		if p.scratch, err = os.CreateTemp(dir, "sqlc-go-partitions-"); err != nil {
+		if p.scratch, err = os.CreateTemp(p.writer.scratchDir(), "sqlc-go-partitions-"); err != nil {
 			return err
 		}
 		_ = os.Remove(p.scratch.Name()) // where an open file can be removed, a killed process leaves nothing
@@ -181,7 +177,7 @@ func (p *partitioner) drain(to *output) error {
 }
 
 func (p *partitioner) drainOne(part *partition, to *output) error {
-	rows := vector.TableOf(p.x.stored)
+	rows := vector.TableOf(p.writer.stored)
 	for _, e := range part.spilled {
 		encoded := make([]byte, e.size)
 		if _, err := p.scratch.ReadAt(encoded, e.offset); err != nil {
@@ -193,7 +189,7 @@ func (p *partitioner) drainOne(part *partition, to *output) error {
 		if err := rows.Each(to.write); err != nil {
 			return err
 		}
-		if err := p.x.ctx.Err(); err != nil {
+		if err := p.writer.ctx.Err(); err != nil {
 			return err
 		}
 	}

@@ -47,11 +47,11 @@ type filling struct {
 
 // BeginPlaced starts a write to a partitioned table. It asks for the existing parts only if it is to delegate, or to clear up after a dead writer.
 func (t Listed) BeginPlaced(ctx context.Context, write source.Write, place Placer, existing func() ([]Part, error)) (source.Transaction, error) {
-	configured, err := t.withSettings(write.Settings)
+	writer, err := t.newWriter(ctx, write)
 	if err != nil {
 		return nil, err
 	}
-	x := &placed{transaction: configured.newTransaction(ctx, write), place: place, existing: existing}
+	x := &placed{transaction: t.folders().newTransaction(writer), place: place, existing: existing}
 	if err := x.begin(); err != nil {
 		x.Abort()
 		return nil, x.failure(err)
@@ -60,22 +60,22 @@ func (t Listed) BeginPlaced(ctx context.Context, write source.Write, place Place
 }
 
 func (x *placed) begin() (err error) {
-	if err := x.arrange(); err != nil {
+	if err := x.choosePartitions(); err != nil {
 		return err
 	}
-	if _, err := x.format.NewEncoder(x.ctx, io.Discard, x.stored, x.write.Zone); err != nil {
+	if err := x.Start(x.partitionBy, x.create); err != nil {
 		return err
 	}
 	_ = x.clearSpans() // what stays is still hidden
 	x.leave()
-	if err := x.enter(x.location); err != nil {
+	if err := x.enter(x.layout.location); err != nil {
 		return err
 	}
-	x.id = newWrite(x.write.Mode)
-	if x.write.Mode != source.Overwrite || x.location.Local() {
+	x.id = newWrite(x.Description.Mode)
+	if x.Description.Mode != source.Overwrite || x.layout.location.Local() {
 		return nil
 	}
-	x.before, err = x.contents(x.ctx) // in a store, others may write meanwhile
+	x.before, err = x.layout.contents(x.ctx, false) // in a store, others may write meanwhile
 	return err
 }
 
@@ -88,7 +88,7 @@ func (x *placed) enter(l Location) error {
 	if err := l.refuseAround(x.ctx, forWriting); err != nil {
 		return err
 	}
-	change, err := l.begin(x.ctx, x.write.Mode)
+	change, err := l.begin(x.ctx, x.Description.Mode)
 	if err == nil {
 		x.change, x.site = change, l
 	}
@@ -120,11 +120,11 @@ func (x *placed) Commit() error {
 
 // addStatic has a partition that the statement names in full written even if it gets no rows.
 func (x *placed) addStatic() error {
-	if len(x.write.Partition) < len(x.partitionBy) || len(x.partitions.byFolder) > 0 {
+	if len(x.Description.Partition) < len(x.partitionBy) || len(x.partitions.byFolder) > 0 {
 		return nil
 	}
 	values := make([]value.Cell, len(x.partitionBy))
-	for name, static := range x.write.Partition {
+	for name, static := range x.Description.Partition {
 		values[indexOfName(x.partitionBy, name)] = static
 	}
 	dir, err := x.partitions.folder(values)
@@ -139,14 +139,14 @@ func (x *placed) sites() (sites []*site, _ error) {
 	dirs := slices.Sorted(maps.Keys(x.partitions.byFolder))
 	filled := make([]Part, len(dirs))
 	for i, dir := range dirs {
-		filled[i] = x.partIn(dir)
+		filled[i] = partIn(x.table.definition, dir)
 	}
 	placement, err := x.place(filled)
 	siteOf := func(path string) (*site, string) {
 		l := At(path)
-		dir, inside := strings.CutPrefix(Absolute(path)+"/", Absolute(x.location.path)+"/")
+		dir, inside := strings.CutPrefix(Absolute(path)+"/", Absolute(x.layout.location.path)+"/")
 		if inside {
-			l = x.location
+			l = x.layout.location
 		} else {
 			dir = ""
 		}
@@ -199,14 +199,15 @@ func (x *placed) apply(s *site, obsolete func() ([]string, error)) error {
 
 // filesIn lists folders of a site, with paths from there.
 func (x *placed) filesIn(s *site, dirs []string) ([]File, error) {
-	view := Listed{x.table}.Of()
+	view := *x.layout
+	view.parts = []Part{}
 	view.recursive = false
 	for _, dir := range dirs {
 		view.parts = append(view.parts, Part{strings.TrimSuffix(s.path+"/"+dir, "/"), make([]string, len(x.partitionBy))})
 	}
-	found, err := glance(x.ctx, view.listParts)
+	found, err := glance(x.ctx, view.lister(nil))
 	if err == nil {
-		_, err = view.layoutOfParts(found)
+		_, err = view.byPart(found)
 	}
 	for i, f := range found {
 		found[i].within = dirs[f.part] + f.within
@@ -226,7 +227,7 @@ func (x *placed) oldFiles(s *site) ([]string, error) {
 }
 
 func (x *placed) removableIn(s *site, old []File) ([]string, error) {
-	if s.Location == x.location && !s.Local() {
+	if s.Location == x.layout.location && !s.Local() {
 		return x.removable(old, x.before.files)
 	}
 	return x.removable(old, old)

@@ -47,7 +47,9 @@ func (pipeTree) stat(ctx context.Context, name string) (File, bool, error) {
 	return File{Name: name, Size: c.info.Size(), Modified: c.info.ModTime(), fsys: c}, false, nil
 }
 
-func (pipeTree) walk(context.Context, string, func(File) bool) error { return errors.ErrUnsupported }
+func (pipeTree) walk(context.Context, string, func(string) bool, func(File) bool) error {
+	return errors.ErrUnsupported
+}
 
 func (pipeTree) glob(context.Context, string) ([]string, error) { return nil, errors.ErrUnsupported }
 

@@ -3,7 +3,6 @@ package files
 import (
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"strings"
 
@@ -50,18 +49,9 @@ func (r record) read(ctx context.Context) (content folder.Record, err error) {
 }
 
 func readRecord(ctx context.Context, f File) (folder.Record, error) {
-	content, err := readWhole(ctx, f)
+	content, err := f.ReadAll(ctx)
 	if err != nil {
 		return folder.Record{}, err
 	}
 	return folder.ParseRecord(content)
-}
-
-func readWhole(ctx context.Context, f File) ([]byte, error) {
-	reader, err := f.Open(ctx)
-	if err != nil {
-		return nil, err
-	}
-	defer reader.Close()
-	return io.ReadAll(io.NewSectionReader(reader, 0, f.Size))
 }

@@ -2,7 +2,6 @@ package files
 
 import (
 	"context"
-	"slices"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -18,20 +17,20 @@ type partitionedScan struct {
 }
 
 func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, error) {
-	l, err := t.heldLayout(ctx, request)
+	l, err := t.list(ctx, ListRequest{Wanted: wantedBy([]source.Request{request})})
 	if err != nil {
 		return nil, err
 	}
 	if err := t.checkInferred(ctx, l, request.Columns); err != nil {
 		return nil, err
 	}
-	data := Data{Declared: withoutColumns(t.definition.Schema, l.columns)}
-	if len(l.columns) == 0 {
-		data.Files = l.files
+	data := Data{Declared: withoutColumns(t.declared(l), l.PartitionBy)}
+	if len(l.PartitionBy) == 0 {
+		data.Files = l.Files
 		return t.format.Scan(ctx, data, request)
 	}
 	s := &partitionedScan{}
-	inner := s.divide(request, l.columns)
+	inner := s.divide(request, l.PartitionBy)
 	if data.Files, err = s.prune(request, l); err != nil {
 		return nil, err
 	}
@@ -41,26 +40,6 @@ func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, 
 
 // HoldsNothing implements source.Independent: only readers open files.
 func (*table) HoldsNothing() {}
-
-// prune returns the files whose partitions pass the filters, and notes their values.
-func (s *partitionedScan) prune(request source.Request, l layout) (kept []File, err error) {
-	for i, f := range l.files {
-		values := make([]value.Cell, len(request.Columns))
-		for c, want := range request.Columns {
-			if s.stored[c] < 0 {
-				if values[c], err = l.value(i, want, request.Zone); err != nil {
-					return nil, err
-				}
-			}
-		}
-		if !slices.ContainsFunc(request.Filters, func(f source.Filter) bool {
-			return s.stored[f.Column] < 0 && !f.Passes(values[f.Column], request.Columns[f.Column].Type)
-		}) {
-			kept, s.values = append(kept, f), append(s.values, values)
-		}
-	}
-	return kept, nil
-}
 
 // divide returns the part of a request that is for the files.
 func (s *partitionedScan) divide(request source.Request, partitions []string) source.Request {

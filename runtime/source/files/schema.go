@@ -14,8 +14,10 @@ import (
 
 // Schema returns the columns of the files, and then those of the partitions.
 func (t *table) Schema(ctx context.Context) (schema []types.Field, err error) {
-	if err := t.refuseEnclosing(ctx, forReading); err != nil {
-		return nil, err
+	if layout, ok := t.layout.(*folders); ok && t.version == nil {
+		if err := layout.refuseEnclosing(ctx, forReading); err != nil {
+			return nil, err
+		}
 	}
 	for range listingTries {
 		schema, err = t.schemaNow(ctx)
@@ -27,18 +29,18 @@ func (t *table) Schema(ctx context.Context) (schema []types.Field, err error) {
 }
 
 func (t *table) schemaNow(ctx context.Context) ([]types.Field, error) {
-	declared := t.definition.Schema
-	l, err := t.layout(ctx)
-	if err == nil && len(l.files) == 0 { // or else an overwrite came between two steps of the listing
-		l, err = t.heldLayout(ctx)
+	l, err := t.glance(ctx)
+	if err == nil && len(l.Files) == 0 { // or else an overwrite came between two steps of the listing
+		l, err = t.list(ctx, ListRequest{})
 	}
+	declared := t.declared(l)
 	stored := declared
 	switch {
 	case declared != nil && errors.Is(err, fs.ErrNotExist):
 		return declared, nil
 	case err != nil:
 		return nil, err
-	case declared == nil && len(l.files) == 0:
+	case declared == nil && len(l.Files) == 0:
 		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "%s holds no files to take columns from", t.location)
 	case declared == nil:
 		if stored, err = t.infer(ctx, l); err != nil {
@@ -48,8 +50,8 @@ func (t *table) schemaNow(ctx context.Context) ([]types.Field, error) {
 			t.learnt.columns.Store(column.Name, true)
 		}
 	}
-	schema := withoutColumns(stored, l.columns)
-	for i, name := range l.columns {
+	schema := withoutColumns(stored, l.PartitionBy)
+	for i, name := range l.PartitionBy {
 		if at := source.FindColumn(declared, name); at >= 0 {
 			schema = append(schema, declared[at])
 		} else {
@@ -59,25 +61,17 @@ func (t *table) schemaNow(ctx context.Context) ([]types.Field, error) {
 	return schema, nil
 }
 
-func (t *table) heldLayout(ctx context.Context, planned ...source.Request) (layout, error) {
-	held, err := t.hold(ctx, planned)
-	if err != nil {
-		return layout{}, err
-	}
-	return held.layout(ctx)
-}
-
 // infer passes over the files of a partition that are damaged or still arriving, so that they fail only the scans that need them.
-func (t *table) infer(ctx context.Context, l layout) ([]types.Field, error) {
-	schema, err := t.format.Schema(ctx, l.files)
-	if err == nil || len(l.columns) == 0 {
+func (t *table) infer(ctx context.Context, l Listing) ([]types.Field, error) {
+	schema, err := t.format.Schema(ctx, l.Files)
+	if err == nil || len(l.PartitionBy) == 0 {
 		return schema, err
 	}
-	whole := slices.DeleteFunc(slices.Clone(l.files), func(f File) bool {
+	whole := slices.DeleteFunc(slices.Clone(l.Files), func(f File) bool {
 		_, err := t.format.Schema(ctx, []File{f})
 		return err != nil && isFaultOfFile(ctx, err)
 	})
-	if len(whole) == 0 || len(whole) == len(l.files) {
+	if len(whole) == 0 || len(whole) == len(l.Files) {
 		return nil, err
 	}
 	return t.format.Schema(ctx, whole)
@@ -94,16 +88,19 @@ func isFaultOfFile(ctx context.Context, err error) bool {
 }
 
 // checkInferred refuses a column that the table took from files which have all gone, since it would read as NULL.
-func (t *table) checkInferred(ctx context.Context, l layout, wanted []types.Field) error {
-	wanted = slices.DeleteFunc(withoutColumns(wanted, l.columns), func(column types.Field) bool {
+func (t *table) checkInferred(ctx context.Context, l Listing, wanted []types.Field) error {
+	wanted = slices.DeleteFunc(withoutColumns(wanted, l.PartitionBy), func(column types.Field) bool {
 		_, inferred := t.learnt.columns.Load(column.Name)
 		return !inferred
 	})
-	if len(wanted) == 0 || len(l.files) == 0 {
+	if len(wanted) == 0 || len(l.Files) == 0 {
 		return nil
 	}
-	if first, err := t.format.Schema(ctx, l.files[:1]); err == nil && len(withoutColumns(wanted, namesOf(first))) == 0 {
+	if first, err := t.format.Schema(ctx, l.Files[:1]); err == nil && len(withoutColumns(wanted, namesOf(first))) == 0 {
 		return nil
+	}
+	if whole, err := t.layout.List(ctx, ListRequest{ForPlanning: true}); err == nil {
+		l = whole // the listing for a scan lacks the partitions that it rules out
 	}
 	schema, _ := t.infer(ctx, l) // the scan reports a file that it needs and cannot read
 	if gone := withoutColumns(wanted, namesOf(schema)); schema != nil && len(gone) > 0 {

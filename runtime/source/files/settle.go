@@ -22,11 +22,9 @@ const (
 
 var errUnsettled = errors.New("files were removed or renamed each time that it was listed")
 
-func everyFile(File) bool { return true }
-
-// settle returns the files of one committed version, as far as the needed ones go. It takes no lock: it lists until
+// settle returns the files of one committed version. It takes no lock: it lists until
 // one listing confirms the one before.
-func settle(ctx context.Context, list lister, needed func(File) bool) ([]File, error) {
+func settle(ctx context.Context, list lister) ([]File, error) {
 	earlier, err := list(ctx)
 	if err != nil || len(earlier.files) == 1 && earlier.files[0].named {
 		return earlier.files, err
@@ -49,7 +47,8 @@ func settle(ctx context.Context, list lister, needed func(File) bool) ([]File, e
 		spans.addHidden(hidden, later.files)
 		later.addRecords(earlier.records)
 		knewRecords := len(later.records) == len(earlier.records)
-		c.hidden, c.needed, c.strict = hidden, needed, try < strictTries
+		c.hidden = hidden
+		c.strict = try < strictTries
 		if files, confirmed := c.confirm(earlier, later); confirmed && knewRecords {
 			return files, nil
 		}
@@ -61,7 +60,6 @@ func settle(ctx context.Context, list lister, needed func(File) bool) ([]File, e
 // comparison judges two listings by what was hidden between them.
 type comparison struct {
 	hidden map[string]bool
-	needed func(File) bool
 	strict bool
 	// lastWrite ends the version that is sought. Once the comparison is no longer strict, further appends do not move it,
 	// so that the search ends however fast they come.
@@ -70,7 +68,7 @@ type comparison struct {
 
 // confirm returns the files of one version, if the later listing shows that the earlier holds no part of a commit without
 // the rest. That is so if nothing has gone, and all that is new comes from other programs or from later appends.
-func (c *comparison) confirm(earlier, later listing) (files []File, confirmed bool) {
+func (c *comparison) confirm(earlier, later pass) (files []File, confirmed bool) {
 	for _, f := range earlier.files {
 		if write := writeOf(f); !c.hidden[f.Name] && (c.strict || !isAppend(write)) {
 			c.lastWrite = max(c.lastWrite, write)
@@ -96,20 +94,18 @@ func (c *comparison) confirm(earlier, later listing) (files []File, confirmed bo
 			files = append(files, f)
 		case !known && !f.vanished && writeOf(f) == "": // it may be one that the earlier listing missed while it was renamed
 			files = append(files, f)
-		case !known && !c.mayLack(f) && c.needed(f):
+		case !known && !c.mayLack(f):
 			confirmed = false
 		}
 	}
-	for _, gone := range unmatched {
-		if c.needed(gone) {
-			c.lastWrite, confirmed = later.lastWrite(), false
-			break
-		}
+	if len(unmatched) > 0 {
+		c.lastWrite = later.lastWrite()
+		confirmed = false
 	}
 	return slices.DeleteFunc(files, File.isVoid), confirmed
 }
 
-func (found listing) lastWrite() (last string) {
+func (found pass) lastWrite() (last string) {
 	for _, f := range found.files {
 		last = max(last, writeOf(f))
 	}

@@ -11,7 +11,7 @@ import (
 // scripted returns a lister that gives these listings in turn, and then the last for ever. In each, a name such as p/3
 // is a file of our third write, with + if that was an append. Any other is another program's, and ! marks one that vanished.
 func scripted(listings ...string) lister {
-	return func(context.Context) (found listing, _ error) {
+	return func(context.Context) (found pass, _ error) {
 		for name := range strings.FieldsSeq(listings[0]) {
 			found.files = append(found.files, scriptedFile(name))
 		}
@@ -67,9 +67,8 @@ func TestAListingIsOneVersion(t *testing.T) {
 			endless(func(n int) string { return appended("a", n) + appended("b", n+1) }),
 			strings.TrimSpace(appended("a", strictTries+1) + appended("b", strictTries+1)),
 		},
-		"a partition that is not needed keeps being overwritten": {endless(func(n int) string { return fmt.Sprint("a/1 unneeded/", n) }), "a/1"},
 	} {
-		found, err := settle(t.Context(), scripted(c.listings...), func(f File) bool { return !strings.HasPrefix(f.Name, "unneeded") })
+		found, err := settle(t.Context(), scripted(c.listings...))
 		var got []string
 		for _, f := range found {
 			got = append(got, f.within)
@@ -83,7 +82,7 @@ func TestAListingIsOneVersion(t *testing.T) {
 func TestATableWhoseFilesKeepGoingIsAnError(t *testing.T) {
 	for _, pattern := range []string{"a/%d b/%d", "a/renamed%d a/compacted%d"} {
 		listings := endless(func(n int) string { return fmt.Sprintf(pattern, n, n+1) })
-		if found, err := settle(t.Context(), scripted(listings...), everyFile); !errors.Is(err, errUnsettled) {
+		if found, err := settle(t.Context(), scripted(listings...)); !errors.Is(err, errUnsettled) {
 			t.Errorf("%s: got %v, %v", pattern, found, err)
 		}
 	}

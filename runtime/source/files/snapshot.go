@@ -7,17 +7,19 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // version is the files that a table had at one moment.
 type version struct {
-	files    []File
+	Listing
+	parts    []Part // those of a [Listed] table
 	manifest func() string
 }
 
@@ -39,61 +41,31 @@ func (t *table) hold(ctx context.Context, planned []source.Request) (*table, err
 	if t.version != nil {
 		return t, nil
 	}
-	found, err := t.listGuarded(ctx, func(f File) bool { return planned == nil || t.mayBeScanned(f, planned) })
+	l, err := t.list(ctx, ListRequest{Wanted: wantedBy(planned)})
 	if err != nil {
 		return nil, err
 	}
+	v := &version{Listing: l}
+	if layout, ok := t.layout.(*folders); ok {
+		v.parts = layout.parts
+	}
+	v.manifest = sync.OnceValue(v.encode)
 	held := *t
-	held.version = &version{files: found, manifest: sync.OnceValue(func() string { return encodeManifest(t, found) })}
+	held.version = v
 	return &held, nil
-}
-
-// listGuarded lists until the table's definition is the same before and after.
-func (t *table) listGuarded(ctx context.Context, needed func(File) bool) ([]File, error) {
-	if err := t.refuseEnclosing(ctx, forReading); err != nil {
-		return nil, err
-	}
-	for range listingTries {
-		before, err := t.guard.check()
-		if err != nil {
-			return nil, err
-		}
-		found, listErr := settle(ctx, t.listOnce, needed)
-		after, err := t.guard.check()
-		if err != nil {
-			return nil, err
-		}
-		if after == before {
-			return t.admitted(found), t.location.failure(listErr)
-		}
-	}
-	return nil, t.location.failure(errUnsettled)
-}
-
-// mayBeScanned is false for a file whose partition every request rules out.
-func (t *table) mayBeScanned(f File, planned []source.Request) bool {
-	l, err := t.layoutOf([]File{f})
-	if err != nil {
-		return true
-	}
-	return slices.ContainsFunc(planned, func(request source.Request) bool {
-		s := &partitionedScan{}
-		s.divide(request, l.columns)
-		kept, err := s.prune(request, l)
-		return len(kept) > 0 || err != nil
-	})
 }
 
 // Version is a digest of all that is known of each file.
 func (t *table) Version(ctx context.Context) (string, error) {
-	found, err := t.list(ctx)
+	l, err := t.glance(ctx)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil // whether that is a fault is for a scan to say
 	}
 	hash := sha256.New()
-	for _, f := range found {
+	for _, f := range l.Files {
 		fmt.Fprintln(hash, f.identity())
 	}
+	fmt.Fprint(hash, types.Struct(l.Schema...).SQL())
 	return string(hash.Sum(nil)), err
 }
 
@@ -102,25 +74,35 @@ func (t *table) Refresh() { t.learnt.refreshes.Add(1) }
 
 // manifest is a version for another process, which may be on another machine. Paths are bytes, since they need not be text.
 type manifest struct {
-	Parts []Part
-	Files []manifestFile
+	Parts       []Part
+	PartitionBy []string
+	Schema      []types.Field
+	Files       []manifestFile
 }
 
 type manifestFile struct {
-	Name, Within []byte
-	Part         int
-	Size         int64
-	Modified     time.Time
-	Version      string
+	Name     []byte
+	Values   [][]byte // nil for NULL
+	Size     int64
+	Modified time.Time
+	Version  string
 }
 
-func encodeManifest(t *table, found []File) string {
-	m := manifest{Parts: t.parts}
-	for _, f := range found {
+func (v *version) encode() string {
+	m := manifest{Parts: v.parts, PartitionBy: v.PartitionBy, Schema: v.Schema}
+	for i, f := range v.Files {
 		if f.store == nil {
 			f.Name = Absolute(f.Name)
 		}
-		m.Files = append(m.Files, manifestFile{[]byte(f.Name), []byte(f.within), f.part, f.Size, f.Modified.UTC(), f.version})
+		entry := manifestFile{Name: []byte(f.Name), Size: f.Size, Modified: f.Modified.UTC(), Version: f.version}
+		for _, text := range v.Values[i] {
+			if text.Null {
+				entry.Values = append(entry.Values, nil)
+			} else {
+				entry.Values = append(entry.Values, []byte(text.V))
+			}
+		}
+		m.Files = append(m.Files, entry)
 	}
 	encoded, _ := json.Marshal(m) // all of it can be encoded
 	return string(encoded)
@@ -139,18 +121,24 @@ func (t *table) restore(encoded string) (*table, error) {
 	if err := json.Unmarshal([]byte(encoded), &m); err != nil {
 		return nil, sqlerr.Wrap(err, sqlerr.Internal, "the list of the files of %s is damaged", t.location)
 	}
-	restored := *t
-	restored.parts, restored.version = m.Parts, &version{manifest: func() string { return encoded }}
+	v := &version{Listing: Listing{PartitionBy: m.PartitionBy, Schema: m.Schema}, parts: m.Parts, manifest: func() string { return encoded }}
 	for _, entry := range m.Files {
 		f := File{Name: string(entry.Name), Size: entry.Size, Modified: entry.Modified, version: entry.Version, fsys: system{}}
-		f.within, f.part, f.listedElsewhere = string(entry.Within), entry.Part, true
+		f.listedElsewhere = true
 		if tree, inStore := At(f.Name).tree.(storeTree); inStore {
 			var err error
 			if f.store, err = tree.store(f.Name); err != nil {
 				return nil, err
 			}
 		}
-		restored.version.files = append(restored.version.files, f)
+		values := make([]value.Cell, len(entry.Values))
+		for i, text := range entry.Values {
+			values[i] = value.Cell{V: value.Packed(text), Null: text == nil}
+		}
+		v.Files = append(v.Files, f)
+		v.Values = append(v.Values, values)
 	}
+	restored := *t
+	restored.version = v
 	return &restored, nil
 }

@@ -62,7 +62,7 @@ func (l Location) spans(ctx context.Context) (spans, error) {
 		return spans{}, nil
 	}
 	var marks []File
-	err := l.tree.walk(ctx, join(l.path, spansFolder), func(f File) bool {
+	err := l.tree.walk(ctx, join(l.path, spansFolder), nil, func(f File) bool {
 		marks = append(marks, f)
 		return true
 	})
@@ -89,7 +89,7 @@ func (s spans) addReplaced(ctx context.Context, mark File) error {
 	if mark.vanished {
 		return nil
 	}
-	content, err := readWhole(ctx, mark)
+	content, err := mark.ReadAll(ctx)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil // it goes only after the files that it lists
 	} else if err != nil {

@@ -65,7 +65,7 @@ func (x *placed) commitSpan(sites []*site) error {
 }
 
 func (x *placed) survey(s *site) (part survey, err error) {
-	others, err := x.location.spans(x.ctx)
+	others, err := x.layout.location.spans(x.ctx)
 	if err != nil {
 		return part, err
 	}
@@ -90,7 +90,7 @@ func (s spans) visibleNames(files []File) (names []string) {
 // checkUndisturbed fails if another writer has changed what the span replaces, or has removed what it added.
 // No lock can prevent that, since a writer holds only one at a time.
 func (x *placed) checkUndisturbed(parts []survey) error {
-	others, err := x.location.spans(x.ctx)
+	others, err := x.layout.location.spans(x.ctx)
 	if err != nil {
 		return err
 	}
@@ -122,7 +122,7 @@ func (x *placed) markName(suffix string) string { return spansFolder + "/" + x.i
 // mark stores one of the span's two files, if check passes while no other change of the table's folder can commit.
 func (x *placed) mark(suffix string, replaced []replacedFile, check func() ([]string, error)) error {
 	x.leave()
-	if err := x.enter(x.location); err != nil {
+	if err := x.enter(x.layout.location); err != nil {
 		return err
 	}
 	file, err := x.change.Create(x.markName(suffix))
@@ -145,8 +145,8 @@ func (x *placed) finishSpan(parts []survey) error {
 		}
 	}
 	// The write is committed, and the next writer clears marks that stay. But the first alone would hide the new files.
-	if x.remove(x.location, x.markName(begunSuffix)) == nil {
-		_ = x.remove(x.location, x.markName(committedSuffix))
+	if x.remove(x.layout.location, x.markName(begunSuffix)) == nil {
+		_ = x.remove(x.layout.location, x.markName(committedSuffix))
 	}
 	return nil
 }
@@ -159,13 +159,13 @@ func (x *placed) undoSpan(sites []*site) {
 			return
 		}
 	}
-	_ = x.remove(x.location, x.markName(begunSuffix))
+	_ = x.remove(x.layout.location, x.markName(begunSuffix))
 }
 
 // clearSpans finishes the spans that dead writers committed, and undoes those that they abandoned.
 // It removes only files of the table's own partitions, whatever a mark names.
 func (x *placed) clearSpans() error {
-	left, err := x.location.spans(x.ctx)
+	left, err := x.layout.location.spans(x.ctx)
 	maps.DeleteFunc(left.begun, func(_ string, mark File) bool { return time.Since(mark.Modified) < abandonedAfter })
 	if err != nil || len(left.begun)+len(left.committed) == 0 {
 		return err
@@ -187,10 +187,10 @@ func (x *placed) clearSpans() error {
 		name := spansFolder + "/" + path.Base(mark.Name)
 		begun, committed = append(begun, strings.TrimSuffix(name, committedSuffix)+begunSuffix), append(committed, name)
 	}
-	if err := x.remove(x.location, begun...); err != nil {
+	if err := x.remove(x.layout.location, begun...); err != nil {
 		return err
 	}
-	return x.remove(x.location, committed...)
+	return x.remove(x.layout.location, committed...)
 }
 
 func (x *placed) clearPart(s *site, left spans) error {

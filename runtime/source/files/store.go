@@ -1,7 +1,6 @@
 package files
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -123,26 +122,6 @@ func (t storeTree) hasFolder(ctx context.Context, name string) (found bool, _ er
 		return false
 	})
 	return found, err
-}
-
-func (t storeTree) walk(ctx context.Context, dir string, visit func(File) bool) error {
-	store, err := t.store(dir)
-	if err != nil {
-		return err
-	}
-	var foreign error
-	err = store.List(ctx, dir+"/", func(o Object) bool {
-		parent := dir
-		for part := range strings.SplitSeq(o.Name[len(dir)+1:], "/") {
-			if !visible(part) {
-				foreign = refuseLog(parent, part)
-				return foreign == nil
-			}
-			parent += "/" + part
-		}
-		return strings.HasSuffix(o.Name, "/") || visit(fileOf(store, o))
-	})
-	return cmp.Or(foreign, err)
 }
 
 func (t storeTree) glob(ctx context.Context, pattern string) (matches []string, _ error) {

@@ -1,15 +1,11 @@
 package files
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
-	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -19,43 +15,22 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
+// table reads and writes the files that its layout lists, in its format.
 type table struct {
 	definition source.Definition
 	kind       Kind
 	format     Format
 	location   Location
-	settings
-	learnt *learnt
-
-	parts       []Part      // nil unless a catalog lists them
-	version     *version    // nil unless the table is held at one
-	guard       Guard       // or nil
-	replacement *Attachment // nil unless it takes over the folder of another table
+	settings   settings
+	layout     Layout
+	learnt     *learnt
+	version    *version // nil unless the table is held at one
 }
 
 // learnt is what a table shares with its snapshots.
 type learnt struct {
 	refreshes atomic.Int64
 	columns   sync.Map // the names of those that have ever been inferred
-}
-
-// settings are the options that every format has.
-type settings struct {
-	basePath, nameFilter string
-	recursive            bool
-	rowsPerFile          int // 0 for no limit
-}
-
-func settingsOf(o source.Options) (s settings, rest source.Options, err error) {
-	s.basePath, s.nameFilter = o.Text("basePath", ""), o.Text("pathGlobFilter", "")
-	if s.recursive, err = o.Flag("recursiveFileLookup"); err != nil {
-		return s, nil, err
-	}
-	if s.rowsPerFile, err = strconv.Atoi(o.Text("maxRecordsPerFile", "0")); err != nil {
-		return s, nil, sqlerr.New("INVALID_OPTIONS.INVALID_VALUE", "the option `maxRecordsPerFile` must be a whole number")
-	}
-	_, err = o.Choice(source.OverwriteModeOption, "static", "dynamic")
-	return s, o.Without("basePath", "pathGlobFilter", "recursiveFileLookup", "maxRecordsPerFile", source.OverwriteModeOption), err
 }
 
 func (k Kind) open(location Location, d source.Definition) source.Table {
@@ -66,6 +41,14 @@ func (k Kind) open(location Location, d source.Definition) source.Table {
 	if err := t.configure(); err != nil {
 		return source.Failed(err)
 	}
+	if k.tableFormat == nil {
+		t.layout = &folders{location: location, settings: t.settings, partitionBy: d.PartitionBy}
+		return t
+	}
+	var err error
+	if t.layout, err = k.tableFormat.Open(location, d); err != nil {
+		return source.Failed(err)
+	}
 	return t
 }
 
@@ -74,6 +57,9 @@ func (t *table) configure() (err error) {
 	d := t.definition
 	if t.settings, d.Options, err = settingsOf(d.Options); err != nil {
 		return err
+	}
+	if format := t.kind.tableFormat; format != nil {
+		d.Options = d.Options.Without(format.Options...)
 	}
 	t.format, err = t.kind.New(d)
 	return err
@@ -87,83 +73,31 @@ func (t *table) Address() (source.Address, bool) {
 	return address, t.location.Shared()
 }
 
-// list returns the files of the version at which the table is held. Otherwise it takes a glance, which is enough to plan by.
-func (t *table) list(ctx context.Context) ([]File, error) {
+// list returns the version at which the table is held. Otherwise it asks the layout.
+func (t *table) list(ctx context.Context, request ListRequest) (Listing, error) {
 	if t.version != nil {
-		return slices.Clone(t.version.files), nil
+		held := t.version.Listing
+		held.Files = slices.Clone(held.Files)
+		return held, nil
 	}
-	found, err := glance(ctx, t.listOnce)
-	return t.admitted(found), t.location.failure(err)
-}
-
-func (t *table) listOnce(ctx context.Context) (listing, error) {
-	if t.parts != nil {
-		return t.listParts(ctx)
-	}
-	return t.location.listOnce(ctx)
-}
-
-func (t *table) refuseEnclosing(ctx context.Context, why purpose) error {
-	if t.version != nil {
-		return nil
-	}
-	if t.parts != nil {
-		return t.refuseEnclosingParts(ctx, why)
-	}
-	return t.location.refuseEnclosing(ctx, why)
-}
-
-// admitted returns the files that the options let through, as files of this table.
-func (t *table) admitted(found []File) []File {
-	for i := range found {
-		found[i].refreshes = t.learnt.refreshes.Load()
-	}
-	if t.nameFilter == "" {
-		return found
-	}
-	patterns := alternatives(t.nameFilter)
-	return slices.DeleteFunc(found, func(f File) bool {
-		return !slices.ContainsFunc(patterns, func(pattern string) bool {
-			matched, _ := path.Match(pattern, path.Base(f.Name)) // a malformed pattern matches nothing
-			return matched
-		})
-	})
-}
-
-func (t *table) layout(ctx context.Context) (layout, error) {
-	found, err := t.list(ctx)
-	if err != nil {
-		return layout{}, err
-	}
-	return t.layoutOf(found)
-}
-
-func (t *table) layoutOf(found []File) (layout, error) {
-	if t.parts != nil {
-		return t.layoutOfParts(found)
-	}
-	for i := range found {
-		if t.recursive {
-			found[i].within = ""
-		} else if t.basePath != "" {
-			var ok bool
-			if found[i].within, ok = strings.CutPrefix(Absolute(found[i].Name), Absolute(t.basePath)+"/"); !ok {
-				return layout{}, sqlerr.New("INVALID_OPTIONS.INVALID_VALUE", "%s is not below the basePath %s", found[i].Name, t.basePath)
-			}
-		}
-	}
-	l, err := layoutOf(found)
-	if declared := t.definition.PartitionBy; len(found) == 0 {
-		l.columns = declared
-	} else if err == nil && len(declared) > 0 && !sameNames(declared, l.columns) {
-		err = t.errPartitioning(l, declared)
+	l, err := t.layout.List(ctx, request)
+	for i := range l.Files {
+		l.Files[i].refreshes = t.learnt.refreshes.Load()
 	}
 	return l, err
 }
 
-func (t *table) errPartitioning(l layout, want []string) error {
-	return sqlerr.New("CONFLICTING_PARTITION_COLUMN_NAMES", "the files of %s are partitioned by (%s), not by (%s)",
-		t.location, strings.Join(l.columns, ", "), strings.Join(want, ", "))
+// glance returns a listing that is good enough to plan by.
+func (t *table) glance(ctx context.Context) (Listing, error) {
+	return t.list(ctx, ListRequest{ForPlanning: true})
+}
+
+// declared returns the table's columns, or nil if they are to be found in its files.
+func (t *table) declared(l Listing) []types.Field {
+	if l.Schema != nil {
+		return l.Schema
+	}
+	return t.definition.Schema
 }
 
 // Absolute returns a path that means the same in any working folder.
@@ -193,38 +127,38 @@ func (t *table) PartitionColumns(ctx context.Context) ([]string, error) {
 	if len(t.definition.PartitionBy) > 0 {
 		return t.definition.PartitionBy, nil
 	}
-	l, err := t.layout(ctx)
+	l, err := t.glance(ctx)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	return l.columns, err
+	return l.PartitionBy, err
 }
 
 // bytesPerRow is a guess for formats that cannot count their rows cheaply.
 const bytesPerRow = 100
 
 func (t *table) Statistics(ctx context.Context) (stats source.Statistics, err error) {
-	l, err := t.layout(ctx)
+	l, err := t.glance(ctx)
 	if err != nil {
-		return stats, cmp.Or(t.guard.failure(), err)
+		return stats, err
 	}
 	measured, ok := t.format.(Measured)
 	if ok {
-		stats, err = measured.Statistics(ctx, Data{l.files, withoutColumns(t.definition.Schema, l.columns)})
+		stats, err = measured.Statistics(ctx, Data{l.Files, withoutColumns(t.declared(l), l.PartitionBy)})
 	}
 	// A file that is damaged, gone or half there is a fault only for a scan that needs it.
 	if !ok || err != nil && isFaultOfFile(ctx, err) {
 		stats, err = source.Statistics{}, nil
-		for _, f := range l.files {
+		for _, f := range l.Files {
 			stats.Rows += f.Size/bytesPerRow + 1
 		}
 	}
 	if stats.Columns == nil {
 		stats.Columns = map[string]source.ColumnStatistics{}
 	}
-	for i, name := range l.columns {
+	for i, name := range l.PartitionBy {
 		distinct := map[value.Cell]bool{}
-		for _, texts := range l.texts {
+		for _, texts := range l.Values {
 			distinct[texts[i]] = true
 		}
 		stats.Columns[name] = source.ColumnStatistics{Distinct: int64(len(distinct))}

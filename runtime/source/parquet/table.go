@@ -19,17 +19,18 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-var kind = files.Kind{Name: "parquet", Extensions: []string{"parquet", "parq", "pq"}, Skips: true, New: newTable}
+// Kind is the file format, for a [files.TableFormat] to keep its rows in.
+var Kind = files.Kind{Name: "parquet", Extensions: []string{"parquet", "parq", "pq"}, Skips: true, New: newTable}
 
 // Provider opens Parquet tables.
-var Provider = kind.Provider()
+var Provider = Kind.Provider()
 
 // Table returns the table in a Parquet file, a folder of them, or the files that a glob matches.
-func Table(path string, options ...source.Option) source.Table { return kind.Table(path, options...) }
+func Table(path string, options ...source.Option) source.Table { return Kind.Table(path, options...) }
 
 // TableFS is [Table] for a path in fsys.
 func TableFS(fsys fs.FS, path string, options ...source.Option) source.Table {
-	return kind.TableFS(fsys, path, options...)
+	return Kind.TableFS(fsys, path, options...)
 }
 
 // table is the format of one table's files.

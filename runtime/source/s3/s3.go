@@ -92,6 +92,25 @@ func (store) List(ctx context.Context, prefix string, visit func(files.Object) b
 	return ctx.Err() // the listing ends without a word when it is cancelled
 }
 
+func (store) Browse(ctx context.Context, prefix string) (objects []files.Object, folders []string, _ error) {
+	p, err := placeOf(ctx, prefix)
+	if err != nil {
+		return nil, nil, err
+	}
+	for info := range p.ListObjectsIter(ctx, p.bucket, minio.ListObjectsOptions{Prefix: p.key}) {
+		rest, ok := strings.CutPrefix(info.Key, p.key)
+		switch {
+		case info.Err != nil:
+			return nil, nil, failure(info.Err)
+		case ok && strings.HasSuffix(rest, "/"):
+			folders = append(folders, prefix+rest)
+		case ok:
+			objects = append(objects, objectOf(prefix+rest, info))
+		}
+	}
+	return objects, folders, ctx.Err()
+}
+
 func (store) Swap(ctx context.Context, name, version string, content []byte) (string, error) {
 	p, err := placeOf(ctx, name)
 	if err != nil {

@@ -13,17 +13,19 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/base/folder"
 )
 
-// listing is one pass over a table's folders. Commits may come between its steps; see [settle].
-type listing struct {
+// pass is one pass over a table's folders. Commits may come between its steps; see [settle].
+type pass struct {
 	files []File
 	// records are the commit records that were met, or that could hide some of the files from a folder above.
 	records map[record]bool
 	// spansIn is the folder of a table whose partitions may lie anywhere, and so may be written by [spans].
 	spansIn Location
+	// wanted, if set, keeps the pass out of the folders of other partitions.
+	wanted Wanted
 }
 
-// lister makes a listing.
-type lister func(context.Context) (listing, error)
+// lister makes a pass.
+type lister func(context.Context) (pass, error)
 
 // List returns the table's files as they are now, in the order of their names. A folder may hold none.
 // Empty files are left out: Hive writes one for each task that has no rows.
@@ -31,7 +33,7 @@ func (l Location) List(ctx context.Context) ([]File, error) {
 	if err := l.refuseEnclosing(ctx, forReading); err != nil {
 		return nil, err
 	}
-	found, err := settle(ctx, l.listOnce, everyFile)
+	found, err := settle(ctx, l.lister(nil))
 	return found, l.failure(err)
 }
 
@@ -42,12 +44,17 @@ func (l Location) failure(err error) error {
 	return Error(l.path, err)
 }
 
-func (l Location) listOnce(ctx context.Context) (found listing, _ error) {
+func (l Location) lister(wanted Wanted) lister {
+	return func(ctx context.Context) (pass, error) { return l.listOnce(ctx, wanted) }
+}
+
+func (l Location) listOnce(ctx context.Context, wanted Wanted) (found pass, _ error) {
+	found.wanted = wanted
 	file, isFolder, err := l.tree.stat(ctx, l.path)
 	switch {
 	case err == nil && !isFolder:
 		file.named = true
-		return listing{files: []File{file}}, nil
+		return pass{files: []File{file}}, nil
 	case err == nil:
 		found.expectRecordsAbove(l, l.path)
 		err = found.addBelow(ctx, l, l.path)
@@ -57,7 +64,7 @@ func (l Location) listOnce(ctx context.Context) (found listing, _ error) {
 	return found, err
 }
 
-func (found *listing) addMatches(ctx context.Context, l Location) error {
+func (found *pass) addMatches(ctx context.Context, l Location) error {
 	matches, base, err := l.matches(ctx)
 	if err != nil {
 		return err
@@ -90,10 +97,17 @@ func (l Location) hasVanished(name string, err error) bool {
 	return errors.Is(err, fs.ErrNotExist)
 }
 
-func (found *listing) addBelow(ctx context.Context, l Location, dir string) error {
+func (found *pass) addBelow(ctx context.Context, l Location, dir string) error {
 	prefix := len(join(dir, "x")) - 1
+	var enters func(string) bool
+	if found.wanted != nil {
+		enters = func(folder string) bool {
+			columns, values, notPartition := partitionOf(folder[prefix:])
+			return notPartition != "" || found.wanted(columns, values)
+		}
+	}
 	var foreign error
-	err := l.tree.walk(ctx, dir, func(f File) bool {
+	err := l.tree.walk(ctx, dir, enters, func(f File) bool {
 		f.within = f.Name[prefix:]
 		if path.Base(f.Name) == folder.RecordName {
 			found.expectRecord(l, parentOf(f.Name))
@@ -107,18 +121,18 @@ func (found *listing) addBelow(ctx context.Context, l Location, dir string) erro
 }
 
 // expectRecordsAbove notes the records of the tables of which dir may be a partition.
-func (found *listing) expectRecordsAbove(l Location, dir string) {
+func (found *pass) expectRecordsAbove(l Location, dir string) {
 	for isPartition(path.Base(dir)) && parentOf(dir) != dir {
 		dir = parentOf(dir)
 		found.expectRecord(l, dir)
 	}
 }
 
-func (found *listing) expectRecord(l Location, dir string) {
+func (found *pass) expectRecord(l Location, dir string) {
 	found.addRecords(map[record]bool{{l.tree, join(dir, folder.RecordName)}: true})
 }
 
-func (found *listing) addRecords(records map[record]bool) {
+func (found *pass) addRecords(records map[record]bool) {
 	if found.records == nil {
 		found.records = map[record]bool{}
 	}
@@ -134,7 +148,7 @@ func outsidePartitions(dir string) string {
 }
 
 // without returns the files that are there, and are neither hidden nor empty.
-func (found listing) without(hidden map[string]bool) []File {
+func (found pass) without(hidden map[string]bool) []File {
 	return slices.DeleteFunc(slices.Clone(found.files), func(f File) bool { return f.isVoid() || hidden[f.Name] })
 }
 

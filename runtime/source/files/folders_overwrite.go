@@ -13,19 +13,19 @@ import (
 )
 
 func (x *transaction) replacesAll() bool {
-	return x.write.Mode == source.Overwrite && (len(x.partitionBy) == 0 || !x.write.Dynamic && len(x.write.Partition) == 0)
+	return x.Description.Mode == source.Overwrite && (len(x.partitionBy) == 0 || !x.Description.Dynamic && len(x.Description.Partition) == 0)
 }
 
 // obsolete returns the paths from the table's folder of the files that the write replaces.
 func (x *transaction) obsolete(now contents) ([]string, error) {
-	if x.write.Mode != source.Overwrite {
+	if x.Description.Mode != source.Overwrite {
 		return nil, nil
 	}
 	replaced, err := x.replaced(now.files)
 	if err != nil {
 		return nil, err
 	}
-	if !x.location.Local() {
+	if !x.layout.location.Local() {
 		// Writers do not take turns there, so another may have emptied what this one has read.
 		seen, err := x.replaced(x.before.files)
 		if err == nil && len(seen) > len(replaced) {
@@ -36,7 +36,7 @@ func (x *transaction) obsolete(now contents) ([]string, error) {
 }
 
 func (x *transaction) errConcurrent() error {
-	return sqlerr.New("CONCURRENT_WRITE", "another writer changed %s while it was being overwritten", x.location).
+	return sqlerr.New("CONCURRENT_WRITE", "another writer changed %s while it was being overwritten", x.layout.location).
 		Suggest("run the statement again")
 }
 
@@ -47,16 +47,16 @@ func (x *transaction) removable(replaced, before []File) (names []string, _ erro
 		seen[f.Name] = true
 	}
 	for _, f := range replaced {
-		if x.replacement == nil && !x.owns(f) {
+		if x.layout.replacement == nil && !x.owns(f) {
 			return nil, sqlerr.New("UNSUPPORTED_OVERWRITE.PATH", "will not overwrite %s: %s does not look like one of the table's files",
-				x.location, f.Name).Suggest("move it away, or write to another folder")
+				x.layout.location, f.Name).Suggest("move it away, or write to another folder")
 		}
 		if !seen[f.Name] {
 			return nil, x.errConcurrent()
 		}
 		dir, name := path.Split(f.within)
 		names = append(names, f.within)
-		if x.location.Local() {
+		if x.layout.location.Local() {
 			names = append(names, dir+"."+name+".crc") // Hadoop's checksum
 		}
 	}
@@ -68,9 +68,9 @@ func (x *transaction) replaced(found []File) (replaced []File, _ error) {
 	if x.replacesAll() {
 		return found, nil
 	}
-	l, err := layoutOf(found)
-	if err == nil && len(found) > 0 && !sameNames(l.columns, x.partitionBy) {
-		err = x.errPartitioning(l, x.partitionBy)
+	l, err := byPartition(found)
+	if err == nil && len(found) > 0 && !sameNames(l.PartitionBy, x.partitionBy) {
+		err = x.layout.errPartitioning(l, x.partitionBy)
 	}
 	if err != nil {
 		return nil, err
@@ -85,14 +85,14 @@ func (x *transaction) replaced(found []File) (replaced []File, _ error) {
 	return replaced, nil
 }
 
-func (x *transaction) inReplacedPartition(l layout, file int) (bool, error) {
+func (x *transaction) inReplacedPartition(l Listing, file int) (bool, error) {
 	var values []value.Cell
 	for _, column := range x.partitions.columns {
-		c, err := l.value(file, types.Field{Name: column.Name, Type: column.Type, Nullable: true}, x.write.Zone)
+		c, err := l.value(file, types.Field{Name: column.Name, Type: column.Type, Nullable: true}, x.Description.Zone)
 		if err != nil {
 			return false, err
 		}
-		for name, static := range x.write.Partition {
+		for name, static := range x.Description.Partition {
 			static.Null = static.Null || static.V == ""
 			if strings.EqualFold(name, column.Name) && value.CompareCells(c, static, column.Type) != 0 {
 				return false, nil
@@ -101,7 +101,7 @@ func (x *transaction) inReplacedPartition(l layout, file int) (bool, error) {
 		values = append(values, c)
 	}
 	dir, err := x.partitions.folder(values)
-	return !x.write.Dynamic || x.partitions.byFolder[dir] != nil, err
+	return !x.Description.Dynamic || x.partitions.byFolder[dir] != nil, err
 }
 
 // taskFile matches the names that Spark and Hive give to what they write, in any format.
@@ -110,13 +110,13 @@ var taskFile = regexp.MustCompile(`^(part-(r-|m-)?\d{5}|\d{6}_\d)`)
 // owns reports whether a file is surely the table's: it lies in a partition, and has a task's name or the format's extension.
 func (x *transaction) owns(f File) bool {
 	parts := strings.Split(f.within, "/")
-	if x.parts == nil && slices.ContainsFunc(parts[:len(parts)-1], func(name string) bool { return !isPartition(name) }) {
+	if x.layout.parts == nil && slices.ContainsFunc(parts[:len(parts)-1], func(name string) bool { return !isPartition(name) }) {
 		return false
 	}
 	name := path.Base(f.Name)
-	if matched, _ := path.Match(x.nameFilter, name); !matched && x.nameFilter != "" {
+	if matched, _ := path.Match(x.layout.nameFilter, name); !matched && x.layout.nameFilter != "" {
 		return false
 	}
 	_, extension := CutExtension(name)
-	return slices.Contains(x.kind.Extensions, extension) || taskFile.MatchString(name) && f.within != ""
+	return slices.Contains(x.table.kind.Extensions, extension) || taskFile.MatchString(name) && f.within != ""
 }

@@ -1,0 +1,71 @@
+package files
+
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// wantedBy returns which partitions any of the planned scans may need, or nil if one of them needs all.
+func wantedBy(planned []source.Request) Wanted {
+	needsAll := func(request source.Request) bool { return len(request.Filters) == 0 }
+	if planned == nil || slices.ContainsFunc(planned, needsAll) {
+		return nil
+	}
+	return func(columns []string, texts []value.Cell) bool {
+		return slices.ContainsFunc(planned, func(request source.Request) bool { return mayKeep(request, columns, texts) })
+	}
+}
+
+// mayKeep is false if a scan keeps no row that has these texts in these partition columns.
+// A text that is no value of its column rules nothing out, so that the scan reports it.
+func mayKeep(request source.Request, columns []string, texts []value.Cell) bool {
+	valueOf := func(column int) (value.Cell, bool) {
+		want := request.Columns[column]
+		at := indexOfName(columns, want.Name)
+		if at < 0 {
+			return value.Null, false
+		}
+		return partitionValue(texts[at], want, request.Zone)
+	}
+	for _, filter := range request.Filters {
+		if cell, known := valueOf(filter.Column); known && !filter.Passes(cell, request.Columns[filter.Column].Type) {
+			return false
+		}
+	}
+	return true
+}
+
+// prune returns the files of the partitions that may have rows to keep, and notes their values.
+func (s *partitionedScan) prune(request source.Request, l Listing) (kept []File, err error) {
+	var values []value.Cell // nil while the files are of a partition that is ruled out
+	for i, f := range l.Files {
+		if i == 0 || !slices.Equal(l.Values[i], l.Values[i-1]) {
+			if values, err = s.valuesIfKept(request, l, i); err != nil {
+				return nil, err
+			}
+		}
+		if values != nil {
+			kept = append(kept, f)
+			s.values = append(s.values, values)
+		}
+	}
+	return kept, nil
+}
+
+func (s *partitionedScan) valuesIfKept(request source.Request, l Listing, file int) (values []value.Cell, err error) {
+	if !mayKeep(request, l.PartitionBy, l.Values[file]) {
+		return nil, nil
+	}
+	values = make([]value.Cell, len(request.Columns))
+	for c, want := range request.Columns {
+		if s.stored[c] >= 0 {
+			continue
+		}
+		if values[c], err = l.value(file, want, request.Zone); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
