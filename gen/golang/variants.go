@@ -132,6 +132,7 @@ func (g *guards) measure(operand pipeline.Operand) *term {
 	case *pipeline.Param:
 		name = o.Name
 		measure = batch().Dot("ParamMagnitude").Call(g.indexes.arg(o.Arg))
+	default: // a constant is measured when the query is compiled
 	}
 	name = g.names.Fresh(name + " magnitude")
 	g.code = append(g.code, jen.Id(name).Op(":=").Add(measure))

@@ -46,6 +46,7 @@ func builds(steps []program.Step) bool {
 		return AnyBuilds(step.Condition)
 	case program.Group:
 		steps = steps[1:]
+	default:
 	}
 	for _, step := range steps {
 		if compute, ok := step.(program.Compute); !isCompute(step) || compute.Builds {

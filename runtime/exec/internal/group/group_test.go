@@ -1,6 +1,7 @@
 package group_test
 
 import (
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -38,6 +39,10 @@ var layouts = []struct {
 		number := runtest.Int(random.Int64N(10_000) * 1_000_000_007)
 		name := runtest.Text(strconv.Itoa(random.IntN(4)))
 		return runtest.Row{runtest.OrNull(random, number), runtest.OrNull(random, name)}
+	}},
+	// A partition of these is too large to merge at once.
+	{name: "wide", keys: []*types.Type{types.String}, key: func(random *rand.Rand, _ int64) runtest.Row {
+		return runtest.Row{runtest.OrNull(random, runtest.Text(fmt.Sprintf("%0200d", random.IntN(40_000))))}
 	}},
 }
 

@@ -229,6 +229,7 @@ func (p *prober) flushPairs(b *batch.Batch, n int) error {
 		return p.next.Then(pairs)
 	case program.NothingKept:
 		return nil
+	default: // the rest must know which rows have a match
 	}
 	for _, pair := range pairs.Rows {
 		i := p.pairs.From[pair&vector.Mask] & vector.Mask

@@ -106,6 +106,7 @@ func Heap(v reflect.Value) (bytes int) {
 		for key, elem := range v.Seq2() {
 			return v.Len() * (2*int(t.Key().Size()+t.Elem().Size()) + Heap(key) + Heap(elem))
 		}
+	default: // it owns nothing
 	}
 	return bytes
 }

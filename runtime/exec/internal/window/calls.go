@@ -67,6 +67,7 @@ func (c *windowCall) rank(rows []vector.Row, into *vector.Vector) {
 		})
 	case program.CumeDist:
 		setEach(vector.Values[float64](into), rows, func(i vector.Row) float64 { return float64(peers.ends[i]-partitions.starts[i]) / float64(size(i)) })
+	default: // the others read values, and compute takes them
 	}
 }
 
