@@ -33,6 +33,7 @@ func (f *frame) magnitude(m *pipeline.Magnitude) float64 {
 			f.magnitudes[of] = f.Magnitude(int(of.Slot))
 		}
 		return f.magnitudes[of]
+	default:
 	}
 	switch m.Op {
 	case pipeline.Plus:
