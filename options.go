@@ -7,6 +7,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/runtime/observe"
 	"github.com/sqlc-go/sqlc-go/runtime/source/metastore"
 )
 
@@ -63,4 +64,9 @@ func WithCacheDir(dir string) Option { return Option{func(o *engine.Options) { o
 // WithLogger has the session log to logger: each query that runs, at the debug level. By default nothing is logged.
 func WithLogger(logger *slog.Logger) Option {
 	return Option{func(o *engine.Options) { o.Logger = logger }}
+}
+
+// WithObserver has the session tell observer what each of its statements did, and each of its guests'.
+func WithObserver(observer observe.Observer) Option {
+	return Option{func(o *engine.Options) { o.Observer = observer }}
 }

@@ -2,6 +2,7 @@ package sqlcgo
 
 import (
 	"context"
+	"sync/atomic"
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/internal/backend"
@@ -12,6 +13,9 @@ import (
 type Prepared struct {
 	session *Session
 	query   *engine.Prepared
+	// text is set by PrepareOnUse. plansEachTime says that it has turned out to be a statement that cannot be planned ahead.
+	text          string
+	plansEachTime atomic.Bool
 }
 
 // Prepare plans a query and, unless the engine cannot, waits for its plugin. Each parameter has the type of its
@@ -32,14 +36,31 @@ func (s *Session) Prepare(ctx context.Context, query string, examples ...any) (*
 	return p, nil
 }
 
+// PrepareOnUse is Prepare for any statement. It plans a query when that is first used, and waits for no plugin.
+// What cannot be planned ahead runs each time as [Session.SQL] would run it.
+func (s *Session) PrepareOnUse(statement string) *Prepared {
+	return &Prepared{session: s, query: s.engine.PrepareOnUse(parser.Whole(sourceOf(statement))), text: statement}
+}
+
 // With returns the query's rows for these arguments. It plans again only for arguments of types that it has not seen,
 // or after a statement has changed the session.
-func (p *Prepared) With(args ...any) *DataFrame {
-	return p.session.frameOf(context.Background(), func(ctx context.Context) (*backend.Result, error) {
+func (p *Prepared) With(args ...any) *DataFrame { return p.WithContext(context.Background(), args...) }
+
+// WithContext is With with a context, which ends any planning.
+func (p *Prepared) WithContext(ctx context.Context, args ...any) *DataFrame {
+	if p.plansEachTime.Load() {
+		return p.session.SQLContext(ctx, p.text, args...)
+	}
+	df := p.session.frameOf(ctx, func(ctx context.Context) (*backend.Result, error) {
 		arguments, err := argumentsOf(args)
 		if err != nil {
 			return nil, err
 		}
 		return p.query.Bind(ctx, arguments)
 	})
+	if df.err != nil && p.text != "" {
+		df = p.session.SQLContext(ctx, p.text, args...)
+		p.plansEachTime.Store(df.err == nil)
+	}
+	return df
 }

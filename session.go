@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/internal/backend"
@@ -28,6 +29,9 @@ var ErrClosed = errors.New("sqlcgo: the session is closed")
 type Session struct {
 	handle
 	engine *engine.Engine
+	// These are set for a guest.
+	host    *Session
+	timeout time.Duration
 
 	mu      sync.Mutex
 	closed  bool
@@ -52,11 +56,14 @@ func Open(options ...Option) (*Session, error) {
 	if err := config.Store.Check(); err != nil {
 		return nil, err
 	}
-	e := engine.New(config)
-	return &Session{handle: e.Handle(), engine: e, running: map[*context.CancelCauseFunc]bool{}}, nil
+	return newSession(engine.New(config)), nil
 }
 
-// Close cancels the session's queries, and refuses new ones.
+func newSession(e *engine.Engine) *Session {
+	return &Session{handle: e.Handle(), engine: e, running: map[*context.CancelCauseFunc]bool{}}
+}
+
+// Close cancels the queries of the session and of its guests, and refuses new ones.
 func (s *Session) Close() error {
 	defer s.engine.Close(context.Background())
 	s.mu.Lock()
@@ -68,8 +75,20 @@ func (s *Session) Close() error {
 	return nil
 }
 
-// whileOpen runs work under a context that Close cancels.
+// whileOpen runs work under a context that Close cancels, as do a guest's timeout and the closing of its host.
 func (s *Session) whileOpen(ctx context.Context, work func(context.Context) error) error {
+	if s.host == nil {
+		return s.untilClosed(ctx, work)
+	}
+	if s.timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, s.timeout, errTimeout(s.timeout))
+		defer cancel()
+	}
+	return s.host.untilClosed(ctx, func(ctx context.Context) error { return s.untilClosed(ctx, work) })
+}
+
+func (s *Session) untilClosed(ctx context.Context, work func(context.Context) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	s.mu.Lock()
@@ -109,13 +128,21 @@ func (s *Session) SQLContext(ctx context.Context, statement string, args ...any)
 
 // Exec runs the statements of a script in order, up to the first that fails, and drops their rows.
 func (s *Session) Exec(ctx context.Context, script string, args ...any) error {
-	return s.whileOpen(ctx, func(ctx context.Context) error {
+	_, err := s.ExecRows(ctx, script, args...)
+	return err
+}
+
+// ExecRows is Exec that also returns how many rows the statements wrote.
+func (s *Session) ExecRows(ctx context.Context, script string, args ...any) (written int64, err error) {
+	err = s.whileOpen(ctx, func(ctx context.Context) error {
 		params, err := paramsOf(args)
 		if err != nil {
 			return err
 		}
-		return s.engine.Exec(ctx, sourceOf(script), params)
+		written, err = s.engine.Exec(ctx, sourceOf(script), params)
+		return err
 	})
+	return written, err
 }
 
 func (s *Session) run(ctx context.Context, statement ir.Span, args []any) (*backend.Result, error) {

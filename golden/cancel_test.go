@@ -26,7 +26,7 @@ func TestCancellingLeavesNothingBehind(t *testing.T) {
 	for _, statement := range endless.Running() {
 		reason := errors.New("no longer wanted")
 		ctx, cancel := context.WithTimeoutCause(t.Context(), 50*time.Millisecond, reason)
-		if err := session.Exec(ctx, &sqlerr.Source{Text: statement.SQL}, command.Params{}); !errors.Is(err, reason) || budget.Used() != 0 {
+		if _, err := session.Exec(ctx, &sqlerr.Source{Text: statement.SQL}, command.Params{}); !errors.Is(err, reason) || budget.Used() != 0 {
 			t.Errorf("%s holds %d bytes and gives %v", statement.Name, budget.Used(), err)
 		}
 		cancel()

@@ -36,7 +36,8 @@ func damage(intact []byte, random *rand.Rand) []byte {
 
 func readFile(t *testing.T, session *engine.Engine, format, path string) error {
 	query := fmt.Sprintf("SELECT string(struct(*)) FROM %s.`%s`", format, filepath.ToSlash(path))
-	return session.Exec(t.Context(), &sqlerr.Source{Text: query}, command.Params{})
+	_, err := session.Exec(t.Context(), &sqlerr.Source{Text: query}, command.Params{})
+	return err
 }
 
 func writtenFile(t *testing.T, session *engine.Engine, format, compression string) []byte {

@@ -67,10 +67,13 @@ func Leakproof(e Expr) bool {
 // Concealed is the cause of an error that has lost its text to a [Barrier]. It is for the log of the view's owner.
 type Concealed struct{ error }
 
+// Whole returns the error as it was.
+func (c Concealed) Whole() error { return c.error }
+
 // Conceal returns an error of the same class as err that quotes nothing. The name is that of a [Barrier].
 func Conceal(err error, name string) *sqlerr.Error {
 	class := sqlerr.From(err, sqlerr.Internal).Class
 	concealed := sqlerr.New(class, "%s failed, and the details could show data that it hides", name)
 	concealed.Cause = Concealed{err}
-	return concealed.Suggest("the server's log has them")
+	return concealed.Suggest("the log of the service has them")
 }

@@ -53,6 +53,8 @@ type Table struct {
 	ID     int64
 	Name   string
 	Schema []types.Field
+	// PartitionBy names the columns by which the source can skip rows, whatever the condition on them.
+	PartitionBy []string
 	// Defaults stand in for columns in the files that lack them.
 	Defaults []source.Default
 	// Source is nil if the table is only declared.

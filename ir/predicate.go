@@ -137,3 +137,26 @@ func AnyOf(terms ...Expr) Expr {
 
 // IsNotNull returns the condition that e is not NULL.
 func IsNotNull(e Expr) Expr { return &Not{Input: &IsNull{Input: e}} }
+
+// Weakened returns a condition that is true whenever cond is. Of the terms under its ANDs and ORs, it has only those to keep.
+func Weakened(cond Expr, keep func(term Expr) bool) Expr {
+	weakenedTerms := func() (terms []Expr) {
+		for _, term := range cond.Children() {
+			terms = append(terms, Weakened(term, keep))
+		}
+		return terms
+	}
+	switch cond.(type) {
+	case *And:
+		return AllOf(slices.DeleteFunc(weakenedTerms(), IsTrue)...)
+	case *Or:
+		if terms := weakenedTerms(); !slices.ContainsFunc(terms, IsTrue) {
+			return AnyOf(terms...)
+		}
+	default:
+		if keep(cond) {
+			return cond
+		}
+	}
+	return Bool(true)
+}

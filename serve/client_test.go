@@ -46,7 +46,8 @@ func newHost(t *testing.T, options engine.Options, script string) *engine.Engine
 	options.Memory = cmp.Or(options.Memory, memory.NewBudget(1<<30))
 	host := engine.New(options)
 	t.Cleanup(func() { host.Close(context.WithoutCancel(t.Context())) })
-	check(t, host.Exec(t.Context(), &sqlerr.Source{Name: "setup.sql", Text: script}, command.Params{}))
+	_, err := host.Exec(t.Context(), &sqlerr.Source{Name: "setup.sql", Text: script}, command.Params{})
+	check(t, err)
 	return host
 }
 

@@ -107,6 +107,9 @@ func Listen(session Session, config Config) (*Server, error) {
 	if err := config.complete(); err != nil {
 		return nil, err
 	}
+	if engine.Of(session).Session.IsGuest() {
+		return nil, errors.New("a guest cannot be served, since clients would not be held to its tables and limits")
+	}
 	address, err := net.ResolveTCPAddr("tcp", config.Address)
 	if err != nil {
 		return nil, err

@@ -32,21 +32,24 @@ func argsOf(values []driver.NamedValue) []any {
 	return args
 }
 
-// ExecContext runs a script. Its result counts no rows.
+// ExecContext runs a script. Its result counts the rows that were written.
 func (c conn) ExecContext(ctx context.Context, script string, args []driver.NamedValue) (driver.Result, error) {
-	return driver.ResultNoRows, c.session.Exec(ctx, script, argsOf(args)...)
+	written, err := c.session.ExecRows(ctx, script, argsOf(args)...)
+	return driver.RowsAffected(written), err
 }
 
 func (c conn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
 	return start(ctx, c.session.SQLContext(ctx, query, argsOf(args)...))
 }
 
-func (c conn) Prepare(query string) (driver.Stmt, error) { return statement{c, query}, nil }
+func (c conn) Prepare(query string) (driver.Stmt, error) {
+	return statement{c, query, c.session.PrepareOnUse(query)}, nil
+}
 
-// statement is analysed at each use. Its plugin is shared all the same, since arguments are not compiled into one.
 type statement struct {
-	conn conn
-	text string
+	conn     conn
+	text     string
+	prepared *sqlcgo.Prepared
 }
 
 func (statement) Close() error  { return nil }
@@ -57,7 +60,7 @@ func (s statement) ExecContext(ctx context.Context, args []driver.NamedValue) (d
 }
 
 func (s statement) QueryContext(ctx context.Context, args []driver.NamedValue) (driver.Rows, error) {
-	return s.conn.QueryContext(ctx, s.text, args)
+	return start(ctx, s.prepared.WithContext(ctx, argsOf(args)...))
 }
 
 var errNoContext = errors.New("sqldriver: use the method that takes a context")

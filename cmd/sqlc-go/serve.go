@@ -98,7 +98,7 @@ func (f *serveFlags) run(cmd *cobra.Command, args []string) error {
 	} else if err != nil {
 		return cli.Usagef("cannot serve: %v", err)
 	}
-	if err := setup.engine.Exec(cmd.Context(), setup.source, setup.params); err != nil {
+	if _, err := setup.engine.Exec(cmd.Context(), setup.source, setup.params); err != nil {
 		return err
 	}
 	if f.config.Password == "" {

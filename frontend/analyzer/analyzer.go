@@ -46,6 +46,8 @@ type Analyzer struct {
 	User string
 	// Guest puts an [ir.Barrier] over each view and function that is not the session's own.
 	Guest bool
+	// HostFunctions, if set, are what the bodies of those call, in place of the Binder's.
+	HostFunctions ir.Functions
 	// HostZone is the time zone of a foreign view that does not say in which it was made.
 	HostZone string
 	// AllowScripts permits TRANSFORM ... USING, which runs a program.
@@ -103,7 +105,7 @@ func (a *Analyzer) run(ctx context.Context, resolve func(env) ir.Plan) ir.Plan {
 			distincts: map[ir.Plan]bool{}, leaves: ir.ColumnSet{}, frames: map[ir.Plan]bool{},
 		}
 		var plan ir.Plan
-		err := attempt(func() { plan = resolve(env{analysis: state, Catalog: a.Catalog}) })
+		err := attempt(func() { plan = resolve(env{analysis: state, Catalog: a.Catalog, Binder: a.Binder}) })
 		state.inferAcross(plan)
 		if state.learn() {
 			continue
@@ -160,6 +162,7 @@ func (a *analysis) finished(plan ir.Plan) ir.Plan {
 type env struct {
 	*analysis
 	Catalog   *catalog.Catalog // the session's, or that of the view or function being expanded
+	Binder    *builtin.Binder  // likewise
 	outer     *scope           // the enclosing query, if this is a subquery
 	ctes      *cte             // innermost first
 	database  string           // that of the view or function being expanded, or "" for the current one

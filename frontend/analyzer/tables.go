@@ -82,7 +82,7 @@ func (e env) relationNames() (names []string) {
 
 func (e env) scan(table *catalog.Table, name string, at ir.Span) *relation {
 	loaded, err := table.Load(e.ctx, name)
-	checkAt(at, err)
+	checkAt(at, e.Catalog.Conceal(e.ctx, err, "table "+name))
 	loaded.Defaults = e.defaultsOf(table.Columns)
 	return newRelation(e.padChars(ir.NewScan(loaded), at))
 }
@@ -116,7 +116,14 @@ func (e env) expand(what string, names *catalog.Catalog, database string, cycle 
 		fail(at, "VIEW_EXCEED_MAX_NESTED_DEPTH", "views and functions are nested more than %d deep", maxExpansions)
 	}
 	e.countExpansion(at)
-	return env{analysis: e.analysis, Catalog: cmp.Or(names, e.Catalog), database: database, expanding: append(slices.Clip(e.expanding), what)}
+	body := env{analysis: e.analysis, Catalog: cmp.Or(names, e.Catalog), Binder: e.Binder, database: database}
+	body.expanding = append(slices.Clip(e.expanding), what)
+	if body.isForeign() && e.HostFunctions != nil {
+		hosts := *e.Binder
+		hosts.Functions = e.HostFunctions
+		body.Binder = &hosts
+	}
+	return body
 }
 
 func resolveAliased(e env, node *syntax.Aliased) *relation {

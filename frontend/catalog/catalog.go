@@ -57,6 +57,7 @@ type Catalog struct {
 	current   string
 	temporary *database
 	variables map[string]Variable
+	only      *confinement // or nil
 }
 
 // shared is what all sessions see. Its lock also guards each session's own names.
@@ -83,8 +84,9 @@ func New() *Catalog {
 }
 
 // NewSession returns a catalog with the same databases, and its own current database, temporary objects and variables.
+// It is never confined.
 func (c *Catalog) NewSession() *Catalog {
-	return &Catalog{c.Files, c.shared, DefaultDatabase, newDatabase(), map[string]Variable{}}
+	return &Catalog{Files: c.Files, shared: c.shared, current: DefaultDatabase, temporary: newDatabase(), variables: map[string]Variable{}}
 }
 
 func fold(name string) string { return strings.ToLower(name) }
@@ -100,7 +102,9 @@ func (c *Catalog) CurrentDatabase() string {
 func (c *Catalog) Databases() []string {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.databases)), func(name string) bool { return name == GlobalTemporary })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(c.databases)), func(name string) bool {
+		return name == GlobalTemporary || !c.only.showsDatabase(name)
+	})
 }
 
 // Use makes a database the current one.
@@ -148,7 +152,7 @@ func (c *Catalog) DropDatabase(name string, ifExists, cascade bool) error {
 
 // database returns a database that statements may name.
 func (c *Catalog) database(name string) (*database, error) {
-	if db := c.databases[fold(name)]; db != nil && fold(name) != GlobalTemporary {
+	if db := c.databases[fold(name)]; db != nil && fold(name) != GlobalTemporary && c.only.showsDatabase(fold(name)) {
 		return db, nil
 	}
 	return nil, sqlerr.New("SCHEMA_NOT_FOUND", "no database named %s", Name{name})
@@ -171,14 +175,31 @@ func (c *Catalog) split(name Name, within string) (db, last string) {
 	return db, fold(name[len(name)-1])
 }
 
-// searchPath returns the databases in which to look for a name, in order.
-func (c *Catalog) searchPath(name Name, within string) (path []*database, last string) {
+// level is one of the places in which a name is looked for.
+type level struct {
+	*database
+	// name is "" for temporary objects.
+	name string
+	// only, if set, hides some of what it holds.
+	only *confinement
+}
+
+// temporaryLevels returns the places of the objects that go before those of any database, in order.
+func (c *Catalog) temporaryLevels() []level {
+	if c.only == nil {
+		return []level{{database: c.temporary}}
+	}
+	return []level{{database: c.temporary}, {database: c.only.views}, {database: c.only.hostTemporary, only: c.only}}
+}
+
+// searchPath returns the places in which to look for a name, in order.
+func (c *Catalog) searchPath(name Name, within string) (path []level, last string) {
 	dbName, last := c.split(name, within)
 	if len(name) == 1 {
-		path = append(path, c.temporary)
+		path = c.temporaryLevels()
 	}
 	if db := c.databases[dbName]; db != nil {
-		path = append(path, db)
+		path = append(path, level{db, dbName, c.only})
 	}
 	return path, last
 }
@@ -248,4 +269,26 @@ func (c *Catalog) home(name Name, lifetime Lifetime) (*database, string, error) 
 	}
 	db, err := c.database(dbName)
 	return db, dbName, err
+}
+
+// OwnSize returns about how many bytes of text and values the session's temporary objects and variables hold.
+func (c *Catalog) OwnSize() (bytes int) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	const leastObject = 256
+	for name, relation := range c.temporary.relations {
+		bytes += leastObject + len(name)
+		if relation.View != nil {
+			bytes += len(relation.View.Text)
+		} else {
+			bytes += leastObject * len(relation.Table.Columns)
+		}
+	}
+	for _, function := range c.temporary.functions {
+		bytes += leastObject + len(function.Text)
+	}
+	for name, variable := range c.variables {
+		bytes += leastObject + len(name) + len(variable.Value.V) + len(variable.Default.V)
+	}
+	return bytes
 }

@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -64,17 +63,17 @@ func (c *Catalog) Function(name Name, within string) (function *Function, tempor
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	db, function := c.findFunction(name, within)
-	return function, db == c.temporary
+	return function, function != nil && db.name == ""
 }
 
-func (c *Catalog) findFunction(name Name, within string) (*database, *Function) {
+func (c *Catalog) findFunction(name Name, within string) (level, *Function) {
 	path, last := c.searchPath(name, within)
 	for _, db := range path {
-		if function := db.functions[last]; function != nil {
+		if function := db.functions[last]; function != nil && db.only.showsFunction(db.name, last) {
 			return db, function
 		}
 	}
-	return nil, nil
+	return level{}, nil
 }
 
 // Functions returns the names of the temporary functions and of those in the current database, sorted.
@@ -83,7 +82,11 @@ func (c *Catalog) Functions() (names []string) {
 	defer c.mu.RUnlock()
 	path, _ := c.searchPath(Name{""}, "")
 	for _, db := range path {
-		names = slices.AppendSeq(names, maps.Keys(db.functions))
+		for name := range db.functions {
+			if db.only.showsFunction(db.name, name) {
+				names = append(names, name)
+			}
+		}
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

@@ -112,8 +112,8 @@ func (c *Catalog) Relation(name Name, within string) *Relation {
 func (c *Catalog) findRelation(name Name, within string) (*database, *Relation) {
 	path, last := c.searchPath(name, within)
 	for _, db := range path {
-		if relation := db.relations[last]; relation != nil {
-			return db, relation
+		if relation := db.relations[last]; relation != nil && db.only.showsRelation(db.name, last) {
+			return db.database, relation
 		}
 	}
 	return nil, nil
@@ -124,14 +124,26 @@ func (c *Catalog) findRelation(name Name, within string) (*database, *Relation) 
 func (c *Catalog) Relations(dbName string) ([]*Relation, error) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	db := c.databases[fold(cmp.Or(dbName, c.current))]
-	if db == nil {
+	name := fold(cmp.Or(dbName, c.current))
+	db := c.databases[name]
+	if db == nil || !c.only.showsDatabase(name) {
 		_, err := c.database(cmp.Or(dbName, c.current))
 		return nil, err
 	}
-	byName := func(a, b *Relation) int { return cmp.Compare(a.Name, b.Name) }
-	own, temporary := maps.Values(db.relations), maps.Values(c.temporary.relations)
-	return append(slices.SortedFunc(own, byName), slices.SortedFunc(temporary, byName)...), nil
+	return append(relationsOf(level{db, name, c.only}), relationsOf(c.temporaryLevels()...)...), nil
+}
+
+// relationsOf returns, sorted, what each name means in the first of the levels that has it.
+func relationsOf(path ...level) []*Relation {
+	found := map[string]*Relation{}
+	for _, db := range slices.Backward(path) {
+		for name, relation := range db.relations {
+			if db.only.showsRelation(db.name, name) {
+				found[name] = relation
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(found), func(a, b *Relation) int { return cmp.Compare(a.Name, b.Name) })
 }
 
 // Tables returns every table that the session knows of.

@@ -30,12 +30,12 @@ func NewRemote(remote Remote) *Catalog {
 func (c *Catalog) Fetch(ctx context.Context, name Name, within string) (*Relation, error) {
 	known := c.Relation(name, within)
 	database, last := c.remoteName(name, within)
-	if database == "" || known != nil && known.Origin == nil {
+	if database == "" || known != nil && known.Origin == nil || !c.only.showsRelation(database, last) {
 		return known, nil
 	}
 	found, err := c.remote.Relation(ctx, database, last, known)
 	if err != nil {
-		return nil, err
+		return nil, c.Conceal(ctx, err, "table "+name.String())
 	}
 	if found != known {
 		c.Remember(database, last, found)
@@ -63,7 +63,7 @@ func (c *Catalog) Remember(database, last string, found *Relation) {
 func (c *Catalog) remoteName(name Name, within string) (database, last string) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	if database, last = c.split(name, within); c.remote == nil || database == GlobalTemporary {
+	if database, last = c.split(name, within); c.remote == nil || database == GlobalTemporary || !c.only.showsDatabase(database) {
 		return "", last
 	}
 	return database, last
@@ -76,7 +76,7 @@ func (c *Catalog) FetchDatabases(ctx context.Context) error {
 	}
 	names, err := c.remote.Databases(ctx)
 	if err != nil {
-		return err
+		return c.Conceal(ctx, err, "the catalog")
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -95,7 +95,7 @@ func (c *Catalog) FetchRelations(ctx context.Context, database string) error {
 		return nil
 	}
 	listed, err := c.remote.Relations(ctx, database)
-	if err = cmp.Or(err, c.FetchDatabases(ctx)); err != nil {
+	if err = cmp.Or(c.Conceal(ctx, err, "the catalog"), c.FetchDatabases(ctx)); err != nil {
 		return err
 	}
 	c.mu.Lock()
@@ -115,7 +115,7 @@ func (c *Catalog) FetchRelations(ctx context.Context, database string) error {
 // RefuseFunction returns why the remote's function of that name cannot be called, or nil if it has none.
 func (c *Catalog) RefuseFunction(ctx context.Context, name Name, within string) error {
 	database, last := c.remoteName(name, within)
-	if database == "" {
+	if database == "" || c.only != nil {
 		return nil
 	}
 	return c.remote.RefuseFunction(ctx, database, last)

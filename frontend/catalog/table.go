@@ -113,8 +113,12 @@ func (t *Table) Load(ctx context.Context, name string) (*ir.Table, error) {
 			return nil, err
 		}
 		t.table.Statistics = &statistics
+		t.table.PartitionBy = statistics.PartitionBy
 	}
 	table := t.table
+	if t.Partitions > 0 {
+		table.PartitionBy = PartitionNames(t.Columns, t.Partitions)
+	}
 	table.Name, table.Redefined = name, t.Redefined
 	if t.inferred && t.Redefined == nil {
 		table.Redefined = func(ctx context.Context) bool { return t.differsFrom(ctx, table.Schema) }

@@ -38,7 +38,7 @@ func (c *Catalog) Target(ctx context.Context, name Name) (*Target, error) {
 		return nil, sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION", "%s cannot be written", name)
 	}
 	columns, partitions, err := Discover(ctx, relation.Table.Source(), nil)
-	return &Target{relation.Table, columns, partitions}, err
+	return &Target{relation.Table, columns, partitions}, c.Conceal(ctx, err, "table "+name.String())
 }
 
 // PartitionBy returns the names of the partition columns.

@@ -80,6 +80,13 @@ func (p *programPrinter) spellField(owner reflect.Value, name string) (phrase, b
 		if name == "Column" {
 			return indexes(v, named, p.slots)
 		}
+	case program.ScanCondition:
+		switch name {
+		case "Columns":
+			return indexes(v, named, p.slots)
+		case "Slot": // of its own pipeline
+			return number(int(owner.Slot)), true
+		}
 	case program.Aggregation:
 		switch name {
 		case "GroupBy":

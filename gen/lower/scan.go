@@ -30,6 +30,7 @@ func (l *lowerer) scan(n *ir.Scan) *stream {
 			others = append(others, l.withDerived(filter))
 		default:
 			others = append(others, filter)
+			from.Conditions = append(from.Conditions, l.partitionConditions(n, filter)...)
 		}
 	}
 	for i, c := range n.Output() {
@@ -161,6 +162,7 @@ func (l *lowerer) scanFilter(n *ir.Scan, filter ir.Expr) (program.ScanFilter, bo
 
 // pushable is scanFilter with the values left as expressions.
 func pushable(n *ir.Scan, filter ir.Expr) (pushed program.ScanFilter, values []ir.Expr, ok bool) {
+	filter = unlessOmitted(filter)
 	op, subject, values := scanTest(filter)
 	column, _ := subject.(*ir.Column)
 	pushed = program.ScanFilter{Column: slices.Index(n.Output(), column), Op: op}
@@ -177,6 +179,38 @@ func pushable(n *ir.Scan, filter ir.Expr) (pushed program.ScanFilter, values []i
 		return pushed, nil, false
 	}
 	return pushed, values, true
+}
+
+// unlessOmitted returns the comparison of an optional filter, such as :since IS NULL OR day >= :since, or else the filter.
+// The two ask the same of a source, since a request leaves out a comparison with NULL.
+func unlessOmitted(filter ir.Expr) ir.Expr {
+	either, ok := filter.(*ir.Or)
+	if !ok || len(either.Terms) != 2 {
+		return filter
+	}
+	for i, term := range either.Terms {
+		omitted, isNullTest := term.(*ir.IsNull)
+		compare, isCompare := either.Terms[1-i].(*ir.Compare)
+		if !isNullTest || !isCompare {
+			continue
+		}
+		param, isParam := omitted.Input.(*ir.Param)
+		if isParam && (isCastOf(compare.Left, param) || isCastOf(compare.Right, param)) {
+			return compare
+		}
+	}
+	return filter
+}
+
+func isCastOf(e ir.Expr, param *ir.Param) bool {
+	switch e := e.(type) {
+	case *ir.Cast:
+		return isCastOf(e.Input, param)
+	case *ir.Param:
+		return e.Name == param.Name
+	default:
+		return false
+	}
 }
 
 func scanTest(filter ir.Expr) (op source.Op, subject ir.Expr, values []ir.Expr) {

@@ -9,7 +9,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/host/standalone"
 	"github.com/sqlc-go/sqlc-go/internal/session"
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
@@ -18,10 +17,11 @@ import (
 )
 
 // runBinary compiles a query to a program, and runs that.
-func (r *Runner) runBinary(ctx context.Context, q *pipeline.Query, options exec.Options, sink Sink) error {
+func (r *Runner) runBinary(ctx context.Context, c *Compiled, options exec.Options, sink Sink) error {
+	q := c.Lowered
 	var held source.Snapshots
 	defer held.Close()
-	bound, err := boundForChild(ctx, q, options.Settings(), &held)
+	bound, err := boundForChild(ctx, c, options, &held)
 	if err != nil {
 		return err
 	}

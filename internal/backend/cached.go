@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/sqlc-go/sqlc-go/internal/columnar"
+	"github.com/sqlc-go/sqlc-go/internal/plancache"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -12,8 +13,12 @@ import (
 
 // useCached puts cached rows in the place of the parts of an analysed plan that give them. See [plancache.Cache.Use].
 func (r *Runner) useCached(ctx context.Context, plan ir.Plan, settings fn.Settings) (_ ir.Plan, release func(), _ error) {
-	fill := func(plan ir.Plan, schema []types.Field, onDisk bool) (*columnar.Table, error) {
-		return r.keep(schema, onDisk, func(sink Sink) error { return r.executeUncached(ctx, plan, settings, sink) })
+	fill := func(plan ir.Plan, schema []types.Field, of plancache.Definition) (*columnar.Table, error) {
+		keeper := r
+		if r.Caps != nil && !of.Private {
+			keeper = r.Caps.host // which asked for these rows, and has them after the guest has gone
+		}
+		return keeper.keep(schema, of.OnDisk, func(sink Sink) error { return keeper.executeUncached(ctx, plan, settings, sink) })
 	}
 	bound := ir.WithLatestRows(plan)
 	var held source.Snapshots
@@ -23,14 +28,14 @@ func (r *Runner) useCached(ctx context.Context, plan ir.Plan, settings fn.Settin
 	if runsInStages || r.Session.Cache.Outline(plan, settings.Zone.String()) != plan {
 		var err error
 		if bound, err = atOneVersion(ctx, bound, &held); err != nil {
-			return nil, closeHeld, conceal(ctx, plan, err)
+			return nil, closeHeld, conceal(ctx, r.Session, plan, err)
 		}
 	}
 	withCached, releaseRows, err := r.Session.Cache.Use(ctx, bound, settings.Zone.String(), fill)
 	return withCached, func() {
 		releaseRows()
 		closeHeld()
-	}, conceal(ctx, plan, err)
+	}, conceal(ctx, r.Session, plan, err)
 }
 
 // keep returns a table of the rows that produce gives.

@@ -180,7 +180,7 @@ func (c *cluster) write(ctx context.Context, w *ir.Write, settings fn.Settings, 
 	q.Output = &task.Output{Delegation: *delegation, Columns: w.Columns}
 	q.Sources = append(q.Sources, delegation.Address)
 	_, err = c.run(ctx, q, transaction.Adopt)
-	return true, conceal(ctx, w.Input, err)
+	return true, conceal(ctx, c.runner.Session, w.Input, err)
 }
 
 // measure runs a query, drops its rows, and shows what its stages cost.

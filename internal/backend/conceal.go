@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
+	"github.com/sqlc-go/sqlc-go/internal/session"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -15,7 +16,7 @@ import (
 // that they hide. This file keeps those rows out of errors; [compile.Opaque] keeps them out of plans.
 
 // concealing runs an analysed plan by means of run, and conceals an error that is not the sink's own.
-func concealing(ctx context.Context, plan ir.Plan, sink Sink, run func(Sink) error) error {
+func concealing(ctx context.Context, s *session.Session, plan ir.Plan, sink Sink, run func(Sink) error) error {
 	var refusal error
 	err := run(func(columns []*vector.Vector, rows []vector.Row) error {
 		refusal = sink(columns, rows)
@@ -24,23 +25,26 @@ func concealing(ctx context.Context, plan ir.Plan, sink Sink, run func(Sink) err
 	if refusal != nil && errors.Is(err, refusal) {
 		return err
 	}
-	return conceal(ctx, plan, err)
+	return conceal(ctx, s, plan, err)
 }
 
 // conceal takes the text from an error, which may be nil, if it may come from behind a barrier of an analysed plan.
-// One with no place may, since that is how a source reports a bad record.
-func conceal(ctx context.Context, plan ir.Plan, err error) error {
+// One with no place may, since that is how a source reports a bad record. A confined guest sees none of those.
+func conceal(ctx context.Context, s *session.Session, plan ir.Plan, err error) error {
 	if err == nil || ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) || errors.As(err, new(ir.Concealed)) {
 		return err
 	}
 	fault := sqlerr.From(err, sqlerr.Internal)
-	if fault.Class == memory.Exceeded {
-		return err // it gives only the limit
+	if fault.Class == memory.Exceeded || fault.Class == session.Refused {
+		return err // it gives only the limit, or the right
 	}
 	for _, barrier := range ir.Barriers(plan) {
 		if fault.Span.Source == nil || slices.Contains(barrier.Texts, fault.Span.Source) {
 			return ir.Conceal(err, barrier.Name)
 		}
+	}
+	if fault.Span.Source == nil {
+		return s.Catalog.Conceal(ctx, err, "a table")
 	}
 	return err
 }
@@ -48,7 +52,7 @@ func conceal(ctx context.Context, plan ir.Plan, err error) error {
 // checkMeasurable refuses to count the rows of each operator if some are behind a barrier.
 func checkMeasurable(plan ir.Plan) error {
 	if barriers := ir.Barriers(plan); len(barriers) > 0 {
-		return sqlerr.New("INSUFFICIENT_PERMISSIONS", "measuring this query would count rows that %s may hide", barriers[0].Name).
+		return sqlerr.New(session.Refused, "measuring this query would count rows that %s may hide", barriers[0].Name).
 			Suggest("leave out ANALYZE")
 	}
 	return nil

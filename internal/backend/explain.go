@@ -36,7 +36,7 @@ func (r *Runner) Explain(ctx context.Context, plan ir.Plan, settings fn.Settings
 	}
 	plan, err := r.Compiler.Plan(ctx, plan, settings, stage)
 	if err != nil {
-		return "", err
+		return "", conceal(ctx, r.Session, ir.OneRow(), err)
 	}
 	if stage == compile.Distributed || stage == compile.Physical && r.cluster != nil {
 		stages, err := cutStages(plan, cmp.Or(r.Cluster, &coordinator.Defaults), r.Session.Settings)
@@ -49,10 +49,10 @@ func (r *Runner) Explain(ctx context.Context, plan ir.Plan, settings fn.Settings
 	if isWrite {
 		shown = write.WithChildren([]ir.Plan{plan})
 	}
-	if stage != compile.Physical {
+	if stage != compile.Physical || r.Session.IsConfined() { // what sources say may name their paths and servers
 		return ir.Explain(shown), nil
 	}
-	notes, err := compile.ExplainScans(ctx, plan, settings)
+	notes, err := r.Compiler.ExplainScans(ctx, plan, settings)
 	if r.Kind == Auto {
 		notes += r.tiers.note(ctx)
 	}
@@ -107,7 +107,7 @@ func (r *Runner) measure(ctx context.Context, plan ir.Plan, settings fn.Settings
 	compiled.profile = exec.NewProfile(q.Program, len(q.Operators))
 	start := time.Now()
 	if err := r.run(ctx, compiled, nil, settings, Discard); err != nil {
-		return "", err
+		return "", conceal(ctx, r.Session, plan, err)
 	}
 	return show(compile.Measurement{Query: q, Profile: compiled.profile, Took: time.Since(start)}), nil
 }

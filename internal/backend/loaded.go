@@ -106,7 +106,7 @@ func (r *Runner) asTable(ctx context.Context, plan ir.Plan, settings fn.Settings
 	}
 	rows, err := r.keep(schema, false, func(sink Sink) error { return r.executeUncached(ctx, plan, settings, sink) })
 	if err != nil {
-		return nil, nil, conceal(ctx, plan, err)
+		return nil, nil, conceal(ctx, r.Session, plan, err)
 	}
 	return rows, rows.Close, nil
 }

@@ -24,6 +24,7 @@ type Compiled struct {
 
 // Compile returns an analysed query as this machine's back end runs it.
 func (r *Runner) Compile(ctx context.Context, plan ir.Plan, settings fn.Settings) (*Compiled, error) {
+	defer notePlanning(ctx, time.Now())
 	options := lower.Options{LiftLiterals: r.Kind != Binary && !r.Compiler.Debug.InlineLiterals}
 	q, err := r.Compiler.Lower(ctx, plan, settings, options)
 	if err != nil {
@@ -60,9 +61,10 @@ func (r *Runner) AwaitPlugin(ctx context.Context, c *Compiled) error {
 func (r *Runner) run(ctx context.Context, c *Compiled, args []value.Cell, settings fn.Settings, sink Sink) error {
 	options := r.runOptions(settings)
 	options.Profile = c.profile
+	noteEngine(ctx, string(c.startsIn(r.Kind)))
 	switch {
 	case r.Kind == Binary:
-		return r.runBinary(ctx, c.Lowered, options, sink)
+		return r.runBinary(ctx, c, options, sink)
 	case r.Kind == Auto && !c.hasPlugin && len(c.Lowered.Kernels) > 0:
 		ended := r.tiers.watch(ctx, c.Lowered, c.query)
 		defer ended()
@@ -74,6 +76,22 @@ func (r *Runner) run(ctx context.Context, c *Compiled, args []value.Cell, settin
 	return c.query.Run(ctx, inputs, options, sink)
 }
 
+// startsIn returns where the query starts to run, under a runner of that kind.
+func (c *Compiled) startsIn(kind Kind) Kind {
+	switch {
+	case kind != Auto:
+		return kind
+	case c.hasPlugin:
+		return Plugin
+	default:
+		return Interpret
+	}
+}
+
 func (r *Runner) runOptions(settings fn.Settings) exec.Options {
-	return exec.Options{Threads: r.Threads, Memory: r.Memory, Zone: settings.Zone, Now: time.UnixMicro(settings.Now)}
+	options := exec.Options{Threads: r.Threads, Memory: r.Memory, Zone: settings.Zone, Now: time.UnixMicro(settings.Now)}
+	if r.Caps != nil {
+		options.User = &r.Caps.user
+	}
+	return options
 }

@@ -3,6 +3,7 @@ package backend
 import (
 	"context"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/gen/lower"
@@ -24,6 +25,8 @@ type Result struct {
 	runner   *Runner
 	text     ir.Span
 	settings fn.Settings
+	// unreported, if set, is how long the analysis took, until an observer has been told.
+	unreported *atomic.Int64
 }
 
 // Binding is a query that was compiled with its parameters left open, and their values.
@@ -47,21 +50,31 @@ func (r *Result) Each(ctx context.Context, sink Sink) error {
 	start := time.Now()
 	settings := r.settings
 	settings.Now = start.UnixMicro()
-	err := compile.Guard(r.text, func() error {
-		if r.runner.cluster.isRehearsing() {
-			return r.runner.cluster.rehearse(ctx, r.Plan, settings, nil)
-		}
-		if r.Bound == nil || r.Bound.Changes != r.runner.Session.Changes() || r.usesCache() {
-			return r.runner.Execute(ctx, r.Plan, settings, sink)
-		}
-		return concealing(ctx, r.Plan, sink, func(sink Sink) error {
-			return r.runner.run(ctx, r.Bound.Compiled, r.Bound.Args, settings, sink)
-		})
+	if r.unreported != nil {
+		start = start.Add(-time.Duration(r.unreported.Swap(0)))
+	}
+	_, err := r.runner.Observe(ctx, r.text, start, func(ctx context.Context) (*Result, error) {
+		var rows int64
+		err := compile.Guard(r.text, func() error { return r.run(ctx, settings, r.runner.Caps.capped(counting(sink, &rows))) })
+		noteRows(ctx, rows)
+		return nil, err
 	})
 	if log := r.runner.Logger; log.Enabled(ctx, slog.LevelDebug) {
 		log.DebugContext(ctx, "query ran", "at", r.text.String(), "sql", r.text.Text(), "elapsed", time.Since(start), "error", err)
 	}
 	return err
+}
+
+func (r *Result) run(ctx context.Context, settings fn.Settings, sink Sink) error {
+	if r.runner.cluster.isRehearsing() {
+		return r.runner.cluster.rehearse(ctx, r.Plan, settings, nil)
+	}
+	if r.Bound == nil || r.Bound.Changes != r.runner.Session.Changes() || r.usesCache() {
+		return r.runner.Execute(ctx, r.Plan, settings, sink)
+	}
+	return concealing(ctx, r.runner.Session, r.Plan, sink, func(sink Sink) error {
+		return r.runner.run(ctx, r.Bound.Compiled, r.Bound.Args, settings, sink)
+	})
 }
 
 // Explain returns the query as it stands after a stage of the compiler.

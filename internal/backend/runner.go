@@ -15,6 +15,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/session"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/observe"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -46,6 +47,8 @@ type Options struct {
 	Cluster *coordinator.Options
 	// Logger is told of each query that runs.
 	Logger *slog.Logger
+	// Observer, if set, is told of each statement.
+	Observer observe.Observer
 }
 
 // Runner runs the analysed plans of one session. It is safe for concurrent use.
@@ -53,6 +56,7 @@ type Runner struct {
 	Options
 	Session  *session.Session
 	Compiler *compile.Compiler
+	Caps     *Caps // or nil
 
 	tiers   *tiers   // shared with guests
 	cluster *cluster // or nil
@@ -94,11 +98,12 @@ func (r *Runner) Execute(ctx context.Context, plan ir.Plan, settings fn.Settings
 	if err != nil {
 		return err
 	}
-	return concealing(ctx, plan, sink, func(sink Sink) error { return r.executeUncached(ctx, plan, settings, sink) })
+	return concealing(ctx, r.Session, plan, sink, func(sink Sink) error { return r.executeUncached(ctx, plan, settings, sink) })
 }
 
 func (r *Runner) executeUncached(ctx context.Context, plan ir.Plan, settings fn.Settings, sink Sink) error {
 	if call := callIn(plan); call != nil {
+		noteEngine(ctx, string(Plugin))
 		return call.run(ctx, settings, sink)
 	}
 	staged, err := r.cluster.compile(ctx, plan, settings)
@@ -106,6 +111,7 @@ func (r *Runner) executeUncached(ctx context.Context, plan ir.Plan, settings fn.
 		return err
 	}
 	if staged != nil {
+		noteEngine(ctx, "cluster")
 		_, err = r.cluster.run(ctx, staged, staged.RowsTo(sink))
 		return err
 	}

@@ -5,9 +5,7 @@ import (
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
-	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 )
 
@@ -32,14 +30,15 @@ func hasVersions(table source.Table) bool {
 
 // boundForChild returns a query's tables at the versions that a child process is to read. Only this process knows
 // whether a table of the warehouse still has the definition that the query was compiled for.
-func boundForChild(ctx context.Context, q *pipeline.Query, settings fn.Settings, held *source.Snapshots) ([]*ir.Table, error) {
+func boundForChild(ctx context.Context, c *Compiled, options exec.Options, held *source.Snapshots) ([]*ir.Table, error) {
+	q := c.Lowered
 	sources := make([]source.Table, len(q.Tables))
 	for i, table := range q.Tables {
 		if hasVersions(table.Source) {
 			sources[i] = table.Source
 		}
 	}
-	sources, err := exec.Bind(ctx, q.Program, exec.Inputs{Tables: sources}, settings, held)
+	sources, err := c.query.Bind(ctx, exec.Inputs{Tables: sources}, options, held)
 	tables := slices.Clone(q.Tables)
 	for i, snapshot := range sources {
 		if snapshot != nil {

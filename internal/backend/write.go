@@ -11,33 +11,38 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
-// Write carries out an analysed write, in one transaction.
-func (r *Runner) Write(ctx context.Context, w *ir.Write, settings fn.Settings) error {
+// Write carries out an analysed write, in one transaction. It returns the number of rows, unless a cluster's tasks wrote them.
+func (r *Runner) Write(ctx context.Context, w *ir.Write, settings fn.Settings) (rows int64, _ error) {
 	if err := r.Session.Require(session.Write); err != nil {
-		return err
+		return 0, err
 	}
 	description, err := r.describe(ctx, w, settings)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	if r.cluster.isRehearsing() {
-		return r.cluster.rehearse(ctx, w.Input, settings, w.Target)
+		return 0, r.cluster.rehearse(ctx, w.Input, settings, w.Target)
 	}
 	if w.Written != nil {
 		defer w.Written()
 	}
-	return r.transact(ctx, w.Target, description, func(transaction source.Transaction) error {
+	err = r.transact(ctx, w.Target, description, func(transaction source.Transaction) error {
 		if delegating, ok := transaction.(source.Delegating); ok && r.cluster != nil {
 			if written, err := r.cluster.write(ctx, w, settings, delegating); written || err != nil {
 				return err
 			}
 		}
-		sink := transaction.Write
+		sink := counting(transaction.Write, &rows)
 		if w.Columns != nil {
 			sink = assign.Rows(r.Memory.Govern(ctx), w.Columns, ir.SchemaOf(w.Input), settings, sink)
 		}
 		return r.Execute(ctx, w.Input, settings, sink)
 	})
+	if err != nil {
+		return 0, err
+	}
+	noteRows(ctx, rows)
+	return rows, nil
 }
 
 // WriteNothing carries out a write of no rows, which may create a table or empty it.
@@ -52,7 +57,7 @@ func (r *Runner) WriteNothing(ctx context.Context, table source.Table, descripti
 func (r *Runner) transact(ctx context.Context, table source.Table, description source.Write, fill func(source.Transaction) error) error {
 	description.Settings = r.Session.Settings.ForWriting()
 	defer r.Session.Cache.Written(table)
-	return source.Transact(ctx, table, description, fill)
+	return conceal(ctx, r.Session, ir.OneRow(), source.Transact(ctx, table, description, fill))
 }
 
 // describe returns what the table is told of a write.

@@ -32,7 +32,8 @@ type store struct {
 }
 
 func newStore(o Options) *store {
-	return &store{onlyOnDisk: o.OnDisk, account: memory.Account{Budget: cmp.Or(o.Memory, memory.Default)}}
+	budget := cmp.Or(o.Memory, memory.Default)
+	return &store{onlyOnDisk: o.OnDisk, file: spill.File{Budget: budget}, account: memory.Account{Budget: budget}}
 }
 
 // reserve takes bytes from the budget, unless that leaves queries less than a quarter of what they could hold alone.

@@ -46,7 +46,7 @@ func analyzeTables(ctx context.Context, s *Statement, node *syntax.Analyze) erro
 func analyzeTable(ctx context.Context, s *Statement, node *syntax.Analyze, name *syntax.Name, table *catalog.Table) error {
 	known, err := table.Load(ctx, "")
 	if err != nil || node.NoScan {
-		return at(name, err)
+		return at(name, s.Session.Catalog.Conceal(ctx, err, "table "+name.String()))
 	}
 	fields, err := fieldsToAnalyze(node, known.Schema)
 	if err != nil {

@@ -20,14 +20,14 @@ func init() {
 		query(describeQuery, always[*syntax.DescribeQuery](0, needsSession)),
 		query(show, always[*syntax.Show](0, needsSession)),
 
-		query(set, always[*syntax.Set](0, declares)),
+		query(set, keeping[*syntax.Set](declares)),
 		query(setTimeZone, always[*syntax.SetTimeZone](0, declares)),
 		action(reset, always[*syntax.Reset](0, declares)),
 		action(use, always[*syntax.Use](0, declares)),
-		action(declare, always[*syntax.Declare](0, needsSession)),
-		action(setVariables, always[*syntax.SetVariables](0, needsSession)),
+		action(declare, keeping[*syntax.Declare](needsSession)),
+		action(setVariables, keeping[*syntax.SetVariables](needsSession)),
 
-		action(createDatabase, always[*syntax.CreateDatabase](session.Write, declares)),
+		action(createDatabase, always[*syntax.CreateDatabase](session.Define, declares)),
 		explained(action(createTable, termsOfCreateTable), planCreateTable),
 		action(createView, func(node *syntax.CreateView) terms { return termsOfCreation(node.Creation) }),
 		action(createFunction, func(node *syntax.CreateFunction) terms { return termsOfCreation(node.Creation) }),
@@ -38,9 +38,9 @@ func init() {
 		action(refresh, always[*syntax.Refresh](session.Write, needsSession)),
 		action(analyzeTables, always[*syntax.Analyze](session.Write, needsSession)),
 
-		// Without Write, each of these keeps to what is the session's own.
+		// Without the right to change what others see, each of these keeps to what is the session's own.
 		action(drop, termsOfDrop),
-		action(cacheTable, always[*syntax.CacheTable](0, needsSession)),
+		action(cacheTable, keeping[*syntax.CacheTable](needsSession)),
 		action(uncacheTable, always[*syntax.UncacheTable](0, needsSession)),
 		action(clearCache, always[*syntax.ClearCache](0, needsSession)),
 	}
@@ -51,6 +51,8 @@ type terms struct {
 	// rights are needed besides those to open what the statement names.
 	rights session.Rights
 	effect effect
+	// keeps says that the session may hold on to more afterwards.
+	keeps bool
 }
 
 // effect says whether a statement can be carried out while a program is built, or a script is rehearsed.
@@ -64,21 +66,28 @@ const (
 )
 
 func always[N syntax.Statement](rights session.Rights, effect effect) func(N) terms {
-	return func(N) terms { return terms{rights, effect} }
+	return func(N) terms { return terms{rights: rights, effect: effect} }
+}
+
+// keeping is always for a statement that takes no rights, and leaves something in the session.
+func keeping[N syntax.Statement](effect effect) func(N) terms {
+	return func(N) terms { return terms{effect: effect, keeps: true} }
 }
 
 func termsOfCreation(c syntax.Creation) terms {
 	if c.Temporary && !c.Global {
-		return terms{effect: declares}
+		return terms{effect: declares, keeps: true}
 	}
-	return terms{session.Write, declares}
+	return terms{rights: session.Define, effect: declares}
 }
 
 func termsOfCreateTable(node *syntax.CreateTable) terms {
+	t := termsOfCreation(node.Creation)
 	if node.Query != nil {
-		return terms{session.Write, computes}
+		t.rights |= session.Write
+		t.effect = computes
 	}
-	return termsOfCreation(node.Creation)
+	return t
 }
 
 func termsOfDrop(node *syntax.DropObject) terms {

@@ -29,6 +29,7 @@ func describe(ctx context.Context, s *Statement, node *syntax.Describe) (ir.Plan
 		return result.Values, at(node.Name, err)
 	case syntax.FunctionObject:
 		return describeFunction(s, node.Name)
+	default:
 	}
 	columns, err := ColumnsOf(ctx, s, node.Name)
 	if err != nil {

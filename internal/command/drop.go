@@ -16,7 +16,7 @@ func drop(ctx context.Context, s *Statement, node *syntax.DropObject) error {
 
 func dropFetched(ctx context.Context, s *Statement, node *syntax.DropObject) error {
 	c, name := s.Session.Catalog, node.Name.Parts
-	if !s.Session.May(session.Write) && node.Object != syntax.VariableObject {
+	if !s.Session.May(session.Define) && node.Object != syntax.VariableObject {
 		return dropOwn(s, node)
 	}
 	switch node.Object {
@@ -33,7 +33,7 @@ func dropFetched(ctx context.Context, s *Statement, node *syntax.DropObject) err
 	}
 }
 
-// dropOwn is DROP for a session that may not write.
+// dropOwn is DROP for a session that may drop only its own.
 func dropOwn(s *Statement, node *syntax.DropObject) error {
 	c, name := s.Session.Catalog, node.Name.Parts
 	switch node.Object {
@@ -45,6 +45,7 @@ func dropOwn(s *Statement, node *syntax.DropObject) error {
 		if function, _ := c.Function(name, ""); c.DropTemporaryFunction(name) || node.IfExists && function == nil {
 			return nil
 		}
+	default:
 	}
-	return s.Session.Require(session.Write)
+	return s.Session.Require(session.Define)
 }

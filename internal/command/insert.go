@@ -35,7 +35,8 @@ func planInsertDirectory(ctx context.Context, s *Statement, node *syntax.InsertD
 
 // write carries out a plan, and places an error that has no place at the name of the table.
 func (s *Statement) write(ctx context.Context, plan *ir.Write) error {
-	err := s.Runner.Write(ctx, plan, s.Moment)
+	rows, err := s.Runner.Write(ctx, plan, s.Moment)
+	s.RowsWritten += rows
 	if plan.Source == nil {
 		return err
 	}

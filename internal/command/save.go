@@ -9,6 +9,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/settings"
 	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -30,19 +31,24 @@ type Destination struct {
 // Save writes the rows of an analysed plan, all or none. Their columns go to those of the same names.
 func (s *Statement) Save(ctx context.Context, plan ir.Plan, to Destination) error {
 	defer s.Session.NoteChange()
-	return s.Guard(func() error {
-		if to.ByPosition {
-			return saveByPosition(ctx, s, plan, to)
-		}
-		if to.Table != nil {
-			return saveAsTable(ctx, s, plan, to)
-		}
-		write, err := planSave(s, plan, to)
-		if err != nil {
-			return err
-		}
-		return s.write(ctx, write)
+	_, err := s.Observe(ctx, func(ctx context.Context) (*backend.Result, error) {
+		return nil, s.Guard(func() error { return save(ctx, s, plan, to) })
 	})
+	return err
+}
+
+func save(ctx context.Context, s *Statement, plan ir.Plan, to Destination) error {
+	if to.ByPosition {
+		return saveByPosition(ctx, s, plan, to)
+	}
+	if to.Table != nil {
+		return saveAsTable(ctx, s, plan, to)
+	}
+	write, err := planSave(s, plan, to)
+	if err != nil {
+		return err
+	}
+	return s.write(ctx, write)
 }
 
 // planSave returns the write of an analysed query straight to a data source.
@@ -87,7 +93,9 @@ func insertSaved(ctx context.Context, s *Statement, plan ir.Plan, to Destination
 			return err
 		}
 	}
-	return s.Command(ctx, insert)
+	s.Syntax = insert
+	_, err := s.run(ctx)
+	return err
 }
 
 func errDisagrees(name *syntax.Name) error {
@@ -122,6 +130,9 @@ func saveAsTable(ctx context.Context, s *Statement, plan ir.Plan, to Destination
 	}
 	for _, column := range to.PartitionBy {
 		create.PartitionBy = append(create.PartitionBy, syntax.ColumnDef{Span: s.Text, Field: types.Field{Name: column}})
+	}
+	if err := s.admit(termsOfCreateTable(create)); err != nil {
+		return err
 	}
 	defer s.Session.UncacheDropped()
 	return createTableIn(ctx, s, create, to.Mode)

@@ -3,6 +3,7 @@ package command
 
 import (
 	"context"
+	"time"
 
 	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
@@ -25,7 +26,9 @@ type Statement struct {
 	Runner   *backend.Runner
 	Analyzer analyzer.Analyzer
 	Moment   fn.Settings
-	params   Params
+	// RowsWritten counts those that it has written.
+	RowsWritten int64
+	params      Params
 }
 
 // New returns a statement that has no Syntax yet. It can call the given functions as well as the session's.
@@ -46,6 +49,9 @@ func New(runner *backend.Runner, text ir.Span, params Params, functions ...*ir.F
 		AllowScripts:  owner.May(session.Scripts),
 		Rules:         runner.Compiler.Extensions.AnalyzerRules(),
 	}
+	if owner.IsConfined() {
+		s.Analyzer.HostFunctions = owner.Host.Binder().Functions
+	}
 	return s
 }
 
@@ -53,25 +59,32 @@ func New(runner *backend.Runner, text ir.Span, params Params, functions ...*ir.F
 func Parse(ctx context.Context, runner *backend.Runner, text ir.Span, params Params) (*Statement, error) {
 	text, err := parser.Substitute(text, runner.Session.Variable)
 	s := New(runner, text, params)
-	if err != nil {
-		return s, err
+	if err == nil {
+		err = s.Guard(func() (err error) {
+			evaluate := func(expr ir.Expr) (*ir.Literal, error) { return s.evaluate(ctx, expr) }
+			s.Syntax, err = parser.Statement(s.Text, parser.Options{Evaluate: evaluate, Checkpoint: compile.Checkpoint(ctx)})
+			return err
+		})
 	}
-	return s, s.Guard(func() (err error) {
-		evaluate := func(expr ir.Expr) (*ir.Literal, error) { return s.evaluate(ctx, expr) }
-		s.Syntax, err = parser.Statement(s.Text, parser.Options{Evaluate: evaluate, Checkpoint: compile.Checkpoint(ctx)})
-		return err
-	})
+	return s, err
 }
 
 // Run carries out a command. A query is only analysed: it runs when its result is read. The result is nil if there is none.
-func (s *Statement) Run(ctx context.Context) (result *backend.Result, err error) {
+func (s *Statement) Run(ctx context.Context) (*backend.Result, error) { return s.Observe(ctx, s.run) }
+
+// Observe is [backend.Runner.Observe] for this statement.
+func (s *Statement) Observe(ctx context.Context, work func(context.Context) (*backend.Result, error)) (*backend.Result, error) {
+	return s.Runner.Observe(ctx, s.Text, time.UnixMicro(s.Moment.Now), work)
+}
+
+func (s *Statement) run(ctx context.Context) (result *backend.Result, err error) {
 	if _, isQuery := s.Syntax.(*syntax.Query); !isQuery {
 		defer s.Session.NoteChange()
 		defer s.Session.UncacheDropped()
 	}
 	err = s.Guard(func() error {
 		command := commandOf(s.Syntax)
-		if err := s.Session.Require(command.rights); err != nil {
+		if err := s.admit(command.terms); err != nil {
 			return err
 		}
 		plan, err := command.run(s.Runner.Memory.Govern(ctx), s)
@@ -81,6 +94,14 @@ func (s *Statement) Run(ctx context.Context) (result *backend.Result, err error)
 		return err
 	})
 	return result, err
+}
+
+// admit refuses a statement for which the session lacks the rights, or the room.
+func (s *Statement) admit(t terms) error {
+	if err := s.Session.Require(t.rights); err != nil || !t.keeps {
+		return err
+	}
+	return s.Runner.Caps.CheckRoom()
 }
 
 // ResultOf returns the rows of an analysed plan.

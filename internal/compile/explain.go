@@ -3,6 +3,7 @@ package compile
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/sqlc-go/sqlc-go/gen/golang"
 	"github.com/sqlc-go/sqlc-go/gen/lower"
@@ -13,34 +14,34 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
-	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // ExplainScans shows what each source of a physical plan makes of the request that it would get.
-// A parameter with no value counts as NULL, which leaves its filter out.
-func ExplainScans(ctx context.Context, plan ir.Plan, settings fn.Settings) (text string, _ error) {
-	q, err := lower.Lower(plan, lower.Options{Evaluate: interp.Evaluator(ctx, settings)})
+// What depends on a parameter with no value is left out.
+func (c *Compiler) ExplainScans(ctx context.Context, plan ir.Plan, settings fn.Settings) (string, error) {
+	q, err := c.Pipelines(ctx, plan, settings, lower.Options{})
 	if err != nil {
 		return "", err
 	}
-	args := append(slices.Repeat([]value.Cell{value.Null}, len(q.Program.Params)), q.Program.Constants...)
-	for _, p := range q.Program.Pipelines {
-		scan, isScan := p.Source.(program.Scan)
-		if !isScan {
-			continue
+	params := slices.Repeat([]value.Cell{value.Null}, len(q.Program.Params))
+	options := exec.Options{Threads: 1, Memory: c.Memory, Zone: settings.Zone, Now: time.UnixMicro(settings.Now)}
+	text := ""
+	err = interp.NewQuery(q).Requests(ctx, params, options, func(number int, request source.Request) error {
+		table, ok := q.Tables[number].Source.(source.Explained)
+		if !ok {
+			return nil
 		}
-		if table, ok := q.Tables[scan.Table].Source.(source.Explained); ok {
-			line, err := table.Explain(ctx, exec.Request(q.Program, scan, args, settings))
-			if err != nil {
-				return "", err
-			}
-			text += "  " + sqlerr.Printable(q.Program.Tables[scan.Table]+" from "+line) + "\n"
+		if len(params) > 0 {
+			request.Conditions = nil
 		}
-	}
-	return ir.If(text != "", "Pushed down:\n"+text), nil
+		line, err := table.Explain(ctx, request)
+		text += "  " + sqlerr.Printable(q.Program.Tables[number]+" from "+line) + "\n"
+		return err
+	})
+	return ir.If(text != "", "Pushed down:\n"+text), err
 }
 
 // ExplainGo returns the Go that a query compiles to.

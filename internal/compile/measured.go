@@ -38,11 +38,20 @@ func (m Measurement) pipelineTitle(id program.PipelineID) string {
 		return title
 	case slices.ContainsFunc(m.Program.Derived, func(d program.Derived) bool { return d.Pipeline == id }):
 		return title + ", run once at the start"
+	case m.testsPartitions(id):
+		return title + ", run once for each partition"
 	case m.Program.Pipelines[id].Source == nil:
 		return title + ", timed with those that feed it"
 	default:
 		return title + ", " + Milliseconds(m.Profile.Times[id])
 	}
+}
+
+func (m Measurement) testsPartitions(id program.PipelineID) bool {
+	return slices.ContainsFunc(m.Program.Pipelines, func(p program.Pipeline) bool {
+		scan, _ := p.Source.(program.Scan)
+		return slices.ContainsFunc(scan.Conditions, func(c program.ScanCondition) bool { return c.Pipeline == id })
+	})
 }
 
 // Text returns the physical plan with rows, estimates and times.

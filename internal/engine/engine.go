@@ -18,6 +18,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/session"
 	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/observe"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
@@ -33,6 +34,8 @@ type Options struct {
 	Cluster *coordinator.Options
 	// Logger is told of each query that runs. By default nothing is logged.
 	Logger *slog.Logger
+	// Observer, if set, is told of each statement.
+	Observer observe.Observer
 
 	// These are those of [session.Options].
 	Providers   source.Providers
@@ -58,7 +61,9 @@ func New(o Options) *Engine {
 		Zone: o.Zone, Providers: o.Providers, Store: o.Store, Variables: o.Variables, TrustSQL: o.TrustSQL, SparkLayout: o.SparkLayout,
 	})
 	compiler := &compile.Compiler{Memory: budget, Extensions: o.Extensions, Debug: o.Debug}
-	running := backend.Options{Kind: o.Backend, Threads: o.Threads, Memory: budget, Builds: o.Cache, Cluster: o.Cluster, Logger: o.Logger}
+	running := backend.Options{
+		Kind: o.Backend, Threads: o.Threads, Memory: budget, Builds: o.Cache, Cluster: o.Cluster, Logger: o.Logger, Observer: o.Observer,
+	}
 	return &Engine{Session: s, Runner: backend.New(running, s, compiler)}
 }
 
@@ -66,6 +71,19 @@ func New(o Options) *Engine {
 func (e *Engine) Guest(user string, rights session.Rights) *Engine {
 	guest := e.Session.Guest(user, rights)
 	return &Engine{Session: guest, Runner: e.Runner.For(guest)}
+}
+
+// ConfinedGuest returns the engine of a [session.Session.ConfinedGuest], held to some limits.
+func (e *Engine) ConfinedGuest(ctx context.Context, user string, grant session.Grant, limits backend.Limits) (*Engine, error) {
+	guest, err := e.Session.ConfinedGuest(ctx, user, grant)
+	if err != nil {
+		return nil, err
+	}
+	runner, err := e.Runner.Limited(guest, limits)
+	if err != nil {
+		return nil, err
+	}
+	return &Engine{Session: guest, Runner: runner}, nil
 }
 
 // Close frees the cached rows, and ends the builds under way as [backend.Runner.Close] does. A guest frees only what is its own.
@@ -76,9 +94,13 @@ func (e *Engine) Close(ctx context.Context) {
 	}
 }
 
-// Parse substitutes variables in the text of one statement, and parses it.
+// Parse substitutes variables in the text of one statement, and parses it. The observer is told if that fails.
 func (e *Engine) Parse(ctx context.Context, text ir.Span, params command.Params) (*command.Statement, error) {
-	return command.Parse(ctx, e.Runner, text, params)
+	s, err := command.Parse(ctx, e.Runner, text, params)
+	if err != nil {
+		_, err = s.Observe(ctx, func(context.Context) (*backend.Result, error) { return nil, err })
+	}
+	return s, err
 }
 
 // Step returns a statement with no text, for what a program asks at a place in its own source.
@@ -102,19 +124,25 @@ func Split(ctx context.Context, script *sqlerr.Source) ([]ir.Span, error) {
 }
 
 // Exec runs the statements of a script in order, up to the first that fails, and drops their rows.
-func (e *Engine) Exec(ctx context.Context, script *sqlerr.Source, params command.Params) error {
+// It returns how many rows they wrote.
+func (e *Engine) Exec(ctx context.Context, script *sqlerr.Source, params command.Params) (written int64, _ error) {
 	statements, err := Split(ctx, script)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	for _, text := range statements {
-		result, err := e.Run(ctx, text, params)
+		s, err := e.Parse(ctx, text, params)
+		if err != nil {
+			return written, err
+		}
+		result, err := s.Run(ctx)
 		if result != nil {
 			err = result.Each(ctx, backend.Discard)
 		}
+		written += s.RowsWritten
 		if err != nil {
-			return err
+			return written, err
 		}
 	}
-	return nil
+	return written, nil
 }

@@ -73,6 +73,9 @@ func (e *Engine) Prepare(ctx context.Context, text ir.Span, examples Arguments) 
 	return p, ctx.Err()
 }
 
+// PrepareOnUse returns a query that is first planned when it is bound.
+func (e *Engine) PrepareOnUse(text ir.Span) *Prepared { return &Prepared{engine: e, text: text} }
+
 func (p *Prepared) plan(ctx context.Context, args Arguments, infer bool) (*variant, error) {
 	v := &variant{changes: p.engine.Session.Changes(), params: map[string]*types.Type{}, places: map[string][]*types.Type{}}
 	v.nullable = map[string]bool{}
@@ -81,7 +84,7 @@ func (p *Prepared) plan(ctx context.Context, args Arguments, infer bool) (*varia
 	for name, arg := range args {
 		open[name] = v.open(name, arg)
 	}
-	s, err := p.engine.Parse(ctx, p.text, command.Params{Values: open})
+	s, err := command.Parse(ctx, p.engine.Runner, p.text, command.Params{Values: open})
 	if err != nil {
 		return nil, err
 	}

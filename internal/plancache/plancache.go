@@ -16,8 +16,18 @@ import (
 // Cache is one session's view of the cached plans. Its methods may be called at once.
 type Cache struct {
 	*store
-	ownOnly bool // it removes only what it added
+	access Access
 }
+
+// Access says how much a session may do to the cached plans of others. Any session reads those that are not private.
+type Access uint8
+
+// The kinds of access, each narrower than the last.
+const (
+	Sharing     Access = iota
+	RemovingOwn        // it removes only what it added
+	Confined           // all that it adds is private, and it does not learn the names of the others
+)
 
 // store is the plans of all sessions.
 type store struct {
@@ -28,8 +38,8 @@ type store struct {
 // New returns an empty cache.
 func New() *Cache { return &Cache{store: &store{}} }
 
-// NewSession returns a cache that shares the plans which are not private. With ownOnly it can remove only those that it adds.
-func (c *Cache) NewSession(ownOnly bool) *Cache { return &Cache{c.store, ownOnly} }
+// NewSession returns a cache that shares the plans which are not private.
+func (c *Cache) NewSession(access Access) *Cache { return &Cache{c.store, access} }
 
 // Definition says what to cache.
 type Definition struct {
@@ -66,6 +76,7 @@ func (c *Cache) Add(d Definition) {
 	if d.Plan = withoutRenaming(d.Plan); slices.ContainsFunc(ir.AllExprs(d.Plan), varies) {
 		return
 	}
+	d.Private = d.Private || c.access == Confined
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if find(c.visible(), d.Plan, d.Zone) == nil {
@@ -146,7 +157,9 @@ func (c *Cache) Remove(plan ir.Plan) {
 
 // RemoveIf forgets the plans for which unwanted holds. Queries that are reading their rows go on.
 func (c *Cache) RemoveIf(unwanted func(Definition) bool) {
-	c.remove(func(e *entry) bool { return !c.cannotSee(e) && (!c.ownOnly || e.adder == c) && unwanted(e.Definition) })
+	c.remove(func(e *entry) bool {
+		return !c.cannotSee(e) && (c.access == Sharing || e.adder == c) && unwanted(e.Definition)
+	})
 }
 
 func (c *Cache) remove(unwanted func(*entry) bool) {

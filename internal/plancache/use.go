@@ -12,7 +12,7 @@ import (
 )
 
 // Fill computes the rows of a plan as it stands, with no help from the cache.
-type Fill func(plan ir.Plan, schema []types.Field, onDisk bool) (*columnar.Table, error)
+type Fill func(plan ir.Plan, schema []types.Field, of Definition) (*columnar.Table, error)
 
 // Use returns plan with a scan of the rows in place of each part that is cached. It computes those that are missing
 // or out of date. Call release when the plan has run, also after an error.
@@ -30,12 +30,12 @@ func (c *Cache) Use(ctx context.Context, plan ir.Plan, zone string, fill Fill) (
 		}
 		rows, err := c.current(ctx, e, versions, func() (*columnar.Table, error) {
 			if inner := s.below(part); s.err == nil {
-				return fill(inner, schemaOf(part), e.OnDisk)
+				return fill(inner, schemaOf(part), e.Definition)
 			}
 			return nil, s.err
 		})
 		if err == nil {
-			held, known[e] = append(held, rows), e.table(part, rows)
+			held, known[e] = append(held, rows), c.table(e, part, rows)
 		}
 		return known[e], err
 	}
@@ -53,19 +53,23 @@ func (c *Cache) Outline(plan ir.Plan, zone string) ir.Plan {
 	s.table = func(e *entry, part ir.Plan) (*ir.Table, error) {
 		c.mutex.Lock()
 		defer c.mutex.Unlock()
-		return e.table(part, e.rows), nil
+		return c.table(e, part, e.rows), nil
 	}
 	return s.apply(plan)
 }
 
 // table describes rows, which may be nil, as the compiler sees them.
-func (e *entry) table(part ir.Plan, rows *columnar.Table) *ir.Table {
+func (c *Cache) table(e *entry, part ir.Plan, rows *columnar.Table) *ir.Table {
+	name := "cached " + e.Name
+	if c.access == Confined && e.adder != c {
+		name = "cached rows"
+	}
 	if rows == nil {
-		return &ir.Table{Name: "cached " + e.Name, Schema: schemaOf(part)}
+		return &ir.Table{Name: name, Schema: schemaOf(part)}
 	}
 	statistics := rows.Summary()
 	unordered := tree.Exists(part, func(operator ir.Plan) bool { return !ir.KeepsOrder(operator) })
-	return &ir.Table{Name: "cached " + e.Name, Schema: rows.Fields(), Source: rows, Statistics: &statistics, Unordered: unordered}
+	return &ir.Table{Name: name, Schema: rows.Fields(), Source: rows, Statistics: &statistics, Unordered: unordered}
 }
 
 func schemaOf(plan ir.Plan) []types.Field { return columnar.WithDistinctNames(ir.ResultSchemaOf(plan)) }

@@ -16,8 +16,10 @@ import (
 // functionSet is the built-in functions and a program's own. It is immutable, and nil has only the built-in ones.
 type functionSet struct{ own map[string]*ir.Function }
 
+func (s *functionSet) has(name string) bool { return s != nil && s.own[name] != nil }
+
 func (s *functionSet) Overloads(name string) []*ir.Function {
-	if s != nil && s.own[name] != nil {
+	if s.has(name) {
 		return []*ir.Function{s.own[name]}
 	}
 	return registry.Builtins.Overloads(name)
@@ -64,7 +66,22 @@ func (s *Session) AddFunction(f *ir.Function) error {
 
 // Binder returns what resolves calls of the built-in functions, the session's, and the given ones.
 func (s *Session) Binder(functions ...*ir.Function) *builtin.Binder {
-	return &builtin.Binder{Functions: s.functions.Load().with(functions...)}
+	return &builtin.Binder{Functions: s.callable().with(functions...)}
+}
+
+// callable returns the session's own functions, and those of its host that it may call.
+func (s *Session) callable() *functionSet {
+	hosts := s.Host.functions.Load()
+	if !s.IsConfined() {
+		return hosts
+	}
+	var granted []*ir.Function
+	for _, name := range s.grantedFunctions {
+		if !s.functions.Load().has(name) {
+			granted = append(granted, hosts.own[name])
+		}
+	}
+	return s.functions.Load().with(granted...)
 }
 
 // HidesText reports whether a function's text is behind a barrier for this session.

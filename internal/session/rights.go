@@ -1,6 +1,8 @@
 package session
 
 import (
+	"slices"
+
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -18,8 +20,14 @@ const (
 	Environment
 	Write
 
-	AllRights = Write<<1 - 1
+	// Define is to create and drop what others see. Write brings it, except to a confined guest.
+	Define
+
+	AllRights = Define - 1
 )
+
+// Refused is the class of the error for what a session has no right to do.
+const Refused sqlerr.Class = "INSUFFICIENT_PERMISSIONS"
 
 // NamedRight is one right as users know it.
 type NamedRight struct {
@@ -40,17 +48,27 @@ var NamedRights = []NamedRight{
 func (r Rights) has(needed Rights) bool { return r&needed == needed }
 
 // May reports whether the session has all of the rights.
-func (s *Session) May(needed Rights) bool { return s.rights.has(needed) }
+func (s *Session) May(needed Rights) bool {
+	if s.rights.has(Write) && !s.IsConfined() {
+		needed &^= Define
+	}
+	return s.rights.has(needed)
+}
 
 // Require returns an error unless the session is the host, or has all of the rights.
 func (s *Session) Require(needed Rights) error {
-	for _, named := range NamedRights {
-		if s.IsGuest() && needed.has(named.Right) && !s.rights.has(named.Right) {
-			return sqlerr.New("INSUFFICIENT_PERMISSIONS", "this connection may not %s", named.Lets).
-				Suggest("the server's operator can allow %q", named.Name)
-		}
+	if !s.IsGuest() || s.May(needed) {
+		return nil
 	}
-	return nil
+	if needed.has(Define) && s.IsConfined() {
+		return sqlerr.New(Refused, "this session may create and drop only temporary objects")
+	}
+	if needed.has(Define) {
+		needed |= Write
+	}
+	lacking := NamedRights[slices.IndexFunc(NamedRights, func(n NamedRight) bool { return needed.has(n.Right) && !s.rights.has(n.Right) })]
+	return sqlerr.New(Refused, "this session may not %s", lacking.Lets).
+		Suggest("the operator of the service can allow %q", lacking.Name)
 }
 
 // RightsToOpen returns what it takes to name a table of a provider.

@@ -47,6 +47,12 @@ type Session struct {
 	SparkLayout bool
 
 	rights Rights
+	// grantedFunctions are the host's Go functions that a confined guest may call.
+	grantedFunctions []string
+
+	addingFunction sync.Mutex
+	functions      atomic.Pointer[functionSet]
+	ownChanges     atomic.Int64
 }
 
 // shared is what a session has in common with its guests.
@@ -55,10 +61,7 @@ type shared struct {
 	Store store.Store
 	// temporary is the store of what does not last.
 	temporary store.Memory
-
-	addingFunction sync.Mutex
-	functions      atomic.Pointer[functionSet]
-	changes        atomic.Int64
+	changes   atomic.Int64
 }
 
 // New returns a session whose catalog has only what its store holds.
@@ -95,10 +98,16 @@ func (s *Session) Moment() fn.Settings {
 }
 
 // NoteChange records something that could make a prepared plan out of date, in this session or one that shares its tables.
-func (s *Session) NoteChange() { s.changes.Add(1) }
+func (s *Session) NoteChange() {
+	if s.May(Write) {
+		s.changes.Add(1)
+	} else {
+		s.ownChanges.Add(1) // nobody else need plan again
+	}
+}
 
-// Changes counts the calls of [Session.NoteChange].
-func (s *Session) Changes() int64 { return s.changes.Load() }
+// Changes counts the calls of [Session.NoteChange] that concern this session.
+func (s *Session) Changes() int64 { return s.changes.Load() + s.ownChanges.Load() }
 
 // StoreFor returns the store that keeps what is created with a lifetime.
 func (s *Session) StoreFor(lifetime catalog.Lifetime) store.Store {
@@ -115,11 +124,15 @@ func (s *Session) openFiles(_ context.Context, format, path string) (source.Tabl
 	return nil, nil
 }
 
-// Register makes rows a table of the current database, in place of any of that name.
+// Register makes rows a table of the current database, in place of any of that name. A guest's is temporary.
 func (s *Session) Register(name string, rows source.Table) error {
 	defer s.NoteChange()
 	defer s.UncacheDropped()
-	return s.Catalog.CreateTable(catalog.Name{name}, catalog.NewTable(rows, nil, nil), catalog.Permanent, catalog.Replace)
+	lifetime := catalog.Permanent
+	if s.IsGuest() {
+		lifetime = catalog.Temporary
+	}
+	return s.Catalog.CreateTable(catalog.Name{name}, catalog.NewTable(rows, nil, nil), lifetime, catalog.Replace)
 }
 
 // Declare adds a table whose data is bound only when a compiled query runs.

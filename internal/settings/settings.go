@@ -81,6 +81,15 @@ func (s *Settings) All() map[string]string {
 	return maps.Clone(s.values)
 }
 
+// Honoured returns those of [Settings.All] that change how rows are written. The rest may be variables, and so secrets.
+func (s *Settings) Honoured() map[string]string {
+	all := s.All()
+	maps.DeleteFunc(all, func(key, _ string) bool {
+		return !slices.Contains([]string{OverwriteModeKey, maxRecordsKey, parquetCodecKey, HadoopCodecKey}, key)
+	})
+	return all
+}
+
 // Get returns a setting, also one that cannot be changed.
 func (s *Settings) Get(key string) (string, bool) {
 	s.mu.Lock()

@@ -17,7 +17,8 @@ func TestAReadOnlyStoreChangesOnlyInMemory(t *testing.T) {
 		config := store.Config{Warehouse: dir, ReadOnly: readOnly}
 		e := engine.New(engine.Options{Backend: backend.Interpret, Providers: builtin.Providers, Store: config})
 		return func(script string) error {
-			return e.Exec(t.Context(), &sqlerr.Source{Name: "test", Text: script}, command.Params{})
+			_, err := e.Exec(t.Context(), &sqlerr.Source{Name: "test", Text: script}, command.Params{})
+			return err
 		}
 	}
 	writer, reader := session(false), session(true)

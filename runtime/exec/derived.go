@@ -2,6 +2,8 @@ package exec
 
 import (
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/batch"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
@@ -12,13 +14,23 @@ func (s *scheduler) deriveArgs() error {
 		if err != nil {
 			return err
 		}
-		w := s.Worker(0)
-		b := w.Batch(derived.Pipeline)
-		b.Begin(vector.First(1), nil)
 		// After an error it stays NULL. The steps that need it then compute it again, and fail in their own time.
-		if steps.first(w).Then(b) == nil {
-			s.Args[derived.Arg] = batch.CloneCell(b.Vectors[derived.Slot].Cell(0))
+		if result, ok := s.computeOne(steps, nil, derived.Slot); ok {
+			s.Args[derived.Arg] = batch.CloneCell(result)
 		}
 	}
 	return s.Err()
+}
+
+// computeOne feeds one row to a pipeline while the workers are idle. It returns a view of a slot, unless a step fails.
+func (s *scheduler) computeOne(steps *chain, row []value.Cell, result program.Slot) (_ value.Cell, ok bool) {
+	b, first := steps.Enter(s.Worker(0))
+	b.Begin(vector.First(1), nil)
+	for slot, cell := range row {
+		b.Write(program.Slot(slot)).SetCell(0, cell)
+	}
+	if first.Then(b) != nil {
+		return value.Null, false
+	}
+	return b.Vectors[result].Cell(0), true
 }

@@ -18,17 +18,20 @@ import (
 // flow is one running of a pipeline and of those that it feeds.
 type flow struct {
 	*scheduler
-	id        program.PipelineID
-	serial    bool
-	in        run.Input
-	steps     *chain            // of the pipeline itself
-	output    *orderedSink      // set if it emits the result
-	feeds     *chain            // the last that was prepared
-	postponed []*join.Postponed // in the order in which rows reach them
+	id         program.PipelineID
+	serial     bool
+	scansTable bool
+	in         run.Input
+	steps      *chain            // of the pipeline itself
+	output     *orderedSink      // set if it emits the result
+	feeds      *chain            // the last that was prepared
+	postponed  []*join.Postponed // in the order in which rows reach them
 }
 
 func (s *scheduler) newFlow(id program.PipelineID) *flow {
-	return reuse.Copy(&s.Store, flow{scheduler: s, id: id, serial: s.Program.Pipelines[id].Serial})
+	pipeline := &s.Program.Pipelines[id]
+	_, scansTable := pipeline.Source.(program.Scan)
+	return reuse.Copy(&s.Store, flow{scheduler: s, id: id, serial: pipeline.Serial, scansTable: scansTable})
 }
 
 // runFlows starts the pipeline of each Run, reads their sources, and finishes them.
@@ -164,6 +167,9 @@ func (f *flow) split(w *run.Worker, split int, reader source.Reader, b *batch.Ba
 		if n == 0 {
 			f.meter.finishSplit()
 			return f.output.end(w)
+		}
+		if f.scansTable {
+			f.tally.ReadRows(n)
 		}
 		b.Begin(vector.First(n), &w.FromReader)
 		if err := first.Then(b); err != nil {

@@ -10,12 +10,16 @@ import (
 	"time"
 	"unsafe"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/tally"
+
+	"github.com/sqlc-go/sqlc-go/internal/base/fair"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/keys"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/reuse"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/run"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/kernel"
+	"github.com/sqlc-go/sqlc-go/runtime/observe"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -50,6 +54,8 @@ type Options struct {
 	Now     time.Time
 	// Memory is the budget that the query shares with others. By default it is memory.Default.
 	Memory *memory.Budget
+	// User, if set, has a long run take turns with those of other users.
+	User *fair.User
 	// Profile, if set, is told what the run does.
 	Profile *Profile
 	// Share, if set, makes the run one of several that each do a part of the query.
@@ -92,6 +98,11 @@ func (q *Query) Run(ctx context.Context, inputs Inputs, options Options, sink Si
 	if err := q.check(inputs); err != nil {
 		return err
 	}
+	return q.inRun(ctx, inputs, options, sink, (*scheduler).runStages)
+}
+
+// inRun starts a run, computes its arguments, and does some work in it.
+func (q *Query) inRun(ctx context.Context, inputs Inputs, options Options, sink Sink, work func(*scheduler) error) error {
 	s := q.newScheduler()
 	s.tables = inputs.Tables
 	s.sink = sink
@@ -99,6 +110,8 @@ func (q *Query) Run(ctx context.Context, inputs Inputs, options Options, sink Si
 	s.profile = options.Profile
 	s.share = options.Share
 	s.meter = meterOf(ctx)
+	s.tally = tally.Of(ctx)
+	s.User = options.User
 	s.Memory = cmp.Or(options.Memory, memory.Default)
 	if s.share != nil {
 		s.FixRandom(s.share.Seed, s.share.Number)
@@ -108,10 +121,11 @@ func (q *Query) Run(ctx context.Context, inputs Inputs, options Options, sink Si
 	copy(s.Args, inputs.Params)
 	copy(s.Args[len(inputs.Params):], q.Program.Constants)
 	s.Start(ctx, options.Threads)
-	err := s.all(ctx)
+	err := s.do(ctx, work)
 	if s.profile != nil {
 		s.profile.Spilled += s.SpilledBytes
 	}
+	s.tally.Update(func(report *observe.Query) { report.SpilledBytes += s.SpilledBytes })
 	s.retire(err)
 	return err
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-// Request returns what a scan asks of its table, apart from the ranges of its keys.
-func Request(p *program.Program, scan program.Scan, args []value.Cell, settings fn.Settings) source.Request {
+// requestOf returns the part of a scan's request that is plain data.
+func requestOf(p *program.Program, scan program.Scan, args []value.Cell, settings fn.Settings) source.Request {
 	request := source.Request{Columns: scan.Columns, Zone: settings.Zone, Defaults: scan.Defaults}
 	for _, declared := range scan.Members {
 		member := source.Member{Column: declared.Column, Path: declared.Path, Form: declared.Form}

@@ -20,7 +20,10 @@ import (
 
 func (s *scheduler) scan(id program.PipelineID, from program.Scan) (run.Input, error) {
 	p := &s.Program.Pipelines[id]
-	request := Request(s.Program, from, s.Args, s.Settings)
+	request, err := s.request(from)
+	if err != nil {
+		return run.Input{}, err
+	}
 	own := request
 	var sets []source.KeySet
 	for _, key := range from.Keys {

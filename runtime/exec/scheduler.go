@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/tally"
+
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/buffer"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/reuse"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/run"
@@ -21,7 +23,8 @@ type scheduler struct {
 	snapshots source.Snapshots // of the tables
 	sink      Sink
 	profile   *Profile
-	meter     *Meter // nil if nobody watches
+	meter     *Meter       // nil if nobody watches
+	tally     *tally.Tally // likewise
 	share     *Share
 	states    []run.State
 
@@ -54,8 +57,8 @@ func (s *scheduler) retire(err error) {
 	s.query.runs.Put(s)
 }
 
-// all runs the whole query. outer is the caller's context.
-func (s *scheduler) all(outer context.Context) (err error) {
+// do does all the work of a run, and clears up. outer is the caller's context.
+func (s *scheduler) do(outer context.Context, work func(*scheduler) error) (err error) {
 	defer s.Cancel(nil)
 	if outer.Err() != nil {
 		return context.Cause(outer)
@@ -80,8 +83,11 @@ func (s *scheduler) all(outer context.Context) (err error) {
 	if err := s.deriveArgs(); err != nil {
 		return err
 	}
-	inputs := Inputs{Tables: s.tables, Params: s.Args[:len(s.Program.Params)]}
-	s.tables, err = Bind(s.Context, s.Program, inputs, s.Settings, &s.snapshots)
+	return work(s)
+}
+
+func (s *scheduler) runStages() (err error) {
+	s.tables, err = s.bind(&s.snapshots)
 	if err != nil {
 		return err
 	}

@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "E8151415"
+const Version = "CD6DB7D1"
 
-// RegenerateIfUndefinedVersionE8151415 is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersionCD6DB7D1 is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersionE8151415 = true
+const RegenerateIfUndefinedVersionCD6DB7D1 = true

@@ -22,6 +22,8 @@ type Scan struct {
 	// Filters and the ranges of Keys let the table skip rows. Steps still test them.
 	Filters []ScanFilter
 	Keys    []KeyFilter
+	// Conditions let it skip partitions by the filters that have no such form.
+	Conditions []ScanCondition
 	// Top, if not empty, says that of the rows that pass the Filters only as many as its sum are wanted.
 	Top []Arg
 	// TopK is set if the pipeline ends by appending to a Sorter that wants only its top rows.
@@ -87,6 +89,13 @@ type ScanFilter struct {
 	Values []Arg
 	// CastFrom, if set, is the type of Values that become timestamps only once the session time zone is known.
 	CastFrom *types.Type
+}
+
+// ScanCondition is a source.Condition. A Pipeline that is fed one row of the scan's Columns computes it, in a Slot.
+type ScanCondition struct {
+	Columns  []int
+	Pipeline PipelineID
+	Slot     Slot
 }
 
 // KeyFilter says that a row is of no use unless the value in Slot is a Key-th key of a JoinTable.

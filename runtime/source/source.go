@@ -34,6 +34,9 @@ type Request struct {
 	Filters []Filter
 	// MemberFilters are more of them, on Members.
 	MemberFilters []Filter
+	// Conditions hold for those rows too. They are for a source that knows a column's value for many rows at once,
+	// as it does for a partition, and may be tested only until the call that is given the request returns.
+	Conditions []Condition
 	// Limit, unless it is 0, says that the query needs only that many of the rows that pass all of the Filters.
 	Limit int64
 	// Zone is the session time zone.
@@ -126,6 +129,8 @@ type Measured interface {
 type Statistics struct {
 	Rows    int64
 	Columns map[string]ColumnStatistics // by the name in the schema
+	// PartitionBy names the columns on which the table would like to be given a [Condition].
+	PartitionBy []string
 }
 
 // ColumnStatistics are estimates for a column.

@@ -21,7 +21,7 @@ import (
 )
 
 // If this does not compile, the file was made for another version of sqlc-go: run go generate.
-const _ = prepared.RegenerateIfUndefinedVersionE8151415
+const _ = prepared.RegenerateIfUndefinedVersionCD6DB7D1
 
 // The line of the SQL file at which each statement starts, for errors.
 const topDomainsLine = 2
@@ -642,6 +642,7 @@ var listOrdersQuery = func() *exec.Query {
 					{Name: "id", Type: types.BigInt}, {Name: "customer_id", Type: types.BigInt},
 					{Name: "total", Type: types.Decimal(12, 2), Nullable: true}, {Name: "day", Type: types.Date, Nullable: true},
 				},
+				Filters: []program.ScanFilter{{Column: customerID, Op: source.In, Values: []program.Arg{paramCustomer}}},
 			},
 			Steps: []program.Step{
 				program.Select{

@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 
 	"github.com/KimMachineGun/automemlimit/memlimit"
+
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
 // Budget is a limit on the rows and tables that queries hold at once. It is safe for concurrent use.
@@ -18,6 +20,11 @@ type Budget struct {
 	limit  func() int64
 	used   atomic.Int64
 	values ledger
+	// whole, if set, is the budget that this is a part of.
+	whole *Budget
+
+	maxSpilled int64 // 0 for no limit
+	spilled    atomic.Int64
 }
 
 // NewBudget returns a budget of that many bytes. With 0 or less, it returns [Default].
@@ -26,6 +33,26 @@ func NewBudget(limit int64) *Budget {
 		return Default
 	}
 	return &Budget{limit: func() int64 { return limit }}
+}
+
+// Part returns a budget whose holders count towards b too. It has at most that many bytes, and lets them have at most
+// maxSpilled on disk at once. Either may be 0, for no limit of its own.
+func (b *Budget) Part(limit, maxSpilled int64) *Budget {
+	part := &Budget{limit: b.limit, whole: b, maxSpilled: maxSpilled}
+	if limit > 0 {
+		part.limit = func() int64 { return min(limit, b.Limit()) }
+	}
+	return part
+}
+
+// Spill records that many more bytes on disk, or fewer if it is negative. It returns an error if they are now too many.
+// A nil budget allows any number.
+func (b *Budget) Spill(bytes int64) error {
+	if b == nil || b.maxSpilled == 0 || b.spilled.Add(bytes) <= b.maxSpilled {
+		return nil
+	}
+	return sqlerr.New(Exceeded, "the rows that exceed the memory limit of %s may take only %s on disk",
+		FormatSize(b.Limit()), FormatSize(b.maxSpilled))
 }
 
 // Default is shared by all queries of the process that are given no budget. It is 60% of the least of the cgroup's
@@ -68,22 +95,34 @@ const leastRefused = 64 << 10
 func (a *Account) Hold(bytes int) bool {
 	// A little growth goes unrecorded, or workers would contend for the counter at every batch.
 	if grown := int64(bytes) - a.bytes; grown < 0 || grown > a.bytes/64 || bytes < 4<<10 {
-		a.Budget.used.Add(grown)
+		for b := a.Budget; b != nil; b = b.whole {
+			b.used.Add(grown)
+		}
 		a.Claim.add(Tables, grown)
 		a.bytes = int64(bytes)
 	}
-	used := a.Budget.Used()
-	if a.Budget == Default && used < 1<<20 {
+	for b := a.Budget; b != nil; b = b.whole {
+		if !b.allows(a.bytes) {
+			return false
+		}
+	}
+	return true
+}
+
+// allows reports whether a holder may keep the bytes that it has.
+func (b *Budget) allows(held int64) bool {
+	used := b.Used()
+	if b == Default && used < 1<<20 {
 		return true // not worth reading the cgroup's files for
 	}
-	limit := a.Budget.Limit()
+	limit := b.Limit()
 	switch {
 	case used <= limit/2:
 		return true
 	case used <= limit/4*3:
-		return a.bytes < limit/64
+		return held < limit/64
 	default:
-		return a.bytes < min(limit/64, leastRefused)
+		return held < min(limit/64, leastRefused)
 	}
 }
 

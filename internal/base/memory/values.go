@@ -146,13 +146,21 @@ func (w *Warden) Hold(size int) {
 
 // Count charges an allocation to the budget until it is collected. It panics if there is no room.
 func (w *Warden) Count(first *byte, size int) {
-	most, values := 2*w.Budget.Largest(), &w.Budget.values
-	fits := values.add(allocation{weak.Make(first), int64(size), ClaimOf(w.Context)}, most)
-	for reclaimed := true; !fits && reclaimed; fits = values.fits(most) {
-		reclaimed = Reclaim(w.Context, Values, most)
-	}
-	if !fits {
-		panic(w.Budget.refusal(batchOfRows, most))
+	counted := allocation{weak.Make(first), int64(size), ClaimOf(w.Context)}
+	for b := w.Budget; b != nil; b = b.whole {
+		b.count(w.Context, counted)
+		counted.claim = nil // it has been charged
 	}
 	runtime.KeepAlive(first)
+}
+
+func (b *Budget) count(ctx context.Context, a allocation) {
+	most := 2 * b.Largest()
+	fits := b.values.add(a, most)
+	for reclaimed := true; !fits && reclaimed; fits = b.values.fits(most) {
+		reclaimed = Reclaim(ctx, Values, most)
+	}
+	if !fits {
+		panic(b.refusal(batchOfRows, most))
+	}
 }

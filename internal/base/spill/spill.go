@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
@@ -15,6 +16,9 @@ import (
 // File is a temporary file that any number of goroutines append to and read. Its zero value is empty,
 // and is made in os.TempDir when it is first written.
 type File struct {
+	// Budget, if set, may limit the size.
+	Budget *memory.Budget
+
 	once sync.Once
 	file *os.File
 	err  error
@@ -46,6 +50,9 @@ func (f *File) WriteBytes(data []byte) (Block, error) {
 		return Block{}, failed(f.err)
 	}
 	block := Block{Size: len(data), offset: f.size.Add(int64(len(data))) - int64(len(data))}
+	if err := f.Budget.Spill(int64(len(data))); err != nil {
+		return Block{}, err
+	}
 	if _, err := f.file.WriteAt(data, block.offset); err != nil {
 		return Block{}, failed(err)
 	}
@@ -106,5 +113,7 @@ func (f *File) Size() int64 { return f.size.Load() }
 func (f *File) Close() {
 	if f.file != nil {
 		_ = f.file.Close() // its content is no longer wanted
+		_ = f.Budget.Spill(-f.Size())
+		f.Budget = nil
 	}
 }

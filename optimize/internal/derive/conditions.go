@@ -5,7 +5,6 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/physical"
-	"github.com/sqlc-go/sqlc-go/optimize/internal/build"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -123,22 +122,7 @@ func All[T any](items []T, match func(T) bool) bool {
 
 // Implied returns a condition on the columns that is true whenever cond is, and cannot fail.
 func Implied(cond ir.Expr, columns ir.ColumnSet) ir.Expr {
-	ofTerms := func() []ir.Expr {
-		return build.Map(cond.Children(), func(term ir.Expr) ir.Expr { return Implied(term, columns) })
-	}
-	switch cond.(type) {
-	case *ir.And:
-		return ir.AllOf(slices.DeleteFunc(ofTerms(), ir.IsTrue)...)
-	case *ir.Or:
-		if terms := ofTerms(); !slices.ContainsFunc(terms, ir.IsTrue) {
-			return ir.AnyOf(terms...)
-		}
-	default:
-		if ReadsOnly(cond, columns) && !ir.MayFail(cond) {
-			return cond
-		}
-	}
-	return ir.Bool(true)
+	return ir.Weakened(cond, func(term ir.Expr) bool { return ReadsOnly(term, columns) && !ir.MayFail(term) })
 }
 
 // HasFloats finds the keys whose equal values can still be told apart, as 0.0 and -0.0 can.

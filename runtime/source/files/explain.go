@@ -29,6 +29,9 @@ func (t *table) Explain(ctx context.Context, request source.Request) (string, er
 			skipping = append(skipping, describeFilter(filter, request))
 		}
 	}
+	for _, condition := range request.Conditions {
+		pruning = append(pruning, describeCondition(condition, request))
+	}
 	return fmt.Sprintf("%s: %d of %d files", t.kind.Name, len(kept), len(l.Files)) +
 		clause("partitions", pruning) + clause("columns", columns) + clause("skipping by", skipping), err
 }
@@ -54,4 +57,12 @@ func describeFilter(filter source.Filter, request source.Request) string {
 		}
 	}
 	return column.Name + " " + strings.Replace(filterPatterns[filter.Op], "?", strings.Join(values, ", "), 1)
+}
+
+func describeCondition(condition source.Condition, request source.Request) string {
+	var names []string
+	for _, column := range condition.Columns {
+		names = append(names, request.Columns[column].Name)
+	}
+	return "a condition on " + strings.Join(names, " and ")
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/tally"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
@@ -61,19 +62,24 @@ func (f File) Open(ctx context.Context) (Reader, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return cancellable{opened, ctx}, nil
+	counts := tally.Of(ctx)
+	counts.OpenFile(f.Name)
+	return cancellable{opened, ctx, counts}, nil
 }
 
 type cancellable struct {
 	Reader
-	ctx context.Context
+	ctx    context.Context
+	counts *tally.Tally
 }
 
 func (c cancellable) ReadAt(p []byte, offset int64) (int, error) {
 	if c.ctx.Err() != nil {
 		return 0, context.Cause(c.ctx)
 	}
-	return c.Reader.ReadAt(p, offset)
+	n, err := c.Reader.ReadAt(p, offset)
+	c.counts.ReadBytes(n)
+	return n, err
 }
 
 func (f File) open(ctx context.Context) (Reader, error) {

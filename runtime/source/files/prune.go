@@ -1,40 +1,42 @@
 package files
 
 import (
+	"context"
+	"fmt"
 	"slices"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/tally"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // wantedBy returns which partitions any of the planned scans may need, or nil if one of them needs all.
-func wantedBy(planned []source.Request) Wanted {
-	needsAll := func(request source.Request) bool { return len(request.Filters) == 0 }
+func (t *table) wantedBy(ctx context.Context, planned []source.Request) Wanted {
+	needsAll := func(request source.Request) bool { return len(request.Filters)+len(request.Conditions) == 0 }
 	if planned == nil || slices.ContainsFunc(planned, needsAll) {
 		return nil
 	}
+	counts := tally.Of(ctx)
 	return func(columns []string, texts []value.Cell) bool {
-		return slices.ContainsFunc(planned, func(request source.Request) bool { return mayKeep(request, columns, texts) })
+		wanted := slices.ContainsFunc(planned, func(request source.Request) bool { return mayKeep(request, columns, texts) })
+		if !wanted && counts != nil {
+			counts.SkipPartition(fmt.Sprint(t.definition.Path, texts))
+		}
+		return wanted
 	}
 }
 
 // mayKeep is false if a scan keeps no row that has these texts in these partition columns.
 // A text that is no value of its column rules nothing out, so that the scan reports it.
 func mayKeep(request source.Request, columns []string, texts []value.Cell) bool {
-	valueOf := func(column int) (value.Cell, bool) {
+	return !request.RulesOut(func(column int) (value.Cell, bool) {
 		want := request.Columns[column]
 		at := indexOfName(columns, want.Name)
 		if at < 0 {
 			return value.Null, false
 		}
 		return partitionValue(texts[at], want, request.Zone)
-	}
-	for _, filter := range request.Filters {
-		if cell, known := valueOf(filter.Column); known && !filter.Passes(cell, request.Columns[filter.Column].Type) {
-			return false
-		}
-	}
-	return true
+	})
 }
 
 // prune returns the files of the partitions that may have rows to keep, and notes their values.

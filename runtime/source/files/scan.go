@@ -3,6 +3,7 @@ package files
 import (
 	"context"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/tally"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -17,9 +18,14 @@ type partitionedScan struct {
 }
 
 func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, error) {
-	l, err := t.list(ctx, ListRequest{Wanted: wantedBy([]source.Request{request})})
+	l, err := t.list(ctx, ListRequest{Wanted: t.wantedBy(ctx, []source.Request{request})})
 	if err != nil {
 		return nil, err
+	}
+	if counts := tally.Of(ctx); counts != nil {
+		for _, f := range l.Files {
+			counts.ListFile(f.Name)
+		}
 	}
 	if err := t.checkInferred(ctx, l, request.Columns); err != nil {
 		return nil, err
@@ -44,7 +50,8 @@ func (*table) HoldsNothing() {}
 // divide returns the part of a request that is for the files.
 func (s *partitionedScan) divide(request source.Request, partitions []string) source.Request {
 	inner := request
-	inner.Columns, inner.Members, inner.Filters, inner.MemberFilters = nil, nil, nil, nil
+	inner.Columns, inner.Members = nil, nil
+	inner.Filters, inner.MemberFilters, inner.Conditions = nil, nil, nil
 	for _, column := range request.Columns {
 		if indexOfName(partitions, column.Name) >= 0 {
 			s.stored = append(s.stored, -1)

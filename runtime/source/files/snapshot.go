@@ -41,7 +41,7 @@ func (t *table) hold(ctx context.Context, planned []source.Request) (*table, err
 	if t.version != nil {
 		return t, nil
 	}
-	l, err := t.list(ctx, ListRequest{Wanted: wantedBy(planned)})
+	l, err := t.list(ctx, ListRequest{Wanted: t.wantedBy(ctx, planned)})
 	if err != nil {
 		return nil, err
 	}

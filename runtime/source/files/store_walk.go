@@ -49,7 +49,7 @@ func (w *storeWalk) browse(ctx context.Context, browser Browser, prefix string) 
 	}
 	kept := slices.DeleteFunc(slices.Clone(folders), func(folder string) bool { return !w.admits(folder) })
 	if w.foreign != nil {
-		return nil
+		return w.foreign
 	}
 	if len(kept) > mostFoldersApart || len(kept) > 1 && len(kept) == len(folders) {
 		return w.store.List(ctx, prefix, w.take)

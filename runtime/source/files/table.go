@@ -156,6 +156,7 @@ func (t *table) Statistics(ctx context.Context) (stats source.Statistics, err er
 	if stats.Columns == nil {
 		stats.Columns = map[string]source.ColumnStatistics{}
 	}
+	stats.PartitionBy = l.PartitionBy
 	for i, name := range l.PartitionBy {
 		distinct := map[value.Cell]bool{}
 		for _, texts := range l.Values {

@@ -167,7 +167,8 @@ func TestGuestsGainNoRights(t *testing.T) {
 	w.alter("runs", func(t *hms.Table) { t.ExpandedText = "SELECT TRANSFORM(1) USING 'cat' AS key" })
 	run := func(rights session.Rights, script string) error {
 		guest := engine.Of(w.Session).Guest("guest", rights)
-		return guest.Exec(t.Context(), &sqlerr.Source{Text: "USE " + w.database + ";" + script}, command.Params{})
+		_, err := guest.Exec(t.Context(), &sqlerr.Source{Text: "USE " + w.database + ";" + script}, command.Params{})
+		return err
 	}
 	w.check(run(0, "TABLE t; TABLE plain; SHOW TABLES; DESCRIBE t"))
 	w.check(run(session.Paths, "TABLE peek"))

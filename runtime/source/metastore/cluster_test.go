@@ -34,7 +34,8 @@ func TestTasksReadAndWriteTables(t *testing.T) {
 	run := func(script string, wantWriters int) {
 		t.Helper()
 		writers = 0
-		w.check(session.Exec(t.Context(), &sqlerr.Source{Text: script}, command.Params{}))
+		_, err := session.Exec(t.Context(), &sqlerr.Source{Text: script}, command.Params{})
+		w.check(err)
 		if writers != wantWriters {
 			t.Errorf("%s: %d tasks wrote, not %d", script, writers, wantWriters)
 		}

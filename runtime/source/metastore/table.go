@@ -13,6 +13,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/hms"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 type table struct {
@@ -115,17 +116,16 @@ func (s *described) pieces(ctx context.Context, requests ...source.Request) (p p
 	return p, err
 }
 
-// excludes reports whether a partition's values fail a filter. One that has no value of its type is left for the scan to refuse.
+// excludes reports whether a request rules a partition out. One that has no value of its type is left for the scan to refuse.
 func (s *described) excludes(request source.Request, texts []string) bool {
 	columns := s.partitionColumns()
-	return slices.ContainsFunc(request.Filters, func(filter source.Filter) bool {
-		want := request.Columns[filter.Column]
+	return request.RulesOut(func(column int) (value.Cell, bool) {
+		want := request.Columns[column]
 		at := source.FindColumn(columns, want.Name)
 		if at < 0 || at >= len(texts) {
-			return false
+			return value.Null, false
 		}
-		cell, ok := files.PartitionValue(texts[at], want, request.Zone)
-		return ok && !filter.Passes(cell, want.Type)
+		return files.PartitionValue(texts[at], want, request.Zone)
 	})
 }
 

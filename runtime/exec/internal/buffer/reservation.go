@@ -18,6 +18,7 @@ type Reservation struct {
 func NewReservation(of *run.Run) *Reservation {
 	r := reuse.New[Reservation](&of.Store)
 	r.Run = of
+	r.File.Budget = of.Memory
 	r.accounts = reuse.Make[memory.Account](&of.Store, of.Threads())
 	account := of.NewAccount()
 	for i := range r.accounts {

@@ -36,6 +36,9 @@ func (r *Run) Err() error {
 	if r.Pauser != nil {
 		r.Pauser.Wait(r.Context)
 	}
+	if r.User != nil {
+		r.User.Wait(r.Context, r.began)
+	}
 	if failure := r.failure.Load(); failure != nil {
 		return *failure
 	}

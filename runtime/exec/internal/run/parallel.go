@@ -53,6 +53,10 @@ func (r *Run) attempt(worker int, work func(w *Worker) error) (err error) {
 		}
 	}()
 	defer RecoverTo(&err)
+	if r.User != nil {
+		r.User.AddWorkers(1)
+		defer r.User.AddWorkers(-1)
+	}
 	return work(r.Worker(worker))
 }
 

@@ -1,0 +1,95 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// Grant is what a confined catalog shows of its host's. Names mean what they do to the host when it is made.
+type Grant struct {
+	Relations, Functions []Name
+	// Views are further ones, by names of one part, which hide any relation of that name.
+	Views map[string]View
+}
+
+// confinement is a [Grant] with its names resolved.
+type confinement struct {
+	// hostTemporary has the host's temporary objects, and views those of the grant.
+	hostTemporary, views *database
+	relations, functions map[qualified]bool
+	databases            map[string]bool
+}
+
+// qualified is a name in a database, or with "" among the host's temporary objects.
+type qualified struct{ database, last string }
+
+// Confined is [Catalog.NewSession] for a session to which all that is not granted does not exist.
+// It starts in the host's current database.
+func (c *Catalog) Confined(ctx context.Context, grant Grant) (*Catalog, error) {
+	guest := c.NewSession()
+	guest.current = c.CurrentDatabase()
+	only := &confinement{
+		hostTemporary: c.temporary, views: newDatabase(), relations: map[qualified]bool{}, functions: map[qualified]bool{},
+		databases: map[string]bool{DefaultDatabase: true, GlobalTemporary: true, guest.current: true},
+	}
+	for _, name := range grant.Relations {
+		found, err := c.Fetch(ctx, name, "")
+		if err != nil {
+			return nil, err
+		}
+		if found == nil {
+			return nil, NoSuchRelation(name)
+		}
+		only.relations[qualified{found.Database, found.Name}] = true
+		only.databases[found.Database] = true
+	}
+	for _, name := range grant.Functions {
+		found, temporary := c.Function(name, "")
+		if found == nil {
+			return nil, sqlerr.New("ROUTINE_NOT_FOUND", "no function named %s", name)
+		}
+		database, _ := guest.split(name, "")
+		if temporary {
+			database = ""
+		}
+		only.functions[qualified{database, found.Name}] = true
+		only.databases[database] = true
+	}
+	for name, view := range grant.Views {
+		if only.views.relations[fold(name)] != nil {
+			return nil, sqlerr.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "two views are named %s", Name{name})
+		}
+		view.Database = guest.current
+		view.Scope = c
+		only.views.relations[fold(name)] = &Relation{Name: fold(name), View: &view}
+	}
+	guest.only = only
+	return guest, nil
+}
+
+// IsConfined reports whether [Catalog.Confined] made the catalog.
+func (c *Catalog) IsConfined() bool { return c.only != nil }
+
+// Conceal takes the text from an error of a table's source or of a store, if the catalog is confined, since that may
+// name a path or a server. The error may be nil.
+func (c *Catalog) Conceal(ctx context.Context, err error, what string) error {
+	if err == nil || c.only == nil || ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) {
+		return err
+	}
+	return ir.Conceal(err, what)
+}
+
+// A nil confinement shows everything.
+
+func (only *confinement) showsDatabase(name string) bool { return only == nil || only.databases[name] }
+
+func (only *confinement) showsRelation(database, last string) bool {
+	return only == nil || only.relations[qualified{database, last}]
+}
+
+func (only *confinement) showsFunction(database, last string) bool {
+	return only == nil || only.functions[qualified{database, last}]
+}
