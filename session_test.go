@@ -41,6 +41,13 @@ func open(t *testing.T, options ...sqlcgo.Option) *sqlcgo.Session {
 	return s
 }
 
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
 func expectRows(t *testing.T, df *sqlcgo.DataFrame, want string) {
 	t.Helper()
 	var got strings.Builder

@@ -45,6 +45,9 @@ func (s *scope) enter(function *catalog.Function, node *syntax.Call) (*scope, []
 	const cycle = "USER_DEFINED_FUNCTIONS.CYCLIC_FUNCTION_REFERENCE"
 	what := "function " + function.Database + "." + function.Name
 	body := s.expand(what, function.Scope, function.Database, cycle, node.Span).constants("the body of a function")
+	if body.isForeign() {
+		s.Analyzer.Catalog.HideText(function)
+	}
 	var args []ir.Named
 	for i, arg := range arrange(function, node, s.list(node.Args)) {
 		param := function.Params[i]

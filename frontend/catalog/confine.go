@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -21,6 +22,8 @@ type confinement struct {
 	hostTemporary, views *database
 	relations, functions map[qualified]bool
 	databases            map[string]bool
+	// hostTexts has as its keys the *sqlerr.Source of each of the host's functions that has been called.
+	hostTexts sync.Map
 }
 
 // qualified is a name in a database, or with "" among the host's temporary objects.
@@ -80,6 +83,31 @@ func (c *Catalog) Conceal(ctx context.Context, err error, what string) error {
 		return err
 	}
 	return ir.Conceal(err, what)
+}
+
+// HideText keeps a confined catalog's user from seeing the text in which a function of the host is defined.
+func (c *Catalog) HideText(function *Function) {
+	if c.only == nil {
+		return
+	}
+	parts := []ir.Expr{function.Body}
+	for _, param := range function.Params {
+		parts = append(parts, param.Default)
+	}
+	for _, part := range parts {
+		if part != nil && part.Where().Source != nil {
+			c.only.hostTexts.Store(part.Where().Source, true)
+		}
+	}
+}
+
+// HidesText reports whether a place is in a text that [Catalog.HideText] has hidden.
+func (c *Catalog) HidesText(at ir.Span) bool {
+	if c.only == nil {
+		return false
+	}
+	_, hidden := c.only.hostTexts.Load(at.Source)
+	return hidden
 }
 
 // A nil confinement shows everything.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
+	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/session"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -43,6 +44,9 @@ func conceal(ctx context.Context, s *session.Session, plan ir.Plan, err error) e
 			return ir.Conceal(err, barrier.Name)
 		}
 	}
+	if s.Catalog.HidesText(fault.Span) {
+		return ir.Conceal(err, "a function")
+	}
 	if fault.Span.Source == nil {
 		return s.Catalog.Conceal(ctx, err, "a table")
 	}
@@ -50,10 +54,20 @@ func conceal(ctx context.Context, s *session.Session, plan ir.Plan, err error) e
 }
 
 // checkMeasurable refuses to count the rows of each operator if some are behind a barrier.
-func checkMeasurable(plan ir.Plan) error {
+func checkMeasurable(s *session.Session, plan ir.Plan) error {
 	if barriers := ir.Barriers(plan); len(barriers) > 0 {
 		return sqlerr.New(session.Refused, "measuring this query would count rows that %s may hide", barriers[0].Name).
 			Suggest("leave out ANALYZE")
 	}
-	return nil
+	_, err := shownTo(s, plan)
+	return err
+}
+
+// shownTo returns as much of a plan as a session may see.
+func shownTo(s *session.Session, plan ir.Plan) (ir.Plan, error) {
+	plan = compile.Opaque(plan, !s.IsConfined())
+	if slices.ContainsFunc(ir.AllExprs(plan), func(e ir.Expr) bool { return s.Catalog.HidesText(e.Where()) }) {
+		return nil, sqlerr.New(session.Refused, "the plan would show the body of a function that this session may only call")
+	}
+	return plan, nil
 }

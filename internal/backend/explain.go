@@ -30,11 +30,14 @@ func (r *Runner) Explain(ctx context.Context, plan ir.Plan, settings fn.Settings
 	if stage != compile.Analyzed {
 		plan = r.Session.Cache.Outline(plan, settings.Zone.String())
 	}
-	plan = compile.Opaque(plan)
+	plan, err := shownTo(r.Session, plan)
+	if err != nil {
+		return "", err
+	}
 	if stage == compile.Pipelines || stage == compile.GoSource {
 		return r.explainCode(ctx, plan, settings, stage)
 	}
-	plan, err := r.Compiler.Plan(ctx, plan, settings, stage)
+	plan, err = r.Compiler.Plan(ctx, plan, settings, stage)
 	if err != nil {
 		return "", conceal(ctx, r.Session, ir.OneRow(), err)
 	}
@@ -78,7 +81,7 @@ func (r *Runner) measure(ctx context.Context, plan ir.Plan, settings fn.Settings
 	if r.Kind == Binary {
 		return "", sqlerr.New("UNSUPPORTED_FEATURE", "the binary engine cannot measure a query").Suggest("use the plugin engine")
 	}
-	if err := checkMeasurable(plan); err != nil {
+	if err := checkMeasurable(r.Session, plan); err != nil {
 		return "", err
 	}
 	if r.cluster.isRehearsing() {

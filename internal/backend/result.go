@@ -94,7 +94,11 @@ func (r *Result) Draw(ctx context.Context, analyze bool) (chart string, err erro
 			chart, err = r.runner.measure(ctx, r.Plan, r.settings, compile.Measurement.Chart)
 			return err
 		}
-		q, err := r.runner.Compiler.Lower(ctx, compile.Opaque(r.outline()), r.settings, lower.Options{})
+		shown, err := shownTo(r.runner.Session, r.outline())
+		if err != nil {
+			return err
+		}
+		q, err := r.runner.Compiler.Lower(ctx, shown, r.settings, lower.Options{})
 		if err == nil {
 			chart = compile.Measurement{Query: q}.Chart()
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/plancache"
+	"github.com/sqlc-go/sqlc-go/internal/session"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 )
@@ -17,6 +18,9 @@ func refresh(ctx context.Context, s *Statement, node *syntax.Refresh) error {
 		return err
 	}
 	if node.Table == nil {
+		if s.Session.IsConfined() && !s.Session.May(session.Paths) {
+			return s.Session.Require(session.Paths)
+		}
 		forgetSources(s, func(t source.Table) bool { return isUnder(t, node.Path) })
 		return nil
 	}

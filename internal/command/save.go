@@ -10,6 +10,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/backend"
+	"github.com/sqlc-go/sqlc-go/internal/session"
 	"github.com/sqlc-go/sqlc-go/internal/settings"
 	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -57,6 +58,11 @@ func planSave(s *Statement, query ir.Plan, to Destination) (*ir.Write, error) {
 		return nil, err
 	}
 	format := cmp.Or(to.Format, settings.DefaultFormat)
+	if provider, known := s.Session.Providers.Named(format); known {
+		if err := s.Session.Require(session.RightsToOpen(provider, to.Definition)); err != nil {
+			return nil, err
+		}
+	}
 	write := &ir.Write{Input: query, Name: format + "." + types.QuoteName(to.Path), Mode: to.Mode, Dynamic: overwritesDynamically(s, to)}
 	if to.PartitionBy == nil && to.Mode == source.Overwrite && !write.Dynamic {
 		to.PartitionBy = []string{} // whatever partitions the old files had

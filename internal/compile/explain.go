@@ -56,10 +56,12 @@ func ExplainGo(ctx context.Context, q *pipeline.Query) (string, error) {
 
 // Opaque returns a plan to be shown, which has a table in place of all that is behind each barrier.
 // The real plan would give away constants, the files that a filter skips, and statistics by its order of joins.
-func Opaque(plan ir.Plan) ir.Plan {
+// A reader who may know the names of all tables is shown where a barrier just gives cached rows.
+func Opaque(plan ir.Plan, knowsNames bool) ir.Plan {
 	barrier, ok := plan.(*ir.Barrier)
-	if !ok || readsOnlyCache(barrier) {
-		return ir.MapSubqueries(tree.MapChildren(plan, Opaque), Opaque)
+	if !ok || knowsNames && readsOnlyCache(barrier) {
+		below := func(part ir.Plan) ir.Plan { return Opaque(part, knowsNames) }
+		return ir.MapSubqueries(tree.MapChildren(plan, below), below)
 	}
 	table := &ir.Table{Name: barrier.Name, Schema: ir.SchemaOf(barrier)}
 	scan := &ir.Scan{Table: table, Columns: barrier.Output(), Fields: table.Schema}

@@ -84,8 +84,8 @@ func (s *Session) callable() *functionSet {
 	return s.functions.Load().with(granted...)
 }
 
-// HidesText reports whether a function's text is behind a barrier for this session.
+// HidesText reports whether a function's text is kept from this session.
 func (s *Session) HidesText(function *catalog.Function) bool {
 	isForeign := s.IsGuest() && function.Scope != s.Catalog
-	return isForeign && (function.Query != nil || tree.Has[*ir.Subquery](function.Body))
+	return isForeign && (s.IsConfined() || function.Query != nil || tree.Has[*ir.Subquery](function.Body))
 }

@@ -1,0 +1,113 @@
+package sqldriver_test
+
+import (
+	"database/sql"
+	"fmt"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	sqlcgo "github.com/sqlc-go/sqlc-go"
+	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/rule"
+	"github.com/sqlc-go/sqlc-go/sqldriver"
+)
+
+// described returns the values of a result with their Go types, or that there was an error.
+func described(rows *sql.Rows, err error) string {
+	if err != nil {
+		return "error"
+	}
+	defer rows.Close()
+	columns, _ := rows.ColumnTypes()
+	var text string
+	for rows.Next() {
+		values := make([]any, len(columns))
+		targets := make([]any, len(columns))
+		for i := range values {
+			targets[i] = &values[i]
+		}
+		if rows.Scan(targets...) != nil {
+			return "error"
+		}
+		for i, column := range columns {
+			text += fmt.Sprintf("%s %s %#v; ", column.Name(), column.DatabaseTypeName(), values[i])
+		}
+	}
+	if rows.Err() != nil {
+		return "error"
+	}
+	return text
+}
+
+func TestAStmtAnswersAsAQueryDoes(t *testing.T) {
+	db := open(t)
+	if _, err := db.Exec("CREATE TABLE t AS SELECT id, CAST(id AS DECIMAL(5,2)) AS price, DATE'2024-02-29' AS day FROM range(3)"); err != nil {
+		t.Fatal(err)
+	}
+	args := []any{1, "2", nil, 1.5, "id", time.Date(2024, 2, 29, 0, 0, 0, 0, time.UTC), true, 2}
+	for _, query := range []string{
+		"SELECT ? AS a", "SELECT id + ? AS a FROM t", "SELECT id FROM t WHERE id > ?", "SELECT id FROM t WHERE day = ?", "SELECT price * ? AS a FROM t",
+		"SELECT id FROM t ORDER BY id LIMIT ?", "SELECT IDENTIFIER(?) FROM t", "SELECT round(price, ?) AS a FROM t", "SELECT typeof(?) AS a",
+		"SELECT count(*) FROM range(3) WHERE ? IS NULL", "DESCRIBE QUERY SELECT ? AS a", "SELECT ?, ?", "SELECT 1", "SELEC ?",
+	} {
+		statement, err := db.Prepare(query)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, arg := range args {
+			if got, want := described(statement.Query(arg)), described(db.Query(query, arg)); got != want {
+				t.Errorf("%s with %#v: got %s, want %s", query, arg, got, want)
+			}
+		}
+		_ = statement.Close()
+	}
+}
+
+func TestAStmtIsPlannedOnceUntilItsTablesChange(t *testing.T) {
+	var passes atomic.Int64
+	s, err := sqlcgo.Open(sqlcgo.WithWarehouse(""), sqlcgo.WithOptimizerRule(rule.Rule{Name: "count", Apply: func(plan ir.Plan) ir.Plan {
+		passes.Add(1)
+		return plan
+	}}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer s.Close()
+	db := sqldriver.Open(s)
+	expectAffected(t, db, "CREATE TABLE t AS SELECT id FROM range(5)", 5)
+	statement, err := db.Prepare("SELECT count(*) FROM t WHERE id >= ?")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer statement.Close()
+	expect := func(low, want int) {
+		t.Helper()
+		var got int
+		if err := statement.QueryRow(low).Scan(&got); err != nil || got != want {
+			t.Errorf("got %d, %v; want %d", got, err, want)
+		}
+	}
+	expect(1, 4)
+	planned := passes.Load()
+	expect(2, 3)
+	expect(3, 2)
+	if passes.Load() != planned {
+		t.Error("it was planned again")
+	}
+	expectAffected(t, db, "INSERT INTO t VALUES (7), (8); INSERT INTO t SELECT 9; SELECT * FROM t", 3)
+	expect(3, 5)
+	expectAffected(t, db, "DROP TABLE t; CREATE TABLE t (id INT)", 0)
+	expect(3, 0)
+}
+
+func expectAffected(t *testing.T, db *sql.DB, script string, want int64) {
+	t.Helper()
+	result, err := db.Exec(script)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got, err := result.RowsAffected(); err != nil || got != want {
+		t.Errorf("%s: got %d, %v; want %d", script, got, err, want)
+	}
+}
