@@ -65,6 +65,8 @@ type Param struct {
 	Name     string
 	T        *types.Type
 	Nullable bool
+	// Choices, if there are any, are all the values that it may have; see [Param.Declaration].
+	Choices []string
 }
 
 // Call applies a scalar function to all of its arguments, which have the types that it takes.

@@ -1,6 +1,10 @@
 package ir
 
-import "github.com/sqlc-go/sqlc-go/ir/tree"
+import (
+	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
 
 // InSet names the function that a value IN (sqlc.slice(name)) calls, with the value and an array [Param].
 const InSet = "$in_set"
@@ -28,4 +32,18 @@ func ParamsOf(plan Plan) (params []*Param) {
 		}
 	}
 	return params
+}
+
+// Declaration returns the parameter as a program lists it.
+func (e *Param) Declaration() program.Param {
+	return program.Param{Name: e.Name, Type: e.T, Nullable: e.Nullable, Choices: e.Choices}
+}
+
+// Choose returns the choice that a value stands for.
+func (e *Param) Choose(given *Literal) (*Literal, error) {
+	if given.T.Kind != types.StringKind {
+		return nil, e.Declaration().NotAChoice(given.Format(new(Printer)))
+	}
+	chosen, err := e.Declaration().Accept(given.Cell)
+	return &Literal{Span: e.Span, T: types.String, Cell: chosen}, err
 }

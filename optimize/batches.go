@@ -137,6 +137,7 @@ func operatorRules(b *pass.Builder, s simplify.Simplifier) rule.Rule {
 		pass.On("mirrorRightJoin", reduce.MirrorRightJoin),
 		pass.On("flattenUnion", reduce.FlattenUnion),
 		pass.On("dropUnobservedSort", reduce.DropUnobservedSort),
+		pass.On("dropConstantSortKeys", reduce.DropConstantSortKeys),
 		pass.On("shareAggregateCalls", reduce.ShareAggregateCalls),
 		pass.On("dropConstantKeys", reduce.DropConstantKeys),
 		pass.On("dropRedundantDistinct", reduce.DropRedundantDistinct),

@@ -18,6 +18,9 @@ func resolveParam(s *scope, node *syntax.Param) ir.Expr {
 }
 
 func (s *scope) param(node *syntax.Param) ir.Expr {
+	if node.Choices != nil {
+		return s.choiceParam(node)
+	}
 	if argument, ok := s.Params[node.Name].(*Argument); ok {
 		return s.argument(argument, node.Span)
 	}
@@ -36,6 +39,31 @@ func (s *scope) param(node *syntax.Param) ir.Expr {
 		t = types.WithNullableMembers(t)
 	}
 	return &ir.Param{Span: node.Span, Name: node.Name, T: t, Nullable: node.Nullable}
+}
+
+// choiceParam resolves the parameter of a sqlc.order, which is a STRING wherever it stands.
+func (s *scope) choiceParam(node *syntax.Param) ir.Expr {
+	param := &ir.Param{Span: node.Span, Name: node.Name, T: types.String, Choices: node.Choices}
+	var literal *ir.Literal
+	switch given := s.Params[node.Name].(type) {
+	case nil:
+		if !s.InferParams {
+			fail(node.Span, "UNBOUND_SQL_PARAMETER", "parameter %s has no value", node.Text())
+		}
+		return param
+	case *ir.Literal:
+		literal = given
+	case *Argument:
+		literal = given.Literal
+	default:
+		if given.Type().Kind != types.StringKind {
+			checkAt(node.Span, param.Declaration().NotAChoice("a value of type "+given.Type().SQL()))
+		}
+		return param
+	}
+	chosen, err := param.Choose(literal)
+	checkAt(node.Span, err)
+	return chosen
 }
 
 func isListParam(node ir.Expr) bool {

@@ -12,7 +12,7 @@ func (p *parser) call(start int, name *syntax.Name) ir.Expr {
 	call := p.arguments(start, name)
 	if p.accept("WITHIN", "GROUP") {
 		p.expect("(", "ORDER", "BY")
-		call.WithinGroup = commaList(p, p.sortKey)
+		call.WithinGroup = p.sortKeys()
 		p.expect(")")
 	}
 	if p.accept("FILTER", "(", "WHERE") {

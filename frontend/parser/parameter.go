@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
@@ -15,43 +16,71 @@ func (p *parser) parameter() ir.Expr {
 	} else {
 		param.Name = p.plainIdentifier()
 	}
-	return p.noteParameter(start, param)
+	param.Span = p.since(start)
+	p.noteParameter(param)
+	return param
 }
 
-// sqlcParameter parses sqlc.arg(name), sqlc.narg(name) or sqlc.slice(name). The name may be in quotes.
-func (p *parser) sqlcParameter() ir.Expr {
-	start, kind := p.pos, p.peek(2).key
-	param := &syntax.Param{Nullable: kind == "NARG", List: kind == "SLICE"}
+// atSqlcMacro reports whether a call of sqlc.NAME follows, for one of these names.
+func (p *parser) atSqlcMacro(names ...string) bool {
+	return p.at("SQLC", ".") && p.peek(2).is(names...) && p.peek(3).key == "("
+}
+
+// macroName parses such a call up to its first argument, the name of a parameter, which may be in quotes.
+func (p *parser) macroName() string {
 	p.pos += 4
 	if p.peek(0).kind == stringToken {
-		param.Name = p.stringText()
-	} else {
-		param.Name = p.identifier()
+		return p.stringText()
 	}
-	p.expect(")")
-	return p.noteParameter(start, param)
+	return p.identifier()
 }
 
-// noteParameter makes the uses of one name agree.
-func (p *parser) noteParameter(start int, param *syntax.Param) ir.Expr {
+// sqlcParameter parses sqlc.arg(name), sqlc.narg(name) or sqlc.slice(name).
+func (p *parser) sqlcParameter() ir.Expr {
+	start, kind := p.pos, p.peek(2).key
+	param := &syntax.Param{Name: p.macroName(), Nullable: kind == "NARG", List: kind == "SLICE"}
+	p.expect(")")
 	param.Span = p.since(start)
+	p.noteParameter(param)
+	return param
+}
+
+func (p *parser) noteParameter(param *syntax.Param) {
 	if !param.Positional {
-		if p.named == nil {
-			p.named = map[string][]*syntax.Param{}
-		}
-		uses := append(p.named[param.Name], param)
-		p.named[param.Name] = uses
-		if uses[0].List != param.List {
-			p.failAt(param.Span, invalidSyntax, "write sqlc.slice(%s) wherever this parameter is used, or nowhere", param.Name)
-		}
-		if uses[0].Nullable != param.Nullable {
-			for _, use := range uses {
-				use.Nullable = true
-			}
-		}
+		p.agreeWithEarlierUses(param)
 	}
 	if len(p.named) > 0 && p.positional > 0 {
 		p.failAt(param.Span, "INVALID_QUERY_MIXED_QUERY_PARAMETERS", "a statement takes either :name or ? parameters, not both")
 	}
-	return param
+}
+
+// agreeWithEarlierUses makes what one use of a name says hold for all.
+func (p *parser) agreeWithEarlierUses(param *syntax.Param) {
+	if p.named == nil {
+		p.named = map[string][]*syntax.Param{}
+	}
+	uses := append(p.named[param.Name], param)
+	p.named[param.Name] = uses
+	first := uses[0]
+	if first.List != param.List {
+		p.failAt(param.Span, invalidSyntax, "write sqlc.slice(%s) wherever this parameter is used, or nowhere", param.Name)
+	}
+	if first.Nullable != param.Nullable {
+		for _, use := range uses {
+			use.Nullable = true
+		}
+	}
+	switch {
+	case param.Choices == nil:
+		param.Choices = first.Choices
+	case first.Choices == nil:
+		for _, use := range uses {
+			use.Choices = param.Choices
+		}
+	case !slices.Equal(first.Choices, param.Choices):
+		p.failAt(param.Span, invalidSyntax, "each sqlc.order of parameter %s must have keys of the same names, in the same order", param.Name)
+	}
+	if param.Nullable && param.Choices != nil {
+		p.failAt(param.Span, invalidSyntax, "parameter %s chooses an order, so it cannot be a sqlc.narg", param.Name)
+	}
 }

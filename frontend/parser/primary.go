@@ -20,8 +20,10 @@ func (p *parser) primary() ir.Expr {
 		return p.star(p.pos, nil)
 	case t.is("?", ":"):
 		return p.parameter()
-	case t.key == "SQLC" && p.peek(1).key == "." && p.peek(2).is("ARG", "NARG", "SLICE") && p.peek(3).key == "(":
+	case p.atSqlcMacro("ARG", "NARG", "SLICE"):
 		return p.sqlcParameter()
+	case p.atSqlcMacro("ORDER"):
+		p.failAt(p.here(), invalidSyntax, "sqlc.order can stand only as a whole key of ORDER BY")
 	case !t.isName():
 		p.unexpected("an expression")
 	}

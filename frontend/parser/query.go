@@ -150,7 +150,7 @@ func (p *parser) ordering(plan ir.Plan) ir.Plan {
 		return found
 	}
 	if has("ORDER") {
-		plan = &ir.Sort{Input: plan, Keys: commaList(p, p.sortKey)}
+		plan = &ir.Sort{Input: plan, Keys: p.sortKeys()}
 	}
 	if has("CLUSTER") {
 		sort := &ir.Sort{Input: plan}
@@ -165,7 +165,7 @@ func (p *parser) ordering(plan ir.Plan) ir.Plan {
 		plan = &syntax.Distribute{Span: p.since(start), Input: plan, Keys: keys}
 	}
 	if has("SORT") {
-		plan = &ir.Sort{Input: plan, Keys: commaList(p, p.sortKey)}
+		plan = &ir.Sort{Input: plan, Keys: p.sortKeys()}
 	}
 	if total && clauses > 1 {
 		p.failAt(p.since(start), unsupported+".COMBINATION_QUERY_RESULT_CLAUSES",

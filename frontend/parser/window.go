@@ -8,15 +8,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir/tree"
 )
 
-func (p *parser) sortKey() ir.SortKey {
-	key := ir.SortKey{Expr: p.expr(), Descending: p.acceptOne("ASC", "DESC") == "DESC"}
-	key.NullsFirst = !key.Descending
-	if p.accept("NULLS") {
-		key.NullsFirst = p.expectOne("FIRST", "LAST") == "FIRST"
-	}
-	return key
-}
-
 // window parses what follows OVER.
 func (p *parser) window() (w syntax.Window) {
 	if !p.at("(") || p.peek(1).isName() && p.peek(2).key == ")" {
@@ -27,7 +18,7 @@ func (p *parser) window() (w syntax.Window) {
 		w.PartitionBy = commaList(p, p.expr)
 	}
 	if p.accept("ORDER", "BY") || p.accept("SORT", "BY") {
-		w.OrderBy = commaList(p, p.sortKey)
+		w.OrderBy = p.sortKeys()
 	}
 	if kind := p.acceptOne("ROWS", "RANGE"); kind != "" {
 		w.Frame = &syntax.Frame{Range: kind == "RANGE", End: syntax.Bound{Kind: ir.CurrentRow}}

@@ -119,6 +119,8 @@ type Param struct {
 	Positional bool
 	// Nullable is set on every use of a parameter that is once written sqlc.narg(name). List is sqlc.slice(name).
 	Nullable, List bool
+	// Choices are set on every use of the parameter of a sqlc.order.
+	Choices []string
 }
 
 // MomentLiteral is a typed literal whose value depends on the session's zone or clock: a TIMESTAMP with no zone,

@@ -218,6 +218,8 @@ func (p *programPrinter) saysNothing(owner reflect.Value, name string) bool {
 		return name == "Site" && !owner.Streamed
 	case program.Sorter:
 		return name == "Partitions" || name == "Leaders"
+	case program.SortKey:
+		return name == "Param" && owner.Choice == ""
 	case program.Window:
 		return name == "Leaves" && len(owner.Aggregates) == 0
 	case program.WindowCall:

@@ -21,7 +21,7 @@ type Options struct {
 	// Output names the result's columns. By default they are as the plan has them, and nullable.
 	Output []types.Field
 	// Params fixes the order of the parameters. Any others that the plan uses follow in order of use.
-	Params []types.Field
+	Params []program.Param
 	// LiftLiterals binds literals at run time, so that queries that differ only in them have the same kernels.
 	LiftLiterals bool
 	// CountRows counts the rows of each operator, at the price of fusing none with the next.
@@ -201,12 +201,12 @@ func (l *lowerer) declare(state program.State) program.StateID {
 func (l *lowerer) declareParams(plan ir.Plan) {
 	declared := slices.Clone(l.Params)
 	for _, param := range ir.ParamsOf(plan) {
-		declared = append(declared, types.Field{Name: param.Name, Type: param.T, Nullable: param.Nullable})
+		declared = append(declared, param.Declaration())
 	}
-	for _, field := range declared {
-		if l.params[field.Name] == nil {
-			l.params[field.Name] = &pipeline.Param{Field: field, Arg: program.Arg(len(l.Program.Params))}
-			l.Program.Params = append(l.Program.Params, field)
+	for _, param := range declared {
+		if l.params[param.Name] == nil {
+			l.params[param.Name] = &pipeline.Param{Field: param.Field(), Arg: program.Arg(len(l.Program.Params))}
+			l.Program.Params = append(l.Program.Params, param)
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -15,10 +17,45 @@ func (s *stream) sortKeys(row *storedRow, keys []ir.SortKey) (stored []program.S
 	return stored
 }
 
+// chosenKeys is sortKeys for a sorter that leaves out, in each run, the keys of a sqlc.order that were not chosen.
+func (s *stream) chosenKeys(row *storedRow, keys []ir.SortKey) (stored []program.SortKey) {
+	for _, key := range keys {
+		param, choice, value := choiceOf(key.Expr)
+		if _, isColumn := value.(*ir.Column); isColumn { // any other stays in its CASE, and is computed only if chosen
+			key.Expr = value
+		}
+		lowered := s.sortKeys(row, []ir.SortKey{key})[0]
+		if param != nil {
+			lowered.Param = s.arg(param)
+			lowered.Choice = choice
+		}
+		stored = append(stored, lowered)
+	}
+	return stored
+}
+
+// choiceOf takes apart CASE WHEN param = 'choice' THEN value END, for a parameter that has choices.
+func choiceOf(key ir.Expr) (param *ir.Param, choice string, value ir.Expr) {
+	branches, ok := key.(*ir.Case)
+	if !ok || len(branches.Whens) != 1 || !ir.IsNullLiteral(branches.Else) {
+		return nil, "", nil
+	}
+	test, ok := branches.Whens[0].Cond.(*ir.Compare)
+	if !ok || test.Op != ir.Equal {
+		return nil, "", nil
+	}
+	param, isParam := test.Left.(*ir.Param)
+	literal, isLiteral := test.Right.(*ir.Literal)
+	if !isParam || !isLiteral || literal.Null || !slices.Contains(param.Choices, string(literal.V)) {
+		return nil, "", nil
+	}
+	return param, string(literal.V), branches.Whens[0].Then
+}
+
 func (l *lowerer) sort(input ir.Plan, keys []ir.SortKey) *stream {
 	s := l.produce(input)
 	row := s.storeColumns(input.Output())
-	sorter := program.Sorter{Keys: s.sortKeys(row, keys)}
+	sorter := program.Sorter{Keys: s.chosenKeys(row, keys)}
 	return s.sorted(l.declare(nil), sorter, row, keys)
 }
 

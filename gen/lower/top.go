@@ -13,7 +13,7 @@ import (
 func (l *lowerer) topK(n *physical.TopK) *stream {
 	s := l.produce(n.Input)
 	row := s.storeColumns(n.Input.Output())
-	sorter := program.Sorter{Keys: s.sortKeys(row, n.Keys), Top: append(l.optionalArg(n.Count), l.optionalArg(n.Offset)...)}
+	sorter := program.Sorter{Keys: s.chosenKeys(row, n.Keys), Top: append(l.optionalArg(n.Count), l.optionalArg(n.Offset)...)}
 	id := l.declare(nil)
 	if from, ok := s.Source.(program.Scan); ok {
 		// With the position as a last key, ties fall to the earlier row, in whatever order the splits are read.
@@ -33,10 +33,13 @@ func (l *lowerer) topK(n *physical.TopK) *stream {
 func scannedKeys(from program.Scan, keys []program.SortKey, row *storedRow) (slots []program.Slot) {
 	for _, key := range keys {
 		slot := row.slots[key.Column]
-		if !from.Gives(slot) && slot != from.TopK.Position {
-			break
+		switch {
+		case slices.Contains(slots, slot):
+		case from.Gives(slot) || slot == from.TopK.Position:
+			slots = append(slots, slot)
+		case key.Choice == "": // one that must be chosen may be absent, and those after it then lead
+			return slots
 		}
-		slots = append(slots, slot)
 	}
 	return slots
 }

@@ -10,14 +10,16 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/govalue"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // convertArguments returns the values of a loaded query's parameters.
-func convertArguments(ctx context.Context, s *command.Statement, params []types.Field, args Arguments) (cells []value.Cell, _ error) {
-	for _, param := range params {
+func convertArguments(ctx context.Context, s *command.Statement, params []program.Param, args Arguments) (cells []value.Cell, _ error) {
+	for _, declared := range params {
+		param := declared.Field()
 		arg, given := args[param.Name]
 		if !given {
 			return nil, sqlerr.New("UNBOUND_SQL_PARAMETER", "parameter %s has no value", param.Name)

@@ -46,6 +46,8 @@ type variant struct {
 	places map[string][]*types.Type
 	// inferred has the parameters that had no example.
 	inferred map[string]bool
+	// choosers are the parameters that have choices.
+	choosers []*ir.Param
 	compiled *backend.Compiled
 }
 
@@ -104,6 +106,9 @@ func (p *Prepared) plan(ctx context.Context, args Arguments, infer bool) (*varia
 		for _, param := range ir.ParamsOf(v.plan) {
 			v.params[param.Name] = param.T
 			v.nullable[param.Name] = param.Nullable
+			if param.Choices != nil {
+				v.choosers = append(v.choosers, param)
+			}
 			// STRING is also the type of a parameter whose places call for none.
 			if _, given := args[param.Name]; !given && param.T.Kind != types.StringKind {
 				v.places[param.Name] = []*types.Type{param.T}
@@ -192,6 +197,11 @@ func (p *Prepared) Bind(ctx context.Context, args Arguments) (*backend.Result, e
 	v, bound, err := p.variantFor(ctx, args)
 	if err != nil {
 		return nil, err
+	}
+	for _, param := range v.choosers {
+		if bound[param.Name], err = param.Choose(bound[param.Name]); err != nil {
+			return nil, sqlerr.From(err, sqlerr.Internal).At(param.Span)
+		}
 	}
 	result := v.statement.ResultOf(withArguments(v.plan, bound))
 	if runner := p.engine.Runner; runner.Kind != backend.Binary && runner.Cluster == nil {

@@ -13,7 +13,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
-	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // Query compiles a query, and returns its analysed plan too. Each parameter that has no value is left for run time;
@@ -41,7 +40,7 @@ func lowerOpen(ctx context.Context, s *command.Statement, plan ir.Plan) (*pipeli
 	params := ir.ParamsOf(plan)
 	slices.SortStableFunc(params, func(a, b *ir.Param) int { return a.Start - b.Start })
 	for _, param := range params {
-		options.Params = append(options.Params, types.Field{Name: param.Name, Type: param.T, Nullable: param.Nullable})
+		options.Params = append(options.Params, param.Declaration())
 	}
 	q, err := s.Runner.Compiler.Lower(ctx, plan, s.Moment, options)
 	if err != nil {

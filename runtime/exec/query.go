@@ -118,7 +118,9 @@ func (q *Query) inRun(ctx context.Context, inputs Inputs, options Options, sink 
 		s.Store.Abandon() // the room that a table has counts towards spilling, which must be the same in each attempt
 	}
 	s.Args = reuse.Make[value.Cell](&s.Store, len(inputs.Params)+len(q.Program.Constants))
-	copy(s.Args, inputs.Params)
+	for i, given := range inputs.Params {
+		s.Args[i], _ = q.Program.Params[i].Accept(given) // Run has checked it
+	}
 	copy(s.Args[len(inputs.Params):], q.Program.Constants)
 	s.Start(ctx, options.Threads)
 	err := s.do(ctx, work)
@@ -140,8 +142,8 @@ func (q *Query) check(inputs Inputs) error {
 		return sqlerr.New("UNBOUND_SQL_PARAMETER", "the query takes %d parameters, not %d", len(q.Program.Params), len(inputs.Params))
 	}
 	for i, param := range q.Program.Params {
-		if inputs.Params[i].Null && !param.Nullable {
-			return sqlerr.New("UNBOUND_SQL_PARAMETER", "parameter %s may not be NULL", param.Name)
+		if _, err := param.Accept(inputs.Params[i]); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -22,7 +22,7 @@ func (f *flow) prepareStep(id program.PipelineID, at int, step program.Step) (ru
 	case program.Lanewise:
 		return compute.Lanewise(step)
 	case program.Select:
-		return f.selectRows(step)
+		return f.selectRows(id, step)
 	case program.Probe:
 		return f.probe(id, at, step)
 	case program.Unnest:
@@ -65,7 +65,7 @@ func (f *flow) appendStep(step program.Append) run.Recipe {
 	}
 }
 
-func (f *flow) selectRows(step program.Select) (run.Recipe, error) {
+func (f *flow) selectRows(id program.PipelineID, step program.Select) (run.Recipe, error) {
 	keyFilters := make([]*keys.Filter, len(step.Keys))
 	for i, key := range step.Keys {
 		filter, err := f.state(key.Table).(*join.Table).Filter(key.Key)
@@ -78,7 +78,7 @@ func (f *flow) selectRows(step program.Select) (run.Recipe, error) {
 		return compute.Select(f.Run, step, keyFilters, nil), nil
 	}
 	top := f.state(step.TopK.Sorter).(*sorting.Sorter)
-	slots := step.TopK.Keys
+	slots := top.LeadingKeys(id, step.TopK)
 	return compute.Select(f.Run, step, keyFilters, func() batch.Operator { return top.CutoffFilter(slots) }), nil
 }
 

@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "CD6DB7D1"
+const Version = "32C9A892"
 
-// RegenerateIfUndefinedVersionCD6DB7D1 is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersion32C9A892 is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersionCD6DB7D1 = true
+const RegenerateIfUndefinedVersion32C9A892 = true

@@ -14,7 +14,7 @@ type Program struct {
 	// Tables names the tables that must be bound, in order.
 	Tables []string
 	// Params must be bound, in order. Constants are numbered after them.
-	Params    []types.Field
+	Params    []Param
 	Constants []value.Cell
 	// Derived lists the Constants that are computed when the query starts.
 	Derived []Derived
@@ -175,6 +175,9 @@ type Sorter struct {
 type SortKey struct {
 	Column                 int
 	Descending, NullsFirst bool
+	// Choice, if set, makes it a key only in the runs in which that is the value of Param.
+	Param  Arg
+	Choice string
 }
 
 // Counter is how many rows have reached a Limit.

@@ -67,7 +67,7 @@ type TopK struct {
 	Sorter StateID
 	// Position is a further slot that the scan fills, with numbers that ascend in the table's order. It is the last key.
 	Position Slot
-	// Keys are the scan's slots that hold the leading keys. If there are any, rows that lose on them may be dropped at once.
+	// Keys are the scan's slots that can hold the leading keys. Rows that lose on those may be dropped at once.
 	Keys []Slot
 }
 

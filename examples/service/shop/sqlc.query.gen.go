@@ -21,7 +21,7 @@ import (
 )
 
 // If this does not compile, the file was made for another version of sqlc-go: run go generate.
-const _ = prepared.RegenerateIfUndefinedVersionCD6DB7D1
+const _ = prepared.RegenerateIfUndefinedVersion32C9A892
 
 // The line of the SQL file at which each statement starts, for errors.
 const topDomainsLine = 2
@@ -202,7 +202,7 @@ var topDomainsQuery = func() *exec.Query {
 			{Name: "spent", Type: types.Decimal(22, 2), Nullable: true},
 		},
 		Tables: []string{"customers", "orders"},
-		Params: []types.Field{
+		Params: []program.Param{
 			{Name: "since", Type: types.Date}, {Name: "skip", Type: types.Array(types.BigInt, false)}, {Name: "n", Type: types.Int},
 		},
 		Sets: []program.Arg{paramSkip},
@@ -493,7 +493,7 @@ var getCustomerQuery = func() *exec.Query {
 			{Name: "spent", Type: types.Decimal(22, 2)}, {Name: "last_day", Type: types.Date, Nullable: true},
 		},
 		Tables: []string{"customers", "orders"},
-		Params: []types.Field{{Name: "id", Type: types.BigInt}},
+		Params: []program.Param{{Name: "id", Type: types.BigInt}},
 		Sites: []sqlerr.Span{
 			atCountOID:  {Source: getCustomerSQLText, Start: 16, End: 27},
 			atSumOTotal: {Source: getCustomerSQLText, Start: 48, End: 60},
@@ -629,7 +629,7 @@ var listOrdersQuery = func() *exec.Query {
 			{Name: "total", Type: types.Decimal(12, 2), Nullable: true}, {Name: "day", Type: types.Date, Nullable: true},
 		},
 		Tables: []string{"orders"},
-		Params: []types.Field{{Name: "customer", Type: types.BigInt, Nullable: true}},
+		Params: []program.Param{{Name: "customer", Type: types.BigInt, Nullable: true}},
 		Stages: []program.Stage{program.Run{Pipeline: scanOrders}},
 	}
 	// Pipeline 0: scan orders; keep ((:customer IS NULL) OR (customer_id = :customer)); emit.

@@ -8,7 +8,7 @@ import (
 )
 
 // If this does not compile, the file was made for another version of sqlc-go: run go generate.
-const _ = prepared.RegenerateIfUndefinedVersionCD6DB7D1
+const _ = prepared.RegenerateIfUndefinedVersion32C9A892
 
 // callDomain is domain in SQL.
 func callDomain(cx *fn.Context, email string) (string, error) {

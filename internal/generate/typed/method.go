@@ -77,7 +77,8 @@ func (p *methodPrinter) outcome() (results jen.Code, arguments []jen.Code) {
 func (p *methodPrinter) parameters() (param jen.Code, binds []jen.Code) {
 	q := p.query
 	var members []member
-	for _, f := range q.Lowered.Program.Params {
+	for _, param := range q.Lowered.Program.Params {
+		f := param.Field()
 		members = append(members, member{f, p.paramType(f, q.Name+fieldName(f.Name))})
 	}
 	bind := func(m member, v jen.Code) {

@@ -84,6 +84,18 @@ func DropUnobservedSort(plan ir.Plan) ir.Plan {
 	return plan.WithChildren(children)
 }
 
+// DropConstantSortKeys removes the keys on which all rows tie, such as those of a sqlc.order that were not chosen.
+func DropConstantSortKeys(sort *ir.Sort) ir.Plan {
+	_, keys := build.Partition(sort.Keys, func(key ir.SortKey) bool {
+		_, isLiteral := key.Expr.(*ir.Literal)
+		return isLiteral
+	})
+	if len(keys) == 0 || len(keys) == len(sort.Keys) {
+		return sort
+	}
+	return &ir.Sort{Input: sort.Input, Keys: keys}
+}
+
 func observesOrder(item ir.Named) bool {
 	call := build.CallOf(item)
 	return call.Func.Has(ir.OrderSensitive) || call.T.IsFloating() || !ir.Deterministic(call)

@@ -50,6 +50,7 @@ const sortBytesPerRow = 37
 func New(r *run.Run, declared program.Sorter, omitted []int) *Sorter {
 	s := reuse.New[Sorter](&r.Store)
 	s.Sorter = declared
+	s.Keys = chosenKeys(r, declared.Keys)
 	s.omitted = omitted
 	s.top = math.MaxInt32
 	s.workers = reuse.Make[sortWorker](&r.Store, r.Threads())
@@ -61,6 +62,15 @@ func New(r *run.Run, declared program.Sorter, omitted []int) *Sorter {
 		s.top = value.Clamp(int64(s.top) + min(max(r.Integer(declared.Top[i:], math.MaxInt32), 0), math.MaxInt32))
 	}
 	return s
+}
+
+// chosenKeys returns the keys that count in this run.
+func chosenKeys(r *run.Run, declared []program.SortKey) []program.SortKey {
+	isUnchosen := func(key program.SortKey) bool { return key.Choice != "" && key.Choice != string(r.Args[key.Param].V) }
+	if !slices.ContainsFunc(declared, isUnchosen) {
+		return declared
+	}
+	return slices.DeleteFunc(slices.Clone(declared), isUnchosen)
 }
 
 // Release implements [run.State].

@@ -164,6 +164,19 @@ func (s *Sorter) target() *Sorter {
 	return s
 }
 
+// LeadingKeys returns the slots of the first keys of this run that the scan of a top-k's pipeline gives.
+func (s *Sorter) LeadingKeys(id program.PipelineID, top *program.TopK) []program.Slot {
+	columns := lastAppend(&s.Run.Program.Pipelines[id]).Columns
+	slots := reuse.Make[program.Slot](&s.Run.Store, len(s.Keys))[:0]
+	for _, key := range s.Keys {
+		if !slices.Contains(top.Keys, columns[key.Column]) {
+			break
+		}
+		slots = append(slots, columns[key.Column])
+	}
+	return slots
+}
+
 // CutoffFilter returns one worker's filter of the rows that cannot be among the top ones, by some leading keys.
 func (s *Sorter) CutoffFilter(keys []program.Slot) batch.Operator {
 	test := &cutoffTest{sorter: s.target(), keys: keys}

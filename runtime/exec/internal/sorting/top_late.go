@@ -43,7 +43,7 @@ func fetchLate(drive run.Driver, id program.PipelineID, top *Sorter, from *topSc
 	defer narrow.Release()
 	enter := func(w *run.Worker) (*batch.Batch, batch.Operator) { return w.Batch(id), AppendTop(top, step)(w, nil) }
 	return narrow.eachPiece(func(rows *vector.Table) error {
-		won := newWinners(rows, step.Columns, narrow.omitted, from.Position)
+		won := newWinners(rows, step.Columns, narrow.omitted, from.position)
 		return drive(run.Input{Splits: len(won.splits), NewReader: func(*run.Worker) source.Reader {
 			loaded := make([]*vector.Vector, len(top.Columns))
 			for _, c := range won.late {

@@ -21,10 +21,11 @@ func positionOf(split int, row int64) int64 { return int64(split)<<rowBits + row
 
 // topScan is a scan whose rows go to a top-k. It takes the most promising splits first, and skips what cannot beat the cutoff.
 type topScan struct {
-	*program.TopK
-	scan    source.Scan
-	summary source.Summarized
-	sorter  *Sorter
+	position program.Slot
+	keys     []program.Slot // see [Sorter.LeadingKeys]
+	scan     source.Scan
+	summary  source.Summarized
+	sorter   *Sorter
 	// ranked has the splits in the order in which they are read, or is nil if none may be skipped.
 	ranked []rankedSplit
 }
@@ -37,7 +38,7 @@ type rankedSplit struct {
 // TopInput returns the rows of a scan whose pipeline ends in the top-k of a sorter.
 func TopInput(top *Sorter, id program.PipelineID, from program.Scan, scan source.Scan) run.Input {
 	p := &top.Run.Program.Pipelines[id]
-	s := &topScan{TopK: from.TopK, scan: scan, summary: source.SummaryOf(scan), sorter: top}
+	s := &topScan{position: from.TopK.Position, keys: top.LeadingKeys(id, from.TopK), scan: scan, summary: source.SummaryOf(scan), sorter: top}
 	in := run.Input{Splits: scan.Splits(), Scan: scan}
 	in.NewReader = func(w *run.Worker) source.Reader { return &topReader{Reader: scan.NewReader(), topScan: s, worker: w} }
 	rows := s.knownRows()
@@ -49,7 +50,7 @@ func TopInput(top *Sorter, id program.PipelineID, from program.Scan, scan source
 		s.sorter = top.narrow
 		in.Finish = func(drive run.Driver) error { return fetchLate(drive, id, top, s) }
 	}
-	if len(s.Keys) > 0 {
+	if len(s.keys) > 0 {
 		s.rank()
 	}
 	return in
@@ -72,7 +73,7 @@ func (s *topScan) knownRows() (all int64) {
 
 func (s *topScan) rank() {
 	for split := range s.scan.Splits() {
-		best := s.bestKey(split, 0, s.bounds(split, 0, s.Keys[0]))
+		best := s.bestKey(split, 0, s.bounds(split, 0, s.keys[0]))
 		s.ranked = append(s.ranked, rankedSplit{split, best})
 	}
 	slices.SortStableFunc(s.ranked, func(a, b rankedSplit) int { return strings.Compare(a.best, b.best) })
@@ -80,7 +81,7 @@ func (s *topScan) rank() {
 
 // bounds describes a slot in the rows of a split from the given one on.
 func (s *topScan) bounds(split int, row int64, slot program.Slot) source.Bounds {
-	if slot == s.Position {
+	if slot == s.position {
 		return source.Bounds{NoNulls: true, HasRange: true, Min: value.Pack(positionOf(split, row)), Max: value.Pack[int64](math.MaxInt64)}
 	}
 	return s.summary.Bounds(split, int(slot))
@@ -90,7 +91,7 @@ func (s *topScan) bounds(split int, row int64, slot program.Slot) source.Bounds 
 // from the given one on, whose first key is within bounds.
 func (s *topScan) bestKey(split int, row int64, first source.Bounds) string {
 	var best []byte
-	for k, slot := range s.Keys {
+	for k, slot := range s.keys {
 		key := s.sorter.Keys[k]
 		bounds := first
 		if k > 0 {
@@ -162,7 +163,7 @@ func (r *topReader) Open(turn int) error {
 	if r.loses(r.best) {
 		return nil
 	}
-	if err := r.rewind(); err != nil || r.ranked == nil || r.Keys[0] == r.Position {
+	if err := r.rewind(); err != nil || r.ranked == nil || r.keys[0] == r.position {
 		return err
 	}
 	return r.rankPages()
@@ -176,7 +177,7 @@ func (r *topReader) rewind() error {
 }
 
 func (r *topReader) rankPages() error {
-	pages, err := source.PagesOf(r.Reader, int(r.Keys[0]))
+	pages, err := source.PagesOf(r.Reader, int(r.keys[0]))
 	if len(pages) == 0 {
 		return err
 	}
@@ -229,7 +230,7 @@ func (r *topReader) pagesLose() bool {
 }
 
 func (r *topReader) Load(column int, rows []vector.Row, into *vector.Vector) error {
-	if program.Slot(column) != r.Position {
+	if program.Slot(column) != r.position {
 		return r.Reader.Load(column, rows, into)
 	}
 	into.Reset()

@@ -1,0 +1,47 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// Param is a value that is given for each run.
+type Param struct {
+	Name     string
+	Type     *types.Type
+	Nullable bool
+	// Choices, if there are any, are all the values that a STRING may have. The empty string stands for the first.
+	Choices []string
+}
+
+// Field returns the parameter's name, type and nullability.
+func (p Param) Field() types.Field {
+	return types.Field{Name: p.Name, Type: p.Type, Nullable: p.Nullable}
+}
+
+// Accept returns what a query sees of a value that is given for the parameter.
+func (p Param) Accept(given value.Cell) (value.Cell, error) {
+	switch {
+	case len(p.Choices) == 0 && given.Null && !p.Nullable:
+		return given, sqlerr.New("UNBOUND_SQL_PARAMETER", "parameter %s may not be NULL", p.Name)
+	case len(p.Choices) == 0:
+		return given, nil
+	case given.Null:
+		return given, p.NotAChoice("NULL")
+	case given.V == "":
+		return value.Some(value.Packed(p.Choices[0])), nil
+	case !slices.Contains(p.Choices, string(given.V)):
+		return given, p.NotAChoice("'" + string(given.V) + "'")
+	default:
+		return given, nil
+	}
+}
+
+// NotAChoice returns the error for a value, as SQL spells it, that is none of the Choices.
+func (p Param) NotAChoice(spelled string) error {
+	return sqlerr.New("INVALID_SQL_ARG", "parameter %s must be one of '%s', not %s", p.Name, strings.Join(p.Choices, "', '"), spelled)
+}
