@@ -41,6 +41,9 @@ const sampleRows = 200
 
 // sniff settles a file's dialect, its header and where its data starts.
 func (t *table) sniff(ctx context.Context, listed files.File) (*file, error) {
+	if t.detect && listed.Stream() != nil {
+		return nil, errDetectInStream()
+	}
 	text, err := textfile.Open(ctx, listed, t.Encoding)
 	if err != nil {
 		return nil, err
@@ -58,7 +61,7 @@ func (t *table) sniff(ctx context.Context, listed files.File) (*file, error) {
 		} else {
 			f.dialect, rows = t.chooseDialect(head, whole, markedByName)
 		}
-		return len(rows) > 1
+		return len(rows) > 1 || len(rows) == 1 && listed.Stream() != nil // which must not wait for a second
 	})
 	f.Framing = f.framing()
 	if err != nil || len(rows) == 0 {

@@ -24,7 +24,8 @@ type File struct {
 	vanished        bool // it went between the reading of its folder and its own turn; for a folder, Name ends in a slash
 	listedElsewhere bool // by another process
 
-	fsys      fs.FS // nil for a file in a store
+	fsys      fs.FS     // nil for a file in a store
+	stream    io.Reader // see [File.Stream]
 	status    status
 	store     Store
 	version   string

@@ -16,6 +16,7 @@ import (
 type settings struct {
 	basePath, nameFilter string
 	recursive            bool
+	emptyIfMissing       bool
 	rowsPerFile          int // 0 for no limit
 }
 
@@ -24,11 +25,15 @@ func settingsOf(o source.Options) (s settings, rest source.Options, err error) {
 	if s.recursive, err = o.Flag("recursiveFileLookup"); err != nil {
 		return s, nil, err
 	}
+	if s.emptyIfMissing, err = o.Flag("emptyIfMissing"); err != nil {
+		return s, nil, err
+	}
 	if s.rowsPerFile, err = strconv.Atoi(o.Text("maxRecordsPerFile", "0")); err != nil {
 		return s, nil, sqlerr.New("INVALID_OPTIONS.INVALID_VALUE", "the option `maxRecordsPerFile` must be a whole number")
 	}
 	_, err = o.Choice(source.OverwriteModeOption, "static", "dynamic")
-	return s, o.Without("basePath", "pathGlobFilter", "recursiveFileLookup", "maxRecordsPerFile", source.OverwriteModeOption), err
+	rest = o.Without("basePath", "pathGlobFilter", "recursiveFileLookup", "emptyIfMissing", "maxRecordsPerFile", source.OverwriteModeOption)
+	return s, rest, err
 }
 
 // folders is Hive's layout: the table is whatever files lie at a path, and a folder named key=value is a partition.
@@ -49,6 +54,9 @@ func (f *folders) List(ctx context.Context, request ListRequest) (Listing, error
 		found, err = glance(ctx, f.lister(request.Wanted))
 	} else {
 		found, err = f.listOneVersion(ctx, request.Wanted)
+	}
+	if f.emptyIfMissing && f.guard.failure() == nil && f.location.isMissing(err) {
+		return f.arranged(nil)
 	}
 	if err != nil {
 		return Listing{}, cmp.Or(f.guard.failure(), f.location.failure(err))

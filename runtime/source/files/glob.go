@@ -30,7 +30,7 @@ func (l Location) matches(ctx context.Context) (matches []string, base string, e
 	}
 	matches = slices.DeleteFunc(matches, func(name string) bool { return slices.ContainsFunc(strings.Split(name, "/")[fixed:], isIgnored) })
 	if len(matches) == 0 {
-		return nil, "", sqlerr.New("PATH_NOT_FOUND", "no file matches %s", l.path)
+		return nil, "", &sqlerr.Error{Class: "PATH_NOT_FOUND", Message: "no file matches " + l.path, Cause: notFound{l.path}}
 	}
 	slices.Sort(matches)
 	return slices.Compact(matches), base, nil

@@ -90,6 +90,16 @@ func (found *pass) addMatches(ctx context.Context, l Location) error {
 	return nil
 }
 
+// isMissing reports whether a listing has failed because nothing is at the path, or matches it. That is not so if a file
+// has gone, or if a link leads nowhere.
+func (l Location) isMissing(err error) bool {
+	if err == nil {
+		return false
+	}
+	missing, ok := errors.AsType[notFound](l.failure(err))
+	return ok && missing.name == l.path && l.hasVanished(l.path, missing)
+}
+
 func (l Location) hasVanished(name string, err error) bool {
 	if t, ok := l.tree.(*fsTree); ok {
 		return t.hasVanished(name, err)

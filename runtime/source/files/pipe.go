@@ -33,18 +33,24 @@ func (pipeTree) stat(ctx context.Context, name string) (File, bool, error) {
 			c.err = c.fill(name)
 		}()
 	}
-	select {
-	case <-ctx.Done():
-		return File{}, false, context.Cause(ctx)
-	case <-c.done:
-	}
 	if name == StandardInput {
 		name = "<stdin>"
 	}
-	if c.err != nil {
-		return File{}, false, Error(name, c.err)
+	file, err := c.await(ctx, name)
+	return file, false, err
+}
+
+// await returns the copy, under that name, once it is complete.
+func (c *pipeCopy) await(ctx context.Context, name string) (File, error) {
+	select {
+	case <-ctx.Done():
+		return File{}, context.Cause(ctx)
+	case <-c.done:
 	}
-	return File{Name: name, Size: c.info.Size(), Modified: c.info.ModTime(), fsys: c}, false, nil
+	if c.err != nil {
+		return File{}, Error(name, c.err)
+	}
+	return File{Name: name, Size: c.info.Size(), Modified: c.info.ModTime(), fsys: c}, nil
 }
 
 func (pipeTree) walk(context.Context, string, func(string) bool, func(File) bool) error {
@@ -73,6 +79,10 @@ func (c *pipeCopy) fill(name string) (err error) {
 		}
 		defer from.Close()
 	}
+	return c.copyFrom(from)
+}
+
+func (c *pipeCopy) copyFrom(from io.Reader) (err error) {
 	if c.File, err = os.CreateTemp("", "sqlc-go-input-"); err != nil {
 		return errors.New("no temporary file can be made for it: " + err.Error())
 	}

@@ -62,6 +62,9 @@ func (b *blocks) open(f *File, split int) (err error) {
 		return err
 	}
 	b.file = f
+	if f.live != nil {
+		return nil
+	}
 	if f.seekable() {
 		if b.opened, err = f.Open(b.ctx); err == nil {
 			b.closer = b.opened
@@ -81,6 +84,12 @@ func (b *blocks) read() (block Block, err error) {
 		return block, nil
 	}
 	e, f := extent{begin: b.next}, b.file
+	if f.live != nil {
+		block, err = f.live.block(b.next)
+		b.next += int64(len(block.Text))
+		b.done = block.Last
+		return block, err
+	}
 	if f.seekable() {
 		if e, err = b.load(f, b.opened, b.split); err != nil || e.begin == e.end {
 			return block, err

@@ -37,6 +37,7 @@ type File struct {
 	decompress files.Decompressor
 	encoding   encoding.Encoding // nil for UTF-8
 	markSize   int64
+	live       *liveText // nil unless the file is a stream
 
 	mutex   sync.Mutex
 	begins  []int64        // of the splits, as far as they are settled
@@ -48,6 +49,10 @@ const byteOrderMark = "\uFEFF"
 // Open finds how a file is stored. A nil encoding is UTF-8, and a byte-order mark overrules any.
 func Open(ctx context.Context, listed files.File, charset encoding.Encoding) (*File, error) {
 	f := &File{File: listed}
+	if from := listed.Stream(); from != nil {
+		f.live = newLiveText(ctx, f, from, charset)
+		return f, nil
+	}
 	magic, _, err := f.read(ctx, 16)
 	if err != nil {
 		return nil, err
@@ -69,7 +74,7 @@ func Open(ctx context.Context, listed files.File, charset encoding.Encoding) (*F
 }
 
 // seekable reports whether the text can be read from any offset.
-func (f *File) seekable() bool { return f.decompress == nil && f.encoding == nil }
+func (f *File) seekable() bool { return f.decompress == nil && f.encoding == nil && f.live == nil }
 
 // stream is a file's text from its start.
 type stream struct {
@@ -128,6 +133,9 @@ const EncodingProbe = 8
 
 // Head calls enough with ever more of the start of the text, until it is satisfied or has had the whole.
 func (f *File) Head(ctx context.Context, enough func(head string, whole bool) bool) error {
+	if f.live != nil {
+		return f.live.head(enough)
+	}
 	for n := range growingSizes(ctx, headSize) {
 		head, whole, err := f.read(ctx, int(n))
 		if err != nil {
@@ -155,25 +163,43 @@ func (f *File) Estimate(records, size int) {
 
 // Place returns FILE:LINE:COLUMN for an offset. It reads the file again, so that scans need not count lines.
 func (f *File) Place(ctx context.Context, offset int64) string {
+	if f.live != nil {
+		return f.live.positionOf(offset).in(f.Name)
+	}
 	s, err := f.stream(ctx)
 	if err != nil {
 		return f.Name
 	}
 	defer s.Close()
-	line, column, previous := 1, 1, byte(0)
+	var p position
 	for before, buf := io.LimitReader(s, offset), make([]byte, headSize); err == nil; {
 		var n int
 		n, err = before.Read(buf)
-		for _, c := range buf[:n] {
-			if c == '\r' || c == '\n' && previous != '\r' {
-				line, column = line+1, 1
-			} else if c != '\n' && utf8.RuneStart(c) {
-				column++
-			}
-			previous = c
-		}
+		p.advance(buf[:n])
 	}
-	return fmt.Sprintf("%s:%d:%d", f.Name, line, column)
+	return p.in(f.Name)
+}
+
+// position counts the lines, and the characters of the last line, that lie before a place in a text.
+type position struct {
+	lines, characters int
+	previous          byte
+}
+
+func (p *position) advance(text []byte) {
+	for _, c := range text {
+		if c == '\r' || c == '\n' && p.previous != '\r' {
+			p.lines++
+			p.characters = 0
+		} else if c != '\n' && utf8.RuneStart(c) {
+			p.characters++
+		}
+		p.previous = c
+	}
+}
+
+func (p position) in(file string) string {
+	return fmt.Sprintf("%s:%d:%d", file, p.lines+1, p.characters+1)
 }
 
 // CheckText fails unless text, which is at that offset, is UTF-8.

@@ -1,0 +1,141 @@
+package files
+
+import (
+	"context"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
+// readerName stands for the path of a table that comes from an [io.Reader].
+const readerName = "<reader>"
+
+// TableFrom is [Kind.Table] for the one file that r gives. Its first use copies all of r to a temporary file,
+// which any number of queries can read. If that use is cancelled, r is closed if it can be.
+func (k Kind) TableFrom(r io.Reader, options ...source.Option) source.Table {
+	location := Location{&readerTree{from: r}, readerName}
+	return k.open(location, source.Definition{Path: readerName, Options: options, Detect: true})
+}
+
+// readerTree holds one file. The garbage collector closes the copy.
+type readerTree struct {
+	pipeTree
+	from    io.Reader
+	started sync.Once
+	copy    pipeCopy
+}
+
+func (t *readerTree) stat(ctx context.Context, name string) (File, bool, error) {
+	t.started.Do(func() {
+		t.copy.done = make(chan struct{})
+		go func() {
+			defer close(t.copy.done)
+			t.copy.err = whileReading(ctx, t.from, t.copy.copyFrom)
+		}()
+	})
+	file, err := t.copy.await(ctx, name)
+	return file, false, err
+}
+
+// whileReading calls read with a reader that fails once ctx is done. Only closing r can end a Read that is blocked.
+func whileReading(ctx context.Context, r io.Reader, read func(io.Reader) error) error {
+	if closer, ok := r.(io.Closer); ok {
+		stop := context.AfterFunc(ctx, func() { closer.Close() })
+		defer stop()
+	}
+	return read(contextReader{ctx, r})
+}
+
+type contextReader struct {
+	ctx  context.Context
+	from io.Reader
+}
+
+func (r contextReader) Read(p []byte) (int, error) {
+	if r.ctx.Err() != nil {
+		return 0, context.Cause(r.ctx)
+	}
+	n, err := r.from.Read(p)
+	if err != nil && r.ctx.Err() != nil { // once it is closed, even io.EOF does not mean that all was read
+		err = context.Cause(r.ctx)
+	}
+	return n, err
+}
+
+// Stream returns the table of the records that r gives, each of which a query gets as soon as it has arrived.
+// Only one statement may read it. The format must be one that reads a [File.Stream]. Options count for more than
+// those of a declaration, and those for more than the defaults.
+func (k Kind) Stream(r io.Reader, columns []types.Field, defaults, options source.Options) source.Table {
+	s := readerStream{kind: k, from: r, guard: new(source.OneShot), columns: columns, defaults: defaults, options: options}
+	return s.open()
+}
+
+// readerStream is a table that parses a reader as its bytes arrive.
+type readerStream struct {
+	kind              Kind
+	from              io.Reader
+	guard             *source.OneShot // shared with its declared forms
+	columns           []types.Field
+	defaults, options source.Options
+}
+
+// declarableStream is a [source.Stream] that can take on a declaration.
+type declarableStream struct {
+	streamTable
+	definition readerStream
+}
+
+// streamTable is what a [source.Stream] can do.
+type streamTable interface {
+	source.Table
+	source.Snapshotter
+	source.Measured
+}
+
+func (s readerStream) open() source.Table {
+	format, err := s.kind.New(source.Definition{Path: readerName, Options: slices.Concat(s.defaults, s.options), Schema: s.columns})
+	if err != nil {
+		return source.Failed(err)
+	}
+	table := source.Stream(s.columns, func(ctx context.Context, request source.Request, sink source.Sink) error {
+		if err := s.guard.Take(); err != nil {
+			return err
+		}
+		return whileReading(ctx, s.from, func(r io.Reader) error { return s.parse(ctx, format, r, request, sink) })
+	})
+	return &declarableStream{table.(streamTable), s}
+}
+
+func (s readerStream) parse(ctx context.Context, format Format, r io.Reader, request source.Request, sink source.Sink) error {
+	if len(request.Columns) == 0 && len(s.columns) > 0 { // or else a first row could pass for a header, and go uncounted
+		request.Columns = []types.Field{{Name: s.columns[0].Name, Type: types.String, Nullable: true}}
+	}
+	scan, err := format.Scan(ctx, Data{Files: []File{{Name: readerName, stream: r}}, Declared: s.columns}, request)
+	if err != nil {
+		return err
+	}
+	defer scan.Close()
+	return source.Drain(scan, request.Columns, sink)
+}
+
+func (t *declarableStream) Declared(declaration source.Declaration) source.Table {
+	s := t.definition
+	if declaration.Format != s.kind.Name {
+		return t
+	}
+	_, ofFormat, err := settingsOf(declaration.Options)
+	if err != nil {
+		return source.Failed(err)
+	}
+	s.defaults = slices.Concat(s.defaults, ofFormat)
+	if declaration.Columns != nil {
+		s.columns = declaration.Columns
+	}
+	return s.open()
+}
+
+// Stream returns the bytes of a file that can only be read once, as they arrive. It is nil for one that can be opened.
+func (f File) Stream() io.Reader { return f.stream }
