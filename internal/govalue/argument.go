@@ -38,22 +38,32 @@ func (a Argument) Expr() ir.Expr {
 	return &analyzer.Argument{Literal: a.Literal, Open: a.Open, For: func(places []*types.Type) (ir.Expr, error) { return a.For(places...) }}
 }
 
-// ArgumentOf maps v as package gotype does. A driver.Valuer that has no such mapping stands for its Value.
+// ArgumentOf maps v as package gotype does. Where its form does not fit, it stands for its Value or its text.
 func ArgumentOf(v any) (Argument, error) {
 	switch v := v.(type) {
 	case Argument:
 		return v, nil
 	case []decimal.Decimal:
 		return decimalsArgument(v)
-	case driver.Valuer:
-		shape, err := describe(v)
-		if err != nil {
-			return valuerArgument(v)
-		}
-		if shape.Form == gotype.ByteArray {
-			return uuidArgument(v)
-		}
+	case nil:
+		return formArgument(v)
 	}
+	shape, err := describe(v)
+	valuer, isValuer := v.(driver.Valuer)
+	switch {
+	case err != nil && isValuer:
+		return valuerArgument(valuer)
+	case err != nil:
+		return Argument{}, err
+	case !hasMethods(shape):
+		return formArgument(v)
+	default:
+		return methodsArgument(v, shape)
+	}
+}
+
+// formArgument returns the argument for v as it is made, whatever methods it has.
+func formArgument(v any) (Argument, error) {
 	literal, err := Literal(v)
 	if err != nil || !literal.T.Contains(isTimestamp) {
 		return Argument{Literal: literal}, err

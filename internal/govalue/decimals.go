@@ -24,19 +24,23 @@ func decimalsArgument(values []decimal.Decimal) (Argument, error) {
 		own = own.covering(v.Precision(), v.Scale())
 	}
 	choose := func(places []*types.Type) (*ir.Literal, error) {
-		needed := own
-		for _, place := range places {
-			if place.Kind == types.ArrayKind && place.Elem.Kind == types.DecimalKind {
-				needed = needed.covering(place.Elem.Precision, place.Elem.Scale)
-			}
-		}
-		if needed.whole+needed.fraction > types.MaxPrecision {
-			needed = own
-		}
-		const usualScale = 18
-		scale := max(min(usualScale, types.MaxPrecision-needed.whole), needed.fraction)
-		return literalAs(values, types.Array(types.Decimal(types.MaxPrecision, scale), false))
+		return literalAs(values, types.Array(own.elementType(places), false))
 	}
 	literal, err := choose(nil)
 	return Argument{Literal: literal, Open: types.Array(types.Null, false), choose: choose}, err
+}
+
+// elementType returns the type of the elements of a list, which need d, in these places.
+func (d digits) elementType(places []*types.Type) *types.Type {
+	needed := d
+	for _, place := range places {
+		if place.Kind == types.ArrayKind && place.Elem.Kind == types.DecimalKind {
+			needed = needed.covering(place.Elem.Precision, place.Elem.Scale)
+		}
+	}
+	if needed.whole+needed.fraction > types.MaxPrecision {
+		needed = d
+	}
+	const usualScale = 18
+	return types.Decimal(types.MaxPrecision, max(min(usualScale, types.MaxPrecision-needed.whole), needed.fraction))
 }

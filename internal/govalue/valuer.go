@@ -22,7 +22,7 @@ func DriverArgument(v any) (Argument, error) {
 	if !ok {
 		return ArgumentOf(v)
 	}
-	if shape, err := describe(v); err == nil && isExact(shape) {
+	if shape, err := describe(v); err == nil && (isExact(shape) || shape.Form == gotype.Opaque) {
 		return ArgumentOf(v)
 	}
 	return valuerArgument(valuer)
@@ -30,7 +30,7 @@ func DriverArgument(v any) (Argument, error) {
 
 func isExact(shape *gotype.Shape) bool {
 	isText := shape.Form == gotype.Optional && shape.Elem.Go == gotype.Reflect(reflect.TypeFor[string]())
-	return isText || shape.Form == gotype.Decimal || shape.Form == gotype.Defined
+	return isText || shape.Form == gotype.Decimal || shape.Form == gotype.Day || shape.Form == gotype.Defined
 }
 
 // valuerArgument returns the argument for a Value. Since a driver.Value has no type for a decimal or a UUID, those
@@ -40,6 +40,11 @@ func valuerArgument(v driver.Valuer) (Argument, error) {
 	if err != nil {
 		return Argument{}, err
 	}
+	return givenArgument(given, hasSign(v))
+}
+
+// givenArgument is [valuerArgument] for what has been given. signed says that it comes from a number.
+func givenArgument(given driver.Value, signed bool) (Argument, error) {
 	text, isText := given.(string)
 	if !isText {
 		return ArgumentOf(given)
@@ -49,7 +54,6 @@ func valuerArgument(v driver.Valuer) (Argument, error) {
 	if errors.Is(notNumber, decimal.ErrSyntax) && !isUUID {
 		return ArgumentOf(text)
 	}
-	signed := hasSign(v)
 	choose := func(places []*types.Type) (*ir.Literal, error) {
 		switch {
 		case isUUID && callsFor(places, types.BinaryKind):
@@ -71,7 +75,11 @@ func valuerArgument(v driver.Valuer) (Argument, error) {
 
 // hasSign reports whether v is a number by its type, which is how the decimal libraries all show it.
 func hasSign(v driver.Valuer) bool {
-	return reflect.PointerTo(reflect.Indirect(reflect.ValueOf(v)).Type()).Implements(reflect.TypeFor[interface{ Sign() int }]())
+	t := reflect.TypeOf(v)
+	if t.Kind() != reflect.Pointer {
+		t = reflect.PointerTo(t)
+	}
+	return t.Implements(reflect.TypeFor[interface{ Sign() int }]())
 }
 
 var uuidText = regexp.MustCompile(`^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$`)
@@ -81,21 +89,3 @@ func parseUUID(text string) (id []byte, ok bool) {
 	return id, err == nil && uuidText.MatchString(text)
 }
 
-// uuidArgument returns the argument for an array of bytes that has a Value. It is BINARY unless text is called for.
-func uuidArgument(v driver.Valuer) (Argument, error) {
-	bytes, err := Literal(v)
-	if err != nil {
-		return Argument{}, err
-	}
-	valued, err := valuerArgument(v)
-	if err != nil {
-		return Argument{}, err
-	}
-	choose := func(places []*types.Type) (*ir.Literal, error) {
-		if callsFor(places, types.StringKind) && !callsFor(places, types.BinaryKind) {
-			return valued.For(places...)
-		}
-		return bytes, nil
-	}
-	return Argument{Literal: bytes, Open: types.Null, choose: choose}, nil
-}

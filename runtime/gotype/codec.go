@@ -16,6 +16,7 @@ type Codec struct {
 	Encode func(cx *fn.Context, from unsafe.Pointer) (value.Cell, error)
 
 	set      setter
+	setNull  func(to unsafe.Pointer) error // for a type that only its methods can make NULL
 	shape    *Shape
 	nullable bool
 }
@@ -24,8 +25,10 @@ type Codec struct {
 type setter = func(cx *fn.Context, v value.Packed, to unsafe.Pointer) error
 
 // NewCodec returns the codec between two types. If t is nil, it is the SQL type that the Go type has by default.
-func NewCodec(goType reflect.Type, t *types.Type) (*Codec, error) {
-	shape, err := Describe(Reflect(goType), "")
+func NewCodec(goType reflect.Type, t *types.Type) (*Codec, error) { return chosenCodec(goType, "", t) }
+
+func chosenCodec(goType reflect.Type, choice string, t *types.Type) (*Codec, error) {
+	shape, err := Describe(Reflect(goType), choice)
 	if err != nil {
 		return nil, sqlerr.From(err, Mismatch)
 	}
@@ -50,6 +53,8 @@ func (c *Codec) Decode(cx *fn.Context, cell value.Cell, to unsafe.Pointer) error
 		return c.set(cx, cell.V, to)
 	case c.nullable:
 		return nil
+	case c.setNull != nil:
+		return c.setNull(to)
 	default:
 		return errRange("NULL", c.shape.Go)
 	}
@@ -60,6 +65,8 @@ func newCodec(s *Shape, t *types.Type) *Codec {
 	switch {
 	case t.Kind == types.NullKind:
 		c.Encode = func(*fn.Context, unsafe.Pointer) (value.Cell, error) { return value.Null, nil }
+	case s.usesMethods(t):
+		c.standard(t)
 	case s.Form == Pointer:
 		c.pointer(newCodec(s.Elem, t))
 	case s.Form == Optional:
@@ -116,6 +123,12 @@ type Typed[T any] struct {
 // For returns the codec between T and t. If there is none, its methods say why.
 func For[T any](t *types.Type) Typed[T] {
 	codec, err := NewCodec(reflect.TypeFor[T](), t)
+	return Typed[T]{codec, err}
+}
+
+// ByMethods is [For] under the tag `sqltype:"methods"`.
+func ByMethods[T any](t *types.Type) Typed[T] {
+	codec, err := chosenCodec(reflect.TypeFor[T](), byMethods, t)
 	return Typed[T]{codec, err}
 }
 

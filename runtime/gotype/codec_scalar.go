@@ -109,11 +109,13 @@ func (s *Shape) integerGetter(t *types.Type) getter {
 		}
 	case Calendar:
 		return func(from unsafe.Pointer) (decimal.Int128, error) { return (*value.Calendar)(from).Int128(), nil }
+	case Day:
+		return func(from unsafe.Pointer) (decimal.Int128, error) { return wide(daysOf(*(*Date)(from))) }
 	case Time:
 		return func(from unsafe.Pointer) (decimal.Int128, error) {
 			switch moment := *(*time.Time)(from); t.Kind {
 			case types.DateKind:
-				return wide(daysOf(moment))
+				return wide(daysOf(DateOf(moment)))
 			case types.TimestampKind:
 				return wide(microsOf(moment, moment.Unix()))
 			default:
@@ -153,6 +155,8 @@ func (s *Shape) integerSetter(t *types.Type) setter {
 		return setTo(func(_ *fn.Context, v value.Packed) (time.Duration, error) { return durationOf(v.Int64()) })
 	case s.Form == Calendar:
 		return setTo(func(_ *fn.Context, v value.Packed) (value.Calendar, error) { return value.CalendarOf(v.Int128()), nil })
+	case s.Form == Day:
+		return setTo(func(_ *fn.Context, v value.Packed) (Date, error) { return Date{v.Int64()}, nil })
 	case t.Kind == types.DateKind:
 		return setTo(func(_ *fn.Context, v value.Packed) (time.Time, error) { return DateTime(int32(v.Int64())), nil })
 	case t.Kind == types.TimestampKind:

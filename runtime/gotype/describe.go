@@ -11,10 +11,13 @@ import (
 
 const runtimePath = "github.com/sqlc-go/sqlc-go/runtime/"
 
+var usualDecimal = types.Decimal(types.MaxPrecision, 18)
+
 var namedShapes = map[string]Shape{
 	"time.Time":                     {Form: Time, SQL: types.Timestamp},
 	"time.Duration":                 {Form: Duration, SQL: types.DayTime},
-	runtimePath + "decimal.Decimal": {Form: Decimal, SQL: types.Decimal(types.MaxPrecision, 18)},
+	runtimePath + "decimal.Decimal": {Form: Decimal, SQL: usualDecimal},
+	runtimePath + "gotype.Date":     {Form: Day, SQL: types.Date},
 	runtimePath + "gotype.Months":   {Form: YearMonth, SQL: types.YearMonth},
 	runtimePath + "value.Calendar":  {Form: Calendar, SQL: types.Calendar},
 }
@@ -65,7 +68,44 @@ func (outer enclosing) enter(t Type) (enclosing, error) {
 	return append(outer, t), nil
 }
 
+// describe goes by the form of t if it can, and else by its methods.
 func (outer enclosing) describe(t Type, choice string) (*Shape, error) {
+	methods := conversionsOf(t)
+	if methods == 0 {
+		return outer.describeForm(t, choice)
+	}
+	s, err := outer.describeForm(t, "")
+	if err != nil || s.Form == Struct && wrapsNull(t) {
+		s = opaque(t, methods)
+	}
+	s.Methods = methods
+	if choice == "" {
+		return s, nil
+	}
+	if s.Form != Optional && s.choose(choice) == nil {
+		return s, nil
+	}
+	// The choice may be for what the type is made of.
+	if chosen, err := outer.describeForm(t, choice); err == nil && chosen.Elem != nil {
+		chosen.Methods = methods
+		return chosen, nil
+	}
+	return s, s.choose(choice)
+}
+
+// conversionsOf returns the standard methods of t, unless this package knows better what it stands for.
+func conversionsOf(t Type) Methods {
+	path, name := t.Name()
+	if _, isKnown := namedShapes[path+"."+name]; isKnown || path == "database/sql" {
+		return 0
+	}
+	if builtin, err := builtinOf(t); builtin != nil || err != nil {
+		return 0
+	}
+	return standardMethodsOf(t)
+}
+
+func (outer enclosing) describeForm(t Type, choice string) (*Shape, error) {
 	outer, err := outer.enter(t)
 	if err != nil {
 		return nil, err
@@ -114,7 +154,7 @@ func classify(t Type) (s Shape, elem Type, err error) {
 	case reflect.Map:
 		return Shape{Form: Map}, t.Elem(), nil
 	case reflect.Struct:
-		if path == "database/sql" && strings.HasPrefix(name, "Null") {
+		if path == "database/sql" && strings.HasPrefix(name, "Null") || isLikeNull(t) {
 			return Shape{Form: Optional}, t.Fields()[0].Type, nil
 		}
 		return Shape{Form: Struct}, nil, nil
@@ -135,6 +175,12 @@ func classify(t Type) (s Shape, elem Type, err error) {
 		}
 		return s, nil, fmt.Errorf("no SQL type matches %s", t)
 	}
+}
+
+// isLikeNull reports whether a struct is made as sql.Null is, as uuid.NullUUID is.
+func isLikeNull(t Type) bool {
+	fields := t.Fields()
+	return len(fields) == 2 && fields[0].Exported && isValidField(fields[1]) && wrapsNull(t)
 }
 
 func isByte(t Type) bool {
@@ -167,23 +213,6 @@ func (outer enclosing) describeKey(s *Shape, key Type) (err error) {
 	return nil
 }
 
-func (s *Shape) choose(choice string) error {
-	spelled := strings.ToLower(strings.ReplaceAll(choice, " ", ""))
-	var precision, scale int
-	candidates := []*types.Type{s.SQL, types.Date, types.TimestampNTZ, types.TinyInt, types.SmallInt, types.Int, types.BigInt}
-	if _, err := fmt.Sscanf(spelled, "decimal(%d,%d)", &precision, &scale); err == nil &&
-		0 <= scale && max(scale, 1) <= precision && precision <= types.MaxPrecision {
-		candidates = append(candidates, types.Decimal(precision, scale))
-	}
-	for _, t := range candidates {
-		if t.String() == spelled && s.Holds(t) {
-			s.SQL = t
-			return nil
-		}
-	}
-	return fmt.Errorf("%s cannot have the SQL type %q", s.Go, choice)
-}
-
 // describeStruct returns a struct's columns. As in Go, a field hides those of its name that are embedded deeper.
 func (outer enclosing) describeStruct(t Type) ([]Field, error) {
 	all, err := outer.fields(t)
@@ -202,7 +231,7 @@ func (outer enclosing) describeStruct(t Type) ([]Field, error) {
 		visible = append(visible, f)
 	}
 	if len(visible) == 0 && len(t.Fields()) > 0 {
-		return nil, fmt.Errorf("%s has no exported fields, nor the methods ToSQL and FromSQL", t)
+		return nil, fmt.Errorf("%s has no exported fields, nor the methods ToSQL and FromSQL, Scan and Value, or MarshalText and UnmarshalText", t)
 	}
 	return visible, nil
 }

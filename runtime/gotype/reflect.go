@@ -1,6 +1,8 @@
 package gotype
 
 import (
+	"database/sql/driver"
+	"encoding"
 	"reflect"
 	"strings"
 	"unsafe"
@@ -46,10 +48,21 @@ func (r reflected) Method(name string) (params, results []Type, ok bool) {
 
 // methodOf asks by constant names only, or the linker would keep every method in the program.
 func methodOf(t reflect.Type, name string) (reflect.Method, bool) {
-	if name == "ToSQL" {
-		return reflect.PointerTo(t).MethodByName("ToSQL")
+	switch pointer := reflect.PointerTo(t); name {
+	case "ToSQL":
+		return pointer.MethodByName("ToSQL")
+	case "FromSQL":
+		return pointer.MethodByName("FromSQL")
+	default:
+		return reflect.Method{}, false
 	}
-	return reflect.PointerTo(t).MethodByName("FromSQL")
+}
+
+// standardInterfaces has an interface for each method that [Methods] tells of.
+var standardInterfaces = map[string]reflect.Type{
+	"Scan": reflect.TypeFor[scanner](), "Value": reflect.TypeFor[driver.Valuer](),
+	"UnmarshalText": reflect.TypeFor[encoding.TextUnmarshaler](), "MarshalText": reflect.TypeFor[encoding.TextMarshaler](),
+	"Sign": reflect.TypeFor[interface{ Sign() int }](),
 }
 
 func (s *Shape) reflectType() reflect.Type { return s.Go.(reflected).t }

@@ -108,6 +108,11 @@ func bind[T any](members []*member, columns []types.Field) (Binding[T], error) {
 // NewWriter is Bind for results: it also refuses two columns that one field would hold.
 func NewWriter[T any](columns []types.Field) (Binding[T], error) {
 	b, err := Bind[T](columns)
+	if err != nil && len(columns) == 1 {
+		if whole := wholeMember(reflect.TypeFor[T](), columns[0]); whole != nil {
+			return Binding[T]{[]*member{whole}}, nil
+		}
+	}
 	for i, m := range b.members {
 		same := func(other *member) bool { return other.shape == m.shape }
 		if first := slices.IndexFunc(b.members, same); first < i {
@@ -116,6 +121,15 @@ func NewWriter[T any](columns []types.Field) (Binding[T], error) {
 		}
 	}
 	return b, err
+}
+
+// wholeMember returns the member for a struct that holds one column through its methods, and not in a field, or nil.
+func wholeMember(goType reflect.Type, column types.Field) *member {
+	shape, err := Describe(Reflect(goType), "")
+	if err != nil || column.Type.IsNested() || column.Type.Kind == types.NullKind || !shape.Holds(column.Type) {
+		return nil
+	}
+	return new(memberOf(goType, Field{Shape: shape}, column))
 }
 
 // Append appends a T for each of the given rows of decoded vectors, one for each column. cx gives the time zone.
@@ -152,11 +166,12 @@ func (s strided) at(i vector.Row) unsafe.Pointer { return unsafe.Add(s.first, ui
 
 func (m *member) load(batch strided, rows []vector.Row, into *vector.Vector) (failed vector.Row, err error) {
 	layout := m.Type.Layout()
-	if m.hops == nil && m.Type.Kind != types.NullKind && m.shape.isLayout(m.Type) {
+	isPlain := m.hops == nil && !m.shape.usesMethods(m.Type)
+	if isPlain && m.Type.Kind != types.NullKind && m.shape.isLayout(m.Type) {
 		copiers[layout](strided{unsafe.Add(batch.first, m.offset), batch.stride}, rows, into)
 		return 0, nil
 	}
-	if m.hops == nil && converters[layout] != nil {
+	if isPlain && converters[layout] != nil {
 		if get := m.shape.integerGetter(m.Type); get != nil {
 			return converters[layout](strided{unsafe.Add(batch.first, m.offset), batch.stride}, get, rows, into)
 		}

@@ -38,14 +38,12 @@ func wallSeconds(t time.Time) int64 {
 	return t.Unix() + int64(offset)
 }
 
-// daysOf returns the date that t has in its own zone.
-func daysOf(t time.Time) (int64, error) {
-	seconds := wallSeconds(t)
-	days := seconds/secondsPerDay + seconds%secondsPerDay>>63
-	if days != int64(int32(days)) {
-		return 0, errRange(t, types.Date.SQL())
+// daysOf returns d as a DATE holds it.
+func daysOf(d Date) (int64, error) {
+	if d.days != int64(int32(d.days)) {
+		return 0, errRange(d, types.Date.SQL())
 	}
-	return days, nil
+	return d.days, nil
 }
 
 // microsOf drops what is finer than a microsecond.

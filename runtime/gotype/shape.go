@@ -6,19 +6,24 @@
 //	string; []byte, [N]byte       STRING; BINARY
 //	decimal.Decimal               DECIMAL(38,18), or any other precision and scale
 //	time.Time                     TIMESTAMP, or DATE or TIMESTAMP_NTZ
+//	Date                          DATE
 //	time.Duration, Months         INTERVAL DAY TO SECOND, INTERVAL YEAR TO MONTH
 //	value.Calendar                INTERVAL
 //	[]T, map[K]V, struct          ARRAY, MAP, STRUCT; a slice of [Entry] is a MAP too
 //	*T, sql.Null[T] and its kin   T or NULL
 //
 // A struct's exported fields are its columns, named by [SQLName], and an embedded struct adds its own. The tag
-// `sql:"name"` renames a field, `sql:"-"` leaves it out, and `sqltype:"date"`, "timestamp_ntz" or "decimal(12,2)"
+// `sql:"name"` renames a field, `sql:"-"` leaves it out, and `sqltype:"date"`, "string", "decimal(12,2)" and so on
 // chooses among the types that it can hold.
 //
 // A user-defined type T stands for any of these, B, if it has the methods
 //
 //	func (T) ToSQL() B
 //	func (*T) FromSQL(B) error
+//
+// A type that is a sql.Scanner and a driver.Valuer, or an encoding.TextUnmarshaler and TextMarshaler, holds through
+// those methods the SQL types that it cannot hold as it is. So a uuid.UUID is a BINARY and also holds a STRING, as a
+// json.RawMessage does. The tag `sqltype:"methods"`, or "string methods", has them called for every type.
 //
 // The rules are written against [Type], so that the same ones serve reflection and go/types.
 package gotype
@@ -73,6 +78,7 @@ const (
 	ByteArray
 	Decimal
 	Time
+	Day // a Date
 	Duration
 	YearMonth
 	Calendar
@@ -80,6 +86,7 @@ const (
 	Map
 	Entries // a slice of Entry
 	Struct
+	Opaque // a type that is reached through its [Methods] alone
 	Pointer
 	Optional // a struct of a value and a flag that says it is valid
 	Defined  // a type with ToSQL and FromSQL
@@ -95,6 +102,9 @@ type Shape struct {
 	Key    *Shape
 	Elem   *Shape // also what a Pointer, an Optional or a Defined type stands for
 	Fields []Field
+
+	Methods   Methods
+	mayBeNull bool // of an Opaque type
 }
 
 // Field is a column of a struct.
@@ -109,7 +119,7 @@ type Field struct {
 
 // Nullable reports whether a value of the Go type can be NULL.
 func (s *Shape) Nullable() bool {
-	return s.Form == Pointer || s.Form == Optional || s.Form == Defined && s.Elem.Nullable()
+	return s.mayBeNull || s.Form == Pointer || s.Form == Optional || s.Form == Defined && s.Elem.Nullable()
 }
 
 // TakesNull reports whether a NULL can be read into the Go type. A slice or a map takes it as nil.
@@ -127,14 +137,21 @@ func Columns(fields []Field) []types.Field {
 }
 
 // Holds reports whether the Go type can stand for t. A single value may still be out of range, or NULL.
-func (s *Shape) Holds(t *types.Type) bool {
+func (s *Shape) Holds(t *types.Type) bool { return s.FormHolds(t) || s.MethodsHold(t) }
+
+func (s *Shape) wrapsElem() bool { return s.Form >= Pointer }
+
+// FormHolds reports whether the Go type can stand for t without its [Methods].
+func (s *Shape) FormHolds(t *types.Type) bool {
 	switch {
 	case t.Kind == types.NullKind:
 		return true
-	case s.Form >= Pointer:
+	case s.wrapsElem():
 		return s.Elem.Holds(t)
 	}
 	switch s.Form {
+	case Opaque:
+		return false
 	case Integer:
 		return t.IsIntegral() || t.Kind == types.DecimalKind && t.Scale == 0
 	case Float:
