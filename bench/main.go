@@ -26,6 +26,7 @@ const usage = `usage: go run . COMMAND [FLAGS]
   text-check    check that each engine reads the CSV and JSON that the other writes
   write         time the writing of lineitem as Parquet, with the size of the files and the memory taken
   library       time a small session, the command's start, and the Spark SQL paper's two experiments
+  service       time pruning over hourly files, sql.Stmt, a guest beside a greedy one, and a query beside many tables
   serve         check TPC-H's answers through beeline, and follow the server's memory while a client fetches a million rows
   generate      time generated packages: queries over Go structs, calls of Go functions, and TPC-H
   fusion        time a filter, a join and a group-by against loops that do everything for one row before the next
@@ -55,6 +56,7 @@ func commandNamed(name string) func(args []string) error {
 		"text-check": checkText,
 		"write":      timeWrite,
 		"library":    timeLibrary,
+		"service":    timeService,
 		"fusion":     timeFusion,
 		"cancel":     timeCancel,
 		"memory":     measureMemory,
