@@ -26,7 +26,7 @@ type Caps struct {
 	session *session.Session
 	budget  *memory.Budget
 	rows    int64
-	user    fair.User
+	user    *fair.User
 }
 
 // Limited is [Runner.For] for a session whose SQL is not trusted. Its long statements take turns with those of all others.
@@ -41,7 +41,7 @@ func (r *Runner) Limited(s *session.Session, limits Limits) (*Runner, error) {
 	}
 	limited.Threads = min(cmp.Or(limits.Threads, r.Threads), r.Threads, fair.Process().Cores)
 	limited.Memory = r.Memory.Part(limits.Memory, limits.Spill)
-	limited.Caps = &Caps{host: r, session: s, budget: limited.Memory, rows: limits.Rows, user: fair.User{Pool: fair.Process()}}
+	limited.Caps = &Caps{host: r, session: s, budget: limited.Memory, rows: limits.Rows, user: fair.Process().NewUser()}
 	compiler := *r.Compiler
 	compiler.Memory = limited.Memory
 	limited.Compiler = &compiler

@@ -3,6 +3,7 @@ package backend
 import (
 	"context"
 	"log/slog"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -32,7 +33,8 @@ type Result struct {
 // Binding is a query that was compiled with its parameters left open, and their values.
 type Binding struct {
 	*Compiled
-	Args []value.Cell
+	Schema []types.Field
+	Args   []value.Cell
 	// Changes is the session's count at the time when the query was planned.
 	Changes int64
 }
@@ -43,7 +45,12 @@ func (r *Runner) ResultOf(plan ir.Plan, statement ir.Span, settings fn.Settings)
 }
 
 // Schema returns the result's columns.
-func (r *Result) Schema() []types.Field { return ir.ResultSchemaOf(r.Plan) }
+func (r *Result) Schema() []types.Field {
+	if r.Bound != nil {
+		return slices.Clone(r.Bound.Schema)
+	}
+	return ir.ResultSchemaOf(r.Plan)
+}
 
 // Each runs the query. It may be called again, and then reads the clock again.
 func (r *Result) Each(ctx context.Context, sink Sink) error {

@@ -39,6 +39,7 @@ type variant struct {
 	statement *command.Statement
 	changes   int64
 	plan      ir.Plan // analysed
+	schema    []types.Field
 	params    map[string]*types.Type
 	// nullable has the parameters that may be NULL. The plan relies on the others, even if it no longer reads them.
 	nullable map[string]bool
@@ -115,6 +116,7 @@ func (p *Prepared) plan(ctx context.Context, args Arguments, infer bool) (*varia
 				v.inferred[param.Name] = true
 			}
 		}
+		v.schema = ir.ResultSchemaOf(v.plan)
 		v.compiled, err = s.Runner.Compile(ctx, v.plan, s.Moment)
 		return err
 	})
@@ -205,7 +207,7 @@ func (p *Prepared) Bind(ctx context.Context, args Arguments) (*backend.Result, e
 	}
 	result := v.statement.ResultOf(withArguments(v.plan, bound))
 	if runner := p.engine.Runner; runner.Kind != backend.Binary && runner.Cluster == nil {
-		result.Bound = &backend.Binding{Compiled: v.compiled, Changes: v.changes}
+		result.Bound = &backend.Binding{Compiled: v.compiled, Schema: v.schema, Changes: v.changes}
 		for _, param := range v.compiled.Lowered.Program.Params {
 			result.Bound.Args = append(result.Bound.Args, bound[param.Name].Cell)
 		}

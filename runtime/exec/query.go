@@ -111,7 +111,9 @@ func (q *Query) inRun(ctx context.Context, inputs Inputs, options Options, sink 
 	s.share = options.Share
 	s.meter = meterOf(ctx)
 	s.tally = tally.Of(ctx)
-	s.User = options.User
+	if options.User != nil {
+		s.Turns = options.User.Begin()
+	}
 	s.Memory = cmp.Or(options.Memory, memory.Default)
 	if s.share != nil {
 		s.FixRandom(s.share.Seed, s.share.Number)

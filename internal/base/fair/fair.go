@@ -1,6 +1,6 @@
 // Package fair divides the processor among users whose long statements would otherwise crowd out the short ones.
 //
-// A user's workers run in turns, which are spans of time that it books ahead. Since a turn ends by itself, a worker
+// A statement's workers run in turns, which are spans of time that its user books ahead. Since a turn ends by itself, a worker
 // that blocks holds nothing for which another could wait.
 package fair
 
@@ -31,6 +31,11 @@ type Pool struct {
 // Process is all the cores but one, which stays free for short statements and for the rest of the program.
 var Process = sync.OnceValue(func() *Pool { return &Pool{Cores: max(runtime.GOMAXPROCS(0)-1, 1)} })
 
+// cost is for how long a turn of that many workers would keep all the cores busy.
+func (p *Pool) cost(workers int) time.Duration {
+	return turn * time.Duration(min(max(workers, 1), p.Cores)) / time.Duration(p.Cores)
+}
+
 // book returns the start of a turn for that many workers.
 func (p *Pool) book(now time.Time, workers int) time.Time {
 	p.mutex.Lock()
@@ -38,37 +43,81 @@ func (p *Pool) book(now time.Time, workers int) time.Time {
 	if p.booked.Before(now) {
 		p.booked = now
 	}
-	p.booked = p.booked.Add(turn * time.Duration(min(max(workers, 1), p.Cores)) / time.Duration(p.Cores))
+	p.booked = p.booked.Add(p.cost(workers))
 	if start := p.booked.Add(-turn); start.After(now) {
 		return start
 	}
 	return now
 }
 
-// User is one of those who share a pool. All of its statements have the same turns, so running more gains it nothing.
-// It is safe for concurrent use.
+// User is one of those who share a pool. It books one turn at a time, for its statements in the order in which they ask,
+// so running more of them gains it nothing. It is safe for concurrent use.
 type User struct {
-	Pool *Pool
-
-	workers atomic.Int64
-	mutex   sync.Mutex
-	start   time.Time // of its latest turn
+	pool    *Pool
+	booking gate
+	// next is when it has had its share of the last turn that it booked.
+	next time.Time
 }
 
-// AddWorkers changes the count of the user's workers that are busy.
-func (u *User) AddWorkers(n int) { u.workers.Add(int64(n)) }
+// NewUser returns a user of the pool.
+func (p *Pool) NewUser() *User { return &User{pool: p, booking: newGate()} }
 
-// Wait returns once a worker of a statement that began at that time may go on, or ctx is done.
-func (u *User) Wait(ctx context.Context, began time.Time) {
-	now := time.Now()
-	if now.Sub(began) < short {
+// book returns the start of the user's next turn. Call it no earlier than next.
+func (u *User) book(now time.Time, workers int) time.Time {
+	start := u.pool.book(now, workers)
+	u.next = start.Add(u.pool.cost(workers))
+	return start
+}
+
+// Statement is some workers that have their turns together. It is safe for concurrent use.
+type Statement struct {
+	user    *User
+	began   time.Time
+	workers atomic.Int64
+	asking  gate
+	// until is for how long after it began it may run.
+	until atomic.Int64
+}
+
+// Begin returns a statement of the user's that starts now.
+func (u *User) Begin() *Statement {
+	s := &Statement{user: u, began: time.Now(), asking: newGate()}
+	s.until.Store(int64(short))
+	return s
+}
+
+// AddWorkers changes the count of the workers that are busy.
+func (s *Statement) AddWorkers(n int) { s.workers.Add(int64(n)) }
+
+func (s *Statement) mayRun() bool { return time.Since(s.began) < time.Duration(s.until.Load()) }
+
+// Wait returns once a worker may go on, or ctx is done.
+func (s *Statement) Wait(ctx context.Context) {
+	if s.mayRun() || !s.asking.enter(ctx) {
 		return
 	}
-	start := u.turnAt(now)
-	if start.Before(now) {
+	defer s.asking.leave()
+	if s.mayRun() || !s.user.booking.enter(ctx) {
 		return
 	}
-	timer := time.NewTimer(start.Sub(now)) // even with no delay, this lets other goroutines run
+	defer s.user.booking.leave()
+	sleepUntil(ctx, s.user.next)
+	if ctx.Err() != nil {
+		return
+	}
+	start := s.user.book(time.Now(), int(s.workers.Load()))
+	sleepUntil(ctx, start)
+	s.until.Store(int64(start.Add(turn).Sub(s.began)))
+}
+
+// sleepUntil lets other goroutines run, even if the moment has passed.
+func sleepUntil(ctx context.Context, moment time.Time) {
+	delay := time.Until(moment)
+	if delay <= 0 {
+		runtime.Gosched()
+		return
+	}
+	timer := time.NewTimer(delay)
 	defer timer.Stop()
 	select {
 	case <-timer.C:
@@ -76,12 +125,18 @@ func (u *User) Wait(ctx context.Context, began time.Time) {
 	}
 }
 
-// turnAt returns the start of the user's turn that is under way, or else of its next.
-func (u *User) turnAt(now time.Time) time.Time {
-	u.mutex.Lock()
-	defer u.mutex.Unlock()
-	if !now.Before(u.start.Add(turn)) {
-		u.start = u.Pool.book(now, int(u.workers.Load()))
+// gate is a lock that lets its waiters in by order, and for which they can give up waiting.
+type gate chan struct{}
+
+func newGate() gate { return make(gate, 1) }
+
+func (g gate) enter(ctx context.Context) bool {
+	select {
+	case g <- struct{}{}:
+		return true
+	case <-ctx.Done():
+		return false
 	}
-	return u.start
 }
+
+func (g gate) leave() { <-g }

@@ -1,49 +1,69 @@
 package fair
 
 import (
+	"context"
 	"math"
+	"sync"
+	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 )
 
-// shares runs users with these numbers of workers on a simulated clock, and returns the part of the time that each was in a turn.
-func shares(cores int, workers ...int) (parts []float64) {
-	const step, steps = 100 * time.Microsecond, 100_000
+// load is what one user runs.
+type load struct{ statements, workers int }
+
+// coresUsed runs each user's statements for a while, and returns how many of its workers ran on average.
+func coresUsed(t *testing.T, cores int, loads []load) (used []float64) {
+	const batch, while = 100 * time.Microsecond, 2 * time.Second
+	ctx, cancel := context.WithTimeout(t.Context(), while)
+	defer cancel()
 	pool := &Pool{Cores: cores}
-	users := make([]User, len(workers))
-	parts = make([]float64, len(workers))
-	for i := range users {
-		users[i].Pool = pool
-		users[i].AddWorkers(workers[i])
-	}
-	now := time.Unix(0, 0)
-	for range steps {
-		for i := range users {
-			if !users[i].turnAt(now).After(now) {
-				parts[i] += 1.0 / steps
+	batches := make([]atomic.Int64, len(loads))
+	var running sync.WaitGroup
+	for i, load := range loads {
+		user := pool.NewUser()
+		for range load.statements {
+			statement := user.Begin()
+			statement.AddWorkers(load.workers)
+			for range load.workers {
+				running.Go(func() {
+					for ctx.Err() == nil {
+						statement.Wait(ctx)
+						time.Sleep(batch)
+						batches[i].Add(1)
+					}
+				})
 			}
 		}
-		now = now.Add(step)
 	}
-	return parts
+	running.Wait()
+	for i := range batches {
+		used = append(used, float64(batches[i].Load())*float64(batch)/float64(while))
+	}
+	return used
 }
 
 func TestUsersGetEqualTurnsAndWaitOnlyIfCoresAreShort(t *testing.T) {
 	for _, c := range []struct {
-		cores   int
-		workers []int
-		want    float64
+		cores int
+		loads []load
+		want  []float64
 	}{
-		{1, []int{1}, 1},
-		{1, []int{1, 1, 1, 1}, 0.25},
-		{4, []int{4, 400}, 0.5},
-		{4, []int{1, 1, 2}, 1},
-		{4, []int{2, 2, 2, 2}, 0.5},
+		{1, []load{{1, 1}}, []float64{1}},
+		{1, []load{{8, 1}}, []float64{1}},
+		{1, []load{{1, 1}, {8, 1}}, []float64{0.5, 0.5}},
+		{1, []load{{1, 1}, {1, 1}, {2, 1}, {3, 1}}, []float64{0.25, 0.25, 0.25, 0.25}},
+		{4, []load{{1, 4}, {3, 4}}, []float64{2, 2}},
+		{4, []load{{1, 1}, {1, 1}, {1, 2}}, []float64{1, 1, 2}},
+		{4, []load{{3, 1}}, []float64{3}},
 	} {
-		for user, part := range shares(c.cores, c.workers...) {
-			if math.Abs(part-c.want) > 0.03 {
-				t.Errorf("on %d cores with workers %v, user %d ran for %.2f of the time, not %.2f", c.cores, c.workers, user, part, c.want)
+		synctest.Test(t, func(t *testing.T) {
+			for user, used := range coresUsed(t, c.cores, c.loads) {
+				if math.Abs(used-c.want[user]) > 0.1 {
+					t.Errorf("on %d cores with %v, user %d had %.2f of them, not %.2f", c.cores, c.loads, user, used, c.want[user])
+				}
 			}
-		}
+		})
 	}
 }

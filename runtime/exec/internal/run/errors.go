@@ -36,8 +36,8 @@ func (r *Run) Err() error {
 	if r.Pauser != nil {
 		r.Pauser.Wait(r.Context)
 	}
-	if r.User != nil {
-		r.User.Wait(r.Context, r.began)
+	if r.Turns != nil {
+		r.Turns.Wait(r.Context)
 	}
 	if failure := r.failure.Load(); failure != nil {
 		return *failure

@@ -53,9 +53,9 @@ func (r *Run) attempt(worker int, work func(w *Worker) error) (err error) {
 		}
 	}()
 	defer RecoverTo(&err)
-	if r.User != nil {
-		r.User.AddWorkers(1)
-		defer r.User.AddWorkers(-1)
+	if r.Turns != nil {
+		r.Turns.AddWorkers(1)
+		defer r.Turns.AddWorkers(-1)
 	}
 	return work(r.Worker(worker))
 }

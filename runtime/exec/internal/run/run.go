@@ -7,7 +7,6 @@ import (
 	"runtime"
 	"slices"
 	"sync/atomic"
-	"time"
 	"unsafe"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/fair"
@@ -33,8 +32,8 @@ type Run struct {
 	Args       []value.Cell
 	Settings   fn.Settings
 	Memory     *memory.Budget
-	// User, if set, has the workers take turns with those of others.
-	User *fair.User
+	// Turns, if set, has the workers take turns with those of others.
+	Turns *fair.Statement
 	// Pauser, if set, is waited for before each batch.
 	Pauser interface{ Wait(context.Context) }
 
@@ -42,7 +41,6 @@ type Run struct {
 	Warden  *memory.Warden
 	Cancel  context.CancelCauseFunc // of the context, so that a failure also stops sources and long calls
 
-	began    time.Time     // set only with a User
 	seed     *uint64       // of random numbers, if it is fixed
 	contexts atomic.Uint64 // numbers the function contexts that are seeded
 
@@ -83,9 +81,6 @@ func (r *Run) Start(ctx context.Context, threads int) {
 	r.workers = reuse.Make[*Worker](&r.Store, threads)
 	for len(r.pooled) < threads {
 		r.pooled = append(r.pooled, nil)
-	}
-	if r.User != nil {
-		r.began = time.Now()
 	}
 	r.Context, r.Cancel = context.WithCancelCause(r.Memory.Govern(ctx))
 	r.Warden = reuse.Copy(&r.Store, memory.Warden{Context: r.Context, Budget: r.Memory})
