@@ -50,9 +50,9 @@ func At(path string) Location {
 }
 
 // In returns the location of a path in fsys.
-func In(fsys fs.FS, path string) Location { return Location{&fsTree{fsys}, path} }
+func In(fsys fs.FS, path string) Location { return Location{&fsTree{fsys: fsys}, path} }
 
-var local tree = &fsTree{system{}}
+var local tree = &fsTree{fsys: system{}}
 
 // Local reports whether the path is one of the operating system's.
 func (l Location) Local() bool { return l.tree == local }

@@ -9,7 +9,11 @@ import (
 	"syscall"
 )
 
-type fsTree struct{ fsys fs.FS }
+type fsTree struct {
+	fsys fs.FS
+	// met, if set, is told of each file, and of each folder before that is read.
+	met func(f File, isFolder bool)
+}
 
 func (t *fsTree) stat(ctx context.Context, name string) (File, bool, error) {
 	file, isFolder, err := t.statIn(ctx, name, 0)
@@ -30,6 +34,9 @@ func (t *fsTree) statIn(ctx context.Context, name string, folderChanged int64) (
 	}
 	file := File{Name: name, Size: info.Size(), Modified: info.ModTime(), fsys: t.fsys, status: statusOf(info)}
 	file.status.folderChanged = folderChanged
+	if t.met != nil {
+		t.met(file, info.IsDir())
+	}
 	return file, info.IsDir(), nil
 }
 

@@ -2,11 +2,7 @@ package files
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io/fs"
 	"sync"
 	"time"
 
@@ -54,23 +50,6 @@ func (t *table) hold(ctx context.Context, planned []source.Request) (*table, err
 	held.version = v
 	return &held, nil
 }
-
-// Version is a digest of all that is known of each file.
-func (t *table) Version(ctx context.Context) (string, error) {
-	l, err := t.glance(ctx)
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", nil // whether that is a fault is for a scan to say
-	}
-	hash := sha256.New()
-	for _, f := range l.Files {
-		fmt.Fprintln(hash, f.identity())
-	}
-	fmt.Fprint(hash, types.Struct(l.Schema...).SQL())
-	return string(hash.Sum(nil)), err
-}
-
-// Refresh makes every file count as a new one.
-func (t *table) Refresh() { t.learnt.refreshes.Add(1) }
 
 // manifest is a version for another process, which may be on another machine. Paths are bytes, since they need not be text.
 type manifest struct {

@@ -50,6 +50,6 @@ func (f File) differsFrom(now status) bool {
 		return true
 	default:
 		return then.hasOneName && now.hasOneName && now.access == then.access &&
-			(&fsTree{f.fsys}).changeTime(path.Dir(f.Name)) == then.folderChanged
+			(&fsTree{fsys: f.fsys}).changeTime(path.Dir(f.Name)) == then.folderChanged
 	}
 }

@@ -1,0 +1,5 @@
+//go:build !linux
+
+package files
+
+func stampsFolders(string) bool { return false }
