@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 
 	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
@@ -16,7 +17,8 @@ import (
 // Batch is some rows of a result, in the engine's own memory. It is valid until the function that is given it returns.
 type Batch struct {
 	Columns []*vector.Vector
-	Rows    []vector.Row // the positions in Columns that hold rows
+	Rows    []vector.Row   // the positions in Columns that hold rows
+	Zone    *time.Location // the query's time zone
 }
 
 // EachBatch runs the query and calls visit with its rows, in order, until that returns an error.
@@ -26,7 +28,9 @@ func (df *DataFrame) EachBatch(ctx context.Context, visit func(Batch) error) err
 		return df.err
 	}
 	return df.session.whileOpen(ctx, func(ctx context.Context) error {
-		return df.result.Each(ctx, func(columns []*vector.Vector, rows []vector.Row) error { return visit(Batch{columns, rows}) })
+		return df.result.Each(ctx, func(columns []*vector.Vector, rows []vector.Row) error {
+			return visit(Batch{Columns: columns, Rows: rows, Zone: df.result.Zone})
+		})
 	})
 }
 

@@ -4,10 +4,10 @@ import (
 	"context"
 	"iter"
 
+	"github.com/sqlc-go/sqlc-go/internal/cursor"
 	"github.com/sqlc-go/sqlc-go/internal/govalue"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
-	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // Row is a row of any query. Each value is nil for NULL, or has the Go type that package runtime/gotype gives first for
@@ -46,30 +46,23 @@ func Rows[T any](ctx context.Context, df *DataFrame) iter.Seq2[T, error] {
 
 // stream runs the query aside, so that visit runs on this goroutine, where it may panic or end a test.
 func stream[T any](ctx context.Context, df *DataFrame, add func([]T, Batch) ([]T, error), visit func(T) bool) error {
-	running, stop := context.WithCancel(ctx)
-	batches := make(chan []T)
-	var failure error
-	go func() {
-		defer close(batches)
-		failure = df.EachBatch(running, func(b Batch) error {
-			rows, err := add(nil, b)
-			batches <- rows
+	rows := cursor.Start(ctx, func(ctx context.Context, emit func([]T)) error {
+		return df.EachBatch(ctx, func(b Batch) error {
+			converted, err := add(nil, b)
+			emit(converted)
 			return err
 		})
-	}()
-	defer func() {
-		stop()
-		for range batches { // until the workers have ended
+	})
+	defer rows.Close()
+	for {
+		row, ok := rows.Next()
+		if !ok {
+			return rows.Err()
 		}
-	}()
-	for rows := range batches {
-		for _, row := range rows {
-			if !visit(row) {
-				return nil
-			}
+		if !visit(row) {
+			return nil
 		}
 	}
-	return failure
 }
 
 // appender returns what adds the rows of df's batches to a slice.
@@ -77,32 +70,15 @@ func appender[T any](df *DataFrame) (func([]T, Batch) ([]T, error), error) {
 	if df.result == nil {
 		return nil, df.err
 	}
-	cx, schema := &fn.Context{Settings: fn.Settings{Zone: df.result.Zone}}, df.Schema()
+	cx := &fn.Context{Settings: fn.Settings{Zone: df.result.Zone}}
 	if _, untyped := any(*new(T)).(Row); untyped {
-		return any(rowAppender(cx, schema)).(func([]T, Batch) ([]T, error)), nil
+		decoder := govalue.NewRowDecoder[Row](df.Schema())
+		add := func(rows []Row, b Batch) ([]Row, error) { return decoder.Append(cx, rows, b.Columns, b.Rows) }
+		return any(add).(func([]T, Batch) ([]T, error)), nil
 	}
-	binding, err := gotype.NewWriter[T](schema)
+	binding, err := gotype.NewWriter[T](df.Schema())
 	if err != nil {
 		return nil, atCaller(err)
 	}
 	return func(rows []T, b Batch) ([]T, error) { return binding.Append(cx, rows, b.Columns, b.Rows) }, nil
-}
-
-func rowAppender(cx *fn.Context, schema []types.Field) func([]Row, Batch) ([]Row, error) {
-	decoders := make([]govalue.Decoder, len(schema))
-	for i, column := range schema {
-		decoders[i] = govalue.NewDecoder(column.Type)
-	}
-	return func(rows []Row, b Batch) (_ []Row, err error) {
-		for _, at := range b.Rows {
-			row := make(Row, len(schema))
-			for i, column := range b.Columns {
-				if row[i], err = decoders[i].Decode(cx, column.Cell(at)); err != nil {
-					return rows, gotype.Explain(err, "column %s", types.QuoteName(schema[i].Name))
-				}
-			}
-			rows = append(rows, row)
-		}
-		return rows, nil
-	}
 }

@@ -39,17 +39,18 @@ func (c conn) ExecContext(ctx context.Context, script string, args []driver.Name
 }
 
 func (c conn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
-	return start(ctx, c.session.SQLContext(ctx, query, argsOf(args)...))
+	return start(ctx, c.session.SQLContext(ctx, query, argsOf(args)...), new(rowDecoder))
 }
 
 func (c conn) Prepare(query string) (driver.Stmt, error) {
-	return statement{c, query, c.session.PrepareOnUse(query)}, nil
+	return statement{conn: c, text: query, prepared: c.session.PrepareOnUse(query), decoder: new(rowDecoder)}, nil
 }
 
 type statement struct {
 	conn     conn
 	text     string
 	prepared *sqlcgo.Prepared
+	decoder  *rowDecoder
 }
 
 func (statement) Close() error  { return nil }
@@ -60,7 +61,7 @@ func (s statement) ExecContext(ctx context.Context, args []driver.NamedValue) (d
 }
 
 func (s statement) QueryContext(ctx context.Context, args []driver.NamedValue) (driver.Rows, error) {
-	return start(ctx, s.prepared.WithContext(ctx, argsOf(args)...))
+	return start(ctx, s.prepared.WithContext(ctx, argsOf(args)...), s.decoder)
 }
 
 var errNoContext = errors.New("sqldriver: use the method that takes a context")

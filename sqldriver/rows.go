@@ -1,15 +1,18 @@
 package sqldriver
 
 import (
+	"cmp"
 	"context"
 	"database/sql/driver"
 	"io"
-	"iter"
 	"reflect"
+	"slices"
 
 	sqlcgo "github.com/sqlc-go/sqlc-go"
+	"github.com/sqlc-go/sqlc-go/internal/cursor"
 	"github.com/sqlc-go/sqlc-go/internal/govalue"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -17,35 +20,50 @@ import (
 type rows struct {
 	names  []string
 	schema []types.Field
-	next   func() (sqlcgo.Row, error, bool)
-	stop   func()
+	cursor *cursor.Cursor[[]any]
 }
 
-func start(ctx context.Context, df *sqlcgo.DataFrame) (driver.Rows, error) {
+// rowDecoder is kept by a statement from one result to the next.
+type rowDecoder = govalue.RowDecoder[[]any]
+
+// start runs the query. It replaces the decoder, unless that is for the same columns.
+func start(ctx context.Context, df *sqlcgo.DataFrame, kept *rowDecoder) (driver.Rows, error) {
 	if df.Err() != nil {
 		return nil, df.Err()
 	}
-	r := &rows{names: df.Columns(), schema: df.Schema()}
-	r.next, r.stop = iter.Pull2(sqlcgo.Rows[sqlcgo.Row](ctx, df))
-	return r, nil
+	schema := df.Schema()
+	if !slices.Equal(kept.Schema, schema) {
+		*kept = govalue.NewRowDecoder[[]any](schema)
+	}
+	decoder := *kept
+	query := func(ctx context.Context, emit func([][]any)) error {
+		var cx fn.Context
+		return df.EachBatch(ctx, func(b sqlcgo.Batch) error {
+			cx.Zone = b.Zone
+			decoded, err := decoder.Append(&cx, nil, b.Columns, b.Rows)
+			emit(decoded)
+			return err
+		})
+	}
+	return &rows{names: df.Columns(), schema: schema, cursor: cursor.Start(ctx, query)}, nil
 }
 
 func (r *rows) Columns() []string { return r.names }
 
 func (r *rows) Close() error {
-	r.stop()
+	r.cursor.Close()
 	return nil
 }
 
 func (r *rows) Next(into []driver.Value) error {
-	row, err, ok := r.next()
+	row, ok := r.cursor.Next()
 	if !ok {
-		return io.EOF
+		return cmp.Or(r.cursor.Err(), io.EOF)
 	}
 	for i, v := range row {
 		into[i] = standard(v)
 	}
-	return err
+	return nil
 }
 
 // standard gives a number one of the types that every sql.Scanner expects. A decimal stays exact as text.
