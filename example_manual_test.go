@@ -2,12 +2,16 @@ package sqlcgo_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log"
 	"math"
 	"strings"
 
 	sqlcgo "github.com/sqlc-go/sqlc-go"
+	"github.com/sqlc-go/sqlc-go/runtime/observe"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
 func ExampleDataFrame() {
@@ -88,4 +92,39 @@ func ExampleAggregate1() {
 	}
 	fmt.Println(sqlcgo.Collect[float64](ctx, s.SQL("SELECT round(geo_mean(x), 6) FROM VALUES (2), (8) AS t(x)")))
 	// Output: [4] <nil>
+}
+
+func ExampleSession_Guest() {
+	ctx := context.Background()
+	s := must(sqlcgo.Open())
+	defer s.Close()
+	if err := s.Register("orders", parquet.Table("examples/shop/orders.parquet")); err != nil {
+		log.Fatal(err)
+	}
+
+	tenant, err := s.Guest(sqlcgo.GuestConfig{Tables: []string{"orders"}, MemoryLimit: 64 << 20, MaxRows: 10_000})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer tenant.Close()
+	fmt.Println(sqlcgo.Collect[sqlcgo.Row](ctx, tenant.SQL("SELECT count(*) FROM orders")))
+
+	_, err = sqlcgo.Collect[sqlcgo.Row](ctx, tenant.SQL("SELECT * FROM parquet.`examples/shop/customers.parquet`"))
+	if refusal, ok := errors.AsType[*sqlerr.Error](err); ok {
+		fmt.Println(refusal.Class)
+	}
+	// Output:
+	// [[2000]] <nil>
+	// INSUFFICIENT_PERMISSIONS
+}
+
+func ExampleWithObserver() {
+	s := must(sqlcgo.Open(sqlcgo.WithObserver(func(_ context.Context, q observe.Query) {
+		fmt.Println(q.Name, "gave", q.Rows, "rows from", q.FilesRead, "file")
+	})))
+	defer s.Close()
+
+	ctx := observe.WithName(context.Background(), "Regions")
+	must(sqlcgo.Collect[string](ctx, s.SQLContext(ctx, "SELECT DISTINCT region FROM parquet.`examples/shop/customers.parquet`")))
+	// Output: Regions gave 4 rows from 1 file
 }
