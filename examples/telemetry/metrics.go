@@ -34,7 +34,7 @@ func outcome(q observe.Query) string {
 		return "ok"
 	}
 	if failure, ok := errors.AsType[*sqlerr.Error](q.Err); ok {
-		return failure.Class
+		return string(failure.Class)
 	}
 	return "error"
 }
