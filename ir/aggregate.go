@@ -27,7 +27,7 @@ type SortKey struct {
 // WindowFunc is what a WindowCall computes.
 type WindowFunc = program.WindowFunc
 
-// The window functions, with their arguments. Counts and offsets are INT literals.
+// The window functions, with their arguments. Counts and offsets are integers: literals, or what [AwaitsParams].
 const (
 	RowNumber   = program.RowNumber
 	Rank        = program.Rank
@@ -53,7 +53,7 @@ const (
 // Bound is one end of a frame.
 type Bound struct {
 	Kind BoundKind
-	// Offset, in a ROWS frame, is an INT literal that is negative for PRECEDING. In a RANGE frame it computes from the
+	// Offset, in a ROWS frame, is such an integer, which is negative for PRECEDING. In a RANGE frame it computes from the
 	// current row the value of the only sort key at which the frame ends, such as k - 5, in a type that the key casts to.
 	Offset Expr
 }

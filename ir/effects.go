@@ -70,6 +70,16 @@ func IsConstant(e Expr) bool {
 	})
 }
 
+// AwaitsParams reports whether e holds parameters, and would be a constant if they had values.
+func AwaitsParams(e Expr) bool {
+	return tree.Has[*Param](e) && IsConstant(tree.TransformUp(e, func(e Expr) Expr {
+		if _, isParam := e.(*Param); isParam {
+			return Null(e.Type())
+		}
+		return e
+	}))
+}
+
 // Foldable reports whether e has the same value in every run, whatever the time zone and the clock.
 func Foldable(e Expr) bool { return isConstant(e, ReadsMoment) }
 

@@ -65,8 +65,9 @@ type Param struct {
 	Name     string
 	T        *types.Type
 	Nullable bool
-	// Choices, if there are any, are all the values that it may have; see [Param.Declaration].
-	Choices []string
+	// These are as in [Param.Declaration].
+	MayBeEmpty bool
+	Choices    []string
 }
 
 // Call applies a scalar function to all of its arguments, which have the types that it takes.

@@ -9,6 +9,10 @@ import (
 // InSet names the function that a value IN (sqlc.slice(name)) calls, with the value and an array [Param].
 const InSet = "$in_set"
 
+// Require names the function that checks a value which [AwaitsParams], and returns it. It is called when the query
+// starts, wherever it stands, so that a parameter is refused as a literal in its place would be.
+const Require = "$require"
+
 // AllExprs returns every node of every expression in plan and its subqueries.
 func AllExprs(plan Plan) (all []Expr) {
 	for node := range tree.All(plan) {
@@ -36,7 +40,7 @@ func ParamsOf(plan Plan) (params []*Param) {
 
 // Declaration returns the parameter as a program lists it.
 func (e *Param) Declaration() program.Param {
-	return program.Param{Name: e.Name, Type: e.T, Nullable: e.Nullable, Choices: e.Choices}
+	return program.Param{Name: e.Name, Type: e.T, Nullable: e.Nullable, MayBeEmpty: e.MayBeEmpty, Choices: e.Choices}
 }
 
 // Choose returns the choice that a value stands for.

@@ -73,9 +73,12 @@ type script struct {
 }
 
 func (f *scriptFlags) open(cmd *cobra.Command, args []string) (s script, err error) {
-	if s.params, err = f.params(); err != nil {
+	given, err := f.Parameters()
+	if err != nil {
 		return s, err
 	}
+	given.Known = func() []string { return parser.ParameterNames(s.source) }
+	s.params = paramsOf(given)
 	if s.engine, err = f.session(cmd.Context()); err != nil {
 		return s, err
 	}
@@ -133,11 +136,10 @@ func (f *scriptFlags) prime(e *engine.Engine) error {
 	return nil
 }
 
-func (f *scriptFlags) params() (command.Params, error) {
-	texts, err := f.Parameters()
+func paramsOf(given *cli.Parameters) command.Params {
 	return command.Params{Convert: func(param *ir.Param, settings fn.Settings) (value.Cell, error) {
-		return cli.ParseParam(texts, param.Name, param.T, settings)
-	}}, err
+		return given.Value(param.Declaration(), settings)
+	}}
 }
 
 func (f *scriptFlags) read(cmd *cobra.Command, args []string) (*sqlerr.Source, error) {

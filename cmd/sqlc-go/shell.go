@@ -68,9 +68,11 @@ func runShell(ctx context.Context, flags *queryFlags, history string) (err error
 		return cli.Usagef("the console prints text; to write a file, use sqlc-go query")
 	}
 	s := &shell{flags: flags, interrupts: make(chan os.Signal, 1), fit: console.IsTerminal(os.Stdout), rows: rowsOnScreen}
-	if s.params, err = flags.params(); err != nil {
+	given, err := flags.Parameters()
+	if err != nil {
 		return err
 	}
+	s.params = paramsOf(given)
 	if s.engine, err = flags.session(ctx); err != nil {
 		return err
 	}

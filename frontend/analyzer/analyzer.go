@@ -6,6 +6,7 @@
 package analyzer
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
@@ -94,10 +95,25 @@ func (a Analyzer) under(ctx context.Context) (*Analyzer, context.Context) {
 	return &a, ctx
 }
 
-// run resolves one statement. It starts again whenever it has learnt the type of a parameter.
-func (a *Analyzer) run(ctx context.Context, resolve func(env) ir.Plan) ir.Plan {
+// run resolves one statement. If that fails with each way to guess its parameters' types, the error is that of the likeliest.
+func (a *Analyzer) run(ctx context.Context, resolve func(env) ir.Plan) (plan ir.Plan) {
 	a, ctx = a.under(ctx)
-	learnt := newInference(a.coercion())
+	var first error
+	for reversed, ways := 0, 1; reversed < ways; reversed++ {
+		learnt := newInference(a.coercion())
+		learnt.reversed = reversed
+		err := attempt(func() { plan = a.runPasses(ctx, resolve, learnt) })
+		if err == nil {
+			return plan
+		}
+		first = cmp.Or(first, err)
+		ways = max(ways, 1<<min(learnt.made, maxGuesses))
+	}
+	panic(bailout{first})
+}
+
+// runPasses starts again whenever it has learnt the type of a parameter.
+func (a *Analyzer) runPasses(ctx context.Context, resolve func(env) ir.Plan, learnt *inference) ir.Plan {
 	for {
 		state := &analysis{
 			Analyzer: a, ctx: ctx, inference: learnt, uses: map[*ir.Param]use{},
@@ -125,6 +141,8 @@ type analysis struct {
 	*inference
 	probes []*ir.Param // those of this pass, as they were met
 	uses   map[*ir.Param]use
+	// undecided are the parameters whose places in this pass allow two types.
+	undecided []guess
 
 	tables map[string]*catalog.Relation // by their full names
 	paths  map[pathName]*catalog.Table

@@ -6,7 +6,6 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -107,7 +106,7 @@ func (e env) alignChars(operands []ir.Expr, at ir.Span) []ir.Expr {
 			return operands
 		case ir.IsConstant(operand):
 			longest = max(longest, utf8.RuneCountInString(string(e.evaluate(operand, at).V)))
-		case dependsOnParamsAlone(operand):
+		case ir.AwaitsParams(operand):
 			open = append(open, e.call(at, "length", operand))
 		default:
 			return operands
@@ -122,16 +121,6 @@ func (e env) alignChars(operands []ir.Expr, at ir.Span) []ir.Expr {
 		aligned[0] = operands[0]
 	}
 	return aligned
-}
-
-// dependsOnParamsAlone reports whether e would be a constant if its parameters were.
-func dependsOnParamsAlone(e ir.Expr) bool {
-	return ir.IsConstant(tree.TransformUp(e, func(e ir.Expr) ir.Expr {
-		if is[*ir.Param](e) {
-			return ir.Null(e.Type())
-		}
-		return e
-	}))
 }
 
 func (e env) alignColumns(columns []ir.Expr, declared []*types.Type, at ir.Span) []ir.Expr {

@@ -6,6 +6,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
 
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -27,7 +28,11 @@ func resolveMomentLiteral(_ *scope, node *syntax.MomentLiteral) ir.Expr {
 }
 
 func resolveCompare(s *scope, node *ir.Compare) ir.Expr {
-	return s.compare(node.Span, node.Op, s.expr(node.Left), s.expr(node.Right))
+	left, right := s.expr(node.Left), s.expr(node.Right)
+	if left.Type().Kind == types.StructKind && tree.Has[*syntax.Param](ir.Expr(node)) {
+		left, right = s.pairMembers(node.Span, left, right)
+	}
+	return s.compare(node.Span, node.Op, left, right)
 }
 
 func (e env) compare(at ir.Span, op ir.CompareOp, left, right ir.Expr) ir.Expr {

@@ -56,6 +56,9 @@ func (e env) bind(call builtin.Call) ir.Expr {
 	if probe := e.shiftedProbe(call); probe != nil {
 		return probe
 	}
+	if e.noteGuess(call) {
+		return ir.Null(types.Null) // a later pass knows the type
+	}
 	bound, err := e.Binder.Bind(e.placingTimes(call))
 	if err != nil && !e.Binder.Has(call.Name) {
 		e.refuseRemote(catalog.Name{call.Name}, call.Span)

@@ -3,6 +3,7 @@ package analyzer
 import (
 	"slices"
 
+	"github.com/sqlc-go/sqlc-go/frontend/builtin"
 	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
@@ -30,6 +31,7 @@ type inference struct {
 	typeRules coerce.Rules
 	places    map[unknown][]*types.Type // the distinct types that are called for, as they were met
 	probed    map[use]bool
+	guesses
 }
 
 func newInference(rules coerce.Rules) *inference {
@@ -69,12 +71,27 @@ func (a *analysis) useOf(e ir.Expr) (_ use, isProbe bool) {
 	return u, isProbe
 }
 
-// infer notes that e, if it is a probe, should be a t.
+// infer notes that e should be a t, if it is a probe or a row or an array that is written with some.
 func (a *analysis) infer(e ir.Expr, t *types.Type) {
 	u, isProbe := a.useOf(e)
 	if isProbe && t.Kind != types.NullKind && !slices.ContainsFunc(a.places[u.unknown], t.Equal) {
 		a.places[u.unknown] = append(a.places[u.unknown], t)
 	}
+	if len(a.probes) > 0 && e.Type().Kind == t.Kind {
+		for i, member := range builtin.WrittenMembers(e) {
+			if t.Kind == types.ArrayKind || i < len(t.Fields) {
+				a.infer(member, t.Member(i))
+			}
+		}
+	}
+}
+
+// probeAs returns e or, if it is a probe, what stands for it in a place that calls for a t.
+func (a *analysis) probeAs(e ir.Expr, t *types.Type) ir.Expr {
+	if _, isProbe := a.useOf(e); !isProbe {
+		return e
+	}
+	return a.inferring(a.coercion().To(e, t))
 }
 
 // inferring returns e, having noted each type to which it converts a probe.
@@ -94,6 +111,9 @@ func (a *analysis) learn() bool {
 	isArgument := func(u use) bool { return u.argument != nil }
 	if a.settle(hasPlace) || a.settle(isArgument) {
 		return true
+	}
+	if a.guessOne() {
+		return a.settle(hasPlace)
 	}
 	if len(a.probes) == 0 || a.UninferredParams == nil {
 		return false

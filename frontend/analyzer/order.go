@@ -1,9 +1,12 @@
 package analyzer
 
 import (
+	"math"
+
 	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -26,7 +29,7 @@ func (e env) blockBelow(node ir.Plan) (b *block) {
 		b = e.blockBelow(node.Input)
 		s := e.over(b.input, "LIMIT")
 		if node.Count != nil || node.Offset != nil {
-			b.finish = append(b.finish, &ir.Limit{Count: s.rowCount(node.Count, "LIMIT"), Offset: s.rowCount(node.Offset, "OFFSET")})
+			b.finish = append(b.finish, &ir.Limit{Count: s.rowCount(node.Count, "LIMIT", math.MaxInt64), Offset: s.rowCount(node.Offset, "OFFSET", 0)})
 		}
 	default:
 		b = e.newBlock(e.plan(node))
@@ -109,27 +112,45 @@ func checkOrderable(at ir.Span, e ir.Expr) {
 
 func isMap(t *types.Type) bool { return t.Kind == types.MapKind }
 
-func (s *scope) rowCount(node ir.Expr, clause string) ir.Expr {
+// rowCount resolves the count of LIMIT or OFFSET. Where that is a sqlc.narg, NULL stands for absent.
+func (s *scope) rowCount(node ir.Expr, clause string, absent int64) ir.Expr {
 	if node == nil {
 		return nil
 	}
-	count, at := s.expr(node), node.Where()
-	s.infer(count, types.Int)
-	if param, ok := count.(*ir.Param); ok && (param.T.Kind == types.IntKind || param.T.Kind == types.BigIntKind) {
-		return param
+	at := node.Where()
+	count := s.probeAs(s.expr(node), types.Int)
+	// Spark wants an INT, but Go programs count in integers of any width.
+	isGiven := tree.Has[*syntax.Param](node)
+	if isGiven && count.Type().Kind == types.NullKind {
+		count = s.coercion().To(count, types.Int)
 	}
-	if !ir.IsConstant(count) {
+	if !ir.IsConstant(count) && !ir.AwaitsParams(count) {
 		fail(at, "INVALID_LIMIT_LIKE_EXPRESSION.IS_UNFOLDABLE", "%s must be a constant", clause)
 	}
-	if count.Type().Kind != types.IntKind {
-		fail(at, "INVALID_LIMIT_LIKE_EXPRESSION.DATA_TYPE", "%s must be an INT, not %s", clause, count.Type().SQL())
+	if t := count.Type(); t.Kind != types.IntKind && !(isGiven && t.IsIntegral()) {
+		fail(at, "INVALID_LIMIT_LIKE_EXPRESSION.DATA_TYPE", "%s must be an INT, not %s", clause, t.SQL())
+	}
+	if param, ok := node.(*syntax.Param); ok && param.Nullable {
+		count = s.call(at, "coalesce", count, ir.BigInt(absent))
+	}
+	if ir.AwaitsParams(count) {
+		return s.awaitedRowCount(count, clause, at)
 	}
 	literal := s.evaluate(count, at)
 	if literal.Null {
 		fail(at, "INVALID_LIMIT_LIKE_EXPRESSION.IS_NULL", "%s cannot be NULL", clause)
 	}
 	if literal.V.Int64() < 0 {
-		fail(at, "INVALID_LIMIT_LIKE_EXPRESSION.IS_NEGATIVE", "%s cannot be negative, and is %d", clause, literal.V.Int64())
+		fail(at, negativeCount, "%s cannot be negative, and is %d", clause, literal.V.Int64())
 	}
 	return literal
+}
+
+const negativeCount = "INVALID_LIMIT_LIKE_EXPRESSION.IS_NEGATIVE"
+
+func (s *scope) awaitedRowCount(count ir.Expr, clause string, at ir.Span) ir.Expr {
+	if param, ok := count.(*ir.Param); ok && !param.Nullable {
+		return param // the limit itself refuses one that is negative
+	}
+	return s.Binder.Require(at, count, s.compare(at, ir.GreaterOrEqual, count, ir.Int(0)), negativeCount, clause+" must be 0 or more")
 }

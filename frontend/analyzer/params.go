@@ -1,6 +1,9 @@
 package analyzer
 
 import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/frontend/builtin"
 	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -12,7 +15,7 @@ import (
 func resolveParam(s *scope, node *syntax.Param) ir.Expr {
 	if node.List {
 		check(sqlerr.New("INVALID_SQL_SYNTAX", "%s can stand only in the list of IN", node.Text()).At(node.Span).
-			Suggest("for an array, write CAST(:%s AS ARRAY<type>)", node.Name))
+			Suggest("to test it for elements, write sqlc.empty(%[1]s); for an array, CAST(:%[1]s AS ARRAY<type>)", node.Name))
 	}
 	return s.param(node)
 }
@@ -38,7 +41,7 @@ func (s *scope) param(node *syntax.Param) ir.Expr {
 	if s.NullMembersInParams && !node.List {
 		t = types.WithNullableMembers(t)
 	}
-	return &ir.Param{Span: node.Span, Name: node.Name, T: t, Nullable: node.Nullable}
+	return &ir.Param{Span: node.Span, Name: node.Name, T: t, Nullable: node.Nullable, MayBeEmpty: node.MayBeEmpty}
 }
 
 // choiceParam resolves the parameter of a sqlc.order, which is a STRING wherever it stands.
@@ -64,6 +67,30 @@ func (s *scope) choiceParam(node *syntax.Param) ir.Expr {
 	chosen, err := param.Choose(literal)
 	checkAt(node.Span, err)
 	return chosen
+}
+
+// require checks a constant now and returns its value, or has one that awaits parameters checked when the query starts.
+func (e env) require(at ir.Span, given, holds ir.Expr, class sqlerr.Class, rule string) ir.Expr {
+	checked := e.Binder.Require(at, given, holds, class, rule)
+	if ir.AwaitsParams(checked) {
+		return checked
+	}
+	return e.evaluate(checked, at)
+}
+
+// pairMembers gives each pair of members of two written rows one type, as in (ts, id) > (:a, :b).
+// Spark does that only if their fields have the same names, which a parameter's never has.
+func (e env) pairMembers(at ir.Span, left, right ir.Expr) (ir.Expr, ir.Expr) {
+	lefts, rights := slices.Clone(builtin.WrittenMembers(left)), slices.Clone(builtin.WrittenMembers(right))
+	if left.Type().Kind != types.StructKind || right.Type().Kind != types.StructKind || len(lefts) != len(rights) || len(lefts) == 0 {
+		return left, right
+	}
+	for i := range lefts {
+		lefts[i], rights[i] = e.pairMembers(at, lefts[i], rights[i])
+		pair := e.compare(at, ir.Equal, lefts[i], rights[i]).Children()
+		lefts[i], rights[i] = pair[0], pair[1]
+	}
+	return e.call(at, "struct", lefts...), e.call(at, "struct", rights...)
 }
 
 func isListParam(node ir.Expr) bool {
@@ -96,6 +123,20 @@ func (s *scope) inListParam(input ir.Expr, node *syntax.Param) ir.Expr {
 	}
 	search := s.Binder.Functions.Overloads(ir.InSet)[0]
 	return &ir.Call{Span: node.Span, Func: search, Args: []ir.Expr{s.coercion().To(input, t.Elem), list}, T: types.Boolean}
+}
+
+// resolveEmptyList takes a NULL for an empty list.
+func resolveEmptyList(s *scope, node *syntax.EmptyList) ir.Expr {
+	list := s.param(node.List)
+	if list.Type().Kind == types.NullKind {
+		return ir.Bool(true)
+	}
+	if list.Type().Kind != types.ArrayKind {
+		check(sqlerr.New("DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "%s needs a slice, not %s", node.Text(), list.Type().SQL()).At(node.Span).
+			Suggest("use it beside a test of the same name: x IN (sqlc.slice(%s))", node.List.Name))
+	}
+	hasElements := s.compare(node.Span, ir.Greater, s.call(node.Span, "size", list), ir.Int(0))
+	return &ir.Not{Span: node.Span, Input: s.compare(node.Span, ir.Same, hasElements, ir.Bool(true))}
 }
 
 func (e env) inLiteralList(input ir.Expr, list *ir.Literal, at ir.Span) ir.Expr {

@@ -50,6 +50,7 @@ func init() {
 	onExpr(resolveField)
 	onExpr(resolveSubscript)
 	onExpr(resolveParam)
+	onExpr(resolveEmptyList)
 	onExpr(resolveArgument)
 	onExpr(resolveAlias)
 	// Functions, aggregates, windows and subqueries.

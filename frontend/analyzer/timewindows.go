@@ -8,10 +8,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
-	packed "github.com/sqlc-go/sqlc-go/runtime/value"
 )
-
-const microsPerDay = 24 * 60 * 60 * 1_000_000
 
 // timeWindow is a block's call of window or session_window, which adds a column of that name to its input.
 type timeWindow struct {
@@ -93,25 +90,42 @@ func (e env) eventTime(arg ir.Expr, at ir.Span) ir.Expr {
 // microseconds since the epoch, so that windows are as long as asked whatever the clocks do.
 func (e env) slide(plan ir.Plan, moment *ir.Column, call builtin.Call) (rows ir.Plan, start, end ir.Expr) {
 	at := call.Span
-	micros := mapSlice(call.Args[1:], func(arg ir.Expr) int64 { return e.duration(arg, at) })
-	length, step, shift := micros[0], micros[min(1, len(micros)-1)], append(micros, 0, 0)[2]
-	if length <= 0 || step <= 0 {
-		fail(at, "DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "a window's length and slide must be positive")
-	}
-	if step > length || max(shift, -shift) >= step {
-		fail(at, "DATATYPE_MISMATCH.PARAMETER_CONSTRAINT_VIOLATION", "a window needs |start time| < slide <= length")
-	}
+	length, step, shift := e.durations(call)
 	now := e.call(at, "unix_micros", e.inUTC(moment, types.Timestamp, at))
-	first := e.call(at, "-", now, e.call(at, "pmod", e.call(at, "-", now, ir.BigInt(shift)), ir.BigInt(step)))
-	if step < length {
+	first := e.call(at, "-", now, e.call(at, "pmod", e.call(at, "-", now, shift), step))
+	if !ir.Equivalent(step, length) {
 		earlier := &ir.Generate{
-			Input: plan, Array: e.call(at, "sequence", ir.BigInt(0), ir.BigInt(length-1), ir.BigInt(step)),
+			Input: plan, Array: e.call(at, "sequence", ir.BigInt(0), e.call(at, "-", length, ir.BigInt(1)), step),
 			Position: ir.NewColumn("position", types.Int), Element: ir.NewColumn("earlier", types.BigInt),
 		}
 		first = e.call(at, "-", first, earlier.Element)
-		plan = filter(earlier, e.compare(at, ir.Less, now, e.call(at, "+", first, ir.BigInt(length))))
+		plan = filter(earlier, e.compare(at, ir.Less, now, e.call(at, "+", first, length)))
 	}
-	return plan, e.fromMicros(first, moment.T, at), e.fromMicros(e.call(at, "+", first, ir.BigInt(length)), moment.T, at)
+	return plan, e.fromMicros(first, moment.T, at), e.fromMicros(e.call(at, "+", first, length), moment.T, at)
+}
+
+// durations returns a window's length, slide and start time in microseconds.
+func (e env) durations(call builtin.Call) (length, step, shift ir.Expr) {
+	const violated = "DATATYPE_MISMATCH.PARAMETER_CONSTRAINT_VIOLATION"
+	at := call.Span
+	micros := mapSlice(call.Args[1:], func(arg ir.Expr) ir.Expr { return e.duration(arg, at) })
+	positive := func(duration ir.Expr, name string) ir.Expr {
+		holds := e.compare(at, ir.Greater, duration, ir.BigInt(0))
+		return e.require(at, duration, holds, builtin.OutOfRange, "a window's "+name+", in microseconds, must be positive")
+	}
+	length = positive(micros[0], "length")
+	step = length
+	shift = ir.BigInt(0)
+	if len(micros) > 1 {
+		step = positive(micros[1], "slide")
+		holds := e.compare(at, ir.LessOrEqual, step, length)
+		step = e.require(at, step, holds, violated, "a window's slide, in microseconds, may not exceed its length")
+	}
+	if len(micros) > 2 {
+		holds := e.compare(at, ir.Less, e.call(at, "abs", micros[2]), step)
+		shift = e.require(at, micros[2], holds, violated, "a window's start time, in microseconds, must be shorter than its slide")
+	}
+	return length, step, shift
 }
 
 // inUTC converts between the two types of timestamp, as if the session's zone were UTC.
@@ -126,24 +140,21 @@ func (e env) fromMicros(micros ir.Expr, t *types.Type, at ir.Span) ir.Expr {
 	return e.inUTC(e.call(at, "timestamp_micros", micros), t, at)
 }
 
-// duration returns the microseconds of a text such as '10 minutes', or of an integer.
-func (e env) duration(arg ir.Expr, at ir.Span) int64 {
-	literal, ok := arg.(*ir.Literal)
-	if !ok || literal.Null || !literal.T.IsIntegral() && literal.T.Kind != types.StringKind {
-		fail(at, "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "a window's durations must be literals such as '10 minutes'")
+// duration returns the microseconds of a text such as '10 minutes', of a day-time interval, or of an integer.
+func (e env) duration(arg ir.Expr, at ir.Span) ir.Expr {
+	arg = e.probeAs(arg, types.DayTime)
+	t := arg.Type()
+	isValue := is[*ir.Literal](arg) && !ir.IsNullLiteral(arg) || ir.AwaitsParams(arg)
+	switch {
+	case isValue && t.IsIntegral():
+		return e.coercion().To(arg, types.BigInt)
+	case isValue && t.Kind == types.DayTimeKind:
+		return &ir.Call{Span: at, Func: e.Binder.Functions.Overloads("$same_micros")[0], Args: []ir.Expr{arg}, T: types.BigInt}
+	case !isValue || t.Kind != types.StringKind:
+		fail(at, "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "a window's durations must be parameters, or literals such as '10 minutes'")
 	}
-	if literal.T.IsIntegral() {
-		return literal.V.Int64()
-	}
-	parsed := e.evaluate(e.coercion().To(literal, types.Calendar), at)
-	if parsed.Null {
-		fail(at, "CANNOT_PARSE_INTERVAL", "%q is not a duration", literal.V)
-	}
-	interval := packed.CalendarOf(parsed.V.Int128())
-	if interval.Months != 0 {
-		fail(at, unsupported, "a window's durations cannot be in months or years")
-	}
-	return int64(interval.Days)*microsPerDay + interval.Micros
+	parsed := e.coercion().To(arg, types.Calendar)
+	return &ir.Call{Span: at, Func: e.Binder.Functions.Overloads("$duration_micros")[0], Args: []ir.Expr{arg, parsed}, T: types.BigInt}
 }
 
 // windowTime returns the last moment within a window.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sqlc-go/sqlc-go/frontend/builtin"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
@@ -129,7 +130,7 @@ func (s *scope) frame(node *syntax.Over, order []ir.SortKey) ir.Frame {
 	}
 	start, end := s.offset(written.Start, written.Range, order), s.offset(written.End, written.Range, order)
 	if start != nil && end != nil {
-		s.checkOffsets(start, end, node.Span)
+		end = s.checkedEnd(start, end, node.Span)
 	}
 	frame := ir.Frame{Range: written.Range && len(order) > 0}
 	frame.Start, frame.End = s.bound(written.Start, start, frame.Range, order), s.bound(written.End, end, frame.Range, order)
@@ -142,7 +143,12 @@ func (s *scope) offset(bound syntax.Bound, isRange bool, order []ir.SortKey) ir.
 		return nil
 	}
 	offset, at := s.expr(bound.Offset), bound.Offset.Where()
-	if !ir.IsConstant(offset) {
+	offset = s.probeAs(offset, offsetType(isRange, order))
+	if wanted := offsetType(isRange, order); wanted.Kind == types.IntKind && offset.Type().IsIntegral() && tree.Has[*syntax.Param](bound.Offset) {
+		offset = s.coercion().To(offset, wanted) // Go programs count in integers of any width
+	}
+	awaited := ir.AwaitsParams(offset)
+	if !awaited && !ir.IsConstant(offset) {
 		fail(at, "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_WITHOUT_FOLDABLE", "the offset of a frame must be a constant")
 	}
 	if isRange {
@@ -151,14 +157,32 @@ func (s *scope) offset(bound syntax.Bound, isRange bool, order []ir.SortKey) ir.
 		fail(at, "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_UNACCEPTED_TYPE",
 			"a ROWS offset must be an INT, not %s", offset.Type().SQL())
 	}
+	if awaited {
+		offset = s.Binder.Require(at, offset, ir.Bool(true), builtin.OutOfRange, "the offset of a frame must have a value")
+	}
 	if !bound.Following {
 		offset = s.call(at, "negative", offset)
+	}
+	if awaited {
+		return offset
 	}
 	literal := s.evaluate(offset, at)
 	if literal.Null {
 		fail(at, "DATATYPE_MISMATCH.UNEXPECTED_NULL", "the offset of a frame cannot be NULL")
 	}
 	return literal
+}
+
+// offsetType returns the type of a parameter that is an offset.
+func offsetType(isRange bool, order []ir.SortKey) *types.Type {
+	switch {
+	case !isRange || order[0].Expr.Type().Kind == types.DateKind:
+		return types.Int
+	case order[0].Expr.Type().IsTimestamp():
+		return types.DayTime
+	default:
+		return order[0].Expr.Type()
+	}
 }
 
 // rangeOffset converts an offset to the type in which the sort key's distances are measured.
@@ -185,13 +209,23 @@ func (e env) rangeOffset(offset ir.Expr, order []ir.SortKey, at ir.Span) ir.Expr
 	return offset
 }
 
-func (s *scope) checkOffsets(start, end ir.Expr, at ir.Span) {
-	switch {
-	case start.Type().Kind != end.Type().Kind:
+// checkedEnd returns the offset of a frame's end, which may not come before that of its start.
+func (s *scope) checkedEnd(start, end ir.Expr, at ir.Span) ir.Expr {
+	const reversed = "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_WRONG_COMPARISON"
+	if start.Type().Kind != end.Type().Kind {
 		fail(at, "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_DIFF_TYPES", "the two offsets of a frame must have one type")
-	case start.Type().IsOrderable() && ir.IsTrue(s.evaluate(s.compare(at, ir.Greater, start, end), at)):
-		fail(at, "DATATYPE_MISMATCH.SPECIFIED_WINDOW_FRAME_WRONG_COMPARISON", "the frame ends before it starts")
 	}
+	if !start.Type().IsOrderable() {
+		return end
+	}
+	inOrder := s.compare(at, ir.LessOrEqual, start, end)
+	if ir.AwaitsParams(inOrder) {
+		return s.Binder.Require(at, end, inOrder, reversed, "the offset of a frame's end may not be less than that of its start")
+	}
+	if !ir.IsTrue(s.evaluate(inOrder, at)) {
+		fail(at, reversed, "the frame ends before it starts")
+	}
+	return end
 }
 
 func (s *scope) bound(written syntax.Bound, offset ir.Expr, isRange bool, order []ir.SortKey) ir.Bound {

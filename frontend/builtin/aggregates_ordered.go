@@ -29,8 +29,8 @@ func init() {
 	define("approx_percentile|percentile_approx(value T, percentage any, accuracy integral = 10000)"+placed,
 		"Returns a value whose rank is within 1/accuracy of the percentile."+percentage, func(c *call) ir.Expr {
 			percentages := c.percentages()
-			c.checkRange("accuracy", float64(c.constantInt(2)), 1, math.MaxInt32)
-			return c.perPercentage(c.call("$quantiles", c.asDouble(c.Args[0]), percentages, c.Args[2]), c.typeOf(0))
+			accuracy := c.inRange(2, "accuracy", 1, math.MaxInt32)
+			return c.perPercentage(c.call("$quantiles", c.asDouble(c.Args[0]), percentages, accuracy), c.typeOf(0))
 		})
 	define("histogram_numeric(value T, bins int)"+placed, "Returns the centers x and heights y of at most that many bins.", histogram)
 }
@@ -78,13 +78,16 @@ func (c *call) percentile(frequency ir.Expr, discrete bool) ir.Expr {
 	return c.perPercentage(c.call("$percentiles", tally, c.percentages(), ir.Bool(c.descendsWithin()), ir.Bool(discrete)), result)
 }
 
-// percentages returns the second argument as a constant array.
+// percentages returns the second argument as an array that is the same for all rows.
 func (c *call) percentages() ir.Expr {
 	array, wanted := types.Array(types.Double, false), types.Double
 	if c.typeOf(1).Kind == types.ArrayKind {
 		wanted = types.Array(types.Double, true)
 	}
 	c.Args[1] = c.arg(1, wanted)
+	if ir.AwaitsParams(c.Args[1]) {
+		return c.givenPercentages(c.Args[1])
+	}
 	list := value.List(c.required(1).V)
 	if wanted == types.Double {
 		list = value.ListOf(value.Some(list))
@@ -96,6 +99,18 @@ func (c *call) percentages() ir.Expr {
 		c.checkRange("percentage", p.V.Float64(), 0, 1)
 	}
 	return &ir.Literal{Span: c.Span, T: array, Cell: value.Some(list)}
+}
+
+func (c *call) givenPercentages(given ir.Expr) ir.Expr {
+	const rule = "the percentage of %s must be from 0 to 1"
+	isPercentage := func(p ir.Expr) ir.Expr { return c.isBetween(p, ir.Double(0), ir.Double(1)) }
+	if given.Type().Kind != types.ArrayKind {
+		return c.bind("array", c.require(given, isPercentage(given), rule, c.Name))
+	}
+	p := ir.NewColumn("p", types.Double)
+	isWrong := &ir.Lambda{Span: c.Span, Params: []*ir.Column{p}, Body: &ir.Not{Input: isPercentage(p)}}
+	anyWrong := &ir.HigherOrder{Span: c.Span, Loop: ir.Any, Args: []ir.Expr{given, isWrong}, T: types.Boolean}
+	return c.require(given, &ir.Not{Input: anyWrong}, rule, c.Name)
 }
 
 // perPercentage converts an array of doubles to values of type t: an array, or one if one percentage was asked for.
@@ -127,8 +142,8 @@ func (c *call) fromDouble(e ir.Expr, t *types.Type) ir.Expr {
 }
 
 func histogram(c *call) ir.Expr {
-	c.checkRange("number of bins", float64(c.constantInt(1)), 2, math.MaxInt32)
-	return c.transform(c.call("$histogram", c.asDouble(c.Args[0]), c.Args[1]), func(bin ir.Expr) ir.Expr {
+	bins := c.inRange(1, "number of bins", 2, math.MaxInt32)
+	return c.transform(c.call("$histogram", c.asDouble(c.Args[0]), bins), func(bin ir.Expr) ir.Expr {
 		x, y := &ir.GetField{Span: c.Span, Input: bin}, &ir.GetField{Span: c.Span, Input: bin, Index: 1}
 		return c.bind("named_struct", ir.String("x"), c.fromDouble(x, c.typeOf(0)), ir.String("y"), y)
 	})
@@ -169,7 +184,9 @@ func listagg(c *call) ir.Expr {
 	}
 	c.Args[1] = delimiter
 	delimiter = &ir.Literal{T: text.Type(), Cell: value.Some("")}
-	if given := c.constant(1); !given.Null {
+	if ir.AwaitsParams(c.Args[1]) {
+		delimiter = c.coalesce(c.Args[1], delimiter)
+	} else if given := c.constant(1); !given.Null {
 		delimiter = given
 	}
 	if len(c.WithinGroup) == 0 {

@@ -81,6 +81,6 @@ func approxCountDistinct(c *call) ir.Expr {
 // checkRange refuses a constant, which the name describes, unless it lies from least to most.
 func (c *call) checkRange(name string, v, least, most float64) {
 	if !(v >= least && v <= most) {
-		c.fail("DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "the %s of %s must be from %.0f to %.0f, not %v", name, c.Name, least, most, v)
+		c.fail(OutOfRange, "the %s of %s must be from %.0f to %.0f, not %v", name, c.Name, least, most, v)
 	}
 }

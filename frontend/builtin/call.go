@@ -130,7 +130,7 @@ func (c *call) constant(i int) *ir.Literal {
 		return literal
 	}
 	if !ir.IsConstant(c.Args[i]) {
-		check(errNotConstant(c.Name, i))
+		check(errNotConstant(c.Name, i, c.Args[i]))
 	}
 	return must(c.binder.Evaluate(c.Args[i]))
 }
@@ -162,6 +162,10 @@ func errWrongCount(name, wanted string, got int) *sqlerr.Error {
 		name, wanted, ir.If(wanted != "1" && wanted != "at least 1", "s"), got)
 }
 
-func errNotConstant(name string, i int) *sqlerr.Error {
-	return sqlerr.New("DATATYPE_MISMATCH.NON_FOLDABLE_INPUT", "argument %d of %s must be a constant", i+1, name)
+func errNotConstant(name string, i int, arg ir.Expr) *sqlerr.Error {
+	err := sqlerr.New("DATATYPE_MISMATCH.NON_FOLDABLE_INPUT", "argument %d of %s must be a constant", i+1, name)
+	if ir.AwaitsParams(arg) {
+		return err.Suggest("write the value in place of the parameter, since it decides how the query is compiled")
+	}
+	return err
 }

@@ -109,6 +109,14 @@ func (c *call) newStruct(names []string, values ...ir.Expr) ir.Expr {
 	return c.callAs(types.Struct(fields...), "$struct", values...)
 }
 
+// WrittenMembers returns the members of a struct or an array that the query spells out, and nothing for any other value.
+func WrittenMembers(e ir.Expr) []ir.Expr {
+	if call, ok := e.(*ir.Call); ok && (call.Func.Name == "$struct" || call.Func.Name == "$array") {
+		return call.Args
+	}
+	return nil
+}
+
 // anyNullable reports whether one of exprs may be NULL. Any that reads a column may, even coalesce(a, 0):
 // it could be a key of ROLLUP, which the analyzer replaces once the call is bound.
 func anyNullable(exprs ...ir.Expr) bool {

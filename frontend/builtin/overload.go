@@ -100,7 +100,7 @@ func (c *call) fit(s *signature, args []ir.Expr) (f fit) {
 			}
 			f.accepted++
 			if param.constant && !ir.IsConstant(arg) {
-				f.err = errNotConstant(c.Name, i)
+				f.err = errNotConstant(c.Name, i, arg)
 				return f
 			}
 			if !target.Equal(arg.Type()) && arg != ir.Expr(param.fallback) {

@@ -34,18 +34,22 @@ func ranking(function ir.WindowFunc, t *types.Type) func(*call) ir.Expr {
 }
 
 func ntile(c *call) ir.Expr {
-	if c.constant(0).T.Kind != types.IntKind {
+	if !ir.AwaitsParams(c.Args[0]) && !c.constant(0).T.IsIntegral() {
 		c.wrongType(0, "INT")
 	}
 	return c.window(ir.Ntile, types.Int, c.positiveCount(0))
 }
 
 func (c *call) positiveCount(i int) ir.Expr {
+	if ir.AwaitsParams(c.Args[i]) {
+		given := c.integer(i)
+		return c.require(given, c.compare(ir.Greater, given, ir.Int(0)), "argument %d of %s must be positive", i+1, c.Name)
+	}
 	n := c.constantInt(i)
 	if n <= 0 {
-		c.fail("DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "argument %d of %s must be positive, not %d", i+1, c.Name, n)
+		c.fail(OutOfRange, "argument %d of %s must be positive, not %d", i+1, c.Name, n)
 	}
-	return ir.Int(int32(n))
+	return ir.Int(int32(min(n, math.MaxInt32)))
 }
 
 // shifted binds lead or, with a direction of -1, lag.
@@ -55,5 +59,13 @@ func (c *call) shifted(direction int64) ir.Expr {
 	if len(c.Args) > 2 {
 		otherwise = c.arg(2, t)
 	}
-	return c.window(ir.Lead, t, c.Args[0], ir.Int(int32(min(direction*c.constantInt(1), math.MaxInt32))), otherwise)
+	return c.window(ir.Lead, t, c.Args[0], c.shiftOffset(direction), otherwise)
+}
+
+func (c *call) shiftOffset(direction int64) ir.Expr {
+	if !ir.AwaitsParams(c.Args[1]) {
+		return ir.Int(int32(min(direction*c.constantInt(1), math.MaxInt32)))
+	}
+	given := c.require(c.Args[1], ir.Bool(true), "argument 2 of %s must be a number", c.Name)
+	return c.multiply(c.cast(given, types.BigInt), ir.BigInt(direction))
 }

@@ -21,6 +21,13 @@ func (p *parser) sortKeys() []ir.SortKey {
 func (p *parser) sortKey() ir.SortKey {
 	key := ir.SortKey{Expr: p.expr(), Descending: p.acceptOne("ASC", "DESC") == "DESC"}
 	key.NullsFirst = nullsFirst(p.nullOrder(), key.Descending)
+	if param, ok := key.Expr.(*syntax.Param); ok {
+		p.fail(sqlerr.New(invalidSyntax, "%s is a value, which orders nothing; to choose a column, use sqlc.order", param.Text()).
+			At(param.Span).Suggest("in sqlc.order(sort, a, b), the parameter sort chooses among the keys a and b, and their directions"))
+	}
+	if p.at("?") {
+		p.failAt(p.here(), syntaxError, "to choose the direction of a key, use sqlc.order")
+	}
 	return key
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
 func (p *parser) parameter() ir.Expr {
@@ -35,13 +36,16 @@ func (p *parser) macroName() string {
 	return p.identifier()
 }
 
-// sqlcParameter parses sqlc.arg(name), sqlc.narg(name) or sqlc.slice(name).
+// sqlcParameter parses sqlc.arg(name), sqlc.narg(name), sqlc.slice(name) or sqlc.empty(name).
 func (p *parser) sqlcParameter() ir.Expr {
 	start, kind := p.pos, p.peek(2).key
-	param := &syntax.Param{Name: p.macroName(), Nullable: kind == "NARG", List: kind == "SLICE"}
+	param := &syntax.Param{Name: p.macroName(), Nullable: kind == "NARG", List: kind == "SLICE" || kind == "EMPTY", MayBeEmpty: kind == "EMPTY"}
 	p.expect(")")
 	param.Span = p.since(start)
 	p.noteParameter(param)
+	if kind == "EMPTY" {
+		return &syntax.EmptyList{Span: param.Span, List: param}
+	}
 	return param
 }
 
@@ -70,6 +74,11 @@ func (p *parser) agreeWithEarlierUses(param *syntax.Param) {
 			use.Nullable = true
 		}
 	}
+	if first.MayBeEmpty != param.MayBeEmpty {
+		for _, use := range uses {
+			use.MayBeEmpty = true
+		}
+	}
 	switch {
 	case param.Choices == nil:
 		param.Choices = first.Choices
@@ -83,4 +92,31 @@ func (p *parser) agreeWithEarlierUses(param *syntax.Param) {
 	if param.Nullable && param.Choices != nil {
 		p.failAt(param.Span, invalidSyntax, "parameter %s chooses an order, so it cannot be a sqlc.narg", param.Name)
 	}
+}
+
+// ParameterNames returns the name of each parameter of a script. Its statements need not parse.
+func ParameterNames(script *sqlerr.Source) (names []string) {
+	for text := range Split(script) {
+		own, _ := parse(text, Options{}, (*parser).parameterNames) // an error is reported when the statement is reached
+		names = append(names, own...)
+	}
+	return names
+}
+
+func (p *parser) parameterNames() (names []string) {
+	for p.peek(0).kind != endToken {
+		switch {
+		case p.accept("?"):
+			p.positional++
+			names = append(names, strconv.Itoa(p.positional))
+		case p.at(":") && p.peek(1).isName():
+			p.pos++
+			names = append(names, p.plainIdentifier())
+		case p.atSqlcMacro("ARG", "NARG", "SLICE", "EMPTY", "ORDER"):
+			names = append(names, p.macroName())
+		default:
+			p.pos++
+		}
+	}
+	return names
 }

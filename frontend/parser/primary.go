@@ -20,7 +20,7 @@ func (p *parser) primary() ir.Expr {
 		return p.star(p.pos, nil)
 	case t.is("?", ":"):
 		return p.parameter()
-	case p.atSqlcMacro("ARG", "NARG", "SLICE"):
+	case p.atSqlcMacro("ARG", "NARG", "SLICE", "EMPTY"):
 		return p.sqlcParameter()
 	case p.atSqlcMacro("ORDER"):
 		p.failAt(p.here(), invalidSyntax, "sqlc.order can stand only as a whole key of ORDER BY")

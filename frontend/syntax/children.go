@@ -11,6 +11,7 @@ func (e *Field) Children() []ir.Expr         { return exprsOf(e) }
 func (e *Subscript) Children() []ir.Expr     { return exprsOf(e) }
 func (e *Lambda) Children() []ir.Expr        { return exprsOf(e) }
 func (e *Param) Children() []ir.Expr         { return exprsOf(e) }
+func (e *EmptyList) Children() []ir.Expr     { return exprsOf(e) }
 func (e *MomentLiteral) Children() []ir.Expr { return exprsOf(e) }
 func (e *Over) Children() []ir.Expr          { return exprsOf(e) }
 func (e *GroupingSets) Children() []ir.Expr  { return exprsOf(e) }
@@ -24,6 +25,7 @@ func (e *Field) WithChildren(c []ir.Expr) ir.Expr         { return withExprs(*e,
 func (e *Subscript) WithChildren(c []ir.Expr) ir.Expr     { return withExprs(*e, c) }
 func (e *Lambda) WithChildren(c []ir.Expr) ir.Expr        { return withExprs(*e, c) }
 func (e *Param) WithChildren(c []ir.Expr) ir.Expr         { return withExprs(*e, c) }
+func (e *EmptyList) WithChildren(c []ir.Expr) ir.Expr     { return withExprs(*e, c) }
 func (e *MomentLiteral) WithChildren(c []ir.Expr) ir.Expr { return withExprs(*e, c) }
 func (e *Over) WithChildren(c []ir.Expr) ir.Expr          { return withExprs(*e, c) }
 func (e *GroupingSets) WithChildren(c []ir.Expr) ir.Expr  { return withExprs(*e, c) }

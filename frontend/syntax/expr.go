@@ -119,8 +119,17 @@ type Param struct {
 	Positional bool
 	// Nullable is set on every use of a parameter that is once written sqlc.narg(name). List is sqlc.slice(name).
 	Nullable, List bool
+	// MayBeEmpty is set on every use of a list that sqlc.empty(name) tests.
+	MayBeEmpty bool
 	// Choices are set on every use of the parameter of a sqlc.order.
 	Choices []string
+}
+
+// EmptyList is sqlc.empty(name), which is true if the parameter of sqlc.slice(name) has no elements.
+type EmptyList struct {
+	unresolved
+	ir.Span
+	List *Param
 }
 
 // MomentLiteral is a typed literal whose value depends on the session's zone or clock: a TIMESTAMP with no zone,
@@ -187,6 +196,7 @@ const (
 func (e *Name) walk(*walker)           {}
 func (e *Star) walk(*walker)           {}
 func (e *Param) walk(*walker)          {}
+func (e *EmptyList) walk(*walker)      {}
 func (e *MomentLiteral) walk(*walker)  {}
 func (e *Alias) walk(w *walker)        { w.exprs(&e.Input) }
 func (e *Field) walk(w *walker)        { w.exprs(&e.Input) }

@@ -36,9 +36,10 @@ func rowList(p *ir.Printer, rows [][]ir.Expr) string {
 	return strings.Join(parts, ", ")
 }
 
-func (e *Name) String() string             { return Dotted(e.Parts) }
-func (e *Name) Format(*ir.Printer) string  { return Dotted(e.Parts) }
-func (e *Param) Format(*ir.Printer) string { return ":" + e.Name }
+func (e *Name) String() string                 { return Dotted(e.Parts) }
+func (e *Name) Format(*ir.Printer) string      { return Dotted(e.Parts) }
+func (e *Param) Format(*ir.Printer) string     { return ":" + e.Name }
+func (e *EmptyList) Format(*ir.Printer) string { return "sqlc.empty(" + e.List.Name + ")" }
 func (e *MomentLiteral) Format(p *ir.Printer) string {
 	return e.T.SQL() + " " + ir.String(e.Text).Format(p)
 }

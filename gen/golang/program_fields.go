@@ -223,9 +223,11 @@ func (p *programPrinter) saysNothing(owner reflect.Value, name string) bool {
 	case program.Window:
 		return name == "Leaves" && len(owner.Aggregates) == 0
 	case program.WindowCall:
-		return !slices.Contains(windowFields[owner.Func], name) || name == "Default" && !owner.HasDefault
+		return !slices.Contains(windowFields[owner.Func], name) || name == "Default" && !owner.HasDefault ||
+			name == "N" && owner.GivenN != nil
 	case program.Bound:
-		return name == "Offset" && owner.Kind != program.Rows || (name == "Key" || name == "Edge") && owner.Kind != program.Reach
+		return name == "Offset" && (owner.Kind != program.Rows || owner.GivenOffset != nil) ||
+			(name == "Key" || name == "Edge") && owner.Kind != program.Reach
 	default:
 		return false
 	}

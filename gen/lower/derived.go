@@ -2,6 +2,7 @@ package lower
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
@@ -26,6 +27,7 @@ func (l *lowerer) derive(e ir.Expr) *ir.Param {
 	}
 	arg := l.Constant(null(e.Type()))
 	s := l.open("bound", nil)
+	s.derives = true
 	s.note("compute " + e.Format(&l.printer))
 	slot := s.slotOf(s.expr(e), e.Type())
 	s.flush()
@@ -37,6 +39,14 @@ func (l *lowerer) derive(e ir.Expr) *ir.Param {
 	}
 	l.params[param.Name] = &pipeline.Param{Field: types.Field{Name: "bound", Type: param.T, Nullable: true}, Arg: arg}
 	l.derived[e] = param
+	return param
+}
+
+// deriveRequired is derive for a value without which the query cannot start.
+func (l *lowerer) deriveRequired(e ir.Expr) *pipeline.Param {
+	param := l.params[l.derive(e).Name]
+	i := slices.IndexFunc(l.Program.Derived, func(d program.Derived) bool { return d.Arg == param.Arg })
+	l.Program.Derived[i].Required = true
 	return param
 }
 

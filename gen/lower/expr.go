@@ -35,6 +35,9 @@ func (s *stream) expr(e ir.Expr) pipeline.Operand {
 		if e.Func.Name == ir.InSet {
 			return s.inParam(e.Args[0], e.Args[1])
 		}
+		if e.Func.Name == ir.Require && e.Mode != ir.TryMode && !s.derives && len(ir.Uses(e)) == 0 {
+			return s.deriveRequired(e)
+		}
 		if e.Func.Has(ir.YieldsRows) {
 			failf("the table function %s is used as a value", e.Func.Name)
 		}

@@ -22,6 +22,8 @@ type Options struct {
 	Output []types.Field
 	// Params fixes the order of the parameters. Any others that the plan uses follow in order of use.
 	Params []program.Param
+	// Reported are values that depend on no row, and that the caller needs before a run. See [pipeline.Query.Reported].
+	Reported []ir.Expr
 	// LiftLiterals binds literals at run time, so that queries that differ only in them have the same kernels.
 	LiftLiterals bool
 	// CountRows counts the rows of each operator, at the price of fusing none with the next.
@@ -91,6 +93,9 @@ func Lower(plan ir.Plan, options Options) (_ *pipeline.Query, err error) {
 		for _, c := range plan.Output() {
 			l.Program.Output = append(l.Program.Output, types.Field{Name: c.Name, Type: c.T, Nullable: true})
 		}
+	}
+	for _, e := range options.Reported {
+		l.Query.Reported = append(l.Query.Reported, l.deriveRequired(e).Arg)
 	}
 	s := l.produce(plan)
 	s.add(program.Emit{Columns: s.slotsOf(ir.Refs(plan.Output()))}, "emit")
@@ -230,6 +235,9 @@ func (l *lowerer) arg(e ir.Expr) program.Arg {
 	if param, ok := e.(*ir.Param); ok {
 		return l.params[param.Name].Arg
 	}
+	if ir.AwaitsParams(e) {
+		return l.deriveRequired(e).Arg
+	}
 	literal := l.constant(e)
 	return l.lifted(literal.T, literal.Cell).Arg
 }
@@ -246,7 +254,7 @@ func (l *lowerer) constant(e ir.Expr) *ir.Literal {
 		return literal
 	}
 	if l.Evaluate == nil || !ir.IsConstant(e) {
-		panic(failure{sqlerr.New("UNSUPPORTED_FEATURE", "only a constant or a plain parameter can stand here").At(e.Where())})
+		panic(failure{sqlerr.New("UNSUPPORTED_FEATURE", "only constants and parameters can stand here").At(e.Where())})
 	}
 	literal, err := l.Evaluate(e)
 	if err != nil {

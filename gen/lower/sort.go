@@ -6,6 +6,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 func (s *stream) sortKeys(row *storedRow, keys []ir.SortKey) (stored []program.SortKey) {
@@ -20,9 +21,9 @@ func (s *stream) sortKeys(row *storedRow, keys []ir.SortKey) (stored []program.S
 // chosenKeys is sortKeys for a sorter that leaves out, in each run, the keys of a sqlc.order that were not chosen.
 func (s *stream) chosenKeys(row *storedRow, keys []ir.SortKey) (stored []program.SortKey) {
 	for _, key := range keys {
-		param, choice, value := choiceOf(key.Expr)
-		if _, isColumn := value.(*ir.Column); isColumn { // any other stays in its CASE, and is computed only if chosen
-			key.Expr = value
+		param, choice, chosen := choiceOf(key.Expr)
+		if _, isColumn := chosen.(*ir.Column); isColumn { // any other stays in its CASE, and is computed only if chosen
+			key.Expr = chosen
 		}
 		lowered := s.sortKeys(row, []ir.SortKey{key})[0]
 		if param != nil {
@@ -34,8 +35,8 @@ func (s *stream) chosenKeys(row *storedRow, keys []ir.SortKey) (stored []program
 	return stored
 }
 
-// choiceOf takes apart CASE WHEN param = 'choice' THEN value END, for a parameter that has choices.
-func choiceOf(key ir.Expr) (param *ir.Param, choice string, value ir.Expr) {
+// choiceOf takes apart CASE WHEN param = 'choice' THEN chosen END, for a parameter that has choices.
+func choiceOf(key ir.Expr) (param *ir.Param, choice string, chosen ir.Expr) {
 	branches, ok := key.(*ir.Case)
 	if !ok || len(branches.Whens) != 1 || !ir.IsNullLiteral(branches.Else) {
 		return nil, "", nil
@@ -126,7 +127,6 @@ func (l *lowerer) leaves(row *storedRow, calls []*ir.AggregateCall) (_ program.P
 
 func (s *stream) windowCall(row *storedRow, call *ir.WindowCall, order []ir.SortKey) program.WindowCall {
 	lowered := program.WindowCall{Func: call.Func, IgnoreNulls: call.IgnoreNulls}
-	number := func(e ir.Expr) int { return int(s.constant(e).V.Int64()) }
 	bound := func(b ir.Bound) program.Bound {
 		switch {
 		case b.Kind == ir.Unbounded:
@@ -136,28 +136,37 @@ func (s *stream) windowCall(row *storedRow, call *ir.WindowCall, order []ir.Sort
 		case b.Kind == ir.CurrentRow:
 			return program.Bound{Kind: program.Rows}
 		case !call.Frame.Range:
-			return program.Bound{Kind: program.Rows, Offset: number(b.Offset)}
+			offset, given := s.windowCount(b.Offset)
+			return program.Bound{Kind: program.Rows, Offset: offset, GivenOffset: given}
 		}
 		key := &ir.Cast{Span: call.Span, Input: order[0].Expr, T: b.Offset.Type()}
 		return program.Bound{Kind: program.Reach, Key: s.storeExpr(row, "key", key), Edge: s.storeExpr(row, "edge", b.Offset)}
 	}
 	switch call.Func {
 	case ir.Ntile:
-		lowered.N = number(call.Args[0])
+		lowered.N, lowered.GivenN = s.windowCount(call.Args[0])
 	case ir.Lead:
 		if literal, ok := call.Args[2].(*ir.Literal); !ok || !literal.Null {
 			lowered.Default = s.storeExpr(row, "default", call.Args[2])
 			lowered.HasDefault = true
 		}
 		lowered.Value = s.storeExpr(row, "value", call.Args[0])
-		lowered.N = number(call.Args[1])
+		lowered.N, lowered.GivenN = s.windowCount(call.Args[1])
 	case ir.NthValue:
 		lowered.Value = s.storeExpr(row, "value", call.Args[0])
-		lowered.N = number(call.Args[1])
+		lowered.N, lowered.GivenN = s.windowCount(call.Args[1])
 		fallthrough
 	case ir.OverFrame:
 		lowered.Start, lowered.End = bound(call.Frame.Start), bound(call.Frame.End)
 	default:
 	}
 	return lowered
+}
+
+// windowCount returns a count or an offset, or else the argument that holds it when the query runs.
+func (l *lowerer) windowCount(e ir.Expr) (written int, given []program.Arg) {
+	if ir.AwaitsParams(e) {
+		return 0, l.optionalArg(e)
+	}
+	return value.Clamp(l.constant(e).V.Int64()), nil
 }

@@ -20,6 +20,8 @@ type stream struct {
 	notes []string
 	hot   bool
 	draws bool // its rows reach a seeded call, so it stays serial whatever follows that
+	// derives is set for a pipeline that computes an argument when the query starts.
+	derives bool
 
 	row map[*ir.Column]pipeline.Operand
 	// unpacked has the fields of the structs that are never built.

@@ -10,7 +10,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/assign"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
-	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // LoweredInsert is an INSERT that has been compiled.
@@ -33,38 +32,42 @@ func Insert(ctx context.Context, s *command.Statement, node *syntax.Insert) (l L
 		if err != nil {
 			return err
 		}
-		if err := checkFixed(node.Partition, target); err != nil {
-			return err
-		}
 		write, err := s.OpenAnalyzer().AnalyzeInsert(ctx, node, target)
 		if err != nil {
 			return err
 		}
-		if l.Insert, err = s.Runner.InsertOf(ctx, write, s.Moment); err != nil {
-			return err
-		}
-		l.Plan = write.Input
-		l.Query, err = lowerOpen(ctx, s, l.Plan)
-		return err
+		return l.lower(ctx, s, write)
 	})
 	return l, err
 }
 
-// checkFixed refuses a partition whose value could differ when the program runs.
-func checkFixed(partition []syntax.PartitionValue, target *catalog.Target) error {
-	const hint = "let the query give it, and declare the table with OPTIONS (partitionOverwriteMode 'dynamic')"
-	for _, p := range partition {
-		if p.Value == nil {
-			continue
+// lower leaves it to each run to compute the partitions that depend on parameters, the clock or the time zone.
+func (l *LoweredInsert) lower(ctx context.Context, s *command.Statement, write *ir.Write) (err error) {
+	fixed := *write
+	fixed.Static = nil
+	var columns []string
+	var values []ir.Expr
+	for _, static := range write.Static {
+		switch {
+		case ir.Foldable(static.Value):
+			fixed.Static = append(fixed.Static, static)
+		case ir.IsConstant(static.Value) || ir.AwaitsParams(static.Value):
+			columns = append(columns, static.Column.Name)
+			values = append(values, static.Value)
+		default:
+			return sqlerr.New("UNSUPPORTED_FEATURE", "in a compiled query, the value of a partition is made of constants and parameters").
+				At(static.Value.Where()).Suggest("let the query give it, and declare the table with OPTIONS (partitionOverwriteMode 'dynamic')")
 		}
-		literal, isLiteral := p.Value.(*ir.Literal)
-		if !isLiteral {
-			return sqlerr.New("UNSUPPORTED_FEATURE", "in a compiled query, the value of a partition is a literal").At(p.Value.Where()).Suggest(hint)
-		}
-		i := catalog.ColumnIndex(target.Columns, p.Column.Parts[0])
-		if i >= 0 && !literal.Null && (target.Columns[i].Type.Kind == types.TimestampKind) != (literal.T.Kind == types.TimestampKind) {
-			return sqlerr.New("UNSUPPORTED_FEATURE", "this partition depends on the time zone in which the program runs").At(literal.Span).Suggest(hint)
-		}
+	}
+	if l.Insert, err = s.Runner.InsertOf(ctx, &fixed, s.Moment); err != nil {
+		return err
+	}
+	l.Plan = write.Input
+	if l.Query, err = lowerOpen(ctx, s, l.Plan, values...); err != nil {
+		return err
+	}
+	for i, column := range columns {
+		l.Static = append(l.Static, assign.Static{Column: column, Given: l.Query.Reported[i : i+1]})
 	}
 	return nil
 }

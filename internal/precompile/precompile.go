@@ -35,8 +35,8 @@ func ForPlugin(ctx context.Context, s *command.Statement, query *syntax.Query) (
 	return q, err
 }
 
-func lowerOpen(ctx context.Context, s *command.Statement, plan ir.Plan) (*pipeline.Query, error) {
-	options := lower.Options{Output: ir.ResultSchemaOf(plan)}
+func lowerOpen(ctx context.Context, s *command.Statement, plan ir.Plan, reported ...ir.Expr) (*pipeline.Query, error) {
+	options := lower.Options{Output: ir.ResultSchemaOf(plan), Reported: reported}
 	params := ir.ParamsOf(plan)
 	slices.SortStableFunc(params, func(a, b *ir.Param) int { return a.Start - b.Start })
 	for _, param := range params {

@@ -6,6 +6,7 @@ import (
 	ir "github.com/sqlc-go/sqlc-go/ir"
 	decimal "github.com/sqlc-go/sqlc-go/runtime/decimal"
 	datetime "github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
+	value "github.com/sqlc-go/sqlc-go/runtime/value"
 	vector "github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
@@ -2879,6 +2880,43 @@ var datetimeFamily = []entry{
 				for _, i := range c.Rows {
 					i &= vector.Mask
 					out[i] = datetime.SameMicros(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "DurationMicros",
+			Doc:     "DurationMicros returns the length of a time window's duration, which was parsed from text.",
+			Params: []ir.GoParam{
+				{Type: 8},
+				{Type: 7, Optional: true},
+			},
+			Result:  4,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$duration_micros", Signature: "(text string, parsed interval) bigint"},
+		},
+		Instances: []Instance{
+			{Func: datetime.DurationMicros, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1, arg1Null := vector.Values[decimal.Int128](c.Args[1]), c.Args[1].Nulls()
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := datetime.DurationMicros(arg0[i], value.Opt[decimal.Int128]{V: arg1[i], Null: arg1Null[i]})
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
 				}
 				return nil
 			}},

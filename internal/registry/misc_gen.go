@@ -262,4 +262,47 @@ var miscFamily = []entry{
 			}},
 		},
 	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/misc",
+			Name:    "Require",
+			Doc:     "Require returns given, unless that is NULL or holds is not true. The error then states the rule, and the value.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 10, Optional: true},
+				{Role: 3},
+				{Optional: true},
+				{Type: 8},
+				{Type: 8},
+			},
+			Result:  10,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$require", Signature: "(given T, holds boolean, class string, rule string) T"},
+		},
+		Instances: []Instance{
+			{Func: misc.Require, Loop: func(c *Call) error {
+				arg0, arg0Null := vector.Values[value.Packed](c.Args[0]), c.Args[0].Nulls()
+				arg1, arg1Null := vector.Values[bool](c.Args[1]), c.Args[1].Nulls()
+				arg2 := vector.Values[string](c.Args[2])
+				arg3 := vector.Values[string](c.Args[3])
+				out := vector.Values[value.Packed](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := misc.Require(&c.Batch.Context, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]}, c.ArgTypes[0], value.Opt[bool]{V: arg1[i], Null: arg1Null[i]}, arg2[i], arg3[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
 }

@@ -27,6 +27,8 @@ type Query struct {
 	Aggregates []Instance
 	// Closures are the functions that kernels find in their batch.
 	Closures []*ir.Function
+	// Reported are the arguments in which a run computes the values that lowering was asked to report.
+	Reported []program.Arg
 	// Comments says what each pipeline does.
 	Comments []string
 	// Labels and ConstantTypes let printed code name what each pipeline holds, and spell the program's Constants.

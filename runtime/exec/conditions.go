@@ -24,8 +24,8 @@ func (s *scheduler) request(scan program.Scan) (source.Request, error) {
 			testing.Lock()
 			defer testing.Unlock()
 			// After an error the partition stays. Its rows are tested again, and fail in their own time.
-			holds, ok := s.computeOne(steps, values, condition.Slot)
-			return !ok || !holds.Null && value.Unpack[bool](holds.V)
+			holds, err := s.computeOne(steps, values, condition.Slot)
+			return err != nil || !holds.Null && value.Unpack[bool](holds.V)
 		}
 		request.Conditions = append(request.Conditions, source.Condition{Columns: condition.Columns, MayHold: mayHold})
 	}

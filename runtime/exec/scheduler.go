@@ -28,6 +28,9 @@ type scheduler struct {
 	share     *Share
 	states    []run.State
 
+	// badArgument is why a required argument could not be derived. That stops a run, but not a look at its scans.
+	badArgument error
+
 	sinkFailed bool // the failure is the sink's
 	watched    bool // a goroutine may yet tell the run that its context is done
 }
@@ -87,6 +90,9 @@ func (s *scheduler) do(outer context.Context, work func(*scheduler) error) (err 
 }
 
 func (s *scheduler) runStages() (err error) {
+	if s.badArgument != nil {
+		return s.badArgument
+	}
 	s.tables, err = s.bind(&s.snapshots)
 	if err != nil {
 		return err

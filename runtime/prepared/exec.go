@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/assign"
@@ -15,6 +16,11 @@ import (
 func Exec(ctx context.Context, c *Call, table source.Table, insert assign.Insert) error {
 	if c.err != nil {
 		return c.err
+	}
+	c.options.Now = time.Now()
+	insert, err := insert.Completed(ctx, c.query, c.inputs, c.options)
+	if err != nil {
+		return c.adapters.Blame(err)
 	}
 	dynamic := overwritesDynamically(table, insert)
 	write := insert.Write(c.options.Zone, dynamic)

@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "32C9A892"
+const Version = "C063E01B"
 
-// RegenerateIfUndefinedVersion32C9A892 is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersionC063E01B is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersion32C9A892 = true
+const RegenerateIfUndefinedVersionC063E01B = true

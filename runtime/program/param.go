@@ -14,6 +14,8 @@ type Param struct {
 	Name     string
 	Type     *types.Type
 	Nullable bool
+	// MayBeEmpty is set for an array that the query tests for elements, and that a command line may so leave out.
+	MayBeEmpty bool
 	// Choices, if there are any, are all the values that a STRING may have. The empty string stands for the first.
 	Choices []string
 }

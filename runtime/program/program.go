@@ -34,6 +34,8 @@ type Derived struct {
 	Arg      Arg
 	Pipeline PipelineID
 	Slot     Slot
+	// Required makes such a failure the query's.
+	Required bool
 }
 
 // Indexes into a Program, a Pipeline's slots, and the tables of kernels and aggregates.

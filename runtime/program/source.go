@@ -155,9 +155,11 @@ type WindowCall struct {
 	Value, Default int  // columns of the Sorter
 	HasDefault     bool // without one it is NULL
 	N              int
-	IgnoreNulls    bool
-	Aggregate      int
-	Start, End     Bound
+	// GivenN, if set, holds N.
+	GivenN      []Arg
+	IgnoreNulls bool
+	Aggregate   int
+	Start, End  Bound
 }
 
 // BoundKind is how one end of a frame is found.
@@ -173,9 +175,11 @@ const (
 
 // Bound is one end of a frame.
 type Bound struct {
-	Kind      BoundKind
-	Offset    int
-	Key, Edge int
+	Kind   BoundKind
+	Offset int
+	// GivenOffset, if set, holds Offset.
+	GivenOffset []Arg
+	Key, Edge   int
 }
 
 func (Scan) source()   {}

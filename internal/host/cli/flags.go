@@ -4,7 +4,6 @@ package cli
 
 import (
 	"math"
-	"math/big"
 	"runtime/debug"
 	"strings"
 	"time"
@@ -12,14 +11,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
-	"github.com/sqlc-go/sqlc-go/runtime/decimal"
-	"github.com/sqlc-go/sqlc-go/runtime/fn"
-	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
-	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
-	"github.com/sqlc-go/sqlc-go/runtime/types"
-	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // Flags holds the shared flags as they were given.
@@ -36,7 +29,7 @@ type Flags struct {
 func (f *Flags) AddInput(set *pflag.FlagSet) {
 	set.StringArrayVar(&f.Data, "data", nil, "make each file or folder in `DIR` a table, named without its extension")
 	set.StringArrayVar(&f.Tables, "table", nil, "make a file, folder or glob a table, as `NAME=PATH`; the PATH - is standard input")
-	set.StringArrayVar(&f.Params, "param", nil, "give :NAME a value, as `NAME=VALUE`; the first ? is named 1")
+	set.StringArrayVar(&f.Params, "param", nil, "give :NAME a value, as `NAME=VALUE`, or a slice one element; the first ? is named 1")
 	set.StringVar(&f.TimeZone, "time-zone", "", "the session time `ZONE` (default: this machine's)")
 	set.UintVar(&f.Threads, "threads", 0, "run on `N` threads (default: one for each core)")
 	set.Func("memory-limit", "move rows to disk to stay within `SIZE`, such as 512MiB (default: 60% of what is allowed)",
@@ -77,18 +70,13 @@ func (f *Flags) Zone() (*time.Location, error) {
 	return zone, nil
 }
 
-// Parameters returns the text of each --param by its name.
-func (f *Flags) Parameters() (map[string]string, error) {
-	return Pairs("--param", "NAME=VALUE", f.Params)
-}
-
 // Pairs splits each argument of a flag at its first equals sign. The form is for the error.
 func Pairs(flag, form string, arguments []string) (map[string]string, error) {
 	pairs := map[string]string{}
 	for _, argument := range arguments {
-		name, text, ok := strings.Cut(argument, "=")
-		if !ok || name == "" {
-			return nil, Usagef("%s takes %s, not %q", flag, form, argument)
+		name, text, err := cutPair(flag, form, argument)
+		if err != nil {
+			return nil, err
 		}
 		if _, taken := pairs[name]; taken {
 			return nil, Usagef("%s gives %q twice", flag, name)
@@ -98,23 +86,10 @@ func Pairs(flag, form string, arguments []string) (map[string]string, error) {
 	return pairs, nil
 }
 
-// ParseParam converts one of [Flags.Parameters] to the type that the query needs, as a cast would, but without rounding.
-func ParseParam(texts map[string]string, name string, t *types.Type, settings fn.Settings) (value.Cell, error) {
-	text, given := texts[name]
-	switch {
-	case !given:
-		return value.Null, sqlerr.New("UNBOUND_SQL_PARAMETER", "parameter :%s has no value", name).Suggest("add --param %s=VALUE", name)
-	case t.IsNested() || t.Kind == types.NullKind:
-		return value.Null, sqlerr.New("INVALID_SQL_ARG", "parameter :%s is %s, which --param cannot give", name, t.SQL())
+func cutPair(flag, form, argument string) (name, text string, _ error) {
+	name, text, ok := strings.Cut(argument, "=")
+	if !ok || name == "" {
+		return "", "", Usagef("%s takes %s, not %q", flag, form, argument)
 	}
-	v, ok, err := cast.Value(&fn.Context{Settings: settings}, t, value.Packed(text), types.String)
-	if err != nil || !ok || t.Kind == types.DecimalKind && !isExactly(text, v, t) {
-		return value.Null, sqlerr.New("CAST_INVALID_INPUT", "parameter :%s must be %s, which '%s' is not", name, t.SQL(), text)
-	}
-	return value.Some(v), nil
-}
-
-func isExactly(text string, v value.Packed, t *types.Type) bool {
-	written, ok := new(big.Rat).SetString(strings.TrimSpace(text))
-	return ok && written.Cmp(new(big.Rat).SetFrac(v.Int128().Big(), decimal.Pow10(t.Scale).Big())) == 0
+	return name, text, nil
 }

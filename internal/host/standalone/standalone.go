@@ -89,7 +89,7 @@ func usage(set *pflag.FlagSet, queries []Query) string {
 type runner struct {
 	cli.Flags
 	Script
-	params map[string]string
+	params *cli.Parameters
 }
 
 func (r *runner) runAll(ctx context.Context, results *cli.Results) error {
@@ -120,7 +120,7 @@ func (r *runner) run(ctx context.Context, q Query, tables []source.Table, result
 		return err
 	}
 	for _, param := range q.Program.Params {
-		cell, err := cli.ParseParam(r.params, param.Name, param.Type, options.Settings())
+		cell, err := r.params.Value(param, options.Settings())
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // Now returns the time at which the query started.
@@ -119,6 +120,25 @@ func TimestampMicros(micros int64) int64 { return micros }
 //
 //sql:func $same_micros(moment any) ?
 func SameMicros(micros int64) int64 { return micros }
+
+// DurationMicros returns the length of a time window's duration, which was parsed from text.
+//
+//sql:func $duration_micros(text string, parsed interval) bigint
+func DurationMicros(text string, parsed value.Opt[decimal.Int128]) (int64, error) {
+	if parsed.Null {
+		return 0, sqlerr.New("CANNOT_PARSE_INTERVAL", "%q is not a duration", text)
+	}
+	interval := value.CalendarOf(parsed.V)
+	if interval.Months != 0 {
+		return 0, sqlerr.New("UNSUPPORTED_FEATURE", "a window's durations cannot be in months or years")
+	}
+	micros := new(big.Int).Mul(big.NewInt(int64(interval.Days)), big.NewInt((24 * time.Hour).Microseconds()))
+	micros.Add(micros, big.NewInt(interval.Micros))
+	if !micros.IsInt64() {
+		return 0, sqlerr.New("INTERVAL_ARITHMETIC_OVERFLOW", "the duration %q is too long", text)
+	}
+	return micros.Int64(), nil
+}
 
 // TimestampMillis returns the timestamp that is milliseconds after 1970-01-01 00:00:00 UTC.
 //

@@ -21,6 +21,12 @@ type windowCall struct {
 type tally struct{ row, count int }
 
 func newWindowCall(r *reader, call program.WindowCall, start int) *windowCall {
+	given := func(arg []program.Arg, written int) int {
+		return value.Clamp(r.worker.Run.Integer(arg, int64(written)))
+	}
+	call.N = given(call.GivenN, call.N)
+	call.Start.Offset = given(call.Start.GivenOffset, call.Start.Offset)
+	call.End.Offset = given(call.End.GivenOffset, call.End.Offset)
 	return &windowCall{WindowCall: call, reader: r, frame: span{-1, -1}, before: tally{row: start}, target: tally{row: start}}
 }
 
