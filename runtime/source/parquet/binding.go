@@ -6,10 +6,9 @@ import (
 	"fmt"
 	"time"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -145,5 +144,5 @@ func (b *binding) isFlat() bool { return b.stored != nil && b.stored.shape == pr
 
 // isVariableDecimal reports whether the values are decimals of varying size.
 func (b *binding) isVariableDecimal() bool {
-	return b.convert != nil && b.stored.element.GetType() == format.Type_BYTE_ARRAY
+	return b.convert != nil && b.stored.element.GetType() == format.ByteArray
 }

@@ -4,8 +4,8 @@ import (
 	"errors"
 
 	"github.com/cespare/xxhash/v2"
-	format "github.com/xitongsys/parquet-go/parquet"
 
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -28,7 +28,7 @@ func bloomMayHold(in *input, offset int64, b *binding, values []value.Packed) (b
 	if err != nil {
 		return false, err
 	}
-	if header.Algorithm.BLOCK == nil || header.Hash.XXHASH == nil || header.Compression.UNCOMPRESSED == nil {
+	if header.Algorithm.Standard == nil || header.Hash.Standard == nil || header.Compression.Standard == nil {
 		return true, nil
 	}
 	size := int(header.NumBytes)

@@ -5,9 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -54,14 +53,18 @@ func (f *file) chunkBounds(b *binding, group *format.RowGroup) (known source.Bou
 
 // isExact reports whether a chunk's bounds are its least and greatest values. Every conversion keeps their order.
 func (f *file) isExact(e *format.SchemaElement, stats *format.Statistics) bool {
-	added := f.additions[stats]
+	isFalse := func(flag *bool) bool { return flag != nil && !*flag }
 	switch {
-	case !f.writer.exact || added.inexact:
+	case !f.writer.exact || isFalse(stats.IsMinValueExact) || isFalse(stats.IsMaxValueExact):
 		return false
-	case e.GetType() == format.Type_FLOAT || e.GetType() == format.Type_DOUBLE || isFloat16(e):
-		return added.noNaN || f.writer.boundsNaN && !added.someNaN
-	case e.GetType() == format.Type_BYTE_ARRAY || e.GetType() == format.Type_FIXED_LEN_BYTE_ARRAY && logicalType(e).DECIMAL == nil:
-		return added.exactMin && added.exactMax && !f.writer.overstatesStrings || f.writer.wholeStrings
+	case e.GetType() == format.Float || e.GetType() == format.Double || isFloat16(e):
+		if stats.NaNCount != nil {
+			return *stats.NaNCount == 0
+		}
+		return f.writer.boundsNaN
+	case e.GetType() == format.ByteArray || e.GetType() == format.FixedLenByteArray && logicalType(e).DECIMAL == nil:
+		saidExact := stats.IsMinValueExact != nil && stats.IsMaxValueExact != nil
+		return saidExact && !f.writer.overstatesStrings || f.writer.wholeStrings
 	default:
 		return true
 	}
@@ -80,7 +83,7 @@ func (f *file) addNulls(known *source.Bounds, b *binding, nulls, rows int64) {
 
 // hasSignedOrder reports whether the deprecated statistics, which compare everything as signed, order a type rightly.
 func hasSignedOrder(e *format.SchemaElement) bool {
-	return e.GetType() != format.Type_BYTE_ARRAY && e.GetType() != format.Type_FIXED_LEN_BYTE_ARRAY && !isUnsigned(e)
+	return e.GetType() != format.ByteArray && e.GetType() != format.FixedLenByteArray && !isUnsigned(e)
 }
 
 // hasTypeOrder reports whether the newer statistics of a primitive follow the order of its type.
@@ -89,17 +92,17 @@ func (f *file) hasTypeOrder(leaf *field) bool {
 		return hasSignedOrder(leaf.element)
 	}
 	// Before it became part of Arrow 4, parquet-cpp compared the bytes of decimals wrongly.
-	if logicalType(leaf.element).DECIMAL != nil && strings.HasPrefix(f.meta.GetCreatedBy(), "parquet-cpp version") {
+	if logicalType(leaf.element).DECIMAL != nil && strings.HasPrefix(format.OrZero(f.meta.CreatedBy), "parquet-cpp version") {
 		return hasSignedOrder(leaf.element)
 	}
-	return f.meta.ColumnOrders[leaf.index].TYPE_ORDER != nil
+	return f.meta.ColumnOrders[leaf.index].TypeOrder != nil
 }
 
 // rangeOf returns the bounds that a stored minimum and maximum give, which are none if there is any doubt.
 func (f *file) rangeOf(b *binding, storedMin, storedMax []byte) source.Bounds {
 	e := b.stored.element
 	unknownType := e.LogicalType != nil && *e.LogicalType == *noLogicalType && !isFloat16(e)
-	if b.rebased || unknownType || e.GetType() == format.Type_INT96 || b.want.Kind == types.CalendarKind {
+	if b.rebased || unknownType || e.GetType() == format.Int96 || b.want.Kind == types.CalendarKind {
 		return source.Bounds{}
 	}
 	low, lowOK := b.decodeBound(storedMin)

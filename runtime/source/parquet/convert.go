@@ -6,10 +6,9 @@ import (
 	"math/bits"
 	"unsafe"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/encoding"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -137,7 +136,7 @@ func exactConverter(e *format.SchemaElement, from, to *types.Type) converter {
 		}
 		return func(dst, src []byte) bool { return widen(dst, src) && encoding.Within(as[int64](dst), high.Int64()) }
 	}
-	if e.GetType() == format.Type_FIXED_LEN_BYTE_ARRAY && size >= 8 && size <= 16 && width == 16 && from.Scale == to.Scale {
+	if e.GetType() == format.FixedLenByteArray && size >= 8 && size <= 16 && width == 16 && from.Scale == to.Scale {
 		return func(dst, src []byte) bool { return swapWide(as[decimal.Int128](dst), src, size, high) }
 	}
 	if size == 0 {
@@ -190,16 +189,16 @@ func putInteger(dst []byte, v decimal.Int128) {
 // widener returns the converter of stored integers to int64, or nil if they might not fit.
 func widener(e *format.SchemaElement) converter {
 	switch physical, size := e.GetType(), storedSize(e); {
-	case physical == format.Type_INT32 && isUnsigned(e):
+	case physical == format.Int32 && isUnsigned(e):
 		return convertNumbers[uint32, int64]
-	case physical == format.Type_INT32:
+	case physical == format.Int32:
 		return func(dst, src []byte) bool {
 			encoding.Widen(as[int64](dst), as[int32](src))
 			return true
 		}
-	case physical == format.Type_INT64 && !isUnsigned(e):
+	case physical == format.Int64 && !isUnsigned(e):
 		return copyValues
-	case physical == format.Type_FIXED_LEN_BYTE_ARRAY && size <= 8:
+	case physical == format.FixedLenByteArray && size <= 8:
 		return func(dst, src []byte) bool {
 			out := as[int64](dst)
 			for i := range out {
@@ -227,11 +226,11 @@ func wideReader(e *format.SchemaElement) func([]byte) (decimal.Int128, bool) {
 	switch physical := e.GetType(); {
 	case !isInteger(e):
 		return wideBigEndian
-	case isUnsigned(e) && physical == format.Type_INT32:
+	case isUnsigned(e) && physical == format.Int32:
 		return func(b []byte) (decimal.Int128, bool) { return decimal.Wide(int64(binary.LittleEndian.Uint32(b))), true }
 	case isUnsigned(e):
 		return func(b []byte) (decimal.Int128, bool) { return decimal.Int128{Lo: binary.LittleEndian.Uint64(b)}, true }
-	case physical == format.Type_INT32:
+	case physical == format.Int32:
 		return func(b []byte) (decimal.Int128, bool) { return decimal.Wide(int64(as[int32](b)[0])), true }
 	default:
 		return func(b []byte) (decimal.Int128, bool) { return decimal.Wide(as[int64](b)[0]), true }

@@ -4,9 +4,8 @@ import (
 	"bytes"
 	"math/bits"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/encoding"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )

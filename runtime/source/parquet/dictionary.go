@@ -3,10 +3,9 @@ package parquet
 import (
 	"errors"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/encoding"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -48,7 +47,7 @@ func (l *leaf) loadDictionary() error {
 	}
 	defer body.release()
 	n := int(p.DictionaryPageHeader.NumValues)
-	plain, err := l.makePlain(body.bytes, format.Encoding_PLAIN, n)
+	plain, err := l.makePlain(body.bytes, format.Plain, n)
 	if err != nil {
 		return err
 	}

@@ -3,9 +3,8 @@ package parquet
 import (
 	"slices"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
@@ -89,7 +88,7 @@ func meanPageBytes(meta *format.ColumnMetaData) int64 {
 	}
 	var pages int64
 	for _, stats := range meta.EncodingStats {
-		if stats.PageType != format.PageType_DICTIONARY_PAGE {
+		if stats.PageType != format.DictionaryPage {
 			pages += int64(stats.Count)
 		}
 	}

@@ -3,10 +3,9 @@ package parquet
 import (
 	"slices"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/encoding"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 

@@ -1,18 +1,15 @@
 package parquet
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 
-	"github.com/apache/thrift/lib/go/thrift"
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
@@ -29,8 +26,6 @@ type file struct {
 	root    *field
 	dataEnd int64 // where the footer starts
 	writer  writer
-	// additions has the fields of the chunks' statistics that format.Statistics lacks.
-	additions map[*format.Statistics]additions
 }
 
 func readFooter(ctx context.Context, entry files.File) (*file, error) {
@@ -70,10 +65,9 @@ func (f *file) parseFooter(reader io.ReaderAt, budget *memory.Budget) error {
 	if err := readAt(reader, footer, f.dataEnd); err != nil {
 		return err
 	}
-	parsed := &footerStruct{FileMetaData: f.meta}
-	_, err := new(thriftReader).read(parsed, footer)
+	_, err := format.Decode(f.meta, footer)
 	if err == nil {
-		f.writer, f.additions = writerOf(f.meta.GetCreatedBy()), parsed.additions
+		f.writer = writerOf(format.OrZero(f.meta.CreatedBy))
 		err = f.validate()
 	}
 	if err != nil {
@@ -109,7 +103,7 @@ func (f *file) validate() (err error) {
 func (f *file) property(key string) (string, bool) {
 	for _, pair := range f.meta.KeyValueMetadata {
 		if pair.Key == key {
-			return pair.GetValue(), true
+			return format.OrZero(pair.Value), true
 		}
 	}
 	return "", false
@@ -120,27 +114,4 @@ func readAt(reader io.ReaderAt, dst []byte, offset int64) error {
 		return err
 	}
 	return nil
-}
-
-// thriftReader parses metadata from memory. The protocol knows how many bytes are left,
-// and so refuses a count that they cannot hold before it allocates.
-type thriftReader struct {
-	input    bytes.Buffer
-	protocol *thrift.TCompactProtocol
-}
-
-// read parses the struct at the start of data, and returns its size.
-func (r *thriftReader) read(into thrift.TStruct, data []byte) (int, error) {
-	if r.protocol == nil {
-		r.protocol = thrift.NewTCompactProtocolConf(&thrift.TMemoryBuffer{Buffer: &r.input}, nil)
-	}
-	r.input = *bytes.NewBuffer(data)
-	if err := into.Read(context.Background(), r.protocol); err != nil {
-		r.protocol = nil // it stopped inside a struct
-		for errors.Unwrap(err) != nil {
-			err = errors.Unwrap(err)
-		}
-		return 0, err
-	}
-	return len(data) - r.input.Len(), nil
 }

@@ -11,10 +11,8 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"github.com/apache/thrift/lib/go/thrift"
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -57,18 +55,23 @@ func fileOf(t *testing.T, schema []types.Field, rows int, cellsAt func(row int) 
 
 func footerOf(data []byte) (meta *format.FileMetaData, start int) {
 	meta, start = new(format.FileMetaData), len(data)-trailerSize-int(binary.LittleEndian.Uint32(data[len(data)-trailerSize:]))
-	must(new(thriftReader).read(meta, data[start:]))
+	must(format.Decode(meta, data[start:]))
 	return meta, start
 }
 
-// edited returns a fixture with a changed footer, as another writer might have left it.
+// edited returns a fixture with a changed footer, as another writer might have left it. No bound is marked as exact.
 func edited(name string, edit func(*format.FileMetaData)) source.Table {
 	data := fixtureBytes(name)
 	meta, start := footerOf(data)
+	for _, group := range meta.RowGroups {
+		for _, chunk := range group.Columns {
+			if stats := chunk.MetaData.Statistics; stats != nil {
+				stats.IsMinValueExact, stats.IsMaxValueExact = nil, nil
+			}
+		}
+	}
 	edit(meta)
-	serializer := thrift.NewTSerializer()
-	serializer.Protocol = thrift.NewTCompactProtocolConf(serializer.Transport, nil)
-	footer := must(serializer.Write(context.Background(), meta))
+	footer := format.Append(nil, meta)
 	return inMemory(append(binary.LittleEndian.AppendUint32(append(data[:start], footer...), uint32(len(footer))), magic...))
 }
 

@@ -4,9 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 )
 
 // span is the rows of a group from start up to end.
@@ -33,7 +32,7 @@ func (s split) narrow(rows []span, in *input, b *binding, filter source.Filter) 
 	if chunk.MetaData == nil || chunk.CryptoMetadata != nil {
 		return rows, nil
 	}
-	if filter.Op == source.In && chunk.MetaData.GetBloomFilterOffset() > 0 {
+	if filter.Op == source.In && format.OrZero(chunk.MetaData.BloomFilterOffset) > 0 {
 		switch found, err := bloomMayHold(in, *chunk.MetaData.BloomFilterOffset, b, filter.Values); {
 		case err != nil:
 			return nil, fmt.Errorf("its Bloom filter is damaged: %w", err)
@@ -83,7 +82,7 @@ func (s split) indexedPages(in *input, b *binding) ([]source.Page, error) {
 		return nil, nil
 	}
 	chunk := s.group.Columns[b.stored.index]
-	if chunk.MetaData == nil || chunk.CryptoMetadata != nil || chunk.GetColumnIndexOffset() <= 0 || chunk.GetOffsetIndexOffset() <= 0 {
+	if chunk.MetaData == nil || chunk.CryptoMetadata != nil || format.OrZero(chunk.ColumnIndexOffset) <= 0 || format.OrZero(chunk.OffsetIndexOffset) <= 0 {
 		return nil, nil
 	}
 	pages, err := s.readIndex(in, chunk, b)
@@ -98,10 +97,10 @@ var errIndex = errors.New("it does not match the pages")
 func (s split) readIndex(in *input, chunk *format.ColumnChunk, b *binding) (indexed []source.Page, _ error) {
 	var index format.ColumnIndex
 	var offsets format.OffsetIndex
-	if _, err := in.parse(&index, *chunk.ColumnIndexOffset, chunk.GetColumnIndexLength()); err != nil {
+	if _, err := in.parse(&index, *chunk.ColumnIndexOffset, format.OrZero(chunk.ColumnIndexLength)); err != nil {
 		return nil, err
 	}
-	if _, err := in.parse(&offsets, *chunk.OffsetIndexOffset, chunk.GetOffsetIndexLength()); err != nil {
+	if _, err := in.parse(&offsets, *chunk.OffsetIndexOffset, format.OrZero(chunk.OffsetIndexLength)); err != nil {
 		return nil, err
 	}
 	pages := offsets.PageLocations

@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"math/bits"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/encoding"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
@@ -79,7 +78,7 @@ func (l *leaf) openLevels() (data []byte, err error) {
 		return nil, err
 	}
 	data, l.held = body.bytes, append(l.held, body)
-	if p.Type == format.PageType_DATA_PAGE_V2 {
+	if p.Type == format.DataPageV2 {
 		middle, end := p.DataPageHeaderV2.RepetitionLevelsByteLength, p.levelsSize()
 		return data[end:], errors.Join(
 			l.repetitions.Reset(data[:middle], bits.Len(uint(l.stored.repeated))),
@@ -109,9 +108,9 @@ func splitLevels(levels *encoding.Hybrid, data []byte, how format.Encoding, grea
 	switch {
 	case greatest == 0:
 		return data, nil
-	case how == format.Encoding_RLE:
+	case how == format.RLE:
 		runs, rest, err = encoding.Prefixed(data)
-	case how == format.Encoding_BIT_PACKED:
+	case how == format.BitPacked:
 		runs, rest, err = encoding.PackedLevels(data, count, width)
 	default:
 		err = fmt.Errorf("levels cannot have the encoding %s", how)
@@ -148,19 +147,19 @@ func (l *leaf) makePlain(data []byte, how format.Encoding, n int) (plain []byte,
 		return nil, err
 	}
 	switch {
-	case how == format.Encoding_PLAIN && physical == format.Type_BOOLEAN:
+	case how == format.Plain && physical == format.Boolean:
 		plain, err = encoding.Booleans(l.spare(min(n, 8*len(data))), data, n)
-	case how == format.Encoding_PLAIN:
+	case how == format.Plain:
 		plain = data
-	case how == format.Encoding_RLE && physical == format.Type_BOOLEAN:
+	case how == format.RLE && physical == format.Boolean:
 		plain, err = encoding.RunBooleans(l.spare(n), data, n)
-	case how == format.Encoding_DELTA_BINARY_PACKED && isInteger(l.stored.element):
+	case how == format.DeltaBinaryPacked && isInteger(l.stored.element):
 		plain, _, err = encoding.Delta(l.spare(n*size), data, n, size)
-	case how == format.Encoding_DELTA_LENGTH_BYTE_ARRAY && physical == format.Type_BYTE_ARRAY:
+	case how == format.DeltaLengthByteArray && physical == format.ByteArray:
 		plain, err = encoding.DeltaLengthStrings(l.spare(len(data)+4*n), data, n)
-	case how == format.Encoding_DELTA_BYTE_ARRAY && (physical == format.Type_BYTE_ARRAY || physical == format.Type_FIXED_LEN_BYTE_ARRAY):
+	case how == format.DeltaByteArray && (physical == format.ByteArray || physical == format.FixedLenByteArray):
 		plain, err = encoding.DeltaStrings(l.spare(2*len(data)+4*n), data, n, size, l.pages.in.admit)
-	case how == format.Encoding_BYTE_STREAM_SPLIT && size > 1:
+	case how == format.ByteStreamSplit && size > 1:
 		plain, err = encoding.JoinStreams(l.spare(len(data)), data, n, size)
 	default:
 		err = fmt.Errorf("the encoding %s is not supported for %s", how, physical)

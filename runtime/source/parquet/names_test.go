@@ -6,12 +6,11 @@ import (
 	"testing"
 	"time"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/tabletest"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/write"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -64,7 +63,7 @@ func TestFilesForHive(t *testing.T) {
 	usual, usualFooter := unchecked(t, tabletest.AllTypes(), write.Options{})
 	forHive, hiveFooter := unchecked(t, tabletest.AllTypes(), write.Options{ForHive: true})
 	tabletest.Expect(t, tabletest.Dump(forHive), tabletest.Dump(usual))
-	for name, want := range map[string]format.Type{"instant": format.Type_INT96, "money": format.Type_FIXED_LEN_BYTE_ARRAY} {
+	for name, want := range map[string]format.Type{"instant": format.Int96, "money": format.FixedLenByteArray} {
 		if column, _ := hiveFooter.root.member(name); column.element.GetType() != want {
 			t.Errorf("%s is stored as %s", name, column.element.GetType())
 		}

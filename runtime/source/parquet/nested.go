@@ -4,8 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )

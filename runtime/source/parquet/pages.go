@@ -6,19 +6,16 @@ import (
 	"hash/crc32"
 	"slices"
 
-	"github.com/apache/thrift/lib/go/thrift"
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/codec"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 )
 
 // input is an open file, which the columns of one reader share.
 type input struct {
 	files.Reader
 	end    int64 // where pages stop
-	thrift thriftReader
 	window []byte
 	warden *memory.Warden
 }
@@ -27,7 +24,7 @@ type input struct {
 func (in *input) admit(size int) error { return in.warden.Budget.Admit("a page", int64(size)) }
 
 // parse reads the struct at an offset, given a guess at its size, and returns where it ends.
-func (in *input) parse(into thrift.TStruct, offset int64, guess int32) (int64, error) {
+func (in *input) parse(into format.Struct, offset int64, guess int32) (int64, error) {
 	const usualSize, maxSize = 256, 16 << 20
 	if offset < int64(len(magic)) || offset >= in.end {
 		return 0, errors.New("it lies outside the file")
@@ -38,7 +35,7 @@ func (in *input) parse(into thrift.TStruct, offset int64, guess int32) (int64, e
 		if err := readAt(in, in.window, offset); err != nil {
 			return 0, err
 		}
-		used, err := in.thrift.read(into, in.window)
+		used, err := format.Decode(into, in.window)
 		if err == nil || size == in.end-offset || size >= maxSize {
 			return offset + int64(used), err
 		}
@@ -54,9 +51,9 @@ type page struct {
 // count returns the number of values in a data page, NULLs included, and 0 for any other page.
 func (p *page) count() int {
 	switch p.Type {
-	case format.PageType_DATA_PAGE:
+	case format.DataPage:
 		return int(p.DataPageHeader.NumValues)
-	case format.PageType_DATA_PAGE_V2:
+	case format.DataPageV2:
 		return int(p.DataPageHeaderV2.NumValues)
 	default:
 		return 0
@@ -65,19 +62,19 @@ func (p *page) count() int {
 
 // encoding returns that of a data page's values.
 func (p *page) encoding() format.Encoding {
-	if p.Type == format.PageType_DATA_PAGE_V2 {
+	if p.Type == format.DataPageV2 {
 		return p.DataPageHeaderV2.Encoding
 	}
 	return p.DataPageHeader.Encoding
 }
 
 func (p *page) isCoded() bool {
-	return p.encoding() == format.Encoding_RLE_DICTIONARY || p.encoding() == format.Encoding_PLAIN_DICTIONARY
+	return p.encoding() == format.RLEDictionary || p.encoding() == format.PlainDictionary
 }
 
 // levelsSize returns the bytes at the start of the body that are never compressed.
 func (p *page) levelsSize() int {
-	if p.Type != format.PageType_DATA_PAGE_V2 {
+	if p.Type != format.DataPageV2 {
 		return 0
 	}
 	return int(p.DataPageHeaderV2.RepetitionLevelsByteLength) + int(p.DataPageHeaderV2.DefinitionLevelsByteLength)
@@ -98,7 +95,7 @@ func (p *pages) open(chunk *format.ColumnChunk) {
 	*p = pages{in: p.in, chunk: chunk}
 	if meta := chunk.MetaData; meta != nil {
 		p.offset, p.unread = meta.DataPageOffset, meta.NumValues
-		if at := meta.GetDictionaryPageOffset(); at > 0 && (at < p.offset || p.offset == 0) {
+		if at := format.OrZero(meta.DictionaryPageOffset); at > 0 && (at < p.offset || p.offset == 0) {
 			p.offset = at
 		}
 	}
@@ -122,7 +119,7 @@ func (p *pages) nextHeader() (err error) {
 	switch {
 	case p.chunk.CryptoMetadata != nil:
 		return errEncrypted
-	case p.chunk.GetFilePath() != "":
+	case format.OrZero(p.chunk.FilePath) != "":
 		return errors.New("its values are in another file, which is not supported")
 	case p.unread <= 0:
 		return errors.New("it has fewer values than the file has rows")
@@ -136,7 +133,7 @@ func (p *pages) nextHeader() (err error) {
 	if !p.isSound(&p.current) {
 		return errHeader
 	}
-	if p.current.Type == format.PageType_DICTIONARY_PAGE {
+	if p.current.Type == format.DictionaryPage {
 		p.dictionary = p.current
 	}
 	p.offset, p.unread = p.current.body+int64(p.current.CompressedPageSize), p.unread-int64(p.current.count())
@@ -147,9 +144,9 @@ func (p *pages) nextHeader() (err error) {
 func (p *pages) isSound(h *page) bool {
 	const harmlessSize = 16 << 20 // up to which a writer's wrong total is forgiven
 	switch v2 := h.DataPageHeaderV2; {
-	case h.Type == format.PageType_DATA_PAGE && h.DataPageHeader == nil,
-		h.Type == format.PageType_DICTIONARY_PAGE && (h.DictionaryPageHeader == nil || h.DictionaryPageHeader.NumValues < 0),
-		h.Type == format.PageType_DATA_PAGE_V2 && (v2 == nil || min(v2.RepetitionLevelsByteLength, v2.DefinitionLevelsByteLength) < 0):
+	case h.Type == format.DataPage && h.DataPageHeader == nil,
+		h.Type == format.DictionaryPage && (h.DictionaryPageHeader == nil || h.DictionaryPageHeader.NumValues < 0),
+		h.Type == format.DataPageV2 && (v2 == nil || min(v2.RepetitionLevelsByteLength, v2.DefinitionLevelsByteLength) < 0):
 		return false
 	}
 	return h.count() >= 0 && int64(h.count()) <= p.unread &&
@@ -162,7 +159,7 @@ func (p *pages) isSound(h *page) bool {
 func (p *pages) read(h *page) (*buffer, error) {
 	stored, err := p.readStored(h)
 	compression := p.compression(h)
-	if err != nil || compression == format.CompressionCodec_UNCOMPRESSED {
+	if err != nil || compression == format.Uncompressed {
 		return stored, err
 	}
 	defer stored.release()
@@ -172,8 +169,8 @@ func (p *pages) read(h *page) (*buffer, error) {
 }
 
 func (p *pages) compression(h *page) format.CompressionCodec {
-	if h.Type == format.PageType_DATA_PAGE_V2 && !h.DataPageHeaderV2.IsCompressed {
-		return format.CompressionCodec_UNCOMPRESSED
+	if h.Type == format.DataPageV2 && h.DataPageHeaderV2.IsCompressed != nil && !*h.DataPageHeaderV2.IsCompressed {
+		return format.Uncompressed
 	}
 	return p.chunk.MetaData.Codec
 }

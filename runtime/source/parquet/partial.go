@@ -3,9 +3,8 @@ package parquet
 import (
 	"encoding/binary"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/codec"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 )
 
 // partialPage is a large page of plain values that is decompressed only as far as it is read. Some writers put a whole
@@ -25,9 +24,9 @@ const partialStep = 64 << 10
 // canBePartial reports whether the current page is such a one, with levels whose size is known before they are read.
 func (l *leaf) canBePartial() bool {
 	p := &l.pages.current
-	return l.stored.repeated == 0 && p.UncompressedPageSize >= 2*partialStep && p.encoding() == format.Encoding_PLAIN &&
-		l.pages.compression(p) == format.CompressionCodec_SNAPPY && l.stored.element.GetType() != format.Type_BOOLEAN && !l.isVariableDecimal() &&
-		(p.Type == format.PageType_DATA_PAGE_V2 || l.stored.defined == 0 || p.DataPageHeader.DefinitionLevelEncoding == format.Encoding_RLE)
+	return l.stored.repeated == 0 && p.UncompressedPageSize >= 2*partialStep && p.encoding() == format.Plain &&
+		l.pages.compression(p) == format.Snappy && l.stored.element.GetType() != format.Boolean && !l.isVariableDecimal() &&
+		(p.Type == format.DataPageV2 || l.stored.defined == 0 || p.DataPageHeader.DefinitionLevelEncoding == format.RLE)
 }
 
 // readBody returns the current page, of which at least the levels are decompressed.
@@ -47,7 +46,7 @@ func (l *leaf) readBody() (*buffer, error) {
 		return nil, err
 	}
 	l.partial = partialPage{stream: stream, stored: stored, missing: len(body.bytes) - levels, average: len(body.bytes) / p.count()}
-	if p.Type == format.PageType_DATA_PAGE_V2 || l.stored.defined == 0 {
+	if p.Type == format.DataPageV2 || l.stored.defined == 0 {
 		return body, nil
 	}
 	if err := l.partial.need(body.bytes, 4); err != nil {

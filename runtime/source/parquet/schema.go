@@ -4,9 +4,8 @@ import (
 	"errors"
 	"strings"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/names"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -64,7 +63,7 @@ func parseSchema(elements []*format.SchemaElement) (root *field, leaves int, err
 
 // members parses the children of a group, as they are stored.
 func (p *schemaParser) members(group *field, depth int) error {
-	for range group.element.GetNumChildren() {
+	for range format.OrZero(group.element.NumChildren) {
 		if len(p.elements) == 0 || depth > maxDepth {
 			return errSchema
 		}
@@ -72,13 +71,13 @@ func (p *schemaParser) members(group *field, depth int) error {
 		p.elements = p.elements[1:]
 		f := &field{name: element.Name, element: element, defined: group.defined, repeated: group.repeated}
 		group.children = append(group.children, f)
-		if element.GetRepetitionType() != format.FieldRepetitionType_REQUIRED {
+		if format.OrZero(element.RepetitionType) != format.Required {
 			f.defined++
 		}
 		if f.isRepeated() {
 			f.repeated++
 		}
-		if element.GetNumChildren() <= 0 && element.Type != nil {
+		if format.OrZero(element.NumChildren) <= 0 && element.Type != nil {
 			f.index, f.own = p.leaves, primitiveType(element)
 			p.leaves++
 			continue
@@ -92,7 +91,7 @@ func (p *schemaParser) members(group *field, depth int) error {
 }
 
 func (f *field) isRepeated() bool {
-	return f.element.GetRepetitionType() == format.FieldRepetitionType_REPEATED
+	return format.OrZero(f.element.RepetitionType) == format.Repeated
 }
 
 // interpret turns a stored field into what it stands for. One that repeats outside a list or map is a list of itself.

@@ -5,10 +5,9 @@ import (
 	"math"
 	"slices"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -71,7 +70,7 @@ func (s *survey) add(ctx context.Context, f *file, b *binding, group *format.Row
 	}
 	var nulls, distinct int64
 	if stats := chunkStatistics(b.stored, group); stats != nil {
-		nulls, distinct = stats.GetNullCount(), stats.GetDistinctCount()
+		nulls, distinct = format.OrZero(stats.NullCount), format.OrZero(stats.DistinctCount)
 	}
 	values := group.NumRows - nulls
 	if distinct == 0 && isAllCoded(group.Columns[b.stored.index].MetaData) {
@@ -137,8 +136,8 @@ func (s *survey) distinct() int64 {
 // isAllCoded reports whether the footer says that a chunk's dictionary holds all its values.
 func isAllCoded(meta *format.ColumnMetaData) bool {
 	isPlain := func(s *format.PageEncodingStats) bool {
-		return s.PageType != format.PageType_DICTIONARY_PAGE &&
-			s.Encoding != format.Encoding_RLE_DICTIONARY && s.Encoding != format.Encoding_PLAIN_DICTIONARY
+		return s.PageType != format.DictionaryPage &&
+			s.Encoding != format.RLEDictionary && s.Encoding != format.PlainDictionary
 	}
 	return meta != nil && len(meta.EncodingStats) > 0 && !slices.ContainsFunc(meta.EncodingStats, isPlain)
 }

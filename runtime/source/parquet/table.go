@@ -10,11 +10,10 @@ import (
 	"slices"
 	"time"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/names"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/write"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -47,12 +46,12 @@ var codecs = []struct {
 	name, extension string
 	codec           format.CompressionCodec
 }{
-	{"snappy", ".snappy", format.CompressionCodec_SNAPPY},
-	{"zstd", ".zstd", format.CompressionCodec_ZSTD},
-	{"gzip", ".gz", format.CompressionCodec_GZIP},
-	{"lz4_raw", ".lz4raw", format.CompressionCodec_LZ4_RAW},
-	{"none", "", format.CompressionCodec_UNCOMPRESSED},
-	{"uncompressed", "", format.CompressionCodec_UNCOMPRESSED},
+	{"snappy", ".snappy", format.Snappy},
+	{"zstd", ".zstd", format.Zstd},
+	{"gzip", ".gz", format.Gzip},
+	{"lz4_raw", ".lz4raw", format.LZ4Raw},
+	{"none", "", format.Uncompressed},
+	{"uncompressed", "", format.Uncompressed},
 }
 
 func newTable(d source.Definition) (files.Format, error) {

@@ -6,11 +6,10 @@ import (
 	"strings"
 	"time"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/internal/base/civil"
 	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/encoding"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/write"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -37,7 +36,7 @@ func timeConverter(e *format.SchemaElement, from, to *types.Type, rebase func(in
 		return rebased[int32](copyValues, rebase)
 	case from.Kind == types.DateKind && to.Kind == types.TimestampNTZKind:
 		return multiplied(rebased[int64](widen, rebase), microsPerDay)
-	case e.GetType() == format.Type_INT96 && isTimestamp(to):
+	case e.GetType() == format.Int96 && isTimestamp(to):
 		return rebased[int64](convertInt96, rebase)
 	case isTimestamp(from) && isTimestamp(to):
 		return rebased[int64](inMicros(widen, logical.TIMESTAMP.Unit), rebase)
@@ -108,7 +107,7 @@ func rebased[T int32 | int64](convert converter, rebase func(int64) int64) conve
 // Spark wrote the hybrid Julian calendar before version 3, and since then marks the files in which it does.
 func (f *file) rebaser(e *format.SchemaElement, t *types.Type, session *time.Location) (func(int64) int64, error) {
 	mark, since := "org.apache.spark.legacyDateTime", "3.0.0"
-	if e.GetType() == format.Type_INT96 {
+	if e.GetType() == format.Int96 {
 		mark, since = "org.apache.spark.legacyINT96", "3.1.0"
 	}
 	version, bySpark := f.property(sparktype.VersionKey)

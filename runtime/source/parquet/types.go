@@ -4,37 +4,36 @@ import (
 	"fmt"
 	"slices"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/names"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 var (
-	millis = &format.TimeUnit{MILLIS: &format.MilliSeconds{}}
-	micros = &format.TimeUnit{MICROS: &format.MicroSeconds{}}
+	millis = &format.TimeUnit{MILLIS: &format.Empty{}}
+	micros = &format.TimeUnit{MICROS: &format.Empty{}}
 
 	// convertedTypes gives the meaning of the annotations that came before logical types.
 	convertedTypes = map[format.ConvertedType]*format.LogicalType{
-		format.ConvertedType_UTF8:             {STRING: &format.StringType{}},
-		format.ConvertedType_ENUM:             {ENUM: &format.EnumType{}},
-		format.ConvertedType_JSON:             {JSON: &format.JsonType{}},
-		format.ConvertedType_LIST:             {LIST: &format.ListType{}},
-		format.ConvertedType_MAP:              {MAP: &format.MapType{}},
-		format.ConvertedType_MAP_KEY_VALUE:    {MAP: &format.MapType{}},
-		format.ConvertedType_DATE:             {DATE: &format.DateType{}},
-		format.ConvertedType_TIME_MILLIS:      {TIME: &format.TimeType{Unit: millis}},
-		format.ConvertedType_TIME_MICROS:      {TIME: &format.TimeType{Unit: micros}},
-		format.ConvertedType_TIMESTAMP_MILLIS: {TIMESTAMP: &format.TimestampType{IsAdjustedToUTC: true, Unit: millis}},
-		format.ConvertedType_TIMESTAMP_MICROS: {TIMESTAMP: &format.TimestampType{IsAdjustedToUTC: true, Unit: micros}},
-		format.ConvertedType_INT_8:            {INTEGER: &format.IntType{BitWidth: 8, IsSigned: true}},
-		format.ConvertedType_INT_16:           {INTEGER: &format.IntType{BitWidth: 16, IsSigned: true}},
-		format.ConvertedType_UINT_8:           {INTEGER: &format.IntType{BitWidth: 8}},
-		format.ConvertedType_UINT_16:          {INTEGER: &format.IntType{BitWidth: 16}},
-		format.ConvertedType_UINT_32:          {INTEGER: &format.IntType{BitWidth: 32}},
-		format.ConvertedType_UINT_64:          {INTEGER: &format.IntType{BitWidth: 64}},
+		format.ConvertedUTF8:            {STRING: &format.Empty{}},
+		format.ConvertedEnum:            {ENUM: &format.Empty{}},
+		format.ConvertedJSON:            {JSON: &format.Empty{}},
+		format.ConvertedList:            {LIST: &format.Empty{}},
+		format.ConvertedMap:             {MAP: &format.Empty{}},
+		format.ConvertedMapKeyValue:     {MAP: &format.Empty{}},
+		format.ConvertedDate:            {DATE: &format.Empty{}},
+		format.ConvertedTimeMillis:      {TIME: &format.TimeType{Unit: millis}},
+		format.ConvertedTimeMicros:      {TIME: &format.TimeType{Unit: micros}},
+		format.ConvertedTimestampMillis: {TIMESTAMP: &format.TimeType{IsAdjustedToUTC: true, Unit: millis}},
+		format.ConvertedTimestampMicros: {TIMESTAMP: &format.TimeType{IsAdjustedToUTC: true, Unit: micros}},
+		format.ConvertedInt8:            {INTEGER: &format.IntType{BitWidth: 8, IsSigned: true}},
+		format.ConvertedInt16:           {INTEGER: &format.IntType{BitWidth: 16, IsSigned: true}},
+		format.ConvertedUint8:           {INTEGER: &format.IntType{BitWidth: 8}},
+		format.ConvertedUint16:          {INTEGER: &format.IntType{BitWidth: 16}},
+		format.ConvertedUint32:          {INTEGER: &format.IntType{BitWidth: 32}},
+		format.ConvertedUint64:          {INTEGER: &format.IntType{BitWidth: 64}},
 	}
 	noLogicalType = new(format.LogicalType)
 )
@@ -46,8 +45,8 @@ func logicalType(e *format.SchemaElement) *format.LogicalType {
 		return e.LogicalType
 	case e.ConvertedType == nil:
 		return noLogicalType
-	case *e.ConvertedType == format.ConvertedType_DECIMAL:
-		return &format.LogicalType{DECIMAL: &format.DecimalType{Precision: e.GetPrecision(), Scale: e.GetScale()}}
+	case *e.ConvertedType == format.ConvertedDecimal:
+		return &format.LogicalType{DECIMAL: &format.DecimalType{Precision: format.OrZero(e.Precision), Scale: format.OrZero(e.Scale)}}
 	case convertedTypes[*e.ConvertedType] != nil:
 		return convertedTypes[*e.ConvertedType]
 	default:
@@ -57,12 +56,12 @@ func logicalType(e *format.SchemaElement) *format.LogicalType {
 
 // isFloat16 recognises FLOAT16. The metadata structs predate it, but no other new logical type takes two fixed bytes.
 func isFloat16(e *format.SchemaElement) bool {
-	return e.GetType() == format.Type_FIXED_LEN_BYTE_ARRAY && e.GetTypeLength() == 2 &&
+	return e.GetType() == format.FixedLenByteArray && format.OrZero(e.TypeLength) == 2 &&
 		e.LogicalType != nil && *e.LogicalType == *noLogicalType
 }
 
 func isInteger(e *format.SchemaElement) bool {
-	return e.GetType() == format.Type_INT32 || e.GetType() == format.Type_INT64
+	return e.GetType() == format.Int32 || e.GetType() == format.Int64
 }
 
 func isUnsigned(e *format.SchemaElement) bool {
@@ -73,16 +72,16 @@ func isUnsigned(e *format.SchemaElement) bool {
 // storedSize returns the bytes that one value takes once its page is plain, or 0 if that varies.
 func storedSize(e *format.SchemaElement) int {
 	switch e.GetType() {
-	case format.Type_BOOLEAN:
+	case format.Boolean:
 		return 1
-	case format.Type_INT32, format.Type_FLOAT:
+	case format.Int32, format.Float:
 		return 4
-	case format.Type_INT64, format.Type_DOUBLE:
+	case format.Int64, format.Double:
 		return 8
-	case format.Type_INT96:
+	case format.Int96:
 		return 12
-	case format.Type_FIXED_LEN_BYTE_ARRAY:
-		return int(e.GetTypeLength())
+	case format.FixedLenByteArray:
+		return int(format.OrZero(e.TypeLength))
 	default:
 		return 0
 	}
@@ -91,7 +90,7 @@ func storedSize(e *format.SchemaElement) int {
 // primitiveType returns the SQL type of a primitive's values, or nil if there is none.
 func primitiveType(e *format.SchemaElement) *types.Type {
 	logical, physical := logicalType(e), e.GetType()
-	isBytes := physical == format.Type_BYTE_ARRAY || physical == format.Type_FIXED_LEN_BYTE_ARRAY && e.GetTypeLength() > 0
+	isBytes := physical == format.ByteArray || physical == format.FixedLenByteArray && format.OrZero(e.TypeLength) > 0
 	switch {
 	case logical.UNKNOWN != nil:
 		return types.Null
@@ -110,8 +109,8 @@ func primitiveType(e *format.SchemaElement) *types.Type {
 }
 
 var plainTypes = map[format.Type]*types.Type{
-	format.Type_BOOLEAN: types.Boolean, format.Type_INT96: types.Timestamp,
-	format.Type_FLOAT: types.Float, format.Type_DOUBLE: types.Double,
+	format.Boolean: types.Boolean, format.Int96: types.Timestamp,
+	format.Float: types.Float, format.Double: types.Double,
 }
 
 // integerTypes holds, by bits, the narrowest type for signed integers. Unsigned ones take that for twice their bits.
@@ -133,7 +132,7 @@ func integerType(logical *format.LogicalType, physical format.Type) *types.Type 
 		return integerTypes[int(logical.INTEGER.BitWidth)]
 	case logical.INTEGER != nil:
 		return integerTypes[2*int(logical.INTEGER.BitWidth)]
-	case physical == format.Type_INT32:
+	case physical == format.Int32:
 		return types.Int
 	default:
 		return types.BigInt
@@ -146,7 +145,7 @@ func bytesType(e *format.SchemaElement) *types.Type {
 		return types.String
 	case isFloat16(e):
 		return types.Float
-	case e.GetConvertedType() == format.ConvertedType_INTERVAL && storedSize(e) == 12:
+	case format.OrZero(e.ConvertedType) == format.ConvertedInterval && storedSize(e) == 12:
 		return types.Calendar
 	default:
 		return types.Binary

@@ -10,6 +10,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -131,7 +132,7 @@ func TestWrittenBoundsHoldOrAreLeftOut(t *testing.T) {
 		must(0, encoder.Finish())
 		meta, _ := footerOf(file.Bytes())
 		if got := meta.RowGroups[0].Columns[0].MetaData.Statistics; value.Packed(got.MinValue) != c.min ||
-			value.Packed(got.MaxValue) != c.max || got.GetNullCount() != 1 {
+			value.Packed(got.MaxValue) != c.max || format.OrZero(got.NullCount) != 1 {
 			t.Errorf("%s: got %v", c.t, got)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	format "github.com/xitongsys/parquet-go/parquet"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 )
 
 // writer is how far the statistics of the program that wrote a file can be trusted.
@@ -49,5 +49,5 @@ func writerOf(createdBy string) writer {
 
 // describes reports whether the writer's statistics of a primitive are of any use.
 func (w writer) describes(e *format.SchemaElement) bool {
-	return !w.misjudgesStrings || e.GetType() != format.Type_BYTE_ARRAY
+	return !w.misjudgesStrings || e.GetType() != format.ByteArray
 }

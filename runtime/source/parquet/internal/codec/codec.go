@@ -9,12 +9,12 @@ import (
 	"io"
 	"sync"
 
-	"github.com/andybalholm/brotli"
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
+	brrr "github.com/molecule-man/go-brrr"
 	"github.com/pierrec/lz4/v4"
-	format "github.com/xitongsys/parquet-go/parquet"
 
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/zstandard"
 )
 
@@ -26,17 +26,17 @@ func Decompress(codec format.CompressionCodec, dst, src []byte) (err error) {
 		return nil
 	}
 	switch codec {
-	case format.CompressionCodec_SNAPPY:
+	case format.Snappy:
 		err = unsnappy(dst, src)
-	case format.CompressionCodec_ZSTD:
+	case format.Zstd:
 		err = unzstd(dst, src)
-	case format.CompressionCodec_GZIP:
+	case format.Gzip:
 		err = gunzip(dst, src)
-	case format.CompressionCodec_BROTLI:
-		err = readAll(dst, brotli.NewReader(bytes.NewReader(src)))
-	case format.CompressionCodec_LZ4_RAW:
+	case format.Brotli:
+		err = readAll(dst, brrr.NewReader(bytes.NewReader(src)))
+	case format.LZ4Raw:
 		err = unlz4(dst, src)
-	case format.CompressionCodec_LZ4: // writers disagreed on whether this means Hadoop's framing
+	case format.LZ4: // writers disagreed on whether this means Hadoop's framing
 		if !unlz4Hadoop(dst, src) {
 			err = unlz4(dst, src)
 		}

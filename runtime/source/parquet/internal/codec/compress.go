@@ -10,7 +10,8 @@ import (
 	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
-	format "github.com/xitongsys/parquet-go/parquet"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 )
 
 var zstdEncoder = sync.OnceValues(func() (*zstd.Encoder, error) { return zstd.NewWriter(nil, zstd.WithZeroFrames(true)) })
@@ -19,21 +20,21 @@ var zstdEncoder = sync.OnceValues(func() (*zstd.Encoder, error) { return zstd.Ne
 // raw LZ4 or none.
 func Compress(codec format.CompressionCodec, buf, src []byte) ([]byte, error) {
 	switch buf = buf[:0]; codec {
-	case format.CompressionCodec_SNAPPY:
+	case format.Snappy:
 		return s2.EncodeSnappy(buf[:cap(buf)], src), nil
-	case format.CompressionCodec_ZSTD:
+	case format.Zstd:
 		encoder, err := zstdEncoder()
 		if err != nil {
 			return nil, err
 		}
 		return encoder.EncodeAll(src, buf), nil
-	case format.CompressionCodec_GZIP:
+	case format.Gzip:
 		out := bytes.NewBuffer(buf)
 		w := gzip.NewWriter(out)
 		_, err := w.Write(src)
 		err = cmp.Or(err, w.Close())
 		return out.Bytes(), err
-	case format.CompressionCodec_LZ4_RAW:
+	case format.LZ4Raw:
 		buf = slices.Grow(buf, lz4.CompressBlockBound(len(src)))
 		n, err := lz4.CompressBlock(src, buf[:cap(buf)], nil)
 		return buf[:n], err

@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 
-	format "github.com/xitongsys/parquet-go/parquet"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 )
 
 // A Snappy stream is a series of elements: literals, and copies of earlier output. Those of a Parquet page are only
@@ -68,13 +68,13 @@ type SnappyStream struct {
 // StartSnappy is [Decompress] for Snappy, but fills nothing yet.
 func StartSnappy(dst, src []byte) (*SnappyStream, error) {
 	stream, err := usable[len(usable)-1].start(dst, src)
-	return &stream, damaged(format.CompressionCodec_SNAPPY, err)
+	return &stream, damaged(format.Snappy, err)
 }
 
 // Continue fills at least n more bytes, or the rest, and returns how many are then missing.
 func (z *SnappyStream) Continue(n int) (missing int, _ error) {
 	err := z.decodeTo(z.d + min(n, len(z.dst)-z.d))
-	return len(z.dst) - z.d, damaged(format.CompressionCodec_SNAPPY, err)
+	return len(z.dst) - z.d, damaged(format.Snappy, err)
 }
 
 func (k *kernels) start(dst, src []byte) (SnappyStream, error) {

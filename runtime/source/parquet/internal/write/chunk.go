@@ -11,9 +11,8 @@ import (
 	"math/bits"
 	"sync"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/codec"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -62,9 +61,9 @@ func (l *leaf) encode(ctx context.Context, s striped) error {
 		Type: l.physical, PathInSchema: l.path, Codec: l.codec, NumValues: int64(entries),
 		Statistics: &format.Statistics{NullCount: new(int64(entries - count))},
 	}
-	encoding := format.Encoding_PLAIN
+	encoding := format.Plain
 	if l.useDictionary(v, count, w) {
-		encoding = format.Encoding_RLE_DICTIONARY
+		encoding = format.RLEDictionary
 		if err := l.putDictionary(v, w); err != nil {
 			return err
 		}
@@ -72,25 +71,25 @@ func (l *leaf) encode(ctx context.Context, s striped) error {
 	if count > 0 {
 		l.meta.Statistics.MinValue, l.meta.Statistics.MaxValue = v.bounds()
 	}
-	stats := &format.PageEncodingStats{PageType: format.PageType_DATA_PAGE, Encoding: encoding}
-	l.meta.Encodings, l.meta.EncodingStats = append(l.meta.Encodings, format.Encoding_RLE, encoding), append(l.meta.EncodingStats, stats)
+	stats := &format.PageEncodingStats{PageType: format.DataPage, Encoding: encoding}
+	l.meta.Encodings, l.meta.EncodingStats = append(l.meta.Encodings, format.RLE, encoding), append(l.meta.EncodingStats, stats)
 	for start, first := 0, 0; start < entries; stats.Count++ {
 		var end, last int
 		for most := pageEntries; most > 0; most /= 2 {
 			end = s.endOfRow(min(start+most, entries))
-			if last = first + l.startPage(s, start, end, w); encoding != format.Encoding_PLAIN || s.fitsPage(first, last) {
+			if last = first + l.startPage(s, start, end, w); encoding != format.Plain || s.fitsPage(first, last) {
 				break
 			}
 		}
-		if encoding == format.Encoding_PLAIN {
+		if encoding == format.Plain {
 			w.page = v.appendPlain(w.page, first, last)
 		} else {
 			width := max(bits.Len(uint(len(w.firsts)-1)), 1)
 			w.page = appendHybrid(append(w.page, byte(width)), w.codes[first:last], width)
 		}
-		err := l.putPage(&format.PageHeader{Type: format.PageType_DATA_PAGE, DataPageHeader: &format.DataPageHeader{
+		err := l.putPage(&format.PageHeader{Type: format.DataPage, DataPageHeader: &format.DataPageHeader{
 			NumValues: int32(end - start), Encoding: encoding,
-			DefinitionLevelEncoding: format.Encoding_RLE, RepetitionLevelEncoding: format.Encoding_RLE,
+			DefinitionLevelEncoding: format.RLE, RepetitionLevelEncoding: format.RLE,
 		}}, w)
 		start, first = end, last
 		if err != nil || ctx.Err() != nil {
@@ -137,13 +136,13 @@ func (l *leaf) putDictionary(v values, w *workspace) error {
 	for _, i := range w.firsts {
 		w.page = v.appendPlain(w.page, int(i), int(i)+1)
 	}
-	err := l.putPage(&format.PageHeader{Type: format.PageType_DICTIONARY_PAGE, DictionaryPageHeader: &format.DictionaryPageHeader{
-		NumValues: int32(len(w.firsts)), Encoding: format.Encoding_PLAIN,
+	err := l.putPage(&format.PageHeader{Type: format.DictionaryPage, DictionaryPageHeader: &format.DictionaryPageHeader{
+		NumValues: int32(len(w.firsts)), Encoding: format.Plain,
 	}}, w)
 	l.meta.DictionaryPageOffset, l.meta.DataPageOffset = new(int64(0)), int64(len(l.pages))
-	l.meta.Encodings = []format.Encoding{format.Encoding_PLAIN}
+	l.meta.Encodings = []format.Encoding{format.Plain}
 	l.meta.EncodingStats = []*format.PageEncodingStats{
-		{PageType: format.PageType_DICTIONARY_PAGE, Encoding: format.Encoding_PLAIN, Count: 1},
+		{PageType: format.DictionaryPage, Encoding: format.Plain, Count: 1},
 	}
 	return err
 }
@@ -185,9 +184,9 @@ func (l *leaf) putPage(header *format.PageHeader, w *workspace) (err error) {
 	}
 	header.UncompressedPageSize, header.CompressedPageSize = int32(len(w.page)), int32(len(w.compressed))
 	header.Crc = new(int32(crc32.ChecksumIEEE(w.compressed)))
-	head, err := serialize(header)
+	head := format.Append(nil, header)
 	l.pages = append(append(l.pages, head...), w.compressed...)
 	l.meta.TotalUncompressedSize += int64(len(head) + len(w.page))
 	l.meta.TotalCompressedSize = int64(len(l.pages))
-	return err
+	return nil
 }

@@ -4,9 +4,8 @@ import (
 	"encoding/binary"
 	"slices"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/internal/base/civil"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -20,9 +19,9 @@ const hiveCreator = "parquet-mr compatible " + creator
 func asHiveReads(e *format.SchemaElement, t *types.Type) {
 	switch t.Kind {
 	case types.TimestampKind:
-		*e = format.SchemaElement{Type: new(format.Type_INT96)}
+		*e = format.SchemaElement{Type: new(format.Int96)}
 	case types.DecimalKind:
-		e.Type, e.TypeLength = new(format.Type_FIXED_LEN_BYTE_ARRAY), new(int32(t.Layout().Width()))
+		e.Type, e.TypeLength = new(format.FixedLenByteArray), new(int32(t.Layout().Width()))
 	default:
 	}
 }

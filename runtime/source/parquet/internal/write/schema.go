@@ -4,9 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -15,9 +14,9 @@ import (
 const SparkSchemaKey = "org.apache.spark.sql.parquet.row.metadata"
 
 const (
-	required = format.FieldRepetitionType_REQUIRED
-	optional = format.FieldRepetitionType_OPTIONAL
-	repeated = format.FieldRepetitionType_REPEATED
+	required = format.Required
+	optional = format.Optional
+	repeated = format.Repeated
 
 	creator = "sqlc-go version 0.0.0 (build go)"
 
@@ -60,7 +59,7 @@ func (w *Writer) describe(schema []types.Field) error {
 	}
 	for _, l := range w.leaves {
 		l.codec = w.options.Codec
-		w.meta.ColumnOrders = append(w.meta.ColumnOrders, &format.ColumnOrder{TYPE_ORDER: &format.TypeDefinedOrder{}})
+		w.meta.ColumnOrders = append(w.meta.ColumnOrders, &format.ColumnOrder{TypeOrder: &format.Empty{}})
 	}
 	w.meta.KeyValueMetadata = []*format.KeyValue{{Key: sparktype.VersionKey, Value: new(sparktype.Version)}}
 	// Parquet has no annotation for intervals, so only Spark's schema tells them from integers.
@@ -91,7 +90,7 @@ func depth(t *types.Type) (levels int) {
 }
 
 // element appends an element to the schema, and returns the place of what lies in it.
-func (w *Writer) element(at place, e *format.SchemaElement, name string, repetition format.FieldRepetitionType) place {
+func (w *Writer) element(at place, e *format.SchemaElement, name string, repetition format.Repetition) place {
 	e.Name, e.RepetitionType = name, &repetition
 	w.meta.Schema, at.path = append(w.meta.Schema, e), append(slices.Clone(at.path), name)
 	if repetition != required {
@@ -103,7 +102,7 @@ func (w *Writer) element(at place, e *format.SchemaElement, name string, repetit
 	return at
 }
 
-func (w *Writer) add(at place, name string, t *types.Type, repetition format.FieldRepetitionType) *node {
+func (w *Writer) add(at place, name string, t *types.Type, repetition format.Repetition) *node {
 	e, first := elementOf(t), len(w.leaves)
 	if w.options.ForHive {
 		asHiveReads(e, t)
@@ -139,43 +138,43 @@ func annotated(e *format.SchemaElement, logical format.LogicalType, converted fo
 }
 
 var physicalTypes = [...]format.Type{
-	types.BoolLayout: format.Type_BOOLEAN, types.Int8Layout: format.Type_INT32, types.Int16Layout: format.Type_INT32,
-	types.Int32Layout: format.Type_INT32, types.Int64Layout: format.Type_INT64,
-	types.Float32Layout: format.Type_FLOAT, types.Float64Layout: format.Type_DOUBLE,
-	types.Int128Layout: format.Type_FIXED_LEN_BYTE_ARRAY, types.StringLayout: format.Type_BYTE_ARRAY,
+	types.BoolLayout: format.Boolean, types.Int8Layout: format.Int32, types.Int16Layout: format.Int32,
+	types.Int32Layout: format.Int32, types.Int64Layout: format.Int64,
+	types.Float32Layout: format.Float, types.Float64Layout: format.Double,
+	types.Int128Layout: format.FixedLenByteArray, types.StringLayout: format.ByteArray,
 }
 
 func elementOf(t *types.Type) *format.SchemaElement {
 	e := &format.SchemaElement{Type: new(physicalTypes[t.Layout()])}
-	micros := &format.TimeUnit{MICROS: &format.MicroSeconds{}}
-	timestamp := &format.TimestampType{IsAdjustedToUTC: t.Kind == types.TimestampKind, Unit: micros}
+	micros := &format.TimeUnit{MICROS: &format.Empty{}}
+	timestamp := &format.TimeType{IsAdjustedToUTC: t.Kind == types.TimestampKind, Unit: micros}
 	switch t.Kind {
 	case types.StructKind:
 		return group(len(t.Fields))
 	case types.ArrayKind:
-		return annotated(group(1), format.LogicalType{LIST: &format.ListType{}}, format.ConvertedType_LIST)
+		return annotated(group(1), format.LogicalType{LIST: &format.Empty{}}, format.ConvertedList)
 	case types.MapKind:
-		return annotated(group(1), format.LogicalType{MAP: &format.MapType{}}, format.ConvertedType_MAP)
+		return annotated(group(1), format.LogicalType{MAP: &format.Empty{}}, format.ConvertedMap)
 	case types.NullKind:
-		e.Type, e.LogicalType = new(format.Type_INT32), &format.LogicalType{UNKNOWN: &format.NullType{}}
+		e.Type, e.LogicalType = new(format.Int32), &format.LogicalType{UNKNOWN: &format.Empty{}}
 	case types.TinyIntKind:
-		annotated(e, format.LogicalType{INTEGER: &format.IntType{BitWidth: 8, IsSigned: true}}, format.ConvertedType_INT_8)
+		annotated(e, format.LogicalType{INTEGER: &format.IntType{BitWidth: 8, IsSigned: true}}, format.ConvertedInt8)
 	case types.SmallIntKind:
-		annotated(e, format.LogicalType{INTEGER: &format.IntType{BitWidth: 16, IsSigned: true}}, format.ConvertedType_INT_16)
+		annotated(e, format.LogicalType{INTEGER: &format.IntType{BitWidth: 16, IsSigned: true}}, format.ConvertedInt16)
 	case types.StringKind:
-		annotated(e, format.LogicalType{STRING: &format.StringType{}}, format.ConvertedType_UTF8)
+		annotated(e, format.LogicalType{STRING: &format.Empty{}}, format.ConvertedUTF8)
 	case types.DateKind:
-		annotated(e, format.LogicalType{DATE: &format.DateType{}}, format.ConvertedType_DATE)
+		annotated(e, format.LogicalType{DATE: &format.Empty{}}, format.ConvertedDate)
 	case types.TimestampKind:
-		annotated(e, format.LogicalType{TIMESTAMP: timestamp}, format.ConvertedType_TIMESTAMP_MICROS)
+		annotated(e, format.LogicalType{TIMESTAMP: timestamp}, format.ConvertedTimestampMicros)
 	case types.TimestampNTZKind:
 		e.LogicalType = &format.LogicalType{TIMESTAMP: timestamp}
 	case types.DecimalKind:
 		e.Precision, e.Scale = new(int32(t.Precision)), new(int32(t.Scale))
 		annotated(e, format.LogicalType{DECIMAL: &format.DecimalType{Precision: *e.Precision, Scale: *e.Scale}},
-			format.ConvertedType_DECIMAL)
+			format.ConvertedDecimal)
 		if t.Precision <= maxInt32Precision {
-			e.Type = new(format.Type_INT32)
+			e.Type = new(format.Int32)
 		} else if t.Layout() == types.Int128Layout {
 			e.TypeLength = new(int32(t.Layout().Width()))
 		}

@@ -8,9 +8,8 @@ import (
 	"slices"
 	"unsafe"
 
-	format "github.com/xitongsys/parquet-go/parquet"
-
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -28,9 +27,9 @@ type values interface {
 
 func valuesOf(c *vector.Column, physical format.Type, w *workspace) values {
 	switch {
-	case physical == format.Type_INT96:
+	case physical == format.Int96:
 		return julianTimestamps(vector.Slice[int64](c))
-	case physical == format.Type_FIXED_LEN_BYTE_ARRAY && c.Type.Layout() == types.Int64Layout:
+	case physical == format.FixedLenByteArray && c.Type.Layout() == types.Int64Layout:
 		return narrowDecimals(vector.Slice[int64](c))
 	}
 	switch c.Type.Layout() {
@@ -43,7 +42,7 @@ func valuesOf(c *vector.Column, physical format.Type, w *workspace) values {
 	case types.Int32Layout:
 		return integers[int32](vector.Slice[int32](c))
 	case types.Int64Layout:
-		if physical == format.Type_INT32 {
+		if physical == format.Int32 {
 			return asInt32(vector.Slice[int64](c), w)
 		}
 		return integers[int64](vector.Slice[int64](c))

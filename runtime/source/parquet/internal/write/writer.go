@@ -8,11 +8,10 @@ import (
 	"io"
 	"runtime"
 
-	"github.com/apache/thrift/lib/go/thrift"
-	format "github.com/xitongsys/parquet-go/parquet"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -139,15 +138,6 @@ func (w *Writer) Finish() error {
 	if err := cmp.Or(w.rotate(), w.rotate()); err != nil {
 		return err
 	}
-	footer, err := serialize(&w.meta)
-	if err != nil {
-		return err
-	}
+	footer := format.Append(nil, &w.meta)
 	return w.put(append(binary.LittleEndian.AppendUint32(footer, uint32(len(footer))), magic...))
-}
-
-func serialize(s thrift.TStruct) ([]byte, error) {
-	buffer := thrift.NewTMemoryBuffer()
-	err := s.Write(context.Background(), thrift.NewTCompactProtocolConf(buffer, nil))
-	return buffer.Bytes(), err
 }
