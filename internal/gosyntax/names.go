@@ -1,8 +1,8 @@
 package gosyntax
 
 import (
+	"go/doc"
 	"go/token"
-	"go/types"
 	"strconv"
 	"strings"
 	"unicode"
@@ -39,7 +39,7 @@ func (n *Names) Taken(name string) bool {
 func (n *Names) Release(name string) { delete(n.taken, name) }
 
 func (n *Names) isFree(name string) bool {
-	return !n.Taken(name) && !token.IsKeyword(name) && types.Universe.Lookup(name) == nil
+	return !n.Taken(name) && !token.IsKeyword(name) && !doc.IsPredeclared(name)
 }
 
 // Fresh returns an unexported identifier that reads like text, which may be anything.

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	_ "github.com/jackc/pgx/v5/stdlib" // for tables of a program's own pool
+
 	sqlcgo "github.com/sqlc-go/sqlc-go"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
 )

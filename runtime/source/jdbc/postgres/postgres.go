@@ -8,11 +8,11 @@ import (
 	"regexp"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/jdbc"
+	"github.com/sqlc-go/sqlc-go/runtime/source/jdbc/postgres/internal/pgdriver"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
@@ -60,22 +60,22 @@ func connector(address url.URL) (driver.Connector, jdbc.Conventions, error) {
 		query.Set(option.Name, option.Value)
 	}
 	address.RawQuery = jdbc.Encode(query)
-	config, err := pgx.ParseConfig(address.String())
+	config, err := pgconn.ParseConfig(address.String())
 	if err != nil {
 		return nil, conventions, invalid(address, query)
 	}
 	if socketTimeout > 0 {
 		config.DialFunc = withSocketTimeout(config.DialFunc, socketTimeout)
 	}
-	anyServer := stdlib.GetConnector(*config)
+	anyServer := pgdriver.Connector{Config: config.Copy()}
 	if testServer == nil {
 		return anyServer, conventions, nil
 	}
 	config.ValidateConnect = testServer
 	if onlyPreferred {
-		return preferring{stdlib.GetConnector(*config), anyServer}, conventions, nil
+		return preferring{pgdriver.Connector{Config: config}, anyServer}, conventions, nil
 	}
-	return stdlib.GetConnector(*config), conventions, nil
+	return pgdriver.Connector{Config: config}, conventions, nil
 }
 
 // invalid finds out what is wrong with an address again without its passwords, because pgx's errors quote it.
@@ -84,7 +84,7 @@ func invalid(address url.URL, query url.Values) error {
 	query.Del("password")
 	query.Del("sslpassword")
 	address.RawQuery = jdbc.Encode(query)
-	if _, err := pgx.ParseConfig(address.String()); err != nil {
+	if _, err := pgconn.ParseConfig(address.String()); err != nil {
 		return sqlerr.Wrap(err, class, message)
 	}
 	return sqlerr.New(class, message)

@@ -22,6 +22,8 @@ var tuning = []string{
 	"binaryTransfer", "binaryTransferEnable", "binaryTransferDisable", "assumeMinServerVersion", "disableColumnSanitiser",
 	"tcpKeepAlive", "tcpNoDelay", "sendBufferSize", "receiveBufferSize", "cancelSignalTimeout", "sslResponseTimeout",
 	"loggerLevel", "logServerErrorDetail", "logUnclosedConnections",
+	// No statement is ever named, so a pooler needs no setting.
+	"prepareThreshold", "default_query_exec_mode", "statement_cache_capacity", "description_cache_capacity",
 	// Hosts are tried in order, so that all the ranges of a scan meet the one that has their snapshot.
 	"loadBalanceHosts", "hostRecheckSeconds",
 	// Text always travels as UTF-8.
@@ -54,9 +56,6 @@ func takeNative(p *jdbc.Properties) url.Values {
 		native.Set("sslmode", "verify-ca")
 	}
 	p.Choice("gssEncMode", "disable", "allow", "prefer")
-	if p.Text("prepareThreshold") == "0" { // for a pooler that cannot keep named statements
-		native.Set("default_query_exec_mode", "cache_describe")
-	}
 	return native
 }
 
