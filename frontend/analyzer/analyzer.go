@@ -11,6 +11,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/rule"
@@ -39,6 +40,8 @@ type Analyzer struct {
 	NullMembersInParams bool
 	// UninferredParams, if set, is the type of a parameter whose place calls for none.
 	UninferredParams *types.Type
+	// Embedded, if set, is told which columns of its select list a sqlc.embed stands for: those from start up to end.
+	Embedded func(star *syntax.Star, start, end int)
 	// Zone is the name of the session time zone.
 	Zone string
 	// OverwriteMode is static or dynamic, for an INSERT OVERWRITE of a table that does not say.

@@ -86,9 +86,7 @@ func (b *block) addItems(nodes []ir.Expr) {
 		}
 		inner, names := unalias(node)
 		if star, ok := inner.(*syntax.Star); ok && names == nil {
-			for _, v := range s.expandStar(star) {
-				b.addItem(v, false, star.Span)
-			}
+			b.addStar(s, star)
 		} else if call, ok := inner.(*syntax.Call); ok && s.isGenerator(call) {
 			b.addGenerator(s, call, names)
 		} else if ok && isTimeWindow(call) && names == nil {
@@ -98,6 +96,16 @@ func (b *block) addItems(nodes []ir.Expr) {
 		} else {
 			b.addItem(s.named(node), names != nil, node.Where())
 		}
+	}
+}
+
+func (b *block) addStar(s *scope, star *syntax.Star) {
+	start := len(b.items)
+	for _, v := range s.expandStar(star) {
+		b.addItem(v, false, star.Span)
+	}
+	if star.Embedded && b.Embedded != nil {
+		b.Embedded(star, start, len(b.items))
 	}
 }
 

@@ -24,6 +24,8 @@ func (p *parser) primary() ir.Expr {
 		return p.sqlcParameter()
 	case p.atSqlcMacro("ORDER"):
 		p.failAt(p.here(), invalidSyntax, "sqlc.order can stand only as a whole key of ORDER BY")
+	case p.atSqlcMacro("EMBED"):
+		p.failAt(p.here(), invalidSyntax, "sqlc.embed can stand only as a whole item of SELECT")
 	case !t.isName():
 		p.unexpected("an expression")
 	}
@@ -86,6 +88,15 @@ func (p *parser) star(start int, qualifier []string) ir.Expr {
 	}
 	star.Span = p.since(start)
 	return star
+}
+
+// sqlcEmbed parses sqlc.embed(table), which has the columns of table.*.
+func (p *parser) sqlcEmbed() ir.Expr {
+	start := p.pos
+	p.pos += 4
+	table := p.dottedName()
+	p.expect(")")
+	return &syntax.Star{Span: p.since(start), Qualifier: table.Parts, Embedded: true}
 }
 
 func (p *parser) lambda() ir.Expr {

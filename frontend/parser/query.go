@@ -236,6 +236,9 @@ func (p *parser) selectList() *syntax.Select {
 		if p.at("FROM") && p.startsClause(0) && p.peek(-1).key == "," && p.peek(1).key != "AS" {
 			p.failAt(p.since(p.pos-1), "TRAILING_COMMA_IN_SELECT", "the select list ends in a comma")
 		}
+		if p.atSqlcMacro("EMBED") {
+			return p.sqlcEmbed()
+		}
 		return p.namedExpr()
 	})
 	block.Span = p.since(start)

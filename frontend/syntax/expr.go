@@ -24,6 +24,8 @@ type Star struct {
 	ir.Span
 	Qualifier []string
 	Except    []*Name
+	// Embedded is set for sqlc.embed(Qualifier), whose columns a generated package gathers in one field.
+	Embedded bool
 }
 
 // Alias names an item of a select list. It has several Names only in: generator AS (a, b).

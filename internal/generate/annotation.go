@@ -19,6 +19,8 @@ type statement struct {
 	name, returns ir.Span
 	kind          typed.Kind
 	doc           []string
+	// settings are those after its name, which are for it alone.
+	settings []setting
 }
 
 var (
@@ -28,24 +30,34 @@ var (
 	// attemptedName also matches a name line with a mistake in it, but not prose such as "name: what she is called".
 	attemptedName = regexp.MustCompile(`^name:\s*\S*(\s*:.*)?$`)
 
-	kinds = map[string]typed.Kind{":one": typed.One, ":many": typed.Many, ":iter": typed.Iter, ":exec": typed.Exec}
+	kinds = map[string]typed.Kind{
+		":one": typed.One, ":many": typed.Many, ":iter": typed.Iter, ":exec": typed.Exec, ":execrows": typed.ExecRows,
+	}
 )
 
-// statements leaves out those whose annotations are wrong.
-func (c *compiler) statements(script *sqlerr.Source) (all []statement) {
+// add takes the statements and the settings of a file. It leaves out a statement whose annotations are wrong.
+func (in *inputs) add(script *sqlerr.Source) {
+	in.scripts = append(in.scripts, script)
 	start := 0
 	for text := range parser.Split(script) {
 		s := statement{text: isolate(text)}
-		if c.ok(s.annotate(ir.Span{Source: script, Start: start, End: text.Start})) {
-			all = append(all, s)
+		err := in.annotate(&s, ir.Span{Source: script, Start: start, End: text.Start})
+		for _, line := range commentsWithin(text) {
+			in.takeSetting(&s, line)
+		}
+		switch {
+		case !in.ok(err):
+		case s.name.Source == nil:
+			in.schema = append(in.schema, s)
+		default:
+			in.named = append(in.named, s)
 		}
 		start = text.End
 	}
 	var none statement
-	if c.ok(none.annotate(ir.Span{Source: script, Start: start, End: len(script.Text)})) && none.name.Source != nil {
-		c.fail(sqlerr.New(invalidAnnotation, "no query follows this name").At(none.name))
+	if in.ok(in.annotate(&none, ir.Span{Source: script, Start: start, End: len(script.Text)})) && none.name.Source != nil {
+		in.fail(sqlerr.New(invalidAnnotation, "no query follows this name").At(none.name))
 	}
-	return all
 }
 
 // isolate returns a statement in a source that holds nothing else, at the same line and column.
@@ -63,12 +75,22 @@ func comments(within ir.Span) (lines []ir.Span) {
 	return lines
 }
 
+// commentsWithin returns those between the tokens of a statement, and so nothing that is part of a string.
+func commentsWithin(text ir.Span) (lines []ir.Span) {
+	start := text.Start
+	for token := range parser.Tokens(text.Text()) {
+		lines = append(lines, comments(ir.Span{Source: text.Source, Start: start, End: text.Start + token.Start})...)
+		start = text.Start + token.End()
+	}
+	return lines
+}
+
 func group(within ir.Span, match []int, n int) ir.Span {
 	return ir.Span{Source: within.Source, Start: within.Start + match[2*n], End: within.Start + match[2*n+1]}
 }
 
 // annotate reads the comments in the gap before a statement. Those after its name are its documentation.
-func (s *statement) annotate(gap ir.Span) error {
+func (in *inputs) annotate(s *statement, gap ir.Span) error {
 	for _, line := range comments(gap) {
 		returns := returnsLine.FindStringSubmatchIndex(line.Text())
 		switch isName := attemptedName.MatchString(line.Text()); {
@@ -78,7 +100,7 @@ func (s *statement) annotate(gap ir.Span) error {
 			if err := s.readName(line); err != nil {
 				return err
 			}
-		case s.name.Source == nil:
+		case in.takeSetting(s, line), s.name.Source == nil:
 		case returns != nil:
 			s.returns = group(line, returns, 1)
 		default:
@@ -97,7 +119,7 @@ func (s *statement) readName(line ir.Span) error {
 	s.name, s.kind = group(line, match, 1), kinds[kind.Text()]
 	if s.kind == "" {
 		return sqlerr.New("UNSUPPORTED_FEATURE", "a query of the kind %s is not supported", kind.Text()).At(kind).
-			Suggest("write :one, :many, :iter or :exec")
+			Suggest("write :one, :many, :iter, :exec or :execrows")
 	}
 	return nil
 }

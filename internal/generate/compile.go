@@ -20,57 +20,40 @@ import (
 
 // compiler goes on after an error, so that one run reports them all.
 type compiler struct {
+	problems
 	pkg     *godecl.Package
 	printer *typed.Printer
 	engine  *engine.Engine
 	tables  []typed.Table
-	errs    []error
+	shared  *sharedModels // nil unless the package takes some
 
 	quotable  []typed.Statement // by errors at run time
 	functions []*ir.Function    // the user's
 }
 
 func newCompiler(pkg *godecl.Package, errs []error) *compiler {
-	c := &compiler{pkg: pkg, printer: typed.NewPrinter(pkg), errs: errs}
+	c := &compiler{pkg: pkg, printer: typed.NewPrinter(pkg), problems: problems{errs}}
 	c.engine = engine.New(engine.Options{Backend: backend.Interpret, Zone: time.UTC})
 	c.addFunctions()
 	return c
 }
 
-func (c *compiler) fail(err error) { c.errs = append(c.errs, err) }
-
-func (c *compiler) ok(err error) bool {
-	if err != nil {
-		c.fail(err)
-	}
-	return err == nil
-}
-
-func (c *compiler) compile(ctx context.Context, scripts []*sqlerr.Source) typed.Files {
+func (c *compiler) compile(ctx context.Context, in *inputs) typed.Files {
 	defer c.engine.Close(ctx)
-	var schema, named []statement
-	for _, script := range scripts {
-		for _, s := range c.statements(script) {
-			if s.name.Source == nil {
-				schema = append(schema, s)
-			} else {
-				named = append(named, s)
-			}
-		}
-	}
 	c.declareGoTables(false)
-	schema, _ = c.runSchema(ctx, schema)
+	schema, _ := c.runSchema(ctx, in.schema)
 	c.declareGoTables(true)
 	_, errs := c.runSchema(ctx, schema)
 	c.errs = append(c.errs, errs...)
+	style := c.applySettings(in.settings)
 	var queries []typed.Query
-	for _, s := range named {
+	for _, s := range in.named {
 		if q, err := c.query(ctx, s); c.ok(err) {
 			queries = append(queries, q)
 			c.quotable = append(c.quotable, typed.Statement{Name: q.Name, Source: s.text.Source})
 		}
 	}
-	files, errs := c.printer.Print(c.tables, queries, c.quotable)
+	files, errs := c.printer.Print(style, c.tables, queries, c.quotable)
 	c.errs = append(c.errs, errs...)
 	return files
 }
@@ -144,7 +127,7 @@ func (c *compiler) runDefinition(ctx context.Context, s statement) error {
 	case *syntax.CreateTable:
 		table, err := command.Declare(ctx, parsed, node, builtin.Providers)
 		if table != nil && err == nil {
-			c.tables = append(c.tables, typed.Table{Table: table})
+			c.tables = append(c.tables, typed.Table{Table: table, Shared: c.sharedStruct(table.Name)})
 		}
 		return err
 	case *syntax.CreateView, *syntax.CreateFunction, *syntax.CreateDatabase:
@@ -182,13 +165,15 @@ func (c *compiler) query(ctx context.Context, s statement) (q typed.Query, err e
 	if err != nil {
 		return q, err
 	}
+	embeds := embeds{}
+	parsed.Analyzer.Embedded = embeds.note
 	query, isQuery := parsed.Syntax.(*syntax.Query)
 	insert, isInsert := parsed.Syntax.(*syntax.Insert)
 	switch {
 	case !isQuery && !isInsert:
 		err = sqlerr.New("UNSUPPORTED_FEATURE", "only a query or an INSERT can have a name, and a method").At(s.text)
-	case isInsert != (q.Kind == typed.Exec) || isInsert && s.returns.Source != nil:
-		err = sqlerr.New(invalidAnnotation, "an INSERT, and nothing else, is of the kind :exec, which returns no rows").At(s.name)
+	case isInsert != q.Kind.Writes() || isInsert && s.returns.Source != nil:
+		err = sqlerr.New(invalidAnnotation, "an INSERT, and nothing else, is of the kind :exec or :execrows, which return no rows").At(s.name)
 	case isInsert:
 		var l precompile.LoweredInsert
 		l, err = precompile.Insert(ctx, parsed, insert)
@@ -196,5 +181,10 @@ func (c *compiler) query(ctx context.Context, s statement) (q typed.Query, err e
 	default:
 		q.Analysed, q.Lowered, err = precompile.Query(ctx, parsed, query)
 	}
+	if err != nil {
+		return q, err
+	}
+	c.overrideQuery(&q, s.settings)
+	q.Embeds, err = embeds.inResultOf(query)
 	return q, err
 }

@@ -5,12 +5,9 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/internal/generate/typed"
 	"github.com/sqlc-go/sqlc-go/internal/godecl"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -23,22 +20,37 @@ func Package(ctx context.Context, dir string, paths []string) (*Output, []error)
 	if err != nil {
 		return nil, []error{err}
 	}
-	out := &Output{dir: dir}
+	out, errs := generate(ctx, readInputs(dir, paths))
+	slices.SortStableFunc(errs, byPlace)
+	return out, errs
+}
+
+func generate(ctx context.Context, in *inputs) (*Output, []error) {
+	out := &Output{dir: in.dir}
 	if err := out.readOld(); err != nil {
 		return nil, []error{err}
 	}
-	pkg, errs := godecl.Load(ctx, dir, slices.Collect(maps.Keys(out.old))...)
+	shared, errs := in.takeModels(ctx)
+	if len(errs) > 0 {
+		return nil, errs
+	}
+	request := godecl.Request{Dir: in.dir, Outputs: slices.Collect(maps.Keys(out.old)), Types: in.goTypeNames()}
+	if shared != nil {
+		out.models = shared.Generated
+		request.Models = shared.Generated
+	}
+	pkg, errs := godecl.Load(ctx, request)
 	if pkg == nil {
 		return nil, errs
 	}
-	c := newCompiler(pkg, errs)
-	scripts := c.readScripts(dir, paths)
-	printed := c.compile(ctx, scripts)
+	c := newCompiler(pkg, append(errs, in.errs...))
+	c.shared = shared
+	printed := c.compile(ctx, in)
 	if len(c.errs) > 0 {
-		slices.SortStableFunc(c.errs, byPlace)
 		return nil, c.errs
 	}
-	out.files = byFileName(printed, scripts)
+	out.files = byFileName(printed, in.scripts)
+	out.structNames = printed.StructNames
 	if err := out.check(ctx); err != nil {
 		return nil, []error{err}
 	}
@@ -72,51 +84,4 @@ func byPlace(a, b error) int {
 	fileA, lineA := place(a)
 	fileB, lineB := place(b)
 	return cmp.Or(cmp.Compare(fileA, fileB), cmp.Compare(lineA, lineB))
-}
-
-// readScripts names each file as seen from dir, so that the output is the same wherever the module lies.
-func (c *compiler) readScripts(dir string, paths []string) (scripts []*sqlerr.Source) {
-	if len(paths) == 0 {
-		paths = []string{"."}
-	}
-	for _, path := range paths {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(dir, path)
-		}
-		for _, file := range c.sqlFiles(path) {
-			name, err := filepath.Rel(dir, file)
-			name = filepath.ToSlash(name)
-			if err != nil {
-				name = filepath.Base(file)
-			}
-			if slices.ContainsFunc(scripts, func(s *sqlerr.Source) bool { return s.Name == name }) {
-				continue
-			}
-			if content, err := os.ReadFile(file); err != nil {
-				c.fail(sqlerr.Wrap(err, "FAILED_READ_FILE", "cannot read %s", name))
-			} else if script, err := parser.Decode(name, content); c.ok(err) {
-				scripts = append(scripts, script)
-			}
-		}
-	}
-	return scripts
-}
-
-// sqlFiles returns the file at path, or the SQL files directly in that folder apart from hidden ones.
-func (c *compiler) sqlFiles(path string) (files []string) {
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return []string{path}
-	}
-	entries, err := os.ReadDir(path)
-	for _, entry := range entries {
-		if name := entry.Name(); !entry.IsDir() && strings.EqualFold(filepath.Ext(name), ".sql") && name[0] != '.' {
-			files = append(files, filepath.Join(path, name))
-		}
-	}
-	if err != nil {
-		c.fail(sqlerr.Wrap(err, "FAILED_READ_FILE", "cannot list the SQL files"))
-	} else if len(files) == 0 {
-		c.fail(sqlerr.New("PATH_NOT_FOUND", "%s holds no .sql file", path).Suggest("name the files or their folder after generate"))
-	}
-	return files
 }

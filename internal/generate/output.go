@@ -25,6 +25,15 @@ type Output struct {
 	files, old map[string][]byte
 	// others are named like outputs but lack our header, and so are the user's.
 	others []string
+
+	// models is the package whose structs the files use, if there is one.
+	models *godecl.Generated
+	// structNames has the name of the struct that the files declare for a table, by the table's.
+	structNames map[string]string
+}
+
+func (o *Output) generated() *godecl.Generated {
+	return &godecl.Generated{Dir: o.dir, Files: o.files, Old: slices.Collect(maps.Keys(o.old))}
 }
 
 // readOld sorts the files that are named like outputs into ours and the user's.
@@ -92,7 +101,7 @@ func (o *Output) check(ctx context.Context) error {
 	if err := o.refuseToReplace(slices.Collect(maps.Keys(o.files))...); err != nil {
 		return err
 	}
-	faults, err := godecl.Check(ctx, o.dir, o.files, slices.Collect(maps.Keys(o.old)))
+	faults, err := godecl.Check(ctx, o.generated(), o.models)
 	switch {
 	case len(faults) == 0:
 		return err

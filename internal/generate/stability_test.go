@@ -37,15 +37,19 @@ func TestAnEditChangesOnlyItsOwnCode(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	pkg, errs := godecl.Load(t.Context(), dir, APIFile, functionsFile, "sqlc.query.gen.go")
+	pkg, errs := godecl.Load(t.Context(), godecl.Request{Dir: dir, Outputs: []string{APIFile, functionsFile, "sqlc.query.gen.go"}})
 	if len(errs) > 0 {
 		t.Fatal(errs)
 	}
 	generate := func(schema, queries string) map[string][]byte {
 		c, scripts := newCompiler(pkg, nil), []*sqlerr.Source{{Name: "query.sql", Text: queries}, {Name: "schema.sql", Text: schema}}
-		printed := c.compile(t.Context(), scripts)
-		if len(c.errs) > 0 {
-			t.Fatal(c.errs)
+		in := &inputs{}
+		for _, script := range scripts {
+			in.add(script)
+		}
+		printed := c.compile(t.Context(), in)
+		if len(in.errs)+len(c.errs) > 0 {
+			t.Fatal(in.errs, c.errs)
 		}
 		return byFileName(printed, scripts)
 	}

@@ -36,7 +36,7 @@ func TasksIn(ctx context.Context, dir string) (*Tasks, []error) {
 	if !godecl.IsPackage(dir) {
 		return &Tasks{}, nil
 	}
-	pkg, errs := godecl.Load(ctx, dir, tasksFile)
+	pkg, errs := godecl.Load(ctx, godecl.Request{Dir: dir, Outputs: []string{tasksFile}})
 	if pkg == nil {
 		return nil, errs
 	}

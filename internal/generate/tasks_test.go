@@ -39,7 +39,7 @@ func TestTasksCompileBesideTheGeneratedFiles(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	faults, err := godecl.Check(t.Context(), tasks.addition.Dir, map[string][]byte{tasksFile: source}, nil)
+	faults, err := godecl.Check(t.Context(), &godecl.Generated{Dir: tasks.addition.Dir, Files: map[string][]byte{tasksFile: source}}, nil)
 	if err != nil || len(faults) > 0 || !bytes.Contains(source, []byte("Domain(cx.")) {
 		t.Errorf("got %v, %v for\n%s", faults, err, source)
 	}

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,14 +21,13 @@ type Fault struct {
 	Line          int
 }
 
-// Check returns the type errors that the outputs, which are by name, would have in the package in the absolute folder dir,
-// once they replace the old ones. Those of the package's other files do not count, and nor does an import that the module
-// has yet to require, since go mod tidy adds that only once the files are there.
-func Check(ctx context.Context, dir string, outputs map[string][]byte, old []string) ([]Fault, error) {
-	overlay := hiding(dir, old)
-	for name, content := range outputs {
-		overlay[filepath.Join(dir, name)] = content
-	}
+// Check returns the type errors that a package's new files would have, given its models, which may be nil.
+// Those of the package's other files do not count, and nor does an import that the module has yet to require,
+// since go mod tidy adds that only once the files are there.
+func Check(ctx context.Context, generated, models *Generated) ([]Fault, error) {
+	dir, outputs := generated.Dir, generated.Files
+	overlay := generated.overlay()
+	maps.Copy(overlay, models.overlay())
 	isOutput := func(path string) bool { return filepath.Dir(path) == dir && outputs[filepath.Base(path)] != nil }
 	parse := func(files *token.FileSet, path string, text []byte) (*ast.File, error) {
 		if isOutput(path) {

@@ -5,6 +5,8 @@ package godecl
 import (
 	"go/types"
 
+	"golang.org/x/tools/go/packages"
+
 	"github.com/sqlc-go/sqlc-go/internal/udf"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
@@ -20,6 +22,8 @@ type Package struct {
 	Functions []*Function
 
 	types *types.Package // nil if there is no Go file yet
+	// loaded has the packages that were asked for, by their paths, whether or not they exist.
+	loaded map[string]*packages.Package
 }
 
 // Declaration is what a directive marks.

@@ -34,34 +34,90 @@ type loader struct {
 	errs    []error
 }
 
-// Load reads the package in the absolute folder dir as if the files named outputs were not there.
-// It returns what it could read with all the errors, or nil if there is no package to speak of.
-func Load(ctx context.Context, dir string, outputs ...string) (*Package, []error) {
-	config := &packages.Config{
-		Context: ctx, Dir: dir, Fset: token.NewFileSet(), ParseFile: parseDeclarations, Mode: loadMode, Overlay: hiding(dir, outputs),
+// Request says which package to read, and what else its SQL files speak of.
+type Request struct {
+	// Dir is the package's absolute folder. It is read as if the files named Outputs were not there.
+	Dir     string
+	Outputs []string
+	// Types are the names that [Package.NamedType] will be asked for.
+	Types []string
+	// Models, if set, is the package from which it takes the structs of tables. It counts as imported.
+	Models *Generated
+}
+
+// Generated is a package as it will be once its generated files are written.
+type Generated struct {
+	// Path is its import path, which only models need, and Dir its absolute folder.
+	Path, Dir string
+	// Files, by name, replace those named Old.
+	Files map[string][]byte
+	Old   []string
+}
+
+// overlay returns what makes the go command see the new files. It is empty for nil.
+func (g *Generated) overlay() map[string][]byte {
+	if g == nil {
+		return nil
 	}
-	loaded, err := packages.Load(config, ".")
+	overlay := hiding(g.Dir, g.Old)
+	for name, content := range g.Files {
+		overlay[filepath.Join(g.Dir, name)] = content
+	}
+	return overlay
+}
+
+// Load returns what it could read with all the errors, or nil if there is no package to speak of.
+func Load(ctx context.Context, r Request) (*Package, []error) {
+	dir := r.Dir
+	config := &packages.Config{
+		Context: ctx, Dir: dir, Fset: token.NewFileSet(), ParseFile: parseDeclarations, Mode: loadMode, Overlay: hiding(dir, r.Outputs),
+	}
+	maps.Copy(config.Overlay, r.Models.overlay())
+	patterns := append([]string{"."}, importPathsIn(r.Types)...)
+	if r.Models != nil {
+		patterns = append(patterns, r.Models.Path)
+	}
+	loaded, err := packages.Load(config, patterns...)
 	if err != nil {
 		return nil, []error{sqlerr.Wrap(err, invalid, "cannot load the Go package")}
 	}
-	l := &loader{dir: dir, files: config.Fset, sources: map[string]*sqlerr.Source{}}
-	l.Package = &Package{Declared: map[string]ir.Span{}}
-	if len(loaded) != 1 || loaded[0].PkgPath == "" {
+	root := packageIn(dir, loaded)
+	if root == nil {
 		return nil, []error{sqlerr.New(invalid, "%s is not in a Go module", dir).Suggest("run go mod init")}
 	}
-	root := loaded[0]
+	l := &loader{dir: dir, files: config.Fset, sources: map[string]*sqlerr.Source{}}
+	l.Package = &Package{Declared: map[string]ir.Span{}, loaded: map[string]*packages.Package{}}
+	for _, p := range loaded {
+		l.loaded[p.PkgPath] = p
+	}
 	l.Path, l.Name, l.types = root.PkgPath, root.Name, root.Types
 	if l.Name == "" {
 		if l.Name = strings.ReplaceAll(filepath.Base(dir), "-", "_"); !token.IsIdentifier(l.Name) {
 			return nil, []error{sqlerr.New(invalid, "%s has no Go file to give the package a name", dir)}
 		}
 	}
-	l.declaredNames(outputs)
+	l.declaredNames(r.Outputs)
 	l.directives(root)
-	for _, importPath := range slices.Sorted(maps.Keys(root.Imports)) {
-		l.directives(root.Imports[importPath])
+	imports := map[string]*packages.Package{}
+	maps.Copy(imports, root.Imports)
+	if r.Models != nil {
+		imports[r.Models.Path] = l.loaded[r.Models.Path]
+	}
+	for _, importPath := range slices.Sorted(maps.Keys(imports)) {
+		l.directives(imports[importPath])
 	}
 	return l.Package, l.errs
+}
+
+// packageIn returns the package whose folder is dir, by whatever path, or nil.
+func packageIn(dir string, loaded []*packages.Package) *packages.Package {
+	want, _ := os.Stat(dir) // if that fails, no folder is the same
+	for _, p := range loaded {
+		if folder, err := os.Stat(p.Dir); err == nil && os.SameFile(folder, want) && p.PkgPath != "" {
+			return p
+		}
+	}
+	return nil
 }
 
 // hiding returns the overlay under which the go command ignores some files of dir, whatever they hold.

@@ -16,6 +16,9 @@ type checked struct{ t types.Type }
 // TypeOf returns the Go type of a shape that this package has made.
 func TypeOf(shape *gotype.Shape) types.Type { return shape.Go.(checked).t }
 
+// Checked returns a type as the rules of package gotype see it.
+func Checked(t types.Type) gotype.Type { return checked{t} }
+
 // explainUndefined adds the likely cause to an error that ends in a type which go/types could not find.
 func explainUndefined(err error) error {
 	if strings.HasSuffix(err.Error(), types.Typ[types.Invalid].String()) {

@@ -24,6 +24,7 @@ func (s *Shape) choose(choice string) error {
 		}
 		s.keepOnlyMethods()
 		if spelled == "" {
+			s.choice = byMethods
 			return nil
 		}
 	}
@@ -41,6 +42,10 @@ func (s *Shape) choose(choice string) error {
 			s.keepOnlyMethods()
 		}
 		s.SQL = t
+		s.choice = spelled
+		if wantsMethods {
+			s.choice += " " + byMethods
+		}
 		return nil
 	}
 	return fmt.Errorf("%s cannot have the SQL type %q", s.Go, choice)
@@ -55,27 +60,34 @@ func (s *Shape) keepOnlyMethods() {
 	*s = *only
 }
 
-// DescribeAs returns the shape of a Go type that a user has chosen for t, and the sqltype tag that says so to others.
-// As in database/sql, the type's methods come before its form, except that an array of bytes is its own BINARY.
-func DescribeAs(goType Type, t *types.Type) (shape *Shape, choice string, err error) {
-	if shape, err = Describe(goType, ""); err != nil {
-		return nil, "", err
+// DescribeAs returns the shape of a Go type that a user has chosen for t. As in database/sql, the type's methods come
+// before its form, except that an array of bytes is its own BINARY.
+func DescribeAs(goType Type, t *types.Type) (*Shape, error) {
+	shape, err := Describe(goType, "")
+	if err == nil && shape.Holds(t) {
+		shape, err = Describe(goType, shape.choiceFor(types.WithoutLengths(t)))
+	}
+	if err != nil {
+		return nil, err
 	}
 	if !shape.Holds(t) {
-		return nil, "", fmt.Errorf("%s cannot hold %s", goType, t.SQL())
+		return nil, fmt.Errorf("%s cannot hold %s", goType, t.SQL())
 	}
-	choice = shape.choiceFor(t)
-	shape, err = Describe(goType, choice)
-	return shape, choice, err
+	for part := shape; part != nil; part = part.Elem {
+		if part.Form == Opaque && !part.Methods.GoBothWays() {
+			return nil, fmt.Errorf("%s needs both Scan and Value, or both MarshalText and UnmarshalText", part.Go)
+		}
+	}
+	return shape, nil
 }
 
 func (s *Shape) choiceFor(t *types.Type) string {
-	t = types.WithoutLengths(t)
 	wrapsMethods := s.Form == Optional && s.Elem.Methods != 0
+	isForStorage := s.Methods&driverMethods != 0 || s.Methods.GoBothWays() // MarshalText alone is for display
 	switch {
 	case s.usesMethods(t):
 		return t.String()
-	case s.MethodsHold(t) && s.Form != ByteArray && !wrapsMethods:
+	case s.MethodsHold(t) && isForStorage && s.Form != ByteArray && !wrapsMethods:
 		return t.String() + " " + byMethods
 	case s.wrapsElem():
 		return s.Elem.choiceFor(t)
@@ -88,5 +100,13 @@ func (s *Shape) choiceFor(t *types.Type) string {
 	}
 }
 
-// IsOpaque reports whether the type, or what it points to or has as elements, is reached through its methods alone.
-func (s *Shape) IsOpaque() bool { return s.Form == Opaque || s.Elem != nil && s.Elem.IsOpaque() }
+// Choice returns the sqltype tag that gives the Go type this shape, which is empty if it needs none.
+func (s *Shape) Choice() string {
+	if s.choice == "" && s.Elem != nil {
+		return s.Elem.Choice()
+	}
+	return s.choice
+}
+
+// InsistsOnMethods reports whether the type's methods are called even where its form would hold the values.
+func (s *Shape) InsistsOnMethods() bool { return strings.HasSuffix(s.Choice(), byMethods) }

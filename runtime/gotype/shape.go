@@ -105,6 +105,7 @@ type Shape struct {
 
 	Methods   Methods
 	mayBeNull bool // of an Opaque type
+	choice    string
 }
 
 // Field is a column of a struct.

@@ -78,23 +78,30 @@ func (c *collector[T]) takeFirst(columns []*vector.Vector, rows []vector.Row) er
 
 // Many returns all the rows.
 func Many[T any](ctx context.Context, c *Call, read Reader[T]) ([]T, error) {
+	e, counted := c.begin(ctx)
 	rows := &collector[T]{read: read}
-	if err := c.run(ctx, &rows.from, rows.append); err != nil {
+	if err := e.read(counted, &rows.from, rows.append); err != nil {
+		e.end(ctx, 0, err)
 		return nil, err
 	}
+	e.end(ctx, int64(len(rows.all)), nil)
 	return rows.all, nil
 }
 
-// One returns the first row, or [ErrNoRows].
+// One returns the first row, or [ErrNoRows]. To an observer, finding none is no failure.
 func One[T any](ctx context.Context, c *Call, read Reader[T]) (T, error) {
 	var none T
+	e, counted := c.begin(ctx)
 	rows := &collector[T]{read: read}
-	switch err := c.run(ctx, &rows.from, rows.takeFirst); {
+	switch err := e.read(counted, &rows.from, rows.takeFirst); {
 	case err == nil:
+		e.end(ctx, 0, nil)
 		return none, ErrNoRows
 	case errors.Is(err, errEnough):
+		e.end(ctx, 1, nil)
 		return rows.only, nil
 	default:
+		e.end(ctx, 0, err)
 		return none, err
 	}
 }
@@ -103,36 +110,56 @@ func One[T any](ctx context.Context, c *Call, read Reader[T]) (T, error) {
 // make the next batch; however the loop ends, they have stopped by then. An error is the last thing yielded.
 func Iter[T any](ctx context.Context, c *Call, read Reader[T]) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
-		ctx, cancel := context.WithCancel(ctx)
-		batches := make(chan []T)
-		var failure error
-		go func() {
-			defer close(batches)
-			made := &collector[T]{read: read}
-			failure = c.run(ctx, &made.from, func(columns []*vector.Vector, rows []vector.Row) error {
-				made.all = nil
-				if err := made.append(columns, rows); err != nil {
-					return err
-				}
-				batches <- made.all
-				return context.Cause(ctx)
-			})
-		}()
-		defer func() {
-			cancel()
-			for range batches { // until the workers have stopped
-			}
-		}()
-		for batch := range batches {
+		e, counted := c.begin(ctx)
+		var yielded int64
+		var failure error // stays nil if the loop is left early
+		defer func() { e.end(ctx, yielded, failure) }()
+
+		s := startStream(counted, &e, read)
+		defer s.stop()
+		for batch := range s.batches {
 			for _, row := range batch {
+				yielded++
 				if !yield(row, nil) {
 					return
 				}
 			}
 		}
+		failure = s.err
 		if failure != nil {
 			var none T
 			yield(none, failure)
 		}
+	}
+}
+
+// stream is a query that runs beside its reader.
+type stream[T any] struct {
+	batches chan []T
+	err     error // is set when batches is closed
+	cancel  context.CancelFunc
+}
+
+func startStream[T any](ctx context.Context, e *execution, read Reader[T]) *stream[T] {
+	ctx, cancel := context.WithCancel(ctx)
+	s := &stream[T]{batches: make(chan []T), cancel: cancel}
+	go func() {
+		defer close(s.batches)
+		made := &collector[T]{read: read}
+		s.err = e.read(ctx, &made.from, func(columns []*vector.Vector, rows []vector.Row) error {
+			made.all = nil
+			if err := made.append(columns, rows); err != nil {
+				return err
+			}
+			s.batches <- made.all
+			return context.Cause(ctx)
+		})
+	}()
+	return s
+}
+
+func (s *stream[T]) stop() {
+	s.cancel()
+	for range s.batches { // until the workers have stopped
 	}
 }

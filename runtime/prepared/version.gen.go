@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "C063E01B"
+const Version = "6F2C53CC"
 
-// RegenerateIfUndefinedVersionC063E01B is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersion6F2C53CC is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersionC063E01B = true
+const RegenerateIfUndefinedVersion6F2C53CC = true

@@ -14,7 +14,7 @@ import (
 )
 
 // If this does not compile, the file was made for another version of sqlc-go: run go generate.
-const _ = prepared.RegenerateIfUndefinedVersionC063E01B
+const _ = prepared.RegenerateIfUndefinedVersion6F2C53CC
 
 // Tables says where the rows of each table are. A query needs only the tables that it reads.
 type Tables struct {
@@ -34,6 +34,15 @@ type Queries struct {
 func New(tables Tables, options ...prepared.Option) *Queries {
 	return &Queries{tables: tables, runner: prepared.NewRunner(functionAdapters, options)}
 }
+
+// Querier has the exported methods of [Queries], so that a test can stand in for it.
+type Querier interface {
+	TopDomains(ctx context.Context, arg TopDomainsParams) ([]TopDomainsRow, error)
+	GetCustomer(ctx context.Context, id int64) (GetCustomerRow, error)
+	ListOrders(ctx context.Context, customer *int64) iter.Seq2[Order, error]
+}
+
+var _ Querier = (*Queries)(nil)
 
 // Order is a row of the table orders.
 type Order struct {
@@ -64,7 +73,7 @@ type TopDomainsParams struct {
 //	WHERE o.day >= :since AND c.id NOT IN (sqlc.slice(skip))
 //	GROUP BY 1 ORDER BY spent DESC LIMIT :n
 func (q *Queries) TopDomains(ctx context.Context, arg TopDomainsParams) ([]TopDomainsRow, error) {
-	call := q.runner.Call(topDomainsQuery, q.tables.Customers, q.tables.Orders)
+	call := q.runner.Call("TopDomains", topDomainsQuery, q.tables.Customers, q.tables.Orders)
 	prepared.Bind(call, topDomainsSinceCodec, arg.Since)
 	prepared.Bind(call, topDomainsSkipCodec, arg.Skip)
 	prepared.Bind(call, topDomainsNCodec, arg.N)
@@ -94,7 +103,7 @@ type GetCustomerRow struct {
 //
 // A customer with no orders has spent 0, and has no last day.
 func (q *Queries) GetCustomer(ctx context.Context, id int64) (GetCustomerRow, error) {
-	call := q.runner.Call(getCustomerQuery, q.tables.Customers, q.tables.Orders)
+	call := q.runner.Call("GetCustomer", getCustomerQuery, q.tables.Customers, q.tables.Orders)
 	prepared.Bind(call, getCustomerIDCodec, id)
 	return prepared.One(ctx, call, func(from *prepared.Row, row *GetCustomerRow) {
 		row.Email = from.Lasting(prepared.Value[string](from, 0))
@@ -110,7 +119,7 @@ func (q *Queries) GetCustomer(ctx context.Context, id int64) (GetCustomerRow, er
 //
 //	SELECT * FROM orders WHERE sqlc.narg(customer) IS NULL OR customer_id = :customer
 func (q *Queries) ListOrders(ctx context.Context, customer *int64) iter.Seq2[Order, error] {
-	call := q.runner.Call(listOrdersQuery, q.tables.Orders)
+	call := q.runner.Call("ListOrders", listOrdersQuery, q.tables.Orders)
 	prepared.Bind(call, listOrdersCustomerCodec, customer)
 	return prepared.Iter(ctx, call, func(from *prepared.Row, row *Order) {
 		row.ID = prepared.Value[int64](from, 0)

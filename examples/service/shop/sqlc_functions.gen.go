@@ -8,7 +8,7 @@ import (
 )
 
 // If this does not compile, the file was made for another version of sqlc-go: run go generate.
-const _ = prepared.RegenerateIfUndefinedVersionC063E01B
+const _ = prepared.RegenerateIfUndefinedVersion6F2C53CC
 
 // callDomain is domain in SQL.
 func callDomain(cx *fn.Context, email string) (string, error) {

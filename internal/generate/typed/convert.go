@@ -79,11 +79,15 @@ func newCodecs(scope *packageScope, owner string, declarations *jen.Statement) *
 // variable spells the one that holds the codec between two types, which is named after the first value that needs it.
 func (c *codecs) variable(valueName string, g goType, t *types.Type) *jen.Statement {
 	literal := golang.TypeLiteral(t)
-	key := g.String() + " " + jen.Add(literal).GoString()
+	constructor := "For"
+	if g.users != nil && g.users.InsistsOnMethods() {
+		constructor = "ByMethods"
+	}
+	key := constructor + " " + g.String() + " " + jen.Add(literal).GoString()
 	if c.variables[key] == "" {
 		name := c.scope.names.Fresh(gosyntax.Identifier(c.owner+" "+valueName) + " codec")
 		c.variables[key] = name
-		c.declarations.Var().Id(name).Op("=").Qual(gotypePath, "For").Types(c.scope.spell(g.Type)).Call(literal).Line()
+		c.declarations.Var().Id(name).Op("=").Qual(gotypePath, constructor).Types(c.scope.spell(g.Type)).Call(literal).Line()
 	}
 	return jen.Id(c.variables[key])
 }

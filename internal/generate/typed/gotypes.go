@@ -18,10 +18,12 @@ type goType struct {
 	gotypes.Type
 	form gotype.Form
 	elem *goType // what a pointer points to
+	// users, if set, is the user's type that it is or that its elements are, which may call for a sqltype tag.
+	users *gotype.Shape
 }
 
 func ofShape(shape *gotype.Shape) goType {
-	g := goType{Type: godecl.TypeOf(shape), form: shape.Form}
+	g := goType{Type: godecl.TypeOf(shape), form: shape.Form, users: shape}
 	if _, plain := g.Type.(*gotypes.Pointer); plain {
 		g.elem = new(ofShape(shape.Elem))
 	}
@@ -33,7 +35,11 @@ func (g goType) orNull(nullable bool) goType {
 	if !nullable {
 		return g
 	}
-	return goType{gotypes.NewPointer(g.Type), gotype.Pointer, &g}
+	return goType{gotypes.NewPointer(g.Type), gotype.Pointer, &g, g.users}
+}
+
+func sliceOf(elem goType) goType {
+	return goType{Type: gotypes.NewSlice(elem.Type), form: gotype.Slice, users: elem.users}
 }
 
 func basic(kind gotypes.BasicKind, form gotype.Form) goType {

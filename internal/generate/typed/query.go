@@ -1,6 +1,7 @@
 package typed
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/internal/gosyntax"
@@ -9,6 +10,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/assign"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // Kind is how a method returns a query's rows. It is the name of the function of package prepared that does so.
@@ -16,11 +18,15 @@ type Kind string
 
 // The kinds.
 const (
-	One  Kind = "One"
-	Many Kind = "Many"
-	Iter Kind = "Iter"
-	Exec Kind = "Exec"
+	One      Kind = "One"
+	Many     Kind = "Many"
+	Iter     Kind = "Iter"
+	Exec     Kind = "Exec"
+	ExecRows Kind = "ExecRows"
 )
+
+// Writes reports whether a query of the kind is an INSERT.
+func (k Kind) Writes() bool { return k == Exec || k == ExecRows }
 
 // Query is a query that gets a method.
 type Query struct {
@@ -35,20 +41,32 @@ type Query struct {
 
 	Analysed ir.Plan
 	Lowered  *pipeline.Query
-	// Target is the table that a query of the kind Exec writes, as Insert says.
+	// Target is the table that an INSERT writes, as Insert says.
 	Target string
 	Insert assign.Insert
+
+	Embeds []Embed
+	// Types and the other overrides are the query's own, which come before the package's.
+	Types                           TypeOverrides
+	columnOverrides, paramOverrides overrides
+}
+
+// preferOwn returns the origin of a value of type t, under what the query says of that very value or else of its type.
+func (q Query) preferOwn(from origin, own *Override, t *types.Type) origin {
+	from.override = cmp.Or(own, q.Types.find(t), from.override)
+	return from
 }
 
 // As in sqlc, a lone parameter and a lone column need no struct.
 func (q Query) hasParamsStruct() bool { return len(q.Lowered.Program.Params) > 1 }
 func (q Query) mayHaveRowStruct() bool {
-	return len(q.Lowered.Program.Output) != 1 && q.Returns == nil && q.Kind != Exec
+	return (len(q.Lowered.Program.Output) != 1 || len(q.Embeds) > 0) && q.Returns == nil && !q.Kind.Writes()
 }
 
 var summaries = map[Kind]string{
 	One: " returns the first row of this query, or [prepared.ErrNoRows]:", Many: " returns the rows of this query:",
 	Iter: " streams the rows of this query:", Exec: " runs this statement, which writes all of its rows or none:",
+	ExecRows: " runs this statement, which writes all of its rows or none, and returns their number:",
 }
 
 func (q Query) comment() []string {

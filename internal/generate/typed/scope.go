@@ -64,8 +64,22 @@ func (p *packageScope) claimMethod(q Query) bool {
 		p.fail(sqlerr.New(nameTaken, "%s cannot be the name of a Go method", q.Name).At(q.Span))
 		return false
 	}
-	return p.claim("Queries."+q.Name, q.Span) &&
-		(!q.hasParamsStruct() || p.claim(q.Name+"Params", q.Span)) && (!q.mayHaveRowStruct() || p.claim(q.Name+"Row", q.Span))
+	names := []string{"Queries." + q.Name}
+	if q.hasParamsStruct() {
+		names = append(names, q.Name+"Params")
+	}
+	if q.mayHaveRowStruct() {
+		names = append(names, q.Name+"Row")
+	}
+	for _, o := range q.orders() {
+		names = append(names, o.names()...)
+	}
+	for _, name := range names {
+		if !p.claim(name, q.Span) {
+			return false
+		}
+	}
+	return true
 }
 
 // claim takes a name that users rely on, and so cannot be changed to avoid a conflict.
@@ -80,6 +94,8 @@ func (p *packageScope) claim(name string, by ir.Span) bool {
 			Suggest("rename either"))
 	case isOurs && earlier.Source == nil:
 		p.fail(sqlerr.New(nameTaken, "the generated code has its own use for the name %s", name).At(by))
+	case isOurs && earlier == by:
+		p.fail(sqlerr.New(nameTaken, "this query needs the name %s twice", name).At(by).Suggest("rename a parameter, or a key of sqlc.order"))
 	case isOurs:
 		p.fail(sqlerr.New(nameTaken, "this query needs the name %s, as does that at %s", name, earlier).At(by))
 	default:
@@ -90,6 +106,13 @@ func (p *packageScope) claim(name string, by ir.Span) bool {
 }
 
 func (p *packageScope) fail(err error) { p.errs = append(p.errs, err) }
+
+// failOnce is fail for a line that many values may find fault with.
+func (p *packageScope) failOnce(at ir.Span, err error) {
+	if !slices.ContainsFunc(p.errs, func(earlier error) bool { return sqlerr.From(earlier, sqlerr.Internal).Span == at }) {
+		p.fail(err)
+	}
+}
 
 // unique reserves the first of the names that is free, or else the last with a number after it.
 func unique(scope *gosyntax.Names, names ...string) string {

@@ -2,9 +2,10 @@ package typed
 
 import (
 	gotypes "go/types"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/dave/jennifer/jen"
 
@@ -14,33 +15,63 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
+// Style is what the user has said of the package's Go types.
+type Style struct {
+	Types TypeOverrides
+	JSON  JSONStyle
+}
+
 // structPrinter picks the Go types of columns and parameters, and declares the structs among them.
 type structPrinter struct {
 	*packageScope
+	style  Style
 	to     *jen.Statement
 	byType map[string]goType // by the SQL type
 }
 
-func newStructPrinter(scope *packageScope, to *jen.Statement) *structPrinter {
-	return &structPrinter{packageScope: scope, to: to, byType: map[string]goType{}}
+func newStructPrinter(scope *packageScope, style Style, to *jen.Statement) *structPrinter {
+	return &structPrinter{packageScope: scope, style: style, to: to, byType: map[string]goType{}}
 }
 
-// typeFor returns the Go type that holds t by default. A struct in it that has no name yet is given name.
-func (p *structPrinter) typeFor(t *types.Type, name string) goType {
+// under returns the printer for a query that may have overrides of its own, in which case it shares no struct.
+func (p *structPrinter) under(own TypeOverrides) *structPrinter {
+	if len(own) == 0 {
+		return p
+	}
+	return newStructPrinter(p.packageScope, Style{Types: slices.Concat(own, p.style.Types), JSON: p.style.JSON}, p.to)
+}
+
+// typeOf returns the Go type of a column or a parameter: its origin's if that is the user's choice, and else its SQL type's.
+func (p *structPrinter) typeOf(f types.Field, from origin, structName string) goType {
+	if from.override != nil {
+		return p.overridden(from.override, f.Type, f.Nullable)
+	}
+	if shape := stripNull(from.shape); isOwn(shape) && shape.Holds(f.Type) && p.pkg.CanName(shape) {
+		return ofShape(shape).orNull(f.Nullable && !shape.Nullable())
+	}
+	return p.typeFor(f.Type, f.Nullable, structName)
+}
+
+// typeFor returns the Go type for any value of t. A struct in it that has no name yet is given name.
+func (p *structPrinter) typeFor(t *types.Type, nullable bool, name string) goType {
+	if override := p.style.Types.find(t); override != nil {
+		return p.overridden(override, t, nullable)
+	}
+	return p.usualType(t, name).orNull(nullable)
+}
+
+// usualType is typeFor without an override of t itself.
+func (p *structPrinter) usualType(t *types.Type, name string) goType {
 	switch t.Kind {
 	case types.ArrayKind:
-		return goType{Type: gotypes.NewSlice(p.typeFor(t.Elem, name).orNull(t.ElemNullable).Type), form: gotype.Slice}
+		return sliceOf(p.typeFor(t.Elem, t.ElemNullable, name))
 	case types.MapKind:
-		m := gotypes.NewMap(p.typeFor(t.Key, name+"Key").Type, p.typeFor(t.Elem, name).orNull(t.ElemNullable).Type)
-		if t.Key.IsNested() || t.Key.Kind == types.BinaryKind {
-			return goType{Type: gotypes.NewSlice(entry{m}), form: gotype.Entries}
-		}
-		return goType{Type: m, form: gotype.Map}
+		return p.mapType(t, name)
 	case types.StructKind:
 		key := jen.Add(golang.TypeLiteral(t)).GoString()
 		if _, known := p.byType[key]; !known {
 			name = unique(p.names, name)
-			p.byType[key], _ = p.declareStruct(name, "is a value of "+t.SQL()+".", p.membersOf(name, t.Fields), true)
+			p.byType[key] = p.declareStruct(name, "is a value of "+t.SQL()+".", p.membersOf(name, t.Fields), ofColumns).goType
 		}
 		return p.byType[key]
 	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
@@ -50,25 +81,33 @@ func (p *structPrinter) typeFor(t *types.Type, name string) goType {
 	return scalarTypes[t.Kind]
 }
 
-// typeOf returns the Go type of a column or a parameter: its origin's if that is the user's own, and else the default.
-func (p *structPrinter) typeOf(f types.Field, origin *gotype.Shape, structName string) goType {
-	origin = stripNull(origin)
-	if isOwn(origin) && origin.Holds(f.Type) && p.pkg.CanName(origin) {
-		return ofShape(origin).orNull(f.Nullable && !origin.Nullable())
+// mapType leaves the keys as usual, since equal values of a user's type need not be ==.
+func (p *structPrinter) mapType(t *types.Type, name string) goType {
+	keys := p
+	if p.style.Types.touches(t.Key) {
+		keys = newStructPrinter(p.packageScope, Style{JSON: p.style.JSON}, p.to)
 	}
-	return p.typeFor(f.Type, structName).orNull(f.Nullable)
+	key := keys.usualType(t.Key, name+"Key")
+	elem := p.typeFor(t.Elem, t.ElemNullable, name)
+	m := gotypes.NewMap(key.Type, elem.Type)
+	if t.Key.IsNested() || t.Key.Kind == types.BinaryKind {
+		return goType{Type: gotypes.NewSlice(entry{m}), form: gotype.Entries, users: elem.users}
+	}
+	return goType{Type: m, form: gotype.Map, users: elem.users}
 }
 
-// member is a field of a generated struct.
+// member is a field of a struct that is to be generated.
 type member struct {
 	types.Field
 	goType goType
+	// jsonName, if set, is what the user has chosen.
+	jsonName string
 }
 
 func (p *structPrinter) membersOf(owner string, fields []types.Field) []member {
 	members := make([]member, len(fields))
 	for i, f := range fields {
-		members[i] = member{f, p.typeFor(f.Type, owner+fieldName(f.Name)).orNull(f.Nullable)}
+		members[i] = member{Field: f, goType: p.typeFor(f.Type, f.Nullable, owner+fieldName(f.Name))}
 	}
 	return members
 }
@@ -86,39 +125,65 @@ func fieldName(sqlName string) string {
 	return string(name[:min(len(name), longest)])
 }
 
-// declareStruct declares a struct, and returns it with the names of its fields. Tags make one that holds columns
-// fit for source.Slice and for JSON.
-func (p *structPrinter) declareStruct(name, doc string, members []member, tagged bool) (_ goType, names []string) {
+// record is a struct with a field for each of some columns or parameters, in their order.
+type record struct {
+	goType
+	name   string
+	fields []recordField
+}
+
+type recordField struct {
+	goType goType
+	// path is the names that lead to it.
+	path []string
+}
+
+// contents is what a struct holds.
+type contents bool
+
+const (
+	ofColumns contents = true
+	ofParams  contents = false
+)
+
+// declareStruct declares a struct. Tags make one that holds columns fit for source.Slice and for JSON.
+func (p *structPrinter) declareStruct(name, doc string, members []member, holds contents) *record {
+	declared := &record{goType: named(p.pkg.Path, name, gotype.Struct), name: name}
 	var fields []jen.Code
 	var goNames, jsonNames gosyntax.Names
 	for _, m := range members {
 		goName, tags := unique(&goNames, fieldName(m.Name)), map[string]string{}
-		if tagged && gotype.SQLName(goName) != m.Name && m.Name != "-" {
+		if holds == ofColumns {
+			tags["sqltype"] = m.choice()
+		}
+		if holds == ofColumns && gotype.SQLName(goName) != m.Name && m.Name != "-" {
 			tags["sql"] = m.Name
 		}
-		if tagged && (m.Type.Kind == types.DateKind || m.Type.Kind == types.TimestampNTZKind || m.Type.Kind == types.DecimalKind) &&
-			m.goType.holdsDirectly() {
-			tags["sqltype"] = m.Type.String()
+		if holds == ofColumns || p.style.JSON.Case != "" {
+			tags["json"] = p.style.JSON.tag(m, goName, &jsonNames)
 		}
-		if tagged {
-			tags["json"] = unique(&jsonNames, jsonName(m.Name, goName))
-		}
-		names = append(names, goName)
+		maps.DeleteFunc(tags, func(_, text string) bool { return text == "" })
+		declared.fields = append(declared.fields, recordField{m.goType, []string{goName}})
 		fields = append(fields, jen.Id(goName).Add(p.spell(m.goType.Type)).Tag(tags))
 	}
 	declare(p.to, jen.Type().Id(name).Struct(fields...), name+" "+doc)
-	return named(p.pkg.Path, name, gotype.Struct), names
+	return declared
+}
+
+// choice returns the sqltype tag that the field needs, if any.
+func (m member) choice() string {
+	kind := m.Type.Kind
+	switch {
+	case m.goType.holdsDirectly() && (kind == types.DateKind || kind == types.TimestampNTZKind || kind == types.DecimalKind):
+		return m.Type.String()
+	case m.goType.users != nil:
+		return m.goType.users.Choice()
+	default:
+		return ""
+	}
 }
 
 // holdsDirectly reports whether g is a time or a decimal, or a pointer to one.
 func (g goType) holdsDirectly() bool {
 	return g.form == gotype.Time || g.form == gotype.Decimal || g.elem != nil && g.elem.holdsDirectly()
-}
-
-func jsonName(sqlName, goName string) string {
-	odd := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	if sqlName == "" || strings.ContainsFunc(sqlName, odd) {
-		return gotype.SQLName(goName)
-	}
-	return sqlName
 }

@@ -1,7 +1,6 @@
 package typed
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 
@@ -14,52 +13,72 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
-	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // Table is a table that queries may read.
 type Table struct {
 	*ir.Table
-	// Go is nil if SQL declares the table. It then gets a struct for its rows.
-	Go *godecl.Table
+	// Go is nil if SQL declares the table. It then gets a struct for its rows, unless it has a Shared one of another package.
+	Go     *godecl.Table
+	Shared *gotype.Shape
+	// JSONNames has those that the user has chosen, by the positions of their columns.
+	JSONNames map[int]string
+
+	overrides overrides
 }
 
 type table struct {
 	Table
 	field string // of Tables
-
-	// The generated struct, if there is one.
-	row     goType
-	members []member
-	names   []string
+	// row is nil if the struct is the user's, and has a field that the package cannot set.
+	row *record
 }
 
-// isNeededBy reports whether the table gets a field of Tables. One of an imported package does only if a query reads it.
+// existingStruct returns the struct of the rows if that is not this package's to generate, and else nil.
+func (t Table) existingStruct() *gotype.Shape {
+	if t.Go != nil {
+		return t.Go.Row
+	}
+	return t.Shared
+}
+
+// isNeededBy reports whether the table gets a field of Tables. One of another package does only if a query uses it.
 func (t Table) isNeededBy(queries []Query) bool {
-	if t.Go == nil || !t.Go.Imported {
+	if t.Shared == nil && (t.Go == nil || !t.Go.Imported) {
 		return true
 	}
-	return slices.ContainsFunc(queries, func(q Query) bool { return slices.Contains(q.Lowered.Program.Tables, t.Name) })
+	return slices.ContainsFunc(queries, func(q Query) bool {
+		return q.Target == t.Name || slices.Contains(q.Lowered.Program.Tables, t.Name)
+	})
 }
 
 // tablePrinter declares the structs of the tables' rows, and gathers the fields of Tables.
 type tablePrinter struct {
-	structs    *structPrinter
-	byName     map[string]*table
-	fieldNames gosyntax.Names
-	fields     []jen.Code
+	structs *structPrinter
+	byName  map[string]*table
+	// structNames has those that it has declared, by the names of their tables.
+	structNames map[string]string
+	fieldNames  gosyntax.Names
+	fields      []jen.Code
 	// bindings give the sources what their declarations say.
 	bindings []jen.Code
 }
 
 func newTablePrinter(structs *structPrinter) *tablePrinter {
-	return &tablePrinter{structs: structs, byName: map[string]*table{}}
+	return &tablePrinter{structs: structs, byName: map[string]*table{}, structNames: map[string]string{}}
 }
 
-func (p *tablePrinter) add(declared Table) {
-	t := &table{Table: declared, field: unique(&p.fieldNames, gotype.GoName(declared.Name))}
+// add takes note of every table, since one that the optimizer has dropped from a query still gives its columns their types.
+func (p *tablePrinter) add(declared Table, isNeeded bool) {
+	t := &table{Table: declared}
 	p.byName[t.Name] = t
+	if isNeeded {
+		t.field = unique(&p.fieldNames, gotype.GoName(t.Name))
+	}
 	rowName := p.declareRow(t)
+	if !isNeeded {
+		return
+	}
 	doc := gosyntax.CommentLines(t.field + " is the table " + t.Name + ", whose rows are like [" + rowName + "].")
 	p.fields = append(p.fields, comment(jen.Null(), doc).Id(t.field).Qual(gosyntax.Source, "Table"))
 	if storage, ok := t.Source.(*source.Unbound); ok && len(storage.Options)+len(storage.Columns) > 0 {
@@ -68,28 +87,37 @@ func (p *tablePrinter) add(declared Table) {
 	}
 }
 
-// declareRow returns the name of the struct of a table's rows, and declares it unless it is the user's.
+// declareRow returns the name of the struct of a table's rows, and declares it unless it exists.
 func (p *tablePrinter) declareRow(t *table) string {
-	if t.Go != nil {
-		return strings.TrimPrefix(t.Go.Object.Pkg().Name()+"."+t.Go.Object.Name(), p.structs.pkg.Name+".")
+	if shape := t.existingStruct(); shape != nil {
+		t.row = p.recordOf(shape)
+		return strings.TrimPrefix(shape.Go.String(), p.structs.pkg.Name+".")
 	}
 	name := unique(p.structs.names, gotype.GoName(inflection.Singular(t.Name)), t.field+"Row")
-	t.members = p.structs.membersOf(name, t.Schema)
-	t.row, t.names = p.structs.declareStruct(name, "is a row of the table "+t.Name+".", t.members, true)
+	members := make([]member, len(t.Schema))
+	for i, f := range t.Schema {
+		goType := p.structs.typeOf(f, origin{override: t.overrides[i]}, name+fieldName(f.Name))
+		members[i] = member{Field: f, goType: goType, jsonName: t.JSONNames[i]}
+	}
+	t.row = p.structs.declareStruct(name, "is a row of the table "+t.Name+".", members, ofColumns)
+	p.structNames[t.Name] = name
 	return name
 }
 
-// wholeRows returns the table declared in SQL whose very rows a query gives, if there is one.
-func wholeRows(q Query, tables map[string]*table) *table {
-	program := q.Lowered.Program
-	for _, name := range program.Tables {
-		t := tables[name]
-		if t.Go == nil && len(t.Schema) > 1 && slices.EqualFunc(t.Schema, program.Output, func(declared, given types.Field) bool {
-			declared.Type = types.WithoutLengths(declared.Type)
-			return reflect.DeepEqual(declared, given)
-		}) {
-			return t
-		}
+// recordOf returns nil unless the package can name a struct and set all of its fields.
+func (p *tablePrinter) recordOf(shape *gotype.Shape) *record {
+	pkg := p.structs.pkg
+	if !pkg.CanName(shape) {
+		return nil
 	}
-	return nil
+	_, name := shape.Go.Name()
+	r := &record{goType: ofShape(shape), name: name}
+	for _, field := range shape.Fields {
+		path, canSelect := pkg.CanSelect(shape, field)
+		if !canSelect {
+			return nil
+		}
+		r.fields = append(r.fields, recordField{ofShape(field.Shape), path})
+	}
+	return r
 }

@@ -3,6 +3,8 @@
 package typed
 
 import (
+	"go/token"
+
 	"github.com/dave/jennifer/jen"
 
 	"github.com/sqlc-go/sqlc-go/gen/golang"
@@ -43,12 +45,18 @@ type Files struct {
 	Functions []byte
 	// Scripts has the output of each SQL file that needs one, by the name of that.
 	Scripts map[string][]byte
+	// StructNames has the name of the struct that they declare for a table, by the table's.
+	StructNames map[string]string
 }
 
 // Print returns the package's generated files, or every reason why they would not compile.
-func (p *Printer) Print(tables []Table, queries []Query, statements []Statement) (Files, []error) {
+func (p *Printer) Print(style Style, tables []Table, queries []Query, statements []Statement) (Files, []error) {
 	for _, name := range []string{"Queries", "Tables", "New", "Queries.tables", "Queries.runner"} {
 		p.scope.claim(name, ir.Span{})
+	}
+	_, hasOwnQuerier := p.scope.pkg.Declared[querier]
+	if !hasOwnQuerier {
+		p.scope.claim(querier, ir.Span{})
 	}
 	var named []Query
 	for _, q := range queries {
@@ -66,23 +74,29 @@ func (p *Printer) Print(tables []Table, queries []Query, statements []Statement)
 	// The constructor comes first in the file, but needs to know the rest.
 	head := jen.Null()
 	api := jen.Null().Add(head)
-	structs := newStructPrinter(p.scope, api)
+	structs := newStructPrinter(p.scope, style, api)
 	fields := newTablePrinter(structs)
 	for _, t := range tables {
-		if t.isNeededBy(named) {
-			fields.add(t)
-		}
+		fields.add(t, t.isNeededBy(named))
 	}
 	var lowered []*pipeline.Query
+	var exported []jen.Code
 	for _, q := range methods {
-		newMethodPrinter(q, structs, fields.byName, p.adapters).print(api)
+		signature := newMethodPrinter(q, structs, fields.byName, p.adapters).print(api)
+		if token.IsExported(q.Name) {
+			exported = append(exported, signature)
+		}
 		lowered = append(lowered, q.Lowered)
 	}
 	printConstructor(head, fields.fields, fields.bindings, p.adapters.print(lowered))
+	if !hasOwnQuerier && len(exported) > 0 {
+		printQuerier(head, exported)
+	}
 	if len(p.scope.errs) > 0 {
 		return Files{}, p.scope.errs
 	}
 	files := p.render(api, scripts)
+	files.StructNames = fields.structNames
 	return files, p.scope.errs
 }
 
@@ -124,6 +138,13 @@ func printConstructor(to *jen.Statement, tableFields, bindings []jen.Code, adapt
 		Params(jen.Id("tables").Id("Tables"), jen.Id("options").Op("...").Qual(preparedPath, "Option")).
 		Op("*").Id("Queries").Block(append(bindings, jen.Return(queries))...),
 		"New returns the queries over these tables. It touches no data.")
+}
+
+const querier = "Querier"
+
+func printQuerier(to *jen.Statement, signatures []jen.Code) {
+	declare(to, jen.Type().Id(querier).Interface(signatures...), querier+" has the exported methods of [Queries], so that a test can stand in for it.")
+	to.Var().Id("_").Id(querier).Op("=").Parens(jen.Op("*").Id("Queries")).Call(jen.Nil()).Line().Line()
 }
 
 // declare adds a declaration with its doc comment.
