@@ -74,6 +74,9 @@ func (r Reader) Parquet(paths ...string) *DataFrame { return r.Format("parquet")
 // CSV reads CSV files, or folders of them.
 func (r Reader) CSV(paths ...string) *DataFrame { return r.Format("csv").Load(paths...) }
 
+// Text reads each line of some files as a row with the one column value.
+func (r Reader) Text(paths ...string) *DataFrame { return r.Format("text").Load(paths...) }
+
 // JSON reads files of JSON, or folders of them.
 func (r Reader) JSON(paths ...string) *DataFrame { return r.Format("json").Load(paths...) }
 

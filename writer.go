@@ -81,6 +81,9 @@ func (w Writer) Parquet(ctx context.Context, path string) error {
 // CSV is Save of CSV files.
 func (w Writer) CSV(ctx context.Context, path string) error { return w.Format("csv").Save(ctx, path) }
 
+// Text is Save of one column of strings, as lines.
+func (w Writer) Text(ctx context.Context, path string) error { return w.Format("text").Save(ctx, path) }
+
 // JSON is Save of files of JSON Lines.
 func (w Writer) JSON(ctx context.Context, path string) error { return w.Format("json").Save(ctx, path) }
 

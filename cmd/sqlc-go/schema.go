@@ -57,9 +57,11 @@ With --metastore, name databases or tables; the default is all of them.`,
 	}
 	cmd.Flags().StringArrayVar(&flags.Data, "data", nil, "take each file or folder in `DIR` as a table")
 	cmd.Flags().StringArrayVar(&flags.Tables, "table", nil, "give a table another name, as `NAME=PATH`")
+	flags.AddOptions(cmd.Flags())
 	cmd.Flags().StringVar(&uri, "metastore", "", "describe the tables of the Hive metastore at `thrift://HOST:PORT`")
 	cmd.MarkFlagsMutuallyExclusive("metastore", "data")
 	cmd.MarkFlagsMutuallyExclusive("metastore", "table")
+	cmd.MarkFlagsMutuallyExclusive("metastore", "option")
 	return cmd
 }
 

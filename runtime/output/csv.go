@@ -49,7 +49,7 @@ func (s separator) formatFile(w io.Writer, schema []types.Field, zone *time.Loca
 	marking := &csv.MarkingWriter{To: w, Names: csv.Names(schema)}
 	marking.Spell = func(h csv.Header) ([]byte, error) { return s.header(marking.Names, h), nil }
 	if slices.ContainsFunc(schema, func(f types.Field) bool { return f.Type.Layout() == types.StringLayout }) {
-		marking.Texts = csv.NewTexts(len(schema))
+		marking.Texts = csv.NewTexts(marking.Names)
 	}
 	rows := s.rows(marking, schema, zone, marking.Texts)
 	rows.marksLoneEmpty = true

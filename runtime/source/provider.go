@@ -21,6 +21,8 @@ type Definition struct {
 	// Detect asks a format to work out what the options leave open, such as a CSV file's separator, in place of
 	// taking Spark's defaults. It is set for a table that is given by its path alone.
 	Detect bool
+	// FlagName is the table's name on a command line, so that an error can spell the --option that would settle it.
+	FlagName string
 }
 
 // Provider opens tables of one kind: it is what USING names.

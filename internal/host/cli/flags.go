@@ -18,6 +18,7 @@ import (
 // Flags holds the shared flags as they were given.
 type Flags struct {
 	Data, Tables, Params []string
+	Options              []string
 	TimeZone             string
 	Threads              uint
 	MemoryLimit          int64
@@ -29,6 +30,7 @@ type Flags struct {
 func (f *Flags) AddInput(set *pflag.FlagSet) {
 	set.StringArrayVar(&f.Data, "data", nil, "make each file or folder in `DIR` a table, named without its extension")
 	set.StringArrayVar(&f.Tables, "table", nil, "make a file, folder or glob a table, as `NAME=PATH`; the PATH - is standard input")
+	f.AddOptions(set)
 	set.StringArrayVar(&f.Params, "param", nil, "give :NAME a value, as `NAME=VALUE`, or a slice one element; the first ? is named 1")
 	set.StringVar(&f.TimeZone, "time-zone", "", "the session time `ZONE` (default: this machine's)")
 	set.UintVar(&f.Threads, "threads", 0, "run on `N` threads (default: one for each core)")

@@ -39,6 +39,9 @@ func (t Table) Open(formats source.Providers) (source.Table, error) {
 // bindTables returns the tables of each query, so that none runs unless all can.
 func (r *runner) bindTables(ctx context.Context) ([][]source.Table, error) {
 	known, declaredFormats := slices.Clone(r.Unread), map[string]string{}
+	for _, name := range r.Unread {
+		declaredFormats[strings.ToLower(name)] = ""
+	}
 	for _, q := range r.Queries {
 		for i, name := range q.Program.Tables {
 			known = append(known, name)
@@ -48,14 +51,14 @@ func (r *runner) bindTables(ctx context.Context) ([][]source.Table, error) {
 	if err := r.checkNames(known); err != nil {
 		return nil, err
 	}
-	given, err := r.OpenDeclaredTables(ctx, r.Formats, declaredFormats)
+	given, options, err := r.OpenDeclaredTables(ctx, r.Formats, declaredFormats)
 	if err != nil {
 		return nil, err
 	}
 	bound := make([][]source.Table, len(r.Queries))
 	for n, q := range r.Queries {
 		for i, name := range q.Program.Tables {
-			table, err := r.bind(name, q.Tables[i], given[strings.ToLower(name)])
+			table, err := r.bind(name, q.Tables[i], given[strings.ToLower(name)], options.Of(name))
 			if err != nil {
 				return nil, err
 			}
@@ -80,7 +83,7 @@ func (r *runner) checkNames(known []string) error {
 	return nil
 }
 
-func (r *runner) bind(name string, built Table, given source.Table) (source.Table, error) {
+func (r *runner) bind(name string, built Table, given source.Table, options source.Options) (source.Table, error) {
 	switch {
 	case given != nil:
 		return built.Declaration.Bind(given), nil
@@ -90,7 +93,10 @@ func (r *runner) bind(name string, built Table, given source.Table) (source.Tabl
 	case built.Unbound:
 		return nil, sqlerr.New("TABLE_OR_VIEW_NOT_FOUND", "no data was given for table %s", types.QuoteName(name)).
 			Suggest("add --table %s=PATH, or --data DIR", name)
+	case built.Address.Format == "" && len(options) > 0:
+		return nil, cli.Usagef("--option: the rows of table %s are part of this program, and take no options", types.QuoteName(name))
 	default:
+		built.Address.Definition.Options = slices.Concat(built.Address.Definition.Options, options)
 		return built.Open(r.Formats)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source/json"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
 	_ "github.com/sqlc-go/sqlc-go/runtime/source/s3" // for s3:// paths
+	"github.com/sqlc-go/sqlc-go/runtime/source/text"
 )
 
 // Providers are all the built-in providers.
@@ -21,4 +22,5 @@ var Providers = source.Providers{
 	csv.Provider,
 	json.Provider,
 	avro.Provider,
+	text.Provider,
 }

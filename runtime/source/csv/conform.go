@@ -2,18 +2,13 @@ package csv
 
 import (
 	"context"
-	"io"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
-	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
-	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // Conform gives new files the separator, the header and the decimal marks of those that the table has.
@@ -55,12 +50,21 @@ func (w *writer) follow(ctx context.Context, to files.Existing) error {
 	if !renamed { // new names need a header
 		w.style.header = first.hasHeader
 	}
-	if !w.detect || w.decimalMark != "" || first.separator != ";" {
+	if w.decimalMark != "" || !first.mayGroupByPoints.Load() {
 		return nil
 	}
 	columns, err := w.columns(ctx, found, true)
-	w.style.decimalCommas = decimalCommasOf(columns)
-	return err
+	if err != nil {
+		return err
+	}
+	commas := decimalCommasOf(columns)
+	if w.style.dialect.separator != "," {
+		w.style.decimalCommas = commas
+	} else if commas != nil && !to.Replaced && len(w.columnMarks) == 0 { // in our files, the quotes that they need would mark them as text
+		return sqlerr.New("INCOMPATIBLE_DATA_FOR_TABLE", "%s has commas both between fields and in numbers; to add to it, %s",
+			first.Name, w.Advise(source.With("decimalSeparator", ",")))
+	}
+	return nil
 }
 
 // decimalCommasOf returns nil if no column shows a decimal comma. Otherwise all take one but those that show a point.
@@ -88,34 +92,4 @@ func checkPositions(old *file, columns []types.Field) error {
 	}
 	return sqlerr.New("INCOMPATIBLE_DATA_FOR_TABLE", "the new rows must have the columns of %s, in its order: %s",
 		old.Name, strings.Join(names, ", "))
-}
-
-// checkedEncoder writes a file with no header, and fails rather than leave one whose first row would be taken for a header.
-type checkedEncoder struct {
-	files.Encoder
-	table *table
-	head  []byte
-	lines int
-}
-
-func (w writer) newCheckedEncoder(to io.Writer, zone *time.Location, record textfile.AppendRecord) (_ files.Encoder, err error) {
-	e := &checkedEncoder{table: w.table}
-	e.Encoder, err = w.style.storage.NewEncoder(to, zone, nil, func(cx *fn.Context, buf []byte, row value.List) ([]byte, error) {
-		start := len(buf)
-		buf, err := record(cx, buf, row)
-		e.lines++
-		if e.lines <= sampleRows {
-			e.head = append(append(e.head, buf[start:]...), '\n')
-		}
-		return buf, err
-	})
-	return e, err
-}
-
-func (e *checkedEncoder) Finish() error {
-	if _, rows := e.table.chooseDialect(string(e.head), true, false); len(rows) > 0 && (titleRows(rows) > 0 || isHeader(rows)) {
-		return sqlerr.New("INCOMPATIBLE_DATA_FOR_TABLE", "the file has no header, and its new first row would be read as one").
-			Suggest("open the table with the option `header` set to false")
-	}
-	return e.Encoder.Finish()
 }

@@ -4,11 +4,13 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"golang.org/x/text/width"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/civil"
+	csvfmt "github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -48,8 +50,14 @@ var typeset = regexp.MustCompile(`^(?:-?\d{1,3}(?:(?:[\x{a0}\x{202f}'’]\d{3})+
 
 var typesetMarks = strings.NewReplacer(" ", "", "\u00a0", "", "\u202f", "", "'", "", "’", "", "(", "-", ")", "")
 
+// isInfinity reports whether text is an infinity as Python and C print it.
+func isInfinity(text string) bool { return text == "inf" || text == "-inf" }
+
 // plainNumber returns a number without what typesetting adds to it, and any other text as it is.
 func plainNumber(text string) string {
+	if isInfinity(text) {
+		return strings.TrimSuffix(text, "inf") + "Infinity"
+	}
 	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf || r == ' ' || r == '\'' || r == ')' }) &&
 		!strings.HasSuffix(text, "-") {
 		return text
@@ -85,10 +93,16 @@ func rewriteNumber(arena *value.Arena, text string, group, point byte) (string, 
 // rewriteDate rewrites the date that text starts with. Its year has four digits, and only a day comes first before a dot.
 func rewriteDate(arena *value.Arena, text string, order notation) (string, bool) {
 	first := textfile.SkipDigits(text, 0)
-	if first == 0 || first == len(text) || strings.IndexByte("/-.", text[first]) < 0 {
+	if first == len(text) {
 		return "", false
 	}
 	second := textfile.SkipDigits(text, first+1)
+	if first == 0 || second == first+1 {
+		return rewriteNamedMonth(text)
+	}
+	if strings.IndexByte("/-.", text[first]) < 0 {
+		return "", false
+	}
 	if second == len(text) || text[second] != text[first] {
 		return "", false
 	}
@@ -112,6 +126,17 @@ func rewriteDate(arena *value.Arena, text string, order notation) (string, bool)
 	rewritten := arena.Keep(append(buf, text[end:]...))
 	_, ok := textfile.PlainDate(rewritten[:dateLength])
 	return rewritten, ok
+}
+
+// rewriteNamedMonth rewrites the date that text starts with, if it has the English name of its month.
+func rewriteNamedMonth(text string) (string, bool) {
+	date := csvfmt.NamedMonthDate.FindString(text)
+	for _, layout := range []string{"2 Jan 2006", "2-Jan-2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006"} {
+		if day, err := time.Parse(layout, date); err == nil {
+			return day.Format(time.DateOnly) + text[len(date):], true
+		}
+	}
+	return "", false
 }
 
 const dateLength = len("2006-01-02")

@@ -53,7 +53,7 @@ func (q quoting) marksText() bool { return q.deliberate && !q.bare }
 // observeQuotes takes in the first n records of the batch.
 func (p *parser) observeQuotes(q *quoting, field, n int) {
 	c := &p.cutter
-	figuresMayHoldSeparator := p.decimalMark == c.separator || p.patterned != nil
+	figuresMayHoldSeparator := c.separator == "," && (p.decimalMark == "," || len(p.columnMarks) > 0) || p.patterned != nil
 	for row := 0; row < n && !q.bare; row++ {
 		pair := c.bounds[row*(p.width+1)+field:]
 		if text, quoted := c.field(&p.Arena, pair[0], pair[1]); text != "" && text != p.nullText {
@@ -67,7 +67,7 @@ func (p *parser) observeQuotes(q *quoting, field, n int) {
 func (p *parser) isEmptyString(row int) bool {
 	record := p.Records[row]
 	if csvfmt.IsLoneEmpty(p.Text[record.Start:record.End], p.cutter.separator) {
-		return p.endsInLF && strings.HasPrefix(p.Text[record.End:], "\r")
+		return p.file.endsInLF && strings.HasPrefix(p.Text[record.End:], "\r")
 	}
-	return p.marked
+	return p.file.marked
 }

@@ -29,7 +29,11 @@ func Stream[T any](r io.Reader, options ...source.Option) source.Table {
 	return kind.Stream(r, columns, streamDefaults, options)
 }
 
-func errDetectInStream() error {
-	return sqlerr.New("UNSUPPORTED_FEATURE.FORMAT_OPTION", "the option `detect` needs the whole text, which a stream does not have").
+func (t *table) errInStream() error {
+	option := "skipFooter"
+	if t.detect {
+		option = "detect"
+	}
+	return sqlerr.New("UNSUPPORTED_FEATURE.FORMAT_OPTION", "the option `%s` needs the whole text, which a stream does not have", option).
 		Suggest("use csv.TableFrom in place of csv.Stream")
 }

@@ -23,6 +23,8 @@ import (
 type plan struct {
 	request  source.Request
 	bindings []binding
+	// checksNumbers says that a number's notation is looked up even if SQL could read it as it is, as it could 1.250.
+	checksNumbers bool
 	// notations returns that of each requested column. It may have to survey the files, so it waits until a value needs it.
 	notations func() ([]notation, error)
 }
@@ -44,7 +46,7 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 	if err != nil {
 		return nil, err
 	}
-	shared := &plan{request: request}
+	shared := &plan{request: request, checksNumbers: t.detect && t.mayNeedNotations(found)}
 	if shared.bindings, err = t.bindAll(found, data.Declared, request); err != nil {
 		return nil, err
 	}
@@ -54,6 +56,14 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 		p.plan = shared
 		return p
 	}), nil
+}
+
+// mayNeedNotations reports whether the files show signs of decimal commas, or have been surveyed so that it costs nothing to ask.
+func (t *table) mayNeedNotations(found []*file) bool {
+	t.surveying.Lock()
+	defer t.surveying.Unlock()
+	return slices.ContainsFunc(found, func(f *file) bool { return f.mayGroupByPoints.Load() }) ||
+		!slices.ContainsFunc(found, func(f *file) bool { return f.header != nil && f.profiles == nil })
 }
 
 // bindAll finds the wanted columns by their position among the declared ones or those of the first file, or else by name.
@@ -72,10 +82,12 @@ func (t *table) bindAll(found []*file, declared []types.Field, request source.Re
 				positional = own
 			}
 		}
+		width, required := len(own), min(t.requiredFields(own, request), f.required)
 		if t.byPosition || !f.hasHeader && declared != nil {
 			own = positional
+			width, required = len(own), t.requiredFields(own, request)
 		}
-		bindings[i] = binding{file: f, width: len(own), required: t.requiredFields(own, request)}
+		bindings[i] = binding{file: f, width: width, required: required}
 		for j, want := range wanted {
 			field, err := names.Find(own, want.Name)
 			if err != nil {
@@ -111,6 +123,9 @@ func (t *table) notations(ctx context.Context, found []*file, shared *plan) ([]n
 		all[i] = standard
 		if at >= 0 && want.Type.IsNumeric() == columns[at].Type.IsNumeric() {
 			all[i] = columns[at].notation
+			if all[i] == decimalComma && !shared.checksNumbers && columns[at].profile.pointOrGroup {
+				all[i] = unsure // a 1.250 may have been read as SQL reads it by now
+			}
 		}
 	}
 	return all, nil
@@ -127,13 +142,16 @@ type parser struct {
 	patterned  []*types.Type
 	plainDates bool
 
-	cutter   cutter
-	required int  // see [binding]
-	marked   bool // see [file]
-	endsInLF bool // see [file]
-	width    int
-	fields   []int
-	pos      int
+	cutter cutter
+	file   *file
+	// knowsMissing says that NA and the like are NULL where they stand among numbers, times or booleans.
+	knowsMissing bool
+	// footerFault is why it is not known where the data of the block ends.
+	footerFault error
+	required    int // see [binding]
+	width       int
+	fields      []int
+	pos         int
 	// lengths has the number of fields of each record that lacked some.
 	lengths map[vector.Row]int
 	present [vector.Size]vector.Row
@@ -159,16 +177,21 @@ func (p *parser) Start(file int) {
 }
 
 func (p *parser) begin(f *file, width int) {
-	p.cutter.reset(f.dialect, p.Text)
-	p.width, p.required, p.pos = width, width, 0
-	p.marked, p.endsInLF = f.marked, f.endsInLF
+	text := p.Text
+	p.footerFault = nil
+	if p.Last {
+		text, p.footerFault = p.withoutFooter(f, p.Block)
+	}
+	p.cutter.reset(f.dialect, text)
+	p.file, p.width, p.required, p.pos = f, width, f.required, 0
+	p.knowsMissing = p.works("nullValue") && !f.marked
 }
 
 func (p *parser) Next() (n int, err error) {
 	c := &p.cutter
 	c.bounds = c.bounds[:0]
 	clear(p.lengths)
-	for ; n < vector.Size; n++ {
+	for n < vector.Size {
 		start := c.skipToRecord(p.pos)
 		p.pos = start
 		if start == len(c.text) {
@@ -176,13 +199,18 @@ func (p *parser) Next() (n int, err error) {
 		}
 		end, at, fault := c.record(start)
 		p.Records[n], p.pos = textfile.Span{Start: int32(start), End: int32(end)}, end+1
+		if p.file.repeatsHeader(c.text[start:end]) {
+			c.bounds = c.bounds[:n*(p.width+1)]
+			continue
+		}
 		if fault != nil || len(c.bounds) != (n+1)*(p.width+1) {
 			if err := p.mend(vector.Row(n), at, fault); err != nil {
 				return 0, err
 			}
 		}
+		n++
 	}
-	return n, nil
+	return n, p.footerFault
 }
 
 // mend gives the last record the right number of fields, and rejects it unless defaults make up for those that it lacks.
@@ -258,9 +286,8 @@ func (p *parser) loadField(column int, rows []vector.Row, into *vector.Vector) (
 		return nil
 	}
 	rows = p.gather(field, rows, &p.Texts, into)
-	// Only where commas may be decimal marks can a plain spelling, such as 1.234, mean something else.
-	n, doubtful := standard, t.IsNumeric() && (p.decimalMark == "," || p.detect && p.cutter.separator == ";")
-	if doubtful {
+	n := standard
+	if t.IsNumeric() && (p.plan.checksNumbers || p.markOf(p.plan.request.Columns[column].Name) == ",") {
 		if n, err = p.notation(column); err != nil {
 			return err
 		}
@@ -283,10 +310,11 @@ func (p *parser) loadField(column int, rows []vector.Row, into *vector.Vector) (
 }
 
 func (p *parser) notation(column int) (notation, error) {
-	switch t := p.plan.request.Columns[column].Type; {
-	case t.IsNumeric() && p.decimalMark == ",":
+	t, mark := p.plan.request.Columns[column].Type, p.markOf(p.plan.request.Columns[column].Name)
+	switch {
+	case t.IsNumeric() && mark == ",":
 		return decimalComma, nil
-	case t.IsNumeric() && p.decimalMark == ".", t.Kind == types.DecimalKind && !p.detect:
+	case t.IsNumeric() && mark == ".", t.Kind == types.DecimalKind && !p.detect:
 		return decimalPoint, nil
 	case !p.detect || !t.IsNumeric() && !textfmt.IsTime(t):
 		return standard, nil
@@ -303,7 +331,7 @@ func (p *parser) read(column int, text string, t *types.Type, n notation) (cell 
 	if p.detect {
 		text = strings.TrimSpace(text)
 	}
-	if text == "" {
+	if text == "" || p.knowsMissing && csvfmt.IsMissing(text) {
 		return value.Null, nil, nil
 	}
 	if p.detect && t.IsNumeric() {
@@ -318,7 +346,7 @@ func (p *parser) read(column int, text string, t *types.Type, n notation) (cell 
 	if n, err = p.notation(column); err != nil {
 		return value.Null, nil, err
 	}
-	if n == unsure {
+	if n == unsure && strings.ContainsAny(text, "/-.,") {
 		return value.Null, ambiguity{Text: text, Type: t}, nil
 	}
 	if rewritten, ok := n.rewrite(&p.Arena, text); ok && (!t.IsNumeric() || !strings.Contains(rewritten, ",")) {
@@ -333,20 +361,38 @@ func (p *parser) read(column int, text string, t *types.Type, n notation) (cell 
 type ambiguity textfmt.Mismatch
 
 func (a ambiguity) Error() string {
-	option := "the day or the month could come first: set the option `dateFormat`, such as to d/M/yyyy or M/d/yyyy"
 	if a.Type.IsNumeric() {
-		option = "the decimal mark could be a point or a comma: set the option `decimalSeparator`"
-	} else if a.Type.Kind != types.DateKind {
-		option = "the day or the month could come first: set the option `timestampFormat`, such as to d/M/yyyy H:mm"
+		return "in " + textfmt.Excerpt(a.Text) + " the decimal mark could be a point or a comma"
 	}
-	return "in " + textfmt.Excerpt(a.Text) + " " + option
+	return "in " + textfmt.Excerpt(a.Text) + " the day or the month could come first"
+}
+
+// choices returns the options that would settle it in a column.
+func (a ambiguity) choices(column string) []source.Option {
+	if a.Type.IsNumeric() {
+		return []source.Option{source.With(columnMarkPrefix+column, "."), source.With(columnMarkPrefix+column, ",")}
+	}
+	option, clock := "dateFormat", ""
+	if a.Type.Kind != types.DateKind {
+		option, clock = "timestampFormat", clockPattern(a.Text)
+	}
+	mark := string(a.Text[strings.IndexAny(a.Text, "/-.,")])
+	return []source.Option{source.With(option, "d"+mark+"M"+mark+"yyyy"+clock), source.With(option, "M"+mark+"d"+mark+"yyyy"+clock)}
+}
+
+// clockPattern returns the pattern of what follows a date, in text and in the values that are like it.
+func clockPattern(text string) string {
+	if strings.Contains(text, "T") {
+		return "['T'H:mm[:ss[.SSSSSS]][XXX]]"
+	}
+	return "[ H:mm[:ss[.SSSSSS]][XXX]]"
 }
 
 func (p *parser) reject(row vector.Row, at, column int, fault error) error {
-	name := types.QuoteName(p.plan.request.Columns[column].Name)
-	if _, ambiguous := fault.(ambiguity); ambiguous { //nolint:errorlint // it is never wrapped
-		return sqlerr.Wrap(fault, "FAILED_READ_FILE.NO_HINT", "column %s at %s is ambiguous", name, p.Place(at)).
-			Suggest("in SQL: CREATE TEMPORARY VIEW name USING csv OPTIONS (path '...', detect true, option 'value')")
+	name := p.plan.request.Columns[column].Name
+	if a, ambiguous := fault.(ambiguity); ambiguous { //nolint:errorlint // it is never wrapped
+		place := "column " + types.QuoteName(name) + " at " + p.Place(at)
+		return p.errAmbiguous(place, &doubt{cause: a.Error(), choices: a.choices(name)})
 	}
-	return p.Reject(row, at, fmt.Errorf("in column %s, %w", name, fault))
+	return p.Reject(row, at, fmt.Errorf("in column %s, %w", types.QuoteName(name), fault))
 }

@@ -3,12 +3,15 @@ package csv
 import (
 	"context"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	csvfmt "github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
@@ -19,32 +22,28 @@ type file struct {
 	// header has a name, or "", for each field of a record. It is nil if the file has no record.
 	header    []string
 	hasHeader bool
+	// required is how many fields a record must have. Any others have no name, and come from a separator at the end of a line.
+	required int
+	// headerLine is set if a record that repeats it cannot be data.
+	headerLine string
+	// body is set if the file may end in a footer.
+	body *bodyShape
 	// marked says that its name or its header shows that we wrote it. Then "" is an empty string, and "12" is text.
 	marked bool
 	// endsInLF says that its lines do, so that CRLF can mean something; see [csvfmt.IsLoneEmpty].
 	endsInLF bool
+	// mayGroupByPoints says that its separator or the numbers seen so far are those of a country in which 1.250 is more than a thousand.
+	mayGroupByPoints atomic.Bool
 
 	profiles []profile // of each field, once the file has been surveyed
 }
 
-// row is one of the first records.
-type row struct {
-	cells      []string
-	quoted     []bool // of each cell
-	start, end int
-	malformed  bool
-	// loose says that a cell starts with a quote, but is not one quoted text.
-	loose bool
-}
-
-const sampleRows = 200
-
 // sniff settles a file's dialect, its header and where its data starts.
 func (t *table) sniff(ctx context.Context, listed files.File) (*file, error) {
-	if t.detect && listed.Stream() != nil {
-		return nil, errDetectInStream()
+	if listed.Stream() != nil && (t.detect || t.skipFooter > 0) {
+		return nil, t.errInStream()
 	}
-	text, err := textfile.Open(ctx, listed, t.Encoding)
+	text, err := t.Open(ctx, listed)
 	if err != nil {
 		return nil, err
 	}
@@ -57,11 +56,11 @@ func (t *table) sniff(ctx context.Context, listed files.File) (*file, error) {
 		if t.works("sep", "delimiter", "quote", "escape") && hasMark(listed, sparkMark) {
 			f.dialect = t.dialect
 			f.separator, f.escape, f.skipEmptyRows = ",", '\\', false
-			rows = sample(f.dialect, head, 0, whole)
+			rows = sample(f.dialect, head, afterLines(head, t.skipRows), whole)
 		} else {
-			f.dialect, rows = t.chooseDialect(head, whole, markedByName)
+			f.dialect, rows = t.chooseDialect(listed.Name, head, whole, markedByName)
 		}
-		return len(rows) > 1 || len(rows) == 1 && listed.Stream() != nil // which must not wait for a second
+		return len(rows) > t.headerRows || len(rows) == t.headerRows && listed.Stream() != nil // which must not wait for more
 	})
 	f.Framing = f.framing()
 	if err != nil || len(rows) == 0 {
@@ -72,16 +71,68 @@ func (t *table) sniff(ctx context.Context, listed files.File) (*file, error) {
 	mayHaveHeader := t.header && (!t.works("header") || !hasMark(listed, noHeaderMark))
 	f.marked = markedByName || t.detect && mayHaveHeader && hasMarkedHeader(head, rows)
 	f.endsInLF = t.detect && (endsLinesInLF(head, rows) || markedByName && t.writesLF())
-	if t.detect && mayHaveHeader && !f.marked {
-		rows = rows[titleRows(rows):]
+	l := layout{rows: rows}
+	isSaved := t.detect && !f.marked && !taskFile.MatchString(path.Base(listed.Name))
+	switch {
+	case !mayHaveHeader:
+	case t.detect && !f.marked:
+		l = t.layoutOf(head, rows, isSaved)
+	default:
+		l.headerRows = t.headerRows
 	}
-	first := rows[0]
-	f.header, f.Start = make([]string, len(first.cells)), int64(first.start)
-	f.hasHeader = mayHaveHeader && (!t.works("header") || f.marked || isHeader(rows))
-	if f.hasHeader {
-		return f, t.takeHeader(ctx, f, head, first)
+	if l.doubt != nil {
+		return nil, t.errAmbiguous(f.Place(ctx, int64(l.doubt.at)), l.doubt)
+	}
+	if l.headerRows > 0 {
+		if err := f.checkHeader(ctx, head, l.rows[0]); err != nil {
+			return nil, err
+		}
+	}
+	t.takeHeader(f, l)
+	f.mayGroupByPoints.Store(t.detect && (f.separator == ";" || f.hasDecimalCommas(l.body())))
+	if isSaved {
+		t.takeBody(f, head, l)
+	}
+	f.MostlySound = f.fitsMostOf(l.body())
+	if f.body != nil || t.skipFooter > 0 {
+		f.Tail = 2*csvfmt.FooterReach + int64(t.skipFooter)*footerRowSize
 	}
 	return f, nil
+}
+
+// taskFile matches the names that we and Spark give to the files of a folder. Nobody has added titles or totals to those.
+var taskFile = regexp.MustCompile(`^part-\d{5}-`)
+
+func (f *file) fitsMostOf(body []row) bool {
+	fitting := 0
+	for _, r := range body {
+		if !r.malformed && f.required <= len(r.cells) && len(r.cells) <= len(f.header) {
+			fitting++
+		}
+	}
+	return 2*fitting > len(body)
+}
+
+// hasDecimalCommas reports whether a number in the rows can only be read with a decimal comma.
+func (f *file) hasDecimalCommas(rows []row) bool {
+	var arena value.Arena
+	for _, r := range rows {
+		for i, cell := range r.cells {
+			if r.kinds[i] != csvfmt.Number || !strings.Contains(cell, ",") || f.marked && r.quoted[i] {
+				continue
+			}
+			_, withPoint := decimalPoint.rewrite(&arena, strings.TrimSpace(cell))
+			_, withComma := decimalComma.rewrite(&arena, strings.TrimSpace(cell))
+			if withComma && !withPoint {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (t *table) errAmbiguous(place string, d *doubt) error {
+	return sqlerr.New("FAILED_READ_FILE.NO_HINT", "%s is ambiguous: %s; %s", place, d.cause, t.Advise(d.choices...))
 }
 
 // hasMark reports whether a file that we wrote has a mark in its name; see [writer.Extension].
@@ -90,7 +141,7 @@ func hasMark(f files.File, mark string) bool {
 	return strings.HasPrefix(name, "part-") && strings.Contains(name, mark+".")
 }
 
-func (t *table) takeHeader(ctx context.Context, f *file, head string, header row) error {
+func (f *file) checkHeader(ctx context.Context, head string, header row) error {
 	if err := f.CheckText(ctx, head[:header.end], 0); err != nil {
 		return err
 	}
@@ -99,117 +150,49 @@ func (t *table) takeHeader(ctx context.Context, f *file, head string, header row
 	if _, at, fault := c.record(header.start); fault != nil {
 		return f.Malformed(ctx, int64(at), fault)
 	}
-	for i, name := range header.cells {
+	return nil
+}
+
+// takeHeader sets the names of the fields, and where the data starts.
+func (t *table) takeHeader(f *file, l layout) {
+	first := l.rows[0]
+	f.header, f.required = make([]string, len(first.cells)), len(first.cells)
+	f.Start = int64(first.start)
+	f.hasHeader = l.headerRows > 0
+	if !f.hasHeader {
+		return
+	}
+	for i, name := range first.cells {
 		f.header[i] = strings.Clone(name)
 		if t.detect {
 			f.header[i] = strings.TrimSpace(f.header[i])
 		}
 	}
-	f.Start = int64(header.end)
-	return nil
+	f.Start = int64(l.rows[min(l.headerRows, len(l.rows))-1].end)
 }
 
-// sample returns the first records of head, from the line at pos. It leaves out one that may go on past head.
-func sample(d dialect, head string, pos int, whole bool) (rows []row) {
-	var c cutter
-	var arena value.Arena
-	c.reset(d, head)
-	for pos = c.skipToRecord(pos); pos < len(head) && len(rows) < sampleRows; pos = c.skipToRecord(pos) {
-		c.bounds = c.bounds[:0]
-		end, _, fault := c.record(pos)
-		if end == len(head) && !whole {
-			break
+// takeBody notes how the rows of a file that a person may have saved differ from its header.
+func (t *table) takeBody(f *file, head string, l layout) {
+	first, body := l.rows[0], l.body()
+	if f.hasHeader {
+		body = withoutRepeats(body, first)
+		if contrastOf(first, body).names > 0 && hasOnlyFiguresBelow(first, body[:min(len(body), 2)]) {
+			f.headerLine = strings.Clone(head[first.start:first.end])
 		}
-		r := row{start: pos, end: end, malformed: fault != nil}
-		for i, fieldEnd := range c.bounds[1:] {
-			text, quoted := c.field(&arena, c.bounds[i], fieldEnd)
-			r.cells, r.quoted = append(r.cells, text), append(r.quoted, quoted)
-			r.loose = r.loose || quoted && text != "" && strings.HasSuffix(head[:fieldEnd], text) && len(text) > 1 && text[0] == d.quote
+		// The header or the rows may end in a separator. If only some rows do, one within a value may have shifted them.
+		width := usualWidth(body)
+		isPadded := func(r row) bool { return len(r.cells) == width && r.isAsWideAs(first) || len(r.cells) < first.extent() }
+		if len(body) > 0 && width >= first.extent() && (width < len(first.cells) || !slices.ContainsFunc(body, func(r row) bool { return !isPadded(r) })) {
+			f.header = append(f.header, make([]string, max(width-len(f.header), 0))...)
+			f.required = width
 		}
-		rows, pos = append(rows, r), end
 	}
-	return rows
+	if t.works("skipFooter") && len(f.header) > 1 {
+		f.body = shapeOf(body, len(f.header))
+	}
 }
 
-// chooseDialect returns the dialect that makes the most regular table of head, and that table.
-func (t *table) chooseDialect(head string, whole, markedByName bool) (best dialect, rows []row) {
-	best, start, separators := t.dialect, 0, []string{"\t", ";", "|", ","}
-	told := csvfmt.SeparatorLine.FindStringSubmatch(head)
-	if told != nil && (markedByName || hasMarkedHeader(head, sample(best, head, 0, whole))) {
-		told = nil // we write no such line, so it is a name or a value
-	}
-	if told != nil && t.works("sep", "delimiter") {
-		best.separator, start, separators = strings.Clone(told[1]), len(told[0]), nil
-	} else if !t.works("sep", "delimiter") {
-		separators = nil
-	}
-	rows = sample(best, head, start, whole)
-	try := func(change func(*dialect)) {
-		d := best
-		change(&d)
-		if other := sample(d, head, start, whole); regularity(other) > regularity(rows) {
-			best, rows = d, other
-		}
-	}
-	for _, separator := range separators {
-		try(func(d *dialect) { d.separator = separator })
-	}
-	if t.works("escape") && strings.Contains(head, `\"`) && !isFlawless(rows) {
-		try(func(d *dialect) { d.escape = '\\' })
-	}
-	if t.works("ignoreLeadingWhiteSpace") && len(rows) > 0 && isSpacedOut(rows[titleRows(rows)]) {
-		best.trimLeading = true
-		rows = sample(best, head, start, whole)
-	}
-	return best, rows
-}
-
-// isFlawless reports whether rows are all of one width, with no quote out of place.
-func isFlawless(rows []row) bool {
-	return !slices.ContainsFunc(rows, func(r row) bool { return r.malformed || r.loose || len(r.cells) != len(rows[0].cells) })
-}
-
-// isSpacedOut reports whether a space follows each separator.
-func isSpacedOut(r row) bool {
-	return len(r.cells) > 1 && !slices.Contains(r.quoted[1:], true) && !slices.ContainsFunc(r.cells[1:], func(cell string) bool { return !strings.HasPrefix(cell, " ") })
-}
-
-// usualWidth returns the commonest number of fields, the greatest of several, and how many rows have it.
-func usualWidth(rows []row) (width, count int) {
-	counts := map[int]int{}
-	for _, r := range rows {
-		n := len(r.cells)
-		counts[n]++
-		if counts[n] > count || counts[n] == count && n > width {
-			width, count = n, counts[n]
-		}
-	}
-	return width, count
-}
-
-// regularity scores a table. It is the share of rows that are as wide as the header, so a comma in each of a column's values
-// does not make two columns. Among equals, the table wins whose cells hold the fewest other separators.
-func regularity(rows []row) float64 {
-	if len(rows) == 0 {
-		return 0
-	}
-	titles := titleRows(rows)
-	rows = rows[titles:]
-	width, fitting, leftovers := len(rows[0].cells), 0.0, 0.0
-	for _, r := range rows {
-		if len(r.cells) == width && !r.malformed {
-			fitting++
-		}
-		for _, cell := range r.cells {
-			if strings.ContainsAny(cell, "\t;|\"") || strings.Contains(cell, ",") && !isTyped(cell) {
-				leftovers++
-			}
-		}
-	}
-	const tieBreak, lastResort = 1e-4, 1e-3
-	n := float64(len(rows))
-	if width == 1 {
-		return lastResort * fitting / n
-	}
-	return fitting/n - tieBreak*(leftovers/n/float64(width)+float64(titles))
+// repeatsHeader reports whether a record is the header of another file that was joined to this one.
+func (f *file) repeatsHeader(record string) bool {
+	return f.headerLine != "" && strings.TrimPrefix(record, "\uFEFF") == f.headerLine
 }

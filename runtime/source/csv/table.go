@@ -7,9 +7,11 @@ package csv
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -20,7 +22,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
 )
 
-var kind = files.Kind{Name: "csv", Extensions: []string{"csv", "tsv"}, New: newTable}
+var kind = files.Kind{Name: "csv", Extensions: []string{"csv", "tsv", "tab", "psv"}, New: newTable}
 
 // Provider opens CSV tables.
 var Provider = kind.Provider()
@@ -44,8 +46,12 @@ type table struct {
 	header, inferTypes, byPosition bool
 	nullText, emptyText            string
 	decimalMark                    string
-	datePattern, quoteAll          bool
-	lineEnd                        string
+	// columnMarks has the decimal marks that are set for single columns, by their names in lower case.
+	columnMarks map[string]string
+	// skipRows counts lines above the table. headerRows and skipFooter count records.
+	skipRows, headerRows, skipFooter int
+	datePattern, quoteAll            bool
+	lineEnd                          string
 
 	known     files.Cache[*file]
 	surveying sync.Mutex
@@ -55,11 +61,15 @@ var ownOptions = []string{
 	"sep", "delimiter", "quote", "escape", "comment", "header", "inferSchema", "enforceSchema", "preferDate",
 	"ignoreLeadingWhiteSpace", "ignoreTrailingWhiteSpace", "nullValue", "emptyValue", "nanValue", "positiveInf", "negativeInf",
 	"quoteAll", "escapeQuotes", "charToEscapeQuoteEscaping", "unescapedQuoteHandling", "maxCharsPerColumn", "maxColumns",
-	"detect", "decimalSeparator",
+	"detect", "decimalSeparator", "skipRows", "headerRows", "skipFooter",
 }
 
+// columnMarkPrefix starts the name of the option that sets the decimal mark of the column whose name follows.
+const columnMarkPrefix = "decimalSeparator."
+
 func newTable(d source.Definition) (files.Format, error) {
-	settings, err := textfile.NewSettings(d, ownOptions...)
+	markOptions := columnMarkOptions(d.Options)
+	settings, err := textfile.NewSettings(d, slices.Concat(ownOptions, markOptions)...)
 	if err != nil {
 		return nil, err
 	}
@@ -68,14 +78,68 @@ func newTable(d source.Definition) (files.Format, error) {
 	t.header, t.inferTypes = o.Flag("header", t.detect), o.Flag("inferSchema", t.detect)
 	t.byPosition = o.Flag("enforceSchema", !t.detect)
 	t.nullText, t.emptyText, t.datePattern = o.Text("nullValue", ""), o.Text("emptyValue", ""), t.isSet("dateFormat")
-	if t.decimalMark = o.Text("decimalSeparator", ""); !slices.Contains([]string{"", ".", ","}, t.decimalMark) {
-		o.Reject("decimalSeparator", "a point or a comma")
-	}
+	t.readMarks(o, markOptions)
+	t.readMargins(o)
 	t.quoteAll, t.lineEnd = o.Flag("quoteAll", false), o.Text("lineSep", "\n")
 	t.dialect = t.dialectOf(o, d.Path)
 	_, err = csvfmt.NewDecoder(o)
 	return t, err
 }
+
+func columnMarkOptions(options source.Options) (names []string) {
+	for _, option := range options {
+		if len(option.Name) > len(columnMarkPrefix) && strings.EqualFold(option.Name[:len(columnMarkPrefix)], columnMarkPrefix) {
+			names = append(names, option.Name)
+		}
+	}
+	return names
+}
+
+func (t *table) readMarks(o *textfmt.Options, ofColumns []string) {
+	markIn := func(option string) string {
+		mark := o.Text(option, "")
+		if !slices.Contains([]string{"", ".", ","}, mark) {
+			o.Reject(option, "a point or a comma")
+		}
+		return mark
+	}
+	t.decimalMark = markIn("decimalSeparator")
+	t.columnMarks = map[string]string{}
+	for _, option := range ofColumns {
+		if !t.detect {
+			o.Reject("detect", "true if `"+option+"` is set")
+		}
+		t.columnMarks[strings.ToLower(option[len(columnMarkPrefix):])] = markIn(option)
+	}
+}
+
+// markOf returns the decimal mark that the options give a column, or "".
+func (t *table) markOf(column string) string {
+	if len(t.columnMarks) == 0 {
+		return t.decimalMark
+	}
+	return cmp.Or(t.columnMarks[strings.ToLower(column)], t.decimalMark)
+}
+
+func (t *table) readMargins(o *textfmt.Options) {
+	count := func(option string, least, most int) int {
+		n, err := strconv.Atoi(o.Text(option, strconv.Itoa(least)))
+		if err != nil || n < least || n > most {
+			o.Reject(option, fmt.Sprintf("a whole number from %d to %d", least, most))
+		}
+		return n
+	}
+	const mostSkipped = 10_000
+	t.skipRows = count("skipRows", 0, mostSkipped)
+	t.skipFooter = count("skipFooter", 0, mostSkipped)
+	t.headerRows = count("headerRows", 1, longestPreamble)
+	if t.isSet("headerRows") && !t.header {
+		o.Reject("header", "true if `headerRows` is set")
+	}
+}
+
+// hasMargins reports whether the options leave out rows that a file which we write would not have.
+func (t *table) hasMargins() bool { return t.skipRows > 0 || t.skipFooter > 0 || t.headerRows > 1 }
 
 func (t *table) dialectOf(o *textfmt.Options, location string) dialect {
 	mark := func(name, unset string) byte {
@@ -95,8 +159,8 @@ func (t *table) dialectOf(o *textfmt.Options, location string) dialect {
 	if d.escape == 0 || t.works("escape") {
 		d.escape = d.quote
 	}
-	if t.works("sep", "delimiter") && strings.Contains(strings.ToLower(path.Base(location))+".", ".tsv.") {
-		d.separator = "\t"
+	if t.works("sep", "delimiter") {
+		d.separator = cmp.Or(separatorByName(path.Base(location)), d.separator)
 	}
 	if strings.ContainsAny(d.separator, "\r\n") || d.quote != 0 && strings.IndexByte(d.separator, d.quote) >= 0 {
 		o.Reject("sep", "free of quotes and line breaks")

@@ -78,6 +78,9 @@ func (w writer) NewEncoder(_ context.Context, to io.Writer, schema []types.Field
 				types.QuoteName(f.Name), f.Type.SQL())
 		}
 	}
+	if w.hasMargins() {
+		return nil, errUnreadable("some of the rows", "the option `skipRows`, `headerRows` or `skipFooter` would leave them out")
+	}
 	lines, err := w.newLineEncoder(schema)
 	if err != nil {
 		return nil, err
@@ -95,21 +98,17 @@ func (w writer) NewEncoder(_ context.Context, to io.Writer, schema []types.Field
 }
 
 // newReplacingEncoder writes a file that keeps an old name, so that only its header can carry a mark.
-func (e *lineEncoder) newReplacingEncoder(to io.Writer, zone *time.Location, header []byte) (encoder files.Encoder, err error) {
+func (e *lineEncoder) newReplacingEncoder(to io.Writer, zone *time.Location, header []byte) (files.Encoder, error) {
 	if slices.ContainsFunc(e.record.Fields, func(f types.Field) bool { return f.Type.Kind == types.StringKind }) {
-		e.texts = csvfmt.NewTexts(len(e.record.Fields))
+		e.texts = csvfmt.NewTexts(e.names())
 	}
-	switch {
-	case e.canMarkHeader():
+	if e.canMarkHeader() {
 		marking := func(text io.Writer) io.WriteCloser {
 			return &csvfmt.MarkingWriter{To: text, Names: e.names(), Texts: e.texts, Spell: e.spellHeader}
 		}
 		return e.style.storage.NewFilteredEncoder(to, zone, marking, e.appendRecord)
-	case !e.style.header && e.works("header"):
-		encoder, err = e.newCheckedEncoder(to, zone, e.appendRecord)
-	default:
-		encoder, err = e.style.storage.NewEncoder(to, zone, header, e.appendRecord)
 	}
+	encoder, err := e.newCheckedEncoder(to, zone, header, e.appendRecord)
 	if err != nil || e.texts == nil {
 		return encoder, err
 	}
@@ -119,7 +118,7 @@ func (e *lineEncoder) newReplacingEncoder(to io.Writer, zone *time.Location, hea
 // canMarkHeader reports whether the file will have the quotes and the line ends among which a mark is recognised.
 func (w writer) canMarkHeader() bool {
 	d := w.style.dialect
-	isUsual := csvfmt.MisleadsAsName("a"+d.separator+"b") && (d.comment == 0 || d.comment == '#')
+	isUsual := csvfmt.MisleadsAsName("a"+d.separator+"b") && d.comment == 0
 	return w.style.header && isUsual && w.quotesOnlyTexts() && w.writesLF()
 }
 
@@ -175,6 +174,10 @@ func (e *lineEncoder) spellHeader(header csvfmt.Header) (buf []byte, err error) 
 	for i, f := range e.record.Fields {
 		if i > 0 {
 			buf = append(buf, e.style.dialect.separator...)
+		}
+		if !header.Quoted[i] && e.canMarkHeader() { // the encoder would quote a #, and so spoil the mark
+			buf = append(buf, f.Name...)
+			continue
 		}
 		encoder := e.plain
 		if e.dialect.quote != 0 && header.Quoted[i] {
@@ -249,10 +252,11 @@ func (e *lineEncoder) localize(buf []byte, start int, column string) []byte {
 		return buf
 	}
 	d, fraction := e.style.dialect, value.View(buf[start+point+1:])
-	if d.separator == ";" && e.decimalMark == "" && len(fraction) == 3 && textfile.SkipDigits(fraction, 0) == 3 {
+	mark := e.markOf(column)
+	if (d.separator == ";" || e.style.decimalCommas != nil || len(e.columnMarks) > 0) && mark == "" && len(fraction) == 3 && textfile.SkipDigits(fraction, 0) == 3 {
 		buf = append(buf, '0') // 1.234 could be a thousand and more
 	}
-	if e.decimalMark != "," && !e.style.decimalCommas[strings.ToLower(column)] {
+	if mark == "." || mark == "" && !e.style.decimalCommas[strings.ToLower(column)] {
 		return buf
 	}
 	buf[start+point] = ','

@@ -1,8 +1,13 @@
 package files
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"io"
 	"path"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +28,9 @@ func CutExtension(name string) (stem, extension string) {
 	return stem, extension
 }
 
+// vagueExtensions say only that a file is text.
+var vagueExtensions = []string{"txt", "log"}
+
 // namesToTry bounds the search for a file that shows the format of a folder.
 const namesToTry = 100
 
@@ -31,27 +39,96 @@ func Detect(ctx context.Context, providers source.Providers, path string) (found
 	tries := 0
 	try := func(f File) bool {
 		_, extension := CutExtension(f.Name)
-		if at := slices.IndexFunc(providers, func(p source.Provider) bool { return slices.Contains(p.Extensions, extension) }); at >= 0 {
+		at := slices.IndexFunc(providers, func(p source.Provider) bool { return slices.Contains(p.Extensions, extension) })
+		if at >= 0 && !slices.Contains(vagueExtensions, extension) {
 			found, ok = providers[at], true
 		}
 		tries++
 		return !ok && tries < namesToTry
 	}
 	l := At(path)
-	if !try(File{Name: strings.TrimRight(l.path, "/")}) {
-		return found, ok
+	if try(File{Name: strings.TrimRight(l.path, "/")}) && l.tree != (pipeTree{}) {
+		l.visit(ctx, try)
 	}
-	if l.tree == (pipeTree{}) {
-		return providers.Named(formatOfPipe(ctx, l.path))
-	}
-	// What cannot be listed is reported when the table is read.
-	if _, isFolder, err := l.tree.stat(ctx, l.path); isFolder {
-		_ = l.tree.walk(ctx, l.path, nil, try)
-	} else if err != nil {
+	return found, ok
+}
+
+// visit shows some of the files at the location, until it is told to stop. What cannot be listed is reported when the table is read.
+func (l Location) visit(ctx context.Context, more func(File) bool) {
+	switch file, isFolder, err := l.tree.stat(ctx, l.path); {
+	case isFolder:
+		_ = l.tree.walk(ctx, l.path, nil, more)
+	case err == nil:
+		more(file)
+	default:
 		matches, _ := l.List(ctx)
-		for len(matches) > 0 && try(matches[0]) {
+		for len(matches) > 0 && more(matches[0]) {
 			matches = matches[1:]
 		}
 	}
-	return found, ok
+}
+
+// DetectByContent names the format that the start of the first file at a path shows, and that file.
+// Text counts only in a pipe, or with one of the [vagueExtensions]. The file's name is "" if there is nothing to read.
+func DetectByContent(ctx context.Context, path string) (format, file string) {
+	l := At(path)
+	var head []byte
+	l.visit(ctx, func(f File) bool {
+		if f.Size > 0 {
+			file, head = f.Name, f.head(ctx)
+		}
+		return f.Size == 0
+	})
+	_, extension := CutExtension(cmp.Or(file, path))
+	// The last three bytes that are passed over belong to UTF-16.
+	text := bytes.TrimLeft(bytes.TrimPrefix(head, []byte("\uFEFF")), "[ \t\r\n\xff\xfe\x00")
+	switch {
+	case bytes.HasPrefix(head, []byte("PAR1")):
+		return "parquet", file
+	case bytes.HasPrefix(head, []byte("Obj\x01")):
+		return "avro", file
+	case l.tree != (pipeTree{}) && !slices.Contains(vagueExtensions, extension):
+		if head == nil {
+			return "", ""
+		}
+		return "", file
+	case bytes.HasPrefix(text, []byte("{")):
+		return "json", file
+	case extension == "log" && !startsWithHeader(string(head)), extension == "txt" && taskFile.MatchString(filepath.Base(file)):
+		return "text", file
+	default:
+		return "csv", file
+	}
+}
+
+// head returns the start of the content, decompressed. What cannot be read is reported when the table is.
+func (f File) head(ctx context.Context) []byte {
+	const size = 4 << 10
+	opened, err := f.Open(ctx)
+	if err != nil {
+		return nil
+	}
+	defer opened.Close()
+	head, _ := io.ReadAll(io.NewSectionReader(opened, 0, min(size, f.Size)))
+	if decompress := DecompressorFor(f.Name, string(head)); decompress != nil {
+		if plain, err := decompress(io.NewSectionReader(opened, 0, f.Size)); err == nil {
+			defer plain.Close()
+			head, _ = io.ReadAll(io.LimitReader(plain, size))
+		}
+	}
+	return head
+}
+
+// nameOfColumn is stricter than a header needs to be, so that no message of a log is taken for one.
+var nameOfColumn = regexp.MustCompile(`^\x{feff}?"?\pL[\pL\pN_.-]*(?: [\pL()%]+)?"?\r?$`)
+
+// startsWithHeader reports whether the first line is names, with as many separators as the second has.
+func startsWithHeader(head string) bool {
+	first, rest, _ := strings.Cut(head, "\n")
+	second, _, _ := strings.Cut(rest, "\n")
+	return slices.ContainsFunc([]string{",", "\t", ";", "|"}, func(separator string) bool {
+		names := strings.Split(first, separator)
+		isNoName := func(name string) bool { return !nameOfColumn.MatchString(name) }
+		return len(names) > 1 && strings.Count(second, separator) >= len(names)-1 && !slices.ContainsFunc(names, isNoName)
+	})
 }

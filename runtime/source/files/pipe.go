@@ -1,7 +1,6 @@
 package files
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -33,10 +32,11 @@ func (pipeTree) stat(ctx context.Context, name string) (File, bool, error) {
 			c.err = c.fill(name)
 		}()
 	}
+	shown := name
 	if name == StandardInput {
-		name = "<stdin>"
+		shown = "<stdin>"
 	}
-	file, err := c.await(ctx, name)
+	file, err := c.await(ctx, shown)
 	return file, false, err
 }
 
@@ -96,35 +96,3 @@ func (c *pipeCopy) copyFrom(from io.Reader) (err error) {
 func (c *pipeCopy) Open(string) (fs.File, error) { return c, nil }
 
 func (c *pipeCopy) Close() error { return nil }
-
-// head returns the start of the content, decompressed. What cannot be read is reported when the table is.
-func (c *pipeCopy) head() []byte {
-	const size = 4 << 10
-	head, _ := io.ReadAll(io.NewSectionReader(c, 0, size))
-	if decompress := DecompressorFor(string(head)); decompress != nil {
-		if plain, err := decompress(io.NewSectionReader(c, 0, c.info.Size())); err == nil {
-			defer plain.Close()
-			head, _ = io.ReadAll(io.LimitReader(plain, size))
-		}
-	}
-	return head
-}
-
-// formatOfPipe names the format that the start of a pipe shows, since it has no extension.
-func formatOfPipe(ctx context.Context, path string) string {
-	var head []byte
-	if file, _, err := (pipeTree{}).stat(ctx, path); err == nil {
-		head = file.fsys.(*pipeCopy).head()
-	}
-	// The last three bytes that are passed over belong to UTF-16.
-	switch text := bytes.TrimLeft(bytes.TrimPrefix(head, []byte("\uFEFF")), "[ \t\r\n\xff\xfe\x00"); {
-	case bytes.HasPrefix(head, []byte("PAR1")):
-		return "parquet"
-	case bytes.HasPrefix(head, []byte("Obj\x01")):
-		return "avro"
-	case bytes.HasPrefix(text, []byte("{")):
-		return "json"
-	default:
-		return "csv"
-	}
-}

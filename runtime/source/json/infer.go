@@ -25,8 +25,17 @@ type shape struct {
 	scalars textfile.Scalars  // strings and booleans
 	element *shape            // of arrays, or nil
 	fields  map[string]*shape // of objects, or nil
-	// object is the number of the last object that had this member, by which a repeat within one is noticed.
+	// sightings has the last of each member, by its name in lower case if names are folded.
+	sightings map[string]*sighting
+	// last is the last object that had this member, in any spelling if names are folded. By it a repeat within one is noticed.
+	last *sighting
+	name string
+}
+
+// sighting is the number of an object, and how it spelled a member's name.
+type sighting struct {
 	object int
+	name   string
 }
 
 func (s *shape) asArray() *shape {
@@ -66,6 +75,26 @@ func (s *shape) merge(other *shape) {
 	}
 }
 
+// fold makes one member, at any depth, of those whose names differ only in case. It has the spelling that sorts first.
+func (s *shape) fold() {
+	if s.element != nil {
+		s.element.fold()
+	}
+	kept := map[string]*shape{}
+	for _, name := range slices.Sorted(maps.Keys(s.fields)) {
+		key := strings.ToLower(name)
+		if kept[key] == nil {
+			kept[key] = s.fields[name]
+			continue
+		}
+		kept[key].merge(s.fields[name])
+		delete(s.fields, name)
+	}
+	for _, f := range s.fields {
+		f.fold()
+	}
+}
+
 // typeOf returns the most specific type that holds all that s has seen, with the NULL type for what it has not.
 func (t *table) typeOf(s *shape) *types.Type {
 	found := s.scalars.Widen(s.numbers.Type(types.BigInt, t.preferDecimal))
@@ -97,6 +126,9 @@ func (t *table) Schema(ctx context.Context, listed []files.File) ([]types.Field,
 	var all shape
 	for _, f := range found {
 		all.merge(f.shape)
+	}
+	if t.foldsNames {
+		all.fold()
 	}
 	record := t.newInferrer().Settle(t.typeOf(&all))
 	if record == nil || record.Kind != types.StructKind {
@@ -144,7 +176,7 @@ type surveyor struct {
 	batch    textfile.Batch
 	objects  int
 	// repeated is a name that some object has twice, or nil.
-	repeated *string
+	repeated *names.Clash
 }
 
 func (t *table) newSurveyor(ctx context.Context) *surveyor {
@@ -156,13 +188,30 @@ func (t *table) newSurveyor(ctx context.Context) *surveyor {
 	return s
 }
 
-// member notes that the object with that number has a member, and returns its shape.
-func (s *surveyor) member(object int, name string, of *shape) *shape {
-	if of.object == object {
-		s.repeated = new(strings.Clone(name))
+// member notes that the object with that number, which has the shape parent, has a member, and returns the member's shape.
+func (s *surveyor) member(parent *shape, object int, name string, of *shape) *shape {
+	if of.last == nil {
+		of.name = strings.Clone(name)
+		of.last = parent.sightingOf(of.name, s.foldsNames)
 	}
-	of.object = object
+	if of.last.object == object {
+		s.repeated = &names.Clash{First: of.last.name, Second: of.name}
+	}
+	*of.last = sighting{object, of.name}
 	return of
+}
+
+func (s *shape) sightingOf(name string, foldsNames bool) *sighting {
+	if foldsNames {
+		name = strings.ToLower(name)
+	}
+	if s.sightings == nil {
+		s.sightings = map[string]*sighting{}
+	}
+	if s.sightings[name] == nil {
+		s.sightings[name] = new(sighting)
+	}
+	return s.sightings[name]
 }
 
 func (s *surveyor) block(f *file, block textfile.Block) (*shape, error) {
@@ -190,10 +239,10 @@ func (s *surveyor) block(f *file, block textfile.Block) (*shape, error) {
 				records.asObject()
 				records.fields[m.key.name] = column
 			}
-			s.observe(s.member(record, m.key.name, columns[m.key.column]), block.Text[m.Start:m.End])
+			s.observe(s.member(records, record, m.key.name, columns[m.key.column]), block.Text[m.Start:m.End])
 		}
 		if s.repeated != nil {
-			return records, names.Clash{First: *s.repeated, Second: *s.repeated}.In("the record at " + block.Place(int(w.record.Start)))
+			return records, s.repeated.In("the record at " + block.Place(int(w.record.Start)))
 		}
 	}
 	return records, nil
@@ -227,7 +276,7 @@ func (s *surveyor) observeNode(into *shape, n jsonfmt.Node) {
 		s.objects++
 		object := s.objects
 		for name, member := range n.Members() {
-			s.observeNode(s.member(object, name, into.field(name)), member)
+			s.observeNode(s.member(into, object, name, into.field(name)), member)
 		}
 	case kind == jsonfmt.String && n.Text() != "":
 		s.batch.Reset()

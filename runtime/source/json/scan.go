@@ -9,6 +9,7 @@ import (
 	jsonfmt "github.com/sqlc-go/sqlc-go/internal/base/textfmt/json"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/names"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -33,9 +34,12 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 			return slices.IndexFunc(request.Columns, func(f types.Field) bool { return f.Name == name })
 		}
 	}
+	// Inferred fields may stand for several spellings. A compiled query may instead ask for two that differ only in case.
+	ignoreCase := t.ignoreCase || t.foldsNames && data.Declared == nil && names.Check(request.Columns, "") == nil
 	return textfile.NewScan(ctx, found, request, t.Recovery, func(b *textfile.Batch) textfile.Parser {
 		decoder, _ := jsonfmt.NewDecoder(textfile.OptionsOf(t.options)) // newTable has checked the options
-		decoder.Verbatim, decoder.IgnoreCase = true, t.ignoreCase
+		decoder.Verbatim, decoder.IgnoreCase = true, ignoreCase
+		decoder.PreferExact = ignoreCase && !t.ignoreCase
 		values := make([][vector.Size]textfile.Span, len(request.Columns))
 		return &parser{table: t, Batch: b, files: found, columns: request.Columns, request: request, decoder: decoder,
 			walker: t.newWalker(&b.Arena, columnOf), values: values}

@@ -15,7 +15,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
 )
 
-var kind = files.Kind{Name: "json", Extensions: []string{"json", "jsonl", "ndjson"}, New: newTable}
+var kind = files.Kind{Name: "json", Extensions: []string{"json", "jsonl", "ndjson", "geojson"}, New: newTable}
 
 // Provider opens JSON tables.
 var Provider = kind.Provider()
@@ -37,6 +37,8 @@ type table struct {
 	mayBeLines, mayBeDocument     bool
 	scalarsAsStrings, datePattern bool
 	preferDecimal, ignoreCase     bool
+	// foldsNames says that members whose names differ only in case are inferred as one, unless an object has both.
+	foldsNames bool
 
 	known     files.Cache[*file]
 	surveying sync.Mutex
@@ -58,6 +60,7 @@ func newTable(d source.Definition) (files.Format, error) {
 	t.mayBeLines, t.mayBeDocument = !o.Flag("multiLine", false), o.Flag("multiLine", true)
 	t.scalarsAsStrings, t.preferDecimal = o.Flag("primitivesAsString", false), o.Flag("prefersDecimal", false)
 	t.ignoreCase = o.Flag("ignoreCase", false)
+	t.foldsNames = o.Flag("ignoreCase", d.Detect)
 	_, t.datePattern = o.Lookup("dateFormat")
 	_, err = jsonfmt.NewInferrer(o)
 	return t, err
@@ -73,7 +76,7 @@ type file struct {
 }
 
 func (t *table) sniff(ctx context.Context, listed files.File) (*file, error) {
-	text, err := textfile.Open(ctx, listed, t.Encoding)
+	text, err := t.Open(ctx, listed)
 	if err != nil {
 		return nil, err
 	}
@@ -85,6 +88,7 @@ func (t *table) sniff(ctx context.Context, listed files.File) (*file, error) {
 		f.lines = !t.mayBeDocument || t.mayBeLines && t.startsWithLine(start)
 		if f.lines {
 			f.Estimate(strings.Count(head, "\n")+1, len(head))
+			f.MostlySound = areMostlyObjects(head)
 		} else {
 			f.Estimate(strings.Count(head, "}"), len(head))
 		}
@@ -110,6 +114,19 @@ func (t *table) startsWithLine(head string) bool {
 	}
 	_, firstEnd := first.Bounds()
 	return firstEnd <= end
+}
+
+// areMostlyObjects reports whether most lines start and end as an object does.
+func areMostlyObjects(head string) bool {
+	balance := 0
+	for line := range strings.Lines(head) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "{") && strings.HasSuffix(line, "}") {
+			balance++
+		} else if line != "" {
+			balance--
+		}
+	}
+	return balance > 0
 }
 
 // recordEnd is the framing of objects that may span lines. Brackets need no counting: only objects are records.

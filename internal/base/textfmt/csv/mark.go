@@ -68,19 +68,40 @@ type Texts struct {
 	columns []textColumn
 	// hasEmpty leaves out the empty strings of a single column, which need no mark; see [IsLoneEmpty].
 	hasEmpty bool
+	// observed counts bytes. Beyond those that are held back, a file is marked whatever its texts look like.
+	observed int
 }
 
-type textColumn struct{ hasFigure, hasWord bool }
+type textColumn struct {
+	name               string
+	hasFigure, hasWord bool
+	// These say that a text looks typed to [KindOf], that one does not, and that one is the name of the column.
+	hasTyped, hasUntyped, hasName bool
+}
 
-// NewTexts returns the Texts of a file with that many columns.
-func NewTexts(width int) *Texts { return &Texts{columns: make([]textColumn, width)} }
+// NewTexts returns the Texts of a file with columns of those names.
+func NewTexts(names []string) *Texts {
+	t := &Texts{columns: make([]textColumn, len(names))}
+	for i, name := range names {
+		t.columns[i].name = name
+	}
+	return t
+}
 
 // Observe takes in a value of a column of text.
 func (t *Texts) Observe(column int, text string) {
-	switch c := &t.columns[column]; {
+	c := &t.columns[column]
+	if t.observed <= mostHeld && text != "" {
+		t.observed += len(text)
+		isTyped := KindOf(text).IsTyped()
+		c.hasTyped = c.hasTyped || isTyped
+		c.hasUntyped = c.hasUntyped || !isTyped
+		c.hasName = c.hasName || text == c.name
+	}
+	switch {
 	case text == "":
 		t.hasEmpty = t.hasEmpty || len(t.columns) > 1
-	case c.hasWord:
+	case c.hasWord, IsMissing(strings.TrimSpace(text)):
 	case !Misleads(text):
 		c.hasWord = true
 	case !c.hasFigure:
@@ -90,13 +111,25 @@ func (t *Texts) Observe(column int, text string) {
 
 func isFigure(text string) bool { return figure.MatchString(strings.TrimSpace(text)) }
 
+// isNoName reports whether a column's name could keep its row from being taken for the header.
+func isNoName(name string) bool {
+	return isFigure(name) || KindOf(name) != Word || strings.HasPrefix(name, "#")
+}
+
 // NeedMark reports whether some text would be misread in a file with no mark.
 func (t *Texts) NeedMark() bool {
 	return t.hasEmpty || slices.ContainsFunc(t.columns, func(c textColumn) bool { return c.hasFigure && !c.hasWord })
 }
 
+// hasStrayWords reports whether words among figures could make a row look like a header, units or a footer.
+func (t *Texts) hasStrayWords() bool {
+	return slices.ContainsFunc(t.columns, func(c textColumn) bool { return c.hasTyped && c.hasUntyped && (len(t.columns) > 1 || c.hasName) })
+}
+
 // mayNeedMark reports whether more rows could need one.
-func (t *Texts) mayNeedMark() bool { return len(t.columns) > 1 || !t.columns[0].hasWord }
+func (t *Texts) mayNeedMark() bool {
+	return len(t.columns) > 1 || !t.columns[0].hasWord || t.columns[0].hasTyped
+}
 
 // MarkingWriter holds back the first lines of a file, to put a header before them that is marked only if they need it.
 type MarkingWriter struct {
@@ -130,13 +163,14 @@ func (w *MarkingWriter) Close() error {
 	if w.started {
 		return nil
 	}
-	return w.start(w.Texts != nil && w.Texts.NeedMark())
+	mayEndInFooter := len(w.Names) > 1 && footerSign.Match(w.held[max(len(w.held)-FooterReach, 0):])
+	return w.start(mayEndInFooter || w.Texts != nil && (w.Texts.NeedMark() || w.Texts.hasStrayWords()))
 }
 
 func (w *MarkingWriter) start(marked bool) error {
 	w.started = true
 	header := PlainHeader(w.Names)
-	if marked || slices.ContainsFunc(w.Names, isFigure) || len(w.Names) == 1 && SeparatorLine.MatchString(w.Names[0]+"\n") {
+	if marked || slices.ContainsFunc(w.Names, isNoName) || len(w.Names) == 1 && SeparatorLine.MatchString(w.Names[0]+"\n") {
 		header = MarkedHeader(w.Names)
 	}
 	line, err := w.Spell(header)

@@ -11,6 +11,7 @@ import (
 
 // figure matches all that such a reader may take for a number, a time or a boolean, and a little more.
 var figure = regexp.MustCompile(`^(?:[-+−－＋(]?[.,]?\pN[\pN\pZ.,/:+\-TZ'’．，]*(?:[eE][-+]?\d+)?\)?|\d+[-/.]\d+[-/.]\d+[ T].*|` +
+	namedMonthDate + `(?:[ T].*)?|` +
 	`(?i:true|false|[-+]?(?:nan|inf|infinity)))$`)
 
 // MisleadsAsName reports whether a column's name would be misread without quotes.

@@ -22,6 +22,8 @@ type Decoder struct {
 	Verbatim bool
 	// IgnoreCase matches the names of members and fields in any case, as Hive does.
 	IgnoreCase bool
+	// PreferExact gives a field, of several members that match it so, the one that matches in case too.
+	PreferExact bool
 
 	parser Parser
 	guide  guide
@@ -144,6 +146,9 @@ func (d *Decoder) readStruct(cx *fn.Context, object Node, t *types.Type, skipped
 	first, fields := d.openStruct(t), d.shapeOf(t).object
 	for name, member := range object.Members() {
 		if i := fields.members[d.key(name)].number(); i >= 0 && i != skipped {
+			if d.PreferExact && !d.fields[first+i].Null && name != t.Fields[i].Name {
+				continue
+			}
 			if c, ok := d.read(cx, member, t.Fields[i].Type); ok {
 				d.fields[first+i] = c
 			}

@@ -131,6 +131,9 @@ func (d *Decoder) plainStruct(cx *fn.Context, s *shape, pos, depth, skipped int)
 		if i := b.number(); i >= 0 && i != skipped {
 			var field value.Cell
 			field, pos = d.plainValue(cx, s.members[i], start, depth+1)
+			if d.PreferExact && !d.fields[first+i].Null {
+				pos = -1
+			}
 			d.fields[first+i] = field
 		} else {
 			pos = d.guide.Value(start, depth+1)

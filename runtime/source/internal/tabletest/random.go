@@ -19,10 +19,11 @@ import (
 var awkward = []string{
 	"", " ", "x", "name", "é😀", "NA", "NULL", "#note", "007", "12", "1.50", "-1e5", "+5", " 12", "(2.5)", "TRUE", "NaN", "2024-01-02",
 	"01/02/2024", "2024-01-02 03:04:05", ",", ";", "|", "\t", `"`, `""`, `\`, `\"`, "'", "\n", "\r\n", "\r", "a;b", "a, b", "{}", "\uFEFF",
-	"1,234", "1,234.5", "1,5", "sep=;",
+	"1,234", "1,234.5", "1,5", "sep=;", "Total", "Source: us", "kg", "-", "$5", "10.200.100.100", "1.250", "a", "(2 rows)",
+	"5 Mar 2024", "May 5, 2024", "inf",
 }
 
-var awkwardNames = []string{"a", "b", "Total", "2020", "1.5", "true", "sum(x, y)", "p;q", "r|s", `"t"`, "#u", "v\nw", "_c9", "sep=;", "x y"}
+var awkwardNames = []string{"a", "b", "Total", "2020", "1.5", "true", "sum(x, y)", "p;q", "r|s", `"t"`, "#u", "v\nw", "_c9", "sep=;", "x y", "NA", "$5"}
 
 // Random returns a small table of awkward names and values, with many NULLs.
 func Random(random *rand.Rand) Sample {

@@ -102,6 +102,12 @@ func (b *blocks) read() (block Block, err error) {
 		if e.end, err = b.findEnd(e.begin, e.begin+SplitSize); err != nil {
 			return block, err
 		}
+		if err := b.fill(e.end + f.Tail); err != nil {
+			return block, err
+		}
+		if f.Tail > 0 && b.atEnd {
+			e.end = b.end()
+		}
 		b.next, b.done = e.end, b.atEnd && e.end == b.end()
 		block.Last = b.done
 	}

@@ -20,6 +20,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
@@ -33,7 +34,12 @@ type File struct {
 	Framing Framing
 	// Rows is an estimate.
 	Rows int64
+	// Tail is how many bytes of its end are kept in its last block, where a format looks for a footer.
+	Tail int64
+	// MostlySound says that most of its first records are well formed, so that a lenient mode would keep most of the data.
+	MostlySound bool
 
+	advisor    Advisor
 	decompress files.Decompressor
 	encoding   encoding.Encoding // nil for UTF-8
 	markSize   int64
@@ -46,18 +52,18 @@ type File struct {
 
 const byteOrderMark = "\uFEFF"
 
-// Open finds how a file is stored. A nil encoding is UTF-8, and a byte-order mark overrules any.
-func Open(ctx context.Context, listed files.File, charset encoding.Encoding) (*File, error) {
-	f := &File{File: listed}
+// Open finds how a file is stored. A byte-order mark overrules the option `encoding`.
+func (s Settings) Open(ctx context.Context, listed files.File) (*File, error) {
+	f := &File{File: listed, advisor: s.Advisor}
 	if from := listed.Stream(); from != nil {
-		f.live = newLiveText(ctx, f, from, charset)
+		f.live = newLiveText(ctx, f, from, s.Encoding)
 		return f, nil
 	}
 	magic, _, err := f.read(ctx, 16)
 	if err != nil {
 		return nil, err
 	}
-	if f.decompress = files.DecompressorFor(magic); f.decompress != nil {
+	if f.decompress = files.DecompressorFor(f.Name, magic); f.decompress != nil {
 		if magic, _, err = f.read(ctx, 16); err != nil {
 			return nil, err
 		}
@@ -68,7 +74,7 @@ func Open(ctx context.Context, listed files.File, charset encoding.Encoding) (*F
 	case strings.HasPrefix(magic, "\xff\xfe"), strings.HasPrefix(magic, "\xfe\xff"):
 		f.encoding = unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
 	default:
-		f.encoding = charset
+		f.encoding = s.Encoding
 	}
 	return f, nil
 }
@@ -216,8 +222,8 @@ func (f *File) CheckText(ctx context.Context, text string, offset int64) error {
 }
 
 func (f *File) errEncoding(ctx context.Context, offset int64) error {
-	return sqlerr.New("MALFORMED_CHARACTER_CODING", "%s is not UTF-8 text: "+
-		"set the option `encoding` to the file's, such as windows-1252 or UTF-16LE", f.Place(ctx, offset))
+	return sqlerr.New("MALFORMED_CHARACTER_CODING", "%s is not UTF-8 text: %s, or whichever is the file's", f.Place(ctx, offset),
+		f.advisor.Advise(source.With("encoding", "windows-1252"), source.With("encoding", "UTF-16LE")))
 }
 
 func (f *File) errTooLong(ctx context.Context, offset int64) error {

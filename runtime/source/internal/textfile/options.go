@@ -17,6 +17,7 @@ import (
 // Settings are the options that every text format has.
 type Settings struct {
 	textfmt.Recovery
+	Advisor
 	// Encoding is nil for UTF-8.
 	Encoding encoding.Encoding
 
@@ -31,6 +32,7 @@ var sharedOptions = []string{
 // NewSettings reads the shared options, and refuses any that is neither one of them nor one of the format's own.
 func NewSettings(d source.Definition, own ...string) (s Settings, err error) {
 	o := d.Options
+	s.flagTable = d.FlagName
 	mode, errMode := o.Choice("mode", string(textfmt.FailFast), string(textfmt.Permissive), string(textfmt.DropMalformed))
 	s.Recovery = textfmt.NewRecovery(OptionsOf(o))
 	s.Mode = textfmt.Mode(mode)
@@ -50,6 +52,12 @@ func NewSettings(d source.Definition, own ...string) (s Settings, err error) {
 		}
 	}
 	return s, s.Check(types.Struct(d.Schema...))
+}
+
+// WithLineEnd returns settings by which each line that is written ends in any text.
+func (s Settings) WithLineEnd(end string) Settings {
+	s.lineEnd = end
+	return s
 }
 
 // IsCorruptColumn reports whether a column takes the text of malformed records rather than data.
@@ -75,5 +83,5 @@ func WritingOptions(options source.Options) *textfmt.Options {
 
 // Extension returns what follows the format's own extension in the names of files that are written.
 func (s Settings) Extension() string {
-	return map[string]string{"gzip": ".gz", "zstd": ".zst"}[s.compression]
+	return map[string]string{"gzip": ".gz", "zstd": ".zst", "bzip2": ".bz2"}[s.compression]
 }

@@ -3,6 +3,7 @@ package textfile
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -37,8 +38,12 @@ func (b *Batch) Reject(row vector.Row, at int, fault error) error {
 	if b.Lenient {
 		return nil
 	}
-	return b.Malformed(at, fault).
-		Suggest("the option `mode` can be PERMISSIVE, to get NULL for what cannot be read, or DROPMALFORMED")
+	err := b.Malformed(at, fault)
+	// Nothing is known of how many values fit their types.
+	if _, isMismatch := errors.AsType[*textfmt.Mismatch](fault); isMismatch || !b.File.MostlySound {
+		return err
+	}
+	return err.Suggest("to get NULL for what cannot be read, %s", b.File.advisor.Advise(source.With("mode", "PERMISSIVE")))
 }
 
 // IsMalformed reports whether a row has been rejected.

@@ -37,13 +37,22 @@ func (f *File) splits() int {
 	if !f.seekable() {
 		return 1
 	}
-	return int((f.size() - f.Start + SplitSize - 1) / SplitSize)
+	size := f.size() - f.Start
+	if size > 0 {
+		size = max(size-f.Tail, 1)
+	}
+	return int((size + SplitSize - 1) / SplitSize)
 }
 
 func (f *File) size() int64 { return f.Size - f.markSize }
 
 // mark returns the offset after which the first end of a record begins a split. Split 0 begins at its mark.
-func (f *File) mark(split int) int64 { return f.Start + int64(split)*SplitSize }
+func (f *File) mark(split int) int64 {
+	if split >= f.splits() {
+		return f.size()
+	}
+	return f.Start + int64(split)*SplitSize
+}
 
 // window is a part of a file's text, in a buffer that is reused.
 type window struct {

@@ -23,7 +23,7 @@ type AppendRecord func(cx *fn.Context, buf []byte, row value.List) ([]byte, erro
 // and keeps a byte-order mark, by which other programs tell the encoding.
 func (s Settings) Replacing(ctx context.Context, old files.File) Settings {
 	s.compression = cmp.Or(files.CodecOf(old.Name), s.compression)
-	text, err := Open(ctx, old, nil)
+	text, err := Settings{}.Open(ctx, old)
 	switch {
 	case err != nil: // a file that cannot be read can still be replaced
 	case text.markSize > 0:

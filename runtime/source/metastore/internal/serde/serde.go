@@ -102,14 +102,14 @@ func lineEnd(text string, from int) int {
 	}
 }
 
-// hadoopCodecs end the names of files that are compressed in Hadoop's own framing.
-var hadoopCodecs = []string{".deflate", ".snappy", ".lz4", ".lzo", ".lzo_deflate"}
+// lzoExtensions end the names of files that are compressed with LZO.
+var lzoExtensions = []string{".lzo", ".lzo_deflate"}
 
 func (f *format) sniff(ctx context.Context, listed files.File) (*textfile.File, error) {
-	if codec := path.Ext(listed.Name); slices.Contains(hadoopCodecs, codec) {
+	if codec := path.Ext(listed.Name); slices.Contains(lzoExtensions, codec) {
 		return nil, sqlerr.New("UNSUPPORTED_FEATURE", "cannot read %s: text that is compressed as %s is not supported", listed.Name, codec)
 	}
-	file, err := textfile.Open(ctx, listed, f.Encoding)
+	file, err := f.Open(ctx, listed)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,98 @@
+package csv
+
+import (
+	"regexp"
+	"strings"
+)
+
+// CellKind is what a cell looks like to a reader that has to find the header and the margins of a table.
+// It is looser than a type: $5 is a Number and 18-24 a Time, although a column of either is text.
+type CellKind uint8
+
+// The kinds of cells.
+const (
+	Blank CellKind = iota
+	Missing
+	Word
+	Number
+	Time
+	Boolean
+	CellKinds // their number
+)
+
+// IsTyped reports whether cells of the kind are figures rather than names.
+func (k CellKind) IsTyped() bool { return k >= Number }
+
+const monthName = `(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}`
+
+// namedMonthDate starts 5 Jan 2024, 05-JAN-2024 and January 5, 2024.
+const namedMonthDate = `(?:\d{1,2}[- ]` + monthName + `[- ]|` + monthName + ` \d{1,2}, )\d{4}`
+
+// NamedMonthDate matches the start of a text that is such a date.
+var NamedMonthDate = regexp.MustCompile(`^` + namedMonthDate)
+
+var (
+	dateCell   = regexp.MustCompile(`^(?:\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|` + namedMonthDate + `)(?:[ T].*)?$`)
+	numberCell = regexp.MustCompile(`^[-+−(]?\p{Sc}?[-−]?[.,]?\d[\d.,'’\pZ]*(?:[eE][-+]?\d+)?[%\p{Sc}]?[-)]?$`)
+	timeCell   = regexp.MustCompile(`^\d[\d.,/:+\-TZ ]*$`)
+)
+
+// KindOf returns the kind of a cell's text.
+func KindOf(text string) CellKind {
+	text = strings.TrimSpace(text)
+	switch {
+	case text == "":
+		return Blank
+	case IsMissing(text), text == "NaN":
+		return Missing
+	case strings.EqualFold(text, "true"), strings.EqualFold(text, "false"):
+		return Boolean
+	case strings.TrimPrefix(text, "-") == "Infinity", strings.TrimPrefix(text, "-") == "inf", strings.TrimPrefix(text, "-") == "Inf":
+		return Number
+	case !strings.ContainsAny(text, "0123456789"):
+		return Word
+	case strings.Trim(text, "0123456789") == "":
+		return Number
+	case dateCell.MatchString(text):
+		return Time
+	case numberCell.MatchString(text):
+		return Number
+	case timeCell.MatchString(text):
+		return Time
+	default:
+		return Word
+	}
+}
+
+// IsMissing reports whether text is what a program or a person writes in place of a number or a time that is not there.
+func IsMissing(text string) bool {
+	switch text {
+	case "NA", "na", "N/A", "n/a", "N.A.", "n.a.", "<NA>", "nan", "NaT", "NULL", "null", "Null", "(null)", "None", "none", "nil", `\N`,
+		"-", "--", "---", "–", "—", "?", ".", "..", "...", "…", ":",
+		"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!":
+		return true
+	default:
+		return false
+	}
+}
+
+// FooterReach is how many bytes from the end of a file a reader looks for a footer.
+const FooterReach = 16 << 10
+
+const (
+	totalWord = `(?:grand |sub-? ?)?totals?|sum|average|mean|summe|gesamt(?:summe)?|insgesamt|totaal|totale|totalt|totaux|summa|suma|` +
+		`razem|итого|всего|合计|合計|总计|總計|総計|합계`
+	noteWord = `(?:sources?|notes?):`
+)
+
+var (
+	// TotalLabel matches a cell that names a row of totals and nothing else.
+	TotalLabel = regexp.MustCompile(`(?i)^\s*(?:` + totalWord + `)\s*:?\s*$`)
+	// TotalPhrase also matches one such as "Total sales" or "North total", which may as well be a name.
+	TotalPhrase = regexp.MustCompile(`(?i)^\s*(?:` + totalWord + `)(?:[\s:(]|$)|\stotals?\s*$`)
+	// NoteLabel matches the start of a note below a table.
+	NoteLabel = regexp.MustCompile(`(?i)^\s*` + noteWord)
+
+	// footerSign matches lines that a reader may take for a footer: it finds the labels above, and a last row with no first value.
+	footerSign = regexp.MustCompile(`(?i)(?:^|[\s",;|])(?:` + totalWord + `)(?:[\s:(",;|]|$)|` + noteWord + `|\n[,;|\t][^\n]*\n$`)
+)
