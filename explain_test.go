@@ -24,6 +24,8 @@ func TestExplainShowsAWriteAndDoesNotCarryItOut(t *testing.T) {
 		"EXTENDED INSERT OVERWRITE DIRECTORY 'out' USING csv SELECT 1":                 "== Optimized Logical Plan ==\nWrite csv.out overwrite\n",
 		"INSERT INTO sales VALUES (1, 'a')":                                            "NOT_ENOUGH_DATA_COLUMNS",
 		"ANALYZE INSERT INTO sales VALUES (1, 'a', 'west', 1)":                         "would carry out this write",
+		"CREATE TABLE t USING nosuch AS SELECT 1 AS a":                                 "DATA_SOURCE_NOT_FOUND",
+		"CREATE TABLE t PARTITIONED BY (a) AS SELECT 1 AS a":                           "ALL_PARTITION_COLUMNS_NOT_ALLOWED",
 		"CREATE TABLE empty (id INT)":                                                  "has a plan to explain",
 	} {
 		got, err := sqlcgo.Collect[string](t.Context(), s.SQL("EXPLAIN "+statement))

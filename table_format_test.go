@@ -143,3 +143,11 @@ func TestALayoutAndOneLineMakeATableFormat(t *testing.T) {
 		t.Errorf("a second writer of a version got %v", err)
 	}
 }
+
+func TestATableFormatNeedsALocationInAWarehouse(t *testing.T) {
+	s := open(t, sqlcgo.WithProvider(ledgerFormat.Provider()), sqlcgo.WithWarehouse(t.TempDir()))
+	for _, rest := range []string{"(id INT) USING ledger", "USING ledger AS SELECT 1 AS id"} {
+		expectClass(t, s.Exec(t.Context(), "CREATE TABLE sales "+rest), "UNSUPPORTED_FEATURE")
+		expectClass(t, s.Table("sales").Err(), "TABLE_OR_VIEW_NOT_FOUND")
+	}
+}

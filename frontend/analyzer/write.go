@@ -9,6 +9,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -77,12 +78,22 @@ func (in *insertion) resolveStatic() {
 		case in.static[i] != nil:
 			fail(partition.Column.Span, "DUPLICATE_KEY", "%s is given twice", partition.Column)
 		case partition.Value != nil:
-			in.static[i] = in.rowless(syntax.CastTo(partition.Value, columns[i].Type))
-			if constant := in.constantValue(in.static[i]); constant != nil {
-				in.static[i] = &ir.Literal{Span: partition.Value.Where(), T: constant.T, Cell: constant.Cell}
-			}
+			in.static[i] = in.staticValue(partition.Value, columns[i].Type)
 		}
 	}
+}
+
+// staticValue resolves the value of a partition. It is computed both to pick what an overwrite removes and for the new rows,
+// so it must give the same each time.
+func (in *insertion) staticValue(written ir.Expr, t *types.Type) ir.Expr {
+	resolved := in.rowless(syntax.CastTo(written, t))
+	if !ir.Deterministic(resolved) || tree.Has[*ir.Subquery](resolved) {
+		fail(written.Where(), "UNSUPPORTED_FEATURE", "the value of a partition is made of constants and parameters; let the query give any other")
+	}
+	if constant := in.constantValue(resolved); constant != nil {
+		return &ir.Literal{Span: written.Where(), T: constant.T, Cell: constant.Cell}
+	}
+	return resolved
 }
 
 // rowless resolves an expression that reads no row. It is resolved as a query, so that the user's rules see its subqueries.

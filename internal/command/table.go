@@ -32,7 +32,7 @@ func createTableIn(ctx context.Context, s *Statement, node *syntax.CreateTable, 
 	if err != nil {
 		return err
 	}
-	t, err := describeTable(ctx, s, node)
+	t, _, err := describeTable(ctx, s, node)
 	if err != nil {
 		return err
 	}
@@ -77,39 +77,39 @@ func withStorageOfModel(ctx context.Context, s *Statement, node *syntax.CreateTa
 	return &heir, nil
 }
 
-// describeTable checks what a statement says of a table.
-func describeTable(ctx context.Context, s *Statement, node *syntax.CreateTable) (*store.NewTable, error) {
+// describeTable checks what a statement says of a table. It also returns its analysed query, if it has one.
+func describeTable(ctx context.Context, s *Statement, node *syntax.CreateTable) (*store.NewTable, ir.Plan, error) {
 	declared, query, err := declaredColumns(ctx, s, node)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	declared, err = partitionsLast(node, declared)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	t := newTable(ctx, s, node, query)
 	t.Schema = fieldsOf(declared)
 	if err := checkDistinct(node.Name, "COLUMN_ALREADY_EXISTS", t.Schema); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for _, column := range declared {
 		missing, err := freezeDefault(ctx, s, column)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		t.Columns = append(t.Columns, catalog.Column{Field: column.Field, Default: column.Default, Missing: missing, Comment: column.Comment})
 	}
 	if err := checkNullsKept(t); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	t.PartitionBy = catalog.PartitionNames(t.Columns, len(node.PartitionBy))
 	if err := findProvider(s, node, t); err != nil {
-		return nil, at(node.Name, err)
+		return nil, nil, at(node.Name, err)
 	}
 	if t.NeedsHome() && t.Schema == nil {
-		return nil, errAt(node.Name, "UNABLE_TO_INFER_SCHEMA", "%s needs columns, a query or a location", node.Name)
+		return nil, nil, errAt(node.Name, "UNABLE_TO_INFER_SCHEMA", "%s needs columns, a query or a location", node.Name)
 	}
-	return t, at(node.Name, files.CheckPartitions(t.Schema, t.PartitionBy))
+	return t, query, at(node.Name, files.CheckPartitions(t.Schema, t.PartitionBy))
 }
 
 // newTable returns a table without its columns. query is analysed, or nil.
@@ -148,16 +148,11 @@ func planCreateTable(ctx context.Context, s *Statement, node *syntax.CreateTable
 	if node.Query == nil {
 		return nil, errNoPlan(s)
 	}
-	declared, query, err := declaredColumns(ctx, s, node)
+	t, query, err := describeTable(ctx, s, node)
 	if err != nil {
 		return nil, err
 	}
-	declared, err = partitionsLast(node, declared)
-	if err != nil {
-		return nil, err
-	}
-	schema := fieldsOf(declared)
-	into := &catalog.Target{Table: catalog.NewTable(nil, schema, nil), Columns: columnsOfSchema(schema), Partitions: len(node.PartitionBy)}
+	into := &catalog.Target{Table: catalog.NewTable(nil, t.Schema, nil), Columns: t.Columns, Partitions: len(node.PartitionBy)}
 	write, err := planFill(ctx, s, node.Name, query, into)
 	if err != nil {
 		return nil, err

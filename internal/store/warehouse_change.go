@@ -89,6 +89,9 @@ func (f *folder) createManaged(ctx context.Context, names *catalog.Catalog, name
 	err := f.warehouse.CreateManaged(ctx, name, t.IfExists, stored, func(data string, definition *files.Attachment) error {
 		t.Path, t.Mode = data, source.ErrorIfExists
 		rows := t.Provider.Open(t.Definition)
+		if err := files.CheckGuardable(rows); err != nil {
+			return err
+		}
 		if definition != nil {
 			rows, t.Mode = files.Replacing(rows, *definition), source.Overwrite
 		}

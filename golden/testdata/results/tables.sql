@@ -153,6 +153,13 @@ sql:1:31: error: [PARTITIONS_NOT_FOUND] visits is not partitioned by n (SQLSTATE
     INSERT INTO visits PARTITION (n = 1) VALUES (1)
                                   ^
 
+-- Such a value could pick one partition to empty, and others to fill.
+INSERT OVERWRITE visits PARTITION (day = int(rand() * 3)) VALUES (1)
+----
+
+INSERT OVERWRITE visits PARTITION (day = (SELECT max(day) FROM visits)) VALUES (1)
+----
+
 CREATE DATABASE shop;
 USE shop;
 CREATE TABLE copy LIKE default.visits;
