@@ -111,6 +111,9 @@ func (b *Binder) traits(name string) (traits macroTrait) {
 }
 
 func (b *Binder) errUnknown(c Call) error {
+	if err := ErrUnsupported(c.Name, c.Span); err != nil {
+		return err
+	}
 	err := sqlerr.New("UNRESOLVED_ROUTINE", "no function named `%s`", c.Name).At(c.Span)
 	if near := spelling.Nearest(c.Name, b.Names()); near != "" {
 		return err.Suggest("did you mean `%s`?", near)

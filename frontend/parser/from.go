@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -220,6 +221,10 @@ func (p *parser) pivotOrUnpivot(input ir.Plan) ir.Plan {
 	p.expect("FOR")
 	pivot.Columns = oneOrParenList(p, p.column)
 	p.expect("IN")
+	if p.at("(") && p.startsQuery(1) {
+		p.fail(sqlerr.New(unsupported, "the values of PIVOT cannot come from a query, since they name its columns").
+			At(p.here()).Suggest("list them, as in IN ('a', 'b')"))
+	}
 	pivot.Values = parenList(p, p.namedExpr)
 	p.expect(")")
 	pivot.Span = p.since(start)

@@ -121,3 +121,27 @@ SELECT 1 FROM VALUES ('one') t(s) WHERE s = 1
 sql:1:41: error: [CAST_INVALID_INPUT] 'one' is not a valid BIGINT (SQLSTATE 22018)
     SELECT 1 FROM VALUES ('one') t(s) WHERE s = 1
                                             ^^^^^ use try_cast to get NULL
+
+SELECT parse_json('1')
+----
+sql:1:8: error: [UNSUPPORTED_FEATURE] Spark's function `parse_json` is not supported, since sqlc-go lacks the type VARIANT (SQLSTATE 0A000)
+    SELECT parse_json('1')
+           ^^^^^^^^^^^^^^^ read JSON text with from_json or get_json_object
+
+SELECT * FROM variant_explode(NULL)
+----
+sql:1:15: error: [UNSUPPORTED_FEATURE] Spark's function `variant_explode` is not supported, since sqlc-go lacks the type VARIANT (SQLSTATE 0A000)
+    SELECT * FROM variant_explode(NULL)
+                  ^^^^^^^^^^^^^^^^^^^^^ read JSON text with from_json or get_json_object
+
+SELECT XPATH_INT('<a>1</a>', 'a')
+----
+sql:1:8: error: [UNSUPPORTED_FEATURE] Spark's function `xpath_int` is not supported, since sqlc-go lacks XML (SQLSTATE 0A000)
+    SELECT XPATH_INT('<a>1</a>', 'a')
+           ^^^^^^^^^^^^^^^^^^^^^^^^^^
+
+SELECT * FROM (SELECT 1 AS a, 2 AS b) PIVOT (sum(a) FOR b IN (SELECT 2))
+----
+sql:1:62: error: [UNSUPPORTED_FEATURE] the values of PIVOT cannot come from a query, since they name its columns (SQLSTATE 0A000)
+    ...ELECT * FROM (SELECT 1 AS a, 2 AS b) PIVOT (sum(a) FOR b IN (SELECT 2))
+                                                                   ^ list them, as in IN ('a', 'b')

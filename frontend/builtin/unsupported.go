@@ -1,0 +1,42 @@
+package builtin
+
+import (
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/ir"
+
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+)
+
+// unsupportedFamilies are the functions that Spark has and sqlc-go lacks. They are not among the built-in names,
+// so a user may define them. A name that ends in * is a prefix.
+var unsupportedFamilies = []struct{ names, subject, hint string }{
+	{
+		"parse_json try_parse_json is_variant_null variant_get try_variant_get variant_explode variant_explode_outer " +
+			"schema_of_variant schema_of_variant_agg to_variant_object",
+		"the type VARIANT", "read JSON text with from_json or get_json_object",
+	},
+	{"current_time make_time time time_diff time_trunc to_time try_to_time", "the type TIME", "use a TIMESTAMP_NTZ or a day-time interval"},
+	{"st_asbinary st_geogfromwkb st_geomfromwkb st_setsrid st_srid", "geospatial types", ""},
+	{"collate collation collations", "collations", "to ignore case, compare lower(...)"},
+	{"from_xml to_xml schema_of_xml xpath xpath_*", "XML", ""},
+	{"from_avro to_avro schema_of_avro from_protobuf to_protobuf", "Avro and Protobuf values in a column", ""},
+	{"hll_* theta_* kll_* approx_top_k* count_min_sketch", "these sketches", "approx_count_distinct and approx_percentile give estimates"},
+	{"reflect try_reflect java_method", "Java methods", "register a Go function"},
+	{"sql_keywords python_worker_logs", "listings of Spark's internals", ""},
+}
+
+// ErrUnsupported returns the error for a function of Spark's that sqlc-go lacks, or nil for any other name.
+func ErrUnsupported(name string, at ir.Span) error {
+	for _, family := range unsupportedFamilies {
+		for listed := range strings.FieldsSeq(family.names) {
+			prefix, isPrefix := strings.CutSuffix(listed, "*")
+			if name == listed || isPrefix && strings.HasPrefix(name, prefix) {
+				err := sqlerr.New("UNSUPPORTED_FEATURE", "Spark's function `%s` is not supported, since sqlc-go lacks %s", name, family.subject)
+				err.Hint = family.hint
+				return err.At(at)
+			}
+		}
+	}
+	return nil
+}
