@@ -6,11 +6,9 @@ import (
 	"maps"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/gen/golang"
 	"github.com/sqlc-go/sqlc-go/internal/backend"
@@ -27,17 +25,18 @@ import (
 
 func buildCommand() *cobra.Command {
 	flags := &scriptFlags{backend: backend.Interpret, building: true}
-	plugin, host := false, ""
+	plugin, host, stamp := false, "", ""
 	cmd := &cobra.Command{
 		Use:   "build -o FILE [--plugin] [flags] (FILE.sql | -e SQL | -)",
 		Short: "Compile queries to a static program, or a plugin",
-		Long: `Compile the queries of a script to a static program, which needs neither Go nor sqlc-go to run.
+		Long: `Compile the queries and INSERTs of a script to a static program, which needs neither Go nor sqlc-go to run.
 The tables give their schemas and steer the plans. The program takes the data, parameter and output flags of
 query, and reads the same paths if it is given none. A table that is declared without a LOCATION must be given.
+A comment "-- name: X" before a statement names it for the program's --query; the others are numbered from 1.
 GOOS and GOARCH choose another kind of machine.
 
-With --plugin, write a Go plugin whose queries a program runs with Session.Load. A comment "-- name: X" before
-a query names it; the others are numbered from 1. The plugin must be built as that program was, which --for sees to.`,
+With --plugin, write a Go plugin whose queries a program runs by those names, with Session.Load.
+The plugin must be built as that program was, which --for sees to.`,
 		Example: `  sqlc-go build -o report --data ./sales report.sql
   ./report --data /mnt/sales --param since=2026-01-01 --format csv
   sqlc-go build --plugin --for ./server -o report.so --data ./sales report.sql`,
@@ -54,6 +53,9 @@ a query names it; the others are numbered from 1. The plugin must be built as th
 			if host != "" && !plugin {
 				return cli.Usagef("--for goes with --plugin")
 			}
+			if stamp != "" && plugin {
+				return cli.Usagef("--stamp is for a program, not a plugin")
+			}
 			script, err := flags.open(cmd, args)
 			if err != nil {
 				return err
@@ -62,7 +64,7 @@ a query names it; the others are numbered from 1. The plugin must be built as th
 			if plugin {
 				content, err = script.plugin(cmd.Context(), host)
 			} else {
-				content, err = flags.program(cmd.Context(), script)
+				content, err = flags.program(cmd.Context(), script, stamp)
 			}
 			if err != nil {
 				return err
@@ -76,25 +78,38 @@ a query names it; the others are numbered from 1. The plugin must be built as th
 	cmd.Flags().StringVarP(&flags.Output, "output", "o", "", "write the program to `FILE`")
 	cmd.Flags().BoolVar(&plugin, "plugin", false, "write a plugin for Session.Load")
 	cmd.Flags().StringVar(&host, "for", "", "build the plugin as this Go `PROGRAM` was built (default: as sqlc-go was)")
+	cmd.Flags().StringVar(&stamp, "stamp", "", "have the program's --version print this `TEXT`, beside the version of sqlc-go")
 	flags.add(cmd)
 	return cmd
 }
 
 // program compiles a script to a static program.
-func (f *scriptFlags) program(ctx context.Context, s script) ([]byte, error) {
+func (f *scriptFlags) program(ctx context.Context, s script, stamp string) ([]byte, error) {
 	given, err := f.OpenTables(ctx, builtin.Providers)
 	if err != nil {
 		return nil, err
 	}
-	built := golang.Script{Unread: slices.Sorted(maps.Keys(given))}
+	built := golang.Script{Named: slices.Sorted(maps.Keys(given)), Version: "built by sqlc-go " + version()}
+	if stamp != "" {
+		built.Version = stamp + ", " + built.Version
+	}
+	add := func(compiled golang.MainQuery, comments ir.Span) {
+		compiled.Name = nameIn(comments, len(built.Queries)+1)
+		built.Queries = append(built.Queries, compiled)
+	}
 	err = s.eachQuery(ctx, steps{
-		compile: func(statement *command.Statement, query *syntax.Query, _ ir.Span) error {
+		compile: func(statement *command.Statement, query *syntax.Query, comments ir.Span) error {
 			compiled, err := precompile.ForProgram(ctx, statement, query)
-			built.Queries = append(built.Queries, compiled)
+			add(compiled, comments)
+			return err
+		},
+		insert: func(statement *command.Statement, insert *syntax.Insert, comments ir.Span) error {
+			compiled, err := precompile.InsertForProgram(ctx, statement, insert)
+			add(compiled, comments)
 			return err
 		},
 		declared: func(table *ir.Table) error {
-			built.Unread = append(built.Unread, table.Name)
+			built.Named = append(built.Named, table.Name)
 			if storage, ok := table.Source.(*source.Unbound); ok && sourcesFor(storage.Declaration) == nil {
 				return sqlerr.New("DATA_SOURCE_NOT_FOUND", "%s is no format of files, which a program could be given later", storage.Format)
 			}
@@ -105,8 +120,7 @@ func (f *scriptFlags) program(ctx context.Context, s script) ([]byte, error) {
 		return nil, err
 	}
 	for _, q := range built.Queries {
-		for i, table := range q.Tables {
-			built.Unread = slices.DeleteFunc(built.Unread, func(name string) bool { return strings.EqualFold(name, q.Program.Tables[i]) })
+		for _, table := range q.Tables {
 			if table.Unbound {
 				built.Sources = append(built.Sources, sourcesFor(table.Declaration)...)
 			}
@@ -131,54 +145,6 @@ func sourcesFor(declaration source.Declaration) (sources []source.Address) {
 		}
 	}
 	return sources
-}
-
-// steps are what a build does with the statements of its script.
-type steps struct {
-	// compile is passed each query and the comments before it.
-	compile func(*command.Statement, *syntax.Query, ir.Span) error
-	// declared is passed each table that has no place, and so stands for one that is bound later.
-	declared func(*ir.Table) error
-}
-
-// eachQuery takes the steps. Other statements run now, so they may only set up what the queries use.
-func (s script) eachQuery(ctx context.Context, steps steps) error {
-	found, last := false, ir.Span{}
-	for text := range parser.Split(s.source) {
-		statement, err := s.engine.Parse(ctx, text, command.Params{})
-		if err != nil {
-			return err
-		}
-		if query, ok := statement.Syntax.(*syntax.Query); ok {
-			found, err = true, steps.compile(statement, query, ir.Span{Source: s.source, Start: last.End, End: text.Start})
-		} else if err = statement.CheckBuildable(); err == nil {
-			err = steps.setUp(ctx, statement)
-		}
-		last = text
-		if err != nil {
-			return err
-		}
-	}
-	if !found {
-		return sqlerr.New("PARSE_EMPTY_STATEMENT", "%s has no query to compile", s.source.Name)
-	}
-	return nil
-}
-
-func (s steps) setUp(ctx context.Context, statement *command.Statement) error {
-	node, ok := statement.Syntax.(*syntax.CreateTable)
-	if !ok || command.HasPlace(node) {
-		_, err := statement.Run(ctx)
-		return err
-	}
-	table, err := command.Declare(ctx, statement, node, builtin.Providers)
-	if table == nil || err != nil {
-		return err
-	}
-	if err := s.declared(table); err != nil {
-		return sqlerr.From(err, sqlerr.Internal).At(node.Name.Span)
-	}
-	return nil
 }
 
 // install writes a program to path, where it appears whole.

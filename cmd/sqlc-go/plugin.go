@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"regexp"
 	"slices"
-	"strconv"
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/backend/build"
@@ -47,14 +45,4 @@ func refuseOptions(table *ir.Table) error {
 			Suggest("give it to the table of the session that loads the plugin")
 	}
 	return nil
-}
-
-var nameComment = regexp.MustCompile(`(?m)^[ \t]*(?:--|/\*)[ \t]*name:[ \t]*([^\s:*]+)[ \t]*(?::\w+)?[ \t]*(?:\*/)?[ \t]*$`)
-
-// nameIn returns the name that the comments before a query give it, or else its number.
-func nameIn(comments ir.Span, number int) string {
-	if all := nameComment.FindAllStringSubmatch(comments.Text(), -1); all != nil {
-		return all[len(all)-1][1]
-	}
-	return strconv.Itoa(number)
 }

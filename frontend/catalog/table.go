@@ -36,6 +36,8 @@ type Table struct {
 
 	mu    sync.Mutex
 	table ir.Table
+	// unmeasured says that the source is not asked for statistics.
+	unmeasured bool
 	// These are nil unless the table lives in memory. writer is full while a write is under way.
 	rows   *vector.Table
 	writer chan struct{}
@@ -91,6 +93,13 @@ func (t *Table) Describe(statistics source.Statistics) {
 	t.table.Statistics = &statistics
 }
 
+// DoWithoutStatistics lets queries be compiled for a table whose files are yet to be written.
+func (t *Table) DoWithoutStatistics() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.unmeasured = true
+}
+
 // OwnsRows reports whether the rows go with the table: they are in memory or in the warehouse.
 func (t *Table) OwnsRows() bool { return t.Managed || t.writer != nil }
 
@@ -107,7 +116,7 @@ func (t *Table) Load(ctx context.Context, name string) (*ir.Table, error) {
 			return nil, err
 		}
 	}
-	if measured, ok := t.table.Source.(source.Measured); ok && t.table.Statistics == nil {
+	if measured, ok := t.table.Source.(source.Measured); ok && t.table.Statistics == nil && !t.unmeasured {
 		statistics, err := measured.Statistics(ctx)
 		if err != nil {
 			return nil, err

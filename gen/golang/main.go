@@ -16,14 +16,17 @@ import (
 // MainQuery is a query of a program, with the fields of a standalone.Query.
 type MainQuery struct {
 	*pipeline.Query
+	Name   string
 	Zone   string
+	Insert *standalone.Insert
 	Tables []standalone.Table
 }
 
 // Script is a program's queries, with the fields of a standalone.Script.
 type Script struct {
 	Queries []MainQuery
-	Unread  []string
+	Named   []string
+	Version string
 	// Sources have the formats and stores that it must link, beside those of its tables.
 	Sources []source.Address
 }
@@ -52,6 +55,12 @@ func Main(script Script) ([]byte, error) {
 			name = "q" + strconv.Itoa(i+1)
 		}
 		fields := []jen.Code{jen.Id("Query").Op(":").Id(f.Query(name, q.Query))}
+		if q.Name != "" {
+			fields = append(fields, jen.Id("Name").Op(":").Lit(q.Name))
+		}
+		if q.Insert != nil {
+			fields = append(fields, jen.Id("Insert").Op(":").Add(Literal(q.Insert)))
+		}
 		if q.Zone != "" {
 			fields = append(fields, jen.Id("Zone").Op(":").Lit(q.Zone))
 		}
@@ -61,8 +70,11 @@ func Main(script Script) ([]byte, error) {
 		items = append(items, gosyntax.Lines(fields...))
 	}
 	members = append(members, jen.Id("Queries").Op(":").Index().Qual(standalonePath, "Query").Add(gosyntax.Lines(items...)))
-	if len(script.Unread) > 0 {
-		members = append(members, jen.Id("Unread").Op(":").Add(Literal(script.Unread)))
+	if len(script.Named) > 0 {
+		members = append(members, jen.Id("Named").Op(":").Add(Literal(script.Named)))
+	}
+	if script.Version != "" {
+		members = append(members, jen.Id("Version").Op(":").Lit(script.Version))
 	}
 	built := jen.Qual(standalonePath, "Script").Add(gosyntax.Lines(members...))
 	f.Func().Id("main").Params().Block(jen.Qual("os", "Exit").Call(jen.Qual(standalonePath, "Main").Call(built)))

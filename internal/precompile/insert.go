@@ -18,21 +18,23 @@ type LoweredInsert struct {
 	Table string // the name by which its data is bound
 	Plan  ir.Plan
 	Query *pipeline.Query
+
+	into *catalog.Target
 }
 
-// Insert is [Query] for an INSERT into a declared table.
+// Insert is [Query] for an INSERT into a table that has a name.
 func Insert(ctx context.Context, s *command.Statement, node *syntax.Insert) (l LoweredInsert, err error) {
 	err = s.Guard(func() error {
-		relation := s.Session.Catalog.Relation(node.Table.Parts, "")
-		if relation == nil {
-			return sqlerr.From(catalog.NoSuchRelation(node.Table.Parts), sqlerr.Internal).At(node.Table.Span)
-		}
-		l.Table = relation.TableName()
-		target, err := s.Target(ctx, node.Table)
-		if err != nil {
+		if l.into, err = s.Target(ctx, node.Table); err != nil {
 			return err
 		}
-		write, err := s.OpenAnalyzer().AnalyzeInsert(ctx, node, target)
+		relation := s.Session.Catalog.Relation(node.Table.Parts, "")
+		if relation == nil {
+			return sqlerr.New("UNSUPPORTED_FEATURE", "a compiled INSERT writes a table that has a name, not a path").
+				At(node.Table.Span).Suggest("give it one with CREATE TABLE")
+		}
+		l.Table = relation.TableName()
+		write, err := s.OpenAnalyzer().AnalyzeInsert(ctx, node, l.into)
 		if err != nil {
 			return err
 		}

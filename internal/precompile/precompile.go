@@ -5,9 +5,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
-	"github.com/sqlc-go/sqlc-go/gen/golang"
 	"github.com/sqlc-go/sqlc-go/gen/lower"
 	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/compile"
@@ -48,30 +46,6 @@ func lowerOpen(ctx context.Context, s *command.Statement, plan ir.Plan, reported
 	}
 	compile.IsolateSites(q)
 	return q, nil
-}
-
-// ForProgram compiles a query for a program of its own, which takes the session's time zone only if SQL has set that.
-func ForProgram(ctx context.Context, s *command.Statement, query *syntax.Query) (main golang.MainQuery, err error) {
-	if _, main.Query, err = Query(ctx, s, query); err != nil {
-		return main, err
-	}
-	main.Zone = ZoneSet(s)
-	if main.Tables, err = s.Runner.PortableTables(ctx, main.Query.Tables, true); err != nil {
-		return main, err
-	}
-	for i, table := range main.Query.Tables {
-		address := main.Tables[i].Address
-		if provider, _ := s.Session.Providers.Named(address.Format); provider.Extensions == nil {
-			continue
-		}
-		main.Tables[i].InData = slices.ContainsFunc(catalog.ReadingsOf(table.Name), func(name catalog.Name) bool {
-			return s.Session.Catalog.Relation(name, "") != nil
-		})
-		if d := address.Definition; !d.Detect { // SQL defined it, and that holds for other files than those at its location
-			main.Tables[i].Declaration = command.DeclarationOf(address.Format, d.Options.Without("basePath"), d.Schema)
-		}
-	}
-	return main, nil
 }
 
 // ZoneSet returns the name of the session time zone if SQL has set it.

@@ -1,14 +1,9 @@
 package assign
 
 import (
-	"cmp"
-	"context"
-
 	"slices"
 	"time"
 
-	"github.com/sqlc-go/sqlc-go/internal/base/memory"
-	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -26,40 +21,16 @@ type Insert struct {
 	Static []Static
 	// Dynamic is set for a compiled overwrite of a table that is declared to keep the partitions that get no rows.
 	Dynamic bool
+	// Settings are those of the session in which it was compiled.
+	Settings source.WriteSettings
 }
 
 // Static is the value of a partition column.
 type Static struct {
 	Column string
 	Value  value.Cell
-	// Given, if set, is the argument of a compiled query that holds the value. See [Insert.Completed].
+	// Given, if set, is the argument of a compiled query that holds the value.
 	Given []program.Arg
-}
-
-// Completed returns the insert with the values of the partitions that are known only when its query runs.
-// The options must say what time it is, and be those of that run, so that its rows get the same values.
-func (in Insert) Completed(ctx context.Context, q *exec.Query, inputs exec.Inputs, options exec.Options) (Insert, error) {
-	if !slices.ContainsFunc(in.Static, func(static Static) bool { return static.Given != nil }) {
-		return in, nil
-	}
-	args, err := q.Arguments(ctx, inputs, options)
-	if err != nil {
-		return in, err
-	}
-	governed := cmp.Or(options.Memory, memory.Default).Govern(ctx)
-	in.Static = slices.Clone(in.Static)
-	for i, static := range in.Static {
-		if static.Given == nil {
-			continue
-		}
-		column := in.Columns[slices.IndexFunc(in.Columns, func(f types.Field) bool { return f.Name == static.Column })]
-		stored, err := To(governed, column, types.WithoutLengths(column.Type), options.Settings()).Convert(args[static.Given[0]])
-		if err != nil {
-			return in, err
-		}
-		in.Static[i] = Static{Column: static.Column, Value: stored}
-	}
-	return in, nil
 }
 
 // Write describes the insert to a table. With dynamic, an overwrite replaces only the partitions that get rows,

@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "6F2C53CC"
+const Version = "613B4814"
 
-// RegenerateIfUndefinedVersion6F2C53CC is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersion613B4814 is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersion6F2C53CC = true
+const RegenerateIfUndefinedVersion613B4814 = true

@@ -8,7 +8,7 @@ import (
 )
 
 // If this does not compile, the file was made for another version of sqlc-go: run go generate.
-const _ = prepared.RegenerateIfUndefinedVersion6F2C53CC
+const _ = prepared.RegenerateIfUndefinedVersion613B4814
 
 // callDomain is domain in SQL.
 func callDomain(cx *fn.Context, email string) (string, error) {

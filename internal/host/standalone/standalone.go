@@ -6,25 +6,43 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
-	"time"
+
+	"github.com/sqlc-go/sqlc-go/runtime/assign"
 
 	"github.com/spf13/pflag"
 
 	"github.com/sqlc-go/sqlc-go/internal/host/cli"
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
-	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
-// Query is a query of the script that was built.
+// Query is a query of the script that was built, or that of an INSERT.
 type Query struct {
 	*exec.Query
+	// Name is what --query calls it. Several may have one name.
+	Name   string
+	Insert *Insert
 	// Zone is the time zone that the script had set, if any.
 	Zone string
-	// Tables are those of the program, in its order.
+	// Tables are those of [Query.TableNames].
 	Tables []Table
+}
+
+// Insert says where a query's rows are written.
+type Insert struct {
+	assign.Insert
+	Table string
+}
+
+// TableNames lists the tables that the query reads, in its program's order, and then the one that it writes.
+func (q Query) TableNames() []string {
+	if q.Insert == nil {
+		return q.Program.Tables
+	}
+	return append(slices.Clone(q.Program.Tables), q.Insert.Table)
 }
 
 // Script is what was built.
@@ -32,8 +50,10 @@ type Script struct {
 	// Formats are those that the program links.
 	Formats source.Providers
 	Queries []Query
-	// Unread names the tables that the script has and no query reads. The command line may name them too.
-	Unread []string
+	// Named lists the tables that the script declares or was built with. The command line may name them, used or not.
+	Named []string
+	// Version is what --version prints.
+	Version string
 }
 
 // Main runs the queries as the command line says, and returns the exit status.
@@ -49,8 +69,10 @@ func Main(script Script) int {
 		r := &runner{Script: script}
 		set := pflag.NewFlagSet(os.Args[0], pflag.ContinueOnError)
 		set.SortFlags, set.Usage = false, func() {}
+		set.StringArrayVar(&r.names, "query", nil, "run only the statements that have this `NAME` (default: all)")
 		r.AddInput(set)
 		r.AddOutput(set)
+		wantsVersion := set.Bool("version", false, "print the version")
 		switch err := set.Parse(os.Args[1:]); {
 		case errors.Is(err, pflag.ErrHelp):
 			_, err := fmt.Print(usage(set, script.Queries))
@@ -59,72 +81,53 @@ func Main(script Script) int {
 			return cli.Usagef("%v", err)
 		case set.NArg() > 0:
 			return cli.Usagef("this program takes only flags, not %q", set.Arg(0))
+		case *wantsVersion:
+			_, err := fmt.Println(sqlerr.Printable(script.Version))
+			return err
 		}
 		return r.WithResults(r.Formats, func(results *cli.Results) error { return r.runAll(ctx, results) })
 	})
 }
 
 func usage(set *pflag.FlagSet, queries []Query) string {
-	text := "Usage: " + set.Name() + " [flags]\n\nRuns SQL that was compiled by sqlc-go.\n\n"
-	add := func(line string) {
-		if line = "  " + sqlerr.Printable(line) + "\n"; !strings.Contains(text, line) {
-			text += line
-		}
-	}
+	text := "Usage: " + set.Name() + " [flags]\n\nRuns SQL that was compiled by sqlc-go.\n"
 	for _, q := range queries {
-		for i, table := range q.Tables {
-			if table.Unbound {
-				add("table " + q.Program.Tables[i] + " (required)")
-			} else if table.Address.Definition.Path != "" {
-				add("table " + q.Program.Tables[i] + " (default: " + table.Address.Definition.Path + ")")
-			}
-		}
-		for _, param := range q.Program.Params {
-			add("parameter " + param.Name + " " + param.Type.SQL())
+		text += "\n  query " + sqlerr.Printable(q.Name) + "\n"
+		for _, line := range q.needs() {
+			text += "    " + sqlerr.Printable(line) + "\n"
 		}
 	}
 	return text + "\nFlags:\n" + set.FlagUsages()
 }
 
-type runner struct {
-	cli.Flags
-	Script
-	params *cli.Parameters
-}
-
-func (r *runner) runAll(ctx context.Context, results *cli.Results) error {
-	tables, err := r.bindTables(ctx)
-	if err != nil {
-		return err
-	}
-	if r.params, err = r.Parameters(); err != nil {
-		return err
-	}
-	for i, q := range r.Queries {
-		start := time.Now()
-		if err := r.run(ctx, q, tables[i], results); err != nil {
-			return err
+// needs describes each table and parameter that a command line can give the query.
+func (q Query) needs() (lines []string) {
+	for i, name := range q.TableNames() {
+		line := "table " + name
+		if i == len(q.Program.Tables) {
+			line = "writes " + line
 		}
-		r.ReportTime(start)
-	}
-	return nil
-}
-
-func (r *runner) run(ctx context.Context, q Query, tables []source.Table, results *cli.Results) (err error) {
-	options, inputs := exec.Options{Threads: int(r.Threads), Memory: r.Budget(), Now: time.Now()}, exec.Inputs{Tables: tables}
-	options.Zone, err = r.Zone()
-	if q.Zone != "" {
-		options.Zone, err = datetime.Zone(q.Zone)
-	}
-	if err != nil {
-		return err
+		switch table := q.Tables[i]; {
+		case table.Unbound:
+			line += " (required)"
+		case table.Address.Definition.Path != "":
+			line += " (default: " + table.Address.Definition.Path + ")"
+		case i < len(q.Program.Tables):
+			continue
+		}
+		if !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
 	}
 	for _, param := range q.Program.Params {
-		cell, err := r.params.Value(param, options.Settings())
-		if err != nil {
-			return err
+		line := "parameter " + param.Name + " " + param.Type.SQL()
+		if len(param.Choices) > 0 {
+			line += ": '" + strings.Join(param.Choices, "', '") + "'"
 		}
-		inputs.Params = append(inputs.Params, cell)
+		if cli.IsOptional(param) {
+			line += " (optional)"
+		}
+		lines = append(lines, line)
 	}
-	return results.Print(ctx, q.Program.Output, options.Zone, func(sink cli.Sink) error { return q.Run(ctx, inputs, options, sink) })
+	return lines
 }

@@ -36,14 +36,14 @@ func (t Table) Open(formats source.Providers) (source.Table, error) {
 	return source.Memory(t.Schema, rows), rows.UnmarshalBinary([]byte(t.Rows))
 }
 
-// bindTables returns the tables of each query, so that none runs unless all can.
-func (r *runner) bindTables(ctx context.Context) ([][]source.Table, error) {
-	known, declaredFormats := slices.Clone(r.Unread), map[string]string{}
-	for _, name := range r.Unread {
+// bindTables returns the tables of each of these queries. The command line may name those of the others too.
+func (r *runner) bindTables(ctx context.Context, queries []Query) ([][]source.Table, error) {
+	known, declaredFormats := slices.Clone(r.Named), map[string]string{}
+	for _, name := range r.Named {
 		declaredFormats[strings.ToLower(name)] = ""
 	}
 	for _, q := range r.Queries {
-		for i, name := range q.Program.Tables {
+		for i, name := range q.TableNames() {
 			known = append(known, name)
 			declaredFormats[strings.ToLower(name)] = q.Tables[i].Declaration.Format
 		}
@@ -55,9 +55,9 @@ func (r *runner) bindTables(ctx context.Context) ([][]source.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	bound := make([][]source.Table, len(r.Queries))
-	for n, q := range r.Queries {
-		for i, name := range q.Program.Tables {
+	bound := make([][]source.Table, len(queries))
+	for n, q := range queries {
+		for i, name := range q.TableNames() {
 			table, err := r.bind(name, q.Tables[i], given[strings.ToLower(name)], options.Of(name))
 			if err != nil {
 				return nil, err
