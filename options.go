@@ -7,8 +7,8 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/runtime/observe"
-	"github.com/sqlc-go/sqlc-go/runtime/source/metastore"
 )
 
 // Option configures a Session.
@@ -26,7 +26,7 @@ const (
 )
 
 // WithEngine sets how queries run. The default is [Auto].
-func WithEngine(e Engine) Option { return Option{func(o *engine.Options) { o.Backend = e }} }
+func WithEngine(e Engine) Option { return Option{func(o *engine.Options) { o.SetBackend(e) }} }
 
 // WithThreads sets how many threads a query may use. The default is one for each core.
 func WithThreads(n int) Option { return Option{func(o *engine.Options) { o.Threads = n }} }
@@ -51,7 +51,7 @@ func WithWarehouse(dir string) Option {
 // WithMetastore has the session use the databases, tables and views of the Hive metastore at thrift://HOST:PORT, and keep
 // those that it creates there, in place of the warehouse.
 func WithMetastore(uri string) Option {
-	return Option{func(o *engine.Options) { o.Store.Metastore = metastore.Open(uri) }}
+	return Option{func(o *engine.Options) { o.Store.Metastore = store.NewMetastore(uri) }}
 }
 
 // AllowScripts lets SQL run programs with TRANSFORM, and read the environment with ${env:NAME}.

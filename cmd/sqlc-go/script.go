@@ -21,7 +21,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
-	"github.com/sqlc-go/sqlc-go/runtime/source/metastore"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -88,12 +87,13 @@ func (f *scriptFlags) open(cmd *cobra.Command, args []string) (s script, err err
 
 func (f *scriptFlags) session(ctx context.Context) (_ *engine.Engine, err error) {
 	options := engine.Options{
-		Backend: f.backend, Threads: int(f.Threads), Memory: f.Budget(),
+		Threads: int(f.Threads), Memory: f.Budget(),
 		Providers: builtin.Providers, TrustSQL: true, SparkLayout: f.Format == "spark",
 		Store: store.Config{Warehouse: f.warehouse, ReadOnly: f.building}, Cluster: f.cluster,
 	}
+	options.SetBackend(f.backend)
 	if f.metastore != "" {
-		options.Store.Metastore = metastore.Open(f.metastore)
+		options.Store.Metastore = store.NewMetastore(f.metastore)
 		if options.Store.Check() != nil {
 			return nil, cli.Usagef("--metastore takes thrift://HOST:PORT")
 		}

@@ -16,8 +16,11 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// runBinary compiles a query to a program, and runs that.
-func (r *Runner) runBinary(ctx context.Context, c *Compiled, options exec.Options, sink Sink) error {
+// BinaryRunner is the type of [RunBinary].
+type BinaryRunner func(context.Context, *Runner, *Compiled, exec.Options, Sink) error
+
+// RunBinary compiles a query to a program, and runs that.
+func RunBinary(ctx context.Context, r *Runner, c *Compiled, options exec.Options, sink Sink) error {
 	q := c.Lowered
 	var held source.Snapshots
 	defer held.Close()

@@ -64,7 +64,7 @@ func (r *Runner) run(ctx context.Context, c *Compiled, args []value.Cell, settin
 	noteEngine(ctx, string(c.startsIn(r.Kind)))
 	switch {
 	case r.Kind == Binary:
-		return r.runBinary(ctx, c, options, sink)
+		return r.Binary(ctx, r, c, options, sink)
 	case r.Kind == Auto && !c.hasPlugin && len(c.Lowered.Kernels) > 0:
 		ended := r.tiers.watch(ctx, c.Lowered, c.query)
 		defer ended()

@@ -41,6 +41,8 @@ type Options struct {
 	Kind    Kind
 	Threads int
 	Memory  *memory.Budget
+	// Binary is [RunBinary], if the Kind may be that. A program that never names it is 3 MB smaller.
+	Binary BinaryRunner
 	// Builds is where compiled queries are kept.
 	Builds build.Cache
 	// Cluster, if set, runs queries in place of the Kind.

@@ -25,7 +25,7 @@ import (
 
 // Options configure an Engine. The zero value works.
 type Options struct {
-	Backend backend.Kind   // Auto by default
+	Backend backend.Kind   // Auto by default; Binary takes [Options.SetBackend]
 	Threads int            // by default, one for each core
 	Memory  *memory.Budget // by default, the process's
 	Zone    *time.Location // the time zone that a session starts in; by default the machine's
@@ -46,6 +46,14 @@ type Options struct {
 
 	Extensions compile.Extensions
 	Debug      compile.Debug
+
+	binary backend.BinaryRunner
+}
+
+// SetBackend chooses any back end, and so links them all.
+func (o *Options) SetBackend(kind backend.Kind) {
+	o.Backend = kind
+	o.binary = backend.RunBinary
 }
 
 // Engine is a session and the means to run its statements. It is safe for concurrent use.
@@ -63,6 +71,7 @@ func New(o Options) *Engine {
 	compiler := &compile.Compiler{Memory: budget, Extensions: o.Extensions, Debug: o.Debug}
 	running := backend.Options{
 		Kind: o.Backend, Threads: o.Threads, Memory: budget, Builds: o.Cache, Cluster: o.Cluster, Logger: o.Logger, Observer: o.Observer,
+		Binary: o.binary,
 	}
 	return &Engine{Session: s, Runner: backend.New(running, s, compiler)}
 }

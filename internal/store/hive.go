@@ -17,6 +17,18 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
+// Metastore is a Hive metastore that has yet to be asked anything. Only a program that can make one links its client.
+type Metastore struct {
+	open func(Host) Store
+	err  error // what is wrong with its address
+}
+
+// NewMetastore returns the one at thrift://HOST:PORT.
+func NewMetastore(uri string) *Metastore {
+	client := metastore.Open(uri)
+	return &Metastore{open: func(host Host) Store { return &hive{client: client, host: host} }, err: client.Err()}
+}
+
 // hive keeps databases, tables and views in a Hive metastore.
 type hive struct {
 	client *metastore.Catalog

@@ -9,7 +9,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/store/internal/warehouse"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
-	"github.com/sqlc-go/sqlc-go/runtime/source/metastore"
 )
 
 // DefaultWarehouse is Spark's name for the folder.
@@ -38,7 +37,7 @@ type Config struct {
 	// Warehouse is a folder, which is made when it is first needed.
 	Warehouse string
 	// Metastore, if set, takes the place of the warehouse.
-	Metastore *metastore.Catalog
+	Metastore *Metastore
 	// ReadOnly leaves either as it is, and makes changes in memory.
 	ReadOnly bool
 }
@@ -48,7 +47,7 @@ func (c Config) Check() error {
 	if c.Metastore == nil {
 		return nil
 	}
-	return c.Metastore.Err()
+	return c.Metastore.err
 }
 
 // Host is what a store needs of the process that it serves.
@@ -64,7 +63,7 @@ func (c Config) Open(host Host) Store {
 	var lasting Store
 	switch {
 	case c.Metastore != nil:
-		lasting = &hive{client: c.Metastore, host: host}
+		lasting = c.Metastore.open(host)
 	case c.Warehouse != "":
 		lasting = &folder{warehouse: warehouse.Warehouse(files.Absolute(c.Warehouse)), host: host, readOnly: c.ReadOnly}
 	default:

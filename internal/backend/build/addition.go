@@ -51,7 +51,7 @@ func copyModule(ctx context.Context, dir, scratch string) (string, error) {
 		return "", unavailable("%v", err)
 	}
 	theirs, _ := os.ReadFile(filepath.Join(filepath.Dir(original), "go.sum")) // there may be none
-	ours, _ := fs.ReadFile(Module, "go.sum")
+	ours, _ := fs.ReadFile(Module.Whole(), "go.sum")
 	modfile := filepath.Join(scratch, "go.mod")
 	err = errors.Join(os.WriteFile(modfile, requirements, 0o600),
 		os.WriteFile(filepath.Join(scratch, "go.sum"), slices.Concat(theirs, []byte("\n"), ours), 0o600))
@@ -67,7 +67,7 @@ func checkRuntime(ctx context.Context, dir, modfile string) error {
 	if err != nil {
 		return err
 	}
-	ours, err := readSources(inRuntime)
+	ours, err := readSources(Sources.Whole, inRuntime)
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,7 @@ import (
 // Binary returns the path of a static program whose main package is source. It is for this machine, or with cross
 // for the one that GOOS and GOARCH name. Libraries come from Go's module cache or proxy.
 func (c *Cache) Binary(ctx context.Context, source []byte, cross bool) (string, error) {
-	tree, err := readSources(func(string) bool { return true })
+	tree, err := readSources(Sources.Whole, func(string) bool { return true })
 	if err != nil {
 		return "", err
 	}

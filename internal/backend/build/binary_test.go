@@ -26,7 +26,7 @@ func TestABinaryIsCachedByAllThatChangesIt(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(tools, "go"), []byte(quickGo), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	Module = fstest.MapFS{"go.mod": {Data: []byte("module m\n")}}
+	Module = sourcesIn{fstest.MapFS{"go.mod": {Data: []byte("module m\n")}}}
 	t.Cleanup(func() { Module = module })
 	t.Setenv("REAL_GO", realGo)
 	t.Setenv("PATH", tools+string(os.PathListSeparator)+os.Getenv("PATH"))

@@ -24,9 +24,6 @@ type Cache struct {
 	MaxSize int64
 }
 
-// Module is this module's go.mod, go.sum and runtime folder. The root package sets it.
-var Module fs.FS
-
 // The cache's folders.
 const (
 	entriesDir = "built"   // plugins and binaries, each with a file of its checksum, and counts of runs

@@ -12,8 +12,13 @@ import (
 	"time"
 )
 
+type sourcesIn struct{ files fs.FS }
+
+func (s sourcesIn) Core() fs.FS  { return s.files }
+func (s sourcesIn) Whole() fs.FS { return s.files }
+
 func TestMain(m *testing.M) {
-	Module = os.DirFS("../../..")
+	Module = sourcesIn{os.DirFS("../../..")}
 	m.Run()
 }
 

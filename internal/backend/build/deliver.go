@@ -47,14 +47,19 @@ type Named[Q interface{ *pipeline.Query | *exec.Query }] struct {
 
 func inRuntime(importPath string) bool { return strings.HasPrefix(importPath, gosyntax.Runtime) }
 
-var runtimeDigest = sync.OnceValues(func() (string, error) {
-	tree, err := readSources(inRuntime)
-	return tree.digest(), err
-})
+// runtimeDigest is not a sync.OnceValues, whose function every program would link, along with all the source.
+var runtimeDigest struct {
+	sync.Once
+	value string
+	err   error
+}
 
 func labelFor(h Host) (label, error) {
-	digest, err := runtimeDigest()
-	return label{Go: h.version, Settings: h.settings(), Runtime: digest}, err
+	runtimeDigest.Do(func() {
+		tree, err := readSources(Sources.Whole, inRuntime)
+		runtimeDigest.value, runtimeDigest.err = tree.digest(), err
+	})
+	return label{Go: h.version, Settings: h.settings(), Runtime: runtimeDigest.value}, runtimeDigest.err
 }
 
 // Deliver returns the content of a plugin file from which a host can run the queries, with no toolchain.
@@ -142,7 +147,7 @@ func (c *Cache) Load(path string) ([]Named[*exec.Query], error) {
 	if err != nil {
 		return nil, sqlerr.Wrap(err, "FAILED_READ_FILE", "cannot read the plugin")
 	}
-	queries, err := c.load(file)
+	queries, err := c.openDelivered(file)
 	if fault, ok := errors.AsType[*sqlerr.Error](err); ok {
 		return nil, sqlerr.New(Refused, "cannot load %s: %s", path, strings.TrimPrefix(fault.Message, cannotCompile))
 	} else if err != nil {
@@ -152,7 +157,7 @@ func (c *Cache) Load(path string) ([]Named[*exec.Query], error) {
 	return queries, nil
 }
 
-func (c *Cache) load(file []byte) ([]Named[*exec.Query], error) {
+func (c *Cache) openDelivered(file []byte) ([]Named[*exec.Query], error) {
 	if err := ThisHost().err; err != nil {
 		return nil, err
 	}

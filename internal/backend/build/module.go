@@ -16,22 +16,34 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
+// Sources holds files of this module. The linker drops a method that nothing calls, and with it the files, so only
+// a program that can build a binary or load a delivered plugin carries them all.
+type Sources interface {
+	// Core has at least the packages that a plugin copies.
+	Core() fs.FS
+	// Whole has go.mod, go.sum and all that a generated program may import.
+	Whole() fs.FS
+}
+
+// Module is set by the root package.
+var Module Sources
+
 // sourceTree is the files of a module by their paths.
 type sourceTree map[string][]byte
 
 // readSources returns those of the module's files, less its tests, that are in a package for which want holds.
-func readSources(want func(importPath string) bool) (sourceTree, error) {
+func readSources(part func(Sources) fs.FS, want func(importPath string) bool) (sourceTree, error) {
 	if Module == nil {
 		return nil, unavailable("this program does not hold the runtime's source")
 	}
-	tree := sourceTree{}
-	return tree, fs.WalkDir(Module, ".", func(name string, entry fs.DirEntry, err error) error {
+	files, tree := part(Module), sourceTree{}
+	return tree, fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 		case entry.IsDir() && entry.Name() == "testdata":
 			err = fs.SkipDir
 		case !entry.IsDir() && !strings.HasSuffix(name, "_test.go") && want(path.Join(gosyntax.Module, path.Dir(name))):
-			tree[name], err = fs.ReadFile(Module, name)
+			tree[name], err = fs.ReadFile(files, name)
 		}
 		return err
 	})

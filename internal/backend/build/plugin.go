@@ -28,7 +28,7 @@ type Plugin struct {
 
 // coreFiles is the source of every core.
 var coreFiles = sync.OnceValues(func() (sourceTree, error) {
-	return readSources(func(importPath string) bool { return slices.Contains(golang.CorePackages, importPath) })
+	return readSources(Sources.Core, func(importPath string) bool { return slices.Contains(golang.CorePackages, importPath) })
 })
 
 var coreDigest = sync.OnceValues(func() (string, error) {

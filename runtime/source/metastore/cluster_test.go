@@ -28,7 +28,7 @@ func TestTasksReadAndWriteTables(t *testing.T) {
 		}
 	}
 	session := engine.New(engine.Options{
-		Zone: time.UTC, Providers: builtin.Providers, Store: store.Config{Metastore: metastore.Open(w.uri)},
+		Zone: time.UTC, Providers: builtin.Providers, Store: store.Config{Metastore: store.NewMetastore(w.uri)},
 		Cluster: &coordinator.Options{Cluster: cluster, TaskBytes: 1},
 	})
 	run := func(script string, wantWriters int) {
