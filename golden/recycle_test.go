@@ -197,7 +197,7 @@ func TestASmallQueryAllocatesLittle(t *testing.T) {
 		isNull := func(from *prepared.Row, to *bool) { *to = from.IsNull(0) }
 		call := func() {
 			var err error
-			if c := new(prepared.Runner).Call(query, tables...); name == "look-up" {
+			if c := new(prepared.Runner).Call(name, query, tables...); name == "look-up" {
 				_, err = prepared.One(context.Background(), c, isNull)
 			} else {
 				_, err = prepared.Many(context.Background(), c, isNull)

@@ -156,9 +156,15 @@ sql:1:31: error: [PARTITIONS_NOT_FOUND] visits is not partitioned by n (SQLSTATE
 -- Such a value could pick one partition to empty, and others to fill.
 INSERT OVERWRITE visits PARTITION (day = int(rand() * 3)) VALUES (1)
 ----
+sql:2:42: error: [UNSUPPORTED_FEATURE] the value of a partition is made of constants and parameters; let the query give any other (SQLSTATE 0A000)
+    INSERT OVERWRITE visits PARTITION (day = int(rand() * 3)) VALUES (1)
+                                             ^^^^^^^^^^^^^^^
 
 INSERT OVERWRITE visits PARTITION (day = (SELECT max(day) FROM visits)) VALUES (1)
 ----
+sql:1:42: error: [UNSUPPORTED_FEATURE] the value of a partition is made of constants and parameters; let the query give any other (SQLSTATE 0A000)
+    INSERT OVERWRITE visits PARTITION (day = (SELECT max(day) FROM visits)) VALUES (1)
+                                             ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
 
 CREATE DATABASE shop;
 USE shop;
