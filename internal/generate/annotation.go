@@ -25,6 +25,7 @@ type statement struct {
 
 var (
 	commentLine = regexp.MustCompile(`(?m)^[ \t]*(?:--|/\*)[ \t]*(.*?)[ \t]*(?:\*/)?[ \t]*$`)
+	commentMark = regexp.MustCompile(`/\*|\*/|--`)
 	nameLine    = regexp.MustCompile(`^name:\s*(\S+)\s+(:\S+)$`)
 	returnsLine = regexp.MustCompile(`^returns:\s*(\S+)$`)
 	// attemptedName also matches a name line with a mistake in it, but not prose such as "name: what she is called".
@@ -67,12 +68,33 @@ func isolate(text ir.Span) ir.Span {
 	return ir.Span{Source: source, Start: column - 1, End: len(source.Text)}
 }
 
-// comments returns the text of each comment that has a line to itself.
-func comments(within ir.Span) (lines []ir.Span) {
-	for _, match := range commentLine.FindAllStringSubmatchIndex(within.Text(), -1) {
-		lines = append(lines, group(within, match, 1))
+// comments returns the text of each comment that starts a line of a gap between tokens, unless a /* */ has it commented out.
+func comments(gap ir.Span) (lines []ir.Span) {
+	line, depth := ir.Span{Source: gap.Source, End: gap.Start}, 0
+	for text := range strings.Lines(gap.Text()) {
+		line.Start = line.End
+		line.End += len(text)
+		if match := commentLine.FindStringSubmatchIndex(text); match != nil && depth == 0 {
+			lines = append(lines, group(line, match, 1))
+		}
+		depth = depthAfter(text, depth)
 	}
 	return lines
+}
+
+// depthAfter returns how many block comments are open at the end of a line, given how many were at its start.
+func depthAfter(line string, depth int) int {
+	for _, mark := range commentMark.FindAllString(line, -1) {
+		switch {
+		case mark == "/*":
+			depth++
+		case mark == "*/":
+			depth--
+		case depth == 0:
+			return 0
+		}
+	}
+	return depth
 }
 
 // commentsWithin returns those between the tokens of a statement, and so nothing that is part of a string.
@@ -126,7 +148,7 @@ func (s *statement) readName(line ir.Span) error {
 
 // missingSemicolon returns the error of a statement that runs on into the next query, or else err.
 func (s *statement) missingSemicolon(err error) error {
-	for _, line := range comments(s.text) {
+	for _, line := range commentsWithin(s.text) {
 		if nameLine.MatchString(line.Text()) {
 			return sqlerr.New("PARSE_SYNTAX_ERROR", "the statement before this name has no semicolon at its end").At(line)
 		}

@@ -114,23 +114,51 @@ func (o *Output) check(ctx context.Context) error {
 		faults[0].Message, bytes.TrimSpace(line))
 }
 
-// Diff returns what writing would change, or nothing. The line ends that git may have given a file do not count.
+// emptied is what a stale file becomes while go generate has yet to read it, since that stops at a file that is gone.
+// The next go generate does not list an ignored file, so the run that it starts can remove this.
+const emptied = "// " + golang.Header + `
+
+// Nothing is left in this file. Delete it, or the next go generate will.
+
+//go:build ignore
+
+package stale
+`
+
+// oldText returns an old file without the line ends that git may have given it.
+func (o *Output) oldText(name string) []byte {
+	return bytes.ReplaceAll(o.old[name], []byte("\r\n"), []byte("\n"))
+}
+
+func (o *Output) isEmptied(name string) bool { return string(o.oldText(name)) == emptied }
+
+// awaitsGoGenerate reports whether this runs under a go generate that will still open a file. That lists the files first,
+// and reads them in the order of their names.
+func (o *Output) awaitsGoGenerate(name string) bool {
+	current := os.Getenv("GOFILE")
+	if current == "" || o.isEmptied(name) {
+		return false
+	}
+	_, err := os.Stat(filepath.Join(o.dir, current))
+	return name > current || err != nil // the directive may be in another package
+}
+
+// Diff returns how the package's code would change, or nothing.
 func (o *Output) Diff() (all []byte) {
 	compare := func(name, becomes string) {
-		old := bytes.ReplaceAll(o.old[name], []byte("\r\n"), []byte("\n"))
-		all = append(all, diff.Diff(name, old, name+" ("+becomes+")", o.files[name])...)
+		all = append(all, diff.Diff(name, o.oldText(name), name+" ("+becomes+")", o.files[name])...)
 	}
 	for _, name := range slices.Sorted(maps.Keys(o.files)) {
 		compare(name, "regenerated")
 	}
-	for _, name := range o.stale() {
+	for _, name := range slices.DeleteFunc(o.stale(), o.isEmptied) {
 		compare(name, "removed")
 	}
 	return all
 }
 
-// Write replaces the files that differ, and removes those that are stale. It changes none until all are written in full,
-// and whichever it has changed by the time that it fails, the next run can put right.
+// Write replaces the files that differ, and removes or empties those that are stale. It changes none until all are written
+// in full, and whichever it has changed by the time that it fails, the next run can put right.
 func (o *Output) Write() error {
 	drafts := map[string]*output.File{}
 	for _, name := range slices.Sorted(maps.Keys(o.files)) {
@@ -149,7 +177,7 @@ func (o *Output) Write() error {
 	}
 	// Removing comes first, since to some file systems a stale name in another case is that of a new file.
 	for _, name := range o.stale() {
-		if err := os.Remove(filepath.Join(o.dir, name)); err != nil {
+		if err := o.retire(name); err != nil {
 			return sqlerr.Wrap(err, "TASK_WRITE_FAILED", "cannot remove %s, which is stale", name)
 		}
 	}
@@ -159,6 +187,14 @@ func (o *Output) Write() error {
 		}
 	}
 	return nil
+}
+
+func (o *Output) retire(name string) error {
+	path := filepath.Join(o.dir, name)
+	if o.awaitsGoGenerate(name) {
+		return os.WriteFile(path, []byte(emptied), 0o666)
+	}
+	return os.Remove(path)
 }
 
 func cannotWrite(err error, name string) error {
