@@ -88,4 +88,3 @@ func parseUUID(text string) (id []byte, ok bool) {
 	id, err := hex.DecodeString(strings.ReplaceAll(text, "-", ""))
 	return id, err == nil && uuidText.MatchString(text)
 }
-

@@ -223,7 +223,7 @@ func (o origins) fitsAnyType(e ir.Expr) bool {
 }
 
 // pickers are the aggregates whose result is one of the values of their first argument.
-var pickers = []string{"min", "max", "first", "last", "min_by", "max_by", "mode"}
+var pickers = []string{"min", "max", "first", "last", "$first_not_null", "$last_not_null", "min_by", "max_by", "$mode"}
 
 func (o origins) of(e ir.Expr) origin {
 	if same := sameValue(e); same != nil {
