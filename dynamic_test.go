@@ -304,6 +304,10 @@ func TestAPageCanStartAfterARow(t *testing.T) {
 	q = newDynamicQuery(t, q.session, count+"(:d, :a) >= (day, amount)")
 	q.agreesWith(count+"day = DATE'2026-01-01' OR day = DATE'2026-01-02' AND (amount <= 20 OR amount IS NULL)",
 		arguments{"d": time.Date(2026, 1, 2, 0, 0, 0, 0, time.UTC), "a": 20})
+	newDynamicQuery(t, q.session, count+"(id, kind) NOT IN ((:id, :kind), (0, NULL), (2, 'x'))").
+		agreesWith(count+"id > 1", arguments{"id": 1, "kind": "f1"})
+	newDynamicQuery(t, q.session, count+"(id div 10, id) BETWEEN (:a, :b) AND (:a + 1, :b)").
+		agreesWith(count+"id BETWEEN 15 AND 19", arguments{"a": 1, "b": 15})
 }
 
 func TestADurationCanBeTakenFromNow(t *testing.T) {
@@ -318,7 +322,7 @@ func TestADurationCanBeTakenFromNow(t *testing.T) {
 
 func TestAParameterIsNoKeyToOrderBy(t *testing.T) {
 	s := openEvents(t)
-	for _, order := range []string{":col", "id, ? DESC", "sqlc.arg(col)", "id ?"} {
+	for _, order := range []string{":col", "id, ? DESC", "sqlc.arg(col)", "id ?", "id :direction"} {
 		_, err := s.Prepare(t.Context(), "SELECT id FROM events ORDER BY "+order)
 		if err == nil || !strings.Contains(err.Error(), "sqlc.order") {
 			t.Errorf("ORDER BY %s: %v", order, err)

@@ -6,7 +6,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/ir/tree"
 
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -29,8 +28,8 @@ func resolveMomentLiteral(_ *scope, node *syntax.MomentLiteral) ir.Expr {
 
 func resolveCompare(s *scope, node *ir.Compare) ir.Expr {
 	left, right := s.expr(node.Left), s.expr(node.Right)
-	if left.Type().Kind == types.StructKind && tree.Has[*syntax.Param](ir.Expr(node)) {
-		left, right = s.pairMembers(node.Span, left, right)
+	if needsPairing(node, left, right) {
+		return s.comparePaired(node.Span, node.Op, left, right)
 	}
 	return s.compare(node.Span, node.Op, left, right)
 }
@@ -47,7 +46,7 @@ func (e env) compareUnpadded(at ir.Span, op ir.CompareOp, left, right ir.Expr) i
 func resolveIn(s *scope, node *ir.In) ir.Expr {
 	input, written := s.expr(node.Input), slices.DeleteFunc(slices.Clone(node.List), isListParam)
 	if len(written) == len(node.List) {
-		return s.inWrittenList(node.Span, input, written)
+		return s.inWrittenList(node, input, written)
 	}
 	return let(input, func(input ir.Expr) ir.Expr {
 		var tests []ir.Expr
@@ -57,14 +56,18 @@ func resolveIn(s *scope, node *ir.In) ir.Expr {
 			}
 		}
 		if len(written) > 0 {
-			tests = append(tests, s.inWrittenList(node.Span, input, written))
+			tests = append(tests, s.inWrittenList(node, input, written))
 		}
 		return ir.AnyOf(tests...)
 	})
 }
 
-func (s *scope) inWrittenList(at ir.Span, input ir.Expr, list []ir.Expr) ir.Expr {
-	operands := s.alignChars(append([]ir.Expr{input}, s.list(list)...), at)
+func (s *scope) inWrittenList(node *ir.In, input ir.Expr, list []ir.Expr) ir.Expr {
+	at, members := node.Span, s.list(list)
+	if needsPairing(node, input, members...) {
+		return ir.AnyOf(mapSlice(members, func(member ir.Expr) ir.Expr { return s.comparePaired(at, ir.Equal, input, member) })...)
+	}
+	operands := s.alignChars(append([]ir.Expr{input}, members...), at)
 	if len(operands) == 1 {
 		return ir.Bool(false)
 	}

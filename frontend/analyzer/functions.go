@@ -33,7 +33,11 @@ func resolveCall(s *scope, node *syntax.Call) ir.Expr {
 	case len(node.Args) == 0 && name == "current_catalog":
 		return ir.String(catalog.CatalogName)
 	}
-	bound := s.bind(s.alignArguments(s.arguments(node)))
+	call := s.arguments(node)
+	if args := call.Args; node.Form == syntax.Infix && node.Name == "between" && needsPairing(node, args[0], args[1:]...) {
+		return ir.AllOf(s.comparePaired(node.Span, ir.GreaterOrEqual, args[0], args[1]), s.comparePaired(node.Span, ir.LessOrEqual, args[0], args[2]))
+	}
+	bound := s.bind(s.alignArguments(call))
 	switch {
 	case is[*builtin.Generator](bound) && s.clause == "SELECT", is[*builtin.Generator](bound) && s.clause == inGenerator:
 		fail(node.Span, "UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS",

@@ -127,7 +127,7 @@ func (s *scope) rowCount(node ir.Expr, clause string, absent int64) ir.Expr {
 	if !ir.IsConstant(count) && !ir.AwaitsParams(count) {
 		fail(at, "INVALID_LIMIT_LIKE_EXPRESSION.IS_UNFOLDABLE", "%s must be a constant", clause)
 	}
-	if t := count.Type(); t.Kind != types.IntKind && !(isGiven && t.IsIntegral()) {
+	if t := count.Type(); !t.IsIntegral() || t.Kind != types.IntKind && !isGiven {
 		fail(at, "INVALID_LIMIT_LIKE_EXPRESSION.DATA_TYPE", "%s must be an INT, not %s", clause, t.SQL())
 	}
 	if param, ok := node.(*syntax.Param); ok && param.Nullable {

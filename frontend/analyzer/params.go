@@ -1,9 +1,6 @@
 package analyzer
 
 import (
-	"slices"
-
-	"github.com/sqlc-go/sqlc-go/frontend/builtin"
 	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -76,21 +73,6 @@ func (e env) require(at ir.Span, given, holds ir.Expr, class sqlerr.Class, rule 
 		return checked
 	}
 	return e.evaluate(checked, at)
-}
-
-// pairMembers gives each pair of members of two written rows one type, as in (ts, id) > (:a, :b).
-// Spark does that only if their fields have the same names, which a parameter's never has.
-func (e env) pairMembers(at ir.Span, left, right ir.Expr) (ir.Expr, ir.Expr) {
-	lefts, rights := slices.Clone(builtin.WrittenMembers(left)), slices.Clone(builtin.WrittenMembers(right))
-	if left.Type().Kind != types.StructKind || right.Type().Kind != types.StructKind || len(lefts) != len(rights) || len(lefts) == 0 {
-		return left, right
-	}
-	for i := range lefts {
-		lefts[i], rights[i] = e.pairMembers(at, lefts[i], rights[i])
-		pair := e.compare(at, ir.Equal, lefts[i], rights[i]).Children()
-		lefts[i], rights[i] = pair[0], pair[1]
-	}
-	return e.call(at, "struct", lefts...), e.call(at, "struct", rights...)
 }
 
 func isListParam(node ir.Expr) bool {

@@ -143,8 +143,9 @@ func (s *scope) offset(bound syntax.Bound, isRange bool, order []ir.SortKey) ir.
 		return nil
 	}
 	offset, at := s.expr(bound.Offset), bound.Offset.Where()
-	offset = s.probeAs(offset, offsetType(isRange, order))
-	if wanted := offsetType(isRange, order); wanted.Kind == types.IntKind && offset.Type().IsIntegral() && tree.Has[*syntax.Param](bound.Offset) {
+	wanted := offsetType(isRange, order)
+	offset = s.probeAs(offset, wanted)
+	if wanted.Kind == types.IntKind && offset.Type().IsIntegral() && tree.Has[*syntax.Param](bound.Offset) {
 		offset = s.coercion().To(offset, wanted) // Go programs count in integers of any width
 	}
 	awaited := ir.AwaitsParams(offset)

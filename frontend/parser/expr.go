@@ -262,7 +262,7 @@ func (p *parser) postfix(start int, e ir.Expr) ir.Expr {
 			e = p.castTo(start, e, ir.ANSIMode)
 		case p.at("COLLATE") && p.peek(1).isName() && !p.startsClause(1):
 			p.refuse("COLLATE")
-		case p.at(":"):
+		case p.at(":") && !p.atSeparateParameter():
 			p.failAt(p.here(), unsupported, "VARIANT and its : operator are not supported")
 		default:
 			return e

@@ -25,7 +25,7 @@ func (p *parser) sortKey() ir.SortKey {
 		p.fail(sqlerr.New(invalidSyntax, "%s is a value, which orders nothing; to choose a column, use sqlc.order", param.Text()).
 			At(param.Span).Suggest("in sqlc.order(sort, a, b), the parameter sort chooses among the keys a and b, and their directions"))
 	}
-	if p.at("?") {
+	if p.at("?") || p.atSeparateParameter() {
 		p.failAt(p.here(), syntaxError, "to choose the direction of a key, use sqlc.order")
 	}
 	return key

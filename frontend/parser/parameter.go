@@ -36,6 +36,12 @@ func (p *parser) macroName() string {
 	return p.identifier()
 }
 
+// atSeparateParameter reports whether the next tokens are spaced as in "x :name", and not as a path such as "x:name".
+func (p *parser) atSeparateParameter() bool {
+	colon, name := p.peek(0), p.peek(1)
+	return p.at(":") && name.isName() && colon.end == name.start && p.token(p.pos-1).end < colon.start
+}
+
 // sqlcParameter parses sqlc.arg(name), sqlc.narg(name), sqlc.slice(name) or sqlc.empty(name).
 func (p *parser) sqlcParameter() ir.Expr {
 	start, kind := p.pos, p.peek(2).key
