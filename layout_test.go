@@ -163,3 +163,11 @@ func TestInternalTypesHaveFewMethods(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheCommandLinksTheLibraryForWorkbooks(t *testing.T) {
+	for _, p := range listPackages(t) {
+		if slices.Contains(p.imports, "internal/xlsx") && p.path != "cmd/sqlc-go" {
+			t.Errorf("%s may not import internal/xlsx", p.path)
+		}
+	}
+}

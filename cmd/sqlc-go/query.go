@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,11 +14,15 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/console"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/host/cli"
+	"github.com/sqlc-go/sqlc-go/internal/xlsx"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
+
+// outputProviders are the file formats that results can be saved in.
+var outputProviders = append(slices.Clip(builtin.Providers), xlsx.Provider)
 
 type queryFlags struct {
 	scriptFlags
@@ -49,7 +54,7 @@ func (f *queryFlags) addRunning(cmd *cobra.Command) {
 func (f *queryFlags) addResults(cmd *cobra.Command) {
 	f.AddOutput(cmd.Flags())
 	cmd.Flags().BoolVar(&f.keepGoing, "keep-going", false, "after a statement fails, go on to the next")
-	completeWith(cmd, "format", cli.OutputFormats(builtin.Providers))
+	completeWith(cmd, "format", cli.OutputFormats(outputProviders))
 }
 
 func (f *queryFlags) run(cmd *cobra.Command, args []string) error {
@@ -58,7 +63,7 @@ func (f *queryFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	defer script.engine.Close(cmd.Context())
-	return f.WithResults(builtin.Providers, func(results *cli.Results) error {
+	return f.WithResults(outputProviders, func(results *cli.Results) error {
 		return f.runAll(cmd.Context(), script, results)
 	})
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/generate"
 	"github.com/sqlc-go/sqlc-go/internal/host/cli"
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
@@ -102,7 +101,7 @@ func (f *submitFlags) run(cmd *cobra.Command, args []string) error {
 	}
 	defer s.engine.Close(cmd.Context())
 	s.starting = func(text ir.Span) { running = text }
-	return f.WithResults(builtin.Providers, func(results *cli.Results) error { return f.runAll(cmd.Context(), s, results) })
+	return f.WithResults(outputProviders, func(results *cli.Results) error { return f.runAll(cmd.Context(), s, results) })
 }
 
 // configure hands on the flags that are for tasks, and the settings of Spark SQL that are for this session.

@@ -49,6 +49,7 @@ func RunBinary(ctx context.Context, r *Runner, c *Compiled, options exec.Options
 	}
 	request := standalone.Request{
 		Threads: options.Threads, MemoryLimit: options.Memory.Limit(), Zone: options.Zone.String(), Now: options.Now, Tables: tables,
+		HidesFiles: options.HidesFiles,
 	}
 	return standalone.RunChild(ctx, path, request, q.Program.Output, sink)
 }

@@ -90,6 +90,7 @@ func (c *Compiled) startsIn(kind Kind) Kind {
 
 func (r *Runner) runOptions(settings fn.Settings) exec.Options {
 	options := exec.Options{Threads: r.Threads, Memory: r.Memory, Zone: settings.Zone, Now: time.UnixMicro(settings.Now)}
+	options.HidesFiles = r.Session.IsGuest()
 	if r.Caps != nil {
 		options.User = r.Caps.user
 	}

@@ -173,7 +173,7 @@ func (f *flow) split(w *run.Worker, split int, reader source.Reader, b *batch.Ba
 		}
 		b.Begin(vector.First(n), &w.FromReader)
 		if err := first.Then(b); err != nil {
-			return err
+			return f.locate(reader, err)
 		}
 	}
 }

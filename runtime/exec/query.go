@@ -60,6 +60,8 @@ type Options struct {
 	Profile *Profile
 	// Share, if set, makes the run one of several that each do a part of the query.
 	Share *Share
+	// HidesFiles keeps the error of a failed cast from saying where in a file its value is.
+	HidesFiles bool
 }
 
 // Share is a run's place among others. It takes its part of each range; its tables must give only their part.
@@ -109,6 +111,7 @@ func (q *Query) inRun(ctx context.Context, inputs Inputs, options Options, sink 
 	s.Settings = options.Settings()
 	s.profile = options.Profile
 	s.share = options.Share
+	s.hidesFiles = options.HidesFiles || options.Share != nil // a task does not know whom it works for
 	s.meter = meterOf(ctx)
 	s.tally = tally.Of(ctx)
 	if options.User != nil {

@@ -31,6 +31,7 @@ type scheduler struct {
 	// badArgument is why a required argument could not be derived. That stops a run, but not a look at its scans.
 	badArgument error
 
+	hidesFiles bool // see [Options]
 	sinkFailed bool // the failure is the sink's
 	watched    bool // a goroutine may yet tell the run that its context is done
 }
@@ -86,7 +87,7 @@ func (s *scheduler) do(outer context.Context, work func(*scheduler) error) (err 
 	if err := s.deriveArgs(); err != nil {
 		return err
 	}
-	return work(s)
+	return s.search(outer, work(s))
 }
 
 func (s *scheduler) runStages() (err error) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 )
 
 // Class is one of Spark's error classes, with its subclass after a dot: "UNRESOLVED_COLUMN.WITH_SUGGESTION".
@@ -26,6 +27,10 @@ type Error struct {
 	Span    Span   // the text at fault, if any
 	Hint    string // a way out, shown beside the caret
 	Cause   error
+
+	// subject is the text of the value at fault, and address where that was in memory; see [Error.About].
+	subject string
+	address uintptr
 }
 
 // New returns an error with no place yet.
@@ -53,6 +58,17 @@ func (e *Error) Suggest(format string, args ...any) *Error {
 	hinted.Hint = fmt.Sprintf(format, args...)
 	return &hinted
 }
+
+// About returns e with the text of the value at fault. If that is a view of a file's buffer, the file's reader can tell its line.
+func (e *Error) About(text string) *Error {
+	about := *e
+	about.subject = strings.Clone(text)
+	about.address = uintptr(unsafe.Pointer(unsafe.StringData(text)))
+	return &about
+}
+
+// Subject returns what [Error.About] was given, and the address that it had then.
+func (e *Error) Subject() (text string, address uintptr) { return e.subject, e.address }
 
 // Error returns one line: FILE:LINE:COL: error: [CLASS] message (SQLSTATE 42703).
 func (e *Error) Error() string {
@@ -95,7 +111,11 @@ func From(err error, otherwise Class) *Error {
 		Parts() (string, string, string)
 	}:
 		class, message, hint := e.Parts()
-		return &Error{Class: Class(class), Message: message, Hint: hint}
+		own := &Error{Class: Class(class), Message: message, Hint: hint}
+		if about, ok := e.(interface{ Subject() (string, uintptr) }); ok {
+			own.subject, own.address = about.Subject()
+		}
+		return own
 	default:
 		return &Error{Class: otherwise, Message: err.Error(), Cause: err}
 	}

@@ -45,6 +45,7 @@ type encode = func(context.Context, io.Writer, []types.Field, *time.Location) (s
 
 var formatsByExtension = map[string]string{
 	"csv": "csv", "tsv": "tsv", "json": "json", "jsonl": "json", "ndjson": "json", "parquet": "parquet", "avro": "avro",
+	"tab": "tsv", "xlsx": "xlsx",
 }
 
 // OutputFormats returns what --format can be in a program that links those providers.
@@ -138,6 +139,9 @@ func (r *Results) Print(ctx context.Context, schema []types.Field, zone *time.Lo
 	writer, err := r.format(r.budget.Govern(ctx), r.to, schema, zone)
 	if err != nil {
 		return err
+	}
+	if holder, ok := writer.(io.Closer); ok { // of temporary files
+		defer holder.Close()
 	}
 	r.printed = true
 	err = run(func(columns []*vector.Vector, rows []vector.Row) error { return r.failure(writer.Write(columns, rows)) })

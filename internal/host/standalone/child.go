@@ -32,6 +32,7 @@ type Request struct {
 	Zone        string
 	Now         time.Time
 	Tables      []Table
+	HidesFiles  bool
 }
 
 // RunChild runs the binary at path, and passes its rows, whose columns are output, to sink.
@@ -122,7 +123,7 @@ func serve(formats source.Providers, q *exec.Query) error {
 
 func answer(ctx context.Context, formats source.Providers, q *exec.Query, request Request, send func(protocol.Frame) error) (err error) {
 	budget := (&cli.Flags{MemoryLimit: request.MemoryLimit}).Budget()
-	options := exec.Options{Threads: request.Threads, Memory: budget, Now: request.Now}
+	options := exec.Options{Threads: request.Threads, Memory: budget, Now: request.Now, HidesFiles: request.HidesFiles}
 	if request.Zone != time.Local.String() {
 		if options.Zone, err = datetime.Zone(request.Zone); err != nil {
 			return err

@@ -10,7 +10,7 @@ import (
 const tryHint = "use try_cast to get NULL"
 
 func errMalformed(text string, to *types.Type) error {
-	return sqlerr.New("CAST_INVALID_INPUT", "'%s' is not a valid %s", excerpt(text), to.SQL()).Suggest(tryHint)
+	return sqlerr.New("CAST_INVALID_INPUT", "'%s' is not a valid %s", excerpt(text), to.SQL()).About(text).Suggest(tryHint)
 }
 
 func errOverflow[T any](v T, to *types.Type) error {
@@ -18,7 +18,7 @@ func errOverflow[T any](v T, to *types.Type) error {
 }
 
 func errOutOfRange(number string, to *types.Type) error {
-	return sqlerr.New("NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION", "%s does not fit %s", excerpt(number), to.SQL()).Suggest(tryHint)
+	return sqlerr.New("NUMERIC_VALUE_OUT_OF_RANGE.WITH_SUGGESTION", "%s does not fit %s", excerpt(number), to.SQL()).About(number).Suggest(tryHint)
 }
 
 func errNoCast(from, to *types.Type) error {

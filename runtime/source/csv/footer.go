@@ -3,11 +3,11 @@ package csv
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
 	csvfmt "github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -133,7 +133,7 @@ func (j *footerJudge) judge(rows []row) (isFooter bool, cause string) {
 		case isTotal && sure, !isTotal && j.isNote(r, apart):
 		case isTotal:
 			cause = "this row could be a footer of totals, or data"
-		case r.filled() == 1 && csvfmt.NoteLabel.MatchString(r.cells[0]):
+		case r.filled() == 1 && csvfmt.NoteLabel().MatchString(r.cells[0]):
 			cause = "this row could be a footer of notes, or data"
 		case i == 0 && apart && r.kinds[0] == csvfmt.Word && j.isMisfit(r):
 			return false, "this row is unlike those above the empty row, so it could start a footer or another table"
@@ -165,7 +165,7 @@ func (j *footerJudge) isMisfit(r row) bool {
 }
 
 // rowCount matches the last line of what psql and sqlcmd print.
-var rowCount = regexp.MustCompile(`^\(\d+ rows?( affected)?\)$`)
+var rowCount = textfmt.LazyRegexp(`^\(\d+ rows?( affected)?\)$`)
 
 // isNote reports whether a row is a remark. One that could be the start of a record that was cut off is not.
 func (j *footerJudge) isNote(r row, apart bool) bool {
@@ -181,18 +181,19 @@ func (j *footerJudge) isNote(r row, apart bool) bool {
 	case apart:
 		return j.isMisfit(r) || isProse(text)
 	default:
-		return j.isTypedColumn(0) && isProse(text) || j.hasOtherWidth(r) && (rowCount.MatchString(text) || csvfmt.NoteLabel.MatchString(text))
+		return j.isTypedColumn(0) && isProse(text) || j.hasOtherWidth(r) && (rowCount().MatchString(text) || csvfmt.NoteLabel().MatchString(text))
 	}
 }
 
-// isTotal reports whether a row may hold totals. That is sure if it is so labelled, and its figures add up or its label is no value of its column.
+// isTotal reports whether a row may hold totals.
+// That is sure if its label is no value of its column, or says nothing but "total" and its figures add up.
 func (j *footerJudge) isTotal(r row) (isTotal, sure bool) {
 	if r.count(csvfmt.Number) == 0 {
 		return false, false
 	}
 	column := slices.IndexFunc(r.kinds, func(k csvfmt.CellKind) bool { return k != csvfmt.Blank })
 	label := r.cells[column]
-	if !csvfmt.TotalPhrase.MatchString(label) {
+	if !csvfmt.TotalPhrase().MatchString(label) {
 		isUnlabelled := r.cells[0] == "" && !r.quoted[0] && r.kinds[column] == csvfmt.Number && r.count(csvfmt.Word) == 0
 		isMislabelled := r.kinds[column] == csvfmt.Word && j.isTypedColumn(column)
 		return (isUnlabelled || isMislabelled) && j.addsUp(r, 2), false
@@ -201,10 +202,12 @@ func (j *footerJudge) isTotal(r row) (isTotal, sure bool) {
 	switch {
 	case same:
 		return false, false // a category, as in tables of statistics
-	case j.isTypedColumn(column), j.addsUp(r, 1):
+	case j.isTypedColumn(column):
 		return true, !others
+	case j.addsUp(r, 1):
+		return true, !others && csvfmt.TotalLabel().MatchString(label)
 	default:
-		return csvfmt.TotalLabel.MatchString(label) || !j.whole && j.outweighs(r), false
+		return csvfmt.TotalLabel().MatchString(label) || !j.whole && j.outweighs(r), false
 	}
 }
 
@@ -220,7 +223,7 @@ func (j *footerJudge) above(yield func(row) bool) {
 // labelsAbove reports whether a column has the same label of totals above the footer, and whether it has others, as subtotals do.
 func (j *footerJudge) labelsAbove(column int, label string) (same, others bool) {
 	for r := range j.above {
-		if column < len(r.cells) && csvfmt.TotalPhrase.MatchString(r.cells[column]) {
+		if column < len(r.cells) && csvfmt.TotalPhrase().MatchString(r.cells[column]) {
 			same = same || r.cells[column] == label
 			others = true
 		}

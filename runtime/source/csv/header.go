@@ -2,11 +2,11 @@ package csv
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
 	csvfmt "github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
 )
 
@@ -163,7 +163,7 @@ func (numbers wholeNumbers) arePositions(r row) bool {
 }
 
 // unit matches what only a row of units would hold: a word in brackets or with a symbol, or the short name of a common unit.
-var unit = regexp.MustCompile(`^\s*(?:[(\[].*[)\]]|.*[%°²³µ_/\p{Sc}].*|[kcm]?[mgsl]|[kM]?Wh?|[hkM]?Pa|[kM]?Hz|h|min|ppm|UTC|USD|EUR|GBP)\s*$`)
+var unit = textfmt.LazyRegexp(`^\s*(?:[(\[].*[)\]]|.*[%°²³µ_/\p{Sc}].*|[kcm]?[mgsl]|[kM]?Wh?|[hkM]?Pa|[kM]?Hz|h|min|ppm|UTC|USD|EUR|GBP)\s*$`)
 
 // headerRowsOf returns 2 if the row below the names holds units, and otherwise 1.
 func headerRowsOf(head string, rows []row) (int, *doubt) {
@@ -172,11 +172,11 @@ func headerRowsOf(head string, rows []row) (int, *doubt) {
 		return 1, nil
 	}
 	second := body[0]
-	body = slices.DeleteFunc(body[1:], func(r row) bool { return !r.hasTyped() || csvfmt.TotalPhrase.MatchString(r.cells[0]) })
+	body = slices.DeleteFunc(body[1:], func(r row) bool { return !r.hasTyped() || csvfmt.TotalPhrase().MatchString(r.cells[0]) })
 	var words, units, dashes, labels, unlabelled int
 	for i, kind := range second.kinds {
 		switch below := censusOf(body, i); {
-		case kind == csvfmt.Word && unit.MatchString(second.cells[i]) && below.isAllTyped():
+		case kind == csvfmt.Word && unit().MatchString(second.cells[i]) && below.isAllTyped():
 			units++
 		case kind == csvfmt.Word && below.isAllTyped():
 			words++

@@ -1,7 +1,6 @@
 package csv
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"golang.org/x/text/width"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/civil"
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
 	csvfmt "github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -45,7 +45,7 @@ func (n notation) rewrite(arena *value.Arena, text string) (string, bool) {
 
 // typeset matches a number as reports set it: with spaces or apostrophes between its groups of digits, or with brackets
 // or a last minus for its sign. Those forms need a fraction or a typographic mark, or they could be codes such as (030).
-var typeset = regexp.MustCompile(`^(?:-?\d{1,3}(?:(?:[\x{a0}\x{202f}'’]\d{3})+(?:[.,]\d+)?|(?: \d{3})+[.,]\d+)|` +
+var typeset = textfmt.LazyRegexp(`^(?:-?\d{1,3}(?:(?:[\x{a0}\x{202f}'’]\d{3})+(?:[.,]\d+)?|(?: \d{3})+[.,]\d+)|` +
 	`\(\d[\d.,]*[.,]\d+\)|\d[\d.,]*[.,]\d+-)$`)
 
 var typesetMarks = strings.NewReplacer(" ", "", "\u00a0", "", "\u202f", "", "'", "", "’", "", "(", "-", ")", "")
@@ -63,7 +63,7 @@ func plainNumber(text string) string {
 		return text
 	}
 	text = strings.Replace(width.Narrow.String(text), "−", "-", 1)
-	if !typeset.MatchString(text) {
+	if !typeset().MatchString(text) {
 		return text
 	}
 	if digits, negative := strings.CutSuffix(text, "-"); negative {
@@ -130,7 +130,7 @@ func rewriteDate(arena *value.Arena, text string, order notation) (string, bool)
 
 // rewriteNamedMonth rewrites the date that text starts with, if it has the English name of its month.
 func rewriteNamedMonth(text string) (string, bool) {
-	date := csvfmt.NamedMonthDate.FindString(text)
+	date := csvfmt.NamedMonthDate().FindString(text)
 	for _, layout := range []string{"2 Jan 2006", "2-Jan-2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006"} {
 		if day, err := time.Parse(layout, date); err == nil {
 			return day.Format(time.DateOnly) + text[len(date):], true

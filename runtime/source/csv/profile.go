@@ -212,6 +212,6 @@ func (p *parser) observeTime(c *profile, text string) bool {
 	}
 	c.other.Add(found)
 	c.misfits[dayFirst], c.misfits[monthFirst] = c.misfits[dayFirst] || !read[dayFirst], c.misfits[monthFirst] || !read[monthFirst]
-	c.ordered = c.ordered || textfile.SkipDigits(text, 0) <= 2 && !csvfmt.NamedMonthDate.MatchString(text)
+	c.ordered = c.ordered || textfile.SkipDigits(text, 0) <= 2 && !csvfmt.NamedMonthDate().MatchString(text)
 	return true
 }

@@ -70,7 +70,7 @@ func TestMissingValues(t *testing.T) {
 		{"among figures", "n,day,ok,land\nN/A,2024-01-02,true,NA\n20,NULL,#N/A,DE\n3,-,false,NA\n",
 			"n BIGINT, day DATE, ok BOOLEAN, land STRING\nNULL|2024-01-02|true|NA\n20|NULL|NULL|DE\n3|NULL|false|NA", nil},
 		{"alone", "n,land\n1,NA\n", "n BIGINT, land STRING\n1|NA", nil},
-		{"among decimal commas", "k;v\na;1,5\nb;n/a\n", "k STRING, v DOUBLE\na|1.5\nb|NULL", nil},
+		{"among decimal commas", "k;v\na;1,5\nb;N.D.\n", "k STRING, v DOUBLE\na|1.5\nb|NULL", nil},
 		{"switched off", "k,v\na,1\nb,NA\n", "k STRING, v STRING\na|1\nb|NA", []string{"nullValue", ""}},
 		{"in a marked file", "k,\"v\"\na,\"1\"\nb,NA\n", "k STRING, v STRING\na|1\nb|NA", nil},
 	})
@@ -117,6 +117,9 @@ func TestRowsBelowTheTable(t *testing.T) {
 		{"told data", table + "Total,7\n", want + "\nTotal|7", []string{"skipFooter", "0"}},
 		{"total with no label", table + ",7\n", "!`skipFooter` to '1'", nil},
 		{"a name like a total", table + "Total Recall,5\n", want + "\nTotal Recall|5", nil},
+		{"a name like a total that adds up", table + "Total Recall,7\n", "!could be a footer of totals", nil},
+		{"margin of pandas", table + "All,7\n", "!could be a footer of totals", nil},
+		{"comment within", table + "# later\npad,1\n", "!if it is a comment, set the option `comment` to '#'", nil},
 		{"a record that is cut off", table + "pa\n", "!it has 1 fields, not 2", nil},
 	})
 }

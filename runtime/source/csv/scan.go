@@ -223,6 +223,9 @@ func (p *parser) mend(row vector.Row, at int, fault error) error {
 	if fault == nil && (found < p.required || found > p.width) {
 		at, fault = int(c.bounds[first+min(found, p.width)]), fmt.Errorf("it has %d fields, not %d", found, p.width)
 	}
+	if fault != nil && c.text[p.Records[row].Start] == '#' {
+		fault = fmt.Errorf("%w; if it is a comment, %s", fault, p.Advise(source.With("comment", "#")))
+	}
 	for len(c.bounds) <= first+p.width {
 		c.bounds = append(c.bounds, c.bounds[len(c.bounds)-1])
 	}

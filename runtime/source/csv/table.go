@@ -22,7 +22,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
 )
 
-var kind = files.Kind{Name: "csv", Extensions: []string{"csv", "tsv", "tab", "psv"}, New: newTable}
+var kind = files.Kind{Name: "csv", Extensions: []string{"csv", "tsv", "tab", "psv"}, Lines: true, New: newTable}
 
 // Provider opens CSV tables.
 var Provider = kind.Provider()

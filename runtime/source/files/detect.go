@@ -119,11 +119,10 @@ func (f File) head(ctx context.Context) []byte {
 	return head
 }
 
-// nameOfColumn is stricter than a header needs to be, so that no message of a log is taken for one.
-var nameOfColumn = regexp.MustCompile(`^\x{feff}?"?\pL[\pL\pN_.-]*(?: [\pL()%]+)?"?\r?$`)
-
 // startsWithHeader reports whether the first line is names, with as many separators as the second has.
 func startsWithHeader(head string) bool {
+	// This is stricter than a header needs to be, so that no message of a log is taken for one.
+	nameOfColumn := regexp.MustCompile(`^\x{feff}?"?\pL[\pL\pN_.-]*(?: [\pL()%]+)?"?\r?$`)
 	first, rest, _ := strings.Cut(head, "\n")
 	second, _, _ := strings.Cut(rest, "\n")
 	return slices.ContainsFunc([]string{",", "\t", ";", "|"}, func(separator string) bool {

@@ -17,6 +17,8 @@ type Kind struct {
 	Aliases, Extensions []string
 	// Skips says that the format uses a request's filters to skip parts of files.
 	Skips bool
+	// Lines says that its files are text, and its readers are of the kind [source.Locator].
+	Lines bool
 	// New returns the format as one table's options set it up, and refuses those that it does not know.
 	// The options that this package honours have been taken out. It touches no data.
 	New func(source.Definition) (Format, error)

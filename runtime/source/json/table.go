@@ -15,7 +15,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
 )
 
-var kind = files.Kind{Name: "json", Extensions: []string{"json", "jsonl", "ndjson", "geojson"}, New: newTable}
+var kind = files.Kind{Name: "json", Extensions: []string{"json", "jsonl", "ndjson", "geojson"}, Lines: true, New: newTable}
 
 // Provider opens JSON tables.
 var Provider = kind.Provider()

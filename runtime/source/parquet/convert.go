@@ -74,6 +74,10 @@ func floatConverter(e *format.SchemaElement, from, to *types.Type) converter {
 		return convertNumbers[float32, float64]
 	case from.IsIntegral() && from.Kind != types.BigIntKind && storedSize(e) == 4:
 		return convertNumbers[int32, float64]
+	case from.Kind == types.BigIntKind && storedSize(e) == 4:
+		return convertNumbers[uint32, float64]
+	case from.Kind == types.BigIntKind:
+		return convertLongsToDoubles
 	default:
 		return nil
 	}
@@ -84,6 +88,19 @@ func convertNumbers[From int32 | uint32 | float32, To int64 | float64](dst, src 
 	out := as[To](dst)[:len(in)]
 	for i, v := range in {
 		out[i] = To(v)
+	}
+	return true
+}
+
+// convertLongsToDoubles refuses an integer that would be rounded.
+func convertLongsToDoubles(dst, src []byte) bool {
+	in := as[int64](src)
+	out := as[float64](dst)[:len(in)]
+	for i, v := range in {
+		out[i] = float64(v)
+		if out[i] == -math.MinInt64 || int64(out[i]) != v {
+			return false
+		}
 	}
 	return true
 }

@@ -167,13 +167,10 @@ func TestDecimalBeyondItsOwnPrecision(t *testing.T) {
 	expectError(t, err, "column number", "does not fit DECIMAL(2,0)")
 }
 
-func TestFilesThatCannotMerge(t *testing.T) {
-	_, err := Table("testdata/*strings.parquet").Schema(t.Context())
-	if err != nil {
+func TestFilesOfDifferentWritersMerge(t *testing.T) {
+	if _, err := Table("testdata/*strings.parquet").Schema(t.Context()); err != nil {
 		t.Error(err)
 	}
-	_, err = Table("testdata/[el]*_[lv]*.parquet").Schema(t.Context())
-	expectError(t, err, "CANNOT_MERGE_SCHEMAS", "lists_v1.parquet", "column l ")
 }
 
 func TestEachScanSeesTheFileAsItIsThen(t *testing.T) {

@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
@@ -42,7 +43,9 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 		bound := &boundFile{file: f, index: i}
 		for _, want := range request.Columns {
 			b, err := f.bindColumn(want, request)
-			if err != nil {
+			if err != nil && data.Declared == nil {
+				return nil, cmp.Or(conflictIn(found, want.Name), err)
+			} else if err != nil {
 				return nil, err
 			}
 			bound.columns = append(bound.columns, b)

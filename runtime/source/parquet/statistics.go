@@ -24,7 +24,7 @@ func (t *table) Statistics(ctx context.Context, data files.Data) (source.Statist
 			stats.Rows += group.NumRows
 		}
 	}
-	schema, _ := mergeSchemas(found) // files that do not merge may still fit a declared table, which then has only a row count
+	schema, _ := mergeSchemas(found) // files that have no schema may still fit a declared table, which then has only a row count
 	for _, column := range schema {
 		if !column.Type.IsNested() {
 			stats.Columns[column.Name] = measure(ctx, found, column)

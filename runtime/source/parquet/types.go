@@ -2,12 +2,8 @@ package parquet
 
 import (
 	"fmt"
-	"slices"
 
-	"github.com/sqlc-go/sqlc-go/runtime/source"
-	"github.com/sqlc-go/sqlc-go/runtime/source/internal/names"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
-	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -179,87 +175,4 @@ func (f *field) sqlType() (*types.Type, error) {
 	default:
 		return types.Struct(members...), nil
 	}
-}
-
-// mergeSchemas returns the columns of all the files, in the order in which they first appear.
-func mergeSchemas(all []*file) ([]types.Field, error) {
-	var merged []types.Field
-	for _, f := range all {
-		own, err := f.root.sqlType()
-		if err != nil {
-			return nil, sqlerr.Wrap(err, "PARQUET_TYPE_ILLEGAL", "cannot read %s", f.Name)
-		}
-		if err := names.Check(own.Fields, f.Name); err != nil {
-			return nil, err
-		}
-		if merged, err = mergeFields(merged, own.Fields); err != nil {
-			return nil, sqlerr.Wrap(err, "CANNOT_MERGE_SCHEMAS", "%s does not match the files before it", f.Name)
-		}
-	}
-	return merged, nil
-}
-
-func mergeFields(known, more []types.Field) ([]types.Field, error) {
-	merged := slices.Clone(known)
-	for i, f := range more {
-		at := i
-		if i >= len(known) || known[i].Name != f.Name {
-			at = source.FindColumn(known, f.Name)
-		}
-		if at < 0 {
-			merged = append(merged, f)
-		} else if merged[at].Type = widerType(known[at].Type, f.Type); merged[at].Type == nil {
-			return nil, fmt.Errorf("its column %s is %s, not %s", types.QuoteName(f.Name), f.Type.SQL(), known[at].Type.SQL())
-		}
-	}
-	return merged, nil
-}
-
-// integerDigits holds the digits of the greatest value of each integer type.
-var integerDigits = map[types.Kind]int{types.TinyIntKind: 3, types.SmallIntKind: 5, types.IntKind: 10, types.BigIntKind: 19}
-
-func isExact(t *types.Type) bool { return t.IsIntegral() || t.Kind == types.DecimalKind }
-
-// widerType returns a type that holds every value of a and of b, or nil.
-func widerType(a, b *types.Type) *types.Type {
-	if b.Kind.Precedes(a.Kind) {
-		a, b = b, a
-	}
-	switch {
-	case a.Kind == types.NullKind, a.Equal(b), a.IsIntegral() && b.IsIntegral():
-		return b
-	case isExact(a) && isExact(b):
-		scale := max(a.Scale, b.Scale)
-		whole := max(integerDigits[a.Kind], a.Precision-a.Scale, b.Precision-b.Scale)
-		return types.Decimal(min(whole+scale, types.MaxPrecision), scale)
-	case b.Kind == types.DoubleKind && (a.IsFloating() || a.IsIntegral() && a.Kind != types.BigIntKind):
-		return b
-	case a.Kind == types.DateKind && b.Kind == types.TimestampNTZKind:
-		return b
-	case a.Kind == types.StringKind && b.Kind == types.BinaryKind:
-		return b
-	case a.Kind == b.Kind && a.IsNested():
-		return widerNested(a, b)
-	default:
-		return nil
-	}
-}
-
-func widerNested(a, b *types.Type) *types.Type {
-	if a.Kind == types.StructKind {
-		if fields, err := mergeFields(a.Fields, b.Fields); err == nil {
-			return types.Struct(fields...)
-		}
-		return nil
-	}
-	wider := *a
-	if wider.Elem = widerType(a.Elem, b.Elem); wider.Elem == nil {
-		return nil
-	}
-	if a.Kind == types.MapKind {
-		if wider.Key = widerType(a.Key, b.Key); wider.Key == nil {
-			return nil
-		}
-	}
-	return &wider
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-var kind = files.Kind{Name: "text", Extensions: []string{"txt"}, New: newTable}
+var kind = files.Kind{Name: "text", Extensions: []string{"txt"}, Lines: true, New: newTable}
 
 // Provider opens tables of lines.
 var Provider = kind.Provider()

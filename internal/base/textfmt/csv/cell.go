@@ -1,8 +1,9 @@
 package csv
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
 )
 
 // CellKind is what a cell looks like to a reader that has to find the header and the margins of a table.
@@ -29,12 +30,12 @@ const monthName = `(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6
 const namedMonthDate = `(?:\d{1,2}[- ]` + monthName + `[- ]|` + monthName + ` \d{1,2}, )\d{4}`
 
 // NamedMonthDate matches the start of a text that is such a date.
-var NamedMonthDate = regexp.MustCompile(`^` + namedMonthDate)
+var NamedMonthDate = textfmt.LazyRegexp(`^` + namedMonthDate)
 
 var (
-	dateCell   = regexp.MustCompile(`^(?:\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|` + namedMonthDate + `)(?:[ T].*)?$`)
-	numberCell = regexp.MustCompile(`^[-+−(]?\p{Sc}?[-−]?[.,]?\d[\d.,'’\pZ]*(?:[eE][-+]?\d+)?[%\p{Sc}]?[-)]?$`)
-	timeCell   = regexp.MustCompile(`^\d[\d.,/:+\-TZ ]*$`)
+	dateCell   = textfmt.LazyRegexp(`^(?:\d{1,4}[./-]\d{1,2}[./-]\d{1,4}|` + namedMonthDate + `)(?:[ T].*)?$`)
+	numberCell = textfmt.LazyRegexp(`^[-+−(]?\p{Sc}?[-−]?[.,]?\d[\d.,'’\pZ]*(?:[eE][-+]?\d+)?[%\p{Sc}]?[-)]?$`)
+	timeCell   = textfmt.LazyRegexp(`^\d[\d.,/:+\-TZ ]*$`)
 )
 
 // KindOf returns the kind of a cell's text.
@@ -53,11 +54,11 @@ func KindOf(text string) CellKind {
 		return Word
 	case strings.Trim(text, "0123456789") == "":
 		return Number
-	case dateCell.MatchString(text):
+	case dateCell().MatchString(text):
 		return Time
-	case numberCell.MatchString(text):
+	case numberCell().MatchString(text):
 		return Number
-	case timeCell.MatchString(text):
+	case timeCell().MatchString(text):
 		return Time
 	default:
 		return Word
@@ -65,11 +66,16 @@ func KindOf(text string) CellKind {
 }
 
 // IsMissing reports whether text is what a program or a person writes in place of a number or a time that is not there.
+// NaN, so spelled, is a number.
 func IsMissing(text string) bool {
-	switch text {
-	case "NA", "na", "N/A", "n/a", "N.A.", "n.a.", "<NA>", "nan", "NaT", "NULL", "null", "Null", "(null)", "None", "none", "nil", `\N`,
+	const longest = len("(missing)")
+	if len(text) > longest || text == "NaN" {
+		return false
+	}
+	switch strings.ToLower(text) {
+	case "na", "n/a", "n.a.", "<na>", "n/d", "n.d.", "nan", "nat", "null", "(null)", "none", "nil", "missing", "(missing)", `\n`,
 		"-", "--", "---", "–", "—", "?", ".", "..", "...", "…", ":",
-		"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!":
+		"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!":
 		return true
 	default:
 		return false
@@ -87,12 +93,12 @@ const (
 
 var (
 	// TotalLabel matches a cell that names a row of totals and nothing else.
-	TotalLabel = regexp.MustCompile(`(?i)^\s*(?:` + totalWord + `)\s*:?\s*$`)
-	// TotalPhrase also matches one such as "Total sales" or "North total", which may as well be a name.
-	TotalPhrase = regexp.MustCompile(`(?i)^\s*(?:` + totalWord + `)(?:[\s:(]|$)|\stotals?\s*$`)
+	TotalLabel = textfmt.LazyRegexp(`(?i)^\s*(?:` + totalWord + `)\s*:?\s*$`)
+	// TotalPhrase also matches one such as "Total sales", "North total" or "All", which may as well be a name.
+	TotalPhrase = textfmt.LazyRegexp(`(?i)^\s*(?:` + totalWord + `)(?:[\s:(]|$)|\stotals?\s*$|^\s*(?:over)?all\s*$`)
 	// NoteLabel matches the start of a note below a table.
-	NoteLabel = regexp.MustCompile(`(?i)^\s*` + noteWord)
+	NoteLabel = textfmt.LazyRegexp(`(?i)^\s*` + noteWord)
 
 	// footerSign matches lines that a reader may take for a footer: it finds the labels above, and a last row with no first value.
-	footerSign = regexp.MustCompile(`(?i)(?:^|[\s",;|])(?:` + totalWord + `)(?:[\s:(",;|]|$)|` + noteWord + `|\n[,;|\t][^\n]*\n$`)
+	footerSign = textfmt.LazyRegexp(`(?i)(?:^|[\s",;|])(?:(?:over)?all|` + totalWord + `)(?:[\s:(",;|]|$)|` + noteWord + `|\n[,;|\t][^\n]*\n$`)
 )

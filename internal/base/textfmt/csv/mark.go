@@ -109,7 +109,7 @@ func (t *Texts) Observe(column int, text string) {
 	}
 }
 
-func isFigure(text string) bool { return figure.MatchString(strings.TrimSpace(text)) }
+func isFigure(text string) bool { return figure().MatchString(strings.TrimSpace(text)) }
 
 // isNoName reports whether a column's name could keep its row from being taken for the header.
 func isNoName(name string) bool {
@@ -163,7 +163,7 @@ func (w *MarkingWriter) Close() error {
 	if w.started {
 		return nil
 	}
-	mayEndInFooter := len(w.Names) > 1 && footerSign.Match(w.held[max(len(w.held)-FooterReach, 0):])
+	mayEndInFooter := len(w.Names) > 1 && footerSign().Match(w.held[max(len(w.held)-FooterReach, 0):])
 	return w.start(mayEndInFooter || w.Texts != nil && (w.Texts.NeedMark() || w.Texts.hasStrayWords()))
 }
 

@@ -1,16 +1,17 @@
 package csv
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
 )
 
 // These say which texts need quotes in a file whose reader works out the separator, the header and the types.
 
 // figure matches all that such a reader may take for a number, a time or a boolean, and a little more.
-var figure = regexp.MustCompile(`^(?:[-+−－＋(]?[.,]?\pN[\pN\pZ.,/:+\-TZ'’．，]*(?:[eE][-+]?\d+)?\)?|\d+[-/.]\d+[-/.]\d+[ T].*|` +
+var figure = textfmt.LazyRegexp(`^(?:[-+−－＋(]?[.,]?\pN[\pN\pZ.,/:+\-TZ'’．，]*(?:[eE][-+]?\d+)?\)?|\d+[-/.]\d+[-/.]\d+[ T].*|` +
 	namedMonthDate + `(?:[ T].*)?|` +
 	`(?i:true|false|[-+]?(?:nan|inf|infinity)))$`)
 
@@ -27,7 +28,7 @@ func MisleadsAsName(text string) bool {
 	if unicode.IsLetter(first) && (len(text) > len("infinity") || !strings.ContainsRune("tTfFnNiI", first)) {
 		return false // most texts need no closer look
 	}
-	return figure.MatchString(text)
+	return figure().MatchString(text)
 }
 
 // Misleads is [MisleadsAsName] for a value of text. A code such as 007 is read as text anyway.

@@ -27,12 +27,15 @@ var awkwardNames = []string{"a", "b", "Total", "2020", "1.5", "true", "sum(x, y)
 
 // Random returns a small table of awkward names and values, with many NULLs.
 func Random(random *rand.Rand) Sample {
-	var schema []types.Field
+	return RandomOf(random, RandomSchema(random, types.String, types.String, types.String, types.BigInt, types.Double, types.Boolean))
+}
+
+// RandomSchema returns a few columns with awkward names, and of some of the types.
+func RandomSchema(random *rand.Rand, among ...*types.Type) (schema []types.Field) {
 	for _, at := range random.Perm(len(awkwardNames))[:1+random.IntN(4)] {
-		t := []*types.Type{types.String, types.String, types.String, types.BigInt, types.Double, types.Boolean}[random.IntN(6)]
-		schema = append(schema, Column(awkwardNames[at], t))
+		schema = append(schema, Column(awkwardNames[at], among[random.IntN(len(among))]))
 	}
-	return RandomOf(random, schema)
+	return schema
 }
 
 // RandomOf is [Random] for given columns.
@@ -42,6 +45,28 @@ func RandomOf(random *rand.Rand, schema []types.Field) Sample {
 	for i, field := range schema {
 		for range s.rows.Len {
 			s.rows.Columns[i].AppendCell(randomCell(random, field.Type))
+		}
+	}
+	return s
+}
+
+// RandomLong is [RandomOf] for one batch of many rows. A column of texts has figures, except in one late row.
+func RandomLong(random *rand.Rand, schema []types.Field) Sample {
+	s := Sample{Schema: schema, rows: vector.TableOf(schema)}
+	s.rows.Len = vector.Size/2 + random.IntN(vector.Size/2)
+	for i, field := range schema {
+		usual, late := field.Type, s.rows.Len-1-random.IntN(3)
+		if field.Type == types.String {
+			usual = []*types.Type{types.BigInt, types.Double, types.Date, types.Boolean}[random.IntN(4)]
+		}
+		for row := range s.rows.Len {
+			c := randomCell(random, usual)
+			if row == late {
+				c = randomCell(random, field.Type)
+			} else if usual != field.Type && !c.Null {
+				c = value.Some(string(cast.AppendString(nil, c.V, usual, time.UTC)))
+			}
+			s.rows.Columns[i].AppendCell(c)
 		}
 	}
 	return s
@@ -57,6 +82,12 @@ func randomCell(random *rand.Rand, t *types.Type) value.Cell {
 		return value.Some(value.Pack(float64(random.IntN(4000)-1000) / 8))
 	case t.Kind == types.BooleanKind:
 		return value.Some(value.Pack(random.IntN(2) == 0))
+	case t.Kind == types.DateKind:
+		return value.Some(value.Pack(random.Int32N(60_000) - 20_000))
+	case t.Kind == types.TimestampKind, t.Kind == types.DecimalKind:
+		return value.Some(value.Pack(random.Int64N(4e15) - 1e15))
+	case t.Kind == types.ArrayKind:
+		return value.Some(value.ListOf(randomCell(random, t.Elem), randomCell(random, t.Elem)))
 	}
 	text := awkward[random.IntN(len(awkward))]
 	for random.IntN(4) == 0 {

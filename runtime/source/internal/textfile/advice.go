@@ -1,9 +1,9 @@
 package textfile
 
 import (
-	"regexp"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 )
 
@@ -28,11 +28,11 @@ func (a Advisor) Advise(choices ...source.Option) string {
 	return "set the option " + strings.Join(spelled, " or ")
 }
 
-var plainWord = regexp.MustCompile(`^[\pL\pN_.,:=/+-]+$`)
+var plainWord = textfmt.LazyRegexp(`^[\pL\pN_.,:=/+-]+$`)
 
 // shellWord returns text as a POSIX shell takes it for one argument. A column's name may be part of it.
 func shellWord(text string) string {
-	if plainWord.MatchString(text) {
+	if plainWord().MatchString(text) {
 		return text
 	}
 	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
+	"unsafe"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
@@ -145,6 +147,16 @@ func (r *reader) checkNulls(column int, rows []vector.Row, v *vector.Vector) err
 	}
 	v.HasNulls = false
 	return nil
+}
+
+// Locate implements [source.Locator].
+func (r *reader) Locate(text string, address uintptr) string {
+	block := r.batch.Text
+	at := address - uintptr(unsafe.Pointer(unsafe.StringData(block))) // which wraps around for an address below the block
+	if at >= uintptr(len(block)) || !strings.HasPrefix(block[at:], text) {
+		return ""
+	}
+	return r.batch.Place(int(at))
 }
 
 func (r *reader) Close() error { return r.blocks.Close() }
