@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "613B4814"
+const Version = "9E6359E3"
 
-// RegenerateIfUndefinedVersion613B4814 is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersion9E6359E3 is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersion613B4814 = true
+const RegenerateIfUndefinedVersion9E6359E3 = true
