@@ -210,10 +210,11 @@ func TestWhatDoesNotFitIsAnError(t *testing.T) {
 func TestAnExportThatFailsSaysSo(t *testing.T) {
 	s, allocator := open(t)
 	for query, want := range map[string]string{
-		"SELECT 1 / (id - 50000) FROM range(60000)":               "DIVIDE_BY_ZERO",
-		"SELECT 1, string(x'ff') bad":                             "not valid UTF-8",
-		"SELECT array(string(x'ff'))":                             "not valid UTF-8",
-		"SELECT make_interval(0, 0, 0, 0, 2000000000, 0, 0) AS i": "as nanoseconds",
+		"SELECT 1 / (id - 50000) FROM range(60000)":                   "DIVIDE_BY_ZERO",
+		"SELECT 1, string(x'ff') bad":                                 "not valid UTF-8",
+		"SELECT string(half) FROM VALUES (x'c3'), (x'a9') AS t(half)": "not valid UTF-8",
+		"SELECT array(string(x'ff'))":                                 "not valid UTF-8",
+		"SELECT make_interval(0, 0, 0, 0, 2000000000, 0, 0) AS i":     "as nanoseconds",
 	} {
 		reader := must(arrowio.Export(t.Context(), allocator, s.SQL(query)))
 		if got := shown(s.FromSource(arrowio.Stream(reader)).Agg(sqlcgo.Count("*"))); !strings.Contains(got, want) {

@@ -1,10 +1,8 @@
 package arrowio
 
 import (
-	"errors"
 	"fmt"
 	"math"
-	"unicode/utf8"
 	"unsafe"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -58,7 +56,7 @@ func (b *recordBuilder) hasRoom(rows, bytes int) bool {
 func (b *recordBuilder) add(columns []*vector.Vector, rows []vector.Row, bytes int) error {
 	for i, column := range b.columns {
 		if b.rows == 0 {
-			column.Reserve(b.expected)
+			column.Resize(max(b.expected, len(rows))) // Reserve would double a power of two
 		}
 		if err := column.addVector(columns[i], rows); err != nil {
 			b.broken = true
@@ -186,25 +184,27 @@ func newFixedBuilder[T value.Fixed, A any](to appender[A]) columnBuilder {
 		},
 		addAll: func(v *vector.Vector, rows []vector.Row) error {
 			values := (*[vector.Size]A)(unsafe.Pointer(vector.Values[T](v)))
-			if v.HasNulls || !vector.IsDense(rows) {
-				gather(&gathered, values, v.Nulls(), rows)
-				values = &gathered
-			}
-			to.AppendValues(values[:len(rows)], flags.of(v, rows))
+			to.AppendValues(selected(&gathered, values, v, rows), flags.of(v, rows))
 			return nil
 		},
 	}
 }
 
-// gather gives zero for a NULL, whose place may hold a value of another query or of a row that was left out.
-func gather[A any](into, from *[vector.Size]A, nulls *[vector.Size]bool, rows []vector.Row) {
+// selected returns some rows of v's values, in place or else in spare. It gives zero for a NULL, whose place may hold
+// a value of another query or of a row that was left out.
+func selected[A any](spare, values *[vector.Size]A, v *vector.Vector, rows []vector.Row) []A {
+	if !v.HasNulls && vector.IsDense(rows) {
+		return values[:len(rows)]
+	}
 	var zero A
+	nulls := v.Nulls()
 	for n, i := range rows {
-		into[n&vector.Mask] = from[i&vector.Mask]
+		spare[n&vector.Mask] = values[i&vector.Mask]
 		if nulls[i&vector.Mask] {
-			into[n&vector.Mask] = zero
+			spare[n&vector.Mask] = zero
 		}
 	}
+	return spare[:len(rows)]
 }
 
 type validity [vector.Size]bool
@@ -232,8 +232,7 @@ func newDecimalBuilder(to *array.Decimal128Builder, t *types.Type) columnBuilder
 		var widened [vector.Size]decimal128.Num
 		var flags validity
 		c.addAll = func(v *vector.Vector, rows []vector.Row) error {
-			gather(&gathered, vector.Values[int64](v), v.Nulls(), rows)
-			for i, n := range gathered[:len(rows)] {
+			for i, n := range selected(&gathered, vector.Values[int64](v), v, rows) {
 				widened[i] = decimal128.FromI64(n)
 			}
 			to.AppendValues(widened[:len(rows)], flags.of(v, rows))
@@ -252,35 +251,6 @@ func newCalendarBuilder(to *array.MonthDayNanoIntervalBuilder) columnBuilder {
 		to.Append(arrow.MonthDayNanoInterval{Months: c.Months, Days: c.Days, Nanoseconds: c.Micros * nanosPerMicro})
 		return nil
 	}}
-}
-
-var errNotText = errors.New("it is not valid UTF-8; cast it to BINARY")
-
-// newBytesBuilder takes the builder of the array, and that of its bytes, which a builder of strings wraps.
-func newBytesBuilder(whole array.Builder, to *array.BinaryBuilder, isText bool) columnBuilder {
-	var gathered [vector.Size]string
-	var flags validity
-	return columnBuilder{
-		Builder: whole,
-		addValue: func(v value.Packed) error {
-			if isText && !utf8.ValidString(string(v)) {
-				return errNotText
-			}
-			to.Append(value.Bytes(v))
-			return nil
-		},
-		addAll: func(v *vector.Vector, rows []vector.Row) error {
-			v.Decode(rows)
-			gather(&gathered, vector.Values[string](v), v.Nulls(), rows)
-			for _, text := range gathered[:len(rows)] {
-				if isText && !utf8.ValidString(text) {
-					return errNotText
-				}
-			}
-			to.AppendStringValues(gathered[:len(rows)], flags.of(v, rows))
-			return nil
-		},
-	}
 }
 
 // nestedAppender is a builder of lists, maps or structs.

@@ -98,9 +98,13 @@ func (t *orderedSink) await(e *emitter, wait bool) (mine, abandoned bool) {
 
 func (t *orderedSink) flush(e *emitter) error {
 	held := e.buffered
-	e.buffered = nil
-	if held == nil {
+	if held == nil || held.Len == 0 {
 		return nil
+	}
+	if t.isFull(held) {
+		e.buffered = nil
+	} else {
+		defer held.Reset() // so that the next split needs no new memory
 	}
 	return held.Each(func(columns []*vector.Vector, rows []vector.Row) error {
 		if err := t.scheduler.Err(); err != nil {
