@@ -43,9 +43,12 @@ func (t *table) chooseDialect(name, head string, whole, markedByName bool) (best
 			best, rows, score = d, other, otherScore
 		}
 	}
-	first := best
+	first, triedAbsent := best, false
 	for _, separator := range separators {
-		if separator != first.separator {
+		// One that is absent makes a single column, which the first that is absent stands for.
+		isAbsent := !strings.Contains(head, separator)
+		if separator != first.separator && (!isAbsent || !triedAbsent) {
+			triedAbsent = triedAbsent || isAbsent
 			d := first
 			d.separator = separator
 			try(d)

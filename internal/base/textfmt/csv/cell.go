@@ -52,8 +52,10 @@ func KindOf(text string) CellKind {
 		return Number
 	case !strings.ContainsAny(text, "0123456789"):
 		return Word
-	case strings.Trim(text, "0123456789") == "":
+	case isPlainNumber(text):
 		return Number
+	case 'A' <= text[0] && text[0] <= 'z' && !strings.Contains(text, ", "): // only a date such as May 5, 2024 starts with a letter
+		return Word
 	case dateCell().MatchString(text):
 		return Time
 	case numberCell().MatchString(text):
@@ -63,6 +65,12 @@ func KindOf(text string) CellKind {
 	default:
 		return Word
 	}
+}
+
+// isPlainNumber spares the commonest numbers, such as -12.5, a regular expression. The text has a digit.
+func isPlainNumber(text string) bool {
+	rest := strings.Trim(strings.TrimPrefix(text, "-"), "0123456789")
+	return rest == "" || rest == "."
 }
 
 // IsMissing reports whether text is what a program or a person writes in place of a number or a time that is not there.
