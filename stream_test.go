@@ -253,6 +253,20 @@ func TestABadRecordOfAStreamIsNamedByItsLine(t *testing.T) {
 	}
 }
 
+func TestAStreamOfAnotherDialectNamesTheOption(t *testing.T) {
+	s := open(t)
+	for text, options := range map[string][]source.Option{
+		"id;label\n1;a\n":     {source.With("sep", ";")},
+		"id, label \n1, a \n": {source.With("ignoreLeadingWhiteSpace", "true"), source.With("ignoreTrailingWhiteSpace", "true")},
+	} {
+		_, err := sqlcgo.Collect[reading](t.Context(), s.FromSource(csv.Stream[reading](strings.NewReader(text))))
+		if err == nil || !strings.Contains(err.Error(), "`"+options[0].Name+"`") {
+			t.Errorf("%q: got %v", text, err)
+		}
+		expectRows(t, s.FromSource(csv.Stream[reading](strings.NewReader(text), options...)), "1\ta\n")
+	}
+}
+
 func TestATableWhoseFolderIsMissing(t *testing.T) {
 	for _, format := range []string{"parquet", "csv", "json", "avro"} {
 		s, dir := open(t), t.TempDir()

@@ -9,6 +9,8 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 )
 
+var usualSeparators = []string{"\t", ";", "|", ","}
+
 // separatorsByExtension are tried first, and so win where the content shows no other.
 var separatorsByExtension = map[string]string{"tsv": "\t", "tab": "\t", "psv": "|"}
 
@@ -19,7 +21,7 @@ func separatorByName(name string) string {
 
 // chooseDialect returns the dialect that makes the most regular table of head, and that table.
 func (t *table) chooseDialect(name, head string, whole, markedByName bool) (best dialect, rows []row) {
-	best, start, separators := t.dialect, afterLines(head, t.skipRows), []string{"\t", ";", "|", ","}
+	best, start, separators := t.dialect, afterLines(head, t.skipRows), usualSeparators
 	if t.works("sep", "delimiter") {
 		best.separator = cmp.Or(separatorByName(name), best.separator)
 	}

@@ -70,14 +70,14 @@ func (t *table) mayNeedNotations(found []*file) bool {
 func (t *table) bindAll(found []*file, declared []types.Field, request source.Request) ([]binding, error) {
 	wanted := request.Columns
 	positional := slices.DeleteFunc(slices.Clone(declared), t.IsCorruptColumn)
-	bindings, held, first := make([]binding, len(found)), make([]bool, len(wanted)), ""
+	bindings, held, first := make([]binding, len(found)), make([]bool, len(wanted)), (*file)(nil)
 	for i, f := range found {
 		var own []types.Field
 		for _, name := range f.names() {
 			own = append(own, types.Field{Name: name})
 		}
-		if first == "" && own != nil {
-			first = f.Name
+		if first == nil && own != nil {
+			first = f
 			if declared == nil {
 				positional = own
 			}
@@ -97,10 +97,31 @@ func (t *table) bindAll(found []*file, declared []types.Field, request source.Re
 			held[j] = held[j] || field >= 0 || request.HasDefault(want.Name) || t.IsCorruptColumn(want)
 		}
 	}
-	if missing := slices.Index(held, false); missing >= 0 && first != "" {
-		return nil, sqlerr.New("INCOMPATIBLE_DATA_FOR_TABLE", "%s has no column %s", first, types.QuoteName(wanted[missing].Name))
+	if missing := slices.Index(held, false); missing >= 0 && first != nil {
+		return nil, sqlerr.New("INCOMPATIBLE_DATA_FOR_TABLE", "%s has no column %s%s",
+			first.Name, types.QuoteName(wanted[missing].Name), t.whyNotFound(first, wanted[missing].Name))
 	}
 	return bindings, nil
+}
+
+// whyNotFound names the option that would find a column whose name is in the header, but was not cut out of it.
+func (t *table) whyNotFound(f *file, name string) string {
+	isWanted := func(cell string) bool { return strings.EqualFold(strings.Trim(cell, ` "`), name) }
+	for _, cell := range f.header {
+		if strings.EqualFold(strings.TrimSpace(cell), name) {
+			option := "ignoreTrailingWhiteSpace"
+			if strings.HasPrefix(cell, " ") {
+				option = "ignoreLeadingWhiteSpace"
+			}
+			return fmt.Sprintf(", but one named %q; %s", cell, t.Advise(source.With(option, "true")))
+		}
+		for _, separator := range usualSeparators {
+			if slices.ContainsFunc(strings.Split(cell, separator), isWanted) {
+				return fmt.Sprintf(", as its header is separated by %q; %s", separator, t.Advise(source.With("sep", separator)))
+			}
+		}
+	}
+	return ""
 }
 
 // requiredFields lets a record end before the last columns if those have defaults, unless the option mode says what such a record is.
