@@ -9,6 +9,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/json"
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/lines"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -26,7 +27,7 @@ func TSV(w io.Writer, schema []types.Field, zone *time.Location) Writer {
 	return separator('\t').format(w, schema, zone)
 }
 
-// CSVFile is [CSV] with the marks by which a CSV table reads every text back as it was. It holds back its first rows.
+// CSVFile is [CSV] with the marks by which a CSV table reads every text back as it was. It holds back some rows until Finish.
 func CSVFile(w io.Writer, schema []types.Field, zone *time.Location) Writer {
 	return separator(',').formatFile(w, schema, zone)
 }
@@ -51,18 +52,24 @@ func (s separator) formatFile(w io.Writer, schema []types.Field, zone *time.Loca
 	if slices.ContainsFunc(schema, func(f types.Field) bool { return f.Type.Layout() == types.StringLayout }) {
 		marking.Texts = csv.NewTexts(marking.Names)
 	}
-	rows := s.rows(marking, schema, zone, marking.Texts)
+	rows := s.rows(nil, schema, zone, marking.Texts)
 	rows.marksLoneEmpty = true
-	return markedFile{rows, marking}
+	later := s.rows(nil, schema, zone, nil) // the header is settled by then
+	later.marksLoneEmpty = true
+	return markedFile{&lines.Writer{To: marking, Head: rows.spell, NewSpell: func() lines.Spell { return later.spell }}, marking}
 }
 
 type markedFile struct {
-	*lines
+	*lines.Writer
 	marking *csv.MarkingWriter
 }
 
-// Finish has only the held rows left to write, since lines keeps none between batches.
-func (f markedFile) Finish() error { return f.marking.Close() }
+func (f markedFile) Finish() error {
+	if err := f.Writer.Finish(); err != nil {
+		return err
+	}
+	return f.marking.Close()
+}
 
 func (s separator) header(names []string, h csv.Header) (line []byte) {
 	for i, name := range names {
@@ -75,7 +82,7 @@ func (s separator) header(names []string, h csv.Header) (line []byte) {
 }
 
 // rows returns the writer of the lines after the header. It shows its texts to seen, unless that is nil.
-func (s separator) rows(w io.Writer, schema []types.Field, zone *time.Location, seen *csv.Texts) *lines {
+func (s separator) rows(w io.Writer, schema []types.Field, zone *time.Location, seen *csv.Texts) *lineFormat {
 	finishText := func(buf []byte, start, column int) []byte {
 		text := value.View(buf[start:])
 		if seen != nil {
@@ -99,7 +106,7 @@ func (s separator) rows(w io.Writer, schema []types.Field, zone *time.Location, 
 			return cast.AppendString(buf, c.V, t, zone)
 		}
 	}
-	return &lines{w: w, separator: byte(s), appendCell: appendCell, nullRow: `""`}
+	return &lineFormat{w: w, separator: byte(s), appendCell: appendCell, nullRow: `""`}
 }
 
 // quoteIf puts the field that runs from start to the end of buf in quotes, if it needs them.

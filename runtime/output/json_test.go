@@ -29,7 +29,7 @@ func TestJSONSpellsValuesForReaders(t *testing.T) {
 		{pair, value.Some(value.ListOf(value.Null, value.Some(value.ListOf(one, one)))), `{"a\u0009":null,"b":[1,1]}`},
 		{types.Array(pair, true), value.Some(value.ListOf()), "[]"},
 	} {
-		rows := JSON(new(strings.Builder), []types.Field{{Name: "v", Type: c.t}}, time.FixedZone("", 3600)).(*lines)
+		rows := JSON(new(strings.Builder), []types.Field{{Name: "v", Type: c.t}}, time.FixedZone("", 3600)).(*lineFormat)
 		if got := string(rows.appendCell(nil, 0, c.cell)); got != `"v":`+c.want {
 			t.Errorf("a %s is %s, want %s", c.t, got, c.want)
 		}

@@ -29,7 +29,7 @@ var formats = map[string]Format{"table": Table, "csv": CSV, "tsv": TSV, "json": 
 // Named returns the format of that name, or nil.
 func Named(name string) Format { return formats[name] }
 
-var fileFormats = map[string]Format{"csv": CSVFile, "tsv": TSVFile}
+var fileFormats = map[string]Format{"csv": CSVFile, "tsv": TSVFile, "json": jsonFile}
 
 // NamedForFile is [Named] for a result that is saved to be read again.
 func NamedForFile(name string) Format {
@@ -42,8 +42,8 @@ func NamedForFile(name string) Format {
 // Names returns the names of the formats, sorted.
 func Names() []string { return slices.Sorted(maps.Keys(formats)) }
 
-// lines is a format with a line for each row.
-type lines struct {
+// lineFormat is a format with a line for each row.
+type lineFormat struct {
 	w           io.Writer
 	buf         []byte // not yet written; at first the header
 	open, close string
@@ -55,28 +55,34 @@ type lines struct {
 	appendCell     func(buf []byte, column int, c value.Cell) []byte
 }
 
-func (l *lines) Write(columns []*vector.Vector, rows []vector.Row) error {
-	for _, row := range rows {
-		l.buf = append(l.buf, l.open...)
-		if l.nullRow != "" && !slices.ContainsFunc(columns, func(v *vector.Vector) bool { return !v.Cell(row).Null }) {
-			l.buf = append(l.buf, l.nullRow...)
-		}
-		start := len(l.buf)
-		for i, column := range columns {
-			if i > 0 {
-				l.buf = append(l.buf, l.separator)
-			}
-			l.buf = l.appendCell(l.buf, i, column.Cell(row))
-		}
-		if l.marksLoneEmpty && csv.IsLoneEmpty(value.View(l.buf[start:]), string(l.separator)) {
-			l.buf = append(l.buf, '\r')
-		}
-		l.buf = append(append(l.buf, l.close...), '\n')
-	}
+func (l *lineFormat) Write(columns []*vector.Vector, rows []vector.Row) error {
+	l.buf, _ = l.spell(l.buf, columns, rows)
 	return l.Finish()
 }
 
-func (l *lines) Finish() error {
+// spell is a [lines.Spell] that cannot fail.
+func (l *lineFormat) spell(buf []byte, columns []*vector.Vector, rows []vector.Row) ([]byte, error) {
+	for _, row := range rows {
+		buf = append(buf, l.open...)
+		if l.nullRow != "" && !slices.ContainsFunc(columns, func(v *vector.Vector) bool { return !v.Cell(row).Null }) {
+			buf = append(buf, l.nullRow...)
+		}
+		start := len(buf)
+		for i, column := range columns {
+			if i > 0 {
+				buf = append(buf, l.separator)
+			}
+			buf = l.appendCell(buf, i, column.Cell(row))
+		}
+		if l.marksLoneEmpty && csv.IsLoneEmpty(value.View(buf[start:]), string(l.separator)) {
+			buf = append(buf, '\r')
+		}
+		buf = append(append(buf, l.close...), '\n')
+	}
+	return buf, nil
+}
+
+func (l *lineFormat) Finish() error {
 	_, err := l.w.Write(l.buf)
 	l.buf = l.buf[:0]
 	return err
@@ -84,7 +90,7 @@ func (l *lines) Finish() error {
 
 // Spark is what the spark-sql command prints: cells joined by tabs, with no header and nothing escaped.
 func Spark(w io.Writer, schema []types.Field, zone *time.Location) Writer {
-	return &lines{w: w, separator: '\t', appendCell: func(buf []byte, column int, c value.Cell) []byte {
+	return &lineFormat{w: w, separator: '\t', appendCell: func(buf []byte, column int, c value.Cell) []byte {
 		return cast.AppendOutput(buf, c, schema[column].Type, zone)
 	}}
 }

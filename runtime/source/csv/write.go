@@ -92,7 +92,7 @@ func (w writer) NewEncoder(_ context.Context, to io.Writer, schema []types.Field
 		}
 	}
 	if !w.style.inPlace || !w.detect {
-		return w.style.storage.NewEncoder(to, zone, header, lines.appendRecord)
+		return w.style.storage.NewParallelEncoder(to, zone, header, lines.appendRecord, lines.forLaterRows)
 	}
 	return lines.newReplacingEncoder(to, zone, header)
 }
@@ -150,6 +150,13 @@ func (w writer) newLineEncoder(schema []types.Field) (_ *lineEncoder, err error)
 	}
 	e.quoting, err = csvfmt.NewEncoder(textfile.WritingOptions(append(options, source.With("quoteAll", "true"))))
 	return e, err
+}
+
+// forLaterRows returns what spells rows beside e, once that has passed the start of the file.
+func (e *lineEncoder) forLaterRows() textfile.AppendRecord {
+	later := *e
+	later.reader = cutter{dialect: e.style.dialect}
+	return later.appendRecord
 }
 
 var oneText = types.Struct(types.Field{Type: types.String})

@@ -57,9 +57,10 @@ func (t *table) newEncoder(storage textfile.Settings, w io.Writer, schema []type
 		return nil, err
 	}
 	appendRecord := encoder.Prepare(types.Struct(schema...))
-	return storage.NewEncoder(w, zone, nil, func(cx *fn.Context, buf []byte, row value.List) ([]byte, error) {
+	record := func(cx *fn.Context, buf []byte, row value.List) ([]byte, error) {
 		return appendRecord(cx, buf, value.Packed(row)), nil
-	})
+	}
+	return storage.NewParallelEncoder(w, zone, nil, record, func() textfile.AppendRecord { return record })
 }
 
 // hasOtherKeys reports whether t is a map whose keys, not being strings, could not be read back.

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/lines"
 )
 
 // Programs quote numbers for many reasons, so a reader may take "12" for text, and "" for an empty string,
@@ -144,18 +146,19 @@ type MarkingWriter struct {
 	started bool
 }
 
-const mostHeld = 1 << 20
+// mostHeld lies within the head of a file, whose texts are observed in order.
+const mostHeld = lines.HeadSize / 2
 
 // Write takes whole lines that end in LF.
-func (w *MarkingWriter) Write(lines []byte) (int, error) {
+func (w *MarkingWriter) Write(text []byte) (int, error) {
 	if w.started {
-		return w.To.Write(lines)
+		return w.To.Write(text)
 	}
-	w.held = append(w.held, lines...)
+	w.held = append(w.held, text...)
 	if len(w.held) <= mostHeld {
-		return len(lines), nil
+		return len(text), nil
 	}
-	return len(lines), w.start(w.Texts != nil && w.Texts.mayNeedMark())
+	return len(text), w.start(w.Texts != nil && w.Texts.mayNeedMark())
 }
 
 // Close writes what is still held.

@@ -36,29 +36,37 @@ func (e *encoding) printedScalar(v value.Packed, t *types.Type) {
 	case t.IsNumeric(), t.Kind == types.BooleanKind:
 		e.startValue()
 		e.buf = cast.AppendString(e.buf, v, t, e.zone)
+	case t.Kind == types.TimestampNTZKind, t.Kind == types.TimestampKind:
+		e.startValue()
+		e.buf = append(appendPrintedTime(append(e.buf, '"'), v, t, e.zone), '"')
 	default:
 		e.string(printedText(v, t, e.zone))
 	}
 }
 
 func printedText(v value.Packed, t *types.Type, zone *time.Location) string {
-	const local = "2006-01-02T15:04:05.999999"
 	switch t.Kind {
 	case types.StringKind:
 		return string(v)
 	case types.BinaryKind:
 		return base64.StdEncoding.EncodeToString(value.Bytes(v))
-	case types.TimestampNTZKind:
-		return time.UnixMicro(v.Int64()).UTC().Format(local)
-	case types.TimestampKind:
-		moment := time.UnixMicro(v.Int64()).In(zone)
-		if _, offset := moment.Zone(); offset%60 != 0 { // ISO 8601 has no seconds in an offset
-			moment = moment.UTC()
-		}
-		return moment.Format(local + "Z07:00")
+	case types.TimestampNTZKind, types.TimestampKind:
+		return value.View(appendPrintedTime(nil, v, t, zone))
 	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
 		types.DecimalKind, types.FloatKind, types.DoubleKind, types.DateKind, types.YearMonthKind, types.DayTimeKind,
 		types.CalendarKind, types.ArrayKind, types.MapKind, types.StructKind:
 	}
 	return value.View(cast.AppendString(nil, v, t, zone))
+}
+
+func appendPrintedTime(buf []byte, v value.Packed, t *types.Type, zone *time.Location) []byte {
+	if t.Kind == types.TimestampNTZKind {
+		buf = time.UnixMicro(v.Int64()).UTC().AppendFormat(buf, time.RFC3339Nano) // for which package time has a fast path
+		return buf[:len(buf)-len("Z")]
+	}
+	moment := time.UnixMicro(v.Int64()).In(zone)
+	if _, offset := moment.Zone(); offset%60 != 0 { // ISO 8601 has no seconds in an offset
+		moment = moment.UTC()
+	}
+	return moment.AppendFormat(buf, time.RFC3339Nano)
 }

@@ -3,6 +3,7 @@ package json
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -88,7 +89,14 @@ func (w *writer) string(text string) {
 }
 
 func (w *writer) quote(text string) {
+	start := len(w.buf) + len(`"`)
+	w.buf = slices.Grow(w.buf, len(text)+len(`""`))
 	w.buf = append(w.buf, '"')
+	const del = 0x7f
+	if copyPlainASCII(w.buf[start:start+len(text)], value.Bytes(text)) && strings.IndexByte(text, del) < 0 {
+		w.buf = append(w.buf[:start+len(text)], '"')
+		return
+	}
 	for _, r := range text {
 		if w.isPlain(r) {
 			w.buf = utf8.AppendRune(w.buf, r)

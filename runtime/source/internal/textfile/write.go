@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/lines"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -36,12 +37,22 @@ func (s Settings) Replacing(ctx context.Context, old files.File) Settings {
 
 // NewEncoder returns the encoder of a file with a record on each line, after a header unless that is nil.
 func (s Settings) NewEncoder(w io.Writer, zone *time.Location, header []byte, record AppendRecord) (files.Encoder, error) {
-	e, err := s.newEncoder(w, zone, record)
+	return s.NewParallelEncoder(w, zone, header, record, nil)
+}
+
+// NewParallelEncoder is [Settings.NewEncoder] on all cores. head spells the start of the file, and newRecord gives one more for the rest.
+func (s Settings) NewParallelEncoder(
+	w io.Writer, zone *time.Location, header []byte, head AppendRecord, newRecord func() AppendRecord,
+) (files.Encoder, error) {
+	e, err := s.newEncoder(w, zone, head)
 	if err != nil {
 		return nil, err
 	}
 	if header != nil {
-		e.buf = slices.Concat(header, []byte(s.lineEnd))
+		e.header = slices.Concat(header, []byte(s.lineEnd))
+	}
+	if newRecord != nil {
+		e.lines.NewSpell = func() lines.Spell { return s.spell(zone, newRecord()) }
 	}
 	return e, nil
 }
@@ -54,13 +65,12 @@ func (s Settings) NewFilteredEncoder(
 	if err != nil {
 		return nil, err
 	}
-	e.push(filter(e.to))
+	e.push(filter(e.lines.To))
 	return e, nil
 }
 
 func (s Settings) newEncoder(w io.Writer, zone *time.Location, record AppendRecord) (*encoder, error) {
-	e := &encoder{to: w, record: record, lineEnd: s.lineEnd}
-	e.cx.Begin(fn.Settings{Zone: cmp.Or(zone, time.UTC)})
+	e := &encoder{lines: lines.Writer{To: w, Head: s.spell(zone, record)}}
 	if s.compression != "none" && s.compression != "uncompressed" && s.compression != "" {
 		compressor, err := files.Compress(w, s.compression)
 		if err != nil {
@@ -69,45 +79,61 @@ func (s Settings) newEncoder(w io.Writer, zone *time.Location, record AppendReco
 		e.push(compressor)
 	}
 	if s.Encoding != nil {
-		e.push(transform.NewWriter(e.to, s.Encoding.NewEncoder()))
+		e.push(transform.NewWriter(e.lines.To, s.Encoding.NewEncoder()))
 	}
 	return e, nil
 }
 
-type encoder struct {
-	to      io.Writer
-	layers  []io.Closer // innermost first
-	record  AppendRecord
-	lineEnd string
-	cx      fn.Context
-	buf     []byte
-}
-
-func (e *encoder) push(layer io.WriteCloser) { e.to, e.layers = layer, append(e.layers, layer) }
-
-func (e *encoder) Write(columns []*vector.Vector, rows []vector.Row) (err error) {
-	for _, i := range rows {
-		e.cx.Reset()
-		row := e.cx.NewList()
-		for _, column := range columns {
-			row.Add(column.Cell(i))
+func (s Settings) spell(zone *time.Location, record AppendRecord) lines.Spell {
+	var cx fn.Context
+	cx.Begin(fn.Settings{Zone: cmp.Or(zone, time.UTC)})
+	return func(text []byte, columns []*vector.Vector, rows []vector.Row) (_ []byte, err error) {
+		for _, i := range rows {
+			cx.Reset()
+			row := cx.NewList()
+			for _, column := range columns {
+				row.Add(column.Cell(i))
+			}
+			text, err = record(&cx, text, cx.KeepList(&row))
+			if err != nil {
+				return text, err
+			}
+			text = append(text, s.lineEnd...)
 		}
-		if e.buf, err = e.record(&e.cx, e.buf, e.cx.KeepList(&row)); err != nil {
-			return err
-		}
-		e.buf = append(e.buf, e.lineEnd...)
+		return text, nil
 	}
-	return e.flush()
 }
 
-func (e *encoder) flush() error {
-	_, err := e.to.Write(e.buf)
-	e.buf = e.buf[:0]
+type encoder struct {
+	lines  lines.Writer
+	layers []io.Closer // innermost first
+	header []byte      // until it is written
+}
+
+func (e *encoder) push(layer io.WriteCloser) {
+	e.lines.To = layer
+	e.layers = append(e.layers, layer)
+}
+
+func (e *encoder) Write(columns []*vector.Vector, rows []vector.Row) error {
+	if err := e.writeHeader(); err != nil {
+		return err
+	}
+	return e.lines.Write(columns, rows)
+}
+
+func (e *encoder) writeHeader() error {
+	header := e.header
+	e.header = nil
+	if header == nil {
+		return nil
+	}
+	_, err := e.lines.To.Write(header)
 	return err
 }
 
 func (e *encoder) Finish() error {
-	err := e.flush()
+	err := cmp.Or(e.writeHeader(), e.lines.Finish())
 	for _, layer := range slices.Backward(e.layers) {
 		err = cmp.Or(err, layer.Close())
 	}
