@@ -96,11 +96,15 @@ func (p *parser) observeAll(c *profile, rows []vector.Row) {
 		known, points = &c.numbers[decimalPoint], true
 	}
 	dates := c.other.Type == types.Date && p.plainDates
+	timestamps := c.other.Type == types.Timestamp && p.plainDates
 	for _, i := range rows {
 		text, alike := p.Texts[i&vector.Mask], false
-		if dates {
+		switch {
+		case dates:
 			_, alike = textfile.PlainDate(text)
-		} else {
+		case timestamps:
+			alike = textfile.IsPlainTimestamp(text)
+		default:
 			alike = known.Covers(text, points)
 		}
 		if !alike {

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/klauspost/readahead"
+
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -72,9 +74,16 @@ func (b *blocks) open(f *File, split int) (err error) {
 		return err
 	}
 	s, err := f.stream(b.ctx)
-	if err == nil {
-		b.window, b.closer = window{ctx: b.ctx, file: f, from: s, buf: b.buf[:0]}, s
+	if err != nil {
+		return err
 	}
+	var text io.ReadCloser = s
+	if f.Size > SplitSize { // so that one core decompresses while another parses
+		const buffers, size = 8, 256 << 10
+		text, err = readahead.NewReadCloserSize(s, buffers, size)
+	}
+	b.window = window{ctx: b.ctx, file: f, from: text, buf: b.buf[:0]}
+	b.closer = text
 	return err
 }
 

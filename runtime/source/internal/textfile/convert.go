@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/civil"
-	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -37,58 +36,29 @@ func (c *Converter) Convert(rows []vector.Row, into *vector.Vector) []vector.Row
 	}
 }
 
-// plainNumber reads -123.45, with at most 18 digits, as -12345 and 2.
-func plainNumber(text string) (unscaled int64, scale int, ok bool) {
-	negative := len(text) > 1 && text[0] == '-'
-	if negative {
-		text = text[1:]
-	}
-	if text == "" || len(text) > types.MaxInt64Precision {
-		return 0, 0, false
-	}
-	for i := range len(text) {
-		if digit := text[i] - '0'; digit <= 9 {
-			unscaled = unscaled*10 + int64(digit)
-		} else if text[i] == '.' && scale == 0 && i+1 < len(text) {
-			scale = len(text) - 1 - i
-		} else {
-			return 0, 0, false
-		}
-	}
-	if negative {
-		return -unscaled, scale, unscaled != 0 // as a DOUBLE, -0 keeps its sign
-	}
-	return unscaled, scale, true
-}
-
 func convertIntegers[T value.Integer](c *Converter, rows []vector.Row, values *[vector.Size]T) []vector.Row {
 	left := c.left[:0]
 	for _, i := range rows {
-		n, scale, ok := plainNumber(c.Texts[i&vector.Mask])
+		number, ok := readPlain(c.Texts[i&vector.Mask])
+		n, fits := number.signed()
 		values[i&vector.Mask] = T(n)
-		if !ok || scale != 0 || int64(T(n)) != n {
+		if !ok || !fits || number.scale != 0 || int64(T(n)) != n {
 			left = append(left, i)
 		}
 	}
 	return left
 }
 
-var powersOfTen = func() (powers [types.MaxInt64Precision + 1]int64) {
-	for i := range powers {
-		powers[i] = decimal.Pow10(i).Int64()
-	}
-	return powers
-}()
-
-// convertDoubles divides two numbers that a DOUBLE holds exactly, which rounds correctly.
 func (c *Converter) convertDoubles(rows []vector.Row, values *[vector.Size]float64) []vector.Row {
-	const exact = 1 << 53
 	left := c.left[:0]
 	for _, i := range rows {
-		n, scale, ok := plainNumber(c.Texts[i&vector.Mask])
-		values[i&vector.Mask] = float64(n) / float64(powersOfTen[scale])
-		if !ok || n > exact || n < -exact {
+		switch number, ok := readPlain(c.Texts[i&vector.Mask]); {
+		case !ok, number.negative && number.unscaled == 0: // the formats differ on -0
 			left = append(left, i)
+		case number.negative:
+			values[i&vector.Mask] = -number.magnitude()
+		default:
+			values[i&vector.Mask] = number.magnitude()
 		}
 	}
 	return left
@@ -97,9 +67,10 @@ func (c *Converter) convertDoubles(rows []vector.Row, values *[vector.Size]float
 func (c *Converter) convertDecimals(rows []vector.Row, values *[vector.Size]int64, t *types.Type) []vector.Row {
 	left := c.left[:0]
 	for _, i := range rows {
-		n, scale, ok := plainNumber(c.Texts[i&vector.Mask])
-		if missing := t.Scale - scale; ok && missing >= 0 && max(n, -n) < powersOfTen[t.Precision-missing] {
-			values[i&vector.Mask] = n * powersOfTen[missing]
+		number, ok := readPlain(c.Texts[i&vector.Mask])
+		if missing := t.Scale - number.scale; ok && missing >= 0 && number.unscaled < powersOfTen[t.Precision-missing] {
+			n, _ := number.signed()
+			values[i&vector.Mask] = n * int64(powersOfTen[missing])
 		} else {
 			left = append(left, i)
 		}
@@ -135,8 +106,8 @@ func PlainDate(text string) (days int32, ok bool) {
 		return 0, false
 	}
 	// Digits become 0 to 9 and dashes 0. The addition then sets the top bit of any byte that was something else.
-	const zeros, margins, tops = 0x2d30302d30303030, 0x7f76767f76767676, 0x8080808080808080
-	word, tens, ones := binary.LittleEndian.Uint64(value.Bytes(text))^zeros, text[8]-'0', text[9]-'0'
+	const pattern, margins, tops = 0x2d30302d30303030, 0x7f76767f76767676, 0x8080808080808080
+	word, tens, ones := binary.LittleEndian.Uint64(value.Bytes(text))^pattern, text[8]-'0', text[9]-'0'
 	if (word|(word+margins))&tops != 0 || tens > 9 || ones > 9 {
 		return 0, false
 	}
@@ -150,4 +121,18 @@ func PlainDate(text string) (days int32, ok bool) {
 		return 0, false
 	}
 	return int32(civil.DayOf(year, month, day)), true
+}
+
+// IsPlainTimestamp reports whether text is yyyy-MM-dd HH:mm:ss, perhaps with a T, and with up to six more digits after a point.
+func IsPlainTimestamp(text string) bool {
+	const date, seconds, most = len("2006-01-02"), len("2006-01-02 15:04:05"), len("2006-01-02 15:04:05.999999")
+	if len(text) < seconds || len(text) > most || text[date] != ' ' && text[date] != 'T' {
+		return false
+	}
+	const colons = (':' ^ '0') * (1<<16 | 1<<40)
+	clock := text[date+1 : seconds]
+	_, isDate := PlainDate(text[:date])
+	isClock := clock[2] == ':' && clock[5] == ':' && nonDigits(wordAt(clock, 0)^colons) == 0 && clock[:2] < "24" && clock[3] < '6' && clock[6] < '6'
+	isFraction := len(text) == seconds || len(text) > seconds+1 && text[seconds] == '.' && SkipDigits(text, seconds+1) == len(text)
+	return isDate && isClock && isFraction
 }

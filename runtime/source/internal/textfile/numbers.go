@@ -56,7 +56,7 @@ func (n *Numbers) Add(text string) bool {
 	if whole+scale == 0 {
 		return false
 	}
-	if whole+scale > alwaysExact && !fitsDouble(text, text[start:end]) {
+	if whole+scale > alwaysExact && n.traits&tooPrecise == 0 && !fitsDouble(text, text[start:end]) {
 		found |= tooPrecise
 	}
 	if end < len(text) {
@@ -78,13 +78,28 @@ func (n *Numbers) Add(text string) bool {
 // Covers is a quick test for a number that Add would learn nothing from, and that has no leading zero.
 // It passes a number with a point only if told to.
 func (n *Numbers) Covers(text string, points bool) bool {
+	if len(text) > 1 && text[0] == '-' {
+		text = text[1:]
+	}
 	whole := SkipDigits(text, 0)
-	if whole == 0 || whole > min(n.whole, alwaysInt) || whole > 1 && text[0] == '0' {
+	if whole == 0 || whole > n.whole || whole > 1 && text[0] == '0' {
 		return false
 	}
 	scale := len(text) - whole - 1
-	return scale < 0 || points && scale > 0 && scale <= min(n.scale, alwaysExact-whole) &&
-		text[whole] == '.' && SkipDigits(text, whole+1) == len(text)
+	isAlike := n.coversWidth(text)
+	if scale >= 0 {
+		isAlike = points && scale > 0 && scale <= n.scale && text[whole] == '.' && SkipDigits(text, whole+1) == len(text)
+	}
+	return isAlike && (whole+max(scale, 0) <= alwaysExact || n.traits&tooPrecise != 0 || fitsDouble(text, text))
+}
+
+// coversWidth reports whether an integer of these digits, of either sign, needs no wider type than those before it.
+func (n *Numbers) coversWidth(digits string) bool {
+	const largestLong = "9223372036854775807"
+	if len(digits) <= alwaysInt || n.traits&beyondLong != 0 {
+		return true
+	}
+	return n.traits&beyondInt != 0 && (len(digits) < len(largestLong) || len(digits) == len(largestLong) && digits <= largestLong)
 }
 
 func widthOf(integer string) traits {
@@ -105,7 +120,14 @@ func isOutOfRange(text, mantissa string) bool {
 
 // fitsDouble reports whether the nearest DOUBLE, printed at its shortest, has the digits of a number's mantissa.
 func fitsDouble(text, mantissa string) bool {
+	if n, ok := readPlain(text); ok && n.isShortest() {
+		return true
+	}
 	f, _ := strconv.ParseFloat(text, 64)
+	return printsAs(f, mantissa)
+}
+
+func printsAs(f float64, mantissa string) bool {
 	var buf [32]byte
 	printed, _, _ := strings.Cut(value.View(strconv.AppendFloat(buf[:0], math.Abs(f), 'e', -1, 64)), "e")
 	a, b := strings.Trim(printed, "0."), strings.Trim(mantissa, "0.")
@@ -113,14 +135,6 @@ func fitsDouble(text, mantissa string) bool {
 		a, b = strings.TrimPrefix(a[1:], "."), strings.TrimPrefix(b[1:], ".")
 	}
 	return a == "" && b == ""
-}
-
-// SkipDigits returns the offset of the first byte, at or after from, that is no digit.
-func SkipDigits(text string, from int) int {
-	for from < len(text) && text[from]-'0' <= 9 {
-		from++
-	}
-	return from
 }
 
 // Type returns the type of the numbers. Integers are at least of the type narrowest, which is INT or BIGINT.
