@@ -101,6 +101,11 @@ func (s script) runOne(ctx context.Context, text ir.Span, results *cli.Results, 
 	if err != nil {
 		return err
 	}
+	if preview == nil && is[*syntax.Query](statement.Syntax) && scansInProcess(s.engine.Runner) {
+		if done, err := printByGuess(ctx, statement, results); done {
+			return err
+		}
+	}
 	result, err := statement.Run(ctx)
 	if result != nil && preview != nil {
 		preview(statement.Syntax, result)

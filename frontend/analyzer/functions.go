@@ -9,6 +9,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -24,6 +25,8 @@ func resolveCall(s *scope, node *syntax.Call) ir.Expr {
 		return s.groupingID(s.arguments(node))
 	case isTimeWindow(node):
 		return s.timeWindowColumn(node)
+	case name == "typeof" && catalog.GuessesOf(s.ctx).Any():
+		fail(node.Span, sqlerr.Internal, "no scan would check the guess of this type")
 	case name == "window_time":
 		return s.windowTime(s.arguments(node))
 	case len(node.Args) == 0 && (name == "current_database" || name == "current_schema"):

@@ -109,6 +109,9 @@ func (t *Table) setRows(rows *vector.Table) {
 
 // Load returns the table as the compiler knows it now, under the given name.
 func (t *Table) Load(ctx context.Context, name string) (*ir.Table, error) {
+	if guessed := GuessesOf(ctx).standIn(ctx, t); guessed != nil {
+		return guessed.Load(ctx, name)
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.inferred {

@@ -43,6 +43,9 @@ func createBeside(path string) (*File, error) {
 	return &File{draft.File, draft}, nil
 }
 
+// IsDraft reports whether what is written stays unseen until it is committed.
+func (f *File) IsDraft() bool { return f.draft != nil }
+
 // Commit closes the file and puts it in its place.
 func (f *File) Commit() error {
 	if f.draft == nil {

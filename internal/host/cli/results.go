@@ -34,6 +34,7 @@ type Results struct {
 	BeforeShowing func()
 
 	to     io.Writer
+	draft  *os.File // is set if to is a file that nobody sees yet
 	name   string
 	format encode
 	budget *memory.Budget // sizes the buffers of a file format
@@ -88,6 +89,9 @@ func (f *Flags) WithResults(providers source.Providers, write func(*Results) err
 	}
 	defer file.Discard()
 	results.sendTo(file.File)
+	if file.IsDraft() && files.CodecOf(f.Output) == "" {
+		results.draft = file.File
+	}
 	if err := results.compressed(files.CodecOf(f.Output), write); err != nil {
 		return err
 	}

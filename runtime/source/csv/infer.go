@@ -99,11 +99,7 @@ func (t *table) survey(ctx context.Context, found []*file) error {
 	for i, f := range found {
 		totals[i] = make([]profile, len(f.header))
 	}
-	newWorker := func() func(*file, textfile.Block) ([]profile, error) {
-		p := t.newParser(&textfile.Batch{Lenient: t.Mode != textfmt.FailFast})
-		p.Begin(fn.Settings{Zone: time.UTC})
-		return p.profileBlock
-	}
+	newWorker := func() func(*file, textfile.Block) ([]profile, error) { return t.newSurveyor().profileBlock }
 	merge := func(file int, profiles []profile) {
 		for field := range profiles {
 			totals[file][field].merge(&profiles[field])
@@ -118,6 +114,12 @@ func (t *table) survey(ctx context.Context, found []*file) error {
 	return nil
 }
 
+func (t *table) newSurveyor() *parser {
+	p := t.newParser(&textfile.Batch{Lenient: t.Mode != textfmt.FailFast})
+	p.Begin(fn.Settings{Zone: time.UTC})
+	return p
+}
+
 func (p *parser) profileBlock(f *file, block textfile.Block) ([]profile, error) {
 	p.Block = block
 	p.begin(f, len(f.header))
@@ -128,13 +130,19 @@ func (p *parser) profileBlock(f *file, block textfile.Block) ([]profile, error) 
 			return profiles, err
 		}
 		for field := range profiles {
-			if profile := &profiles[field]; !profile.isText() {
-				p.Reset()
-				if f.marked {
-					p.observeQuotes(&profile.quoting, field, n)
-				}
-				p.observeAll(profile, p.gather(field, vector.First(n), &p.Texts, &p.scratch))
-			}
+			p.Reset()
+			p.observeField(&profiles[field], field, n)
 		}
 	}
+}
+
+// observeField takes in a field of the n records that were found last.
+func (p *parser) observeField(c *profile, field, n int) {
+	if c.isText() {
+		return
+	}
+	if p.file.marked {
+		p.observeQuotes(&c.quoting, field, n)
+	}
+	p.observeAll(c, p.gather(field, vector.First(n), &p.Texts, &p.scratch))
 }

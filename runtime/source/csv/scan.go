@@ -39,23 +39,29 @@ type binding struct {
 }
 
 func (t *table) Scan(ctx context.Context, data files.Data, request source.Request) (files.Scan, error) {
-	if err := csvfmt.CheckReadable(types.Struct(request.Columns...)); err != nil {
-		return nil, err
-	}
-	found, err := t.known.Get(ctx, data.Files, t.sniff)
+	found, shared, err := t.planScan(ctx, data, request)
 	if err != nil {
 		return nil, err
 	}
-	shared := &plan{request: request, checksNumbers: t.detect && t.mayNeedNotations(found)}
-	if shared.bindings, err = t.bindAll(found, data.Declared, request); err != nil {
-		return nil, err
-	}
-	shared.notations = sync.OnceValues(func() ([]notation, error) { return t.notations(ctx, found, shared) })
 	return textfile.NewScan(ctx, found, request, t.Recovery, func(b *textfile.Batch) textfile.Parser {
 		p := t.newParser(b)
 		p.plan = shared
 		return p
 	}), nil
+}
+
+func (t *table) planScan(ctx context.Context, data files.Data, request source.Request) ([]*file, *plan, error) {
+	if err := csvfmt.CheckReadable(types.Struct(request.Columns...)); err != nil {
+		return nil, nil, err
+	}
+	found, err := t.known.Get(ctx, data.Files, t.sniff)
+	if err != nil {
+		return nil, nil, err
+	}
+	shared := &plan{request: request, checksNumbers: t.detect && t.mayNeedNotations(found)}
+	shared.notations = sync.OnceValues(func() ([]notation, error) { return t.notations(ctx, found, shared) })
+	shared.bindings, err = t.bindAll(found, data.Declared, request)
+	return found, shared, err
 }
 
 // mayNeedNotations reports whether the files show signs of decimal commas, or have been surveyed so that it costs nothing to ask.

@@ -28,17 +28,20 @@ func (t *table) settle(columns []column, found []*file) {
 			f.mayGroupByPoints.Store(true) // for a scan that reads only some of the files
 		}
 	}
+	for i := range columns {
+		t.settleColumn(&columns[i], e)
+	}
+}
+
+func (t *table) settleColumn(c *column, e evidence) {
 	narrowest := types.Int
 	if t.detect {
 		narrowest = types.BigInt
 	}
-	for i := range columns {
-		c := &columns[i]
-		c.notation = e.notationOf(&c.profile, t.markOf(c.Name))
-		c.Type = c.profile.typeIn(c.notation, narrowest)
-		if c.Type.Kind == types.NullKind {
-			c.Type = types.String
-		}
+	c.notation = e.notationOf(&c.profile, t.markOf(c.Name))
+	c.Type = c.profile.typeIn(c.notation, narrowest)
+	if c.Type.Kind == types.NullKind {
+		c.Type = types.String
 	}
 }
 

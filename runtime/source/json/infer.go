@@ -127,14 +127,19 @@ func (t *table) Schema(ctx context.Context, listed []files.File) ([]types.Field,
 	for _, f := range found {
 		all.merge(f.shape)
 	}
+	return t.schemaOf(&all, listed[0].Name)
+}
+
+// schemaOf returns the columns of records, of which some are in the named file.
+func (t *table) schemaOf(records *shape, file string) ([]types.Field, error) {
 	if t.foldsNames {
-		all.fold()
+		records.fold()
 	}
-	record := t.newInferrer().Settle(t.typeOf(&all))
+	record := t.newInferrer().Settle(t.typeOf(records))
 	if record == nil || record.Kind != types.StructKind {
-		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "%s has no object with members to take columns from", listed[0].Name)
+		return nil, sqlerr.New("UNABLE_TO_INFER_SCHEMA", "%s has no object with members to take columns from", file)
 	}
-	return record.Fields, checkNames(record.Fields, listed[0].Name)
+	return record.Fields, checkNames(record.Fields, file)
 }
 
 // checkNames refuses members that differ only in case, as Spark does at any depth.
@@ -252,8 +257,16 @@ func (s *shape) isNew() bool {
 	return s.scalars.Type == nil && !s.numbers.Seen() && s.element == nil && s.fields == nil
 }
 
-func (s *surveyor) observe(into *shape, text string) {
+func (s *surveyor) observe(into *shape, text string) { s.observeAt(into, text, 0) }
+
+// shallow is the depth to which plain JSON is walked with no tree. Each level passes over the text once more.
+const shallow = 4
+
+func (s *surveyor) observeAt(into *shape, text string, depth int) {
 	if into.scalars.Type == types.String || into.numbers.Covers(text, true) || text == "null" {
+		return
+	}
+	if depth < shallow && s.observeMembers(into, text, depth) {
 		return
 	}
 	if !s.scalarsAsStrings && into.numbers.Add(text) {
@@ -261,6 +274,24 @@ func (s *surveyor) observe(into *shape, text string) {
 	}
 	n, _ := s.parser.Parse(text) // the walker has checked it
 	s.observeNode(into, n)
+}
+
+// observeMembers is false unless text is an array or an object in plain JSON. To observe a member twice does no harm.
+func (s *surveyor) observeMembers(into *shape, text string, depth int) bool {
+	switch text[0] {
+	case '[':
+		element := into.asArray()
+		return jsonfmt.EachElement(text, func(e string) { s.observeAt(element, e, depth+1) })
+	case '{':
+		into.asObject()
+		s.objects++
+		object := s.objects
+		return jsonfmt.EachMember(text, func(name, member string) {
+			s.observeAt(s.member(into, object, name, into.field(name)), member, depth+1)
+		})
+	default:
+		return false
+	}
 }
 
 func (s *surveyor) observeNode(into *shape, n jsonfmt.Node) {

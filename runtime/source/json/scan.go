@@ -18,6 +18,11 @@ import (
 )
 
 func (t *table) Scan(ctx context.Context, data files.Data, request source.Request) (files.Scan, error) {
+	return t.scan(ctx, data, request, func(p *parser) textfile.Parser { return p })
+}
+
+// scan passes each worker's parser through wrap.
+func (t *table) scan(ctx context.Context, data files.Data, request source.Request, wrap func(*parser) textfile.Parser) (files.Scan, error) {
 	for _, c := range request.Columns {
 		if c.Type.Contains(hasOtherKeys) {
 			return nil, sqlerr.New("INVALID_JSON_SCHEMA_MAP_TYPE", "the column %s is %s, but the keys of a map in JSON are strings",
@@ -41,8 +46,8 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 		decoder.Verbatim, decoder.IgnoreCase = true, ignoreCase
 		decoder.PreferExact = ignoreCase && !t.ignoreCase
 		values := make([][vector.Size]textfile.Span, len(request.Columns))
-		return &parser{table: t, Batch: b, files: found, columns: request.Columns, request: request, decoder: decoder,
-			walker: t.newWalker(&b.Arena, columnOf), values: values}
+		return wrap(&parser{table: t, Batch: b, files: found, columns: request.Columns, request: request, decoder: decoder,
+			walker: t.newWalker(&b.Arena, columnOf), values: values})
 	}), nil
 }
 
@@ -60,6 +65,8 @@ type parser struct {
 	values [][vector.Size]textfile.Span // of each column; empty where a record lacks it
 	rows   int
 	left   [vector.Size]vector.Row
+	// hasRepeat says that some record had a requested member twice.
+	hasRepeat bool
 }
 
 func (p *parser) Start(file int) { p.walker.begin(p.files[file], p.Block) }
@@ -80,7 +87,9 @@ func (p *parser) Next() (int, error) {
 			}
 		}
 		for _, m := range p.walker.members {
-			p.values[m.key.column][p.rows&vector.Mask] = m.Span
+			span := &p.values[m.key.column][p.rows&vector.Mask]
+			p.hasRepeat = p.hasRepeat || span.End != 0
+			*span = m.Span
 		}
 	}
 	return p.rows, nil
