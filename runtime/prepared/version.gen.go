@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "9E6359E3"
+const Version = "C5DA1CAA"
 
-// RegenerateIfUndefinedVersion9E6359E3 is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersionC5DA1CAA is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersion9E6359E3 = true
+const RegenerateIfUndefinedVersionC5DA1CAA = true

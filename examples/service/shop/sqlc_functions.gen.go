@@ -8,7 +8,7 @@ import (
 )
 
 // If this does not compile, the file was made for another version of sqlc-go: run go generate.
-const _ = prepared.RegenerateIfUndefinedVersion9E6359E3
+const _ = prepared.RegenerateIfUndefinedVersionC5DA1CAA
 
 // callDomain is domain in SQL.
 func callDomain(cx *fn.Context, email string) (string, error) {

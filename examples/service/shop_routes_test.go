@@ -12,8 +12,9 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
 )
 
-func TestRoutes(t *testing.T) {
-	handler := routes(shop.New(shop.Tables{Orders: parquet.TableFS(sample, "orders.parquet"), Customers: source.Slice(customers)}))
+func TestShopRoutes(t *testing.T) {
+	handler := http.NewServeMux()
+	shopService{shop.New(shop.Tables{Orders: parquet.TableFS(sample, "orders.parquet"), Customers: source.Slice(customers)})}.addRoutes(handler)
 	for _, c := range []struct {
 		url    string
 		status int

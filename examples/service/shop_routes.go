@@ -2,28 +2,24 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"log"
 	"net/http"
 	"strconv"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/examples/service/shop"
-	"github.com/sqlc-go/sqlc-go/runtime/prepared"
 )
 
-type service struct{ *shop.Queries }
+type shopService struct{ shop.Querier }
 
-func routes(queries *shop.Queries) http.Handler {
-	s, mux := service{queries}, http.NewServeMux()
+func (s shopService) addRoutes(mux *http.ServeMux) {
 	mux.HandleFunc("GET /domains", s.domains)
 	mux.HandleFunc("GET /customers/{id}", s.customer)
 	mux.HandleFunc("GET /orders", s.orders)
-	return mux
 }
 
 // domains serves /domains?since=2026-01-01&skip=2&skip=3.
-func (s service) domains(w http.ResponseWriter, r *http.Request) {
+func (s shopService) domains(w http.ResponseWriter, r *http.Request) {
 	since, err := time.Parse(time.DateOnly, r.FormValue("since"))
 	if err != nil {
 		http.Error(w, "since must be a date, such as 2026-01-31", http.StatusBadRequest)
@@ -38,10 +34,10 @@ func (s service) domains(w http.ResponseWriter, r *http.Request) {
 		params.Skip = append(params.Skip, id)
 	}
 	rows, err := s.TopDomains(r.Context(), params)
-	reply(w, append([]shop.TopDomainsRow{}, rows...), err) // [] and not null, if there are none
+	replyAll(w, rows, err)
 }
 
-func (s service) customer(w http.ResponseWriter, r *http.Request) {
+func (s shopService) customer(w http.ResponseWriter, r *http.Request) {
 	if id, ok := parseID(w, r.PathValue("id")); ok {
 		row, err := s.GetCustomer(r.Context(), id)
 		reply(w, row, err)
@@ -49,7 +45,7 @@ func (s service) customer(w http.ResponseWriter, r *http.Request) {
 }
 
 // orders serves /orders or /orders?customer=2 as JSON Lines, without holding them all in memory.
-func (s service) orders(w http.ResponseWriter, r *http.Request) {
+func (s shopService) orders(w http.ResponseWriter, r *http.Request) {
 	var customer *int64
 	if text := r.FormValue("customer"); text != "" {
 		id, ok := parseID(w, text)
@@ -77,19 +73,4 @@ func parseID(w http.ResponseWriter, text string) (int64, bool) {
 		http.Error(w, "an id must be a whole number", http.StatusBadRequest)
 	}
 	return id, err == nil
-}
-
-func reply[T any](w http.ResponseWriter, result T, err error) {
-	switch {
-	case errors.Is(err, prepared.ErrNoRows):
-		http.Error(w, "there is no such row", http.StatusNotFound)
-	case err != nil:
-		log.Print(err)
-		http.Error(w, "the query failed", http.StatusInternalServerError)
-	default:
-		w.Header().Set("Content-Type", "application/json")
-		if err := json.NewEncoder(w).Encode(result); err != nil {
-			log.Print(err)
-		}
-	}
 }
