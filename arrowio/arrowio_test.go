@@ -59,7 +59,7 @@ func tableOf(t *testing.T, column arrow.Array) *arrowio.Records {
 }
 
 func parsed(t *testing.T, allocator memory.Allocator, of arrow.DataType, values string) arrow.Array {
-	column, _, err := array.FromJSON(allocator, of, strings.NewReader(values), array.WithUseNumber())
+	column, _, err := array.FromJSON(allocator, of, strings.NewReader(values))
 	if err != nil {
 		t.Fatal(of, err)
 	}
