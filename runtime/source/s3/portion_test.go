@@ -49,7 +49,7 @@ func testPortions(t *testing.T, dir string) {
 	}
 	p, err := placeOf(t.Context(), dir)
 	check(t, err)
-	for left := range p.ListIncompleteUploads(t.Context(), p.bucket, p.key, true) {
+	for left := range p.client.ListIncompleteUploads(t.Context(), p.bucket, p.key, true) {
 		if strings.Contains(left.Key, "part-") {
 			t.Errorf("the upload of %s was left behind", left.Key)
 		}

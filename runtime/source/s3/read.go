@@ -91,7 +91,7 @@ func (r *reader) fetchOnce(b *block) (brokeOff bool, _ error) {
 	if err := options.SetRange(b.start, b.start+int64(len(b.bytes))-1); err != nil {
 		return false, err
 	}
-	body, info, _, err := r.GetObject(ctx, r.bucket, r.key, options)
+	body, info, _, err := r.client.GetObject(ctx, r.bucket, r.key, options)
 	if err != nil {
 		return false, err
 	}

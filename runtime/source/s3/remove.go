@@ -20,7 +20,7 @@ func (s store) Remove(ctx context.Context, names []string) error {
 		return err
 	}
 	bucketPrefix := names[0][:len(names[0])-len(p.key)]
-	results, err := p.RemoveObjectsWithIter(ctx, p.bucket, func(yield func(minio.ObjectInfo) bool) {
+	results, err := p.client.RemoveObjectsWithIter(ctx, p.bucket, func(yield func(minio.ObjectInfo) bool) {
 		for _, name := range names {
 			if !yield(minio.ObjectInfo{Key: name[len(bucketPrefix):]}) {
 				return

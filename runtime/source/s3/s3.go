@@ -26,7 +26,7 @@ type store struct{}
 
 // place is where an object is.
 type place struct {
-	*minio.Core
+	client      *minio.Core // not embedded, which would copy its many methods into each type that embeds a place
 	bucket, key string
 }
 
@@ -37,7 +37,7 @@ func placeOf(ctx context.Context, name string) (p place, err error) {
 	if err != nil {
 		return p, err
 	}
-	p.Core, err = s.clientFor(ctx, p.bucket)
+	p.client, err = s.clientFor(ctx, p.bucket)
 	return p, err
 }
 
@@ -72,7 +72,7 @@ func (store) Stat(ctx context.Context, name string) (files.Object, error) {
 	if p.key == "" {
 		return files.Object{}, fs.ErrNotExist
 	}
-	info, err := p.StatObject(ctx, p.bucket, p.key, minio.StatObjectOptions{})
+	info, err := p.client.StatObject(ctx, p.bucket, p.key, minio.StatObjectOptions{})
 	return objectOf(name, info), failure(err)
 }
 
@@ -81,7 +81,7 @@ func (store) List(ctx context.Context, prefix string, visit func(files.Object) b
 	if err != nil {
 		return err
 	}
-	for info := range p.ListObjectsIter(ctx, p.bucket, minio.ListObjectsOptions{Prefix: p.key, Recursive: true}) {
+	for info := range p.client.ListObjectsIter(ctx, p.bucket, minio.ListObjectsOptions{Prefix: p.key, Recursive: true}) {
 		if info.Err != nil {
 			return failure(info.Err)
 		}
@@ -97,7 +97,7 @@ func (store) Browse(ctx context.Context, prefix string) (objects []files.Object,
 	if err != nil {
 		return nil, nil, err
 	}
-	for info := range p.ListObjectsIter(ctx, p.bucket, minio.ListObjectsOptions{Prefix: p.key}) {
+	for info := range p.client.ListObjectsIter(ctx, p.bucket, minio.ListObjectsOptions{Prefix: p.key}) {
 		rest, ok := strings.CutPrefix(info.Key, p.key)
 		switch {
 		case info.Err != nil:
@@ -132,6 +132,6 @@ func (store) Swap(ctx context.Context, name, version string, content []byte) (st
 func (p place) put(ctx context.Context, content []byte, options minio.PutObjectOptions) (version string, _ error) {
 	sum, digest := checksums(content)
 	options.DisableContentSha256 = true // which turns off chunked signing, in favour of the digest
-	info, err := p.PutObject(ctx, p.bucket, p.key, bytes.NewReader(content), int64(len(content)), sum, digest, options)
+	info, err := p.client.PutObject(ctx, p.bucket, p.key, bytes.NewReader(content), int64(len(content)), sum, digest, options)
 	return strings.Trim(info.ETag, `"`), failure(err)
 }

@@ -61,7 +61,7 @@ func (u *upload) Write(content []byte) (int, error) {
 
 func (u *upload) send() (err error) {
 	if u.id == "" {
-		if u.id, err = u.NewMultipartUpload(u.ctx, u.bucket, u.key, minio.PutObjectOptions{}); err != nil {
+		if u.id, err = u.client.NewMultipartUpload(u.ctx, u.bucket, u.key, minio.PutObjectOptions{}); err != nil {
 			return failure(err)
 		}
 	}
@@ -73,7 +73,7 @@ func (u *upload) send() (err error) {
 	u.sending.Go(func() error {
 		options := minio.PutObjectPartOptions{DisableContentSha256: true}
 		options.Md5Base64, options.Sha256Hex = checksums(content)
-		sent, err := u.PutObjectPart(u.healthy, u.bucket, u.key, u.id, part.PartNumber,
+		sent, err := u.client.PutObjectPart(u.healthy, u.bucket, u.key, u.id, part.PartNumber,
 			bytes.NewReader(content), int64(len(content)), options)
 		part.ETag = sent.ETag
 		return failure(err)
@@ -105,7 +105,7 @@ func (u *upload) Publish() error {
 	for i, part := range u.parts {
 		parts[i] = *part
 	}
-	_, err := u.CompleteMultipartUpload(u.ctx, u.bucket, u.key, u.id, parts, minio.PutObjectOptions{})
+	_, err := u.client.CompleteMultipartUpload(u.ctx, u.bucket, u.key, u.id, parts, minio.PutObjectOptions{})
 	return failure(err)
 }
 
@@ -116,7 +116,7 @@ func (u *upload) Abort() {
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(u.ctx), abortTimeout)
 	defer cancel()
-	_ = u.AbortMultipartUpload(ctx, u.bucket, u.key, u.id) // what is left is invisible, and a bucket's lifecycle rule clears it
+	_ = u.client.AbortMultipartUpload(ctx, u.bucket, u.key, u.id) // what is left is invisible, and a bucket's lifecycle rule clears it
 }
 
 // ticket is a closed upload: its parts, or if it is small its content.
@@ -147,9 +147,9 @@ func (store) Sweep(ctx context.Context, dir, mark string) {
 	if err != nil {
 		return
 	}
-	for left := range p.ListIncompleteUploads(ctx, p.bucket, p.key, true) {
+	for left := range p.client.ListIncompleteUploads(ctx, p.bucket, p.key, true) {
 		if strings.Contains(left.Key, mark) {
-			_ = p.AbortMultipartUpload(ctx, p.bucket, left.Key, left.UploadID) // see Abort
+			_ = p.client.AbortMultipartUpload(ctx, p.bucket, left.Key, left.UploadID) // see Abort
 		}
 	}
 }
