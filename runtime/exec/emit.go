@@ -81,9 +81,12 @@ func (t *orderedSink) emit(e *emitter, columns []*vector.Vector, rows []vector.R
 }
 
 func (t *orderedSink) isFull(held *vector.Table) bool {
-	size := int64(held.Size())
-	all := size * int64(len(t.workers))
-	return size > maxBuffered || t.scheduler.Memory.Cap(all) < all
+	return held.Used() > maxBuffered || t.exceedsLimit(held)
+}
+
+func (t *orderedSink) exceedsLimit(held *vector.Table) bool {
+	all := int64(held.Size()) * int64(len(t.workers))
+	return t.scheduler.Memory.Cap(all) < all
 }
 
 // await reports whether it is e's turn, after waiting for that if asked to.
@@ -101,7 +104,7 @@ func (t *orderedSink) flush(e *emitter) error {
 	if held == nil || held.Len == 0 {
 		return nil
 	}
-	if t.isFull(held) {
+	if t.exceedsLimit(held) {
 		e.buffered = nil
 	} else {
 		defer held.Reset() // so that the next split needs no new memory

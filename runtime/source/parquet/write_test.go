@@ -106,6 +106,36 @@ func TestManyPagesAndRowGroups(t *testing.T) {
 	expectRoundTrip(t, schema, randomRows(schema, 270_000, 5000, true))
 }
 
+func TestADictionaryMayFillWithinARowGroup(t *testing.T) {
+	const repeating, all = 40_000, 100_000
+	schema := columnsOf(types.Int, types.String, types.Int)
+	rows := vector.TableOf(schema)
+	for ; rows.Len < all; rows.Len++ {
+		n, late := int32(rows.Len%7), value.Null
+		if rows.Len >= repeating {
+			n = int32(-rows.Len)
+			late = value.Some(value.Pack(n % 3))
+		}
+		rows.Columns[0].AppendCell(value.Some(value.Pack(n)))
+		rows.Columns[1].AppendCell(value.Some(fmt.Sprint(n)))
+		rows.Columns[2].AppendCell(late)
+	}
+	expectRoundTrip(t, schema, rows)
+
+	var file bytes.Buffer
+	encoder := must(Provider.Encode(t.Context(), &file, schema, nil))
+	must(0, rows.Each(encoder.Write))
+	must(0, encoder.Finish())
+	meta, _ := footerOf(file.Bytes())
+	for i, want := range [][2]value.Packed{{value.Pack(int32(1 - all)), value.Pack(int32(6))}, {"-40000", "6"}} {
+		chunk := meta.RowGroups[0].Columns[i].MetaData
+		got := [2]value.Packed{value.Packed(chunk.Statistics.MinValue), value.Packed(chunk.Statistics.MaxValue)}
+		if got != want || len(chunk.EncodingStats) != 3 {
+			t.Errorf("column %d has the bounds %q, and %d kinds of page", i, got, len(chunk.EncodingStats))
+		}
+	}
+}
+
 func TestWrittenBoundsHoldOrAreLeftOut(t *testing.T) {
 	long := value.Packed(strings.Repeat("\xff", 300))
 	for _, c := range []struct {

@@ -9,21 +9,18 @@ import (
 	"hash/crc32"
 	"math"
 	"math/bits"
+	"slices"
 	"sync"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/codec"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 const (
-	pageEntries     = 16 << 10
-	pageBytes       = 1 << 20 // so that a reader with little memory can take a page of long strings, and one is soon compressed
-	dictionaryBytes = 1 << 20
-	// A dictionary is used if its entries recur this often on average.
-	dictionaryReuse = 4
-	// After a dictionary has failed, this many row groups go without trying.
-	dictionaryPause = 7
+	pageEntries = 16 << 10
+	pageBytes   = 1 << 20 // so that a reader with little memory can take a page of long strings, and one is soon compressed
 )
 
 // leaf is a primitive column of the file, and its chunk of the row group at hand.
@@ -32,71 +29,150 @@ type leaf struct {
 	t        *types.Type
 	physical format.Type
 	codec    format.CompressionCodec
-	paused   int
 	stripe   striped
 
-	pages []byte
-	meta  *format.ColumnMetaData // its offsets count from the start of pages
+	dictionary dictionary
+	// coding says that the chunk's dictionary has had room so far. paused counts the chunks that are still to go without one.
+	coding bool
+	paused int
+
+	// head is the dictionary's page, if the chunk has ended and has one. pages are those of its data.
+	head, pages []byte
+	meta        *format.ColumnMetaData
+	extremes    *vector.Column // of each slab
 }
 
-// workspace is the memory that encoding a chunk needs.
+// workspace is the memory that encoding a slab needs.
 type workspace struct {
 	page, compressed []byte
-	codes, slots     []uint32
-	firsts           []int32 // for each entry of the dictionary, a value that has it
+	codes            []uint32
+	firsts           []int32 // for each new entry of the dictionary, a value that has it
 	narrow           []int32
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
-func (l *leaf) encode(ctx context.Context, s striped) error {
+// encode adds a slab's values to the chunk.
+func (l *leaf) encode(ctx context.Context, s striped, at position) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	w := workspaces.Get().(*workspace)
 	defer workspaces.Put(w)
-	count, v := s.values.Len(), valuesOf(s.values, l.physical, w)
-	entries := max(count, len(s.definitions))
-	l.pages, l.meta = l.pages[:0], &format.ColumnMetaData{
-		Type: l.physical, PathInSchema: l.path, Codec: l.codec, NumValues: int64(entries),
-		Statistics: &format.Statistics{NullCount: new(int64(entries - count))},
+	if at.startsGroup {
+		l.startChunk()
 	}
+	v := valuesOf(s.values, l.physical, w)
 	encoding := format.Plain
-	if l.useDictionary(v, count, w) {
+	if l.code(v, s.values.Len(), at, w) {
 		encoding = format.RLEDictionary
-		if err := l.putDictionary(v, w); err != nil {
-			return err
-		}
+		l.extremes.AppendRows(s.values, w.firsts)
+	} else if s.values.Len() > 0 {
+		addExtremes(l.extremes, s.values)
 	}
-	if count > 0 {
-		l.meta.Statistics.MinValue, l.meta.Statistics.MaxValue = v.bounds()
+	if err := l.putDataPages(ctx, s, v, encoding, w); err != nil || !at.endsGroup {
+		return err
 	}
-	stats := &format.PageEncodingStats{PageType: format.DataPage, Encoding: encoding}
-	l.meta.Encodings, l.meta.EncodingStats = append(l.meta.Encodings, format.RLE, encoding), append(l.meta.EncodingStats, stats)
-	for start, first := 0, 0; start < entries; stats.Count++ {
+	return l.endChunk(w)
+}
+
+func (l *leaf) startChunk() {
+	l.head = l.head[:0]
+	l.pages = l.pages[:0]
+	l.meta = &format.ColumnMetaData{
+		Type: l.physical, PathInSchema: l.path, Codec: l.codec, Encodings: []format.Encoding{format.RLE},
+		Statistics: &format.Statistics{NullCount: new(int64(0))},
+	}
+	l.extremes = vector.NewColumn(l.t)
+	l.dictionary.reset()
+	l.paused--
+	l.coding = l.paused < 0
+}
+
+// code reports whether it has set the workspace's codes. Once a dictionary is full, the rest of the chunk is plain.
+func (l *leaf) code(v values, count int, at position, w *workspace) bool {
+	d := &l.dictionary
+	l.coding = l.coding && count+d.used > 0 // no coded page may follow a plain one
+	if !l.coding {
+		return false
+	}
+	switch {
+	case d.used > 0:
+		d.limit = groupRows / dictionaryReuse
+	case at.endsGroup:
+		d.limit = count / dictionaryReuse
+	default:
+		d.limit = count * 4 / 5 // as many as a full slab has of the most that a row group may
+	}
+	w.codes = resized(w.codes, count)
+	w.firsts = w.firsts[:0]
+	l.coding = v.code(d, w)
+	if !l.coding {
+		l.paused = dictionaryPause
+		return false
+	}
+	for _, i := range w.firsts {
+		d.page = v.appendPlain(d.page, int(i), int(i)+1)
+	}
+	d.used += len(w.firsts)
+	return true
+}
+
+func (l *leaf) putDataPages(ctx context.Context, s striped, v values, encoding format.Encoding, w *workspace) error {
+	entries := max(s.values.Len(), len(s.definitions))
+	l.meta.NumValues += int64(entries)
+	*l.meta.Statistics.NullCount += int64(entries - s.values.Len())
+	for start, first := 0, 0; start < entries; {
 		var end, last int
 		for most := pageEntries; most > 0; most /= 2 {
 			end = s.endOfRow(min(start+most, entries))
-			if last = first + l.startPage(s, start, end, w); encoding != format.Plain || s.fitsPage(first, last) {
+			last = first + l.startPage(s, start, end, w)
+			if encoding != format.Plain || s.fitsPage(first, last) {
 				break
 			}
 		}
 		if encoding == format.Plain {
 			w.page = v.appendPlain(w.page, first, last)
 		} else {
-			width := max(bits.Len(uint(len(w.firsts)-1)), 1)
+			width := max(bits.Len(uint(l.dictionary.used-1)), 1)
 			w.page = appendHybrid(append(w.page, byte(width)), w.codes[first:last], width)
 		}
-		err := l.putPage(&format.PageHeader{Type: format.DataPage, DataPageHeader: &format.DataPageHeader{
+		header := &format.PageHeader{Type: format.DataPage, DataPageHeader: &format.DataPageHeader{
 			NumValues: int32(end - start), Encoding: encoding,
 			DefinitionLevelEncoding: format.RLE, RepetitionLevelEncoding: format.RLE,
-		}}, w)
-		start, first = end, last
-		if err != nil || ctx.Err() != nil {
-			return cmp.Or(err, context.Cause(ctx))
+		}}
+		if err := cmp.Or(l.putPage(&l.pages, header, w.page, w), context.Cause(ctx)); err != nil {
+			return err
 		}
+		l.countPage(format.DataPage, encoding)
+		start, first = end, last
 	}
 	return nil
+}
+
+func (l *leaf) endChunk(w *workspace) error {
+	l.meta.Statistics.MinValue, l.meta.Statistics.MaxValue = boundsOf(l.extremes, l.physical, w)
+	if l.dictionary.used == 0 {
+		return nil
+	}
+	l.countPage(format.DictionaryPage, format.Plain)
+	header := &format.PageHeader{Type: format.DictionaryPage, DictionaryPageHeader: &format.DictionaryPageHeader{
+		NumValues: int32(l.dictionary.used), Encoding: format.Plain,
+	}}
+	return l.putPage(&l.head, header, l.dictionary.page, w)
+}
+
+func (l *leaf) countPage(kind format.PageType, encoding format.Encoding) {
+	if !slices.Contains(l.meta.Encodings, encoding) {
+		l.meta.Encodings = append(l.meta.Encodings, encoding)
+	}
+	for _, counted := range l.meta.EncodingStats {
+		if counted.PageType == kind && counted.Encoding == encoding {
+			counted.Count++
+			return
+		}
+	}
+	l.meta.EncodingStats = append(l.meta.EncodingStats, &format.PageEncodingStats{PageType: kind, Encoding: encoding, Count: 1})
 }
 
 // endOfRow returns the first entry from that one on that starts a row, since a page holds whole rows.
@@ -117,34 +193,6 @@ func (s striped) fitsPage(first, last int) bool {
 		size += len(s.values.String(i))
 	}
 	return size <= pageBytes
-}
-
-func (l *leaf) useDictionary(v values, count int, w *workspace) bool {
-	l.paused--
-	if l.paused >= 0 || count < dictionaryReuse {
-		return false
-	}
-	if v.code(w, count/dictionaryReuse) {
-		return true
-	}
-	l.paused = dictionaryPause
-	return false
-}
-
-func (l *leaf) putDictionary(v values, w *workspace) error {
-	w.page = w.page[:0]
-	for _, i := range w.firsts {
-		w.page = v.appendPlain(w.page, int(i), int(i)+1)
-	}
-	err := l.putPage(&format.PageHeader{Type: format.DictionaryPage, DictionaryPageHeader: &format.DictionaryPageHeader{
-		NumValues: int32(len(w.firsts)), Encoding: format.Plain,
-	}}, w)
-	l.meta.DictionaryPageOffset, l.meta.DataPageOffset = new(int64(0)), int64(len(l.pages))
-	l.meta.Encodings = []format.Encoding{format.Plain}
-	l.meta.EncodingStats = []*format.PageEncodingStats{
-		{PageType: format.DictionaryPage, Encoding: format.Plain, Count: 1},
-	}
-	return err
 }
 
 // startPage sets the page to the levels of some entries, and returns how many of those have values.
@@ -175,18 +223,21 @@ func prefixed(page []byte, add func([]byte) []byte) []byte {
 // maxPage leaves room for a page to grow when it is compressed.
 const maxPage = math.MaxInt32 / 4 * 3
 
-func (l *leaf) putPage(header *format.PageHeader, w *workspace) (err error) {
-	if len(w.page) > maxPage {
+func (l *leaf) putPage(to *[]byte, header *format.PageHeader, body []byte, w *workspace) (err error) {
+	if len(body) > maxPage {
 		return errors.New("its values are too long for Parquet's pages")
 	}
-	if w.compressed, err = codec.Compress(l.codec, w.compressed, w.page); err != nil {
+	w.compressed, err = codec.Compress(l.codec, w.compressed, body)
+	if err != nil {
 		return err
 	}
-	header.UncompressedPageSize, header.CompressedPageSize = int32(len(w.page)), int32(len(w.compressed))
+	header.UncompressedPageSize = int32(len(body))
+	header.CompressedPageSize = int32(len(w.compressed))
 	header.Crc = new(int32(crc32.ChecksumIEEE(w.compressed)))
 	head := format.Append(nil, header)
-	l.pages = append(append(l.pages, head...), w.compressed...)
-	l.meta.TotalUncompressedSize += int64(len(head) + len(w.page))
-	l.meta.TotalCompressedSize = int64(len(l.pages))
+	*to = append(vector.Room(*to, len(head)+len(w.compressed), nil), head...)
+	*to = append(*to, w.compressed...)
+	l.meta.TotalUncompressedSize += int64(len(head) + len(body))
+	l.meta.TotalCompressedSize += int64(len(head) + len(w.compressed))
 	return nil
 }

@@ -2,7 +2,6 @@ package write
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/civil"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
@@ -39,12 +38,9 @@ func (v julianTimestamps) appendPlain(buf []byte, first, last int) []byte {
 	return buf
 }
 
-func (v julianTimestamps) code(w *workspace, limit int) bool {
-	return integers[int64](v).code(w, limit)
+func (v julianTimestamps) code(d *dictionary, w *workspace) bool {
+	return integers[int64](v).code(d, w)
 }
-
-// bounds gives none, since Parquet defines no order for INT96.
-func (julianTimestamps) bounds() (least, greatest []byte) { return nil, nil }
 
 // narrowDecimals are stored as eight big-endian bytes.
 type narrowDecimals []int64
@@ -56,9 +52,4 @@ func (v narrowDecimals) appendPlain(buf []byte, first, last int) []byte {
 	return buf
 }
 
-func (v narrowDecimals) code(w *workspace, limit int) bool { return integers[int64](v).code(w, limit) }
-
-func (v narrowDecimals) bounds() (least, greatest []byte) {
-	extremes := narrowDecimals{slices.Min(v), slices.Max(v)}
-	return extremes.appendPlain(nil, 0, 1), extremes.appendPlain(nil, 1, 2)
-}
+func (v narrowDecimals) code(d *dictionary, w *workspace) bool { return integers[int64](v).code(d, w) }

@@ -9,9 +9,9 @@ import (
 )
 
 // encode makes the pages of each leaf of a column.
-func (n *node) encode(ctx context.Context, column *vector.Column) error {
+func (n *node) encode(ctx context.Context, column *vector.Column, at position) error {
 	if n.children == nil && !column.HasNulls() {
-		return n.leaves[0].encode(ctx, striped{values: column})
+		return n.leaves[0].encode(ctx, striped{values: column}, at)
 	}
 	for _, l := range n.leaves {
 		if l.stripe.values == nil {
@@ -27,7 +27,7 @@ func (n *node) encode(ctx context.Context, column *vector.Column) error {
 		n.shred(column.Cell(i), 0)
 	}
 	for _, l := range n.leaves {
-		if err := l.encode(ctx, l.stripe); err != nil {
+		if err := l.encode(ctx, l.stripe, at); err != nil {
 			return err
 		}
 	}

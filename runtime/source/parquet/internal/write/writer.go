@@ -1,4 +1,5 @@
-// Package write writes Parquet files. Rows gather in a row group, whose columns are encoded in parallel while the next fills.
+// Package write writes Parquet files. Rows gather in a slab, whose columns become pages in parallel while the next fills.
+// A row group is several slabs, and is held only as its compressed pages.
 package write
 
 import (
@@ -24,7 +25,9 @@ const (
 	// so a small budget makes it smaller.
 	groupRows  = 128 * vector.Size
 	groupBytes = 64 << 20
-	// groupCopies are held at once: one that fills, and the rows, the stripes and the pages of the one before.
+	// A slab has a page of each flat column, and is a quarter of a row group's bytes at most.
+	slabRows = pageEntries
+	// groupCopies are held at once, at worst: its pages with their room to grow, and two slabs with their stripes.
 	groupCopies = 4
 )
 
@@ -47,8 +50,14 @@ type Writer struct {
 
 	groupBytes        int64
 	filling, encoding *vector.Table
-	encoded           chan error // not nil while a row group is being encoded
+	// group counts the rows and bytes of the slabs so far. last is the position of the one that is being encoded.
+	group   struct{ rows, bytes int64 }
+	last    position
+	encoded chan error // not nil while a slab is being encoded
 }
+
+// position is that of a slab in its row group.
+type position struct{ startsGroup, endsGroup bool }
 
 // New starts a file.
 func New(ctx context.Context, to io.Writer, schema []types.Field, options Options) (*Writer, error) {
@@ -60,51 +69,62 @@ func New(ctx context.Context, to io.Writer, schema []types.Field, options Option
 	return w, nil
 }
 
-// Write adds rows.
+// Write adds rows. A slab is encoded only once another row has come, so that the last is known as such.
 func (w *Writer) Write(columns []*vector.Vector, rows []vector.Row) error {
+	if len(rows) > 0 && (w.filling.Len >= slabRows || dataSize(w.filling) >= w.groupBytes/4) {
+		if err := w.rotate(false); err != nil {
+			return err
+		}
+	}
 	w.filling.Append(columns, rows)
-	size := 0
-	for _, c := range w.filling.Columns {
-		size += c.DataSize()
-	}
-	if w.filling.Len >= groupRows || int64(size) >= w.groupBytes {
-		return w.rotate()
-	}
 	return nil
 }
 
-// rotate writes out the row group that is being encoded, and starts on the one that has filled.
-func (w *Writer) rotate() error {
-	if w.offset == 0 {
-		if err := w.put([]byte(magic)); err != nil {
-			return err
-		}
+func dataSize(slab *vector.Table) (size int64) {
+	for _, c := range slab.Columns {
+		size += int64(c.DataSize())
 	}
-	if w.encoded != nil {
-		err := <-w.encoded
-		w.encoded = nil
-		if err != nil {
-			return err
-		}
-		if err := w.putGroup(int64(w.encoding.Len)); err != nil {
-			return err
-		}
+	return size
+}
+
+// rotate starts to encode the slab that has filled, once the one before is done.
+func (w *Writer) rotate(isLast bool) error {
+	if err := w.await(); err != nil {
+		return err
 	}
 	w.filling, w.encoding = w.encoding, w.filling
 	w.filling.Reset()
-	if w.encoding.Len > 0 {
-		done, group := make(chan error, 1), w.encoding
-		w.encoded = done
-		go func() { done <- w.encode(group) }()
-	}
+	w.last.startsGroup = w.group.rows == 0
+	w.group.rows += int64(w.encoding.Len)
+	w.group.bytes += dataSize(w.encoding)
+	w.last.endsGroup = isLast || w.group.rows >= groupRows || w.group.bytes >= w.groupBytes
+	done, slab, at := make(chan error, 1), w.encoding, w.last
+	w.encoded = done
+	go func() { done <- w.encode(slab, at) }()
 	return nil
 }
 
-func (w *Writer) encode(group *vector.Table) error {
+// await waits for the slab that is being encoded, and writes any row group that it ends.
+func (w *Writer) await() error {
+	if w.offset == 0 {
+		return w.put([]byte(magic))
+	}
+	if w.encoded == nil {
+		return nil
+	}
+	err := <-w.encoded
+	w.encoded = nil
+	if err != nil || !w.last.endsGroup {
+		return err
+	}
+	return w.putGroup()
+}
+
+func (w *Writer) encode(slab *vector.Table, at position) error {
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i, column := range w.columns {
-		workers.Go(func() error { return sqlerr.Guard(func() error { return column.encode(w.ctx, group.Columns[i]) }) })
+		workers.Go(func() error { return sqlerr.Guard(func() error { return column.encode(w.ctx, slab.Columns[i], at) }) })
 	}
 	return workers.Wait()
 }
@@ -115,27 +135,35 @@ func (w *Writer) put(content []byte) error {
 	return err
 }
 
-func (w *Writer) putGroup(rows int64) error {
-	group := &format.RowGroup{NumRows: rows, FileOffset: new(w.offset)}
+func (w *Writer) putGroup() error {
+	group := &format.RowGroup{NumRows: w.group.rows, FileOffset: new(w.offset)}
 	for _, l := range w.leaves {
-		l.meta.DataPageOffset += w.offset
-		if l.meta.DictionaryPageOffset != nil {
+		l.meta.DataPageOffset = w.offset + int64(len(l.head))
+		if len(l.head) > 0 {
 			l.meta.DictionaryPageOffset = new(w.offset)
 		}
 		group.Columns = append(group.Columns, &format.ColumnChunk{MetaData: l.meta})
 		group.TotalByteSize += l.meta.TotalUncompressedSize
-		if err := w.put(l.pages); err != nil {
+		if err := cmp.Or(w.put(l.head), w.put(l.pages)); err != nil {
 			return err
 		}
 	}
 	group.TotalCompressedSize = new(w.offset - *group.FileOffset)
-	w.meta.RowGroups, w.meta.NumRows = append(w.meta.RowGroups, group), w.meta.NumRows+rows
+	w.meta.RowGroups = append(w.meta.RowGroups, group)
+	w.meta.NumRows += group.NumRows
+	w.group.rows = 0
+	w.group.bytes = 0
 	return nil
 }
 
 // Finish writes the last rows and the footer.
 func (w *Writer) Finish() error {
-	if err := cmp.Or(w.rotate(), w.rotate()); err != nil {
+	if w.filling.Len > 0 {
+		if err := w.rotate(true); err != nil {
+			return err
+		}
+	}
+	if err := w.await(); err != nil {
 		return err
 	}
 	footer := format.Append(nil, &w.meta)
