@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/planning"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -109,6 +110,7 @@ func (t *Table) setRows(rows *vector.Table) {
 
 // Load returns the table as the compiler knows it now, under the given name.
 func (t *Table) Load(ctx context.Context, name string) (*ir.Table, error) {
+	ctx = planning.Begin(ctx)
 	if guessed := GuessesOf(ctx).standIn(ctx, t); guessed != nil {
 		return guessed.Load(ctx, name)
 	}

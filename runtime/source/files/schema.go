@@ -24,6 +24,7 @@ func (t *table) Schema(ctx context.Context) (schema []types.Field, err error) {
 		if !errors.Is(err, ErrChanged) || t.version != nil {
 			break
 		}
+		t.forgetGlance(ctx)
 	}
 	return schema, err
 }

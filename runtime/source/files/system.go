@@ -11,7 +11,7 @@ import (
 // system is the operating system's files. Unlike [os.DirFS], it takes absolute paths and "..".
 type system struct{}
 
-func (system) Open(name string) (fs.File, error) { return os.Open(filepath.FromSlash(name)) }
+func (system) Open(name string) (fs.File, error) { return openToRead(name) }
 
 func (system) Stat(name string) (fs.FileInfo, error) { return os.Stat(filepath.FromSlash(name)) }
 
@@ -32,7 +32,7 @@ func (s system) ReadDir(name string) ([]fs.DirEntry, error) {
 }
 
 func (s system) readDirOnce(name string) (entries []fs.DirEntry, current bool, _ error) {
-	dir, err := os.Open(filepath.FromSlash(name))
+	dir, err := openToRead(name)
 	if err != nil {
 		return nil, false, err
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/planning"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -90,7 +91,25 @@ func (t *table) list(ctx context.Context, request ListRequest) (Listing, error) 
 
 // glance returns a listing that is good enough to plan by.
 func (t *table) glance(ctx context.Context) (Listing, error) {
-	return t.list(ctx, ListRequest{ForPlanning: true})
+	memo := planning.Memo(ctx)
+	if layout, isPlain := t.layout.(*folders); memo == nil || !isPlain || layout.parts != nil || t.version != nil {
+		return t.list(ctx, ListRequest{ForPlanning: true})
+	}
+	if known, ok := memo.Load(t.learnt); ok {
+		return known.(Listing), nil
+	}
+	l, err := t.list(ctx, ListRequest{ForPlanning: true})
+	if err == nil && len(l.Files) > 0 {
+		memo.Store(t.learnt, l)
+	}
+	return l, err
+}
+
+// forgetGlance makes the next one list again.
+func (t *table) forgetGlance(ctx context.Context) {
+	if memo := planning.Memo(ctx); memo != nil {
+		memo.Delete(t.learnt)
+	}
 }
 
 // declared returns the table's columns, or nil if they are to be found in its files.
