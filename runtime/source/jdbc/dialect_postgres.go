@@ -74,7 +74,7 @@ func postgresType(n native) column {
 			return opaque(types.Array(types.String, true)).readAs("array_to_json(%s::text[])::text")
 		}
 		c.stored = types.Array(c.stored, true)
-		return c.readAs("array_to_json(%s)::text").comparedAs("")
+		return c.readAs("array_to_json(%s)::text").comparedAs("").boundAs("%s") // not as an element is
 	}
 	switch n.kind {
 	case "BOOL":
@@ -93,8 +93,8 @@ func postgresType(n native) column {
 		return ordered(text(n, false)).comparedAs(`%s COLLATE "C"`)
 	case "BPCHAR":
 		return opaque(text(n, true))
-	case "BYTEA":
-		return ordered(types.Binary)
+	case "BYTEA": // a column of a domain is reported as this too, but a driver would not know its parameter for bytes
+		return ordered(types.Binary).boundAs("%s::bytea")
 	case "BIT":
 		if n.length == 1 {
 			return opaque(types.Boolean).boundAs("%s::boolean::int::bit")

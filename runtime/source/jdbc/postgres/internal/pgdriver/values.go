@@ -12,7 +12,8 @@ import (
 	"github.com/jackc/pgx/v5/pgproto3"
 )
 
-// encodeArguments gives text, which the server parses as whichever type it expects. Only bytes go as they are.
+// encodeArguments gives text, which the server parses as whichever type it expects. Only bytes go as they are,
+// where the parameter is of type bytea itself: the statement must cast one that would take the type of a domain.
 func encodeArguments(args []driver.NamedValue, oids []uint32) (values [][]byte, formats []int16, _ error) {
 	if len(args) != len(oids) {
 		return nil, nil, fmt.Errorf("the statement has %d parameters, and was given %d", len(oids), len(args))
