@@ -32,8 +32,15 @@ var (
 )
 
 // ensureData fills dir with one Parquet file for each table of a suite, unless dir exists.
-// The folder appears by a rename, so that an interrupted run leaves no partial data set.
 func ensureData(set dataSet, scale float64, dir string) error {
+	return ensureFolder(dir, func(tables, scratch string) error {
+		return generate(set, scale, filepath.Join(scratch, "spill"), tables)
+	})
+}
+
+// ensureFolder has fill make the files of dir in a draft, unless dir exists.
+// The folder appears by a rename, so that an interrupted run leaves no partial data set.
+func ensureFolder(dir string, fill func(draft, scratch string) error) error {
 	if _, err := os.Stat(dir); !os.IsNotExist(err) {
 		return err
 	}
@@ -50,7 +57,7 @@ func ensureData(set dataSet, scale float64, dir string) error {
 	if err := os.Mkdir(tables, 0o777); err != nil {
 		return err
 	}
-	if err := generate(set, scale, filepath.Join(scratch, "spill"), tables); err != nil {
+	if err := fill(tables, scratch); err != nil {
 		return fmt.Errorf("making %s: %w", dir, err)
 	}
 	return os.Rename(tables, dir)

@@ -16,7 +16,7 @@ import (
 
 // openDuckDB returns an empty database that orders NULLs as Spark does. Like sqlc-go, it may keep footers.
 func openDuckDB(threads int) (*sql.DB, error) {
-	db, err := sql.Open("duckdb", "")
+	db, err := sql.Open("duckdb", "?autoinstall_known_extensions=false")
 	if err != nil {
 		return nil, err
 	}

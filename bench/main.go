@@ -23,6 +23,8 @@ const usage = `usage: go run . COMMAND [FLAGS]
   parquet       check that both engines read the same values from a folder of Parquet files
   scan          time the decoding of each column of a Parquet table
   text          run TPC-H Q1 on both engines from CSV and from JSON Lines
+  files         time whole commands that read, convert and write files, with their memory and the size of their output
+  ways          time the other ways in and out: caching, Go values, database/sql, JDBC, pipes, Avro, PostgreSQL and S3
   text-check    check that each engine reads the CSV and JSON that the other writes
   write         time the writing of lineitem as Parquet, with the size of the files and the memory taken
   library       time a small session, the command's start, and the Spark SQL paper's two experiments
@@ -54,6 +56,8 @@ func commandNamed(name string) func(args []string) error {
 		"scan":       timeScan,
 		"text":       timeText,
 		"text-check": checkText,
+		"files":      timeFiles,
+		"ways":       timeWays,
 		"write":      timeWrite,
 		"library":    timeLibrary,
 		"service":    timeService,

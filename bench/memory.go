@@ -54,27 +54,15 @@ func measureMemory(args []string) error {
 	return nil
 }
 
-// runHungry asks for the peak every millisecond, since it is lost when the process ends.
 func runHungry(command *exec.Cmd) (peak int64, outcome string, _ error) {
 	var complaint strings.Builder
 	command.Stderr = &complaint
-	if err := command.Start(); err != nil {
-		return 0, "", err
+	_, peak, err := measure.Process(command, time.Millisecond)
+	switch {
+	case err == nil:
+		return peak, "answered", nil
+	case strings.Contains(complaint.String(), string(memory.Exceeded)):
+		return peak, "refused", nil
 	}
-	ended := make(chan error)
-	go func() { ended <- command.Wait() }()
-	for tick := time.Tick(time.Millisecond); ; {
-		select {
-		case <-tick:
-			peak = max(peak, measure.PeakMemoryOf(command.Process.Pid))
-		case err := <-ended:
-			switch {
-			case err == nil:
-				return peak, "answered", nil
-			case strings.Contains(complaint.String(), string(memory.Exceeded)):
-				return peak, "refused", nil
-			}
-			return 0, "", fmt.Errorf("%w: %s", err, complaint.String())
-		}
-	}
+	return 0, "", fmt.Errorf("%w: %s", err, complaint.String())
 }
