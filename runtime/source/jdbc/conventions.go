@@ -13,6 +13,8 @@ type Conventions struct {
 	ReadOnly bool
 	// InitStatement runs on each connection, before the option sessionInitStatement.
 	InitStatement string
+	// Copies says that the driver is that of package postgres, which takes the rows of a COPY as an argument.
+	Copies bool
 
 	// Zone, if set, is that of MySQL's DATETIME, in place of the session's.
 	Zone *time.Location
@@ -65,7 +67,7 @@ func (v Conventions) column(d *dialect, n native) column {
 }
 
 // zoneFor returns the zone in which the column's values are converted to or from type t.
-func (c column) zoneFor(t *types.Type, session *time.Location) *time.Location {
+func (c *column) zoneFor(t *types.Type, session *time.Location) *time.Location {
 	if c.zone != nil && t.Kind == types.TimestampKind {
 		return c.zone
 	}

@@ -48,8 +48,8 @@ type dialect struct {
 	empty func(ctx context.Context, c *change, tx querier) error
 
 	// These are questions about the table that identify's arguments name.
-	listColumns, estimateRows string
-	identify                  func(d *dialect, name []namePart) []any
+	listColumns, estimateRows, copiesAsInserts string
+	identify                                   func(d *dialect, name []namePart) []any
 }
 
 // replacing is how a database puts a new table in the place of an old one at one stroke.
@@ -99,6 +99,8 @@ type column struct {
 	rounded bool
 	// timeOfDay marks a TIME, which Spark reads as a timestamp on the first day of 1970.
 	timeOfDay bool
+	// needsInsert marks a type whose values we do not spell for COPY.
+	needsInsert bool
 	// zone and zeroDates are from the table's conventions.
 	zone      *time.Location
 	zeroDates ZeroDates

@@ -22,9 +22,10 @@ func postgresDialect(encoding string) *dialect {
 		lockTable: "LOCK TABLE %s IN EXCLUSIVE MODE", replacing: inTransaction, hazards: postgresHazards, empty: emptyPostgres,
 		setUp: setUpPostgres,
 
-		identify:     func(d *dialect, name []namePart) []any { return []any{d.spell(name)} },
-		listColumns:  "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = to_regclass($1)",
-		estimateRows: "SELECT reltuples::bigint FROM pg_class WHERE oid = to_regclass($1)",
+		identify:        func(d *dialect, name []namePart) []any { return []any{d.spell(name)} },
+		listColumns:     "SELECT attname, format_type(atttypid, atttypmod) FROM pg_attribute WHERE attrelid = to_regclass($1)",
+		copiesAsInserts: copiesAsInserts,
+		estimateRows:    "SELECT reltuples::bigint FROM pg_class WHERE oid = to_regclass($1)",
 	}
 	if encoding != "UTF8" { // its bytes are in another order, and it refuses some of our characters
 		d.mapType = func(n native) column {
@@ -96,10 +97,12 @@ func postgresType(n native) column {
 	case "BYTEA": // a column of a domain is reported as this too, but a driver would not know its parameter for bytes
 		return ordered(types.Binary).boundAs("%s::bytea")
 	case "BIT":
+		c := opaque(types.Binary)
 		if n.length == 1 {
-			return opaque(types.Boolean).boundAs("%s::boolean::int::bit")
+			c = opaque(types.Boolean).boundAs("%s::boolean::int::bit")
 		}
-		return opaque(types.Binary)
+		c.needsInsert = true
+		return c
 	case "DATE":
 		return ordered(types.Date)
 	case "TIMESTAMP":

@@ -36,31 +36,45 @@ func (d *dialect) encode(v value.Packed, t *types.Type) (any, error) {
 	case types.StringKind, types.NullKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind,
 		types.MapKind, types.StructKind:
 	}
-	if !utf8.ValidString(string(v)) || d.cStrings && strings.Contains(string(v), "\x00") {
-		return nil, sqlerr.New("INVALID_UTF8_STRING", "the database cannot hold %.60q as text", string(v))
+	return strings.Clone(string(v)), d.checkText(string(v))
+}
+
+func (d *dialect) checkText(text string) error {
+	if !utf8.ValidString(text) || d.cStrings && strings.Contains(text, "\x00") {
+		return sqlerr.New("INVALID_UTF8_STRING", "the database cannot hold %.60q as text", text)
 	}
-	return strings.Clone(string(v)), nil
+	return nil
 }
 
 func (d *dialect) encodeTime(v value.Packed, t *types.Type) (any, error) {
-	at, layout := time.UnixMicro(v.Int64()).UTC(), "2006-01-02 15:04:05.999999"
-	if t.Kind == types.DateKind {
-		at, layout = time.Unix(v.Int64()*(microsPerDay/1e6), 0).UTC(), time.DateOnly
-	}
-	switch year := at.Year(); {
-	case year < -4712 || year > maxYear || d.textTimes && (year < 1 || year > 9999):
-		return nil, sqlerr.New("DATETIME_OVERFLOW", "the database cannot hold the year %d", year)
-	case d.textTimes:
-		return at.Format(layout), nil
-	default:
+	switch at, err := d.timeOf(v, t); {
+	case err != nil:
+		return nil, err
+	case !d.textTimes:
 		return at, nil
+	case t.Kind == types.DateKind:
+		return at.Format(time.DateOnly), nil
+	default:
+		return at.Format("2006-01-02 15:04:05.999999"), nil
 	}
+}
+
+// timeOf returns a date or a timestamp in UTC, or an error if the database cannot hold it.
+func (d *dialect) timeOf(v value.Packed, t *types.Type) (time.Time, error) {
+	at := time.UnixMicro(v.Int64()).UTC()
+	if t.Kind == types.DateKind {
+		at = time.Unix(v.Int64()*(microsPerDay/1e6), 0).UTC()
+	}
+	if year := at.Year(); year < -4712 || year > maxYear || d.textTimes && (year < 1 || year > 9999) {
+		return at, sqlerr.New("DATETIME_OVERFLOW", "the database cannot hold the year %d", year)
+	}
+	return at, nil
 }
 
 var arrayEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
 
 // encodeArray returns PostgreSQL's text for an array.
-func (d *dialect) encodeArray(list value.List, t *types.Type) (any, error) {
+func (d *dialect) encodeArray(list value.List, t *types.Type) (string, error) {
 	elements := make([]string, list.Len())
 	for i, cell := range list.All() {
 		elements[i] = "NULL"
@@ -68,7 +82,7 @@ func (d *dialect) encodeArray(list value.List, t *types.Type) (any, error) {
 			continue
 		}
 		if _, err := d.encode(cell.V, t); err != nil {
-			return nil, err
+			return "", err
 		}
 		text := string(cast.AppendString(nil, cell.V, t, time.UTC))
 		switch t.Kind {

@@ -15,10 +15,11 @@ import (
 // maxBatchBytes keeps a statement well below the size that servers accept by default.
 const maxBatchBytes = 1 << 20
 
-// inserter sends rows as INSERT statements of many rows each.
+// inserter sends rows as INSERT or COPY statements of many rows each.
 type inserter struct {
 	*change
-	head    string
+	name    []namePart
+	into    string   // the table and its list of columns
 	targets []column // one for each column that is written
 	cx      fn.Context
 }
@@ -33,7 +34,7 @@ func (c *change) newInserter(name []namePart, columns []column) (*inserter, erro
 		}
 		names[i] = c.quote(target.name)
 	}
-	return &inserter{change: c, head: "INSERT INTO " + c.spell(name) + " (" + strings.Join(names, ", ") + ") VALUES ", targets: targets}, err
+	return &inserter{change: c, name: name, into: c.spell(name) + " (" + strings.Join(names, ", ") + ")", targets: targets}, err
 }
 
 func assignable(from, to *types.Type) bool {
@@ -45,12 +46,13 @@ func assignable(from, to *types.Type) bool {
 }
 
 func (in *inserter) insert(ctx context.Context, on querier, rows *spool) error {
-	b, size, most := binder{dialect: in.dialect}, 0, min(in.table.batchSize, in.maxParams/max(len(in.targets), 1))
+	most := min(in.table.insertRows, in.maxParams/max(len(in.targets), 1))
+	b, size := binder{dialect: in.dialect}, 0
 	var tuples []string
 	comment := uniqueComment()
 	send := func() (err error) {
 		if len(tuples) > 0 {
-			_, err = on.ExecContext(ctx, in.head+strings.Join(tuples, ", ")+comment, b.args...)
+			_, err = on.ExecContext(ctx, "INSERT INTO "+in.into+" VALUES "+strings.Join(tuples, ", ")+comment, b.args...)
 		}
 		b.args, tuples, size = nil, tuples[:0], 0
 		return err
@@ -59,7 +61,7 @@ func (in *inserter) insert(ctx context.Context, on querier, rows *spool) error {
 	err := rows.each(func(row value.List) error {
 		in.cx.Reset()
 		for i, cell := range row.All() {
-			arg, err := in.argument(cell, in.Schema[i].Type, in.targets[i])
+			arg, err := in.argument(cell, in.Schema[i].Type, &in.targets[i])
 			if err != nil {
 				return in.table.badValue(in.targets[i], err)
 			}
@@ -77,24 +79,32 @@ func (in *inserter) insert(ctx context.Context, on querier, rows *spool) error {
 	return send()
 }
 
-// argument converts a value to its column's type here, where an error can name the column.
-func (in *inserter) argument(cell value.Cell, from *types.Type, c column) (any, error) {
+func (in *inserter) argument(cell value.Cell, from *types.Type, c *column) (any, error) {
 	if cell.Null {
 		return nil, nil
 	}
+	v, t, err := in.convert(cell.V, from, c)
+	if err != nil {
+		return nil, err
+	}
+	return in.encode(v, t)
+}
+
+// convert gives a value its column's type here, where an error can name the column.
+func (in *inserter) convert(v value.Packed, from *types.Type, c *column) (value.Packed, *types.Type, error) {
 	if c.rounded { // the column holds more than its type says
-		return in.encode(cell.V, from)
+		return v, from, nil
 	}
 	in.cx.Zone = c.zoneFor(from, in.Zone)
-	v, ok, err := cast.Value(&in.cx, c.stored, cell.V, from)
+	stored, ok, err := cast.Value(&in.cx, c.stored, v, from)
 	switch limit := c.stored.Length; {
 	case err != nil:
-		return nil, err
+		return "", nil, err
 	case !ok:
-		return nil, doesNotFit(cast.ToString(&in.cx, cell.V, from), c.stored)
-	case limit > 0 && utf8.RuneCountInString(strings.TrimRight(string(v), " ")) > limit:
-		return nil, sqlerr.New("EXCEED_LIMIT_LENGTH", "the value %.60q is longer than %d characters", string(v), limit)
+		return "", nil, doesNotFit(cast.ToString(&in.cx, v, from), c.stored)
+	case limit > 0 && utf8.RuneCountInString(strings.TrimRight(string(stored), " ")) > limit:
+		return "", nil, sqlerr.New("EXCEED_LIMIT_LENGTH", "the value %.60q is longer than %d characters", string(stored), limit)
 	default:
-		return in.encode(v, c.stored)
+		return stored, c.stored, nil
 	}
 }

@@ -1,6 +1,7 @@
 package jdbc
 
 import (
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -34,10 +35,10 @@ type settings struct {
 	partitionColumn, lowerBound, upperBound string
 	partitions                              int
 
-	batchSize     int
-	truncate      bool
-	createOptions string
-	createTypes   source.Options // the database's types, by column
+	insertRows, copyRows int // the most in a statement
+	truncate             bool
+	createOptions        string
+	createTypes          source.Options // the database's types, by column
 }
 
 func badOption(format string, args ...any) *sqlerr.Error {
@@ -72,7 +73,8 @@ func readSettings(o source.Options) (s settings, err error) {
 		partitionColumn: o.Text("partitionColumn", ""), partitions: number("numPartitions", 1, 1),
 		lowerBound: o.Text("lowerBound", ""), upperBound: o.Text("upperBound", ""),
 
-		batchSize: number("batchsize", 1000, 1), truncate: flag("truncate", "false", "true"),
+		insertRows: number("batchsize", 1000, 1), copyRows: number("batchsize", math.MaxInt32, 1),
+		truncate:      flag("truncate", "false", "true"),
 		createOptions: o.Text("createTableOptions", ""),
 	}
 	flag("cascadeTruncate", "false")

@@ -164,5 +164,12 @@ func (c *change) fill(ctx context.Context, tx querier, name []namePart, rows *sp
 	if err != nil {
 		return err
 	}
-	return inserter.insert(ctx, tx, rows)
+	switch mayCopy, err := inserter.mayCopy(ctx, tx); {
+	case err != nil:
+		return err
+	case mayCopy:
+		return inserter.copy(ctx, tx, rows)
+	default:
+		return inserter.insert(ctx, tx, rows)
+	}
 }

@@ -46,7 +46,7 @@ func toURL(text string) *url.URL {
 
 func connector(address url.URL) (driver.Connector, jdbc.Conventions, error) {
 	p := jdbc.PropertiesOf(address)
-	var conventions jdbc.Conventions
+	conventions := jdbc.Conventions{Copies: true}
 	readOnly, readOnlyMode := p.Flag("readOnly", false), p.Choice("readOnlyMode", "transaction", "always", "ignore")
 	conventions.ReadOnly = readOnly && readOnlyMode != "ignore"
 	query := takeNative(p)

@@ -3,6 +3,7 @@
 package pgdriver
 
 import (
+	"bytes"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -11,6 +12,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source/jdbc/internal/pgtext"
 )
 
 // Connector opens connections with a configuration that [pgconn.ParseConfig] has made.
@@ -104,6 +107,11 @@ func (c *conn) start(ctx context.Context, text string, args []driver.NamedValue)
 func (c *conn) ExecContext(ctx context.Context, text string, args []driver.NamedValue) (driver.Result, error) {
 	if len(args) == 0 {
 		tag, err := c.script(ctx, text)
+		return driver.RowsAffected(tag.RowsAffected()), err
+	}
+	if input, ok := args[0].Value.([]byte); ok && args[0].Name == pgtext.CopyInput {
+		c.unnamed = nil
+		tag, err := c.server.CopyFrom(ctx, bytes.NewReader(input), text)
 		return driver.RowsAffected(tag.RowsAffected()), err
 	}
 	result, err := c.start(ctx, text, args)

@@ -10,6 +10,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgproto3"
+
+	"github.com/sqlc-go/sqlc-go/runtime/source/jdbc/internal/pgtext"
 )
 
 // encodeArguments gives text, which the server parses as whichever type it expects. Only bytes go as they are,
@@ -34,23 +36,14 @@ func encodeArguments(args []driver.NamedValue, oids []uint32) (values [][]byte, 
 		case int64:
 			values[i] = strconv.AppendInt(nil, v, 10)
 		case float64:
-			values[i] = strconv.AppendFloat(nil, v, 'f', -1, 64)
+			values[i] = pgtext.AppendFloat(nil, v)
 		case time.Time:
-			values[i] = timeText(v.UTC())
+			values[i] = pgtext.AppendTime(nil, v)
 		default:
 			return nil, nil, fmt.Errorf("a %T cannot be an argument", v)
 		}
 	}
 	return values, formats, nil
-}
-
-// timeText also serves for a date and for a timestamp without a zone, which ignore what they do not have.
-func timeText(at time.Time) []byte {
-	year, era := at.Year(), ""
-	if year < 1 {
-		year, era = 1-year, " BC"
-	}
-	return fmt.Appendf(nil, "%04d-%s+00%s", year, at.Format("01-02 15:04:05.999999"), era)
 }
 
 // binarySize returns the size of a type whose values are read in binary, which is 0 if it varies.
