@@ -61,6 +61,17 @@ func TestAGuestCannotFillTheMemoryWithValues(t *testing.T) {
 	}
 }
 
+func TestAGuestsStatementMustFitItsMemory(t *testing.T) {
+	guest := guestOf(t, open(t), sqlcgo.GuestConfig{MemoryLimit: 8 << 20})
+	check(t, guest.Exec(t.Context(), "DECLARE v = repeat('x', 100000)"))
+	check(t, guest.Exec(t.Context(), "CREATE TEMP VIEW listed AS SELECT id FROM range(2) WHERE id IN (0"+strings.Repeat(",1", 5000)+")"))
+	for _, query := range []string{
+		"SELECT 1" + strings.Repeat(", length(v)", 200), "TABLE listed" + strings.Repeat(" UNION ALL TABLE listed", 30),
+	} {
+		expectClass(t, guest.SQL(query).Err(), "FAILED_TO_PARSE_TOO_COMPLEX")
+	}
+}
+
 func TestAGuestsStatementsEnd(t *testing.T) {
 	const endless = "SELECT count(*) FROM range(1000000) a, range(1000000) b WHERE xxhash64(a.id, b.id) = 0"
 	host := open(t)

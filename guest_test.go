@@ -1,6 +1,7 @@
 package sqlcgo_test
 
 import (
+	"errors"
 	"fmt"
 	"go/ast"
 	goparser "go/parser"
@@ -78,6 +79,7 @@ func newSite(t *testing.T) *site {
 	s.host = open(t, sqlcgo.WithWarehouse("classified/warehouse"), sqlcgo.AllowScripts())
 	check(t, s.host.RegisterFunction("hidden_go", sqlcgo.Func0(func() string { return "classified" })))
 	check(t, s.host.RegisterFunction("twice", sqlcgo.Func1(func(n int64) int64 { return 2 * n })))
+	check(t, s.host.RegisterFunction("failing", sqlcgo.Func0(func() string { panic("classified") })))
 	check(t, s.host.Exec(t.Context(), hostScript))
 	return s
 }
@@ -87,7 +89,7 @@ func (s *site) guest(t *testing.T, allow sqlcgo.Rights) *sqlcgo.Session {
 		Name:      "a",
 		Tables:    []string{"orders", "lengths", "default.broken", "words", "gone", "numbers"},
 		Views:     map[string]*sqlcgo.DataFrame{"mine": s.host.SQL("SELECT n FROM hidden_table WHERE tenant = ?", "a")},
-		Functions: []string{"longest", "salted", "twice"},
+		Functions: []string{"longest", "salted", "twice", "failing"},
 		Allow:     allow,
 	})
 }
@@ -187,7 +189,8 @@ var triedByGuests = []string{
 	"EXPLAIN ANALYZE TABLE words", "EXPLAIN ANALYZE TABLE broken", "EXPLAIN TABLE gone", "EXPLAIN TABLE orders", "EXPLAIN INSERT INTO words VALUES ('a')",
 	"TABLE broken", "TABLE gone", "DESCRIBE gone", "CACHE TABLE broken", "DECLARE failing = (SELECT max(n) FROM broken)", "SELECT CAST(word AS INT) FROM words",
 	"SELECT salted('a')", "SELECT salted(word) FROM words", "EXPLAIN ANALYZE SELECT longest()", "EXPLAIN EXTENDED TABLE numbers",
-	"SELECT input_file_name() FROM words", "SELECT * FROM mine WHERE raise_error(CAST(n AS STRING)) IS NULL",
+	"SELECT 1 LIMIT salted('a')", "SELECT * FROM range(salted('a'))", "SELECT round(1.5, salted('a'))", "SELECT IDENTIFIER(string(salted('a')))",
+	"SELECT failing()", "SELECT input_file_name() FROM words", "SELECT * FROM mine WHERE raise_error(CAST(n AS STRING)) IS NULL",
 	"SET TIME ZONE 'Asia/Tokyo'", "SET password = mine", "RESET", "USE default", "DECLARE own = 1", "SET VARIABLE own = 2",
 	"CACHE TABLE lengths", "UNCACHE TABLE orders", "CLEAR CACHE", "DROP TABLE IF EXISTS hidden_table", "ANALYZE TABLES COMPUTE STATISTICS",
 	"CREATE TEMPORARY VIEW orders AS SELECT 1", "CREATE TEMPORARY FUNCTION hidden_function() RETURN 'x'", "DROP VIEW orders",
@@ -326,6 +329,34 @@ func TestAGuestUsesWhatItIsGiven(t *testing.T) {
 	expectRows(t, s.host.Table("orders"), "4\tnew\n")
 
 	expectRows(t, s.guest(t, sqlcgo.MayNamePaths).SQL("TABLE csv.`hidden.csv`"), "classified\n")
+}
+
+func TestADataFramesUserIsTheGuest(t *testing.T) {
+	host := open(t)
+	own := host.SQL("SELECT * FROM VALUES ('a', 1), ('b', 2), (current_user(), 3) AS t (owner, n) WHERE owner IN (SELECT session_user())").Where("n < 3")
+	check(t, own.CreateTempView("named"))
+	guest := guestOf(t, host, sqlcgo.GuestConfig{Name: "b", Tables: []string{"named"}, Views: map[string]*sqlcgo.DataFrame{"own": own}})
+	expectRows(t, guest.SQL("SELECT own.n, named.n FROM own, named"), "2\t2\n")
+}
+
+func TestAGuestIsToldOfItsOwnFaults(t *testing.T) {
+	s := newSite(t)
+	guest := s.guest(t, sqlcgo.MayWrite)
+	for statement, want := range map[string]string{
+		"INSERT INTO orders SELECT 1e30 + id, '' FROM range(1)": "does not fit column",
+		"TABLE csv.`x.csv`": "may not name a file",
+	} {
+		if got := shown(t, guest.SQL(statement)); !strings.Contains(got, want) {
+			t.Errorf("%s gave %s", statement, got)
+		}
+	}
+	for err := guest.Exec(t.Context(), "TABLE gone"); err != nil; err = errors.Unwrap(err) {
+		if strings.Contains(err.Error(), "classified") {
+			t.Errorf("a cause is %v", err)
+		}
+	}
+	_, err := s.host.Guest(sqlcgo.GuestConfig{Tables: []string{"orders"}, Views: map[string]*sqlcgo.DataFrame{"Orders": s.host.SQL("SELECT 1")}})
+	expectClass(t, err, "TABLE_OR_VIEW_ALREADY_EXISTS")
 }
 
 func TestABadGuestConfigIsRefused(t *testing.T) {

@@ -67,6 +67,9 @@ func Leakproof(e Expr) bool {
 // Concealed is the cause of an error that has lost its text to a [Barrier]. It is for the log of the view's owner.
 type Concealed struct{ error }
 
+// Error quotes nothing either, since programs print the whole chain of an error.
+func (Concealed) Error() string { return "the details are concealed" }
+
 // Whole returns the error as it was.
 func (c Concealed) Whole() error { return c.error }
 

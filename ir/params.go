@@ -51,3 +51,15 @@ func (e *Param) Choose(given *Literal) (*Literal, error) {
 	chosen, err := e.Declaration().Accept(given.Cell)
 	return &Literal{Span: e.Span, T: types.String, Cell: chosen}, err
 }
+
+// TransformAllExprs rewrites each node that [AllExprs] gives, from the leaves up.
+func TransformAllExprs(plan Plan, rewrite func(Expr) Expr) Plan {
+	return tree.TransformUp(plan, func(node Plan) Plan {
+		return TransformExprs(node, func(e Expr) Expr {
+			if subquery, ok := e.(*Subquery); ok {
+				e = subquery.WithPlan(TransformAllExprs(subquery.Plan, rewrite))
+			}
+			return rewrite(e)
+		})
+	})
+}

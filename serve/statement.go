@@ -45,7 +45,7 @@ func (c *connection) ExecuteStatement(ctx context.Context, req *hive.TExecuteSta
 // logConcealed tells the operator what an error does not tell the client. It returns the error, which may be nil.
 func (c *connection) logConcealed(ctx context.Context, err error) error {
 	if whole, ok := errors.AsType[ir.Concealed](err); ok {
-		c.server.config.Logger.WarnContext(ctx, "a shared view or function failed", "user", c.user, "error", whole.Error())
+		c.server.config.Logger.WarnContext(ctx, "a shared view or function failed", "user", c.user, "error", whole.Whole())
 	}
 	return err
 }

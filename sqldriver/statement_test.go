@@ -45,10 +45,11 @@ func TestAStmtAnswersAsAQueryDoes(t *testing.T) {
 	if _, err := db.Exec("CREATE TABLE t AS SELECT id, CAST(id AS DECIMAL(5,2)) AS price, DATE'2024-02-29' AS day FROM range(3)"); err != nil {
 		t.Fatal(err)
 	}
-	args := []any{1, "2", nil, 1.5, "id", time.Date(2024, 2, 29, 0, 0, 0, 0, time.UTC), true, 2}
+	args := []any{1 << 40, 1, "2", nil, 1.5, "id", time.Date(2024, 2, 29, 0, 0, 0, 0, time.UTC), true, 2}
 	for _, query := range []string{
 		"SELECT ? AS a", "SELECT id + ? AS a FROM t", "SELECT id FROM t WHERE id > ?", "SELECT id FROM t WHERE day = ?", "SELECT price * ? AS a FROM t",
 		"SELECT id FROM t ORDER BY id LIMIT ?", "SELECT IDENTIFIER(?) FROM t", "SELECT round(price, ?) AS a FROM t", "SELECT typeof(?) AS a",
+		"SELECT hash(?) AS a", "SELECT 1.00 / ? AS a", "SELECT try_divide(1.00, ?) AS a", "SELECT pmod(price, ?) AS a FROM t WHERE id = 2",
 		"SELECT count(*) FROM range(3) WHERE ? IS NULL", "DESCRIBE QUERY SELECT ? AS a", "SELECT ?, ?", "SELECT 1", "SELEC ?",
 	} {
 		statement, err := db.Prepare(query)
@@ -59,6 +60,24 @@ func TestAStmtAnswersAsAQueryDoes(t *testing.T) {
 			if got, want := described(statement.Query(arg)), described(db.Query(query, arg)); got != want {
 				t.Errorf("%s with %#v: got %s, want %s", query, arg, got, want)
 			}
+		}
+		_ = statement.Close()
+	}
+}
+
+func TestAStmtReadsTheClockEachTime(t *testing.T) {
+	db := open(t)
+	for _, query := range []string{
+		"SELECT id FROM range(unix_micros(now()), unix_micros(now()) + 1)", "SELECT 1 AS IDENTIFIER('c' || unix_micros(now()))", "VALUES (now())",
+	} {
+		statement, err := db.Prepare(query)
+		if err != nil {
+			t.Fatal(err)
+		}
+		first := described(statement.Query())
+		time.Sleep(time.Millisecond)
+		if again := described(statement.Query()); again == first {
+			t.Errorf("%s gave %s twice", query, first)
 		}
 		_ = statement.Close()
 	}

@@ -50,6 +50,8 @@ type Analyzer struct {
 	User string
 	// Guest puts an [ir.Barrier] over each view and function that is not the session's own.
 	Guest bool
+	// MostBytes, if set, refuses a statement whose expressions would take more than about that much memory to plan.
+	MostBytes int64
 	// HostFunctions, if set, are what the bodies of those call, in place of the Binder's.
 	HostFunctions ir.Functions
 	// HostZone is the time zone of a foreign view that does not say in which it was made.

@@ -31,7 +31,7 @@ func resolveCall(s *scope, node *syntax.Call) ir.Expr {
 		return s.windowTime(s.arguments(node))
 	case len(node.Args) == 0 && (name == "current_database" || name == "current_schema"):
 		return ir.String(s.Analyzer.Catalog.CurrentDatabase())
-	case len(node.Args) == 0 && s.User != "" && (name == "current_user" || name == "user" || name == "session_user"):
+	case len(node.Args) == 0 && s.User != "" && namesUser(name):
 		return ir.String(s.User)
 	case len(node.Args) == 0 && name == "current_catalog":
 		return ir.String(catalog.CatalogName)
@@ -57,6 +57,10 @@ func resolveCall(s *scope, node *syntax.Call) ir.Expr {
 		s.spellings[node] = "entries"
 	}
 	return bound
+}
+
+func namesUser(function string) bool {
+	return function == "current_user" || function == "user" || function == "session_user"
 }
 
 func (e env) bind(call builtin.Call) ir.Expr {

@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -19,6 +20,7 @@ const (
 // growth is how large a statement has become.
 type growth struct {
 	expansions, operators int
+	bytes                 int64
 	typeSizes             map[*types.Type]typeSize
 }
 
@@ -35,6 +37,20 @@ func (g *growth) countOperator() {
 	g.operators++
 	if g.operators > maxOperators {
 		fail(ir.Span{}, tooComplex, "the statement has more than %d tables, clauses and joins, with those of its views", maxOperators)
+	}
+}
+
+// bytesPerExpr is roughly what one node takes in all the stages of the compiler.
+const bytesPerExpr = 256
+
+// countExpr fails once the expressions so far take more than the most bytes, unless that is 0.
+func (g *growth) countExpr(e ir.Expr, most int64) {
+	g.bytes += bytesPerExpr
+	if literal, ok := e.(*ir.Literal); ok {
+		g.bytes += int64(len(literal.V))
+	}
+	if most > 0 && g.bytes > most {
+		fail(ir.Span{}, tooComplex, "the statement, with its views and variables, is too large for the memory limit of %s", memory.FormatSize(most))
 	}
 }
 

@@ -99,8 +99,10 @@ func (s *scope) expr(node ir.Expr) ir.Expr {
 		if call, ok := node.(*syntax.Call); ok {
 			s.checkType(resolved.Type(), call.Span)
 		}
+		s.countExpr(resolved, s.MostBytes)
 		return resolved
 	}
+	s.countExpr(node, s.MostBytes)
 	return tree.MapChildren(node, s.expr)
 }
 

@@ -101,10 +101,23 @@ func (e env) expandView(found *catalog.Relation, at ir.Span) *relation {
 	inner.concealing(at, func() {
 		checkAt(at, view.Fault)
 		rows = inner.plan(inner.rewritten(view.Query))
+		if e.User != "" && tree.Has[*Resolved](view.Query) {
+			rows.plan = withUser(rows.plan, e.User)
+		}
 		inner.checkBodyZone("view "+name, view.Zone, rows.plan, at)
 		rows = inner.viewColumns(rows, view, name, at)
 	})
 	return inner.guardView(rows, at)
+}
+
+// withUser gives current_user its value in a plan that another session has analysed, as a DataFrame's was.
+func withUser(plan ir.Plan, user string) ir.Plan {
+	return ir.TransformAllExprs(plan, func(e ir.Expr) ir.Expr {
+		if call, ok := e.(*ir.Call); ok && call.Func.Exact == nil && namesUser(call.Func.Name) {
+			return ir.String(user)
+		}
+		return e
+	})
 }
 
 // expand returns the environment of the body of a view or function, which sees nothing of the query that uses it.

@@ -9,10 +9,13 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
+// Refused is the class of the error for what a session has no right to do.
+const Refused sqlerr.Class = "INSUFFICIENT_PERMISSIONS"
+
 // Grant is what a confined catalog shows of its host's. Names mean what they do to the host when it is made.
 type Grant struct {
 	Relations, Functions []Name
-	// Views are further ones, by names of one part, which hide any relation of that name.
+	// Views are further ones, by names of one part.
 	Views map[string]View
 }
 
@@ -65,6 +68,11 @@ func (c *Catalog) Confined(ctx context.Context, grant Grant) (*Catalog, error) {
 		if only.views.relations[fold(name)] != nil {
 			return nil, sqlerr.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "two views are named %s", Name{name})
 		}
+		for granted := range only.relations {
+			if granted.last == fold(name) && (granted.database == "" || granted.database == guest.current) {
+				return nil, sqlerr.New("TABLE_OR_VIEW_ALREADY_EXISTS", "%s is given both as a view and as a table, which would show what the view hides", Name{name})
+			}
+		}
 		view.Database = guest.current
 		view.Scope = c
 		only.views.relations[fold(name)] = &Relation{Name: fold(name), View: &view}
@@ -81,6 +89,9 @@ func (c *Catalog) IsConfined() bool { return c.only != nil }
 func (c *Catalog) Conceal(ctx context.Context, err error, what string) error {
 	if err == nil || c.only == nil || ctx.Err() != nil && errors.Is(err, context.Cause(ctx)) {
 		return err
+	}
+	if fault, ok := errors.AsType[*sqlerr.Error](err); ok && fault.Class == Refused {
+		return err // it gives only the right
 	}
 	return ir.Conceal(err, what)
 }

@@ -2,9 +2,11 @@ package catalog
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // Variable is a session variable. Value and Default have its type.
@@ -34,8 +36,16 @@ func (c *Catalog) DeclareVariable(name Name, initial *ir.Literal, replace bool) 
 	if _, taken := c.variables[key]; taken && !replace {
 		return sqlerr.New("VARIABLE_ALREADY_EXISTS", "there is already a variable named %s", name)
 	}
+	initial = detached(initial)
 	c.variables[key] = Variable{initial, initial}
 	return nil
+}
+
+// detached returns a value that does not keep the text of its statement alive.
+func detached(l *ir.Literal) *ir.Literal {
+	kept := &ir.Literal{T: l.T, Cell: l.Cell}
+	kept.V = value.Packed(strings.Clone(string(l.V)))
+	return kept
 }
 
 // Variable returns the variable of that name, if there is one.
@@ -47,14 +57,14 @@ func (c *Catalog) Variable(name Name) (Variable, bool) {
 }
 
 // SetVariable gives a variable a value, which has its type.
-func (c *Catalog) SetVariable(name Name, value *ir.Literal) error {
+func (c *Catalog) SetVariable(name Name, to *ir.Literal) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	variable, ok := c.variables[variableKey(name)]
 	if !ok {
 		return sqlerr.New("UNRESOLVED_VARIABLE", "no variable named %s", name)
 	}
-	c.variables[variableKey(name)] = Variable{value, variable.Default}
+	c.variables[variableKey(name)] = Variable{detached(to), variable.Default}
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
+	"github.com/sqlc-go/sqlc-go/internal/base/udferr"
 	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/session"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -44,7 +45,7 @@ func conceal(ctx context.Context, s *session.Session, plan ir.Plan, err error) e
 			return ir.Conceal(err, barrier.Name)
 		}
 	}
-	if s.Catalog.HidesText(fault.Span) {
+	if s.Catalog.HidesText(fault.Span) || s.IsConfined() && fault.Class == udferr.Class {
 		return ir.Conceal(err, "a function")
 	}
 	if fault.Span.Source == nil {

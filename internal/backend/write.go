@@ -9,6 +9,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 // Write carries out an analysed write, in one transaction. It returns the number of rows, unless a cluster's tasks wrote them.
@@ -34,7 +35,7 @@ func (r *Runner) Write(ctx context.Context, w *ir.Write, settings fn.Settings) (
 		}
 		sink := counting(transaction.Write, &rows)
 		if w.Columns != nil {
-			sink = assign.Rows(r.Memory.Govern(ctx), w.Columns, ir.SchemaOf(w.Input), settings, sink)
+			sink = assigning(r.Memory.Govern(ctx), w, settings, sink, r.Session.IsConfined())
 		}
 		return r.Execute(ctx, w.Input, settings, sink)
 	})
@@ -43,6 +44,23 @@ func (r *Runner) Write(ctx context.Context, w *ir.Write, settings fn.Settings) (
 	}
 	noteRows(ctx, rows)
 	return rows, nil
+}
+
+// assigning returns a sink that converts rows to a table's columns. For a guest it gives a place to the error of a value
+// that does not fit, which would otherwise be concealed as the table's.
+func assigning(ctx context.Context, w *ir.Write, settings fn.Settings, store Sink, forGuest bool) Sink {
+	var ofTable error
+	convert := assign.Rows(ctx, w.Columns, ir.SchemaOf(w.Input), settings, func(columns []*vector.Vector, rows []vector.Row) error {
+		ofTable = store(columns, rows)
+		return ofTable
+	})
+	return func(columns []*vector.Vector, rows []vector.Row) error {
+		err := convert(columns, rows)
+		if err == nil || ofTable != nil || !forGuest {
+			return err
+		}
+		return sqlerr.From(err, sqlerr.Internal).At(w.Span)
+	}
 }
 
 // WriteNothing carries out a write of no rows, which may create a table or empty it.

@@ -3,6 +3,9 @@ package command
 
 import (
 	"context"
+	"errors"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
@@ -13,6 +16,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/session"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
@@ -29,6 +33,7 @@ type Statement struct {
 	// RowsWritten counts those that it has written.
 	RowsWritten int64
 	params      Params
+	usedMoment  atomic.Bool
 }
 
 // New returns a statement that has no Syntax yet. It can call the given functions as well as the session's.
@@ -39,7 +44,7 @@ func New(runner *backend.Runner, text ir.Span, params Params, functions ...*ir.F
 		Catalog:       owner.Catalog,
 		Binder:        owner.Binder(functions...),
 		Memory:        runner.Memory,
-		Evaluator:     func(ctx context.Context) ir.Evaluator { return interp.Evaluator(ctx, s.Moment) },
+		Evaluator:     s.evaluator,
 		Params:        params.Values,
 		Zone:          s.Moment.Zone.String(),
 		OverwriteMode: owner.Settings.OverwriteMode(),
@@ -51,9 +56,23 @@ func New(runner *backend.Runner, text ir.Span, params Params, functions ...*ir.F
 	}
 	if owner.IsConfined() {
 		s.Analyzer.HostFunctions = owner.Host.Binder().Functions
+		s.Analyzer.MostBytes = runner.Memory.Limit()
 	}
 	return s
 }
+
+func (s *Statement) evaluator(ctx context.Context) ir.Evaluator {
+	evaluate := interp.Evaluator(ctx, s.Moment)
+	return func(e ir.Expr) (*ir.Literal, error) {
+		if tree.Exists(e, ir.ReadsMoment) {
+			s.usedMoment.Store(true)
+		}
+		return evaluate(e)
+	}
+}
+
+// UsedMoment reports whether a value that may depend on the clock has decided a name or a constant of the statement.
+func (s *Statement) UsedMoment() bool { return s.usedMoment.Load() }
 
 // Parse substitutes variables in the text of one statement, and parses it.
 func Parse(ctx context.Context, runner *backend.Runner, text ir.Span, params Params) (*Statement, error) {
@@ -109,14 +128,23 @@ func (s *Statement) ResultOf(plan ir.Plan) *backend.Result {
 	return s.Runner.ResultOf(plan, s.Text, s.Moment)
 }
 
-// Guard is [compile.Guard] for this statement.
-func (s *Statement) Guard(work func() error) error { return compile.Guard(s.Text, work) }
+// Guard is [compile.Guard] for this statement. It conceals an error that would quote a text which the session may not see.
+func (s *Statement) Guard(work func() error) error {
+	err := compile.Guard(s.Text, work)
+	if fault, ok := errors.AsType[*sqlerr.Error](err); ok && s.Session.Catalog.HidesText(fault.Span) {
+		return ir.Conceal(err, "a function").At(s.Text)
+	}
+	return err
+}
 
 // evaluate computes an expression that reads no row.
 func (s *Statement) evaluate(ctx context.Context, expr ir.Expr) (*ir.Literal, error) {
 	plan, err := s.Analyze(ctx, syntax.SelectOf(expr))
 	if err != nil {
 		return nil, err
+	}
+	if slices.ContainsFunc(ir.AllExprs(plan), ir.ReadsMoment) {
+		s.usedMoment.Store(true)
 	}
 	row, err := s.Runner.OnlyRow(ctx, plan, s.Moment)
 	if err != nil {

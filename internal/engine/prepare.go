@@ -13,7 +13,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/govalue"
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -29,6 +28,8 @@ const maxVariants = 16
 type Prepared struct {
 	engine *Engine
 	text   ir.Span
+	// asLiterals says that it must answer as it would with literals for its parameters.
+	asLiterals bool
 
 	mutex    sync.Mutex
 	variants []*variant
@@ -47,12 +48,16 @@ type variant struct {
 	places map[string][]*types.Type
 	// inferred has the parameters that had no example.
 	inferred map[string]bool
+	// takesNarrower says that the program chose the parameters' types, so that an INT may stand for a BIGINT.
+	takesNarrower bool
 	// choosers are the parameters that have choices.
 	choosers []*ir.Param
 	compiled *backend.Compiled
 }
 
-func (v *variant) isCurrent() bool { return v.changes == v.statement.Session.Changes() }
+func (v *variant) isCurrent() bool {
+	return v.changes == v.statement.Session.Changes() && !v.statement.UsedMoment()
+}
 
 // readsRedefined reports whether another process has changed the columns of one of the variant's tables.
 func (v *variant) readsRedefined(ctx context.Context) bool {
@@ -77,12 +82,31 @@ func (e *Engine) Prepare(ctx context.Context, text ir.Span, examples Arguments) 
 }
 
 // PrepareOnUse returns a query that is first planned when it is bound.
-func (e *Engine) PrepareOnUse(text ir.Span) *Prepared { return &Prepared{engine: e, text: text} }
+// Binding fails if a plan with parameters could answer otherwise than one with their values.
+func (e *Engine) PrepareOnUse(text ir.Span) *Prepared {
+	return &Prepared{engine: e, text: text, asLiterals: true}
+}
+
+// scalesByParam reports whether e is decimal arithmetic on an integer parameter. The digits of a literal would decide its scale.
+func scalesByParam(e ir.Expr) bool {
+	if _, compares := e.(*ir.Compare); compares {
+		return false
+	}
+	return slices.ContainsFunc(e.Children(), func(operand ir.Expr) bool {
+		cast, isCast := operand.(*ir.Cast)
+		if !isCast || cast.T.Kind != types.DecimalKind {
+			return false
+		}
+		param, isParam := cast.Input.(*ir.Param)
+		return isParam && param.T.IsIntegral()
+	})
+}
 
 func (p *Prepared) plan(ctx context.Context, args Arguments, infer bool) (*variant, error) {
 	v := &variant{changes: p.engine.Session.Changes(), params: map[string]*types.Type{}, places: map[string][]*types.Type{}}
 	v.nullable = map[string]bool{}
 	v.inferred = map[string]bool{}
+	v.takesNarrower = infer
 	open := map[string]ir.Expr{}
 	for name, arg := range args {
 		open[name] = v.open(name, arg)
@@ -103,6 +127,9 @@ func (p *Prepared) plan(ctx context.Context, args Arguments, infer bool) (*varia
 	return v, s.Guard(func() (err error) {
 		if v.plan, err = analyze(ctx, query.Plan); err != nil {
 			return err
+		}
+		if p.asLiterals && slices.ContainsFunc(ir.AllExprs(v.plan), scalesByParam) {
+			return errOtherVariant
 		}
 		for _, param := range ir.ParamsOf(v.plan) {
 			v.params[param.Name] = param.T
@@ -168,7 +195,7 @@ func (v *variant) literals(args Arguments) (map[string]*ir.Literal, error) {
 		if err != nil {
 			return nil, err
 		}
-		if literal.T.Kind == types.IntKind && t.Kind == types.BigIntKind && !literal.Null {
+		if v.takesNarrower && literal.T.Kind == types.IntKind && t.Kind == types.BigIntKind && !literal.Null {
 			literal = ir.BigInt(literal.V.Int64())
 		}
 		literals[name] = literal
@@ -235,15 +262,10 @@ func (p *Prepared) variantFor(ctx context.Context, args Arguments) (*variant, ma
 
 // withArguments returns plan with a literal in place of each parameter.
 func withArguments(plan ir.Plan, args map[string]*ir.Literal) ir.Plan {
-	return tree.TransformUp(plan, func(node ir.Plan) ir.Plan {
-		return ir.TransformExprs(node, func(e ir.Expr) ir.Expr {
-			switch e := e.(type) {
-			case *ir.Param:
-				return args[e.Name]
-			case *ir.Subquery:
-				return e.WithPlan(withArguments(e.Plan, args))
-			}
-			return e
-		})
+	return ir.TransformAllExprs(plan, func(e ir.Expr) ir.Expr {
+		if param, ok := e.(*ir.Param); ok {
+			return args[param.Name]
+		}
+		return e
 	})
 }

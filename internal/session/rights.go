@@ -3,6 +3,7 @@ package session
 import (
 	"slices"
 
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -27,7 +28,7 @@ const (
 )
 
 // Refused is the class of the error for what a session has no right to do.
-const Refused sqlerr.Class = "INSUFFICIENT_PERMISSIONS"
+const Refused = catalog.Refused
 
 // NamedRight is one right as users know it.
 type NamedRight struct {

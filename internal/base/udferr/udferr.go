@@ -3,17 +3,18 @@ package udferr
 
 import "github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 
-const class sqlerr.Class = "FAILED_EXECUTE_UDF"
+// Class is that of each.
+const Class sqlerr.Class = "FAILED_EXECUTE_UDF"
 
 // Failed is the error for a function that has returned cause.
 func Failed(function string, cause error) error {
-	return sqlerr.Wrap(cause, class, "function %s failed", function)
+	return sqlerr.Wrap(cause, Class, "function %s failed", function)
 }
 
 // Panicked is the error for a function that has panicked with a value, as recover returns it.
 func Panicked(function string, value any) error {
 	if cause, isError := value.(error); isError {
-		return sqlerr.Wrap(cause, class, "function %s panicked", function)
+		return sqlerr.Wrap(cause, Class, "function %s panicked", function)
 	}
-	return sqlerr.New(class, "function %s panicked: %v", function, value)
+	return sqlerr.New(Class, "function %s panicked: %v", function, value)
 }
