@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/sqlc-go/sqlc-go/examples/service/billing"
+	"github.com/sqlc-go/sqlc-go/examples/service/internal/billing"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
 	"github.com/sqlc-go/sqlc-go/runtime/prepared"
 	"github.com/sqlc-go/sqlc-go/runtime/source"

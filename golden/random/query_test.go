@@ -116,11 +116,19 @@ func (g *generator) query(kinds []kind, outer []*node, depth int) (q *node) {
 	return q.of(kind(fmt.Sprint("query", kinds)))
 }
 
+// sortKey gives a key a direction. A parameter alone would be refused.
+func (g *generator) sortKey(key *node) *node {
+	if key.parameter != nil {
+		key = sql("coalesce(@)", key)
+	}
+	return sql("@"+g.direction(), key)
+}
+
 // leaders keeps the first few rows of each partition.
 func (g *generator) leaders(kinds []kind, outer []*node, depth int) *node {
 	from := g.from(outer, depth)
 	s := scope{columns: from.columns}
-	function, order := pick(g, "rank()", "rank()", "dense_rank()"), sql("@"+g.direction(), g.expr(g.someKind(s), s, 0))
+	function, order := pick(g, "rank()", "rank()", "dense_rank()"), g.sortKey(g.expr(g.someKind(s), s, 0))
 	if from.key != nil && g.chance(50) {
 		function, order = "row_number()", list(", ", slices.Concat([]*node{order}, from.key))
 	}

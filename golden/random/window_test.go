@@ -22,7 +22,7 @@ func (g *generator) window(k kind, from relation) *node {
 		offsets := pick(g, split("INTERVAL 1 DAY | INTERVAL 2 DAYS"), split("INTERVAL 1 HOUR | INTERVAL 24 HOURS | INTERVAL 36 HOURS"))
 		return g.aggregate(k, s, over(sql("@"+g.direction(), pick(g, times...)), g.frame("RANGE", offsets...)))
 	}
-	order := sql("@"+g.direction(), some())
+	order := g.sortKey(some())
 	if from.key == nil || g.chance(40) {
 		switch numbers := ofKind(s.columns, pick(g, integer, long, exact, date, floating)); {
 		case k == integer && g.chance(50):
