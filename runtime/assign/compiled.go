@@ -21,15 +21,14 @@ func (in Insert) Save(ctx context.Context, table source.Table, q *exec.Query, in
 	if in.Dynamic, err = in.overwritesDynamically(table); err != nil {
 		return err
 	}
-	settings := options.Settings()
-	write := in.Write(settings.Zone, in.Dynamic)
+	write := in.Write(options.ZoneOfTables(), in.Dynamic)
 	write.Settings = in.Settings
 	if len(in.PartitionBy) == 0 { // the table may have partitions that its declaration does not name
 		write.Dynamic = in.Dynamic
 	}
 	return source.Save(ctx, table, write, func(sink source.Sink) error {
 		governed := cmp.Or(options.Memory, memory.Default).Govern(ctx)
-		return run(Rows(governed, in.Columns, q.Program.Output, settings, sink))
+		return run(Rows(governed, in.Columns, q.Program.Output, options.Settings(), sink))
 	})
 }
 

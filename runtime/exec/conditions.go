@@ -11,6 +11,7 @@ import (
 // request is what a scan asks of its table in this run, apart from the ranges of its keys.
 func (s *scheduler) request(scan program.Scan) (source.Request, error) {
 	request := requestOf(s.Program, scan, s.Args, s.Settings)
+	request.Zone = s.storageZone
 	if len(scan.Conditions) == 0 {
 		return request, nil
 	}

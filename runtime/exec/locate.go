@@ -50,7 +50,7 @@ func (s *scheduler) search(ctx context.Context, err error) error {
 			continue
 		}
 		if table, ok := s.tables[scan.Table].(source.Searcher); ok {
-			request := source.Request{Columns: scan.Columns, Zone: s.Settings.Zone, Defaults: scan.Defaults}
+			request := source.Request{Columns: scan.Columns, Zone: s.storageZone, Defaults: scan.Defaults}
 			if place := table.Search(ctx, request, text); place != "" {
 				return placed(fault, "; such a value is at "+place)
 			}

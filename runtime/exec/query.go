@@ -51,7 +51,9 @@ func (q *Query) UseKernels(kernels []kernel.Func) { q.kernels.Store(&kernels) }
 type Options struct {
 	Threads int
 	Zone    *time.Location
-	Now     time.Time
+	// StorageZone is that of the local times that tables hold, as in the names of partitions. By default it is Zone.
+	StorageZone *time.Location
+	Now         time.Time
 	// Memory is the budget that the query shares with others. By default it is memory.Default.
 	Memory *memory.Budget
 	// User, if set, has a long run take turns with those of other users.
@@ -86,6 +88,9 @@ func (o Options) Settings() fn.Settings {
 	return fn.Settings{Zone: o.Zone, Now: o.Now.UnixMicro()}
 }
 
+// ZoneOfTables returns the zone in which tables are read and written.
+func (o Options) ZoneOfTables() *time.Location { return cmp.Or(o.StorageZone, o.Zone, time.Local) }
+
 // Inputs are what a program's tables and parameters are bound to, in its order.
 type Inputs struct {
 	Tables []source.Table
@@ -109,6 +114,7 @@ func (q *Query) inRun(ctx context.Context, inputs Inputs, options Options, sink 
 	s.tables = inputs.Tables
 	s.sink = sink
 	s.Settings = options.Settings()
+	s.storageZone = options.ZoneOfTables()
 	s.profile = options.Profile
 	s.share = options.Share
 	s.hidesFiles = options.HidesFiles || options.Share != nil // a task does not know whom it works for

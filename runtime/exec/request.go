@@ -9,9 +9,9 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-// requestOf returns the part of a scan's request that is plain data.
+// requestOf returns the part of a scan's request that the program and its arguments give.
 func requestOf(p *program.Program, scan program.Scan, args []value.Cell, settings fn.Settings) source.Request {
-	request := source.Request{Columns: scan.Columns, Zone: settings.Zone, Defaults: scan.Defaults}
+	request := source.Request{Columns: scan.Columns, Defaults: scan.Defaults}
 	for _, declared := range scan.Members {
 		member := source.Member{Column: declared.Column, Path: declared.Path, Form: declared.Form}
 		for _, arg := range declared.Sought {

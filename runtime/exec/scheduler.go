@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/tally"
 
@@ -30,6 +31,8 @@ type scheduler struct {
 
 	// badArgument is why a required argument could not be derived. That stops a run, but not a look at its scans.
 	badArgument error
+
+	storageZone *time.Location // see [Options]
 
 	hidesFiles bool // see [Options]
 	sinkFailed bool // the failure is the sink's

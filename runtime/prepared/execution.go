@@ -31,13 +31,15 @@ func (c *Call) begin(ctx context.Context) (execution, context.Context) {
 	own := settingsOf(ctx)
 	e := execution{call: c, name: cmp.Or(observe.NameOf(ctx), c.name), observers: slices.Concat(c.observers, own.observers)}
 	e.options = exec.Options{
-		Threads: cmp.Or(own.threads, c.threads),
-		Zone:    cmp.Or(own.zone, c.zone),
-		Memory:  cmp.Or(c.budget, memory.Default),
+		Threads:     cmp.Or(own.threads, c.threads),
+		StorageZone: c.zone,
+		Memory:      cmp.Or(c.budget, memory.Default),
 	}
-	if e.options.Zone == nil {
-		e.options.Zone = localZone()
+	if e.options.StorageZone == nil {
+		e.options.StorageZone = localZone()
 	}
+	// The zone of one call is its viewer's. What is stored must mean the same to all calls.
+	e.options.Zone = cmp.Or(own.zone, e.options.StorageZone)
 	if own.memoryLimit > 0 {
 		e.options.Memory = e.options.Memory.Part(own.memoryLimit, 0)
 	}

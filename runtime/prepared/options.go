@@ -36,6 +36,9 @@ func WithThreads(n int) Option { return func(s *settings) { s.threads = n } }
 func WithMemoryLimit(bytes int64) Option { return func(s *settings) { s.memoryLimit = bytes } }
 
 // WithTimeZone sets the session time zone, which is the machine's by default.
+//
+// That of a context governs only expressions and results. The local times that tables hold, in the names of partitions,
+// in text and in databases, are always in the zone of the Queries.
 func WithTimeZone(zone *time.Location) Option { return func(s *settings) { s.zone = zone } }
 
 // WithObserver has observer told what each query did, after any that were given before.

@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "C5DA1CAA"
+const Version = "94AE2DAE"
 
-// RegenerateIfUndefinedVersionC5DA1CAA is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersion94AE2DAE is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersionC5DA1CAA = true
+const RegenerateIfUndefinedVersion94AE2DAE = true

@@ -39,7 +39,7 @@ type Request struct {
 	Conditions []Condition
 	// Limit, unless it is 0, says that the query needs only that many of the rows that pass all of the Filters.
 	Limit int64
-	// Zone is the session time zone.
+	// Zone is that of the local times that the table holds: the session's, whatever zone one call is viewed in.
 	Zone *time.Location
 	// Defaults stand in for columns in the files that lack them; see [Request.Default].
 	Defaults []Default

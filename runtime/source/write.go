@@ -27,7 +27,7 @@ type Write struct {
 	// Schema is the columns of the batches. They go to the table's columns of the same names.
 	Schema []types.Field
 	Mode   SaveMode
-	// Zone is the session time zone.
+	// Zone is as [Request.Zone].
 	Zone *time.Location
 
 	// PartitionBy names the partition columns of a table whose own definition has none.

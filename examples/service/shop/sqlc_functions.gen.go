@@ -8,7 +8,7 @@ import (
 )
 
 // If this does not compile, the file was made for another version of sqlc-go: run go generate.
-const _ = prepared.RegenerateIfUndefinedVersionC5DA1CAA
+const _ = prepared.RegenerateIfUndefinedVersion94AE2DAE
 
 // callDomain is domain in SQL.
 func callDomain(cx *fn.Context, email string) (string, error) {
