@@ -23,12 +23,14 @@ func jsonFile(w io.Writer, schema []types.Field, zone *time.Location) Writer {
 
 func jsonLines(w io.Writer, schema []types.Field, zone *time.Location) *lineFormat {
 	labels := make([][]byte, len(schema))
+	printers := make([]func([]byte, value.Cell) []byte, len(schema))
 	for i, field := range schema {
+		printers[i] = json.PreparePrint(field.Type, zone)
 		labels[i] = json.PrintName(nil, field.Name)
 	}
 	appendMember := func(buf []byte, column int, c value.Cell) []byte {
 		buf = append(buf, labels[column]...)
-		return json.Print(buf, c, schema[column].Type, zone)
+		return printers[column](buf, c)
 	}
 	return &lineFormat{w: w, open: "{", close: "}", separator: ',', appendCell: appendMember}
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// maxHeld is how many bytes of rows a partitioned write keeps in memory, if the budget allows.
-var maxHeld = 64 << 20
+// maxHeld is how many bytes a partitioned write keeps in memory, of which half is room to grow, if the budget allows.
+var maxHeld = 96 << 20
 
 // partitioner sorts rows into partitions, through a scratch file if they are many. The partitions are then written one
 // after another, so each gets one file, and neither memory nor open files grow with their number.
@@ -31,9 +31,11 @@ type partitioner struct {
 	cells           []value.Cell
 	touched         []*partition
 
-	held    int
-	scratch *os.File
-	size    int64
+	// held counts the memory of the partitions, and used the part of it that their rows take.
+	held, used int
+	encoded    []byte
+	scratch    *os.File
+	size       int64
 }
 
 type partition struct {
@@ -128,37 +130,57 @@ func (p *partitioner) add(columns, stored []*vector.Vector, rows []vector.Row) e
 			part.rows = vector.TableOf(p.writer.stored)
 		}
 		p.held -= part.rows.Size()
+		p.used -= part.rows.Used()
 		part.rows.Append(stored, part.selected)
-		p.held, part.selected = p.held+part.rows.Size(), part.selected[:0]
+		p.held += part.rows.Size()
+		p.used += part.rows.Used()
+		part.selected = part.selected[:0]
 	}
-	if held := int64(p.held); p.held > maxHeld || held > memory.Of(p.writer.ctx).Cap(held) {
-		return p.spill()
+	held := int64(p.held)
+	mustFree := p.held > maxHeld || held > memory.Of(p.writer.ctx).Cap(held)
+	if mustFree || p.used > maxHeld/2 {
+		return p.spill(mustFree)
 	}
 	return nil
 }
 
-func (p *partitioner) spill() (err error) {
+// spill moves all rows to the scratch file. Unless told to free it, the partitions keep their memory for the next.
+func (p *partitioner) spill(free bool) (err error) {
 	if p.scratch == nil {
 		if p.scratch, err = os.CreateTemp(p.writer.scratchDir(), "sqlc-go-partitions-"); err != nil {
 			return err
 		}
 		_ = os.Remove(p.scratch.Name()) // where an open file can be removed, a killed process leaves nothing
 	}
-	var encoded []byte
 	for _, part := range p.byFolder {
-		if part.rows == nil {
-			continue
-		}
-		if encoded, err = part.rows.AppendBinary(encoded[:0]); err != nil {
+		if err := p.spillOne(part); err != nil {
 			return err
 		}
-		if _, err := p.scratch.Write(encoded); err != nil {
-			return err
+		if free {
+			part.rows = nil
 		}
-		part.rows, part.spilled = nil, append(part.spilled, extent{p.size, int64(len(encoded))})
-		p.size += int64(len(encoded))
 	}
-	p.held = 0
+	p.used = 0
+	if free {
+		p.held = 0
+	}
+	return nil
+}
+
+func (p *partitioner) spillOne(part *partition) (err error) {
+	if part.rows == nil || part.rows.Len == 0 {
+		return nil
+	}
+	p.encoded, err = part.rows.AppendBinary(p.encoded[:0])
+	if err != nil {
+		return err
+	}
+	if _, err := p.scratch.Write(p.encoded); err != nil {
+		return err
+	}
+	part.rows.Reset()
+	part.spilled = append(part.spilled, extent{p.size, int64(len(p.encoded))})
+	p.size += int64(len(p.encoded))
 	return nil
 }
 
@@ -179,11 +201,11 @@ func (p *partitioner) drain(to *output) error {
 func (p *partitioner) drainOne(part *partition, to *output) error {
 	rows := vector.TableOf(p.writer.stored)
 	for _, e := range part.spilled {
-		encoded := make([]byte, e.size)
-		if _, err := p.scratch.ReadAt(encoded, e.offset); err != nil {
+		p.encoded = slices.Grow(p.encoded[:0], int(e.size))[:e.size]
+		if _, err := p.scratch.ReadAt(p.encoded, e.offset); err != nil {
 			return err
 		}
-		if err := rows.UnmarshalBinary(encoded); err != nil {
+		if err := rows.UnmarshalBinary(p.encoded); err != nil {
 			return err
 		}
 		if err := rows.Each(to.write); err != nil {

@@ -21,7 +21,7 @@ func (e *Encoder) Prepare(t *types.Type) Appender {
 	switch {
 	case e.layout.pretty:
 	case t.Kind == types.StructKind:
-		return e.prepareStruct(t)
+		return e.prepareStruct(t, e.Prepare)
 	case t.Kind == types.ArrayKind && t.Elem.Kind == types.StringKind:
 		return e.appendStrings
 	case t.Kind == types.ArrayKind:
@@ -69,12 +69,12 @@ type field struct {
 	append Appender
 }
 
-func (e *Encoder) prepareStruct(t *types.Type) Appender {
+func (e *Encoder) prepareStruct(t *types.Type, prepareField func(*types.Type) Appender) Appender {
 	o := &object{omitNulls: e.omitNullFields}
 	for _, f := range t.Fields {
 		label := e.layout
 		label.name(f.Name)
-		prepared := field{label: string(label.buf), append: e.Prepare(f.Type)}
+		prepared := field{label: string(label.buf), append: prepareField(f.Type)}
 		copy(prepared.padded[:], label.buf)
 		o.fields = append(o.fields, prepared)
 	}

@@ -233,10 +233,28 @@ func TestPreparedEncodingAgreesWithGeneral(t *testing.T) {
 			if got, want := e.Prepare(shape)(cx, []byte(","), v.V), e.Append(cx, []byte(","), v.V, shape); string(got) != string(want) {
 				t.Fatalf("%s: got %s, want %s", shape, got, want)
 			}
+			if got, want := PreparePrint(shape, time.UTC)([]byte(","), v), Print([]byte(","), v, shape, time.UTC); string(got) != string(want) {
+				t.Fatalf("%s: printed %s, want %s", shape, got, want)
+			}
 			compared++
 		}
 	}
 	wantOften(t, compared)
+}
+
+func TestATextIsQuotedAlikeWithAndWithoutAnEscapeAfterIt(t *testing.T) {
+	r := rand.New(rand.NewPCG(6, 6))
+	for round := range 20_000 {
+		text := []byte(strings.Repeat("a", 1+r.IntN(20)))
+		text[r.IntN(len(text))] = byte(r.IntN(256))
+		whole := writer{printed: round%2 == 0}
+		byRunes := whole
+		whole.quote(string(text))
+		byRunes.quote(string(text) + "\n")
+		if want := strings.TrimSuffix(string(byRunes.buf), `\n"`) + `"`; string(whole.buf) != want {
+			t.Fatalf("got %s, want %s", whole.buf, want)
+		}
+	}
 }
 
 func TestArraysOfStringsAreEncodedAsEachIs(t *testing.T) {

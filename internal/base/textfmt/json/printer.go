@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -19,6 +20,39 @@ func Print(buf []byte, c value.Cell, t *types.Type, zone *time.Location) []byte 
 	state.buf = buf
 	state.cell(c, t)
 	return state.buf
+}
+
+// PreparePrint returns what does the work of [Print] for the values of one type.
+func PreparePrint(t *types.Type, zone *time.Location) func(buf []byte, c value.Cell) []byte {
+	prepared := preparePrint(t, zone)
+	var unlimited fn.Context // is only read
+	return func(buf []byte, c value.Cell) []byte {
+		if c.Null {
+			return append(buf, "null"...)
+		}
+		return prepared(&unlimited, buf, c.V)
+	}
+}
+
+func preparePrint(t *types.Type, zone *time.Location) Appender {
+	switch t.Kind {
+	case types.StructKind:
+		return printing.prepareStruct(t, func(field *types.Type) Appender { return preparePrint(field, zone) })
+	case types.ArrayKind:
+		return preparePrint(t.Elem, zone).appendArray
+	case types.StringKind:
+		return appendPrintedString
+	case types.IntKind, types.BigIntKind, types.BooleanKind, types.FloatKind, types.DoubleKind:
+		return printing.Prepare(t)
+	default:
+		return func(_ *fn.Context, buf []byte, v value.Packed) []byte { return Print(buf, value.Some(v), t, zone) }
+	}
+}
+
+func appendPrintedString(_ *fn.Context, buf []byte, v value.Packed) []byte {
+	w := writer{buf: buf, printed: true}
+	w.quote(string(v))
+	return w.buf
 }
 
 // PrintName appends the name of a member as [Print] does, and its colon.
