@@ -216,6 +216,34 @@ func TestCancellingEndsAQueryOfASilentSource(t *testing.T) {
 	}
 }
 
+func TestACopiedReaderOutlastsAStatementThatEnds(t *testing.T) {
+	for name, c := range map[string]struct {
+		open        func(io.Reader, ...source.Option) source.Table
+		early, late string
+	}{
+		"csv":  {csv.TableFrom, "id,label\n1,", "a\n2,b\n"},
+		"json": {json.TableFrom, `{"id": 1, "label": `, `"a"}` + "\n" + `{"id": 2, "label": "b"}`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			from, to := io.Pipe()
+			table := c.open(from)
+			ctx, cancel := context.WithCancel(t.Context())
+			go func() {
+				fmt.Fprint(to, c.early)
+				cancel()
+			}()
+			if _, err := table.Schema(ctx); !errors.Is(err, context.Canceled) {
+				t.Fatalf("got %v", err)
+			}
+			go func() {
+				_, err := io.Copy(to, iotest.OneByteReader(strings.NewReader(c.late)))
+				to.CloseWithError(err)
+			}()
+			expectRows(t, open(t).FromSource(table), "1\ta\n2\tb\n")
+		})
+	}
+}
+
 func TestStreamsReadTextAsItIsSaved(t *testing.T) {
 	const want = "1\tcafé\n2\ta\"b\n"
 	var zipped bytes.Buffer

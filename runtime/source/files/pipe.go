@@ -82,11 +82,14 @@ func (c *pipeCopy) fill(name string) (err error) {
 	return c.copyFrom(from)
 }
 
+// copyFrom adds to what has been copied so far.
 func (c *pipeCopy) copyFrom(from io.Reader) (err error) {
-	if c.File, err = os.CreateTemp("", "sqlc-go-input-"); err != nil {
-		return errors.New("no temporary file can be made for it: " + err.Error())
+	if c.File == nil {
+		if c.File, err = os.CreateTemp("", "sqlc-go-input-"); err != nil {
+			return errors.New("no temporary file can be made for it: " + err.Error())
+		}
+		_ = os.Remove(c.Name()) // Windows refuses while it is open, and the file is left to its cleaning of temporary files
 	}
-	_ = os.Remove(c.Name()) // Windows refuses while it is open, and the file is left to its cleaning of temporary files
 	if _, err = io.Copy(c.File, from); err == nil {
 		c.info, err = c.Stat()
 	}

@@ -2,9 +2,9 @@ package files
 
 import (
 	"context"
+	"errors"
 	"io"
 	"slices"
-	"sync"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -14,30 +14,57 @@ import (
 const readerName = "<reader>"
 
 // TableFrom is [Kind.Table] for the one file that r gives. Its first use copies all of r to a temporary file,
-// which any number of queries can read. If that use is cancelled, r is closed if it can be.
+// which any number of queries can read. If that use is cancelled, the copying pauses until the next.
 func (k Kind) TableFrom(r io.Reader, options ...source.Option) source.Table {
-	location := Location{&readerTree{from: r}, readerName}
+	tree := &readerTree{from: r, turn: make(chan struct{}, 1), copy: pipeCopy{done: make(chan struct{})}}
+	location := Location{tree, readerName}
 	return k.open(location, source.Definition{Path: readerName, Options: options, Detect: true})
 }
 
 // readerTree holds one file. The garbage collector closes the copy.
 type readerTree struct {
 	pipeTree
-	from    io.Reader
-	started sync.Once
-	copy    pipeCopy
+	from io.Reader
+	// turn is full while a statement is copying, and once the copy is done.
+	turn chan struct{}
+	copy pipeCopy
 }
 
 func (t *readerTree) stat(ctx context.Context, name string) (File, bool, error) {
-	t.started.Do(func() {
-		t.copy.done = make(chan struct{})
-		go func() {
-			defer close(t.copy.done)
-			t.copy.err = whileReading(ctx, t.from, t.copy.copyFrom)
-		}()
-	})
+	select {
+	case t.turn <- struct{}{}:
+		go t.resume(ctx) // so that a Read that is blocked does not hold up a statement that has ended
+	case <-t.copy.done:
+	case <-ctx.Done():
+	}
 	file, err := t.copy.await(ctx, name)
 	return file, false, err
+}
+
+// resume copies until the reader ends or ctx does.
+func (t *readerTree) resume(ctx context.Context) {
+	err := t.copy.copyFrom(pausingReader{ctx, t.from})
+	if errors.Is(err, errPaused) {
+		<-t.turn
+		return
+	}
+	t.copy.err = err
+	close(t.copy.done)
+}
+
+var errPaused = errors.New("no statement is waiting for the reader")
+
+// pausingReader starts no Read once its context is done, and loses nothing of one that it has started.
+type pausingReader struct {
+	ctx  context.Context
+	from io.Reader
+}
+
+func (r pausingReader) Read(p []byte) (int, error) {
+	if r.ctx.Err() != nil {
+		return 0, errPaused
+	}
+	return r.from.Read(p)
 }
 
 // whileReading calls read with a reader that fails once ctx is done. Only closing r can end a Read that is blocked.
