@@ -127,3 +127,27 @@ func (p *packageScope) object(object gotypes.Object) *jen.Statement {
 	p.gen.Use(object.Pkg().Path(), object.Pkg().Name())
 	return jen.Qual(object.Pkg().Path(), object.Name())
 }
+
+// stripNull returns what a pointer or the like stands for.
+func stripNull(shape *gotype.Shape) *gotype.Shape {
+	for shape != nil && (shape.Form == gotype.Pointer || shape.Form == gotype.Optional) {
+		shape = shape.Elem
+	}
+	return shape
+}
+
+// isOwn reports whether a shape is, or is made of, a type of the user's.
+func isOwn(shape *gotype.Shape) bool {
+	shape = stripNull(shape)
+	if shape == nil {
+		return false
+	}
+	switch path, _ := shape.Go.Name(); shape.Form {
+	case gotype.Time, gotype.Duration, gotype.Decimal, gotype.YearMonth, gotype.Calendar:
+		return false
+	case gotype.Struct, gotype.ByteArray:
+		return true
+	default:
+		return path != "" || isOwn(shape.Elem) || isOwn(shape.Key)
+	}
+}

@@ -115,6 +115,6 @@ func (p *methodPrinter) paramType(index int) goType {
 	if f.Type.Kind != types.ArrayKind || from.override != nil || isOwn(from.shape) || p.structs.style.Types.find(f.Type) != nil {
 		return p.structs.typeOf(f, from, structName)
 	}
-	from = q.preferOwn(p.origins.elements[f.Name], nil, f.Type.Elem)
+	from = q.preferOwn(from.part(elementPart), nil, f.Type.Elem)
 	return sliceOf(p.structs.typeOf(types.Field{Type: f.Type.Elem}, from, structName)).orNull(f.Nullable)
 }

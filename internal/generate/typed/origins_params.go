@@ -2,6 +2,7 @@ package typed
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/sqlc-go/sqlc-go/ir"
 )
@@ -12,68 +13,109 @@ func (o origins) noteParamsOf(e ir.Expr) {
 	case *ir.Compare:
 		o.pair(e.Left, e.Right)
 	case *ir.In:
+		input := o.of(e.Input)
 		for _, item := range e.List {
-			o.note(o.params, item, o.of(e.Input))
-			o.note(o.params, e.Input, o.of(item).picked())
+			o.note(item, input)
+			o.note(e.Input, o.of(item).picked())
 		}
 	case *ir.Subquery:
 		for i, value := range e.Values {
-			o.note(o.params, value, o.of(e.Plan.Output()[i]).picked())
+			column := e.Plan.Output()[i]
+			o.note(value, o.of(column).picked())
+			o.note(column, o.of(value).picked())
 		}
-	case *ir.Coalesce, *ir.Case:
-		o.note(o.params, e, o.of(e))
+	case *ir.Coalesce, *ir.Case, *ir.WindowCall:
+		o.note(e, o.of(e))
 	case *ir.Call:
-		if e.Func.Name == ir.InSet {
-			o.note(o.elements, e.Args[1], o.of(e.Args[0]))
-		} else if a := o.adapters[e.Func.Go]; a != nil {
-			for i, arg := range e.Args {
-				o.note(o.params, arg, origin{shape: a.user.ParamFor(i).Shape})
-			}
+		o.noteArguments(e)
+	}
+}
+
+func (o origins) noteArguments(call *ir.Call) {
+	args := call.Args
+	if a := o.adapters[call.Func.Go]; a != nil {
+		for i, arg := range args {
+			o.note(arg, origin{shape: a.user.ParamFor(i).Shape})
 		}
+		return
+	}
+	switch call.Func.Name {
+	case ir.InSet:
+		o.note(args[1], origin{parts: []origin{o.of(args[0])}})
+	case "$array_contains", "$array_position", "$array_remove":
+		o.note(args[0], nested(o.of(args[1])))
+		o.note(args[1], o.of(args[0]).part(elementPart))
+	case "$arrays_overlap", "$array_except":
+		o.pair(args[0], args[1])
+	case "$lookup":
+		o.note(args[1], o.of(args[0]).part(keyPart))
+	default:
+		o.note(call, o.of(call))
 	}
 }
 
 // pair is for two values that are compared, which may be rows such as (ts, id).
 func (o origins) pair(left, right ir.Expr) {
-	lefts, rights := membersOfRow(left), membersOfRow(right)
-	if lefts == nil || len(lefts) != len(rights) {
-		o.note(o.params, left, o.of(right))
-		o.note(o.params, right, o.of(left))
-		return
-	}
-	for i := range lefts {
-		o.note(o.params, lefts[i], o.of(rights[i]).picked())
-		o.note(o.params, rights[i], o.of(lefts[i]).picked())
-	}
+	o.note(left, o.of(right))
+	o.note(right, o.of(left))
 }
 
-func membersOfRow(e ir.Expr) []ir.Expr {
-	if cast, ok := e.(*ir.Cast); ok && cast.T.SameShape(cast.Input.Type()) {
-		return membersOfRow(cast.Input)
-	}
-	if call, ok := e.(*ir.Call); ok && call.Func.Name == "$struct" {
-		return call.Args
-	}
-	return nil
-}
-
-// note gives an origin to the parameters whose values e has. The first that each gets counts.
-func (o origins) note(in map[string]origin, e ir.Expr, from origin) {
+// note gives an origin to the parameters whose values e has or holds.
+func (o origins) note(e ir.Expr, from origin) {
 	if param, ok := e.(*ir.Param); ok {
-		known := in[param.Name]
-		in[param.Name] = origin{shape: cmp.Or(known.shape, from.shape), override: cmp.Or(known.override, from.override)}
+		o.params[param.Name] = firstOf(o.params[param.Name], from)
 		return
 	}
-	if from.override == nil {
+	if !from.hasOverride() {
 		return
 	}
-	sources := branchesOf(e)
-	if same := sameValue(e); same != nil {
-		sources = []ir.Expr{same}
-	} else if column, ok := e.(*ir.Column); ok && o.columns[column].override == nil {
-		sources = o.definitions[column]
+	from = from.picked()
+	o.noteEach(branchesOf(e), from)
+	if text := unpadded(e); text != nil {
+		o.note(text, from)
 	}
-	for _, source := range sources {
-		o.note(in, source, from.picked())
+	switch e := e.(type) {
+	case *ir.Cast:
+		o.note(e.Input, from.cast(e.T, e.Input.Type()))
+	case *ir.Column:
+		if o.columns[e].override == nil {
+			o.noteEach(o.definitions[e], from)
+		}
+	case *ir.Call:
+		o.noteParts(e, from)
 	}
+}
+
+func (o origins) noteEach(exprs []ir.Expr, from origin) {
+	for _, e := range exprs {
+		o.note(e, from)
+	}
+}
+
+// noteParts is for a call that makes a nested value of its arguments.
+func (o origins) noteParts(call *ir.Call, whole origin) {
+	switch call.Func.Name {
+	case "$struct":
+		for i, field := range call.Args {
+			o.note(field, whole.part(i))
+		}
+	case "$array":
+		o.noteEach(call.Args, whole.part(elementPart))
+	case "$array_insert":
+		o.note(call.Args[2], whole.part(elementPart))
+	case "$map":
+		for pair := range slices.Chunk(call.Args, 2) {
+			o.note(pair[0], whole.part(keyPart))
+			o.note(pair[1], whole.part(valuePart))
+		}
+	}
+}
+
+// firstOf returns the types that a parameter gets: the first that is found for it, and for each of its parts.
+func firstOf(known, found origin) origin {
+	first := origin{shape: cmp.Or(known.shape, found.shape), override: cmp.Or(known.override, found.override)}
+	for i := range max(len(known.parts), len(found.parts)) {
+		first.parts = append(first.parts, firstOf(known.part(i), found.part(i)))
+	}
+	return first
 }

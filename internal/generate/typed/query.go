@@ -2,6 +2,7 @@ package typed
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/internal/gosyntax"
@@ -54,6 +55,10 @@ type Query struct {
 // preferOwn returns the origin of a value of type t, under what the query says of that very value or else of its type.
 func (q Query) preferOwn(from origin, own *Override, t *types.Type) origin {
 	from.override = cmp.Or(own, q.Types.find(t), from.override)
+	from.parts = slices.Clone(from.parts)
+	for i, part := range from.parts {
+		from.parts[i] = q.preferOwn(part, nil, partTypes(t)[i])
+	}
 	return from
 }
 

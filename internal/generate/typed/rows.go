@@ -1,6 +1,7 @@
 package typed
 
 import (
+	"cmp"
 	"fmt"
 	gotypes "go/types"
 	"reflect"
@@ -34,8 +35,7 @@ func (p *methodPrinter) result() (row gotypes.Type, reads []jen.Code) {
 
 // column returns the member that holds a column of the result.
 func (p *methodPrinter) column(index int) member {
-	f, from := p.query.Lowered.Program.Output[index], p.originOfColumn(index)
-	return member{Field: f, goType: p.structs.typeOf(f, from, p.query.Name+fieldName(f.Name)), jsonName: from.jsonName(f.Name)}
+	return p.structs.memberFor(p.query.Name, p.query.Lowered.Program.Output[index], p.originOfColumn(index))
 }
 
 func (p *methodPrinter) originOfColumn(index int) origin {
@@ -92,14 +92,14 @@ func (p *methodPrinter) wholeRows() *record {
 func (p *methodPrinter) isColumnOf(t *table, index int) bool {
 	declared, given := t.Schema[index], p.query.Lowered.Program.Output[index]
 	from := p.originOfColumn(index)
-	if p.query.Types.touches(given.Type) || !from.override.agrees(t.overrides[index]) {
+	if p.query.Types.touches(given.Type) || !from.override.agrees(t.overrides[index]) || from.override == nil && from.hasOverride() {
 		return false
 	}
 	if t.Go != nil {
 		return from.table == t && from.index == index && given.Name == declared.Name && (declared.Nullable || !given.Nullable)
 	}
 	declared.Type = types.WithoutLengths(declared.Type)
-	return reflect.DeepEqual(declared, given) && (from.jsonName(given.Name) != hidden || t.JSONNames[index] == hidden)
+	return reflect.DeepEqual(declared, given) && (!from.hides() || t.JSONNames[index] == hidden)
 }
 
 func (p *methodPrinter) readUsersStruct() (reads []jen.Code) {
@@ -141,18 +141,30 @@ func (p *methodPrinter) readUsersStruct() (reads []jen.Code) {
 // usersField returns how a field of the user's holds a column: as an override does, if one gives the column the same type.
 func (p *methodPrinter) usersField(index int, field *gotype.Shape) goType {
 	t := p.query.Lowered.Program.Output[index].Type
-	override := p.originOfColumn(index).override
+	override := p.overrideLike(field, t, p.originOfColumn(index))
 	if override == nil {
-		override = p.structs.style.Types.find(t)
-	}
-	if override == nil {
-		return ofShape(field)
-	}
-	chosen, err := override.shapeFor(t)
-	if err != nil || !gotypes.Identical(ofShape(stripNull(chosen)).Type, ofShape(stripNull(field)).Type) {
 		return ofShape(field)
 	}
 	return p.overridden(&Override{Span: override.Span, Go: ofShape(field).Type}, t, field.Nullable())
+}
+
+// overrideLike returns the override that gives a value, or the elements of an array, the type that they have in field, or nil.
+func (p *methodPrinter) overrideLike(field *gotype.Shape, t *types.Type, from origin) *Override {
+	field = stripNull(field)
+	override := cmp.Or(from.override, p.structs.style.Types.find(t))
+	if override != nil {
+		if chosen, err := override.shapeFor(t); err == nil && gotypes.Identical(ofShape(stripNull(chosen)).Type, ofShape(field).Type) {
+			return override
+		}
+	}
+	switch {
+	case field.Form == gotype.Slice && t.Kind == types.ArrayKind:
+		return p.overrideLike(field.Elem, t.Elem, from.part(elementPart))
+	case field.Form == gotype.Map && t.Kind == types.MapKind:
+		return p.overrideLike(field.Elem, t.Elem, from.part(valuePart))
+	default:
+		return nil
+	}
 }
 
 func (p *methodPrinter) rowField(path ...string) *jen.Statement {

@@ -26,7 +26,7 @@ type structPrinter struct {
 	*packageScope
 	style  Style
 	to     *jen.Statement
-	byType map[string]goType // by the SQL type
+	byType map[string]goType // by the SQL type and the origin
 }
 
 func newStructPrinter(scope *packageScope, style Style, to *jen.Statement) *structPrinter {
@@ -42,36 +42,58 @@ func (p *structPrinter) under(own TypeOverrides) *structPrinter {
 }
 
 // typeOf returns the Go type of a column or a parameter: its origin's if that is the user's choice, and else its SQL type's.
-func (p *structPrinter) typeOf(f types.Field, from origin, structName string) goType {
+// A struct in it that has no name yet is given name.
+func (p *structPrinter) typeOf(f types.Field, from origin, name string) goType {
+	if chosen, ok := p.usersType(f, from); ok {
+		return chosen
+	}
+	return p.usualType(f.Type, from, name).orNull(f.Nullable)
+}
+
+// usersType returns the type that the user has chosen for a value as a whole, if there is one.
+func (p *structPrinter) usersType(f types.Field, from origin) (goType, bool) {
 	if from.override != nil {
-		return p.overridden(from.override, f.Type, f.Nullable)
+		return p.overridden(from.override, f.Type, f.Nullable), true
 	}
 	if shape := stripNull(from.shape); isOwn(shape) && shape.Holds(f.Type) && p.pkg.CanName(shape) {
-		return ofShape(shape).orNull(f.Nullable && !shape.Nullable())
+		return ofShape(shape).orNull(f.Nullable && !shape.Nullable()), true
 	}
-	return p.typeFor(f.Type, f.Nullable, structName)
+	if override := p.style.Types.find(f.Type); override != nil && !from.hasOverride() {
+		return p.overridden(override, f.Type, f.Nullable), true
+	}
+	return goType{}, false
 }
 
-// typeFor returns the Go type for any value of t. A struct in it that has no name yet is given name.
-func (p *structPrinter) typeFor(t *types.Type, nullable bool, name string) goType {
-	if override := p.style.Types.find(t); override != nil {
-		return p.overridden(override, t, nullable)
+// showsHidden reports whether the JSON of a value would have a hidden one. Only a generated struct can leave out a part.
+func (p *structPrinter) showsHidden(t *types.Type, from origin) bool {
+	if _, isUsers := p.usersType(types.Field{Type: t}, from); isUsers || from.isHidden {
+		return from.hides()
 	}
-	return p.usualType(t, name).orNull(nullable)
-}
-
-// usualType is typeFor without an override of t itself.
-func (p *structPrinter) usualType(t *types.Type, name string) goType {
 	switch t.Kind {
 	case types.ArrayKind:
-		return sliceOf(p.typeFor(t.Elem, t.ElemNullable, name))
+		return p.showsHidden(t.Elem, from.part(elementPart))
 	case types.MapKind:
-		return p.mapType(t, name)
+		return from.part(keyPart).hides() || p.showsHidden(t.Elem, from.part(valuePart))
+	default:
+		return false
+	}
+}
+
+func elementOf(t *types.Type) types.Field { return types.Field{Type: t.Elem, Nullable: t.ElemNullable} }
+
+// usualType is typeOf for a value that the user has chosen no type for, though its parts may have one.
+func (p *structPrinter) usualType(t *types.Type, from origin, name string) goType {
+	from = origin{parts: from.parts} // a value that is hidden as a whole needs no struct of its own
+	switch t.Kind {
+	case types.ArrayKind:
+		return sliceOf(p.typeOf(elementOf(t), from.part(elementPart), name))
+	case types.MapKind:
+		return p.mapType(t, from.part(valuePart), name)
 	case types.StructKind:
-		key := jen.Add(golang.TypeLiteral(t)).GoString()
+		key := jen.Add(golang.TypeLiteral(t)).GoString() + from.key()
 		if _, known := p.byType[key]; !known {
 			name = unique(p.names, name)
-			p.byType[key] = p.declareStruct(name, "is a value of "+t.SQL()+".", p.membersOf(name, t.Fields), ofColumns).goType
+			p.byType[key] = p.declareStruct(name, "is a value of "+t.SQL()+".", p.membersOf(name, t.Fields, from), ofColumns).goType
 		}
 		return p.byType[key]
 	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
@@ -82,13 +104,13 @@ func (p *structPrinter) usualType(t *types.Type, name string) goType {
 }
 
 // mapType leaves the keys as usual, since equal values of a user's type need not be ==.
-func (p *structPrinter) mapType(t *types.Type, name string) goType {
+func (p *structPrinter) mapType(t *types.Type, values origin, name string) goType {
 	keys := p
 	if p.style.Types.touches(t.Key) {
 		keys = newStructPrinter(p.packageScope, Style{JSON: p.style.JSON}, p.to)
 	}
-	key := keys.usualType(t.Key, name+"Key")
-	elem := p.typeFor(t.Elem, t.ElemNullable, name)
+	key := keys.usualType(t.Key, origin{}, name+"Key")
+	elem := p.typeOf(elementOf(t), values, name)
 	m := gotypes.NewMap(key.Type, elem.Type)
 	if t.Key.IsNested() || t.Key.Kind == types.BinaryKind {
 		return goType{Type: gotypes.NewSlice(entry{m}), form: gotype.Entries, users: elem.users}
@@ -104,10 +126,19 @@ type member struct {
 	jsonName string
 }
 
-func (p *structPrinter) membersOf(owner string, fields []types.Field) []member {
+// memberFor returns the member that holds a value in the struct whose name starts with owner.
+func (p *structPrinter) memberFor(owner string, f types.Field, from origin) member {
+	m := member{Field: f, goType: p.typeOf(f, from, owner+fieldName(f.Name)), jsonName: from.jsonName(f.Name)}
+	if p.showsHidden(f.Type, from) {
+		m.jsonName = hidden
+	}
+	return m
+}
+
+func (p *structPrinter) membersOf(owner string, fields []types.Field, whole origin) []member {
 	members := make([]member, len(fields))
 	for i, f := range fields {
-		members[i] = member{Field: f, goType: p.typeFor(f.Type, f.Nullable, owner+fieldName(f.Name))}
+		members[i] = p.memberFor(owner, f, whole.part(i))
 	}
 	return members
 }
