@@ -116,7 +116,7 @@ func (b *builder) encode(w *worker, into *block) error {
 			return err
 		}
 		into.chunks[i] = k
-		b.shared[i].observe(c, k.Bounds)
+		b.shared[i].observe(c, w.hashesOf(c), k.Bounds)
 	}
 	return nil
 }

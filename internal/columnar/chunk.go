@@ -49,10 +49,11 @@ type encoder struct {
 	data                    []byte
 	widened, entries, codes []int64
 	numbers                 map[int64]int64
-	words                   map[string]int64
+	hashes                  []uint64
+	slots, firstRows        []int32
 }
 
-func newEncoder() *encoder { return &encoder{numbers: map[int64]int64{}, words: map[string]int64{}} }
+func newEncoder() *encoder { return &encoder{numbers: map[int64]int64{}} }
 
 // encode returns the chunk of c, which is not empty. Its data is valid until the next call.
 func (e *encoder) encode(c *vector.Column, whole *column) chunk {
@@ -75,7 +76,7 @@ func (e *encoder) encode(c *vector.Column, whole *column) chunk {
 		k.Min, k.Max = packInteger(least, c.Type), packInteger(greatest, c.Type)
 		k.magnitude = max(-float64(least), float64(greatest), 1)
 		k.HasRange, k.Exact = true, true
-	} else {
+	} else if c.Type.Layout() != types.StringLayout {
 		k.Bounds = boundsOf(c)
 	}
 	k.NoNulls = nulls == 0
@@ -128,14 +129,15 @@ func widen[T value.Fixed](e *encoder, c *vector.Column, values []T, convert func
 			break
 		}
 	}
-	e.widened = e.widened[:0]
+	widened := resized(e.widened, len(values))
 	for i, v := range values {
 		if !c.IsNull(i) {
 			last = convert(v)
 		}
-		e.widened = append(e.widened, last)
+		widened[i] = last
 	}
-	return e.widened
+	e.widened = widened
+	return widened
 }
 
 func boundsOf(c *vector.Column) (b source.Bounds) {
@@ -155,51 +157,15 @@ func boundsOf(c *vector.Column) (b source.Bounds) {
 			b.Max = cell.V
 		}
 	}
+	return lasting(b)
+}
+
+// lasting returns bounds that share no memory with a block.
+func lasting(b source.Bounds) source.Bounds {
 	keep := func(v value.Packed) value.Packed {
 		return value.Packed(strings.Clone(string(v[:min(len(v), maxBound)])))
 	}
 	b.Exact = b.HasRange && max(len(b.Min), len(b.Max)) <= maxBound
 	b.Min, b.Max = keep(b.Min), keep(b.Max)
 	return b
-}
-
-// strings appends codes if a dictionary saves a fifth, and otherwise the strings themselves.
-func (e *encoder) strings(c *vector.Column, whole *column) (k chunk) {
-	if distinct := e.distinctStrings(c); distinct != nil {
-		k.dictionary, e.entries = whole.codesOf(distinct, c, e.entries[:0])
-		if k.dictionary != nil {
-			for i, local := range e.widened {
-				e.widened[i] = e.entries[local]
-			}
-			k.values = e.integers(e.widened, 4)
-			return k
-		}
-	}
-	e.widened = append(e.widened[:0], int64(len(e.data)))
-	for i := range c.Len() {
-		e.data = append(e.data, c.String(i)...)
-		e.widened = append(e.widened, int64(len(e.data)))
-	}
-	k.values = integers{encoding: bitPacked, values: e.packAll(e.widened)}
-	return k
-}
-
-// distinctStrings sets e.widened to the index of each row's string in the result, which is nil if few of them repeat.
-func (e *encoder) distinctStrings(c *vector.Column) (distinct []string) {
-	defer clear(e.words)
-	e.widened = e.widened[:0]
-	for i := range c.Len() {
-		s := c.String(i)
-		code, known := e.words[s]
-		if !known {
-			if seldomRepeats(len(distinct), i) {
-				return nil
-			}
-			code = int64(len(distinct))
-			distinct = append(distinct, s)
-			e.words[s] = code
-		}
-		e.widened = append(e.widened, code)
-	}
-	return distinct
 }

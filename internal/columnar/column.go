@@ -38,23 +38,24 @@ const (
 	rowCost   = 2
 )
 
-// codesOf appends the code of each of a block's distinct strings, and returns their dictionary.
+// codesOf appends the code of each of a block's distinct strings, which are given by their rows, and returns their dictionary.
 // That is nil if it would not save a fifth, or if there is no memory for it.
-func (c *column) codesOf(distinct []string, block *vector.Column, codes []int64) (*vector.Dictionary, []int64) {
+func (c *column) codesOf(block *vector.Column, distinct []int32, codes []int64) (*vector.Dictionary, []int64) {
 	plainSize := rowCost*block.Len() + block.DataSize()
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	added, size := c.missing(distinct)
+	added, size := c.missing(block, distinct)
 	if c.dictionary == nil || len(c.codes)+added > maxEntries {
 		c.dictionary = &vector.Dictionary{Entries: vector.NewColumn(block.Type)}
 		c.codes = map[string]int64{}
-		_, size = c.missing(distinct)
+		_, size = c.missing(block, distinct)
 	}
 	codeSize := frame(block.Len(), 0, int64(len(c.codes)+added-1)).size()
 	if 5*(size+codeSize) > 4*plainSize || !c.store.reserve(2*size) { // the entries' column grows by doubling
 		return nil, codes
 	}
-	for _, s := range distinct {
+	for _, row := range distinct {
+		s := block.String(int(row))
 		code, known := c.codes[s]
 		if !known {
 			code = int64(len(c.codes))
@@ -67,8 +68,9 @@ func (c *column) codesOf(distinct []string, block *vector.Column, codes []int64)
 }
 
 // missing returns how many of the strings are not in the dictionary, and the bytes that they would add to it.
-func (c *column) missing(distinct []string) (count, size int) {
-	for _, s := range distinct {
+func (c *column) missing(block *vector.Column, distinct []int32) (count, size int) {
+	for _, row := range distinct {
+		s := block.String(int(row))
 		if _, known := c.codes[s]; !known {
 			count++
 			size = size + len(s) + entryCost
@@ -77,13 +79,13 @@ func (c *column) missing(distinct []string) (count, size int) {
 	return count, size
 }
 
-// observe adds a block to the statistics.
-func (c *column) observe(block *vector.Column, bounds source.Bounds) {
+// observe adds a block to the statistics, given a hash of each of its rows.
+func (c *column) observe(block *vector.Column, hashes []uint64, bounds source.Bounds) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	for i := range block.Len() {
-		if cell := block.Cell(i); !cell.Null {
-			c.distinct.add(string(cell.V))
+	for i, hash := range hashes {
+		if !block.IsNull(i) {
+			c.distinct.add(hash)
 		}
 	}
 	s := &c.statistics

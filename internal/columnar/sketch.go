@@ -5,6 +5,8 @@ import (
 	"math/bits"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 const (
@@ -17,8 +19,34 @@ const (
 // HyperLogLog sketches" (2017), which needs no table of biases. Its hash is fixed, so that plans do not vary.
 type sketch [1 << sketchBits]uint8
 
-func (s *sketch) add(value string) {
-	hash := xxhash.Sum64String(value)
+// hashesOf returns a hash of each row of the column that e has just encoded.
+func (e *encoder) hashesOf(c *vector.Column) []uint64 {
+	switch width := c.Type.Layout().Width(); {
+	case width == 0 && !c.Type.IsNested():
+		// Encoding has hashed the strings.
+	case width > 0 && width <= 8:
+		e.hashes = resized(e.hashes, c.Len())
+		for i, n := range e.widened {
+			e.hashes[i] = mix(uint64(n))
+		}
+	default:
+		e.hashes = resized(e.hashes, c.Len())
+		for i := range e.hashes {
+			e.hashes[i] = xxhash.Sum64String(string(c.Cell(i).V))
+		}
+	}
+	return e.hashes
+}
+
+// mix is the output function of SplitMix64 (Steele, Lea and Flood, "Fast Splittable Pseudorandom Number Generators").
+func mix(n uint64) uint64 {
+	n *= 0x9e3779b97f4a7c15
+	n = (n ^ n>>30) * 0xbf58476d1ce4e5b9
+	n = (n ^ n>>27) * 0x94d049bb133111eb
+	return n ^ n>>31
+}
+
+func (s *sketch) add(hash uint64) {
 	register := &s[hash>>(64-sketchBits)]
 	*register = max(*register, uint8(bits.TrailingZeros64(hash|1<<(64-sketchBits))+1))
 }
