@@ -40,7 +40,7 @@ func start(ctx context.Context, df *sqlcgo.DataFrame, kept *rowDecoder) (driver.
 		var cx fn.Context
 		return df.EachBatch(ctx, func(b sqlcgo.Batch) error {
 			cx.Zone = b.Zone
-			decoded, err := decoder.Append(&cx, nil, b.Columns, b.Rows)
+			decoded, err := decoder.Transient(&cx, b.Columns, b.Rows)
 			emit(decoded)
 			return err
 		})

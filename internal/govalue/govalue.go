@@ -88,11 +88,11 @@ type Decoder struct {
 type Entry = gotype.Entry[any, any]
 
 var scalars = [...]func(*types.Type) Decoder{
-	types.NullKind: scalar[string], types.BooleanKind: scalar[bool],
-	types.TinyIntKind: scalar[int8], types.SmallIntKind: scalar[int16], types.IntKind: scalar[int32], types.BigIntKind: scalar[int64],
-	types.DecimalKind: scalar[decimal.Decimal], types.FloatKind: scalar[float32], types.DoubleKind: scalar[float64],
-	types.StringKind: scalar[string], types.BinaryKind: scalar[[]byte],
-	types.DateKind: scalar[time.Time], types.TimestampKind: scalar[time.Time], types.TimestampNTZKind: scalar[time.Time],
+	types.NullKind: scalar[string], types.BooleanKind: plain[bool],
+	types.TinyIntKind: plain[int8], types.SmallIntKind: plain[int16], types.IntKind: plain[int32], types.BigIntKind: plain[int64],
+	types.DecimalKind: scalar[decimal.Decimal], types.FloatKind: plain[float32], types.DoubleKind: plain[float64],
+	types.StringKind: text, types.BinaryKind: scalar[[]byte],
+	types.DateKind: scalar[time.Time], types.TimestampKind: timestamp, types.TimestampNTZKind: timestamp,
 	types.YearMonthKind: scalar[gotype.Months], types.DayTimeKind: scalar[time.Duration], types.CalendarKind: scalar[value.Calendar],
 }
 
@@ -108,6 +108,38 @@ func NewDecoder(t *types.Type) Decoder {
 		types.TimestampKind, types.TimestampNTZKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind:
 	}
 	return scalars[t.Kind](t)
+}
+
+// plain, text and timestamp are [scalar] for the most usual types, with one allocation less for each value.
+func plain[T value.Fixed](*types.Type) Decoder {
+	return Decoder{reflect.TypeFor[T](), func(_ *fn.Context, cell value.Cell) (any, error) {
+		if cell.Null {
+			return nil, nil
+		}
+		return value.Unpack[T](cell.V), nil
+	}}
+}
+
+func text(*types.Type) Decoder {
+	return Decoder{reflect.TypeFor[string](), func(cx *fn.Context, cell value.Cell) (any, error) {
+		if cell.Null {
+			return nil, nil
+		}
+		return cx.Lasting(string(cell.V)), nil
+	}}
+}
+
+func timestamp(t *types.Type) Decoder {
+	return Decoder{reflect.TypeFor[time.Time](), func(cx *fn.Context, cell value.Cell) (any, error) {
+		switch {
+		case cell.Null:
+			return nil, nil
+		case t.Kind == types.TimestampNTZKind:
+			return gotype.TimestampTime(cell.V.Int64(), time.UTC), nil
+		default:
+			return gotype.TimestampTime(cell.V.Int64(), cx.Zone), nil
+		}
+	}}
 }
 
 func scalar[T any](t *types.Type) Decoder {
