@@ -16,14 +16,18 @@ type Cache[T interface{ Same(File) bool }] struct {
 	most  int          // files asked for at once
 }
 
-// filesAtOnce hides the latency of slow stores.
-const filesAtOnce = 8
+// Files are learnt several at once, to hide the latency of a disk, or the far longer one of an object store.
+const filesAtOnce, objectsAtOnce = 8, 32
 
 // Get returns the entry of each listed file, and calls learn for those that are new or have changed.
 func (c *Cache[T]) Get(ctx context.Context, listed []File, learn func(context.Context, File) (T, error)) ([]T, error) {
 	found, errs := make([]T, len(listed)), make([]error, len(listed))
 	var group sync.WaitGroup
-	slots := make(chan struct{}, filesAtOnce)
+	atOnce := filesAtOnce
+	if len(listed) > 0 && listed[0].InStore() {
+		atOnce = objectsAtOnce
+	}
+	slots := make(chan struct{}, atOnce)
 	for _, i := range c.fill(found, listed) {
 		if errs[i] = context.Cause(ctx); errs[i] != nil {
 			break

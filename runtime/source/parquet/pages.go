@@ -94,11 +94,16 @@ type pages struct {
 func (p *pages) open(chunk *format.ColumnChunk) {
 	*p = pages{in: p.in, chunk: chunk}
 	if meta := chunk.MetaData; meta != nil {
-		p.offset, p.unread = meta.DataPageOffset, meta.NumValues
-		if at := format.OrZero(meta.DictionaryPageOffset); at > 0 && (at < p.offset || p.offset == 0) {
-			p.offset = at
-		}
+		p.offset, p.unread = chunkStart(meta), meta.NumValues
 	}
+}
+
+// chunkStart returns the offset of a column chunk's first page.
+func chunkStart(meta *format.ColumnMetaData) int64 {
+	if at := format.OrZero(meta.DictionaryPageOffset); at > 0 && (at < meta.DataPageOffset || meta.DataPageOffset == 0) {
+		return at
+	}
+	return meta.DataPageOffset
 }
 
 var errHeader = errors.New("a page header is damaged")

@@ -17,6 +17,7 @@ type scan struct {
 	request source.Request
 	splits  []split
 	tests   []columnTest // for readers that sift
+	ahead   lookahead
 }
 
 // split is a row group, or a piece of one.
@@ -84,7 +85,10 @@ func (s *scan) NewReader() source.Reader {
 	return &reader{scan: s}
 }
 
-func (s *scan) Close() error { return nil }
+func (s *scan) Close() error {
+	s.ahead.release(func(int) bool { return true })
+	return nil
+}
 
 // column reads one requested column of a file.
 type column interface {
@@ -115,6 +119,9 @@ func (r *reader) Open(index int) error {
 		if err := r.openGroup(next); err != nil {
 			return err
 		}
+		if next.InStore() {
+			r.prefetch(index)
+		}
 	}
 	r.split, r.unread = next, intersect(r.wanted, []span{next.rows})
 	return nil
@@ -132,6 +139,7 @@ func (r *reader) openGroup(next split) (err error) {
 		r.input = &input{Reader: opened, end: next.dataEnd, warden: memory.WardenOf(r.ctx)}
 		r.columns = newColumns(next.columns, r.request, r.input)
 	}
+	files.Expect(r.input.Reader, nil) // indexes and dictionaries lie apart
 	for _, c := range r.columns {
 		c.open(next.group)
 	}

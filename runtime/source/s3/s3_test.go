@@ -118,6 +118,7 @@ func testStore(t *testing.T, bucket string) {
 		if !bytes.Equal(got, content[7:]) {
 			t.Error("the content differs")
 		}
+		check(t, reader.Close())
 		store{}.mustUpload(t, bucket+"/large", content[1:2*blockSize])
 		if reader, err = file.Open(t.Context()); err == nil {
 			_, err = reader.ReadAt(got[:1], 0)

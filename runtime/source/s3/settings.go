@@ -61,6 +61,7 @@ func newService(ctx context.Context) (*service, error) {
 	if err != nil {
 		return nil, err
 	}
+	transport.MaxIdleConnsPerHost = transport.MaxIdleConns // readers that fetch ahead have many requests under way
 	keys := credentials.New(&provider{})
 	options := minio.Options{Creds: keys, Secure: secure, Region: region, MaxRetries: maxAttempts(), Transport: denialWatcher{transport, keys}}
 	return &service{endpoint: endpoint, options: options, buckets: map[string]*minio.Core{}}, nil
