@@ -3,8 +3,9 @@ package gotype
 import (
 	"database/sql/driver"
 	"encoding"
-	"fmt"
+	"errors"
 	"reflect"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -171,10 +172,21 @@ func textScanner(goType reflect.Type, methods Methods) func(reflect.Value, drive
 		}
 		to.Elem().SetZero()
 		if asString := scan(to, given); asString != nil {
-			return fmt.Errorf("%w; given bytes: %w", asString, asBytes)
+			return errOfBothScans(sqlerr.From(asString, Mismatch), sqlerr.From(asBytes, Mismatch))
 		}
 		return nil
 	}
+}
+
+// errOfBothScans leaves out what Scan has said of the bytes if that is the same, or only that it takes none.
+func errOfBothScans(asString, asBytes *sqlerr.Error) error {
+	if asBytes.Message == asString.Message || strings.Contains(asBytes.Message, "[]uint8") {
+		return asString
+	}
+	both := *asString
+	both.Message += "; given bytes: " + asBytes.Message
+	both.Cause = errors.Join(asString.Cause, asBytes.Cause)
+	return &both
 }
 
 // scanNull refuses a NULL that would become a value, as it does in a uuid.UUID.

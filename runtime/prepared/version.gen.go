@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "94AE2DAE"
+const Version = "D727F4DF"
 
-// RegenerateIfUndefinedVersion94AE2DAE is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersionD727F4DF is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersion94AE2DAE = true
+const RegenerateIfUndefinedVersionD727F4DF = true

@@ -2,6 +2,7 @@ package textfmt
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/pattern"
@@ -36,8 +37,30 @@ func zoneOf(o *Options) *time.Location {
 	return zone
 }
 
+// LoneYears says which numbers, with no month after them, are years. A cast takes a spreadsheet's day 46037 for one.
+type LoneYears uint8
+
+// The choices.
+const (
+	AllLoneYears LoneYears = iota // as in a cast
+	FourDigitYears
+	NoLoneYears
+)
+
+func (y LoneYears) refuses(text string) bool {
+	if y == AllLoneYears {
+		return false
+	}
+	text = strings.TrimSpace(text)
+	isNumber := !strings.ContainsFunc(strings.TrimLeft(text, "+-"), func(r rune) bool { return r < '0' || r > '9' })
+	return isNumber && (y == NoLoneYears || len(text) != len("2026"))
+}
+
 // TimeReader reads dates and timestamps by the patterns in the options, or else as a cast does.
 type TimeReader struct {
+	// LoneYears holds where there is no pattern.
+	LoneYears LoneYears
+
 	zone    *time.Location
 	parsers map[types.Kind]*pattern.Parser
 }
@@ -45,7 +68,7 @@ type TimeReader struct {
 // NewTimeReader reads the options of patterns and of the time zone.
 func NewTimeReader(o *Options) TimeReader {
 	o.Refuse("enableDateTimeParsingFallback", "false")
-	r := TimeReader{zoneOf(o), map[types.Kind]*pattern.Parser{}}
+	r := TimeReader{zone: zoneOf(o), parsers: map[types.Kind]*pattern.Parser{}}
 	for _, format := range timeFormats {
 		if text, ok := o.Lookup(format.option); ok {
 			parser, err := pattern.NewParser(text)
@@ -62,6 +85,9 @@ func (r TimeReader) HasPattern(t *types.Type) bool { return r.parsers[t.Kind] !=
 // Read returns the value of type t that text spells.
 func (r TimeReader) Read(cx *fn.Context, text string, t *types.Type) (value.Packed, bool) {
 	parser := r.parsers[t.Kind]
+	if parser == nil && r.LoneYears.refuses(text) {
+		return "", false
+	}
 	if t.Kind != types.DateKind {
 		timestamp, ok := r.readTimestamp(cx, text, t, parser)
 		return value.PackIn(&cx.Arena, timestamp), ok

@@ -20,13 +20,15 @@ var streamDefaults = source.Options{source.With("header", "true"), source.With("
 // soon as it has arrived, so nothing is worked out from the text: unless the options say otherwise, a header comes first
 // and commas separate the fields.
 //
+// A field that converts itself is read through its methods, so it is checked, and has its own spelling.
+//
 // Only one statement may read the table. If that ends before r does, it closes r, provided that r is an [io.Closer].
 func Stream[T any](r io.Reader, options ...source.Option) source.Table {
 	columns, err := gotype.Schema[T]()
 	if err != nil {
 		return source.Failed(err)
 	}
-	return kind.Stream(r, columns, streamDefaults, options)
+	return kind.Stream(r, columns, gotype.RespellingOf[T], streamDefaults, options)
 }
 
 func (t *table) errInStream() error {

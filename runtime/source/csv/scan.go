@@ -46,7 +46,8 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 	return textfile.NewScan(ctx, found, request, t.Recovery, func(b *textfile.Batch) textfile.Parser {
 		p := t.newParser(b)
 		p.plan = shared
-		return p
+		p.decoder.Allow(textfile.LoneYearsIn(data))
+		return textfile.Respelled(p, b, data, request.Columns)
 	}), nil
 }
 
@@ -329,14 +330,22 @@ func (p *parser) loadField(column int, rows []vector.Row, into *vector.Vector) (
 		cell, fault, err := p.read(column, p.Texts[i], t, n)
 		into.SetCell(i, cell)
 		if fault != nil {
-			at := int(p.cutter.bounds[int(i)*(p.width+1)+field]) + len(p.cutter.separator)
-			err = p.reject(i, at, column, fault)
+			err = p.reject(i, p.StartOf(column, i), column, fault)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// StartOf implements [textfile.FieldParser].
+func (p *parser) StartOf(column int, row vector.Row) int {
+	field := p.fields[column]
+	if length, short := p.lengths[row]; field < 0 || short && length <= field {
+		return int(p.Records[row].Start)
+	}
+	return int(p.cutter.bounds[int(row)*(p.width+1)+field]) + len(p.cutter.separator)
 }
 
 func (p *parser) notation(column int) (notation, error) {

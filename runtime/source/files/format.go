@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/runtime/gotype"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -44,7 +45,12 @@ type Data struct {
 	Files []File
 	// Declared is the declared columns that the files hold, in order, or nil if none were declared.
 	Declared []types.Field
+	// Respellings is set if the rows are those of a Go type. It returns nil for a column whose field does not convert itself.
+	Respellings Respellings
 }
+
+// Respellings is [gotype.RespellingOf] for one type of rows.
+type Respellings func(column types.Field) *gotype.Respelling
 
 // Scan is a scan of which each split lies within one file.
 type Scan interface {

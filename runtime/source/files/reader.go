@@ -95,8 +95,11 @@ func (r contextReader) Read(p []byte) (int, error) {
 // Stream returns the table of the records that r gives, each of which a query gets as soon as it has arrived.
 // Only one statement may read it. The format must be one that reads a [File.Stream]. Options count for more than
 // those of a declaration, and those for more than the defaults.
-func (k Kind) Stream(r io.Reader, columns []types.Field, defaults, options source.Options) source.Table {
-	s := readerStream{kind: k, from: r, guard: new(source.OneShot), columns: columns, defaults: defaults, options: options}
+func (k Kind) Stream(r io.Reader, columns []types.Field, respellings Respellings, defaults, options source.Options) source.Table {
+	s := readerStream{
+		kind: k, from: r, guard: new(source.OneShot),
+		columns: columns, respellings: respellings, defaults: defaults, options: options,
+	}
 	return s.open()
 }
 
@@ -106,6 +109,7 @@ type readerStream struct {
 	from              io.Reader
 	guard             *source.OneShot // shared with its declared forms
 	columns           []types.Field
+	respellings       Respellings
 	defaults, options source.Options
 }
 
@@ -137,10 +141,12 @@ func (s readerStream) open() source.Table {
 }
 
 func (s readerStream) parse(ctx context.Context, format Format, r io.Reader, request source.Request, sink source.Sink) error {
+	data := Data{Files: []File{{Name: readerName, stream: r}}, Declared: s.columns, Respellings: s.respellings}
 	if len(request.Columns) == 0 && len(s.columns) > 0 { // or else a first row could pass for a header, and go uncounted
 		request.Columns = []types.Field{{Name: s.columns[0].Name, Type: types.String, Nullable: true}}
+		data.Respellings = nil
 	}
-	scan, err := format.Scan(ctx, Data{Files: []File{{Name: readerName, stream: r}}, Declared: s.columns}, request)
+	scan, err := format.Scan(ctx, data, request)
 	if err != nil {
 		return err
 	}

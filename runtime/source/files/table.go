@@ -164,7 +164,7 @@ func (t *table) Statistics(ctx context.Context) (stats source.Statistics, err er
 	}
 	measured, ok := t.format.(Measured)
 	if ok {
-		stats, err = measured.Statistics(ctx, Data{l.Files, withoutColumns(t.declared(l), l.PartitionBy)})
+		stats, err = measured.Statistics(ctx, Data{Files: l.Files, Declared: withoutColumns(t.declared(l), l.PartitionBy)})
 	}
 	// A file that is damaged, gone or half there is a fault only for a scan that needs it.
 	if !ok || err != nil && isFaultOfFile(ctx, err) {

@@ -18,7 +18,9 @@ import (
 )
 
 func (t *table) Scan(ctx context.Context, data files.Data, request source.Request) (files.Scan, error) {
-	return t.scan(ctx, data, request, func(p *parser) textfile.Parser { return p })
+	return t.scan(ctx, data, request, func(p *parser) textfile.Parser {
+		return textfile.Respelled(p, p.Batch, data, request.Columns)
+	})
 }
 
 // scan passes each worker's parser through wrap.
@@ -45,6 +47,7 @@ func (t *table) scan(ctx context.Context, data files.Data, request source.Reques
 		decoder, _ := jsonfmt.NewDecoder(textfile.OptionsOf(t.options)) // newTable has checked the options
 		decoder.Verbatim, decoder.IgnoreCase = true, ignoreCase
 		decoder.PreferExact = ignoreCase && !t.ignoreCase
+		decoder.Allow(textfile.LoneYearsIn(data))
 		values := make([][vector.Size]textfile.Span, len(request.Columns))
 		return wrap(&parser{table: t, Batch: b, files: found, columns: request.Columns, request: request, decoder: decoder,
 			walker: t.newWalker(&b.Arena, columnOf), values: values})
@@ -133,6 +136,11 @@ func (p *parser) Load(column int, rows []vector.Row, into *vector.Vector) error 
 		}
 	}
 	return nil
+}
+
+// StartOf implements [textfile.FieldParser].
+func (p *parser) StartOf(column int, row vector.Row) int {
+	return int(max(p.values[column][row].Start, p.Records[row].Start))
 }
 
 // plainStrings sets the rows that are strings with no escapes, and returns the others.

@@ -16,7 +16,7 @@ import (
 )
 
 // If this does not compile, the file was made for another version of sqlc-go: run go generate.
-const _ = prepared.RegenerateIfUndefinedVersion94AE2DAE
+const _ = prepared.RegenerateIfUndefinedVersionD727F4DF
 
 // Tables says where the rows of each table are. A query needs only the tables that it reads.
 type Tables struct {

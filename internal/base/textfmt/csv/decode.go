@@ -36,6 +36,9 @@ func NewDecoder(o *textfmt.Options) (*Decoder, error) {
 	return d, o.Err()
 }
 
+// Allow says which numbers it reads as years from now on.
+func (d *Decoder) Allow(years textfmt.LoneYears) { d.times.LoneYears = years }
+
 // CheckReadable fails if rows of type t have a field that CSV cannot hold.
 func CheckReadable(t *types.Type) error {
 	for _, f := range t.Fields {

@@ -47,6 +47,9 @@ func NewDecoder(o *textfmt.Options) (*Decoder, error) {
 	return d, o.Err()
 }
 
+// Allow says which numbers it reads as years from now on.
+func (d *Decoder) Allow(years textfmt.LoneYears) { d.times.LoneYears = years }
+
 // Decode reads a record as a struct, an array or a map of type t, all of whose members are nullable.
 // If the record is malformed, it returns the part that could be read and what was wrong, for [textfmt.Recovery.Recover].
 // A blank record is NULL.
