@@ -2,7 +2,7 @@ package jdbc
 
 import (
 	"bufio"
-	"encoding/gob"
+	"encoding/binary"
 	"errors"
 	"io"
 	"math"
@@ -13,15 +13,16 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// spool keeps rows in a private file while a query runs.
+// spool keeps rows in a private file while a query runs, each after its length.
 type spool struct {
-	file    *os.File
-	named   bool
-	writer  *bufio.Writer
-	encoder *gob.Encoder
-	row     value.ListBuilder
-	packed  []byte
+	file   *os.File
+	named  bool
+	writer *bufio.Writer
+	row    value.ListBuilder
+	packed []byte
 }
+
+const spoolBuffer = 1 << 16
 
 func spoolFailure(err error) error {
 	if err == nil {
@@ -36,9 +37,7 @@ func newSpool() (*spool, error) {
 		return nil, spoolFailure(err)
 	}
 	// Where an open file can lose its name, it vanishes however the process ends.
-	s := &spool{file: file, named: os.Remove(file.Name()) != nil, writer: bufio.NewWriterSize(file, 1<<16)}
-	s.encoder = gob.NewEncoder(s.writer)
-	return s, nil
+	return &spool{file: file, named: os.Remove(file.Name()) != nil, writer: bufio.NewWriterSize(file, spoolBuffer)}, nil
 }
 
 func (s *spool) Write(columns []*vector.Vector, rows []vector.Row) error {
@@ -56,7 +55,11 @@ func (s *spool) Write(columns []*vector.Vector, rows []vector.Row) error {
 }
 
 // add takes a row as a packed list.
-func (s *spool) add(row []byte) error { return spoolFailure(s.encoder.Encode(row)) }
+func (s *spool) add(row []byte) error {
+	_, _ = s.writer.Write(binary.AppendUvarint(s.writer.AvailableBuffer(), uint64(len(row)))) // the next write fails too
+	_, err := s.writer.Write(row)
+	return spoolFailure(err)
+}
 
 func (s *spool) flush() error { return spoolFailure(s.writer.Flush()) }
 
@@ -80,20 +83,26 @@ func (s *spool) each(take func(row value.List) error) error {
 }
 
 // spoolReader reads the rows that have been flushed. It does not disturb another.
-type spoolReader struct{ decoder *gob.Decoder }
+type spoolReader struct{ from *bufio.Reader }
 
 func (s *spool) newReader() *spoolReader {
-	return &spoolReader{gob.NewDecoder(io.NewSectionReader(s.file, 0, math.MaxInt64))}
+	return &spoolReader{bufio.NewReaderSize(io.NewSectionReader(s.file, 0, math.MaxInt64), spoolBuffer)}
 }
 
 // next gives io.EOF after the last row.
 func (r *spoolReader) next() (value.List, error) {
-	var packed []byte
-	err := r.decoder.Decode(&packed)
+	length, err := binary.ReadUvarint(r.from)
 	if errors.Is(err, io.EOF) {
 		return "", io.EOF
 	}
-	return value.List(value.View(packed)), spoolFailure(err)
+	if err != nil {
+		return "", spoolFailure(err)
+	}
+	packed := make([]byte, length)
+	if _, err := io.ReadFull(r.from, packed); err != nil {
+		return "", spoolFailure(errors.New(err.Error())) // not io.EOF, which would pass for the end of the rows
+	}
+	return value.List(value.View(packed)), nil
 }
 
 func (s *spool) Abort() {
