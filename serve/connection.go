@@ -39,6 +39,8 @@ type connection struct {
 
 	sessions   map[handleKey]*guest
 	operations map[handleKey]*operation
+
+	replySize int // of the last, since pages of rows come one after another
 }
 
 func newConnection(server *Server, peer net.Conn, user string) *connection {
@@ -112,8 +114,10 @@ func (c *connection) answer(ctx context.Context, processor thrift.TProcessor, ca
 func (c *connection) send(write func(thrift.TProtocol)) error {
 	const header = 4
 	var reply bytes.Buffer
+	reply.Grow(min(c.replySize+c.replySize/8, maxPageBytes))
 	reply.Write(make([]byte, header))
 	write(thrift.NewTBinaryProtocolConf(&thrift.TMemoryBuffer{Buffer: &reply}, nil))
+	c.replySize = reply.Len()
 	binary.BigEndian.PutUint32(reply.Bytes(), uint32(reply.Len()-header))
 	if err := c.peer.SetWriteDeadline(time.Now().Add(c.server.config.FetchTimeout)); err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	hive "github.com/beltran/gohive/hiveserver"
 
@@ -72,10 +73,16 @@ func encodeColumn(c *vector.Column, zone *time.Location) *hive.TColumn {
 		types.YearMonthKind, types.DayTimeKind, types.CalendarKind, types.ArrayKind, types.MapKind, types.StructKind:
 		// These are sent as text.
 	}
+	var texts []byte // of all the rows, end to end
 	text := func(v value.Packed) string {
 		shown := string(v)
 		if c.Type.Kind != types.StringKind {
-			shown = value.View(cast.AppendOutput(nil, value.Some(v), c.Type, zone))
+			start := len(texts)
+			texts = cast.AppendOutput(texts, value.Some(v), c.Type, zone)
+			shown = value.View(texts[start:])
+		}
+		if utf8.ValidString(shown) { // far quicker than finding nothing to replace
+			return shown
 		}
 		return strings.ToValidUTF8(shown, "\uFFFD") // a Python client would lose the whole page
 	}
