@@ -9,6 +9,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/host/cli"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 )
 
 // printByGuess runs a query without first reading its text files through for their types.
@@ -28,7 +29,13 @@ func printByGuess(ctx context.Context, query *command.Statement, results *cli.Re
 	if !ir.DeterministicPlan(result.Plan) { // it may run a program, which must not run twice
 		return false, nil
 	}
-	err = results.Tentatively(print)
+	guesses.Check(result.Plan)
+	err = results.Tentatively(func() error {
+		if err := print(); err != nil || guesses.HaveHeld(result.Plan) {
+			return err
+		}
+		return source.ErrWrongGuess
+	})
 	return err == nil || errors.Is(err, cli.ErrOutput) || ctx.Err() != nil, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
@@ -21,9 +22,9 @@ type guessed struct {
 	seen []column
 }
 
-// Guess implements [files.Guessing].
-func (t *table) Guess(ctx context.Context, listed []files.File) (files.Format, error) {
-	if !t.inferTypes {
+// Guess implements [files.Guessing]. Where malformed records are let through, to check a column could change which are.
+func (t *table) Guess(ctx context.Context, listed []files.File) (files.Guessed, error) {
+	if !t.inferTypes || t.Mode != textfmt.FailFast {
 		return nil, nil
 	}
 	g := &guessed{table: t}

@@ -24,7 +24,7 @@ type guessed struct {
 }
 
 // Guess implements [files.Guessing]. Where malformed records are let through, any of them could add a column.
-func (t *table) Guess(ctx context.Context, listed []files.File) (files.Format, error) {
+func (t *table) Guess(ctx context.Context, listed []files.File) (files.Guessed, error) {
 	if t.Mode != textfmt.FailFast {
 		return nil, nil
 	}

@@ -38,7 +38,7 @@ func GuessHolds(t *testing.T, random *rand.Rand, table source.Table, content str
 		return false
 	}
 	columns := slices.DeleteFunc(slices.Clone(schema), func(types.Field) bool { return random.IntN(3) == 0 })
-	got, err := Rows(guessed, columns, 2)
+	got, err := Rows(guessed.Table, columns, 2)
 	if err != nil {
 		return false
 	}
