@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -44,7 +45,9 @@ func (in *inputs) add(script *sqlerr.Source) {
 		s := statement{text: isolate(text)}
 		err := in.annotate(&s, ir.Span{Source: script, Start: start, End: text.Start})
 		for _, line := range commentsWithin(text) {
-			in.takeSetting(&s, line)
+			if !in.takeSetting(&s, line) && s.name.Source != nil {
+				in.ok(strayReturns(line))
+			}
 		}
 		switch {
 		case !in.ok(err):
@@ -113,6 +116,7 @@ func group(within ir.Span, match []int, n int) ir.Span {
 
 // annotate reads the comments in the gap before a statement. Those after its name are its documentation.
 func (in *inputs) annotate(s *statement, gap ir.Span) error {
+	var stray error
 	for _, line := range comments(gap) {
 		returns := returnsLine.FindStringSubmatchIndex(line.Text())
 		switch isName := attemptedName.MatchString(line.Text()); {
@@ -122,14 +126,20 @@ func (in *inputs) annotate(s *statement, gap ir.Span) error {
 			if err := s.readName(line); err != nil {
 				return err
 			}
-		case in.takeSetting(s, line), s.name.Source == nil:
+		case in.takeSetting(s, line):
+		case s.name.Source == nil:
+			stray = cmp.Or(stray, strayReturns(line))
 		case returns != nil:
 			s.returns = group(line, returns, 1)
 		default:
+			stray = cmp.Or(stray, strayReturns(line))
 			s.doc = append(s.doc, line.Text())
 		}
 	}
-	return nil
+	if s.name.Source == nil { // it may tell what a function returns
+		return nil
+	}
+	return stray
 }
 
 func (s *statement) readName(line ir.Span) error {

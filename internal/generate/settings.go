@@ -45,11 +45,11 @@ func (s setting) malformed() error {
 	return sqlerr.New(invalidAnnotation, "%s takes %s", s.key, usage.takes).At(s.Span).Suggest("write -- %s: %s", s.key, usage.example)
 }
 
-// takeSetting reports whether a comment is a setting. It is the statement's if that has a name by now, and else the package's.
+// takeSetting reports whether a comment is a setting, or a misspelt one. It is the statement's if that has a name by now, and else the package's.
 func (in *inputs) takeSetting(owner *statement, line ir.Span) bool {
 	match := settingLine.FindStringSubmatchIndex(line.Text())
 	if match == nil {
-		return false
+		return !in.ok(misspeltSetting(line))
 	}
 	s := setting{Span: line, key: settingKey(group(line, match, 1).Text()), before: group(line, match, 2), last: group(line, match, 3)}
 	hasBefore := s.before.Text() != ""
