@@ -199,3 +199,39 @@ func TestAValuerKeepsItsMeaning(t *testing.T) {
 		t.Error("a decimal of 41 digits was taken")
 	}
 }
+
+func TestSurplusArgumentsAreRefused(t *testing.T) {
+	s := open(t, sqlcgo.WithEngine(sqlcgo.Interpret))
+	const query = "SELECT count(*), '?' FROM range(9) WHERE id >= ? -- AND tenant = ?"
+	expectClass(t, s.SQL(query, 0, 2).Err(), "INVALID_SQL_ARG")
+	expectClass(t, s.SQL("SELECT :a", sqlcgo.Named("a", 1), 2).Err(), "INVALID_SQL_ARG")
+	expectClass(t, s.SQL("SELECT 'open, ?", 1).Err(), "PARSE_SYNTAX_ERROR")
+	_, err := s.Prepare(t.Context(), query, 0, 2)
+	expectClass(t, err, "INVALID_SQL_ARG")
+	prepared, err := s.Prepare(t.Context(), query, 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectClass(t, prepared.With(0, 2).Err(), "INVALID_SQL_ARG")
+	expectRows(t, prepared.With(4), "5\t?\n")
+
+	const script = "DECLARE n = 0; SET VAR n = ? + ?; SELECT ?"
+	expectClass(t, s.Exec(t.Context(), script, 1, 2, 3), "INVALID_SQL_ARG")
+	if err := s.Exec(t.Context(), script, 1, 2); err != nil { // it could not declare n twice
+		t.Fatal(err)
+	}
+	runScript(t, s, "SET pair = ?, ?")
+	expectRows(t, s.SQL("SELECT n, ${pair}", 4, 5), "3\t4\t5\n")
+
+	db := sqldriver.Open(s)
+	defer db.Close()
+	statement, err := db.PrepareContext(t.Context(), query)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer statement.Close()
+	expectClass(t, db.QueryRowContext(t.Context(), query, 0, 2).Err(), "INVALID_SQL_ARG")
+	expectClass(t, statement.QueryRowContext(t.Context(), 0, 2).Err(), "INVALID_SQL_ARG")
+	_, err = statement.ExecContext(t.Context(), 0, 2)
+	expectClass(t, err, "INVALID_SQL_ARG")
+}

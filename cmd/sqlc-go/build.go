@@ -119,6 +119,7 @@ func (f *scriptFlags) program(ctx context.Context, s script, stamp string) ([]by
 	if err != nil {
 		return nil, err
 	}
+	built.ParameterNames, _ = s.parameterNames()
 	for _, q := range built.Queries {
 		for _, table := range q.Tables {
 			if table.Unbound {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -76,13 +77,22 @@ func (f *scriptFlags) open(cmd *cobra.Command, args []string) (s script, err err
 	if err != nil {
 		return s, err
 	}
-	given.Known = func() []string { return parser.ParameterNames(s.source) }
 	s.params = paramsOf(given)
 	if s.engine, err = f.session(cmd.Context()); err != nil {
 		return s, err
 	}
-	s.source, err = f.read(cmd, args)
-	return s, err
+	if s.source, err = f.read(cmd, args); err != nil || len(f.Params) == 0 {
+		return s, err
+	}
+	if names, sure := s.parameterNames(); sure {
+		return s, given.RefuseUnknown(names)
+	}
+	return s, nil
+}
+
+// parameterNames is [engine.Engine.ParameterNames] for all its statements.
+func (s script) parameterNames() (names []string, sure bool) {
+	return s.engine.ParameterNames(slices.Collect(parser.Split(s.source))...)
 }
 
 func (f *scriptFlags) session(ctx context.Context) (_ *engine.Engine, err error) {

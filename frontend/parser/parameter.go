@@ -6,7 +6,6 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
 func (p *parser) parameter() ir.Expr {
@@ -100,18 +99,16 @@ func (p *parser) agreeWithEarlierUses(param *syntax.Param) {
 	}
 }
 
-// ParameterNames returns the name of each parameter of a script. Its statements need not parse.
-func ParameterNames(script *sqlerr.Source) (names []string) {
-	for text := range Split(script) {
-		own, _ := parse(text, Options{}, (*parser).parameterNames) // an error is reported when the statement is reached
-		names = append(names, own...)
-	}
-	return names
+// ParameterNames returns the name of each parameter of a statement, which need not parse beyond its tokens.
+func ParameterNames(statement ir.Span) ([]string, error) {
+	return parse(statement, Options{}, (*parser).parameterNames)
 }
 
 func (p *parser) parameterNames() (names []string) {
 	for p.peek(0).kind != endToken {
 		switch {
+		case p.peek(0).kind == unclosedToken:
+			p.unexpected("")
 		case p.accept("?"):
 			p.positional++
 			names = append(names, strconv.Itoa(p.positional))

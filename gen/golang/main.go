@@ -24,9 +24,10 @@ type MainQuery struct {
 
 // Script is a program's queries, with the fields of a standalone.Script.
 type Script struct {
-	Queries []MainQuery
-	Named   []string
-	Version string
+	Queries        []MainQuery
+	Named          []string
+	ParameterNames []string
+	Version        string
 	// Sources have the formats and stores that it must link, beside those of its tables.
 	Sources []source.Address
 }
@@ -72,6 +73,9 @@ func Main(script Script) ([]byte, error) {
 	members = append(members, jen.Id("Queries").Op(":").Index().Qual(standalonePath, "Query").Add(gosyntax.Lines(items...)))
 	if len(script.Named) > 0 {
 		members = append(members, jen.Id("Named").Op(":").Add(Literal(script.Named)))
+	}
+	if len(script.ParameterNames) > 0 {
+		members = append(members, jen.Id("ParameterNames").Op(":").Add(Literal(script.ParameterNames)))
 	}
 	if script.Version != "" {
 		members = append(members, jen.Id("Version").Op(":").Lit(script.Version))

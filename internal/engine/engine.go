@@ -120,6 +120,9 @@ func (e *Engine) Step(at ir.Span, functions ...*ir.Function) *command.Statement 
 
 // Run parses and runs one statement. See [command.Statement.Run].
 func (e *Engine) Run(ctx context.Context, text ir.Span, params command.Params) (*backend.Result, error) {
+	if err := refuseSurplus(e, params.Values, text); err != nil {
+		return nil, err
+	}
 	s, err := e.Parse(ctx, text, params)
 	if err != nil {
 		return nil, err
@@ -137,6 +140,9 @@ func Split(ctx context.Context, script *sqlerr.Source) ([]ir.Span, error) {
 func (e *Engine) Exec(ctx context.Context, script *sqlerr.Source, params command.Params) (written int64, _ error) {
 	statements, err := Split(ctx, script)
 	if err != nil {
+		return 0, err
+	}
+	if err := refuseSurplus(e, params.Values, statements...); err != nil {
 		return 0, err
 	}
 	for _, text := range statements {

@@ -2,6 +2,8 @@ package engine
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
@@ -18,6 +20,13 @@ import (
 
 // convertArguments returns the values of a loaded query's parameters.
 func convertArguments(ctx context.Context, s *command.Statement, params []program.Param, args Arguments) (cells []value.Cell, _ error) {
+	var names []string
+	for _, declared := range params {
+		names = append(names, declared.Name)
+	}
+	if err := checkPositions(lastPosition(maps.Keys(args)), lastPosition(slices.Values(names))); err != nil {
+		return nil, err
+	}
 	for _, declared := range params {
 		param := declared.Field()
 		arg, given := args[param.Name]

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"reflect"
@@ -112,7 +113,7 @@ func (p *Prepared) plan(ctx context.Context, args Arguments, infer bool) (*varia
 		open[name] = v.open(name, arg)
 	}
 	s, err := command.Parse(ctx, p.engine.Runner, p.text, command.Params{Values: open})
-	if err != nil {
+	if err = cmp.Or(err, refuseSurplus(p.engine, args, p.text)); err != nil {
 		return nil, err
 	}
 	query, ok := s.Syntax.(*syntax.Query)

@@ -19,8 +19,6 @@ import (
 // Parameters are the values of --param.
 type Parameters struct {
 	texts map[string][]string
-	// Known, if set, returns the names of all the parameters that the SQL has.
-	Known func() []string
 }
 
 // Parameters returns what --param was given.
@@ -34,6 +32,16 @@ func (f *Flags) Parameters() (*Parameters, error) {
 		p.texts[name] = append(p.texts[name], text)
 	}
 	return p, nil
+}
+
+// RefuseUnknown fails if a value was given for none of the parameters that the SQL has.
+func (p *Parameters) RefuseUnknown(known []string) error {
+	for _, name := range slices.Sorted(maps.Keys(p.texts)) {
+		if !slices.Contains(known, name) {
+			return Usagef("--param gives %q, which is no parameter of the SQL", name)
+		}
+	}
+	return nil
 }
 
 // IsOptional reports whether a command line may leave a parameter out.
@@ -70,19 +78,11 @@ func (p *Parameters) Value(param program.Param, settings fn.Settings) (value.Cel
 	return param.Accept(cells[0])
 }
 
-// absent returns the value of a parameter that was left out, unless its name may only have been mistyped.
+// absent returns the value of a parameter that was left out.
 func (p *Parameters) absent(param program.Param) (value.Cell, error) {
 	if !IsOptional(param) {
 		return value.Null, sqlerr.New("UNBOUND_SQL_PARAMETER", "parameter :%s has no value", param.Name).
 			Suggest("add --param %s=VALUE", param.Name)
-	}
-	if p.Known != nil {
-		known := p.Known()
-		for _, name := range slices.Sorted(maps.Keys(p.texts)) {
-			if !slices.Contains(known, name) {
-				return value.Null, Usagef("--param gives %q, which is no parameter of the SQL, and leaves out %q", name, param.Name)
-			}
-		}
 	}
 	switch {
 	case param.Nullable:

@@ -39,7 +39,9 @@ func (r *runner) runAll(ctx context.Context, results *cli.Results) error {
 	if err != nil {
 		return err
 	}
-	params.Known = r.parameterNames
+	if err := params.RefuseUnknown(r.knownParameters()); err != nil {
+		return err
+	}
 	calls := make([]call, len(queries))
 	for i, q := range queries {
 		if calls[i], err = r.newCall(q, params); err != nil {
@@ -81,7 +83,9 @@ func (r *runner) queryNames() (names []string) {
 	return names
 }
 
-func (r *runner) parameterNames() (names []string) {
+// knownParameters adds to those of the text any that a variable has brought into a query.
+func (r *runner) knownParameters() []string {
+	names := slices.Clone(r.ParameterNames)
 	for _, q := range r.Queries {
 		for _, param := range q.Program.Params {
 			names = append(names, param.Name)

@@ -52,6 +52,8 @@ type Script struct {
 	Queries []Query
 	// Named lists the tables that the script declares or was built with. The command line may name them, used or not.
 	Named []string
+	// ParameterNames are those in the script's text, of which some may have left no trace in its queries.
+	ParameterNames []string
 	// Version is what --version prints.
 	Version string
 }
