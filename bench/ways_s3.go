@@ -5,6 +5,8 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -44,6 +46,7 @@ func openSlowBucket(endpoint string) (*slowBucket, error) {
 	}
 	forward := httputil.NewSingleHostReverseProxy(server) // it keeps the header Host, which is signed
 	forward.Transport = &http.Transport{MaxIdleConnsPerHost: 64, DisableCompression: true}
+	forward.ErrorLog = log.New(io.Discard, "", 0) // a request that a reader has given up is no fault
 	b.proxy = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		time.Sleep(s3Delay)
 		forward.ServeHTTP(w, r)

@@ -133,6 +133,9 @@ func (p portion) Finish() ([]byte, error) {
 		return nil, err
 	}
 	if c := p.files.uploading; c != nil {
+		if err := c.awaitUploads(); err != nil {
+			return nil, p.failure(err)
+		}
 		for i, upload := range c.uploads {
 			p.files.written = append(p.files.written, handover{c.added[i], upload.Ticket()})
 		}

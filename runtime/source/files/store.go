@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -92,11 +93,17 @@ func fileOf(store Store, o Object) File {
 }
 
 func (t storeTree) stat(ctx context.Context, name string) (_ File, isFolder bool, _ error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	hasFolder := sync.OnceValues(func() (bool, error) { return t.hasFolder(ctx, name) })
+	if path.Ext(name) == "" { // it is likely to be a folder, so both questions are asked at once
+		go hasFolder() //nolint:errcheck // the call below gets the same answer
+	}
 	file, err := t.statFile(ctx, name)
 	if err == nil && file.Size > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return file, false, err
 	}
-	isFolder, listErr := t.hasFolder(ctx, name)
+	isFolder, listErr := hasFolder()
 	if isFolder || listErr != nil {
 		err = listErr
 	}

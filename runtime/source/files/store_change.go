@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"slices"
 	"time"
@@ -30,6 +29,7 @@ type storeChange struct {
 	dir     string
 	added   []string
 	uploads []Upload
+	closing closings
 	shared  string // in the names of what other processes upload for it, if any do
 
 	version string // of the record, while it is ours
@@ -42,14 +42,6 @@ type storeChange struct {
 }
 
 func (c *storeChange) Scratch() string { return "" }
-
-func (c *storeChange) Create(name string) (io.WriteCloser, error) {
-	upload, err := c.store.Upload(c.ctx, join(c.dir, name))
-	if err == nil {
-		c.added, c.uploads = append(c.added, name), append(c.uploads, upload)
-	}
-	return upload, err
-}
 
 func (c *storeChange) hide(names []string) error { return c.put(folder.Record{Hidden: names}) }
 
@@ -142,6 +134,9 @@ func (c *storeChange) remove(hidden []string) error {
 }
 
 func (c *storeChange) commit(obsolete func() ([]string, error)) error {
+	if err := c.awaitUploads(); err != nil {
+		return err
+	}
 	if err := c.acquire(); err != nil {
 		return err
 	}
@@ -150,8 +145,8 @@ func (c *storeChange) commit(obsolete func() ([]string, error)) error {
 		err = c.checkRemovable(old)
 	}
 	for err == nil && len(c.uploads) > 0 {
-		if err = c.uploads[0].Publish(); err == nil {
-			c.uploads, err = c.uploads[1:], c.renew(c.added)
+		if err = c.publishSome(); err == nil {
+			err = c.renew(c.added)
 		}
 	}
 	if err != nil {
@@ -196,6 +191,7 @@ func (c *storeChange) release(hidden []string) error {
 }
 
 func (c *storeChange) Close() {
+	_ = c.awaitUploads() // one cannot be aborted while it is being closed
 	for _, upload := range c.uploads {
 		upload.Abort()
 	}

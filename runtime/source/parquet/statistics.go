@@ -5,9 +5,12 @@ import (
 	"math"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -25,12 +28,33 @@ func (t *table) Statistics(ctx context.Context, data files.Data) (source.Statist
 		}
 	}
 	schema, _ := mergeSchemas(found) // files that have no schema may still fit a declared table, which then has only a row count
-	for _, column := range schema {
-		if !column.Type.IsNested() {
-			stats.Columns[column.Name] = measure(ctx, found, column)
-		}
+	flat := slices.DeleteFunc(slices.Clone(schema), func(column types.Field) bool { return column.Type.IsNested() })
+	measured, err := measureAll(ctx, found, flat)
+	for i, column := range flat {
+		stats.Columns[column.Name] = measured[i]
 	}
-	return stats, nil
+	return stats, err
+}
+
+// measureAll takes several columns at once in an object store, where each may wait for the header of a dictionary.
+func measureAll(ctx context.Context, all []*file, columns []types.Field) ([]source.ColumnStatistics, error) {
+	const columnsAtOnce = 16
+	measured := make([]source.ColumnStatistics, len(columns))
+	var group errgroup.Group
+	group.SetLimit(columnsAtOnce)
+	for i, column := range columns {
+		if len(all) == 0 || !all[0].InStore() {
+			measured[i] = measure(ctx, all, column)
+			continue
+		}
+		group.Go(func() error {
+			return sqlerr.Guard(func() error {
+				measured[i] = measure(ctx, all, column)
+				return nil
+			})
+		})
+	}
+	return measured, group.Wait()
 }
 
 // survey gathers the statistics of a column from its chunks.

@@ -33,7 +33,13 @@ type service struct {
 	options  minio.Options // whose region is only where to ask first
 
 	mutex   sync.Mutex
-	buckets map[string]*minio.Core
+	buckets map[string]*bucketClient
+}
+
+// bucketClient is the client for a bucket's region, which one caller at a time may try to find.
+type bucketClient struct {
+	turn   chan struct{}
+	client *minio.Core // nil until the region is known
 }
 
 // location returns the endpoint, and the region if one is set. A profile's region goes with the profile's endpoint.
@@ -64,7 +70,7 @@ func newService(ctx context.Context) (*service, error) {
 	transport.MaxIdleConnsPerHost = transport.MaxIdleConns // readers that fetch ahead have many requests under way
 	keys := credentials.New(&provider{})
 	options := minio.Options{Creds: keys, Secure: secure, Region: region, MaxRetries: maxAttempts(), Transport: denialWatcher{transport, keys}}
-	return &service{endpoint: endpoint, options: options, buckets: map[string]*minio.Core{}}, nil
+	return &service{endpoint: endpoint, options: options, buckets: map[string]*bucketClient{}}, nil
 }
 
 func (s *service) clientIn(region string) (*minio.Core, error) {
@@ -76,19 +82,28 @@ func (s *service) clientIn(region string) (*minio.Core, error) {
 // clientFor returns a client for the region that a bucket is in.
 func (s *service) clientFor(ctx context.Context, bucket string) (*minio.Core, error) {
 	s.mutex.Lock()
-	client := s.buckets[bucket]
+	known := s.buckets[bucket]
+	if known == nil {
+		known = &bucketClient{turn: make(chan struct{}, 1)}
+		s.buckets[bucket] = known
+	}
 	s.mutex.Unlock()
-	if client != nil {
-		return client, nil
+	select {
+	case known.turn <- struct{}{}:
+		defer func() { <-known.turn }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if known.client != nil {
+		return known.client, nil
 	}
 	region, settled, err := s.regionOf(ctx, bucket)
 	if err != nil {
 		return nil, err
 	}
-	if client, err = s.clientIn(region); err == nil && settled {
-		s.mutex.Lock()
-		s.buckets[bucket] = client
-		s.mutex.Unlock()
+	client, err := s.clientIn(region)
+	if err == nil && settled {
+		known.client = client
 	}
 	return client, err
 }
