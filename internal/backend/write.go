@@ -89,7 +89,7 @@ func (r *Runner) describe(ctx context.Context, w *ir.Write, settings fn.Settings
 
 // InsertOf returns a write to a table's columns as the runtime knows it, with the values of its static partitions computed.
 func (r *Runner) InsertOf(ctx context.Context, w *ir.Write, settings fn.Settings) (assign.Insert, error) {
-	insert := assign.Insert{Columns: w.Columns, PartitionBy: w.PartitionBy, Mode: w.Mode, Dynamic: w.Dynamic}
+	insert := assign.Insert{Name: w.Name, Columns: w.Columns, PartitionBy: w.PartitionBy, Mode: w.Mode, Dynamic: w.Dynamic}
 	for _, static := range w.Static {
 		query := &ir.Project{Input: ir.OneRow(), Items: []ir.Named{ir.Define(static.Column.Name, static.Value)}}
 		row, err := r.OnlyRow(ctx, query, settings)

@@ -83,8 +83,9 @@ func convertExactly(ctx context.Context, s *command.Statement, arg *ir.Literal, 
 }
 
 func errCannotHold(param types.Field, arg *ir.Literal) error {
-	return sqlerr.New("INVALID_SQL_ARG", "parameter %s was compiled as %s, which cannot hold %s",
+	err := sqlerr.New("INVALID_SQL_ARG", "parameter %s was compiled as %s, which cannot hold %s",
 		param.Name, param.Type.SQL(), arg.Format(new(ir.Printer)))
+	return program.Param{Name: param.Name, Type: param.Type}.Unfit(err)
 }
 
 // hasForbiddenNull reports whether a value has a NULL member where code that was compiled for t checks for none.

@@ -64,6 +64,7 @@ func (l *LoweredInsert) lower(ctx context.Context, s *command.Statement, write *
 	if l.Insert, err = s.Runner.InsertOf(ctx, &fixed, s.Moment); err != nil {
 		return err
 	}
+	l.Name = l.Table
 	l.Plan = write.Input
 	if l.Query, err = lowerOpen(ctx, s, l.Plan, values...); err != nil {
 		return err

@@ -13,6 +13,8 @@ import (
 
 // Insert is an INSERT apart from its query, which has a column for each of the table's.
 type Insert struct {
+	// Name is what errors call the table.
+	Name string
 	// Columns are the table's, as they were declared.
 	Columns     []types.Field
 	PartitionBy []string
@@ -36,7 +38,7 @@ type Static struct {
 // Write describes the insert to a table. With dynamic, an overwrite replaces only the partitions that get rows,
 // unless no partition column is left for the query to choose.
 func (in Insert) Write(zone *time.Location, dynamic bool) source.Write {
-	write := source.Write{Schema: slices.Clone(in.Columns), PartitionBy: in.PartitionBy, Mode: in.Mode, Zone: zone}
+	write := source.Write{Name: in.Name, Schema: slices.Clone(in.Columns), PartitionBy: in.PartitionBy, Mode: in.Mode, Zone: zone}
 	for i, column := range in.Columns {
 		write.Schema[i].Type = types.WithoutLengths(column.Type)
 	}

@@ -9,7 +9,9 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/exec"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
+	"github.com/sqlc-go/sqlc-go/runtime/program"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
@@ -54,7 +56,15 @@ func (r *Runner) Call(name string, query *exec.Query, tables ...source.Table) *C
 func Bind[T any](c *Call, codec gotype.Typed[T], v T) {
 	cell, err := codec.Encode(&c.cx, &v)
 	if err != nil && c.err == nil {
-		c.err = gotype.Explain(err, "parameter %s", c.query.Program.Params[len(c.inputs.Params)].Name)
+		c.err = errOfParam(c.query.Program.Params[len(c.inputs.Params)], err)
 	}
 	c.inputs.Params = append(c.inputs.Params, cell)
+}
+
+func errOfParam(param program.Param, err error) error {
+	explained := sqlerr.From(gotype.Explain(err, "parameter %s", param.Name), gotype.Mismatch)
+	if explained.Class != gotype.Mismatch { // a method of the value has failed
+		return explained
+	}
+	return param.Unfit(explained)
 }

@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "D727F4DF"
+const Version = "D2BEFCA4"
 
-// RegenerateIfUndefinedVersionD727F4DF is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersionD2BEFCA4 is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersionD727F4DF = true
+const RegenerateIfUndefinedVersionD2BEFCA4 = true

@@ -2,6 +2,7 @@ package program
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -23,6 +24,19 @@ type Param struct {
 // Field returns the parameter's name, type and nullability.
 func (p Param) Field() types.Field {
 	return types.Field{Name: p.Name, Type: p.Type, Nullable: p.Nullable}
+}
+
+// Unfit returns the error of a value that the parameter's type cannot hold. That of a DECIMAL gets a hint, since its
+// digits are those of its context unless the SQL says otherwise.
+func (p Param) Unfit(err *sqlerr.Error) *sqlerr.Error {
+	if p.Type.Kind != types.DecimalKind {
+		return err
+	}
+	written := ":" + p.Name
+	if _, err := strconv.Atoi(p.Name); err == nil {
+		written = "?"
+	}
+	return err.Suggest("for more digits, give it a type in the SQL, such as CAST(%s AS DECIMAL(18,6))", written)
 }
 
 // Accept returns what a query sees of a value that is given for the parameter.

@@ -24,6 +24,8 @@ const (
 
 // Write says what is about to be written.
 type Write struct {
+	// Name is what the statement calls the table, if anything.
+	Name string
 	// Schema is the columns of the batches. They go to the table's columns of the same names.
 	Schema []types.Field
 	Mode   SaveMode
@@ -99,7 +101,7 @@ func Transact(ctx context.Context, table Table, write Write, fill func(Transacti
 func transact(ctx context.Context, table Table, write Write, fill func(Transaction) error) error {
 	writable, ok := table.(Writable)
 	if !ok {
-		return sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION", "the table cannot be written")
+		return errReadOnly(write.Name)
 	}
 	transaction, err := writable.Begin(ctx, write)
 	if err != nil {
@@ -113,6 +115,15 @@ func transact(ctx context.Context, table Table, write Write, fill func(Transacti
 		return context.Cause(ctx)
 	}
 	return transaction.Commit()
+}
+
+func errReadOnly(name string) error {
+	table := "the table"
+	if name != "" {
+		table = "table " + name
+	}
+	return sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION", "%s cannot be written: its source, like any slice or stream, can only be read", table).
+		Suggest("bind it to files, as with parquet.Table, or to a database")
 }
 
 // Partitioned is a Table whose rows are kept apart by the values of some columns, which stand last in its schema.

@@ -68,7 +68,7 @@ func (p *Parameters) Value(param program.Param, settings fn.Settings) (value.Cel
 	for _, text := range texts {
 		v, ok := parseValue(text, t, settings)
 		if !ok {
-			return value.Null, sqlerr.New("CAST_INVALID_INPUT", "parameter :%s must be %s, which '%s' is not", param.Name, t.SQL(), text)
+			return value.Null, param.Unfit(sqlerr.New("CAST_INVALID_INPUT", "parameter :%s must be %s, which '%s' is not", param.Name, t.SQL(), text))
 		}
 		cells = append(cells, value.Some(v))
 	}

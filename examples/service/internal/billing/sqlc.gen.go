@@ -16,7 +16,7 @@ import (
 )
 
 // If this does not compile, the file was made for another version of sqlc-go: run go generate.
-const _ = prepared.RegenerateIfUndefinedVersionD727F4DF
+const _ = prepared.RegenerateIfUndefinedVersionD2BEFCA4
 
 // Tables says where the rows of each table are. A query needs only the tables that it reads.
 type Tables struct {
@@ -65,6 +65,7 @@ type Event struct {
 func (q *Queries) Record(ctx context.Context) (int64, error) {
 	call := q.runner.Call("Record", recordQuery, q.tables.NewEvents)
 	return prepared.ExecRows(ctx, call, q.tables.Events, assign.Insert{
+		Name: "events",
 		Columns: []types.Field{
 			{Name: "account_id", Type: types.String}, {Name: "kind", Type: types.String},
 			{Name: "amount", Type: types.Decimal(12, 2)}, {Name: "at", Type: types.Timestamp}, {Name: "day", Type: types.Date},
