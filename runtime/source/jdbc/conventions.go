@@ -62,7 +62,7 @@ func (v Conventions) column(d *dialect, n native) column {
 	if c.zeroDates == ZeroDatesAreYearOne {
 		c.compare = ""
 	}
-	c.name = n.name
+	c.name, c.kind = n.name, n.kind
 	return c
 }
 

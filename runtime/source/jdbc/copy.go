@@ -25,7 +25,7 @@ const copiesAsInserts = `SELECT relkind IN ('r', 'p') AND NOT relhasrules AND NO
 
 // mayCopy is asked in a transaction that has read the table, whose lock keeps the answer true.
 func (in *inserter) mayCopy(ctx context.Context, tx querier) (may bool, _ error) {
-	needsInsert := func(c column) bool { return c.needsInsert }
+	needsInsert := func(c column) bool { return c.kind == "BIT" } // INSERT casts to it
 	if !in.table.conventions.Copies || in.copiesAsInserts == "" || slices.ContainsFunc(in.targets, needsInsert) {
 		return false, nil
 	}
@@ -33,9 +33,22 @@ func (in *inserter) mayCopy(ctx context.Context, tx querier) (may bool, _ error)
 	return may, err
 }
 
+// copyFormat is one of the forms in which COPY takes rows.
+type copyFormat struct {
+	options, header, trailer string
+
+	appendRow func(in *inserter, buf []byte, row value.List) ([]byte, error)
+}
+
+var textCopy = copyFormat{appendRow: (*inserter).appendTextRow}
+
 // copy sends the rows by COPY statements. It spells those of the next while the server takes those of the last.
 func (in *inserter) copy(ctx context.Context, tx querier, rows *spool) error {
-	statement := "COPY " + in.into + " FROM STDIN"
+	format := binaryCopy
+	if slices.ContainsFunc(in.targets, lacksBinaryForm) {
+		format = textCopy
+	}
+	statement := "COPY " + in.into + " FROM STDIN" + format.options
 	var sending errgroup.Group
 	var filling, sent []byte
 	count := 0
@@ -43,7 +56,7 @@ func (in *inserter) copy(ctx context.Context, tx querier, rows *spool) error {
 		if err := sending.Wait(); err != nil || count == 0 {
 			return err
 		}
-		filling, sent, count = sent[:0], filling, 0
+		filling, sent, count = sent[:0], append(filling, format.trailer...), 0
 		input := sql.Named(pgtext.CopyInput, sent)
 		sending.Go(func() error {
 			_, err := tx.ExecContext(ctx, statement, input)
@@ -52,7 +65,11 @@ func (in *inserter) copy(ctx context.Context, tx querier, rows *spool) error {
 		return nil
 	}
 	err := rows.each(func(row value.List) (err error) {
-		if filling, err = in.appendCopyRow(filling, row); err != nil {
+		if count == 0 {
+			filling = append(filling, format.header...)
+		}
+		in.cx.Reset()
+		if filling, err = format.appendRow(in, filling, row); err != nil {
 			return err
 		}
 		count++
@@ -70,8 +87,7 @@ func (in *inserter) copy(ctx context.Context, tx querier, rows *spool) error {
 	return err
 }
 
-func (in *inserter) appendCopyRow(buf []byte, row value.List) ([]byte, error) {
-	in.cx.Reset()
+func (in *inserter) appendTextRow(buf []byte, row value.List) ([]byte, error) {
 	for i, cell := range row.All() {
 		if i > 0 {
 			buf = append(buf, '\t')
@@ -82,7 +98,7 @@ func (in *inserter) appendCopyRow(buf []byte, row value.List) ([]byte, error) {
 		}
 		v, t, err := in.convert(cell.V, in.Schema[i].Type, &in.targets[i])
 		if err == nil {
-			buf, err = in.appendCopyField(buf, v, t)
+			buf, err = in.appendTextField(buf, v, t)
 		}
 		if err != nil {
 			return nil, in.table.badValue(in.targets[i], err)
@@ -91,8 +107,8 @@ func (in *inserter) appendCopyRow(buf []byte, row value.List) ([]byte, error) {
 	return append(buf, '\n'), nil
 }
 
-// appendCopyField is [dialect.encode] for COPY.
-func (d *dialect) appendCopyField(buf []byte, v value.Packed, t *types.Type) ([]byte, error) {
+// appendTextField is [dialect.encode] for COPY.
+func (d *dialect) appendTextField(buf []byte, v value.Packed, t *types.Type) ([]byte, error) {
 	switch t.Kind {
 	case types.BooleanKind:
 		return strconv.AppendBool(buf, value.Unpack[bool](v)), nil

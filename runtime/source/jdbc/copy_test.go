@@ -14,12 +14,15 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/source/jdbc"
 )
 
-// logStatements returns a function that lists the first word of each statement that has added rows to a table.
+// logStatements returns a function that lists the first word of each statement that has added rows to a table,
+// or BINARY for a COPY in that format.
 func (d *database) logStatements(table string) func() string {
 	d.vacate("statements")
 	d.native("CREATE TABLE statements (n serial, verb text)",
 		`CREATE OR REPLACE FUNCTION log_statement() RETURNS trigger LANGUAGE plpgsql AS
-			'BEGIN INSERT INTO statements (verb) VALUES (split_part(current_query(), '' '', 1)); RETURN NULL; END'`,
+			'BEGIN INSERT INTO statements (verb)
+				VALUES (upper(coalesce(substring(current_query(), ''binary''), split_part(current_query(), '' '', 1))));
+			RETURN NULL; END'`,
 		"CREATE TRIGGER logged AFTER INSERT ON "+table+" EXECUTE FUNCTION log_statement()")
 	return func() (verbs string) {
 		d.check(d.db.QueryRow("SELECT coalesce(string_agg(verb, ' ' ORDER BY n), '') FROM statements").Scan(&verbs))
@@ -71,27 +74,33 @@ func TestCopyAgreesWithInsert(t *testing.T) {
 		rows[i] = newRandomRow(random, i)
 	}
 	d.check(sqlcgo.FromSlice(d.Session, rows).CreateOrReplaceTempView("random"))
-	const columns = `(id int, flag bool, number int8, small int2, exact numeric(22, 3), wide numeric, double float8, single float4,
-		text text, short varchar(40), padded char(40), bytes bytea, at timestamptz, wall timestamp, day date, texts text[], doc jsonb)`
-	const query = `SELECT id, flag, number, number % 30000, decimal(number % 1000000) / 8, number, float, float(number / 7),
-		text, text, text, bytes, at, at, at, texts, to_json(struct(text)) FROM random`
+	const columns = `id int, flag bool, number int8, small int2, exact numeric(22, 3), tiny numeric(38, 30), huge numeric(38, 0), round numeric(9, -2),
+		double float8, single float4, text text, short varchar(40), padded char(40), bytes bytea, at timestamptz, wall timestamp(2), day date`
+	const values = `id, flag, number, number % 30000, decimal(number % 1000000) / 8, CAST(number / 1e20 AS DECIMAL(38, 30)),
+		CAST(number AS DECIMAL(19)) * CAST(number AS DECIMAL(19)), number % 10000000, float, float(number / 7), text, text, text, bytes, at, at, at`
+	d.compareCopy(columns, values, len(rows), "BINARY")
+	d.compareCopy(columns+", wide numeric, texts text[], doc jsonb", values+", number, texts, to_json(struct(text))", len(rows), "COPY")
+}
+
+func (d *database) compareCopy(columns, values string, rows int, verb string) {
+	query := "SELECT " + values + " FROM random"
 	for _, name := range []string{"by_copy", "by_insert"} {
 		d.vacate(name)
-		d.native("CREATE TABLE " + name + columns)
+		d.native("CREATE TABLE " + name + " (" + columns + ")")
 	}
 	statements := d.logStatements("by_copy")
 	d.view("by_copy", "by_copy", ", batchsize 1300")
 	d.check(d.Register("by_insert", jdbc.Table(d.db, "by_insert")))
 	d.run("INSERT INTO by_copy " + query + "; INSERT INTO by_insert " + query)
-	if got := statements(); got != "COPY COPY COPY" {
-		t.Errorf("the statements were %s", got)
+	if got := statements(); got != verb+" "+verb+" "+verb {
+		d.Errorf("the statements were %s", got)
 	}
 	var same int
 	var differing string
 	d.check(d.db.QueryRow(`SELECT count(*) FILTER (WHERE a::text = b::text), coalesce(min(a::text || E'\n' || b::text) FILTER (WHERE a::text <> b::text), '')
 		FROM by_copy a JOIN by_insert b USING (id)`).Scan(&same, &differing))
-	if same != len(rows) {
-		t.Errorf("%d of %d rows are the same, and not\n%s", same, len(rows), differing)
+	if same != rows {
+		d.Errorf("%d of %d rows are the same, and not\n%s", same, rows, differing)
 	}
 }
 
@@ -104,7 +113,7 @@ func TestALargeCopyIsDividedAndAtomic(t *testing.T) {
 	d.expectFailure(fmt.Sprintf(rows, "id % 9999"), "uplicate")
 	d.run(fmt.Sprintf(rows, "id"))
 	d.expect("SELECT count(*), sum(length(text)) FROM large", "10001|10000000")
-	if got := strings.Fields(statements()); len(got) != 3 || got[0] != "COPY" {
+	if got := strings.Fields(statements()); len(got) != 3 || got[0] != "BINARY" {
 		t.Errorf("the statements were %s", got)
 	}
 }

@@ -93,14 +93,12 @@ func (n *native) refine(declared string) {
 
 // column is how we deal with a column of the database. In each piece of SQL, %s is its name or a placeholder.
 type column struct {
-	name string
+	name, kind string // see native
 	// stored is the type that is nearest to the database's. If rounded, it does not hold all of the database's values.
 	stored  *types.Type
 	rounded bool
 	// timeOfDay marks a TIME, which Spark reads as a timestamp on the first day of 1970.
 	timeOfDay bool
-	// needsInsert marks a type whose values we do not spell for COPY.
-	needsInsert bool
 	// zone and zeroDates are from the table's conventions.
 	zone      *time.Location
 	zeroDates ZeroDates

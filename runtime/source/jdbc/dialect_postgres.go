@@ -97,12 +97,10 @@ func postgresType(n native) column {
 	case "BYTEA": // a column of a domain is reported as this too, but a driver would not know its parameter for bytes
 		return ordered(types.Binary).boundAs("%s::bytea")
 	case "BIT":
-		c := opaque(types.Binary)
 		if n.length == 1 {
-			c = opaque(types.Boolean).boundAs("%s::boolean::int::bit")
+			return opaque(types.Boolean).boundAs("%s::boolean::int::bit")
 		}
-		c.needsInsert = true
-		return c
+		return opaque(types.Binary)
 	case "DATE":
 		return ordered(types.Date)
 	case "TIMESTAMP":
