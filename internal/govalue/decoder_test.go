@@ -23,9 +23,10 @@ func TestUsualDecodersAgreeWithCodecs(t *testing.T) {
 		for range 200 {
 			bits := random.Uint64() &^ (1<<62 | 1<<30) // no NaN
 			width := sqlType.Layout().Width()
-			if sqlType == types.Boolean {
+			switch sqlType {
+			case types.Boolean:
 				bits &= 1
-			} else if sqlType == types.String {
+			case types.String:
 				width = random.IntN(9)
 			}
 			cell := value.Cell{V: value.Pack(int64(bits))[:width], Null: random.IntN(10) == 0}
