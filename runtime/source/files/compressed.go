@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zlib"
 	"github.com/klauspost/compress/zstd"
 	"github.com/pierrec/lz4/v4"
 )
@@ -32,7 +31,7 @@ func DecompressorFor(name, head string) Decompressor {
 	case head == "":
 		return nil
 	case codec == "deflate":
-		return zlib.NewReader
+		return newZlibStreams
 	case codec == "snappy":
 		return hadoopBlocks(decodeSnappy)
 	case codec == "lz4":

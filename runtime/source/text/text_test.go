@@ -78,6 +78,18 @@ func TestHadoopsCodecs(t *testing.T) {
 	}
 }
 
+func TestJoinedFilesOfHadoopsCodecs(t *testing.T) {
+	for name, content := range hadoopFiles {
+		want := slices.Repeat([]string{"id,v", "0,n0", "1,n1", "2,n2"}, 3)
+		if got, err := linesOf(name, strings.Repeat(content, 3)); err != nil || !slices.Equal(got, want) {
+			t.Errorf("%s gave %q, %v", name, got, err)
+		}
+		if got, err := linesOf(name, content+"plain text\n"); err == nil {
+			t.Errorf("%s with plain text after it gave %q", name, got)
+		}
+	}
+}
+
 func TestBlocksOfSeveralChunks(t *testing.T) {
 	block := binary.BigEndian.AppendUint32(nil, uint32(len("one\ntwo\n")))
 	for _, text := range []string{"one\nt", "wo\n"} {
