@@ -37,7 +37,7 @@ require (
 	github.com/spf13/pflag v1.1.0
 	github.com/twmb/avro v1.11.0
 	github.com/ulikunitz/xz v0.5.17
-	github.com/xuri/excelize/v2 v2.11.1
+	github.com/xuri/excelize/v2 v2.11.0 // 2.11.1 cuts doubles to 15 digits
 	golang.org/x/sync v0.25.0
 	golang.org/x/sys v0.51.0
 	golang.org/x/term v0.49.0

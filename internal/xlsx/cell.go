@@ -106,12 +106,14 @@ func numberOf(text string, t *types.Type) (float64, bool) {
 }
 
 // serialOf returns the days since Excel's epoch. It counts a 29 February 1900, and so is right only after that.
+// A time within the last second of 9999 could be rounded past its last date.
 func serialOf(text, layout string) (float64, bool) {
 	const day, firstRight = 24 * 60 * 60, 61
 	moment, err := time.Parse(layout, text)
 	seconds := moment.Unix() - time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC).Unix()
 	serial := (float64(seconds) + float64(moment.Nanosecond())/1e9) / day
-	return serial, err == nil && serial >= firstRight
+	lastShown := time.Date(9999, time.December, 31, 23, 59, 59, 0, time.UTC)
+	return serial, err == nil && serial >= firstRight && !moment.After(lastShown)
 }
 
 func (c column) text(text string) (any, error) {

@@ -56,6 +56,8 @@ func TestCellsHaveTypesAndKeepTheirValues(t *testing.T) {
 		{"true", types.Boolean, "TRUE", boolean},
 		{"1900-03-01", types.Date, "1900-03-01", number},
 		{"1900-02-28", types.Date, "1900-02-28", text},
+		{"9999-12-31 23:59:59", types.TimestampNTZ, "9999-12-31 23:59:59", number},
+		{"9999-12-31 23:59:59.999999", types.TimestampNTZ, "9999-12-31 23:59:59.999999", text},
 		{"2024-02-29 23:30:05", types.Timestamp, "2024-03-01 00:30:05", number},
 		{"2024-02-29 23:30:05.25", types.TimestampNTZ, "2024-02-29 23:30:05", number},
 	} {
@@ -69,6 +71,19 @@ func TestCellsHaveTypesAndKeepTheirValues(t *testing.T) {
 		formula, _ := book.GetCellFormula(sheetName, "A2")
 		if name != "=name" || shown != c.shown || kind != c.kind || formula != "" {
 			t.Errorf("%q as %s gave %q below %q, of kind %d, with the formula %q", c.given, c.as.SQL(), shown, name, kind, formula)
+		}
+	}
+}
+
+// The stream writer of excelize 2.11.1 cuts numbers to 15 digits, so go.mod stays below it.
+func TestADoubleKeepsAllItsDigits(t *testing.T) {
+	for _, given := range []string{"0.7999999999999999", "0.30000000000000004", "9007199254740992"} {
+		book, err := written(t, given, types.Double)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if stored, err := book.GetCellValue(sheetName, "A2", excelize.Options{RawCellValue: true}); err != nil || stored != given {
+			t.Errorf("%s is stored as %s, %v", given, stored, err)
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"path/filepath"
+
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 )
 
@@ -10,7 +12,7 @@ func (r *Results) compressed(codec string, write func(*Results) error) error {
 		return write(r)
 	}
 	if r.single {
-		return Usagef("cannot write %s: a %s file is compressed within, and cannot be read from an archive", r.name, r.Format)
+		return Usagef("cannot write %s: the format %s has its own compression, so leave %s off the name", r.name, r.Format, filepath.Ext(r.name))
 	}
 	compressor, err := files.Compress(r.to, codec)
 	if err != nil {

@@ -138,7 +138,7 @@ func (r *Results) Use(text output.Format) {
 // Print writes one result, whose rows run gives to the sink.
 func (r *Results) Print(ctx context.Context, schema []types.Field, zone *time.Location, run func(Sink) error) error {
 	if r.single && r.printed {
-		return r.failure(fmt.Errorf("a %s file holds one result, and this is a second", r.Format))
+		return r.failure(fmt.Errorf("the format %s holds one result, and this is a second", r.Format))
 	}
 	writer, err := r.format(r.budget.Govern(ctx), r.to, schema, zone)
 	if err != nil {
@@ -161,7 +161,7 @@ func (r *Results) Print(ctx context.Context, schema []types.Field, zone *time.Lo
 // PrintText writes text that is no table, such as a plan.
 func (r *Results) PrintText(text string) error {
 	if r.single {
-		return r.failure(fmt.Errorf("a %s file cannot hold text", r.Format))
+		return r.failure(fmt.Errorf("the format %s cannot hold text", r.Format))
 	}
 	_, err := io.WriteString(r.to, text)
 	return r.failure(err)
