@@ -1,16 +1,15 @@
 package csv
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
+	"sync"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
 	csvfmt "github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
-	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // A footer is judged by whoever reads a file's last block, since only there is it known where the last records start.
@@ -86,6 +85,8 @@ type footerJudge struct {
 	whole bool
 	// reach is the offset of the first record that is near enough to the end.
 	reach int
+	// near returns the records from there on, which are cut only if a row is in question.
+	near func() []row
 	// first is the row at which the footer is supposed to start.
 	first row
 }
@@ -110,10 +111,12 @@ func (f *file) footerStart(block textfile.Block) (int, *doubt) {
 	}
 	rows := slices.Collect(j.rows(text, starts[0]))
 	rows = slices.DeleteFunc(rows, func(r row) bool { return j.repeatsHeader(text[r.start:r.end]) })
+	j.near = sync.OnceValue(func() []row { return slices.Collect(j.rows(text, j.reach)) })
 	for i := 1; i < len(rows); i++ {
 		j.first = rows[i]
 		if isFooter, cause := j.judge(rows[i:]); cause != "" {
-			return 0, doubtAbout(j.first, cause, withCount("skipFooter", len(rows)-i), withCount("skipFooter", 0))
+			count := len(starts) - slices.Index(starts, j.first.start)
+			return 0, doubtAbout(j.first, cause, withCount("skipFooter", count), withCount("skipFooter", 0))
 		} else if isFooter {
 			return j.first.start, nil
 		}
@@ -121,22 +124,39 @@ func (f *file) footerStart(block textfile.Block) (int, *doubt) {
 	return len(text), nil
 }
 
+// likelihood is how well a row fits a reading other than that it is data. Only what is certain is left out in silence.
+type likelihood uint8
+
+const (
+	unlikely likelihood = iota
+	possible
+	certain
+)
+
 // judge reports whether all the rows are notes or totals. If they may be, it returns why that is not sure.
 func (j *footerJudge) judge(rows []row) (isFooter bool, cause string) {
-	apart := false
+	const mayBeTotals = "this row could be a footer of totals, or data"
+	apart, totals := false, unlikely
 	for i, r := range rows {
 		apart = apart || r.afterGap && !j.body.doubleSpaced
 		if r.malformed {
 			return false, ""
 		}
-		switch isTotal, sure := j.isTotal(r); {
-		case isTotal && sure, !isTotal && j.isNote(r, apart):
-		case isTotal:
-			cause = "this row could be a footer of totals, or data"
-		case r.filled() == 1 && csvfmt.NoteLabel().MatchString(r.cells[0]):
-			cause = "this row could be a footer of notes, or data"
+		total, note := j.asTotal(r), j.asNote(r, apart)
+		totals = max(totals, total)
+		switch {
+		case total == certain, total == unlikely && note == certain:
+		case total == possible:
+			cause = cmp.Or(cause, mayBeTotals)
+		case totals == certain && !startsWithRepeatedLabel(rows), totals == possible && (apart || !r.hasTyped()):
+			// Whatever this row is, the totals above it must not be summed in silence.
+			return false, cmp.Or(cause, mayBeTotals)
+		case note == possible:
+			cause = cmp.Or(cause, "this row could be a footer of notes, or data")
 		case i == 0 && apart && r.kinds[0] == csvfmt.Word && j.isMisfit(r):
 			return false, "this row is unlike those above the empty row, so it could start a footer or another table"
+		case i > 0 && apart && (cause == "" || j.isMisfit(rows[0])):
+			return false, "this row could start a footer or another table, or be data"
 		default:
 			return false, ""
 		}
@@ -144,10 +164,22 @@ func (j *footerJudge) judge(rows []row) (isFooter bool, cause string) {
 	return true, cause
 }
 
-// isTypedColumn reports whether a column has had figures and no word above the footer.
+// startsWithRepeatedLabel reports whether the label of the first row comes again, as that of subtotals does.
+func startsWithRepeatedLabel(rows []row) bool {
+	column := rows[0].firstFilled()
+	return slices.ContainsFunc(rows[1:], func(r row) bool { return column < len(r.cells) && r.cells[column] == rows[0].cells[column] })
+}
+
+// isTypedColumn reports whether a column has had figures and no word above the footer, at the start of the file and near its end.
+// The rows between are not known, so this alone never shows that a row is no data.
 func (j *footerJudge) isTypedColumn(column int) bool {
 	at := j.block.Offset + int64(j.first.start)
-	return column < len(j.header) && j.body.figuresFrom[column] < at && j.body.wordsFrom[column] >= at
+	if column >= len(j.header) || j.body.figuresFrom[column] >= at || j.body.wordsFrom[column] < at {
+		return false
+	}
+	return !slices.ContainsFunc(j.near(), func(r row) bool {
+		return r.start < j.first.start && column < len(r.kinds) && r.kinds[column] == csvfmt.Word && !j.repeatsHeader(j.block.Text[r.start:r.end])
+	})
 }
 
 func (j *footerJudge) hasOtherWidth(r row) bool {
@@ -167,113 +199,51 @@ func (j *footerJudge) isMisfit(r row) bool {
 // rowCount matches the last line of what psql and sqlcmd print.
 var rowCount = textfmt.LazyRegexp(`^\(\d+ rows?( affected)?\)$`)
 
-// isNote reports whether a row is a remark. One that could be the start of a record that was cut off is not.
-func (j *footerJudge) isNote(r row, apart bool) bool {
-	text := r.cells[0]
+// asNote judges whether a row is a remark.
+func (j *footerJudge) asNote(r row, apart bool) likelihood {
 	switch {
 	case r.kinds[0] != csvfmt.Word:
-		return false
-	case r.isComment() && j.isMisfit(r) && !r.hasTyped():
+		return unlikely
+	case !j.hasOtherWidth(r):
+		return j.asPaddedNote(r, apart)
+	case j.isRaggedNote(r, apart):
+		return certain
+	case apart:
+		return possible
+	default:
+		return unlikely // a record that was cut off, which the scan reports
+	}
+}
+
+// isRaggedNote reports whether a row of another width than the table is a remark.
+func (j *footerJudge) isRaggedNote(r row, apart bool) bool {
+	text := r.cells[0]
+	switch {
+	case r.isComment() && !r.hasTyped():
 		return true
 	case r.filled() > 1:
-		return apart && (j.isTypedColumn(0) && r.filled() == 2 && isProse(text) || j.isMisfit(r) && !r.hasTyped() && isProse(text) && isSpacedOut(r) ||
-			j.isTypedColumn(0) && r.filled() == 2 && j.hasOtherWidth(r))
+		return apart && (j.isTypedColumn(0) && r.filled() == 2 || !r.hasTyped() && isProse(text) && isSpacedOut(r))
+	case rowCount().MatchString(text), csvfmt.NoteLabel().MatchString(text):
+		return true
 	case apart:
-		return j.isMisfit(r) || isProse(text)
+		return j.isTypedColumn(0) || isPhrase(text)
 	default:
-		return j.isTypedColumn(0) && isProse(text) || j.hasOtherWidth(r) && (rowCount().MatchString(text) || csvfmt.NoteLabel().MatchString(text))
+		return j.isTypedColumn(0) && isPhrase(text)
 	}
 }
 
-// isTotal reports whether a row may hold totals.
-// That is sure if its label is no value of its column, or says nothing but "total" and its figures add up.
-func (j *footerJudge) isTotal(r row) (isTotal, sure bool) {
-	if r.count(csvfmt.Number) == 0 {
-		return false, false
-	}
-	column := slices.IndexFunc(r.kinds, func(k csvfmt.CellKind) bool { return k != csvfmt.Blank })
-	label := r.cells[column]
-	if !csvfmt.TotalPhrase().MatchString(label) {
-		isUnlabelled := r.cells[0] == "" && !r.quoted[0] && r.kinds[column] == csvfmt.Number && r.count(csvfmt.Word) == 0
-		isMislabelled := r.kinds[column] == csvfmt.Word && j.isTypedColumn(column)
-		return (isUnlabelled || isMislabelled) && j.addsUp(r, 2), false
-	}
-	same, others := j.labelsAbove(column, label)
+// asPaddedNote judges a row that is as wide as the table. A spreadsheet saves a note so, but so is every row of data.
+func (j *footerJudge) asPaddedNote(r row, apart bool) likelihood {
+	text := r.cells[0]
+	isAlone, isLabelled := r.filled() == 1, csvfmt.NoteLabel().MatchString(text)
 	switch {
-	case same:
-		return false, false // a category, as in tables of statistics
-	case j.isTypedColumn(column):
-		return true, !others
-	case j.addsUp(r, 1):
-		return true, !others && csvfmt.TotalLabel().MatchString(label)
+	case isAlone && apart && j.isTypedColumn(0) && (isLabelled || isSentence(text)):
+		return certain
+	case isAlone && isLabelled:
+		return possible
+	case !r.hasTyped() && (isAlone || isSpacedOut(r)) && (apart && isPhrase(text) || j.isTypedColumn(0) && (isProse(text) || r.isComment())):
+		return possible
 	default:
-		return csvfmt.TotalLabel().MatchString(label) || !j.whole && j.outweighs(r), false
+		return unlikely
 	}
-}
-
-// above yields the rows before the footer: all of them, or those within reach.
-func (j *footerJudge) above(yield func(row) bool) {
-	from := j.reach
-	if j.whole {
-		from = 0
-	}
-	j.rows(j.block.Text[:j.first.start], from)(yield)
-}
-
-// labelsAbove reports whether a column has the same label of totals above the footer, and whether it has others, as subtotals do.
-func (j *footerJudge) labelsAbove(column int, label string) (same, others bool) {
-	for r := range j.above {
-		if column < len(r.cells) && csvfmt.TotalPhrase().MatchString(r.cells[column]) {
-			same = same || r.cells[column] == label
-			others = true
-		}
-	}
-	return same, others
-}
-
-// addsUp reports whether some number of a row is the sum of at least that many above it.
-func (j *footerJudge) addsUp(total row, fewest int) bool {
-	return j.whole && j.compares(total, fewest, func(stated, sum float64) bool {
-		const cent = 0.01 // each figure may have been rounded
-		return math.Abs(stated-sum) <= min(cent, math.Abs(stated)/1000)+math.Abs(stated)*1e-12
-	})
-}
-
-// outweighs reports whether some number of a row is more than the sum of those within reach, as that of all the rows would be.
-func (j *footerJudge) outweighs(total row) bool {
-	return j.compares(total, 2, func(stated, sum float64) bool { return math.Abs(stated) >= math.Abs(sum) })
-}
-
-// compares reports whether a test holds for some number of a row and the sum of at least that many above it.
-func (j *footerJudge) compares(total row, fewest int, holds func(stated, sum float64) bool) bool {
-	for _, n := range []notation{decimalPoint, decimalComma} {
-		sums, addends := make([]float64, len(total.cells)), make([]int, len(total.cells))
-		for r := range j.above {
-			for i := range min(len(r.cells), len(sums)) {
-				if number := n.amountIn(r, i); number != 0 {
-					sums[i] += number
-					addends[i]++
-				}
-			}
-		}
-		for i := range total.cells {
-			if stated := n.amountIn(total, i); stated != 0 && addends[i] >= fewest && holds(stated, sums[i]) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// amountIn returns the number in a cell of a row, or 0.
-func (n notation) amountIn(r row, column int) float64 {
-	if r.kinds[column] != csvfmt.Number {
-		return 0
-	}
-	text, ok := n.rewrite(new(value.Arena), plainNumber(strings.Trim(r.cells[column], " $€£¥%")))
-	if !ok {
-		return 0
-	}
-	number, _ := strconv.ParseFloat(text, 64)
-	return number
 }

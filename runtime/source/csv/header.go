@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
-	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
 	csvfmt "github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
 )
 
@@ -22,7 +22,8 @@ const (
 
 // contrast compares the cells of a row with the columns below them.
 type contrast struct {
-	// These count cells above columns of figures: words or dates that name them, figures like theirs, marks such as NA, and blanks.
+	// These count cells above columns of figures: words or dates that name them, figures like theirs, marks such as n/a,
+	// and what may be a name or a missing value, as a blank may.
 	names, values, missing, gaps int
 	// aboveWords counts figures above columns of words.
 	aboveWords int
@@ -37,6 +38,8 @@ func contrastOf(first row, body []row) (c contrast) {
 			}
 		case kind == csvfmt.Word, kind == csvfmt.Time && below[csvfmt.Time] == 0:
 			c.names++
+		case kind == csvfmt.Missing && mayBeName(first.cells[i], body):
+			c.gaps++
 		case kind == csvfmt.Missing:
 			c.missing++
 		case kind != csvfmt.Blank:
@@ -48,17 +51,25 @@ func contrastOf(first row, body []row) (c contrast) {
 	return c
 }
 
+// mayBeName reports whether a mark for a missing value is a plain word, such as null or Na, that the body does not use.
+func mayBeName(mark string, body []row) bool {
+	isWord := !strings.ContainsFunc(strings.TrimSpace(mark), func(r rune) bool { return !unicode.IsLetter(r) })
+	return isWord && !slices.ContainsFunc(body, func(r row) bool { return slices.Contains(r.cells, mark) })
+}
+
 // judgeFirstRow tells a header from data by the types of the rows below it.
 func judgeFirstRow(rows []row) verdict {
 	first, body := rows[0], rows[1:]
 	c, numbers := contrastOf(first, body), wholeNumbersOf(first)
-	years := numbers.areYears() && !numbers.areAboveYears(body)
+	years := numbers.areYears(body)
 	switch {
-	case c.names > c.values, years && (len(numbers) > 1 || c.names > 0), c.names > 0 && len(numbers) > 1 && numbers.areInOrder():
+	case c.names > c.values, c.names > 0 && (years || numbers.areSeries()):
+		return isNames
+	case years && numbers.areSeries() && numbers[0].column > 0 && !slices.ContainsFunc(body, numbers.areSpacedLike):
 		return isNames
 	case numbers.arePositions(first):
 		return judgePositions(first, body, c)
-	case c.names > 0, years && len(body) > 0, c.aboveWords > 0 && c.values == 0:
+	case c.names > 0, years && (len(body) > 0 || len(numbers) > 1), c.aboveWords > 0 && c.values == 0:
 		return isEither
 	case first.hasTyped(), c.missing > 0:
 		return isData
@@ -116,41 +127,69 @@ func (numbers wholeNumbers) areInOrder() bool {
 	return rising || falling
 }
 
-// areYears reports whether the numbers could head the columns of a table of yearly figures, which has labels in its first column.
-func (numbers wholeNumbers) areYears() bool {
+func isYear(n int) bool {
 	const earliest, latest = 1800, 2200
-	for _, n := range numbers {
-		if n.value < earliest || n.value > latest || n.column == 0 {
-			return false
-		}
-	}
-	return len(numbers) > 0 && numbers.areInOrder()
+	return earliest <= n && n <= latest
 }
 
-// areAboveYears reports whether each number is near those below it, and so one of them. Years that follow each other are not.
-func (numbers wholeNumbers) areAboveYears(body []row) bool {
-	const nearest, furthest = 1000, 3000
-	if len(numbers) > 1 && numbers.areConsecutive() {
-		body = slices.DeleteFunc(slices.Clone(body), func(r row) bool { return !wholeNumbersOf(r).areConsecutive() })
+// areYears reports whether the numbers could head the columns of a table of yearly figures: they are years in order,
+// and those below them are not. One in the first column, where labels usually stand, must not be alone or above years.
+func (numbers wholeNumbers) areYears(body []row) bool {
+	if len(numbers) == 0 || !numbers.areInOrder() {
+		return false
 	}
+	aboveYears := 0
 	for _, n := range numbers {
-		isNear := func(r row) bool {
-			if n.column >= len(r.cells) {
-				return false
-			}
-			below, _ := strconv.Atoi(strings.TrimSpace(r.cells[n.column]))
-			return nearest <= below && below <= furthest
-		}
-		if !slices.ContainsFunc(body, isNear) {
+		isAboveYears := holdsYears(body, n.column)
+		if !isYear(n.value) || n.column == 0 && (len(numbers) == 1 || isAboveYears) {
 			return false
 		}
+		if isAboveYears {
+			aboveYears++
+		}
 	}
-	return true
+	return aboveYears < len(numbers) || numbers.areSeries() && !slices.ContainsFunc(body, numbers.areSpacedLike)
 }
 
-func (numbers wholeNumbers) areConsecutive() bool {
-	last := len(numbers) - 1
-	return last > 0 && numbers.areInOrder() && max(numbers[last].value-numbers[0].value, numbers[0].value-numbers[last].value) == last
+// holdsYears reports whether nearly all the numbers of a column are years.
+func holdsYears(rows []row, column int) bool {
+	years := 0
+	for _, r := range rows {
+		if column >= len(r.cells) {
+			continue
+		}
+		if n, err := strconv.Atoi(strings.TrimSpace(r.cells[column])); err == nil && isYear(n) {
+			years++
+		}
+	}
+	return years > 0 && 4*years > 3*censusOf(rows, column).typed()
+}
+
+// step returns what each number adds to the one before, or 0 if that varies.
+func (numbers wholeNumbers) step() int {
+	if len(numbers) < 2 {
+		return 0
+	}
+	step := numbers[1].value - numbers[0].value
+	for i := 2; i < len(numbers); i++ {
+		if numbers[i].value-numbers[i-1].value != step {
+			return 0
+		}
+	}
+	return step
+}
+
+// areSeries reports whether the numbers are too regular for chance: they follow each other, or at least three are evenly spaced.
+func (numbers wholeNumbers) areSeries() bool {
+	step := numbers.step()
+	return step == 1 || step == -1 || step != 0 && len(numbers) > 2
+}
+
+// areSpacedLike reports whether a row has numbers of the size of years, with the same step.
+func (numbers wholeNumbers) areSpacedLike(r row) bool {
+	const leastOfFourDigits = 1000
+	others := wholeNumbersOf(r)
+	return len(others) == len(numbers) && others.step() == numbers.step() && others[0].value >= leastOfFourDigits
 }
 
 // arePositions reports whether the numbers count the cells of r from 0, but for a blank first one.
@@ -160,43 +199,6 @@ func (numbers wholeNumbers) arePositions(r row) bool {
 	}
 	last := numbers[len(numbers)-1]
 	return numbers[0].column <= 1 && last.column == len(r.cells)-1 && last.value == len(numbers)-1 && numbers.areInOrder()
-}
-
-// unit matches what only a row of units would hold: a word in brackets or with a symbol, or the short name of a common unit.
-var unit = textfmt.LazyRegexp(`^\s*(?:[(\[].*[)\]]|.*[%°²³µ_/\p{Sc}].*|[kcm]?[mgsl]|[kM]?Wh?|[hkM]?Pa|[kM]?Hz|h|min|ppm|UTC|USD|EUR|GBP)\s*$`)
-
-// headerRowsOf returns 2 if the row below the names holds units, and otherwise 1.
-func headerRowsOf(head string, rows []row) (int, *doubt) {
-	body := withoutRepeats(rows[1:], rows[0])
-	if len(body) < 3 || len(rows[0].cells) < 2 || body[0].hasTyped() || body[0].start != rows[1].start {
-		return 1, nil
-	}
-	second := body[0]
-	body = slices.DeleteFunc(body[1:], func(r row) bool { return !r.hasTyped() || csvfmt.TotalPhrase().MatchString(r.cells[0]) })
-	var words, units, dashes, labels, unlabelled int
-	for i, kind := range second.kinds {
-		switch below := censusOf(body, i); {
-		case kind == csvfmt.Word && unit().MatchString(second.cells[i]) && below.isAllTyped():
-			units++
-		case kind == csvfmt.Word && below.isAllTyped():
-			words++
-		case second.cells[i] == "-" && below.isAllTyped():
-			dashes++
-		case kind == csvfmt.Word:
-			labels++
-		case kind == csvfmt.Blank && below[csvfmt.Word] == len(body):
-			unlabelled++
-		}
-	}
-	switch {
-	case labels == 0 && (units > 0 || unlabelled > 0 && words+dashes > 0):
-		return 2, nil
-	case units > 0, words > 1:
-		return 1, doubtAbout(second, "this row has words above columns of figures, so it could be units, data or the header",
-			withCount("headerRows", 2), withCount("headerRows", 1), withCount("skipRows", lineBreaks(head[:second.start])))
-	default:
-		return 1, nil
-	}
 }
 
 // names returns the names of the columns as Spark makes them: _c0 for one that has none, and a position after a repeat.

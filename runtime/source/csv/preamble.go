@@ -2,9 +2,9 @@ package csv
 
 import (
 	"slices"
-	"strings"
 
 	csvfmt "github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 )
 
 // longestPreamble is the most rows, besides comments, that are taken to stand above a table.
@@ -12,38 +12,105 @@ const longestPreamble = 40
 
 // preambleOf counts the rows above the table: comments, titles, and lines such as "Account,12345".
 func preambleOf(head string, rows []row) (int, *doubt) {
-	comments := commentRows(rows)
+	skipping := func(r row) source.Option { return withCount("skipRows", lineBreaks(head[:r.start])) }
+	comments, doubtful := commentRows(rows)
 	rest := rows[comments:]
+	if doubtful > 0 {
+		return comments + doubtful, doubtAbout(rest[0], "this row starts with #, so it could be a comment or part of the table", skipping(rest[doubtful]), skipping(rest[0]))
+	}
+	const mayBeTable = "the header could be this row, or the rows above it could be part of the table"
 	above, sure := rowsAboveNames(rest)
-	cause := "the header could be this row, or the rows above it could be part of the table"
+	cause := mayBeTable
 	if above == 0 {
 		above, sure = titleRows(rest)
 		cause = "this row could be the header below a title, or a value in one column whose values hold the separator"
 	}
+	if above > 0 && mayStartTable(rest[:above], rest[above:]) {
+		sure, cause = false, mayBeTable
+	}
 	if sure {
 		return comments + above, nil
 	}
-	skipping := func(r row) int { return lineBreaks(head[:r.start]) }
-	return comments + above, doubtAbout(rest[above], cause, withCount("skipRows", skipping(rest[above])), withCount("skipRows", skipping(rest[0])))
+	return comments + above, doubtAbout(rest[above], cause, skipping(rest[above]), skipping(rest[0]))
 }
 
-// commentRows counts the first rows that start with #, unless the last of them is the header or they are data.
-func commentRows(rows []row) int {
+// commentRows counts the first rows that start with # and are comments. Those that are as wide as the table are part of it,
+// but they are doubtful if the row after them looks like a header.
+func commentRows(rows []row) (comments, doubtful int) {
 	n := slices.IndexFunc(rows, func(r row) bool { return !r.isComment() })
 	if n <= 0 {
-		return 0
+		return 0, 0
 	}
-	table := rows[n:]
-	if judgeFirstRow(table) == isNames {
-		return n
-	}
-	for n > 0 && len(rows[n-1].cells) == len(table[0].cells) && (len(table[0].cells) == 1 || rows[n-1].extent() > 1) {
-		n--
-		if judgeFirstRow(rows[n:]) != isData && len(table[0].cells) > 1 {
-			break
+	first, hasNames := rows[n], judgeFirstRow(rows[n:]) == isNames
+	fits := func(r row) bool {
+		switch text := r.cells[0]; {
+		case len(r.cells) != len(first.cells):
+			return false
+		case r.extent() == 1 && (hasNames || len(r.cells) > 1):
+			return text != "#" && !isProse(text)
+		default:
+			return !hasNames || !isProse(text) || !isSpacedOut(r) // as a sentence with commas is
 		}
 	}
-	return n
+	comments = n
+	for comments > 0 && fits(rows[comments-1]) {
+		comments--
+	}
+	if hasNames {
+		return comments, n - comments
+	}
+	return comments, 0
+}
+
+// mayStartTable reports whether rows that seem to stand above a table could be its start: a header that leaves columns unnamed,
+// or data with empty cells. The table's supposed header would then be a row of data.
+func mayStartTable(above, table []row) bool {
+	header, body := table[0], table[1:]
+	names := distinctNames(table)
+	hasGap := header.afterGap || slices.ContainsFunc(above[1:], func(r row) bool { return r.afterGap })
+	fitsColumns := func(r row) bool {
+		c := contrastOf(r, body)
+		return c.values > 0 && c.names == 0
+	}
+	padded := slices.DeleteFunc(slices.Clone(above), func(r row) bool { return len(r.cells) != len(header.cells) })
+	if len(padded) == 0 {
+		return names < 2 && !hasGap && slices.ContainsFunc(above, fitsColumns)
+	}
+	isNearlyFull := func(r row) bool { return !r.hasTyped() && r.extent() > 1 && r.filled() >= header.filled()-1 }
+	first := padded[0]
+	isTitle := first.extent() == 1
+	switch {
+	case isNearlyFull(first):
+		return true
+	case names > 2:
+		return false
+	case first.hasTyped():
+		return fitsColumns(first) && (!hasGap || names < 2)
+	case !isProse(first.cells[0]) && slices.ContainsFunc(padded, isNearlyFull):
+		return true
+	case isTitle && isPhrase(first.cells[0]) && !header.hasTyped():
+		return false
+	case isTitle && isProse(first.cells[0]):
+		return names < 2 && (!hasGap || judgeFirstRow(table) == isData)
+	default:
+		return names < 2 || !hasGap
+	}
+}
+
+// distinctNames counts the different names that a table's header has above columns of figures. Several are hardly stray values.
+func distinctNames(table []row) int {
+	if judgeFirstRow(table) != isNames {
+		return 0
+	}
+	header, names := table[0], map[string]bool{}
+	hasWords := contrastOf(header, table[1:]).names > 0
+	for i, kind := range header.kinds {
+		isName := kind == csvfmt.Word || kind.IsTyped() && (!hasWords || kind == csvfmt.Time && censusOf(table[1:], i)[csvfmt.Time] == 0)
+		if isName && censusOf(table[1:], i).isTyped() {
+			names[header.cells[i]] = true
+		}
+	}
+	return len(names)
 }
 
 // rowsAboveNames looks for a header by its types: it is the last row to name the figures below it and to stand apart from all above.
@@ -142,11 +209,9 @@ func titleRows(rows []row) (n int, sure bool) {
 	case slices.ContainsFunc(rows[n:], func(r row) bool { return len(r.cells) == 1 }):
 		return 0, true // one column, in which some values hold the separator
 	default:
-		return n, isProse(titles[0].cells[0]) && !isSpacedOut(first)
+		return n, isPhrase(titles[0].cells[0]) && !isSpacedOut(first)
 	}
 }
-
-func isProse(text string) bool { return strings.ContainsAny(strings.TrimSpace(text), " :") }
 
 // isGroupHeader reports whether the first row names groups of columns, as merged cells do, and the second names each.
 func isGroupHeader(rows []row) bool {

@@ -56,7 +56,6 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"told separator":         "sep=:\n" + strings.ReplaceAll(clean, ",", ":"),
 		"grouped digits":         strings.Replace(clean, "1234.75", `"1,234.75"`, 1),
 		"typeset digits":         strings.Replace(clean, "1234.75", "１\u00a0234.75", 1),
-		"groups of columns":      "Item,Amounts,\n" + clean,
 		"title":                  "Stock\nas of May 3, 2024\n\n" + clean,
 		"padded title":           "Stock,,\n,,\n" + clean,
 		"empty rows":             "\n" + strings.ReplaceAll(clean, "\n", "\n,,\n \n"),

@@ -118,6 +118,11 @@ func (r row) count(kind csvfmt.CellKind) (n int) {
 // filled counts the cells that are not blank.
 func (r row) filled() int { return len(r.kinds) - r.count(csvfmt.Blank) }
 
+// firstFilled returns the position of the first cell that is not blank, or 0.
+func (r row) firstFilled() int {
+	return max(slices.IndexFunc(r.kinds, func(k csvfmt.CellKind) bool { return k != csvfmt.Blank }), 0)
+}
+
 func (r row) hasTyped() bool { return slices.ContainsFunc(r.kinds, csvfmt.CellKind.IsTyped) }
 
 // isAsWideAs reports whether two rows differ in width only by blank cells at the end.

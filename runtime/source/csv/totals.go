@@ -1,0 +1,129 @@
+package csv
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	csvfmt "github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// asTotal judges whether a row holds totals. A label is never enough, since Total is also a brand and ALL a code: the figures must bear it out.
+func (j *footerJudge) asTotal(r row) likelihood {
+	if r.count(csvfmt.Number) == 0 {
+		return unlikely
+	}
+	column := r.firstFilled()
+	label := r.cells[column]
+	if !csvfmt.TotalPhrase().MatchString(label) {
+		isUnlabelled := r.cells[0] == "" && !r.quoted[0] && r.kinds[column] == csvfmt.Number && r.count(csvfmt.Word) == 0
+		isMislabelled := r.kinds[column] == csvfmt.Word && (j.isTypedColumn(column) || slices.ContainsFunc(r.cells, csvfmt.TotalLabel().MatchString))
+		if (isUnlabelled || isMislabelled) && j.whole && j.tallyOf(r, addsUp).ofSeveral > 0 {
+			return possible
+		}
+		return unlikely
+	}
+	same, others := j.labelsAbove(column, label)
+	if same {
+		return unlikely // a category, as in tables of statistics
+	}
+	isPlain, isMisplaced := csvfmt.TotalLabel().MatchString(label), j.isTypedColumn(column)
+	found, isLabelClear := j.tallyOf(r, addsUp), isPlain || isMisplaced
+	if !j.whole {
+		found, isLabelClear = j.tallyOf(r, outweighs), isPlain && isMisplaced
+	}
+	hasOnlyNumbers := r.count(csvfmt.Number)+r.count(csvfmt.Missing) == r.filled()-1
+	switch {
+	case isLabelClear && hasOnlyNumbers && !others && found.ofSeveral > 0 && found.against == 0:
+		return certain
+	case isPlain, isMisplaced, found.ofSeveral > 0, j.whole && (found.ofOne > 0 || j.tallyOf(r, nearlyAddsUp).ofSeveral > 0):
+		return possible
+	default:
+		return unlikely
+	}
+}
+
+// above yields the rows before the footer: all of them, or those within reach.
+func (j *footerJudge) above(yield func(row) bool) {
+	from := j.reach
+	if j.whole {
+		from = 0
+	}
+	j.rows(j.block.Text[:j.first.start], from)(yield)
+}
+
+// labelsAbove reports whether a column has the same label of totals above the footer, and whether it has others, as subtotals do.
+func (j *footerJudge) labelsAbove(column int, label string) (same, others bool) {
+	for r := range j.above {
+		if column < len(r.cells) && csvfmt.TotalPhrase().MatchString(r.cells[column]) {
+			same = same || r.cells[column] == label
+			others = true
+		}
+	}
+	return same, others
+}
+
+// addsUp reports whether a stated number is the sum of a whole column.
+func addsUp(stated, sum float64) bool {
+	const cent = 0.01 // each figure may have been rounded
+	return math.Abs(stated-sum) <= min(cent, math.Abs(stated)/1000)+math.Abs(stated)*1e-12
+}
+
+// nearlyAddsUp also allows for shares that were each rounded, as 33.3 is.
+func nearlyAddsUp(stated, sum float64) bool { return math.Abs(stated-sum) <= math.Abs(stated)/100 }
+
+// outweighs reports whether a stated number is at least the sum of a part of a column, as that of all of it would be.
+func outweighs(stated, sum float64) bool { return math.Abs(stated) >= math.Abs(sum) }
+
+// tally counts the numbers of a row by how they compare with the sums of their columns.
+type tally struct {
+	// These count numbers that agree with a sum of several others, or of one.
+	ofSeveral, ofOne int
+	against          int
+}
+
+// tallyOf compares a row with those above the footer, by the decimal mark with which more of it agrees.
+func (j *footerJudge) tallyOf(total row, agrees func(stated, sum float64) bool) (best tally) {
+	for _, n := range []notation{decimalPoint, decimalComma} {
+		sums, addends := make([]float64, len(total.cells)), make([]int, len(total.cells))
+		for r := range j.above {
+			for i := range min(len(r.cells), len(sums)) {
+				if number, _ := n.amountIn(r, i); number != 0 {
+					sums[i] += number
+					addends[i]++
+				}
+			}
+		}
+		var found tally
+		for i, kind := range total.kinds {
+			switch stated, ok := n.amountIn(total, i); {
+			case kind != csvfmt.Number:
+			case !ok || !agrees(stated, sums[i]):
+				found.against++
+			case stated != 0 && addends[i] > 1:
+				found.ofSeveral++
+			case stated != 0 && addends[i] == 1:
+				found.ofOne++
+			}
+		}
+		if n == decimalPoint || found.against < best.against {
+			best = found
+		}
+	}
+	return best
+}
+
+// amountIn returns the number in a cell of a row, if it has one.
+func (n notation) amountIn(r row, column int) (float64, bool) {
+	if r.kinds[column] != csvfmt.Number {
+		return 0, false
+	}
+	text, ok := n.rewrite(new(value.Arena), plainNumber(strings.Trim(r.cells[column], " $€£¥%")))
+	if !ok {
+		return 0, false
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	return number, err == nil
+}
