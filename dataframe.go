@@ -34,6 +34,9 @@ func (df *DataFrame) Schema() []types.Field {
 	return df.result.Schema()
 }
 
+// HasAtMostOneRow reports whether the query's form shows that, as that of a total or a LIMIT 1 does. It runs nothing.
+func (df *DataFrame) HasAtMostOneRow() bool { return df.result != nil && df.result.HasAtMostOneRow() }
+
 // Columns returns the names of the columns.
 func (df *DataFrame) Columns() []string {
 	if df.err != nil {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -89,13 +90,11 @@ func expecting(ctx context.Context, want int64, query func() *sqlcgo.DataFrame) 
 }
 
 func (s service) statement(ctx context.Context) error {
-	const query = "SELECT sum(a.id) FROM items a JOIN items b ON a.kind = b.id WHERE b.id = ?"
 	type item struct{ ID, Kind int64 }
 	items := make([]item, 1000)
 	for i := range items {
 		items[i] = item{int64(i), int64(i % 10)}
 	}
-	const kind, want = 3, 49800
 	session, err := s.open("stmt")
 	if err != nil {
 		return err
@@ -104,6 +103,15 @@ func (s service) statement(ctx context.Context) error {
 	if err := sqlcgo.FromSlice(session, items).CreateTempView("items"); err != nil {
 		return err
 	}
+	const total = "SELECT sum(a.id) FROM items a JOIN items b ON a.kind = b.id WHERE b.id = ?"
+	return errors.Join(
+		s.compareStatement(ctx, session, "a total over a join of 1,000 rows", total, 49800),
+		s.compareStatement(ctx, session, "the groups of that join", total+" GROUP BY b.id", 49800),
+		s.compareStatement(ctx, session, "a look-up in 1,000 rows", "SELECT kind FROM items WHERE id = ?", 3))
+}
+
+func (s service) compareStatement(ctx context.Context, session *sqlcgo.Session, name, query string, want int64) error {
+	const kind = 3
 	prepared, err := session.Prepare(ctx, query, kind)
 	if err != nil {
 		return err
@@ -122,7 +130,7 @@ func (s service) statement(ctx context.Context) error {
 		return err
 	})
 	if err == nil {
-		fmt.Printf("a join of 1,000 rows: Prepare %.1f µs, sql.Stmt %.1f µs, %.2f times as long\n", 1000*times[0], 1000*times[1], times[1]/times[0])
+		fmt.Printf("%s: Prepare %.1f µs, sql.Stmt %.1f µs, %.2f times as long\n", name, 1000*times[0], 1000*times[1], times[1]/times[0])
 	}
 	return err
 }

@@ -45,7 +45,11 @@ func start(ctx context.Context, df *sqlcgo.DataFrame, kept *rowDecoder) (driver.
 			return err
 		})
 	}
-	return &rows{names: df.Columns(), schema: schema, cursor: cursor.Start(ctx, query)}, nil
+	open := cursor.Start[[]any]
+	if df.HasAtMostOneRow() {
+		open = cursor.InPlace[[]any]
+	}
+	return &rows{names: df.Columns(), schema: schema, cursor: open(ctx, query)}, nil
 }
 
 func (r *rows) Columns() []string { return r.names }

@@ -49,7 +49,7 @@ func TestAStmtAnswersAsAQueryDoes(t *testing.T) {
 	for _, query := range []string{
 		"SELECT ? AS a", "SELECT id + ? AS a FROM t", "SELECT id FROM t WHERE id > ?", "SELECT id FROM t WHERE day = ?", "SELECT price * ? AS a FROM t",
 		"SELECT id FROM t ORDER BY id LIMIT ?", "SELECT IDENTIFIER(?) FROM t", "SELECT round(price, ?) AS a FROM t", "SELECT typeof(?) AS a",
-		"SELECT hash(?) AS a", "SELECT 1.00 / ? AS a", "SELECT try_divide(1.00, ?) AS a", "SELECT pmod(price, ?) AS a FROM t WHERE id = 2",
+		"SELECT sum(1 / (id - ?)) AS a FROM t", "SELECT hash(?) AS a", "SELECT 1.00 / ? AS a", "SELECT try_divide(1.00, ?) AS a", "SELECT pmod(price, ?) AS a FROM t WHERE id = 2",
 		"SELECT count(*) FROM range(3) WHERE ? IS NULL", "DESCRIBE QUERY SELECT ? AS a", "SELECT ?, ?", "SELECT 1", "SELEC ?",
 	} {
 		statement, err := db.Prepare(query)

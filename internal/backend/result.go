@@ -52,6 +52,22 @@ func (r *Result) Schema() []types.Field {
 	return ir.ResultSchemaOf(r.Plan)
 }
 
+// HasAtMostOneRow is true for a total or a LIMIT 1. False says nothing.
+func (r *Result) HasAtMostOneRow() bool {
+	for plan := r.Plan; ; plan = plan.Children()[0] {
+		switch n := plan.(type) {
+		case *ir.Project, *ir.Filter, *ir.Sort:
+		case *ir.Aggregate:
+			return len(n.Keys) == 0
+		case *ir.Limit:
+			count, isLiteral := n.Count.(*ir.Literal)
+			return isLiteral && !count.Null && count.V.Int64() <= 1
+		default:
+			return false
+		}
+	}
+}
+
 // Each runs the query. It may be called again, and then reads the clock again.
 func (r *Result) Each(ctx context.Context, sink Sink) error {
 	start := time.Now()

@@ -3,16 +3,29 @@ package cursor
 
 import "context"
 
-// Cursor is the rows of a query that runs aside. It is for one goroutine at a time.
+// Cursor is the rows of a query. It is for one goroutine at a time.
 type Cursor[T any] struct {
 	batches chan []T
 	stop    context.CancelFunc
 	rest    []T
 	failure error
+	pending func() // runs the query, if it is yet to run in place
 }
 
-// Start runs a query, which passes on its rows by calling emit. The caller must Close the cursor.
-func Start[T any](ctx context.Context, query func(ctx context.Context, emit func([]T)) error) *Cursor[T] {
+// Query passes on its rows by calling emit.
+type Query[T any] func(ctx context.Context, emit func([]T)) error
+
+// InPlace runs a query of few rows within the first call of Next. That spares it a goroutine, whose waking takes
+// as long as a small query does.
+func InPlace[T any](ctx context.Context, query Query[T]) *Cursor[T] {
+	c := &Cursor[T]{batches: make(chan []T), stop: func() {}}
+	close(c.batches)
+	c.pending = func() { c.failure = query(ctx, func(rows []T) { c.rest = append(c.rest, rows...) }) }
+	return c
+}
+
+// Start runs a query aside. The caller must Close the cursor.
+func Start[T any](ctx context.Context, query Query[T]) *Cursor[T] {
 	running, stop := context.WithCancel(ctx)
 	// The room for one batch lets a small query end before the caller wakes.
 	c := &Cursor[T]{batches: make(chan []T, 1), stop: stop}
@@ -26,6 +39,10 @@ func Start[T any](ctx context.Context, query func(ctx context.Context, emit func
 
 // Next returns the next row, or false if the query has ended.
 func (c *Cursor[T]) Next() (row T, ok bool) {
+	if run := c.pending; run != nil {
+		c.pending = nil
+		run()
+	}
 	for len(c.rest) == 0 {
 		c.rest, ok = <-c.batches
 		if !ok {
