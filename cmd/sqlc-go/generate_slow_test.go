@@ -12,3 +12,6 @@ import (
 func TestAdopt(t *testing.T) {
 	runInModule(t, "testdata/adopt", func(*testscript.Env, string) error { return nil })
 }
+
+// TestPackages runs testdata/packages/*.txtar, as [TestGenerate] does its own. Each generates and runs the packages of one feature.
+func TestPackages(t *testing.T) { runInModule(t, "testdata/packages", requireCheckout) }
