@@ -78,7 +78,6 @@ const (
 	ByteArray
 	Decimal
 	Time
-	Day // a Date
 	Duration
 	YearMonth
 	Calendar
@@ -86,10 +85,11 @@ const (
 	Map
 	Entries // a slice of Entry
 	Struct
-	Opaque // a type that is reached through its [Methods] alone
 	Pointer
 	Optional // a struct of a value and a flag that says it is valid
 	Defined  // a type with ToSQL and FromSQL
+	Day      // a Date
+	Opaque   // a type that is reached through its [Methods] alone
 )
 
 // Shape is how a Go type holds SQL values.
@@ -140,7 +140,7 @@ func Columns(fields []Field) []types.Field {
 // Holds reports whether the Go type can stand for t. A single value may still be out of range, or NULL.
 func (s *Shape) Holds(t *types.Type) bool { return s.FormHolds(t) || s.MethodsHold(t) }
 
-func (s *Shape) wrapsElem() bool { return s.Form >= Pointer }
+func (s *Shape) wrapsElem() bool { return s.Form == Pointer || s.Form == Optional || s.Form == Defined }
 
 // FormHolds reports whether the Go type can stand for t without its [Methods].
 func (s *Shape) FormHolds(t *types.Type) bool {

@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "D2BEFCA4"
+const Version = "7B77DA00"
 
-// RegenerateIfUndefinedVersionD2BEFCA4 is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersion7B77DA00 is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersionD2BEFCA4 = true
+const RegenerateIfUndefinedVersion7B77DA00 = true
