@@ -107,7 +107,10 @@ func TestANumberInTextIsNoYear(t *testing.T) {
 	if err := os.WriteFile(path, []byte("2026,46037,2.505\n"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	runScript(t, s, "CREATE TEMP VIEW days (a DATE, b DATE, c DECIMAL(12,2)) USING csv OPTIONS (path '"+path+"', mode 'PERMISSIVE')")
-	expectRows(t, s.SQL("SELECT * FROM days"), "2026-01-01\tNULL\t2.51\n")
+	for options, second := range map[string]string{"detect true, header false": "NULL", "detect false": "+46037-01-01"} {
+		runScript(t, s, "CREATE OR REPLACE TEMP VIEW days (a DATE, b DATE, c DECIMAL(12,2)) USING csv "+
+			"OPTIONS (path '"+path+"', mode 'PERMISSIVE', "+options+")")
+		expectRows(t, s.SQL("SELECT * FROM days"), "2026-01-01\t"+second+"\t2.51\n")
+	}
 	expectRows(t, s.SQL("SELECT from_csv('46037', 'd DATE').d"), "+46037-01-01\n")
 }

@@ -46,7 +46,7 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 	return textfile.NewScan(ctx, found, request, t.Recovery, func(b *textfile.Batch) textfile.Parser {
 		p := t.newParser(b)
 		p.plan = shared
-		p.decoder.Allow(textfile.LoneYearsIn(data))
+		p.decoder.Allow(textfile.LoneYearsIn(data, t.detect))
 		return textfile.Respelled(p, b, data, request.Columns)
 	}), nil
 }

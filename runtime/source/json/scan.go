@@ -47,7 +47,7 @@ func (t *table) scan(ctx context.Context, data files.Data, request source.Reques
 		decoder, _ := jsonfmt.NewDecoder(textfile.OptionsOf(t.options)) // newTable has checked the options
 		decoder.Verbatim, decoder.IgnoreCase = true, ignoreCase
 		decoder.PreferExact = ignoreCase && !t.ignoreCase
-		decoder.Allow(textfile.LoneYearsIn(data))
+		decoder.Allow(textfile.LoneYearsIn(data, t.detect))
 		values := make([][vector.Size]textfile.Span, len(request.Columns))
 		return wrap(&parser{table: t, Batch: b, files: found, columns: request.Columns, request: request, decoder: decoder,
 			walker: t.newWalker(&b.Arena, columnOf), values: values})

@@ -39,6 +39,8 @@ type table struct {
 	preferDecimal, ignoreCase     bool
 	// foldsNames says that members whose names differ only in case are inferred as one, unless an object has both.
 	foldsNames bool
+	// detect says that the table is given by its path, and so need not keep to Spark's defaults.
+	detect bool
 
 	known     files.Cache[*file]
 	surveying sync.Mutex
@@ -60,6 +62,7 @@ func newTable(d source.Definition) (files.Format, error) {
 	t.mayBeLines, t.mayBeDocument = !o.Flag("multiLine", false), o.Flag("multiLine", true)
 	t.scalarsAsStrings, t.preferDecimal = o.Flag("primitivesAsString", false), o.Flag("prefersDecimal", false)
 	t.ignoreCase = o.Flag("ignoreCase", false)
+	t.detect = d.Detect
 	t.foldsNames = o.Flag("ignoreCase", d.Detect)
 	_, t.datePattern = o.Lookup("dateFormat")
 	_, err = jsonfmt.NewInferrer(o)

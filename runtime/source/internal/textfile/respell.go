@@ -12,12 +12,16 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// LoneYearsIn says which numbers are years in a column of dates or timestamps. A file's 2026 is one, as it is for Spark.
-func LoneYearsIn(data files.Data) textfmt.LoneYears {
-	if data.Respellings != nil {
+// LoneYearsIn says which numbers are years in a column of dates or timestamps. A table with Spark's defaults takes all that Spark does.
+func LoneYearsIn(data files.Data, detect bool) textfmt.LoneYears {
+	switch {
+	case data.Respellings != nil:
 		return textfmt.NoLoneYears
+	case detect:
+		return textfmt.FourDigitYears
+	default:
+		return textfmt.AllLoneYears
 	}
-	return textfmt.FourDigitYears
 }
 
 // FieldParser is a parser that knows where each value is.
