@@ -82,8 +82,7 @@ func TestAFreshModule(t *testing.T) {
 	}
 	for _, build := range []struct{ cgo, command, plugin string }{
 		{"1", "run .", "true"},
-		{"1", "test -race -v -count=1 .", "true"},
-		{"1", "run -trimpath .", "true"},
+		{"1", "test -race -trimpath -v -count=1 .", "true"},
 		{"0", "run .", "false"},
 	} {
 		command := exec.CommandContext(t.Context(), "go", strings.Fields(build.command)...)
