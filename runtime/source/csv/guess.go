@@ -24,7 +24,7 @@ type guessed struct {
 
 // Guess implements [files.Guessing]. Where malformed records are let through, to check a column could change which are.
 func (t *table) Guess(ctx context.Context, listed []files.File) (files.Guessed, error) {
-	if !t.inferTypes || t.Mode != textfmt.FailFast {
+	if !t.inferTypes || t.Mode != textfmt.FailFast || !textfile.IsWorthSampling(listed) {
 		return nil, nil
 	}
 	g := &guessed{table: t}
@@ -36,11 +36,11 @@ func (t *table) Guess(ctx context.Context, listed []files.File) (files.Guessed, 
 		f.profiles = make([]profile, len(f.header))
 	}
 	surveyor := g.newSurveyor()
-	sampled, err := textfile.Sample(ctx, found, func(file int, block textfile.Block) (err error) {
+	err = textfile.Sample(ctx, found, func(file int, block textfile.Block) (err error) {
 		found[file].profiles, err = surveyor.profileBlock(found[file], block)
 		return err
 	})
-	if err != nil || !sampled || slices.ContainsFunc(found, (*file).hasPadding) {
+	if err != nil || slices.ContainsFunc(found, (*file).hasPadding) {
 		return nil, err
 	}
 	g.found = found
@@ -79,9 +79,7 @@ func (g *guessed) Scan(ctx context.Context, data files.Data, request source.Requ
 	// The files that the scan reads may not be those of the sample.
 	shared.notations = sync.OnceValues(func() ([]notation, error) { return g.notations(ctx, g.found, shared) })
 	return textfile.NewScan(ctx, found, request, g.Recovery, func(b *textfile.Batch) textfile.Parser {
-		p := g.newParser(b)
-		p.plan = shared
-		return &checkingParser{parser: p, guess: g, places: places, seen: make([]profile, len(places))}
+		return &checkingParser{parser: g.newScanParser(b, data, shared), guess: g, places: places, seen: make([]profile, len(places))}
 	}), nil
 }
 

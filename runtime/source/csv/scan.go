@@ -44,11 +44,15 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 		return nil, err
 	}
 	return textfile.NewScan(ctx, found, request, t.Recovery, func(b *textfile.Batch) textfile.Parser {
-		p := t.newParser(b)
-		p.plan = shared
-		p.decoder.Allow(textfile.LoneYearsIn(data, t.detect))
-		return textfile.Respelled(p, b, data, request.Columns)
+		return textfile.Respelled(t.newScanParser(b, data, shared), b, data, request.Columns)
 	}), nil
+}
+
+func (t *table) newScanParser(b *textfile.Batch, data files.Data, shared *plan) *parser {
+	p := t.newParser(b)
+	p.plan = shared
+	p.decoder.Allow(textfile.LoneYearsIn(data, t.detect))
+	return p
 }
 
 func (t *table) planScan(ctx context.Context, data files.Data, request source.Request) ([]*file, *plan, error) {

@@ -25,7 +25,7 @@ type guessed struct {
 
 // Guess implements [files.Guessing]. Where malformed records are let through, any of them could add a column.
 func (t *table) Guess(ctx context.Context, listed []files.File) (files.Guessed, error) {
-	if t.Mode != textfmt.FailFast {
+	if t.Mode != textfmt.FailFast || !textfile.IsWorthSampling(listed) {
 		return nil, nil
 	}
 	found, err := t.known.Get(ctx, listed, t.sniff)
@@ -34,12 +34,12 @@ func (t *table) Guess(ctx context.Context, listed []files.File) (files.Guessed, 
 	}
 	g := &guessed{table: t, found: found, names: map[string]bool{}}
 	surveyor := t.newSurveyor(ctx)
-	sampled, err := textfile.Sample(ctx, found, func(file int, block textfile.Block) error {
+	err = textfile.Sample(ctx, found, func(file int, block textfile.Block) error {
 		records, err := surveyor.block(found[file], block)
 		g.seen.merge(records)
 		return err
 	})
-	if err != nil || !sampled {
+	if err != nil {
 		return nil, err
 	}
 	g.schema, err = t.schemaOf(&g.seen, listed[0].Name)

@@ -10,17 +10,21 @@ import (
 // sampledFiles is how many files give their first block to a sample.
 const sampledFiles = 4
 
-// Sample gives visit the first block of a few of the files, with the file's index.
-// It does nothing, and returns false, if there is little more to them than that.
-func Sample[H Holder](ctx context.Context, held []H, visit func(file int, block Block) error) (bool, error) {
-	all := textsOf(held)
+// IsWorthSampling is false if there is little more to the files than a sample, or one can be read only once.
+func IsWorthSampling(listed []files.File) bool {
 	var size int64
-	for _, f := range all {
+	for _, f := range listed {
+		if f.Stream() != nil {
+			return false
+		}
 		size += f.Size
 	}
-	if size <= SplitSize || slices.ContainsFunc(all, func(f *File) bool { return f.live != nil }) {
-		return false, nil
-	}
+	return size > SplitSize
+}
+
+// Sample gives visit the first block of a few of the files, with the file's index.
+func Sample[H Holder](ctx context.Context, held []H, visit func(file int, block Block) error) error {
+	all := textsOf(held)
 	b := blocks{window: window{ctx: ctx}}
 	defer b.Close()
 	count := min(len(all), sampledFiles)
@@ -30,17 +34,17 @@ func Sample[H Holder](ctx context.Context, held []H, visit func(file int, block 
 			continue
 		}
 		if err := b.open(all[file], 0); err != nil {
-			return false, err
+			return err
 		}
 		block, err := b.read()
 		if err == nil && block.File != nil {
 			err = visit(file, block)
 		}
 		if err != nil {
-			return false, err
+			return err
 		}
 	}
-	return true, nil
+	return nil
 }
 
 // AreAmong reports whether each listed file is one of those held, and has not changed.
