@@ -36,26 +36,12 @@ func timeLibrary(args []string) (err error) {
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	if l.scratch, err = os.MkdirTemp("", "sqlc-go-bench"); err != nil {
-		return err
-	}
-	defer os.RemoveAll(l.scratch)
-	stop, err := measure.StartProfile(*profile)
+	l.scratch, err = os.MkdirTemp("", "sqlc-go-bench")
 	if err != nil {
 		return err
 	}
-	defer stop()
-	for _, part := range []struct {
-		name string
-		run  func(context.Context) error
-	}{{"session", l.smallSession}, {"command", l.commandStart}, {"pairs", l.averagePairs}, {"words", l.countWords}} {
-		if *only == "" || *only == part.name {
-			if err := part.run(context.Background()); err != nil {
-				return fmt.Errorf("%s: %w", part.name, err)
-			}
-		}
-	}
-	return nil
+	defer os.RemoveAll(l.scratch)
+	return runParts(*only, *profile, []part{{"session", l.smallSession}, {"command", l.commandStart}, {"pairs", l.averagePairs}, {"words", l.countWords}})
 }
 
 func (l library) open() (*sqlcgo.Session, error) {

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	sqlcgo "github.com/sqlc-go/sqlc-go"
-	"github.com/sqlc-go/sqlc-go/bench/internal/measure"
 	"github.com/sqlc-go/sqlc-go/sqldriver"
 )
 
@@ -36,22 +35,7 @@ func timeService(args []string) (err error) {
 		return err
 	}
 	defer os.RemoveAll(s.scratch)
-	stop, err := measure.StartProfile(*profile)
-	if err != nil {
-		return err
-	}
-	defer stop()
-	for _, part := range []struct {
-		name string
-		run  func(context.Context) error
-	}{{"pruning", s.pruning}, {"stmt", s.statement}, {"guests", s.guests}, {"tables", s.manyTables}} {
-		if *only == "" || *only == part.name {
-			if err := part.run(context.Background()); err != nil {
-				return fmt.Errorf("%s: %w", part.name, err)
-			}
-		}
-	}
-	return nil
+	return runParts(*only, *profile, []part{{"pruning", s.pruning}, {"stmt", s.statement}, {"guests", s.guests}, {"tables", s.manyTables}})
 }
 
 func (s service) open(warehouse string) (*sqlcgo.Session, error) {
