@@ -305,4 +305,42 @@ var miscFamily = []entry{
 			}},
 		},
 	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/misc",
+			Name:    "RunScript",
+			Doc:     "RunScript gives lines to a shell command on its standard input, and returns the lines that it prints.\nWith no lines, as in Spark, the command is not run.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 9},
+			},
+			Result:  9,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$script", Signature: "(command string, lines array<string>) array<string not null>", Traits: 4},
+		},
+		Instances: []Instance{
+			{Func: misc.RunScript, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[value.List](c.Args[1])
+				out := vector.Values[value.List](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := misc.RunScript(&c.Batch.Context, arg0[i], arg1[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
 }

@@ -17,6 +17,127 @@ var regexFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/regex",
+			Name:    "Index",
+			Doc:     "Index returns the part at index, counting from 0.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+				{Type: 4},
+			},
+			Result:  8,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$split_index", Signature: "(str string, regex string, index bigint) string"},
+		},
+		Instances: []Instance{
+			{Func: regex.Index, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				arg2 := vector.Values[int64](c.Args[2])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := regex.Index(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/regex",
+			Name:    "TryElementAt",
+			Doc:     "TryElementAt returns the part at index, which counts from 1 or back from -1 and is not 0, or NULL if there is none.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+				{Type: 3},
+			},
+			Result:    8,
+			MayBeNull: true,
+			MayFail:   true,
+		},
+		SQL: []ir.Function{
+			{Name: "$split_try_element_at", Signature: "(str string, regex string, index int) string"},
+		},
+		Instances: []Instance{
+			{Func: regex.TryElementAt, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, ok, err := regex.TryElementAt(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if !ok || err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/regex",
+			Name:    "ElementAt",
+			Doc:     "ElementAt returns the part at index, which counts from 1 or back from -1 and is not 0.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+				{Type: 3},
+			},
+			Result:  8,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$split_element_at", Signature: "(str string, regex string, index int) string"},
+		},
+		Instances: []Instance{
+			{Func: regex.ElementAt, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := regex.ElementAt(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/regex",
 			Name:    "RLike",
 			Doc:     "RLike returns true if some part of str matches regexp. It is also written str RLIKE regexp.",
 			Params: []ir.GoParam{

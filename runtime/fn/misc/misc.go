@@ -1,4 +1,4 @@
-// Package misc is the functions that belong to no family: errors, bitmaps, random text and facts about the session.
+// Package misc is the functions that belong to no family: errors, bitmaps, random text, scripts and facts about the session.
 package misc
 
 import (

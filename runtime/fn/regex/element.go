@@ -1,14 +1,12 @@
-// Package splitpart is the ways to take one element of split(str, regex) without making the array. Where there is no
-// such element they make it after all, so that the error is the array's own.
-//
-// It is apart from package regex so that a program with only regular expressions does not link the array functions.
-package splitpart
+package regex
 
 import (
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/nested"
-	"github.com/sqlc-go/sqlc-go/runtime/fn/regex"
 )
+
+// These functions take one element of split(str, regex) without making the array. Where there is no such element they
+// make it after all, so that the error is the array's own.
 
 const noLimit = -1
 
@@ -16,11 +14,11 @@ const noLimit = -1
 //
 //sql:func $split_index(str string, regex string, index bigint) string
 func Index(cx *fn.Context, str, pattern string, index int64) (string, error) {
-	part, ok, err := regex.Part(cx, str, pattern, index)
+	part, ok, err := Part(cx, str, pattern, index)
 	if ok || err != nil {
 		return part, err
 	}
-	parts, err := regex.Split(cx, str, pattern, noLimit)
+	parts, err := Split(cx, str, pattern, noLimit)
 	if err != nil {
 		return "", err
 	}
@@ -33,13 +31,13 @@ func Index(cx *fn.Context, str, pattern string, index int64) (string, error) {
 //sql:func $split_try_element_at(str string, regex string, index int) string
 func TryElementAt(cx *fn.Context, str, pattern string, index int32) (string, bool, error) {
 	if index > 0 {
-		return regex.Part(cx, str, pattern, int64(index)-1)
+		return Part(cx, str, pattern, int64(index)-1)
 	}
-	count, err := regex.CountParts(cx, str, pattern)
+	count, err := CountParts(cx, str, pattern)
 	if err != nil {
 		return "", false, err
 	}
-	return regex.Part(cx, str, pattern, int64(count)+int64(index))
+	return Part(cx, str, pattern, int64(count)+int64(index))
 }
 
 // ElementAt returns the part at index, which counts from 1 or back from -1 and is not 0.
@@ -50,7 +48,7 @@ func ElementAt(cx *fn.Context, str, pattern string, index int32) (string, error)
 	if ok || err != nil {
 		return part, err
 	}
-	parts, err := regex.Split(cx, str, pattern, noLimit)
+	parts, err := Split(cx, str, pattern, noLimit)
 	if err != nil {
 		return "", err
 	}

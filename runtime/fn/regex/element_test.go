@@ -1,4 +1,4 @@
-package splitpart
+package regex
 
 import (
 	"fmt"
@@ -8,7 +8,6 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/nested"
-	"github.com/sqlc-go/sqlc-go/runtime/fn/regex"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
@@ -41,10 +40,10 @@ func TestPartsAreTheElementsOfSplit(t *testing.T) {
 		if pattern != "" { // in a group, a literal takes the general path
 			check("split", string(parts), string(split(t, cx, str, "("+pattern+")")))
 		}
-		count, err := regex.CountParts(cx, str, pattern)
+		count, err := CountParts(cx, str, pattern)
 		check("size", fmt.Sprint(count, err), fmt.Sprint(parts.Len(), nil))
 		element, ok := nested.Get(parts, int64(index))
-		check("get", outcome(regex.Part(cx, str, pattern, int64(index))), outcome(element, ok, nil))
+		check("get", outcome(Part(cx, str, pattern, int64(index))), outcome(element, ok, nil))
 		check("index", neverNull(Index(cx, str, pattern, int64(index))), outcome(nested.Index(parts, int64(index))))
 		if index != 0 {
 			check("element_at", neverNull(ElementAt(cx, str, pattern, index)), outcome(nested.ElementAt(parts, index)))
@@ -54,7 +53,7 @@ func TestPartsAreTheElementsOfSplit(t *testing.T) {
 }
 
 func split(t *testing.T, cx *fn.Context, str, pattern string) value.List {
-	parts, err := regex.Split(cx, str, pattern, noLimit)
+	parts, err := Split(cx, str, pattern, noLimit)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,5 +1,4 @@
-// Package script runs the command of TRANSFORM ... USING.
-package script
+package misc
 
 import (
 	"bytes"
@@ -18,11 +17,11 @@ import (
 // shownComplaint is how many bytes from the end of a failed command's standard error are quoted.
 const shownComplaint = 1000
 
-// Run gives lines to a shell command on its standard input, and returns the lines that it prints.
+// RunScript gives lines to a shell command on its standard input, and returns the lines that it prints.
 // With no lines, as in Spark, the command is not run.
 //
 //sql:func $script(command string, lines array<string>) array<string not null> +volatile
-func Run(cx *fn.Context, command string, lines value.List) (value.List, error) {
+func RunScript(cx *fn.Context, command string, lines value.List) (value.List, error) {
 	if lines.Len() == 0 {
 		return "", nil
 	}

@@ -1,6 +1,6 @@
 //go:build unix
 
-package script
+package misc
 
 import (
 	"strings"
@@ -10,13 +10,13 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-func TestRun(t *testing.T) {
+func TestRunScript(t *testing.T) {
 	lines := value.ListOf(value.Some("b\t1"), value.Some(""), value.Some("a\t2"))
-	got, err := Run(new(fn.Context), "sort | tr a-z A-Z", lines)
+	got, err := RunScript(new(fn.Context), "sort | tr a-z A-Z", lines)
 	if want := value.ListOf(value.Some(""), value.Some("A\t2"), value.Some("B\t1")); err != nil || got != want {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
-	if _, err := Run(new(fn.Context), "echo out of rope >&2; exit 3", lines); err == nil || !strings.Contains(err.Error(), `saying "out of rope"`) {
+	if _, err := RunScript(new(fn.Context), "echo out of rope >&2; exit 3", lines); err == nil || !strings.Contains(err.Error(), `saying "out of rope"`) {
 		t.Errorf("a command that fails gave %v", err)
 	}
 }
