@@ -28,6 +28,9 @@ type Function struct {
 	// Zone is the time zone in which the function was made. ReadsZone says that its expressions read the zone or the clock.
 	Zone      string
 	ReadsZone bool
+	// Dialect is the one in which the function was made, and Settings is that as it is stored.
+	Dialect  ir.Dialect
+	Settings map[string]string
 	// Text and Comment are for DESCRIBE.
 	Text, Comment string
 }

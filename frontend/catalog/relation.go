@@ -41,6 +41,9 @@ type View struct {
 	Scope *Catalog
 	// Zone is the time zone in which the view was made, or "" if that is not known.
 	Zone string
+	// Dialect is the one in which the view was made, and Settings is that as it is stored.
+	Dialect  ir.Dialect
+	Settings map[string]string
 	// Fault, if set, is why a view that was fetched cannot be used.
 	Fault error
 	// Text and Comment are for DESCRIBE and SHOW.

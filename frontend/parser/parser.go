@@ -24,6 +24,8 @@ const (
 
 // Options adjust parsing. The zero value works.
 type Options struct {
+	// Dialect is that of the session or, for the text of a view or a function, the one in which that was made.
+	Dialect ir.Dialect
 	// Evaluate computes the argument of IDENTIFIER(...) where that is more than a string literal.
 	Evaluate func(ir.Expr) (*ir.Literal, error)
 	// Checkpoint is called at each step, and may panic to abandon the work.

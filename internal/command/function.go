@@ -6,6 +6,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/settings"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -38,6 +39,7 @@ func createFunction(ctx context.Context, s *Statement, node *syntax.CreateFuncti
 		return err
 	}
 	function.Zone, function.ReadsZone = s.Analyzer.Zone, analyzer.ReadsZone(body)
+	function.Dialect, function.Settings = s.Analyzer.Dialect, settings.Recorded(s.Analyzer.Dialect)
 	return at(node.Name, s.Session.Catalog.CreateFunction(node.Name.Parts, function, lifetime(node.Creation), ifExists(node.Creation)))
 }
 

@@ -43,6 +43,7 @@ func New(runner *backend.Runner, text ir.Span, params Params, functions ...*ir.F
 	s.Analyzer = analyzer.Analyzer{
 		Catalog:       owner.Catalog,
 		Binder:        owner.Binder(functions...),
+		Dialect:       owner.Settings.Dialect(),
 		Memory:        runner.Memory,
 		Evaluator:     s.evaluator,
 		Params:        params.Values,
@@ -81,7 +82,8 @@ func Parse(ctx context.Context, runner *backend.Runner, text ir.Span, params Par
 	if err == nil {
 		err = s.Guard(func() (err error) {
 			evaluate := func(expr ir.Expr) (*ir.Literal, error) { return s.evaluate(ctx, expr) }
-			s.Syntax, err = parser.Statement(s.Text, parser.Options{Evaluate: evaluate, Checkpoint: compile.Checkpoint(ctx)})
+			options := parser.Options{Dialect: s.Analyzer.Dialect, Evaluate: evaluate, Checkpoint: compile.Checkpoint(ctx)}
+			s.Syntax, err = parser.Statement(s.Text, options)
 			return err
 		})
 	}

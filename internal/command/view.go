@@ -6,6 +6,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/settings"
 	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -39,6 +40,7 @@ func createView(ctx context.Context, s *Statement, node *syntax.CreateView) erro
 		return err
 	}
 	view := catalog.View{Query: node.Query, Zone: s.Analyzer.Zone, Text: s.Text.Text()}
+	view.Dialect, view.Settings = s.Analyzer.Dialect, settings.Recorded(s.Analyzer.Dialect)
 	view.Retyping = retypingOf(node)
 	schema := ir.SchemaOf(plan)
 	if node.Columns != nil {

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -35,9 +36,10 @@ type Initial struct {
 type Settings struct {
 	initial Initial
 
-	mu     sync.Mutex
-	zone   *time.Location
-	values map[string]string
+	mu      sync.Mutex
+	zone    *time.Location
+	dialect ir.Dialect
+	values  map[string]string
 }
 
 // New returns the settings of a new session.
@@ -65,6 +67,19 @@ func (s *Settings) Reset(key string) {
 	default:
 		delete(s.values, key)
 	}
+	s.dialect = ir.Dialect{}
+	for key, value := range s.values {
+		if setting, ok := dialectSettings[key]; ok {
+			_ = setting.apply(&s.dialect, key, value) // it was checked when it was given
+		}
+	}
+}
+
+// Dialect returns what the settings change of a statement's meaning.
+func (s *Settings) Dialect() ir.Dialect {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.dialect
 }
 
 // Zone returns the session time zone.
@@ -97,6 +112,9 @@ func (s *Settings) Get(key string) (string, bool) {
 	if value, ok := s.values[key]; ok {
 		return value, true
 	}
+	if setting, ok := dialectSettings[key]; ok {
+		return setting.values[0], true
+	}
 	value, ok := fixedSettings[key]
 	return value, ok
 }
@@ -123,6 +141,11 @@ func (s *Settings) Set(key, value string) error {
 			return sqlerr.New("INVALID_CONF_VALUE.TIME_ZONE", "no time zone is called '%s'", value).Suggest("try UTC, Europe/Paris or +01:00")
 		}
 		s.zone = zone
+	}
+	if setting, ok := dialectSettings[key]; ok {
+		if err := setting.apply(&s.dialect, key, value); err != nil {
+			return err
+		}
 	}
 	s.values[key] = value
 	return nil
