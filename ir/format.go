@@ -127,6 +127,10 @@ func formatCell(c value.Cell, t *types.Type) string {
 	case types.TimestampKind, types.TimestampNTZKind:
 		text := time.UnixMicro(c.V.Int64()).UTC().Format("2006-01-02 15:04:05.999999")
 		return t.SQL() + " '" + text + If(t.Kind == types.TimestampKind, "Z") + "'"
+	case types.TimeKind:
+		return time.Unix(0, c.V.Int64()).UTC().Format("TIME '15:04:05.999999999'")
+	case types.VariantKind:
+		return fmt.Sprintf("variant(X'%X')", string(c.V))
 	case types.YearMonthKind:
 		return fmt.Sprintf("INTERVAL %d MONTHS", c.V.Int64())
 	case types.DayTimeKind:

@@ -70,7 +70,8 @@ func encodeColumn(c *vector.Column, zone *time.Location) *hive.TColumn {
 	case types.BinaryKind:
 		return &hive.TColumn{BinaryVal: &hive.TBinaryColumn{Values: valuesOf(c, value.Bytes[value.Packed]), Nulls: nulls}}
 	case types.NullKind, types.DecimalKind, types.StringKind, types.DateKind, types.TimestampKind, types.TimestampNTZKind,
-		types.YearMonthKind, types.DayTimeKind, types.CalendarKind, types.ArrayKind, types.MapKind, types.StructKind:
+		types.YearMonthKind, types.DayTimeKind, types.CalendarKind, types.ArrayKind, types.MapKind, types.StructKind,
+		types.TimeKind, types.VariantKind:
 		// These are sent as text.
 	}
 	var texts []byte // of all the rows, end to end

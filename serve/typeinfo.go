@@ -22,7 +22,7 @@ type wireType struct {
 var wireTypes = []wireType{
 	{hive.TTypeId_NULL_TYPE, []types.Kind{types.NullKind}, 0, 0},
 	{hive.TTypeId_BOOLEAN_TYPE, []types.Kind{types.BooleanKind}, 16, 0},
-	{hive.TTypeId_STRING_TYPE, []types.Kind{types.StringKind, types.CalendarKind}, 12, 0},
+	{hive.TTypeId_STRING_TYPE, []types.Kind{types.StringKind, types.CalendarKind, types.TimeKind, types.VariantKind}, 12, 0},
 	{hive.TTypeId_BINARY_TYPE, []types.Kind{types.BinaryKind}, -2, 0},
 	{hive.TTypeId_TINYINT_TYPE, []types.Kind{types.TinyIntKind}, -6, 3},
 	{hive.TTypeId_SMALLINT_TYPE, []types.Kind{types.SmallIntKind}, 5, 5},
@@ -109,7 +109,7 @@ func sizeOf(t *types.Type) (size int, fixed bool) {
 		return 1, true
 	case types.StringKind:
 		return t.Length, t.Padded
-	case types.BinaryKind, types.ArrayKind, types.MapKind:
+	case types.BinaryKind, types.VariantKind, types.ArrayKind, types.MapKind:
 		return 0, false
 	case types.StructKind:
 		for _, field := range t.Fields {
@@ -122,7 +122,7 @@ func sizeOf(t *types.Type) (size int, fixed bool) {
 		return size, true
 	case types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind, types.DecimalKind,
 		types.FloatKind, types.DoubleKind, types.DateKind, types.TimestampKind, types.TimestampNTZKind, types.YearMonthKind,
-		types.DayTimeKind, types.CalendarKind:
+		types.DayTimeKind, types.CalendarKind, types.TimeKind:
 	}
 	return t.Layout().Width(), true
 }

@@ -25,6 +25,7 @@ var plainTypes = map[string]*types.Type{
 	"void": types.Null, "boolean": types.Boolean, "tinyint": types.TinyInt, "smallint": types.SmallInt, "int": types.Int,
 	"bigint": types.BigInt, "float": types.Float, "double": types.Double, "string": types.String, "binary": types.Binary,
 	"date": types.Date, "timestamp": types.Timestamp, "timestamp_ntz": types.TimestampNTZ, "interval": types.Calendar,
+	"variant": types.Variant,
 }
 
 // typeClass is a set of types.
@@ -43,6 +44,7 @@ var typeClasses = map[string]typeClass{
 	"floating":   {(*types.Type).IsFloating, types.Double, true},
 	"numeric":    {(*types.Type).IsNumeric, types.Double, true},
 	"decimal":    {hasKind(types.DecimalKind), coerce.AsDecimal(types.Null), true},
+	"time":       {hasKind(types.TimeKind), types.Time(types.MaxTimePrecision), true},
 	"year_month": {hasKind(types.YearMonthKind), types.YearMonth, false},
 	"day_time":   {hasKind(types.DayTimeKind), types.DayTime, false},
 }
@@ -98,7 +100,7 @@ func (p *pattern) target(rules coerce.Rules, t *types.Type, bound bindings) *typ
 		return t
 	case p.name == "decimal" && t.IsNumeric():
 		return coerce.AsDecimal(t)
-	case t.Kind == types.NullKind, class.parses && (t.Kind == types.StringKind || t.IsNumeric()):
+	case t.Kind == types.NullKind, class.parses && (t.Kind == types.StringKind || t.IsNumeric() && class.usual.IsNumeric()):
 		return class.usual
 	}
 	return nil

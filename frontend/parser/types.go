@@ -13,6 +13,7 @@ var plainTypes = map[string]*types.Type{
 	"BIGINT": types.BigInt, "LONG": types.BigInt, "FLOAT": types.Float, "REAL": types.Float, "DOUBLE": types.Double,
 	"STRING": types.String, "BINARY": types.Binary, "DATE": types.Date,
 	"TIMESTAMP": types.Timestamp, "TIMESTAMP_LTZ": types.Timestamp, "TIMESTAMP_NTZ": types.TimestampNTZ,
+	"VARIANT": types.Variant,
 }
 
 func (p *parser) dataType() *types.Type {
@@ -50,8 +51,8 @@ func (p *parser) typeNamed(start int, name string) *types.Type {
 		}
 		return types.Calendar
 	case "TIME":
-		p.failAt(p.since(start), "UNSUPPORTED_TIME_TYPE", "the TIME type is not supported")
-	case "VARIANT", "GEOMETRY", "GEOGRAPHY":
+		return p.timeType(start)
+	case "GEOMETRY", "GEOGRAPHY":
 		p.failAt(p.since(start), unsupported, "the %s type is not supported", name)
 	case "TIMESTAMP":
 		if p.accept("WITHOUT", "TIME", "ZONE") {
@@ -79,6 +80,18 @@ func (p *parser) decimalType(start int) *types.Type {
 		p.failAt(p.since(start), unknownType, "a decimal's scale, %d, cannot exceed its precision, %d", scale, precision)
 	}
 	return types.Decimal(precision, scale)
+}
+
+func (p *parser) timeType(start int) *types.Type {
+	precision := types.MaxTimePrecision
+	if p.at("(") {
+		precision = parenthesized(p, p.integer)
+	}
+	if precision > types.MaxTimePrecision {
+		p.failAt(p.since(start), "UNSUPPORTED_TIME_PRECISION", "a TIME has 0 to %d digits after the point, not %d", types.MaxTimePrecision, precision)
+	}
+	p.accept("WITHOUT", "TIME", "ZONE")
+	return types.Time(precision)
 }
 
 func (p *parser) nestedType(start int, name string) (t *types.Type) {

@@ -18,7 +18,7 @@ var typeNames = map[types.Kind]string{
 	types.NullKind: "Null", types.BooleanKind: "Boolean", types.TinyIntKind: "TinyInt", types.SmallIntKind: "SmallInt",
 	types.IntKind: "Int", types.BigIntKind: "BigInt", types.FloatKind: "Float", types.DoubleKind: "Double",
 	types.StringKind: "String", types.BinaryKind: "Binary", types.DateKind: "Date", types.TimestampKind: "Timestamp",
-	types.TimestampNTZKind: "TimestampNTZ", types.CalendarKind: "Calendar",
+	types.TimestampNTZKind: "TimestampNTZ", types.CalendarKind: "Calendar", types.VariantKind: "Variant",
 }
 
 // TypeLiteral spells an expression whose value is t.
@@ -28,6 +28,8 @@ func TypeLiteral(t *types.Type) jen.Code {
 	switch t.Kind {
 	case types.DecimalKind:
 		return named("Decimal").Call(jen.Lit(t.Precision), jen.Lit(t.Scale))
+	case types.TimeKind:
+		return named("Time").Call(jen.Lit(t.Precision))
 	case types.YearMonthKind, types.DayTimeKind:
 		return named("Interval").Call(unit(t.From), unit(t.To))
 	case types.ArrayKind:
@@ -43,11 +45,14 @@ func TypeLiteral(t *types.Type) jen.Code {
 		})
 	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
 		types.FloatKind, types.DoubleKind, types.StringKind, types.BinaryKind, types.DateKind, types.TimestampKind,
-		types.TimestampNTZKind, types.CalendarKind:
+		types.TimestampNTZKind, types.CalendarKind, types.VariantKind:
 		// These have a name in typeNames.
 	}
 	if t.Length > 0 {
 		return gosyntax.Literal(t)
+	}
+	if t.Collation != "" {
+		return named("Collated").Call(jen.Lit(t.Collation))
 	}
 	return named(typeNames[t.Kind])
 }

@@ -141,7 +141,7 @@ func widen[T value.Fixed](e *encoder, c *vector.Column, values []T, convert func
 }
 
 func boundsOf(c *vector.Column) (b source.Bounds) {
-	if c.Type.Kind == types.CalendarKind {
+	if c.Type.Kind == types.CalendarKind || c.Type.Kind == types.VariantKind {
 		return b
 	}
 	for i := range c.Len() {

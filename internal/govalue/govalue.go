@@ -94,6 +94,7 @@ var scalars = [...]func(*types.Type) Decoder{
 	types.StringKind: text, types.BinaryKind: scalar[[]byte],
 	types.DateKind: scalar[time.Time], types.TimestampKind: timestamp, types.TimestampNTZKind: timestamp,
 	types.YearMonthKind: scalar[gotype.Months], types.DayTimeKind: scalar[time.Duration], types.CalendarKind: scalar[value.Calendar],
+	types.TimeKind: scalar[time.Duration], types.VariantKind: scalar[string],
 }
 
 // NewDecoder returns the decoder for t. An array or a struct becomes a []any, and a map a []Entry.
@@ -105,7 +106,8 @@ func NewDecoder(t *types.Type) Decoder {
 		return nested(entriesOf, memberTypes(t)...)
 	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
 		types.DecimalKind, types.FloatKind, types.DoubleKind, types.StringKind, types.BinaryKind, types.DateKind,
-		types.TimestampKind, types.TimestampNTZKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind:
+		types.TimestampKind, types.TimestampNTZKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind,
+		types.TimeKind, types.VariantKind:
 	}
 	return scalars[t.Kind](t)
 }

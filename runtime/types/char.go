@@ -8,7 +8,9 @@ func WithoutLengths(t *Type) *Type {
 	if !t.Contains((*Type).HasLength) {
 		return t
 	}
-	plain := Type{Kind: t.Kind, Key: WithoutLengths(t.Key), Elem: WithoutLengths(t.Elem), ElemNullable: t.ElemNullable}
+	plain := Type{
+		Kind: t.Kind, Collation: t.Collation, Key: WithoutLengths(t.Key), Elem: WithoutLengths(t.Elem), ElemNullable: t.ElemNullable,
+	}
 	for _, f := range t.Fields {
 		f.Type = WithoutLengths(f.Type)
 		plain.Fields = append(plain.Fields, f)

@@ -25,6 +25,8 @@ const (
 	ArrayKind
 	MapKind
 	StructKind
+	TimeKind
+	VariantKind
 )
 
 // trait is a set of the classes that a kind belongs to. A predicate of [Type] describes each.
@@ -68,6 +70,8 @@ var kinds = [...]struct {
 	ArrayKind:        {name: "array", traits: nested | orderable},
 	MapKind:          {name: "map", traits: nested},
 	StructKind:       {name: "struct", traits: nested | orderable},
+	TimeKind:         {name: "time", traits: atomic | orderable},
+	VariantKind:      {name: "variant", traits: atomic},
 }
 
 func (k Kind) String() string { return kinds[k].name }
@@ -109,7 +113,7 @@ func (t *Type) IsFloating() bool { return t.Kind.hasAny(floating) }
 // IsNumeric reports whether t is an integer, a decimal or a float.
 func (t *Type) IsNumeric() bool { return t.Kind.hasAny(exact | floating) }
 
-// IsDatetime reports whether t is DATE or a timestamp.
+// IsDatetime reports whether t is DATE or a timestamp. TIME is neither.
 func (t *Type) IsDatetime() bool { return t.Kind.hasAny(datetime) }
 
 // IsTimestamp reports whether t is TIMESTAMP or TIMESTAMP_NTZ.

@@ -37,7 +37,7 @@ func TestClassesOfKinds(t *testing.T) {
 		{"interval", (*Type).IsInterval, "year_month day_time"},
 		{"nested", (*Type).IsNested, "array map struct"},
 		{"not atomic", not((*Type).IsAtomic), "void interval array map struct"},
-		{"not orderable", not((*Type).IsOrderable), "interval map"},
+		{"not orderable", not((*Type).IsOrderable), "interval map variant"},
 		{"not after void", not(after(NullKind)), "void"},
 		{"after tinyint", after(TinyIntKind), "smallint int bigint decimal float double"},
 		{"after decimal", after(DecimalKind), "float double"},

@@ -1,6 +1,9 @@
 package types
 
 // Layout is the Go type that holds a SQL value. Operators see only layouts, so they need no case for each SQL type.
+//
+// A TIME is nanoseconds since midnight, which is what Spark hashes. A VARIANT is the metadata of Parquet's Variant
+// encoding, which says its own length, followed by the value.
 type Layout uint8
 
 // The layouts.
@@ -9,11 +12,11 @@ const (
 	Int8Layout                  // TINYINT
 	Int16Layout                 // SMALLINT
 	Int32Layout                 // INT; DATE in days since 1970; year-month intervals in months
-	Int64Layout                 // BIGINT; timestamps and day-time intervals in microseconds; decimals of up to 18 digits, unscaled
+	Int64Layout                 // BIGINT; TIME; timestamps and day-time intervals in microseconds; decimals of up to 18 digits, unscaled
 	Float32Layout               // FLOAT
 	Float64Layout               // DOUBLE
 	Int128Layout                // wider decimals, unscaled; calendar intervals
-	StringLayout                // STRING and BINARY; arrays, maps and structs as packed lists
+	StringLayout                // STRING, BINARY and VARIANT; arrays, maps and structs as packed lists
 )
 
 // Layout returns how values of t are held.
@@ -27,7 +30,7 @@ func (t *Type) Layout() Layout {
 		return Int16Layout
 	case IntKind, DateKind, YearMonthKind:
 		return Int32Layout
-	case BigIntKind, TimestampKind, TimestampNTZKind, DayTimeKind:
+	case BigIntKind, TimestampKind, TimestampNTZKind, TimeKind, DayTimeKind:
 		return Int64Layout
 	case FloatKind:
 		return Float32Layout
@@ -40,7 +43,7 @@ func (t *Type) Layout() Layout {
 		return Int128Layout
 	case CalendarKind:
 		return Int128Layout
-	case StringKind, BinaryKind, ArrayKind, MapKind, StructKind:
+	case StringKind, BinaryKind, VariantKind, ArrayKind, MapKind, StructKind:
 		return StringLayout
 	}
 	panic("a kind has no layout")

@@ -15,12 +15,12 @@ func (t *Type) String() string {
 	case DecimalKind:
 		return fmt.Sprintf("decimal(%d,%d)", t.Precision, t.Scale)
 	case StringKind:
-		if t.Padded {
-			return fmt.Sprintf("char(%d)", t.Length)
+		if t.Collation != "" {
+			return t.stringName() + " collate " + t.Collation
 		}
-		if t.Length > 0 {
-			return fmt.Sprintf("varchar(%d)", t.Length)
-		}
+		return t.stringName()
+	case TimeKind:
+		return fmt.Sprintf("time(%d)", t.Precision)
 	case YearMonthKind, DayTimeKind:
 		if t.From == t.To {
 			return fmt.Sprintf("interval %s", t.From)
@@ -33,10 +33,21 @@ func (t *Type) String() string {
 	case StructKind:
 		return t.spellFields("struct<", ",", func(f Field) string { return f.Name + ":" + f.Type.String() })
 	case NullKind, BooleanKind, TinyIntKind, SmallIntKind, IntKind, BigIntKind, FloatKind, DoubleKind, BinaryKind, DateKind,
-		TimestampKind, TimestampNTZKind, CalendarKind:
+		TimestampKind, TimestampNTZKind, CalendarKind, VariantKind:
 		// These have no parameters.
 	}
 	return t.Kind.String()
+}
+
+func (t *Type) stringName() string {
+	switch {
+	case t.Padded:
+		return fmt.Sprintf("char(%d)", t.Length)
+	case t.Length > 0:
+		return fmt.Sprintf("varchar(%d)", t.Length)
+	default:
+		return t.Kind.String()
+	}
 }
 
 // SQL spells t as DDL does: STRUCT<a: INT, b: DECIMAL(5,2)>.
@@ -48,6 +59,11 @@ func (t *Type) SQL() string {
 		return "MAP<" + t.Key.SQL() + ", " + t.Elem.SQL() + ">"
 	case StructKind:
 		return t.spellFields("STRUCT<", ", ", func(f Field) string { return QuoteName(f.Name) + ": " + f.Type.SQL() })
+	case StringKind:
+		if t.Collation != "" { // the name of a locale keeps its case
+			return strings.ToUpper(t.stringName()) + " COLLATE " + t.Collation
+		}
+		return strings.ToUpper(t.stringName())
 	default:
 		return strings.ToUpper(t.String())
 	}

@@ -22,16 +22,21 @@ const (
 	MaxInt64Precision = 18
 )
 
+// MaxTimePrecision is the most digits that a TIME has after the point of its seconds.
+const MaxTimePrecision = 6
+
 // Type is a SQL type. It is immutable; compare two with [Type.Equal].
 type Type struct {
 	Kind Kind
 
-	Precision, Scale int  // decimal
+	Precision, Scale int  // decimal; a TIME's Precision is its digits after the point
 	From, To         Unit // year-month and day-time intervals
 
 	// Length is the n of CHAR(n), which is Padded, or of VARCHAR(n). It is 0 for STRING.
 	Length int
 	Padded bool
+	// Collation is the name of a string's collation as Spark normalises it, or empty for UTF8_BINARY.
+	Collation string
 
 	Key          *Type   // map
 	Elem         *Type   // an array's element, a map's value
@@ -64,11 +69,23 @@ var (
 	YearMonth    = &Type{Kind: YearMonthKind, From: Year, To: Month}
 	DayTime      = &Type{Kind: DayTimeKind, From: Day, To: Second}
 	Calendar     = &Type{Kind: CalendarKind}
+	Variant      = &Type{Kind: VariantKind}
 )
 
 // Decimal returns DECIMAL(precision, scale).
 func Decimal(precision, scale int) *Type {
 	return &Type{Kind: DecimalKind, Precision: precision, Scale: scale}
+}
+
+// Time returns TIME(precision).
+func Time(precision int) *Type { return &Type{Kind: TimeKind, Precision: precision} }
+
+// Collated returns STRING COLLATE collation. See [Type.Collation] for the name.
+func Collated(collation string) *Type {
+	if collation == "" {
+		return String
+	}
+	return &Type{Kind: StringKind, Collation: collation}
 }
 
 // Interval returns INTERVAL from TO to.
@@ -125,7 +142,7 @@ func (t *Type) matches(u *Type, sameField func(a, b Field) bool) bool {
 		return t == u
 	}
 	return t.Kind == u.Kind && t.Precision == u.Precision && t.Scale == u.Scale && t.From == u.From && t.To == u.To &&
-		t.Key.matches(u.Key, sameField) && t.Elem.matches(u.Elem, sameField) &&
+		t.Collation == u.Collation && t.Key.matches(u.Key, sameField) && t.Elem.matches(u.Elem, sameField) &&
 		slices.EqualFunc(t.Fields, u.Fields, func(a, b Field) bool {
 			return sameField(a, b) && a.Type.matches(b.Type, sameField)
 		})

@@ -77,7 +77,8 @@ func Of(t *types.Type) *Type {
 		return &Type{Kind: Struct, Fields: fields}
 	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
 		types.DecimalKind, types.FloatKind, types.DoubleKind, types.StringKind, types.BinaryKind, types.DateKind,
-		types.TimestampKind, types.TimestampNTZKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind:
+		types.TimestampKind, types.TimestampNTZKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind,
+		types.TimeKind, types.VariantKind:
 		// These are only a name.
 	}
 	if name, differs := sparkNames[t.Kind]; differs {
@@ -147,7 +148,10 @@ func (u Unsupported) Error() string { return "the type " + string(u) + " is not 
 var plainTypes = func() map[string]*types.Type {
 	all := []*types.Type{
 		types.Null, types.Boolean, types.TinyInt, types.SmallInt, types.Int, types.BigInt, types.Float, types.Double,
-		types.String, types.Binary, types.Date, types.Timestamp, types.TimestampNTZ,
+		types.String, types.Binary, types.Date, types.Timestamp, types.TimestampNTZ, types.Variant,
+	}
+	for precision := range types.MaxTimePrecision + 1 {
+		all = append(all, types.Time(precision))
 	}
 	for from := types.Year; from <= types.Second; from++ {
 		for to := from; to <= types.Second && (to <= types.Month || from > types.Month); to++ {

@@ -98,7 +98,8 @@ func (p *structPrinter) usualType(t *types.Type, from origin, name string) goTyp
 		return p.byType[key]
 	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
 		types.DecimalKind, types.FloatKind, types.DoubleKind, types.StringKind, types.BinaryKind, types.DateKind,
-		types.TimestampKind, types.TimestampNTZKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind:
+		types.TimestampKind, types.TimestampNTZKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind,
+		types.TimeKind, types.VariantKind:
 	}
 	return scalarTypes[t.Kind]
 }

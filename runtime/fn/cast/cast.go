@@ -65,7 +65,9 @@ func (c caster) fromScalar(to *types.Type, v value.Packed, from *types.Type) (va
 		return c.fromInterval(to, v.Int64(), from)
 	case types.DateKind, types.TimestampKind, types.TimestampNTZKind:
 		return c.fromDatetime(to, v.Int64(), from)
-	case types.NullKind, types.BinaryKind, types.CalendarKind, types.ArrayKind, types.MapKind, types.StructKind:
+	case types.TimeKind:
+		return c.fromTime(to, v.Int64(), from)
+	case types.NullKind, types.BinaryKind, types.CalendarKind, types.VariantKind, types.ArrayKind, types.MapKind, types.StructKind:
 	}
 	return value.Null, errNoCast(from, to)
 }
@@ -127,13 +129,15 @@ func (c caster) fromString(to *types.Type, text string) (value.Cell, error) {
 		return pack[int64](c)(StringToTimestamp(c.cx, text))
 	case types.TimestampNTZKind:
 		return pack[int64](c)(StringToTimestampNTZ(text))
+	case types.TimeKind:
+		return pack[int64](c)(StringToTime(to, text))
 	case types.YearMonthKind, types.DayTimeKind:
 		interval, err := datetime.ParseInterval(text, to)
 		return c.packDigits(to, decimal.Wide(interval)), err
 	case types.CalendarKind:
 		interval, err := datetime.ParseCalendar(text)
 		return value.Cell{V: value.PackIn(&c.cx.Arena, interval.Int128()), Null: err != nil}, nil
-	case types.NullKind, types.StringKind, types.BinaryKind, types.ArrayKind, types.MapKind, types.StructKind:
+	case types.NullKind, types.StringKind, types.BinaryKind, types.VariantKind, types.ArrayKind, types.MapKind, types.StructKind:
 		// These are not parsed.
 	}
 	return value.Null, errNoCast(types.String, to)
@@ -184,7 +188,7 @@ func (c caster) fromExact(to *types.Type, d decimal.Decimal, from *types.Type) (
 		length, fits := d.Mul(decimal.New(datetime.UnitLength(to.To), 0), 0)
 		n, ok = length.Unscaled().Int64(), fits && length.Unscaled().IsInt64()
 	case types.NullKind, types.StringKind, types.BinaryKind, types.DateKind, types.TimestampNTZKind, types.CalendarKind,
-		types.ArrayKind, types.MapKind, types.StructKind:
+		types.TimeKind, types.VariantKind, types.ArrayKind, types.MapKind, types.StructKind:
 		return value.Null, errNoCast(from, to)
 	}
 	if cell, fits := c.packInteger(to, n); ok && fits {

@@ -102,6 +102,8 @@ func AppendString(buf []byte, v value.Packed, t *types.Type, zone *time.Location
 		return datetime.AppendTimestamp(buf, v.Int64(), zone)
 	case types.TimestampNTZKind:
 		return datetime.AppendTimestampNTZ(buf, v.Int64())
+	case types.TimeKind:
+		return datetime.AppendTime(buf, v.Int64())
 	case types.YearMonthKind, types.DayTimeKind:
 		return datetime.AppendInterval(buf, v.Int64(), t)
 	case types.CalendarKind:
@@ -110,7 +112,7 @@ func AppendString(buf []byte, v value.Packed, t *types.Type, zone *time.Location
 		return append(appendMembers(append(buf, '['), value.List(v), t, zone), ']')
 	case types.MapKind, types.StructKind:
 		return append(appendMembers(append(buf, '{'), value.List(v), t, zone), '}')
-	case types.NullKind, types.StringKind, types.BinaryKind:
+	case types.NullKind, types.StringKind, types.BinaryKind, types.VariantKind:
 	}
 	return append(buf, v...)
 }

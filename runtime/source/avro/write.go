@@ -72,7 +72,8 @@ func (t *table) NewEncoder(_ context.Context, w io.Writer, schema []types.Field,
 }
 
 func isUnwritable(t *types.Type) bool {
-	return t.Kind == types.CalendarKind || t.Kind == types.MapKind && t.Key.Kind != types.StringKind
+	return t.Kind == types.CalendarKind || t.Kind == types.TimeKind || t.Kind == types.VariantKind ||
+		t.Kind == types.MapKind && t.Key.Kind != types.StringKind
 }
 
 var scalarSchemas = map[types.Kind]avro.SchemaNode{
@@ -117,7 +118,7 @@ func schemaOf(t *types.Type, nullable bool, name, namespace string) avro.SchemaN
 		}
 	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
 		types.FloatKind, types.DoubleKind, types.BinaryKind, types.DateKind, types.TimestampKind, types.TimestampNTZKind,
-		types.CalendarKind:
+		types.CalendarKind, types.TimeKind, types.VariantKind:
 		// scalarSchemas has all of these.
 	}
 	if !nullable || t.Kind == types.NullKind {

@@ -127,7 +127,7 @@ func (d *dialect) appendTextField(buf []byte, v value.Packed, t *types.Type) ([]
 		text, err := d.encodeArray(value.List(v), t.Elem)
 		return pgtext.AppendField(buf, text), err
 	case types.StringKind, types.NullKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind,
-		types.MapKind, types.StructKind:
+		types.MapKind, types.StructKind, types.TimeKind, types.VariantKind:
 	}
 	return pgtext.AppendField(buf, string(v)), d.checkText(string(v))
 }

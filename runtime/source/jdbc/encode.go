@@ -34,7 +34,7 @@ func (d *dialect) encode(v value.Packed, t *types.Type) (any, error) {
 	case types.ArrayKind:
 		return d.encodeArray(value.List(v), t.Elem)
 	case types.StringKind, types.NullKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind,
-		types.MapKind, types.StructKind:
+		types.MapKind, types.StructKind, types.TimeKind, types.VariantKind:
 	}
 	return strings.Clone(string(v)), d.checkText(string(v))
 }

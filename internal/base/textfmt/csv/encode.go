@@ -107,7 +107,7 @@ func (e *Encoder) appendValue(cx *fn.Context, buf []byte, v value.Packed, t *typ
 		return e.times.Append(cx, buf, v, t), nil
 	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
 		types.DecimalKind, types.FloatKind, types.DoubleKind, types.StringKind,
-		types.YearMonthKind, types.DayTimeKind, types.CalendarKind:
+		types.YearMonthKind, types.DayTimeKind, types.CalendarKind, types.TimeKind, types.VariantKind:
 	}
 	return textfmt.AppendScalar(cx, buf, v, t), nil
 }

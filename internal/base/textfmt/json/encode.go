@@ -103,7 +103,8 @@ func (e *encoding) scalar(v value.Packed, t *types.Type) {
 		e.string(e.cx.Keep(base64.StdEncoding.AppendEncode(e.cx.Buffer(), value.Bytes(v))))
 	case types.DateKind, types.TimestampKind, types.TimestampNTZKind:
 		e.string(e.cx.Keep(e.times.Append(e.cx, e.cx.Buffer(), v, t)))
-	case types.NullKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind, types.ArrayKind, types.MapKind, types.StructKind:
+	case types.NullKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind, types.ArrayKind, types.MapKind, types.StructKind,
+		types.TimeKind, types.VariantKind:
 		e.string(e.cx.Keep(textfmt.AppendScalar(e.cx, e.cx.Buffer(), v, t)))
 	}
 }

@@ -88,7 +88,7 @@ func printedText(v value.Packed, t *types.Type, zone *time.Location) string {
 		return value.View(appendPrintedTime(nil, v, t, zone))
 	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
 		types.DecimalKind, types.FloatKind, types.DoubleKind, types.DateKind, types.YearMonthKind, types.DayTimeKind,
-		types.CalendarKind, types.ArrayKind, types.MapKind, types.StructKind:
+		types.CalendarKind, types.ArrayKind, types.MapKind, types.StructKind, types.TimeKind, types.VariantKind:
 	}
 	return value.View(cast.AppendString(nil, v, t, zone))
 }

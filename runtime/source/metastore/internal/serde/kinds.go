@@ -9,7 +9,7 @@ func IsHiveKind(kind types.Kind) bool {
 		types.DecimalKind, types.FloatKind, types.DoubleKind, types.StringKind, types.BinaryKind,
 		types.DateKind, types.TimestampKind, types.ArrayKind, types.MapKind, types.StructKind:
 		return true
-	case types.TimestampNTZKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind:
+	case types.TimestampNTZKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind, types.TimeKind, types.VariantKind:
 	}
 	return false
 }

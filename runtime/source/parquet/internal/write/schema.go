@@ -72,7 +72,7 @@ func (w *Writer) describe(schema []types.Field) error {
 }
 
 func unwritable(t *types.Type) bool {
-	return t.Kind == types.CalendarKind || t.Kind == types.StructKind && len(t.Fields) == 0
+	return t.Kind == types.CalendarKind || t.Kind == types.VariantKind || t.Kind == types.StructKind && len(t.Fields) == 0
 }
 
 func isInterval(t *types.Type) bool {
@@ -169,6 +169,8 @@ func elementOf(t *types.Type) *format.SchemaElement {
 		annotated(e, format.LogicalType{TIMESTAMP: timestamp}, format.ConvertedTimestampMicros)
 	case types.TimestampNTZKind:
 		e.LogicalType = &format.LogicalType{TIMESTAMP: timestamp}
+	case types.TimeKind:
+		e.LogicalType = &format.LogicalType{TIME: timestamp}
 	case types.DecimalKind:
 		e.Precision, e.Scale = new(int32(t.Precision)), new(int32(t.Scale))
 		annotated(e, format.LogicalType{DECIMAL: &format.DecimalType{Precision: *e.Precision, Scale: *e.Scale}},
@@ -179,7 +181,7 @@ func elementOf(t *types.Type) *format.SchemaElement {
 			e.TypeLength = new(int32(t.Layout().Width()))
 		}
 	case types.BooleanKind, types.IntKind, types.BigIntKind, types.FloatKind, types.DoubleKind, types.BinaryKind,
-		types.YearMonthKind, types.DayTimeKind, types.CalendarKind:
+		types.YearMonthKind, types.DayTimeKind, types.CalendarKind, types.VariantKind:
 		// These have no annotation.
 	}
 	return e
