@@ -153,7 +153,7 @@ func (e env) spellChain(operands []ir.Expr, operator string) string {
 }
 
 func spellLiteral(literal *ir.Literal) string {
-	if literal.Null || literal.T.Kind == types.BinaryKind || literal.T.IsDatetime() {
+	if literal.Null || literal.T.Kind == types.BinaryKind || literal.T.IsDatetime() || literal.T.Kind == types.TimeKind {
 		return literal.Format(new(ir.Printer))
 	}
 	return string(cast.AppendString(nil, literal.V, literal.T, time.UTC))

@@ -20,9 +20,9 @@ func shifts(t, by *types.Type) bool {
 
 func (c *call) add(a, b ir.Expr) ir.Expr {
 	switch x, y := a.Type(), b.Type(); {
-	case x.IsDatetime() && y.Kind == types.NullKind:
+	case (x.IsDatetime() || x.Kind == types.TimeKind) && y.Kind == types.NullKind:
 		return c.shift(a, c.cast(b, types.DayTime), false)
-	case y.IsDatetime() && x.Kind == types.NullKind:
+	case (y.IsDatetime() || y.Kind == types.TimeKind) && x.Kind == types.NullKind:
 		return c.add(b, a)
 	case shifts(x, y):
 		return c.shift(a, b, false)
@@ -41,6 +41,8 @@ func (c *call) subtract(a, b ir.Expr) ir.Expr {
 	switch x, y := a.Type(), b.Type(); {
 	case shifts(x, y):
 		return c.shift(a, b, true)
+	case areTimes(x, y):
+		return c.subtractTimes(a, b)
 	case x.IsTimestamp() || y.IsTimestamp():
 		t := c.coercion().Wider(x, y)
 		if t == nil {
@@ -65,7 +67,7 @@ func (c *call) combine(op ir.ArithOp, a, b ir.Expr) ir.Expr {
 	return c.call(string(op), a, b)
 }
 
-// shift moves a date, a timestamp or the text of one by an interval.
+// shift moves a date, a TIME, a timestamp or the text of one by an interval.
 func (c *call) shift(point, by ir.Expr, back bool) ir.Expr {
 	t, step := point.Type(), by.Type()
 	if back {
@@ -76,6 +78,8 @@ func (c *call) shift(point, by ir.Expr, back bool) ir.Expr {
 		return c.call("date_add", point, c.call("$interval_day", by))
 	case t.Kind == types.DateKind && step.Kind == types.DayTimeKind:
 		return c.call("+", c.cast(point, types.Timestamp), by)
+	case t.Kind == types.TimeKind && step.Kind == types.DayTimeKind:
+		return c.shiftTime(point, by)
 	case t.Kind == types.StringKind:
 		return c.cast(c.call("+", c.cast(point, types.Timestamp), by), types.String)
 	case !t.IsDatetime():

@@ -10,7 +10,7 @@ import (
 // castTypes are the types whose name is also a function that casts to them.
 var castTypes = []*types.Type{
 	types.Boolean, types.TinyInt, types.SmallInt, types.Int, types.BigInt, types.Decimal(10, 0), types.Float, types.Double,
-	types.String, types.Binary, types.Date, types.Timestamp,
+	types.String, types.Binary, types.Date, types.Timestamp, usualTime,
 }
 
 // IsCast reports whether the name is that of a type, and so of the function that casts to it.

@@ -29,12 +29,7 @@ func init() {
 
 // only makes the macro of a function whose one argument is not converted to t, but must have it.
 func only(t *types.Type) func(*call) ir.Expr {
-	return func(c *call) ir.Expr {
-		if kind := c.typeOf(0).Kind; kind != t.Kind && kind != types.NullKind {
-			c.wrongType(0, t.SQL())
-		}
-		return c.call(c.Name, c.Args...)
-	}
+	return func(c *call) ir.Expr { return c.call(c.Name, c.unconverted(0, t)) }
 }
 
 func shiftDate(c *call) ir.Expr {
@@ -114,12 +109,6 @@ func init() {
 		makeTimestamp("try_make_timestamp_ntz"))
 	define("make_timestamp|try_make_timestamp(date date)", "Returns the start of date in the session's time zone.",
 		func(c *call) ir.Expr { return c.cast(c.Args[0], types.Timestamp) })
-
-	const timeDoc = "Returns NULL. Spark keeps its TIME type switched off, so time can only be NULL."
-	define("make_timestamp|make_timestamp_ltz|try_make_timestamp|try_make_timestamp_ltz(date date, time void, timezone? string)",
-		timeDoc, func(*call) ir.Expr { return ir.Null(types.Timestamp) })
-	define("make_timestamp_ntz|try_make_timestamp_ntz(date date, time void)",
-		timeDoc, func(*call) ir.Expr { return ir.Null(types.TimestampNTZ) })
 	define("make_timestamp_ntz|try_make_timestamp_ntz(year int, month int, day int, hour int, min int, sec decimal(16,6))",
 		"Returns the TIMESTAMP_NTZ with those fields. The try_ form gives NULL for fields out of range.",
 		func(c *call) ir.Expr { return c.call(c.Name, c.Args...) })

@@ -32,7 +32,7 @@ var extractables = []extractable{
 
 func init() {
 	define("extract|date_part|datepart(field any, source any)",
-		"Returns the YEAR, MONTH, DAY, HOUR, MINUTE or SECOND of a date, a timestamp or an interval, "+
+		"Returns the YEAR, MONTH, DAY, HOUR, MINUTE or SECOND of a date, a TIME, a timestamp or an interval, "+
 			"or the YEAROFWEEK, QUARTER, WEEK, DAYOFWEEK, DAYOFWEEK_ISO or DOY of a date or a timestamp.", extractField)
 }
 
@@ -55,6 +55,10 @@ func extractField(c *call) ir.Expr {
 	case t.IsInterval():
 		if unit >= t.From && unit <= t.To {
 			return c.call("$interval_"+unit.String(), source)
+		}
+	case t.Kind == types.TimeKind:
+		if unit >= types.Hour && unit <= types.Second {
+			return c.call(extractables[index].ofDatetime, source)
 		}
 	default:
 		return c.call(extractables[index].ofDatetime, source)

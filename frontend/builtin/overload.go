@@ -96,6 +96,9 @@ func (c *call) fit(s *signature, args []ir.Expr) (f fit) {
 			target := param.pattern.target(c.coercion(), arg.Type(), f.bound)
 			if target == nil {
 				f.err = errWrongType(c.Name, i, s.describe(param.pattern), arg.Type())
+				if mixesTimeAndDate(param.pattern, arg.Type()) {
+					f.err.Class = "DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION"
+				}
 				return f
 			}
 			f.accepted++

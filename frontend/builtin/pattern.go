@@ -44,7 +44,7 @@ var typeClasses = map[string]typeClass{
 	"floating":   {(*types.Type).IsFloating, types.Double, true},
 	"numeric":    {(*types.Type).IsNumeric, types.Double, true},
 	"decimal":    {hasKind(types.DecimalKind), coerce.AsDecimal(types.Null), true},
-	"time":       {hasKind(types.TimeKind), types.Time(types.MaxTimePrecision), true},
+	"time":       {hasKind(types.TimeKind), usualTime, false},
 	"year_month": {hasKind(types.YearMonthKind), types.YearMonth, false},
 	"day_time":   {hasKind(types.DayTimeKind), types.DayTime, false},
 }
@@ -100,7 +100,7 @@ func (p *pattern) target(rules coerce.Rules, t *types.Type, bound bindings) *typ
 		return t
 	case p.name == "decimal" && t.IsNumeric():
 		return coerce.AsDecimal(t)
-	case t.Kind == types.NullKind, class.parses && (t.Kind == types.StringKind || t.IsNumeric() && class.usual.IsNumeric()):
+	case t.Kind == types.NullKind, class.parses && (t.Kind == types.StringKind || t.IsNumeric()):
 		return class.usual
 	}
 	return nil
@@ -197,4 +197,4 @@ func (s *signature) describe(p *pattern) string {
 	}
 }
 
-var intervalWords = strings.NewReplacer("year_month", "a year-month interval", "day_time", "a day-time interval")
+var intervalWords = strings.NewReplacer("year_month", "a year-month interval", "day_time", "a day-time interval", "time", "TIME")

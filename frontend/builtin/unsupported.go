@@ -16,7 +16,6 @@ var unsupportedFamilies = []struct{ names, subject, hint string }{
 			"schema_of_variant schema_of_variant_agg to_variant_object",
 		"the type VARIANT", "read JSON text with from_json or get_json_object",
 	},
-	{"current_time make_time time time_diff time_trunc to_time try_to_time", "the type TIME", "use a TIMESTAMP_NTZ or a day-time interval"},
 	{"st_asbinary st_geogfromwkb st_geomfromwkb st_setsrid st_srid", "geospatial types", ""},
 	{"collate collation collations", "collations", "to ignore case, compare lower(...)"},
 	{"from_xml to_xml schema_of_xml xpath xpath_*", "XML", ""},

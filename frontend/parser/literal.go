@@ -202,10 +202,12 @@ func (p *parser) typedLiteral() ir.Expr {
 			literal = &ir.Literal{Span: span, T: types.Binary, Cell: value.Some(string(bytes))}
 		}
 	case "TIME":
-		p.failAt(span, "UNSUPPORTED_TIME_TYPE", "the TIME type is not supported")
+		if time, ok := datetime.ParseTime(text); ok {
+			literal = &ir.Literal{Span: span, T: types.Time(types.MaxTimePrecision), Cell: value.Some(value.Pack(time))}
+		}
 	default:
 		p.failAt(span, "UNSUPPORTED_TYPED_LITERAL", "there are no literals of type %s; "+
-			"there are DATE, TIMESTAMP, TIMESTAMP_LTZ, TIMESTAMP_NTZ, INTERVAL and X", excerpt(kind))
+			"there are DATE, TIME, TIMESTAMP, TIMESTAMP_LTZ, TIMESTAMP_NTZ, INTERVAL and X", excerpt(kind))
 	}
 	if literal == nil {
 		p.failAt(p.since(start), "INVALID_TYPED_LITERAL", "'%s' is not a valid %s literal", excerpt(text), kind)

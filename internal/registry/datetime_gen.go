@@ -3238,6 +3238,413 @@ var datetimeFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "CurrentTime",
+			Doc:     "CurrentTime returns the time of day in the session's zone at which the query started.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Role: 2},
+			},
+			Result: 4,
+		},
+		SQL: []ir.Function{
+			{Name: "$current_time", Signature: "() ?", Traits: 2},
+		},
+		Instances: []Instance{
+			{Func: datetime.CurrentTime, Loop: func(c *Call) error {
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = datetime.CurrentTime(&c.Batch.Context, c.Type)
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "MakeTime",
+			Doc:     "MakeTime returns the TIME with those fields.",
+			Params: []ir.GoParam{
+				{Type: 3},
+				{Type: 3},
+				{Type: 4},
+			},
+			Result:  4,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "make_time", Signature: "(hour int, minute int, second decimal(16,6)) time"},
+		},
+		Instances: []Instance{
+			{Func: datetime.MakeTime, Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				arg2 := vector.Values[int64](c.Args[2])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, err := datetime.MakeTime(arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "ReadTime",
+			Doc:     "ReadTime reads str as a cast does.",
+			Params: []ir.GoParam{
+				{Type: 8},
+			},
+			Result:  4,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$read_time", Signature: "(str string) time"},
+		},
+		Instances: []Instance{
+			{Func: datetime.ReadTime, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := datetime.ReadTime(arg0[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "ReadTimeByPattern",
+			Doc:     "ReadTimeByPattern reads str by the datetime pattern fmt, and ignores a date or a zone in it.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+			},
+			Result:  4,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$read_time", Signature: "(str string, fmt string) time"},
+		},
+		Instances: []Instance{
+			{Func: datetime.ReadTimeByPattern, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := datetime.ReadTimeByPattern(&c.Batch.Context, arg0[i], arg1[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "HourOfTime",
+			Doc:     "HourOfTime returns the hour of a TIME.",
+			Params: []ir.GoParam{
+				{Type: 4},
+			},
+			Result: 3,
+		},
+		SQL: []ir.Function{
+			{Name: "hour", Signature: "(time time) int"},
+		},
+		Instances: []Instance{
+			{Func: datetime.HourOfTime, Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = datetime.HourOfTime(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "MinuteOfTime",
+			Doc:     "MinuteOfTime returns the minute of a TIME.",
+			Params: []ir.GoParam{
+				{Type: 4},
+			},
+			Result: 3,
+		},
+		SQL: []ir.Function{
+			{Name: "minute", Signature: "(time time) int"},
+		},
+		Instances: []Instance{
+			{Func: datetime.MinuteOfTime, Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = datetime.MinuteOfTime(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "SecondOfTime",
+			Doc:     "SecondOfTime returns the whole second of a TIME.",
+			Params: []ir.GoParam{
+				{Type: 4},
+			},
+			Result: 3,
+		},
+		SQL: []ir.Function{
+			{Name: "second", Signature: "(time time) int"},
+		},
+		Instances: []Instance{
+			{Func: datetime.SecondOfTime, Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = datetime.SecondOfTime(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "ExactSecondOfTime",
+			Doc:     "ExactSecondOfTime returns the second of a TIME, with as many digits of its fraction as its type has.",
+			Params: []ir.GoParam{
+				{Type: 4},
+				{Role: 3},
+			},
+			Result: 4,
+		},
+		SQL: []ir.Function{
+			{Name: "$exact_second", Signature: "(time time) decimal(8,6)"},
+		},
+		Instances: []Instance{
+			{Func: datetime.ExactSecondOfTime, Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = datetime.ExactSecondOfTime(arg0[i], c.ArgTypes[0])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "TimeTrunc",
+			Doc:     "TimeTrunc returns the start of the HOUR, MINUTE, SECOND, MILLISECOND or MICROSECOND that time is in.",
+			Params: []ir.GoParam{
+				{Type: 8},
+				{Type: 4},
+			},
+			Result:  4,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "time_trunc", Signature: "(unit string, time T) T where T: time"},
+		},
+		Instances: []Instance{
+			{Func: datetime.TimeTrunc, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[int64](c.Args[1])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := datetime.TimeTrunc(arg0[i], arg1[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "TimeDiff",
+			Doc:     "TimeDiff returns how many whole units there are from start to end. The unit is HOUR, MINUTE, SECOND, MILLISECOND or MICROSECOND.",
+			Params: []ir.GoParam{
+				{Type: 8},
+				{Type: 4},
+				{Type: 4},
+			},
+			Result:  4,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "time_diff", Signature: "(unit string, start time, end time) bigint"},
+		},
+		Instances: []Instance{
+			{Func: datetime.TimeDiff, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[int64](c.Args[1])
+				arg2 := vector.Values[int64](c.Args[2])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := datetime.TimeDiff(arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "ShiftTime",
+			Doc:     "ShiftTime returns the time that is interval later on the same day.",
+			Params: []ir.GoParam{
+				{Role: 2},
+				{Type: 4},
+				{Type: 4},
+			},
+			Result:  4,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$shift_time", Signature: "(time time, interval day_time) ?"},
+		},
+		Instances: []Instance{
+			{Func: datetime.ShiftTime, Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[int64](c.Args[1])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, err := datetime.ShiftTime(c.Type, arg0[i], arg1[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "SubtractTimes",
+			Doc:     "SubtractTimes returns the interval from b to a.",
+			Params: []ir.GoParam{
+				{Type: 4},
+				{Type: 4},
+			},
+			Result: 4,
+		},
+		SQL: []ir.Function{
+			{Name: "$subtract_times", Signature: "(a time, b time) ?"},
+		},
+		Instances: []Instance{
+			{Func: datetime.SubtractTimes, Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[int64](c.Args[1])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = datetime.SubtractTimes(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "DateAtTime",
+			Doc:     "DateAtTime returns the local time that has that date and that time of day.",
+			Params: []ir.GoParam{
+				{Type: 3},
+				{Type: 4},
+			},
+			Result:  4,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$date_at_time", Signature: "(date date, time time) timestamp_ntz"},
+		},
+		Instances: []Instance{
+			{Func: datetime.DateAtTime, Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[int64](c.Args[1])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, err := datetime.DateAtTime(arg0[i], arg1[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
 			Name:    "Trunc",
 			Doc:     "Trunc returns the first day of the unit that date lies in. The unit fmt is YEAR (YYYY, YY), QUARTER, MONTH (MON, MM)\nor WEEK, which starts on Monday. Any other gives NULL.",
 			Params: []ir.GoParam{

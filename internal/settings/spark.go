@@ -9,6 +9,9 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
+// timeTypeKey lets Spark use the type TIME. It is off there by default, which only makes queries fail.
+const timeTypeKey = "spark.sql.timeType.enabled"
+
 // fixedSettings change Spark's answers. We behave as Spark does with these values, which are its defaults.
 var fixedSettings = map[string]string{
 	"spark.sql.ansi.enabled":                         "true",
@@ -33,6 +36,7 @@ var fixedSettings = map[string]string{
 	OverwriteModeKey:                                 "STATIC",
 	"spark.sql.storeAssignmentPolicy":                "ANSI",
 	"spark.sql.timestampType":                        "TIMESTAMP_LTZ",
+	timeTypeKey:                                      "true",
 	"spark.sql.variable.substitute":                  "true",
 }
 
@@ -127,7 +131,7 @@ func checkSetting(key, value string) error {
 // ChangesQueries reports whether a setting is known to give a query other rows. Spark records all that a session had.
 func ChangesQueries(key, value string) bool {
 	fixed, isFixed := fixedSettings[key]
-	if strings.HasPrefix(key, "spark.sql.sources.") || key == "spark.sql.storeAssignmentPolicy" {
+	if strings.HasPrefix(key, "spark.sql.sources.") || key == "spark.sql.storeAssignmentPolicy" || key == timeTypeKey {
 		return false
 	}
 	return isFixed && !strings.EqualFold(value, fixed) || !isFixed && strings.HasPrefix(key, "spark.sql.legacy.") && value != "false"

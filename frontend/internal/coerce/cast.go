@@ -94,7 +94,7 @@ func (r Rules) CanCast(from, to *types.Type) bool {
 		return to.Kind != types.NullKind && !to.IsNested()
 	default:
 		return r.CanStore(from, to) || from.IsNumeric() && countable(to) || countable(from) && to.IsNumeric() ||
-			from.IsExact() && to.IsInterval() || from.IsInterval() && to.IsExact()
+			from.IsExact() && to.IsInterval() || (from.IsInterval() || from.Kind == types.TimeKind) && to.IsExact()
 	}
 }
 

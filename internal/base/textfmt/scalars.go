@@ -24,9 +24,9 @@ func ReadDecimal(cx *fn.Context, text string, t *types.Type) (value.Packed, bool
 	return value.PackIn(&cx.Arena, d.Unscaled())[:t.Layout().Width()], err == nil && d.Unscaled().Fits(t.Precision)
 }
 
-// ReadInterval reads an interval as a cast does. It returns false if t is some other type.
-func ReadInterval(cx *fn.Context, text string, t *types.Type) (value.Packed, bool) {
-	if !t.IsInterval() && t.Kind != types.CalendarKind {
+// ReadByCast reads an interval or a TIME as a cast does. It returns false if t is some other type.
+func ReadByCast(cx *fn.Context, text string, t *types.Type) (value.Packed, bool) {
+	if !t.IsInterval() && t.Kind != types.CalendarKind && t.Kind != types.TimeKind {
 		return "", false
 	}
 	return cast.TryValue(cx, t, value.Packed(text), types.String)

@@ -1,13 +1,12 @@
 package cast
 
 import (
+	"github.com/sqlc-go/sqlc-go/internal/base/civil"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
-
-const nanoDigits = 9
 
 // StringToTime reads a time of day. As in Spark, it keeps six digits after the point whatever the precision of to.
 func StringToTime(to *types.Type, text string) (int64, error) {
@@ -22,10 +21,9 @@ func StringToTime(to *types.Type, text string) (int64, error) {
 func (c caster) fromTime(to *types.Type, time int64, from *types.Type) (value.Cell, error) {
 	switch {
 	case to.Kind == types.TimeKind:
-		step := decimal.Pow10(nanoDigits - to.Precision).Int64()
-		return pack[int64](c)(time-time%step, nil)
+		return pack[int64](c)(civil.CutTime(time, to.Precision), nil)
 	case to.IsExact():
-		return c.fromExact(to, decimal.New(time, nanoDigits), from)
+		return c.fromExact(to, decimal.New(time, civil.NanoDigits), from)
 	default:
 		return value.Null, errNoCast(from, to)
 	}

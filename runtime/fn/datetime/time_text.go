@@ -6,9 +6,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/base/civil"
 )
 
-// NanosPerMicro converts between a TIME, which counts nanoseconds since midnight, and the microseconds that all else counts.
-const NanosPerMicro = 1000
-
 // ParseTime reads a TIME as a cast does: [T]h:m[:s[.fraction]], which AM or PM may follow. Digits past the sixth are dropped.
 func ParseTime(text string) (int64, bool) {
 	clock, half := cutHalfOfDay(text)
@@ -17,7 +14,7 @@ func ParseTime(text string) (int64, bool) {
 		return 0, false
 	}
 	if half == "" {
-		return t.Micro * NanosPerMicro, true
+		return t.Micro * civil.NanosPerMicro, true
 	}
 	const halfDay = 12 * civil.Hour
 	if t.Micro < civil.Hour || t.Micro >= halfDay+civil.Hour {
@@ -27,7 +24,7 @@ func ParseTime(text string) (int64, bool) {
 	if half == "PM" {
 		micros += halfDay
 	}
-	return micros * NanosPerMicro, true
+	return micros * civil.NanosPerMicro, true
 }
 
 // cutHalfOfDay takes AM or PM off the end of a text.
@@ -43,7 +40,7 @@ func cutHalfOfDay(text string) (clock, half string) {
 
 // AppendTime appends a TIME as HH:mm:ss, with the fraction of the second if it has one.
 func AppendTime(buf []byte, time int64) []byte {
-	hour, minute, micros := civil.Wall{Micro: time / NanosPerMicro}.Clock()
+	hour, minute, micros := civil.Wall{Micro: time / civil.NanosPerMicro}.Clock()
 	buf = civil.AppendPadded(buf, uint64(hour), 2)
 	buf = appendPair(buf, ':', minute)
 	buf = appendPair(buf, ':', micros/civil.Second)

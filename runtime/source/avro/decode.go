@@ -181,6 +181,8 @@ func (f *file) scalarDecoder(n *node, want *types.Type) decoder {
 		return func(d *decoding) value.Cell { return value.Some(value.PackIn(&d.Arena, float32(d.long()))) }
 	case want.Kind == types.DecimalKind && (from.IsIntegral() || from.Kind == want.Kind && from.Scale <= want.Scale):
 		return decimalDecoder(n, want)
+	case n.timeUnit != 0 && want.Kind == types.TimeKind:
+		return timeDecoder(n, want)
 	case n.encoding == varint && from.Kind == want.Kind, from.IsIntegral() && want.IsIntegral(),
 		from.Kind == types.IntKind && want.Kind == types.DateKind:
 		return f.integerDecoder(n, want)
@@ -214,6 +216,16 @@ func (f *file) integerDecoder(n *node, want *types.Type) decoder {
 			d.fail(errOld)
 		}
 		return value.Some(packed)
+	}
+}
+
+func timeDecoder(n *node, want *types.Type) decoder {
+	return func(d *decoding) value.Cell {
+		nanos := decimal.Product(d.long(), n.timeUnit.Nanoseconds())
+		if !nanos.IsInt64() || !civil.IsTime(nanos.Int64()) {
+			d.fail(errRange(want))
+		}
+		return value.Some(value.PackIn(&d.Arena, nanos.Int64()))
 	}
 }
 

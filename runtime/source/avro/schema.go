@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/twmb/avro"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -33,6 +35,8 @@ type node struct {
 	symbols  []string // of an enum
 	// A timestamp is multiplied by one and divided by the other to give microseconds.
 	multiplier, divisor int64
+	// timeUnit is what a time of day counts, or 0. As in Spark, it is an integer unless Spark's name for it says TIME.
+	timeUnit time.Duration
 	// tagged marks a union that is read as a struct, with a field for each branch but null.
 	tagged bool
 }
@@ -190,6 +194,14 @@ func primitive(s *avro.SchemaNode) (*node, error) {
 			n.multiplier = 1000
 		case "nanos":
 			n.divisor = 1000
+		}
+	case s.Type == "int" && s.LogicalType == "time-millis":
+		n.timeUnit = time.Millisecond
+	case s.Type == "long" && s.LogicalType == "time-micros":
+		n.timeUnit = time.Microsecond
+		name, _ := s.Props[catalystType].(string)
+		if t := sparktype.Named(name); t != nil && t.Kind == types.TimeKind {
+			n.sqlType = t
 		}
 	case s.LogicalType == "decimal" && s.OkLogicalType():
 		n.sqlType = types.Decimal(s.Precision, s.Scale)

@@ -14,6 +14,7 @@ import (
 	"github.com/twmb/avro"
 	"github.com/twmb/avro/ocf"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/civil"
 	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
@@ -72,8 +73,7 @@ func (t *table) NewEncoder(_ context.Context, w io.Writer, schema []types.Field,
 }
 
 func isUnwritable(t *types.Type) bool {
-	return t.Kind == types.CalendarKind || t.Kind == types.TimeKind || t.Kind == types.VariantKind ||
-		t.Kind == types.MapKind && t.Key.Kind != types.StringKind
+	return t.Kind == types.CalendarKind || t.Kind == types.VariantKind || t.Kind == types.MapKind && t.Key.Kind != types.StringKind
 }
 
 var scalarSchemas = map[types.Kind]avro.SchemaNode{
@@ -86,6 +86,7 @@ var scalarSchemas = map[types.Kind]avro.SchemaNode{
 	types.DateKind:         {Type: "int", LogicalType: "date"},
 	types.TimestampKind:    {Type: "long", LogicalType: "timestamp-micros"},
 	types.TimestampNTZKind: {Type: "long", LogicalType: "local-timestamp-micros"},
+	types.TimeKind:         {Type: "long", LogicalType: "time-micros"},
 }
 
 // schemaOf returns the schema of a type. As in Spark, a nested record is named for its field, within its parent's name.
@@ -99,7 +100,7 @@ func schemaOf(t *types.Type, nullable bool, name, namespace string) avro.SchemaN
 			s.LogicalType, _, _ = strings.Cut(t.String(), "(")
 			s.Props = map[string]any{"maxLength": t.Length}
 		}
-	case types.YearMonthKind, types.DayTimeKind:
+	case types.YearMonthKind, types.DayTimeKind, types.TimeKind:
 		s.Props = map[string]any{catalystType: strings.ToLower(t.SQL())}
 	case types.ArrayKind:
 		s = avro.SchemaNode{Type: "array", Items: new(schemaOf(t.Elem, t.ElemNullable, name, namespace))}
@@ -118,7 +119,7 @@ func schemaOf(t *types.Type, nullable bool, name, namespace string) avro.SchemaN
 		}
 	case types.NullKind, types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind,
 		types.FloatKind, types.DoubleKind, types.BinaryKind, types.DateKind, types.TimestampKind, types.TimestampNTZKind,
-		types.CalendarKind, types.TimeKind, types.VariantKind:
+		types.CalendarKind, types.VariantKind:
 		// scalarSchemas has all of these.
 	}
 	if !nullable || t.Kind == types.NullKind {
@@ -205,6 +206,8 @@ func (e *encoder) cell(c value.Cell, t *types.Type, nullable bool) {
 		e.block = appendDecimal(e.block, c.V)
 	case t.Kind == types.TimestampKind && e.inMillis:
 		e.block = binary.AppendVarint(e.block, time.UnixMicro(c.V.Int64()).UnixMilli())
+	case t.Kind == types.TimeKind:
+		e.block = binary.AppendVarint(e.block, c.V.Int64()/civil.NanosPerMicro)
 	case t.Layout().IsInteger():
 		e.block = binary.AppendVarint(e.block, c.V.Int64())
 	default:

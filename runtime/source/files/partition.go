@@ -12,6 +12,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -179,6 +180,9 @@ func partitionType(text string) *types.Type {
 	}
 	if _, err := time.Parse(time.DateTime, text); err == nil && len(text) <= len(time.DateTime+".0") {
 		return types.Timestamp
+	}
+	if nanos, ok := datetime.ParseTime(text); ok && string(datetime.AppendTime(nil, nanos)) == text {
+		return types.Time(types.MaxTimePrecision)
 	}
 	return types.String
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
 	"github.com/sqlc-go/sqlc-go/runtime/source/jdbc/internal/pgtext"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -123,11 +124,13 @@ func (d *dialect) appendTextField(buf []byte, v value.Packed, t *types.Type) ([]
 	case types.DateKind, types.TimestampKind, types.TimestampNTZKind:
 		at, err := d.timeOf(v, t)
 		return pgtext.AppendTime(buf, at), err
+	case types.TimeKind:
+		return datetime.AppendTime(buf, v.Int64()), nil
 	case types.ArrayKind:
 		text, err := d.encodeArray(value.List(v), t.Elem)
 		return pgtext.AppendField(buf, text), err
 	case types.StringKind, types.NullKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind,
-		types.MapKind, types.StructKind, types.TimeKind, types.VariantKind:
+		types.MapKind, types.StructKind, types.VariantKind:
 	}
 	return pgtext.AppendField(buf, string(v)), d.checkText(string(v))
 }

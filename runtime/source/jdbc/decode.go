@@ -42,6 +42,10 @@ func (c column) decode(cx *fn.Context, raw any, t *types.Type) (value.Packed, er
 		v, ok = decodeExact(cx, raw, t)
 	case t.IsDatetime():
 		v, ok = c.decodeTime(cx, raw, t)
+	case t.Kind == types.TimeKind:
+		var nanos int64
+		nanos, ok = datetime.ParseTime(textOf(raw))
+		v = value.PackIn(&cx.Arena, nanos)
 	}
 	if !ok {
 		return "", doesNotFit(textOf(raw), t)

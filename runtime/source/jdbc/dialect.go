@@ -122,6 +122,14 @@ func timeOfDay() column {
 	return c
 }
 
+// takesTime reports whether t is a TIME, or an array of them, just as the column is in the database.
+func (c column) takesTime(t *types.Type) bool {
+	if c.stored.Kind == types.ArrayKind {
+		return c.timeOfDay && t.Kind == types.ArrayKind && t.Elem.Kind == types.TimeKind
+	}
+	return c.timeOfDay && t.Kind == types.TimeKind
+}
+
 func text(n native, padded bool) *types.Type {
 	return &types.Type{Kind: types.StringKind, Length: n.length, Padded: padded && n.length > 0}
 }
@@ -187,6 +195,7 @@ func plainDialect(empty func(context.Context, *change, querier) error) *dialect 
 			types.BooleanKind: "BOOLEAN", types.TinyIntKind: "SMALLINT", types.SmallIntKind: "SMALLINT", types.IntKind: "INTEGER",
 			types.BigIntKind: "BIGINT", types.FloatKind: "REAL", types.DoubleKind: "DOUBLE PRECISION", types.StringKind: "TEXT",
 			types.BinaryKind: "BLOB", types.DateKind: "DATE", types.TimestampKind: "TIMESTAMP", types.TimestampNTZKind: "TIMESTAMP",
+			types.TimeKind: "TIME(6)",
 		},
 		empty: empty,
 	}

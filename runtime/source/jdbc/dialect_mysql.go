@@ -16,7 +16,7 @@ var mysqlDialect = &dialect{
 		types.BooleanKind: "BIT(1)", types.TinyIntKind: "TINYINT", types.SmallIntKind: "SMALLINT", types.IntKind: "INTEGER",
 		types.BigIntKind: "BIGINT", types.FloatKind: "FLOAT", types.DoubleKind: "DOUBLE",
 		types.StringKind: "LONGTEXT CHARACTER SET utf8mb4", types.BinaryKind: "LONGBLOB", types.DateKind: "DATE",
-		types.TimestampKind: "TIMESTAMP(6) NULL", types.TimestampNTZKind: "DATETIME(6)",
+		types.TimestampKind: "TIMESTAMP(6) NULL", types.TimestampNTZKind: "DATETIME(6)", types.TimeKind: "TIME(6)",
 	},
 	readOnly: true, writeIsolation: sql.LevelRepeatableRead, replacing: byRenaming, hazards: mysqlHazards, empty: emptyMySQL,
 

@@ -16,7 +16,7 @@ func postgresDialect(encoding string) *dialect {
 			types.BooleanKind: "BOOLEAN", types.TinyIntKind: "SMALLINT", types.SmallIntKind: "SMALLINT", types.IntKind: "INTEGER",
 			types.BigIntKind: "BIGINT", types.FloatKind: "REAL", types.DoubleKind: "DOUBLE PRECISION", types.StringKind: "TEXT",
 			types.BinaryKind: "BYTEA", types.DateKind: "DATE", types.TimestampKind: "TIMESTAMPTZ",
-			types.TimestampNTZKind: "TIMESTAMP", types.ArrayKind: "[]",
+			types.TimestampNTZKind: "TIMESTAMP", types.TimeKind: "TIME", types.ArrayKind: "[]",
 		},
 		readOnly: true, exportSnapshot: exportPostgresSnapshot, importSnapshot: importPostgresSnapshot,
 		lockTable: "LOCK TABLE %s IN EXCLUSIVE MODE", replacing: inTransaction, hazards: postgresHazards, empty: emptyPostgres,

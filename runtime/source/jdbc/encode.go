@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -31,10 +32,12 @@ func (d *dialect) encode(v value.Packed, t *types.Type) (any, error) {
 		return append([]byte{}, v...), nil
 	case types.DateKind, types.TimestampKind, types.TimestampNTZKind:
 		return d.encodeTime(v, t)
+	case types.TimeKind:
+		return string(datetime.AppendTime(nil, v.Int64())), nil
 	case types.ArrayKind:
 		return d.encodeArray(value.List(v), t.Elem)
 	case types.StringKind, types.NullKind, types.YearMonthKind, types.DayTimeKind, types.CalendarKind,
-		types.MapKind, types.StructKind, types.TimeKind, types.VariantKind:
+		types.MapKind, types.StructKind, types.VariantKind:
 	}
 	return strings.Clone(string(v)), d.checkText(string(v))
 }

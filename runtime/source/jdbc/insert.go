@@ -28,7 +28,7 @@ func (c *change) newInserter(name []namePart, columns []column) (*inserter, erro
 	targets, err := c.table.find(columns, c.Schema)
 	names := make([]string, len(targets))
 	for i, target := range targets {
-		if from := c.Schema[i].Type; !assignable(from, target.stored) {
+		if from := c.Schema[i].Type; !assignable(from, target.stored) && !target.takesTime(from) {
 			return nil, c.table.badValue(target, sqlerr.New("INCOMPATIBLE_DATA_FOR_TABLE.CANNOT_SAFELY_CAST",
 				"it is %s, and cannot take %s", c.table.shown(target.stored).SQL(), from.SQL()))
 		}
@@ -92,7 +92,7 @@ func (in *inserter) argument(cell value.Cell, from *types.Type, c *column) (any,
 
 // convert gives a value its column's type here, where an error can name the column.
 func (in *inserter) convert(v value.Packed, from *types.Type, c *column) (value.Packed, *types.Type, error) {
-	if c.rounded { // the column holds more than its type says
+	if c.rounded || c.takesTime(from) { // the column holds other values than its type says
 		return v, from, nil
 	}
 	in.cx.Zone = c.zoneFor(from, in.Zone)

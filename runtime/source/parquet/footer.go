@@ -96,7 +96,7 @@ func (f *file) validate() (err error) {
 			}
 		}
 	}
-	return f.markIntervals()
+	return f.refineTypes()
 }
 
 // property returns the value of one of the footer's keys.

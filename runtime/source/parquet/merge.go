@@ -96,6 +96,12 @@ func widerScalar(a, b *types.Type) *types.Type {
 		return types.Double
 	case a.Kind == types.DateKind && b.Kind == types.TimestampNTZKind:
 		return b
+	case a.Kind == types.TimeKind && b.Kind == types.TimeKind:
+		return types.Time(max(a.Precision, b.Precision))
+	case a.Kind == types.TimeKind && b.Kind == types.DayTimeKind:
+		return b
+	case a.Kind == types.DayTimeKind && b.Kind == types.TimeKind:
+		return a
 	case a.Kind == types.StringKind && b.Kind == types.BinaryKind:
 		return b
 	default:

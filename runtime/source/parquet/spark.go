@@ -5,41 +5,50 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/write"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-// markIntervals finds the integers that hold intervals. Parquet has no annotation for them, so only Spark's schema tells.
-func (f *file) markIntervals() error {
+// refineTypes finds the integers that hold intervals, and the precision of each TIME.
+// Parquet has no annotation for those, so only Spark's schema tells.
+func (f *file) refineTypes() error {
 	text, _ := f.property(write.SparkSchemaKey)
-	if !strings.Contains(text, `"interval `) {
+	if !strings.Contains(text, `"interval `) && !strings.Contains(text, `"time(`) {
 		return nil
 	}
 	schema, err := sparktype.Parse(text)
 	if err != nil {
 		return err
 	}
-	markIntervalsIn(f.root, schema)
+	refineTypesIn(f.root, schema)
 	return nil
 }
 
-func markIntervalsIn(f *field, t *sparktype.Type) {
+func refineTypesIn(f *field, t *sparktype.Type) {
 	if t == nil || f == nil {
 		return
 	}
 	switch f.shape {
 	case primitive:
-		interval := sparktype.Named(t.Name)
-		if interval != nil && strings.HasPrefix(t.Name, "interval ") && f.own != nil && f.own.IsIntegral() && f.own.Layout() == interval.Layout() {
-			f.own = interval
+		if named := sparktype.Named(t.Name); named != nil && f.own != nil && refines(named, f.own) {
+			f.own = named
 		}
 	case list:
-		markIntervalsIn(f.children[0], t.ElementType)
+		refineTypesIn(f.children[0], t.ElementType)
 	case mapping:
-		markIntervalsIn(f.children[0], t.KeyType)
-		markIntervalsIn(f.children[1], t.ValueType)
+		refineTypesIn(f.children[0], t.KeyType)
+		refineTypesIn(f.children[1], t.ValueType)
 	default:
 		for _, member := range t.Fields {
 			child, _ := f.member(member.Name) // two of one name cannot be read at all
-			markIntervalsIn(child, member.Type)
+			refineTypesIn(child, member.Type)
 		}
 	}
+}
+
+// refines reports whether the type that Spark names says more of the same values than the one that Parquet gives them.
+func refines(named, own *types.Type) bool {
+	if named.IsInterval() {
+		return own.IsIntegral() && own.Layout() == named.Layout()
+	}
+	return named.Kind == types.TimeKind && own.Kind == types.TimeKind
 }

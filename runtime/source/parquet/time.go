@@ -3,6 +3,7 @@ package parquet
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -40,7 +41,9 @@ func timeConverter(e *format.SchemaElement, from, to *types.Type, rebase func(in
 		return rebased[int64](convertInt96, rebase)
 	case isTimestamp(from) && isTimestamp(to):
 		return rebased[int64](inMicros(widen, logical.TIMESTAMP.Unit), rebase)
-	case from.Kind == types.DayTimeKind && to.Kind == types.DayTimeKind && logical.TIME != nil:
+	case from.Kind == types.TimeKind && to.Kind == types.TimeKind:
+		return withinDay(inMicros(widen, logical.TIME.Unit))
+	case from.Kind == types.TimeKind && to.Kind == types.DayTimeKind: // since midnight, which also holds 24:00:00
 		return inMicros(widen, logical.TIME.Unit)
 	default:
 		return nil
@@ -64,6 +67,17 @@ func inMicros(widen converter, unit *format.TimeUnit) converter {
 		}
 	default:
 		return nil
+	}
+}
+
+// withinDay turns a converter to microseconds into one to a TIME.
+func withinDay(toMicros converter) converter {
+	if toMicros == nil {
+		return nil
+	}
+	toNanos := multiplied(toMicros, civil.NanosPerMicro)
+	return func(dst, src []byte) bool {
+		return toNanos(dst, src) && !slices.ContainsFunc(as[int64](dst), func(nanos int64) bool { return !civil.IsTime(nanos) })
 	}
 }
 

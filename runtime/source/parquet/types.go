@@ -119,7 +119,7 @@ func integerType(logical *format.LogicalType, physical format.Type) *types.Type 
 	case logical.DATE != nil:
 		return types.Date
 	case logical.TIME != nil:
-		return types.Interval(types.Hour, types.Second)
+		return types.Time(types.MaxTimePrecision)
 	case logical.TIMESTAMP != nil && logical.TIMESTAMP.IsAdjustedToUTC:
 		return types.Timestamp
 	case logical.TIMESTAMP != nil:

@@ -92,7 +92,7 @@ func (d *Decoder) Read(cx *fn.Context, text string, t *types.Type) (value.Packed
 	case textfmt.IsTime(t):
 		return d.times.Read(cx, text, t)
 	default:
-		return textfmt.ReadInterval(cx, text, t)
+		return textfmt.ReadByCast(cx, text, t)
 	}
 }
 

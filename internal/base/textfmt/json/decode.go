@@ -222,7 +222,7 @@ func (d *Decoder) readString(cx *fn.Context, text string, t *types.Type) (value.
 	case textfmt.IsTime(t):
 		return d.times.Read(cx, text, t)
 	default:
-		return textfmt.ReadInterval(cx, text, t)
+		return textfmt.ReadByCast(cx, text, t)
 	}
 }
 

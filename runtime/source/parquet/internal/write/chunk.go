@@ -62,6 +62,9 @@ func (l *leaf) encode(ctx context.Context, s striped, at position) error {
 	if at.startsGroup {
 		l.startChunk()
 	}
+	if l.t.Kind == types.TimeKind {
+		s.values = timesInMicros(s.values)
+	}
 	v := valuesOf(s.values, l.physical, w)
 	encoding := format.Plain
 	if l.code(v, s.values.Len(), at, w) {

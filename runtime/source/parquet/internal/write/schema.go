@@ -62,8 +62,7 @@ func (w *Writer) describe(schema []types.Field) error {
 		w.meta.ColumnOrders = append(w.meta.ColumnOrders, &format.ColumnOrder{TypeOrder: &format.Empty{}})
 	}
 	w.meta.KeyValueMetadata = []*format.KeyValue{{Key: sparktype.VersionKey, Value: new(sparktype.Version)}}
-	// Parquet has no annotation for intervals, so only Spark's schema tells them from integers.
-	if row := types.Struct(schema...); row.Contains(isInterval) {
+	if row := types.Struct(schema...); row.Contains(needsSparkSchema) {
 		text, err := json.Marshal(sparktype.Of(row))
 		w.meta.KeyValueMetadata = append(w.meta.KeyValueMetadata, &format.KeyValue{Key: SparkSchemaKey, Value: new(string(text))})
 		return err
@@ -75,8 +74,9 @@ func unwritable(t *types.Type) bool {
 	return t.Kind == types.CalendarKind || t.Kind == types.VariantKind || t.Kind == types.StructKind && len(t.Fields) == 0
 }
 
-func isInterval(t *types.Type) bool {
-	return t.Kind == types.YearMonthKind || t.Kind == types.DayTimeKind
+// needsSparkSchema reports whether Parquet's annotations cannot say all of t: an interval, or the precision of a TIME.
+func needsSparkSchema(t *types.Type) bool {
+	return t.IsInterval() || t.Kind == types.TimeKind
 }
 
 func depth(t *types.Type) (levels int) {

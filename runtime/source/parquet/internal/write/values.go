@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/civil"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -56,6 +57,16 @@ func asInt32[T value.Integer](numbers []T, w *workspace) values {
 		w.narrow[i] = int32(n)
 	}
 	return integers[int32](w.narrow)
+}
+
+// timesInMicros returns a copy of a column of TIMEs, none of them NULL, in the unit that Spark reads.
+func timesInMicros(times *vector.Column) *vector.Column {
+	stored := vector.NewColumn(times.Type)
+	micros := vector.Extend[int64](stored, times.Len())
+	for i, nanos := range vector.Slice[int64](times) {
+		micros[i] = nanos / civil.NanosPerMicro
+	}
+	return stored
 }
 
 func resized[T any](s []T, n int) []T { return slices.Grow(s[:0], n)[:n] }
