@@ -97,7 +97,15 @@ func (s *Session) scan(name string, rows source.Table) *DataFrame {
 			return s.derive(chars)
 		}
 	}
-	return df
+	return df.asTable()
+}
+
+// asTable gives a DataFrame that only reads files their hidden column _metadata.
+func (df *DataFrame) asTable() *DataFrame {
+	if df.err != nil {
+		return df
+	}
+	return &DataFrame{session: df.session, frame: df.frame.AsTable(), result: df.result}
 }
 
 // frameOf returns the DataFrame of a result, which may be nil.

@@ -56,6 +56,15 @@ func Pow(base ColumnOrName, exponent ColumnOrValue) Column {
 // Rand returns a random DOUBLE from 0 up to 1.
 func Rand() Column { return over("rand") }
 
+// MonotonicallyIncreasingID numbers the rows from 0, in the same way in every run.
+func MonotonicallyIncreasingID() Column { return over("monotonically_increasing_id") }
+
+// SparkPartitionID returns 0: all rows count as one partition.
+func SparkPartitionID() Column { return over("spark_partition_id") }
+
+// InputFileName returns the URI of the file that a row was read from, or "" if it has none.
+func InputFileName() Column { return over("input_file_name") }
+
 // Hash returns Spark's 32-bit hash.
 func Hash(columns ...ColumnOrName) Column { return over("hash", columns...) }
 

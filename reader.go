@@ -59,7 +59,7 @@ func (r Reader) Load(paths ...string) *DataFrame {
 	for i := 1; i < len(paths); i++ {
 		df = df.UnionByName(r.Load(paths[i]))
 	}
-	return df
+	return df.asTable()
 }
 
 // located gives a definition the first of the paths, or else that of its option "path".

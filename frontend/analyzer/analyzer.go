@@ -16,6 +16,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/rule"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -50,6 +51,8 @@ type Analyzer struct {
 	User string
 	// Guest puts an [ir.Barrier] over each view and function that is not the session's own.
 	Guest bool
+	// RequireToLocate refuses a guest who may not learn where a table's files are. It must be set with Guest.
+	RequireToLocate func(source.Table) error
 	// MostBytes, if set, refuses a statement whose expressions would take more than about that much memory to plan.
 	MostBytes int64
 	// HostFunctions, if set, are what the bodies of those call, in place of the Binder's.
@@ -117,22 +120,31 @@ func (a *Analyzer) run(ctx context.Context, resolve func(env) ir.Plan) (plan ir.
 	panic(bailout{first})
 }
 
-// runPasses starts again whenever it has learnt the type of a parameter.
+// runPasses starts again whenever it has learnt the type of a parameter, or that a table's [metadata] is wanted.
 func (a *Analyzer) runPasses(ctx context.Context, resolve func(env) ir.Plan, learnt *inference) ir.Plan {
+	var wantedMetadata []string
 	for {
 		state := &analysis{
 			Analyzer: a, ctx: ctx, inference: learnt, uses: map[*ir.Param]use{},
 			spellings: map[ir.Expr]string{}, tables: map[string]*catalog.Relation{}, paths: map[pathName]*catalog.Table{},
 			distincts: map[ir.Plan]bool{}, leaves: ir.ColumnSet{}, frames: map[ir.Plan]bool{},
+			wantedMetadata: wantedMetadata,
 		}
 		var plan ir.Plan
 		err := attempt(func() { plan = resolve(env{analysis: state, Catalog: a.Catalog, Binder: a.Binder}) })
+		if len(state.wantedMetadata) > len(wantedMetadata) {
+			wantedMetadata = state.wantedMetadata
+			continue
+		}
 		state.inferAcross(plan)
 		if state.learn() {
 			continue
 		}
 		check(err)
 		state.checkParamsTyped()
+		if state.usesInputFile {
+			plan = inputFiles{a, map[*ir.CTE]ir.Plan{}}.visit(plan)
+		}
 		return state.finished(plan)
 	}
 }
@@ -151,6 +163,9 @@ type analysis struct {
 
 	tables map[string]*catalog.Relation // by their full names
 	paths  map[pathName]*catalog.Table
+
+	wantedMetadata []string // the tables whose _metadata has been named
+	usesInputFile  bool     // see [inputFiles]
 
 	spellings map[ir.Expr]string // how resolved names and stars read in the name of a column
 	distincts map[ir.Plan]bool   // the Aggregates that stand for DISTINCT

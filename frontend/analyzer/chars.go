@@ -43,7 +43,7 @@ func (n *CharScan) WithChildren([]ir.Plan) ir.Plan { return n }
 func (n *CharScan) WithExprs([]ir.Expr) ir.Plan    { return n }
 
 func resolveCharScan(e env, n *CharScan) *relation {
-	return newRelation(e.padChars(ir.NewScan(n.scan.Table), n.at))
+	return newTableRelation(e.padChars(ir.NewScan(n.scan.Table), n.at))
 }
 
 func isChar(t *types.Type) bool { return t.Padded }

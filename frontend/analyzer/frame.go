@@ -13,6 +13,7 @@ import (
 type Frame struct {
 	leaf
 	fields, hidden []field
+	metadata       []metadata
 	inputs         []frameInput
 }
 
@@ -33,7 +34,7 @@ func (f *Frame) WithChildren([]ir.Plan) ir.Plan { return f }
 func (f *Frame) WithExprs([]ir.Expr) ir.Plan    { return f }
 
 func (f *Frame) relation() *relation {
-	return &relation{plan: f.Plan, fields: f.fields, hidden: f.hidden}
+	return &relation{plan: f.Plan, fields: f.fields, hidden: f.hidden, metadata: f.metadata}
 }
 
 // Result returns the plan whose output is exactly the frame's columns.
@@ -88,6 +89,7 @@ func (a *Analyzer) derive(ctx context.Context, step ir.Plan, open func(*Frame) *
 			})
 			result := e.plan(e.rewritten(opened))
 			frame.fields, frame.hidden = result.fields, result.hidden
+			frame.metadata = result.metadata
 			return result.plan
 		})
 	})
@@ -110,7 +112,10 @@ func (f *Frame) use(e env, input *Frame, names *relation) ir.Plan {
 			f.column = used.renamed[f.column]
 			return f
 		}
-		names = &relation{plan: plan, fields: mapSlice(names.fields, rename), hidden: mapSlice(names.hidden, rename)}
+		names = &relation{
+			plan: plan, fields: mapSlice(names.fields, rename), hidden: mapSlice(names.hidden, rename),
+			metadata: metadataInCopy(names.metadata, names.plan, plan),
+		}
 	}
 	f.inputs = append(f.inputs, used)
 	e.frames[names.plan] = true

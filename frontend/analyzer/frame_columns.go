@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
 // FrameColumn is a column of one frame, whatever it is called in those made from that.
@@ -19,6 +20,10 @@ func (f *Frame) Col(name *syntax.Name) (found ir.Expr, err error) {
 	err = attempt(func() {
 		names := f.relation()
 		field, rest := names.find(name)
+		if field.column == nil && len(f.metadata) > 0 && isMetadataName(name.Parts[0]) {
+			check(sqlerr.New("UNSUPPORTED_FEATURE", "a DataFrame's Col does not find hidden columns").At(name.Span).
+				Suggest("use sqlcgo.Col, with the name that As has given if there is a join"))
+		}
 		if field.column == nil {
 			check(errUnresolvedColumn(name, names))
 		}

@@ -41,6 +41,7 @@ func resolveCall(s *scope, node *syntax.Call) ir.Expr {
 		return ir.AllOf(s.comparePaired(node.Span, ir.GreaterOrEqual, args[0], args[1]), s.comparePaired(node.Span, ir.LessOrEqual, args[0], args[2]))
 	}
 	bound := s.bind(s.alignArguments(call))
+	s.usesInputFile = s.usesInputFile || asksForInputFile(bound)
 	switch {
 	case is[*builtin.Generator](bound) && s.clause == "SELECT", is[*builtin.Generator](bound) && s.clause == inGenerator:
 		fail(node.Span, "UNSUPPORTED_GENERATOR.NESTED_IN_EXPRESSIONS",

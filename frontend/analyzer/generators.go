@@ -60,9 +60,10 @@ func resolveLateralView(e env, node *syntax.LateralView) *relation {
 	generate.Outer = generate.Outer || node.Outer
 	yielded := (&relation{fields: fieldsOf(ir.ColumnsOf(columns))}).qualified(node.Name)
 	return &relation{
-		plan:   project(generate, append(ir.Pass(input.plan.Output()...), columns...)),
-		fields: slices.Concat(input.fields, yielded.fields),
-		hidden: input.hidden,
+		plan:     project(generate, append(ir.Pass(input.plan.Output()...), columns...)),
+		fields:   slices.Concat(input.fields, yielded.fields),
+		hidden:   input.hidden,
+		metadata: input.metadata,
 	}
 }
 

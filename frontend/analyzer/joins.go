@@ -60,9 +60,10 @@ func (e env) beside(left *relation) env {
 // pair returns the columns of both sides, which is what the join's condition sees.
 func pair(join *ir.Join, left, right *relation) *relation {
 	return &relation{
-		plan:   &ir.Join{Kind: ir.Inner, Left: join.Left, Right: join.Right},
-		fields: slices.Concat(left.fields, right.fields),
-		hidden: slices.Concat(left.hidden, right.hidden),
+		plan:     &ir.Join{Kind: ir.Inner, Left: join.Left, Right: join.Right},
+		fields:   slices.Concat(left.fields, right.fields),
+		hidden:   slices.Concat(left.hidden, right.hidden),
+		metadata: slices.Concat(left.metadata, right.metadata),
 	}
 }
 
@@ -73,7 +74,7 @@ func (s *scope) joinCondition(node ir.Expr) ir.Expr {
 		fail(node.Where(), "JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE", "the condition of a join must be BOOLEAN, not %s", cond.Type().SQL())
 	}
 	if tree.Exists(cond, ir.IsSeededCall) { // which pairs meet it, and in what order, depends on the plan
-		fail(node.Where(), "INVALID_NON_DETERMINISTIC_EXPRESSIONS", "the condition of a join cannot draw from a seed; do that in WHERE")
+		fail(node.Where(), "INVALID_NON_DETERMINISTIC_EXPRESSIONS", "the condition of a join cannot number rows or draw from a seed; do that in WHERE")
 	}
 	return cond
 }
@@ -112,11 +113,12 @@ func (e env) joinUsing(join *ir.Join, left, right *relation, names []string) *re
 	}
 	join.Cond = ir.AllOf(terms...)
 	if join.Kind == ir.Semi || join.Kind == ir.Anti {
-		return &relation{plan: join, fields: append(result.fields, leftRest...), hidden: left.hidden}
+		return &relation{plan: join, fields: append(result.fields, leftRest...), hidden: left.hidden, metadata: left.metadata}
 	}
 	result.plan = extend(join, merged...)
 	result.fields = slices.Concat(result.fields, leftRest, rightRest)
 	result.hidden = slices.Concat(result.hidden, left.hidden, right.hidden)
+	result.metadata = slices.Concat(left.metadata, right.metadata)
 	return result
 }
 

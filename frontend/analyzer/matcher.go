@@ -27,11 +27,21 @@ func (m *matcher) add(item ir.Named) int {
 		m.byNode, m.byKey, m.kinds = map[ir.Expr]int{}, map[string]int{}, map[reflect.Type]bool{}
 	}
 	m.byNode[item.Expr] = len(m.items)
-	if _, bare := item.Expr.(*ir.Column); !bare && ir.Deterministic(item.Expr) {
+	if _, bare := item.Expr.(*ir.Column); !bare && matchesItsLike(item.Expr) {
 		m.byKey[canonicalKey(item.Expr)], m.kinds[reflect.TypeOf(item.Expr)] = len(m.items), true
 	}
 	m.items = append(m.items, item)
 	return len(m.items) - 1
+}
+
+// matchesItsLike is false for an expression that draws by chance, since another that is written alike draws again.
+func matchesItsLike(e ir.Expr) bool {
+	return ir.Deterministic(tree.TransformUp(e, func(e ir.Expr) ir.Expr {
+		if call, ok := e.(*ir.Call); asksForInputFile(e) || ok && call.Func.Name == "$next_id" {
+			return ir.Null(e.Type())
+		}
+		return e
+	}))
 }
 
 func (m *matcher) position(e ir.Expr) (int, bool) {

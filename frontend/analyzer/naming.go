@@ -161,7 +161,8 @@ func spellLiteral(literal *ir.Literal) string {
 
 // upperCased are the functions whose names Spark writes in capitals.
 var upperCased = map[string]bool{
-	"rank": true, "dense_rank": true, "percent_rank": true, "sqrt": true, "cbrt": true, "exp": true, "expm1": true,
+	"spark_partition_id": true,
+	"rank":               true, "dense_rank": true, "percent_rank": true, "sqrt": true, "cbrt": true, "exp": true, "expm1": true,
 	"power": true, "log": true, "log2": true, "log10": true, "log1p": true, "signum": true, "degrees": true, "radians": true,
 	"sin": true, "cos": true, "tan": true, "cot": true, "sec": true, "csc": true, "asin": true, "acos": true, "atan": true,
 	"atan2": true, "sinh": true, "cosh": true, "tanh": true, "asinh": true, "acosh": true, "atanh": true, "hypot": true,

@@ -28,7 +28,7 @@ func resolveExtend(e env, node *syntax.Extend) *relation {
 	built := b.build()
 	fields, added := slices.Clone(input.fields), built.fields[len(all):]
 	if !node.Replace {
-		return &relation{plan: built.plan, fields: append(fields, added...), hidden: hidden}
+		return &relation{plan: built.plan, fields: append(fields, added...), hidden: hidden, metadata: input.metadata}
 	}
 	name := &syntax.Name{Span: node.Items[0].Where(), Parts: []string{added[0].name}}
 	old, _ := input.find(name)
@@ -36,12 +36,12 @@ func resolveExtend(e env, node *syntax.Extend) *relation {
 		check(errUnresolvedColumn(name, input))
 	}
 	fields[slices.IndexFunc(fields, func(f field) bool { return f.column == old.column && f.name == old.name })] = added[0]
-	return &relation{plan: built.plan, fields: fields, hidden: hidden}
+	return &relation{plan: built.plan, fields: fields, hidden: hidden, metadata: input.metadata}
 }
 
 func resolveDrop(e env, node *syntax.Drop) *relation {
 	input := e.plan(node.Input)
-	result := &relation{hidden: input.hidden}
+	result := &relation{hidden: input.hidden, metadata: input.metadata}
 	var rebuilt []ir.Named
 	for _, v := range e.over(input, "DROP").without(valuesOf(input.fields), node.Columns) {
 		column, kept := v.expr.(*ir.Column)

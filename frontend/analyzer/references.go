@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
@@ -57,6 +58,9 @@ func (s *scope) inner() env {
 func (e env) in(r *relation) lookup {
 	return func(name *syntax.Name) ir.Expr {
 		f, rest := r.find(name)
+		if f.column == nil {
+			f, rest = e.findMetadata(r, name)
+		}
 		if f.column == nil {
 			return nil
 		}
@@ -136,6 +140,9 @@ func errUnresolvedColumn(name *syntax.Name, among *relation) *sqlerr.Error {
 	class, written := sqlerr.Class("UNRESOLVED_COLUMN.WITH_SUGGESTION"), strings.Join(name.Parts, ".")
 	if len(among.fields) == 0 {
 		class = "UNRESOLVED_COLUMN.WITHOUT_SUGGESTION"
+	}
+	if last := name.Parts[max(len(name.Parts)-2, 0):]; slices.ContainsFunc(last, isMetadataName) {
+		return sqlerr.New(class, "no column named `%s`", written).At(name.Span).Suggest(whereMetadataIs)
 	}
 	known := mapSlice(among.fields, func(f field) string {
 		f.qualifier = f.qualifier[max(len(f.qualifier)-len(name.Parts)+1, 0):]

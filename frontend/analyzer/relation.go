@@ -17,6 +17,8 @@ type relation struct {
 	hidden []field
 	// implicit, if set, has fields that are left out of * and found last: a time window.
 	implicit *relation
+	// metadata is found only where no field is.
+	metadata []metadata
 
 	searches int
 	byName   map[string][]field // made once it pays
@@ -54,15 +56,26 @@ func columnsOf(fields []field) []*ir.Column {
 
 // withPlan returns r's names over a plan that keeps their columns.
 func (r *relation) withPlan(plan ir.Plan) *relation {
-	return &relation{plan: plan, fields: r.fields, hidden: r.hidden, byName: r.byName}
+	return &relation{plan: plan, fields: r.fields, hidden: r.hidden, metadata: r.metadata, byName: r.byName}
 }
 
 // qualified returns r as the table of that name.
 func (r *relation) qualified(qualifier ...string) *relation {
-	return &relation{plan: r.plan, fields: mapSlice(r.fields, func(f field) field {
-		f.qualifier = qualifier
-		return f
-	})}
+	table := &relation{plan: r.plan, fields: slices.Clone(r.fields), metadata: slices.Clone(r.metadata)}
+	for i := range table.fields {
+		table.fields[i].qualifier = qualifier
+	}
+	for i := range table.metadata {
+		table.metadata[i].qualifier = qualifier
+	}
+	return table
+}
+
+// withoutMetadata returns r as the rows of a query, which belong to no file.
+func (r *relation) withoutMetadata() *relation {
+	rows := r.withPlan(r.plan)
+	rows.metadata = nil
+	return rows
 }
 
 // renamed returns r with a new name for each field, or r itself if there are no names.

@@ -86,7 +86,7 @@ func (e env) plan(node ir.Plan) *relation {
 	check(e.ctx.Err())
 	e.countOperator()
 	if rule := planRules[reflect.TypeOf(node)]; rule != nil {
-		return rule(e, node)
+		return e.withMetadata(rule(e, node))
 	}
 	return acceptResolved(e, node)
 }

@@ -215,6 +215,7 @@ func (b *block) build() *relation {
 	}
 	plan = stack(plan, b.windows)
 	result := b.output()
+	result.metadata = b.input.metadata
 	columns := distinctColumns(columnsOf(result.fields))
 	plan = b.computeAliases(plan, ir.SetOf(columns...))
 	if b.distinct {
@@ -238,6 +239,7 @@ func (b *block) onlyProjects() bool {
 // buildProjection is build for such a block. It spends little on the columns that are only passed on.
 func (b *block) buildProjection() *relation {
 	result := b.output()
+	result.metadata = b.input.metadata
 	items := ir.Pass(distinctColumns(columnsOf(result.fields))...)
 	for i, item := range items {
 		if computed := b.aliases[item.Column]; computed != nil {

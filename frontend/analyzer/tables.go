@@ -29,7 +29,7 @@ func resolveRelation(e env, node *syntax.Relation) *relation {
 			qualifier = qualifier[2:]
 		}
 		if found.View != nil {
-			return e.expandView(found, node.Span).qualified(qualifier...)
+			return e.expandView(found, node.Span).withoutMetadata().qualified(qualifier...)
 		}
 		return e.scan(e.firstMeaning(found).Table, found.TableName(), node.Span).qualified(qualifier...)
 	}
@@ -84,7 +84,8 @@ func (e env) scan(table *catalog.Table, name string, at ir.Span) *relation {
 	loaded, err := table.Load(e.ctx, name)
 	checkAt(at, e.Catalog.Conceal(e.ctx, err, "table "+name))
 	loaded.Defaults = e.defaultsOf(table.Columns)
-	return newRelation(e.padChars(ir.NewScan(loaded), at))
+	checkOwnColumns(loaded, at)
+	return newTableRelation(e.padChars(ir.NewScan(loaded), at))
 }
 
 func (e env) expandView(found *catalog.Relation, at ir.Span) *relation {
@@ -149,6 +150,9 @@ func resolveAliased(e env, node *syntax.Aliased) *relation {
 			fail(node.Span, "INVALID_INLINE_TABLE.NUM_COLUMNS_MISMATCH",
 				"%s given for %s", several(names, "name"), several(have, "column"))
 		}
+	}
+	if !namesTable(node.Input) {
+		input = input.withoutMetadata()
 	}
 	return input.renamed(node.Columns, node.Span).qualified(node.Name)
 }

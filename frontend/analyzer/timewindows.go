@@ -66,7 +66,7 @@ func (b *block) addTimeWindow(call builtin.Call) {
 	window := ir.Define(call.Name, b.period(start, end, at))
 	b.timeWindow = &timeWindow{timeWindowKey(call), window.Column, session}
 	added := &relation{fields: fieldsOf([]*ir.Column{window.Column})}
-	b.input = &relation{plan: extend(plan, window), fields: b.input.fields, hidden: b.input.hidden, implicit: added}
+	b.input = &relation{plan: extend(plan, window), fields: b.input.fields, hidden: b.input.hidden, metadata: b.input.metadata, implicit: added}
 }
 
 func (e env) period(start, end ir.Expr, at ir.Span) ir.Expr {

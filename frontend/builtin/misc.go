@@ -30,20 +30,11 @@ func init() {
 	define("randstr(length const int, seed? const integral)", "Returns length random letters and digits.", randomString)
 }
 
-// Functions that describe how Spark cuts a query into tasks, which is not how it runs here.
+// Functions of Spark's partitions. All rows count as one, so that no answer depends on threads or tasks.
 func init() {
-	unsupported("monotonically_increasing_id", "rows belong to no fixed partition, so number them with row_number()")
-	unsupported("spark_partition_id", "rows belong to no fixed partition")
-	for _, name := range []string{"input_file_name", "input_file_block_start", "input_file_block_length"} {
-		unsupported(name, "rows do not carry the file that they came from")
-	}
-}
-
-// unsupported defines a function of Spark's that is refused by name.
-func unsupported(name, reason string) {
-	define(name+"()", "Is not supported: "+reason+".", func(c *call) ir.Expr {
-		return c.fail("UNSUPPORTED_FEATURE.FUNCTION", "%s is not supported: %s", name, reason)
-	})
+	define("monotonically_increasing_id()", "Numbers the rows from 0, in the same way in every run.",
+		func(c *call) ir.Expr { return c.call("$next_id", stream()) })
+	define("spark_partition_id()", "Returns 0, since all rows count as one partition.", func(*call) ir.Expr { return ir.Int(0) })
 }
 
 // hashAll makes the hash of each argument the seed of the next.

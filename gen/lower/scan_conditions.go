@@ -9,16 +9,21 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-// partitionConditions returns what a filter says of a scan's partition columns, as tests for the table to make of each partition.
+// partitionConditions returns what a filter says of a scan's partition columns and of its files, as tests for the table to make of each.
 func (l *lowerer) partitionConditions(n *ir.Scan, filter ir.Expr) (conditions []program.ScanCondition) {
-	if len(n.Table.PartitionBy) == 0 {
-		return nil
-	}
 	partitions := ir.ColumnSet{}
+	for i, field := range n.Fields {
+		if fact, ok := source.FactOf(field); ok && fact != source.RowIndex {
+			partitions[n.Columns[i]] = true
+		}
+	}
 	for _, name := range n.Table.PartitionBy {
 		if at := source.FindColumn(n.Fields, name); at >= 0 {
 			partitions[n.Columns[at]] = true
 		}
+	}
+	if len(partitions) == 0 {
+		return nil
 	}
 	weakened := ir.Weakened(filter, func(term ir.Expr) bool { return ir.Uses(term).SubsetOf(partitions) && ir.Deterministic(term) })
 	for _, test := range ir.Conjuncts(weakened) {

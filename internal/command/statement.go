@@ -41,19 +41,20 @@ func New(runner *backend.Runner, text ir.Span, params Params, functions ...*ir.F
 	owner := runner.Session
 	s := &Statement{Text: text, Session: owner, Runner: runner, Moment: owner.Moment(), params: params}
 	s.Analyzer = analyzer.Analyzer{
-		Catalog:       owner.Catalog,
-		Binder:        owner.Binder(functions...),
-		Dialect:       owner.Settings.Dialect(),
-		Memory:        runner.Memory,
-		Evaluator:     s.evaluator,
-		Params:        params.Values,
-		Zone:          s.Moment.Zone.String(),
-		OverwriteMode: owner.Settings.OverwriteMode(),
-		User:          owner.User,
-		Guest:         owner.IsGuest(),
-		HostZone:      owner.Host.Settings.Zone().String(),
-		AllowScripts:  owner.May(session.Scripts),
-		Rules:         runner.Compiler.Extensions.AnalyzerRules(),
+		Catalog:         owner.Catalog,
+		Binder:          owner.Binder(functions...),
+		Dialect:         owner.Settings.Dialect(),
+		Memory:          runner.Memory,
+		Evaluator:       s.evaluator,
+		Params:          params.Values,
+		Zone:            s.Moment.Zone.String(),
+		OverwriteMode:   owner.Settings.OverwriteMode(),
+		User:            owner.User,
+		Guest:           owner.IsGuest(),
+		RequireToLocate: owner.RequireToLocate,
+		HostZone:        owner.Host.Settings.Zone().String(),
+		AllowScripts:    owner.May(session.Scripts),
+		Rules:           runner.Compiler.Extensions.AnalyzerRules(),
 	}
 	if owner.IsConfined() {
 		s.Analyzer.HostFunctions = owner.Host.Binder().Functions

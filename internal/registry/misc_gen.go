@@ -308,6 +308,86 @@ var miscFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/misc",
+			Name:    "NextID",
+			Doc:     "NextID counts its calls, from 0. Calls that name the same stream share a count.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+			},
+			Result: 4,
+		},
+		SQL: []ir.Function{
+			{Name: "$next_id", Signature: "(stream string) bigint", Traits: 132},
+		},
+		Instances: []Instance{
+			{Func: misc.NextID, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					out[i] = misc.NextID(&c.Batch.Context, arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{Package: "github.com/sqlc-go/sqlc-go/runtime/fn/misc", Name: "InputFileName", Doc: "InputFileName returns the URI of the file that a row was read from, or an empty string if it has none.", Result: 8},
+		SQL: []ir.Function{
+			{Name: "input_file_name", Signature: "() string", Traits: 4},
+		},
+		Instances: []Instance{
+			{Func: misc.InputFileName, Loop: func(c *Call) error {
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					out[i] = misc.InputFileName()
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{Package: "github.com/sqlc-go/sqlc-go/runtime/fn/misc", Name: "InputFileBlockStart", Doc: "InputFileBlockStart returns 0 for a row that was read from a file, which counts as one block, and otherwise -1.", Result: 4},
+		SQL: []ir.Function{
+			{Name: "input_file_block_start", Signature: "() bigint", Traits: 4},
+		},
+		Instances: []Instance{
+			{Func: misc.InputFileBlockStart, Loop: func(c *Call) error {
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = misc.InputFileBlockStart()
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{Package: "github.com/sqlc-go/sqlc-go/runtime/fn/misc", Name: "InputFileBlockLength", Doc: "InputFileBlockLength returns the size of the file that a row was read from, or -1 if it has none.", Result: 4},
+		SQL: []ir.Function{
+			{Name: "input_file_block_length", Signature: "() bigint", Traits: 4},
+		},
+		Instances: []Instance{
+			{Func: misc.InputFileBlockLength, Loop: func(c *Call) error {
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = misc.InputFileBlockLength()
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/misc",
 			Name:    "RunScript",
 			Doc:     "RunScript gives lines to a shell command on its standard input, and returns the lines that it prints.\nWith no lines, as in Spark, the command is not run.",
 			Params: []ir.GoParam{

@@ -84,6 +84,23 @@ func RightsToOpen(provider source.Provider, d source.Definition) Rights {
 	}
 }
 
+// RequireToLocate returns an error unless the session could have named a table's files itself, and so may learn where they are.
+func (s *Session) RequireToLocate(table source.Table) error {
+	var path string
+	if addressed, ok := table.(source.Addressed); ok {
+		address, _ := addressed.Address() // it does not matter who can reach it
+		path = address.Definition.Path
+	}
+	switch {
+	case path == "": // the partitions of a metastore's table may lie anywhere
+		return s.Require(Paths | URLs)
+	case files.IsURL(path):
+		return s.Require(URLs)
+	default:
+		return s.Require(Paths)
+	}
+}
+
 // guarded returns providers that open only what the session has the rights to. A guest has no others.
 func (s *Session) guarded(providers source.Providers) (guarded source.Providers) {
 	for _, provider := range providers {

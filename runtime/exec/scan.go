@@ -2,6 +2,7 @@ package exec
 
 import (
 	"math"
+	"slices"
 
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/group"
@@ -20,6 +21,9 @@ import (
 
 func (s *scheduler) scan(id program.PipelineID, from program.Scan) (run.Input, error) {
 	p := &s.Program.Pipelines[id]
+	if err := s.checkFacts(from); err != nil {
+		return run.Input{}, err
+	}
 	request, err := s.request(from)
 	if err != nil {
 		return run.Input{}, err
@@ -72,6 +76,18 @@ func (s *scheduler) scan(id program.PipelineID, from program.Scan) (run.Input, e
 	default:
 		return run.InputOf(scan), nil
 	}
+}
+
+// checkFacts refuses to ask about the files of a table that has none, as one that was bound after compiling may not.
+func (s *scheduler) checkFacts(from program.Scan) error {
+	if !slices.ContainsFunc(from.Columns, source.IsFact) || s.share != nil { // a task has the tables that were planned with
+		return nil
+	}
+	if _, ok := s.tables[from.Table].(source.FileBacked); ok {
+		return nil
+	}
+	return sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION",
+		"the query asks which file the rows of %s come from, but that is no table of files", s.Program.Tables[from.Table])
 }
 
 // integerKeys returns the filter of a join's keys, or nil if a source may not use it.

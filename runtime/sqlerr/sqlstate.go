@@ -164,6 +164,7 @@ var sqlStates = map[Class]string{
 	"MULTIPLE_QUERY_RESULT_CLAUSES_WITH_PIPE_OPERATORS":   "42000",
 	"MULTIPLE_TIME_WINDOWS":                               "42K0E",
 	"MULTI_ALIAS_WITHOUT_GENERATOR":                       "42K0E",
+	"MULTI_SOURCES_UNSUPPORTED_FOR_EXPRESSION":            "42K0E",
 	"NAMED_PARAMETERS_NOT_SUPPORTED":                      "4274K",
 	"NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION":             "22003",
 	"NESTED_AGGREGATE_FUNCTION":                           "42607",

@@ -16,12 +16,6 @@ sql:1:8: error: [UNSUPPORTED_FEATURE.REGEX] cannot use the regular expression '\
     SELECT 'a' RLIKE '\\X'
            ^^^^^^^^^^^^^^^
 
-SELECT monotonically_increasing_id()
-----
-sql:1:8: error: [UNSUPPORTED_FEATURE.FUNCTION] monotonically_increasing_id is not supported: rows belong to no fixed partition, so number them with row_number() (SQLSTATE 0A000)
-    SELECT monotonically_increasing_id()
-           ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
-
 SELECT format_string('%d', 'a')
 ----
 sql:1:8: error: [INVALID_PARAMETER_VALUE.PATTERN] in the format of format_string, %d cannot spell this STRING (SQLSTATE 22023)

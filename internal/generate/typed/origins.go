@@ -145,7 +145,7 @@ func (o origins) scan(n *ir.Scan) {
 	if t == nil {
 		return
 	}
-	for i, column := range n.Columns { // an analysed scan has all of them
+	for i, column := range n.Columns[:len(n.Table.Schema)] { // an analysed scan has all of them, and then any facts
 		from := withOverride(t.overrides[i], column.T)
 		from.table, from.index = t, i
 		from.isHidden = t.JSONNames[i] == hidden

@@ -23,9 +23,9 @@ func (t *table) Explain(ctx context.Context, request source.Request) (string, er
 		columns = append(columns, column.Name)
 	}
 	for _, filter := range request.Filters {
-		if s.stored[filter.Column] < 0 {
+		if s.stored[filter.Column] == ofFile {
 			pruning = append(pruning, describeFilter(filter, request))
-		} else if t.kind.Skips {
+		} else if t.kind.Skips && s.stored[filter.Column] >= 0 {
 			skipping = append(skipping, describeFilter(filter, request))
 		}
 	}
@@ -56,13 +56,20 @@ func describeFilter(filter source.Filter, request source.Request) string {
 			values[i] = "'" + values[i] + "'"
 		}
 	}
-	return column.Name + " " + strings.Replace(filterPatterns[filter.Op], "?", strings.Join(values, ", "), 1)
+	return shownName(column) + " " + strings.Replace(filterPatterns[filter.Op], "?", strings.Join(values, ", "), 1)
 }
 
 func describeCondition(condition source.Condition, request source.Request) string {
 	var names []string
 	for _, column := range condition.Columns {
-		names = append(names, request.Columns[column].Name)
+		names = append(names, shownName(request.Columns[column]))
 	}
 	return "a condition on " + strings.Join(names, " and ")
+}
+
+func shownName(column types.Field) string {
+	if fact, ok := source.FactOf(column); ok {
+		return fact.String()
+	}
+	return column.Name
 }

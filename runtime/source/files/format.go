@@ -20,6 +20,8 @@ type Kind struct {
 	Skips bool
 	// Lines says that its files are text, and its readers are of the kind [source.Locator].
 	Lines bool
+	// IndexesRows says that its readers are of the kind [RowIndexer].
+	IndexesRows bool
 	// New returns the format as one table's options set it up, and refuses those that it does not know.
 	// The options that this package honours have been taken out. It touches no data.
 	New func(source.Definition) (Format, error)

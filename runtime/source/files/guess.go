@@ -43,6 +43,7 @@ func (t *table) Guess(ctx context.Context) (*source.Guess, error) {
 	checking := &checkingFormat{Guessed: format, files: len(l.Files)}
 	guessed.format = checking
 	check := func(columns []types.Field) {
+		columns = slices.DeleteFunc(slices.Clone(columns), source.IsFact)
 		checking.columns = append(checking.columns, withoutColumns(columns, slices.Concat(l.PartitionBy, namesOf(checking.columns)))...)
 	}
 	return &source.Guess{Table: &guessed, Check: check, Coverage: checking.coverage}, nil

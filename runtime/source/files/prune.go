@@ -39,14 +39,19 @@ func mayKeep(request source.Request, columns []string, texts []value.Cell) bool 
 	})
 }
 
-// prune returns the files of the partitions that may have rows to keep, and notes their values.
+// prune returns the files that may have rows to keep, and notes their values.
 func (s *partitionedScan) prune(request source.Request, l Listing) (kept []File, err error) {
-	var values []value.Cell // nil while the files are of a partition that is ruled out
+	hasFacts := slices.ContainsFunc(request.Columns, source.IsFact)
+	var ofPartition []value.Cell // nil while the files are of a partition that is ruled out
 	for i, f := range l.Files {
-		if i == 0 || !slices.Equal(l.Values[i], l.Values[i-1]) {
-			if values, err = s.valuesIfKept(request, l, i); err != nil {
+		if i == 0 || len(l.PartitionBy) > 0 && !slices.Equal(l.Values[i], l.Values[i-1]) {
+			if ofPartition, err = s.valuesIfKept(request, l, i); err != nil {
 				return nil, err
 			}
+		}
+		values := ofPartition
+		if values != nil && hasFacts {
+			values = s.withFactsIfKept(values, request, f)
 		}
 		if values != nil {
 			kept = append(kept, f)
@@ -57,12 +62,12 @@ func (s *partitionedScan) prune(request source.Request, l Listing) (kept []File,
 }
 
 func (s *partitionedScan) valuesIfKept(request source.Request, l Listing, file int) (values []value.Cell, err error) {
-	if !mayKeep(request, l.PartitionBy, l.Values[file]) {
+	if len(l.PartitionBy) > 0 && !mayKeep(request, l.PartitionBy, l.Values[file]) {
 		return nil, nil
 	}
 	values = make([]value.Cell, len(request.Columns))
 	for c, want := range request.Columns {
-		if s.stored[c] >= 0 {
+		if s.stored[c] >= 0 || source.IsFact(want) {
 			continue
 		}
 		if values[c], err = l.value(file, want, request.Zone); err != nil {
@@ -70,4 +75,18 @@ func (s *partitionedScan) valuesIfKept(request source.Request, l Listing, file i
 		}
 	}
 	return values, nil
+}
+
+// withFactsIfKept returns the values of a file's partition with the file's own facts, or nil if those rule it out.
+func (s *partitionedScan) withFactsIfKept(ofPartition []value.Cell, request source.Request, f File) []value.Cell {
+	values := slices.Clone(ofPartition)
+	for c, want := range request.Columns {
+		if fact, ok := source.FactOf(want); ok {
+			values[c] = f.fact(fact)
+		}
+	}
+	if request.RulesOut(func(column int) (value.Cell, bool) { return values[column], s.stored[column] == ofFile }) {
+		return nil
+	}
+	return values
 }

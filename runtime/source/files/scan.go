@@ -2,6 +2,7 @@ package files
 
 import (
 	"context"
+	"slices"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/tally"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -10,12 +11,17 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// partitionedScan adds the partition columns to a scan of the files.
+// partitionedScan adds the columns that the files do not store, partition columns and facts, to a scan of the files.
 type partitionedScan struct {
 	Scan
-	stored []int          // by requested column: its place in the request for the files, or -1 for a partition column
+	stored []int          // by requested column: its place in the request for the files, or one of the two below
 	values [][]value.Cell // by file and requested column
 }
+
+const (
+	ofFile   = -1 // the column has one value in each file
+	rowIndex = -2
+)
 
 func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, error) {
 	l, err := t.list(ctx, ListRequest{Wanted: t.wantedBy(ctx, []source.Request{request})})
@@ -31,12 +37,15 @@ func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, 
 		return nil, err
 	}
 	data := Data{Declared: withoutColumns(t.declared(l), l.PartitionBy)}
-	if len(l.PartitionBy) == 0 {
+	if len(l.PartitionBy) == 0 && !slices.ContainsFunc(request.Columns, source.IsFact) {
 		data.Files = l.Files
 		return t.format.Scan(ctx, data, request)
 	}
 	s := &partitionedScan{}
 	inner := s.divide(request, l.PartitionBy)
+	if slices.Contains(s.stored, rowIndex) && !t.kind.IndexesRows {
+		return nil, t.errNoRowIndex()
+	}
 	if data.Files, err = s.prune(request, l); err != nil {
 		return nil, err
 	}
@@ -53,10 +62,14 @@ func (s *partitionedScan) divide(request source.Request, partitions []string) so
 	inner.Columns, inner.Members = nil, nil
 	inner.Filters, inner.MemberFilters, inner.Conditions = nil, nil, nil
 	for _, column := range request.Columns {
-		if indexOfName(partitions, column.Name) >= 0 {
-			s.stored = append(s.stored, -1)
-		} else {
-			s.stored, inner.Columns = append(s.stored, len(inner.Columns)), append(inner.Columns, column)
+		switch fact, isFact := source.FactOf(column); {
+		case isFact && fact == source.RowIndex:
+			s.stored = append(s.stored, rowIndex)
+		case isFact || indexOfName(partitions, column.Name) >= 0:
+			s.stored = append(s.stored, ofFile)
+		default:
+			s.stored = append(s.stored, len(inner.Columns))
+			inner.Columns = append(inner.Columns, column)
 		}
 	}
 	for i, member := range request.Members { // no partition column is nested
@@ -68,6 +81,8 @@ func (s *partitionedScan) divide(request source.Request, partitions []string) so
 		filter.Column = s.stored[filter.Column]
 		if filter.Column >= 0 {
 			inner.AddFilter(filter)
+		} else if filter.Column == rowIndex {
+			inner.Limit = 0 // it counts rows that pass this filter too
 		}
 	}
 	return inner
@@ -78,6 +93,9 @@ func (s *partitionedScan) Rows(split int) int64 { return source.SummaryOf(s.Scan
 func (s *partitionedScan) Bounds(split, column int) source.Bounds {
 	if stored := s.stored[column]; stored >= 0 {
 		return source.SummaryOf(s.Scan).Bounds(split, stored)
+	}
+	if s.stored[column] == rowIndex {
+		return source.Bounds{NoNulls: true, Counted: true}
 	}
 	only := s.values[s.File(split)][column]
 	if only.Null {
@@ -136,6 +154,10 @@ func (r *partitionedReader) Load(column int, rows []vector.Row, into *vector.Vec
 		return r.Reader.Load(stored, rows, into)
 	}
 	into.Reset()
+	if r.scan.stored[column] == rowIndex {
+		r.Reader.(RowIndexer).RowIndexes(rows, vector.Values[int64](into))
+		return nil
+	}
 	switch c, n := r.values[column], int(rows[len(rows)-1])+1; {
 	case c.Null:
 		for _, i := range rows {

@@ -123,10 +123,19 @@ func (t *table) declared(l Listing) []types.Field {
 // Absolute returns a path that means the same in any working folder.
 func Absolute(path string) string {
 	l := At(path)
-	if absolute, err := filepath.Abs(l.path); l.Local() && err == nil {
-		return filepath.ToSlash(absolute)
+	if l.Local() {
+		return absoluteName(l.path)
 	}
 	return l.path
+}
+
+// absoluteName is [Absolute] for a name that is known to be the operating system's.
+func absoluteName(name string) string {
+	absolute, err := filepath.Abs(name)
+	if err != nil {
+		return name
+	}
+	return filepath.ToSlash(absolute)
 }
 
 // Anchored returns a definition of a table of files that means the same in any working folder.

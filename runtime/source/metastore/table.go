@@ -188,6 +188,9 @@ func (t *table) Scan(ctx context.Context, request source.Request) (source.Scan, 
 func (s *described) defaults(request source.Request) ([]source.Default, error) {
 	schema, defaults := s.schema(), slices.Clone(request.Defaults)
 	for _, want := range request.Columns {
+		if source.IsFact(want) {
+			continue
+		}
 		at := source.FindColumn(schema, want.Name)
 		if at < 0 {
 			return nil, sqlerr.New("FAILED_READ_FILE.NO_HINT", "%s.%s has no column %s", s.database, s.name, types.QuoteName(want.Name))

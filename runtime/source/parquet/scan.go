@@ -25,6 +25,8 @@ type split struct {
 	*boundFile
 	group *format.RowGroup
 	rows  span
+	// rowsBefore is those of the file's earlier groups.
+	rowsBefore int64
 }
 
 // boundFile is a file with a binding for each requested column and member.
@@ -54,10 +56,13 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 		for _, m := range request.Members {
 			bound.columns = append(bound.columns, bound.columns[m.Column].bindMember(m))
 		}
+		var rowsBefore int64
 		for _, group := range f.meta.RowGroups {
-			if candidate := (split{bound, group, span{0, group.NumRows}}); group.NumRows > 0 && candidate.mayPass(filters) {
+			candidate := split{bound, group, span{0, group.NumRows}, rowsBefore}
+			if group.NumRows > 0 && candidate.mayPass(filters) {
 				s.splits = append(s.splits, candidate)
 			}
+			rowsBefore += group.NumRows
 		}
 	}
 	return s, nil

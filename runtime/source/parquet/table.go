@@ -19,7 +19,7 @@ import (
 )
 
 // Kind is the file format, for a [files.TableFormat] to keep its rows in.
-var Kind = files.Kind{Name: "parquet", Extensions: []string{"parquet", "parq", "pq"}, Skips: true, New: newTable}
+var Kind = files.Kind{Name: "parquet", Extensions: []string{"parquet", "parq", "pq"}, Skips: true, IndexesRows: true, New: newTable}
 
 // Provider opens Parquet tables.
 var Provider = Kind.Provider()
