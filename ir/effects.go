@@ -89,7 +89,7 @@ func ReadsMoment(e Expr) bool {
 	case *Call:
 		return e.Func.Has(Stable | Volatile)
 	case *Cast:
-		zoned := func(t *types.Type) bool { return t.Kind == types.TimestampKind }
+		zoned := func(t *types.Type) bool { return t.Kind == types.TimestampKind || t.Kind == types.VariantKind }
 		return e.T.Contains(zoned) || e.Input.Type().Contains(zoned)
 	}
 	return false

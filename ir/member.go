@@ -19,6 +19,8 @@ const (
 	Get           = "$get"
 	TryElementAt  = "$try_element_at"
 	ArrayPosition = "$array_position"
+	// VariantGet is the part of a VARIANT at a path that is known to be well formed.
+	VariantGet = "$variant_get"
 	// Zip is the array of structs whose fields are the elements of its arguments.
 	Zip = "$arrays_zip"
 )

@@ -90,6 +90,9 @@ func hasOneRow(plan Plan) bool {
 
 // castMayBeNull covers the casts that give NULL without an error: of NaN to a decimal, and of bad text to a calendar interval.
 func castMayBeNull(from, to *types.Type) bool {
+	if from.Kind == types.VariantKind {
+		return to.Kind != types.VariantKind // JSON's null becomes NULL
+	}
 	return from.IsFloating() && to.Kind == types.DecimalKind || from.Kind == types.StringKind && to.Kind == types.CalendarKind
 }
 

@@ -106,6 +106,7 @@ func (b *block) addKey(key ir.Expr, at ir.Span) int {
 	case usesAny(b.isIndicator, key):
 		fail(at, "UNSUPPORTED_GROUPING_EXPRESSION", "grouping and grouping_id cannot stand in GROUP BY")
 	}
+	refuseVariant(at, key.Type(), "GROUP_EXPRESSION_TYPE_IS_NOT_ORDERABLE", "stand in GROUP BY")
 	column, bare := key.(*ir.Column)
 	switch {
 	case !bare:

@@ -52,6 +52,9 @@ func ownName(node ir.Expr) (string, bool) {
 
 // columnName returns what Spark calls the column of an expression, which has been resolved.
 func (e env) columnName(node ir.Expr) string {
+	if name, ok := variantPathName(node); ok {
+		return name
+	}
 	if converted, ok := node.(*ir.Cast); ok && isPath(converted.Input) {
 		if name := e.spell(converted.Input); !strings.ContainsAny(name, ".(") {
 			return name
@@ -195,6 +198,8 @@ func (e env) spellCall(call *syntax.Call) string {
 		return name + "(" + e.spellAll(args) + ir.If(len(args) == 1, ", ,") + ", :)"
 	case (name == "aggregate" || name == "reduce") && len(args) == 3:
 		return name + "(" + e.spellAll(args) + ", lambdafunction(namedlambdavariable(), namedlambdavariable()))"
+	case name == "variant_get", name == "try_variant_get":
+		args = args[:min(len(args), 2)]
 	case name == "shuffle", strings.HasSuffix(name, "_json"), strings.HasSuffix(name, "_csv"):
 		args = args[:min(len(args), 1)]
 	case upperCased[name] && (len(args) < 2 || name != "ceil" && name != "floor"):

@@ -24,7 +24,9 @@ func (e env) blockBelow(node ir.Plan) (b *block) {
 		b.orderBy(node.Keys)
 	case *syntax.Distribute: // how rows are spread over workers changes no answer
 		b = e.blockBelow(node.Input)
-		b.sortScope().exprs(node.Keys)
+		for i, key := range b.sortScope().exprs(node.Keys) {
+			refuseVariant(node.Keys[i].Where(), key.Type(), "UNSUPPORTED_FEATURE.PARTITION_BY_VARIANT", "partition rows")
+		}
 	case *ir.Limit:
 		b = e.blockBelow(node.Input)
 		s := e.over(b.input, "LIMIT")

@@ -114,5 +114,6 @@ func checkComparable(at ir.Span, fields []field) {
 		if f.column.T.Contains(isMap) {
 			fail(at, "UNSUPPORTED_FEATURE.SET_OPERATION_ON_MAP_TYPE", "`%s` holds a map, so rows cannot be compared", f.name)
 		}
+		refuseVariant(at, f.column.T, "UNSUPPORTED_FEATURE.SET_OPERATION_ON_VARIANT_TYPE", "be compared, as that of `"+f.name+"` would be")
 	}
 }

@@ -25,6 +25,7 @@ func resolveOver(s *scope, node *syntax.Over) ir.Expr {
 		if key.Type().Contains(isMap) {
 			fail(node.Span, "EXPRESSION_TYPE_IS_NOT_ORDERABLE", "a window cannot be partitioned by %s", key.Type().SQL())
 		}
+		refuseVariant(node.Span, key.Type(), "EXPRESSION_TYPE_IS_NOT_ORDERABLE", "partition a window")
 	}
 	if s.block.usesAlias(append(spec.Exprs(), bound)...) {
 		fail(node.Span, "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_WINDOW", "a window cannot read an alias of its select list")

@@ -160,6 +160,7 @@ func init() {
 }
 
 func modeOfArgument(c *call) ir.Expr {
+	c.refuseVariants()
 	switch kind := c.typeOf(1).Kind; {
 	case len(c.WithinGroup) > 0:
 		c.fail("INVALID_WITHIN_GROUP_EXPRESSION.WRONG_NUM_ORDERINGS", "mode takes an argument or WITHIN GROUP, not both")

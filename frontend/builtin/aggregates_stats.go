@@ -20,6 +20,7 @@ func init() {
 		if c.typeOf(0).Contains(hasKind(types.MapKind)) {
 			c.fail("DATATYPE_MISMATCH.UNSUPPORTED_INPUT_TYPE", "collect_set cannot tell maps apart")
 		}
+		c.refuseVariants()
 		return c.call("collect_set", c.Args...)
 	})
 	define("bitmap_or_agg(bitmap any) +aggregate", "Returns the union of BINARY bitmaps.", only(types.Binary))
@@ -60,6 +61,7 @@ func meanOfPairs(i int) func(*call) ir.Expr {
 }
 
 func approxCountDistinct(c *call) ir.Expr {
+	c.refuseVariants()
 	deviation := 0.05
 	if len(c.Args) > 1 {
 		if kind := c.typeOf(1).Kind; kind != types.DoubleKind && kind != types.DecimalKind {

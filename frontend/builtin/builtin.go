@@ -64,6 +64,9 @@ func (b *Binder) bind(written Call) (bound ir.Expr, err error) {
 	}()
 	c := &call{Call: written, binder: b}
 	c.checkClauses()
+	if c.Distinct {
+		c.refuseVariants()
+	}
 	bound = c.expand()
 	if literal, ok := bound.(*ir.Literal); ok && literal.T.IsIntegral() {
 		// Beside a decimal, only a literal that the query wrote counts as having just its own digits.

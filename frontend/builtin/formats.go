@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
@@ -17,8 +18,8 @@ import (
 // JSON.
 func init() {
 	define("from_json(json any, schema any, options? any)",
-		"Reads json as a struct, an array or a map. What is malformed is NULL, unless the option mode is FAILFAST.", fromJSON)
-	define("to_json(value any, options? any)", "Returns a struct, an array or a map as JSON.", func(c *call) ir.Expr {
+		"Reads json as a struct, an array, a map or a VARIANT. What is malformed is NULL, unless the option mode is FAILFAST.", fromJSON)
+	define("to_json(value any, options? any)", "Returns a struct, an array, a map or a VARIANT as JSON.", func(c *call) ir.Expr {
 		options := c.formatOptions(1)
 		must(json.NewEncoder(readOptions(options)))
 		if c.typeOf(0).Kind != types.NullKind {
@@ -45,8 +46,8 @@ func init() {
 		if c.typeOf(0).Kind == types.NullKind {
 			return ir.Null(types.String)
 		}
-		if t := c.typeOf(0); t.Kind != types.StructKind {
-			c.fail("DATATYPE_MISMATCH.UNSUPPORTED_INPUT_TYPE", "to_csv takes a struct, not %s", t.SQL())
+		if t := c.typeOf(0); t.Kind != types.StructKind || t.Contains(coerce.IsVariant) {
+			c.fail("DATATYPE_MISMATCH.UNSUPPORTED_INPUT_TYPE", "to_csv takes a struct with no VARIANT in it, not %s", t.SQL())
 		}
 		return c.call("$to_csv", c.Args[0], options)
 	})
@@ -54,24 +55,28 @@ func init() {
 }
 
 func fromJSON(c *call) ir.Expr {
-	t, options := c.schemaArgument(), c.formatOptions(2)
+	t, options := c.schemaArgument(1), c.formatOptions(2)
 	c.ofKindOrNull(0, types.StringKind)
 	c.checkJSONRoot(t)
 	if t.Contains(func(t *types.Type) bool { return t.Kind == types.MapKind && t.Key.Kind != types.StringKind }) {
 		c.fail("DATATYPE_MISMATCH.INVALID_JSON_MAP_KEY_TYPE", "the keys of a map that is read from JSON must be STRING: %s", t.SQL())
 	}
-	c.checkRecovery(must(json.NewDecoder(readOptions(options))).Recovery, t)
+	decoder := must(json.NewDecoder(readOptions(options)))
+	c.checkRecovery(decoder.Recovery, t)
+	check(decoder.Whole.Check(t.Fields, decoder.Recovery))
 	return c.callAs(t, "$from_json", c.Args[0], options)
 }
 
 func fromCSV(c *call) ir.Expr {
-	t, options := c.schemaArgument(), c.formatOptions(2)
+	t, options := c.schemaArgument(1), c.formatOptions(2)
 	c.ofKindOrNull(0, types.StringKind)
 	if t.Kind != types.StructKind {
 		c.fail("INVALID_SCHEMA.NON_STRUCT_TYPE", "the schema of from_csv must be a struct, not %s", t.SQL())
 	}
 	check(csv.CheckReadable(t))
-	c.checkRecovery(must(csv.NewDecoder(readOptions(options))).Recovery, t)
+	decoder := must(csv.NewDecoder(readOptions(options)))
+	c.checkRecovery(decoder.Recovery, t)
+	check(decoder.Whole.Check(t.Fields, decoder.Recovery))
 	return c.callAs(t, "$from_csv", c.Args[0], options)
 }
 
@@ -118,8 +123,8 @@ func literalNames(args []ir.Expr) (*ir.Literal, bool) {
 }
 
 func (c *call) checkJSONRoot(t *types.Type) {
-	if !t.IsNested() {
-		c.fail("DATATYPE_MISMATCH.INVALID_JSON_SCHEMA", "%s converts a struct, an array or a map, not %s", c.Name, t.SQL())
+	if !t.IsNested() && t.Kind != types.VariantKind {
+		c.fail("DATATYPE_MISMATCH.INVALID_JSON_SCHEMA", "%s converts a struct, an array, a map or a VARIANT, not %s", c.Name, t.SQL())
 	}
 }
 
@@ -130,12 +135,12 @@ func (c *call) checkRecovery(recovery textfmt.Recovery, t *types.Type) {
 	check(recovery.Check(t))
 }
 
-// schemaArgument returns the type that the second argument spells, in DDL or in JSON. Text may lack any member of it.
-func (c *call) schemaArgument() *types.Type {
-	if c.typeOf(1).Kind != types.StringKind || !ir.IsConstant(c.Args[1]) || c.constant(1).Null {
+// schemaArgument returns the type that the i-th argument spells, in DDL or in JSON. Text may lack any member of it.
+func (c *call) schemaArgument(i int) *types.Type {
+	if c.typeOf(i).Kind != types.StringKind || !ir.IsConstant(c.Args[i]) || c.constant(i).Null {
 		c.fail("INVALID_SCHEMA.NON_STRING_LITERAL", "the schema of %s must be a constant STRING", c.Name)
 	}
-	text, parse := c.constantString(1), parser.Schema
+	text, parse := c.constantString(i), parser.Schema
 	if strings.HasPrefix(strings.TrimSpace(text), "{") {
 		parse = parser.JSONSchema
 	}

@@ -15,14 +15,7 @@ func init() {
 		"Yields a row for each element of an array, as col, or each entry of a map, as key and value."+outer,
 		func(c *call) ir.Expr { return c.explode() })
 	define("posexplode|posexplode_outer(collection any) +generator", "Is explode with the position from 0 before, as pos."+outer,
-		func(c *call) ir.Expr {
-			rows := c.explode()
-			columns := rows.Columns
-			rows.Columns = func(position, element *ir.Column) []ir.Named {
-				return slices.Insert(columns(position, element), 0, ir.Define("pos", position))
-			}
-			return rows
-		})
+		func(c *call) ir.Expr { return withPosition(c.explode()) })
 	define("inline|inline_outer(input any) +generator",
 		"Yields a row for each of an array of structs, with a column for each field."+outer,
 		func(c *call) ir.Expr {
@@ -40,6 +33,15 @@ func (c *call) explode() *Generator {
 		return c.yieldFields(c.mapEntries(c.Args[0]))
 	}
 	return c.yield(c.Args[0], func(_, element *ir.Column) []ir.Named { return []ir.Named{ir.Define("col", element)} })
+}
+
+// withPosition puts the column pos before those of rows.
+func withPosition(rows *Generator) *Generator {
+	columns := rows.Columns
+	rows.Columns = func(position, element *ir.Column) []ir.Named {
+		return slices.Insert(columns(position, element), 0, ir.Define("pos", position))
+	}
+	return rows
 }
 
 func stackRows(c *call) ir.Expr {

@@ -68,8 +68,8 @@ func mapConcat(c *call) ir.Expr {
 }
 
 func (c *call) mapType(key, elem *types.Type, nullable bool) *types.Type {
-	if key.Contains(hasKind(types.MapKind)) {
-		c.fail("DATATYPE_MISMATCH.INVALID_MAP_KEY_TYPE", "the key of a map cannot be or hold a map, as %s does", key.SQL())
+	if key.Contains(hasKind(types.MapKind)) || key.Contains(hasKind(types.VariantKind)) {
+		c.fail("DATATYPE_MISMATCH.INVALID_MAP_KEY_TYPE", "the key of a map cannot be or hold a map or a VARIANT, as %s does", key.SQL())
 	}
 	return types.Map(key, elem, nullable)
 }

@@ -43,6 +43,9 @@ func hashAll(c *call, seed ir.Expr) ir.Expr {
 		if arg.Type().Contains(hasKind(types.MapKind)) {
 			c.fail("DATATYPE_MISMATCH.HASH_MAP_TYPE", "%s takes no MAP, because equal maps may list their entries differently", c.Name)
 		}
+		if arg.Type().Contains(hasKind(types.VariantKind)) {
+			c.fail("DATATYPE_MISMATCH.HASH_VARIANT_TYPE", "%s takes no VARIANT, because one value has many encodings", c.Name)
+		}
 		seed = c.mixHash("$"+c.Name, arg, seed)
 	}
 	return seed

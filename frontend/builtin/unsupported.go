@@ -11,11 +11,6 @@ import (
 // unsupportedFamilies are the functions that Spark has and sqlc-go lacks. They are not among the built-in names,
 // so a user may define them. A name that ends in * is a prefix.
 var unsupportedFamilies = []struct{ names, subject, hint string }{
-	{
-		"parse_json try_parse_json is_variant_null variant_get try_variant_get variant_explode variant_explode_outer " +
-			"schema_of_variant schema_of_variant_agg to_variant_object",
-		"the type VARIANT", "read JSON text with from_json or get_json_object",
-	},
 	{"st_asbinary st_geogfromwkb st_geomfromwkb st_setsrid st_srid", "geospatial types", ""},
 	{"collate collation collations", "collations", "to ignore case, compare lower(...)"},
 	{"from_xml to_xml schema_of_xml xpath xpath_*", "XML", ""},

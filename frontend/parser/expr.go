@@ -263,7 +263,8 @@ func (p *parser) postfix(start int, e ir.Expr) ir.Expr {
 		case p.at("COLLATE") && p.peek(1).isName() && !p.startsClause(1):
 			p.refuse("COLLATE")
 		case p.at(":") && !p.atSeparateParameter():
-			p.failAt(p.here(), unsupported, "VARIANT and its : operator are not supported")
+			p.pos++
+			e = p.variantPath(start, e)
 		default:
 			return e
 		}

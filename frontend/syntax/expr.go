@@ -51,6 +51,7 @@ type Alias struct {
 //	TRIM(BOTH|LEADING|TRAILING b FROM a)  trim(b, a), ltrim(b, a), rtrim(b, a)
 //	TIMESTAMPADD(u, n, a), DATEADD        timestampadd('u', n, a)
 //	TIMESTAMPDIFF(u, a, b), DATEDIFF      timestampdiff('u', a, b)
+//	v:a.b[0]                              variant_get(v, '$.a.b[0]'), under the Alias b
 //	(a, b AS c), STRUCT(a, b AS c)        struct(a, Alias{b, c})
 //
 // IS TRUE and IS DISTINCT FROM are an ir.Compare with ir.Same, and IS UNKNOWN is an ir.IsNull.
@@ -79,6 +80,7 @@ const (
 	Prefix               // -a
 	Keywords             // EXTRACT(f FROM a), TRIM(BOTH b FROM a) and the like
 	Row                  // (a, b)
+	Path                 // v:a.b[0]
 )
 
 // Case is CASE [Operand] WHEN ... [ELSE Else] END. Operand and Else may be nil.

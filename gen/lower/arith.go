@@ -84,6 +84,9 @@ func (s *stream) rescale(v pipeline.Operand, from, to *types.Type) pipeline.Oper
 }
 
 func (s *stream) cast(e *ir.Cast) pipeline.Operand {
+	if e.Input.Type().Kind == types.VariantKind && e.T.Kind != types.VariantKind {
+		return s.castVariant(e)
+	}
 	v := s.expr(e.Input)
 	from := e.Input.Type()
 	to := e.T

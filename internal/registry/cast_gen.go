@@ -2192,4 +2192,41 @@ var castFamily = []entry{
 			}},
 		},
 	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/cast",
+			Name:    "ToVariant",
+			Doc:     "ToVariant converts a value to a VARIANT, in which structs and maps are objects.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 10},
+				{Role: 3},
+			},
+			Result:  10,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$to_variant", Signature: "(v any) variant"},
+		},
+		Instances: []Instance{
+			{Func: cast.ToVariant, Loop: func(c *Call) error {
+				arg0 := vector.Values[value.Packed](c.Args[0])
+				out := vector.Values[value.Packed](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := cast.ToVariant(&c.Batch.Context, arg0[i], c.ArgTypes[0])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
 }

@@ -350,4 +350,361 @@ var jsonfnFamily = []entry{
 			}},
 		},
 	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/jsonfn",
+			Name:    "ParseVariant",
+			Doc:     "ParseVariant returns the VARIANT that json spells.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+			},
+			Result:  8,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$parse_json", Signature: "(json string) variant"},
+			{Name: "$try_parse_json", Signature: "(json string) variant", Traits: 1},
+		},
+		Instances: []Instance{
+			{Func: jsonfn.ParseVariant, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := jsonfn.ParseVariant(&c.Batch.Context, arg0[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/jsonfn",
+			Name:    "CheckVariantPath",
+			Doc:     "CheckVariantPath returns path, and fails if it is not one.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+			},
+			Result:  8,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$variant_path", Signature: "(path string) string"},
+		},
+		Instances: []Instance{
+			{Func: jsonfn.CheckVariantPath, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := jsonfn.CheckVariantPath(&c.Batch.Context, arg0[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/jsonfn",
+			Name:    "VariantPart",
+			Doc:     "VariantPart returns the part of v at a path that has been checked, or NULL if there is none.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+			},
+			Result:    8,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$variant_get", Signature: "(v variant, path string) variant"},
+		},
+		Instances: []Instance{
+			{Func: jsonfn.VariantPart, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, ok := jsonfn.VariantPart(&c.Batch.Context, arg0[i], arg1[i])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/jsonfn",
+			Name:    "CastVariantPart",
+			Doc:     "CastVariantPart converts the part of v at a path that has been checked, where it lies.\nWith try, what does not convert is NULL.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Role: 2},
+				{Type: 8},
+				{Type: 8},
+				{},
+			},
+			Result:    10,
+			MayBeNull: true,
+			MayFail:   true,
+		},
+		SQL: []ir.Function{
+			{Name: "$variant_get_as", Signature: "(v variant, path string, try boolean) ?", Traits: 2},
+		},
+		Instances: []Instance{
+			{Func: jsonfn.CastVariantPart, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				arg2 := vector.Values[bool](c.Args[2])
+				out := vector.Values[value.Packed](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, ok, err := jsonfn.CastVariantPart(&c.Batch.Context, c.Type, arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if !ok || err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/jsonfn",
+			Name:    "CastVariant",
+			Doc:     "CastVariant converts v. With try, what does not convert is NULL.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Role: 2},
+				{Type: 8},
+				{},
+			},
+			Result:    10,
+			MayBeNull: true,
+			MayFail:   true,
+		},
+		SQL: []ir.Function{
+			{Name: "$variant_as", Signature: "(v variant, try boolean) ?", Traits: 2},
+		},
+		Instances: []Instance{
+			{Func: jsonfn.CastVariant, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[bool](c.Args[1])
+				out := vector.Values[value.Packed](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, ok, err := jsonfn.CastVariant(&c.Batch.Context, c.Type, arg0[i], arg1[i])
+					out[i] = result
+					if !ok || err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/jsonfn",
+			Name:    "IsVariantNull",
+			Doc:     "IsVariantNull returns whether v is JSON's null.",
+			Params: []ir.GoParam{
+				{Type: 8, Optional: true},
+			},
+		},
+		SQL: []ir.Function{
+			{Name: "$is_variant_null", Signature: "(v variant) boolean"},
+		},
+		Instances: []Instance{
+			{Func: jsonfn.IsVariantNull, Loop: func(c *Call) error {
+				arg0, arg0Null := vector.Values[string](c.Args[0]), c.Args[0].Nulls()
+				out := vector.Values[bool](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					out[i] = jsonfn.IsVariantNull(value.Opt[string]{V: arg0[i], Null: arg0Null[i]})
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/jsonfn",
+			Name:    "VariantMembers",
+			Doc:     "VariantMembers returns the fields of an object, or the elements of an array, which have no key. Any other value has none.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+			},
+			Result:  9,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$variant_members", Signature: "(v variant) array<struct<key:string,value:variant not null> not null>"},
+		},
+		Instances: []Instance{
+			{Func: jsonfn.VariantMembers, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				out := vector.Values[value.List](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := jsonfn.VariantMembers(&c.Batch.Context, arg0[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/jsonfn",
+			Name:    "SchemaOfVariant",
+			Doc:     "SchemaOfVariant returns the type of v.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+			},
+			Result:  8,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$schema_of_variant", Signature: "(v variant) string"},
+		},
+		Instances: []Instance{
+			{Func: jsonfn.SchemaOfVariant, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := jsonfn.SchemaOfVariant(&c.Batch.Context, arg0[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/jsonfn",
+			Name:    "EncodeVariantSchema",
+			Doc:     "EncodeVariantSchema returns the schema of v as bytes, so that an aggregate need only collect the distinct ones.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+			},
+			Result:  8,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$variant_schema", Signature: "(v variant) binary"},
+		},
+		Instances: []Instance{
+			{Func: jsonfn.EncodeVariantSchema, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := jsonfn.EncodeVariantSchema(&c.Batch.Context, arg0[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/jsonfn",
+			Name:    "MergeVariantSchemas",
+			Doc:     "MergeVariantSchemas returns the type that holds all of some encoded schemas.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 9},
+			},
+			Result: 8,
+		},
+		SQL: []ir.Function{
+			{Name: "$merge_variant_schemas", Signature: "(schemas array<binary>) string"},
+		},
+		Instances: []Instance{
+			{Func: jsonfn.MergeVariantSchemas, Loop: func(c *Call) error {
+				arg0 := vector.Values[value.List](c.Args[0])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					out[i] = jsonfn.MergeVariantSchemas(&c.Batch.Context, arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
 }

@@ -75,6 +75,7 @@ var sqlStates = map[Class]string{
 	"GROUP_BY_AGGREGATE":                                  "42903",
 	"GROUP_BY_POS_AGGREGATE":                              "42903",
 	"GROUP_BY_POS_OUT_OF_RANGE":                           "42805",
+	"GROUP_EXPRESSION_TYPE_IS_NOT_ORDERABLE":              "42822",
 	"IDENTIFIER_TOO_MANY_NAME_PARTS":                      "42601",
 	"ILLEGAL_DAY_OF_WEEK":                                 "22009",
 	"INCOMPARABLE_PIVOT_COLUMN":                           "42818",

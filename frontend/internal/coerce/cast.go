@@ -86,6 +86,8 @@ func keepsKeys(from, to *types.Type) bool {
 func (r Rules) CanCast(from, to *types.Type) bool {
 	countable := func(t *types.Type) bool { return t.Kind == types.BooleanKind || t.Kind == types.TimestampKind }
 	switch {
+	case IsVariant(from), IsVariant(to):
+		return canCastVariant(from, to)
 	case to.Kind == types.StringKind:
 		return true
 	case from.IsNested():

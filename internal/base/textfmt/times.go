@@ -135,13 +135,16 @@ func NewTimeWriter(o *Options) TimeWriter {
 	return w
 }
 
+// Zone returns the zone in which timestamps are written.
+func (w *TimeWriter) Zone(cx *fn.Context) *time.Location { return cmp.Or(w.zone, cx.Zone) }
+
 // Append appends v, which is of type t.
 func (w *TimeWriter) Append(cx *fn.Context, buf []byte, v value.Packed, t *types.Type) []byte {
 	switch printer := w.printers[t.Kind]; t.Kind {
 	case types.DateKind:
 		return printer.AppendDate(buf, int32(v.Int64()))
 	case types.TimestampKind:
-		return printer.AppendTimestamp(buf, v.Int64(), cmp.Or(w.zone, cx.Zone))
+		return printer.AppendTimestamp(buf, v.Int64(), w.Zone(cx))
 	default:
 		return printer.AppendTimestamp(buf, v.Int64(), time.UTC)
 	}

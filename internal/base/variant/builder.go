@@ -18,6 +18,8 @@ type Builder struct {
 	members []member // of the containers that are open
 	names   dictionary
 	header  []byte
+
+	depth, deepest int // of containers
 }
 
 type member struct {
@@ -34,6 +36,7 @@ func (b *Builder) Reset() {
 	b.data = b.data[:0]
 	b.members = b.members[:0]
 	b.names.reset()
+	b.depth, b.deepest = 0, 0
 }
 
 // Size returns roughly the bytes that the variant takes so far.
@@ -44,7 +47,31 @@ func (b *Builder) AppendTo(buf []byte) ([]byte, error) {
 	if len(b.data) > MaxSize || b.names.size > MaxSize {
 		return buf, ErrTooLarge
 	}
+	if b.deepest > MaxDepth {
+		return buf, ErrTooDeep
+	}
 	return append(b.names.appendTo(buf), b.data...), nil
+}
+
+// Detach returns a part of a variant as a SQL value of its own, which is valid and tells no name of the rest. It resets b.
+func (b *Builder) Detach(arena *value.Arena, part Value) (value.Packed, error) {
+	if part.data != "" && !part.IsContainer() {
+		packed := arena.Make(len(NoNames) + len(part.data))
+		copy(packed, NoNames)
+		copy(packed[len(NoNames):], part.data)
+		return value.Packed(value.View(packed)), nil
+	}
+	b.Reset()
+	if err := b.Value(part); err != nil {
+		return "", err
+	}
+	return b.Keep(arena)
+}
+
+// Keep returns the finished variant as a SQL value in an arena.
+func (b *Builder) Keep(arena *value.Arena) (value.Packed, error) {
+	packed, err := b.AppendTo(arena.Buffer())
+	return value.Packed(arena.Keep(packed)), err
 }
 
 func (b *Builder) primitive(id byte) { b.data = append(b.data, id<<basicBits) }
@@ -159,7 +186,7 @@ func (b *Builder) copy(v Value, depth int) error {
 	if kind == Damaged {
 		return ErrDamaged
 	}
-	if kind != Array && kind != Object {
+	if !v.IsContainer() {
 		b.data = append(b.data, v.data...)
 		return nil
 	}
@@ -183,7 +210,11 @@ func (b *Builder) copy(v Value, depth int) error {
 }
 
 // Open starts an array or an object.
-func (b *Builder) Open() Mark { return Mark{len(b.data), len(b.members)} }
+func (b *Builder) Open() Mark {
+	b.depth++
+	b.deepest = max(b.deepest, b.depth)
+	return Mark{len(b.data), len(b.members)}
+}
 
 // Element says that the next value is an element of the open array.
 func (b *Builder) Element() { b.members = append(b.members, member{start: len(b.data)}) }
@@ -233,4 +264,5 @@ func (b *Builder) close(mark Mark, first, largeBit byte, idWidth int) {
 	b.header = appendUnsigned(b.header, size, offsetWidth)
 	b.data = slices.Insert(b.data, mark.data, b.header...)
 	b.members = b.members[:mark.members]
+	b.depth--
 }

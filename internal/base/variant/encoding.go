@@ -19,9 +19,9 @@ const Malformed sqlerr.Class = "MALFORMED_VARIANT"
 
 // The faults of a variant.
 var (
-	ErrDamaged  = sqlerr.New(Malformed, "a VARIANT is damaged, or has a version or a type that is not known")
-	ErrTooDeep  = sqlerr.New(Malformed, "a VARIANT nests more than 1000 levels deep")
-	ErrTooLarge = sqlerr.New("VARIANT_SIZE_LIMIT", "a VARIANT would take more than 128 MiB")
+	ErrDamaged  = &sqlerr.Error{Class: Malformed, Message: "a VARIANT is damaged, or has a version or a type that is not known"}
+	ErrTooDeep  = &sqlerr.Error{Class: Malformed, Message: "a VARIANT nests more than 1000 levels deep"}
+	ErrTooLarge = &sqlerr.Error{Class: "VARIANT_SIZE_LIMIT", Message: "a VARIANT would take more than 128 MiB"}
 )
 
 // Kind is the sort of a value, whichever width it is stored in.

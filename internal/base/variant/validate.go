@@ -18,7 +18,7 @@ func validate(v Value, depth int) error {
 	if kind == Damaged {
 		return ErrDamaged
 	}
-	if kind != Array && kind != Object {
+	if !v.IsContainer() {
 		return nil
 	}
 	members := v.Members()

@@ -1,6 +1,7 @@
 package variant
 
 import (
+	"github.com/sqlc-go/sqlc-go/internal/base/civil"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -51,6 +52,8 @@ func sizeOfPrimitive(data string, id int) int {
 		return size + unsigned(data, 1, lengthWidth)
 	case primitive.kind == Decimal && !isDecimal(data[:size]):
 		return 0
+	case primitive.kind == Time && uint64(value.Packed(data[1:size]).Int64()) >= civil.Day:
+		return 0
 	default:
 		return size
 	}
@@ -59,6 +62,9 @@ func sizeOfPrimitive(data string, id int) int {
 func isDecimal(data string) bool {
 	return data[1] <= types.MaxPrecision && value.Packed(data[2:]).Int128().Fits(types.MaxPrecision)
 }
+
+// IsContainer reports whether v is an Array or an Object.
+func (v Value) IsContainer() bool { return v.data != "" && v.data[0]&basicMask >= basicObject }
 
 // Kind returns the sort of value that v is.
 func (v Value) Kind() Kind {
@@ -100,6 +106,14 @@ func (v Value) Decimal() decimal.Decimal {
 // TrimmedDecimal reads a Decimal without the zeros at the end of its fraction, which Spark never shows.
 func (v Value) TrimmedDecimal() decimal.Decimal {
 	number := v.Decimal()
+	if number.Unscaled().IsInt64() {
+		digits, scale := number.Unscaled().Int64(), number.Scale()
+		for scale > 0 && digits%10 == 0 {
+			digits /= 10
+			scale--
+		}
+		return decimal.New(digits, scale)
+	}
 	for number.Scale() > 0 {
 		shorter, _ := number.Round(number.Scale()-1, decimal.HalfUp)
 		if !shorter.Equal(number) {
@@ -116,14 +130,4 @@ func (v Value) Bytes() string {
 		return v.data[1:]
 	}
 	return v.data[1+lengthWidth:]
-}
-
-// AppendTo appends v as a SQL value. A part keeps all the names of its whole, unless it is a scalar.
-func (v Value) AppendTo(buf []byte) []byte {
-	if kind := v.Kind(); kind == Object || kind == Array {
-		buf = append(buf, v.metadata...)
-	} else {
-		buf = append(buf, NoNames...)
-	}
-	return append(buf, v.data...)
 }

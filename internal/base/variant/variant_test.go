@@ -136,9 +136,13 @@ func TestDepthIsBounded(t *testing.T) {
 		t.Fatal(err)
 	}
 	b.CloseArray(mark)
-	deeper, _ := b.AppendTo(nil)
-	if err := variant.Validate(string(deeper)); !errors.Is(err, variant.ErrTooDeep) {
-		t.Errorf("got %v", err)
+	if _, err := b.AppendTo(nil); !errors.Is(err, variant.ErrTooDeep) {
+		t.Errorf("building gave %v", err)
+	}
+	inner := variant.Of(deepest).Encoded()
+	deeper := variant.NoNames + "\x07\x01\x00\x00" + string([]byte{byte(len(inner)), byte(len(inner) >> 8)}) + inner
+	if err := variant.Validate(deeper); !errors.Is(err, variant.ErrTooDeep) {
+		t.Errorf("reading gave %v", err)
 	}
 }
 

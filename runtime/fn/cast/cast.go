@@ -6,6 +6,7 @@ package cast
 import (
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/variant"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
@@ -40,6 +41,10 @@ func (c caster) cell(to *types.Type, v value.Packed, from *types.Type) (cell val
 	switch {
 	case from.SameShape(to), from.Kind == types.StringKind && to.Kind == types.BinaryKind:
 		return value.Some(v), nil
+	case from.Kind == types.VariantKind:
+		return FromVariant(c.cx, to, variant.Of(string(v)), c.try)
+	case to.Kind == types.VariantKind:
+		cell.V, err = ToVariant(c.cx, v, from)
 	case to.Kind == types.StringKind:
 		return value.Some(ToString(c.cx, v, from)), nil
 	case from.IsNested() && from.Kind == to.Kind:

@@ -112,7 +112,9 @@ func AppendString(buf []byte, v value.Packed, t *types.Type, zone *time.Location
 		return append(appendMembers(append(buf, '['), value.List(v), t, zone), ']')
 	case types.MapKind, types.StructKind:
 		return append(appendMembers(append(buf, '{'), value.List(v), t, zone), '}')
-	case types.NullKind, types.StringKind, types.BinaryKind, types.VariantKind:
+	case types.VariantKind:
+		return appendVariant(buf, v, zone)
+	case types.NullKind, types.StringKind, types.BinaryKind:
 	}
 	return append(buf, v...)
 }

@@ -124,7 +124,7 @@ func CheckPartitions(schema []types.Field, partitionBy []string) error {
 			return sqlerr.New("PARTITION_COLUMN_NOT_FOUND_IN_SCHEMA", "there is no column %s to partition by", types.QuoteName(name))
 		case indexOfName(partitionBy, name) < i:
 			return sqlerr.New("COLUMN_ALREADY_EXISTS", "the partition column %s is given twice", types.QuoteName(name))
-		case schema[at].Type.IsNested() || schema[at].Type.Kind == types.CalendarKind:
+		case schema[at].Type.IsNested() || schema[at].Type.Kind == types.CalendarKind || schema[at].Type.Kind == types.VariantKind:
 			return sqlerr.New("INVALID_PARTITION_COLUMN_DATA_TYPE", "cannot partition by %s, which is %s",
 				types.QuoteName(name), schema[at].Type.SQL())
 		}

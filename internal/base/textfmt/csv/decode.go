@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
+	"github.com/sqlc-go/sqlc-go/internal/base/variant"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -15,7 +16,9 @@ import (
 // Decoder reads lines of CSV as rows. One worker may use it at a time.
 type Decoder struct {
 	textfmt.Recovery
+	Whole textfmt.WholeColumn
 	splitter
+	variants               variant.Builder
 	times                  textfmt.TimeReader
 	nan, plusInf, minusInf string
 	inferDates             bool
@@ -25,6 +28,7 @@ type Decoder struct {
 func NewDecoder(o *textfmt.Options) (*Decoder, error) {
 	d := &Decoder{
 		Recovery:   textfmt.NewRecovery(o),
+		Whole:      textfmt.NewWholeColumn(o),
 		splitter:   splitterOf(o),
 		times:      textfmt.NewTimeReader(o),
 		nan:        o.Text("nanValue", "NaN"),
@@ -32,7 +36,6 @@ func NewDecoder(o *textfmt.Options) (*Decoder, error) {
 		minusInf:   o.Text("negativeInf", "-Inf"),
 		inferDates: o.Flag("preferDate", true),
 	}
-	o.Refuse("singleVariantColumn")
 	return d, o.Err()
 }
 
@@ -52,6 +55,9 @@ func CheckReadable(t *types.Type) error {
 // Decode reads a line as a struct of type t, all of whose fields are nullable.
 // If the line is malformed, it returns the part that could be read and what was wrong, for [textfmt.Recovery.Recover].
 func (d *Decoder) Decode(cx *fn.Context, line string, t *types.Type) (partial value.Cell, fault error) {
+	if d.Whole != "" {
+		return d.decodeWhole(cx, line, t)
+	}
 	fields, corrupt := d.split(line), d.CorruptField(t)
 	row, wanted := cx.NewList(), 0
 	for i, f := range t.Fields {
@@ -78,6 +84,8 @@ func (d *Decoder) Decode(cx *fn.Context, line string, t *types.Type) (partial va
 // Read converts the text of one field.
 func (d *Decoder) Read(cx *fn.Context, text string, t *types.Type) (value.Packed, bool) {
 	switch {
+	case t.Kind == types.VariantKind:
+		return d.readVariant(cx, text)
 	case t.Layout() == types.StringLayout:
 		return value.Packed(text), true
 	case t.IsIntegral():

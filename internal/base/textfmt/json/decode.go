@@ -9,6 +9,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/internal/base/civil"
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
+	"github.com/sqlc-go/sqlc-go/internal/base/variant"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -18,6 +19,7 @@ import (
 // Decoder reads JSON as SQL values. One worker may use it at a time.
 type Decoder struct {
 	textfmt.Recovery
+	Whole textfmt.WholeColumn
 	// Verbatim keeps a value that is read as a STRING as it was written, digit for digit.
 	Verbatim bool
 	// IgnoreCase matches the names of members and fields in any case, as Hive does.
@@ -25,9 +27,10 @@ type Decoder struct {
 	// PreferExact gives a field, of several members that match it so, the one that matches in case too.
 	PreferExact bool
 
-	parser Parser
-	guide  guide
-	times  textfmt.TimeReader
+	parser   Parser
+	guide    guide
+	times    textfmt.TimeReader
+	variants variant.Builder
 
 	shapes    map[*types.Type]*shape
 	lastShape *shape
@@ -39,11 +42,11 @@ type Decoder struct {
 func NewDecoder(o *textfmt.Options) (*Decoder, error) {
 	d := &Decoder{
 		Recovery: textfmt.NewRecovery(o),
+		Whole:    textfmt.NewWholeColumn(o),
 		parser:   Parser{Syntax: SyntaxOf(o)},
 		times:    textfmt.NewTimeReader(o),
 		shapes:   map[*types.Type]*shape{},
 	}
-	o.Refuse("singleVariantColumn")
 	return d, o.Err()
 }
 
@@ -54,6 +57,9 @@ func (d *Decoder) Allow(years textfmt.LoneYears) { d.times.LoneYears = years }
 // If the record is malformed, it returns the part that could be read and what was wrong, for [textfmt.Recovery.Recover].
 // A blank record is NULL.
 func (d *Decoder) Decode(cx *fn.Context, record string, t *types.Type) (partial value.Cell, fault error) {
+	if d.Whole != "" {
+		return d.decodeWhole(cx, record, t)
+	}
 	if c, ok := d.decodePlain(cx, record, t, true); ok {
 		return c, nil
 	}
@@ -95,7 +101,7 @@ func (d *Decoder) Member(cx *fn.Context, text string, t *types.Type) (partial va
 
 func (d *Decoder) record(cx *fn.Context, root Node, t *types.Type) (value.Packed, bool) {
 	switch {
-	case root.Kind() == Null:
+	case root.Kind() == Null && t.Kind != types.VariantKind:
 		return d.mismatch(root, t)
 	case root.Kind() == Object && t.Kind == types.StructKind:
 		return d.readStruct(cx, root, t, d.CorruptField(t)), true
@@ -112,6 +118,8 @@ func (d *Decoder) record(cx *fn.Context, root Node, t *types.Type) (value.Packed
 // read converts n. A mismatch makes NULL everything up to the nearest field of a struct.
 func (d *Decoder) read(cx *fn.Context, n Node, t *types.Type) (c value.Cell, ok bool) {
 	switch kind := n.Kind(); {
+	case t.Kind == types.VariantKind:
+		return d.readVariant(cx, n)
 	case kind == Null:
 		return value.Null, true
 	case kind == Object && t.Kind == types.StructKind:

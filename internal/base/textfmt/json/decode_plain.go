@@ -82,6 +82,8 @@ func (d *Decoder) plainValue(cx *fn.Context, s *shape, start, depth int) (c valu
 
 func (d *Decoder) plainScalar(cx *fn.Context, plain string, t *types.Type) (c value.Cell, ok bool) {
 	switch first := plain[0]; {
+	case t.Kind == types.VariantKind:
+		return d.plainVariant(cx, plain)
 	case first == 'n':
 		return value.Null, true
 	case t.Kind == types.StringKind && first != '"' && d.Verbatim:

@@ -52,6 +52,8 @@ func (e *encoding) cell(c value.Cell, t *types.Type) {
 	switch {
 	case c.Null:
 		e.literal("null")
+	case t.Kind == types.VariantKind:
+		e.variant(c.V)
 	case t.Kind == types.ArrayKind:
 		e.open('[')
 		for _, element := range value.List(c.V).All() {

@@ -7,6 +7,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/base/variant"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
 // VariantParser makes variants of strict JSON, and reuses its memory. Its zero value is ready to use.
@@ -106,4 +107,17 @@ func (n Node) addNumberTo(b *variant.Builder) {
 		}
 	}
 	b.Double(n.float(64))
+}
+
+// variant writes v as it is, on one line whatever the options say, as Spark does.
+func (e *encoding) variant(v value.Packed) {
+	printer := variant.Printer{Zone: e.zone, ForTerminal: true}
+	if !e.printed {
+		printer = variant.Printer{Zone: e.times.Zone(e.cx), Limits: &e.cx.Arena}
+	}
+	e.startValue()
+	var err error
+	if e.buf, err = printer.Append(e.buf, variant.Of(string(v))); err != nil {
+		panic(err) // every VARIANT is checked where it enters a query, so its text is too large
+	}
 }
