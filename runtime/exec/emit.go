@@ -7,12 +7,11 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/reuse"
 	"github.com/sqlc-go/sqlc-go/runtime/exec/internal/run"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
-	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 // maxBuffered is how many bytes of results a worker may be ahead of the split whose turn it is, if the limit allows it.
-const maxBuffered = 16 << 20
+const maxBuffered = 24 << 20
 
 // orderedSink gives the sink its rows in the order of the splits, so that a file's rows come out in the file's order.
 // The methods that the scheduler calls do nothing on a nil *turns.
@@ -29,7 +28,7 @@ type orderedSink struct {
 type emitter struct {
 	split    int
 	busy     bool
-	buffered *vector.Table
+	buffered backlog
 }
 
 func (f *flow) emit(step program.Emit) run.Recipe {
@@ -60,7 +59,7 @@ func (f *flow) emit(step program.Emit) run.Recipe {
 }
 
 func (t *orderedSink) emit(e *emitter, columns []*vector.Vector, rows []vector.Row) error {
-	mine, abandoned := t.await(e, e.buffered != nil && t.isFull(e.buffered))
+	mine, abandoned := t.await(e, t.isFull(&e.buffered))
 	switch {
 	case abandoned:
 		return nil
@@ -69,23 +68,18 @@ func (t *orderedSink) emit(e *emitter, columns []*vector.Vector, rows []vector.R
 			return err
 		}
 		return t.scheduler.deliver(columns, rows)
-	case e.buffered == nil:
-		columnTypes := make([]*types.Type, len(columns))
-		for i, column := range columns {
-			columnTypes[i] = column.Type
-		}
-		e.buffered = vector.NewTable(columnTypes)
+	default:
+		e.buffered.add(columns, rows)
+		return nil
 	}
-	e.buffered.Append(columns, rows)
-	return nil
 }
 
-func (t *orderedSink) isFull(held *vector.Table) bool {
-	return held.Used() > maxBuffered || t.exceedsLimit(held)
+func (t *orderedSink) isFull(held *backlog) bool {
+	return !held.isEmpty() && (held.size() > maxBuffered || t.exceedsLimit(held))
 }
 
-func (t *orderedSink) exceedsLimit(held *vector.Table) bool {
-	all := int64(held.Size()) * int64(len(t.workers))
+func (t *orderedSink) exceedsLimit(held *backlog) bool {
+	all := int64(held.size()) * int64(len(t.workers))
 	return t.scheduler.Memory.Cap(all) < all
 }
 
@@ -100,21 +94,20 @@ func (t *orderedSink) await(e *emitter, wait bool) (mine, abandoned bool) {
 }
 
 func (t *orderedSink) flush(e *emitter) error {
-	held := e.buffered
-	if held == nil || held.Len == 0 {
+	if e.buffered.isEmpty() {
 		return nil
 	}
-	if t.exceedsLimit(held) {
-		e.buffered = nil
-	} else {
-		defer held.Reset() // so that the next split needs no new memory
-	}
-	return held.Each(func(columns []*vector.Vector, rows []vector.Row) error {
+	keepsMemory := !t.exceedsLimit(&e.buffered) // so that the next split needs none
+	err := e.buffered.drain(func(columns []*vector.Vector, rows []vector.Row) error {
 		if err := t.scheduler.Err(); err != nil {
 			return err
 		}
 		return t.scheduler.deliver(columns, rows)
 	})
+	if !keepsMemory {
+		e.buffered = backlog{}
+	}
+	return err
 }
 
 // deliver passes rows to the sink. Only the worker whose turn it is may call it.

@@ -18,11 +18,22 @@ type Definition struct {
 	Schema []types.Field
 	// PartitionBy names the columns whose values are the names of folders.
 	PartitionBy []string
+	// Buckets divides the rows that are written to a table of files. A scan takes no notice of it.
+	Buckets Buckets
 	// Detect asks a format to work out what the options leave open, such as a CSV file's separator, in place of
 	// taking Spark's defaults. It is set for a table that is given by its path alone.
 	Detect bool
 	// FlagName is the table's name on a command line, so that an error can spell the --option that would settle it.
 	FlagName string
+}
+
+// Buckets is Spark's CLUSTERED BY. The zero value is no buckets.
+type Buckets struct {
+	// A row goes to the bucket pmod(hash(Columns), Count) of its partition. The name of a file ends in its bucket's number.
+	Count   int
+	Columns []string
+	// SortColumns orders the rows of each file, ascending and with NULLs first.
+	SortColumns []string
 }
 
 // Provider opens tables of one kind: it is what USING names.

@@ -98,6 +98,28 @@ func (t *Table) Size() (bytes int) {
 	return bytes
 }
 
+// SizeAfter is Size with the dictionaries that t keeps alive, but for those of the table before it, which may be nil.
+func (t *Table) SizeAfter(before *Table) int {
+	bytes := t.Size()
+	for i, c := range t.Columns {
+		if c.dictionary != nil && (before == nil || before.Columns[i].dictionary != c.dictionary) {
+			bytes += c.dictionary.Entries.Size()
+		}
+	}
+	return bytes
+}
+
+// Load sets vectors, one for each of the first columns, to a batch of the rows from start up to end, and returns
+// its selection. Strings are decoded.
+func (t *Table) Load(vectors []*Vector, start, end int) []Row {
+	rows := First(min(Size, end-start))
+	for i, v := range vectors {
+		t.Columns[i].Load(v, rows, start)
+		v.Decode(rows)
+	}
+	return rows
+}
+
 // Used returns the bytes that the rows take, without the room to grow.
 func (t *Table) Used() (bytes int) {
 	for _, c := range t.Columns {

@@ -13,6 +13,9 @@ import (
 
 // Commit adds the new files and removes the named ones. If the path is a file, the one new file replaces it.
 func (c *Change) Commit(remove []string) error {
+	if err := c.closing.Wait(); err != nil {
+		return err
+	}
 	if c.old != nil && !c.old.IsDir() {
 		if err := CopyAccess(c.staged(c.added[0]), c.path); err != nil {
 			return err
@@ -119,12 +122,11 @@ func parents(names []string) map[string]bool {
 }
 
 func syncParents(root string, names []string) error {
+	var paths []string
 	for parent := range parents(names) {
-		if err := syncFolder(filepath.Join(root, parent)); err != nil && !IsAbsent(err) {
-			return err
-		}
+		paths = append(paths, filepath.Join(root, parent))
 	}
-	return nil
+	return syncFolders(paths)
 }
 
 // removeEmptyParents removes the folders that held the named files, if they hold nothing now and are not to be kept.

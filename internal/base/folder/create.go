@@ -18,7 +18,7 @@ func CreateLasting(path string) (io.WriteCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	return synced{file}, syncFolder(filepath.Dir(path))
+	return newSynced(file), syncFolder(filepath.Dir(path))
 }
 
 func makeLastingFolder(path string) error {

@@ -69,7 +69,7 @@ func removeDeadDrafts(dir string) {
 
 // Commit closes the file and puts it in its place.
 func (d *Draft) Commit() error {
-	if err := (synced{d.File}).Close(); err != nil {
+	if err := syncAndClose(d.File); err != nil {
 		return err
 	}
 	return renameLastingly(d.Name(), d.path)

@@ -13,6 +13,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -33,8 +35,9 @@ type Change struct {
 	unlocks  []func()
 	exchange func(a, b string) error
 
-	added  []string
-	models map[string]model // by folder that is staged
+	added   []string
+	closing errgroup.Group   // of the added files
+	models  map[string]model // by folder that is staged
 }
 
 // IsWritersOwn reports whether a name is that of a writer's lock or stage.
@@ -62,6 +65,7 @@ func Hold(ctx context.Context, path string) (_ *Change, err error) {
 		return nil, err
 	}
 	c := &Change{path: Resolved(path), exchange: exchange, models: map[string]model{}}
+	c.closing.SetLimit(syncsAtOnce)
 	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		c.link = path
 	}
@@ -175,6 +179,7 @@ func (c *Change) RemoveAll() error {
 
 // Close drops what was not committed, and lets the next change begin.
 func (c *Change) Close() {
+	_ = c.closing.Wait()   // what failed has not been committed
 	_ = removeAll(c.stage) // the next change tries again
 	for _, unlock := range slices.Backward(c.unlocks) {
 		unlock()

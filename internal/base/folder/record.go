@@ -146,7 +146,7 @@ func WriteFile(path string, content []byte, permissions fs.FileMode) error {
 	if err = CopyAccess(draft, path); err == nil || errors.Is(err, fs.ErrNotExist) {
 		_, err = f.Write(content)
 	}
-	err = errors.Join(err, synced{f}.Close())
+	err = errors.Join(err, syncAndClose(f))
 	if err == nil {
 		err = os.Rename(draft, path)
 	}

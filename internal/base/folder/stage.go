@@ -32,7 +32,7 @@ func (c *Change) Create(name string) (io.WriteCloser, error) {
 	if err := c.add(name); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
-	return f, nil
+	return closingAside{f, c}, nil
 }
 
 // Adopt takes a file of the shared folder as if Create had made it with that name.
@@ -68,12 +68,8 @@ func CreateIn(stage, file string) (io.WriteCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	return synced{f}, nil
+	return newSynced(f), nil
 }
-
-type synced struct{ *os.File }
-
-func (f synced) Close() error { return errors.Join(f.Sync(), f.File.Close()) }
 
 // stageFolder makes a folder in the stage, like that of the same name in the table if there is one.
 func (c *Change) stageFolder(dir string) error {

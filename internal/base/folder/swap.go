@@ -130,12 +130,17 @@ func makeFolderLike(path, like string) error {
 }
 
 func syncTree(root string) error {
-	return filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.IsDir() {
-			return err
+	var folders []string
+	err := filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			folders = append(folders, name)
 		}
-		return syncFolder(name)
+		return err
 	})
+	if err != nil {
+		return err
+	}
+	return syncFolders(folders)
 }
 
 // catchUp repeats in the table what other programs did to the old folder after the twin was made.

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/folder"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -89,6 +90,9 @@ func (f *Flags) WithResults(providers source.Providers, write func(*Results) err
 	}
 	defer file.Discard()
 	results.sendTo(file.File)
+	if file.IsDraft() {
+		results.to = folder.NewEagerWriter(file.File)
+	}
 	if file.IsDraft() && files.CodecOf(f.Output) == "" {
 		results.draft = file.File
 	}

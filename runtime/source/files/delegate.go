@@ -65,7 +65,7 @@ func (x *transaction) Adopt(receipt []byte) error {
 		if err := x.change.adopt(file); err != nil {
 			return x.failure(err)
 		}
-		x.output.files++
+		x.files++
 		if x.partitions != nil {
 			dir, _ := path.Split(file.Name)
 			x.partitions.byFolder[dir] = cmp.Or(x.partitions.byFolder[dir], &partition{})

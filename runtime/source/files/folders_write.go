@@ -185,7 +185,7 @@ func (x *transaction) look() (contents, error) {
 		return c, source.ErrIgnored
 	case c.exists() && x.Description.Mode == source.ErrorIfExists:
 		return c, sqlerr.New("PATH_ALREADY_EXISTS", "%s exists already", x.layout.location)
-	case c.isFile && (x.Description.Mode == source.Append || !x.layout.location.Local() || len(x.layout.partitionBy)+len(x.Description.PartitionBy) > 0):
+	case c.isFile && (x.Description.Mode == source.Append || !x.layout.location.Local() || len(x.layout.partitionBy)+len(x.Description.PartitionBy) > 0 || x.hasBuckets()):
 		return c, sqlerr.New("UNSUPPORTED_FEATURE", "cannot write %s: it is one file, and this write needs a folder", x.layout.location)
 	}
 	return c, nil
@@ -226,9 +226,9 @@ func (x *transaction) Write(columns []*vector.Vector, rows []vector.Row) error {
 // checkFound refuses rows that the table's own options would keep it from reading.
 func (x *transaction) checkFound() error {
 	switch {
-	case x.layout.nameFilter != "" && !x.before.isFile && len(x.layout.admitted([]File{{Name: x.fileName(0)}})) == 0:
+	case x.layout.nameFilter != "" && !x.before.isFile && len(x.layout.admitted([]File{{Name: x.fileName(0, 0)}})) == 0:
 		return sqlerr.New("UNSUPPORTED_FEATURE", "cannot write %s: its pathGlobFilter would leave out the new files", x.layout.location)
-	case x.layout.recursive && x.partitions != nil && x.layout.parts == nil:
+	case x.layout.recursive && len(x.partitionBy) > 0 && x.layout.parts == nil:
 		return sqlerr.New("UNSUPPORTED_FEATURE", "cannot write partitions to %s: with recursiveFileLookup they would not be found", x.layout.location)
 	default:
 		return nil
@@ -253,24 +253,27 @@ func (x *transaction) Commit() error {
 
 // refuseForeignPartitions looks for another system's log in the partitions that get rows, since no listing has.
 func (x *transaction) refuseForeignPartitions() error {
-	if x.partitions == nil {
+	if len(x.partitionBy) == 0 {
 		return nil
 	}
 	var names []string
 	for dir := range x.partitions.byFolder {
-		names = append(names, join(x.layout.location.path, dir+x.fileName(0)))
+		names = append(names, join(x.layout.location.path, dir+x.fileName(0, 0)))
 	}
 	return refuseTablesAbove(x.ctx, local, names, forWriting)
 }
 
 func (x *transaction) finishFiles() error {
-	if x.partitions == nil && x.output.files == 0 && (x.Description.Mode != source.Append || !x.before.exists()) {
+	if err := x.Finish(); err != nil {
+		return err
+	}
+	if len(x.partitionBy) == 0 && x.files == 0 && (x.Description.Mode != source.Append || !x.before.exists()) {
 		if err := x.output.open(); err != nil { // a file with no rows keeps the schema
 			return err
 		}
-	}
-	if err := x.Finish(); err != nil {
-		return err
+		if err := x.output.finish(); err != nil {
+			return err
+		}
 	}
 	if x.layout.replacement != nil {
 		if err := x.attach(*x.layout.replacement); err != nil {

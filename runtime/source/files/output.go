@@ -15,9 +15,8 @@ const outputBuffer = 64 << 10
 // output writes rows to the files of one folder at a time.
 type output struct {
 	writer *Writer
-	create func(name string) (io.WriteCloser, error)
 	dir    string // "", or ends in a slash
-	files  int
+	bucket int
 
 	file    io.WriteCloser // nil between files
 	buffer  *bufio.Writer
@@ -25,21 +24,38 @@ type output struct {
 	rows    int
 }
 
-func (w *Writer) fileName(number int) string {
-	return fmt.Sprintf("%s%s-c%05d%s", filePrefix, w.id, number, w.encoding.Extension())
+// fileName ends, for a table with buckets, in the bucket's number as Spark looks for it.
+func (w *Writer) fileName(number, bucket int) string {
+	name := fmt.Sprintf("%s%s-c%05d", filePrefix, w.id, number)
+	if w.hasBuckets() {
+		name += fmt.Sprintf("_%05d", bucket)
+	}
+	return name + w.encoding.Extension()
+}
+
+// nextFile is safe for concurrent use.
+func (w *Writer) nextFile(dir string, bucket int) (io.WriteCloser, error) {
+	w.creating.Lock()
+	defer w.creating.Unlock()
+	if w.isOneFile && w.files > 0 {
+		return nil, sqlerr.New("UNSUPPORTED_FEATURE", "cannot write %s: it is one file, and maxRecordsPerFile calls for more", w.table.location)
+	}
+	w.files++
+	return w.createFile(dir + w.fileName(w.files-1, bucket))
 }
 
 func (o *output) open() (err error) {
 	w := o.writer
-	if w.isOneFile && o.files > 0 {
-		return sqlerr.New("UNSUPPORTED_FEATURE", "cannot write %s: it is one file, and maxRecordsPerFile calls for more", w.table.location)
-	}
-	file, err := o.create(o.dir + w.fileName(o.files))
+	file, err := w.nextFile(o.dir, o.bucket)
 	if err != nil {
 		return err
 	}
-	o.file, o.buffer, o.rows = file, bufio.NewWriterSize(file, outputBuffer), 0
-	o.files++
+	if o.buffer == nil {
+		o.buffer = bufio.NewWriterSize(file, outputBuffer)
+	}
+	o.buffer.Reset(file)
+	o.file = file
+	o.rows = 0
 	o.encoder, err = w.encoding.NewEncoder(w.ctx, o.buffer, w.stored, w.Description.Zone)
 	return err
 }

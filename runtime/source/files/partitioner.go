@@ -1,230 +1,185 @@
 package files
 
 import (
-	"encoding/binary"
-	"maps"
-	"os"
-	"slices"
+	"runtime"
 
-	"github.com/sqlc-go/sqlc-go/internal/base/folder"
+	"github.com/sqlc-go/sqlc-go/internal/base/inorder"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
-	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
-	"github.com/sqlc-go/sqlc-go/runtime/source"
-	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
-	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// maxHeld is how many bytes a partitioned write keeps in memory, of which half is room to grow, if the budget allows.
-var maxHeld = 96 << 20
+// maxHeld is how many bytes of rows a partitioned write keeps in memory, if the budget allows.
+var maxHeld = 64 << 20
 
-// partitioner sorts rows into partitions, through a scratch file if they are many. The partitions are then written one
-// after another, so each gets one file, and neither memory nor open files grow with their number.
+const (
+	// slabsHeld is how many slabs make up the rows that are kept in memory.
+	slabsHeld = 16
+	// maxRouting is the most slabs that are routed at once. One goroutine fills them, and cannot keep more busy.
+	maxRouting = 4
+	// pieceSize is the memory that a piece itself takes.
+	pieceSize = 32
+)
+
+// partitioner sorts rows into partitions and buckets. Rows gather in a slab, which another goroutine turns into a run,
+// in which those of each bucket are one piece. When the runs take too much memory, each bucket's pieces go to a scratch file.
+// No file is written before the last row has come, so each bucket gets one, and neither memory nor open files grow with their number.
 type partitioner struct {
-	writer  *Writer
-	columns []types.Field
-	places  []int // of the columns in a batch
+	*router
+	byFolder map[string]*partition
+	limit    int // on held
 
-	byKey, byFolder map[string]*partition
-	key             []byte
-	cells           []value.Cell
-	touched         []*partition
+	batch   []*vector.Vector
+	filling *slab
+	routing inorder.Queue[*slab]
 
-	// held counts the memory of the partitions, and used the part of it that their rows take.
-	held, used int
-	encoded    []byte
-	scratch    *os.File
-	size       int64
+	runs, spareRuns []*vector.Table
+	held            int       // the bytes of the runs and their pieces
+	holders         []*bucket // those that have pieces
+	scratch         scratch
 }
 
+// partition is the rows of one folder, by the numbers of their buckets. In a table without buckets all have the number 0.
 type partition struct {
-	selected []vector.Row // of the current batch
-	rows     *vector.Table
-	spilled  []extent
+	buckets map[int]*bucket
 }
 
-type extent struct{ offset, size int64 }
+// bucket is the rows of one file, unless the table limits its rows. Those that have spilled came first.
+type bucket struct {
+	spilled [][]extent // each is in the order of the sort columns, as each piece is
+	pieces  []piece
+}
 
-func newPartitioner(w *Writer) *partitioner {
-	p := &partitioner{writer: w, byKey: map[string]*partition{}, byFolder: map[string]*partition{}}
-	for _, name := range w.partitionBy {
-		at := source.FindColumn(w.Description.Schema, name)
-		p.columns, p.places = append(p.columns, types.Field{Name: name, Type: w.Description.Schema[at].Type}), append(p.places, at)
+// piece is the rows of a table from start up to end.
+type piece struct {
+	rows       *vector.Table
+	start, end int
+}
+
+func newPartitioner(w *Writer) (*partitioner, error) {
+	r, err := newRouter(w)
+	p := &partitioner{router: r, byFolder: map[string]*partition{}}
+	p.limit = int(memory.Of(w.ctx).Cap(2*int64(maxHeld)) / 2) // the rest is for slabs, and for the runs' room to spare
+	return p, err
+}
+
+// add takes a batch with the columns of the write.
+func (p *partitioner) add(columns []*vector.Vector, rows []vector.Row) (err error) {
+	if len(rows) == 0 {
+		return nil
 	}
-	return p
-}
-
-// folder returns the path of a partition from the table, with a slash at its end.
-func (p *partitioner) folder(values []value.Cell) (dir string, _ error) {
-	for i, column := range p.columns {
-		name, err := partitionFolder(column, values[i], p.writer.Description.Zone)
-		if err != nil {
-			return "", err
+	if p.filling == nil {
+		if p.filling, err = p.idleSlab(); err != nil {
+			return err
 		}
-		if len(name) > folder.MaxName && p.writer.table.location.Local() {
-			return "", sqlerr.New("INVALID_PARTITION_VALUE", "a value of %s makes a folder's name of %d bytes, and the most is %d: %.40q...",
-				types.QuoteName(column.Name), len(name), folder.MaxName, name)
-		}
-		dir += name + "/"
 	}
-	return dir, nil
-}
-
-func (p *partitioner) partitionOf(columns []*vector.Vector, row vector.Row) (*partition, error) {
-	p.key, p.cells = p.key[:0], p.cells[:0]
+	p.batch = p.batch[:0]
 	for _, at := range p.places {
-		c := columns[at].Cell(row)
-		p.key, p.cells = append(binary.AppendUvarint(p.key, uint64(len(c.V))), c.V...), append(p.cells, c)
+		p.batch = append(p.batch, columns[at])
 	}
-	if known := p.byKey[string(p.key)]; known != nil {
-		return known, nil
+	p.filling.rows.Append(p.batch, rows)
+	if p.filling.size() >= p.limit/slabsHeld {
+		p.startRouting()
 	}
-	if err := p.checkReadBack(); err != nil {
-		return nil, err
+	return nil
+}
+
+func (p *partitioner) idleSlab() (*slab, error) {
+	if p.routing.Len() < min(runtime.GOMAXPROCS(0), maxRouting) {
+		return &slab{router: p.router, rows: vector.NewCodedTable(p.slabTypes)}, nil
 	}
-	dir, err := p.folder(p.cells)
+	return p.takeRun()
+}
+
+func (p *partitioner) startRouting() {
+	s := p.filling
+	p.filling = nil
+	if last := len(p.spareRuns) - 1; last >= 0 {
+		s.run = p.spareRuns[last]
+		p.spareRuns = p.spareRuns[:last]
+	} else {
+		s.run = vector.NewCodedTable(p.runTypes)
+	}
+	p.routing.Start(s, s.route)
+}
+
+// takeRun gives the pieces of the oldest slab's run to their buckets, and returns the slab to be filled again.
+func (p *partitioner) takeRun() (*slab, error) {
+	s, err := p.routing.Oldest()
 	if err != nil {
 		return nil, err
 	}
-	if p.byFolder[dir] == nil {
-		p.byFolder[dir] = &partition{}
+	start := 0
+	for _, g := range s.groups {
+		b := p.bucketOf(s.folders[g.folder], g.bucket)
+		if len(b.pieces) == 0 {
+			p.holders = append(p.holders, b)
+		}
+		b.pieces = append(b.pieces, piece{s.run, start, g.end})
+		start = g.end
 	}
-	p.byKey[string(p.key)] = p.byFolder[dir]
-	return p.byFolder[dir], nil
+	var before *vector.Table
+	if len(p.runs) > 0 {
+		before = p.runs[len(p.runs)-1]
+	}
+	p.runs = append(p.runs, s.run)
+	p.held += s.run.SizeAfter(before) + pieceSize*len(s.groups)
+	if p.held > p.limit {
+		err = p.spill()
+	}
+	return s, err
 }
 
-// checkReadBack refuses the values of a new partition if its folder's name would stand for others.
-func (p *partitioner) checkReadBack() error {
-	for i, c := range p.cells {
-		column := p.writer.Description.Schema[p.places[i]]
-		if !c.Null && c.V == "" && !column.Nullable {
-			return sqlerr.New("INVALID_PARTITION_VALUE", "%s is NOT NULL, and an empty string in a partition column is read as NULL", types.QuoteName(column.Name))
-		}
-		if c.Null || column.Type.Kind != types.TimestampKind {
-			continue
-		}
-		text := string(cast.AppendString(nil, c.V, column.Type, p.writer.Description.Zone))
-		if read, _ := PartitionValue(text, column, p.writer.Description.Zone); read.V != c.V {
-			return sqlerr.New("INVALID_PARTITION_VALUE", "the clocks of %s show %s twice, so a folder of that name cannot stand for the later time",
-				p.writer.Description.Zone, text).Suggest("partition by a DATE, or write and read the table in UTC")
+func (p *partitioner) bucketOf(dir string, number int) *bucket {
+	part := p.byFolder[dir]
+	if part == nil {
+		part = &partition{buckets: map[int]*bucket{}}
+		p.byFolder[dir] = part
+	}
+	if part.buckets[number] == nil {
+		part.buckets[number] = new(bucket)
+	}
+	return part.buckets[number]
+}
+
+// flush brings every row that has been added to its bucket. Until then byFolder may lack some partitions.
+func (p *partitioner) flush() error {
+	if p.filling != nil {
+		p.startRouting()
+	}
+	for p.routing.Len() > 0 {
+		if _, err := p.takeRun(); err != nil {
+			return err
 		}
 	}
+	p.spareRuns = nil
 	return nil
 }
 
-// add takes a batch, of whose columns those in stored go into the files.
-func (p *partitioner) add(columns, stored []*vector.Vector, rows []vector.Row) error {
-	p.touched = p.touched[:0]
-	for _, row := range rows {
-		part, err := p.partitionOf(columns, row)
-		if err != nil {
-			return err
-		}
-		if part.selected = append(part.selected, row); len(part.selected) == 1 {
-			p.touched = append(p.touched, part)
-		}
+// spill moves the rows of all runs to the scratch file.
+func (p *partitioner) spill() error {
+	if err := p.scratch.open(p.writer.scratchDir()); err != nil {
+		return err
 	}
-	for _, part := range p.touched {
-		if part.rows == nil {
-			part.rows = vector.TableOf(p.writer.stored)
-		}
-		p.held -= part.rows.Size()
-		p.used -= part.rows.Used()
-		part.rows.Append(stored, part.selected)
-		p.held += part.rows.Size()
-		p.used += part.rows.Used()
-		part.selected = part.selected[:0]
-	}
-	held := int64(p.held)
-	mustFree := p.held > maxHeld || held > memory.Of(p.writer.ctx).Cap(held)
-	if mustFree || p.used > maxHeld/2 {
-		return p.spill(mustFree)
-	}
-	return nil
-}
-
-// spill moves all rows to the scratch file. Unless told to free it, the partitions keep their memory for the next.
-func (p *partitioner) spill(free bool) (err error) {
-	if p.scratch == nil {
-		if p.scratch, err = os.CreateTemp(p.writer.scratchDir(), "sqlc-go-partitions-"); err != nil {
-			return err
-		}
-		_ = os.Remove(p.scratch.Name()) // where an open file can be removed, a killed process leaves nothing
-	}
-	for _, part := range p.byFolder {
-		if err := p.spillOne(part); err != nil {
-			return err
-		}
-		if free {
-			part.rows = nil
-		}
-	}
-	p.used = 0
-	if free {
-		p.held = 0
-	}
-	return nil
-}
-
-func (p *partitioner) spillOne(part *partition) (err error) {
-	if part.rows == nil || part.rows.Len == 0 {
-		return nil
-	}
-	p.encoded, err = part.rows.AppendBinary(p.encoded[:0])
+	err := shareOut(p.writer.ctx, p.holders, runtime.GOMAXPROCS(0), func() func(*bucket) error { return p.newBucketReader().spill })
 	if err != nil {
 		return err
 	}
-	if _, err := p.scratch.Write(p.encoded); err != nil {
-		return err
+	for _, run := range p.runs {
+		run.Recycle()
+		if run.Size() <= 4*p.limit/slabsHeld { // a few long values must not make every later run count as large
+			p.spareRuns = append(p.spareRuns, run)
+		}
 	}
-	part.rows.Reset()
-	part.spilled = append(part.spilled, extent{p.size, int64(len(p.encoded))})
-	p.size += int64(len(p.encoded))
+	p.runs = nil
+	p.holders = nil
+	p.held = 0
 	return nil
 }
 
-// drain writes every partition.
-func (p *partitioner) drain(to *output) error {
-	for _, dir := range slices.Sorted(maps.Keys(p.byFolder)) {
-		to.dir = dir
-		if err := p.drainOne(p.byFolder[dir], to); err != nil {
-			return err
-		}
-		if err := to.finish(); err != nil {
-			return err
-		}
+func typesOf(fields []types.Field) (all []*types.Type) {
+	for _, field := range fields {
+		all = append(all, field.Type)
 	}
-	return nil
-}
-
-func (p *partitioner) drainOne(part *partition, to *output) error {
-	rows := vector.TableOf(p.writer.stored)
-	for _, e := range part.spilled {
-		p.encoded = slices.Grow(p.encoded[:0], int(e.size))[:e.size]
-		if _, err := p.scratch.ReadAt(p.encoded, e.offset); err != nil {
-			return err
-		}
-		if err := rows.UnmarshalBinary(p.encoded); err != nil {
-			return err
-		}
-		if err := rows.Each(to.write); err != nil {
-			return err
-		}
-		if err := p.writer.ctx.Err(); err != nil {
-			return err
-		}
-	}
-	rows, part.rows = part.rows, nil
-	if rows == nil {
-		return nil
-	}
-	return rows.Each(to.write)
-}
-
-func (p *partitioner) close() {
-	if p.scratch != nil {
-		_ = p.scratch.Close() // its content no longer matters
-		_ = os.Remove(p.scratch.Name())
-	}
+	return all
 }

@@ -40,11 +40,6 @@ type site struct {
 	added   []string // the new files
 }
 
-type filling struct {
-	dir  string
-	rows *partition
-}
-
 // BeginPlaced starts a write to a partitioned table. It asks for the existing parts only if it is to delegate, or to clear up after a dead writer.
 func (t Listed) BeginPlaced(ctx context.Context, write source.Write, place Placer, existing func() ([]Part, error)) (source.Transaction, error) {
 	writer, err := t.newWriter(ctx, write)
@@ -96,7 +91,6 @@ func (x *placed) enter(l Location) error {
 }
 
 func (x *placed) leave() {
-	x.output.drop()
 	if x.change != nil {
 		x.change.Close()
 		x.change = nil
@@ -105,7 +99,7 @@ func (x *placed) leave() {
 
 func (x *placed) Commit() error {
 	sites, err := x.sites()
-	if err == nil && x.output.files > 0 {
+	if err == nil && x.files > 0 {
 		err = x.leaveAdopted(sites)
 	}
 	switch {
@@ -133,6 +127,9 @@ func (x *placed) addStatic() error {
 }
 
 func (x *placed) sites() (sites []*site, _ error) {
+	if err := x.partitions.flush(); err != nil {
+		return nil, err
+	}
 	if err := x.addStatic(); err != nil {
 		return nil, err
 	}
@@ -178,21 +175,12 @@ func (x *placed) apply(s *site, obsolete func() ([]string, error)) error {
 	if _, isFolder, err := s.tree.stat(x.ctx, s.path); err == nil && !isFolder && s.Local() {
 		return sqlerr.New("UNSUPPORTED_FEATURE", "cannot write %s: it is one file, and this write needs a folder", s.Location)
 	}
-	x.output.create = func(name string) (io.WriteCloser, error) {
+	x.createFile = func(name string) (io.WriteCloser, error) {
 		s.added = append(s.added, name)
 		return x.change.Create(name)
 	}
-	for _, f := range s.filled {
-		x.output.dir = f.dir
-		if err := x.output.open(); err != nil {
-			return err
-		}
-		if err := x.partitions.drainOne(f.rows, &x.output); err != nil {
-			return err
-		}
-		if err := x.output.finish(); err != nil {
-			return err
-		}
+	if err := x.partitions.write(s.filled); err != nil {
+		return err
 	}
 	return x.change.commit(obsolete)
 }

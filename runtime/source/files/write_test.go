@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -132,14 +133,13 @@ func TestOverwriteKeepsWhatIsNotTheTables(t *testing.T) {
 // fullDisk is Parquet on a disk with room for one file.
 type fullDisk struct {
 	files.Format
-	made *int
+	made *atomic.Int64
 }
 
 func (fullDisk) Extension() string { return ".parquet" }
 
 func (f fullDisk) NewEncoder(ctx context.Context, w io.Writer, schema []types.Field, zone *time.Location) (files.Encoder, error) {
-	*f.made += vector.Count(w != io.Discard)
-	if *f.made > 1 {
+	if f.made.Add(int64(vector.Count(w != io.Discard))) > 1 {
 		w = f
 	}
 	return parquet.Provider.Encode(ctx, w, schema, zone)
@@ -151,7 +151,7 @@ func TestFailedWritesLeaveNoTrace(t *testing.T) {
 	dir := t.TempDir()
 	check(t, pairs.Save(pairs.Table(dir+"/t"), source.Append, 1, "a", "b"))
 	before := everything(t, dir)
-	full := files.Kind{New: func(source.Definition) (files.Format, error) { return fullDisk{made: new(int)}, nil }}.Provider()
+	full := files.Kind{New: func(source.Definition) (files.Format, error) { return fullDisk{made: new(atomic.Int64)}, nil }}.Provider()
 	for _, path := range []string{dir + "/t", dir + "/new"} {
 		for _, mode := range []source.SaveMode{source.Append, source.Overwrite} {
 			err := source.Save(t.Context(), pairs.Table(path), source.Write{Schema: pairs.Schema, Mode: mode}, func(sink source.Sink) error {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -34,8 +35,12 @@ type Writer struct {
 	order       []int         // where each of those is in a batch
 	batch       []*vector.Vector
 
-	partitions *partitioner // nil without partitions
+	partitions *partitioner // nil without partitions and buckets
 	output     output
+
+	creating   sync.Mutex
+	createFile func(name string) (io.WriteCloser, error)
+	files      int // so far
 }
 
 func (t *table) Begin(ctx context.Context, write source.Write) (source.Transaction, error) {
@@ -66,7 +71,7 @@ func (t *table) newWriter(ctx context.Context, write source.Write) (*Writer, err
 // Start checks that the rows fit the table. From then on, create starts each file, at a path from the table with slashes.
 func (w *Writer) Start(partitionBy []string, create func(name string) (io.WriteCloser, error)) error {
 	w.partitionBy = partitionBy
-	w.output.create = create
+	w.createFile = create
 	if err := w.arrange(); err != nil {
 		return err
 	}
@@ -75,7 +80,7 @@ func (w *Writer) Start(partitionBy []string, create func(name string) (io.WriteC
 }
 
 // arrange divides the columns between the files and the names of their folders.
-func (w *Writer) arrange() error {
+func (w *Writer) arrange() (err error) {
 	columns := w.Description.Schema
 	for i, column := range columns {
 		if source.FindColumn(columns[:i], column.Name) >= 0 {
@@ -99,15 +104,17 @@ func (w *Writer) arrange() error {
 		w.order = append(w.order, at)
 	}
 	w.batch = make([]*vector.Vector, len(w.order))
-	if len(w.partitionBy) == 0 {
+	if len(w.partitionBy) == 0 && !w.hasBuckets() {
 		return nil
 	}
 	if err := CheckPartitions(w.Description.Schema, w.partitionBy); err != nil {
 		return err
 	}
-	w.partitions = newPartitioner(w)
-	return nil
+	w.partitions, err = newPartitioner(w)
+	return err
 }
+
+func (w *Writer) hasBuckets() bool { return !isUnbucketed(w.table.definition.Buckets) }
 
 func namesOf(fields []types.Field) (names []string) {
 	for _, field := range fields {
@@ -137,11 +144,11 @@ func CheckPartitions(schema []types.Field, partitionBy []string) error {
 
 // Write is that of a [source.Transaction].
 func (w *Writer) Write(columns []*vector.Vector, rows []vector.Row) error {
+	if w.partitions != nil {
+		return w.failure(w.partitions.add(columns, rows))
+	}
 	for i, at := range w.order {
 		w.batch[i] = columns[at]
-	}
-	if w.partitions != nil {
-		return w.failure(w.partitions.add(columns, w.batch, rows))
 	}
 	return w.failure(w.output.write(w.batch, rows))
 }
@@ -149,7 +156,7 @@ func (w *Writer) Write(columns []*vector.Vector, rows []vector.Row) error {
 // Finish writes the rows that it still holds, and closes the last file.
 func (w *Writer) Finish() (err error) {
 	if w.partitions != nil {
-		err = w.partitions.drain(&w.output)
+		err = w.partitions.drain()
 	}
 	return w.failure(cmp.Or(err, w.output.finish()))
 }
@@ -158,7 +165,7 @@ func (w *Writer) Finish() (err error) {
 func (w *Writer) Abort() {
 	w.output.drop()
 	if w.partitions != nil {
-		w.partitions.close()
+		w.partitions.scratch.close()
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -38,7 +39,8 @@ type table struct {
 	extension string
 	forHive   bool
 
-	known files.Cache[*file]
+	known  files.Cache[*file]
+	spares sync.Pool // for the next of many small files
 }
 
 // codecs are the values of the option compression, the default first.
@@ -81,7 +83,7 @@ func (t *table) NewEncoder(ctx context.Context, w io.Writer, schema []types.Fiel
 	if err := names.Check(schema, "the rows to write"); err != nil {
 		return nil, err
 	}
-	return write.New(ctx, w, schema, write.Options{Codec: t.codec, ForHive: t.forHive})
+	return write.New(ctx, w, schema, write.Options{Codec: t.codec, ForHive: t.forHive, Spares: &t.spares})
 }
 
 // footers returns the footers of the listed files. It reads those that are new or have changed.

@@ -30,6 +30,7 @@ type leaf struct {
 	physical format.Type
 	codec    format.CompressionCodec
 	stripe   striped
+	texts    *vector.Vector // on their way to the stripe
 
 	dictionary dictionary
 	// coding says that the chunk's dictionary has had room so far. paused counts the chunks that are still to go without one.

@@ -4,6 +4,8 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"strings"
+
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 const (
@@ -14,6 +16,8 @@ const (
 	dictionaryPause = 7
 
 	leastSlots = 256
+	// A slab's own dictionary is worth a table of translations if it has at most this many entries for each value.
+	mostEntriesPerValue = 16
 )
 
 // dictionary numbers the distinct values of a chunk, as its slabs arrive.
@@ -28,6 +32,10 @@ type dictionary struct {
 	texts  []string
 	bytes  int
 
+	// translated has, for each entry of the query's own dictionary, its code here plus one, or 0 until a value has it.
+	source     *vector.Dictionary
+	translated []uint32
+
 	// page has the plain encoding of the entries that data pages use.
 	page []byte
 	used int
@@ -35,7 +43,7 @@ type dictionary struct {
 
 func (d *dictionary) reset() {
 	clear(d.texts)
-	*d = dictionary{slots: d.slots, hashes: d.hashes[:0], texts: d.texts[:0], page: d.page[:0]}
+	*d = dictionary{slots: d.slots, hashes: d.hashes[:0], texts: d.texts[:0], translated: d.translated, page: d.page[:0]}
 	d.rehash(leastSlots)
 }
 
@@ -91,22 +99,53 @@ func (v integers[T]) code(d *dictionary, w *workspace) bool {
 var seed = maphash.MakeSeed()
 
 func (v texts) code(d *dictionary, w *workspace) bool {
+	if source := v.column.Dictionary(); source != nil && source.Entries.Len() <= mostEntriesPerValue*len(w.codes) {
+		return v.translate(d, w)
+	}
 	for i := range w.codes {
-		text := v.column.String(i)
-		hash := maphash.String(seed, text)
-		at := hash >> (d.shift & 63)
-		for d.slots[at] != 0 && d.texts[d.slots[at]-1] != text {
-			at = d.after(at)
-		}
-		found := d.slots[at]
+		found := d.find(v.column.String(i), i, w)
 		if found == 0 {
-			if found = d.add(at, hash, len(text)); found == 0 {
-				return false
-			}
-			d.texts = append(d.texts, strings.Clone(text))
-			w.firsts = append(w.firsts, int32(i))
+			return false
 		}
 		w.codes[i] = found - 1
 	}
 	return true
+}
+
+// translate is code for values that are codes already. It looks each of their entries up once.
+func (v texts) translate(d *dictionary, w *workspace) bool {
+	if source := v.column.Dictionary(); source != d.source {
+		d.source = source
+		d.translated = resized(d.translated, source.Entries.Len())
+		clear(d.translated)
+	}
+	for i, code := range vector.Slice[int32](v.column) {
+		found := d.translated[code]
+		if found == 0 {
+			if found = d.find(v.column.String(i), i, w); found == 0 {
+				return false
+			}
+			d.translated[code] = found
+		}
+		w.codes[i] = found - 1
+	}
+	return true
+}
+
+// find returns the code plus one of a slab's i-th value, or 0 if that is new and there is no room.
+func (d *dictionary) find(text string, i int, w *workspace) uint32 {
+	hash := maphash.String(seed, text)
+	at := hash >> (d.shift & 63)
+	for d.slots[at] != 0 && d.texts[d.slots[at]-1] != text {
+		at = d.after(at)
+	}
+	if found := d.slots[at]; found != 0 {
+		return found
+	}
+	found := d.add(at, hash, len(text))
+	if found != 0 {
+		d.texts = append(d.texts, strings.Clone(text))
+		w.firsts = append(w.firsts, int32(i))
+	}
+	return found
 }

@@ -33,6 +33,8 @@ type node struct {
 
 	defined   uint8 // the definition level of a value that is not NULL
 	repeating uint8 // the repetition level that continues an array or a map
+
+	entries []entry // on their way to the leaves
 }
 
 // place is where in the schema an element stands.

@@ -8,6 +8,8 @@ import (
 	"encoding/binary"
 	"io"
 	"runtime"
+	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -36,11 +38,14 @@ type Options struct {
 	Codec format.CompressionCodec
 	// ForHive stores timestamps as INT96 and decimals as bytes, which are the only forms that Hive 2 reads.
 	ForHive bool
+	// Spares, if set, passes the memory of a finished file on to the next with the same columns and options.
+	Spares *sync.Pool
 }
 
 // Writer writes one file.
 type Writer struct {
 	options Options
+	schema  []types.Field
 	ctx     context.Context
 	to      io.Writer
 	offset  int64
@@ -61,12 +66,49 @@ type position struct{ startsGroup, endsGroup bool }
 
 // New starts a file.
 func New(ctx context.Context, to io.Writer, schema []types.Field, options Options) (*Writer, error) {
-	w := &Writer{options: options, ctx: ctx, to: to, filling: vector.TableOf(schema), encoding: vector.TableOf(schema)}
-	w.groupBytes = memory.Of(ctx).Cap(groupCopies*groupBytes) / groupCopies
-	if err := w.describe(schema); err != nil {
-		return nil, err
+	w := spareFor(schema, options)
+	if w == nil {
+		w = &Writer{options: options, schema: slices.Clone(schema), filling: newSlab(schema), encoding: newSlab(schema)}
+		if err := w.describe(schema); err != nil {
+			return nil, err
+		}
 	}
+	w.ctx = ctx
+	w.to = to
+	w.groupBytes = memory.Of(ctx).Cap(groupCopies*groupBytes) / groupCopies
 	return w, nil
+}
+
+func newSlab(schema []types.Field) *vector.Table {
+	slab := new(vector.Table)
+	for _, field := range schema {
+		slab.Columns = append(slab.Columns, vector.NewCodedColumn(field.Type))
+	}
+	return slab
+}
+
+func spareFor(schema []types.Field, options Options) *Writer {
+	if options.Spares == nil {
+		return nil
+	}
+	isSame := func(a, b types.Field) bool { return a.Name == b.Name && a.Type == b.Type }
+	spare, _ := options.Spares.Get().(*Writer)
+	if spare == nil || spare.options != options || !slices.EqualFunc(spare.schema, schema, isSame) {
+		return nil
+	}
+	return spare
+}
+
+// retire gives the memory of a finished file to a spare writer, which starts as a new one does.
+func (w *Writer) retire() {
+	spare := &Writer{options: w.options, schema: w.schema, columns: w.columns, leaves: w.leaves, meta: w.meta, filling: w.filling, encoding: w.encoding}
+	spare.meta.RowGroups = nil
+	spare.meta.NumRows = 0
+	for _, l := range spare.leaves {
+		l.paused = 0
+	}
+	*w = Writer{}
+	spare.options.Spares.Put(spare)
 }
 
 // Write adds rows. A slab is encoded only once another row has come, so that the last is known as such.
@@ -93,7 +135,7 @@ func (w *Writer) rotate(isLast bool) error {
 		return err
 	}
 	w.filling, w.encoding = w.encoding, w.filling
-	w.filling.Reset()
+	w.filling.Recycle()
 	w.last.startsGroup = w.group.rows == 0
 	w.group.rows += int64(w.encoding.Len)
 	w.group.bytes += dataSize(w.encoding)
@@ -167,5 +209,9 @@ func (w *Writer) Finish() error {
 		return err
 	}
 	footer := format.Append(nil, &w.meta)
-	return w.put(append(binary.LittleEndian.AppendUint32(footer, uint32(len(footer))), magic...))
+	err := w.put(append(binary.LittleEndian.AppendUint32(footer, uint32(len(footer))), magic...))
+	if w.options.Spares != nil {
+		w.retire()
+	}
+	return err
 }

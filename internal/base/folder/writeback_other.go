@@ -1,0 +1,7 @@
+//go:build !linux
+
+package folder
+
+import "os"
+
+func startWriteback(*os.File) {}
