@@ -1,5 +1,11 @@
 package ir
 
+import (
+	"slices"
+
+	"github.com/sqlc-go/sqlc-go/runtime/types"
+)
+
 // EvalMode says what an operation does with a value that it cannot compute, such as a sum that overflows.
 type EvalMode uint8
 
@@ -7,6 +13,9 @@ type EvalMode uint8
 const (
 	ANSIMode EvalMode = iota // it raises an error
 	TryMode                  // it gives NULL; the errors of its operands stay errors
+	// LegacyMode is that of a cast or of arithmetic in non-ANSI mode: an integer wraps around, and all else gives NULL.
+	// No call has it, since a function that differs there has a form of its own.
+	LegacyMode
 )
 
 // Dialect is what a session's settings change of a statement's meaning. The zero value has Spark 4's defaults.
@@ -79,5 +88,42 @@ const (
 	ExceptionTimes                         // Spark 3's, with an error for text that only SimpleDateFormat reads
 )
 
-// EvalMode returns the mode of a cast, an operator or a call that does not ask for one, as TRY_CAST does.
-func (Dialect) EvalMode() EvalMode { return ANSIMode }
+// prefix is how a plan shows the mode.
+func (m EvalMode) prefix() string { return [...]string{TryMode: "try", LegacyMode: "legacy"}[m] }
+
+// Wraps reports whether e keeps the low bits of an integer that overflows.
+func (e *Arith) Wraps() bool {
+	return e.Mode == LegacyMode && e.Left.Type().IsIntegral() && e.Op != Remainder
+}
+
+// GivesNull reports whether e can be NULL in place of an error.
+func (e *Arith) GivesNull() bool {
+	switch {
+	case e.Mode != LegacyMode:
+		return e.Mode == TryMode
+	case e.Wraps():
+		return e.Op == IntDivide
+	default:
+		return !e.dividesSafely() && !e.shrinks()
+	}
+}
+
+// GivesNull reports whether e can be NULL in place of an error.
+func (e *Cast) GivesNull() bool {
+	wraps := e.Input.Type().IsNumeric() && e.T.IsIntegral()
+	return e.Mode == TryMode || e.Mode == LegacyMode && !wraps && !e.T.IsNested()
+}
+
+// LegacyCastMayFail reports whether a cast can raise an error even in non-ANSI mode.
+func LegacyCastMayFail(from, to *types.Type) bool {
+	switch {
+	case CastCannotFail(from, to):
+		return false
+	case from.Kind != to.Kind || !from.IsNested():
+		return types.CastIgnoresMode(from, to)
+	case from.Kind == types.StructKind:
+		return !slices.EqualFunc(from.Fields, to.Fields, func(f, g types.Field) bool { return !LegacyCastMayFail(f.Type, g.Type) })
+	default:
+		return LegacyCastMayFail(from.Elem, to.Elem) || from.Key != nil && LegacyCastMayFail(from.Key, to.Key)
+	}
+}

@@ -102,8 +102,11 @@ func MayFail(e Expr) bool {
 		case *Call:
 			return e.Func.Go.MayFail && e.Mode != TryMode && !e.Func.Has(Try)
 		case *Arith:
-			return e.Mode != TryMode && !e.CannotFail() && !e.shrinks()
+			return e.Mode == ANSIMode && !e.CannotFail() && !e.shrinks()
 		case *Cast:
+			if e.Mode == LegacyMode {
+				return LegacyCastMayFail(e.Input.Type(), e.T)
+			}
 			return e.Mode != TryMode && !CastCannotFail(e.Input.Type(), e.T)
 		case *Subquery, *AggregateCall:
 			return true
@@ -121,10 +124,16 @@ func Tried(e Expr) Expr {
 			tried.Mode = TryMode
 			return &tried
 		case *Arith:
+			if e.Mode == LegacyMode {
+				return e
+			}
 			tried := *e
 			tried.Mode = TryMode
 			return &tried
 		case *Cast:
+			if e.Mode == LegacyMode {
+				return e
+			}
 			tried := *e
 			tried.Mode = TryMode
 			return &tried

@@ -103,7 +103,7 @@ type Arith struct {
 }
 
 // Cast converts a value to another type. In [TryMode] it is a TRY_CAST.
-// The analyzer gives any other the mode of its [Dialect].
+// In a non-ANSI [Dialect] the analyzer gives [LegacyMode] to those that differ there.
 type Cast struct {
 	Span
 	Input Expr

@@ -30,9 +30,12 @@ func FailsByValue(e Expr) bool {
 	return MayFail(alone)
 }
 
+// WrappingSum is the name of the sum of BIGINTs in non-ANSI mode.
+const WrappingSum = "$legacy_sum"
+
 // IsTotal reports whether the call counts or adds up its rows. No one row overflows a total.
 func (e *AggregateCall) IsTotal() bool {
-	return slices.Contains([]string{"count", "$count_rows", "sum", "$wide_sum", "$narrow_sum"}, e.Func.Name)
+	return slices.Contains([]string{"count", "$count_rows", "sum", WrappingSum, "$wide_sum", "$narrow_sum"}, e.Func.Name)
 }
 
 // dividesSafely reports whether e is a remainder or a floating quotient by a constant that is not zero.

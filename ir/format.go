@@ -158,11 +158,11 @@ func (e *Call) Format(p *Printer) string {
 }
 
 func (e *Arith) Format(p *Printer) string {
-	return p.typed(fmt.Sprintf("%s(%s %s %s)", If(e.Mode == TryMode, "try"), e.Left.Format(p), e.Op, e.Right.Format(p)), e.T)
+	return p.typed(fmt.Sprintf("%s(%s %s %s)", e.Mode.prefix(), e.Left.Format(p), e.Op, e.Right.Format(p)), e.T)
 }
 
 func (e *Cast) Format(p *Printer) string {
-	return fmt.Sprintf("%scast(%s AS %s)", If(e.Mode == TryMode, "try_"), e.Input.Format(p), e.T)
+	return fmt.Sprintf("%scast(%s AS %s)", If(e.Mode != ANSIMode, e.Mode.prefix()+"_"), e.Input.Format(p), e.T)
 }
 
 // Format spells the branch.

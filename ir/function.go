@@ -3,6 +3,7 @@ package ir
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -20,6 +21,8 @@ type Function struct {
 	// Operator, if set, is the Go operator or conversion that does the same.
 	Operator string
 	Go       *GoFunc
+	// Zone, if set, is the time zone that the function reads in place of the session's. See [Function.In].
+	Zone *time.Location
 }
 
 // ExactSignature is the parameters and the result of a function that takes one type in each place.
@@ -56,6 +59,14 @@ const (
 
 // Has reports whether f has any of the traits.
 func (f *Function) Has(traits Trait) bool { return f.Traits&traits != 0 }
+
+// In returns the function as a view that was made in another time zone calls it.
+// It has another name, so that no rule takes it for the one that reads the session's.
+func (f *Function) In(zone *time.Location) *Function {
+	pinned := *f
+	pinned.Name, pinned.Zone = f.Name+"@"+zone.String(), zone
+	return &pinned
+}
 
 // GoFunc describes a Go function, or an aggregate's state type and its Add method.
 type GoFunc struct {

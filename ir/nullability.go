@@ -22,9 +22,9 @@ func Nullable(e Expr, notNull ColumnSet) bool {
 	case *Compare:
 		return e.Op != Same && (nullable(e.Left) || nullable(e.Right))
 	case *Arith:
-		return e.Mode == TryMode || nullable(e.Left) || nullable(e.Right)
+		return e.GivesNull() || nullable(e.Left) || nullable(e.Right)
 	case *Cast:
-		return e.Mode == TryMode || nullable(e.Input) || castMayBeNull(e.Input.Type(), e.T)
+		return e.GivesNull() || nullable(e.Input) || castMayBeNull(e.Input.Type(), e.T)
 	case *GetField:
 		return e.Input.Type().Fields[e.Index].Nullable || nullable(e.Input)
 	case *Case:

@@ -75,7 +75,7 @@ func (m *matcher) samePointer(a, b reflect.Value) bool {
 	case *CTE:
 		return m.pair(a, b)
 	case *Function:
-		return x == b.Interface()
+		return x == b.Interface() || x.Zone != nil && *x == *b.Interface().(*Function)
 	case *Table:
 		y := b.Interface().(*Table)
 		return x.Same(y) && slices.Equal(x.Defaults, y.Defaults)

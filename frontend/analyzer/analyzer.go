@@ -131,7 +131,9 @@ func (a *Analyzer) runPasses(ctx context.Context, resolve func(env) ir.Plan, lea
 			wantedMetadata: wantedMetadata,
 		}
 		var plan ir.Plan
-		err := attempt(func() { plan = resolve(env{analysis: state, Catalog: a.Catalog, Binder: a.Binder}) })
+		err := attempt(func() {
+			plan = resolve(env{analysis: state, Catalog: a.Catalog, Binder: a.Binder, Dialect: a.Dialect, zone: a.Zone})
+		})
 		if len(state.wantedMetadata) > len(wantedMetadata) {
 			wantedMetadata = state.wantedMetadata
 			continue
@@ -201,6 +203,8 @@ type env struct {
 	*analysis
 	Catalog   *catalog.Catalog // the session's, or that of the view or function being expanded
 	Binder    *builtin.Binder  // likewise
+	Dialect   ir.Dialect       // likewise
+	zone      string           // likewise
 	outer     *scope           // the enclosing query, if this is a subquery
 	ctes      *cte             // innermost first
 	database  string           // that of the view or function being expanded, or "" for the current one

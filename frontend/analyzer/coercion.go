@@ -10,9 +10,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-// coercion returns the rules by which the dialect mixes types.
-func (a *Analyzer) coercion() coerce.Rules { return coerce.For(a.Dialect) }
-
 func resolveCast(s *scope, node *ir.Cast) ir.Expr {
 	input := s.expr(node.Input)
 	s.infer(input, node.T)
@@ -111,7 +108,7 @@ func let(e ir.Expr, body func(ir.Expr) ir.Expr) ir.Expr {
 
 func isLeaf(e ir.Expr) bool { return is[*ir.Column](e) || is[*ir.Literal](e) || is[*ir.Param](e) }
 
-// resolveLogic resolves AND, OR or NOT. A string may stand for a BOOLEAN only beside one.
+// resolveLogic resolves AND, OR or NOT. A string may stand for a BOOLEAN only beside one, and only in ANSI mode.
 func resolveLogic[N ir.Expr](s *scope, node N) ir.Expr {
 	terms := s.exprs(node.Children())
 	hasBoolean := slices.ContainsFunc(terms, func(e ir.Expr) bool { return e.Type().Kind == types.BooleanKind })
@@ -119,7 +116,7 @@ func resolveLogic[N ir.Expr](s *scope, node N) ir.Expr {
 		s.infer(term, types.Boolean)
 		switch kind := term.Type().Kind; {
 		case kind == types.BooleanKind:
-		case kind == types.NullKind, kind == types.StringKind && (len(terms) == 1 || hasBoolean):
+		case kind == types.NullKind, kind == types.StringKind && !s.Dialect.NonANSI && (len(terms) == 1 || hasBoolean):
 			terms[i] = s.coercion().To(term, types.Boolean)
 		case len(terms) == 1:
 			fail(node.Where(), "DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE", "NOT needs a BOOLEAN, not %s", term.Type().SQL())

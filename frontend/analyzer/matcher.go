@@ -105,7 +105,7 @@ func canonical(e ir.Expr) ir.Expr {
 		}
 	case *ir.Call: // the names of one Go function, such as substr and substring, mean the same
 		function := *e.Func
-		function.Name = fmt.Sprint(function.Go.Package, function.Go.Name, function.Traits)
+		function.Name = fmt.Sprint(function.Go.Package, function.Go.Name, function.Traits, function.Zone)
 		return &ir.Call{Func: &function, Args: mapSlice(e.Args, canonical), T: e.T, Mode: e.Mode}
 	case *ir.Subquery: // each has columns of its own, so two match if they are written alike and refer to the same rows
 		if e.Source != nil {

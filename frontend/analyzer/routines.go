@@ -39,12 +39,10 @@ func (s *scope) enter(function *catalog.Function, node *syntax.Call) (*scope, []
 	if node.Distinct || node.Filter != nil || node.IgnoreNulls || len(node.WithinGroup) > 0 {
 		fail(node.Span, "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "%s is not an aggregate", node.Name)
 	}
-	if function.ReadsZone {
-		s.checkZone("function "+function.Name, function.Zone, node.Span)
-	}
 	const cycle = "USER_DEFINED_FUNCTIONS.CYCLIC_FUNCTION_REFERENCE"
 	what := "function " + function.Database + "." + function.Name
-	body := s.expand(what, function.Scope, function.Database, cycle, node.Span).constants("the body of a function")
+	inner := s.expand(what, function.Scope, function.Database, cycle, node.Span).inDialect(function.Dialect).inZone(function.Zone)
+	body := inner.constants("the body of a function")
 	if body.isForeign() {
 		s.Analyzer.Catalog.HideText(function)
 	}
@@ -52,7 +50,7 @@ func (s *scope) enter(function *catalog.Function, node *syntax.Call) (*scope, []
 	for i, arg := range arrange(function, node, s.list(node.Args)) {
 		param := function.Params[i]
 		if arg == nil {
-			body.concealing(node.Span, func() { arg = body.expr(param.Default) })
+			body.concealing(node.Span, func() { arg = body.exprInZone(body.expr(param.Default), s.env, node.Span) })
 		}
 		s.infer(arg, param.Type)
 		args = append(args, ir.Define(param.Name, must(s.coercion().Cast(node.Span, arg, param.Type))))
@@ -104,12 +102,13 @@ func (s *scope) inlineScalar(function *catalog.Function, node *syntax.Call) ir.E
 	inner.concealing(node.Span, func() {
 		body = inner.expr(withoutTrivialQuery(function.Body))
 		if function.Returns != nil {
-			body = must(s.coercion().Cast(node.Span, body, function.Returns))
+			body = must(inner.coercion().Cast(node.Span, body, function.Returns))
 		}
 		if inner.isForeign() && tree.Has[*ir.Subquery](body) {
 			row := project(ir.OneRow(), []ir.Named{ir.Define("value", body)})
-			inner.checkBodyZone("function "+function.Name, function.Zone, row, node.Span)
+			inner.checkBodyZone("function "+function.Name, row, node.Span)
 		}
+		body = inner.exprInZone(body, s.env, node.Span)
 	})
 	if tree.Has[*ir.Subquery](body) {
 		return ir.Substitute(inner.guardSubqueries(s.env, body, args, node.Span), substitutions(args, node))
@@ -156,13 +155,12 @@ func (s *scope) inlineTable(function *catalog.Function, node *syntax.Call) *rela
 	var query ir.Plan
 	inner.concealing(node.Span, func() {
 		query = inner.inner().plan(s.rewritten(function.Query)).result()
-		if inner.isForeign() {
-			inner.checkBodyZone("function "+function.Name, function.Zone, query, node.Span)
-		}
+		inner.checkBodyZone("function "+function.Name, query, node.Span)
+		query = inner.planInZone(query, s.env, node.Span)
 	})
 	plan := ir.SubstituteOuter(inner.guardQuery(s.env, query, false, args, node.Span), substitutions(args, node))
 	if function.Columns != nil {
-		inner.concealing(node.Span, func() { plan = s.withDeclaredColumns(plan, function, node) })
+		inner.concealing(node.Span, func() { plan = inner.withDeclaredColumns(plan, function, node) })
 	}
 	return newRelation(plan)
 }

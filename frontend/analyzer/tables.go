@@ -97,7 +97,7 @@ func (e env) expandView(found *catalog.Relation, at ir.Span) *relation {
 	if found.Origin != nil {
 		scope = e.Analyzer.Catalog.NewSession()
 	}
-	inner := e.expand("view "+name, scope, view.Database, "RECURSIVE_VIEW", at)
+	inner := e.expand("view "+name, scope, view.Database, "RECURSIVE_VIEW", at).inDialect(view.Dialect).inZone(view.Zone)
 	var rows *relation
 	inner.concealing(at, func() {
 		checkAt(at, view.Fault)
@@ -105,8 +105,9 @@ func (e env) expandView(found *catalog.Relation, at ir.Span) *relation {
 		if e.User != "" && tree.Has[*Resolved](view.Query) {
 			rows.plan = withUser(rows.plan, e.User)
 		}
-		inner.checkBodyZone("view "+name, view.Zone, rows.plan, at)
-		rows = inner.viewColumns(rows, view, name, at)
+		inner.checkBodyZone("view "+name, rows.plan, at)
+		rows = inner.inANSI().viewColumns(rows, view, name, at)
+		rows.plan = inner.planInZone(rows.plan, e, at)
 	})
 	return inner.guardView(rows, at)
 }
@@ -130,7 +131,7 @@ func (e env) expand(what string, names *catalog.Catalog, database string, cycle 
 		fail(at, "VIEW_EXCEED_MAX_NESTED_DEPTH", "views and functions are nested more than %d deep", maxExpansions)
 	}
 	e.countExpansion(at)
-	body := env{analysis: e.analysis, Catalog: cmp.Or(names, e.Catalog), Binder: e.Binder, database: database}
+	body := env{analysis: e.analysis, Catalog: cmp.Or(names, e.Catalog), Binder: e.Binder, Dialect: e.Dialect, zone: e.zone, database: database}
 	body.expanding = append(slices.Clip(e.expanding), what)
 	if body.isForeign() && e.HostFunctions != nil {
 		hosts := *e.Binder

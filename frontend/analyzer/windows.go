@@ -245,5 +245,5 @@ func (s *scope) bound(written syntax.Bound, offset ir.Expr, isRange bool, order 
 	if order[0].Descending {
 		operator = "-"
 	}
-	return ir.Bound{Kind: ir.Offset, Offset: s.call(written.Offset.Where(), operator, order[0].Expr, offset)}
+	return ir.Bound{Kind: ir.Offset, Offset: s.inANSI().call(written.Offset.Where(), operator, order[0].Expr, offset)}
 }

@@ -6,18 +6,11 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/datetime"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
-
-// ReadsZone reports whether the expressions of a plan may depend on the session time zone.
-func ReadsZone(plan ir.Plan) bool {
-	return slices.ContainsFunc(ir.AllExprs(plan), func(e ir.Expr) bool {
-		call, isCall := e.(*ir.Call)
-		return ir.ReadsMoment(e) && (!isCall || call.Func.Has(ir.Stable))
-	})
-}
 
 var namesOfUTC = []string{"UTC", "Etc/UTC", "GMT", "Etc/GMT", "Z", "+00:00"}
 
@@ -36,21 +29,71 @@ func (z zoneNeeded) refusal(what string) *sqlerr.Error {
 	return err
 }
 
-// checkZone refuses what Spark would compute in the time zone in which it was made, since a query here has only one.
-func (e env) checkZone(what, zone string, at ir.Span) {
-	if zone != "" && !sameZone(zone, e.Zone) {
-		check(zoneNeeded(zone).refusal(what).At(at))
-	}
-}
-
-// checkBodyZone is [env.checkZone] for the plan of the view or function whose body e is.
-// Tables are read in the session's zone, so by setting another a guest could move rows past the filter that hides them.
-func (e env) checkBodyZone(what, zone string, body ir.Plan, at ir.Span) {
+// inZone returns the environment of the body of a view or function that was made in a time zone, or in one unknown for "".
+func (e env) inZone(zone string) env {
 	if e.isForeign() {
 		zone = cmp.Or(zone, e.HostZone)
 	}
-	if !sameZone(zone, e.Zone) && (ReadsZone(body) || e.isForeign() && e.usesLocalTimes(body)) {
-		e.checkZone(what, zone, at)
+	e.zone = cmp.Or(zone, e.zone)
+	binder := *e.Binder
+	binder.Evaluate = func(constant ir.Expr) (*ir.Literal, error) {
+		return e.Analyzer.Binder.Evaluate(e.exprInZone(constant, env{zone: e.Zone}, constant.Where()))
+	}
+	e.Binder = &binder
+	return e
+}
+
+// planInZone makes the plan of the view or function whose body e is compute in its own time zone, wherever it is used.
+func (e env) planInZone(body ir.Plan, user env, at ir.Span) ir.Plan {
+	if sameZone(e.zone, user.zone) {
+		return body
+	}
+	return ir.TransformAllExprs(body, func(node ir.Expr) ir.Expr { return e.pinned(node, at) })
+}
+
+// exprInZone is [env.planInZone] for an expression.
+func (e env) exprInZone(body ir.Expr, user env, at ir.Span) ir.Expr {
+	if sameZone(e.zone, user.zone) {
+		return body
+	}
+	return e.planInZone(&ir.Filter{Input: ir.OneRow(), Cond: body}, user, at).Exprs()[0]
+}
+
+// zonedCasts names the function that does any cast in a mode. Only a function can be given a time zone.
+var zonedCasts = [...]string{ir.ANSIMode: "$cast_any_any", ir.TryMode: "$try_cast_any_any", ir.LegacyMode: "$legacy_cast_any_any"}
+
+// pinned returns a node that reads e's time zone if it read the session's. A view within this one has pinned its own already.
+func (e env) pinned(node ir.Expr, at ir.Span) ir.Expr {
+	var call ir.Call
+	switch node := e.readSpecialValue(node).(type) {
+	case *ir.Call:
+		if !node.Func.Has(ir.Stable) || node.Func.Zone != nil || node.Func.Exact != nil || namesUser(node.Func.Name) {
+			return node
+		}
+		call = *node
+	case *ir.Cast:
+		if from := node.Input.Type(); !ir.ReadsMoment(node) || from.SameShape(node.T) || from.IsNumeric() || node.T.IsNumeric() {
+			return node
+		}
+		convert := *e.Binder.Functions.Overloads(zonedCasts[node.Mode])[0]
+		convert.Traits |= ir.Stable // text may stand for a time of today
+		call = ir.Call{Span: node.Span, Func: &convert, Args: []ir.Expr{node.Input}, T: node.T}
+	default:
+		return node
+	}
+	zone, err := datetime.Zone(e.zone)
+	if err != nil {
+		check(zoneNeeded(e.zone).refusal(e.expanded()).At(at))
+	}
+	call.Func = call.Func.In(zone)
+	return &call
+}
+
+// checkBodyZone refuses the plan of a foreign view or function, whose body e is, if it needs a time zone for its tables.
+// Those are read in the session's zone, so by setting another a guest could move rows past the filter that hides them.
+func (e env) checkBodyZone(what string, body ir.Plan, at ir.Span) {
+	if e.isForeign() && !sameZone(e.zone, e.Zone) && e.usesLocalTimes(body) {
+		check(zoneNeeded(e.zone).refusal(what).At(at))
 	}
 }
 

@@ -3,7 +3,6 @@ package builtin
 import (
 	"slices"
 
-	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -27,7 +26,7 @@ func init() {
 func defineArithmetic(name, tryName, doc string, apply func(c *call, a, b ir.Expr) ir.Expr) {
 	define(name+"(a any, b any)", doc+".", func(c *call) ir.Expr { return apply(c, c.Args[0], c.Args[1]) })
 	define(tryName+"(a any, b any)", doc+", or NULL if that fails.",
-		func(c *call) ir.Expr { return tryAbove(apply(c, c.Args[0], c.Args[1]), c.Args) })
+		func(c *call) ir.Expr { return tryAbove(apply(c.catchingErrors(), c.Args[0], c.Args[1]), c.Args) })
 }
 
 // tryAbove makes NULL the errors of all of e but its operands, so those of the conversions too.
@@ -64,11 +63,11 @@ func (c *call) arith(op ir.ArithOp, a, b ir.Expr) ir.Expr {
 	case !t.IsNumeric():
 		c.wrongOperands("numbers", t)
 	case t.Kind == types.DecimalKind:
-		t = coerce.DecimalResult(op, t, b.Type())
+		t = c.coercion().DecimalResult(op, t, b.Type())
 	case op == ir.Divide:
 		a, b, t = c.cast(a, types.Double), c.cast(b, types.Double), types.Double
 	}
-	return &ir.Arith{Span: c.Span, Op: op, Left: a, Right: b, T: t, Mode: c.evalMode()}
+	return c.newArith(op, a, b, t)
 }
 
 func (c *call) multiply(a, b ir.Expr) ir.Expr {
@@ -89,6 +88,9 @@ func (c *call) divide(a, b ir.Expr) ir.Expr {
 	if a.Type().Kind == types.NullKind && b.Type().IsNumeric() {
 		a = c.cast(a, types.Double)
 	}
+	if x, y := a.Type(), b.Type(); x.IsIntegral() && y.IsFloating() || x.IsFloating() && y.IsIntegral() {
+		a, b = c.cast(a, types.Double), c.cast(b, types.Double) // not by way of FLOAT, in which they meet in non-ANSI mode
+	}
 	return c.arith(ir.Divide, a, b)
 }
 
@@ -100,7 +102,7 @@ func intDivide(c *call) ir.Expr {
 	case t.Kind != types.BigIntKind && t.Kind != types.DecimalKind:
 		c.wrongOperands("integers, decimals and intervals", t)
 	}
-	return &ir.Arith{Span: c.Span, Op: ir.IntDivide, Left: a, Right: b, T: types.BigInt, Mode: c.evalMode()}
+	return c.newArith(ir.IntDivide, a, b, types.BigInt)
 }
 
 func (c *call) widenInteger(e ir.Expr) ir.Expr {

@@ -45,10 +45,12 @@ func (c *call) subtract(a, b ir.Expr) ir.Expr {
 		return c.subtractTimes(a, b)
 	case x.IsTimestamp() || y.IsTimestamp():
 		t := c.coercion().Wider(x, y)
-		if t == nil {
+		if t == nil || !t.IsTimestamp() {
 			c.wrongOperand("a timestamp", x, y)
 		}
 		return c.call("-", c.cast(a, t), c.cast(b, t))
+	case x.Kind == types.DateKind && y.Kind == types.StringKind && c.binder.Dialect.NonANSI:
+		return c.call("date_sub", a, c.dayCount(b))
 	case y.Kind == types.DateKind, x.Kind == types.DateKind && (y.Kind == types.StringKind || y.Kind == types.NullKind):
 		return c.callAs(types.Interval(types.Day, types.Day), "$subtract_dates", a, b)
 	case x.Kind == types.DateKind:

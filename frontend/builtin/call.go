@@ -11,6 +11,8 @@ import (
 type call struct {
 	Call
 	binder *Binder
+	// catching is set within a try_ function.
+	catching bool
 }
 
 // refusal carries an error from any depth of a macro to [Binder.Bind], so that macros nest as the SQL they stand for does.
@@ -47,9 +49,6 @@ func (c *call) wrongCount(wanted string) ir.Expr {
 // coercion returns the rules by which the dialect mixes types.
 func (c *call) coercion() coerce.Rules { return coerce.For(c.binder.Dialect) }
 
-// evalMode returns the mode of the operations that the call stands for, unless it is a try_ function.
-func (c *call) evalMode() ir.EvalMode { return c.binder.Dialect.EvalMode() }
-
 // typeOf returns the type of the i-th argument.
 func (c *call) typeOf(i int) *types.Type { return c.Args[i].Type() }
 
@@ -71,7 +70,7 @@ func (c *call) callAs(result *types.Type, name string, args ...ir.Expr) ir.Expr 
 
 // bind calls the name as a query would, macros and operators included.
 func (c *call) bind(name string, args ...ir.Expr) ir.Expr {
-	inner := call{Call{Span: c.Span, Name: name, Args: args, Distinct: c.Distinct, Filter: c.Filter}, c.binder}
+	inner := call{Call{Span: c.Span, Name: name, Args: args, Distinct: c.Distinct, Filter: c.Filter}, c.binder, c.catching}
 	return inner.expand()
 }
 

@@ -33,10 +33,27 @@ func only(t *types.Type) func(*call) ir.Expr {
 }
 
 func shiftDate(c *call) ir.Expr {
+	if c.binder.Dialect.NonANSI && c.typeOf(1).Kind == types.StringKind {
+		c.Args[1] = c.constantDays()
+	}
 	if t := c.typeOf(1); types.IntKind.Precedes(t.Kind) {
 		c.wrongType(1, "INT, SMALLINT or TINYINT")
 	}
 	return c.call(c.Name, c.Args...)
+}
+
+// constantDays reads a string as the number of days of date_add. Non-ANSI mode takes only a constant, and only a valid one.
+func (c *call) constantDays() ir.Expr {
+	if !ir.IsConstant(c.Args[1]) && !ir.AwaitsParams(c.Args[1]) {
+		c.wrongType(1, "INT, SMALLINT or TINYINT")
+	}
+	days := &ir.Cast{Span: c.Span, Input: c.Args[1], T: types.Int}
+	if ir.IsConstant(days) {
+		if _, err := c.binder.Evaluate(days); err != nil {
+			c.fail("SECOND_FUNCTION_ARGUMENT_NOT_INTEGER", "the second argument of %s must be an integer", c.Name)
+		}
+	}
+	return days
 }
 
 // exactOrDouble converts a number to BIGINT or DOUBLE, or leaves it a decimal, to pick among overloads for those three.
@@ -72,7 +89,7 @@ func init() {
 			case t.Kind != types.StringKind && t.Kind != types.NullKind:
 				c.wrongType(0, "STRING, DATE or a timestamp")
 			}
-			return c.call("$unix_time", c.call("$read_timestamp", c.Args[0], c.Args[1], ir.Bool(false)))
+			return c.call("$unix_time", c.call("$read_timestamp", c.Args[0], c.Args[1], ir.Bool(c.isLegacy())))
 		})
 }
 
@@ -85,7 +102,7 @@ func reader(to *types.Type, lenient bool) func(*call) ir.Expr {
 		}
 		switch {
 		case len(c.Args) == 1 && from.Kind != to.Kind:
-			cast := &ir.Cast{Span: c.Span, Input: input, T: to, Mode: c.evalMode()}
+			cast := &ir.Cast{Span: c.Span, Input: input, T: to, Mode: c.coercion().CastMode(input.Type(), to)}
 			if lenient {
 				return try(cast)
 			}
@@ -93,9 +110,9 @@ func reader(to *types.Type, lenient bool) func(*call) ir.Expr {
 		case from.IsDatetime():
 			return c.cast(input, to)
 		case to == types.TimestampNTZ:
-			return c.call("$read_timestamp_ntz", input, c.Args[1], ir.Bool(lenient))
+			return c.call("$read_timestamp_ntz", input, c.Args[1], ir.Bool(lenient || c.isLegacy()))
 		default:
-			return c.cast(c.call("$read_timestamp", input, c.Args[1], ir.Bool(lenient)), to)
+			return c.cast(c.call("$read_timestamp", input, c.Args[1], ir.Bool(lenient || c.isLegacy())), to)
 		}
 	}
 }

@@ -22,13 +22,7 @@ func init() {
 			return c.newStruct(names, c.Args...)
 		})
 	define("named_struct(names_and_values ...any)", "Returns a struct from field names and values in turn.", namedStruct)
-	define("size|cardinality(collection any)", "Returns the number of elements of an array, or of entries of a map.",
-		func(c *call) ir.Expr {
-			if c.typeOf(0).Kind == types.NullKind {
-				return ir.Null(types.Int)
-			}
-			return c.call("$"+c.collection(0).Kind.String()+"_size", c.Args[0])
-		})
+	define("size|cardinality(collection any)", "Returns the number of elements of an array, or of entries of a map.", size)
 	define("element_at(collection any, key any)",
 		"Returns an array's element at key, counting from 1 or back from -1; or a map's value for key, or NULL if it has none.",
 		elementAt)
@@ -49,8 +43,22 @@ func namedStruct(c *call) ir.Expr {
 	return c.newStruct(names, values...)
 }
 
+func size(c *call) ir.Expr {
+	var count ir.Expr = ir.Null(types.Int)
+	if c.typeOf(0).Kind != types.NullKind {
+		count = c.call("$"+c.collection(0).Kind.String()+"_size", c.Args[0])
+	}
+	if c.isLegacy() && !c.binder.Dialect.SizeOfNullIsNull {
+		return c.coalesce(count, ir.Int(-1))
+	}
+	return count
+}
+
 func elementAt(c *call) ir.Expr {
 	t := c.collection(0)
+	if t.Kind == types.ArrayKind && c.isLegacy() {
+		return c.callAs(t.Elem, ir.TryElementAt, c.Args[0], c.smallIndex(1))
+	}
 	if t.Kind == types.ArrayKind {
 		return c.callAs(t.Elem, "$"+c.Name, c.Args[0], c.smallIndex(1))
 	}
@@ -76,6 +84,8 @@ func subscript(c *call) ir.Expr {
 		return c.pluck(base, c.fieldIndex(t.Elem, c.constantString(1)))
 	case !key.IsIntegral() && key.Kind != types.NullKind:
 		return c.wrongType(1, "an integer")
+	case c.isLegacy():
+		return c.callAs(t.Elem, ir.Get, base, c.cast(c.Args[1], types.Int))
 	default:
 		return c.callAs(t.Elem, "$index", base, c.Args[1])
 	}

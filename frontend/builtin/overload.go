@@ -42,10 +42,11 @@ func (c *call) apply(name string, args []ir.Expr, argNames []string, result *typ
 	if result == nil {
 		c.fail(sqlerr.Internal, "%s does not state the type of %s", c.Name, name)
 	}
+	f, mode := c.inMode(f)
 	if f.Go.Aggregate {
 		return &ir.AggregateCall{Span: c.Span, Func: f, Args: chosen.args, Filter: c.Filter, Distinct: c.Distinct, T: result}
 	}
-	applied := &ir.Call{Span: c.Span, Func: f, Args: chosen.args, T: result, Mode: c.evalMode()}
+	applied := &ir.Call{Span: c.Span, Func: f, Args: chosen.args, T: result, Mode: mode}
 	if f.Has(ir.YieldsRows) {
 		rows := c.yieldFields(applied)
 		rows.Outer = false // whatever the user's name for it ends in

@@ -20,7 +20,7 @@ func init() {
 		func(c *call) ir.Expr { return c.sum("try_sum") })
 	define("avg|mean"+summable, "Returns the mean of the values.", func(c *call) ir.Expr { return c.average("sum") })
 	define("try_avg"+summable, "Returns the mean of the values, or NULL if it or their sum overflows.",
-		func(c *call) ir.Expr { return try(c.average("try_sum")) })
+		func(c *call) ir.Expr { return try(c.catchingErrors().average("try_sum")) })
 }
 
 func count(c *call) ir.Expr {
@@ -55,15 +55,28 @@ func (c *call) summand() ir.Expr {
 }
 
 func (c *call) sum(name string) ir.Expr {
-	value := c.widenInteger(c.summand())
+	value := c.summand()
+	if c.isLegacy() && hasRoomInSum(value.Type()) {
+		c = c.catchingErrors()
+	}
+	value = c.widenInteger(value)
 	if value.Type().IsFloating() {
 		value = c.cast(value, types.Double)
 	}
 	t := value.Type()
 	if t.Kind == types.DecimalKind {
 		t = coerce.BoundedDecimal(t.Precision+sumDigits, t.Scale)
+		if c.isLegacy() {
+			name = "try_sum"
+		}
 	}
 	return c.callAs(t, name, value)
+}
+
+// hasRoomInSum reports whether it takes billions of the largest values to overflow a sum. That is then the same call in each mode,
+// which the optimizer may split into partial sums; one that is NULL for an overflow cannot be.
+func hasRoomInSum(t *types.Type) bool {
+	return t.Kind == types.DecimalKind && t.Precision+sumDigits <= types.MaxPrecision
 }
 
 // average divides the very calls that sum and count bind to, so that a query that asks for those too computes each once.
@@ -72,13 +85,16 @@ func (c *call) average(sum string) ir.Expr {
 	count := c.call("count", value)
 	switch t := value.Type(); t.Kind {
 	case types.BigIntKind:
-		return c.divide(c.call("$wide_sum", value), count)
+		return c.catchingErrors().divide(c.call("$wide_sum", value), count) // the count of a sum that is not NULL is not 0
 	case types.DecimalKind:
 		mean := coerce.BoundedDecimal(t.Precision+averageDigits, t.Scale+averageDigits)
 		dividend := c.sum(sum)
 		divisor := c.cast(count, coerce.AsDecimal(count.Type()))
-		return &ir.Arith{Span: c.Span, Op: ir.Divide, Left: dividend, Right: divisor, T: mean, Mode: c.evalMode()}
+		if hasRoomInSum(t) {
+			c = c.catchingErrors()
+		}
+		return c.newArith(ir.Divide, dividend, divisor, mean)
 	default:
-		return c.divide(c.sum(sum), count)
+		return c.catchingErrors().divide(c.sum(sum), count)
 	}
 }

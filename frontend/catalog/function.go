@@ -25,9 +25,8 @@ type Function struct {
 	Database string
 	// Scope is where the body's names and paths are resolved, whoever calls the function.
 	Scope *Catalog
-	// Zone is the time zone in which the function was made. ReadsZone says that its expressions read the zone or the clock.
-	Zone      string
-	ReadsZone bool
+	// Zone is the time zone in which the function was made.
+	Zone string
 	// Dialect is the one in which the function was made, and Settings is that as it is stored.
 	Dialect  ir.Dialect
 	Settings map[string]string

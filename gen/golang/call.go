@@ -2,12 +2,14 @@ package golang
 
 import (
 	"slices"
+	"time"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/sqlc-go/sqlc-go/internal/gosyntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
+	"github.com/sqlc-go/sqlc-go/runtime/fn"
 )
 
 func (l *loop) call(s *pipeline.Call) []jen.Code {
@@ -36,7 +38,7 @@ func (l *loop) call(s *pipeline.Call) []jen.Code {
 		}
 		return result
 	}
-	if !g.MayFail && !g.MayBeNull && (skipped == never || s.IsHarmless()) {
+	if !g.MayFail && !g.MayBeNull && s.Func.Zone == nil && (skipped == never || s.IsHarmless()) {
 		return define(held(invocation), stable && s.IsHarmless())
 	}
 
@@ -59,7 +61,7 @@ func (l *loop) call(s *pipeline.Call) []jen.Code {
 	if g.MayFail {
 		results = append(results, jen.Err())
 	}
-	code := []jen.Code{jen.List(results...).Op(":=").Add(invocation.spell())}
+	code := l.inZone(s.Func.Zone, jen.List(results...).Op(":=").Add(invocation.spell()))
 	if s.Try {
 		noValue = logical("||", noValue, binary("!=", fixed(jen.Err()), fixed(jen.Nil())))
 	} else if g.MayFail {
@@ -78,6 +80,19 @@ func (l *loop) call(s *pipeline.Call) []jen.Code {
 		return append(declared, code...)
 	}
 	return append(declared, jen.If(skipped.spell()).Block(l.assign(s.Out, cell{null: always})...).Else().Block(code...))
+}
+
+// inZone returns a statement that runs in a time zone, or for nil in the session's.
+func (l *loop) inZone(zone *time.Location, statement jen.Code) []jen.Code {
+	if zone == nil {
+		return []jen.Code{statement}
+	}
+	previous := l.names.Fresh("session zone")
+	return []jen.Code{
+		jen.Id(previous).Op(":=").Add(batch()).Dot("Context").Dot("EnterZone").Call(jen.Lit(fn.SpellZone(zone))),
+		statement,
+		batch().Dot("Context").Dot("Zone").Op("=").Id(previous),
+	}
 }
 
 func (l *loop) failAt(s pipeline.Invocation) jen.Code {

@@ -26,13 +26,15 @@ func (s *stream) arith(e *ir.Arith) pipeline.Operand {
 		call := overload(prefix+checkedOps[e.Op], e.T, a, b)
 		call.Span = e.Span
 		call.argTypes = []*types.Type{left, right}
-		call.try = e.Mode == ir.TryMode
+		call.try = e.GivesNull()
 		return s.apply(call)
 	}
 	general := func() pipeline.Operand { return checked("$decimal_") }
 	switch {
 	case e.Op == ir.Remainder && left.IsIntegral() && isNonZero(e.Right):
 		return s.op("$modulo", e.T, a, b)
+	case e.Wraps():
+		return checked("$wrapping_")
 	case left.Kind != types.DecimalKind:
 		return checked("$")
 	case e.CannotFail() && e.Op == ir.Multiply:
@@ -41,7 +43,7 @@ func (s *stream) arith(e *ir.Arith) pipeline.Operand {
 		return s.op(exactOps[e.Op], e.T, s.rescale(a, left, e.T), s.rescale(b, right, e.T))
 	case e.Op == ir.Multiply && e.T.Precision == types.MaxPrecision && e.T.Scale == left.Scale+right.Scale:
 		// The types allow an overflow, but real values seldom pass 64 bits, and then there can be none.
-		return s.once("product "+s.identity(a)+s.identity(b)+e.T.String()+ir.If(e.Mode == ir.TryMode, "try"), func() pipeline.Operand {
+		return s.once("product "+s.identity(a)+s.identity(b)+e.T.String()+ir.If(e.GivesNull(), "try"), func() pipeline.Operand {
 			return s.choose(e.T, s.isTrue(s.op("$both_narrow", types.Boolean, a, b)),
 				func() pipeline.Operand { return s.times(s.narrow(a), s.narrow(b), e.T) }, general)
 		})
@@ -102,20 +104,23 @@ func (s *stream) cast(e *ir.Cast) pipeline.Operand {
 		return s.op("$convert", to, v)
 	}
 	return s.apply(application{
-		Span: e.Span, fn: castFunction(from, to, e.Mode == ir.TryMode), args: []pipeline.Operand{v}, argTypes: []*types.Type{from},
-		result: to, try: e.Mode == ir.TryMode,
+		Span: e.Span, fn: castFunction(from, to, e.Mode), args: []pipeline.Operand{v}, argTypes: []*types.Type{from},
+		result: to, try: e.GivesNull(),
 	})
 }
 
-// castFunction returns the most specific $cast_FROM_TO. For a try_cast, a $try_cast_FROM_TO comes before it.
-func castFunction(from, to *types.Type, try bool) *ir.Function {
-	prefixes := []string{"$cast_"}
-	if try {
-		prefixes = []string{"$try_cast_", "$cast_"}
-	}
+// castPrefixes are how the names of the casts start that serve a mode, the best first.
+var castPrefixes = [...][]string{
+	ir.ANSIMode:   {"$cast_"},
+	ir.TryMode:    {"$try_cast_", "$cast_"},
+	ir.LegacyMode: {"$legacy_cast_", "$try_cast_", "$cast_"},
+}
+
+// castFunction returns the most specific function, such as $cast_FROM_TO, that serves the mode.
+func castFunction(from, to *types.Type, mode ir.EvalMode) *ir.Function {
 	for _, source := range castClasses(from) {
 		for _, target := range castClasses(to) {
-			for _, prefix := range prefixes {
+			for _, prefix := range castPrefixes[mode] {
 				if found := registry.Builtins.Overloads(prefix + source + "_" + target); len(found) > 0 {
 					return found[0]
 				}

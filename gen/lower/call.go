@@ -59,7 +59,7 @@ func (s *stream) apply(a application) pipeline.Operand {
 			root.draws = true
 		}
 	}
-	key := fmt.Appendf(nil, "%p %v %s", a.fn.Go, a.try, a.result)
+	key := fmt.Appendf(nil, "%p %p %v %s", a.fn.Go, a.fn.Zone, a.try, a.result)
 	for i, arg := range a.args {
 		if !a.fn.Go.Argument(i).Optional {
 			if isNullConst(arg) {
@@ -110,8 +110,10 @@ var resultNames = map[string]string{
 	"$times": "product", "$divide": "quotient", "$div": "quotient",
 }
 
+var withoutForm = strings.NewReplacer("decimal_", "", "wrapping_", "")
+
 func (a application) resultName() string {
-	if name, ok := resultNames[strings.Replace(a.fn.Name, "decimal_", "", 1)]; ok {
+	if name, ok := resultNames[withoutForm.Replace(a.fn.Name)]; ok {
 		return name
 	}
 	if a.fn.Exact != nil {

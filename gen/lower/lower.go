@@ -229,7 +229,7 @@ func (l *lowerer) lifted(t *types.Type, cell value.Cell) *pipeline.Param {
 
 // arg returns the run-time argument for an expression that depends on no row.
 func (l *lowerer) arg(e ir.Expr) program.Arg {
-	if cast, ok := e.(*ir.Cast); ok && cast.T.IsIntegral() && cast.Input.Type().IsIntegral() && !ir.MayFail(e) {
+	if cast, ok := e.(*ir.Cast); ok && cast.T.IsIntegral() && cast.Input.Type().IsIntegral() && ir.CastCannotFail(cast.Input.Type(), cast.T) {
 		e = cast.Input // the runtime reads integers of any width
 	}
 	if param, ok := e.(*ir.Param); ok {

@@ -78,7 +78,7 @@ func plainArgument(scan *ir.Scan, call *ir.AggregateCall) (column []int, plain b
 // countsNulls reports whether a call's result depends only on how many values of one column are NULL, as that of
 // count_if(x IS NULL) does.
 func countsNulls(call *ir.AggregateCall) bool {
-	if !isBuiltIn(call) || !slices.Contains([]string{"count", "$count_rows", "count_if", "sum"}, call.Func.Name) {
+	if !isBuiltIn(call) || !slices.Contains([]string{"count", "$count_rows", "count_if", "sum", ir.WrappingSum}, call.Func.Name) {
 		return false
 	}
 	return len(ir.Uses(call)) == 1 && !readsValue(call)

@@ -119,13 +119,13 @@ func (m *magnitudes) ofResult(call *pipeline.Call) *pipeline.Magnitude {
 		return nil
 	}
 	switch call.Func.Name {
-	case "$plus", "$minus", "$add", "$subtract":
+	case "$plus", "$minus", "$add", "$subtract", "$wrapping_add", "$wrapping_subtract": // what has wrapped around is no larger
 		return combine(pipeline.Plus, m.of(call.Args[0]), m.of(call.Args[1]))
-	case "$times", "$multiply":
+	case "$times", "$multiply", "$wrapping_multiply":
 		return combine(pipeline.Times, m.of(call.Args[0]), m.of(call.Args[1]))
 	case "$greater_number", "$lesser_number":
 		return combine(pipeline.Greatest, m.of(call.Args[0]), m.of(call.Args[1]))
-	case "$abs", "$widen", "$narrow", "$convert", "$value", "$or_zero", "$rounded_quotient", "$modulo":
+	case "$abs", "$legacy_abs", "$widen", "$narrow", "$convert", "$value", "$or_zero", "$rounded_quotient", "$modulo":
 		return m.of(call.Args[0])
 	default:
 		return nil

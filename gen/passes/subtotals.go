@@ -52,7 +52,7 @@ type rowCount struct {
 var (
 	countingStates = []string{"CountRows", "Count"}
 	// Adding a subtotal to one of these is the same as adding each of its values.
-	addingStates = []string{"Sum", "SumNarrowDecimals", "WideSum", "SumDecimals"}
+	addingStates = []string{"Sum", "WrappingSum", "SumNarrowDecimals", "WideSum", "SumDecimals"}
 )
 
 func (t *subtotaller) rewrite(stmt pipeline.Stmt) {

@@ -3,7 +3,6 @@ package command
 import (
 	"context"
 
-	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/settings"
@@ -34,11 +33,10 @@ func createFunction(ctx context.Context, s *Statement, node *syntax.CreateFuncti
 	if err := checkDistinct(node.Name, "DUPLICATE_ROUTINE_RETURNS_COLUMNS", function.Columns); err != nil {
 		return err
 	}
-	body, err := analyzeBody(ctx, s, node, function.Params)
-	if err != nil {
+	if _, err := analyzeBody(ctx, s, node, function.Params); err != nil {
 		return err
 	}
-	function.Zone, function.ReadsZone = s.Analyzer.Zone, analyzer.ReadsZone(body)
+	function.Zone = s.Analyzer.Zone
 	function.Dialect, function.Settings = s.Analyzer.Dialect, settings.Recorded(s.Analyzer.Dialect)
 	return at(node.Name, s.Session.Catalog.CreateFunction(node.Name.Parts, function, lifetime(node.Creation), ifExists(node.Creation)))
 }

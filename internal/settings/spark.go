@@ -14,30 +14,15 @@ const timeTypeKey = "spark.sql.timeType.enabled"
 
 // fixedSettings change Spark's answers. We behave as Spark does with these values, which are its defaults.
 var fixedSettings = map[string]string{
-	"spark.sql.ansi.enabled":                         "true",
-	"spark.sql.ansi.doubleQuotedIdentifiers":         "false",
-	"spark.sql.ansi.enforceReservedKeywords":         "false",
-	"spark.sql.ansi.relationPrecedence":              "false",
-	"spark.sql.caseSensitive":                        "false",
-	"spark.sql.crossJoin.enabled":                    "true",
-	"spark.sql.cteRecursionLevelLimit":               "100",
-	"spark.sql.decimalOperations.allowPrecisionLoss": "true",
-	"spark.sql.function.concatBinaryAsString":        "false",
-	"spark.sql.function.eltOutputAsString":           "false",
-	"spark.sql.groupByAliases":                       "true",
-	"spark.sql.groupByOrdinal":                       "true",
-	"spark.sql.legacy.ctePrecedencePolicy":           "CORRECTED",
-	"spark.sql.legacy.timeParserPolicy":              "CORRECTED",
-	"spark.sql.mapKeyDedupPolicy":                    "EXCEPTION",
-	"spark.sql.orderByOrdinal":                       "true",
-	"spark.sql.parser.escapedStringLiterals":         "false",
-	"spark.sql.parser.quotedRegexColumnNames":        "false",
-	"spark.sql.sources.default":                      "parquet",
-	OverwriteModeKey:                                 "STATIC",
-	"spark.sql.storeAssignmentPolicy":                "ANSI",
-	"spark.sql.timestampType":                        "TIMESTAMP_LTZ",
+	"spark.sql.ansi.enforceReservedKeywords":  "false",
+	"spark.sql.ansi.relationPrecedence":       "false",
+	"spark.sql.crossJoin.enabled":             "true",
+	"spark.sql.cteRecursionLevelLimit":        "100",
+	"spark.sql.legacy.ctePrecedencePolicy":    "CORRECTED",
+	"spark.sql.sources.default":               "parquet",
+	OverwriteModeKey:                          "STATIC",
 	timeTypeKey:                                      "true",
-	"spark.sql.variable.substitute":                  "true",
+	"spark.sql.variable.substitute":           "true",
 }
 
 // tuningSettings are how the settings that change only Spark's speed start, after "spark.sql.".
@@ -110,12 +95,13 @@ func checkSetting(key, value string) error {
 	ofHadoop := slices.ContainsFunc(hadoopSettings, func(prefix string) bool {
 		return strings.HasPrefix(strings.TrimPrefix(key, "spark.hadoop."), prefix)
 	})
+	_, ofDialect := dialectSettings[key]
 	switch fixed, isFixed := fixedSettings[key]; {
 	case ofHadoop:
 		return sqlerr.New("UNSUPPORTED_FEATURE", "the setting %s is not supported, and would change which files are used or who may use them", key)
 	case key != OverwriteModeKey && NamesOverwriteMode(key):
 		return sqlerr.New("UNSUPPORTED_FEATURE", "the setting %s would have no effect", key).Suggest("it is %s", OverwriteModeKey)
-	case key == maxRecordsKey || key == parquetCodecKey:
+	case key == maxRecordsKey || key == parquetCodecKey || ofDialect:
 		return nil
 	case !isSparkSQL || tunes || key == TimeZoneKey || isFixed && strings.EqualFold(value, fixed):
 		return nil
@@ -130,6 +116,9 @@ func checkSetting(key, value string) error {
 
 // ChangesQueries reports whether a setting is known to give a query other rows. Spark records all that a session had.
 func ChangesQueries(key, value string) bool {
+	if setting, ok := dialectSettings[key]; ok {
+		return !setting.unrecorded && !strings.EqualFold(value, setting.values[0])
+	}
 	fixed, isFixed := fixedSettings[key]
 	if strings.HasPrefix(key, "spark.sql.sources.") || key == "spark.sql.storeAssignmentPolicy" || key == timeTypeKey {
 		return false

@@ -57,6 +57,12 @@ func (d Decimal) Int64() (int64, bool) {
 	return whole.unscaled.Int64(), ok && whole.unscaled.IsInt64()
 }
 
+// LowBits returns the low 64 bits of the whole part of d.
+func (d Decimal) LowBits() int64 {
+	low, _ := d.Int64()
+	return low
+}
+
 func (d Decimal) negative() bool { return d.unscaled.Hi < 0 }
 
 // Sign returns -1, 0 or 1.

@@ -20,8 +20,16 @@ func (r Rules) Within(span ir.Span, e ir.Expr, t *types.Type) ir.Expr {
 	case e.Type().Kind == types.NullKind && ir.IsNullLiteral(e):
 		return ir.Null(t)
 	default:
-		return &ir.Cast{Span: cmp.Or(e.Where(), span), Input: e, T: t, Mode: r.dialect.EvalMode()}
+		return &ir.Cast{Span: cmp.Or(e.Where(), span), Input: e, T: t, Mode: r.CastMode(e.Type(), t)}
 	}
+}
+
+// CastMode returns the mode of a cast that does not ask for one. A cast that is the same in each has only one form.
+func (r Rules) CastMode(from, to *types.Type) ir.EvalMode {
+	if !r.dialect.NonANSI || ir.CastCannotFail(from, to) || !from.IsNested() && types.CastIgnoresMode(from, to) {
+		return ir.ANSIMode
+	}
+	return ir.LegacyMode
 }
 
 // admitsNulls reports whether, of two equal types, from already allows every NULL member that to does.
@@ -49,7 +57,7 @@ func (r Rules) Cast(span ir.Span, e ir.Expr, t *types.Type) (ir.Expr, error) {
 	if !r.CanCast(e.Type(), t) {
 		return nil, errCannotCast(span, e.Type(), t)
 	}
-	return &ir.Cast{Span: span, Input: e, T: castResult(t), Mode: r.dialect.EvalMode()}, nil
+	return &ir.Cast{Span: span, Input: e, T: castResult(t), Mode: r.CastMode(e.Type(), t)}, nil
 }
 
 // TryCast returns the TRY_CAST that a query asks for, or the reason why it is not allowed. It has ANSI's rules in every dialect.
@@ -73,6 +81,8 @@ func errCannotCast(span ir.Span, from, to *types.Type) error {
 		class, hint = "DATATYPE_MISMATCH.CAST_WITH_FUNC_SUGGESTION", "use date_from_unix_date"
 	case from.Kind == types.DateKind && to.IsNumeric():
 		class, hint = "DATATYPE_MISMATCH.CAST_WITH_FUNC_SUGGESTION", "use unix_date"
+	case canCastOnlyInLegacy(from, to):
+		class, hint = "DATATYPE_MISMATCH.CAST_WITH_CONF_SUGGESTION", "CAST allows it with spark.sql.ansi.enabled=false"
 	}
 	return sqlerr.New(class, "cannot cast %s to %s", from.SQL(), to.SQL()).At(span).Suggest("%s", hint)
 }
@@ -90,6 +100,10 @@ func (r Rules) CanCast(from, to *types.Type) bool {
 		return canCastVariant(from, to)
 	case to.Kind == types.StringKind:
 		return true
+	case r.dialect.NonANSI && canCastOnlyInLegacy(from, to):
+		return true
+	case r.dialect.NonANSI && from.Key != nil && to.Key != nil && legacyCastMayLoseKey(from.Key, to.Key):
+		return false
 	case from.IsNested():
 		return allMembers(from, to, r.CanCast)
 	case from.Kind == types.StringKind:
@@ -129,6 +143,13 @@ func CanUpCast(from, to *types.Type) bool {
 
 // CanImplicitCast reports whether a function's parameter of type to accepts an argument of type from.
 func (r Rules) CanImplicitCast(from, to *types.Type) bool {
+	switch {
+	case !r.dialect.NonANSI:
+	case from.Kind == types.StringKind && (to.Kind == types.BooleanKind || to.IsInterval()):
+		return false
+	case from.Kind == types.CalendarKind && to.Kind == types.StringKind:
+		return false
+	}
 	return r.CanStore(from, to) || from.Kind == types.StringKind && to.IsAtomic()
 }
 

@@ -41,19 +41,37 @@ func BoundedDecimal(precision, scale int) *types.Type {
 }
 
 // DecimalResult returns the type of arithmetic on two decimals.
-func DecimalResult(op ir.ArithOp, a, b *types.Type) *types.Type {
+func (r Rules) DecimalResult(op ir.ArithOp, a, b *types.Type) *types.Type {
+	var whole, scale int
 	switch op {
 	case ir.Add, ir.Subtract:
-		return adjusted(max(wholeDigits(a), wholeDigits(b))+1, max(a.Scale, b.Scale))
+		whole, scale = max(wholeDigits(a), wholeDigits(b))+1, max(a.Scale, b.Scale)
 	case ir.Multiply:
-		return adjusted(wholeDigits(a)+wholeDigits(b)+1, a.Scale+b.Scale)
+		whole, scale = wholeDigits(a)+wholeDigits(b)+1, a.Scale+b.Scale
 	case ir.Divide:
-		return adjusted(wholeDigits(a)+b.Scale, max(minAdjustedScale, a.Scale+b.Precision+1))
+		whole, scale = wholeDigits(a)+b.Scale, max(minAdjustedScale, a.Scale+b.Precision+1)
 	case ir.Remainder:
-		return adjusted(min(wholeDigits(a), wholeDigits(b)), max(a.Scale, b.Scale))
+		whole, scale = min(wholeDigits(a), wholeDigits(b)), max(a.Scale, b.Scale)
 	default:
 		return types.BigInt
 	}
+	switch {
+	case !r.dialect.KeepDecimalScale:
+		return adjusted(whole, scale)
+	case op == ir.Divide:
+		return halved(whole, scale)
+	default:
+		return BoundedDecimal(whole+scale, scale)
+	}
+}
+
+// halved gives up as many digits before the point as after it.
+func halved(whole, scale int) *types.Type {
+	whole, scale = min(whole, types.MaxPrecision), min(scale, types.MaxPrecision)
+	if excess := whole + scale - types.MaxPrecision; excess > 0 {
+		return types.Decimal(types.MaxPrecision, scale-excess/2-1)
+	}
+	return types.Decimal(whole+scale, scale)
 }
 
 // adjusted gives up digits after the point to keep those before it.

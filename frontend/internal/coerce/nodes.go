@@ -9,8 +9,16 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-// Operands converts the two sides of an operator to one type or, if they are exact and one is a decimal, each to a decimal.
+// Operands converts the two sides of an arithmetic operator to one type or, if they are exact and one is a decimal, each to a decimal.
 func (r Rules) Operands(span ir.Span, op string, left, right ir.Expr) (ir.Expr, ir.Expr, error) {
+	if r.dialect.NonANSI {
+		left, right = r.stringAsDouble(span, left, right.Type()), r.stringAsDouble(span, right, left.Type())
+	}
+	return r.sides(span, op, left, right)
+}
+
+// sides is [Rules.Operands] for any operator, once non-ANSI mode has converted its strings.
+func (r Rules) sides(span ir.Span, op string, left, right ir.Expr) (ir.Expr, ir.Expr, error) {
 	a, b := left.Type(), right.Type()
 	if a.IsNumeric() && b.IsNumeric() && (a.Kind == types.DecimalKind || b.Kind == types.DecimalKind) {
 		if a.IsFloating() || b.IsFloating() {
@@ -19,7 +27,7 @@ func (r Rules) Operands(span ir.Span, op string, left, right ir.Expr) (ir.Expr, 
 		return r.decimalOperand(left), r.decimalOperand(right), nil
 	}
 	common := r.Tightest(a, b)
-	if common == nil {
+	if common == nil && !r.dialect.NonANSI {
 		common = r.promoteString(a, b)
 	}
 	if common == nil && a.SameShape(b) {
@@ -34,8 +42,11 @@ func (r Rules) Operands(span ir.Span, op string, left, right ir.Expr) (ir.Expr, 
 
 // Compare returns the comparison of two values of any types that mix.
 func (r Rules) Compare(span ir.Span, op ir.CompareOp, left, right ir.Expr) (ir.Expr, error) {
+	if r.dialect.NonANSI {
+		left, right = r.comparand(span, op, left, right), r.comparand(span, op, right, left)
+	}
 	left, right = wholeBound(op.Flip(), right, left), wholeBound(op, left, right)
-	left, right, err := r.Operands(span, string(op), left, right)
+	left, right, err := r.sides(span, string(op), left, right)
 	if err != nil {
 		return nil, err
 	}

@@ -26,6 +26,8 @@ func (r Rules) Tightest(a, b *types.Type) *types.Type {
 		return b
 	case a.IsIntegral() && b.Kind == types.DecimalKind && wholeDigits(b) >= wholeDigits(AsDecimal(a)):
 		return b
+	case (a.IsIntegral() || a.IsFloating()) && b.IsFloating() && r.dialect.NonANSI:
+		return b
 	case (a.IsIntegral() || a.IsFloating()) && b.IsFloating():
 		return types.Double
 	case a.IsDatetime() && b.IsDatetime():
@@ -36,8 +38,14 @@ func (r Rules) Tightest(a, b *types.Type) *types.Type {
 	return nil
 }
 
-// Wider returns the type in which values of all the types meet, as in CASE, IN and UNION. Strings yield to other types.
-func (r Rules) Wider(all ...*types.Type) *types.Type { return fold(all, r.wider) }
+// Wider returns the type in which values of all the types meet, as in CASE, IN and UNION.
+// In ANSI mode strings yield to other types, and in non-ANSI mode those yield to strings.
+func (r Rules) Wider(all ...*types.Type) *types.Type {
+	if r.dialect.NonANSI {
+		all = stringsFirst(all)
+	}
+	return fold(all, r.wider)
+}
 
 // WiderWithoutStrings is Wider for functions such as greatest, where a string meets only a string.
 func (r Rules) WiderWithoutStrings(all ...*types.Type) *types.Type {
@@ -96,7 +104,9 @@ func (r Rules) promoteString(a, b *types.Type) *types.Type {
 		a, b = b, a
 	}
 	switch {
-	case a.Kind != types.StringKind || !b.IsAtomic() || b.IsInterval():
+	case a.Kind == types.StringKind && r.dialect.NonANSI && spellsAsString(b):
+		return a
+	case a.Kind != types.StringKind || r.dialect.NonANSI || !b.IsAtomic() || b.IsInterval():
 		return nil
 	case b.IsIntegral():
 		return types.BigInt

@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"time"
+
 	"github.com/sqlc-go/sqlc-go/internal/registry"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -24,6 +26,9 @@ func (c *compiler) accumulate(s *pipeline.Accumulate) step {
 // If out is for a result, it is NULL in the other rows.
 func (c *compiler) invoke(s pipeline.Invocation, template registry.Call, out access, isResult bool) step {
 	loop, known := registry.Find(s.Func.Go, s.TypeArgs).Loop, c.query.Program.Types
+	if s.Func.Zone != nil {
+		loop = inZone(s.Func.Zone, loop)
+	}
 	if s.Type < len(known) {
 		template.Type = known[s.Type]
 	}
@@ -55,6 +60,18 @@ func (c *compiler) invoke(s pipeline.Invocation, template registry.Call, out acc
 			return errStopped // the loop may have left rows undone
 		}
 		return nil
+	}
+}
+
+// inZone returns a loop that runs in a time zone other than the session's.
+func inZone(zone *time.Location, loop func(*registry.Call) error) func(*registry.Call) error {
+	return func(call *registry.Call) error {
+		cx := &call.Batch.Context
+		previous := cx.Zone
+		cx.Zone = zone
+		err := loop(call)
+		cx.Zone = previous
+		return err
 	}
 }
 

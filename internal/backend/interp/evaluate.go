@@ -63,7 +63,11 @@ func castOfLiteral(e ir.Expr, settings fn.Settings) *ir.Literal {
 	if !ok || input.Null || input.T.IsNested() {
 		return nil
 	}
-	v, ok, err := cast.Value(&fn.Context{Settings: settings}, conversion.T, input.V, input.T)
+	convert := cast.Value
+	if conversion.Mode == ir.LegacyMode {
+		convert = cast.LegacyValue
+	}
+	v, ok, err := convert(&fn.Context{Settings: settings}, conversion.T, input.V, input.T)
 	if !ok || err != nil {
 		return nil
 	}

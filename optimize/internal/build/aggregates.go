@@ -72,7 +72,7 @@ func CallOf(item ir.Named) *ir.AggregateCall { return item.Expr.(*ir.AggregateCa
 // Decomposable reports whether a call can be computed for parts of a group and then combined.
 func Decomposable(item ir.Named) bool {
 	call := CallOf(item)
-	return !call.Distinct && (IsCount(call) || slices.Contains([]string{"sum", "min", "max"}, call.Func.Name))
+	return !call.Distinct && (IsCount(call) || slices.Contains([]string{"sum", ir.WrappingSum, "min", "max"}, call.Func.Name))
 }
 
 // Restrict returns call for only the rows that meet cond.

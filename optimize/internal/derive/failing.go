@@ -25,7 +25,7 @@ func CanFail(e ir.Expr) bool {
 func foldsAnyValues(call *ir.AggregateCall) bool {
 	const spareDigits = 10
 	switch call.Func.Name {
-	case "min", "max", "$narrow_sum", "$wide_sum", "stddev_samp", "stddev_pop", "var_samp", "var_pop":
+	case "min", "max", ir.WrappingSum, "$narrow_sum", "$wide_sum", "stddev_samp", "stddev_pop", "var_samp", "var_pop":
 		return true
 	case "sum":
 		t := call.Args[0].Type()

@@ -1,4 +1,4 @@
-// Package cast converts values between SQL types under Spark's ANSI rules, and spells them as text.
+// Package cast converts values between SQL types under Spark's rules, and spells them as text.
 //
 // [Value] does every cast. The typed functions are the parts of it that are common enough for loops to call directly.
 package cast
@@ -28,13 +28,14 @@ func Value(cx *fn.Context, to *types.Type, v value.Packed, from *types.Type) (va
 //
 //sql:func $try_cast_any_any(v any) ?
 func TryValue(cx *fn.Context, to *types.Type, v value.Packed, from *types.Type) (value.Packed, bool) {
-	cell, _ := caster{cx, true}.cell(to, v, from)
+	cell, _ := caster{cx: cx, try: true}.cell(to, v, from)
 	return cell.V, !cell.Null
 }
 
 type caster struct {
-	cx  *fn.Context
-	try bool
+	cx     *fn.Context
+	try    bool
+	legacy bool
 }
 
 func (c caster) cell(to *types.Type, v value.Packed, from *types.Type) (cell value.Cell, err error) {
@@ -49,6 +50,8 @@ func (c caster) cell(to *types.Type, v value.Packed, from *types.Type) (cell val
 		return value.Some(ToString(c.cx, v, from)), nil
 	case from.IsNested() && from.Kind == to.Kind:
 		cell, err = c.members(to, value.List(v), from)
+	case c.legacy:
+		cell, err = c.fromLegacyScalar(to, v, from)
 	default:
 		cell, err = c.fromScalar(to, v, from)
 	}

@@ -8,7 +8,10 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-const fieldOutOfBounds sqlerr.Class = "DATETIME_FIELD_OUT_OF_BOUNDS.WITH_SUGGESTION"
+const (
+	fieldOutOfBounds     sqlerr.Class = "DATETIME_FIELD_OUT_OF_BOUNDS.WITH_SUGGESTION"
+	fractionOfLeapSecond sqlerr.Class = "INVALID_FRACTION_OF_SECOND"
+)
 
 // MakeDate returns the date with those fields.
 //
@@ -26,7 +29,7 @@ func MakeDate(year, month, day int32) (int32, error) {
 //sql:func try_make_timestamp_ntz(year int, month int, day int, hour int, min int, sec decimal(16,6)) timestamp_ntz +try
 func MakeTimestampNTZ(year, month, day, hour, minute int32, micros int64) (int64, error) {
 	if micros/civil.Second == 60 && micros != civil.Minute {
-		return 0, sqlerr.New("INVALID_FRACTION_OF_SECOND", "second 60 cannot have a fraction")
+		return 0, sqlerr.New(fractionOfLeapSecond, "second 60 cannot have a fraction")
 	}
 	date, err := MakeDate(year, month, day)
 	if err != nil {

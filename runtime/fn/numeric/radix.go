@@ -69,6 +69,11 @@ func Conv(cx *fn.Context, number string, from, to int32) (string, bool, error) {
 	if !ok {
 		return "", false, sqlerr.New("ARITHMETIC_OVERFLOW", "the number given to conv does not fit 64 bits")
 	}
+	return spellInBase(cx, n, negative, to), true, nil
+}
+
+// spellInBase writes the result of [Conv].
+func spellInBase(cx *fn.Context, n uint64, negative bool, to int32) string {
 	text, topBit := cx.Buffer(), int64(n) < 0
 	switch {
 	case to < 0 && topBit:
@@ -80,7 +85,7 @@ func Conv(cx *fn.Context, number string, from, to int32) (string, bool, error) {
 	case negative:
 		n = -n
 	}
-	return keepUpper(cx, strconv.AppendUint(text, n, int(radix))), true, nil
+	return keepUpper(cx, strconv.AppendUint(text, n, int(max(to, -to))))
 }
 
 // leadingNumber reads digits up to the first byte that is not one, and reports whether they fit.

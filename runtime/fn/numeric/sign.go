@@ -32,8 +32,7 @@ func NegateDecimal(x decimal.Int128) decimal.Int128 { return x.Neg() }
 //
 //sql:func $abs(x T) T where T: integral
 func Abs[T value.Integer](x T) (T, error) {
-	sign := T(int64(x) >> 63) // a branch on it would go wrong half of the time
-	size := x ^ sign - sign
+	size := WrappingAbs(x)
 	if size < 0 {
 		return 0, op.ErrOverflow
 	}

@@ -106,3 +106,21 @@ func QueryValue(cx *fn.Context, url, part, key string) (val string, found bool, 
 	})
 	return val, found, err
 }
+
+// LegacyPart is [Part] with NULL for an invalid URL.
+//
+//sql:func $legacy_parse_url(url string, part string) string
+func LegacyPart(url, part string) (string, bool) {
+	text, ok, _ := Part(url, part)
+	return text, ok
+}
+
+// LegacyQueryValue is [QueryValue] with NULL for an invalid URL. A bad key still fails.
+//
+//sql:func $legacy_parse_url(url string, part string, key string) string
+func LegacyQueryValue(cx *fn.Context, url, part, key string) (string, bool, error) {
+	if _, valid := parseURI(url); !valid {
+		return "", false, nil
+	}
+	return QueryValue(cx, url, part, key)
+}

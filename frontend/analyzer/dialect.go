@@ -1,0 +1,29 @@
+package analyzer
+
+import (
+	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
+	"github.com/sqlc-go/sqlc-go/ir"
+)
+
+// coercion returns the rules by which the session's dialect mixes types.
+func (a *Analyzer) coercion() coerce.Rules { return coerce.For(a.Dialect) }
+
+// coercion returns the rules of the statement, or of the view or function being expanded.
+func (e env) coercion() coerce.Rules { return coerce.For(e.Dialect) }
+
+// inDialect returns the environment with another dialect.
+func (e env) inDialect(dialect ir.Dialect) env {
+	if dialect != e.Dialect {
+		binder := *e.Binder
+		binder.Dialect = dialect
+		e.Dialect, e.Binder = dialect, &binder
+	}
+	return e
+}
+
+// inANSI returns the environment for what Spark computes in ANSI mode whatever the session's is.
+func (e env) inANSI() env {
+	dialect := e.Dialect
+	dialect.NonANSI = false
+	return e.inDialect(dialect)
+}
