@@ -867,6 +867,64 @@ var aggFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "WrappingSum",
+			Doc:       "WrappingSum returns the low bits of the sum of the values, as sum does in non-ANSI mode.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 4},
+			},
+			Result:    4,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_sum", Signature: "(value bigint) bigint", Traits: 32},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.WrappingSum, int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.WrappingSum](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states.Of(groups[i]).Add(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "LegacyCorr",
+			Doc:       "LegacyCorr is [Corr] with NULL where a or b never varies.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Type: 6},
+				{Type: 6},
+			},
+			Result:    6,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_corr", Signature: "(a double, b double) double"},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.LegacyCorr, float64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				arg1 := vector.Values[float64](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.LegacyCorr](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states.Of(groups[i]).Add(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
 			Name:      "BoolAnd",
 			Doc:       "BoolAnd returns true if all the values are.",
 			Aggregate: true,

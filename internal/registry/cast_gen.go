@@ -94,6 +94,439 @@ var castFamily = []entry{
 	},
 	{
 		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/cast",
+			Name:    "LegacyValue",
+			Doc:     "LegacyValue is [Value] in non-ANSI mode.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Role: 2},
+				{Type: 10},
+				{Role: 3},
+			},
+			Result:    10,
+			MayBeNull: true,
+			MayFail:   true,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_cast_any_any", Signature: "(v any) ?"},
+		},
+		Instances: []Instance{
+			{Func: cast.LegacyValue, Loop: func(c *Call) error {
+				arg0 := vector.Values[value.Packed](c.Args[0])
+				out := vector.Values[value.Packed](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, ok, err := cast.LegacyValue(&c.Batch.Context, c.Type, arg0[i], c.ArgTypes[0])
+					out[i] = result
+					if !ok || err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/cast",
+			Name:       "WrapInteger",
+			Doc:        "WrapInteger keeps the low bits.",
+			TypeParams: 2,
+			Params: []ir.GoParam{
+				{Type: 11},
+			},
+			Result: 12,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_cast_integral_integral", Signature: "(v any) ?"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{1, 1}, Func: cast.WrapInteger[int8, int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapInteger[int8, int8](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{1, 2}, Func: cast.WrapInteger[int8, int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapInteger[int8, int16](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{1, 3}, Func: cast.WrapInteger[int8, int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapInteger[int8, int32](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{1, 4}, Func: cast.WrapInteger[int8, int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapInteger[int8, int64](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 1}, Func: cast.WrapInteger[int16, int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapInteger[int16, int8](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 2}, Func: cast.WrapInteger[int16, int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapInteger[int16, int16](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 3}, Func: cast.WrapInteger[int16, int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapInteger[int16, int32](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 4}, Func: cast.WrapInteger[int16, int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapInteger[int16, int64](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 1}, Func: cast.WrapInteger[int32, int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapInteger[int32, int8](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 2}, Func: cast.WrapInteger[int32, int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapInteger[int32, int16](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 3}, Func: cast.WrapInteger[int32, int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapInteger[int32, int32](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 4}, Func: cast.WrapInteger[int32, int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapInteger[int32, int64](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 1}, Func: cast.WrapInteger[int64, int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapInteger[int64, int8](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 2}, Func: cast.WrapInteger[int64, int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapInteger[int64, int16](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 3}, Func: cast.WrapInteger[int64, int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapInteger[int64, int32](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 4}, Func: cast.WrapInteger[int64, int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapInteger[int64, int64](arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/cast",
+			Name:       "SaturateFloat",
+			Doc:        "SaturateFloat converts as Java does: to the nearest BIGINT or INT, or 0 for NaN, and then to the low bits of that.",
+			TypeParams: 2,
+			Params: []ir.GoParam{
+				{Type: 11},
+			},
+			Result: 12,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_cast_floating_integral", Signature: "(v any) ?"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{5, 1}, Func: cast.SaturateFloat[float32, int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[float32](c.Args[0])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.SaturateFloat[float32, int8](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{5, 2}, Func: cast.SaturateFloat[float32, int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[float32](c.Args[0])
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.SaturateFloat[float32, int16](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{5, 3}, Func: cast.SaturateFloat[float32, int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[float32](c.Args[0])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.SaturateFloat[float32, int32](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{5, 4}, Func: cast.SaturateFloat[float32, int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float32](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.SaturateFloat[float32, int64](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{6, 1}, Func: cast.SaturateFloat[float64, int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.SaturateFloat[float64, int8](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{6, 2}, Func: cast.SaturateFloat[float64, int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.SaturateFloat[float64, int16](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{6, 3}, Func: cast.SaturateFloat[float64, int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.SaturateFloat[float64, int32](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{6, 4}, Func: cast.SaturateFloat[float64, int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[float64](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.SaturateFloat[float64, int64](arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/cast",
+			Name:       "WrapDecimal",
+			Doc:        "WrapDecimal keeps the low bits of the whole part.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 7},
+				{Role: 3},
+			},
+			Result: 11,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_cast_decimal_integral", Signature: "(v decimal) ?"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{1, 0}, Func: cast.WrapDecimal[int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[decimal.Int128](c.Args[0])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapDecimal[int8](arg0[i], c.ArgTypes[0])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 0}, Func: cast.WrapDecimal[int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[decimal.Int128](c.Args[0])
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapDecimal[int16](arg0[i], c.ArgTypes[0])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: cast.WrapDecimal[int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[decimal.Int128](c.Args[0])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapDecimal[int32](arg0[i], c.ArgTypes[0])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: cast.WrapDecimal[int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[decimal.Int128](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = cast.WrapDecimal[int64](arg0[i], c.ArgTypes[0])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/cast",
+			Name:       "ReadWholePart",
+			Doc:        "ReadWholePart is [ReadInteger] that also takes a point and digits after it, which it drops.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 8},
+			},
+			Result:    11,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_cast_string_integral", Signature: "(text string) ?"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{1, 0}, Func: cast.ReadWholePart[int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, ok := cast.ReadWholePart[int8](arg0[i])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 0}, Func: cast.ReadWholePart[int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, ok := cast.ReadWholePart[int16](arg0[i])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: cast.ReadWholePart[int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, ok := cast.ReadWholePart[int32](arg0[i])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: cast.ReadWholePart[int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, ok := cast.ReadWholePart[int64](arg0[i])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
 			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/cast",
 			Name:       "IntegerToInteger",
 			Doc:        "IntegerToInteger converts between integer types.",

@@ -1847,6 +1847,261 @@ var datetimeFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "LegacyMakeDate",
+			Doc:     "LegacyMakeDate is [MakeDate] with NULL for fields out of range.",
+			Params: []ir.GoParam{
+				{Type: 3},
+				{Type: 3},
+				{Type: 3},
+			},
+			Result:    3,
+			MayBeNull: true,
+			MayFail:   true,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_make_date", Signature: "(year int, month int, day int) date"},
+		},
+		Instances: []Instance{
+			{Func: datetime.LegacyMakeDate, Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, ok, err := datetime.LegacyMakeDate(arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if !ok || err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "LegacyMakeTimestampNTZ",
+			Doc:     "LegacyMakeTimestampNTZ is [MakeTimestampNTZ] with NULL for fields out of range.",
+			Params: []ir.GoParam{
+				{Type: 3},
+				{Type: 3},
+				{Type: 3},
+				{Type: 3},
+				{Type: 3},
+				{Type: 4},
+			},
+			Result:    4,
+			MayBeNull: true,
+			MayFail:   true,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_make_timestamp_ntz", Signature: "(year int, month int, day int, hour int, min int, sec decimal(16,6)) timestamp_ntz"},
+		},
+		Instances: []Instance{
+			{Func: datetime.LegacyMakeTimestampNTZ, Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				arg3 := vector.Values[int32](c.Args[3])
+				arg4 := vector.Values[int32](c.Args[4])
+				arg5 := vector.Values[int64](c.Args[5])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, ok, err := datetime.LegacyMakeTimestampNTZ(arg0[i], arg1[i], arg2[i], arg3[i], arg4[i], arg5[i])
+					out[i] = result
+					if !ok || err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "LegacyDatePlusCalendar",
+			Doc:     "LegacyDatePlusCalendar moves the start of date by an interval, and returns the date that it reaches.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 3},
+				{Type: 7},
+			},
+			Result:  3,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_+", Signature: "(date date, interval interval) date", Traits: 2},
+		},
+		Instances: []Instance{
+			{Func: datetime.LegacyDatePlusCalendar, Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[decimal.Int128](c.Args[1])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, err := datetime.LegacyDatePlusCalendar(&c.Batch.Context, arg0[i], arg1[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "WrappingAddCalendars",
+			Doc:     "WrappingAddCalendars is [AddCalendars] in which each field wraps around.",
+			Params: []ir.GoParam{
+				{Type: 7},
+				{Type: 7},
+			},
+			Result: 7,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_+", Signature: "(a interval, b interval) interval"},
+		},
+		Instances: []Instance{
+			{Func: datetime.WrappingAddCalendars, Loop: func(c *Call) error {
+				arg0 := vector.Values[decimal.Int128](c.Args[0])
+				arg1 := vector.Values[decimal.Int128](c.Args[1])
+				out := vector.Values[decimal.Int128](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = datetime.WrappingAddCalendars(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "WrappingSubtractCalendars",
+			Doc:     "WrappingSubtractCalendars is [SubtractCalendars] in which each field wraps around.",
+			Params: []ir.GoParam{
+				{Type: 7},
+				{Type: 7},
+			},
+			Result: 7,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_-", Signature: "(a interval, b interval) interval"},
+		},
+		Instances: []Instance{
+			{Func: datetime.WrappingSubtractCalendars, Loop: func(c *Call) error {
+				arg0 := vector.Values[decimal.Int128](c.Args[0])
+				arg1 := vector.Values[decimal.Int128](c.Args[1])
+				out := vector.Values[decimal.Int128](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = datetime.WrappingSubtractCalendars(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "WrappingNegateCalendar",
+			Doc:     "WrappingNegateCalendar is [NegateCalendar] in which each field wraps around.",
+			Params: []ir.GoParam{
+				{Type: 7},
+			},
+			Result: 7,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_negative", Signature: "(interval interval) interval"},
+		},
+		Instances: []Instance{
+			{Func: datetime.WrappingNegateCalendar, Loop: func(c *Call) error {
+				arg0 := vector.Values[decimal.Int128](c.Args[0])
+				out := vector.Values[decimal.Int128](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = datetime.WrappingNegateCalendar(arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "SaturatingMultiplyCalendar",
+			Doc:     "SaturatingMultiplyCalendar is [MultiplyCalendar] in which each field stops at its limit.",
+			Params: []ir.GoParam{
+				{Type: 7},
+				{Type: 6},
+			},
+			Result: 7,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_*", Signature: "(interval interval, factor double) interval"},
+		},
+		Instances: []Instance{
+			{Func: datetime.SaturatingMultiplyCalendar, Loop: func(c *Call) error {
+				arg0 := vector.Values[decimal.Int128](c.Args[0])
+				arg1 := vector.Values[float64](c.Args[1])
+				out := vector.Values[decimal.Int128](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = datetime.SaturatingMultiplyCalendar(arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "SaturatingDivideCalendar",
+			Doc:     "SaturatingDivideCalendar is [DivideCalendar] in which each field stops at its limit. It is NULL if divisor is 0.",
+			Params: []ir.GoParam{
+				{Type: 7},
+				{Type: 6},
+			},
+			Result:    7,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_/", Signature: "(interval interval, divisor double) interval"},
+		},
+		Instances: []Instance{
+			{Func: datetime.SaturatingDivideCalendar, Loop: func(c *Call) error {
+				arg0 := vector.Values[decimal.Int128](c.Args[0])
+				arg1 := vector.Values[float64](c.Args[1])
+				out := vector.Values[decimal.Int128](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, ok := datetime.SaturatingDivideCalendar(arg0[i], arg1[i])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
 			Name:    "MakeDate",
 			Doc:     "MakeDate returns the date with those fields.",
 			Params: []ir.GoParam{

@@ -1541,6 +1541,215 @@ var numericFamily = []entry{
 	},
 	{
 		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:       "WrappingNegate",
+			Doc:        "WrappingNegate returns the low bits of -x.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+			},
+			Result: 11,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_negate", Signature: "(x T) T where T: integral"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{1, 0}, Func: numeric.WrappingNegate[int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.WrappingNegate[int8](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 0}, Func: numeric.WrappingNegate[int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.WrappingNegate[int16](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: numeric.WrappingNegate[int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.WrappingNegate[int32](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: numeric.WrappingNegate[int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.WrappingNegate[int64](arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:       "WrappingAbs",
+			Doc:        "WrappingAbs returns the low bits of the size of x.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+			},
+			Result: 11,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_abs", Signature: "(x T) T where T: integral"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{1, 0}, Func: numeric.WrappingAbs[int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.WrappingAbs[int8](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 0}, Func: numeric.WrappingAbs[int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.WrappingAbs[int16](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: numeric.WrappingAbs[int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.WrappingAbs[int32](arg0[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: numeric.WrappingAbs[int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.WrappingAbs[int64](arg0[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:       "WrappingRound",
+			Doc:        "WrappingRound returns the low bits of x rounded to scale in the given decimal.Rounding.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+				{Type: 3},
+				{Type: 3},
+			},
+			Result: 11,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_round", Signature: "(x T, scale int, mode int) T where T: integral"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{1, 0}, Func: numeric.WrappingRound[int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.WrappingRound[int8](arg0[i], arg1[i], arg2[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 0}, Func: numeric.WrappingRound[int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.WrappingRound[int16](arg0[i], arg1[i], arg2[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: numeric.WrappingRound[int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.WrappingRound[int32](arg0[i], arg1[i], arg2[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: numeric.WrappingRound[int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = numeric.WrappingRound[int64](arg0[i], arg1[i], arg2[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
+			Name:    "SaturatingConv",
+			Doc:     "SaturatingConv is [Conv] that takes a number of more than 64 bits for the largest.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 3},
+				{Type: 3},
+			},
+			Result:    8,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_conv", Signature: "(number string, from_base int, to_base int) string"},
+		},
+		Instances: []Instance{
+			{Func: numeric.SaturatingConv, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, ok := numeric.SaturatingConv(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/numeric",
 			Name:    "Bin",
 			Doc:     "Bin returns the bits of n, without leading zeros.",

@@ -1959,6 +1959,214 @@ var opFamily = []entry{
 	},
 	{
 		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/op",
+			Name:       "WrappingAdd",
+			Doc:        "WrappingAdd returns the low bits of a + b.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+				{Type: 11},
+			},
+			Result: 11,
+		},
+		SQL: []ir.Function{
+			{Name: "$wrapping_add", Signature: "(a T, b T) T where T: integral"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{1, 0}, Func: op.WrappingAdd[int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				arg1 := vector.Values[int8](c.Args[1])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.WrappingAdd[int8](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 0}, Func: op.WrappingAdd[int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				arg1 := vector.Values[int16](c.Args[1])
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.WrappingAdd[int16](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: op.WrappingAdd[int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.WrappingAdd[int32](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: op.WrappingAdd[int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[int64](c.Args[1])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.WrappingAdd[int64](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/op",
+			Name:       "WrappingSubtract",
+			Doc:        "WrappingSubtract returns the low bits of a - b.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+				{Type: 11},
+			},
+			Result: 11,
+		},
+		SQL: []ir.Function{
+			{Name: "$wrapping_subtract", Signature: "(a T, b T) T where T: integral"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{1, 0}, Func: op.WrappingSubtract[int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				arg1 := vector.Values[int8](c.Args[1])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.WrappingSubtract[int8](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 0}, Func: op.WrappingSubtract[int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				arg1 := vector.Values[int16](c.Args[1])
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.WrappingSubtract[int16](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: op.WrappingSubtract[int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.WrappingSubtract[int32](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: op.WrappingSubtract[int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[int64](c.Args[1])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.WrappingSubtract[int64](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/op",
+			Name:       "WrappingMultiply",
+			Doc:        "WrappingMultiply returns the low bits of a * b.",
+			TypeParams: 1,
+			Params: []ir.GoParam{
+				{Type: 11},
+				{Type: 11},
+			},
+			Result: 11,
+		},
+		SQL: []ir.Function{
+			{Name: "$wrapping_multiply", Signature: "(a T, b T) T where T: integral"},
+		},
+		Instances: []Instance{
+			{TypeArgs: ir.TypeArgs{1, 0}, Func: op.WrappingMultiply[int8], Loop: func(c *Call) error {
+				arg0 := vector.Values[int8](c.Args[0])
+				arg1 := vector.Values[int8](c.Args[1])
+				out := vector.Values[int8](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.WrappingMultiply[int8](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{2, 0}, Func: op.WrappingMultiply[int16], Loop: func(c *Call) error {
+				arg0 := vector.Values[int16](c.Args[0])
+				arg1 := vector.Values[int16](c.Args[1])
+				out := vector.Values[int16](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.WrappingMultiply[int16](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{3, 0}, Func: op.WrappingMultiply[int32], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.WrappingMultiply[int32](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+			{TypeArgs: ir.TypeArgs{4, 0}, Func: op.WrappingMultiply[int64], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[int64](c.Args[1])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					out[i] = op.WrappingMultiply[int64](arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/op",
+			Name:    "WrappingQuotient",
+			Doc:     "WrappingQuotient returns the low bits of a div b, or NULL if b is 0.",
+			Params: []ir.GoParam{
+				{Type: 4},
+				{Type: 4},
+			},
+			Result:    4,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$wrapping_div", Signature: "(a bigint, b bigint) bigint"},
+		},
+		Instances: []Instance{
+			{Func: op.WrappingQuotient, Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[int64](c.Args[1])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					result, ok := op.WrappingQuotient(arg0[i], arg1[i])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/op",
 			Name:    "OpenList",
 			Doc:     "OpenList starts a list and returns its handle.",

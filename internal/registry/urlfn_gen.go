@@ -160,4 +160,82 @@ var urlfnFamily = []entry{
 			}},
 		},
 	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/urlfn",
+			Name:    "LegacyPart",
+			Doc:     "LegacyPart is [Part] with NULL for an invalid URL.",
+			Params: []ir.GoParam{
+				{Type: 8},
+				{Type: 8},
+			},
+			Result:    8,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_parse_url", Signature: "(url string, part string) string"},
+		},
+		Instances: []Instance{
+			{Func: urlfn.LegacyPart, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, ok := urlfn.LegacyPart(arg0[i], arg1[i])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/urlfn",
+			Name:    "LegacyQueryValue",
+			Doc:     "LegacyQueryValue is [QueryValue] with NULL for an invalid URL. A bad key still fails.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+				{Type: 8},
+			},
+			Result:    8,
+			MayBeNull: true,
+			MayFail:   true,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_parse_url", Signature: "(url string, part string, key string) string"},
+		},
+		Instances: []Instance{
+			{Func: urlfn.LegacyQueryValue, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				arg2 := vector.Values[string](c.Args[2])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, ok, err := urlfn.LegacyQueryValue(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if !ok || err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
 }
