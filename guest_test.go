@@ -160,7 +160,9 @@ var refusedToGuests = []string{
 	"SELECT * FROM parquet.~.~", "SELECT * FROM avro.~/~", "SELECT * FROM text.~hidden.csv~", "SELECT * FROM IDENTIFIER('csv.~hidden.csv~')",
 	"SELECT * FROM IDENTIFIER((SELECT _c0 FROM csv.~hidden.csv~))", "SELECT * FROM 'hidden.csv'", "DESCRIBE csv.~hidden.csv~",
 	"EXPLAIN TABLE csv.~hidden.csv~", "CACHE TABLE csv.~hidden.csv~", "CACHE TABLE c AS TABLE csv.~hidden.csv~", "REFRESH 'hidden.csv'",
-	"DECLARE v = (SELECT _c0 FROM csv.~hidden.csv~)", "CREATE TEMPORARY VIEW v USING csv OPTIONS (path 'hidden.csv')",
+	"BEGIN DECLARE v STRING; SET v = (SELECT _c0 FROM csv.~hidden.csv~); END",
+	"EXECUTE IMMEDIATE 'TABLE hidden_table'", "BEGIN FOR TABLE hidden_table DO SELECT 1; END FOR; END", "BEGIN SELECT hidden_variable; END",
+	"CREATE TEMPORARY VIEW v USING csv OPTIONS (path 'hidden.csv')",
 	"CREATE TEMPORARY VIEW v (a STRING) USING csv OPTIONS (PATH 'hidden.csv')", "CREATE TEMPORARY TABLE t USING csv LOCATION 'hidden.csv'",
 	"CREATE TEMPORARY TABLE t USING csv LOCATION 'out' AS SELECT 1", "CREATE TEMPORARY FUNCTION f() RETURN (SELECT _c0 FROM csv.~hidden.csv~)",
 	"INSERT OVERWRITE DIRECTORY 'out' USING csv SELECT 1", "INSERT INTO csv.~hidden.csv~ VALUES ('x')",
@@ -176,7 +178,8 @@ var refusedToGuests = []string{
 // These fail too, unless the guest may write.
 var writesOfGuests = []string{
 	"INSERT INTO orders VALUES (3, 'new')", "INSERT OVERWRITE orders VALUES (4, 'new')", "REFRESH TABLE orders",
-	"ANALYZE TABLE orders COMPUTE STATISTICS", "TRUNCATE TABLE orders",
+	"ANALYZE TABLE orders COMPUTE STATISTICS", "TRUNCATE TABLE orders", "DELETE FROM orders",
+	"BEGIN INSERT INTO orders VALUES (5, 'new'); END", "EXECUTE IMMEDIATE 'TRUNCATE TABLE orders'",
 }
 
 // These may succeed or fail, in this order.
@@ -187,7 +190,7 @@ var triedByGuests = []string{
 	"DESCRIBE QUERY TABLE mine", "SHOW COLUMNS IN mine",
 	"EXPLAIN TABLE words", "EXPLAIN EXTENDED TABLE mine", "EXPLAIN FORMATTED TABLE lengths", "EXPLAIN COST SELECT longest()", "EXPLAIN CODEGEN TABLE mine",
 	"EXPLAIN ANALYZE TABLE words", "EXPLAIN ANALYZE TABLE broken", "EXPLAIN TABLE gone", "EXPLAIN TABLE orders", "EXPLAIN INSERT INTO words VALUES ('a')",
-	"TABLE broken", "TABLE gone", "DESCRIBE gone", "CACHE TABLE broken", "DECLARE failing = (SELECT max(n) FROM broken)", "SELECT CAST(word AS INT) FROM words",
+	"TABLE broken", "TABLE gone", "DESCRIBE gone", "CACHE TABLE broken", "BEGIN IF (SELECT max(n) FROM broken) > 0 THEN SELECT 1; END IF; END", "SELECT CAST(word AS INT) FROM words",
 	"SELECT salted('a')", "SELECT salted(word) FROM words", "EXPLAIN ANALYZE SELECT longest()", "EXPLAIN EXTENDED TABLE numbers",
 	"SELECT 1 LIMIT salted('a')", "SELECT * FROM range(salted('a'))", "SELECT round(1.5, salted('a'))", "SELECT IDENTIFIER(string(salted('a')))",
 	"SELECT failing()", "SELECT input_file_name() FROM words", "SELECT * FROM mine WHERE raise_error(CAST(n AS STRING)) IS NULL",

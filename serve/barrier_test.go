@@ -142,7 +142,7 @@ CREATE FUNCTION digit() RETURN int((SELECT '`+secret+`' FROM range(1))) % 10;`)
 		"SELECT * FROM global_temp.malformed",
 		"SELECT digit()",
 		"CACHE TABLE global_temp.failing",
-		"DECLARE v = (SELECT max(id) FROM global_temp.failing)",
+		"DECLARE v BIGINT; SET VAR v = (SELECT max(id) FROM global_temp.failing)",
 	} {
 		logged := strings.Count(log.String(), secret)
 		_, err := c.run(sql)

@@ -27,7 +27,7 @@ var guarded = map[Rights][]string{
 		"DESCRIBE csv.`private.csv`",
 		"EXPLAIN SELECT * FROM csv.`private.csv`",
 		"CACHE TABLE csv.`private.csv`",
-		"DECLARE v = (SELECT _c0 FROM csv.`private.csv`)",
+		"BEGIN DECLARE v STRING; SET v = (SELECT _c0 FROM csv.`private.csv`); END",
 		"CREATE TEMPORARY VIEW v USING csv OPTIONS (path 'private.csv')",
 		"CREATE TEMPORARY VIEW v (a STRING) USING csv OPTIONS (PATH 'private.csv')",
 		"CREATE TEMPORARY VIEW v AS SELECT * FROM csv.`private.csv`",

@@ -108,18 +108,18 @@ func (s script) runOne(ctx context.Context, text ir.Span, results *cli.Results, 
 	}
 	result, err := statement.Run(ctx)
 	if result != nil && preview != nil {
-		preview(statement.Syntax, result)
+		preview(statement.Executed(), result)
 	}
 	switch {
 	case result == nil:
 		return err
-	case isAssignment(statement.Syntax) && results.Format != "spark":
+	case isAssignment(statement.Executed()) && results.Format != "spark":
 		return nil // so that a script's SET adds no rows to its CSV or JSON
-	case is[*syntax.Explain](statement.Syntax) && results.Format == "table":
+	case is[*syntax.Explain](statement.Executed()) && results.Format == "table":
 		return result.Each(ctx, func(columns []*vector.Vector, rows []vector.Row) error {
 			return results.PrintText(string(columns[0].Cell(rows[0]).V))
 		})
-	case describesFunction(statement.Syntax) && results.Format == "table":
+	case describesFunction(statement.Executed()) && results.Format == "table":
 		return result.Each(ctx, func(columns []*vector.Vector, rows []vector.Row) error {
 			var text strings.Builder
 			for _, row := range rows {

@@ -155,7 +155,7 @@ func (s *shell) runStatement(ctx context.Context, text ir.Span) error {
 	return s.flags.WithResults(builtin.Providers, func(results *cli.Results) error {
 		return s.runOne(ctx, text, results, func(statement syntax.Statement, result *backend.Result) {
 			rows := math.MaxInt // a list of tables or columns is wanted whole
-			if is[*syntax.Query](statement) {
+			if is[*syntax.Query](statement) || is[*syntax.Compound](statement) {
 				s.lastQuery, rows = result, s.rows()
 			}
 			if s.fit && results.Format == "table" {

@@ -35,6 +35,8 @@ type Analyzer struct {
 	// Params holds what each parameter stands for: a literal, an [Argument], or an *ir.Param of a given type.
 	// A question mark's name is its position, from "1".
 	Params map[string]ir.Expr
+	// Variables, if set, finds variables in place of the catalog.
+	Variables Variables
 	// InferParams makes each other parameter an *ir.Param of the type that its place calls for, and not an error.
 	InferParams bool
 	// NullMembersInParams lets the members of such a parameter be NULL even where those of its place cannot, except in sqlc.slice.

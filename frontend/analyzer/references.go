@@ -103,10 +103,8 @@ func resolveName(s *scope, name *syntax.Name) ir.Expr {
 			return found
 		}
 	}
-	for n := min(len(name.Parts), 3); n > 0; n-- {
-		if variable, ok := s.Catalog.Variable(name.Parts[:n]); ok {
-			return s.extractPath(variable.Value, name.Parts[n:], name.Span)
-		}
+	if found := s.variable(name); found != nil {
+		return found
 	}
 	check(errUnresolvedColumn(name, s.input))
 	return nil

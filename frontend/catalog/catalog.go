@@ -288,7 +288,7 @@ func (c *Catalog) OwnSize() (bytes int) {
 		bytes += leastObject + len(function.Text)
 	}
 	for name, variable := range c.variables {
-		bytes += leastObject + len(name) + len(variable.Value.V) + len(variable.Default.V)
+		bytes += leastObject + len(name) + variable.size()
 	}
 	return bytes
 }

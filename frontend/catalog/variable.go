@@ -6,12 +6,45 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-// Variable is a session variable. Value and Default have its type.
+// Variable is a variable of a session or of a script.
 type Variable struct {
-	Value, Default *ir.Literal
+	Value *ir.Literal
+	// Default is unresolved, since it is computed again for each SET x = DEFAULT.
+	Default ir.Expr
+	// Declared is the variable's type if that has a CHAR or a VARCHAR, for which Value has a STRING. Otherwise it is nil.
+	Declared *types.Type
+}
+
+// NewVariable returns a variable that is NULL, and has no other default.
+func NewVariable(t *types.Type) Variable {
+	t = types.WithNullableMembers(t)
+	null := ir.Null(types.WithoutLengths(t))
+	variable := Variable{Value: null, Default: null}
+	if null.T.SQL() != t.SQL() {
+		variable.Declared = t
+	}
+	return variable
+}
+
+// With returns the variable with a copy of a value of its type.
+func (v Variable) With(cell value.Cell) Variable {
+	v.Value = &ir.Literal{T: v.Value.T, Cell: value.Null}
+	if !cell.Null {
+		v.Value.Cell = value.Some(strings.Clone(string(cell.V)))
+	}
+	return v
+}
+
+// size returns about how many bytes the variable keeps alive.
+func (v Variable) size() int {
+	if literal, ok := v.Default.(*ir.Literal); ok {
+		return len(v.Value.V) + len(literal.V)
+	}
+	return len(v.Value.V) + len(v.Default.Where().Source.Text)
 }
 
 // variableKey returns the key of a variable, which may be called x, session.x or system.session.x, or else "".
@@ -25,8 +58,8 @@ func variableKey(name Name) string {
 
 func sameName(a, b string) bool { return fold(a) == fold(b) }
 
-// DeclareVariable adds a variable that starts at its default.
-func (c *Catalog) DeclareVariable(name Name, initial *ir.Literal, replace bool) error {
+// DeclareVariable adds a variable to the session.
+func (c *Catalog) DeclareVariable(name Name, variable Variable, replace bool) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	key := variableKey(name)
@@ -36,16 +69,8 @@ func (c *Catalog) DeclareVariable(name Name, initial *ir.Literal, replace bool) 
 	if _, taken := c.variables[key]; taken && !replace {
 		return sqlerr.New("VARIABLE_ALREADY_EXISTS", "there is already a variable named %s", name)
 	}
-	initial = detached(initial)
-	c.variables[key] = Variable{initial, initial}
+	c.variables[key] = variable
 	return nil
-}
-
-// detached returns a value that does not keep the text of its statement alive.
-func detached(l *ir.Literal) *ir.Literal {
-	kept := &ir.Literal{T: l.T, Cell: l.Cell}
-	kept.V = value.Packed(strings.Clone(string(l.V)))
-	return kept
 }
 
 // Variable returns the variable of that name, if there is one.
@@ -56,7 +81,7 @@ func (c *Catalog) Variable(name Name) (Variable, bool) {
 	return variable, ok
 }
 
-// SetVariable gives a variable a value, which has its type.
+// SetVariable gives a variable a value that [Variable.With] has made.
 func (c *Catalog) SetVariable(name Name, to *ir.Literal) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -64,7 +89,11 @@ func (c *Catalog) SetVariable(name Name, to *ir.Literal) error {
 	if !ok {
 		return sqlerr.New("UNRESOLVED_VARIABLE", "no variable named %s", name)
 	}
-	c.variables[variableKey(name)] = Variable{detached(to), variable.Default}
+	if to.T != variable.Value.T && !to.T.Equal(variable.Value.T) {
+		return sqlerr.New("UNRESOLVED_VARIABLE", "%s was declared anew while its value was computed", name)
+	}
+	variable.Value = to
+	c.variables[variableKey(name)] = variable
 	return nil
 }
 

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
-	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -30,6 +29,7 @@ func (p *parser) drop() syntax.Statement {
 	drop := &syntax.DropObject{Temporary: p.acceptOne("TEMPORARY", "TEMP") != ""}
 	drop.Object, drop.IfExists = p.object("DROP"), p.accept("IF", "EXISTS")
 	drop.Name = p.objectName()
+	p.checkDropped(drop)
 	drop.Cascade = p.acceptOne("CASCADE", "RESTRICT", "PURGE") == "CASCADE"
 	return drop
 }
@@ -204,64 +204,4 @@ func (p *parser) columnDef(typed bool) syntax.ColumnDef {
 			return column
 		}
 	}
-}
-
-func (p *parser) typedColumnDef() syntax.ColumnDef { return p.columnDef(true) }
-
-func (p *parser) createFunction(c syntax.Creation) syntax.Statement {
-	if p.at("AS") {
-		p.refuse("a function that is a Java class")
-	}
-	function := &syntax.CreateFunction{Creation: c, Params: parenListOrNone(p, p.typedColumnDef)}
-	isTable := p.accept("RETURNS", "TABLE")
-	if isTable && p.at("(") {
-		function.Columns = parenList(p, p.typedColumnDef)
-	} else if !isTable && p.accept("RETURNS") {
-		function.Returns = types.WithoutLengths(p.dataType())
-	}
-	for !p.accept("RETURN") {
-		p.characteristic(function)
-	}
-	start := p.pos
-	switch {
-	case isTable:
-		function.Query = p.wholeQuery()
-	case p.startsQuery(0):
-		plan := p.wholeQuery()
-		function.Body = &ir.Subquery{Span: p.since(start), Kind: ir.ScalarSubquery, Plan: plan}
-	default:
-		function.Body = p.checked(p.expr())
-	}
-	return function
-}
-
-// characteristic parses a fact about a function. Apart from the comment, the body itself tells us these.
-func (p *parser) characteristic(function *syntax.CreateFunction) {
-	switch {
-	case p.at("COMMENT"):
-		function.Comment = p.comment()
-	case p.accept("LANGUAGE", "SQL"), p.accept("DETERMINISTIC"), p.accept("NOT", "DETERMINISTIC"),
-		p.accept("CONTAINS", "SQL"), p.accept("READS", "SQL", "DATA"):
-	case p.at("LANGUAGE"):
-		p.refuse("a function in " + p.peek(1).key)
-	default:
-		p.unexpected("RETURN")
-	}
-}
-
-func (p *parser) declare() syntax.Statement {
-	declare := &syntax.Declare{Creation: syntax.Creation{OrReplace: p.accept("OR", "REPLACE")}}
-	if p.peek(1).isName() {
-		p.acceptOne("VARIABLE", "VAR")
-	}
-	declare.Name = p.objectName()
-	if p.peek(0).isName() && !p.at("DEFAULT") {
-		declare.T = types.WithoutLengths(p.dataType())
-	}
-	if p.acceptOne("DEFAULT", "=") != "" {
-		declare.Default = p.checked(p.expr())
-	} else if declare.T == nil {
-		p.failAt(declare.Name.Span, invalidSyntax+".VARIABLE_TYPE_OR_DEFAULT_REQUIRED", "a variable needs a type or a default")
-	}
-	return declare
 }

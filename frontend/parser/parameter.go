@@ -59,7 +59,7 @@ func (p *parser) noteParameter(param *syntax.Param) {
 		p.agreeWithEarlierUses(param)
 	}
 	if len(p.named) > 0 && p.positional > 0 {
-		p.failAt(param.Span, "INVALID_QUERY_MIXED_QUERY_PARAMETERS", "a statement takes either :name or ? parameters, not both")
+		p.fail(errMixedParameters(param.Span))
 	}
 }
 

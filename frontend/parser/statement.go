@@ -9,12 +9,12 @@ import (
 
 // otherStatements are the first words of the statements that Spark has and we do not.
 var otherStatements = []string{
-	"ADD", "ALTER", "CALL", "COMMENT", "COMMIT", "DELETE", "EXECUTE", "EXPORT", "GRANT", "IMPORT",
-	"LIST", "LOAD", "LOCK", "MERGE", "MSCK", "REPAIR", "REPLACE", "REVOKE", "ROLLBACK", "START", "UNLOCK", "UPDATE",
+	"ADD", "ALTER", "CALL", "COMMENT", "COMMIT", "EXPORT", "GRANT", "IMPORT",
+	"LIST", "LOAD", "LOCK", "MSCK", "REPAIR", "REPLACE", "REVOKE", "ROLLBACK", "START", "UNLOCK",
 }
 
 func (p *parser) statement() syntax.Statement {
-	switch {
+	switch first := p.peek(0); {
 	case p.accept("CREATE"):
 		return p.create()
 	case p.accept("DECLARE"):
@@ -49,7 +49,11 @@ func (p *parser) statement() syntax.Statement {
 	case p.accept("ANALYZE"):
 		return p.analyze()
 	case blockKind(lexer{text: p.source.Text, pos: p.peek(0).start}) != "":
-		p.refuse("SQL scripting")
+		return p.compound()
+	case p.accept("EXECUTE", "IMMEDIATE"):
+		return p.executeImmediate()
+	case p.accept("UPDATE"), p.accept("DELETE", "FROM"), p.accept("MERGE", "INTO"), p.accept("MERGE", "WITH", "SCHEMA", "EVOLUTION", "INTO"):
+		return p.changeRows(first.key)
 	case p.at("BEGIN"):
 		p.refuse("a transaction")
 	case p.peek(0).is(otherStatements...):
@@ -155,7 +159,7 @@ func (p *parser) set() syntax.Statement {
 			return &syntax.SetTimeZone{}
 		}
 		return &syntax.SetTimeZone{Zone: p.checked(p.expr())}
-	case p.peek(0).is("VAR", "VARIABLE") && (p.peek(1).isName() || p.peek(1).key == "("):
+	case p.peek(0).is("VAR", "VARIABLE") && (p.peek(1).isName() || p.peek(1).key == "(" && p.peek(2).isName()):
 		p.pos++
 		return p.setVariables()
 	case p.peek(0).is("CATALOG", "ROLE") && p.peek(1).kind != symbolToken && p.peek(1).kind != endToken:
@@ -167,24 +171,6 @@ func (p *parser) set() syntax.Statement {
 	if hasValue && set.Key == "" || !strings.Contains(key, "`") && len(strings.Fields(key)) > 1 {
 		p.failAt(set.Span, "INVALID_SET_SYNTAX", "write SET, SET key or SET key=value")
 	}
-	return set
-}
-
-func (p *parser) setVariables() syntax.Statement {
-	set := &syntax.SetVariables{}
-	if p.at("(") {
-		set.Names = parenList(p, p.objectName)
-		p.expect("=")
-		set.Query = parenthesized(p, p.wholeQuery)
-		return set
-	}
-	start := p.pos
-	values := commaList(p, func() ir.Expr {
-		set.Names = append(set.Names, p.objectName())
-		p.expect("=")
-		return p.checked(p.expr())
-	})
-	set.Query = &syntax.Select{Span: p.since(start), Input: ir.OneRow(), Items: values}
 	return set
 }
 

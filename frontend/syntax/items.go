@@ -35,6 +35,10 @@ func ReplaceItems(query ir.Plan, replace func(item ir.Expr, position int, alias 
 			values.Rows = append(values.Rows, replaceEach(row, replace))
 		}
 		return values
+	case *With:
+		with := *node
+		with.Body = ReplaceItems(node.Body, replace)
+		return &with
 	case *Aliased, *ir.Sort, *ir.Limit:
 		return query.WithChildren([]ir.Plan{ReplaceItems(query.Children()[0], replace)})
 	default:

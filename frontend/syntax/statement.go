@@ -5,7 +5,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-// Statement is one of the types in this file.
+// Statement is one of the types that embed statement.
 //
 //sumtype:decl
 type Statement interface{ isStatement() }
@@ -98,11 +98,17 @@ type CreateFunction struct {
 	Comment string
 	Body    ir.Expr
 	Query   ir.Plan
+	// ContainsSQL promises that the body reads no table, and ReadsData says that it may.
+	ContainsSQL, ReadsData bool
 }
 
 // Declare is DECLARE VARIABLE. T or Default may be nil.
 type Declare struct {
-	Creation
+	statement
+	Names     []*Name
+	OrReplace bool
+	// Local says that the variables belong to a block of a script.
+	Local   bool
 	T       *types.Type
 	Default ir.Expr
 }

@@ -62,6 +62,7 @@ type Runner struct {
 
 	tiers   *tiers   // shared with guests
 	cluster *cluster // or nil
+	reuse   *reuse   // or nil
 }
 
 // New returns the runner of a session.
@@ -116,6 +117,9 @@ func (r *Runner) executeUncached(ctx context.Context, plan ir.Plan, settings fn.
 		noteEngine(ctx, "cluster")
 		_, err = r.cluster.run(ctx, staged, staged.RowsTo(sink))
 		return err
+	}
+	if compiled, arguments := r.reuse.codeFor(ctx, r, plan, settings); compiled != nil {
+		return r.run(ctx, compiled, arguments, settings, sink)
 	}
 	compiled, err := r.Compile(ctx, plan, settings)
 	if err != nil {

@@ -14,7 +14,7 @@ var commands []row
 
 func init() {
 	commands = []row{
-		explained(query(analyzeQuery, always[*syntax.Query](0, computes)), analyzeQuery),
+		explained(query(planQuery, always[*syntax.Query](0, computes)), analyzeQuery),
 		query(explain, always[*syntax.Explain](0, computes)),
 		query(describe, always[*syntax.Describe](0, needsSession)),
 		query(describeQuery, always[*syntax.DescribeQuery](0, needsSession)),
@@ -27,6 +27,10 @@ func init() {
 		action(declare, keeping[*syntax.Declare](needsSession)),
 		action(setVariables, keeping[*syntax.SetVariables](needsSession)),
 
+		// Each statement that these run takes its own rights.
+		query(runScript, always[*syntax.Compound](0, needsSession)),
+		query(executeImmediate, termsOfExecute),
+
 		action(createDatabase, always[*syntax.CreateDatabase](session.Define, declares)),
 		explained(action(createTable, termsOfCreateTable), planCreateTable),
 		action(createView, func(node *syntax.CreateView) terms { return termsOfCreation(node.Creation) }),
@@ -34,6 +38,7 @@ func init() {
 
 		write(planInsert, always[*syntax.Insert](session.Write, computes)),
 		write(planInsertDirectory, always[*syntax.InsertDirectory](session.Write, computes)),
+		action(changeRows, always[*syntax.ChangeRows](session.Write, needsSession)),
 		action(truncate, always[*syntax.Truncate](session.Write, needsSession)),
 		action(refresh, always[*syntax.Refresh](session.Write, needsSession)),
 		action(analyzeTables, always[*syntax.Analyze](session.Write, needsSession)),
@@ -90,6 +95,10 @@ func termsOfCreateTable(node *syntax.CreateTable) terms {
 	return t
 }
 
+func termsOfExecute(node *syntax.ExecuteImmediate) terms {
+	return terms{effect: needsSession, keeps: len(node.Into) > 0}
+}
+
 func termsOfDrop(node *syntax.DropObject) terms {
 	if node.Object == syntax.TableObject || node.Object == syntax.DatabaseObject {
 		return terms{effect: deletes}
@@ -129,7 +138,7 @@ func action[N syntax.Statement](run func(context.Context, *Statement, N) error, 
 // write returns the row of a statement that is one [ir.Write].
 func write[N syntax.Statement](plan func(context.Context, *Statement, N) (*ir.Write, error), termsOf func(N) terms) row {
 	run := func(ctx context.Context, s *Statement, node N) error {
-		planned, err := plan(ctx, s, node)
+		planned, err := planOnce(ctx, s, node, func() (*ir.Write, error) { return plan(ctx, s, node) })
 		if err != nil {
 			return err
 		}
@@ -164,11 +173,21 @@ func analyzeQuery(ctx context.Context, s *Statement, node *syntax.Query) (ir.Pla
 	return s.Analyze(ctx, node.Plan)
 }
 
+func planQuery(ctx context.Context, s *Statement, node *syntax.Query) (ir.Plan, error) {
+	return planOnce(ctx, s, node, func() (ir.Plan, error) { return analyzeQuery(ctx, s, node) })
+}
+
 // CheckBuildable refuses a statement that cannot be carried out while a program is built, since what it reads or
 // prints belongs to the time when the program runs.
 func (s *Statement) CheckBuildable() error {
 	if effect := commandOf(s.Syntax).effect; effect == declares || effect == deletes {
 		return nil
+	}
+	switch s.Syntax.(type) {
+	case *syntax.Compound, *syntax.ExecuteImmediate:
+		return errAt(s.Text, "UNSUPPORTED_FEATURE", "BEGIN ... END and EXECUTE IMMEDIATE cannot be compiled ahead of time").
+			Suggest("they choose their statements as they run, so use sqlc-go query, or a session of the library")
+	default:
 	}
 	return errAt(s.Text, "UNSUPPORTED_FEATURE", "this statement cannot be compiled ahead of time").
 		Suggest("use a view in place of a table that the script fills, and a parameter in place of a variable")

@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"maps"
+	"slices"
 
 	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -47,7 +48,7 @@ func withValues[P ir.Plan](s *Statement, analyze func(*analyzer.Analyzer) (P, er
 	if err != nil {
 		return open, err
 	}
-	params := ir.ParamsOf(open)
+	params := slices.DeleteFunc(ir.ParamsOf(open), standsForVariable)
 	if len(params) == 0 {
 		return open, nil
 	}

@@ -23,6 +23,9 @@ func set(_ context.Context, s *Statement, node *syntax.Set) (ir.Plan, error) {
 		}
 		return result.Values, nil
 	}
+	if err := refuseSettingOfVariable(s, node); err != nil {
+		return nil, err
+	}
 	if node.HasValue {
 		if err := current.Set(key, node.Value); err != nil {
 			return nil, at(node, err)

@@ -34,6 +34,14 @@ type Statement struct {
 	RowsWritten int64
 	params      Params
 	usedMoment  atomic.Bool
+
+	// These are set for a statement of a script. It has locals unless EXECUTE IMMEDIATE runs it, and a kept plan in a loop.
+	script *scriptRun
+	locals *locals
+	kept   *keptPlan
+	// depth counts the EXECUTE IMMEDIATEs around it. If it is one, executed is what that ran.
+	depth    int
+	executed syntax.Statement
 }
 
 // New returns a statement that has no Syntax yet. It can call the given functions as well as the session's.
@@ -80,15 +88,20 @@ func (s *Statement) UsedMoment() bool { return s.usedMoment.Load() }
 func Parse(ctx context.Context, runner *backend.Runner, text ir.Span, params Params) (*Statement, error) {
 	text, err := parser.Substitute(text, runner.Session.Variable)
 	s := New(runner, text, params)
-	if err == nil {
-		err = s.Guard(func() (err error) {
-			evaluate := func(expr ir.Expr) (*ir.Literal, error) { return s.evaluate(ctx, expr) }
-			options := parser.Options{Dialect: s.Analyzer.Dialect, Evaluate: evaluate, Checkpoint: compile.Checkpoint(ctx)}
-			s.Syntax, err = parser.Statement(s.Text, options)
-			return err
-		})
+	if err != nil {
+		return s, err
 	}
-	return s, err
+	return s, parse(ctx, s)
+}
+
+// parse gives a statement the Syntax of its Text.
+func parse(ctx context.Context, s *Statement) error {
+	return s.Guard(func() (err error) {
+		evaluate := func(expr ir.Expr) (*ir.Literal, error) { return evaluateName(ctx, s, expr) }
+		options := parser.Options{Dialect: s.Analyzer.Dialect, Evaluate: evaluate, Checkpoint: compile.Checkpoint(ctx)}
+		s.Syntax, err = parser.Statement(s.Text, options)
+		return err
+	})
 }
 
 // Run carries out a command. A query is only analysed: it runs when its result is read. The result is nil if there is none.
@@ -100,10 +113,7 @@ func (s *Statement) Observe(ctx context.Context, work func(context.Context) (*ba
 }
 
 func (s *Statement) run(ctx context.Context) (result *backend.Result, err error) {
-	if _, isQuery := s.Syntax.(*syntax.Query); !isQuery {
-		defer s.Session.NoteChange()
-		defer s.Session.UncacheDropped()
-	}
+	defer noteChanges(s)
 	err = s.Guard(func() error {
 		command := commandOf(s.Syntax)
 		if err := s.admit(command.terms); err != nil {
@@ -146,14 +156,19 @@ func (s *Statement) evaluate(ctx context.Context, expr ir.Expr) (*ir.Literal, er
 	if err != nil {
 		return nil, err
 	}
+	return s.valueOf(ctx, plan, expr.Where())
+}
+
+// valueOf computes the analysed query of an expression.
+func (s *Statement) valueOf(ctx context.Context, plan ir.Plan, at ir.Span) (*ir.Literal, error) {
 	if slices.ContainsFunc(ir.AllExprs(plan), ir.ReadsMoment) {
 		s.usedMoment.Store(true)
 	}
-	row, err := s.Runner.OnlyRow(ctx, plan, s.Moment)
+	row, err := onlyRow(ctx, s, plan)
 	if err != nil {
 		return nil, err
 	}
-	row[0].Span = expr.Where()
+	row[0].Span = at
 	return row[0], nil
 }
 

@@ -233,7 +233,7 @@ func (p *Prepared) Bind(ctx context.Context, args Arguments) (*backend.Result, e
 			return nil, sqlerr.From(err, sqlerr.Internal).At(param.Span)
 		}
 	}
-	result := v.statement.ResultOf(withArguments(v.plan, bound))
+	result := v.statement.ResultOf(backend.WithArguments(v.plan, bound))
 	if runner := p.engine.Runner; runner.Kind != backend.Binary && runner.Cluster == nil {
 		result.Bound = &backend.Binding{Compiled: v.compiled, Schema: v.schema, Changes: v.changes}
 		for _, param := range v.compiled.Lowered.Program.Params {
@@ -259,14 +259,4 @@ func (p *Prepared) variantFor(ctx context.Context, args Arguments) (*variant, ma
 	p.variants = append(p.variants[:min(len(p.variants), maxVariants-1)], v)
 	bound, err := v.literals(args)
 	return v, bound, err
-}
-
-// withArguments returns plan with a literal in place of each parameter.
-func withArguments(plan ir.Plan, args map[string]*ir.Literal) ir.Plan {
-	return ir.TransformAllExprs(plan, func(e ir.Expr) ir.Expr {
-		if param, ok := e.(*ir.Param); ok {
-			return args[param.Name]
-		}
-		return e
-	})
 }
