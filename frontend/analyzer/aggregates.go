@@ -36,7 +36,7 @@ func (g *grouping) usesAggregate(exprs ...ir.Expr) bool {
 func (s *scope) collectAggregates(e ir.Expr, at ir.Span) ir.Expr {
 	return tree.TransformUp(e, func(e ir.Expr) ir.Expr {
 		if call, ok := e.(*ir.AggregateCall); ok {
-			return s.ownerOf(call, at).addAggregate(call, at)
+			return s.standIn(s.ownerOf(call, at).addAggregate(call, at), call)
 		}
 		return e
 	})

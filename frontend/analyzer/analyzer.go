@@ -47,6 +47,8 @@ type Analyzer struct {
 	Embedded func(star *syntax.Star, start, end int)
 	// Zone is the name of the session time zone.
 	Zone string
+	// Collation is the default for strings, as a type holds it. It is set to check the body of a view or a function that has one.
+	Collation string
 	// OverwriteMode is static or dynamic, for an INSERT OVERWRITE of a table that does not say.
 	OverwriteMode string
 	// User, if set, is what current_user gives, in place of the account that runs the query.
@@ -134,7 +136,7 @@ func (a *Analyzer) runPasses(ctx context.Context, resolve func(env) ir.Plan, lea
 		}
 		var plan ir.Plan
 		err := attempt(func() {
-			plan = resolve(env{analysis: state, Catalog: a.Catalog, Binder: a.Binder, Dialect: a.Dialect, zone: a.Zone})
+			plan = resolve(env{analysis: state, Catalog: a.Catalog, Binder: a.Binder, Dialect: a.Dialect, zone: a.Zone, collation: a.Collation})
 		})
 		if len(state.wantedMetadata) > len(wantedMetadata) {
 			wantedMetadata = state.wantedMetadata
@@ -171,9 +173,10 @@ type analysis struct {
 	wantedMetadata []string // the tables whose _metadata has been named
 	usesInputFile  bool     // see [inputFiles]
 
-	spellings map[ir.Expr]string // how resolved names and stars read in the name of a column
-	distincts map[ir.Plan]bool   // the Aggregates that stand for DISTINCT
-	leaves    ir.ColumnSet       // the columns of the parts that were resolved already
+	spellings map[ir.Expr]string     // how resolved names and stars read in the name of a column
+	standsFor map[*ir.Column]ir.Expr // see [env.standIn]
+	distincts map[ir.Plan]bool       // the Aggregates that stand for DISTINCT
+	leaves    ir.ColumnSet           // the columns of the parts that were resolved already
 	// unlisted is the first such part, while there has been no other. Its columns are not yet among the leaves.
 	unlisted ir.Plan
 	frames   map[ir.Plan]bool // the plans of the frames that it reads
@@ -207,6 +210,7 @@ type env struct {
 	Binder    *builtin.Binder  // likewise
 	Dialect   ir.Dialect       // likewise
 	zone      string           // likewise
+	collation string           // likewise; the default for strings
 	outer     *scope           // the enclosing query, if this is a subquery
 	ctes      *cte             // innermost first
 	database  string           // that of the view or function being expanded, or "" for the current one

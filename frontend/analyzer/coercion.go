@@ -37,7 +37,8 @@ func (e env) compare(at ir.Span, op ir.CompareOp, left, right ir.Expr) ir.Expr {
 }
 
 func (e env) compareUnpadded(at ir.Span, op ir.CompareOp, left, right ir.Expr) ir.Expr {
-	return e.inferring(must(e.coercion().Compare(at, op, left, right)))
+	sides := e.meetToCompare(at, left, right)
+	return e.inferring(must(e.coercion().Compare(at, op, sides[0], sides[1])))
 }
 
 func resolveIn(s *scope, node *ir.In) ir.Expr {
@@ -45,7 +46,7 @@ func resolveIn(s *scope, node *ir.In) ir.Expr {
 	if len(written) == len(node.List) {
 		return s.inWrittenList(node, input, written)
 	}
-	return let(input, func(input ir.Expr) ir.Expr {
+	return s.letWithStrength(input, func(input ir.Expr) ir.Expr {
 		var tests []ir.Expr
 		for _, item := range node.List {
 			if isListParam(item) {
@@ -68,6 +69,7 @@ func (s *scope) inWrittenList(node *ir.In, input ir.Expr, list []ir.Expr) ir.Exp
 	if len(operands) == 1 {
 		return ir.Bool(false)
 	}
+	operands = s.meetToCompare(at, operands...)
 	return s.inferring(must(s.coercion().In(at, operands[0], operands[1:])))
 }
 
@@ -82,12 +84,13 @@ func resolveCase(s *scope, node *syntax.Case) ir.Expr {
 			s.infer(cond, types.Boolean)
 			return ir.When{Cond: cond, Then: s.expr(when.Then)}
 		})
-		return s.inferring(must(s.coercion().Case(node.Span, whens, s.optional(node.Else))))
+		otherwise := s.meetBranches(node.Span, whens, s.optional(node.Else))
+		return s.inferring(must(s.coercion().Case(node.Span, whens, otherwise)))
 	}
 	if node.Operand == nil {
 		return branches(nil)
 	}
-	return let(s.expr(node.Operand), branches)
+	return s.letWithStrength(s.expr(node.Operand), branches)
 }
 
 func (s *scope) optional(node ir.Expr) ir.Expr {

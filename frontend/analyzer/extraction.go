@@ -17,7 +17,8 @@ func resolveSubscript(s *scope, node *syntax.Subscript) ir.Expr {
 			input = column
 		}
 	}
-	return s.inferring(must(s.Binder.Subscript(node.Span, input, s.expr(node.Index))))
+	key := s.collatedKey(input, s.expr(node.Index), node.Span)
+	return s.inferring(must(s.Binder.Subscript(node.Span, input, key)))
 }
 
 // extractPath reads, for each name in turn, a field of a struct or of each struct in an array, or the entry of a map.

@@ -65,6 +65,13 @@ func namesUser(function string) bool {
 }
 
 func (e env) bind(call builtin.Call) ir.Expr {
+	if slices.ContainsFunc(call.Args, hasCollation) {
+		return e.bindCollated(call)
+	}
+	return e.bindAsGiven(call)
+}
+
+func (e env) bindAsGiven(call builtin.Call) ir.Expr {
 	if probe := e.shiftedProbe(call); probe != nil {
 		return probe
 	}

@@ -74,6 +74,8 @@ func resolveTableFunction(e env, node *syntax.TableFunction) *relation {
 		return s.inlineTable(function, call).qualified(function.Name)
 	case call.Name == "range":
 		return newRelation(s.counter(s.arguments(call)))
+	case call.Name == "collations":
+		return listCollations(s.arguments(call))
 	case !e.Binder.IsGenerator(call.Name):
 		e.refuseRemote([]string{call.Name}, call.Span)
 		check(builtin.ErrUnsupported(call.Name, call.Span))

@@ -74,6 +74,9 @@ func (a *analysis) useOf(e ir.Expr) (_ use, isProbe bool) {
 // infer notes that e should be a t, if it is a probe or a row or an array that is written with some.
 func (a *analysis) infer(e ir.Expr, t *types.Type) {
 	u, isProbe := a.useOf(e)
+	if isProbe {
+		t = types.WithoutCollations(t) // like a literal, a parameter takes on the collation of what it meets
+	}
 	if isProbe && t.Kind != types.NullKind && !slices.ContainsFunc(a.places[u.unknown], t.Equal) {
 		a.places[u.unknown] = append(a.places[u.unknown], t)
 	}

@@ -84,7 +84,7 @@ func (e env) spell(node ir.Expr) string {
 	case *ir.Column:
 		return n.Name
 	case *ir.Literal:
-		return spellLiteral(n)
+		return cmp.Or(e.spellings[n], spellLiteral(n))
 	case *Argument:
 		return spellLiteral(n.Literal)
 	case *syntax.Param:

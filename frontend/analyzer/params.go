@@ -95,6 +95,10 @@ func (s *scope) inListParam(input ir.Expr, node *syntax.Param) ir.Expr {
 	if _, isProbe := s.useOf(list); isProbe || t.Kind == types.NullKind {
 		return ir.Bool(false) // the next pass knows the type
 	}
+	if t.Kind == types.ArrayKind {
+		sides := s.meetToCompare(node.Span, input, list)
+		input, list, t = sides[0], sides[1], sides[1].Type()
+	}
 	if t.Kind != types.ArrayKind || !ir.CastCannotFail(input.Type(), t.Elem) ||
 		!t.Elem.Equal(s.coercion().WiderWithoutStrings(input.Type(), t.Elem)) {
 		check(sqlerr.New("DATATYPE_MISMATCH.DATA_DIFF_TYPES", "%s is %s, so it cannot be searched for a %s",

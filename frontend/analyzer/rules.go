@@ -91,8 +91,15 @@ func (e env) plan(node ir.Plan) *relation {
 	return acceptResolved(e, node)
 }
 
-// expr resolves an expression by its rule. One that has no rule needs only its children resolved.
 func (s *scope) expr(node ir.Expr) ir.Expr {
+	if s.collation != "" {
+		return s.resolveUnderCollation(node)
+	}
+	return s.resolve(node)
+}
+
+// resolve resolves an expression by its rule. One that has no rule needs only its children resolved.
+func (s *scope) resolve(node ir.Expr) ir.Expr {
 	check(s.ctx.Err())
 	if rule := exprRules[reflect.TypeOf(node)]; rule != nil {
 		resolved := rule(s, node)

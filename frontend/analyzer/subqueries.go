@@ -32,8 +32,9 @@ func resolveSubquery(s *scope, node *ir.Subquery) ir.Expr {
 func (e env) coerceIn(subquery *ir.Subquery) ir.Expr {
 	var common []*types.Type
 	for i, column := range subquery.Plan.Output() {
-		left := subquery.Values[i].Type()
-		both := e.meet(left, column.T)
+		sides := e.meetToCompare(subquery.Span, subquery.Values[i], column)
+		left := sides[0].Type()
+		both := e.meet(left, sides[1].Type())
 		if both == nil {
 			fail(subquery.Span, "DATATYPE_MISMATCH.IN_SUBQUERY_DATA_TYPE_MISMATCH",
 				"value %d on the left of IN is %s, but the subquery gives %s", i+1, left.SQL(), column.T.SQL())

@@ -34,14 +34,15 @@ func resolveOver(s *scope, node *syntax.Over) ir.Expr {
 	return tree.TransformUp(bound, func(e ir.Expr) ir.Expr {
 		switch e := e.(type) {
 		case *ir.AggregateCall:
-			return s.block.addWindow(spec, &ir.WindowCall{Span: node.Span, Func: ir.OverFrame, Args: []ir.Expr{e}, Frame: frame, T: e.T})
+			call := &ir.WindowCall{Span: node.Span, Func: ir.OverFrame, Args: []ir.Expr{e}, Frame: frame, T: e.T}
+			return s.standIn(s.block.addWindow(spec, call), call)
 		case *ir.WindowCall:
 			checkOrdered(e.Func, node)
 			call := *e
 			if call.Func == ir.NthValue {
 				call.Frame = frame
 			}
-			return s.block.addWindow(spec, &call)
+			return s.standIn(s.block.addWindow(spec, &call), &call)
 		}
 		return e
 	})

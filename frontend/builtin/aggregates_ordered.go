@@ -190,7 +190,9 @@ func listagg(c *call) ir.Expr {
 	} else if given := c.constant(1); !given.Null {
 		delimiter = given
 	}
-	if len(c.WithinGroup) == 0 {
+	if c.Distinct && c.typeOf(0).IsCollated() {
+		text = c.Args[0] // DISTINCT goes by its collation
+	} else if len(c.WithinGroup) == 0 {
 		return c.call("$joined", text, delimiter)
 	}
 	fields, order := []ir.Expr{ir.String("text"), text}, ""

@@ -12,7 +12,6 @@ import (
 // so a user may define them. A name that ends in * is a prefix.
 var unsupportedFamilies = []struct{ names, subject, hint string }{
 	{"st_asbinary st_geogfromwkb st_geomfromwkb st_setsrid st_srid", "geospatial types", ""},
-	{"collate collation collations", "collations", "to ignore case, compare lower(...)"},
 	{"from_xml to_xml schema_of_xml xpath xpath_*", "XML", ""},
 	{"from_avro to_avro schema_of_avro from_protobuf to_protobuf", "Avro and Protobuf values in a column", ""},
 	{"hll_* theta_* kll_* approx_top_k* count_min_sketch", "these sketches", "approx_count_distinct and approx_percentile give estimates"},

@@ -30,6 +30,8 @@ type Function struct {
 	// Dialect is the one in which the function was made, and Settings is that as it is stored.
 	Dialect  ir.Dialect
 	Settings map[string]string
+	// Collation is the default for the body's strings, as a type holds it.
+	Collation string
 	// Text and Comment are for DESCRIBE.
 	Text, Comment string
 }

@@ -44,6 +44,8 @@ type View struct {
 	// Dialect is the one in which the view was made, and Settings is that as it is stored.
 	Dialect  ir.Dialect
 	Settings map[string]string
+	// Collation is the default for the query's strings, as a type holds it.
+	Collation string
 	// Fault, if set, is why a view that was fetched cannot be used.
 	Fault error
 	// Text and Comment are for DESCRIBE and SHOW.

@@ -261,7 +261,8 @@ func (p *parser) postfix(start int, e ir.Expr) ir.Expr {
 		case p.accept("::"):
 			e = p.castTo(start, e, ir.ANSIMode)
 		case p.at("COLLATE") && p.peek(1).isName() && !p.startsClause(1):
-			p.refuse("COLLATE")
+			p.expect("COLLATE")
+			e = p.collated(start, e)
 		case p.at(":") && !p.atSeparateParameter():
 			p.pos++
 			e = p.variantPath(start, e)

@@ -26,8 +26,8 @@ func (p *parser) dataType() *types.Type {
 	if t == nil {
 		p.failAt(p.since(start), unknownType, "there is no type %s", excerpt(p.since(start).Text()))
 	}
-	if t.Kind == types.StringKind && p.at("COLLATE") {
-		p.refuse("COLLATE")
+	if t == types.String && p.accept("COLLATE") {
+		return p.collatedString()
 	}
 	return t
 }

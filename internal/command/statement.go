@@ -13,7 +13,9 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/backend/interp"
+	"github.com/sqlc-go/sqlc-go/internal/collated"
 	"github.com/sqlc-go/sqlc-go/internal/compile"
+	"github.com/sqlc-go/sqlc-go/internal/registry"
 	"github.com/sqlc-go/sqlc-go/internal/session"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
@@ -72,7 +74,7 @@ func New(runner *backend.Runner, text ir.Span, params Params, functions ...*ir.F
 }
 
 func (s *Statement) evaluator(ctx context.Context) ir.Evaluator {
-	evaluate := interp.Evaluator(ctx, s.Moment)
+	evaluate := collated.Evaluator(interp.Evaluator(ctx, s.Moment), registry.Builtins)
 	return func(e ir.Expr) (*ir.Literal, error) {
 		if tree.Exists(e, ir.ReadsMoment) {
 			s.usedMoment.Store(true)

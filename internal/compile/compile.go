@@ -11,6 +11,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/backend/interp"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/check"
+	"github.com/sqlc-go/sqlc-go/internal/collated"
 	"github.com/sqlc-go/sqlc-go/internal/registry"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
@@ -98,7 +99,11 @@ func (c *Compiler) Plan(ctx context.Context, plan ir.Plan, settings fn.Settings,
 		optimizer.Observe = check.Rewrite
 	}
 	return sqlerr.Abandonable(ctx, func() (ir.Plan, error) {
-		plan, err := optimizer.Optimize(ir.WithLatestRows(plan))
+		plan, err := collated.Plan(ir.WithLatestRows(plan), registry.Builtins)
+		if err != nil {
+			return nil, err
+		}
+		plan, err = optimizer.Optimize(plan)
 		if err != nil || stage == Optimized {
 			return plan, err
 		}

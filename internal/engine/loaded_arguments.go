@@ -8,8 +8,10 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/backend/interp"
+	"github.com/sqlc-go/sqlc-go/internal/collated"
 	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/govalue"
+	"github.com/sqlc-go/sqlc-go/internal/registry"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
@@ -70,7 +72,7 @@ func convertExactly(ctx context.Context, s *command.Statement, arg *ir.Literal, 
 		if err != nil {
 			return nil, err
 		}
-		return interp.Evaluator(ctx, s.Moment)(expr)
+		return collated.Evaluator(interp.Evaluator(ctx, s.Moment), registry.Builtins)(expr)
 	}
 	converted, err := cast(arg, param.Type)
 	if err != nil || arg.T.Kind == types.StringKind {

@@ -1699,6 +1699,70 @@ var aggFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "FirstMinBy",
+			Doc:       "FirstMinBy is what the compiler makes of the min of collated strings.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 10, Optional: true},
+				{Type: 10},
+				{Role: 3},
+			},
+			Result:    10,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$first_min_by", Signature: "(value V, key K) V", Traits: 8},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.FirstMinBy, value.Packed], Loop: func(c *Call) error {
+				arg0, arg0Null := vector.Values[value.Packed](c.Args[0]), c.Args[0].Nulls()
+				arg1 := vector.Values[value.Packed](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.FirstMinBy](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states.Of(groups[i]).Add(&c.Batch.Context, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]}, arg1[i], c.ArgTypes[1])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "FirstMaxBy",
+			Doc:       "FirstMaxBy is what the compiler makes of the max of collated strings.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 10, Optional: true},
+				{Type: 10},
+				{Role: 3},
+			},
+			Result:    10,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$first_max_by", Signature: "(value V, key K) V", Traits: 8},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.FirstMaxBy, value.Packed], Loop: func(c *Call) error {
+				arg0, arg0Null := vector.Values[value.Packed](c.Args[0]), c.Args[0].Nulls()
+				arg1 := vector.Values[value.Packed](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.FirstMaxBy](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states.Of(groups[i]).Add(&c.Batch.Context, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]}, arg1[i], c.ArgTypes[1])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
 			Name:      "Quantiles",
 			Doc:       "Quantiles returns, for each percentage, a value whose rank is right to within 1/accuracy of the number of values.\n\nIt is the summary of Greenwald and Khanna, \"Space-efficient online computation of quantile summaries\" (2001).",
 			Aggregate: true,

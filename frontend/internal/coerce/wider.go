@@ -18,8 +18,8 @@ func (r Rules) Tightest(a, b *types.Type) *types.Type {
 		return byMembers(a, b, r.Tightest)
 	case b.Kind.Precedes(a.Kind):
 		return r.Tightest(b, a)
-	case b.Kind == types.StringKind && a.Kind == b.Kind:
-		return types.String
+	case b.Kind == types.StringKind && a.Kind == b.Kind && a.Collation == b.Collation:
+		return types.Collated(a.Collation)
 	case a.Equal(b):
 		return a
 	case a.IsIntegral() && b.IsIntegral():
@@ -104,6 +104,8 @@ func (r Rules) promoteString(a, b *types.Type) *types.Type {
 		a, b = b, a
 	}
 	switch {
+	case b.Kind == types.StringKind: // of two collations
+		return nil
 	case a.Kind == types.StringKind && r.dialect.NonANSI && spellsAsString(b):
 		return a
 	case a.Kind != types.StringKind || r.dialect.NonANSI || !b.IsAtomic() || b.IsInterval():
