@@ -1,6 +1,7 @@
 package arrowio_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"os/exec"
@@ -12,6 +13,8 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/decimal128"
+	"github.com/apache/arrow-go/v18/arrow/extensions"
+	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/apache/arrow-go/v18/arrow/memory"
 
 	sqlcgo "github.com/sqlc-go/sqlc-go"
@@ -79,6 +82,8 @@ func TestExportGivesArrowItsOwnValues(t *testing.T) {
 		{"DATE'1969-12-31'", "date32", `"1969-12-31"`},
 		{"TIMESTAMP'2026-01-02 03:04:05.000006+01:00'", "timestamp[us, tz=UTC]", `"2026-01-02T02:04:05.000006Z"`},
 		{"TIMESTAMP_NTZ'2026-01-02 03:04:05'", "timestamp[us]", `"2026-01-02T03:04:05"`},
+		{"TIME'01:02:03.000004'", "time64[ns]", "3723000004000"},
+		{"parse_json('true')", "struct<metadata: binary, value: binary>", `{"metadata": "AQAA", "value": "BA=="}`},
 		{"INTERVAL 2 SECONDS", "duration[us]", "2000000"},
 		{"INTERVAL 2 YEARS", "month_interval", `{"months": 24}`},
 		{"make_interval(0, 1, 0, 2, 0, 0, 3)", "month_day_nano_interval", `{"months": 1, "days": 2, "nanoseconds": 3000000000}`},
@@ -107,6 +112,7 @@ func TestEveryTypeComesBack(t *testing.T) {
 		"CAST(timestamp_seconds(id) AS TIMESTAMP_NTZ)", "make_ym_interval(0, int(id))", "make_dt_interval(0, 0, int(id))", "make_interval(0, 1, 0, int(id))",
 		"array_repeat(nullif(id % 3, 1), int(id % 4))", "map(string(id), array(named_struct('a', nullif(id % 2, 1), 'b', 'x')))",
 		"named_struct('a', NULL, 'b', if(id % 2 = 0, NULL, named_struct('c', 1.5, 'd', array(DATE'2026-01-01'))))",
+		"make_time(int(id % 24), 0, 1.5)", "to_variant_object(named_struct('n', id))", "map('k', array(id::VARIANT, NULL))", "map('k', id::VARIANT)",
 	}
 	for _, v := range values {
 		for _, query := range []string{"SELECT " + v + " c FROM range(3000)", "SELECT if(id % 5 = 0, NULL, " + v + ") c FROM range(40000) WHERE id % 7 > 1"} {
@@ -140,6 +146,9 @@ func TestTypesThatSQLLacksAreConverted(t *testing.T) {
 		{arrow.FixedWidthTypes.Date64, `"1969-12-31"`, "date\t1969-12-31"},
 		{arrow.FixedWidthTypes.Timestamp_ns, "-1", "timestamp\t1969-12-31 23:59:59.999999"},
 		{&arrow.TimestampType{Unit: arrow.Second}, "60", "timestamp_ntz\t1970-01-01 00:01:00"},
+		{arrow.FixedWidthTypes.Time32s, "60", "time(6)\t00:01:00"},
+		{arrow.FixedWidthTypes.Time64us, "1", "time(6)\t00:00:00.000001"},
+		{arrow.FixedWidthTypes.Time64ns, "1999", "time(6)\t00:00:00.000001"},
 		{arrow.FixedWidthTypes.Duration_ms, "1500", "interval day to second\t0 00:00:01.500000000"},
 		{arrow.FixedWidthTypes.DayTimeInterval, `{"days": 1, "milliseconds": 2000}`, "interval\t1 days 2 seconds"},
 		{&arrow.DictionaryType{IndexType: arrow.PrimitiveTypes.Int8, ValueType: text}, `"a"`, "string\ta"},
@@ -160,6 +169,39 @@ func TestTypesThatSQLLacksAreConverted(t *testing.T) {
 	}
 }
 
+var variantField = arrow.Field{
+	Name:     "v",
+	Type:     arrow.StructOf(arrow.Field{Name: "value", Type: arrow.BinaryTypes.Binary}, arrow.Field{Name: "metadata", Type: arrow.BinaryTypes.Binary}),
+	Metadata: arrow.MetadataFrom(map[string]string{"ARROW:extension:name": "arrow.parquet.variant"}),
+}
+
+func TestAVariantCrossesIPCAsArrowsExtension(t *testing.T) {
+	s, allocator := open(t)
+	const text = `{"a":[1,"x"]}`
+	exported := must(arrowio.Export(t.Context(), allocator, s.SQL("SELECT parse_json('"+text+"') AS v")))
+	defer exported.Release()
+	var stream bytes.Buffer
+	writer := ipc.NewWriter(&stream, ipc.WithSchema(exported.Schema()))
+	for exported.Next() {
+		if err := writer.Write(exported.RecordBatch()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := writer.Close(); err != nil {
+		t.Fatal(err)
+	}
+	reader := must(ipc.NewReader(&stream))
+	defer reader.Release()
+	column := must(reader.Read()).Column(0).(*extensions.VariantArray)
+	if got := string(must(must(column.Value(0)).MarshalJSON())); got != text {
+		t.Errorf("Arrow reads %s", got)
+	}
+	column.Retain()
+	if got := shown(s.FromSource(tableOf(t, column)).SelectExpr("typeof(c)", "c")); got != "variant\t"+text+"\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestWhatDoesNotFitIsAnError(t *testing.T) {
 	s, allocator := open(t)
 	table := func(of arrow.DataType, values string) source.Table {
@@ -171,7 +213,9 @@ func TestWhatDoesNotFitIsAnError(t *testing.T) {
 	released := tableOf(t, parsed(t, allocator, arrow.PrimitiveTypes.Int8, "[1]"))
 	released.Release()
 	for want, table := range map[string]source.Table{
-		"field c: no SQL type holds time32[s]":   table(arrow.FixedWidthTypes.Time32s, "[1]"),
+		"field c: no SQL type holds decimal256":  table(&arrow.Decimal256Type{Precision: 50}, `["1"]`),
+		"86400 s after midnight is not a time":   table(arrow.FixedWidthTypes.Time32s, "[86400]"),
+		"row 1 of the Arrow column c":            table(arrow.ListOfField(variantField), `[[{"metadata": "AQAA", "value": "Ag=="}]]`),
 		"row 2 of the Arrow column c":            table(arrow.FixedWidthTypes.Timestamp_s, "[0, 9300000000000]"),
 		"18446744073709551621 does not fit":      tableOf(t, decimals.NewArray()),
 		"the table's Arrow records have been re": released,

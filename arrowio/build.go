@@ -137,6 +137,8 @@ func newColumnBuilder(to array.Builder, t *types.Type) columnBuilder {
 		return newFixedBuilder[int32](to)
 	case *array.TimestampBuilder:
 		return newFixedBuilder[int64](to)
+	case *array.Time64Builder:
+		return newFixedBuilder[int64](to)
 	case *array.DurationBuilder:
 		return newFixedBuilder[int64](to)
 	case *array.MonthIntervalBuilder:
@@ -154,6 +156,9 @@ func newColumnBuilder(to array.Builder, t *types.Type) columnBuilder {
 	case *array.MapBuilder:
 		return newNestedBuilder(to, newColumnBuilder(to.KeyBuilder(), t.Key), newColumnBuilder(to.ItemBuilder(), t.Elem))
 	case *array.StructBuilder:
+		if t.Kind == types.VariantKind {
+			return newVariantBuilder(to)
+		}
 		fields := make([]columnBuilder, len(t.Fields))
 		for i, field := range t.Fields {
 			fields[i] = newColumnBuilder(to.FieldBuilder(i), field.Type)

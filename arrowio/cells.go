@@ -46,6 +46,8 @@ func hasOurLayout(t arrow.DataType) bool {
 	case *arrow.Int8Type, *arrow.Int16Type, *arrow.Int32Type, *arrow.Int64Type, *arrow.Float32Type, *arrow.Float64Type,
 		*arrow.Date32Type, *arrow.MonthIntervalType:
 		return true
+	case *arrow.Time64Type: // each must be checked
+		return false
 	case arrow.TemporalWithUnit:
 		return t.TimeUnit() == arrow.Microsecond
 	default:
@@ -71,6 +73,9 @@ func newValueReader(arena *value.Arena, from arrow.Array, t *types.Type, nullabl
 		entry := newCellReader(arena, from.Dictionary(), t, nullable)
 		return func(i int) (value.Cell, error) { return entry(from.GetValueIndex(i)) }
 	case *array.Struct:
+		if t.Kind == types.VariantKind {
+			return newVariantReader(arena, from)
+		}
 		return newStructReader(arena, from, t)
 	case *array.Map:
 		return newListReader(arena, from, newCellReader(arena, from.Keys(), t.Key, false), newCellReader(arena, from.Items(), t.Elem, t.ElemNullable))
@@ -172,6 +177,10 @@ func newTimeReader(arena *value.Arena, from arrow.Array) cellReader {
 		return newMicrosReader(arena, from, func(i int) int64 { return int64(from.Value(i)) })
 	case *array.Duration:
 		return newMicrosReader(arena, from, func(i int) int64 { return int64(from.Value(i)) })
+	case *array.Time32:
+		return newTimeOfDayReader(arena, from, func(i int) int64 { return int64(from.Value(i)) })
+	case *array.Time64:
+		return newTimeOfDayReader(arena, from, func(i int) int64 { return int64(from.Value(i)) })
 	case *array.Date64:
 		return func(i int) (value.Cell, error) {
 			days := floorDiv(int64(from.Value(i)), millisPerDay)
@@ -208,6 +217,21 @@ func newMicrosReader(arena *value.Arena, from arrow.Array, count func(i int) int
 			return value.Null, fmt.Errorf("%d %s do not fit 64 bits as microseconds", n, unit)
 		}
 		return value.Some(value.PackIn(arena, n*micros)), nil
+	}
+}
+
+// newTimeOfDayReader rounds nanoseconds down to microseconds.
+func newTimeOfDayReader(arena *value.Arena, from arrow.Array, count func(i int) int64) cellReader {
+	unit := from.DataType().(arrow.TemporalWithUnit).TimeUnit()
+	length := unit.Multiplier().Nanoseconds()
+	perDay := millisPerDay * microsPerMilli * nanosPerMicro / length
+	return func(i int) (value.Cell, error) {
+		n := count(i)
+		if n < 0 || n >= perDay {
+			return value.Null, fmt.Errorf("%d %s after midnight is not a time of that day", n, unit)
+		}
+		nanos := n * length
+		return value.Some(value.PackIn(arena, nanos-nanos%nanosPerMicro)), nil
 	}
 }
 

@@ -27,6 +27,8 @@ var arrowTypes = map[types.Kind]arrow.DataType{
 	types.DateKind:         arrow.FixedWidthTypes.Date32,
 	types.TimestampKind:    &arrow.TimestampType{Unit: arrow.Microsecond, TimeZone: "UTC"},
 	types.TimestampNTZKind: &arrow.TimestampType{Unit: arrow.Microsecond},
+	types.TimeKind:         arrow.FixedWidthTypes.Time64ns,
+	types.VariantKind:      variantStorage,
 	types.YearMonthKind:    arrow.FixedWidthTypes.MonthInterval,
 	types.DayTimeKind:      arrow.FixedWidthTypes.Duration_us,
 	types.CalendarKind:     arrow.FixedWidthTypes.MonthDayNanoInterval,
@@ -35,9 +37,17 @@ var arrowTypes = map[types.Kind]arrow.DataType{
 func arrowFields(columns []types.Field) []arrow.Field {
 	fields := make([]arrow.Field, len(columns))
 	for i, column := range columns {
-		fields[i] = arrow.Field{Name: column.Name, Type: arrowType(column.Type), Nullable: column.Nullable}
+		fields[i] = arrowField(column.Name, column.Type, column.Nullable)
 	}
 	return fields
+}
+
+func arrowField(name string, t *types.Type, nullable bool) arrow.Field {
+	field := arrow.Field{Name: name, Type: arrowType(t), Nullable: nullable}
+	if t.Kind == types.VariantKind {
+		field.Metadata = variantMarks
+	}
+	return field
 }
 
 func arrowType(t *types.Type) arrow.DataType {
@@ -45,9 +55,9 @@ func arrowType(t *types.Type) arrow.DataType {
 	case types.DecimalKind:
 		return &arrow.Decimal128Type{Precision: int32(t.Precision), Scale: int32(t.Scale)}
 	case types.ArrayKind:
-		return arrow.ListOfField(arrow.Field{Name: "element", Type: arrowType(t.Elem), Nullable: t.ElemNullable})
+		return arrow.ListOfField(arrowField("element", t.Elem, t.ElemNullable))
 	case types.MapKind:
-		return arrow.MapOf(arrowType(t.Key), arrowType(t.Elem))
+		return arrow.MapOfFields(arrowField("key", t.Key, false), arrowField("value", t.Elem, true))
 	case types.StructKind:
 		return arrow.StructOf(arrowFields(t.Fields)...)
 	default:
@@ -64,6 +74,7 @@ var sqlTypes = map[arrow.Type]*types.Type{
 	arrow.STRING: types.String, arrow.LARGE_STRING: types.String, arrow.STRING_VIEW: types.String,
 	arrow.BINARY: types.Binary, arrow.LARGE_BINARY: types.Binary, arrow.BINARY_VIEW: types.Binary, arrow.FIXED_SIZE_BINARY: types.Binary,
 	arrow.DATE32: types.Date, arrow.DATE64: types.Date,
+	arrow.TIME32: types.Time(types.MaxTimePrecision), arrow.TIME64: types.Time(types.MaxTimePrecision),
 	arrow.DURATION: types.DayTime, arrow.INTERVAL_MONTHS: types.YearMonth,
 	arrow.INTERVAL_DAY_TIME: types.Calendar, arrow.INTERVAL_MONTH_DAY_NANO: types.Calendar,
 }
@@ -80,7 +91,7 @@ func columnsOf(schema *arrow.Schema) ([]types.Field, error) {
 // sqlFields makes every field nullable, since nothing holds an array to what its field says.
 func sqlFields(fields []arrow.Field) (columns []types.Field, _ error) {
 	for _, field := range fields {
-		t, err := sqlType(field.Type)
+		t, err := fieldType(field)
 		if err != nil {
 			return nil, fmt.Errorf("field %s: %w", types.QuoteName(field.Name), err)
 		}
@@ -90,6 +101,13 @@ func sqlFields(fields []arrow.Field) (columns []types.Field, _ error) {
 		columns = append(columns, types.Field{Name: field.Name, Type: t, Nullable: true})
 	}
 	return columns, nil
+}
+
+func fieldType(field arrow.Field) (*types.Type, error) {
+	if isVariant(field) {
+		return types.Variant, nil
+	}
+	return sqlType(field.Type)
 }
 
 func sqlType(from arrow.DataType) (*types.Type, error) {
@@ -117,7 +135,7 @@ func sqlType(from arrow.DataType) (*types.Type, error) {
 		}
 		return types.Map(entry[0].Type, entry[1].Type, true), nil
 	case arrow.ListLikeType:
-		element, err := sqlType(from.Elem())
+		element, err := fieldType(from.ElemField())
 		return types.Array(element, true), err
 	case *arrow.StructType:
 		fields, err := sqlFields(from.Fields())

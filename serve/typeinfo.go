@@ -109,7 +109,7 @@ func sizeOf(t *types.Type) (size int, fixed bool) {
 		return 1, true
 	case types.StringKind:
 		return t.Length, t.Padded
-	case types.BinaryKind, types.VariantKind, types.ArrayKind, types.MapKind:
+	case types.BinaryKind, types.TimeKind, types.VariantKind, types.ArrayKind, types.MapKind:
 		return 0, false
 	case types.StructKind:
 		for _, field := range t.Fields {
@@ -122,7 +122,7 @@ func sizeOf(t *types.Type) (size int, fixed bool) {
 		return size, true
 	case types.BooleanKind, types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind, types.DecimalKind,
 		types.FloatKind, types.DoubleKind, types.DateKind, types.TimestampKind, types.TimestampNTZKind, types.YearMonthKind,
-		types.DayTimeKind, types.CalendarKind, types.TimeKind:
+		types.DayTimeKind, types.CalendarKind:
 	}
 	return t.Layout().Width(), true
 }

@@ -3,6 +3,7 @@ package sqldriver_test
 import (
 	"context"
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
@@ -13,6 +14,7 @@ import (
 
 	sqlcgo "github.com/sqlc-go/sqlc-go"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
+	"github.com/sqlc-go/sqlc-go/runtime/gotype"
 	"github.com/sqlc-go/sqlc-go/sqldriver"
 )
 
@@ -72,6 +74,20 @@ func TestArgumentsAndColumnTypes(t *testing.T) {
 	const want = "INT false 7|DECIMAL true 1.50|STRING true <nil>|TIMESTAMP true 2024-02-29 01:02:03 +0000 UTC|ARRAY<STRING> true &[a]"
 	if precision, scale, _ := columns[1].DecimalSize(); strings.Join(got, "|") != want || precision != 5 || scale != 2 {
 		t.Errorf("got %q, DECIMAL(%d,%d)", got, precision, scale)
+	}
+}
+
+func TestATimeAndAVariantAreText(t *testing.T) {
+	var at gotype.TimeOfDay
+	var body json.RawMessage
+	var atText, bodyText string
+	const query = "SELECT t, t, v, v FROM (SELECT :t + INTERVAL 1 HOUR AS t, variant_get(:v, '$.a') AS v)"
+	row := open(t).QueryRow(query, sql.Named("t", gotype.TimeOfDay(time.Minute)), sql.Named("v", json.RawMessage(`{"a": [1]}`)))
+	if err := row.Scan(&at, &atText, &body, &bodyText); err != nil {
+		t.Fatal(err)
+	}
+	if at != gotype.TimeOfDay(61*time.Minute) || atText != "01:01:00" || string(body) != "[1]" || bodyText != "[1]" {
+		t.Errorf("got %v, %q, %s and %q", at, atText, body, bodyText)
 	}
 }
 

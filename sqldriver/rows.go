@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql/driver"
+	"encoding/json"
 	"io"
 	"reflect"
 	"slices"
@@ -13,6 +14,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/govalue"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
+	"github.com/sqlc-go/sqlc-go/runtime/gotype"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -70,7 +72,7 @@ func (r *rows) Next(into []driver.Value) error {
 	return nil
 }
 
-// standard gives a number one of the types that every sql.Scanner expects. A decimal stays exact as text.
+// standard gives a number, a TIME or a VARIANT one of the types that every sql.Scanner expects. A decimal stays exact as text.
 func standard(v any) driver.Value {
 	switch v := v.(type) {
 	case int8:
@@ -83,6 +85,10 @@ func standard(v any) driver.Value {
 		return float64(v)
 	case decimal.Decimal:
 		return v.String()
+	case gotype.TimeOfDay:
+		return v.String()
+	case json.RawMessage:
+		return []byte(v)
 	default:
 		return v
 	}

@@ -56,6 +56,8 @@ func resolveCall(s *scope, node *syntax.Call) ir.Expr {
 		return s.nameZipped(bound, node.Args)
 	case node.Name == "from_json" && bound.Type().Kind == types.MapKind:
 		s.spellings[node] = "entries"
+	case node.Form == syntax.Infix && (node.Name == "+" || node.Name == "-"):
+		s.nameTimeArithmetic(node, call.Args)
 	}
 	return bound
 }

@@ -253,3 +253,16 @@ func (e env) spellWindow(node *syntax.Over) string {
 	p := new(ir.Printer)
 	return text + cmp.Or(ir.If(frame.Range, "RANGE"), "ROWS") + " BETWEEN " + frame.Start.Format(p) + " AND " + frame.End.Format(p)
 }
+
+// nameTimeArithmetic spells a sum or a difference that has a TIME as Spark does: with no parentheses, and the TIME first in a sum.
+func (e env) nameTimeArithmetic(node *syntax.Call, args []ir.Expr) {
+	at := slices.IndexFunc(args, func(arg ir.Expr) bool { return arg.Type().Kind == types.TimeKind })
+	if at < 0 || len(node.Args) != 2 {
+		return
+	}
+	left, right := node.Args[0], node.Args[1]
+	if at == 1 && node.Name == "+" {
+		left, right = right, left
+	}
+	e.spellings[node] = e.spell(left) + " " + node.Name + " " + e.spell(right)
+}

@@ -65,6 +65,9 @@ func ArgumentOf(v any) (Argument, error) {
 // formArgument returns the argument for v as it is made, whatever methods it has.
 func formArgument(v any) (Argument, error) {
 	literal, err := Literal(v)
+	if err == nil && isTimesOfDay(literal.T) {
+		return timeOfDayArgument(literal), nil
+	}
 	if err != nil || !literal.T.Contains(isTimestamp) {
 		return Argument{Literal: literal}, err
 	}

@@ -2,6 +2,7 @@
 package govalue
 
 import (
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"strings"
@@ -94,7 +95,7 @@ var scalars = [...]func(*types.Type) Decoder{
 	types.StringKind: text, types.BinaryKind: scalar[[]byte],
 	types.DateKind: scalar[time.Time], types.TimestampKind: timestamp, types.TimestampNTZKind: timestamp,
 	types.YearMonthKind: scalar[gotype.Months], types.DayTimeKind: scalar[time.Duration], types.CalendarKind: scalar[value.Calendar],
-	types.TimeKind: scalar[time.Duration], types.VariantKind: scalar[string],
+	types.TimeKind: scalar[gotype.TimeOfDay], types.VariantKind: scalar[json.RawMessage],
 }
 
 // NewDecoder returns the decoder for t. An array or a struct becomes a []any, and a map a []Entry.

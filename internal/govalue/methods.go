@@ -54,6 +54,8 @@ func methodsArgument(v any, shape *gotype.Shape) (Argument, error) {
 		switch {
 		case slices.ContainsFunc(places, shape.FormHolds), !slices.ContainsFunc(places, shape.MethodsHold):
 			return form.For(places...)
+		case callsFor(places, types.VariantKind), callsFor(places, types.TimeKind):
+			return text.parsedFor(places)
 		case callsFor(places, types.StringKind):
 			return text.orElse(form, places)
 		default:
@@ -112,6 +114,26 @@ func (c conversion) orElse(form Argument, places []*types.Type) (*ir.Literal, er
 		return literal, nil
 	}
 	return form.For(places...)
+}
+
+// parsedFor reads the text that was given as the TIME, or the JSON of the VARIANT, that the places call for.
+func (c conversion) parsedFor(places []*types.Type) (*ir.Literal, error) {
+	if c.err != nil {
+		return nil, c.err
+	}
+	text, err := c.given.For(types.String)
+	switch {
+	case err != nil:
+		return nil, err
+	case text.Null:
+		return ir.Null(types.Null), nil
+	case text.T.Kind != types.StringKind:
+		return text, nil
+	case callsFor(places, types.TimeKind):
+		return timeOfDayFor(string(text.V), places)
+	default:
+		return literalAs(string(text.V), types.Variant)
+	}
 }
 
 // bytesArgument returns the argument for the bytes that a Value gives. They are often JSON, so they are text where that is called for.

@@ -30,7 +30,7 @@ func DriverArgument(v any) (Argument, error) {
 
 func isExact(shape *gotype.Shape) bool {
 	isText := shape.Form == gotype.Optional && shape.Elem.Go == gotype.Reflect(reflect.TypeFor[string]())
-	return isText || shape.Form == gotype.Decimal || shape.Form == gotype.Day || shape.Form == gotype.Defined
+	return isText || slices.Contains([]gotype.Form{gotype.Decimal, gotype.Day, gotype.Duration, gotype.Defined}, shape.Form)
 }
 
 // valuerArgument returns the argument for a Value. Since a driver.Value has no type for a decimal or a UUID, those

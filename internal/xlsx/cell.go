@@ -44,6 +44,8 @@ func numberFormat(t *types.Type) string {
 		return "yyyy-mm-dd"
 	case t.Kind == types.TimestampKind, t.Kind == types.TimestampNTZKind:
 		return "yyyy-mm-dd hh:mm:ss"
+	case t.Kind == types.TimeKind:
+		return "hh:mm:ss"
 	case t.Kind == types.DecimalKind && t.Scale > 0:
 		return "0." + strings.Repeat("0", min(t.Scale, mostDecimalsShown))
 	case t.Kind == types.DecimalKind, t.IsIntegral():
@@ -72,7 +74,7 @@ func (c column) cellOf(cell value.Cell) (any, error) {
 	switch {
 	case cell.Null:
 		return nil, nil
-	case t.IsNested():
+	case t.IsNested(), t.Kind == types.VariantKind:
 		return c.text(string(json.Print(nil, cell, t, c.zone)))
 	case t.Kind == types.BinaryKind:
 		return c.text(base64.StdEncoding.EncodeToString(value.Bytes(cell.V)))
@@ -88,6 +90,8 @@ func (c column) cellOf(cell value.Cell) (any, error) {
 		number, ok = serialOf(text, time.DateOnly)
 	case t.Kind == types.TimestampKind, t.Kind == types.TimestampNTZKind:
 		number, ok = serialOf(text, time.DateTime)
+	case t.Kind == types.TimeKind:
+		number, ok = float64(cell.V.Int64())/float64(24*time.Hour), true
 	}
 	if !ok {
 		return c.text(text)

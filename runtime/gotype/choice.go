@@ -12,7 +12,7 @@ const byMethods = "methods"
 
 var choosable = []*types.Type{
 	types.Boolean, types.TinyInt, types.SmallInt, types.Int, types.BigInt, types.Float, types.Double,
-	types.String, types.Binary, types.Date, types.Timestamp, types.TimestampNTZ,
+	types.String, types.Binary, types.Date, types.Timestamp, types.TimestampNTZ, types.Variant,
 }
 
 // choose applies what a sqltype tag says.
@@ -33,6 +33,12 @@ func (s *Shape) choose(choice string) error {
 	if _, err := fmt.Sscanf(spelled, "decimal(%d,%d)", &precision, &scale); err == nil &&
 		0 <= scale && max(scale, 1) <= precision && precision <= types.MaxPrecision {
 		candidates = append(candidates, types.Decimal(precision, scale))
+	}
+	if spelled == types.TimeKind.String() {
+		spelled = usualTime.String()
+	}
+	for digits := range types.MaxTimePrecision + 1 {
+		candidates = append(candidates, types.Time(digits))
 	}
 	for _, t := range candidates {
 		if t.String() != spelled || !s.Holds(t) {

@@ -14,7 +14,8 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-// driverCodec moves values between a SQL type and the few Go types of a driver.Value. A DECIMAL is exact text there.
+// driverCodec moves values between a SQL type and the few Go types of a driver.Value. There a DECIMAL is exact text,
+// a TIME is text too, and a VARIANT is JSON.
 type driverCodec struct {
 	t        *types.Type
 	booleans Typed[bool]
@@ -67,6 +68,13 @@ func (d *driverCodec) encodeText(cx *fn.Context, text string) (value.Cell, error
 	switch t := d.t; {
 	case t.Kind == types.StringKind, t.Kind == types.BinaryKind:
 		return value.Some(text), nil
+	case t.Kind == types.VariantKind:
+		return variantOf(text)
+	case t.Kind == types.TimeKind:
+		if moment, err := time.Parse(timeOfDayLayout, text); err == nil {
+			nanos, err := timeOf(time.Duration(TimeOfDayOf(moment)))
+			return value.Some(value.PackIn(&cx.Arena, nanos)), err
+		}
 	case t.IsDatetime():
 		if moment, err := time.Parse(timeLayouts[t.Kind], text); err == nil {
 			return d.times.Encode(cx, &moment)
@@ -93,6 +101,11 @@ func (d *driverCodec) decode(cx *fn.Context, v value.Packed) (driver.Value, erro
 		return strings.Clone(string(v)), nil
 	case t.Kind == types.BinaryKind:
 		return append([]byte{}, v...), nil
+	case t.Kind == types.VariantKind:
+		text, err := jsonOf(cx, v)
+		return value.View(text), err
+	case t.Kind == types.TimeKind:
+		return spellTime(v.Int64()), nil
 	case t.Kind == types.DecimalKind:
 		return v.Int128().Scaled(t.Scale).String(), nil
 	case t.IsIntegral():

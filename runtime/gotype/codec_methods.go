@@ -132,7 +132,7 @@ func receiver(goType reflect.Type, methods Methods, t *types.Type) func(reflect.
 			to.Elem().SetBytes(textOf(given, t))
 			return nil
 		}
-	case methods.Has(Scanner) && t.Kind == types.StringKind:
+	case methods.Has(Scanner) && (t.Kind == types.StringKind || t.Kind == types.VariantKind):
 		return textScanner(goType, methods)
 	case methods.Has(Scanner):
 		return scan
@@ -153,7 +153,7 @@ func scan(to reflect.Value, given driver.Value) error {
 	return guarded(to.Type().Elem(), "Scan", func() error { return to.Interface().(scanner).Scan(given) })
 }
 
-// textScanner returns what scans a STRING. Drivers differ in whether text is a string or bytes, and many a Scan takes
+// textScanner returns what scans a STRING, or the JSON of a VARIANT. Drivers differ in whether text is a string or bytes, and many a Scan takes
 // only one of those. So it gets the one that Value gives, and failing a sample of that, each in turn.
 func textScanner(goType reflect.Type, methods Methods) func(reflect.Value, driver.Value) error {
 	scanBytes := func(to reflect.Value, given driver.Value) error { return scan(to, []byte(given.(string))) }

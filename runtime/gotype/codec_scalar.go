@@ -15,7 +15,9 @@ import (
 // isLayout reports whether the Go value has the very bytes of t's layout.
 func (s *Shape) isLayout(t *types.Type) bool {
 	switch s.Form {
-	case Bool, String, YearMonth, Float:
+	case String:
+		return t.Kind == types.StringKind
+	case Bool, YearMonth, Float:
 		return s.SQL.Kind == t.Kind
 	case Integer:
 		return t.IsIntegral() && s.Go.Kind() <= reflect.Int64 && int(s.reflectType().Size()) == t.Layout().Width()
@@ -27,6 +29,8 @@ func (s *Shape) isLayout(t *types.Type) bool {
 func (c *Codec) scalar(t *types.Type) {
 	size := int(c.shape.reflectType().Size())
 	switch form := c.shape.Form; {
+	case t.Kind == types.VariantKind:
+		c.variantText()
 	case form == String:
 		c.Encode = func(_ *fn.Context, from unsafe.Pointer) (value.Cell, error) { return value.Some(*(*string)(from)), nil }
 		c.set = setTo(func(cx *fn.Context, v value.Packed) (string, error) { return cx.Lasting(string(v)), nil })
@@ -104,6 +108,9 @@ func (s *Shape) integerGetter(t *types.Type) getter {
 	case Decimal:
 		return func(from unsafe.Pointer) (decimal.Int128, error) { return digitsOf(*(*decimal.Decimal)(from), t) }
 	case Duration:
+		if t.Kind == types.TimeKind {
+			return func(from unsafe.Pointer) (decimal.Int128, error) { return wide(timeOf(*(*time.Duration)(from))) }
+		}
 		return func(from unsafe.Pointer) (decimal.Int128, error) {
 			return wide((*time.Duration)(from).Microseconds(), nil)
 		}
@@ -151,6 +158,8 @@ func (s *Shape) integerSetter(t *types.Type) setter {
 	switch {
 	case s.Form == Decimal:
 		return setTo(func(_ *fn.Context, v value.Packed) (decimal.Decimal, error) { return v.Int128().Scaled(t.Scale), nil })
+	case t.Kind == types.TimeKind:
+		return setTo(func(_ *fn.Context, v value.Packed) (time.Duration, error) { return time.Duration(v.Int64()), nil })
 	case s.Form == Duration:
 		return setTo(func(_ *fn.Context, v value.Packed) (time.Duration, error) { return durationOf(v.Int64()) })
 	case s.Form == Calendar:

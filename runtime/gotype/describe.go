@@ -11,15 +11,19 @@ import (
 
 const runtimePath = "github.com/sqlc-go/sqlc-go/runtime/"
 
-var usualDecimal = types.Decimal(types.MaxPrecision, 18)
+var (
+	usualDecimal = types.Decimal(types.MaxPrecision, 18)
+	usualTime    = types.Time(types.MaxTimePrecision)
+)
 
 var namedShapes = map[string]Shape{
-	"time.Time":                     {Form: Time, SQL: types.Timestamp},
-	"time.Duration":                 {Form: Duration, SQL: types.DayTime},
-	runtimePath + "decimal.Decimal": {Form: Decimal, SQL: usualDecimal},
-	runtimePath + "gotype.Date":     {Form: Day, SQL: types.Date},
-	runtimePath + "gotype.Months":   {Form: YearMonth, SQL: types.YearMonth},
-	runtimePath + "value.Calendar":  {Form: Calendar, SQL: types.Calendar},
+	"time.Time":                      {Form: Time, SQL: types.Timestamp},
+	"time.Duration":                  {Form: Duration, SQL: types.DayTime},
+	runtimePath + "decimal.Decimal":  {Form: Decimal, SQL: usualDecimal},
+	runtimePath + "gotype.Date":      {Form: Day, SQL: types.Date},
+	runtimePath + "gotype.TimeOfDay": {Form: Duration, SQL: usualTime},
+	runtimePath + "gotype.Months":    {Form: YearMonth, SQL: types.YearMonth},
+	runtimePath + "value.Calendar":   {Form: Calendar, SQL: types.Calendar},
 }
 
 var basicShapes = map[reflect.Kind]Shape{

@@ -118,7 +118,8 @@ func opaque(t Type, m Methods) *Shape {
 // MethodsHold reports whether the type's methods could stand for t. Only calling them tells for certain.
 func (s *Shape) MethodsHold(t *types.Type) bool {
 	isText := t.Kind == types.StringKind
-	isBytes := isText || t.Kind == types.BinaryKind
+	isBytes := isText || t.Kind == types.BinaryKind || t.Kind == types.VariantKind
+	isClock := t.IsDatetime() || t.Kind == types.TimeKind
 	switch m := s.Methods; {
 	case m == 0:
 		return false
@@ -127,11 +128,11 @@ func (s *Shape) MethodsHold(t *types.Type) bool {
 	case m.Has(RawText):
 		return isBytes
 	case m&driverMethods == 0:
-		return isText || t.IsDatetime() && s.Go.Kind() == reflect.Struct
+		return isText || isClock && s.Go.Kind() == reflect.Struct
 	case slices.Contains([]reflect.Kind{reflect.Array, reflect.Slice, reflect.Map}, s.Go.Kind()):
 		return isBytes
 	default:
-		return isBytes || t.IsNumeric() || t.IsDatetime() || t.Kind == types.BooleanKind
+		return isBytes || t.IsNumeric() || isClock || t.Kind == types.BooleanKind
 	}
 }
 

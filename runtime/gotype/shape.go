@@ -7,6 +7,7 @@
 //	decimal.Decimal               DECIMAL(38,18), or any other precision and scale
 //	time.Time                     TIMESTAMP, or DATE or TIMESTAMP_NTZ
 //	Date                          DATE
+//	TimeOfDay                     TIME, which a time.Duration since midnight can hold too
 //	time.Duration, Months         INTERVAL DAY TO SECOND, INTERVAL YEAR TO MONTH
 //	value.Calendar                INTERVAL
 //	[]T, map[K]V, struct          ARRAY, MAP, STRUCT; a slice of [Entry] is a MAP too
@@ -15,6 +16,8 @@
 // A struct's exported fields are its columns, named by [SQLName], and an embedded struct adds its own. The tag
 // `sql:"name"` renames a field, `sql:"-"` leaves it out, and `sqltype:"date"`, "string", "decimal(12,2)" and so on
 // chooses among the types that it can hold.
+//
+// A string, a []byte or a json.RawMessage also holds a VARIANT, as JSON.
 //
 // A user-defined type T stands for any of these, B, if it has the methods
 //
@@ -159,6 +162,12 @@ func (s *Shape) FormHolds(t *types.Type) bool {
 		return t.IsFloating()
 	case Time:
 		return t.Kind == types.DateKind || t.Kind == types.TimestampKind || t.Kind == types.TimestampNTZKind
+	case Duration: // a TimeOfDay too, which is no interval
+		return t.Kind == types.TimeKind || t.Kind == s.SQL.Kind
+	case String:
+		return t.Kind == types.StringKind || t.Kind == types.VariantKind
+	case Bytes: // one that has methods knows better what its bytes mean
+		return t.Kind == types.BinaryKind || t.Kind == types.VariantKind && s.Methods == 0
 	case Slice:
 		return t.Kind == types.ArrayKind && s.Elem.Holds(t.Elem)
 	case Map, Entries:

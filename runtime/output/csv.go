@@ -17,7 +17,7 @@ import (
 
 // CSV is RFC 4180 with a header. NULL is an empty field and the empty string is "", which encoding/csv cannot tell apart.
 // A text that looks like something else gets quotes, and a row of NULLs starts with "", lest it be skipped as an empty row.
-// Nested values are JSON, and binary ones Base64.
+// Nested values and variants are JSON, and binary ones Base64.
 func CSV(w io.Writer, schema []types.Field, zone *time.Location) Writer {
 	return separator(',').format(w, schema, zone)
 }
@@ -94,7 +94,7 @@ func (s separator) rows(w io.Writer, schema []types.Field, zone *time.Location, 
 		switch t := schema[column].Type; {
 		case c.Null:
 			return buf
-		case t.IsNested():
+		case t.IsNested(), t.Kind == types.VariantKind:
 			return finishText(json.Print(buf, c, t, zone), len(buf), column)
 		case t.Kind == types.BinaryKind:
 			return finishText(base64.StdEncoding.AppendEncode(buf, value.Bytes(c.V)), len(buf), column)

@@ -64,6 +64,12 @@ func toLayout(v jen.Code, t *types.Type, g goType) jen.Code {
 	return layoutOf(t).Call(v)
 }
 
+// noteConverted takes note that values of t pass to or from Go's.
+func (p *packageScope) noteConverted(t *types.Type) {
+	isVariant := func(t *types.Type) bool { return t.Kind == types.VariantKind }
+	p.hasVariants = p.hasVariants || t.Contains(isVariant)
+}
+
 // codecs are those of one method or adapter. None are shared, so that a change to one query leaves the others alone.
 type codecs struct {
 	scope        *packageScope
@@ -78,6 +84,7 @@ func newCodecs(scope *packageScope, owner string, declarations *jen.Statement) *
 
 // variable spells the one that holds the codec between two types, which is named after the first value that needs it.
 func (c *codecs) variable(valueName string, g goType, t *types.Type) *jen.Statement {
+	c.scope.noteConverted(t)
 	literal := golang.TypeLiteral(t)
 	constructor := "For"
 	if g.users != nil && g.users.InsistsOnMethods() {

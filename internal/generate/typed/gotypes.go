@@ -66,6 +66,8 @@ var scalarTypes = map[types.Kind]goType{
 	types.DateKind:         named("time", "Time", gotype.Time),
 	types.TimestampKind:    named("time", "Time", gotype.Time),
 	types.TimestampNTZKind: named("time", "Time", gotype.Time),
+	types.TimeKind:         named(gotypePath, "TimeOfDay", gotype.Duration),
+	types.VariantKind:      named("encoding/json", "RawMessage", gotype.Bytes),
 	types.DayTimeKind:      named("time", "Duration", gotype.Duration),
 	types.YearMonthKind:    named(gotypePath, "Months", gotype.YearMonth),
 	types.CalendarKind:     named(gosyntax.Value, "Calendar", gotype.Calendar),

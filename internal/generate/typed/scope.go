@@ -28,6 +28,8 @@ type packageScope struct {
 	claimed map[string]ir.Span // the names that are not ours to choose
 	locals  locals
 	errs    []error
+	// hasVariants says that a VARIANT passes to or from a Go value, for which the package must link JSON.
+	hasVariants bool
 }
 
 // locals are the variables of generated functions, named so that they hide nothing.

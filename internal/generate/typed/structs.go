@@ -208,6 +208,8 @@ func (m member) choice() string {
 	switch {
 	case m.goType.holdsDirectly() && (kind == types.DateKind || kind == types.TimestampNTZKind || kind == types.DecimalKind):
 		return m.Type.String()
+	case m.goType.users == nil && (kind == types.VariantKind || kind == types.TimeKind && m.Type.Precision < types.MaxTimePrecision):
+		return m.Type.String()
 	case m.goType.users != nil:
 		return m.goType.users.Choice()
 	default:

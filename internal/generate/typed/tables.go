@@ -13,6 +13,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/gotype"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // Table is a table that queries may read.
@@ -79,6 +80,7 @@ func (p *tablePrinter) add(declared Table, isNeeded bool) {
 	if !isNeeded {
 		return
 	}
+	p.structs.noteConverted(types.Struct(t.Schema...))
 	doc := gosyntax.CommentLines(t.field + " is the table " + t.Name + ", whose rows are like [" + rowName + "].")
 	p.fields = append(p.fields, comment(jen.Null(), doc).Id(t.field).Qual(gosyntax.Source, "Table"))
 	if storage, ok := t.Source.(*source.Unbound); ok && len(storage.Options)+len(storage.Columns) > 0 {

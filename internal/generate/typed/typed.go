@@ -115,7 +115,11 @@ func (p *Printer) render(api *jen.Statement, scripts *scriptPrinter) Files {
 		file.Add(body)
 		return file
 	}
-	files := Files{API: render(holding(api)), Scripts: map[string][]byte{}}
+	apiFile := holding(api)
+	if p.scope.hasVariants {
+		apiFile.Anon(gosyntax.Runtime + "/fn/jsonfn")
+	}
+	files := Files{API: render(apiFile), Scripts: map[string][]byte{}}
 	if len(p.adapters.byFunc) > 0 {
 		files.Functions = render(holding(p.adapters.body))
 	}

@@ -39,6 +39,22 @@ func TestEveryTypeComesBack(t *testing.T) {
 	})
 }
 
+func TestATimeIsWrittenAndReadWhenDeclared(t *testing.T) {
+	onBoth(t, func(d *database) {
+		d.vacate("clocks")
+		d.run("SET TIME ZONE 'Europe/Oslo'")
+		d.check(d.save("SELECT TIME'23:59:59.999999' at"+d.either(", array(TIME'01:00', NULL) times", ""), "clocks", sqlcgo.ErrorIfExists))
+		d.view("usual", "clocks", "")
+		d.expect("SELECT at FROM usual", "1970-01-01 23:59:59.999999")
+		d.view("declared", "clocks", ", customSchema 'at TIME"+d.either(", times ARRAY<TIME>'", "'"))
+		d.run("INSERT INTO declared (at) VALUES (TIME'00:00')")
+		d.expect("SELECT * FROM declared WHERE at > '12:00'", "23:59:59.999999"+d.either("|[01:00:00,null]", ""))
+		d.expect("SELECT min(at) FROM declared", "00:00:00")
+		d.native("INSERT INTO clocks (at) VALUES ('24:00:00')")
+		d.expectFailure("SELECT at FROM declared", "24:00:00", "does not fit TIME")
+	})
+}
+
 func TestSaveModes(t *testing.T) {
 	onBoth(t, func(d *database) {
 		d.vacate("saved")

@@ -68,8 +68,8 @@ func TestSchemasAndValues(t *testing.T) {
 	lists := strings.TrimSpace(strings.Repeat("[8,null,9] [] null [null] ", 300))
 	for _, c := range []struct{ path, schema, rows string }{
 		{"unsigned.parquet", "u:bigint,w:decimal(20,0)", "9|9 3100000000|9223372036854775819"},
-		{"times.parquet", "nanos:timestamp_ntz,millis:timestamp,clock:interval hour to second,half:float,nothing:void",
-			"-1|-1000|0|-1.5|null 1|2000|1500000|5.960464477539063e-08|null"},
+		{"times.parquet", "nanos:timestamp_ntz,millis:timestamp,clock:time(6),half:float,nothing:void",
+			"-1|-1000|0|-1.5|null 1|2000|1500000000|5.960464477539063e-08|null"},
 		{"int96.parquet", "ts:timestamp",
 			fmt.Sprint(instant(1650, 2, 3, 4, 5, 6, 0), instant(2024, 2, 29, 0, 0, 0, 1), instant(9999, 12, 31, 23, 59, 59, 0))},
 		{"spark_legacy_int96.parquet", "d:date,ts:timestamp", moments},
