@@ -67,7 +67,10 @@ Other statements, such as CREATE VIEW, do run, since the queries may need them.`
 
 func (s script) explain(ctx context.Context, flags *explainFlags, results *cli.Results) error {
 	separator := ""
-	for text := range parser.Split(s.source) {
+	for text, err := range s.withSourced(ctx, slices.Collect(parser.Split(s.source))) {
+		if err != nil {
+			return err
+		}
 		statement, err := s.engine.Parse(ctx, text, s.params)
 		if err != nil {
 			return err

@@ -73,12 +73,15 @@ func (f *queryFlags) runAll(ctx context.Context, s script, results *cli.Results)
 	if err != nil {
 		return err
 	}
-	for _, text := range statements {
-		if s.starting != nil {
+	for text, err := range s.withSourced(ctx, statements) {
+		if s.starting != nil && text.Source == s.source {
 			s.starting(text)
 		}
 		start := time.Now()
-		switch err := s.runOne(ctx, text, results, nil); {
+		if err == nil {
+			err = s.runOne(ctx, text, results, nil)
+		}
+		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err == nil:

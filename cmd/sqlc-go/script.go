@@ -68,7 +68,9 @@ type script struct {
 	source *sqlerr.Source
 	engine *engine.Engine
 	params command.Params
-	// starting, if set, is told of each statement.
+	// files are those whose statements are running, outermost first.
+	files []fs.FileInfo
+	// starting, if set, is told of each statement of source.
 	starting func(ir.Span)
 }
 
@@ -81,8 +83,14 @@ func (f *scriptFlags) open(cmd *cobra.Command, args []string) (s script, err err
 	if s.engine, err = f.session(cmd.Context()); err != nil {
 		return s, err
 	}
-	if s.source, err = f.read(cmd, args); err != nil || len(f.Params) == 0 {
+	if s.source, err = f.read(cmd, args); err != nil {
 		return s, err
+	}
+	if file, err := os.Stat(s.source.Name); err == nil {
+		s.files = []fs.FileInfo{file}
+	}
+	if len(f.Params) == 0 {
+		return s, nil
 	}
 	if names, sure := s.parameterNames(); sure {
 		return s, given.RefuseUnknown(names)
@@ -92,7 +100,11 @@ func (f *scriptFlags) open(cmd *cobra.Command, args []string) (s script, err err
 
 // parameterNames is [engine.Engine.ParameterNames] for all its statements.
 func (s script) parameterNames() (names []string, sure bool) {
-	return s.engine.ParameterNames(slices.Collect(parser.Split(s.source))...)
+	statements := slices.Collect(parser.Split(s.source))
+	if slices.ContainsFunc(statements, isSourceCommand) {
+		return nil, false // the file is read only when it is reached
+	}
+	return s.engine.ParameterNames(statements...)
 }
 
 func (f *scriptFlags) session(ctx context.Context) (_ *engine.Engine, err error) {

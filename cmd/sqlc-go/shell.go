@@ -143,12 +143,21 @@ func (s *shell) runPiece(ctx context.Context, piece console.Piece) error {
 	if piece.Command != nil {
 		return s.runCommand(ctx, piece)
 	}
-	start := time.Now()
-	err := s.runStatement(ctx, piece.Span)
-	if err == nil {
-		s.flags.ReportTime(start)
+	for text, err := range s.withSourced(ctx, []ir.Span{piece.Span}) {
+		start := time.Now()
+		if err == nil {
+			err = s.runStatement(ctx, text)
+		}
+		switch {
+		case err == nil:
+			s.flags.ReportTime(start)
+		case !s.flags.keepGoing || ctx.Err() != nil || errors.Is(err, cli.ErrOutput):
+			return err
+		default:
+			cli.Report(err)
+		}
 	}
-	return err
+	return nil
 }
 
 func (s *shell) runStatement(ctx context.Context, text ir.Span) error {

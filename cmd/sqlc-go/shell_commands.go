@@ -137,5 +137,6 @@ func (s *shell) help(context.Context, string) error {
 Enter runs what ends in a semicolon, and otherwise starts a line, as Alt-Enter
 always does. Tab completes. Up and Down move through lines and history, and
 Ctrl-R searches it. Ctrl-C cancels the running query, or drops what you typed.
+To run the statements of a file, type source FILE;
 `)
 }

@@ -37,6 +37,8 @@ type Analyzer struct {
 	Params map[string]ir.Expr
 	// Variables, if set, finds variables in place of the catalog.
 	Variables Variables
+	// Dependencies, if set, is added to by each analysis, of which only one may then run at a time.
+	Dependencies *Dependencies
 	// InferParams makes each other parameter an *ir.Param of the type that its place calls for, and not an error.
 	InferParams bool
 	// NullMembersInParams lets the members of such a parameter be NULL even where those of its place cannot, except in sqlc.slice.

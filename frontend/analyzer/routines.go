@@ -39,7 +39,8 @@ func (s *scope) enter(function *catalog.Function, node *syntax.Call) (*scope, []
 	if node.Distinct || node.Filter != nil || node.IgnoreNulls || len(node.WithinGroup) > 0 {
 		fail(node.Span, "INVALID_SQL_SYNTAX.FUNCTION_WITH_UNSUPPORTED_SYNTAX", "%s is not an aggregate", node.Name)
 	}
-	const cycle = "USER_DEFINED_FUNCTIONS.CYCLIC_FUNCTION_REFERENCE"
+	s.Dependencies.noteCall(function)
+	const cycle = "CYCLIC_FUNCTION_REFERENCE"
 	what := "function " + function.Database + "." + function.Name
 	inner := s.expand(what, function.Scope, function.Database, cycle, node.Span).inDialect(function.Dialect).inZone(function.Zone)
 	inner.collation = function.Collation
@@ -115,6 +116,9 @@ func (s *scope) inlineScalar(function *catalog.Function, node *syntax.Call) ir.E
 		return ir.Substitute(inner.guardSubqueries(s.env, body, args, node.Span), substitutions(args, node))
 	}
 	for _, arg := range slices.Backward(args) {
+		if !tree.Exists(body, func(e ir.Expr) bool { return e == arg.Column }) {
+			continue // as in Spark, an argument that the body does not use is not computed
+		}
 		body = let(arg.Expr, func(v ir.Expr) ir.Expr { return ir.Substitute(body, map[*ir.Column]ir.Expr{arg.Column: v}) })
 	}
 	return body

@@ -52,6 +52,7 @@ type pathName struct {
 
 // tableAt keeps a path to one table throughout a statement, so that its files are described once however often it is named.
 func (e env) tableAt(parts []string, files source.Table) *catalog.Table {
+	e.Dependencies.noteRead()
 	name := pathName{e.Catalog, fold(parts[0]), parts[1]}
 	if e.paths[name] == nil {
 		e.paths[name] = catalog.NewTable(files, nil, nil)
@@ -61,6 +62,7 @@ func (e env) tableAt(parts []string, files source.Table) *catalog.Table {
 
 // firstMeaning keeps a name to one table throughout a statement, though another may replace it meanwhile.
 func (a *analysis) firstMeaning(found *catalog.Relation) *catalog.Relation {
+	a.Dependencies.noteRead()
 	if found.Database == "" {
 		return found // a view's author may have had another of that name
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -21,6 +22,8 @@ type Function struct {
 	Query ir.Plan
 	// Columns is a table function's schema, or nil for that of Query.
 	Columns []types.Field
+	// ReadsData is set by READS SQL DATA.
+	ReadsData bool
 	// Database was the current one when the function was made.
 	Database string
 	// Scope is where the body's names and paths are resolved, whoever calls the function.
@@ -41,6 +44,18 @@ type Parameter struct {
 	Name    string
 	Type    *types.Type
 	Default ir.Expr // nil if the argument is required
+}
+
+// FunctionOf returns the function that a statement defines, given its text. The caller adds the zone and the dialect.
+func FunctionOf(node *syntax.CreateFunction, text string) Function {
+	function := Function{Body: node.Body, Returns: node.Returns, Query: node.Query, ReadsData: node.ReadsData, Text: text, Comment: node.Comment}
+	for _, column := range node.Columns {
+		function.Columns = append(function.Columns, column.Field)
+	}
+	for _, param := range node.Params {
+		function.Params = append(function.Params, Parameter{Name: param.Name, Type: param.Type, Default: param.Default})
+	}
+	return function
 }
 
 // CreateFunction adds a function, and sets its Name and Database.

@@ -17,6 +17,9 @@ func (p *parser) object(verb string) syntax.Object {
 	if p.peek(0).is("INDEX", "MATERIALIZED", "STREAMING", "ROLE", "MACRO", "PROCEDURE", "FLOW") {
 		p.refuse(verb + " " + p.peek(0).key)
 	}
+	if p.accept("VAR") {
+		return syntax.VariableObject
+	}
 	object, ok := objects[p.peek(0).key]
 	if !ok {
 		p.unexpected("DATABASE, TABLE, VIEW or FUNCTION")

@@ -63,7 +63,7 @@ func Inline(statement ir.Span, arguments map[string]*ir.Literal, dialect ir.Dial
 		}
 	}
 	text.WriteString(statement.Source.Text[copied:statement.End])
-	return standingFor(statement, text.String()), nil
+	return StandingFor(statement, text.String()), nil
 }
 
 func errMixedParameters(at ir.Span) error {

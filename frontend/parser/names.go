@@ -53,6 +53,9 @@ func (p *parser) nameParts() []string {
 	if literal == nil || literal.Null || literal.T.Kind != types.StringKind {
 		p.failAt(argument.Where(), "NOT_A_CONSTANT_STRING", "IDENTIFIER takes a constant string that is not NULL")
 	}
+	if strings.TrimSpace(string(literal.V)) == "" {
+		p.failAt(argument.Where(), "PARSE_EMPTY_STATEMENT", "the text of this IDENTIFIER is empty")
+	}
 	parts, err := parseFragment(string(literal.V), func(p *parser) []string {
 		parts := []string{p.plainIdentifier()}
 		for p.accept(".") {
@@ -64,11 +67,35 @@ func (p *parser) nameParts() []string {
 	return parts
 }
 
+// identifierOrCall parses IDENTIFIER(...) in an expression, where it is a whole name: a dot after it takes a field.
+func (p *parser) identifierOrCall() ir.Expr {
+	const mostOfFunction = 3 // catalog.database.function
+	start := p.pos
+	name := &syntax.Name{Parts: p.nameParts()}
+	name.Span = p.since(start)
+	switch {
+	case p.at("(") && len(name.Parts) > mostOfFunction:
+		p.failAt(name.Span, "IDENTIFIER_TOO_MANY_NAME_PARTS", "%s has too many parts; write database.function", name)
+	case p.at("("):
+		return p.call(start, name)
+	case p.at(".", "*"):
+		p.pos++
+		return p.star(start, name.Parts)
+	}
+	return name
+}
+
 // identifier parses a name of one part, where no minus sign can follow.
 func (p *parser) identifier() string {
 	start := p.pos
-	parts := p.nameParts()
+	name := p.onePartName()
 	p.rejectHyphen(start)
+	return name
+}
+
+func (p *parser) onePartName() string {
+	start := p.pos
+	parts := p.nameParts()
 	if len(parts) > 1 {
 		p.failAt(p.since(start), "IDENTIFIER_TOO_MANY_NAME_PARTS", "this name must have one part")
 	}

@@ -67,6 +67,9 @@ func (p *parser) placed(start int, literal *ir.Literal) *ir.Literal {
 
 func (p *parser) nameOrCall() ir.Expr {
 	start := p.pos
+	if p.at("IDENTIFIER", "(") {
+		return p.identifierOrCall()
+	}
 	name := p.dottedName()
 	switch {
 	case p.at("("):

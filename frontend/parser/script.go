@@ -35,7 +35,7 @@ func Isolate(place ir.Span) ir.Span {
 	}
 	for statement := range Split(place.Source) {
 		if statement.Start <= place.Start && place.End <= statement.End {
-			alone := standingFor(statement, statement.Text())
+			alone := StandingFor(statement, statement.Text())
 			shift := alone.Start - statement.Start
 			return ir.Span{Source: alone.Source, Start: place.Start + shift, End: place.End + shift}
 		}
@@ -43,8 +43,8 @@ func Isolate(place ir.Span) ir.Span {
 	return place
 }
 
-// standingFor returns a text in a source of its own, at the line and column of a statement.
-func standingFor(statement ir.Span, text string) ir.Span {
+// StandingFor returns a text in a source of its own, at the line and column of a statement.
+func StandingFor(statement ir.Span, text string) ir.Span {
 	line, column := statement.Position()
 	source := &sqlerr.Source{Name: statement.Source.Name, Text: strings.Repeat(" ", column-1) + text, LinesBefore: line - 1}
 	return ir.Span{Source: source, Start: column - 1, End: len(source.Text)}

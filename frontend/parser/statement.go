@@ -54,6 +54,8 @@ func (p *parser) statement() syntax.Statement {
 		return p.executeImmediate()
 	case p.accept("UPDATE"), p.accept("DELETE", "FROM"), p.accept("MERGE", "INTO"), p.accept("MERGE", "WITH", "SCHEMA", "EVOLUTION", "INTO"):
 		return p.changeRows(first.key)
+	case p.at("SOURCE"):
+		p.failAt(p.here(), unsupported, "source is a command of sqlc-go query and the console, and cannot stand within a statement")
 	case p.at("BEGIN"):
 		p.refuse("a transaction")
 	case p.peek(0).is(otherStatements...):

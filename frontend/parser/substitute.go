@@ -43,7 +43,7 @@ func Substitute(statement ir.Span, lookup func(name string) (string, error)) (ir
 		}
 	}
 	text.WriteString(statement.Source.Text[copied:statement.End])
-	return standingFor(statement, text.String()), nil
+	return StandingFor(statement, text.String()), nil
 }
 
 // references returns the places of the ${name} that stand outside comments.

@@ -11,7 +11,7 @@ import (
 // window parses what follows OVER.
 func (p *parser) window() (w syntax.Window) {
 	if !p.at("(") || p.peek(1).isName() && p.peek(2).key == ")" {
-		return syntax.Window{Ref: oneOrParenList(p, p.plainIdentifier)[0]}
+		return syntax.Window{Ref: oneOrParenList(p, p.onePartName)[0]}
 	}
 	p.expect("(")
 	if p.accept("CLUSTER", "BY") || p.accept("PARTITION", "BY") || p.accept("DISTRIBUTE", "BY") {

@@ -48,6 +48,16 @@ func (r *Runner) Limited(s *session.Session, limits Limits) (*Runner, error) {
 	return limited, nil
 }
 
+// BeginTurns returns the turns of one goroutine's work that starts now, or nil if the session takes none.
+func (c *Caps) BeginTurns() *fair.Statement {
+	if c == nil {
+		return nil
+	}
+	turns := c.user.Begin()
+	turns.AddWorkers(1)
+	return turns
+}
+
 // capped returns a sink that refuses a result with too many rows. Since a caller that limits the rows means to keep them,
 // it also refuses one whose values exceed the memory limit.
 func (c *Caps) capped(sink Sink) Sink {

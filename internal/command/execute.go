@@ -9,7 +9,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -97,11 +96,7 @@ func parseExecuted(ctx context.Context, s *Statement, node *syntax.ExecuteImmedi
 	if row[0].Null {
 		return nil, errAt(node.Text, "NULL_QUERY_STRING_EXECUTE_IMMEDIATE", "the text to execute is NULL")
 	}
-	name := "<EXECUTE IMMEDIATE>"
-	if s.Text.Source != nil {
-		name = s.Text.String() + ": " + name
-	}
-	text, err := parser.Substitute(parser.Whole(&sqlerr.Source{Name: name, Text: string(row[0].V)}), s.Session.Variable)
+	text, err := parser.Substitute(parser.StandingFor(node.Text.Where(), string(row[0].V)), s.Session.Variable)
 	if err != nil {
 		return nil, err
 	}

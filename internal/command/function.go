@@ -2,38 +2,22 @@ package command
 
 import (
 	"context"
+	"slices"
 
+	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/settings"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
-	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 func createFunction(ctx context.Context, s *Statement, node *syntax.CreateFunction) error {
 	if err := fetchHome(ctx, s, node.Creation); err != nil {
 		return err
 	}
-	function := catalog.Function{
-		Body: node.Body, Returns: node.Returns, Query: node.Query, Columns: fieldsOf(node.Columns),
-		Text: s.Text.Text(), Comment: node.Comment,
-	}
-	for i, param := range node.Params {
-		if i > 0 && node.Params[i-1].Default != nil && param.Default == nil {
-			return errAt(param, "USER_DEFINED_FUNCTIONS.NOT_A_VALID_DEFAULT_PARAMETER_POSITION",
-				"`%s` needs a default, since the parameter before it has one", param.Name)
-		}
-		plain := types.WithoutLengths(param.Type)
-		function.Params = append(function.Params, catalog.Parameter{Name: param.Name, Type: plain, Default: param.Default})
-	}
-	if err := checkDistinct(node.Name, "DUPLICATE_ROUTINE_PARAMETER_NAMES", fieldsOf(node.Params)); err != nil {
-		return err
-	}
-	if err := checkDistinct(node.Name, "DUPLICATE_ROUTINE_RETURNS_COLUMNS", function.Columns); err != nil {
-		return err
-	}
-	if _, err := analyzeBody(ctx, s, node, function.Params); err != nil {
+	function := catalog.FunctionOf(node, s.Text.Text())
+	if err := checkFunction(ctx, s, node, function); err != nil {
 		return err
 	}
 	function.Zone = s.Analyzer.Zone
@@ -41,7 +25,45 @@ func createFunction(ctx context.Context, s *Statement, node *syntax.CreateFuncti
 	return at(node.Name, s.Session.Catalog.CreateFunction(node.Name.Parts, function, lifetime(node.Creation), ifExists(node.Creation)))
 }
 
-// analyzeBody resolves a function's body over a row of its parameters, so that its errors show when it is made.
+// checkFunction finds the errors of a new function, which would otherwise show only when it is called.
+func checkFunction(ctx context.Context, s *Statement, node *syntax.CreateFunction, function catalog.Function) error {
+	for i, param := range node.Params {
+		if i > 0 && node.Params[i-1].Default != nil && param.Default == nil {
+			return errAt(param, "USER_DEFINED_FUNCTIONS.NOT_A_VALID_DEFAULT_PARAMETER_POSITION",
+				"`%s` needs a default, since the parameter before it has one", param.Name)
+		}
+	}
+	if err := checkDistinct(node.Name, "DUPLICATE_ROUTINE_PARAMETER_NAMES", fieldsOf(node.Params)); err != nil {
+		return err
+	}
+	if err := checkDistinct(node.Name, "DUPLICATE_ROUTINE_RETURNS_COLUMNS", function.Columns); err != nil {
+		return err
+	}
+	uses := &analyzer.Dependencies{}
+	s.Analyzer.Dependencies = uses
+	if _, err := analyzeBody(ctx, s, node, function.Params); err != nil {
+		return err
+	}
+	if node.ContainsSQL && uses.ReadsData {
+		return errAt(node.Name, "INVALID_SQL_FUNCTION_DATA_ACCESS", "%s reads a table or a view, which CONTAINS SQL denies", node.Name).
+			Suggest("write READS SQL DATA")
+	}
+	if node.OrReplace && callsReplaced(s, node, uses) {
+		return errAt(node.Name, "CYCLIC_FUNCTION_REFERENCE", "%s would be defined in terms of itself", node.Name)
+	}
+	return nil
+}
+
+// callsReplaced reports whether a new body depends on the function that it replaces.
+func callsReplaced(s *Statement, node *syntax.CreateFunction, uses *analyzer.Dependencies) bool {
+	names := s.Session.Catalog
+	replaced, isTemporary := names.Function(names.Qualified(node.Name.Parts, lifetime(node.Creation)), "")
+	return replaced != nil && isTemporary == node.Temporary && slices.ContainsFunc(uses.Functions, func(called *catalog.Function) bool {
+		return called.Name == replaced.Name && called.Database == replaced.Database && called.Text == replaced.Text
+	})
+}
+
+// analyzeBody resolves a function's body over a row of its parameters.
 func analyzeBody(ctx context.Context, s *Statement, node *syntax.CreateFunction, params []catalog.Parameter) (ir.Plan, error) {
 	row := &ir.Values{}
 	for _, param := range params {

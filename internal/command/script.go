@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/base/fair"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -22,15 +23,21 @@ type scriptRun struct {
 	kept map[*syntax.Step]*keptPlan
 	// newValues counts the calls of [noteNewValues].
 	newValues int64
+	// turns, if set, makes a guest's loop of many short statements share the processor as one long one does.
+	turns *fair.Statement
 }
 
 // runScript gives the rows of the last query that the script ran, if any.
 func runScript(ctx context.Context, s *Statement, node *syntax.Compound) (ir.Plan, error) {
-	run := &scriptRun{whole: s}
+	run := &scriptRun{whole: s, turns: s.Runner.Caps.BeginTurns()}
 	defer func() { run.last.close() }()
 	account := &memory.Account{Budget: s.Runner.Memory}
 	defer account.Release()
-	if _, err := run.block(ctx, node.Body, &locals{account: account}); err != nil || run.last == nil {
+	_, err := run.block(ctx, node.Body, &locals{account: account})
+	if hidden, ok := errors.AsType[unhandled](err); ok {
+		err = hidden.error
+	}
+	if err != nil || run.last == nil {
 		return nil, err
 	}
 	return run.last.plan(ctx, s.Runner)
@@ -41,6 +48,9 @@ func (r *scriptRun) definitions() int64 { return r.whole.Session.Changes() - r.n
 
 // part runs a statement. It returns the LEAVE or ITERATE, if any, that is on its way out to its label.
 func (r *scriptRun) part(ctx context.Context, part syntax.Part, scope *locals) (*syntax.Jump, error) {
+	if r.turns != nil {
+		r.turns.Wait(ctx)
+	}
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
@@ -77,9 +87,10 @@ func (r *scriptRun) parts(ctx context.Context, parts []syntax.Part, scope *local
 func (r *scriptRun) block(ctx context.Context, block *syntax.Block, outer *locals) (*syntax.Jump, error) {
 	scope := outer.inner(block.Label)
 	defer scope.release()
+	scope.handlers = block.Handlers
 	jump, err := r.parts(ctx, block.Body, scope)
-	if handler := handlerFor(ctx, block, err); handler != nil {
-		jump, err = r.part(ctx, handler.Body, scope)
+	if handlerFor(ctx, scope, err) != nil {
+		return nil, r.handle(ctx, scope, err)
 	}
 	if jump != nil && jump.Label == block.Label {
 		return nil, err

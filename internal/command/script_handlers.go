@@ -18,8 +18,32 @@ var uncaught = []sqlerr.Class{
 	sqlerr.Internal, "UNSUPPORTED_FEATURE",
 }
 
+// handle runs the handler that a block has for an error. If that fails in turn, a handler further out may take the new error.
+// As in Spark, only the first block is then left, and the script goes on after it.
+func (r *scriptRun) handle(ctx context.Context, scope *locals, err error) error {
+	if _, isHidden := errors.AsType[unhandled](err); isHidden {
+		return err
+	}
+	for scope != nil && handlerFor(ctx, scope, err) == nil {
+		scope = scope.outer
+	}
+	if scope == nil {
+		return unhandled{err}
+	}
+	handler, all := handlerFor(ctx, scope, err), scope.handlers
+	scope.handlers = nil
+	defer func() { scope.handlers = all }()
+	if _, err := r.part(ctx, handler.Body, scope); err != nil { // it can jump no further than out of its block
+		return r.handle(ctx, scope.outer, err)
+	}
+	return nil
+}
+
+// unhandled hides the error of a handler from all others, which have been asked already, on its way out of the script.
+type unhandled struct{ error }
+
 // handlerFor returns the handler of a block that is the most particular for an error, or nil. The error may be nil.
-func handlerFor(ctx context.Context, block *syntax.Block, err error) *syntax.Handler {
+func handlerFor(ctx context.Context, block *locals, err error) *syntax.Handler {
 	if err == nil || ctx.Err() != nil {
 		return nil
 	}
@@ -41,8 +65,8 @@ func handlerFor(ctx context.Context, block *syntax.Block, err error) *syntax.Han
 		func(h *syntax.Handler) bool { return slices.Contains(h.States, state) },
 		func(h *syntax.Handler) bool { return slices.Contains(h.Conditions, general) },
 	} {
-		if i := slices.IndexFunc(block.Handlers, matches); i >= 0 {
-			return block.Handlers[i]
+		if i := slices.IndexFunc(block.handlers, matches); i >= 0 {
+			return block.handlers[i]
 		}
 	}
 	return nil

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
@@ -13,6 +14,8 @@ type locals struct {
 	outer     *locals // or nil
 	label     string
 	variables map[string]catalog.Variable
+	// handlers are those of the block, except while one of them runs.
+	handlers []*syntax.Handler
 	// account is charged with the values of all the variables of the script.
 	account *memory.Account
 }

@@ -60,7 +60,7 @@ func newVariable(ctx context.Context, s *Statement, node *syntax.Declare) (catal
 	if node.T != nil {
 		variable = catalog.NewVariable(node.T)
 	}
-	if variable, err = holding(ctx, s, variable, row[0]); err != nil {
+	if variable, err = holding(ctx, s, node.Names[0], variable, row[0]); err != nil {
 		return variable, at(node.Default, err)
 	}
 	variable.Default = node.Default
@@ -71,10 +71,10 @@ func newVariable(ctx context.Context, s *Statement, node *syntax.Declare) (catal
 }
 
 // holding returns a variable with a value of its type, which is padded or refused if that has a length.
-func holding(ctx context.Context, s *Statement, variable catalog.Variable, value *ir.Literal) (_ catalog.Variable, err error) {
+func holding(ctx context.Context, s *Statement, name *syntax.Name, variable catalog.Variable, value *ir.Literal) (_ catalog.Variable, err error) {
 	cell := value.Cell
 	if variable.Declared != nil {
-		column := types.Field{Name: "variable", Type: variable.Declared, Nullable: true}
+		column := types.Field{Name: keyOf(name.Parts), Type: variable.Declared, Nullable: true}
 		cell, err = assign.To(ctx, column, variable.Value.T, s.Moment).Convert(cell)
 	}
 	return variable.With(cell), err
@@ -165,7 +165,7 @@ func typesOfTargets(targets []target) (of []*types.Type) {
 // assignRow checks every value before it assigns any.
 func assignRow(ctx context.Context, s *Statement, targets []target, row []*ir.Literal) (err error) {
 	for i, t := range targets {
-		if targets[i].Variable, err = holding(ctx, s, t.Variable, row[i]); err != nil {
+		if targets[i].Variable, err = holding(ctx, s, t.name, t.Variable, row[i]); err != nil {
 			return at(t.name, err)
 		}
 	}
@@ -205,18 +205,31 @@ func setVariables(ctx context.Context, s *Statement, node *syntax.SetVariables) 
 }
 
 // analyzeAssigned resolves a query in which the word DEFAULT stands for the default of its target, which is computed anew.
+// A column of that name goes first.
 func analyzeAssigned(ctx context.Context, s *Statement, query ir.Plan, targets []target) (ir.Plan, error) {
-	plan, err := s.Analyze(ctx, syntax.ReplaceItems(query, func(item ir.Expr, i int, _ string) ir.Expr {
+	plan, err := s.Analyze(ctx, query)
+	if unresolvedDefault(err) == nil {
+		return plan, err
+	}
+	plan, err = s.Analyze(ctx, syntax.ReplaceItems(query, func(item ir.Expr, i int, _ string) ir.Expr {
 		if !syntax.IsDefault(item) || i < 0 {
 			return item
 		}
 		return targets[min(i, len(targets)-1)].Default
 	}))
-	fault, _ := errors.AsType[*sqlerr.Error](err)
-	if fault != nil && fault.Class.Main() == "UNRESOLVED_COLUMN" && syntax.IsDefault(&syntax.Name{Span: fault.Span}) {
+	if fault := unresolvedDefault(err); fault != nil {
 		return nil, errAt(fault.Span, "DEFAULT_PLACEMENT_INVALID", "DEFAULT can stand only as a whole value")
 	}
 	return plan, err
+}
+
+// unresolvedDefault returns an error if it says that no column is named DEFAULT, and otherwise nil.
+func unresolvedDefault(err error) *sqlerr.Error {
+	fault, ok := errors.AsType[*sqlerr.Error](err)
+	if ok && fault.Class.Main() == "UNRESOLVED_COLUMN" && syntax.IsDefault(&syntax.Name{Span: fault.Span}) {
+		return fault
+	}
+	return nil
 }
 
 // refuseSettingOfVariable fails if SET key = value names a variable, which it would leave as it is.

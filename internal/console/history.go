@@ -105,7 +105,7 @@ var (
 	secretWord = regexp.MustCompile(`(?i)passw|passphrase|pwd|secret|token|credential|(access|account|api|private)[._-]?key|` +
 		`aes_(en|de)crypt|[?&](sig|x-amz-signature)=`)
 	// A variable may hold a password under any name. Spark's own settings are told by their prefix.
-	assignment   = regexp.MustCompile(`(?is)^(set|declare)\b.*(=|\bdefault\b)`)
+	assignment   = regexp.MustCompile(`(?is)(^|^(begin|execute)\b.*\b)(set|declare)\b.*(=|\bdefault\b)|^(begin|execute)\b.*\bimmediate\b.*\busing\b`)
 	sparkSetting = regexp.MustCompile(`(?i)^set\s+spark\.sql\.`)
 )
 
