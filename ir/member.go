@@ -51,7 +51,26 @@ func MemberOf(e Expr) (Member, bool) {
 	}
 }
 
+// memberOfVariant returns the member that a [VariantGet] is. A part of a part is one at the two paths joined.
+func memberOfVariant(call *Call) (Member, bool) {
+	m, ok := MemberOf(call.Args[0])
+	path, isLiteral := call.Args[1].(*Literal)
+	if !ok || !isLiteral || path.Null {
+		return m, false
+	}
+	if m.Form == source.VariantPart {
+		m.Sought = String(string(m.Sought.(*Literal).V + path.V[len("$"):]))
+		return m, true
+	}
+	ok = m.Form == source.Values
+	m.Form, m.Sought = source.VariantPart, path
+	return m, ok
+}
+
 func memberOfCall(call *Call) (Member, bool) {
+	if call.Func.Name == VariantGet {
+		return memberOfVariant(call)
+	}
 	if !slices.Contains([]string{Pluck, MapKeys, MapValues, ArraySize, MapSize, ArrayContains, ArrayPosition, Lookup, Get, TryElementAt}, call.Func.Name) {
 		return Member{}, false
 	}

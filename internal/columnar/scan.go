@@ -60,7 +60,10 @@ func (s *scan) chunkOf(b *block, column int) *chunk {
 	return target.within(&b.chunks[target.column])
 }
 
-func (s *scan) ServesMembers() bool { return true }
+// ServesMembers is false for the parts of a VARIANT, which is kept whole.
+func (s *scan) ServesMembers() bool {
+	return !slices.ContainsFunc(s.members, func(m source.Member) bool { return m.Form == source.VariantPart })
+}
 
 func (s *scan) NewReader() source.Reader {
 	r := &reader{scan: s, fetched: make([]fetched, len(s.targets)), nested: make([]*nestedReader, len(s.targets))}

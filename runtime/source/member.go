@@ -3,12 +3,13 @@ package source
 import (
 	"slices"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/variant"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// Member is a part of a nested column that a query reads without the rest.
+// Member is a part of a nested column, or of a VARIANT, that a query reads without the rest.
 type Member struct {
 	// Column is the place of the whole among the requested columns.
 	Column int
@@ -40,6 +41,8 @@ const (
 	Lookup
 	// Element is that of an array at the sought BIGINT, which counts from 0 or back from -1, or else NULL.
 	Element
+	// VariantPart is what variant_get finds in a VARIANT at the sought path, or else NULL.
+	VariantPart
 )
 
 // Shredded is a Scan that may keep nested values as child columns.
@@ -87,6 +90,9 @@ func (m Member) Of(arena *value.Arena, whole value.Cell, t *types.Type) value.Ce
 	whole, t, rest := descend(whole, t, m.Path)
 	if whole.Null {
 		return value.Null
+	}
+	if m.Form == VariantPart {
+		return m.variantPart(arena, whole.V)
 	}
 	list, stride := value.List(whole.V), 1
 	if t.Kind == types.MapKind {
@@ -183,6 +189,7 @@ type memberScan struct {
 func (s memberScan) NewReader() Reader {
 	r := &memberReader{Reader: s.Scan.NewReader(), request: s.request, wholes: make([]wholeColumn, len(s.request.Columns))}
 	r.arena.Warden = s.warden
+	r.paths = make([]variant.Path, len(s.request.Members))
 	for _, m := range s.request.Members {
 		r.wholes[m.Column].Vector = vector.New(s.request.Columns[m.Column].Type)
 	}
@@ -194,6 +201,9 @@ type memberReader struct {
 	request Request
 	wholes  []wholeColumn
 	arena   value.Arena
+
+	paths    []variant.Path // of the members that are parts of variants
+	variants variant.Builder
 }
 
 // wholeColumn is kept for the batch, since it can be loaded only once. Later rows are among the first.
@@ -226,6 +236,9 @@ func (r *memberReader) Load(column int, rows []vector.Row, into *vector.Vector) 
 		whole.loaded = true
 	}
 	into.Reset()
+	if member.Form == VariantPart {
+		return r.loadVariantParts(column-len(r.wholes), whole.Vector, rows, into)
+	}
 	for _, i := range rows {
 		into.SetCell(i, member.Of(&r.arena, whole.Cell(i), whole.Type))
 	}

@@ -84,24 +84,12 @@ func (p Path) Follow(v Value) (_ Value, found bool, err error) {
 	return v, true, nil
 }
 
-// Extractor takes the part at one path out of one variant after another.
-type Extractor struct {
-	Path    Path
-	builder Builder
-}
-
-// NewExtractor returns the extractor for the text of a path.
-func NewExtractor(path string) (*Extractor, error) {
-	steps, err := ParsePath(path)
-	return &Extractor{Path: steps}, err
-}
-
-// Extract returns the part of v as a SQL value, or NULL if there is none.
-func (x *Extractor) Extract(arena *value.Arena, v Value) (value.Cell, error) {
-	part, found, err := x.Path.Follow(v)
+// Extract returns the part of v at a path as a SQL value, or NULL if there is none. It resets b.
+func (b *Builder) Extract(arena *value.Arena, path Path, v Value) (value.Cell, error) {
+	part, found, err := path.Follow(v)
 	if !found {
 		return value.Null, err
 	}
-	packed, err := x.builder.Detach(arena, part)
+	packed, err := b.Detach(arena, part)
 	return value.Some(packed), err
 }

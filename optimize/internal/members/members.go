@@ -21,7 +21,7 @@ type Reader struct{ Functions ir.Functions }
 func (r Reader) ReadMembers(plan ir.Plan) ir.Plan {
 	x := &extractor{Reader: r, roots: ir.ColumnSet{}, members: map[*ir.Column][]ir.Named{}}
 	for _, scan := range tree.Collect[*ir.Scan](plan) {
-		x.roots.Add(build.Select(scan.Columns, func(c *ir.Column) bool { return c.T.IsNested() })...)
+		x.roots.Add(build.Select(scan.Columns, func(c *ir.Column) bool { return hasMembers(c.T) })...)
 	}
 	if len(x.roots) == 0 {
 		return plan
@@ -37,6 +37,8 @@ func (r Reader) ReadMembers(plan ir.Plan) ir.Plan {
 	}
 	return prune.Columns(build.Keep(x.supply(plucked), plan.Output()))
 }
+
+func hasMembers(t *types.Type) bool { return t.IsNested() || t.Kind == types.VariantKind }
 
 type extractor struct {
 	Reader
@@ -54,7 +56,7 @@ func (x *extractor) memberOf(e ir.Expr) (ir.Member, bool) {
 // findWholes returns the nested members that something needs with all that is in them.
 func (x *extractor) findWholes(plan ir.Plan) (wholes []ir.Member) {
 	note := func(e ir.Expr) ir.Expr {
-		if m, _ := x.memberOf(e); m.Form == source.Values && e.Type().IsNested() {
+		if m, _ := x.memberOf(e); m.Form == source.Values && hasMembers(e.Type()) {
 			wholes = append(wholes, m)
 		}
 		return e
@@ -105,7 +107,8 @@ func (x *extractor) isWorthReading(e ir.Expr) bool {
 	}
 	_, isField := e.(*ir.GetField)
 	m, _ := ir.MemberOf(e)
-	return isField && !e.Type().IsNested() || m.Sought != nil || !x.isInWhole(e.Children()[0])
+	isSearch := m.Sought != nil && m.Form != source.VariantPart
+	return isField && !hasMembers(e.Type()) || isSearch || !x.isInWhole(e.Children()[0])
 }
 
 // define gives a column to a member, or else to what it is part of.
@@ -139,6 +142,8 @@ func nameOf(e ir.Expr) string {
 	switch t := whole.Type(); {
 	case m.Form == source.Lengths:
 		return nameOf(whole) + "_size"
+	case m.Form == source.VariantPart:
+		return nameOf(whole) + "_part"
 	case m.Sought != nil:
 		return nameOf(whole) + "_found"
 	case t.Kind == types.MapKind:

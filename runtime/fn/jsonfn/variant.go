@@ -15,7 +15,7 @@ import (
 
 var (
 	variantParsers = fn.Cache[*json.VariantParser]{Prepare: func(string) (*json.VariantParser, error) { return new(json.VariantParser), nil }}
-	extractors     = fn.Cache[*variant.Extractor]{Prepare: variant.NewExtractor}
+	variantPaths   = fn.Cache[variant.Path]{Prepare: variant.ParsePath}
 )
 
 // ParseVariant returns the VARIANT that json spells.
@@ -41,7 +41,7 @@ func ParseVariant(cx *fn.Context, text string) (string, error) {
 //
 //sql:func $variant_path(path string) string
 func CheckVariantPath(cx *fn.Context, path string) (string, error) {
-	_, err := extractors.Get(cx, path)
+	_, err := variantPaths.Get(cx, path)
 	return path, err
 }
 
@@ -49,15 +49,15 @@ func CheckVariantPath(cx *fn.Context, path string) (string, error) {
 //
 //sql:func $variant_get(v variant, path string) variant
 func VariantPart(cx *fn.Context, v, path string) (string, bool) {
-	part, err := extractorOf(cx, path).Extract(&cx.Arena, variant.Of(v))
+	part, err := cast.VariantBuilder(cx).Extract(&cx.Arena, stepsOf(cx, path), variant.Of(v))
 	mustBeSound(err)
 	return string(part.V), !part.Null
 }
 
-func extractorOf(cx *fn.Context, path string) *variant.Extractor {
-	x, err := extractors.Get(cx, path)
+func stepsOf(cx *fn.Context, path string) variant.Path {
+	steps, err := variantPaths.Get(cx, path)
 	mustBeSound(err)
-	return x
+	return steps
 }
 
 // mustBeSound stops the query for a variant or a path that has escaped its check. A function that returned
@@ -73,7 +73,7 @@ func mustBeSound(err error) {
 //
 //sql:func $variant_get_as(v variant, path string, try boolean) ? +stable
 func CastVariantPart(cx *fn.Context, to *types.Type, v, path string, try bool) (value.Packed, bool, error) {
-	part, found, err := extractorOf(cx, path).Path.Follow(variant.Of(v))
+	part, found, err := stepsOf(cx, path).Follow(variant.Of(v))
 	if !found {
 		return "", false, err
 	}
@@ -92,7 +92,9 @@ func CastVariant(cx *fn.Context, to *types.Type, v string, try bool) (value.Pack
 // IsVariantNull returns whether v is JSON's null.
 //
 //sql:func $is_variant_null(v variant) boolean
-func IsVariantNull(v value.Opt[string]) bool { return !v.Null && variant.Of(v.V).Kind() == variant.Null }
+func IsVariantNull(v value.Opt[string]) bool {
+	return !v.Null && variant.Of(v.V).Kind() == variant.Null
+}
 
 // VariantMembers returns the fields of an object, or the elements of an array, which have no key. Any other value has none.
 //

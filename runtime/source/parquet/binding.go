@@ -23,6 +23,8 @@ type binding struct {
 	filler *value.Cell
 
 	members []*binding // of a struct, in the request's order; the element of an array; the key and value of a map
+	// variant is set for a VARIANT, whose members are the columns that it is made of.
+	variant *variantBinding
 	// levelsOnly is set if no more than the lengths of the values is wanted.
 	levelsOnly bool
 	// isField is set for a field that is read without its struct.
@@ -78,13 +80,15 @@ func (f *file) bind(stored *field, want *types.Type, nullable bool, zone *time.L
 	case stored == nil, stored.firstLeaf() == nil, stored.own == types.Null:
 		b.stored = nil
 		return b, nil
+	case want.Kind == types.VariantKind:
+		return b, f.bindVariant(b)
 	case stored.shape == primitive:
 		return b, f.bindPrimitive(b, zone)
 	}
 	var wanted []types.Field
 	children := stored.children
 	switch {
-	case stored.shape == structure && want.Kind == types.StructKind:
+	case stored.shape == structure && want.Kind == types.StructKind && !stored.hidesFields(want):
 		wanted, children = want.Fields, nil
 		for _, member := range wanted {
 			child, err := stored.member(member.Name)

@@ -3,6 +3,7 @@ package parquet
 import (
 	"slices"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/variant"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -17,6 +18,10 @@ func (b *binding) bindMember(m source.Member) *binding {
 	if b.filler != nil {
 		filler := m.Of(new(value.Arena), *b.filler, b.want)
 		return &binding{filler: &filler}
+	}
+	if m.Form == source.VariantPart {
+		path, _ := variant.ParsePath(string(m.Sought.V)) // the compiler has checked it
+		return b.narrowed(m.Path).partAt(path)
 	}
 	member := *b.narrowed(m.Path)
 	member.levelsOnly = m.Form == source.Lengths
@@ -68,10 +73,13 @@ func (c shapedColumn) load(start int64, rows []vector.Row, into *vector.Vector) 
 func newColumns(bindings []*binding, request source.Request, in *input) (columns []column) {
 	members := request.AllMembers()
 	nested := make([]*nestedColumn, len(bindings))
+	shared := sharedColumns{}
 	for i, b := range bindings {
 		switch {
 		case b.stored == nil:
 			columns = append(columns, absentColumn{b})
+		case b.variant != nil:
+			columns = append(columns, newVariantColumn(b, in, shared))
 		case b.isFlat():
 			columns = append(columns, &flatColumn{leaf: newLeaf(b, in)})
 		default:

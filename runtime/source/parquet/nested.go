@@ -130,6 +130,7 @@ type assembler struct {
 	assembled vector.Lists
 	packer    vector.Packer
 	absent    *vector.Column
+	variants  *variantPacker
 }
 
 func newAssembler(b *binding, in *input, at place) *assembler {
@@ -142,6 +143,10 @@ func newAssembler(b *binding, in *input, at place) *assembler {
 	if b.isFlat() {
 		a.cursors = []*cursor{newCursor(b, in, at)}
 		return a
+	}
+	if b.variant != nil {
+		a.variants = &variantPacker{packed: vector.NewColumn(b.want)}
+		a.variants.arena.Warden = in.warden
 	}
 	inner := place{repeated: byte(b.stored.repeated), defined: byte(b.stored.defined) + 1}
 	if b.stored.shape == structure {
@@ -176,6 +181,9 @@ func (a *assembler) column(count int) (*vector.Column, error) {
 	lists, err := a.lists(count)
 	if err != nil {
 		return nil, err
+	}
+	if a.variant != nil {
+		return a.variants.pack(a.variant.shredding, lists)
 	}
 	return a.packer.Pack(lists), nil
 }

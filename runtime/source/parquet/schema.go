@@ -25,7 +25,7 @@ type field struct {
 	shape    shape
 	children []*field
 	element  *format.SchemaElement
-	own      *types.Type // of a primitive's values, or nil if no SQL type fits them
+	own      *types.Type // of a primitive's values, or nil if no SQL type fits them; of a group, VARIANT or nil
 
 	// defined is the definition level from which the field is not NULL. A list or map has members from one more.
 	defined int
@@ -83,6 +83,9 @@ func (p *schemaParser) members(group *field, depth int) error {
 			continue
 		}
 		f.shape = structure
+		if logicalType(element).VARIANT != nil {
+			f.own = types.Variant
+		}
 		if err := p.members(f, depth+1); err != nil {
 			return err
 		}

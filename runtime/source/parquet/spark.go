@@ -8,11 +8,11 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-// refineTypes finds the integers that hold intervals, and the precision of each TIME.
-// Parquet has no annotation for those, so only Spark's schema tells.
+// refineTypes finds the integers that hold intervals, the precision of each TIME, and the variants of Spark 4.0.
+// Those have no annotation, so only Spark's schema tells.
 func (f *file) refineTypes() error {
 	text, _ := f.property(write.SparkSchemaKey)
-	if !strings.Contains(text, `"interval `) && !strings.Contains(text, `"time(`) {
+	if !strings.Contains(text, `"interval `) && !strings.Contains(text, `"time(`) && !strings.Contains(text, `"variant"`) {
 		return nil
 	}
 	schema, err := sparktype.Parse(text)
@@ -38,6 +38,9 @@ func refineTypesIn(f *field, t *sparktype.Type) {
 		refineTypesIn(f.children[0], t.KeyType)
 		refineTypesIn(f.children[1], t.ValueType)
 	default:
+		if t.Name == types.Variant.String() {
+			f.own = types.Variant
+		}
 		for _, member := range t.Fields {
 			child, _ := f.member(member.Name) // two of one name cannot be read at all
 			refineTypesIn(child, member.Type)

@@ -150,10 +150,10 @@ func bytesType(e *format.SchemaElement) *types.Type {
 
 // sqlType returns the type of f's values.
 func (f *field) sqlType() (*types.Type, error) {
+	if f.own != nil {
+		return f.own, nil
+	}
 	if f.shape == primitive {
-		if f.own != nil {
-			return f.own, nil
-		}
 		if d := logicalType(f.element).DECIMAL; d != nil {
 			return nil, fmt.Errorf("%s is DECIMAL(%d,%d), which no SQL type can hold", types.QuoteName(f.name), d.Precision, d.Scale)
 		}

@@ -61,6 +61,7 @@ type LogicalType struct {
 	JSON      *Empty       `thrift:"12"`
 	BSON      *Empty       `thrift:"13"`
 	UUID      *Empty       `thrift:"14"`
+	VARIANT   *VariantType `thrift:"16"`
 }
 
 // DecimalType gives the digits of a decimal.
