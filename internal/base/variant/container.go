@@ -132,3 +132,23 @@ func (m *Members) Each(depth int, visit func(name string, member Value) error) e
 	}
 	return nil
 }
+
+// AppendFields appends the encoding of an object that has only the fields at these places, which ascend, and the same metadata.
+func (m *Members) AppendFields(buf []byte, places []int) []byte {
+	data := m.whole.data
+	buf = append(buf, data[0])
+	buf = appendUnsigned(buf, len(places), m.ids-1)
+	for _, i := range places {
+		buf = append(buf, data[m.ids+i*m.idWidth:][:m.idWidth]...)
+	}
+	offset := 0
+	for _, i := range places {
+		buf = appendUnsigned(buf, offset, m.offsetWidth)
+		offset += len(m.At(i).data)
+	}
+	buf = appendUnsigned(buf, offset, m.offsetWidth)
+	for _, i := range places {
+		buf = append(buf, m.At(i).data...)
+	}
+	return buf
+}

@@ -35,9 +35,10 @@ func TableFS(fsys fs.FS, path string, options ...source.Option) source.Table {
 
 // table is the format of one table's files.
 type table struct {
-	codec     format.CompressionCodec
-	extension string
-	forHive   bool
+	codec         format.CompressionCodec
+	extension     string
+	forHive       bool
+	shredVariants bool
 
 	known  files.Cache[*file]
 	spares sync.Pool // for the next of many small files
@@ -70,8 +71,13 @@ func newTable(d source.Definition) (files.Format, error) {
 	if t.forHive, err = d.Options.Flag(HiveOption); err != nil {
 		return nil, err
 	}
+	shred, err := d.Options.Choice("shredVariants", "true", "false")
+	if err != nil {
+		return nil, err
+	}
+	t.shredVariants = shred == "true" && !t.forHive
 	_, err = d.Options.Flag("mergeSchema") // schemas are always merged
-	return t, cmp.Or(err, d.Options.Allow("compression", "mergeSchema", HiveOption))
+	return t, cmp.Or(err, d.Options.Allow("compression", "mergeSchema", "shredVariants", HiveOption))
 }
 
 // HiveOption has files written with the physical types that Hive 2 reads: INT96 for timestamps, and bytes for decimals.
@@ -83,7 +89,7 @@ func (t *table) NewEncoder(ctx context.Context, w io.Writer, schema []types.Fiel
 	if err := names.Check(schema, "the rows to write"); err != nil {
 		return nil, err
 	}
-	return write.New(ctx, w, schema, write.Options{Codec: t.codec, ForHive: t.forHive, Spares: &t.spares})
+	return write.New(ctx, w, schema, write.Options{Codec: t.codec, ForHive: t.forHive, ShredVariants: t.shredVariants, Spares: &t.spares})
 }
 
 // footers returns the footers of the listed files. It reads those that are new or have changed.

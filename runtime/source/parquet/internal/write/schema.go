@@ -34,7 +34,8 @@ type node struct {
 	defined   uint8 // the definition level of a value that is not NULL
 	repeating uint8 // the repetition level that continues an array or a map
 
-	entries []entry // on their way to the leaves
+	entries  []entry   // on their way to the leaves
+	splitter *splitter // of a variant
 }
 
 // place is where in the schema an element stands.
@@ -73,12 +74,13 @@ func (w *Writer) describe(schema []types.Field) error {
 }
 
 func unwritable(t *types.Type) bool {
-	return t.Kind == types.CalendarKind || t.Kind == types.VariantKind || t.Kind == types.StructKind && len(t.Fields) == 0
+	return t.Kind == types.CalendarKind || t.Kind == types.StructKind && len(t.Fields) == 0
 }
 
 // needsSparkSchema reports whether Parquet's annotations cannot say all of t: an interval, or the precision of a TIME.
+// Spark 4.0 does not know that of a VARIANT.
 func needsSparkSchema(t *types.Type) bool {
-	return t.IsInterval() || t.Kind == types.TimeKind
+	return t.IsInterval() || t.Kind == types.TimeKind || isVariant(t)
 }
 
 func depth(t *types.Type) (levels int) {
@@ -105,6 +107,9 @@ func (w *Writer) element(at place, e *format.SchemaElement, name string, repetit
 }
 
 func (w *Writer) add(at place, name string, t *types.Type, repetition format.Repetition) *node {
+	if isVariant(t) {
+		return w.addVariant(at, name, repetition)
+	}
 	e, first := elementOf(t), len(w.leaves)
 	if w.options.ForHive {
 		asHiveReads(e, t)

@@ -93,6 +93,9 @@ func (n *node) entryOf(v value.Packed, null bool, repetition uint8) entry {
 
 // shred moves n's entries to the stripes of its leaves.
 func (n *node) shred() {
+	if n.splitter != nil {
+		n.splitter.split(n.entries, n.defined)
+	}
 	switch {
 	case n.children == nil:
 		n.leaves[0].add(n.entries)

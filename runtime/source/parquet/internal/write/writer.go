@@ -38,6 +38,8 @@ type Options struct {
 	Codec format.CompressionCodec
 	// ForHive stores timestamps as INT96 and decimals as bytes, which are the only forms that Hive 2 reads.
 	ForHive bool
+	// ShredVariants gives the common fields of each VARIANT column their own columns.
+	ShredVariants bool
 	// Spares, if set, passes the memory of a finished file on to the next with the same columns and options.
 	Spares *sync.Pool
 }
@@ -52,6 +54,8 @@ type Writer struct {
 	columns []*node
 	leaves  []*leaf
 	meta    format.FileMetaData
+	// shreddings has that of each VARIANT column, once the first slab has decided them.
+	shreddings map[string]shredding
 
 	groupBytes        int64
 	filling, encoding *vector.Table
@@ -66,6 +70,10 @@ type position struct{ startsGroup, endsGroup bool }
 
 // New starts a file.
 func New(ctx context.Context, to io.Writer, schema []types.Field, options Options) (*Writer, error) {
+	options.ShredVariants = options.ShredVariants && slices.ContainsFunc(schema, func(f types.Field) bool { return isVariant(f.Type) })
+	if options.ShredVariants {
+		options.Spares = nil // each file has columns of its own
+	}
 	w := spareFor(schema, options)
 	if w == nil {
 		w = &Writer{options: options, schema: slices.Clone(schema), filling: newSlab(schema), encoding: newSlab(schema)}
@@ -133,6 +141,11 @@ func dataSize(slab *vector.Table) (size int64) {
 func (w *Writer) rotate(isLast bool) error {
 	if err := w.await(); err != nil {
 		return err
+	}
+	if w.options.ShredVariants && w.shreddings == nil {
+		if err := w.shredVariants(w.filling); err != nil {
+			return err
+		}
 	}
 	w.filling, w.encoding = w.encoding, w.filling
 	w.filling.Recycle()
