@@ -25,6 +25,8 @@ type Write struct {
 	Static []StaticPartition
 	// Dynamic limits an overwrite to the partitions that get rows, unless Static leaves the input no choice.
 	Dynamic bool
+	// Confirm, if set, is called once all rows have been written. Its error stops the commit.
+	Confirm func() error
 	// Written, if set, is called once the table may have changed.
 	Written func()
 }

@@ -30,7 +30,7 @@ var noRows = rows{schema: fields(types.String, "Result")}
 
 func (c *connection) ExecuteStatement(ctx context.Context, req *hive.TExecuteStatementReq) (*hive.TExecuteStatementResp, error) {
 	work := func(ctx context.Context, s *guest) (rows, error) {
-		result, err := s.Run(ctx, parser.Whole(&sqlerr.Source{Name: statementName, Text: req.Statement}), command.Params{})
+		result, err := s.Run(command.ReadAtOnce(ctx), parser.Whole(&sqlerr.Source{Name: statementName, Text: req.Statement}), command.Params{})
 		if result == nil {
 			return noRows, c.logConcealed(ctx, err)
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	sqlcgo "github.com/sqlc-go/sqlc-go"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/govalue"
 )
 
@@ -39,7 +40,7 @@ func (c conn) ExecContext(ctx context.Context, script string, args []driver.Name
 }
 
 func (c conn) QueryContext(ctx context.Context, query string, args []driver.NamedValue) (driver.Rows, error) {
-	return start(ctx, c.session.SQLContext(ctx, query, argsOf(args)...), new(rowDecoder))
+	return start(ctx, c.session.SQLContext(command.ReadAtOnce(ctx), query, argsOf(args)...), new(rowDecoder))
 }
 
 func (c conn) Prepare(query string) (driver.Stmt, error) {

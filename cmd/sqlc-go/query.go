@@ -11,6 +11,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/backend"
+	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/console"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/host/cli"
@@ -104,18 +105,32 @@ func (s script) runOne(ctx context.Context, text ir.Span, results *cli.Results, 
 	if err != nil {
 		return err
 	}
-	if preview == nil && is[*syntax.Query](statement.Syntax) && scansInProcess(s.engine.Runner) {
-		if done, err := printByGuess(ctx, statement, results); done {
-			return err
+	var unwritable error
+	return statement.Show(ctx, func(result *backend.Result, confirm func() error) error {
+		if unwritable != nil {
+			return unwritable
 		}
-	}
-	result, err := statement.Run(ctx)
-	if result != nil && preview != nil {
-		preview(statement.Executed(), result)
-	}
-	switch {
-	case result == nil:
+		if preview != nil {
+			preview(statement.Executed(), result)
+		}
+		if confirm == nil {
+			return printResult(ctx, statement, result, results)
+		}
+		err := results.Tentatively(func() error {
+			if err := printResult(ctx, statement, result, results); err != nil {
+				return err
+			}
+			return confirm()
+		})
+		if errors.Is(err, cli.ErrOutput) {
+			unwritable = err
+		}
 		return err
+	})
+}
+
+func printResult(ctx context.Context, statement *command.Statement, result *backend.Result, results *cli.Results) error {
+	switch {
 	case isAssignment(statement.Executed()) && results.Format != "spark":
 		return nil // so that a script's SET adds no rows to its CSV or JSON
 	case is[*syntax.Explain](statement.Executed()) && results.Format == "table":

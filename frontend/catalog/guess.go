@@ -14,6 +14,8 @@ import (
 type Guesses struct {
 	mutex  sync.Mutex
 	tables map[*Table]*standIn
+	// checking says that the analysis is over, so that nothing more is guessed.
+	checking, confirmed bool
 }
 
 // standIn is what an analysis reads in place of a table.
@@ -46,9 +48,12 @@ func (g *Guesses) Any() bool {
 	return len(g.tables) > 0
 }
 
-// Check has the scans of an analysed query check every guessed column that it refers to.
-// The optimizer may remove a reference by what it knows of the column's type.
-func (g *Guesses) Check(query ir.Plan) {
+// Check has the scans of an analysed query check every guessed column that it refers to, since the optimizer may remove
+// a reference by what it knows of the column's type. It refuses a query that could not be run a second time.
+func (g *Guesses) Check(query ir.Plan) error {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	g.checking = true
 	referred := ir.ColumnSet{}
 	var scans []*ir.Scan
 	var visit func(ir.Plan)
@@ -67,6 +72,9 @@ func (g *Guesses) Check(query ir.Plan) {
 		}
 	}
 	visit(query)
+	if !ir.DeterministicPlan(query) || slices.ContainsFunc(scans, mayBeReadOnce) { // it may run a program, or empty a channel
+		return source.ErrWrongGuess
+	}
 	for _, guessed := range g.tables {
 		for _, scan := range scans {
 			for i, column := range scan.Columns {
@@ -76,6 +84,22 @@ func (g *Guesses) Check(query ir.Plan) {
 			}
 		}
 	}
+	return nil
+}
+
+func mayBeReadOnce(scan *ir.Scan) bool {
+	_, inFiles := scan.Table.Source.(source.FileBacked)
+	return !inFiles && scan.Table.Latest == nil
+}
+
+// CheckWrite is [Guesses.Check] for a write. It refuses one that might leave a trace if it fails, or might read nothing.
+func (g *Guesses) CheckWrite(write *ir.Write) error {
+	_, inFiles := write.Target.(source.FileBacked)
+	_, inMemory := write.Target.(memoryWriter)
+	if !inFiles && !inMemory || write.Mode == source.Ignore {
+		return source.ErrWrongGuess
+	}
+	return g.Check(write.Input)
 }
 
 // inputsByPosition returns the columns that an operator may use without naming them, as a union does.
@@ -90,19 +114,32 @@ func inputsByPosition(node ir.Plan) (columns []*ir.Column) {
 	return columns
 }
 
-// HaveHeld reports whether the scans of a query that has run without an error have checked enough: all of each table,
-// or for a glance at a table's first rows those that they read.
-func (g *Guesses) HaveHeld(query ir.Plan) bool {
-	needed := source.AllRecords
-	if isGlance(query) {
-		needed = source.SomeRecords
-	}
+// Confirm fails unless the scans of a query that has run without an error have checked that much of each table.
+func (g *Guesses) Confirm(needed source.Coverage) error {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
 	for _, guessed := range g.tables {
 		if guessed.Coverage() < needed {
-			return false
+			return source.ErrWrongGuess
 		}
 	}
-	return true
+	g.confirmed = true
+	return nil
+}
+
+// AreConfirmed reports whether [Guesses.Confirm] has passed, after which the statement may have shown or committed rows.
+func (g *Guesses) AreConfirmed() bool {
+	g.mutex.Lock()
+	defer g.mutex.Unlock()
+	return g.confirmed
+}
+
+// CoverageToShow returns how much must be checked before a person is shown a query's rows.
+func CoverageToShow(query ir.Plan) source.Coverage {
+	if isGlance(query) {
+		return source.SomeRecords
+	}
+	return source.AllRecords
 }
 
 // isGlance reports whether a query has a limit, and does no more than filter and compute on the rows of one table.
@@ -125,6 +162,9 @@ func (g *Guesses) standIn(ctx context.Context, t *Table) *Table {
 	}
 	g.mutex.Lock()
 	defer g.mutex.Unlock()
+	if g.checking {
+		return nil
+	}
 	if known := g.tables[t]; known != nil {
 		return known.table
 	}

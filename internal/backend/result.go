@@ -14,6 +14,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
+	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
 // Result is rows that have yet to be computed.
@@ -22,6 +23,8 @@ type Result struct {
 	Zone *time.Location
 	// Bound, if set, has Plan compiled already.
 	Bound *Binding
+	// Computed, if set, has the rows already.
+	Computed *vector.Table
 
 	runner   *Runner
 	text     ir.Span
@@ -88,7 +91,13 @@ func (r *Result) Each(ctx context.Context, sink Sink) error {
 	return err
 }
 
+// Compute runs the query as a part of its statement, and so tells no observer.
+func (r *Result) Compute(ctx context.Context, sink Sink) error { return r.run(ctx, r.settings, sink) }
+
 func (r *Result) run(ctx context.Context, settings fn.Settings, sink Sink) error {
+	if r.Computed != nil {
+		return r.Computed.Each(sink)
+	}
 	if r.runner.cluster.isRehearsing() {
 		return r.runner.cluster.rehearse(ctx, r.Plan, settings, nil)
 	}

@@ -37,7 +37,10 @@ func (r *Runner) Write(ctx context.Context, w *ir.Write, settings fn.Settings) (
 		if w.Columns != nil {
 			sink = assigning(r.Memory.Govern(ctx), w, settings, sink, r.Session.IsConfined())
 		}
-		return r.Execute(ctx, w.Input, settings, sink)
+		if err := r.Execute(ctx, w.Input, settings, sink); err != nil || w.Confirm == nil {
+			return err
+		}
+		return w.Confirm()
 	})
 	if err != nil {
 		return 0, err

@@ -35,6 +35,10 @@ func planInsertDirectory(ctx context.Context, s *Statement, node *syntax.InsertD
 
 // write carries out a plan, and places an error that has no place at the name of the table.
 func (s *Statement) write(ctx context.Context, plan *ir.Write) error {
+	plan, err := confirming(ctx, plan)
+	if err != nil {
+		return err
+	}
 	rows, err := s.Runner.Write(ctx, plan, s.Moment)
 	s.RowsWritten += rows
 	if plan.Source == nil {

@@ -121,10 +121,7 @@ func (s *Statement) run(ctx context.Context) (result *backend.Result, err error)
 		if err := s.admit(command.terms); err != nil {
 			return err
 		}
-		plan, err := command.run(s.Runner.Memory.Govern(ctx), s)
-		if plan != nil && err == nil {
-			result = s.ResultOf(plan)
-		}
+		result, err = s.carryOut(s.Runner.Memory.Govern(ctx), command)
 		return err
 	})
 	return result, err

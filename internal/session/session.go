@@ -59,6 +59,8 @@ type Session struct {
 type shared struct {
 	Host  *Session
 	Store store.Store
+	// warehouse is the folder of the store, if it has one.
+	warehouse string
 	// temporary is the store of what does not last.
 	temporary store.Memory
 	changes   atomic.Int64
@@ -81,6 +83,9 @@ func New(options Options) *Session {
 		s.rights &^= Scripts | Environment
 	}
 	s.shared = &shared{Host: s}
+	if options.Store.Metastore == nil {
+		s.warehouse = options.Store.Warehouse
+	}
 	s.Store = options.Store.Open(store.Host{Providers: options.Providers, Redefined: s.NoteChange})
 	s.Catalog = catalog.NewRemote(s.Store)
 	s.Catalog.Files = s.openFiles

@@ -22,9 +22,13 @@ type Guessed interface {
 	Measured
 }
 
+// mostGuesses is how many statements may guess a table's columns. Each pays for its checks, so a table that is used
+// again and again is better inferred once.
+const mostGuesses = 3
+
 // Guess implements [source.Guesser].
 func (t *table) Guess(ctx context.Context) (*source.Guess, error) {
-	if _, ok := t.format.(Guessing); !ok {
+	if _, ok := t.format.(Guessing); !ok || t.learnt.guesses.Add(1) > mostGuesses {
 		return nil, nil
 	}
 	guessed := *t

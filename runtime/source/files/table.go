@@ -31,6 +31,7 @@ type table struct {
 // learnt is what a table shares with its snapshots.
 type learnt struct {
 	refreshes atomic.Int64
+	guesses   atomic.Int64
 	witnessed atomic.Pointer[witnessed]
 	columns   sync.Map // the names of those that have ever been inferred
 }
