@@ -13,6 +13,7 @@ import (
 //go:generate go run . -pkg encoding -out ../../source/parquet/internal/encoding/asm_amd64.s -stubs ../../source/parquet/internal/encoding/asm_amd64.go
 //go:generate go run . -pkg bitpack -out ../../../internal/base/bitpack/asm_amd64.s -stubs ../../../internal/base/bitpack/asm_amd64.go
 //go:generate go run . -pkg sieve -out ../../../internal/base/sieve/asm_amd64.s -stubs ../../../internal/base/sieve/asm_amd64.go
+//go:generate go run . -pkg search -out ../../../internal/base/textfmt/search/asm_amd64.s -stubs ../../../internal/base/textfmt/search/asm_amd64.go
 //go:generate go run . -pkg numeric -out ../../fn/numeric/asm_amd64.s -stubs ../../fn/numeric/asm_amd64.go
 
 func main() {
@@ -40,6 +41,9 @@ func main() {
 		listBits()
 		listFewBits()
 		mayContain()
+	case "search":
+		putOffsets()
+		occurs()
 	case "numeric":
 		elementary()
 	case "encoding":

@@ -36,8 +36,39 @@ type Sorted struct {
 // Sort returns the numbers of the rows in the order of their keys. Rows with equal keys keep their order.
 // It is a most-significant-digit radix sort, whose buckets become tasks. It calls checkpoint during long passes.
 func Sort(keys *vector.Column, run Tasks, checkpoint func()) (Sorted, error) {
-	n := keys.Len()
-	s := &sorter{keys: keys, entries: vector.Make[entry](n, n), spare: vector.MakeReady[entry](n, checkpoint), checkpoint: checkpoint}
+	const rowBits = 31
+	return sortParts([]*vector.Column{keys}, rowBits, run, checkpoint)
+}
+
+// These bound what [SortParts] takes.
+const (
+	partRowBits = 16
+	MaxPartRows = 1 << partRowBits
+	MaxParts    = 1 << (31 - partRowBits)
+)
+
+// SortParts is [Sort] for keys in several columns, one after another. In place of a row's number it has what [PartAndRow] takes.
+func SortParts(keys []*vector.Column, run Tasks, checkpoint func()) (Sorted, error) {
+	return sortParts(keys, partRowBits, run, checkpoint)
+}
+
+// PartAndRow returns where a row of [SortParts] is.
+func PartAndRow(place int32) (part, row int) {
+	return int(place >> partRowBits), int(place & (MaxPartRows - 1))
+}
+
+func sortParts(keys []*vector.Column, rowBits uint, run Tasks, checkpoint func()) (Sorted, error) {
+	s := &sorter{keys: keys, rowBits: rowBits, checkpoint: checkpoint}
+	n := 0
+	for part, column := range keys {
+		for row := 0; row < column.Len(); row += parallelThreshold {
+			size := min(parallelThreshold, column.Len()-row)
+			s.chunks = append(s.chunks, chunk{start: n, end: n + size, first: int32(part<<rowBits | row)})
+			n += size
+		}
+	}
+	s.entries = vector.Make[entry](n, n)
+	s.spare = vector.MakeReady[entry](n, checkpoint)
 	s.ties = vector.Make[bool](n, n)
 	depth, err := s.loadFirst(run)
 	if err != nil {
@@ -55,15 +86,17 @@ func Sort(keys *vector.Column, run Tasks, checkpoint func()) (Sorted, error) {
 		large = slices.Concat(parts...)
 	}
 	rows := vector.Make[int32](n, n)
-	return Sorted{rows, s.ties}, s.inChunks(run, func(_, start, end int) {
-		for i, e := range s.entries[start:end] {
-			rows[start+i] = e.row
+	return Sorted{rows, s.ties}, s.inChunks(run, func(_ int, c chunk) {
+		for i, e := range s.entries[c.start:c.end] {
+			rows[c.start+i] = e.row
 		}
 	})
 }
 
 type sorter struct {
-	keys           *vector.Column
+	keys           []*vector.Column
+	rowBits        uint // the low bits of an entry's row are its number in one of the keys, and the rest say in which
+	chunks         []chunk
 	words          [][]uint64 // if there are no keys, each eight bytes of them by row
 	longest        int        // of the keys
 	entries, spare []entry
@@ -71,15 +104,27 @@ type sorter struct {
 	checkpoint     func()
 }
 
-func (s *sorter) chunks() int { return (len(s.entries) + parallelThreshold - 1) / parallelThreshold }
+// chunk is the entries from start up to end, whose rows at first count up from first.
+type chunk struct {
+	start, end int
+	first      int32
+}
 
-// inChunks gives each task a range of the rows.
-func (s *sorter) inChunks(run Tasks, task func(chunk, start, end int)) error {
-	return run(s.chunks(), func(chunk int) error {
-		start := chunk * parallelThreshold
-		task(chunk, start, start+min(parallelThreshold, len(s.entries)-start))
+// inChunks gives each task a chunk, with its number.
+func (s *sorter) inChunks(run Tasks, task func(number int, c chunk)) error {
+	return run(len(s.chunks), func(number int) error {
+		task(number, s.chunks[number])
 		return nil
 	})
+}
+
+func (s *sorter) locate(row int32) (keys *vector.Column, at int) {
+	return s.keys[row>>(s.rowBits&31)], int(uint32(row) & (1<<(s.rowBits&31) - 1))
+}
+
+func (s *sorter) key(row int32) string {
+	keys, at := s.locate(row)
+	return keys.String(at)
 }
 
 // survey is what some keys have in common with the first of all.
@@ -97,8 +142,8 @@ type stretch struct {
 // loadFirst makes each row's word of the first eight bytes at which keys differ, and returns the end of the last.
 // NULL marks, the high bytes of small numbers and common prefixes would otherwise fill it.
 func (s *sorter) loadFirst(run Tasks) (depth int, _ error) {
-	surveys := make([]survey, s.chunks())
-	if err := s.inChunks(run, func(chunk, start, end int) { surveys[chunk] = s.survey(start, end) }); err != nil {
+	surveys := make([]survey, len(s.chunks))
+	if err := s.inChunks(run, func(number int, c chunk) { surveys[number] = s.survey(c) }); err != nil {
 		return 0, err
 	}
 	all := survey{shortest: 8 * len(survey{}.differs)}
@@ -121,26 +166,28 @@ func (s *sorter) loadFirst(run Tasks) (depth int, _ error) {
 		last.mask |= 0xff << (56 - 8*bytes)
 		bytes++
 	}
-	return depth, s.inChunks(run, func(_, start, end int) {
-		for row := start; row < end; row++ {
-			key := s.keys.String(row)
+	return depth, s.inChunks(run, func(_ int, c chunk) {
+		keys, first := s.locate(c.first)
+		for i := range c.end - c.start {
+			key := keys.String(first + i)
 			word := uint64(0)
 			for _, some := range varying {
 				word |= WordAt(key, some.start) >> (some.offset & 63) & some.mask
 			}
-			s.entries[row] = entry{word, int32(row)}
+			s.entries[c.start+i] = entry{word, c.first + int32(i)}
 		}
 	})
 }
 
-func (s *sorter) survey(start, end int) survey {
+func (s *sorter) survey(c chunk) survey {
 	var first [4]uint64
 	found := survey{shortest: 8 * len(first)}
 	for i := range first {
-		first[i] = WordAt(s.keys.String(0), 8*i)
+		first[i] = WordAt(s.key(s.chunks[0].first), 8*i)
 	}
-	for row := start; row < end; row++ {
-		key := s.keys.String(row)
+	keys, start := s.locate(c.first)
+	for row := start; row < start+c.end-c.start; row++ {
+		key := keys.String(row)
 		found.shortest, found.longest = min(found.shortest, len(key)), max(found.longest, len(key))
 		for i := 0; 8*i < found.shortest; i++ {
 			found.differs[i&3] |= WordAt(key, 8*i) ^ first[i&3]
@@ -237,7 +284,7 @@ func (s *sorter) deepen(parts []bucket, b bucket) []bucket {
 // sharedBytes returns how many bytes from depth on all the keys have in common, but for less than a word.
 func (s *sorter) sharedBytes(entries []entry, depth int) int {
 	rest := func(e entry) string {
-		key := s.keys.String(int(e.row))
+		key := s.key(e.row)
 		return key[min(depth, len(key)):]
 	}
 	shared := rest(entries[0])
@@ -271,7 +318,8 @@ func (s *sorter) load(entries []entry, depth int) bool {
 	for len(entries) > 0 {
 		some := entries[:min(len(entries), len(keys))]
 		for i, e := range some {
-			keys[i] = s.keys.String(int(e.row))
+			part, at := s.locate(e.row)
+			keys[i] = part.String(at)
 		}
 		for i := range some {
 			some[i].word = WordAt(keys[i], depth)

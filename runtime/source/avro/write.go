@@ -1,7 +1,6 @@
 package avro
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/binary"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/internal/base/civil"
 	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/lines"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/names"
@@ -25,7 +25,8 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-const blockSize = 256 << 10
+// blockSize is more than the rows of most jobs, each of which ends a block.
+const blockSize = 512 << 10
 
 func (t *table) Extension() string { return ".avro" }
 
@@ -58,10 +59,7 @@ func (t *table) NewEncoder(_ context.Context, w io.Writer, schema []types.Field,
 			Suggest("give each column and field a name of letters, digits and underscores")
 	}
 	codec := strings.Replace(t.compression, "uncompressed", "null", 1)
-	e := &encoder{to: w, schema: described, inMillis: t.forHive}
-	if e.codec, err = newCodec(codec); err != nil {
-		return nil, err
-	}
+	e := encoder{schema: described, inMillis: t.forHive, compression: codec}
 	rand.Read(e.sync[:])
 	metadata := []string{"avro.schema", parsed.String(), "avro.codec", codec, sparktype.VersionKey, sparktype.Version}
 	header := binary.AppendVarint([]byte(magic), int64(len(metadata)/2))
@@ -69,7 +67,7 @@ func (t *table) NewEncoder(_ context.Context, w io.Writer, schema []types.Field,
 		header = appendCounted(header, text)
 	}
 	_, err = w.Write(append(append(header, 0), e.sync[:]...))
-	return e, err
+	return &lines.Writer{To: w, NewSpell: func() lines.Spell { return new(e).spell }}, err
 }
 
 func isUnwritable(t *types.Type) bool {
@@ -152,11 +150,12 @@ func asHiveReads(s *avro.SchemaNode, records *int) {
 	}
 }
 
+// encoder makes blocks for one goroutine at a time.
 type encoder struct {
-	to     io.Writer
-	schema []types.Field
-	codec  ocf.Codec
-	sync   [syncSize]byte
+	schema      []types.Field
+	compression string
+	codec       ocf.Codec // is made for the first block
+	sync        [syncSize]byte
 	// inMillis drops the microseconds of timestamps.
 	inMillis bool
 
@@ -166,22 +165,26 @@ type encoder struct {
 	strayNull bool
 }
 
-func (e *encoder) Write(columns []*vector.Vector, rows []vector.Row) error {
+// spell is a [lines.Spell].
+func (e *encoder) spell(blocks []byte, columns []*vector.Vector, rows []vector.Row) (_ []byte, err error) {
+	if len(rows) == 0 {
+		return e.appendBlock(blocks)
+	}
 	for _, row := range rows {
 		for i, f := range e.schema {
 			e.cell(columns[i].Cell(row), f.Type, f.Nullable)
 			if e.strayNull {
-				return sqlerr.New("NOT_NULL_ASSERT_VIOLATION", "the column %s has a NULL where it may not", types.QuoteName(f.Name))
+				return nil, sqlerr.New("NOT_NULL_ASSERT_VIOLATION", "the column %s has a NULL where it may not", types.QuoteName(f.Name))
 			}
 		}
 		e.rows++
 		if len(e.block) >= blockSize {
-			if err := e.flush(); err != nil {
-				return err
+			if blocks, err = e.appendBlock(blocks); err != nil {
+				return nil, err
 			}
 		}
 	}
-	return nil
+	return blocks, nil
 }
 
 func (e *encoder) cell(c value.Cell, t *types.Type, nullable bool) {
@@ -246,28 +249,25 @@ func appendDecimal(buf []byte, v value.Packed) []byte {
 	return buf
 }
 
-func (e *encoder) flush() (err error) {
+// appendBlock ends the block of the rows so far, if there are any.
+func (e *encoder) appendBlock(blocks []byte) (_ []byte, err error) {
 	if e.rows == 0 {
-		return nil
+		return blocks, nil
+	}
+	if e.codec == nil {
+		if e.codec, err = newCodec(e.compression); err != nil {
+			return nil, err
+		}
 	}
 	stored := e.block
 	if e.codec != nil {
 		if stored, err = e.codec.Compress(e.block); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	for _, part := range [][]byte{binary.AppendVarint(binary.AppendVarint(nil, e.rows), int64(len(stored))), stored, e.sync[:]} {
-		if _, err := e.to.Write(part); err != nil {
-			return err
-		}
-	}
-	e.block, e.rows = e.block[:0], 0
-	return nil
-}
-
-func (e *encoder) Finish() error {
-	if e.codec == nil {
-		return e.flush()
-	}
-	return cmp.Or(e.flush(), e.codec.Close())
+	blocks = binary.AppendVarint(blocks, e.rows)
+	blocks = appendCounted(blocks, value.View(stored))
+	e.block = e.block[:0]
+	e.rows = 0
+	return append(blocks, e.sync[:]...), nil
 }

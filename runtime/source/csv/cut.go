@@ -1,12 +1,10 @@
 package csv
 
 import (
-	"encoding/binary"
 	"errors"
-	"math/bits"
-	"slices"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/search"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -202,21 +200,9 @@ func (d *dialect) unquote(arena *value.Arena, field string) string {
 
 // addSeparators adds the offset of each separator from one offset up to another.
 func (c *cutter) addSeparators(from, to int) {
-	const block = 64
-	text := value.Bytes(c.text)
-	for ; len(c.separator) == 1 && from < to && from+block <= len(text); from += block {
-		mask := matchBytes((*[block]byte)(text[from:]), c.separator[0])
-		if to-from < block {
-			mask &= 1<<uint(to-from) - 1
-		}
-		n := len(c.bounds)
-		c.bounds = slices.Grow(c.bounds, block)[:n+bits.OnesCount64(mask)]
-		// Eight at a time, with some to spare, so that the number of turns is easy to predict.
-		for out := c.bounds[n : n+block]; mask != 0; out = out[8:] {
-			for i := range out[:8] {
-				out[i], mask = int32(from+bits.TrailingZeros64(mask)), mask&(mask-1)
-			}
-		}
+	if len(c.separator) == 1 {
+		c.bounds = search.AppendOffsets(c.bounds, c.text, from, to, c.separator[0])
+		return
 	}
 	for from < to {
 		at := strings.Index(c.text[from:to], c.separator)
@@ -225,18 +211,6 @@ func (c *cutter) addSeparators(from, to int) {
 		}
 		c.bounds, from = append(c.bounds, int32(from+at)), from+at+len(c.separator)
 	}
-}
-
-// matchBytes returns a bit for each byte of block that is b.
-func matchBytes(block *[64]byte, b byte) uint64 {
-	const ones, low, gather = 0x0101010101010101, 0x7f7f7f7f7f7f7f7f, 0x0002040810204081
-	pattern := ones * uint64(b)
-	match := func(word []byte) uint64 {
-		x := binary.LittleEndian.Uint64(word) ^ pattern
-		return ^((x&low + low) | x | low) * gather >> 56
-	}
-	return match(block[:]) | match(block[8:])<<8 | match(block[16:])<<16 | match(block[24:])<<24 |
-		match(block[32:])<<32 | match(block[40:])<<40 | match(block[48:])<<48 | match(block[56:])<<56
 }
 
 // framing returns how records end. Only lines that hold a quote need cutting.

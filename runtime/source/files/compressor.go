@@ -7,8 +7,6 @@ import (
 	"strings"
 
 	"github.com/dsnet/compress/bzip2"
-	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
@@ -31,9 +29,9 @@ func CodecOf(name string) string {
 func Compress(w io.Writer, codec string) (io.WriteCloser, error) {
 	switch codec {
 	case "gzip":
-		return gzip.NewWriter(w), nil
+		return newGzipWriter(w), nil
 	case "zstd":
-		return zstd.NewWriter(w, zstd.WithEncoderConcurrency(1), zstd.WithZeroFrames(true))
+		return newZstdWriter(w)
 	case "bzip2":
 		return bzip2.NewWriter(w, &bzip2.WriterConfig{Level: bzip2.BestCompression})
 	default:

@@ -57,7 +57,11 @@ func (g *guessed) Scan(ctx context.Context, data files.Data, request source.Requ
 		return nil, source.ErrWrongGuess
 	}
 	return g.scan(ctx, data, request, func(p *parser) textfile.Parser {
-		checking := &checkingParser{parser: p, guess: g, surveyor: g.newSurveyor(ctx)}
+		checking := &checkingParser{parser: p, guess: g}
+		p.walker.surveyor = g.newSurveyor(ctx)
+		for _, column := range p.columns {
+			p.shapes = append(p.shapes, checking.seen.field(column.Name))
+		}
 		columnOf := p.walker.columnOf
 		p.walker.columnOf = func(name string) int {
 			checking.hasNewName = checking.hasNewName || !g.names[name]
@@ -83,7 +87,6 @@ func (g *guessed) confirm(more *shape) error {
 type checkingParser struct {
 	*parser
 	guess      *guessed
-	surveyor   *surveyor
 	seen       shape
 	hasNewName bool
 }
@@ -93,15 +96,7 @@ func (p *checkingParser) Next() (int, error) {
 	if n == 0 || err != nil {
 		return n, err
 	}
-	for column := range p.values {
-		into := p.seen.field(p.columns[column].Name)
-		for _, span := range p.values[column][:n] {
-			if span.Start < span.End {
-				p.surveyor.observe(into, p.Text[span.Start:span.End])
-			}
-		}
-	}
-	if p.hasNewName || p.hasRepeat || p.surveyor.repeated != nil {
+	if p.hasNewName || p.hasRepeat || p.walker.surveyor.repeated != nil {
 		return 0, source.ErrWrongGuess
 	}
 	return n, p.guess.confirm(&p.seen)

@@ -30,6 +30,8 @@ type shape struct {
 	// last is the last object that had this member, in any spelling if names are folded. By it a repeat within one is noticed.
 	last *sighting
 	name string
+	// label is its own as a member, and firstLabel that of the first member of the last object. Either may be nil.
+	label, firstLabel *label
 }
 
 // sighting is the number of an object, and how it spelled a member's name.
@@ -225,6 +227,7 @@ func (s *surveyor) block(f *file, block textfile.Block) (*shape, error) {
 		columns = append(columns, new(shape))
 		return len(columns) - 1
 	})
+	w.surveyor = s
 	w.begin(f, block)
 	s.batch.Block = block
 	for found, fault := w.next(); found; found, fault = w.next() {
@@ -244,7 +247,7 @@ func (s *surveyor) block(f *file, block textfile.Block) (*shape, error) {
 				records.asObject()
 				records.fields[m.key.name] = column
 			}
-			s.observe(s.member(records, record, m.key.name, columns[m.key.column]), block.Text[m.Start:m.End])
+			w.observe(s.member(records, record, m.key.name, columns[m.key.column]), m)
 		}
 		if s.repeated != nil {
 			return records, s.repeated.In("the record at " + block.Place(int(w.record.Start)))

@@ -70,6 +70,8 @@ type parser struct {
 	left   [vector.Size]vector.Row
 	// hasRepeat says that some record had a requested member twice.
 	hasRepeat bool
+	// shapes, if set, has one for each column, which learns from all its values.
+	shapes []*shape
 }
 
 func (p *parser) Start(file int) { p.walker.begin(p.files[file], p.Block) }
@@ -93,6 +95,9 @@ func (p *parser) Next() (int, error) {
 			span := &p.values[m.key.column][p.rows&vector.Mask]
 			p.hasRepeat = p.hasRepeat || span.End != 0
 			*span = m.Span
+			if p.shapes != nil {
+				p.walker.observe(p.shapes[m.key.column], m)
+			}
 		}
 	}
 	return p.rows, nil

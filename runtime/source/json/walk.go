@@ -19,11 +19,15 @@ type key struct {
 	next *key
 	// column is where the walker's user keeps the values, or -1.
 	column int
+	// known, if set, is the shape of the values so far.
+	known *shape
 }
 
 type member struct {
 	key *key
 	textfile.Span
+	// isFamiliar says that the key's shape has nothing to learn from it.
+	isFamiliar bool
 }
 
 // place is where a walker stands between records.
@@ -52,6 +56,7 @@ type walker struct {
 	keys     map[string]*key
 	columnOf func(name string) int
 	parser   jsonfmt.Parser
+	surveyor *surveyor // is set if any key has a shape
 }
 
 // maxKeys bounds the memory for files that use data as names.
@@ -145,12 +150,20 @@ func (w *walker) plainRecord(pos int) int {
 			return -1
 		}
 		start := w.Blanks(pos)
-		if pos = w.Value(start, 0); pos < 0 {
+		pos = -1
+		if k.known != nil {
+			pos = w.surveyor.familiar(&w.Skipper, k.known, start, 0)
+		}
+		isFamiliar := pos >= 0
+		if !isFamiliar {
+			pos = w.Value(start, 0)
+		}
+		if pos < 0 {
 			return -1
 		}
 		previous = k
 		if k.column >= 0 {
-			w.members = append(w.members, member{k, textfile.Span{Start: int32(start), End: int32(pos)}})
+			w.members = append(w.members, member{k, textfile.Span{Start: int32(start), End: int32(pos)}, isFamiliar})
 		}
 		if pos = w.Blanks(pos); w.At(pos) == '}' {
 			return pos + 1
@@ -196,12 +209,20 @@ func (w *walker) anyRecord() *jsonfmt.SyntaxError {
 	for name, n := range object.Members() {
 		if k := w.keyNamed(name); k.column >= 0 {
 			start, end := n.Bounds()
-			w.members = append(w.members, member{k, textfile.Span{Start: int32(w.pos + start), End: int32(w.pos + end)}})
+			w.members = append(w.members, member{k, textfile.Span{Start: int32(w.pos + start), End: int32(w.pos + end)}, false})
 		}
 	}
 	_, end := object.Bounds()
 	w.pos += end
 	return nil
+}
+
+// observe has a shape, which is the same for each member with that key, learn from one.
+func (w *walker) observe(into *shape, m member) {
+	if !m.isFamiliar {
+		m.key.known = into
+		w.surveyor.observe(into, w.Text[m.Start:m.End])
+	}
 }
 
 // reject reports a fault of the record in a row of the batch.

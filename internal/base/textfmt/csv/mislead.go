@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/search"
 )
 
 // These say which texts need quotes in a file whose reader works out the separator, the header and the types.
@@ -17,8 +18,11 @@ var figure = textfmt.LazyRegexp(`^(?:[-+−－＋(]?[.,]?\pN[\pN\pZ.,/:+\-TZ'’
 
 // MisleadsAsName reports whether a column's name would be misread without quotes.
 func MisleadsAsName(text string) bool {
-	if text == "" || hasPunctuation(text) {
+	if text == "" || punctuation.OccursIn(text) {
 		return true
+	}
+	if isPlainWord(text) {
+		return false
 	}
 	first, _ := utf8.DecodeRuneInString(text)
 	last, _ := utf8.DecodeLastRuneInString(text)
@@ -31,15 +35,14 @@ func MisleadsAsName(text string) bool {
 	return !startsAsIdentifier(text) && figure().MatchString(text)
 }
 
-var isPunctuation = [256]uint8{',': 1, ';': 1, '|': 1, '\t': 1, '"': 1, '\r': 1, '\n': 1}
+// punctuation could end a field or a record, or open a quote.
+var punctuation = search.NewSet(",;|\t\"\r\n")
 
-// hasPunctuation reports whether text has a byte that could end a field or a record, or open a quote.
-func hasPunctuation(text string) bool {
-	var found uint8
-	for i := range len(text) {
-		found |= isPunctuation[text[i]]
-	}
-	return found != 0
+// isPlainWord spares most texts in ASCII a closer look: they start with a letter that starts no figure, and end in no blank.
+func isPlainWord(text string) bool {
+	first, last := text[0]|' ', text[len(text)-1]
+	mayBeFigure := len(text) <= len("infinity") && (first == 't' || first == 'f' || first == 'n' || first == 'i')
+	return 'a' <= first && first <= 'z' && ' ' < last && last < utf8.RuneSelf && !mayBeFigure
 }
 
 // startsAsIdentifier spares most hashes and UUIDs the search for a figure, none of which starts with digits and such a letter.
@@ -56,6 +59,6 @@ func startsAsIdentifier(text string) bool {
 
 // Misleads is [MisleadsAsName] for a value of text. A code such as 007 is read as text anyway.
 func Misleads(text string) bool {
-	isCode := len(text) > 1 && text[0] == '0' && strings.Trim(text, "0123456789") == ""
+	isCode := len(text) > 1 && text[0] == '0' && !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
 	return !isCode && MisleadsAsName(text)
 }

@@ -121,7 +121,7 @@ func shortInteger(plain string) (n int64, ok bool) {
 
 func (d *Decoder) plainStruct(cx *fn.Context, s *shape, pos, depth, skipped int) (value.Cell, int) {
 	first, guess := d.openStruct(s.Type), &s.object.first
-	pos, more := d.guide.enter(pos, depth)
+	pos, more := d.guide.Enter(pos, depth)
 	for more {
 		b, start := *guess, pos
 		if b != nil && b.matches(wordAt(d.guide.Text, pos), wordAt(d.guide.Text, pos+wordSize)) {
@@ -146,7 +146,7 @@ func (d *Decoder) plainStruct(cx *fn.Context, s *shape, pos, depth, skipped int)
 		if d.guide.At(pos) == ',' {
 			pos++
 		} else {
-			pos, more = d.guide.next(pos, '}')
+			pos, more = d.guide.Next(pos, '}')
 		}
 	}
 	return value.Some(d.closeStruct(cx, first)), pos
@@ -155,7 +155,7 @@ func (d *Decoder) plainStruct(cx *fn.Context, s *shape, pos, depth, skipped int)
 // plainList reads an array or a map.
 func (d *Decoder) plainList(cx *fn.Context, s *shape, pos, depth int) (value.Cell, int) {
 	list, closer := cx.NewList(), d.guide.Text[pos]+(']'-'[')
-	pos, more := d.guide.enter(pos, depth)
+	pos, more := d.guide.Enter(pos, depth)
 	for more {
 		if s.Kind == types.MapKind {
 			var name string
@@ -164,7 +164,7 @@ func (d *Decoder) plainList(cx *fn.Context, s *shape, pos, depth int) (value.Cel
 		}
 		element, end := d.plainValue(cx, s.members[0], pos, depth+1)
 		list.Add(element)
-		pos, more = d.guide.next(end, closer)
+		pos, more = d.guide.Next(end, closer)
 	}
 	return value.Some(cx.KeepList(&list)), pos
 }

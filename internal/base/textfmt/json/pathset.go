@@ -125,7 +125,7 @@ func (s *PathSet) findInEach(a *value.Arena, array string) (matches string, ok b
 		return "", false
 	}
 	buf, count := a.Buffer(), 0
-	pos, more := s.enter(0, 0)
+	pos, more := s.Enter(0, 0)
 	for more {
 		clear(s.found)
 		end := s.visit(s.root, pos, 1)
@@ -137,7 +137,7 @@ func (s *PathSet) findInEach(a *value.Arena, array string) (matches string, ok b
 			buf = appendCompact(a, append(buf, ','), plain)
 			count++
 		}
-		pos, more = s.next(end, ']')
+		pos, more = s.Next(end, ']')
 	}
 	if count <= 1 {
 		return a.Keep(buf)[count:], true

@@ -127,7 +127,13 @@ func (s *Skipper) number(start int) int {
 }
 
 func (s *Skipper) digits(pos int) int {
-	for text := s.Text; uint(pos) < uint(len(text)) && text[pos]-'0' <= 9; {
+	text := s.Text
+	for ; len(text) >= wordSize && pos >= 0; pos += wordSize {
+		if marks := nonDigits(wordAt(text, pos)); marks != 0 {
+			return pos + firstMarked(marks)
+		}
+	}
+	for uint(pos) < uint(len(text)) && text[pos]-'0' <= 9 {
 		pos++
 	}
 	return pos
@@ -141,15 +147,15 @@ func (s *Skipper) someDigits(pos int) int {
 }
 
 func (s *Skipper) array(pos, depth int) int {
-	pos, more := s.enter(pos, depth)
+	pos, more := s.Enter(pos, depth)
 	for more {
-		pos, more = s.next(s.Value(pos, depth+1), ']')
+		pos, more = s.Next(s.Value(pos, depth+1), ']')
 	}
 	return pos
 }
 
 func (s *Skipper) object(pos, depth int) int {
-	pos, more := s.enter(pos, depth)
+	pos, more := s.Enter(pos, depth)
 	for more {
 		if s.At(pos) != '"' {
 			return -1
@@ -162,7 +168,7 @@ func (s *Skipper) object(pos, depth int) int {
 		if s.At(end) != ':' {
 			return -1
 		}
-		pos, more = s.next(s.Value(s.Blanks(end+1), depth+1), '}')
+		pos, more = s.Next(s.Value(s.Blanks(end+1), depth+1), '}')
 	}
 	return pos
 }
@@ -171,8 +177,8 @@ func isOpener(c byte) bool { return c == '{' || c == '[' }
 
 func isCloser(c byte) bool { return c|' ' == '}' }
 
-// enter returns the start of the first entry in the array or object at pos or, if it has none, its end.
-func (s *Skipper) enter(pos, depth int) (_ int, more bool) {
+// Enter returns the start of the first entry in the array or object at pos or, if it has none, its end.
+func (s *Skipper) Enter(pos, depth int) (_ int, more bool) {
 	closer := s.Text[pos] + (']' - '[')
 	first := s.Blanks(pos + 1)
 	switch {
@@ -185,8 +191,8 @@ func (s *Skipper) enter(pos, depth int) (_ int, more bool) {
 	}
 }
 
-// next returns the start of the entry after the one that ends at pos or, if that was the last, the offset past closer.
-func (s *Skipper) next(pos int, closer byte) (_ int, more bool) {
+// Next returns the start of the entry after the one that ends at pos or, if that was the last, the offset past closer.
+func (s *Skipper) Next(pos int, closer byte) (_ int, more bool) {
 	pos = s.Blanks(pos)
 	switch s.At(pos) {
 	case ',':
@@ -219,7 +225,7 @@ func EachMember(text string, visit func(name, member string)) bool {
 	if s.At(pos) != '{' {
 		return false
 	}
-	pos, more := s.enter(pos, 0)
+	pos, more := s.Enter(pos, 0)
 	for more {
 		name, start := s.name(pos)
 		end := s.Value(start, 1)
@@ -227,7 +233,7 @@ func EachMember(text string, visit func(name, member string)) bool {
 			return false
 		}
 		visit(name, text[start:end])
-		pos, more = s.next(end, '}')
+		pos, more = s.Next(end, '}')
 	}
 	return pos >= 0
 }
@@ -239,14 +245,14 @@ func EachElement(text string, visit func(element string)) bool {
 	if s.At(pos) != '[' {
 		return false
 	}
-	pos, more := s.enter(pos, 0)
+	pos, more := s.Enter(pos, 0)
 	for more {
 		end := s.Value(pos, 1)
 		if end < 0 {
 			return false
 		}
 		visit(text[pos:end])
-		pos, more = s.next(end, ']')
+		pos, more = s.Next(end, ']')
 	}
 	return pos >= 0
 }

@@ -5,12 +5,13 @@ import (
 	"io"
 	"runtime"
 
-	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
+	"github.com/sqlc-go/sqlc-go/internal/base/inorder"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// Spell appends a line for each row. One goroutine at a time calls it.
+// Spell appends a line for each row. One goroutine at a time calls it. Each job ends with a call for no rows,
+// at which a format that has blocks ends its own.
 type Spell func(text []byte, columns []*vector.Vector, rows []vector.Row) ([]byte, error)
 
 // HeadSize is how many bytes a writer spells at once and in order, before it uses other cores.
@@ -22,14 +23,14 @@ const jobSize = 256 << 10
 // Writer writes one file. It calls its destination only from its own methods, so one that is left unfinished needs no clearing up.
 type Writer struct {
 	To io.Writer
-	// Head spells the first rows, on which a header may depend. NewSpell gives one more for the rest, or is nil if Head must see them all.
+	// Head, if set, spells the first rows, on which a header may depend. NewSpell gives one more for the rest, or is nil if Head must see them all.
 	Head     Spell
 	NewSpell func() Spell
 
 	text    []byte
 	written int
 	filling *job
-	running []*job // oldest first
+	running inorder.Queue[*job]
 }
 
 // job is a copy of some rows, and their text.
@@ -38,12 +39,11 @@ type job struct {
 	vectors []*vector.Vector
 	spell   Spell
 	text    []byte
-	done    chan error
 }
 
 // Write adds rows, whose text it may hold back until a later call.
 func (w *Writer) Write(columns []*vector.Vector, rows []vector.Row) (err error) {
-	if w.written < HeadSize || w.NewSpell == nil {
+	if w.Head != nil && w.written < HeadSize || w.NewSpell == nil {
 		w.text, err = w.Head(w.text[:0], columns, rows)
 		if err != nil {
 			return err
@@ -66,46 +66,44 @@ func (w *Writer) Write(columns []*vector.Vector, rows []vector.Row) (err error) 
 
 // idleJob returns a new one until each core has two, and after that the oldest.
 func (w *Writer) idleJob(columns []*vector.Vector) (*job, error) {
-	if len(w.running) >= 2*runtime.GOMAXPROCS(0) {
+	if w.running.Len() >= 2*runtime.GOMAXPROCS(0) {
 		return w.writeOldest()
 	}
-	j := &job{spell: w.NewSpell(), done: make(chan error, 1)}
+	j := &job{spell: w.NewSpell()}
 	var columnTypes []*types.Type
 	for _, column := range columns {
 		columnTypes = append(columnTypes, column.Type)
 		j.vectors = append(j.vectors, vector.New(column.Type))
 	}
-	j.rows = vector.NewTable(columnTypes)
+	j.rows = vector.NewCodedTable(columnTypes)
 	return j, nil
 }
 
 func (w *Writer) start() {
 	j := w.filling
 	w.filling = nil
-	w.running = append(w.running, j)
-	go func() { j.done <- sqlerr.Guard(j.run) }()
+	w.running.Start(j, j.run)
 }
 
 func (j *job) run() (err error) {
 	j.text = j.text[:0]
-	for start := 0; start < j.rows.Len && err == nil; start += vector.Size {
-		rows := vector.First(min(vector.Size, j.rows.Len-start))
-		for i, column := range j.rows.Columns {
-			column.Load(j.vectors[i], rows, start)
+	for start := 0; start < j.rows.Len; start += vector.Size {
+		rows := j.rows.Load(j.vectors, start, j.rows.Len)
+		if j.text, err = j.spell(j.text, j.vectors, rows); err != nil {
+			return err
 		}
-		j.text, err = j.spell(j.text, j.vectors, rows)
 	}
-	j.rows.Reset()
+	j.rows.Recycle()
+	j.text, err = j.spell(j.text, j.vectors, nil)
 	return err
 }
 
 func (w *Writer) writeOldest() (*job, error) {
-	j := w.running[0]
-	w.running = w.running[1:]
-	if err := <-j.done; err != nil {
+	j, err := w.running.Oldest()
+	if err != nil {
 		return nil, err
 	}
-	_, err := w.To.Write(j.text)
+	_, err = w.To.Write(j.text)
 	return j, err
 }
 
@@ -114,7 +112,7 @@ func (w *Writer) Finish() error {
 	if w.filling != nil {
 		w.start()
 	}
-	for len(w.running) > 0 {
+	for w.running.Len() > 0 {
 		if _, err := w.writeOldest(); err != nil {
 			return err
 		}

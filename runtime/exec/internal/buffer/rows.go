@@ -98,14 +98,22 @@ func (c *Rows) SpillRest(spill func(w *run.Worker) error) error {
 	})
 }
 
+// Tables returns the rows that have not been sealed, in the order of the workers that added them.
+func (c *Rows) Tables() []*vector.Table {
+	if c.workers == nil {
+		return nil
+	}
+	tables := slices.Clip(c.workers[0].tables)
+	for _, p := range c.workers[1:] {
+		tables = append(tables, p.tables...)
+	}
+	return tables
+}
+
 // Seal returns all rows as one table, in the order of the workers that added them.
 func (c *Rows) Seal() (_ *vector.Table, err error) {
 	if c.sealed == nil {
-		tables := slices.Clip(c.workers[0].tables)
-		for _, p := range c.workers[1:] {
-			tables = append(tables, p.tables...)
-		}
-		c.sealed, err = c.concat(tables, c.Run.Tasks)
+		c.sealed, err = c.concat(c.Tables(), c.Run.Tasks)
 		c.workers = nil
 	}
 	return c.sealed, err

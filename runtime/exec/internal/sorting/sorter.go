@@ -178,6 +178,9 @@ func (s *Sorter) Read() (run.Input, error) {
 		merger, err := s.Merge()
 		return run.Input{Splits: 1, NewReader: func(*run.Worker) source.Reader { return merger }}, err
 	}
+	if tables := s.Tables(); isWorthReadingInParts(tables) {
+		return s.readParts(tables)
+	}
 	rows, err := s.InMemory()
 	return run.InputOf(source.Indexed(len(rows.Order), rows.Load)), err
 }
