@@ -46,7 +46,7 @@ func TestATimeIsWrittenAndReadWhenDeclared(t *testing.T) {
 		d.check(d.save("SELECT TIME'23:59:59.999999' at"+d.either(", array(TIME'01:00', NULL) times", ""), "clocks", sqlcgo.ErrorIfExists))
 		d.view("usual", "clocks", "")
 		d.expect("SELECT at FROM usual", "1970-01-01 23:59:59.999999")
-		d.view("declared", "clocks", ", customSchema 'at TIME"+d.either(", times ARRAY<TIME>'", "'"))
+		d.run("CREATE TEMPORARY VIEW declared (at TIME" + d.either(", times ARRAY<TIME>) ", ") ") + d.using("clocks", ""))
 		d.run("INSERT INTO declared (at) VALUES (TIME'00:00')")
 		d.expect("SELECT * FROM declared WHERE at > '12:00'", "23:59:59.999999"+d.either("|[01:00:00,null]", ""))
 		d.expect("SELECT min(at) FROM declared", "00:00:00")
