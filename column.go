@@ -142,7 +142,7 @@ func (c Column) As(name string, more ...string) Column {
 // Alias is As.
 func (c Column) Alias(name string, more ...string) Column { return c.As(name, more...) }
 
-// Cast converts to a SQL type, such as "decimal(12,2)". A value that does not fit is an error.
+// Cast converts to a SQL type, such as "decimal(12,2)". In ANSI mode, a value that does not fit is an error.
 func (c Column) Cast(sqlType string) Column { return c.cast(sqlType, ir.ANSIMode) }
 
 // TryCast is Cast with NULL for a value that does not fit.
@@ -150,7 +150,11 @@ func (c Column) TryCast(sqlType string) Column { return c.cast(sqlType, ir.TryMo
 
 func (c Column) cast(sqlType string, mode ir.EvalMode) Column {
 	t, err := parser.Type(sqlType)
-	return columnOrError(&ir.Cast{Span: caller.Span(), Input: c.expr(), T: t, Mode: mode}, atCaller(err))
+	at := caller.Span()
+	if strings.Contains(strings.ToUpper(sqlType), "TIMESTAMP") { // which type that is depends on the session
+		at = caller.Text(sqlType)
+	}
+	return columnOrError(&ir.Cast{Span: at, Input: c.expr(), T: t, Mode: mode}, atCaller(err))
 }
 
 // atCaller moves an error in a fragment of SQL to the line of the user's program.

@@ -76,7 +76,7 @@ func (df *DataFrame) UnionByName(other *DataFrame) *DataFrame {
 	}
 	var arranged []ColumnOrName
 	for _, name := range df.Columns() {
-		if len(positionsOf(df.Columns(), name)) > 1 {
+		if len(df.positionsOf(df.Columns(), name)) > 1 {
 			return df.session.failed(errorf("COLUMN_ALREADY_EXISTS", "two columns are named `%s`, so they cannot be matched by name", name))
 		}
 		arranged = append(arranged, exactly(name))

@@ -90,6 +90,9 @@ func (s *Session) scan(name string, rows source.Table) *DataFrame {
 	step := s.engine.Step(caller.Span())
 	df := s.frameOf(context.Background(), func(ctx context.Context) (*backend.Result, error) {
 		plan, err := step.Scan(ctx, name, rows)
+		if scan, ok := plan.(*ir.Scan); ok && err == nil {
+			err = step.Analyzer.CheckRead(scan.Table)
+		}
 		return step.ResultOf(plan), err
 	})
 	if df.err == nil {
@@ -121,7 +124,9 @@ func (s *Session) frameOf(ctx context.Context, produce func(context.Context) (*b
 	case result == nil:
 		return &DataFrame{session: s, frame: analyzer.NewFrame(&ir.Values{})}
 	default:
-		return &DataFrame{session: s, frame: analyzer.NewFrame(result.Plan), result: result}
+		frame := analyzer.NewFrame(result.Plan)
+		frame.Dialect = s.engine.Session.Settings.Dialect()
+		return &DataFrame{session: s, frame: frame, result: result}
 	}
 }
 
@@ -136,7 +141,7 @@ func errorf(class sqlerr.Class, format string, args ...any) error {
 func (s *Session) derive(tree ir.Plan, functions ...*ir.Function) *DataFrame {
 	step, df := s.engine.Step(caller.Span(), functions...), &DataFrame{session: s}
 	err := s.whileOpen(context.Background(), func(ctx context.Context) (err error) {
-		df.frame, err = step.Derive(ctx, tree)
+		df.frame, err = step.Derive(ctx, inDialect(tree, step.Analyzer.Dialect))
 		return err
 	})
 	if err != nil {

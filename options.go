@@ -7,6 +7,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/settings"
 	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/runtime/observe"
 )
@@ -40,6 +41,12 @@ func WithMemoryLimit(bytes int64) Option {
 // WithTimeZone sets the zone that the session starts in. The default is the machine's.
 func WithTimeZone(zone *time.Location) Option {
 	return Option{func(o *engine.Options) { o.Zone = zone }}
+}
+
+// WithSetting gives one of Spark's settings the value that the session starts with, and that RESET puts back:
+// WithSetting("spark.sql.ansi.enabled", "false"). [Open] refuses what SET would.
+func WithSetting(key, value string) Option {
+	return Option{func(o *engine.Options) { o.Settings = append(o.Settings, settings.Setting{Key: key, Value: value}) }}
 }
 
 // WithWarehouse sets the folder in which created tables last. The default is spark-warehouse, made when first needed.

@@ -38,7 +38,7 @@ func withOption(options source.Options, name string, value any) source.Options {
 
 // Schema declares the columns, as in "id BIGINT, name STRING".
 func (r Reader) Schema(ddl string) Reader {
-	row, err := parser.Schema(ddl)
+	row, err := parser.Options{Dialect: r.session.engine.Session.Settings.Dialect()}.Schema(ddl)
 	switch {
 	case err != nil:
 		r.err = atCaller(err)

@@ -36,7 +36,7 @@ func (df *DataFrame) WithColumns(columns map[string]Column) *DataFrame {
 	}
 	items, existing := ir.Refs(df.frame.Columns()), df.Columns()
 	for _, name := range slices.Sorted(maps.Keys(columns)) {
-		positions := positionsOf(existing, name)
+		positions := df.positionsOf(existing, name)
 		for _, i := range positions {
 			items[i] = columns[name].As(name).expr()
 		}
@@ -47,10 +47,10 @@ func (df *DataFrame) WithColumns(columns map[string]Column) *DataFrame {
 	return df.then(&syntax.Select{Span: caller.Span(), Input: df.frame, Items: items})
 }
 
-// positionsOf returns where a name stands, in any case.
-func positionsOf(names []string, name string) (positions []int) {
+// positionsOf returns where a name stands, in any case unless the session is case-sensitive.
+func (df *DataFrame) positionsOf(names []string, name string) (positions []int) {
 	for i, other := range names {
-		if strings.EqualFold(name, other) {
+		if df.frame.Dialect.SameName(name, other) {
 			positions = append(positions, i)
 		}
 	}
@@ -60,7 +60,7 @@ func positionsOf(names []string, name string) (positions []int) {
 // WithColumnRenamed renames each column that has the name. As in Spark, there may be none.
 func (df *DataFrame) WithColumnRenamed(name, newName string) *DataFrame {
 	items := df.own()
-	for _, i := range positionsOf(df.Columns(), name) {
+	for _, i := range df.positionsOf(df.Columns(), name) {
 		items[i] = items[i].As(newName)
 	}
 	return df.Select(Cols(items)...)
@@ -99,7 +99,7 @@ func (df *DataFrame) Drop(columns ...ColumnOrName) *DataFrame {
 
 func (df *DataFrame) matching(column ColumnOrName) (positions []int, err error) {
 	if name, ok := column.(string); ok {
-		return positionsOf(df.Columns(), name), nil
+		return df.positionsOf(df.Columns(), name), nil
 	}
 	found, err := df.frame.Find(named(column).expr())
 	for i, c := range df.frame.Columns() {
@@ -199,7 +199,7 @@ func (df *DataFrame) subset(names []string) ([]bool, error) {
 	all := df.Columns()
 	chosen := slices.Repeat([]bool{len(names) == 0}, len(all))
 	for _, name := range names {
-		positions := positionsOf(all, name)
+		positions := df.positionsOf(all, name)
 		if len(positions) == 0 {
 			return nil, errorf("UNRESOLVED_COLUMN_AMONG_FIELD_NAMES", "no column named `%s` among (%s)", name, strings.Join(all, ", "))
 		}

@@ -56,7 +56,12 @@ func Open(options ...Option) (*Session, error) {
 	if err := config.Store.Check(); err != nil {
 		return nil, err
 	}
-	return newSession(engine.New(config)), nil
+	e := engine.New(config)
+	if err := e.Session.Settings.StartWith(config.Settings...); err != nil {
+		e.Close(context.Background())
+		return nil, err
+	}
+	return newSession(e), nil
 }
 
 func newSession(e *engine.Engine) *Session {

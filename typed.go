@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"runtime"
 
+	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/caller"
 	"github.com/sqlc-go/sqlc-go/internal/udf"
@@ -73,7 +74,7 @@ func (df *DataFrame) rowAs(goType reflect.Type) Column {
 	for i, field := range fields {
 		name := field.Name
 		for _, other := range df.Columns() {
-			if gotype.FindField(fields, other) == i && positionsOf(df.Columns(), field.Name) == nil {
+			if gotype.FindField(fields, other) == i && df.positionsOf(df.Columns(), field.Name) == nil {
 				name = other
 			}
 		}
@@ -90,7 +91,7 @@ func (df *DataFrame) rowAs(goType reflect.Type) Column {
 func upcast(column *ir.Column, field gotype.Field) Column {
 	switch t := column.T; {
 	case t.Kind == types.NullKind, t.IsIntegral() && field.SQL.IsNumeric() && !field.Holds(t):
-		return Column{node: &ir.Cast{Span: caller.Span(), Input: column, T: field.SQL}}
+		return Column{node: &analyzer.CheckedCast{Cast: &ir.Cast{Span: caller.Span(), Input: column, T: field.SQL}}}
 	case field.Holds(t):
 		return Column{node: column}
 	default:

@@ -2,6 +2,7 @@ package ir
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -66,6 +67,19 @@ type Dialect struct {
 
 	// NoViewCompensation makes a view that names no schema mode refuse the changes of type that could lose values.
 	NoViewCompensation bool
+}
+
+// SameName reports whether two names of columns, fields or aliases are one.
+func (d Dialect) SameName(a, b string) bool {
+	return a == b || !d.CaseSensitive && strings.EqualFold(a, b)
+}
+
+// Timestamp returns the type that is named TIMESTAMP.
+func (d Dialect) Timestamp() *types.Type {
+	if d.TimestampIsNTZ {
+		return types.TimestampNTZ
+	}
+	return types.Timestamp
 }
 
 // StorePolicy is a rule for the values that a column takes without a CAST.

@@ -3,7 +3,7 @@
 //	db, err := sql.Open("sqlcgo", "threads=2&engine=interpret")
 //
 // The name of the data source is a URL's query, which may be empty, with the keys threads, memory, engine, zone,
-// cache, warehouse and metastore.
+// cache, warehouse and metastore, and any setting of Spark SQL, such as spark.sql.ansi.enabled=false.
 // All connections of a sql.DB share one session, so each sees the views and settings of the others.
 // There are no transactions.
 package sqldriver
@@ -16,6 +16,7 @@ import (
 	"fmt"
 	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	sqlcgo "github.com/sqlc-go/sqlc-go"
@@ -65,6 +66,9 @@ func openSession(name string) (*sqlcgo.Session, error) {
 }
 
 func optionOf(key, text string) (sqlcgo.Option, error) {
+	if strings.HasPrefix(key, "spark.sql.") {
+		return sqlcgo.WithSetting(key, text), nil
+	}
 	switch key {
 	case "threads":
 		n, err := strconv.Atoi(text)
@@ -84,7 +88,7 @@ func optionOf(key, text string) (sqlcgo.Option, error) {
 	case "metastore":
 		return sqlcgo.WithMetastore(text), nil
 	default:
-		return sqlcgo.Option{}, errors.New("the settings are threads, memory, engine, zone, cache, warehouse and metastore")
+		return sqlcgo.Option{}, errors.New("the settings are threads, memory, engine, zone, cache, warehouse, metastore and those that start with spark.sql.")
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/host/cli"
+	"github.com/sqlc-go/sqlc-go/internal/settings"
 	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
@@ -31,6 +32,7 @@ type scriptFlags struct {
 	cli.Flags
 	sql       string
 	variables []string
+	conf      []string
 	warehouse string
 	metastore string
 	building  bool // statements run only to set up what is compiled, and leave nothing behind
@@ -53,6 +55,7 @@ func (f *scriptFlags) addSession(cmd *cobra.Command) {
 	cmd.Flags().SortFlags = false
 	f.AddInput(cmd.Flags())
 	cmd.Flags().StringArrayVar(&f.variables, "define", nil, "replace ${NAME} in the SQL by some text, as `NAME=TEXT`")
+	cmd.Flags().StringArrayVar(&f.conf, "conf", nil, "start with a setting, as `KEY=VALUE`, such as spark.sql.ansi.enabled=false")
 	cmd.Flags().StringVar(&f.warehouse, "warehouse", store.DefaultWarehouse, "keep created tables in `DIR`")
 	cmd.Flags().StringVar(&f.metastore, "metastore", "", "use the tables of the Hive metastore at `thrift://HOST:PORT`, and create tables there")
 	cmd.MarkFlagsMutuallyExclusive("warehouse", "metastore")
@@ -142,13 +145,19 @@ func (f *scriptFlags) session(ctx context.Context) (_ *engine.Engine, err error)
 	return e, f.prime(e)
 }
 
-// prime gives a session the settings and functions that only some commands have.
+// prime gives a session its settings, and the functions that only some commands have.
 func (f *scriptFlags) prime(e *engine.Engine) error {
-	for _, pair := range f.settings {
-		key, text, _ := strings.Cut(pair, "=")
-		if err := e.Session.Settings.Set(key, text); err != nil {
-			return err
+	var given []settings.Setting
+	// A variable and a setting share their names, so one that --define gives is checked too.
+	for _, pair := range slices.Concat(ofSparkSQL(f.variables), f.conf, f.settings) {
+		key, text, ok := strings.Cut(pair, "=")
+		if !ok || key == "" {
+			return errConfForm()
 		}
+		given = append(given, settings.Setting{Key: key, Value: text})
+	}
+	if err := e.Session.Settings.StartWith(given...); err != nil {
+		return err
 	}
 	for _, function := range f.functions {
 		if err := e.Session.AddFunction(function); err != nil {
@@ -157,6 +166,13 @@ func (f *scriptFlags) prime(e *engine.Engine) error {
 	}
 	return nil
 }
+
+// ofSparkSQL returns those of the pairs whose keys are settings of Spark SQL.
+func ofSparkSQL(pairs []string) []string {
+	return slices.DeleteFunc(slices.Clone(pairs), func(pair string) bool { return !strings.HasPrefix(pair, "spark.sql.") })
+}
+
+func errConfForm() error { return cli.Usagef("--conf takes KEY=VALUE") }
 
 func paramsOf(given *cli.Parameters) command.Params {
 	return command.Params{Convert: func(param *ir.Param, settings fn.Settings) (value.Cell, error) {

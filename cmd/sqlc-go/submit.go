@@ -40,7 +40,6 @@ Every worker must see the tables' files at the same paths. In the folder of a Go
 	}
 	set := cmd.Flags()
 	set.StringVar(&flags.spark.Master, "master", "", "the `URL` of Spark's master, as for spark-submit")
-	set.StringArrayVar(&flags.spark.Conf, "conf", nil, "give Spark a setting, as `KEY=VALUE`")
 	set.UintVar(&flags.tasks, "tasks", 0, "give a stage at most `N` tasks (default: one for each of the cluster's cores)")
 	set.Func("task-size", "give a task at least `SIZE` of input (default "+memory.FormatSize(flags.spread.TaskBytes)+")",
 		func(text string) (err error) {
@@ -51,6 +50,7 @@ Every worker must see the tables' files at the same paths. In the folder of a Go
 	set.StringVar(&flags.logFile, "spark-log", "", "write what Spark prints to `FILE`")
 	flags.add(cmd)
 	flags.addResults(cmd)
+	set.Lookup("conf").Usage = "give Spark a setting, as `KEY=VALUE`"
 	set.Lookup("memory-limit").Usage = "have each task move rows to disk to stay within `SIZE` (default: its share of an executor)"
 	cobra.CheckErr(set.MarkHidden("threads")) // a task has one
 	return cmd
@@ -109,16 +109,12 @@ func (f *submitFlags) configure() error {
 	if f.spark.Master == "" {
 		return cli.Usagef("name the cluster with --master URL")
 	}
-	var settings []string
-	for _, pair := range f.spark.Conf {
-		switch key, _, ok := strings.Cut(pair, "="); {
-		case !ok || key == "":
-			return cli.Usagef("--conf takes KEY=VALUE")
-		case strings.HasPrefix(key, "spark.sql."):
-			settings = append(settings, pair)
+	for _, pair := range f.conf {
+		if key, _, ok := strings.Cut(pair, "="); !ok || key == "" {
+			return errConfForm()
 		}
 	}
-	f.settings = append(settings, f.settings...)
+	f.spark.Conf, f.conf = f.conf, ofSparkSQL(f.conf)
 	f.spark.Tasks, f.spark.MemoryLimit, f.MemoryLimit = int(f.tasks), f.MemoryLimit, 0
 	return nil
 }

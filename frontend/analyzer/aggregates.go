@@ -107,7 +107,7 @@ func (b *block) resolveHaving(node ir.Expr) {
 	keys, selected := ir.ExprsOf(b.keys.items), len(b.calls)
 	invisible := b.invisible(node.Where(), "HAVING")
 	b.having = b.havingScope(ir.Uses(keys...)).condition(node)
-	if attempt(func() { b.lift(b.having, invisible) }) != nil {
+	if b.grouped() && attempt(func() { b.lift(b.having, invisible) }) != nil {
 		bare := slices.DeleteFunc(keys, func(key ir.Expr) bool { return !is[*ir.Column](key) })
 		b.having = b.havingScope(ir.Uses(bare...)).condition(node)
 		b.lift(b.having, invisible)

@@ -45,7 +45,7 @@ func (e env) matchFields(whole ir.Expr, to *types.Type, path string, at ir.Span)
 	}
 	return e.rebuildStruct(whole, at, func(members []value) (matched []value) {
 		for _, field := range to.Fields {
-			named := func(member value) bool { return strings.EqualFold(member.name, field.Name) }
+			named := func(member value) bool { return e.Dialect.SameName(member.name, field.Name) }
 			fieldPath := path + "." + field.Name
 			i := slices.IndexFunc(members, named)
 			if i < 0 {

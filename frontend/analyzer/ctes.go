@@ -3,7 +3,6 @@ package analyzer
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -22,8 +21,8 @@ type cte struct {
 	next *cte
 }
 
-func (c *cte) find(name string) *cte {
-	for ; c != nil && !strings.EqualFold(c.name, name); c = c.next {
+func (c *cte) find(name string, dialect ir.Dialect) *cte {
+	for ; c != nil && !dialect.SameName(c.name, name); c = c.next {
 	}
 	return c
 }

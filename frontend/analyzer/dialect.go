@@ -27,3 +27,14 @@ func (e env) inANSI() env {
 	dialect.NonANSI = false
 	return e.inDialect(dialect)
 }
+
+// CheckedCast is a cast that fails for a value which does not fit, whatever the dialect.
+type CheckedCast struct{ *ir.Cast }
+
+func (e *CheckedCast) WithChildren(children []ir.Expr) ir.Expr {
+	return &CheckedCast{&ir.Cast{Span: e.Span, Input: children[0], T: e.T}}
+}
+
+func resolveCheckedCast(s *scope, node *CheckedCast) ir.Expr {
+	return must(s.inANSI().coercion().Cast(node.Span, s.expr(node.Input), node.T))
+}

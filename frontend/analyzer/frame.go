@@ -12,6 +12,8 @@ import (
 // was made from. It is immutable, and stands as a leaf in the tree of the next step.
 type Frame struct {
 	leaf
+	// Dialect is that of the step that made it, and says whether its names are case-sensitive.
+	Dialect        ir.Dialect
 	fields, hidden []field
 	metadata       []metadata
 	inputs         []frameInput
@@ -50,7 +52,7 @@ func (f *Frame) Names() []string { return mapSlice(f.fields, func(f field) strin
 func (f *Frame) Succeeding(earlier *Frame) *Frame {
 	next := earlier.relation().over(f.Result())
 	input := frameInput{earlier, byPosition(earlier.Columns(), next.plan.Output())}
-	return &Frame{leaf: leaf{next.plan}, fields: next.fields, inputs: []frameInput{input}}
+	return &Frame{leaf: leaf{next.plan}, Dialect: f.Dialect, fields: next.fields, inputs: []frameInput{input}}
 }
 
 func byPosition(from, to []*ir.Column) map[*ir.Column]*ir.Column {
@@ -77,7 +79,7 @@ func (a *Analyzer) Derive(ctx context.Context, step ir.Plan) (*Frame, error) {
 }
 
 func (a *Analyzer) derive(ctx context.Context, step ir.Plan, open func(*Frame) *relation) (*Frame, error) {
-	frame := &Frame{}
+	frame := &Frame{Dialect: a.Dialect}
 	return frame, attempt(func() {
 		frame.Plan = a.run(ctx, func(e env) ir.Plan {
 			frame.inputs = nil

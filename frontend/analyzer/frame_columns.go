@@ -19,7 +19,7 @@ type FrameColumn struct {
 func (f *Frame) Col(name *syntax.Name) (found ir.Expr, err error) {
 	err = attempt(func() {
 		names := f.relation()
-		field, rest := names.find(name)
+		field, rest := names.find(name, f.Dialect)
 		if field.column == nil && len(f.metadata) > 0 && isMetadataName(name.Parts[0]) {
 			check(sqlerr.New("UNSUPPORTED_FEATURE", "a DataFrame's Col does not find hidden columns").At(name.Span).
 				Suggest("use sqlcgo.Col, with the name that As has given if there is a join"))
@@ -51,7 +51,7 @@ func (f *Frame) Find(ref ir.Expr) (found *ir.Column, err error) {
 		case *Invalid:
 			check(ref.Err)
 		case *syntax.Name:
-			if field, rest := f.relation().find(ref); len(rest) == 0 {
+			if field, rest := f.relation().find(ref, f.Dialect); len(rest) == 0 {
 				found = field.column
 			}
 		}

@@ -3,7 +3,6 @@ package analyzer
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
@@ -203,7 +202,7 @@ func (e env) makeStruct(at ir.Span, members []value) ir.Expr {
 // unboundLambda puts off the body until the function has worked out the types of the variables.
 func (s *scope) unboundLambda(node *syntax.Lambda) ir.Expr {
 	for i, name := range node.Params {
-		if slices.ContainsFunc(node.Params[:i], func(other string) bool { return strings.EqualFold(name, other) }) {
+		if slices.ContainsFunc(node.Params[:i], func(other string) bool { return s.Dialect.SameName(name, other) }) {
 			fail(node.Span, "INVALID_LAMBDA_FUNCTION_CALL.DUPLICATE_ARG_NAMES", "the lambda has two variables named `%s`", name)
 		}
 	}

@@ -19,7 +19,7 @@ const (
 
 // groupBy resolves the keys. A name that the input lacks may be that of an item, and an integer is an item's position.
 func (b *block) groupBy(node *syntax.Select) {
-	b.explicit = len(node.GroupBy) > 0 || node.Having != nil
+	b.explicit = len(node.GroupBy) > 0 || node.Having != nil && !b.Dialect.HavingAsWhere
 	s := b.scope("GROUP BY", b.in(b.input), b.firstItemNamed)
 	if isName(node.GroupBy, "all") && s.local(node.GroupBy[0].(*syntax.Name)) == nil {
 		b.checkNoIndicators()
@@ -30,7 +30,7 @@ func (b *block) groupBy(node *syntax.Select) {
 	b.addKeys(node.GroupBy, func(key ir.Expr) ir.Expr {
 		position, ok := ordinal(key)
 		switch {
-		case !ok:
+		case !ok || b.Dialect.NoGroupByOrdinal:
 			return s.expr(key)
 		case hasStar:
 			fail(key.Where(), "STAR_GROUP_BY_POS", "GROUP BY cannot use a position when the select list has a *")
@@ -59,7 +59,7 @@ func ordinal(e ir.Expr) (int, bool) {
 
 func (b *block) firstItemNamed(name *syntax.Name) ir.Expr {
 	for _, item := range b.items {
-		if len(name.Parts) == 1 && fold(item.name) == fold(name.Parts[0]) {
+		if len(name.Parts) == 1 && b.Dialect.SameName(item.name, name.Parts[0]) && !b.Dialect.NoGroupByAliases {
 			return item.expr
 		}
 	}

@@ -66,7 +66,7 @@ func markRelation(plan ir.Plan, name []string, hint ir.JoinHint) ir.Plan {
 	default:
 		return tree.MapChildren(plan, func(child ir.Plan) ir.Plan { return markRelation(child, name, hint) })
 	}
-	if (field{qualifier: qualifier}).within(name) {
+	if (field{qualifier: qualifier}).within(name, ir.Dialect{}) {
 		return &ir.Hinted{Input: plan, Hint: hint}
 	}
 	return plan
@@ -74,7 +74,7 @@ func markRelation(plan ir.Plan, name []string, hint ir.JoinHint) ir.Plan {
 
 // marked finds a relation in a frame, which is analysed already, by the columns that still have its name.
 func (f *openFrame) marked(name []string, hint ir.JoinHint) ir.Plan {
-	named := ir.SetOf(columnsOf(slices.DeleteFunc(slices.Clone(f.names.fields), func(f field) bool { return !f.within(name) }))...)
+	named := ir.SetOf(columnsOf(slices.DeleteFunc(slices.Clone(f.names.fields), func(f field) bool { return !f.within(name, ir.Dialect{}) }))...)
 	hasAll := func(plan ir.Plan) bool { return len(named) > 0 && named.SubsetOf(ir.SetOf(plan.Output()...)) }
 	var mark func(ir.Plan) ir.Plan
 	mark = func(plan ir.Plan) ir.Plan {

@@ -2,7 +2,6 @@ package analyzer
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -20,7 +19,7 @@ func resolveJoin(e env, node *syntax.Join) *relation {
 	join := &ir.Join{Span: node.Span, Kind: node.Kind, Left: left.plan, Right: right.plan, Cond: ir.Bool(true)}
 	join.Lateral = node.Lateral && len(within(left.plan, ir.OuterReferences(right.plan))) > 0
 	if node.Natural || node.Using != nil {
-		return e.joinUsing(join, left, right, sharedNames(node, left, right))
+		return e.joinUsing(join, left, right, e.sharedNames(node, left, right))
 	}
 	if node.On != nil {
 		join.Cond = e.over(pair(join, left, right), "ON").joinCondition(node.On)
@@ -79,12 +78,12 @@ func (s *scope) joinCondition(node ir.Expr) ir.Expr {
 	return cond
 }
 
-func sharedNames(node *syntax.Join, left, right *relation) (names []string) {
+func (e env) sharedNames(node *syntax.Join, left, right *relation) (names []string) {
 	if !node.Natural {
 		return node.Using
 	}
 	for _, f := range left.fields {
-		same := func(name string) bool { return strings.EqualFold(name, f.name) }
+		same := func(name string) bool { return e.Dialect.SameName(name, f.name) }
 		if !slices.ContainsFunc(names, same) && slices.ContainsFunc(right.fields, func(r field) bool { return same(r.name) }) {
 			names = append(names, f.name)
 		}
@@ -98,7 +97,7 @@ func (e env) joinUsing(join *ir.Join, left, right *relation, names []string) *re
 	leftRest, rightRest := slices.Clone(left.fields), slices.Clone(right.fields)
 	var terms []ir.Expr
 	for _, name := range names {
-		l, r := takeKey(left, &leftRest, name, join.Span), takeKey(right, &rightRest, name, join.Span)
+		l, r := e.takeKey(left, &leftRest, name, join.Span), e.takeKey(right, &rightRest, name, join.Span)
 		terms = append(terms, e.compare(join.Span, ir.Equal, l.column, r.column))
 		key, hidden := l, []field{r}
 		switch join.Kind {
@@ -123,8 +122,8 @@ func (e env) joinUsing(join *ir.Join, left, right *relation, names []string) *re
 }
 
 // takeKey returns a side's first field of that name, and removes it from the rest.
-func takeKey(side *relation, rest *[]field, name string, at ir.Span) field {
-	i := slices.IndexFunc(side.fields, func(f field) bool { return strings.EqualFold(f.name, name) })
+func (e env) takeKey(side *relation, rest *[]field, name string, at ir.Span) field {
+	i := slices.IndexFunc(side.fields, func(f field) bool { return e.Dialect.SameName(f.name, name) })
 	if i < 0 {
 		err := sqlerr.New("UNRESOLVED_USING_COLUMN_FOR_JOIN", "USING needs a column named `%s` on both sides of the join", name)
 		check(suggesting(err.At(at), name, mapSlice(side.fields, func(f field) string { return f.name })))

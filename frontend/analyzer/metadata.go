@@ -76,7 +76,7 @@ func (e env) findMetadata(r *relation, name *syntax.Name) (found field, rest []s
 	for n := len(name.Parts) - 1; n >= 0; n-- {
 		var candidates []field
 		for _, m := range r.metadata {
-			if !strings.EqualFold(m.name, name.Parts[n]) || !m.within(name.Parts[:n]) {
+			if !strings.EqualFold(m.name, name.Parts[n]) || !m.within(name.Parts[:n], e.Dialect) {
 				continue
 			}
 			e.checkMayLocate(m.table, name.Span)
@@ -86,7 +86,7 @@ func (e env) findMetadata(r *relation, name *syntax.Name) (found field, rest []s
 				e.wantedMetadata = append(e.wantedMetadata, m.table.Name)
 			}
 		}
-		if found = only(name, n, candidates); found.column != nil {
+		if found = only(name, n, candidates, e.Dialect); found.column != nil {
 			return found, name.Parts[n+1:]
 		}
 	}

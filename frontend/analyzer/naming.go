@@ -20,7 +20,7 @@ func (s *scope) named(node ir.Expr) value {
 	v := value{expr: s.expr(node)}
 	v.name = s.columnName(node)
 	if name, ok := node.(*syntax.Name); ok && is[*ir.Column](v.expr) {
-		f, _ := s.input.find(name)
+		f, _ := s.input.find(name, s.Dialect)
 		v.qualifier = f.qualifier
 	}
 	if column, ok := node.(*ir.Column); ok {

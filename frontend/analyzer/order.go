@@ -89,7 +89,7 @@ func (s *scope) sortKeys(nodes []ir.SortKey, output *relation) (keys []ir.SortKe
 	}
 	return s.orderKeys(nodes, func(node ir.Expr) ir.Expr {
 		position, ok := ordinal(node)
-		if !ok {
+		if !ok || s.Dialect.NoOrderByOrdinal {
 			return s.expr(node)
 		}
 		if position < 1 || position > len(output.fields) {

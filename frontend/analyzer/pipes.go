@@ -31,7 +31,7 @@ func resolveExtend(e env, node *syntax.Extend) *relation {
 		return &relation{plan: built.plan, fields: append(fields, added...), hidden: hidden, metadata: input.metadata}
 	}
 	name := &syntax.Name{Span: node.Items[0].Where(), Parts: []string{added[0].name}}
-	old, _ := input.find(name)
+	old, _ := input.find(name, e.Dialect)
 	if old.column == nil {
 		check(errUnresolvedColumn(name, input))
 	}

@@ -57,7 +57,7 @@ func (s *scope) inner() env {
 // in returns the lookup among the fields of r.
 func (e env) in(r *relation) lookup {
 	return func(name *syntax.Name) ir.Expr {
-		f, rest := r.find(name)
+		f, rest := r.find(name, e.Dialect)
 		if f.column == nil {
 			f, rest = e.findMetadata(r, name)
 		}

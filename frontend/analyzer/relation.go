@@ -37,9 +37,9 @@ type field struct {
 func (f field) String() string { return strings.Join(append(slices.Clip(f.qualifier), f.name), ".") }
 
 // within reports whether the field's qualifier ends with the one given.
-func (f field) within(qualifier []string) bool {
+func (f field) within(qualifier []string, dialect ir.Dialect) bool {
 	skip := len(f.qualifier) - len(qualifier)
-	return skip >= 0 && slices.EqualFunc(f.qualifier[skip:], qualifier, strings.EqualFold)
+	return skip >= 0 && slices.EqualFunc(f.qualifier[skip:], qualifier, dialect.SameName)
 }
 
 func newRelation(plan ir.Plan) *relation {
@@ -156,19 +156,19 @@ func filter(input ir.Plan, cond ir.Expr) ir.Plan {
 
 // find returns the field that a name starts with, and the parts that are left to extract from it.
 // The reading with the longest qualifier wins. The column is nil if there is none.
-func (r *relation) find(name *syntax.Name) (found field, rest []string) {
+func (r *relation) find(name *syntax.Name, dialect ir.Dialect) (found field, rest []string) {
 	for n := len(name.Parts) - 1; n >= 0; n-- {
-		if found = only(name, n, r.mayBeNamed(name.Parts[n])); found.column != nil {
+		if found = only(name, n, r.mayBeNamed(name.Parts[n]), dialect); found.column != nil {
 			return found, name.Parts[n+1:]
 		}
 	}
 	for n := len(name.Parts) - 1; n > 0; n-- {
-		if found = only(name, n, r.hidden); found.column != nil {
+		if found = only(name, n, r.hidden, dialect); found.column != nil {
 			return found, name.Parts[n+1:]
 		}
 	}
 	if r.implicit != nil {
-		return r.implicit.find(name)
+		return r.implicit.find(name, dialect)
 	}
 	return field{}, nil
 }
@@ -190,9 +190,9 @@ func (r *relation) mayBeNamed(name string) []field {
 }
 
 // only returns the one candidate that is called by the name's part n, and qualified by the parts before.
-func only(name *syntax.Name, n int, candidates []field) (found field) {
+func only(name *syntax.Name, n int, candidates []field, dialect ir.Dialect) (found field) {
 	for _, f := range candidates {
-		if f.repeat || !strings.EqualFold(f.name, name.Parts[n]) || !f.within(name.Parts[:n]) {
+		if f.repeat || !dialect.SameName(f.name, name.Parts[n]) || !f.within(name.Parts[:n], dialect) {
 			continue
 		}
 		if found.column != nil && found.column != f.column {

@@ -60,6 +60,7 @@ func init() {
 	// Type coercion.
 	onExpr(resolveCast)
 	onExpr(resolveMomentLiteral)
+	onExpr(resolveCheckedCast)
 	onExpr(resolveCompare)
 	onExpr(resolveIn)
 	onExpr(resolveCase)

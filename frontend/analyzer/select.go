@@ -147,7 +147,7 @@ func (b *block) addItem(v value, aliased bool, at ir.Span) {
 func (b *block) lateralAlias(name *syntax.Name) ir.Expr {
 	var found *ir.Column
 	for _, item := range b.items {
-		if !item.lateral || !strings.EqualFold(item.name, name.Parts[0]) {
+		if !item.lateral || !b.Dialect.SameName(item.name, name.Parts[0]) {
 			continue
 		}
 		if found != nil {

@@ -49,6 +49,9 @@ func (s *scope) list(nodes []ir.Expr) []ir.Expr {
 
 // expandStar returns the columns of the input, of a table, or of a struct.
 func (s *scope) expandStar(star *syntax.Star) []value {
+	if star.Pattern != "" {
+		return s.matching(star)
+	}
 	values, found := s.starOf(star)
 	if !found && s.outer != nil {
 		values, found = s.outer.starOf(star)
@@ -63,19 +66,31 @@ func (s *scope) expandStar(star *syntax.Star) []value {
 	return values
 }
 
+// matching returns the columns of the input, or of a table, whose whole names match a pattern.
+func (s *scope) matching(star *syntax.Star) (values []value) {
+	pattern := ir.String(ir.If(!s.Dialect.CaseSensitive, "(?i)") + `\A(?:` + star.Pattern + `)\z`)
+	for _, f := range s.input.fields {
+		if f.within(star.Qualifier, s.Dialect) && ir.IsTrue(s.evaluate(s.call(star.Span, "rlike", ir.String(f.name), pattern), star.Span)) {
+			values = append(values, value{f.qualifier, f.name, f.column})
+		}
+	}
+	s.spellings[star] = strings.Join(mapSlice(values, func(v value) string { return v.name }), ", ")
+	return values
+}
+
 func (s *scope) starOf(star *syntax.Star) (values []value, found bool) {
 	if len(star.Qualifier) == 0 {
 		return valuesOf(s.input.fields), true
 	}
 	hidden := ir.ColumnSet{}
 	for _, f := range s.input.hidden {
-		if f.within(star.Qualifier) {
+		if f.within(star.Qualifier, s.Dialect) {
 			values = append(values, value{f.qualifier, f.name, f.column})
 			hidden.Add(f.column)
 		}
 	}
 	for _, f := range s.input.fields {
-		if f.within(star.Qualifier) && !hidden[f.column] {
+		if f.within(star.Qualifier, s.Dialect) && !hidden[f.column] {
 			values = append(values, value{f.qualifier, f.name, f.column})
 		}
 	}
@@ -104,7 +119,7 @@ func (s *scope) without(values []value, except []*syntax.Name) (kept []value) {
 	named := &relation{fields: mapSlice(values, func(v value) field { return v.as(ir.NewColumn(v.name, v.expr.Type())) })}
 	inside := map[*ir.Column][]*syntax.Name{}
 	for _, name := range except {
-		f, rest := named.find(name)
+		f, rest := named.find(name, s.Dialect)
 		if f.column == nil {
 			check(errUnresolvedColumn(name, named))
 		}

@@ -18,13 +18,16 @@ const maxExpansions = 100
 
 // resolveRelation tries CTEs, then the catalog, then format.`path`.
 func resolveRelation(e env, node *syntax.Relation) *relation {
-	if definition := e.ctes.find(node.Parts[0]); definition != nil && len(node.Parts) == 1 {
+	if definition := e.ctes.find(node.Parts[0], e.Dialect); definition != nil && len(node.Parts) == 1 {
 		return definition.read(node.Span)
 	}
 	found, err := e.Catalog.Fetch(e.ctx, node.Parts, e.database)
 	checkAt(node.Span, err)
 	if found != nil {
 		qualifier := []string{catalog.CatalogName, found.Database, found.Name}
+		if e.Dialect.CaseSensitive { // the catalog does not keep the case of a name
+			qualifier[2] = node.Parts[len(node.Parts)-1]
+		}
 		if found.Database == "" {
 			qualifier = qualifier[2:]
 		}
@@ -85,6 +88,7 @@ func (e env) relationNames() (names []string) {
 func (e env) scan(table *catalog.Table, name string, at ir.Span) *relation {
 	loaded, err := table.Load(e.ctx, name)
 	checkAt(at, e.Catalog.Conceal(e.ctx, err, "table "+name))
+	checkAt(at, e.CheckRead(loaded))
 	loaded.Defaults = e.defaultsOf(table.Columns)
 	checkOwnColumns(loaded, at)
 	return newTableRelation(e.padChars(ir.NewScan(loaded), at))

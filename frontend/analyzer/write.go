@@ -86,7 +86,7 @@ func (in *insertion) resolveStatic() {
 // staticValue resolves the value of a partition. It is computed both to pick what an overwrite removes and for the new rows,
 // so it must give the same each time.
 func (in *insertion) staticValue(written ir.Expr, t *types.Type) ir.Expr {
-	resolved := in.rowless(syntax.CastTo(written, t))
+	resolved := in.inDialect(in.storing()).rowless(syntax.CastTo(written, t))
 	if !ir.Deterministic(resolved) || tree.Has[*ir.Subquery](resolved) {
 		fail(written.Where(), "UNSUPPORTED_FEATURE", "the value of a partition is made of constants and parameters; let the query give any other")
 	}
@@ -195,8 +195,7 @@ func (in *insertion) inTableOrder(query ir.Plan) ir.Plan {
 		} else if value == nil {
 			value = in.rowless(defaultOf(column))
 		}
-		checkAt(at, in.CheckStore(column.Field, value.Type()))
-		project.Items = append(project.Items, ir.Define(column.Name, value))
+		project.Items = append(project.Items, ir.Define(column.Name, in.stored(value, column.Field, at)))
 	}
 	return project
 }

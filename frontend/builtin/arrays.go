@@ -68,7 +68,7 @@ func init() {
 	define("array_insert(array any, position any, element any)",
 		"Returns array with element at position, which counts from 1 or back from -1. NULLs fill any gap.", func(c *call) ir.Expr {
 			array, element := c.arrayAndElement(2, c.tightest)
-			return c.callAs(types.Array(array.Type().Elem, true), "$array_insert", array, c.smallIndex(1), element)
+			return c.callAs(types.Array(array.Type().Elem, true), "$array_insert", array, c.insertPosition(), element)
 		})
 	define("array_prepend(array any, element any)", "Returns array with element at its start.",
 		func(c *call) ir.Expr { return c.bind("array_insert", c.Args[0], ir.Int(1), c.Args[1]) })
@@ -121,6 +121,16 @@ func init() {
 		func(c *call) ir.Expr { return c.call("$arrays_overlap", c.twoSets()...) })
 }
 
+// insertPosition returns the second argument of array_insert, with -1 for the place after the last element.
+func (c *call) insertPosition() ir.Expr {
+	if !c.binder.Dialect.InsertBeforeNegativeIndex {
+		return c.smallIndex(1)
+	}
+	return c.let(c.smallIndex(1), func(position ir.Expr) ir.Expr {
+		return c.ifElse(c.compare(ir.Less, position, ir.Int(0)), c.catchingErrors().subtract(position, ir.Int(1)), position)
+	})
+}
+
 // rearrange is a function whose result has the type of its first argument.
 func rearrange(c *call) ir.Expr { return c.callAs(c.typeOf(0), "$"+c.Name, c.Args...) }
 
@@ -141,7 +151,7 @@ func (c *call) zip(arrays ...ir.Expr) ir.Expr {
 func concatenate(c *call) ir.Expr {
 	isArray := func(e ir.Expr) bool { return e.Type().Kind == types.ArrayKind }
 	if !slices.ContainsFunc(c.Args, isArray) {
-		return c.call("concat", c.textOrBytes(0)...)
+		return c.call("concat", c.textOrBytes(0, c.binder.Dialect.ConcatBinaryAsString)...)
 	}
 	if slices.ContainsFunc(c.Args, func(e ir.Expr) bool { return !isArray(e) }) {
 		check(coerce.ErrDifferentTypes(c.Name, c.Args))

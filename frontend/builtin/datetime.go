@@ -1,6 +1,8 @@
 package builtin
 
 import (
+	"strings"
+
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -74,8 +76,10 @@ func init() {
 	const orNull = " Text that cannot be read gives NULL."
 	define("to_date(str any, fmt? string)", "Reads a date"+byPattern, reader(types.Date, false))
 	define("try_to_date(str any, fmt? string)", "Reads a date"+byPattern+orNull, reader(types.Date, true))
-	define("to_timestamp|to_timestamp_ltz(str any, fmt? string)", "Reads a timestamp"+byPattern, reader(types.Timestamp, false))
-	define("try_to_timestamp(str any, fmt? string)", "Reads a timestamp"+byPattern+orNull, reader(types.Timestamp, true))
+	define("to_timestamp|to_timestamp_ltz(str any, fmt? string)", "Reads a timestamp"+byPattern,
+		func(c *call) ir.Expr { return reader(c.timestampType(), false)(c) })
+	define("try_to_timestamp(str any, fmt? string)", "Reads a timestamp"+byPattern+orNull,
+		func(c *call) ir.Expr { return reader(c.timestampType(), true)(c) })
 	define("to_timestamp_ntz(str any, fmt? string)", "Reads a TIMESTAMP_NTZ"+byPattern, reader(types.TimestampNTZ, false))
 
 	const unixTime = "Returns the whole seconds from 1970-01-01 00:00:00 UTC to "
@@ -91,6 +95,14 @@ func init() {
 			}
 			return c.call("$unix_time", c.call("$read_timestamp", c.Args[0], c.Args[1], ir.Bool(c.isLegacy())))
 		})
+}
+
+// timestampType returns the type that the call makes: the one named TIMESTAMP, unless its name says that it has a time zone.
+func (c *call) timestampType() *types.Type {
+	if strings.HasSuffix(c.Name, "_ltz") {
+		return types.Timestamp
+	}
+	return c.binder.Dialect.Timestamp()
 }
 
 // reader makes the macro that converts its argument to a date or timestamp type. If lenient, bad text gives NULL.
@@ -133,6 +145,14 @@ func init() {
 
 func makeTimestamp(makeLocal string) func(*call) ir.Expr {
 	return func(c *call) ir.Expr {
-		return c.call("$in_zone", append([]ir.Expr{c.call(makeLocal, c.Args[:6]...)}, c.Args[6:]...)...)
+		local := c.call(makeLocal, c.Args[:6]...)
+		switch {
+		case c.timestampType() == types.Timestamp:
+			return c.call("$in_zone", append([]ir.Expr{local}, c.Args[6:]...)...)
+		case len(c.Args) > 6: // the zone has no effect on a TIMESTAMP_NTZ, unless it is NULL
+			return c.ifElse(ir.IsNotNull(c.Args[6]), local, nil)
+		default:
+			return local
+		}
 	}
 }

@@ -55,7 +55,7 @@ func init() {
 }
 
 func fromJSON(c *call) ir.Expr {
-	t, options := c.schemaArgument(1), c.formatOptions(2)
+	t, options := c.schemaAndOptions()
 	c.ofKindOrNull(0, types.StringKind)
 	c.checkJSONRoot(t)
 	if t.Contains(func(t *types.Type) bool { return t.Kind == types.MapKind && t.Key.Kind != types.StringKind }) {
@@ -68,7 +68,7 @@ func fromJSON(c *call) ir.Expr {
 }
 
 func fromCSV(c *call) ir.Expr {
-	t, options := c.schemaArgument(1), c.formatOptions(2)
+	t, options := c.schemaAndOptions()
 	c.ofKindOrNull(0, types.StringKind)
 	if t.Kind != types.StructKind {
 		c.fail("INVALID_SCHEMA.NON_STRUCT_TYPE", "the schema of from_csv must be a struct, not %s", t.SQL())
@@ -84,7 +84,21 @@ func schemaOfText(c *call) ir.Expr {
 	options := c.formatOptions(1)
 	c.required(0)
 	c.ofKind(0, types.StringKind)
-	return c.call("$"+c.Name, c.Args[0], options)
+	schema := c.call("$"+c.Name, c.Args[0], options)
+	if c.binder.Dialect.TimestampIsNTZ && strings.Contains(string(must(c.binder.Evaluate(schema)).V), "TIMESTAMP") {
+		check(ErrInferringNTZ())
+	}
+	return schema
+}
+
+// schemaAndOptions returns the second and third arguments of a function that reads text.
+func (c *call) schemaAndOptions() (*types.Type, *ir.Literal) {
+	t, options := c.schemaArgument(1), c.formatOptions(2)
+	check(CheckPatternOptions(c.binder.Dialect, t, func(option string) bool {
+		_, given := readOptions(options).Lookup(option)
+		return given
+	}))
+	return t, options
 }
 
 // queryJSON is a function of strings, to which Spark converts no other type.
@@ -140,7 +154,7 @@ func (c *call) schemaArgument(i int) *types.Type {
 	if c.typeOf(i).Kind != types.StringKind || !ir.IsConstant(c.Args[i]) || c.constant(i).Null {
 		c.fail("INVALID_SCHEMA.NON_STRING_LITERAL", "the schema of %s must be a constant STRING", c.Name)
 	}
-	text, parse := c.constantString(i), parser.Schema
+	text, parse := c.constantString(i), parser.Options{Dialect: c.binder.Dialect}.Schema
 	if strings.HasPrefix(strings.TrimSpace(text), "{") {
 		parse = parser.JSONSchema
 	}

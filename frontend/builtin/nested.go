@@ -91,9 +91,9 @@ func subscript(c *call) ir.Expr {
 	}
 }
 
-// fieldIndex finds the one field of t that has the name, in any case.
+// fieldIndex finds the one field of t that has the name.
 func (c *call) fieldIndex(t *types.Type, name string) int {
-	matches := func(f types.Field) bool { return strings.EqualFold(f.Name, name) }
+	matches := func(f types.Field) bool { return c.binder.Dialect.SameName(f.Name, name) }
 	i := slices.IndexFunc(t.Fields, matches)
 	if i < 0 {
 		c.fail("FIELD_NOT_FOUND", "no field named `%s` in %s", name, t.SQL())

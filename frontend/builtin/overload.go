@@ -42,7 +42,7 @@ func (c *call) apply(name string, args []ir.Expr, argNames []string, result *typ
 	if result == nil {
 		c.fail(sqlerr.Internal, "%s does not state the type of %s", c.Name, name)
 	}
-	f, mode := c.inMode(f)
+	f, mode := c.inDialect(f)
 	if f.Go.Aggregate {
 		return &ir.AggregateCall{Span: c.Span, Func: f, Args: chosen.args, Filter: c.Filter, Distinct: c.Distinct, T: result}
 	}

@@ -46,7 +46,10 @@ func init() {
 // Between text and bytes.
 func init() {
 	define("decode(bin binary, charset string)", "Returns the text that bin holds in charset, which is one that encode takes.",
-		func(c *call) ir.Expr { return c.call("$decode", c.Args...) })
+		func(c *call) ir.Expr { return c.recode("$decode", "$decode_with") })
+	define("encode(str string, charset string)",
+		"Returns the bytes of str in charset: US-ASCII, ISO-8859-1, UTF-8, UTF-16, UTF-16BE, UTF-16LE or UTF-32.",
+		func(c *call) ir.Expr { return c.recode("encode", "$encode_with") })
 	define("decode(expr any, search any, result any, more ...any)",
 		"Returns the result after the first search that equals expr, where NULL equals NULL. "+
 			"If none does, it returns a last, unpaired argument, or NULL.", decodeByCases)
@@ -66,10 +69,19 @@ func init() {
 		})
 }
 
-// textOrBytes converts the arguments from the first-th on to STRING, unless all are BINARY.
-func (c *call) textOrBytes(first int) []ir.Expr {
+// recode calls a function between text and bytes, or its form that takes the dialect's rules for character sets.
+func (c *call) recode(usual, withRules string) ir.Expr {
+	d := c.binder.Dialect
+	if !d.JavaCharsets && !d.ReplaceCodingErrors {
+		return c.call(usual, c.Args...)
+	}
+	return c.call(withRules, c.Args[0], c.Args[1], ir.Bool(d.JavaCharsets), ir.Bool(d.ReplaceCodingErrors))
+}
+
+// textOrBytes converts the arguments from the first-th on to STRING, unless all are BINARY and may stay so.
+func (c *call) textOrBytes(first int, alwaysText bool) []ir.Expr {
 	args := slices.Clone(c.Args[first:])
-	if slices.ContainsFunc(args, func(e ir.Expr) bool { return e.Type().Kind != types.BinaryKind }) {
+	if alwaysText || slices.ContainsFunc(args, func(e ir.Expr) bool { return e.Type().Kind != types.BinaryKind }) {
 		for i := range args {
 			args[i] = c.arg(first+i, types.String)
 		}
@@ -100,7 +112,7 @@ func concatWithSeparator(c *call) ir.Expr {
 
 // elt evaluates only the input that it returns.
 func elt(c *call) ir.Expr {
-	inputs := c.textOrBytes(1)
+	inputs := c.textOrBytes(1, c.binder.Dialect.EltBinaryAsString)
 	return c.let(c.call("$elt_index", c.Args[0], ir.Int(int32(len(inputs)))), func(n ir.Expr) ir.Expr {
 		whens := make([]ir.When, len(inputs))
 		for i, input := range inputs {

@@ -170,7 +170,7 @@ func (p *parser) tableRowFormat(table *syntax.CreateTable) {
 
 func (p *parser) option() (option syntax.Option) {
 	if p.peek(0).kind == stringToken {
-		option.Key = string(appendUnquoted(nil, p.text(p.next())))
+		option.Key = string(p.appendUnquoted(nil, p.text(p.next())))
 	} else {
 		option.Key = strings.Join(p.dottedName().Parts, ".")
 	}

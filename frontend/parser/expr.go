@@ -12,7 +12,10 @@ import (
 // namedExpr parses an expression and its alias, if it has one.
 func (p *parser) namedExpr() ir.Expr {
 	start := p.pos
+	wasInItem := p.inItem
+	p.inItem = true
 	e := p.expr()
+	p.inItem = wasInItem
 	if !p.accept("AS") && !p.atAlias() && !p.at("(") {
 		return e
 	}

@@ -123,21 +123,26 @@ func (p *parser) stringText() string {
 	}
 	var text []byte
 	for p.peek(0).kind == stringToken {
-		text = appendUnquoted(text, p.text(p.next()))
+		text = p.appendUnquoted(text, p.text(p.next()))
 	}
 	return string(text)
 }
 
-func appendUnquoted(text []byte, quoted string) []byte {
+func (p *parser) appendUnquoted(text []byte, quoted string) []byte {
 	quote, rest := quoted[0], quoted[1:len(quoted)-1]
 	if quote == 'r' || quote == 'R' {
 		return append(text, rest[1:]...)
 	}
+	if p.Dialect.RawStrings {
+		return append(text, rest...)
+	}
 	for rest != "" {
-		switch rest[0] {
-		case '\\':
+		switch {
+		case rest[0] == '\\':
 			text, rest = appendEscape(text, rest[1:])
-		case quote:
+		case rest[0] == quote && p.Dialect.NoDoubledQuotes:
+			rest = rest[2:]
+		case rest[0] == quote:
 			text, rest = append(text, quote), rest[2:]
 		default:
 			text, rest = append(text, rest[0]), rest[1:]
@@ -189,7 +194,13 @@ func (p *parser) typedLiteral() ir.Expr {
 	switch span := p.since(start); kind {
 	case "DATE":
 		literal = datetimeLiteral(span, types.Date, text)
-	case "TIMESTAMP", "TIMESTAMP_LTZ":
+	case "TIMESTAMP":
+		t := p.Dialect.Timestamp()
+		if written, valid := datetime.ScanTimestamp(text); valid && written.Zone != nil {
+			t = types.Timestamp
+		}
+		literal = datetimeLiteral(span, t, text)
+	case "TIMESTAMP_LTZ":
 		literal = datetimeLiteral(span, types.Timestamp, text)
 	case "TIMESTAMP_NTZ":
 		literal = datetimeLiteral(span, types.TimestampNTZ, text)

@@ -22,7 +22,7 @@ func (p *parser) plainIdentifier() string {
 	text := p.text(t)
 	switch {
 	case t.kind == quotedToken:
-		text = strings.ReplaceAll(text[1:len(text)-1], "``", "`")
+		text = strings.ReplaceAll(text[1:len(text)-1], text[:1]+text[:1], text[:1])
 	case t.kind != wordToken:
 		p.unexpected("a name")
 	case utf8.RuneCountInString(text) != len(text):
@@ -56,7 +56,7 @@ func (p *parser) nameParts() []string {
 	if strings.TrimSpace(string(literal.V)) == "" {
 		p.failAt(argument.Where(), "PARSE_EMPTY_STATEMENT", "the text of this IDENTIFIER is empty")
 	}
-	parts, err := parseFragment(string(literal.V), func(p *parser) []string {
+	parts, err := parseFragment(string(literal.V), Options{Dialect: p.Dialect}, func(p *parser) []string {
 		parts := []string{p.plainIdentifier()}
 		for p.accept(".") {
 			parts = append(parts, p.plainIdentifier())

@@ -47,27 +47,38 @@ func Statement(text ir.Span, options Options) (syntax.Statement, error) {
 }
 
 // Expression parses an expression, which may have an alias.
-func Expression(text ir.Span) (ir.Expr, error) {
-	return parse(text, Options{}, func(p *parser) ir.Expr { return p.checked(p.namedExpr()) })
+func Expression(text ir.Span) (ir.Expr, error) { return Options{}.Expression(text) }
+
+// Expression is [Expression] with these options.
+func (o Options) Expression(text ir.Span) (ir.Expr, error) {
+	return parse(text, o, func(p *parser) ir.Expr { return p.checked(p.namedExpr()) })
 }
 
 // Type parses a data type. Like those of Schema, its errors have no place, since the text is not the user's file.
-func Type(text string) (*types.Type, error) { return parseFragment(text, (*parser).dataType) }
+func Type(text string) (*types.Type, error) { return Options{}.Type(text) }
+
+// Type is [Type] with these options.
+func (o Options) Type(text string) (*types.Type, error) {
+	return parseFragment(text, o, (*parser).dataType)
+}
 
 // Schema parses a list of columns, such as "a INT, b STRING", as a struct. It also takes a data type.
-func Schema(text string) (*types.Type, error) {
-	if t, err := Type(text); err == nil {
+func Schema(text string) (*types.Type, error) { return Options{}.Schema(text) }
+
+// Schema is [Schema] with these options.
+func (o Options) Schema(text string) (*types.Type, error) {
+	if t, err := o.Type(text); err == nil {
 		return t, nil
 	}
-	t, err := parseFragment(text, func(p *parser) *types.Type { return types.Struct(commaList(p, p.field)...) })
+	t, err := parseFragment(text, o, func(p *parser) *types.Type { return types.Struct(commaList(p, p.field)...) })
 	if fault := (*sqlerr.Error)(nil); errors.As(err, &fault) && fault.Class == unknownType {
 		return nil, sqlerr.New(syntaxError, "%s", fault.Message)
 	}
 	return t, err
 }
 
-func parseFragment[T any](text string, rule func(*parser) T) (T, error) {
-	result, err := parse(Whole(&sqlerr.Source{Text: text}), Options{}, rule)
+func parseFragment[T any](text string, options Options, rule func(*parser) T) (T, error) {
+	result, err := parse(Whole(&sqlerr.Source{Text: text}), options, rule)
 	if fault := (*sqlerr.Error)(nil); errors.As(err, &fault) {
 		err = sqlerr.New(fault.Class, "in '%s': %s", excerpt(text), fault.Message)
 	}
@@ -80,7 +91,8 @@ type parser struct {
 	tokens     []token // the last is the endToken
 	pos        int
 	depth      int
-	positional int // how many ? have been seen
+	inItem     bool // within an item of a select list
+	positional int  // how many ? have been seen
 	named      map[string][]*syntax.Param
 }
 
@@ -118,6 +130,9 @@ func (p *parser) tokenize(text ir.Span) {
 	for t := (token{kind: wordToken}); t.kind != endToken; {
 		p.Checkpoint()
 		t = l.next()
+		if t.kind == stringToken && l.text[t.start] == '"' && p.Dialect.DoubleQuotedIdentifiers && !p.Dialect.NonANSI {
+			t.kind = quotedToken
+		}
 		if t.key == "(" {
 			open = append(open, len(p.tokens))
 		} else if last := len(open) - 1; t.key == ")" && last >= 0 {

@@ -1,6 +1,8 @@
 package parser
 
 import (
+	"strings"
+
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -77,9 +79,18 @@ func (p *parser) nameOrCall() ir.Expr {
 	case p.at(".", "*"):
 		p.pos++
 		return p.star(start, name.Parts)
+	case p.Dialect.QuotedRegexColumns && p.inItem && endsInPattern(name):
+		last := len(name.Parts) - 1
+		return &syntax.Star{Span: name.Span, Qualifier: name.Parts[:last], Pattern: name.Parts[last]}
 	default:
 		return name
 	}
+}
+
+// endsInPattern reports whether the last part of a name is in backticks, and has more than a plain name can.
+func endsInPattern(name *syntax.Name) bool {
+	isSpecial := func(r rune) bool { return !isWordRune(r) }
+	return strings.HasSuffix(name.Text(), "`") && strings.ContainsFunc(name.Parts[len(name.Parts)-1], isSpecial)
 }
 
 func (p *parser) star(start int, qualifier []string) ir.Expr {

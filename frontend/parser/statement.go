@@ -195,7 +195,7 @@ func (p *parser) describe() syntax.Statement {
 	if t := p.peek(0); describe.Object == syntax.FunctionObject && !t.isName() && t.kind != endToken {
 		at, name := p.here(), p.text(p.next())
 		if t.kind == stringToken {
-			name = string(appendUnquoted(nil, name))
+			name = string(p.appendUnquoted(nil, name))
 		}
 		describe.Name = &syntax.Name{Span: at, Parts: []string{name}}
 		return describe

@@ -12,7 +12,7 @@ var plainTypes = map[string]*types.Type{
 	"SMALLINT": types.SmallInt, "SHORT": types.SmallInt, "INT": types.Int, "INTEGER": types.Int,
 	"BIGINT": types.BigInt, "LONG": types.BigInt, "FLOAT": types.Float, "REAL": types.Float, "DOUBLE": types.Double,
 	"STRING": types.String, "BINARY": types.Binary, "DATE": types.Date,
-	"TIMESTAMP": types.Timestamp, "TIMESTAMP_LTZ": types.Timestamp, "TIMESTAMP_NTZ": types.TimestampNTZ,
+	"TIMESTAMP_LTZ": types.Timestamp, "TIMESTAMP_NTZ": types.TimestampNTZ,
 	"VARIANT": types.Variant,
 }
 
@@ -57,6 +57,9 @@ func (p *parser) typeNamed(start int, name string) *types.Type {
 	case "TIMESTAMP":
 		if p.accept("WITHOUT", "TIME", "ZONE") {
 			return types.TimestampNTZ
+		}
+		if !p.at("(") {
+			return p.Dialect.Timestamp()
 		}
 	}
 	if p.at("(") {

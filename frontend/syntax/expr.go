@@ -24,6 +24,8 @@ type Star struct {
 	ir.Span
 	Qualifier []string
 	Except    []*Name
+	// Pattern, if set, is a regular expression in backticks, which stands for the columns whose names it matches.
+	Pattern string
 	// Embedded is set for sqlc.embed(Qualifier), whose columns a generated package gathers in one field.
 	Embedded bool
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/session"
+	"github.com/sqlc-go/sqlc-go/internal/settings"
 	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/observe"
@@ -36,6 +37,9 @@ type Options struct {
 	Logger *slog.Logger
 	// Observer, if set, is told of each statement.
 	Observer observe.Observer
+
+	// Settings are for whoever makes the engine to hand to [settings.Settings.StartWith], which may refuse them.
+	Settings []settings.Setting
 
 	// These are those of [session.Options].
 	Providers   source.Providers

@@ -40,8 +40,9 @@ func newCompiler(pkg *godecl.Package, errs []error) *compiler {
 
 func (c *compiler) compile(ctx context.Context, in *inputs) typed.Files {
 	defer c.engine.Close(ctx)
+	schema := c.applyDialect(ctx, in.schema)
 	c.declareGoTables(false)
-	schema, _ := c.runSchema(ctx, in.schema)
+	schema, _ = c.runSchema(ctx, schema)
 	c.declareGoTables(true)
 	_, errs := c.runSchema(ctx, schema)
 	c.errs = append(c.errs, errs...)
@@ -136,7 +137,7 @@ func (c *compiler) runDefinition(ctx context.Context, s statement) error {
 	case *syntax.Query:
 		return sqlerr.New(invalidAnnotation, "this query has no name").At(s.text).Suggest("put -- name: ListOrders :many above it")
 	default:
-		return sqlerr.New("UNSUPPORTED_FEATURE", "a schema can only create databases, tables, views and functions").At(s.text)
+		return sqlerr.New("UNSUPPORTED_FEATURE", "a schema can only create databases, tables, views and functions, and choose settings").At(s.text)
 	}
 }
 

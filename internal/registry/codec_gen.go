@@ -232,4 +232,88 @@ var codecFamily = []entry{
 			}},
 		},
 	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/codec",
+			Name:    "LegacyEncode",
+			Doc:     "LegacyEncode is [Encode] that may take other character sets, and may write ? for a character that the set lacks.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+				{},
+				{},
+			},
+			Result:  8,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$encode_with", Signature: "(str string, charset string, others boolean, replace boolean) binary"},
+		},
+		Instances: []Instance{
+			{Func: codec.LegacyEncode, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				arg2 := vector.Values[bool](c.Args[2])
+				arg3 := vector.Values[bool](c.Args[3])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := codec.LegacyEncode(&c.Batch.Context, arg0[i], arg1[i], arg2[i], arg3[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/codec",
+			Name:    "LegacyDecode",
+			Doc:     "LegacyDecode is [Decode] that may take other character sets, and may read U+FFFD for what is malformed.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+				{},
+				{},
+			},
+			Result:  8,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$decode_with", Signature: "(bin binary, charset string, others boolean, replace boolean) string"},
+		},
+		Instances: []Instance{
+			{Func: codec.LegacyDecode, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				arg2 := vector.Values[bool](c.Args[2])
+				arg3 := vector.Values[bool](c.Args[3])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := codec.LegacyDecode(&c.Batch.Context, arg0[i], arg1[i], arg2[i], arg3[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
 }

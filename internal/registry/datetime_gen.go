@@ -1096,6 +1096,164 @@ var datetimeFamily = []entry{
 	},
 	{
 		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "SimpleDateFormat",
+			Doc:     "SimpleDateFormat is [DateFormat] by a pattern of SimpleDateFormat.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 4},
+				{Type: 8},
+			},
+			Result:  8,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$simple_date_format", Signature: "(timestamp timestamp, fmt string) string", Traits: 2},
+		},
+		Instances: []Instance{
+			{Func: datetime.SimpleDateFormat, Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := datetime.SimpleDateFormat(&c.Batch.Context, arg0[i], arg1[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "SimpleFromUnixTime",
+			Doc:     "SimpleFromUnixTime is [FromUnixTime] by a pattern of SimpleDateFormat.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 4},
+				{Type: 8},
+			},
+			Result:  8,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$simple_from_unixtime", Signature: "(unix_time bigint, fmt string = 'yyyy-MM-dd HH:mm:ss') string", Traits: 2},
+		},
+		Instances: []Instance{
+			{Func: datetime.SimpleFromUnixTime, Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := datetime.SimpleFromUnixTime(&c.Batch.Context, arg0[i], arg1[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "SimpleReadTimestamp",
+			Doc:     "SimpleReadTimestamp is [ReadTimestamp] by a pattern of SimpleDateFormat.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+				{},
+			},
+			Result:    4,
+			MayBeNull: true,
+			MayFail:   true,
+		},
+		SQL: []ir.Function{
+			{Name: "$simple_read_timestamp", Signature: "(str string, fmt string, lenient boolean) timestamp", Traits: 2},
+		},
+		Instances: []Instance{
+			{Func: datetime.SimpleReadTimestamp, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				arg2 := vector.Values[bool](c.Args[2])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, ok, err := datetime.SimpleReadTimestamp(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if !ok || err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
+			Name:    "WaryReadTimestamp",
+			Doc:     "WaryReadTimestamp is [ReadTimestamp] that fails, even if lenient, for text that only SimpleDateFormat reads.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+				{},
+			},
+			Result:    4,
+			MayBeNull: true,
+			MayFail:   true,
+		},
+		SQL: []ir.Function{
+			{Name: "$wary_read_timestamp", Signature: "(str string, fmt string, lenient boolean) timestamp", Traits: 2},
+		},
+		Instances: []Instance{
+			{Func: datetime.WaryReadTimestamp, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				arg2 := vector.Values[bool](c.Args[2])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, ok, err := datetime.WaryReadTimestamp(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if !ok || err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
 			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/datetime",
 			Name:       "AddIntervals",
 			Doc:        "AddIntervals returns the sum of two intervals.",

@@ -1106,6 +1106,161 @@ var nestedFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/nested",
+			Name:    "LastWinsMap",
+			Doc:     "LastWinsMap is [Map] that keeps the last value of a key.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Role: 2},
+				{Type: 10, Optional: true},
+			},
+			Variadic: true,
+			Result:   9,
+			MayFail:  true,
+		},
+		SQL: []ir.Function{
+			{Name: "$last_wins_map", Signature: "(cells ...any) ?"},
+		},
+		Instances: []Instance{
+			{Func: nested.LastWinsMap, Loop: func(c *Call) error {
+				var rest []value.Opt[value.Packed]
+				out := vector.Values[value.List](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					rest = spreadOpt(rest, c.Args[0:], i)
+					result, err := nested.LastWinsMap(&c.Batch.Context, c.Type, rest...)
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/nested",
+			Name:    "LastWinsMapFromArrays",
+			Doc:     "LastWinsMapFromArrays is [MapFromArrays] that keeps the last value of a key.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Role: 2},
+				{Type: 9},
+				{Type: 9},
+			},
+			Result:  9,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$last_wins_map_from_arrays", Signature: "(keys any, values any) ?"},
+		},
+		Instances: []Instance{
+			{Func: nested.LastWinsMapFromArrays, Loop: func(c *Call) error {
+				arg0 := vector.Values[value.List](c.Args[0])
+				arg1 := vector.Values[value.List](c.Args[1])
+				out := vector.Values[value.List](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := nested.LastWinsMapFromArrays(&c.Batch.Context, c.Type, arg0[i], arg1[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/nested",
+			Name:    "LastWinsMapFromEntries",
+			Doc:     "LastWinsMapFromEntries is [MapFromEntries] that keeps the last value of a key.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Role: 2},
+				{Type: 9},
+			},
+			Result:    9,
+			MayBeNull: true,
+			MayFail:   true,
+		},
+		SQL: []ir.Function{
+			{Name: "$last_wins_map_from_entries", Signature: "(pairs any) ?"},
+		},
+		Instances: []Instance{
+			{Func: nested.LastWinsMapFromEntries, Loop: func(c *Call) error {
+				arg0 := vector.Values[value.List](c.Args[0])
+				out := vector.Values[value.List](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, ok, err := nested.LastWinsMapFromEntries(&c.Batch.Context, c.Type, arg0[i])
+					out[i] = result
+					if !ok || err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/nested",
+			Name:    "LastWinsMapConcat",
+			Doc:     "LastWinsMapConcat is [MapConcat] that keeps the last value of a key.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Role: 2},
+				{Type: 9},
+			},
+			Variadic: true,
+			Result:   9,
+			MayFail:  true,
+		},
+		SQL: []ir.Function{
+			{Name: "$last_wins_map_concat", Signature: "(maps ...any) ?"},
+		},
+		Instances: []Instance{
+			{Func: nested.LastWinsMapConcat, Loop: func(c *Call) error {
+				var rest []value.List
+				out := vector.Values[value.List](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					rest = spread(rest, c.Args[0:], i)
+					result, err := nested.LastWinsMapConcat(&c.Batch.Context, c.Type, rest...)
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/nested",
 			Name:    "Min",
 			Doc:     "Min returns the least element that is not NULL.",
 			Params: []ir.GoParam{

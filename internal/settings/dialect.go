@@ -44,6 +44,12 @@ var dialectSettings = map[string]dialectSetting{
 		func(d *ir.Dialect) *ir.StorePolicy { return &d.StoreAssignment }).outsideQueries(),
 }
 
+// IsOfDialect reports whether a setting gives a field of the dialect.
+func IsOfDialect(key string) bool {
+	_, ok := dialectSettings[key]
+	return ok
+}
+
 // dialectSetting ties a setting to its field.
 type dialectSetting struct {
 	// values are those that it takes, Spark's default first. get and set speak of positions in them.

@@ -49,6 +49,22 @@ func New(initial Initial) *Settings {
 	return s
 }
 
+// Setting is a key with its value.
+type Setting struct{ Key, Value string }
+
+// StartWith is [Settings.Set] for values that the session starts with, and that [Settings.Reset] puts back.
+func (s *Settings) StartWith(given ...Setting) error {
+	for _, setting := range given {
+		if err := s.Set(setting.Key, setting.Value); err != nil {
+			return err
+		}
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.initial.Zone, s.initial.Variables = s.zone, maps.Clone(s.values)
+	return nil
+}
+
 // Reset puts one setting, or for "" all, back as the session started.
 func (s *Settings) Reset(key string) {
 	s.mu.Lock()
@@ -96,11 +112,11 @@ func (s *Settings) All() map[string]string {
 	return maps.Clone(s.values)
 }
 
-// Honoured returns those of [Settings.All] that change how rows are written. The rest may be variables, and so secrets.
+// Honoured returns those of [Settings.All] that change what SQL means or how rows are written. The rest may be variables, and so secrets.
 func (s *Settings) Honoured() map[string]string {
 	all := s.All()
 	maps.DeleteFunc(all, func(key, _ string) bool {
-		return !slices.Contains([]string{OverwriteModeKey, maxRecordsKey, parquetCodecKey, HadoopCodecKey}, key)
+		return !IsOfDialect(key) && !slices.Contains([]string{OverwriteModeKey, maxRecordsKey, parquetCodecKey, HadoopCodecKey}, key)
 	})
 	return all
 }

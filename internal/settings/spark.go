@@ -14,15 +14,15 @@ const timeTypeKey = "spark.sql.timeType.enabled"
 
 // fixedSettings change Spark's answers. We behave as Spark does with these values, which are its defaults.
 var fixedSettings = map[string]string{
-	"spark.sql.ansi.enforceReservedKeywords":  "false",
-	"spark.sql.ansi.relationPrecedence":       "false",
-	"spark.sql.crossJoin.enabled":             "true",
-	"spark.sql.cteRecursionLevelLimit":        "100",
-	"spark.sql.legacy.ctePrecedencePolicy":    "CORRECTED",
-	"spark.sql.sources.default":               "parquet",
-	OverwriteModeKey:                          "STATIC",
-	timeTypeKey:                                      "true",
-	"spark.sql.variable.substitute":           "true",
+	"spark.sql.ansi.enforceReservedKeywords": "false",
+	"spark.sql.ansi.relationPrecedence":      "false",
+	"spark.sql.crossJoin.enabled":            "true",
+	"spark.sql.cteRecursionLevelLimit":       "100",
+	"spark.sql.legacy.ctePrecedencePolicy":   "CORRECTED",
+	"spark.sql.sources.default":              "parquet",
+	OverwriteModeKey:                         "STATIC",
+	timeTypeKey:                              "true",
+	"spark.sql.variable.substitute":          "true",
 }
 
 // tuningSettings are how the settings that change only Spark's speed start, after "spark.sql.".
@@ -95,13 +95,12 @@ func checkSetting(key, value string) error {
 	ofHadoop := slices.ContainsFunc(hadoopSettings, func(prefix string) bool {
 		return strings.HasPrefix(strings.TrimPrefix(key, "spark.hadoop."), prefix)
 	})
-	_, ofDialect := dialectSettings[key]
 	switch fixed, isFixed := fixedSettings[key]; {
 	case ofHadoop:
 		return sqlerr.New("UNSUPPORTED_FEATURE", "the setting %s is not supported, and would change which files are used or who may use them", key)
 	case key != OverwriteModeKey && NamesOverwriteMode(key):
 		return sqlerr.New("UNSUPPORTED_FEATURE", "the setting %s would have no effect", key).Suggest("it is %s", OverwriteModeKey)
-	case key == maxRecordsKey || key == parquetCodecKey || ofDialect:
+	case key == maxRecordsKey || key == parquetCodecKey || IsOfDialect(key):
 		return nil
 	case !isSparkSQL || tunes || key == TimeZoneKey || isFixed && strings.EqualFold(value, fixed):
 		return nil

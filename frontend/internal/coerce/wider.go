@@ -1,8 +1,6 @@
 package coerce
 
 import (
-	"strings"
-
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -15,7 +13,7 @@ func (r Rules) Tightest(a, b *types.Type) *types.Type {
 	case b.Kind == types.NullKind:
 		return a
 	case a.IsNested() || b.IsNested():
-		return byMembers(a, b, r.Tightest)
+		return r.byMembers(a, b, r.Tightest)
 	case b.Kind.Precedes(a.Kind):
 		return r.Tightest(b, a)
 	case b.Kind == types.StringKind && a.Kind == b.Kind && a.Collation == b.Collation:
@@ -76,7 +74,7 @@ func fold(all []*types.Type, meet meeting) *types.Type {
 
 func (r Rules) wider(a, b *types.Type) *types.Type {
 	if a.IsNested() && b.IsNested() {
-		return byMembers(a, b, r.wider)
+		return r.byMembers(a, b, r.wider)
 	}
 	if t := r.widerWithoutStrings(a, b); t != nil {
 		return t
@@ -86,7 +84,7 @@ func (r Rules) wider(a, b *types.Type) *types.Type {
 
 func (r Rules) widerWithoutStrings(a, b *types.Type) *types.Type {
 	if a.IsNested() && b.IsNested() {
-		return byMembers(a, b, r.widerWithoutStrings)
+		return r.byMembers(a, b, r.widerWithoutStrings)
 	}
 	switch t := r.Tightest(a, b); {
 	case t != nil || !a.IsNumeric() || !b.IsNumeric():
@@ -120,7 +118,7 @@ func (r Rules) promoteString(a, b *types.Type) *types.Type {
 }
 
 // byMembers makes two nested types of one kind meet, member by member.
-func byMembers(a, b *types.Type, meet meeting) *types.Type {
+func (r Rules) byMembers(a, b *types.Type, meet meeting) *types.Type {
 	if a.Kind != b.Kind || len(a.Fields) != len(b.Fields) {
 		return nil
 	}
@@ -130,7 +128,7 @@ func byMembers(a, b *types.Type, meet meeting) *types.Type {
 		for i, f := range a.Fields {
 			g := b.Fields[i]
 			t := meet(f.Type, g.Type)
-			if t == nil || !strings.EqualFold(f.Name, g.Name) {
+			if t == nil || !r.dialect.SameName(f.Name, g.Name) {
 				return nil
 			}
 			common.Fields[i] = types.Field{Name: f.Name, Type: t, Nullable: f.Nullable || g.Nullable}

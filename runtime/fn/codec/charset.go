@@ -64,13 +64,18 @@ func Encode(cx *fn.Context, str, charset string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if str = text.MakeValidUTF8(cx, str); !set.holds(str) {
-		return "", sqlerr.New("MALFORMED_CHARACTER_CODING", "'%.100s' cannot be encoded in %s", str, set.name)
+	return set.encode(text.MakeValidUTF8(cx, str))
+}
+
+func (c *charset) encode(str string) (bin string, err error) {
+	bin = str
+	if c.written != nil && str != "" {
+		bin, err = c.written.NewEncoder().String(c.mark + str)
 	}
-	if set.written == nil || str == "" {
-		return str, nil
+	if err != nil || !c.holds(str) {
+		return "", sqlerr.New("MALFORMED_CHARACTER_CODING", "'%.100s' cannot be encoded in %s", str, c.name)
 	}
-	return set.written.NewEncoder().String(set.mark + str)
+	return bin, nil
 }
 
 // Decode returns the text that bin holds in charset.
@@ -81,17 +86,21 @@ func Decode(bin, charset string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	str, ok := bin, text.IsValidUTF8(bin) && set.holds(bin)
-	if set.written != nil {
-		str, ok = set.decode(bin)
-	}
+	str, ok := set.decode(bin)
 	if !ok {
-		return "", sqlerr.New("MALFORMED_CHARACTER_CODING", "X'%.50X' is not valid %s", bin, set.name)
+		return "", set.errMalformed(bin)
 	}
 	return str, nil
 }
 
+func (c *charset) errMalformed(bin string) error {
+	return sqlerr.New("MALFORMED_CHARACTER_CODING", "X'%.50X' is not valid %s", bin, c.name)
+}
+
 func (c *charset) decode(bin string) (str string, ok bool) {
+	if c.written == nil {
+		return bin, text.IsValidUTF8(bin) && c.holds(bin)
+	}
 	read := c.written
 	for _, order := range c.marked {
 		if mark, err := order.NewEncoder().String(byteOrderMark); err == nil && strings.HasPrefix(bin, mark) {

@@ -52,8 +52,7 @@ func read(cx *fn.Context, text, format string, lenient, local bool) (timestamp i
 	case !ok && lenient:
 		return 0, false, nil
 	case !ok:
-		return 0, false, sqlerr.New("CANNOT_PARSE_TIMESTAMP", "%q is not a date or time of the form %q", text, format).
-			Suggest("try_to_timestamp and try_to_date give NULL instead")
+		return 0, false, errNotOfForm(text, format)
 	case local:
 		zone = time.UTC
 	case zone == nil:
@@ -61,6 +60,11 @@ func read(cx *fn.Context, text, format string, lenient, local bool) (timestamp i
 	}
 	timestamp, err = checkedTimestamp(wall.Instant(zone))
 	return timestamp, true, err
+}
+
+func errNotOfForm(text, format string) error {
+	return sqlerr.New("CANNOT_PARSE_TIMESTAMP", "%q is not a date or time of the form %q", text, format).
+		Suggest("try_to_timestamp and try_to_date give NULL instead")
 }
 
 // UnixTime returns the whole seconds from 1970-01-01 00:00:00 UTC to timestamp, rounded toward zero.

@@ -19,8 +19,7 @@ func Map(cx *fn.Context, t *types.Type, cells ...value.Cell) (value.List, error)
 //sql:func $map_from_arrays(keys any, values any) ?
 func MapFromArrays(cx *fn.Context, t *types.Type, keys, values value.List) (value.List, error) {
 	if keys.Len() != values.Len() {
-		return "", sqlerr.New("INVALID_PARAMETER_VALUE.LENGTH",
-			"a map needs as many values as keys, but has %d for %d", values.Len(), keys.Len())
+		return "", errUnpaired(keys, values)
 	}
 	return generateMap(cx, t, keys.Len(), func(i int) (k, v value.Cell) { return keys.At(i), values.At(i) })
 }
@@ -33,11 +32,13 @@ func MapFromEntries(cx *fn.Context, t *types.Type, pairs value.List) (value.List
 	if hasNull(pairs) {
 		return "", false, nil
 	}
-	entries, err := generateMap(cx, t, pairs.Len(), func(i int) (k, v value.Cell) {
-		pair := value.List(pairs.At(i).V)
-		return pair.At(0), atOrNull(pair, 1)
-	})
+	entries, err := generateMap(cx, t, pairs.Len(), func(i int) (k, v value.Cell) { return pairAt(pairs, i) })
 	return entries, true, err
+}
+
+func pairAt(pairs value.List, i int) (k, v value.Cell) {
+	pair := value.List(pairs.At(i).V)
+	return pair.At(0), atOrNull(pair, 1)
 }
 
 // MapConcat returns the entries of all the maps.
@@ -107,7 +108,7 @@ func generateMap(cx *fn.Context, t *types.Type, n int, entry func(i int) (k, v v
 	for i := range n {
 		k, v := entry(i)
 		if k.Null {
-			return "", sqlerr.New("NULL_MAP_KEY", "the key of entry %d of a map is NULL", i+1)
+			return "", errNullKey(i)
 		}
 		k.V = value.Normalize(&cx.Arena, k.V, t.Key)
 		if !seen.add(cx, k) {
@@ -117,4 +118,12 @@ func generateMap(cx *fn.Context, t *types.Type, n int, entry func(i int) (k, v v
 		entries.Add(v)
 	}
 	return cx.KeepList(&entries), nil
+}
+
+func errUnpaired(keys, values value.List) error {
+	return sqlerr.New("INVALID_PARAMETER_VALUE.LENGTH", "a map needs as many values as keys, but has %d for %d", values.Len(), keys.Len())
+}
+
+func errNullKey(i int) error {
+	return sqlerr.New("NULL_MAP_KEY", "the key of entry %d of a map is NULL", i+1)
 }
