@@ -81,7 +81,7 @@ func (n NaFunctions) FillColumns(values map[string]any) *DataFrame {
 	}
 	own, items, titles := n.df.own(), n.df.own(), n.df.Columns()
 	for _, name := range names {
-		for _, i := range df.positionsOf(titles, name) {
+		for _, i := range n.df.positionsOf(titles, name) {
 			items[i] = filled(own[i], Lit(values[name])).As(titles[i])
 		}
 	}

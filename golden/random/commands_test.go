@@ -77,9 +77,10 @@ func (way compiledInterface) takes(w *world, q query) bool {
 	return !q.mayFail || !way.stopsAtError
 }
 
-// schema declares the tables, and says nothing of where their rows are.
+// schema sets the mode and declares the tables, and says nothing of where their rows are.
 func (w *world) schema() string {
 	var text strings.Builder
+	text.WriteString(w.setMode() + ";\n")
 	for _, t := range w.tables {
 		fmt.Fprintf(&text, "CREATE TABLE %s USING parquet;\n", t.declaration())
 	}

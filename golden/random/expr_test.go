@@ -12,7 +12,8 @@ import (
 // generator makes tables, and queries over them.
 type generator struct {
 	*rand.Rand
-	zone zone
+	zone    zone
+	nonANSI bool
 	// focus, if set, is a kind of which there are many columns and tests, and few values.
 	// A fault that needs two of them to be nearly equal is rare otherwise.
 	focus  kind
@@ -121,6 +122,8 @@ func (g *generator) expr(k kind, s scope, depth int) (e *node) {
 		e = g.leaf(k, s)
 	case s.subqueries && g.relations > 0 && g.chance(10+20*count(k == boolean)):
 		e = g.subquery(k, s)
+	case g.nonANSI && legacyForms[k] != nil && g.chance(35):
+		e = g.fill(pick(g, legacyForms[k]...), k, s, depth-1)
 	case g.mayFail && failingForms[k] != nil && g.chance(25):
 		e = g.fill(pick(g, failingForms[k]...), k, s, depth-1)
 	case k == boolean && g.chance(6):
@@ -218,6 +221,9 @@ func (g *generator) subquery(k kind, s scope) *node {
 // aggregate returns an aggregate of the rows of s, over a window if that is not nil.
 func (g *generator) aggregate(k kind, s scope, over *node) *node {
 	form := pick(g, slices.Concat(anyAggregates, aggregates[k], aggregates[k])...)
+	if g.nonANSI && legacyAggregates[k] != nil && g.chance(40) {
+		form = pick(g, legacyAggregates[k]...)
+	}
 	if over != nil && (strings.Contains(form, "DISTINCT") || strings.Contains(form, "median")) {
 		form = anyAggregates[0]
 	}

@@ -23,7 +23,7 @@ type library struct {
 // openLibrary returns a session that lasts as long as the world's test.
 func (w *world) openLibrary() *library {
 	session, err := sqlcgo.Open(sqlcgo.WithEngine(sqlcgo.Interpret), sqlcgo.WithThreads(1), sqlcgo.WithTimeZone(w.zone),
-		sqlcgo.WithWarehouse(w.t.TempDir()), sqlcgo.WithCacheDir(cache.Dir))
+		sqlcgo.WithWarehouse(w.t.TempDir()), sqlcgo.WithCacheDir(cache.Dir), sqlcgo.WithSetting("spark.sql.ansi.enabled", w.ansiEnabled()))
 	if err != nil {
 		w.t.Fatal(err)
 	}

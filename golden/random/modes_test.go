@@ -11,6 +11,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/settings"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/physical"
 	"github.com/sqlc-go/sqlc-go/ir/pipeline"
@@ -117,6 +118,9 @@ func (m *mode) runText(w *world, text string) answer {
 		}
 	}
 	session := engine.New(options)
+	if err := session.Session.Settings.Set(settings.ANSIKey, w.ansiEnabled()); err != nil {
+		w.t.Fatal(err)
+	}
 	for i, t := range w.tables {
 		if err := session.Session.Register(t.name, m.storage(w, i)); err != nil {
 			w.t.Fatal(err)

@@ -16,6 +16,7 @@ func TestReportShapesAgree(t *testing.T) {
 func (w *world) drawShapes() {
 	g := newGenerator(w.seed)
 	g.tables, g.zone = w.tables, zones[w.seed%uint64(len(zones))]
+	g.nonANSI = w.nonANSI
 	if w.seed%2 == 0 {
 		w.tables[0] = g.filled(w.tables[0], true)
 	}

@@ -50,6 +50,7 @@ type spark struct {
 
 type sparkRequest struct {
 	Zone        string `json:"zone"`
+	ANSI        string `json:"ansi"`
 	SQL         string `json:"sql"`
 	Name        string `json:"name"`
 	Declaration string `json:"declaration"`
@@ -82,7 +83,7 @@ func (s *spark) start(t *testing.T) {
 
 func (s *spark) run(w *world, q query) answer {
 	for _, t := range w.tables {
-		view := sparkRequest{Zone: w.zone.String(), SQL: t.definition(), Name: t.name}
+		view := sparkRequest{Zone: w.zone.String(), ANSI: "true", SQL: t.definition(), Name: t.name}
 		if t.hasLengths() {
 			view.Declaration = t.declaration()
 		}
@@ -93,7 +94,7 @@ func (s *spark) run(w *world, q query) answer {
 			s.views[t.name] = view
 		}
 	}
-	return s.ask(w.t, sparkRequest{Zone: w.zone.String(), SQL: q.String()})
+	return s.ask(w.t, sparkRequest{Zone: w.zone.String(), ANSI: w.ansiEnabled(), SQL: q.String()})
 }
 
 func (s *spark) ask(t *testing.T, request sparkRequest) answer {

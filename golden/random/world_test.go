@@ -22,9 +22,11 @@ import (
 
 // world is what one seed stands for: three tables, and queries over them.
 type world struct {
-	t       *testing.T
-	seed    uint64
-	zone    *time.Location
+	t    *testing.T
+	seed uint64
+	zone *time.Location
+	// nonANSI is the mode of the queries. The tables are made in ANSI mode.
+	nonANSI bool
 	tables  []*table
 	twins   []*table // the same columns with other rows
 	queries []query
@@ -51,7 +53,8 @@ func newWorld(t *testing.T, seed uint64) *world {
 		w.tables = append(w.tables, g.newTable(fmt.Sprint("t", i), large && i < 2 && (i == 0 || g.chance(50))))
 		w.twins = append(w.twins, g.filled(w.tables[i], g.chance(30)))
 	}
-	g.tables = w.tables
+	w.nonANSI = isNonANSI(seed)
+	g.tables, g.nonANSI = w.tables, w.nonANSI
 	for range queriesPerWorld {
 		w.queries = append(w.queries, g.newQuery())
 	}
@@ -60,7 +63,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 
 func (w *world) isLarge() bool { return w.tables[0].isLarge() }
 
-// script returns the statements that set the time zone and make the tables which a query names.
+// script returns the statements that set the time zone, make the tables which a query names, and set the mode.
 func (w *world) script(query string) (statements []string) {
 	statements = []string{"SET TIME ZONE '" + w.zone.String() + "'"}
 	for _, t := range w.tables {
@@ -72,7 +75,7 @@ func (w *world) script(query string) (statements []string) {
 			statements = append(statements, "CREATE OR REPLACE TEMP VIEW "+t.name+" AS "+t.definition())
 		}
 	}
-	return statements
+	return append(statements, w.setMode())
 }
 
 // storedTable is a table's rows, in each of the places that a mode may read them from.

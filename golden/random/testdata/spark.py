@@ -1,8 +1,9 @@
 """Answers requests in a local Spark. Each request and each reply is one line of JSON.
 
-Each request has the session's time "zone". One with a "name" stores the rows of its "sql" as a view; if it has a
-"declaration", they pass through such a table, as CHAR columns must. Any other is answered with the "schema" and the
-"rows" as spark-sql prints them, or with an "error" and whether Spark "refused" the query before it ran.
+Each request has the session's time "zone", and says whether "ansi" mode is on. One with a "name" stores the rows of
+its "sql" as a view; if it has a "declaration", they pass through such a table, as CHAR columns must. Any other is
+answered with the "schema" and the "rows" as spark-sql prints them, or with an "error" and whether Spark "refused" the
+query before it ran.
 """
 
 import json
@@ -18,6 +19,7 @@ from pyspark.sql import SparkSession
 
 PATIENCE_SECONDS = 60
 ZONE_SETTING = "spark.sql.session.timeZone"
+ANSI_SETTING = "spark.sql.ansi.enabled"
 
 # The queries are many and their tables small, so generating code and scheduling stages would take most of the time.
 SETTINGS = {
@@ -42,6 +44,7 @@ SETTINGS = {
 
 class Request(TypedDict):
     zone: str
+    ansi: str
     sql: str
     name: str
     declaration: str
@@ -67,10 +70,11 @@ def store(spark: SparkSession, request: Request) -> None:
 
 def answer(spark: SparkSession, request: Request) -> Reply:
     assert spark._jvm is not None
-    spark.conf.set(ZONE_SETTING, request["zone"])
-    # An action tells its tasks the settings, but a bare plan does not.
-    # Its RANGE frames would then count days in the JVM's zone.
-    spark.sparkContext.setLocalProperty(ZONE_SETTING, request["zone"])
+    for key, value in (ZONE_SETTING, request["zone"]), (ANSI_SETTING, request["ansi"]):
+        spark.conf.set(key, value)
+        # An action tells its tasks the settings, but a bare plan does not.
+        # Its RANGE frames would then count days in the JVM's zone.
+        spark.sparkContext.setLocalProperty(key, value)
     try:
         if request["name"]:
             store(spark, request)
