@@ -182,6 +182,7 @@ type parser struct {
 	footerFault error
 	required    int // see [binding]
 	width       int
+	anyWidth    bool // a record may have any number of fields
 	fields      []int
 	pos         int
 	// lengths has the number of fields of each record that lacked some.
@@ -252,7 +253,7 @@ func (p *parser) mend(row vector.Row, at int, fault error) error {
 	if found < p.width {
 		p.lengths[row] = found
 	}
-	if fault == nil && (found < p.required || found > p.width) {
+	if fault == nil && !p.anyWidth && (found < p.required || found > p.width) {
 		at, fault = int(c.bounds[first+min(found, p.width)]), fmt.Errorf("it has %d fields, not %d", found, p.width)
 	}
 	if fault != nil && c.text[p.Records[row].Start] == '#' {
@@ -316,6 +317,9 @@ func (p *parser) Load(column int, rows []vector.Row, into *vector.Vector) error 
 
 func (p *parser) loadField(column int, rows []vector.Row, into *vector.Vector) (err error) {
 	field, t := p.fields[column], into.Type
+	if t.Kind == types.VariantKind {
+		return p.loadVariants(column, rows, into)
+	}
 	if t.Layout() == types.StringLayout {
 		p.gather(field, rows, vector.Values[string](into), into)
 		return nil

@@ -61,7 +61,7 @@ var ownOptions = []string{
 	"sep", "delimiter", "quote", "escape", "comment", "header", "inferSchema", "enforceSchema", "preferDate",
 	"ignoreLeadingWhiteSpace", "ignoreTrailingWhiteSpace", "nullValue", "emptyValue", "nanValue", "positiveInf", "negativeInf",
 	"quoteAll", "escapeQuotes", "charToEscapeQuoteEscaping", "unescapedQuoteHandling", "maxCharsPerColumn", "maxColumns",
-	"detect", "decimalSeparator", "skipRows", "headerRows", "skipFooter",
+	"detect", "decimalSeparator", "skipRows", "headerRows", "skipFooter", textfmt.WholeOption,
 }
 
 // columnMarkPrefix starts the name of the option that sets the decimal mark of the column whose name follows.
@@ -83,6 +83,9 @@ func newTable(d source.Definition) (files.Format, error) {
 	t.quoteAll, t.lineEnd = o.Flag("quoteAll", false), o.Text("lineSep", "\n")
 	t.dialect = t.dialectOf(o, d.Path)
 	_, err = csvfmt.NewDecoder(o)
+	if whole := textfmt.NewWholeColumn(o); whole != "" {
+		return wholeTable{textfile.Whole{Column: whole, Recovery: t.Recovery}, t}, err
+	}
 	return t, err
 }
 

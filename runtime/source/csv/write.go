@@ -73,7 +73,7 @@ func (w writer) Extension() string {
 // NewEncoder writes what the same options read back. So, unlike Spark, it trims no blanks unless it is told to.
 func (w writer) NewEncoder(_ context.Context, to io.Writer, schema []types.Field, zone *time.Location) (files.Encoder, error) {
 	for _, f := range schema {
-		if f.Type.IsNested() || f.Type.Kind == types.BinaryKind || f.Type.Kind == types.NullKind || f.Type.Kind == types.CalendarKind {
+		if !f.Type.IsAtomic() || f.Type.Kind == types.BinaryKind || f.Type.Kind == types.VariantKind {
 			return nil, sqlerr.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "CSV cannot hold the column %s, which is %s",
 				types.QuoteName(f.Name), f.Type.SQL())
 		}

@@ -122,7 +122,7 @@ func (p *parser) Load(column int, rows []vector.Row, into *vector.Vector) error 
 	for _, i := range rows {
 		text := p.Text[values[i].Start:values[i].End]
 		switch {
-		case text == "null", text == "" && p.IsMalformed(i):
+		case text == "null" && t.Kind != types.VariantKind, text == "" && p.IsMalformed(i):
 			into.SetCell(i, value.Null)
 			continue
 		case text == "" && unknown != nil:

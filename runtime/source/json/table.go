@@ -2,6 +2,7 @@
 package json
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -50,6 +51,7 @@ var ownOptions = []string{
 	"allowComments", "allowUnquotedFieldNames", "allowSingleQuotes", "allowNumericLeadingZeros", "allowNonNumericNumbers",
 	"allowBackslashEscapingAnyCharacter", "allowUnquotedControlChars", "primitivesAsString", "prefersDecimal", "inferTimestamp",
 	"dropFieldIfAllNull", "ignoreNullFields", "pretty", "writeNonAsciiCharacterAsCodePoint", "inferSchema", "ignoreCase",
+	textfmt.WholeOption,
 }
 
 func newTable(d source.Definition) (files.Format, error) {
@@ -66,7 +68,10 @@ func newTable(d source.Definition) (files.Format, error) {
 	t.foldsNames = o.Flag("ignoreCase", d.Detect)
 	_, t.datePattern = o.Lookup("dateFormat")
 	_, err = jsonfmt.NewInferrer(o)
-	return t, err
+	if whole := textfmt.NewWholeColumn(o); whole != "" {
+		return wholeTable{textfile.Whole{Column: whole, Recovery: t.Recovery}, t}, err
+	}
+	return t, cmp.Or(err, o.Err())
 }
 
 // file is a file with what its start says about it.

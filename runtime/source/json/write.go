@@ -56,6 +56,9 @@ func (t *table) newEncoder(storage textfile.Settings, w io.Writer, schema []type
 	if err != nil {
 		return nil, err
 	}
+	if _, isSet := t.options.Lookup("ignoreNullFields"); !isSet {
+		encoder = encoder.WithoutNullVariants()
+	}
 	appendRecord := encoder.Prepare(types.Struct(schema...))
 	record := func(cx *fn.Context, buf []byte, row value.List) ([]byte, error) {
 		return appendRecord(cx, buf, value.Packed(row)), nil

@@ -13,9 +13,9 @@ import (
 
 // Encoder writes SQL values as JSON. It is immutable.
 type Encoder struct {
-	layout         writer
-	times          textfmt.TimeWriter
-	omitNullFields bool
+	layout                           writer
+	times                            textfmt.TimeWriter
+	omitNullFields, omitNullVariants bool
 }
 
 // NewEncoder returns an encoder with Spark's options for writing JSON.
@@ -27,6 +27,17 @@ func NewEncoder(o *textfmt.Options) (*Encoder, error) {
 	}
 	o.Refuse("sortKeys", "false")
 	return e, o.Err()
+}
+
+// WithoutNullVariants returns an encoder that leaves out a VARIANT field that is NULL, since null would be read as a value.
+func (e *Encoder) WithoutNullVariants() *Encoder {
+	changed := *e
+	changed.omitNullVariants = true
+	return &changed
+}
+
+func (e *Encoder) omitsNull(field *types.Type) bool {
+	return e.omitNullFields || e.omitNullVariants && field.Kind == types.VariantKind
 }
 
 // Append appends v, which is of type t.
@@ -77,7 +88,7 @@ func (e *encoding) object(members value.List, t *types.Type) {
 			e.name(e.keyText(member, t.Key))
 		case t.Kind == types.MapKind:
 			e.cell(member, t.Elem)
-		case !member.Null || !e.omitNullFields:
+		case !member.Null || !e.omitsNull(t.Fields[i].Type):
 			e.name(t.Fields[i].Name)
 			e.cell(member, t.Fields[i].Type)
 		}

@@ -59,22 +59,22 @@ func (e *Encoder) prepareTime(t *types.Type) Appender {
 
 // object appends structs. It has a method, since in a closure Go would allocate for the loop over a list.
 type object struct {
-	fields    []field
-	omitNulls bool
+	fields []field
 }
 
 type field struct {
-	label  string          // the name in quotes, and a colon
-	padded [shortMove]byte // its start
-	append Appender
+	label    string          // the name in quotes, and a colon
+	padded   [shortMove]byte // its start
+	append   Appender
+	omitNull bool
 }
 
 func (e *Encoder) prepareStruct(t *types.Type, prepareField func(*types.Type) Appender) Appender {
-	o := &object{omitNulls: e.omitNullFields}
+	o := new(object)
 	for _, f := range t.Fields {
 		label := e.layout
 		label.name(f.Name)
-		prepared := field{label: string(label.buf), append: prepareField(f.Type)}
+		prepared := field{label: string(label.buf), append: prepareField(f.Type), omitNull: e.omitsNull(f.Type)}
 		copy(prepared.padded[:], label.buf)
 		o.fields = append(o.fields, prepared)
 	}
@@ -87,7 +87,7 @@ func (o *object) append(cx *fn.Context, buf []byte, v value.Packed) []byte {
 	start := 0
 	for i := range ends.Len() {
 		end, null := ends.At(i)
-		if f := &o.fields[i]; null && !o.omitNulls {
+		if f := &o.fields[i]; null && !f.omitNull {
 			buf = append(f.appendLabel(buf), "null,"...)
 		} else if !null {
 			buf = append(f.append(cx, f.appendLabel(buf), data[start:end]), ',')

@@ -18,15 +18,24 @@ func appendStruct(buf []byte, v reflect.Value, s *shape) []byte {
 		if !f.isRequired && member.IsNil() {
 			continue
 		}
-		step := byte(f.number-previous) << 4 // no two neighbours are more than 15 apart
-		previous = f.number
 		if f.wire == wireTrue {
-			buf = append(buf, step|boolByte(reflect.Indirect(member)))
+			buf = appendFieldHeader(buf, f.number, previous, boolByte(reflect.Indirect(member)))
 		} else {
-			buf = appendValue(append(buf, step|byte(f.wire)), member, f.shape)
+			buf = appendFieldHeader(buf, f.number, previous, byte(f.wire))
+			buf = appendValue(buf, member, f.shape)
 		}
+		previous = f.number
 	}
 	return append(buf, byte(wireStop))
+}
+
+// appendFieldHeader spells a field's number as a step from the one before, if that fits four bits.
+func appendFieldHeader(buf []byte, number, previous int, wire byte) []byte {
+	const longestStep = 15
+	if step := number - previous; step <= longestStep {
+		return append(buf, byte(step)<<4|wire)
+	}
+	return binary.AppendVarint(append(buf, wire), int64(number))
 }
 
 func boolByte(v reflect.Value) byte {
