@@ -10,6 +10,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/json"
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/lines"
+	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -94,6 +95,8 @@ func (s separator) rows(w io.Writer, schema []types.Field, zone *time.Location, 
 		switch t := schema[column].Type; {
 		case c.Null:
 			return buf
+		case t.Kind == types.IntKind, t.Kind == types.BigIntKind:
+			return decimal.AppendInteger(buf, c.V.Int64())
 		case t.IsNested(), t.Kind == types.VariantKind:
 			return finishText(json.Print(buf, c, t, zone), len(buf), column)
 		case t.Kind == types.BinaryKind:

@@ -62,17 +62,18 @@ func (l *lineFormat) Write(columns []*vector.Vector, rows []vector.Row) error {
 
 // spell is a [lines.Spell] that cannot fail.
 func (l *lineFormat) spell(buf []byte, columns []*vector.Vector, rows []vector.Row) ([]byte, error) {
+	cells := vector.AppendCells(nil, columns, rows)
 	for _, row := range rows {
 		buf = append(buf, l.open...)
-		if l.nullRow != "" && !slices.ContainsFunc(columns, func(v *vector.Vector) bool { return !v.Cell(row).Null }) {
+		if l.nullRow != "" && !slices.ContainsFunc(columns, func(v *vector.Vector) bool { return !v.Nulls()[row] }) {
 			buf = append(buf, l.nullRow...)
 		}
 		start := len(buf)
-		for i, column := range columns {
+		for i := range cells {
 			if i > 0 {
 				buf = append(buf, l.separator)
 			}
-			buf = l.appendCell(buf, i, column.Cell(row))
+			buf = l.appendCell(buf, i, cells[i].At(row))
 		}
 		if l.marksLoneEmpty && csv.IsLoneEmpty(value.View(buf[start:]), string(l.separator)) {
 			buf = append(buf, '\r')

@@ -170,9 +170,10 @@ func (e *encoder) spell(blocks []byte, columns []*vector.Vector, rows []vector.R
 	if len(rows) == 0 {
 		return e.appendBlock(blocks)
 	}
+	cells := vector.AppendCells(nil, columns, rows)
 	for _, row := range rows {
 		for i, f := range e.schema {
-			e.cell(columns[i].Cell(row), f.Type, f.Nullable)
+			e.cell(cells[i].At(row), f.Type, f.Nullable)
 			if e.strayNull {
 				return nil, sqlerr.New("NOT_NULL_ASSERT_VIOLATION", "the column %s has a NULL where it may not", types.QuoteName(f.Name))
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
 	csvfmt "github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/search"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -37,12 +38,14 @@ func (e *lineEncoder) checkTexts(row value.List) error {
 	return nil
 }
 
+var lineEnds = search.NewSet("\r\n")
+
 // faultOf returns why a text cannot be written, or "".
 func (e *lineEncoder) faultOf(text string) string {
 	switch {
 	case !utf8.ValidString(text):
 		return "it is not valid UTF-8; make_valid_utf8 or base64 gives a text that is"
-	case !e.dialect.multiLine && strings.ContainsAny(text, "\r\n"):
+	case !e.dialect.multiLine && lineEnds.OccursIn(text):
 		return "it has a line break, which needs the option `multiLine` set to true"
 	case text != "" && text == e.nullText:
 		return "it is the text that the option `nullValue` gives to NULL"

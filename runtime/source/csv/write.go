@@ -126,7 +126,6 @@ func (w writer) canMarkHeader() bool {
 type lineEncoder struct {
 	writer
 	record         *types.Type
-	singles        []*types.Type // a struct of each column alone
 	plain, quoting *csvfmt.Encoder
 	reader         cutter
 	texts          *csvfmt.Texts // nil unless the texts decide on a mark
@@ -135,9 +134,6 @@ type lineEncoder struct {
 
 func (w writer) newLineEncoder(schema []types.Field) (_ *lineEncoder, err error) {
 	e := &lineEncoder{writer: w, record: types.Struct(schema...), reader: cutter{dialect: w.style.dialect}}
-	for _, f := range schema {
-		e.singles = append(e.singles, types.Struct(f))
-	}
 	options := append(source.Options{
 		source.With("sep", strings.ReplaceAll(w.style.dialect.separator, `\`, `\\`)),
 		source.With("escape", string(w.style.dialect.escape)),
@@ -158,8 +154,6 @@ func (e *lineEncoder) forLaterRows() textfile.AppendRecord {
 	later.reader = cutter{dialect: e.style.dialect}
 	return later.appendRecord
 }
-
-var oneText = types.Struct(types.Field{Type: types.String})
 
 func (e *lineEncoder) names() []string { return csvfmt.Names(e.record.Fields) }
 
@@ -190,7 +184,7 @@ func (e *lineEncoder) spellHeader(header csvfmt.Header) (buf []byte, err error) 
 		if e.dialect.quote != 0 && header.Quoted[i] {
 			encoder = e.quoting
 		}
-		if buf, err = encoder.Append(new(fn.Context), buf, value.ListOf(value.Some(f.Name)), oneText); err != nil {
+		if buf, err = encoder.AppendCell(new(fn.Context), buf, value.Some(f.Name), types.String, true); err != nil {
 			return nil, err
 		}
 	}
@@ -240,9 +234,7 @@ func (e *lineEncoder) appendCells(cx *fn.Context, buf []byte, row value.List) (_
 		if field.Type.Kind == types.StringKind && !c.Null && e.dialect.quote != 0 && csvfmt.Misleads(string(c.V)) {
 			encoder = e.quoting
 		}
-		single := cx.NewList()
-		single.Add(c)
-		if buf, err = encoder.Append(cx, buf, cx.KeepList(&single), e.singles[i]); err != nil {
+		if buf, err = encoder.AppendCell(cx, buf, c, field.Type, true); err != nil {
 			return buf, err
 		}
 		if field.Type.IsNumeric() && !c.Null {

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/search"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
@@ -19,6 +21,8 @@ type Encoder struct {
 	quoteAll, escapeQuotes bool
 	escaper                *strings.Replacer
 	binaryInHex            bool
+	// special has a character of all that calls for quotes within a field. It is nil if there is no quick way to tell.
+	special *search.Set
 }
 
 // NewEncoder returns an encoder with Spark's options for writing CSV.
@@ -33,7 +37,13 @@ func NewEncoder(o *textfmt.Options) (*Encoder, error) {
 	// With no character to quote or escape with, Spark uses NUL.
 	e.quote, e.escape, e.comment = cmp.Or(e.quote, "\x00"), cmp.Or(e.escape, "\x00"), cmp.Or(e.comment, "#")
 	e.escaper = strings.NewReplacer(e.quote, e.escape+e.quote, e.escape, e.escape+e.escape)
-	return e, o.Err()
+	if err := o.Err(); err != nil {
+		return e, err
+	}
+	if !e.quoteAll && e.delimiter[0] < utf8.RuneSelf && e.quote[0] < utf8.RuneSelf {
+		e.special = search.NewSet(e.delimiter[:1] + e.quote[:1] + "\r\n")
+	}
+	return e, nil
 }
 
 // NewHexEncoder is [NewEncoder] for lines that must be text, so it writes a BINARY as [68 69].
@@ -53,26 +63,41 @@ func Names(schema []types.Field) []string {
 }
 
 // Append appends a struct of type t, with no end of line.
-func (e *Encoder) Append(cx *fn.Context, buf []byte, row value.List, t *types.Type) ([]byte, error) {
+func (e *Encoder) Append(cx *fn.Context, buf []byte, row value.List, t *types.Type) (_ []byte, err error) {
 	for i, c := range row.All() {
 		if i > 0 {
 			buf = append(buf, e.delimiter...)
 		}
-		if c.Null {
-			buf = e.appendField(buf, e.nullText, i == 0)
-			continue
-		}
-		text, err := e.appendValue(cx, cx.Buffer(), c.V, t.Fields[i].Type)
-		if err != nil {
+		if buf, err = e.AppendCell(cx, buf, c, t.Fields[i].Type, i == 0); err != nil {
 			return buf, err
-		}
-		if field := e.trim(cx.Keep(text)); field == "" && e.emptyText == e.quote+e.quote {
-			buf = append(buf, e.emptyText...)
-		} else {
-			buf = e.appendField(buf, cmp.Or(field, e.emptyText), i == 0)
 		}
 	}
 	return buf, nil
+}
+
+// AppendCell appends one field. The first of a line must not look like a comment.
+func (e *Encoder) AppendCell(cx *fn.Context, buf []byte, c value.Cell, t *types.Type, first bool) (_ []byte, err error) {
+	if c.Null {
+		return e.appendField(buf, e.nullText, first), nil
+	}
+	start := len(buf)
+	if buf, err = e.appendValue(cx, buf, c.V, t); err != nil {
+		return buf, err
+	}
+	cx.Fit(len(buf))
+	if e.staysAsItIs(value.View(buf[start:])) {
+		return buf, nil
+	}
+	field := e.trim(cx.Copy(value.View(buf[start:])))
+	if field == "" && e.emptyText == e.quote+e.quote {
+		return append(buf[:start], e.emptyText...), nil
+	}
+	return e.appendField(buf[:start], cmp.Or(field, e.emptyText), first), nil
+}
+
+// staysAsItIs is a quick test for a text that needs neither trimming nor quotes.
+func (e *Encoder) staysAsItIs(text string) bool {
+	return e.special != nil && text != "" && text[0] > ' ' && text[0] != e.comment[0] && text[len(text)-1] > ' ' && !e.special.OccursIn(text)
 }
 
 func (e *Encoder) trim(text string) string {
@@ -86,6 +111,9 @@ func (e *Encoder) trim(text string) string {
 }
 
 func (e *Encoder) appendField(buf []byte, text string, first bool) []byte {
+	if text == "" && !e.quoteAll {
+		return buf
+	}
 	needsQuotes := e.quoteAll || strings.Contains(text, e.delimiter) || strings.ContainsAny(text, "\r\n") ||
 		strings.HasPrefix(text, e.quote) || e.escapeQuotes && strings.Contains(text, e.quote) ||
 		first && strings.HasPrefix(text, e.comment)

@@ -32,6 +32,28 @@ func TestDecoderReadsBackWhatEncoderWrites(t *testing.T) {
 	}
 }
 
+func TestTheQuickTestChangesNoField(t *testing.T) {
+	for _, settings := range [][]string{{}, {"sep", "ab"}, {"sep", "→"}, {"quote", ""}, {"comment", "a"}, {"escapeQuotes", "false"}} {
+		var entries []value.Cell
+		for _, text := range settings {
+			entries = append(entries, value.Some(text))
+		}
+		quick, err := NewEncoder(textfmt.OptionsOf(value.ListOf(entries...)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		general := *quick
+		general.special = nil
+		for _, text := range allTexts(3, "a", "b", ",", `"`, `\`, " ", "\n", "\r", "#", "\x00", "→", "0123456789012345") {
+			got, _ := quick.AppendCell(new(fn.Context), []byte("x"), value.Some(text), types.String, true)
+			want, _ := general.AppendCell(new(fn.Context), []byte("x"), value.Some(text), types.String, true)
+			if string(got) != string(want) {
+				t.Fatalf("with %q, %q was written as %q, not as %q", settings, text, got, want)
+			}
+		}
+	}
+}
+
 // allTexts returns every text of 1 to length letters.
 func allTexts(length int, letters ...string) (texts []string) {
 	if length == 0 {

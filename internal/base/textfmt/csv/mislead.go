@@ -21,9 +21,10 @@ func MisleadsAsName(text string) bool {
 	if text == "" || punctuation.OccursIn(text) {
 		return true
 	}
-	if isPlainWord(text) {
-		return false
-	}
+	return !isPlainWord(text) && isPaddedOrFigure(text)
+}
+
+func isPaddedOrFigure(text string) bool {
 	first, _ := utf8.DecodeRuneInString(text)
 	last, _ := utf8.DecodeLastRuneInString(text)
 	if unicode.IsSpace(first) || unicode.IsSpace(last) || first == '\uFEFF' {

@@ -27,3 +27,19 @@ func TestNoFigureStartsAsAnIdentifier(t *testing.T) {
 		t.Errorf("there were only %d figures and %d identifiers", figures, identifiers)
 	}
 }
+
+func TestNoPlainWordMisleads(t *testing.T) {
+	words := 0
+	for _, text := range allTexts(3, "a", "Z", "{", "@", "1", " ", "\u00a0", "\uFEFF", "é", "true", "NaN", "Inf", "inity", "May 5", " 2024") {
+		if !isPlainWord(text) {
+			continue
+		}
+		words++
+		if isPaddedOrFigure(text) {
+			t.Errorf("%q is taken for a plain word", text)
+		}
+	}
+	if words < 500 {
+		t.Errorf("there were only %d words", words)
+	}
+}

@@ -87,12 +87,14 @@ func (s Settings) newEncoder(w io.Writer, zone *time.Location, record AppendReco
 func (s Settings) spell(zone *time.Location, record AppendRecord) lines.Spell {
 	var cx fn.Context
 	cx.Begin(fn.Settings{Zone: cmp.Or(zone, time.UTC)})
+	var cells []vector.Cells
 	return func(text []byte, columns []*vector.Vector, rows []vector.Row) (_ []byte, err error) {
+		cells = vector.AppendCells(cells[:0], columns, rows)
 		for _, i := range rows {
 			cx.Reset()
 			row := cx.NewList()
-			for _, column := range columns {
-				row.Add(column.Cell(i))
+			for column := range cells {
+				row.Add(cells[column].At(i))
 			}
 			text, err = record(&cx, text, cx.KeepList(&row))
 			if err != nil {
