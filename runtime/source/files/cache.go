@@ -22,29 +22,25 @@ const filesAtOnce, objectsAtOnce = 8, 32
 // Get returns the entry of each listed file, and calls learn for those that are new or have changed.
 func (c *Cache[T]) Get(ctx context.Context, listed []File, learn func(context.Context, File) (T, error)) ([]T, error) {
 	found, errs := make([]T, len(listed)), make([]error, len(listed))
-	var group sync.WaitGroup
 	atOnce := filesAtOnce
 	if len(listed) > 0 && listed[0].InStore() {
 		atOnce = objectsAtOnce
 	}
-	slots := make(chan struct{}, atOnce)
-	for _, i := range c.fill(found, listed) {
+	unknown := c.fill(found, listed)
+	eachAtOnce(len(unknown), atOnce, func(n int) bool {
+		i := unknown[n]
 		if errs[i] = context.Cause(ctx); errs[i] != nil {
-			break
+			return false
 		}
-		slots <- struct{}{}
-		group.Go(func() {
-			errs[i] = sqlerr.Guard(func() (err error) {
-				found[i], err = learn(ctx, listed[i])
-				return err
-			})
-			if errs[i] == nil {
-				c.put(listed[i].Name, found[i])
-			}
-			<-slots
+		errs[i] = sqlerr.Guard(func() (err error) {
+			found[i], err = learn(ctx, listed[i])
+			return err
 		})
-	}
-	group.Wait()
+		if errs[i] == nil {
+			c.put(listed[i].Name, found[i])
+		}
+		return true
+	})
 	return found, cmp.Or(errs...)
 }
 

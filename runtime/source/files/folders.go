@@ -50,10 +50,15 @@ type folders struct {
 func (f *folders) List(ctx context.Context, request ListRequest) (Listing, error) {
 	var found []File
 	var err error
-	if request.ForPlanning {
-		found, err = glance(ctx, f.lister(request.Wanted))
+	var kept *witnessed
+	if list := f.listerFor(request); request.ForPlanning {
+		found, err = glance(ctx, func(ctx context.Context) (pass, error) {
+			one, err := list(ctx)
+			kept = one.witnessed
+			return one, err
+		})
 	} else {
-		found, err = f.listOneVersion(ctx, request.Wanted)
+		found, err = f.listOneVersion(ctx, list)
 	}
 	if f.emptyIfMissing && f.guard.failure() == nil && f.location.isMissing(err) {
 		return f.arranged(nil)
@@ -61,7 +66,11 @@ func (f *folders) List(ctx context.Context, request ListRequest) (Listing, error
 	if err != nil {
 		return Listing{}, cmp.Or(f.guard.failure(), f.location.failure(err))
 	}
-	return f.arranged(f.admitted(found))
+	l, err := f.arranged(f.admitted(found))
+	if err == nil {
+		l.witnessed = kept
+	}
+	return l, err
 }
 
 func (f *folders) lister(wanted Wanted) lister {
@@ -76,7 +85,7 @@ func (f *folders) lister(wanted Wanted) lister {
 }
 
 // listOneVersion lists until the table's definition is the same before and after.
-func (f *folders) listOneVersion(ctx context.Context, wanted Wanted) ([]File, error) {
+func (f *folders) listOneVersion(ctx context.Context, list lister) ([]File, error) {
 	if err := f.refuseEnclosing(ctx, forReading); err != nil {
 		return nil, err
 	}
@@ -85,7 +94,7 @@ func (f *folders) listOneVersion(ctx context.Context, wanted Wanted) ([]File, er
 		if err != nil {
 			return nil, err
 		}
-		found, listErr := settle(ctx, f.lister(wanted))
+		found, listErr := settle(ctx, list)
 		after, err := f.guard.check()
 		if err != nil {
 			return nil, err

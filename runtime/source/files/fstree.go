@@ -5,14 +5,16 @@ import (
 	"errors"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
 type fsTree struct {
 	fsys fs.FS
-	// met, if set, is told of each file, and of each folder before that is read.
-	met func(f File, isFolder bool)
+	log  *witnessLog // or nil
 }
 
 func (t *fsTree) stat(ctx context.Context, name string) (File, bool, error) {
@@ -34,9 +36,7 @@ func (t *fsTree) statIn(ctx context.Context, name string, folderChanged int64) (
 	}
 	file := File{Name: name, Size: info.Size(), Modified: info.ModTime(), fsys: t.fsys, status: statusOf(info)}
 	file.status.folderChanged = folderChanged
-	if t.met != nil {
-		t.met(file, info.IsDir())
-	}
+	t.log.meet(file, info.IsDir())
 	return file, info.IsDir(), nil
 }
 
@@ -70,15 +70,26 @@ func (t *fsTree) hasVanished(name string, err error) bool {
 	return err != nil || info.Mode()&fs.ModeSymlink == 0
 }
 
+// fsWalk is one call of walk, or a part of one.
+type fsWalk struct {
+	*fsTree
+	ctx    context.Context
+	enters func(folder string) bool
+	visit  func(File) bool
+	// mayShare lets it share a large folder out among goroutines.
+	mayShare bool
+}
+
 func (t *fsTree) walk(ctx context.Context, dir string, enters func(string) bool, visit func(File) bool) error {
-	if err := t.descend(ctx, dir, t.changeTime(dir), enters, visit); !errors.Is(err, fs.SkipAll) {
+	w := fsWalk{t, ctx, enters, visit, t.fsys == (system{})}
+	if err := w.descend(dir, t.changeTime(dir)); !errors.Is(err, fs.SkipAll) {
 		return err
 	}
 	return nil
 }
 
-func (t *fsTree) descend(ctx context.Context, dir string, changed int64, enters func(string) bool, visit func(File) bool) error {
-	entries, err := fs.ReadDir(t.fsys, dir)
+func (w fsWalk) descend(dir string, changed int64) error {
+	entries, err := fs.ReadDir(w.fsys, dir)
 	if err != nil {
 		return Error(dir, err)
 	}
@@ -87,32 +98,74 @@ func (t *fsTree) descend(ctx context.Context, dir string, changed int64, enters 
 			return err
 		}
 	}
-	for _, entry := range entries {
-		if !visible(entry.Name()) {
-			continue
-		}
-		name := path.Join(dir, entry.Name())
-		if entry.IsDir() && enters != nil && !enters(name) {
-			continue
-		}
-		file, isFolder, err := t.statIn(ctx, name, changed) // the entry would describe a link, not its target
-		if isFolder && entry.Type()&fs.ModeSymlink != 0 && t.fsys == (system{}) {
-			err = refuseTablesAbove(ctx, t, []string{resolved(name)}, forReading)
-		}
-		if isFolder && err == nil {
-			err = t.descend(ctx, name, file.status.changed, enters, visit)
-		}
-		if t.hasVanished(name, err) && !isDangling(err, name) {
-			file, isFolder, err = vanishedEntry(name, entry), false, nil
-		}
-		if err != nil {
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
+		return !visible(entry.Name()) || entry.IsDir() && w.enters != nil && !w.enters(path.Join(dir, entry.Name()))
+	})
+	// The runs grow, so that a walk which is stopped early has wasted little.
+	const firstRun, longestRun = 16, 1024
+	for size := firstRun; len(entries) > 0; size = min(4*size, longestRun) {
+		run := entries[:min(size, len(entries))]
+		if err := w.takeAll(dir, changed, run); err != nil {
 			return err
 		}
-		if !isFolder && !visit(file) {
-			return fs.SkipAll
+		entries = entries[len(run):]
+	}
+	return nil
+}
+
+// takeAll visits the files at or below some entries of a folder, in order.
+func (w fsWalk) takeAll(dir string, changed int64, entries []fs.DirEntry) error {
+	callers := callersFor(len(entries))
+	if !w.mayShare || callers == 1 {
+		for _, entry := range entries {
+			if err := w.take(dir, changed, entry); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	found, errs := make([][]File, len(entries)), make([]error, len(entries))
+	eachAtOnce(len(entries), callers, func(i int) bool {
+		part := w
+		part.mayShare = false
+		part.visit = func(f File) bool {
+			found[i] = append(found[i], f)
+			return true
+		}
+		errs[i] = sqlerr.Guard(func() error { return part.take(dir, changed, entries[i]) })
+		return errs[i] == nil
+	})
+	for i := range entries {
+		for _, f := range found[i] {
+			if !w.visit(f) {
+				return fs.SkipAll
+			}
+		}
+		if errs[i] != nil {
+			return errs[i]
 		}
 	}
 	return nil
+}
+
+func (w fsWalk) take(dir string, changed int64, entry fs.DirEntry) error {
+	name := path.Join(dir, entry.Name())
+	file, isFolder, err := w.statIn(w.ctx, name, changed) // the entry would describe a link, not its target
+	if isFolder && entry.Type()&fs.ModeSymlink != 0 && w.fsys == (system{}) {
+		w.log.distrust()
+		err = refuseTablesAbove(w.ctx, w.fsTree, []string{resolved(name)}, forReading)
+	}
+	if isFolder && err == nil {
+		err = w.descend(name, file.status.changed)
+	}
+	if w.hasVanished(name, err) && !isDangling(err, name) {
+		w.log.distrust()
+		file, isFolder, err = vanishedEntry(name, entry), false, nil
+	}
+	if err == nil && !isFolder && !w.visit(file) {
+		return fs.SkipAll
+	}
+	return err
 }
 
 // isDangling reports whether a missing name is not the entry itself, but a link below it.

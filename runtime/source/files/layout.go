@@ -23,10 +23,12 @@ type ListRequest struct {
 	ForPlanning bool
 	// Wanted, if set, lets it leave out the files of other partitions.
 	Wanted Wanted
+
+	kept *listings // or nil
 }
 
 // Wanted is false if no row is needed that has these values, as a [Listing] spells them, in these partition columns.
-// They may be only the first of the table's.
+// They may be only the first of the table's. It is safe for concurrent use.
 type Wanted func(columns []string, values []value.Cell) bool
 
 // Listing is the files of one version of a table.
@@ -37,6 +39,8 @@ type Listing struct {
 	Values [][]value.Cell
 	// Schema is the table's columns, if the layout records them. Otherwise they are declared, or are those of the files.
 	Schema []types.Field
+
+	witnessed *witnessed // the pass that it comes from, if that is kept
 }
 
 // TableFormat is a way to keep a table as files of one format, and a log that says which of them count.

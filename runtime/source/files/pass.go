@@ -22,6 +22,13 @@ type pass struct {
 	spansIn Location
 	// wanted, if set, keeps the pass out of the folders of other partitions.
 	wanted Wanted
+
+	// witnessed is set if the pass is kept, and so its files must not be changed.
+	witnessed *witnessed
+	// isUnchanged says that it was made earlier, and that the folders have stood still ever since.
+	isUnchanged bool
+	// isOld says that it was made earlier, and that any number of commits may have followed.
+	isOld bool
 }
 
 // lister makes a pass.

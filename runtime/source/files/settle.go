@@ -29,6 +29,9 @@ func settle(ctx context.Context, list lister) ([]File, error) {
 	if err != nil || len(earlier.files) == 1 && earlier.files[0].named {
 		return earlier.files, err
 	}
+	if earlier.isUnchanged {
+		return earlier.without(nil), nil
+	}
 	var c comparison
 	for try := range listingTries {
 		hidden, err := hiddenBy(ctx, earlier.records)
@@ -42,6 +45,10 @@ func settle(ctx context.Context, list lister) ([]File, error) {
 		later, err := list(ctx)
 		if err != nil {
 			return nil, err
+		}
+		if earlier.isOld && !slices.EqualFunc(earlier.files, later.files, File.Same) {
+			earlier = later
+			continue
 		}
 		spans.addHidden(hidden, earlier.files)
 		spans.addHidden(hidden, later.files)

@@ -8,10 +8,10 @@ import (
 // status is what a file system knows of a file that no program can set, and so tells a replaced file from one of the
 // same size and time. It is zero where that is not known.
 type status struct {
-	inode      uint64
-	changed    int64 // when the content or the links last did
-	hasOneName bool
-	access     [3]uint32 // the mode, user and group
+	device, inode uint64
+	changed       int64 // when the content or the links last did
+	hasOneName    bool
+	access        [3]uint32 // the mode, user and group
 
 	folderChanged int64
 }

@@ -11,5 +11,5 @@ func statusOf(info fs.FileInfo) status {
 		return status{}
 	}
 	access := [3]uint32{uint32(info.Mode()), stat.Uid, stat.Gid}
-	return status{access: access, inode: stat.Ino, changed: stat.Ctim.Nano(), hasOneName: stat.Nlink == 1}
+	return status{access: access, device: uint64(stat.Dev), inode: stat.Ino, changed: stat.Ctim.Nano(), hasOneName: stat.Nlink == 1} //nolint:unconvert // Dev is narrower on some processors
 }

@@ -32,8 +32,9 @@ type table struct {
 type learnt struct {
 	refreshes atomic.Int64
 	guesses   atomic.Int64
-	witnessed atomic.Pointer[witnessed]
-	columns   sync.Map // the names of those that have ever been inferred
+	listings
+	digested atomic.Pointer[digested]
+	columns  sync.Map // the names of those that have ever been inferred
 }
 
 func (k Kind) open(location Location, d source.Definition) source.Table {
@@ -83,6 +84,7 @@ func (t *table) list(ctx context.Context, request ListRequest) (Listing, error) 
 		held.Files = slices.Clone(held.Files)
 		return held, nil
 	}
+	request.kept = &t.learnt.listings
 	l, err := t.layout.List(ctx, request)
 	for i := range l.Files {
 		l.Files[i].refreshes = t.learnt.refreshes.Load()

@@ -1,8 +1,6 @@
 package parquet
 
 import (
-	"slices"
-
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -67,15 +65,9 @@ func (s *scan) appendPieces(pieces []split, rest split, left, readers int64) []s
 
 // pageBytes returns about the memory that a reader needs for a page of each column. Some writers put a whole chunk in one.
 func (s split) pageBytes() (bytes int64) {
-	if slices.ContainsFunc(s.columns, func(b *binding) bool { return b.stored != nil && !b.isFlat() }) {
-		for _, chunk := range s.group.Columns {
-			bytes += meanPageBytes(chunk.MetaData)
-		}
-		return bytes
-	}
 	for _, b := range s.columns {
-		if b.stored != nil {
-			bytes += meanPageBytes(s.group.Columns[b.stored.index].MetaData)
+		for leaf := range b.stored.eachLeaf {
+			bytes += meanPageBytes(s.group.Columns[leaf.index].MetaData)
 		}
 	}
 	return bytes

@@ -13,7 +13,10 @@ import (
 // mergeSchemas returns the columns of all the files, in the order in which they first appear.
 func mergeSchemas(all []*file) ([]types.Field, error) {
 	var merged []types.Field
-	for _, f := range all {
+	for i, f := range all {
+		if i > 0 && f.layout == all[i-1].layout {
+			continue
+		}
 		own, err := f.root.sqlType()
 		if err != nil {
 			return nil, sqlerr.Wrap(err, "PARQUET_TYPE_ILLEGAL", "cannot read %s", f.Name)

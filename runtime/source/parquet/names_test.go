@@ -6,9 +6,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/tabletest"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/format"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet/internal/write"
@@ -26,12 +26,9 @@ func unchecked(t *testing.T, s tabletest.Sample, options write.Options) (source.
 	if err != nil || w.Finish() != nil {
 		t.Fatal(err)
 	}
-	f := &file{meta: new(format.FileMetaData)}
-	f.Size = int64(out.Len())
-	if err := f.parseFooter(bytes.NewReader(out.Bytes()), memory.Of(t.Context())); err != nil {
-		t.Fatal(err)
-	}
-	return TableFS(tabletest.Files("t.parquet", out.String()), "t.parquet"), f
+	fsys := tabletest.Files("t.parquet", out.String())
+	listed := must(files.In(fsys, "t.parquet").List(t.Context()))
+	return TableFS(fsys, "t.parquet"), must(new(footerReader).read(t.Context(), listed[0]))
 }
 
 func TestTwoColumnsOfOneNameAreRefused(t *testing.T) {

@@ -18,18 +18,25 @@ type input struct {
 	end    int64 // where pages stop
 	window []byte
 	warden *memory.Warden
+
+	// together has the bytes of extent, once any have been read; see [input.readTogether].
+	extent   files.Extent
+	together *buffer
 }
+
+// usualHeaderSize is how much is read for a struct of unknown size.
+const usualHeaderSize = 256
 
 // admit returns the error for a page that would take size bytes, if that is too many.
 func (in *input) admit(size int) error { return in.warden.Budget.Admit("a page", int64(size)) }
 
 // parse reads the struct at an offset, given a guess at its size, and returns where it ends.
 func (in *input) parse(into format.Struct, offset int64, guess int32) (int64, error) {
-	const usualSize, maxSize = 256, 16 << 20
+	const maxSize = 16 << 20
 	if offset < int64(len(magic)) || offset >= in.end {
 		return 0, errors.New("it lies outside the file")
 	}
-	for size := min(max(int64(guess), usualSize), maxSize); ; size *= 16 {
+	for size := min(max(int64(guess), usualHeaderSize), maxSize); ; size *= 16 {
 		size = min(size, in.end-offset)
 		in.window = slices.Grow(in.window[:0], int(size))[:size]
 		if err := readAt(in, in.window, offset); err != nil {

@@ -3,6 +3,7 @@ package parquet
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -42,22 +43,19 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 		return nil, err
 	}
 	s, filters := &scan{ctx: ctx, request: request}, request.AllFilters()
+	var columns []*binding
 	for i, f := range found {
-		bound := &boundFile{file: f, index: i}
-		for _, want := range request.Columns {
-			b, err := f.bindColumn(want, request)
-			if err != nil && data.Declared == nil {
-				return nil, cmp.Or(conflictIn(found, want.Name), err)
-			} else if err != nil {
+		if i == 0 || f.layout != found[i-1].layout {
+			if columns, err = f.bindAll(request, data, found); err != nil {
 				return nil, err
 			}
-			bound.columns = append(bound.columns, b)
 		}
-		for _, m := range request.Members {
-			bound.columns = append(bound.columns, bound.columns[m.Column].bindMember(m))
+		if err := f.decodeChunks(columns[:len(request.Columns)]...); err != nil {
+			return nil, err
 		}
+		bound := &boundFile{file: f, index: i, columns: columns}
 		var rowsBefore int64
-		for _, group := range f.meta.RowGroups {
+		for _, group := range f.groups {
 			candidate := split{bound, group, span{0, group.NumRows}, rowsBefore}
 			if group.NumRows > 0 && candidate.mayPass(filters) {
 				s.splits = append(s.splits, candidate)
@@ -66,6 +64,23 @@ func (t *table) Scan(ctx context.Context, data files.Data, request source.Reques
 		}
 	}
 	return s, nil
+}
+
+// bindAll returns a binding for each requested column and member. The file is one of all that the scan has.
+func (f *file) bindAll(request source.Request, data files.Data, all []*file) (columns []*binding, _ error) {
+	for _, want := range request.Columns {
+		b, err := f.bindColumn(want, request)
+		if err != nil && data.Declared == nil {
+			return nil, cmp.Or(conflictIn(all, want.Name), err)
+		} else if err != nil {
+			return nil, err
+		}
+		columns = append(columns, b)
+	}
+	for _, m := range request.Members {
+		columns = append(columns, columns[m.Column].bindMember(m))
+	}
+	return columns, nil
 }
 
 func (s *scan) Splits() int { return len(s.splits) }
@@ -134,17 +149,14 @@ func (r *reader) Open(index int) error {
 
 func (r *reader) openGroup(next split) (err error) {
 	if r.input == nil || next.boundFile != r.split.boundFile {
-		if err := r.Close(); err != nil {
+		if err := r.openFile(next.boundFile); err != nil {
 			return err
 		}
-		opened, err := next.Open(r.ctx)
-		if err != nil {
-			return err
-		}
-		r.input = &input{Reader: opened, end: next.dataEnd, warden: memory.WardenOf(r.ctx)}
-		r.columns = newColumns(next.columns, r.request, r.input)
 	}
 	files.Expect(r.input.Reader, nil) // indexes and dictionaries lie apart
+	if !next.InStore() {
+		r.input.readTogether(next.extents(r.request))
+	}
 	for _, c := range r.columns {
 		c.open(next.group)
 	}
@@ -160,16 +172,29 @@ func (r *reader) openGroup(next split) (err error) {
 	return err
 }
 
+// openFile keeps the columns of the file before, if that has the same bindings.
+func (r *reader) openFile(next *boundFile) error {
+	in, columns := r.input, r.columns
+	if err := r.Close(); err != nil {
+		return err
+	}
+	opened, err := next.Open(r.ctx)
+	if err != nil {
+		return err
+	}
+	if in == nil || !slices.Equal(next.columns, r.split.columns) {
+		in = &input{warden: memory.WardenOf(r.ctx)}
+		columns = newColumns(next.columns, r.request, in)
+	}
+	in.Reader, in.end = opened, next.dataEnd
+	r.input, r.columns = in, columns
+	return nil
+}
+
 // rowsPerBatch is fewer than a vector holds if rows are very wide, since a batch keeps all the pages that it spans.
 func rowsPerBatch(group *format.RowGroup) int64 {
 	const batchBytes = 8 << 20
-	var bytes int64
-	for _, chunk := range group.Columns {
-		if chunk.MetaData != nil {
-			bytes += chunk.MetaData.TotalUncompressedSize
-		}
-	}
-	return min(max(batchBytes/max(bytes/group.NumRows, 1), 1), vector.Size)
+	return min(max(batchBytes/max(group.TotalByteSize/group.NumRows, 1), 1), vector.Size)
 }
 
 func (r *reader) Next() (int, error) {

@@ -23,27 +23,55 @@ func (t *table) Statistics(ctx context.Context, data files.Data) (source.Statist
 	}
 	stats := source.Statistics{Columns: map[string]source.ColumnStatistics{}}
 	for _, f := range found {
-		for _, group := range f.meta.RowGroups {
+		for _, group := range f.groups {
 			stats.Rows += group.NumRows
 		}
 	}
 	schema, _ := mergeSchemas(found) // files that have no schema may still fit a declared table, which then has only a row count
 	flat := slices.DeleteFunc(slices.Clone(schema), func(column types.Field) bool { return column.Type.IsNested() || column.Type.Kind == types.VariantKind })
-	measured, err := measureAll(ctx, found, flat)
+	measured, err := measureAll(ctx, sampleOf(found, stats.Rows), flat)
 	for i, column := range flat {
 		stats.Columns[column.Name] = measured[i]
 	}
 	return stats, err
 }
 
+// sample is the files whose chunks are measured.
+type sample struct {
+	files []*file
+	// scale is how many rows the table has for each of theirs.
+	scale float64
+}
+
+// sampleOf spreads evenly over the files, from the first to the last, so that it has the range of a sorted column.
+func sampleOf(all []*file, rows int64) sample {
+	const mostFiles = 64
+	if len(all) <= mostFiles {
+		return sample{all, 1}
+	}
+	var s sample
+	var sampled int64
+	for i := range mostFiles {
+		f := all[i*(len(all)-1)/(mostFiles-1)]
+		s.files = append(s.files, f)
+		for _, group := range f.groups {
+			sampled += group.NumRows
+		}
+	}
+	s.scale = float64(rows) / float64(max(sampled, 1))
+	return s
+}
+
+func (s sample) scaled(count int64) int64 { return int64(float64(count) * s.scale) }
+
 // measureAll takes several columns at once in an object store, where each may wait for the header of a dictionary.
-func measureAll(ctx context.Context, all []*file, columns []types.Field) ([]source.ColumnStatistics, error) {
+func measureAll(ctx context.Context, all sample, columns []types.Field) ([]source.ColumnStatistics, error) {
 	const columnsAtOnce = 16
 	measured := make([]source.ColumnStatistics, len(columns))
 	var group errgroup.Group
 	group.SetLimit(columnsAtOnce)
 	for i, column := range columns {
-		if len(all) == 0 || !all[0].InStore() {
+		if len(all.files) == 0 || !all.files[0].InStore() {
 			measured[i] = measure(ctx, all, column)
 			continue
 		}
@@ -70,17 +98,18 @@ type survey struct {
 	sampleValues, sampleDistinct, counted int64
 }
 
-func measure(ctx context.Context, all []*file, column types.Field) source.ColumnStatistics {
+func measure(ctx context.Context, all sample, column types.Field) source.ColumnStatistics {
 	s := survey{columnType: column.Type}
-	for _, f := range all {
+	for _, f := range all.files {
 		b, err := f.bindColumn(column, source.Request{})
-		if err != nil {
+		if err != nil || f.decodeChunks(b) != nil {
 			return source.ColumnStatistics{}
 		}
-		for _, group := range f.meta.RowGroups {
+		for _, group := range f.groups {
 			s.add(ctx, f, b, group)
 		}
 	}
+	s.Nulls, s.values, s.counted = all.scaled(s.Nulls), all.scaled(s.values), all.scaled(s.counted)
 	s.HasRange = s.HasRange && !s.unbounded
 	s.Distinct = s.distinct()
 	return s.ColumnStatistics

@@ -94,7 +94,7 @@ func (t *table) NewEncoder(ctx context.Context, w io.Writer, schema []types.Fiel
 
 // footers returns the footers of the listed files. It reads those that are new or have changed.
 func (t *table) footers(ctx context.Context, listed []files.File) ([]*file, error) {
-	return t.known.Get(ctx, listed, readFooter)
+	return t.known.Get(ctx, listed, new(footerReader).read)
 }
 
 // Schema returns the columns of all the files, each of a type that holds its values in any of them.

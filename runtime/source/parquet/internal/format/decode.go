@@ -12,6 +12,7 @@ import (
 type Struct interface{ standsAlone() }
 
 func (*FileMetaData) standsAlone()      {}
+func (*ColumnChunk) standsAlone()       {}
 func (*PageHeader) standsAlone()        {}
 func (*ColumnIndex) standsAlone()       {}
 func (*OffsetIndex) standsAlone()       {}

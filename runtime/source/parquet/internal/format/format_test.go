@@ -2,8 +2,11 @@ package format
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"io"
+	"os"
+	"path/filepath"
 	"reflect"
 	"testing"
 
@@ -63,6 +66,60 @@ func TestDamageIsNamed(t *testing.T) {
 	} {
 		if _, err := Decode(new(OffsetIndex), data); err == nil || err.Error() != want {
 			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestAnOutlineHasWhatDecodingFinds(t *testing.T) {
+	paths, _ := filepath.Glob("../../testdata/*.parquet")
+	if len(paths) == 0 {
+		t.Fatal("there are no files")
+	}
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		end := len(data) - 8
+		footer := data[end-int(binary.LittleEndian.Uint32(data[end:])) : end]
+		var whole, joined FileMetaData
+		if _, err := Decode(&whole, footer); err != nil {
+			t.Fatal(path, err)
+		}
+		outline, err := OutlineOf(footer)
+		if err == nil {
+			_, err = Decode(&joined, outline.Common)
+		}
+		if err != nil || len(outline.Groups) != len(whole.RowGroups) {
+			t.Fatal(path, len(outline.Groups), err)
+		}
+		for i, group := range whole.RowGroups {
+			checkGroupOutline(t, outline.Groups[i], group, footer)
+		}
+		whole.NumRows, whole.RowGroups = 0, []*RowGroup{}
+		if !reflect.DeepEqual(whole, joined) {
+			t.Errorf("%s: the common part is %+v, want %+v", path, joined, whole)
+		}
+		for size := 0; size < len(footer); size += 97 {
+			if _, err := OutlineOf(footer[:size]); !errors.Is(err, io.ErrUnexpectedEOF) {
+				t.Fatalf("%s, cut to %d bytes: %v", path, size, err)
+			}
+		}
+	}
+}
+
+func checkGroupOutline(t *testing.T, outline GroupOutline, group *RowGroup, footer []byte) {
+	if outline.NumRows != group.NumRows || len(outline.Chunks) != len(group.Columns) {
+		t.Fatalf("got %+v for %+v", outline, group)
+	}
+	for i, want := range group.Columns {
+		var got ColumnChunk
+		sizes := outline.Chunks[i]
+		if _, err := Decode(&got, footer[sizes.Offset:]); err != nil || !reflect.DeepEqual(&got, want) {
+			t.Errorf("chunk %d is %+v, want %+v: %v", i, got, want, err)
+		}
+		if sizes != (ChunkOutline{sizes.Offset, true, want.MetaData.NumValues, want.MetaData.TotalUncompressedSize}) {
+			t.Errorf("chunk %d has the sizes %+v, want those of %+v", i, sizes, want.MetaData)
 		}
 	}
 }
