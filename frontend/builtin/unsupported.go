@@ -12,9 +12,10 @@ import (
 // so a user may define them. A name that ends in * is a prefix.
 var unsupportedFamilies = []struct{ names, subject, hint string }{
 	{"st_asbinary st_geogfromwkb st_geomfromwkb st_setsrid st_srid", "geospatial types", ""},
-	{"from_xml to_xml schema_of_xml xpath xpath_*", "XML", ""},
 	{"from_avro to_avro schema_of_avro from_protobuf to_protobuf", "Avro and Protobuf values in a column", ""},
-	{"hll_* theta_* kll_* approx_top_k* count_min_sketch", "these sketches", "approx_count_distinct and approx_percentile give estimates"},
+	{"kll_*", "KLL sketches", "approx_percentile estimates quantiles"},
+	{"approx_top_k_*", "sketches of frequent items", "approx_top_k gives the most frequent values in one step"},
+	{"count_min_sketch", "count-min sketches", ""},
 	{"reflect try_reflect java_method", "Java methods", "register a Go function"},
 	{"sql_keywords python_worker_logs", "listings of Spark's internals", ""},
 }

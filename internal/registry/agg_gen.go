@@ -833,6 +833,71 @@ var aggFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "HLLSketch",
+			Doc:       "HLLSketch is the HyperLogLog sketch of Apache DataSketches. It keeps the coupons of a few values, and registers for more.\nWhat it holds depends only on the set of coupons, not on their order or on how they were split among workers.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 3},
+				{Type: 3},
+			},
+			Result:    8,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$hll_sketch", Signature: "(coupon int, lg_k int) binary", Traits: 48},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.HLLSketch, string], Loop: func(c *Call) error {
+				arg0 := vector.Values[int32](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.HLLSketch](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states.Of(groups[i]).Add(&c.Batch.Context, arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "HLLUnion",
+			Doc:       "HLLUnion returns the union of HyperLogLog sketches. Unless mixed, they must have one lgK.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{},
+			},
+			Result:    8,
+			MayBeNull: true,
+			MayFail:   true,
+		},
+		SQL: []ir.Function{
+			{Name: "$hll_union_all", Signature: "(sketch binary, mixed boolean) binary", Traits: 32},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.HLLUnion, string], Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[bool](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.HLLUnion](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if err := states.Of(groups[i]).Add(&c.Batch.Context, arg0[i], arg1[i]); err != nil {
+						return err
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
 			Name:      "Joined",
 			Doc:       "Joined returns the texts in the order of their rows, with the constant delimiter between them.",
 			Aggregate: true,
@@ -2485,6 +2550,131 @@ var aggFamily = []entry{
 					if err := states.Of(groups[i]).Add(&c.Batch.Context, arg0[i], arg1[i]); err != nil {
 						return err
 					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "ThetaSketch",
+			Doc:       "ThetaSketch keeps the 2^lgK least hashes.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 4},
+				{Type: 3},
+			},
+			Result: 8,
+		},
+		SQL: []ir.Function{
+			{Name: "$theta_sketch", Signature: "(hash bigint, lg_k int) binary", Traits: 16},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.ThetaSketch, string], Loop: func(c *Call) error {
+				arg0 := vector.Values[int64](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.ThetaSketch](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states.Of(groups[i]).Add(&c.Batch.Context, arg0[i], arg1[i])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "ThetaUnion",
+			Doc:       "ThetaUnion returns the union of theta sketches, with at most 2^lg_k hashes.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 3},
+			},
+			Result:  8,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$theta_union_all", Signature: "(sketch binary, lg_k int) binary", Traits: 16},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.ThetaUnion, string], Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[int32](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.ThetaUnion](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if err := states.Of(groups[i]).Add(&c.Batch.Context, arg0[i], arg1[i]); err != nil {
+						return err
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "ThetaIntersection",
+			Doc:       "ThetaIntersection returns the intersection of theta sketches.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+			},
+			Result:  8,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$theta_intersection_all", Signature: "(sketch binary) binary", Traits: 16},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.ThetaIntersection, string], Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.ThetaIntersection](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if err := states.Of(groups[i]).Add(&c.Batch.Context, arg0[i]); err != nil {
+						return err
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package:   "github.com/sqlc-go/sqlc-go/runtime/fn/agg",
+			Name:      "TopK",
+			Doc:       "TopK returns the k most frequent values, NULL among them, with their counts. Of equally frequent ones the least come first.",
+			Aggregate: true,
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 10, Optional: true},
+				{Role: 3},
+				{Type: 3},
+			},
+			Result: 9,
+		},
+		SQL: []ir.Function{
+			{Name: "$top_k", Signature: "(value T, k int) array<struct<item:T,count:bigint>>"},
+		},
+		Instances: []Instance{
+			{Accumulators: kernel.NewAccumulators[agg.TopK, value.List], Loop: func(c *Call) error {
+				arg0, arg0Null := vector.Values[value.Packed](c.Args[0]), c.Args[0].Nulls()
+				arg1 := vector.Values[int32](c.Args[1])
+				groups := vector.Values[int32](c.Out)
+				states := kernel.States[agg.TopK](c.Batch, c.State)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					states.Of(groups[i]).Add(&c.Batch.Context, value.Opt[value.Packed]{V: arg0[i], Null: arg0Null[i]}, c.ArgTypes[0], arg1[i])
 				}
 				return nil
 			}},

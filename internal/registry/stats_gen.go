@@ -93,6 +93,307 @@ var statsFamily = []entry{
 	{
 		Go: ir.GoFunc{
 			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/stats",
+			Name:    "Coupon",
+			Doc:     "Coupon returns what an HLL sketch keeps of value.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 10},
+				{Role: 3},
+			},
+			Result:    3,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$hll_coupon", Signature: "(value any) int"},
+		},
+		Instances: []Instance{
+			{Func: stats.Coupon, Loop: func(c *Call) error {
+				arg0 := vector.Values[value.Packed](c.Args[0])
+				out := vector.Values[int32](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, ok := stats.Coupon(&c.Batch.Context, arg0[i], c.ArgTypes[0])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/stats",
+			Name:    "ThetaHash",
+			Doc:     "ThetaHash returns what a theta sketch keeps of value.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 10},
+				{Role: 3},
+			},
+			Result:    4,
+			MayBeNull: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$theta_hash", Signature: "(value any) bigint"},
+		},
+		Instances: []Instance{
+			{Func: stats.ThetaHash, Loop: func(c *Call) error {
+				arg0 := vector.Values[value.Packed](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, ok := stats.ThetaHash(&c.Batch.Context, arg0[i], c.ArgTypes[0])
+					out[i] = result
+					if !ok {
+						if err := c.null(i, nil); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/stats",
+			Name:    "HLLEstimate",
+			Doc:     "HLLEstimate returns about how many distinct values went into an HLL sketch.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+			},
+			Result:  4,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$hll_sketch_estimate", Signature: "(sketch binary) bigint"},
+		},
+		Instances: []Instance{
+			{Func: stats.HLLEstimate, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := stats.HLLEstimate(&c.Batch.Context, arg0[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/stats",
+			Name:    "HLLUnion",
+			Doc:     "HLLUnion returns the union of two HLL sketches.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+				{},
+			},
+			Result:  8,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$hll_union", Signature: "(first binary, second binary, mixed boolean) binary"},
+		},
+		Instances: []Instance{
+			{Func: stats.HLLUnion, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				arg2 := vector.Values[bool](c.Args[2])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := stats.HLLUnion(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/stats",
+			Name:    "ThetaEstimate",
+			Doc:     "ThetaEstimate returns about how many distinct values went into a theta sketch.",
+			Params: []ir.GoParam{
+				{Type: 8},
+			},
+			Result:  4,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$theta_sketch_estimate", Signature: "(sketch binary) bigint"},
+		},
+		Instances: []Instance{
+			{Func: stats.ThetaEstimate, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				out := vector.Values[int64](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := stats.ThetaEstimate(arg0[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/stats",
+			Name:    "ThetaUnion",
+			Doc:     "ThetaUnion returns the union of two theta sketches.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+				{Type: 3},
+			},
+			Result:  8,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$theta_union", Signature: "(first binary, second binary, lg_k int) binary"},
+		},
+		Instances: []Instance{
+			{Func: stats.ThetaUnion, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				arg2 := vector.Values[int32](c.Args[2])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := stats.ThetaUnion(&c.Batch.Context, arg0[i], arg1[i], arg2[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/stats",
+			Name:    "ThetaIntersection",
+			Doc:     "ThetaIntersection returns the intersection of two theta sketches.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+			},
+			Result:  8,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$theta_intersection", Signature: "(first binary, second binary) binary"},
+		},
+		Instances: []Instance{
+			{Func: stats.ThetaIntersection, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := stats.ThetaIntersection(&c.Batch.Context, arg0[i], arg1[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/stats",
+			Name:    "ThetaDifference",
+			Doc:     "ThetaDifference returns the sketch of the values of the first theta sketch that the second lacks.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 8},
+				{Type: 8},
+			},
+			Result:  8,
+			MayFail: true,
+		},
+		SQL: []ir.Function{
+			{Name: "$theta_difference", Signature: "(first binary, second binary) binary"},
+		},
+		Instances: []Instance{
+			{Func: stats.ThetaDifference, Loop: func(c *Call) error {
+				arg0 := vector.Values[string](c.Args[0])
+				arg1 := vector.Values[string](c.Args[1])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					result, err := stats.ThetaDifference(&c.Batch.Context, arg0[i], arg1[i])
+					out[i] = result
+					if err != nil {
+						if err := c.null(i, err); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/stats",
 			Name:    "Percentiles",
 			Doc:     "Percentiles returns the value at each percentage of the way through some [agg.Ranks].\nUnless discrete, it interpolates between neighbours.",
 			Params: []ir.GoParam{

@@ -134,11 +134,11 @@ sql:1:15: error: [UNSUPPORTED_FEATURE] Spark's function `variant_explode` is not
     SELECT * FROM variant_explode(NULL)
                   ^^^^^^^^^^^^^^^^^^^^^ read JSON text with from_json or get_json_object
 
-SELECT XPATH_INT('<a>1</a>', 'a')
+SELECT KLL_SKETCH_AGG_BIGINT(100)
 ----
-sql:1:8: error: [UNSUPPORTED_FEATURE] Spark's function `xpath_int` is not supported, since sqlc-go lacks XML (SQLSTATE 0A000)
-    SELECT XPATH_INT('<a>1</a>', 'a')
-           ^^^^^^^^^^^^^^^^^^^^^^^^^^
+sql:1:8: error: [UNSUPPORTED_FEATURE] Spark's function `kll_sketch_agg_bigint` is not supported, since sqlc-go lacks KLL sketches (SQLSTATE 0A000)
+    SELECT KLL_SKETCH_AGG_BIGINT(100)
+           ^^^^^^^^^^^^^^^^^^^^^^^^^^ approx_percentile estimates quantiles
 
 SELECT * FROM (SELECT 1 AS a, 2 AS b) PIVOT (sum(a) FOR b IN (SELECT 2))
 ----

@@ -1,4 +1,5 @@
-// Package stats holds the scalar functions that finish aggregates: each turns what a state collected into the answer.
+// Package stats holds the scalar functions that go with aggregates: they hash values for a sketch, combine sketches,
+// and turn what a state collected into the answer.
 package stats
 
 import (

@@ -1,0 +1,35 @@
+package xml
+
+import (
+	"strings"
+
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
+	"github.com/sqlc-go/sqlc-go/runtime/value"
+)
+
+// dialect is the options that reading and writing share: how fields are named, and how NULL is spelled.
+type dialect struct {
+	attributePrefix, valueTag string
+	null                      value.Opt[string]
+}
+
+func dialectOf(o *textfmt.Options) dialect {
+	o.Refuse("rowValidationXSDPath")
+	o.Refuse("singleVariantColumn")
+	d := dialect{attributePrefix: o.Text("attributePrefix", "_"), valueTag: o.Text("valueTag", "_VALUE")}
+	if d.valueTag == "" || d.valueTag == d.attributePrefix {
+		o.Reject("valueTag", "a name that differs from `attributePrefix`")
+	}
+	null, isSet := o.Lookup("nullValue")
+	d.null = value.Opt[string]{V: null, Null: !isSet}
+	return d
+}
+
+// Tag returns an option that names an element.
+func Tag(o *textfmt.Options, option, unset string) string {
+	tag := o.Text(option, unset)
+	if tag == "" || strings.ContainsAny(tag, "<>") {
+		o.Reject(option, "the name of an element, without angle brackets")
+	}
+	return tag
+}
