@@ -188,7 +188,7 @@ func (e *Arith) shrinks() bool {
 // CastCannotFail reports whether every value of one type converts to the other.
 func CastCannotFail(from, to *types.Type) bool {
 	switch {
-	case types.WithoutCollations(from).SameShape(types.WithoutCollations(to)), from.Kind == types.NullKind, to.Kind == types.StringKind:
+	case from.SameShape(to), from.Kind == types.NullKind, to.Kind == types.StringKind:
 		return true
 	case from.IsNumeric() && (to.IsFloating() || to.Kind == types.BooleanKind):
 		return true

@@ -22,6 +22,8 @@ func (e env) bindCollated(call builtin.Call) ir.Expr {
 		return e.letWithStrength(call.Args[0], func(x ir.Expr) ir.Expr {
 			return ir.AllOf(e.call(call.Span, ">=", x, call.Args[1]), e.call(call.Span, "<=", x, call.Args[2]))
 		})
+	case call.Name == "decode" && len(call.Args) > 2 && len(call.Args)%2 == 1:
+		call.Args = append(slices.Clip(call.Args), ir.Null(types.String)) // the last result must meet the others too
 	case call.Name == "collect_set":
 		fail(call.Span, "DATATYPE_MISMATCH.UNSUPPORTED_INPUT_TYPE", "collect_set cannot take collated strings; use collect_list(DISTINCT ...)")
 	}

@@ -187,7 +187,7 @@ func (e env) meetCollations(at ir.Span, operands ...ir.Expr) []ir.Expr {
 			return operand
 		}
 		t := common.applyTo(operand.Type())
-		if literal, ok := operand.(*ir.Literal); ok && t.IsCollated() && !t.Equal(literal.T) {
+		if literal, ok := operand.(*ir.Literal); ok && !literal.Null && t.IsCollated() && !t.Equal(literal.T) {
 			e.spellings[literal] = spellCollated(literal, t.Collation)
 		}
 		return e.withCollations(operand, t)

@@ -96,7 +96,7 @@ func (s *stream) cast(e *ir.Cast) pipeline.Operand {
 	switch {
 	case from.Kind == types.NullKind && !ir.MayFail(e.Input):
 		return null(to)
-	case types.WithoutCollations(from).SameShape(types.WithoutCollations(to)):
+	case from.SameShape(to):
 		return s.retype(v, to)
 	case safe && to.Kind == types.DecimalKind && to.Scale >= from.Scale && from.IsNumeric():
 		return s.rescale(v, from, to)

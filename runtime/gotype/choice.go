@@ -99,7 +99,7 @@ func (s *Shape) choiceFor(t *types.Type) string {
 		return s.Elem.choiceFor(t)
 	case s.Elem != nil && t.Elem != nil:
 		return s.Elem.choiceFor(t.Elem)
-	case t.IsNested() || t.IsInterval() || t.Kind == types.NullKind || t.Equal(s.SQL):
+	case t.IsNested() || t.IsInterval() || t.Kind == types.NullKind || t.SameShape(s.SQL):
 		return ""
 	default:
 		return t.String()

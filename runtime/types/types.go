@@ -129,21 +129,21 @@ func (t *Type) Contains(match func(*Type) bool) bool {
 
 // Equal reports whether t and u are the same type, apart from the nullability of their members.
 func (t *Type) Equal(u *Type) bool {
-	return t.matches(u, func(a, b Field) bool { return a.Name == b.Name })
+	return t.matches(u, true)
 }
 
-// SameShape is Equal without regard to field names: a value of one type is a value of the other.
+// SameShape is Equal without regard to field names and collations: a value of one type is a value of the other.
 func (t *Type) SameShape(u *Type) bool {
-	return t.matches(u, func(Field, Field) bool { return true })
+	return t.matches(u, false)
 }
 
-func (t *Type) matches(u *Type, sameField func(a, b Field) bool) bool {
+func (t *Type) matches(u *Type, exactly bool) bool {
 	if t == u || t == nil || u == nil {
 		return t == u
 	}
 	return t.Kind == u.Kind && t.Precision == u.Precision && t.Scale == u.Scale && t.From == u.From && t.To == u.To &&
-		t.Collation == u.Collation && t.Key.matches(u.Key, sameField) && t.Elem.matches(u.Elem, sameField) &&
+		(t.Collation == u.Collation || !exactly) && t.Key.matches(u.Key, exactly) && t.Elem.matches(u.Elem, exactly) &&
 		slices.EqualFunc(t.Fields, u.Fields, func(a, b Field) bool {
-			return sameField(a, b) && a.Type.matches(b.Type, sameField)
+			return (a.Name == b.Name || !exactly) && a.Type.matches(b.Type, exactly)
 		})
 }

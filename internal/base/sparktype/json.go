@@ -68,7 +68,11 @@ func parseMembers(object typeJSON[json.RawMessage], depth int) (_ *Type, err err
 			if err != nil {
 				return nil, err
 			}
-			t.Fields = append(t.Fields, Field{Name: f.Name, Type: member, Nullable: trueIfAbsent(f.Nullable), Metadata: f.Metadata})
+			field, err := Field{Name: f.Name, Type: member, Nullable: trueIfAbsent(f.Nullable), Metadata: f.Metadata}.withCollationsInTypes()
+			if err != nil {
+				return nil, err
+			}
+			t.Fields = append(t.Fields, field)
 		}
 	case "":
 		err = errors.New(`an object has no "type"`)
@@ -90,7 +94,11 @@ func (t *Type) MarshalJSON() ([]byte, error) {
 		object.ValueContainsNull = &t.ValueContainsNull
 	case Struct:
 		object.Fields = make([]fieldJSON[*Type], len(t.Fields))
-		for i, f := range t.Fields {
+		for i, field := range t.Fields {
+			f, err := field.withCollationsInMetadata()
+			if err != nil {
+				return nil, err
+			}
 			object.Fields[i] = fieldJSON[*Type]{Name: f.Name, Type: f.Type, Nullable: &f.Nullable, Metadata: f.Metadata}
 		}
 	default:

@@ -56,8 +56,6 @@ type Metadata struct {
 	Other map[string]json.RawMessage
 }
 
-const collationsKey = "__COLLATIONS"
-
 var sparkNames = map[types.Kind]string{
 	types.TinyIntKind: "byte", types.SmallIntKind: "short", types.IntKind: "integer", types.BigIntKind: "long", types.StringKind: "string",
 }
@@ -81,7 +79,7 @@ func Of(t *types.Type) *Type {
 		types.TimeKind, types.VariantKind:
 		// These are only a name.
 	}
-	if name, differs := sparkNames[t.Kind]; differs {
+	if name, differs := sparkNames[t.Kind]; differs && !t.IsCollated() {
 		return &Type{Name: name}
 	}
 	return &Type{Name: t.String()}
@@ -128,9 +126,6 @@ func (t *Type) ResolveWith(named func(string) (*types.Type, error)) (*types.Type
 func resolveFields(fields []Field, named func(string) (*types.Type, error)) (*types.Type, error) {
 	var resolved []types.Field
 	for _, f := range fields {
-		if f.Metadata.Other[collationsKey] != nil {
-			return nil, Unsupported("string with a collation")
-		}
 		member, err := f.Type.ResolveWith(named)
 		if err != nil {
 			return nil, err
@@ -181,6 +176,6 @@ func Named(name string) *types.Type {
 	case reads("varchar(%d)", &n), reads("char(%d)", &n):
 		return &types.Type{Kind: types.StringKind, Length: n, Padded: name[0] == 'c'}
 	default:
-		return nil
+		return collatedNamed(name)
 	}
 }

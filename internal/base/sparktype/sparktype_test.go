@@ -30,14 +30,14 @@ func TestASchemaIsWrittenAsItWasRead(t *testing.T) {
 }
 
 func TestWhatCannotBeHeldIsRefused(t *testing.T) {
-	const collated = `{"type":"struct","fields":[{"name":"s","type":"string","metadata":{"__COLLATIONS":{"s":"spark.UTF8_LCASE"}}}]}`
+	const collated = `{"type":"struct","fields":[{"name":"s","type":"string","metadata":{"__COLLATIONS":{"s":"icu.klingon"}}}]}`
 	tooDeep := strings.Repeat(`{"type":"array","elementType":`, maxDepth+1) + `"long"` + strings.Repeat("}", maxDepth+1)
 	for text, want := range map[string]string{
 		`"variant"`:        "the type variant is not supported",
 		`{"type":"udt"}`:   "the type udt is not supported",
 		`{"type":"array"}`: "a type is missing",
 		`{}`:               `an object has no "type"`,
-		collated:           "the type string with a collation is not supported",
+		collated:           "the type string collate klingon is not supported",
 		tooDeep:            "types nest more than 1000 deep",
 	} {
 		schema, err := Parse(text)

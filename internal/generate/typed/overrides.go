@@ -97,7 +97,7 @@ func (o TypeOverride) matches(t *types.Type) bool {
 	if o.AnyDigits || o.SQL.IsInterval() {
 		return t.Kind == o.SQL.Kind
 	}
-	return t.Equal(o.SQL)
+	return types.WithoutCollations(t).Equal(o.SQL)
 }
 
 // TypeOverrides are in the order in which they are tried.

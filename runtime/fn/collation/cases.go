@@ -32,13 +32,16 @@ func (c *collator) casers(cx *fn.Context) *casers {
 	return local
 }
 
-func (c *collator) hasLanguage() bool { return c.order != nil && c.order.tag != language.Und }
+// heedsLanguage reports whether upper and lower do. As in Spark, they do not for ASCII, even in Turkish.
+func (c *collator) heedsLanguage(str string) bool {
+	return c.order != nil && c.order.tag != language.Und && !text.IsASCII(str)
+}
 
 // Upper is upper under a collation.
 //
 //sql:func $collated_upper|$collated_ucase(collation string, str string) string
 func Upper(cx *fn.Context, collation, str string) string {
-	if c := collatorOf(cx, collation); c.hasLanguage() {
+	if c := collatorOf(cx, collation); c.heedsLanguage(str) {
 		return c.casers(cx).upper.String(text.MakeValidUTF8(cx, str))
 	}
 	return casing.Upper(cx, str)
@@ -48,7 +51,7 @@ func Upper(cx *fn.Context, collation, str string) string {
 //
 //sql:func $collated_lower|$collated_lcase(collation string, str string) string
 func Lower(cx *fn.Context, collation, str string) string {
-	if c := collatorOf(cx, collation); c.hasLanguage() {
+	if c := collatorOf(cx, collation); c.heedsLanguage(str) {
 		return c.casers(cx).lower.String(text.MakeValidUTF8(cx, str))
 	}
 	return casing.Lower(cx, str)

@@ -11,7 +11,7 @@ type characterSet []weighed
 
 func (c *collator) weighEach(cx *fn.Context, characters string) (set characterSet) {
 	for _, r := range characters {
-		set = append(set, *c.weigh(cx, new(weighed), string(r), firstCharacter))
+		set = append(set, *c.weigh(cx, new(weighed), string(r)))
 	}
 	return set
 }
@@ -46,7 +46,7 @@ func (set characterSet) longestBefore(cx *fn.Context, subject *weighed, end int)
 //sql:func $collated_ltrim(collation string, trimStr string, str string) string
 func TrimLeft(cx *fn.Context, collation, trimStr, str string) string {
 	c := collatorOf(cx, collation)
-	set, subject := c.weighEach(cx, trimStr), c.weigh(cx, &c.subject, str, firstLetter)
+	set, subject := c.weighEach(cx, trimStr), c.weigh(cx, &c.subject, str)
 	start := 0
 	for start < subject.units() {
 		_, end, found := set.longestAt(cx, subject, start)
@@ -67,7 +67,7 @@ func TrimRight(cx *fn.Context, collation, trimStr, str string) string {
 	if !strings.Contains(trimStr, " ") {
 		body = c.trimmed(str)
 	}
-	set, subject := c.weighEach(cx, trimStr), c.weigh(cx, &c.subject, body, firstLetter)
+	set, subject := c.weighEach(cx, trimStr), c.weigh(cx, &c.subject, body)
 	end := subject.units()
 	for {
 		start, found := set.longestBefore(cx, subject, end)
@@ -99,7 +99,7 @@ func TrimBoth(cx *fn.Context, collation, str, trimStr string) string {
 //sql:func $collated_translate(collation string, input string, from string, to string) string
 func Translate(cx *fn.Context, collation, input, from, to string) string {
 	c := collatorOf(cx, collation)
-	set, subject := c.weighEach(cx, from), c.weigh(cx, &c.subject, input, firstCharacter)
+	set, subject := c.weighEach(cx, from), c.weigh(cx, &c.subject, input)
 	replacements := []rune(to)
 	buf := cx.Buffer()
 	for start := 0; start < subject.units(); {
@@ -113,9 +113,6 @@ func Translate(cx *fn.Context, collation, input, from, to string) string {
 			buf = append(buf, string(replacements[index])...)
 		}
 		start = end
-		for start < subject.units() && subject.ignores(start) { // such as the accent of the letter that is gone
-			start++
-		}
 	}
 	return cx.Keep(buf)
 }

@@ -13,7 +13,7 @@ import (
 
 // weighBoth prepares a search of str.
 func (c *collator) weighBoth(cx *fn.Context, str, substr string) (subject, sought *weighed) {
-	return c.weigh(cx, &c.subject, str, firstLetter), c.weigh(cx, &c.sought, substr, firstLetter)
+	return c.weigh(cx, &c.subject, str), c.weigh(cx, &c.sought, substr)
 }
 
 // place is where in a text a predicate looks.

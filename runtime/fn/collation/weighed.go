@@ -26,23 +26,17 @@ type bound struct {
 	weights [levelCount]int
 }
 
-// cutter returns the size of the first unit of a text that is not empty.
-type cutter func(c *collator, str string) int
-
-func firstCharacter(_ *collator, str string) int {
+// firstUnit returns the size of that of a text that is not empty: a letter with its accents, or else a character.
+func (c *collator) firstUnit(str string) int {
+	if c.order != nil {
+		return c.order.firstLetter(str)
+	}
 	_, size := utf8.DecodeRuneInString(str)
 	return size
 }
 
-func firstLetter(c *collator, str string) int {
-	if c.order == nil {
-		return firstCharacter(c, str)
-	}
-	return c.order.firstLetter(str)
-}
-
 // weigh fills w from str, and returns it.
-func (c *collator) weigh(cx *fn.Context, w *weighed, str string, cut cutter) *weighed {
+func (c *collator) weigh(cx *fn.Context, w *weighed, str string) *weighed {
 	if c.Base != collations.Binary {
 		str = text.MakeValidUTF8(cx, str)
 	}
@@ -53,7 +47,7 @@ func (c *collator) weigh(cx *fn.Context, w *weighed, str string, cut cutter) *we
 	}
 	for end := 0; end < len(str); {
 		cx.Progress(len(w.bounds))
-		unit := str[end : end+cut(c, str[end:])]
+		unit := str[end : end+c.firstUnit(str[end:])]
 		c.addWeights(&w.weights, unit)
 		end += len(unit)
 		next := bound{text: end}

@@ -30,7 +30,7 @@ var (
 // widens reports whether every value of one scalar type is, or is promoted by Avro to, a value of another.
 func widens(from, to *types.Type) bool {
 	switch {
-	case from.Kind == types.NullKind, !from.IsNested() && from.Equal(to):
+	case from.Kind == types.NullKind, !from.IsNested() && from.SameShape(to):
 		return true
 	case from.Kind == types.DecimalKind:
 		return to.Kind == types.DecimalKind && to.Scale >= from.Scale && to.Precision-to.Scale >= from.Precision-from.Scale

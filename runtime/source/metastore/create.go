@@ -212,7 +212,7 @@ func inHive(columns []Column) (listed []hms.Column) {
 		if !fitsHive(c.Type) {
 			c.Type = types.String
 		}
-		listed = append(listed, hms.Column{Name: strings.ToLower(c.Name), Type: c.Type.String(), Comment: c.Comment})
+		listed = append(listed, hms.Column{Name: strings.ToLower(c.Name), Type: types.WithoutCollations(c.Type).String(), Comment: c.Comment})
 	}
 	return listed
 }
