@@ -49,7 +49,7 @@ type Analyzer struct {
 	Embedded func(star *syntax.Star, start, end int)
 	// Zone is the name of the session time zone.
 	Zone string
-	// Collation is the default for strings, as a type holds it. It is set to check the body of a view or a function that has one.
+	// Collation is the default for strings. It is set to check the body of a view or a function that has one.
 	Collation string
 	// OverwriteMode is static or dynamic, for an INSERT OVERWRITE of a table that does not say.
 	OverwriteMode string
@@ -138,7 +138,7 @@ func (a *Analyzer) runPasses(ctx context.Context, resolve func(env) ir.Plan, lea
 		}
 		var plan ir.Plan
 		err := attempt(func() {
-			plan = resolve(env{analysis: state, Catalog: a.Catalog, Binder: a.Binder, Dialect: a.Dialect, zone: a.Zone, collation: a.Collation})
+			plan = resolve(env{analysis: state, Catalog: a.Catalog, Binder: a.Binder, Dialect: a.Dialect, zone: a.Zone}.inCollation(a.Collation))
 		})
 		if len(state.wantedMetadata) > len(wantedMetadata) {
 			wantedMetadata = state.wantedMetadata

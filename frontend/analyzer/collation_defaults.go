@@ -11,6 +11,12 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
+// inCollation returns e with a default collation, which may be given as UTF8_BINARY or not at all.
+func (e env) inCollation(collation string) env {
+	e.collation = ir.If(collation != collations.Binary, collation)
+	return e
+}
+
 // resolveUnderCollation resolves a node in a view or a function that has a default collation. That goes to literals,
 // to casts to STRING, and to the results of the functions that make a string from no other.
 func (s *scope) resolveUnderCollation(node ir.Expr) ir.Expr {

@@ -99,6 +99,8 @@ func (e env) strengthOfCall(call *ir.Call, path []int) strength {
 	switch name := call.Func.Name; {
 	case name == ir.Collate:
 		return explicitStrength
+	case name != ir.WithCollation && hasCollation(call) && !slices.ContainsFunc(call.Args, hasCollation):
+		return implicitStrength // a schema has declared it, as for from_json
 	case name == ir.Lookup:
 		return e.strengthOf(call.Args[0], append([]int{1}, path...))
 	case name == "$struct" && len(path) > 0 && path[0] < len(call.Args):

@@ -43,7 +43,7 @@ func (s *scope) enter(function *catalog.Function, node *syntax.Call) (*scope, []
 	const cycle = "CYCLIC_FUNCTION_REFERENCE"
 	what := "function " + function.Database + "." + function.Name
 	inner := s.expand(what, function.Scope, function.Database, cycle, node.Span).inDialect(function.Dialect).inZone(function.Zone)
-	inner.collation = function.Collation
+	inner = inner.inCollation(function.Collation)
 	body := inner.constants("the body of a function")
 	if body.isForeign() {
 		s.Analyzer.Catalog.HideText(function)

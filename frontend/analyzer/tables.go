@@ -104,7 +104,7 @@ func (e env) expandView(found *catalog.Relation, at ir.Span) *relation {
 		scope = e.Analyzer.Catalog.NewSession()
 	}
 	inner := e.expand("view "+name, scope, view.Database, "RECURSIVE_VIEW", at).inDialect(view.Dialect).inZone(view.Zone)
-	inner.collation = view.Collation
+	inner = inner.inCollation(view.Collation)
 	var rows *relation
 	inner.concealing(at, func() {
 		checkAt(at, view.Fault)

@@ -3,6 +3,7 @@ package backend
 import (
 	"context"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/collations"
 	"github.com/sqlc-go/sqlc-go/internal/session"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/assign"
@@ -84,7 +85,8 @@ func (r *Runner) transact(ctx context.Context, table source.Table, description s
 // describe returns what the table is told of a write.
 func (r *Runner) describe(ctx context.Context, w *ir.Write, settings fn.Settings) (source.Write, error) {
 	if w.Columns == nil {
-		return source.Write{Schema: ir.SchemaOf(w.Input), Mode: w.Mode, Zone: settings.Zone, Dynamic: w.Dynamic}, nil
+		schema := ir.SchemaOf(w.Input)
+		return source.Write{Schema: schema, Mode: w.Mode, Zone: settings.Zone, Dynamic: w.Dynamic}, collations.CheckDeterminate(schema)
 	}
 	insert, err := r.InsertOf(ctx, w, settings)
 	return insert.Write(settings.Zone, w.Dynamic), err

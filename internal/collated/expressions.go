@@ -7,6 +7,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/base/collations"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -14,7 +15,7 @@ import (
 // As in Spark, hash and xxhash64 go by the bytes.
 var indifferent = strings.Fields(`$array $struct $array_repeat $arrays_zip $array_concat $flatten $array_reverse $slice
 	$array_insert $array_compact $array_size $map_size $get $index $element_at $try_element_at $pluck $shuffle $shuffle_seeded
-	$map_keys $map_values $map_entries $hash $xxhash64 $require $to_json $to_csv $format_string`)
+	$map_keys $map_values $map_entries $hash $xxhash64 $require $to_json $to_csv $to_variant $format_string`)
 
 // expr rewrites one node, whose operands have been rewritten. Aggregates are left to their operator.
 func (r *rewriter) expr(e ir.Expr) ir.Expr {
@@ -75,6 +76,12 @@ func (r *rewriter) scalarCall(call *ir.Call) ir.Expr {
 		return call.WithChildren([]ir.Expr{r.keyOfMapKeys(call.Args[0]), r.key(call.Args[1])})
 	case "$map", "$map_from_arrays", "$map_from_entries", "$map_concat":
 		return r.withDistinctKeys(call)
+	case "$last_wins_map", "$last_wins_map_from_arrays", "$last_wins_map_from_entries", "$last_wins_map_concat":
+		if call.T.Key.HasCollation() {
+			r.fail(call.Span, sqlerr.New("UNSUPPORTED_FEATURE.COLLATIONS_IN_MAP_KEYS",
+				"with spark.sql.mapKeyDedupPolicy=LAST_WIN, the keys of a map cannot have a collation"))
+		}
+		return call
 	case "$map_align":
 		return r.alignMaps(call)
 	case "$listagg":

@@ -13,10 +13,10 @@ import (
 // Spark's JSON calls a collated string in a field just "string", so that older readers can take it. The field's metadata has
 // the collation under the path to the string, as in {"tags.element": "icu.UNICODE"}. A [Type] has it in its Name.
 
-const (
-	collationsKey  = "__COLLATIONS"
-	collatedPrefix = "string collate "
-)
+// CollationsKey is their key in the metadata.
+const CollationsKey = "__COLLATIONS"
+
+const collatedPrefix = "string collate "
 
 // collatedNamed returns the string type with that name, or nil.
 func collatedNamed(name string) *types.Type {
@@ -45,15 +45,15 @@ func (t *Type) renamed(path string, rename func(path, name string) string) *Type
 
 // withCollationsInTypes moves them from the metadata of a field that has been read.
 func (f Field) withCollationsInTypes() (Field, error) {
-	noted := f.Metadata.Other[collationsKey]
+	noted := f.Metadata.Other[CollationsKey]
 	if noted == nil {
 		return f, nil
 	}
 	var byPath map[string]string
 	if err := json.Unmarshal(noted, &byPath); err != nil {
-		return f, fmt.Errorf("the metadata %s: %w", collationsKey, err)
+		return f, fmt.Errorf("the metadata %s: %w", CollationsKey, err)
 	}
-	delete(f.Metadata.Other, collationsKey)
+	delete(f.Metadata.Other, CollationsKey)
 	f.Type = f.Type.renamed(f.Name, func(path, name string) string {
 		if _, collation, ok := strings.Cut(byPath[path], "."); ok && name == "string" {
 			return collatedPrefix + collation
@@ -82,7 +82,7 @@ func (f Field) withCollationsInMetadata() (Field, error) {
 		return f, nil
 	}
 	noted, err := json.Marshal(byPath)
-	other := map[string]json.RawMessage{collationsKey: noted}
+	other := map[string]json.RawMessage{CollationsKey: noted}
 	maps.Copy(other, f.Metadata.Other)
 	f.Metadata.Other = other
 	return f, err

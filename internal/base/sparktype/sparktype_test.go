@@ -33,7 +33,7 @@ func TestWhatCannotBeHeldIsRefused(t *testing.T) {
 	const collated = `{"type":"struct","fields":[{"name":"s","type":"string","metadata":{"__COLLATIONS":{"s":"icu.klingon"}}}]}`
 	tooDeep := strings.Repeat(`{"type":"array","elementType":`, maxDepth+1) + `"long"` + strings.Repeat("}", maxDepth+1)
 	for text, want := range map[string]string{
-		`"variant"`:        "the type variant is not supported",
+		`"geometry"`:       "the type geometry is not supported",
 		`{"type":"udt"}`:   "the type udt is not supported",
 		`{"type":"array"}`: "a type is missing",
 		`{}`:               `an object has no "type"`,

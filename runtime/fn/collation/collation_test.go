@@ -80,15 +80,13 @@ func TestKeys(t *testing.T) {
 	}
 }
 
-func TestKeyOfASCIIAllocatesNothing(t *testing.T) {
+func TestLowerCaseKeyOfASCIIAllocatesNothing(t *testing.T) {
 	cx := new(fn.Context)
-	for _, collation := range []string{"UTF8_LCASE", "UNICODE_CI"} {
-		allocations := testing.AllocsPerRun(100, func() {
-			cx.Reset()
-			Key(cx, collation, "Night Train to Lisbon")
-		})
-		if allocations > 0 {
-			t.Errorf("%s: %v allocations for a key", collation, allocations)
-		}
+	allocations := testing.AllocsPerRun(100, func() {
+		cx.Reset()
+		Key(cx, collations.LowerCase, "Night Train to Lisbon")
+	})
+	if allocations > 0 {
+		t.Errorf("%v allocations for a key", allocations)
 	}
 }

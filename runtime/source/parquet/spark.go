@@ -1,6 +1,7 @@
 package parquet
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
@@ -8,11 +9,12 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-// refineTypes finds the integers that hold intervals, the precision of each TIME, and the variants of Spark 4.0.
+// refineTypes finds the integers that hold intervals, the precision of each TIME, collations, and the variants of Spark 4.0.
 // Those have no annotation, so only Spark's schema tells.
 func (f *file) refineTypes() error {
 	text, _ := f.property(write.SparkSchemaKey)
-	if !strings.Contains(text, `"interval `) && !strings.Contains(text, `"time(`) && !strings.Contains(text, `"variant"`) {
+	mentions := func(word string) bool { return strings.Contains(text, word) }
+	if !slices.ContainsFunc([]string{`"interval `, `"time(`, `"variant"`, sparktype.CollationsKey}, mentions) {
 		return nil
 	}
 	schema, err := sparktype.Parse(text)
@@ -50,6 +52,9 @@ func refineTypesIn(f *field, t *sparktype.Type) {
 
 // refines reports whether the type that Spark names says more of the same values than the one that Parquet gives them.
 func refines(named, own *types.Type) bool {
+	if named.IsCollated() {
+		return own.Kind == types.StringKind
+	}
 	if named.IsInterval() {
 		return own.IsIntegral() && own.Layout() == named.Layout()
 	}

@@ -77,10 +77,10 @@ func unwritable(t *types.Type) bool {
 	return t.Kind == types.CalendarKind || t.Kind == types.StructKind && len(t.Fields) == 0
 }
 
-// needsSparkSchema reports whether Parquet's annotations cannot say all of t: an interval, or the precision of a TIME.
+// needsSparkSchema reports whether Parquet's annotations cannot say all of t: an interval, a collation, or the precision of a TIME.
 // Spark 4.0 does not know that of a VARIANT.
 func needsSparkSchema(t *types.Type) bool {
-	return t.IsInterval() || t.Kind == types.TimeKind || isVariant(t)
+	return t.IsInterval() || t.Kind == types.TimeKind || t.IsCollated() || isVariant(t)
 }
 
 func depth(t *types.Type) (levels int) {
