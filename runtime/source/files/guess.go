@@ -79,8 +79,8 @@ func (f *checkingFormat) Scan(ctx context.Context, data Data, request source.Req
 	if err != nil {
 		return nil, err
 	}
-	s := &checkingScan{Scan: scan, format: f, hasAllFiles: len(data.Files) == f.files, ended: make([]atomic.Bool, scan.Splits())}
-	s.unread.Store(int64(scan.Splits()))
+	s := &checkingScan{Scan: scan, format: f, hasAllFiles: len(data.Files) == f.files}
+	s.countSplits()
 	return s, nil
 }
 
@@ -90,6 +90,16 @@ type checkingScan struct {
 	hasAllFiles bool
 	ended       []atomic.Bool // by split
 	unread      atomic.Int64
+}
+
+func (s *checkingScan) countSplits() {
+	s.ended = make([]atomic.Bool, s.Splits())
+	s.unread.Store(int64(s.Splits()))
+}
+
+func (s *checkingScan) Divide(readers int, mayCut func(split int) bool) {
+	source.Divide(s.Scan, readers, mayCut)
+	s.countSplits()
 }
 
 func (s *checkingScan) NewReader() source.Reader {

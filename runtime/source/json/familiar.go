@@ -28,7 +28,8 @@ func (s *surveyor) familiar(text *jsonfmt.Skipper, known *shape, pos, depth int)
 	case (first == 't' || first == 'f') && known.scalars.Type == types.Boolean:
 		return text.Value(pos, depth)
 	case first == '-', first-'0' <= 9:
-		if end := text.Value(pos, depth); end >= 0 && known.numbers.Covers(text.Text[pos:end], true) {
+		end := known.numbers.SkipCovered(text.Text, pos, true)
+		if hasExponent := text.At(end)|' ' == 'e'; !hasExponent && end-pos <= jsonfmt.PlainDigits {
 			return end
 		}
 	}

@@ -64,17 +64,21 @@ type parser struct {
 	request source.Request
 	decoder *jsonfmt.Decoder
 
-	walker walker
-	values [][vector.Size]textfile.Span // of each column; empty where a record lacks it
-	rows   int
-	left   [vector.Size]vector.Row
+	walker     walker
+	values     [][vector.Size]textfile.Span // of each column; empty where a record lacks it
+	rows       int
+	left       [vector.Size]vector.Row
+	hasEscapes bool // anywhere in the block
 	// hasRepeat says that some record had a requested member twice.
 	hasRepeat bool
 	// shapes, if set, has one for each column, which learns from all its values.
 	shapes []*shape
 }
 
-func (p *parser) Start(file int) { p.walker.begin(p.files[file], p.Block) }
+func (p *parser) Start(file int) {
+	p.walker.begin(p.files[file], p.Block)
+	p.hasEscapes = strings.IndexByte(p.Text, '\\') >= 0
+}
 
 func (p *parser) Next() (int, error) {
 	for column := range p.values {
@@ -153,7 +157,7 @@ func (p *parser) plainStrings(values *[vector.Size]textfile.Span, rows []vector.
 	left := p.left[:0]
 	for _, i := range rows {
 		text := p.Text[values[i&vector.Mask].Start:values[i&vector.Mask].End]
-		if text != "" && text[0] == '"' && strings.IndexByte(text, '\\') < 0 {
+		if text != "" && text[0] == '"' && (!p.hasEscapes || strings.IndexByte(text, '\\') < 0) {
 			into[i&vector.Mask] = text[1 : len(text)-1]
 		} else {
 			left = append(left, i)

@@ -12,7 +12,7 @@ type Skipper struct {
 // Values beyond these sizes are left to the parser, which knows the limits.
 const (
 	plainDepth  = 64
-	plainDigits = 100
+	PlainDigits = 100
 )
 
 // At returns the byte at pos, or 0 past the end.
@@ -120,7 +120,7 @@ func (s *Skipper) number(start int) int {
 		}
 		end = s.someDigits(end + 1)
 	}
-	if end-start > plainDigits {
+	if end-start > PlainDigits {
 		return -1
 	}
 	return end

@@ -78,19 +78,32 @@ func (n *Numbers) Add(text string) bool {
 // Covers is a quick test for a number that Add would learn nothing from, and that has no leading zero.
 // It passes a number with a point only if told to.
 func (n *Numbers) Covers(text string, points bool) bool {
-	if len(text) > 1 && text[0] == '-' {
-		text = text[1:]
+	return n.SkipCovered(text, 0, points) == len(text)
+}
+
+// SkipCovered returns the end of the sign, the digits and the fraction at an offset, if [Numbers.Covers] passes them, or else -1.
+func (n *Numbers) SkipCovered(text string, start int, points bool) int {
+	if start < len(text) && text[start] == '-' {
+		start++
 	}
-	whole := SkipDigits(text, 0)
-	if whole == 0 || whole > n.whole || whole > 1 && text[0] == '0' {
-		return false
+	point := SkipDigits(text, start)
+	whole, scale, end := point-start, 0, point
+	if whole == 0 || whole > n.whole || whole > 1 && text[start] == '0' {
+		return -1
 	}
-	scale := len(text) - whole - 1
-	isAlike := n.coversWidth(text)
-	if scale >= 0 {
-		isAlike = points && scale > 0 && scale <= n.scale && text[whole] == '.' && SkipDigits(text, whole+1) == len(text)
+	if point < len(text) && text[point] == '.' {
+		end = SkipDigits(text, point+1)
+		scale = end - point - 1
+		if !points || scale == 0 || scale > n.scale {
+			return -1
+		}
+	} else if !n.coversWidth(text[start:end]) {
+		return -1
 	}
-	return isAlike && (whole+max(scale, 0) <= alwaysExact || n.traits&tooPrecise != 0 || fitsDouble(text, text))
+	if whole+scale > alwaysExact && n.traits&tooPrecise == 0 && !fitsDouble(text[start:end], text[start:end]) {
+		return -1
+	}
+	return end
 }
 
 // coversWidth reports whether an integer of these digits, of either sign, needs no wider type than those before it.

@@ -66,7 +66,7 @@ func NewScan[H Holder](
 	ctx context.Context, held []H, request source.Request, recovery textfmt.Recovery, newParser func(*Batch) Parser,
 ) files.Scan {
 	all := textsOf(held)
-	return &scan{ctx, all, splitsOf(all), request, recovery, newParser}
+	return &scan{ctx: ctx, files: all, splits: splitsOf(all), request: request, recovery: recovery, newParser: newParser}
 }
 
 type scan struct {
@@ -76,16 +76,23 @@ type scan struct {
 	request   source.Request
 	recovery  textfmt.Recovery
 	newParser func(*Batch) Parser
+	divided   *dividedStream // is set if the last file's blocks are splits
 }
 
 func (s *scan) Splits() int { return len(s.splits) }
 
 func (s *scan) File(split int) int { return s.splits[split].file }
 
-func (s *scan) Close() error { return nil }
+func (s *scan) Close() error {
+	if s.divided == nil {
+		return nil
+	}
+	return s.divided.cursor.Close()
+}
 
 func (s *scan) NewReader() source.Reader {
-	r := &reader{scan: s}
+	r := &reader{scan: s, share: dividedReader{stream: s.divided}}
+	r.share.own.ctx = s.ctx
 	r.blocks.ctx, r.batch.Warden = s.ctx, memory.WardenOf(s.ctx)
 	r.batch.Begin(fn.Settings{Zone: cmp.Or(s.request.Zone, time.UTC), Now: time.Now().UnixMicro()})
 	r.batch.Lenient = s.recovery.Mode != textfmt.FailFast
@@ -103,6 +110,7 @@ func (s *scan) NewReader() source.Reader {
 type reader struct {
 	*scan
 	blocks blocks
+	share  dividedReader // stands in for blocks in the file that is divided
 	batch  Batch
 	parser Parser
 	file   int
@@ -110,7 +118,22 @@ type reader struct {
 
 func (r *reader) Open(index int) error {
 	r.file, r.batch.Block = r.splits[index].file, Block{}
+	if r.isInDivided() {
+		r.share.open(r.splits[index].index)
+		return nil
+	}
 	return r.blocks.open(r.files[r.file], r.splits[index].index)
+}
+
+func (r *reader) isInDivided() bool {
+	return r.divided != nil && r.file == r.splits[len(r.splits)-1].file
+}
+
+func (r *reader) nextBlock() (Block, error) {
+	if r.isInDivided() {
+		return r.share.read()
+	}
+	return r.blocks.read()
 }
 
 func (r *reader) Next() (n int, err error) {
@@ -121,7 +144,7 @@ func (r *reader) Next() (n int, err error) {
 				return n, err
 			}
 		}
-		if r.batch.Block, err = r.blocks.read(); err != nil || r.batch.File == nil {
+		if r.batch.Block, err = r.nextBlock(); err != nil || r.batch.File == nil {
 			return 0, err
 		}
 		r.parser.Start(r.file)
@@ -159,7 +182,7 @@ func (r *reader) Locate(text string, address uintptr) string {
 	return r.batch.Place(int(at))
 }
 
-func (r *reader) Close() error { return r.blocks.Close() }
+func (r *reader) Close() error { return cmp.Or(r.blocks.Close(), r.share.own.Close()) }
 
 // lenientReader converts every requested column at once, since any of them may show that a record is malformed.
 type lenientReader struct {
