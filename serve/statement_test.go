@@ -121,6 +121,7 @@ func TestACancelStopsAQueryAndKeepsTheSession(t *testing.T) {
 	c := serveScript(t, Config{}, "").connect()
 	for sql, state := range map[string]hive.TOperationState{
 		endlessWork: hive.TOperationState_RUNNING_STATE, endlessRows: hive.TOperationState_FINISHED_STATE,
+		"BEGIN DECLARE EXIT HANDLER FOR SQLEXCEPTION SELECT 1; l: LOOP ITERATE l; END LOOP; END": hive.TOperationState_RUNNING_STATE,
 	} {
 		op := c.start(sql)
 		c.awaitState(op, state)

@@ -51,6 +51,7 @@ func TestAStmtAnswersAsAQueryDoes(t *testing.T) {
 		"SELECT id FROM t ORDER BY id LIMIT ?", "SELECT IDENTIFIER(?) FROM t", "SELECT round(price, ?) AS a FROM t", "SELECT typeof(?) AS a",
 		"SELECT sum(1 / (id - ?)) AS a FROM t", "SELECT hash(?) AS a", "SELECT 1.00 / ? AS a", "SELECT try_divide(1.00, ?) AS a", "SELECT pmod(price, ?) AS a FROM t WHERE id = 2",
 		"SELECT count(*) FROM range(3) WHERE ? IS NULL", "DESCRIBE QUERY SELECT ? AS a", "SELECT ?, ?", "SELECT 1", "SELEC ?",
+		"BEGIN DECLARE x = ?; SELECT x; END", "EXECUTE IMMEDIATE 'SELECT :a AS a' USING ? AS a",
 	} {
 		statement, err := db.Prepare(query)
 		if err != nil {

@@ -52,6 +52,19 @@ func TestShellRunsAPastedScript(t *testing.T) {
 	}
 }
 
+func TestShellTakesABlockAndAFile(t *testing.T) {
+	t.Parallel()
+	folder := t.TempDir()
+	file := filepath.Join(folder, "setup.sql")
+	if err := os.WriteFile(file, []byte("DECLARE base = 40;\nSELECT nope;\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	term := openShell(t, folder)
+	term.enter("source '"+file+"';", `setup.sql:2:8: error`)
+	term.press("BEGIN\rDECLARE x = base + 2;\rSELECT x;\r", `sql> BEGIN\n +DECLARE x = base \+ 2;\n +SELECT x;$`)
+	term.enter("END;", `\| 42 \|`)
+}
+
 func TestShellCompletes(t *testing.T) {
 	t.Parallel()
 	term := openShell(t, t.TempDir())

@@ -157,6 +157,7 @@ func (s *scope) inlineTable(function *catalog.Function, node *syntax.Call) *rela
 		fail(node.Span, "NOT_A_TABLE_FUNCTION", "%s gives one value, so it cannot stand in FROM", node.Name)
 	}
 	inner, args := s.enter(function, node)
+	drawn := drawOnce(args)
 	var query ir.Plan
 	inner.concealing(node.Span, func() {
 		query = inner.inner().plan(s.rewritten(function.Query)).result()
@@ -164,10 +165,26 @@ func (s *scope) inlineTable(function *catalog.Function, node *syntax.Call) *rela
 		query = inner.planInZone(query, s.env, node.Span)
 	})
 	plan := ir.SubstituteOuter(inner.guardQuery(s.env, query, false, args, node.Span), substitutions(args, node))
+	if len(drawn) > 0 {
+		call := &ir.Join{Kind: ir.Inner, Left: project(ir.OneRow(), drawn), Right: plan, Cond: ir.Bool(true), Lateral: true}
+		plan = project(call, ir.Pass(plan.Output()...))
+	}
 	if function.Columns != nil {
 		inner.concealing(node.Span, func() { plan = inner.withDeclaredColumns(plan, function, node) })
 	}
 	return newRelation(plan)
+}
+
+// drawOnce puts a column in place of each random argument that reads no row, and returns their definitions.
+func drawOnce(args []ir.Named) (drawn []ir.Named) {
+	for i, arg := range args {
+		if !ir.Deterministic(arg.Expr) && !tree.Has[*ir.Column](arg.Expr) && !tree.Has[*ir.Subquery](arg.Expr) {
+			value := ir.Define(arg.Column.Name, arg.Expr)
+			drawn = append(drawn, value)
+			args[i].Expr = value.Column
+		}
+	}
+	return drawn
 }
 
 func (e env) withDeclaredColumns(plan ir.Plan, function *catalog.Function, node *syntax.Call) ir.Plan {

@@ -21,6 +21,7 @@ func resolveRelation(e env, node *syntax.Relation) *relation {
 	if definition := e.ctes.find(node.Parts[0], e.Dialect); definition != nil && len(node.Parts) == 1 {
 		return definition.read(node.Span)
 	}
+	e.Dependencies.noteRead()
 	found, err := e.Catalog.Fetch(e.ctx, node.Parts, e.database)
 	checkAt(node.Span, err)
 	if found != nil {
@@ -55,7 +56,6 @@ type pathName struct {
 
 // tableAt keeps a path to one table throughout a statement, so that its files are described once however often it is named.
 func (e env) tableAt(parts []string, files source.Table) *catalog.Table {
-	e.Dependencies.noteRead()
 	name := pathName{e.Catalog, fold(parts[0]), parts[1]}
 	if e.paths[name] == nil {
 		e.paths[name] = catalog.NewTable(files, nil, nil)
@@ -65,7 +65,6 @@ func (e env) tableAt(parts []string, files source.Table) *catalog.Table {
 
 // firstMeaning keeps a name to one table throughout a statement, though another may replace it meanwhile.
 func (a *analysis) firstMeaning(found *catalog.Relation) *catalog.Relation {
-	a.Dependencies.noteRead()
 	if found.Database == "" {
 		return found // a view's author may have had another of that name
 	}

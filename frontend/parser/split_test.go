@@ -3,7 +3,6 @@ package parser
 import (
 	"errors"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
@@ -16,7 +15,7 @@ func statementsOf(script string) (texts []string) {
 	return texts
 }
 
-func TestABlockIsOneStatementAndIsRefused(t *testing.T) {
+func TestABlockIsOneStatement(t *testing.T) {
 	for _, block := range []string{
 		"BEGIN END",
 		"BEGIN ATOMIC END",
@@ -36,10 +35,6 @@ func TestABlockIsOneStatementAndIsRefused(t *testing.T) {
 	} {
 		if got := statementsOf("TABLE a;\n" + block + "; TABLE b"); !slices.Equal(got, []string{"TABLE a", block, "TABLE b"}) {
 			t.Errorf("%s: got %q", block, got)
-		}
-		_, err := Statement(Whole(&sqlerr.Source{Text: block}), Options{})
-		if err == nil || !strings.Contains(err.Error(), "SQL scripting is not supported") {
-			t.Errorf("%s: got %v", block, err)
 		}
 	}
 }

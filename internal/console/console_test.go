@@ -129,6 +129,9 @@ func TestSecretsAreRecognised(t *testing.T) {
 		"SELECT aes_decrypt(a, 'x') FROM t;":                              true,
 		"SELECT 1; /* c */ set p = x;":                                    true,
 		"DECLARE p STRING DEFAULT 'x';":                                   true,
+		"BEGIN DECLARE p = 'x'; SELECT p; END;":                           true,
+		"EXECUTE IMMEDIATE 'SELECT ?' USING 'x';":                         true,
+		"BEGIN SELECT a FROM t WHERE b = 1; END;":                         false,
 		"SET spark.sql.session.timeZone = UTC;":                           false,
 		"SELECT key FROM t WHERE a = 'https://h/a';":                      false,
 	} {
