@@ -24,11 +24,9 @@ type reuse struct {
 }
 
 // Bind returns the plan with arguments in it, and a runner like r that runs it by the code of earlier arguments.
-// Whatever is put in that plan's place, such as cached rows or the stages of a cluster, is compiled as usual.
+// Whatever is put in that plan's place, such as cached rows, newer rows of a table in memory or the stages of a
+// cluster, is compiled as usual.
 func (q *Reusable) Bind(r *Runner, arguments map[string]*ir.Literal) (ir.Plan, *Runner) {
-	if latest := ir.WithLatestRows(q.Plan); latest != q.Plan {
-		*q = Reusable{Plan: latest}
-	}
 	bound := WithArguments(q.Plan, arguments)
 	reusing := *r
 	reusing.reuse = &reuse{Reusable: q, bound: queryOf(bound), arguments: arguments}

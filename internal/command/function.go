@@ -45,7 +45,7 @@ func checkFunction(ctx context.Context, s *Statement, node *syntax.CreateFunctio
 		return err
 	}
 	if node.ContainsSQL && uses.ReadsData {
-		return errAt(node.Name, "INVALID_SQL_FUNCTION_DATA_ACCESS", "%s reads a table or a view, which CONTAINS SQL denies", node.Name).
+		return errAt(node.Name, "INVALID_SQL_FUNCTION_DATA_ACCESS", "%s says CONTAINS SQL, but reads a table or a view", node.Name).
 			Suggest("write READS SQL DATA")
 	}
 	if node.OrReplace && callsReplaced(s, node, uses) {
