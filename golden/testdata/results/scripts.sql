@@ -15,7 +15,7 @@ END
 n:int | note:string
 1 | 0
 3 | 1
-5 | 1
+5 | 2
 
 BEGIN
   DECLARE seen = '';
@@ -257,7 +257,7 @@ sql:2:33: error: [CYCLIC_FUNCTION_REFERENCE] second_of would be defined in terms
 
 CREATE TEMP FUNCTION reads() CONTAINS SQL RETURN (SELECT max(x) FROM scripts_view)
 ----
-sql:1:22: error: [INVALID_SQL_FUNCTION_DATA_ACCESS] reads reads a table or a view, which CONTAINS SQL denies (SQLSTATE 42K0E)
+sql:1:22: error: [INVALID_SQL_FUNCTION_DATA_ACCESS] reads says CONTAINS SQL, but reads a table or a view (SQLSTATE 42K0E)
     CREATE TEMP FUNCTION reads() CONTAINS SQL RETURN (SELECT max(x) FROM scripts_view)
                          ^^^^^ write READS SQL DATA
 
