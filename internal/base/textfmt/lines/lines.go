@@ -1,4 +1,4 @@
-// Package lines turns rows into the text of a file on all cores, and writes it in the order of the rows.
+// Package lines turns rows into the lines or blocks of a file on all cores, and writes them in the order of the rows.
 package lines
 
 import (
