@@ -68,5 +68,5 @@ func SchemaOf(cx *fn.Context, text string, options value.List) (string, error) {
 	if fault != nil {
 		t = types.Struct(types.Field{Name: decoder.CorruptColumn, Type: types.String})
 	}
-	return xml.Settle(t).SQL(), nil
+	return t.SQL(), nil
 }

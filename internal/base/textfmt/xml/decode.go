@@ -78,16 +78,6 @@ func (d *Decoder) Decode(cx *fn.Context, text string, t *types.Type) (value.Cell
 	return structOf(cx, row), fault
 }
 
-// Mentions reports whether the record that was decoded last has anything for the field of that index in t.
-func (d *Decoder) Mentions(t *types.Type, field int) bool {
-	for name := range d.members(recordRoot) {
-		if d.fieldNamed(t, name) == field {
-			return true
-		}
-	}
-	return false
-}
-
 // slot is a field that is being read.
 type slot struct {
 	cell     value.Cell
@@ -96,7 +86,7 @@ type slot struct {
 }
 
 func structOf(cx *fn.Context, row []slot) value.Cell {
-	for i, s := range row {
+	for i, s := range row { // before the list of fields is begun
 		if s.elements != nil {
 			row[i].cell = value.Some(cx.ListOf(s.elements))
 		} else if !s.isSet {

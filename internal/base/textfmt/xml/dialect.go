@@ -1,8 +1,6 @@
 package xml
 
 import (
-	"strings"
-
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -23,13 +21,4 @@ func dialectOf(o *textfmt.Options) dialect {
 	null, isSet := o.Lookup("nullValue")
 	d.null = value.Opt[string]{V: null, Null: !isSet}
 	return d
-}
-
-// Tag returns an option that names an element.
-func Tag(o *textfmt.Options, option, unset string) string {
-	tag := o.Text(option, unset)
-	if tag == "" || strings.ContainsAny(tag, "<>") {
-		o.Reject(option, "the name of an element, without angle brackets")
-	}
-	return tag
 }

@@ -13,9 +13,6 @@ import (
 
 // Encoder writes records for one worker.
 type Encoder struct {
-	// Depth is the number of elements around each record.
-	Depth int
-
 	dialect
 	times           textfmt.TimeWriter
 	rowTag, itemTag string
@@ -28,7 +25,7 @@ type Encoder struct {
 func NewEncoder(o *textfmt.Options) (*Encoder, error) {
 	e := &Encoder{
 		dialect: dialectOf(o), times: textfmt.NewTimeWriter(o),
-		rowTag: Tag(o, "rowTag", "ROW"), itemTag: Tag(o, "arrayElementName", "item"),
+		rowTag: tagOption(o, "rowTag", "ROW"), itemTag: tagOption(o, "arrayElementName", "item"),
 		out: writer{indent: o.Text("indent", "    "), checksName: o.Flag("validateName", true)},
 	}
 	if e.attributePrefix == "" {
@@ -53,7 +50,7 @@ func (e *Encoder) IsIndented() bool { return e.out.indent != "" }
 
 // Append appends a struct or a variant as an element.
 func (e *Encoder) Append(cx *fn.Context, buf []byte, v value.Packed, t *types.Type) ([]byte, error) {
-	e.out.cx, e.out.buf, e.out.origin, e.out.depth, e.out.err = cx, buf, len(buf), e.Depth, nil
+	e.out.cx, e.out.buf, e.out.err = cx, buf, nil
 	e.member(e.rowTag, value.Some(v), t)
 	return e.out.buf, e.out.err
 }
@@ -150,4 +147,13 @@ func (e *Encoder) spell(c value.Cell, t *types.Type) string {
 		e.spelled = textfmt.AppendScalar(e.out.cx, e.spelled[:0], c.V, t)
 	}
 	return value.View(e.spelled)
+}
+
+// tagOption returns an option that names an element.
+func tagOption(o *textfmt.Options, option, unset string) string {
+	tag := o.Text(option, unset)
+	if tag == "" || strings.ContainsAny(tag, "<>") {
+		o.Reject(option, "the name of an element, without angle brackets")
+	}
+	return tag
 }

@@ -10,13 +10,12 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
-// Infer returns the struct type of a record, in which the NULL type stands for what had no value.
-// [Decoder.Widen] joins the types of several records, and [Settle] finishes one.
+// Infer returns the struct type of a record.
 func (d *Decoder) Infer(cx *fn.Context, text string) (*types.Type, error) {
 	if err := d.tree.ParseRecord(cx, text); err != nil {
 		return nil, err
 	}
-	return d.structType(cx, recordRoot), nil
+	return settle(d.structType(cx, recordRoot)), nil
 }
 
 // fieldSet is the fields of a struct that is being inferred. Names that differ in case are one, spelled as the first.
@@ -46,7 +45,7 @@ func (d *Decoder) structType(cx *fn.Context, element int32) *types.Type {
 		cx.Checkpoint()
 		t, known := d.nodeType(cx, member), set.at(name)
 		if *known != nil {
-			t = d.Widen(*known, types.Array(t, true))
+			t = d.widen(*known, types.Array(t, true))
 		}
 		*known = t
 	}
@@ -104,15 +103,15 @@ func (d *Decoder) scalarType(cx *fn.Context, text string) *types.Type {
 	}
 }
 
-// Widen returns the type that holds what two inferred types do.
-func (d *Decoder) Widen(a, b *types.Type) *types.Type {
+// widen returns the type that holds what two inferred types do. The NULL type stands for what had no value.
+func (d *Decoder) widen(a, b *types.Type) *types.Type {
 	switch {
 	case a.Kind == types.NullKind:
 		return b
 	case b.Kind == types.NullKind, a.Equal(b):
 		return a
 	case a.Kind == types.ArrayKind || b.Kind == types.ArrayKind:
-		return types.Array(d.Widen(elementType(a), elementType(b)), true)
+		return types.Array(d.widen(elementType(a), elementType(b)), true)
 	case a.Kind != types.StructKind && b.Kind != types.StructKind:
 		return textfmt.Widen(a, b)
 	case !d.canBeStructs(a, b):
@@ -121,7 +120,7 @@ func (d *Decoder) Widen(a, b *types.Type) *types.Type {
 	var set fieldSet
 	for _, f := range slices.Concat(d.fieldsOf(a), d.fieldsOf(b)) {
 		known := set.at(f.Name)
-		*known = d.Widen(cmp.Or(*known, types.Null), f.Type)
+		*known = d.widen(cmp.Or(*known, types.Null), f.Type)
 	}
 	return types.Struct(set.fields...)
 }
@@ -146,17 +145,17 @@ func (d *Decoder) fieldsOf(t *types.Type) []types.Field {
 	return []types.Field{{Name: d.valueTag, Type: t}}
 }
 
-// Settle returns an inferred type with its fields in the order of their names, and STRING for what had no value.
-func Settle(t *types.Type) *types.Type {
+// settle returns an inferred type with its fields in the order of their names, and STRING for what had no value.
+func settle(t *types.Type) *types.Type {
 	switch t.Kind {
 	case types.NullKind:
 		return types.String
 	case types.ArrayKind:
-		return types.Array(Settle(t.Elem), true)
+		return types.Array(settle(t.Elem), true)
 	case types.StructKind:
 		fields := slices.Clone(t.Fields)
 		for i := range fields {
-			fields[i].Type = Settle(fields[i].Type)
+			fields[i].Type = settle(fields[i].Type)
 		}
 		slices.SortFunc(fields, func(a, b types.Field) int { return strings.Compare(a.Name, b.Name) })
 		return types.Struct(fields...)

@@ -18,8 +18,8 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-// MaxDepth is how deep elements may nest, which bounds each recursion over a tree.
-const MaxDepth = 1000
+// maxDepth is how deep elements may nest, which bounds each recursion over a tree.
+const maxDepth = 1000
 
 // Space is the characters that XML takes for white space.
 const Space = " \t\r\n"
@@ -210,8 +210,8 @@ func (t *Tree) flush(cx *fn.Context) {
 }
 
 func (t *Tree) start(cx *fn.Context, tag xml.StartElement, raw string) error {
-	if len(t.open) > MaxDepth {
-		return fmt.Errorf("elements nest more than %d deep", MaxDepth)
+	if len(t.open) > maxDepth {
+		return fmt.Errorf("elements nest more than %d deep", maxDepth)
 	}
 	element := t.addChild(cx, Node{Kind: Element, Name: qualified(tag.Name)})
 	t.open = append(t.open, openNode{node: element})

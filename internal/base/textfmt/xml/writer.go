@@ -16,10 +16,9 @@ type writer struct {
 	indent     string // or "" for one line
 	checksName bool
 
-	cx     *fn.Context
-	buf    []byte
-	origin int // where in buf the record starts
-	depth  int
+	cx    *fn.Context
+	buf   []byte
+	depth int
 	// inTag says that the last start tag still lacks its >. It has these attributes.
 	inTag      bool
 	attributes []string
@@ -42,13 +41,10 @@ func (w *writer) closeTag() {
 }
 
 func (w *writer) breakLine() {
-	if w.indent != "" {
-		w.buf = append(w.buf, '\n')
-		w.appendIndent()
+	if w.indent == "" {
+		return
 	}
-}
-
-func (w *writer) appendIndent() {
+	w.buf = append(w.buf, '\n')
 	for range w.depth {
 		w.buf = append(w.buf, w.indent...)
 	}
@@ -57,10 +53,8 @@ func (w *writer) appendIndent() {
 func (w *writer) start(name string) {
 	w.cx.Fit(len(w.buf))
 	w.closeTag()
-	if w.depth > 0 && len(w.buf) > w.origin {
+	if w.depth > 0 {
 		w.breakLine()
-	} else {
-		w.appendIndent()
 	}
 	w.buf = append(w.buf, '<')
 	w.appendName(name)
