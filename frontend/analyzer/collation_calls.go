@@ -34,8 +34,14 @@ func (e env) bindCollated(call builtin.Call) ir.Expr {
 		checkDeterminate(call.Span, subjects)
 	}
 	if rule.has(counts) && hasCollation(first) {
-		keys := e.Binder.Functions.Overloads(ir.CollationKeys)[0]
-		call.Args[0] = &ir.Call{Span: call.Span, Func: keys, Args: []ir.Expr{first}, T: collations.KeyType(first.Type())}
+		keyOf := func(v ir.Expr) ir.Expr {
+			keys := e.Binder.Functions.Overloads(ir.CollationKeys)[0]
+			return &ir.Call{Span: call.Span, Func: keys, Args: []ir.Expr{v}, T: collations.KeyType(v.Type())}
+		}
+		call.Args[0] = keyOf(first)
+		if rule.has(skipsEmpty) && isString(first.Type()) {
+			call.Args[0] = e.call(call.Span, "nullif", call.Args[0], keyOf(&ir.Literal{T: first.Type(), Cell: ir.String("").Cell}))
+		}
 	}
 	if rule.has(takesText | keeps) {
 		return e.bindText(call, rule, collationAmong(subjects))

@@ -39,6 +39,8 @@ const (
 	binaryOrLowerCase
 	// counts only tells the values of its first argument apart, and so is given their keys.
 	counts
+	// skipsEmpty does not count what equals the empty string, whose key need not be empty.
+	skipsEmpty
 )
 
 func (r collationRule) has(traits collationTraits) bool { return r.traits&traits != 0 }
@@ -99,12 +101,13 @@ var collationRules = sync.OnceValue(func() map[string]collationRule {
 		"= == != <> < <= > >= <=> equal_null in": {all, compares},
 		"coalesce nvl ifnull nullif greatest least array array_append array_contains array_position array_remove " +
 			"array_except array_intersect array_union arrays_overlap": {all, 0},
-		"approx_count_distinct hll_sketch_agg theta_sketch_agg": {nil, counts},
-		"if nvl2":  {allFrom(1), 0},
-		"lag lead": {onlyAt(0, 2), 0},
-		"map":      {keysAndValues, 0},
-		"when":     {whenResults, 0},
-		"decode":   {searchesAndResults, 0},
+		"approx_count_distinct":           {nil, counts},
+		"hll_sketch_agg theta_sketch_agg": {nil, counts | skipsEmpty},
+		"if nvl2":                         {allFrom(1), 0},
+		"lag lead":                        {onlyAt(0, 2), 0},
+		"map":                             {keysAndValues, 0},
+		"when":                            {whenResults, 0},
+		"decode":                          {searchesAndResults, 0},
 
 		"contains startswith endswith instr":       {all, search},
 		"locate position":                          {onlyAt(0, 1), search},

@@ -87,3 +87,15 @@ SELECT approx_top_k(id, 0) FROM range(1)
 sql:1:8: error: [APPROX_TOP_K_NON_POSITIVE_ARG] the k of approx_top_k must be positive, not 0 (SQLSTATE 22023)
     SELECT approx_top_k(id, 0) FROM range(1)
            ^^^^^^^^^^^^^^^^^^^
+
+WITH daily AS (SELECT id % 7 AS day, hll_sketch_agg(id % 100) AS visitors FROM range(1000) GROUP BY day)
+SELECT hll_sketch_estimate(hll_union_agg(visitors)) AS in_the_week FROM daily
+----
+in_the_week:bigint
+100
+
+SELECT hll_sketch_estimate(hll_sketch_agg(s COLLATE UNICODE_CI_RTRIM)) AS hll, theta_sketch_estimate(theta_sketch_agg(s COLLATE UNICODE)) AS theta
+FROM VALUES (''), (' '), ('a'), ('A ') AS t(s)
+----
+hll:bigint | theta:bigint
+1 | 3

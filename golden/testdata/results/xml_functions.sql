@@ -115,3 +115,10 @@ SELECT xpath_string('<a/>', string(id)) FROM range(1)
 sql:1:8: error: [DATATYPE_MISMATCH.NON_FOLDABLE_INPUT] argument 2 of xpath_string must be a constant (SQLSTATE 42K09)
     SELECT xpath_string('<a/>', string(id)) FROM range(1)
            ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+
+SELECT xpath_string(doc, 'order/item[@sku = "b"]') AS quantity,
+       from_xml(doc, '_id INT, item ARRAY<STRUCT<_sku: STRING, _VALUE: INT>>') AS parsed
+FROM VALUES ('<order id="7"><item sku="a">2</item><item sku="b">5</item></order>') AS t(doc)
+----
+quantity:string | parsed:struct<_id:int,item:array<struct<_sku:string,_VALUE:int>>>
+5 | {"_id":7,"item":[{"_sku":"a","_VALUE":2},{"_sku":"b","_VALUE":5}]}
