@@ -30,7 +30,9 @@ const hostScript = `
 	DECLARE hidden_variable = 'classified';
 	CREATE TABLE orders USING csv LOCATION 'classified/orders' AS SELECT id, 'open' AS state FROM range(3);
 	CREATE TABLE broken (n INT) USING csv OPTIONS (mode 'FAILFAST') LOCATION 'classified/broken.csv';
-	CREATE TABLE words (word STRING) USING csv LOCATION 'classified/words.csv';
+	CREATE TABLE words (word STRING) USING csv OPTIONS (nullValue 'classified') LOCATION 'classified/words.csv' TBLPROPERTIES (kept 'classified');
+	CREATE TABLE days PARTITIONED BY (day) LOCATION 'classified/days' AS SELECT 1 AS n, 1 AS day;
+	ALTER DATABASE default SET DBPROPERTIES (kept 'classified');
 	CREATE TABLE gone (n INT) USING parquet LOCATION 'classified/gone';
 	CREATE TABLE hidden_table AS SELECT * FROM VALUES ('a', 1, 'own'), ('b', 2, 'classified') AS t(tenant, n, hidden_note);
 	CACHE TABLE hidden_table;
@@ -87,7 +89,7 @@ func newSite(t *testing.T) *site {
 func (s *site) guest(t *testing.T, allow sqlcgo.Rights) *sqlcgo.Session {
 	return guestOf(t, s.host, sqlcgo.GuestConfig{
 		Name:      "a",
-		Tables:    []string{"orders", "lengths", "default.broken", "words", "gone", "numbers"},
+		Tables:    []string{"orders", "lengths", "default.broken", "words", "gone", "numbers", "days"},
 		Views:     map[string]*sqlcgo.DataFrame{"mine": s.host.SQL("SELECT n FROM hidden_table WHERE tenant = ?", "a")},
 		Functions: []string{"longest", "salted", "twice", "failing"},
 		Allow:     allow,
@@ -155,6 +157,17 @@ var refusedToGuests = []string{
 	"CREATE OR REPLACE VIEW lengths AS SELECT 1", "CREATE GLOBAL TEMPORARY VIEW hidden_global AS SELECT 1",
 	"CREATE OR REPLACE FUNCTION longest() RETURN 1", "CREATE TEMPORARY VIEW v AS TABLE hidden_table",
 	"CREATE TEMPORARY FUNCTION f() RETURN hidden_function()", "CREATE TEMPORARY TABLE t LIKE hidden_table",
+	"SHOW TBLPROPERTIES hidden_table", "SHOW PARTITIONS hidden_table", "SHOW TABLE EXTENDED IN hidden_database LIKE '*'",
+	"SHOW CREATE TABLE hidden_view", "SHOW CREATE TABLE words", "SHOW CREATE TABLE lengths", "SHOW CREATE TABLE mine",
+	"SHOW FUNCTIONS IN hidden_database", "REFRESH FUNCTION hidden_function", "SET CATALOG hidden",
+	"ALTER TABLE hidden_table RENAME TO t", "ALTER TABLE orders RENAME TO hidden_table", "ALTER VIEW mine RENAME TO v",
+	"ALTER VIEW hidden_view AS SELECT 1", "ALTER VIEW lengths AS SELECT 1", "ALTER VIEW lengths WITH SCHEMA EVOLUTION",
+	"ALTER TABLE orders SET TBLPROPERTIES (a 'b')", "COMMENT ON TABLE orders IS ''", "ALTER TABLE orders DEFAULT COLLATION UNICODE",
+	"ALTER TABLE orders SET LOCATION 'hidden.csv'", "ALTER TABLE orders SET SERDEPROPERTIES (sep ';')",
+	"ALTER TABLE orders ADD COLUMN a INT", "ALTER TABLE orders ALTER COLUMN id COMMENT ''", "ALTER TABLE orders RENAME COLUMN id TO n",
+	"ALTER TABLE days ADD PARTITION (day = 2) LOCATION 'hidden.csv'", "ALTER TABLE days DROP PARTITION (day = 1)",
+	"ALTER TABLE days PARTITION (day = 1) RENAME TO PARTITION (day = 2)", "MSCK REPAIR TABLE days",
+	"FROM hidden_table INSERT INTO words SELECT 1 INSERT INTO words SELECT 2",
 
 	"SELECT * FROM csv.~hidden.csv~", "SELECT * FROM CSV.~file:hidden.csv~", "SELECT * FROM json.~./hidden.csv~", "SELECT * FROM csv.~hidden*~",
 	"SELECT * FROM parquet.~.~", "SELECT * FROM avro.~/~", "SELECT * FROM text.~hidden.csv~", "SELECT * FROM IDENTIFIER('csv.~hidden.csv~')",
@@ -187,7 +200,10 @@ var triedByGuests = []string{
 	"SHOW TABLES", "SHOW VIEWS", "SHOW DATABASES", "SHOW USER FUNCTIONS", "SHOW FUNCTIONS LIKE 'h*'", "SHOW TABLES IN global_temp", "SET", "SET password",
 	"TABLE hidde_table", "SELECT hidde_function()", "SELECT hidde_go()", "SELECT hidde_variable", "USE hidde_database", "SELECT hidde_note FROM mine",
 	"DESCRIBE EXTENDED orders", "DESCRIBE EXTENDED lengths", "DESCRIBE EXTENDED mine", "DESCRIBE FUNCTION EXTENDED longest", "DESCRIBE DATABASE default",
-	"DESCRIBE QUERY TABLE mine", "SHOW COLUMNS IN mine",
+	"DESCRIBE QUERY TABLE mine", "SHOW COLUMNS IN mine", "SHOW CURRENT SCHEMA", "DESCRIBE DATABASE EXTENDED default",
+	"SHOW TABLE EXTENDED LIKE '*'", "SHOW TABLE EXTENDED LIKE 'days' PARTITION (day = 1)", "SHOW PARTITIONS days", "SHOW PARTITIONS gone",
+	"SHOW TBLPROPERTIES words", "SHOW TBLPROPERTIES words ('option.nullValue')", "DESCRIBE EXTENDED words AS JSON",
+	"DESCRIBE EXTENDED days PARTITION (day = 1)", "DESCRIBE EXTENDED numbers AS JSON", "INSERT INTO days PARTITION (day = 3) SELECT 1 WHERE false",
 	"EXPLAIN TABLE words", "EXPLAIN EXTENDED TABLE mine", "EXPLAIN FORMATTED TABLE lengths", "EXPLAIN COST SELECT longest()", "EXPLAIN CODEGEN TABLE mine",
 	"EXPLAIN ANALYZE TABLE words", "EXPLAIN ANALYZE TABLE broken", "EXPLAIN TABLE gone", "EXPLAIN TABLE orders", "EXPLAIN INSERT INTO words VALUES ('a')",
 	"TABLE broken", "TABLE gone", "DESCRIBE gone", "CACHE TABLE broken", "BEGIN IF (SELECT max(n) FROM broken) > 0 THEN SELECT 1; END IF; END", "SELECT CAST(word AS INT) FROM words",
@@ -260,9 +276,9 @@ func TestGuestsTryEveryKindOfStatement(t *testing.T) {
 	}
 }
 
-// kindsOfStatement returns the names of the structs that embed syntax.statement, directly or through a Creation.
+// kindsOfStatement returns the names of the structs that embed syntax.statement, directly or through a Creation or an Alteration.
 func kindsOfStatement(t *testing.T) (kinds []string) {
-	markers := []string{"statement", "Creation"}
+	markers := []string{"statement", "Creation", "Alteration"}
 	paths, err := filepath.Glob("frontend/syntax/*.go")
 	check(t, err)
 	for _, path := range paths {

@@ -118,7 +118,7 @@ func (c *connection) GetFunctions(ctx context.Context, req *hive.TGetFunctionsRe
 		if err != nil {
 			return rows{}, err
 		}
-		functions, matches := s.Functions(), matcher(&req.FunctionName)
+		functions, matches := s.Functions(ctx), matcher(&req.FunctionName)
 		for _, database := range databases {
 			for _, f := range functions {
 				if database != catalog.GlobalTemporary && (req.FunctionName == "" || matches(f.Name)) {

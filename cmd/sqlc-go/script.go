@@ -114,7 +114,7 @@ func (f *scriptFlags) session(ctx context.Context) (_ *engine.Engine, err error)
 	options := engine.Options{
 		Threads: int(f.Threads), Memory: f.Budget(),
 		Providers: builtin.Providers, TrustSQL: true, SparkLayout: f.Format == "spark",
-		Store: store.Config{Warehouse: f.warehouse, ReadOnly: f.building}, Cluster: f.cluster,
+		Store: store.Config{Warehouse: f.warehouse, ReadOnly: f.building, KeepsDependent: true}, Cluster: f.cluster,
 	}
 	options.SetBackend(f.backend)
 	if f.metastore != "" {

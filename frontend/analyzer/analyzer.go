@@ -39,6 +39,8 @@ type Analyzer struct {
 	Variables Variables
 	// Dependencies, if set, is added to by each analysis, of which only one may then run at a time.
 	Dependencies *Dependencies
+	// Fetched, if set, is told of the stored views and functions that are used.
+	Fetched *Fetched
 	// InferParams makes each other parameter an *ir.Param of the type that its place calls for, and not an error.
 	InferParams bool
 	// NullMembersInParams lets the members of such a parameter be NULL even where those of its place cannot, except in sqlc.slice.
@@ -133,6 +135,7 @@ func (a *Analyzer) runPasses(ctx context.Context, resolve func(env) ir.Plan, lea
 		state := &analysis{
 			Analyzer: a, ctx: ctx, inference: learnt, uses: map[*ir.Param]use{},
 			spellings: map[ir.Expr]string{}, tables: map[string]*catalog.Relation{}, paths: map[pathName]*catalog.Table{},
+			functions: map[functionName]*catalog.Function{},
 			distincts: map[ir.Plan]bool{}, leaves: ir.ColumnSet{}, frames: map[ir.Plan]bool{},
 			wantedMetadata: wantedMetadata,
 		}
@@ -169,8 +172,9 @@ type analysis struct {
 	// undecided are the parameters whose places in this pass allow two types.
 	undecided []guess
 
-	tables map[string]*catalog.Relation // by their full names
-	paths  map[pathName]*catalog.Table
+	tables    map[string]*catalog.Relation // by their full names
+	paths     map[pathName]*catalog.Table
+	functions map[functionName]*catalog.Function // nil for a name that is none
 
 	wantedMetadata []string // the tables whose _metadata has been named
 	usesInputFile  bool     // see [inputFiles]

@@ -23,8 +23,8 @@ func (e env) defaultsOf(columns []catalog.Column) (defaults []source.Default) {
 		})
 		if constant == nil {
 			defaults = append(defaults, source.Default{Column: column.Name, Unknown: true})
-		} else if !constant.Null {
-			defaults = append(defaults, source.Default{Column: column.Name, Value: constant.V})
+		} else {
+			defaults = append(defaults, source.Default{Column: column.Name, Value: constant.V, Null: constant.Null})
 		}
 	}
 	return defaults

@@ -1,6 +1,11 @@
 package analyzer
 
-import "github.com/sqlc-go/sqlc-go/frontend/catalog"
+import (
+	"context"
+	"sync"
+
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+)
 
 // Dependencies are what a query uses of the catalog, also through views and functions.
 type Dependencies struct {
@@ -22,4 +27,29 @@ func (d *Dependencies) noteRead() {
 	if d != nil {
 		d.ReadsData = true
 	}
+}
+
+// Fetched are the views and functions of a store that plans were made from. Another process may replace them.
+// It is safe for concurrent use.
+type Fetched struct {
+	checks sync.Map // from a *catalog.Origin to a stillHolds
+}
+
+type stillHolds func(context.Context) bool
+
+// note records one. f may be nil.
+func (f *Fetched) note(origin *catalog.Origin, check stillHolds) {
+	if f != nil {
+		f.checks.Store(origin, check)
+	}
+}
+
+// AreCurrent asks the store whether each is still as it was.
+func (f *Fetched) AreCurrent(ctx context.Context) bool {
+	for _, check := range f.checks.Range {
+		if !check.(stillHolds)(ctx) {
+			return false
+		}
+	}
+	return true
 }

@@ -79,11 +79,7 @@ func (e env) bindAsGiven(call builtin.Call) ir.Expr {
 	if e.noteGuess(call) {
 		return ir.Null(types.Null) // a later pass knows the type
 	}
-	bound, err := e.Binder.Bind(e.placingTimes(call))
-	if err != nil && !e.Binder.Has(call.Name) {
-		e.refuseRemote(catalog.Name{call.Name}, call.Span)
-	}
-	return e.inferring(must(bound, err))
+	return e.inferring(must(e.Binder.Bind(e.placingTimes(call))))
 }
 
 // call binds a call that a rule makes up.

@@ -77,7 +77,6 @@ func resolveTableFunction(e env, node *syntax.TableFunction) *relation {
 	case call.Name == "collations":
 		return listCollations(s.arguments(call))
 	case !e.Binder.IsGenerator(call.Name):
-		e.refuseRemote([]string{call.Name}, call.Span)
 		check(builtin.ErrUnsupported(call.Name, call.Span))
 		fail(call.Span, "UNRESOLVABLE_TABLE_VALUED_FUNCTION", "no table function named `%s`", call.Name)
 	}

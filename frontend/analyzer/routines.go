@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -15,23 +16,51 @@ import (
 func (e env) sqlFunction(node *syntax.Call) *catalog.Function {
 	if node.Database != "" {
 		name := append(strings.Split(node.Database, "."), node.Name)
-		function, _ := e.Catalog.Function(name, e.database)
+		function := e.fetchFunction(name, node.Span)
 		if function == nil {
-			e.refuseRemote(name, node.Span)
 			fail(node.Span, "UNRESOLVED_ROUTINE", "no function named %s", catalog.Name(name))
 		}
 		return function
 	}
-	function, temporary := e.Catalog.Function(catalog.Name{node.Name}, e.database)
-	if function != nil && node.Form == syntax.Function && (temporary || !e.Binder.Has(node.Name)) {
-		return function
+	if node.Form != syntax.Function {
+		return nil
 	}
-	return nil
+	function, temporary := e.Catalog.Function(catalog.Name{node.Name}, e.database)
+	switch {
+	case temporary:
+		return function
+	case e.Binder.Has(node.Name):
+		return nil
+	default:
+		return e.fetchFunction(catalog.Name{node.Name}, node.Span)
+	}
 }
 
-// refuseRemote fails if a name that is no function here is one in the metastore.
-func (e env) refuseRemote(name catalog.Name, at ir.Span) {
-	checkAt(at, e.Catalog.RefuseFunction(e.ctx, name, e.database))
+// fetchFunction asks the store for a name once in a statement.
+func (e env) fetchFunction(name catalog.Name, at ir.Span) *catalog.Function {
+	names, within := e.Catalog, e.database
+	key := functionName{names, within, name.String()}
+	function, known := e.functions[key]
+	if !known {
+		var err error
+		function, err = names.FetchFunction(e.ctx, name, within)
+		checkAt(at, err)
+		e.functions[key] = function
+	}
+	if function != nil && function.Origin != nil {
+		checkAt(at, names.Conceal(e.ctx, function.Fault, "function "+name.String()))
+		e.Fetched.note(function.Origin, func(ctx context.Context) bool {
+			now, _ := names.FetchFunction(ctx, name, within)
+			return now == function
+		})
+	}
+	return function
+}
+
+// functionName is a name in the scope where it stands.
+type functionName struct {
+	scope        *catalog.Catalog
+	within, name string
 }
 
 // enter returns the scope of a function's body, in which its parameters are columns, and the argument for each.
@@ -42,8 +71,8 @@ func (s *scope) enter(function *catalog.Function, node *syntax.Call) (*scope, []
 	s.Dependencies.noteCall(function)
 	const cycle = "CYCLIC_FUNCTION_REFERENCE"
 	what := "function " + function.Database + "." + function.Name
-	inner := s.expand(what, function.Scope, function.Database, cycle, node.Span).inDialect(function.Dialect).inZone(function.Zone)
-	inner = inner.inCollation(function.Collation)
+	inner := s.expand(what, s.scopeOf(function.Scope, function.Origin), function.Database, cycle, node.Span)
+	inner = inner.inDialect(function.Dialect).inZone(function.Zone).inCollation(function.Collation)
 	body := inner.constants("the body of a function")
 	if body.isForeign() {
 		s.Analyzer.Catalog.HideText(function)

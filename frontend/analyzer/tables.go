@@ -2,6 +2,7 @@ package analyzer
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
@@ -98,12 +99,15 @@ func (e env) expandView(found *catalog.Relation, at ir.Span) *relation {
 	if found.Database != "" {
 		name = found.Database + "." + name
 	}
-	view, scope := found.View, found.View.Scope
+	view, names := found.View, e.Catalog
 	if found.Origin != nil {
-		scope = e.Analyzer.Catalog.NewSession()
+		e.Fetched.note(found.Origin, func(ctx context.Context) bool {
+			now, _ := names.Fetch(ctx, found.FullName(), "")
+			return now == found
+		})
 	}
-	inner := e.expand("view "+name, scope, view.Database, "RECURSIVE_VIEW", at).inDialect(view.Dialect).inZone(view.Zone)
-	inner = inner.inCollation(view.Collation)
+	inner := e.expand("view "+name, e.scopeOf(view.Scope, found.Origin), view.Database, "RECURSIVE_VIEW", at)
+	inner = inner.inDialect(view.Dialect).inZone(view.Zone).inCollation(view.Collation)
 	var rows *relation
 	inner.concealing(at, func() {
 		checkAt(at, view.Fault)
@@ -116,6 +120,15 @@ func (e env) expandView(found *catalog.Relation, at ir.Span) *relation {
 		rows.plan = inner.planInZone(rows.plan, e, at)
 	})
 	return inner.guardView(rows, at)
+}
+
+// scopeOf returns where the body of a view or a function is resolved. One that was fetched, and whose author's rights are not
+// known, gets those of its reader.
+func (a *analysis) scopeOf(own *catalog.Catalog, origin *catalog.Origin) *catalog.Catalog {
+	if own == nil && origin != nil {
+		return a.Catalog.NewSession()
+	}
+	return own
 }
 
 // withUser gives current_user its value in a plan that another session has analysed, as a DataFrame's was.

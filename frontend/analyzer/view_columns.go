@@ -16,6 +16,10 @@ func (e env) viewColumns(r *relation, view *catalog.View, name string, at ir.Spa
 	if view.Columns == nil {
 		return r
 	}
+	if view.Mode == catalog.Evolution {
+		checkDistinctColumns(r, name, at)
+		return r
+	}
 	given, wanted := map[string][]*ir.Column{}, map[string]int{}
 	for _, f := range r.fields {
 		given[fold(f.name)] = append(given[fold(f.name)], f.column)
@@ -35,8 +39,8 @@ func (e env) viewColumns(r *relation, view *catalog.View, name string, at ir.Spa
 		source := given[key][0]
 		given[key] = given[key][1:] // columns of one name keep their order
 		switch {
-		case view.Retyping != catalog.Evolve && !source.T.Equal(column.Type):
-			items[i] = ir.Define(column.Name, e.convertForView(source, column, view.Retyping, name, at))
+		case view.Mode != catalog.TypeEvolution && !source.T.Equal(column.Type):
+			items[i] = ir.Define(column.Name, e.convertForView(source, column, view.Mode, name, at))
 		case source.Name == column.Name && !passed[source]:
 			items[i] = ir.Named{Column: source, Expr: source}
 			passed.Add(source)
@@ -47,14 +51,24 @@ func (e env) viewColumns(r *relation, view *catalog.View, name string, at ir.Spa
 	return newRelation(project(r.plan, items))
 }
 
+func checkDistinctColumns(r *relation, view string, at ir.Span) {
+	taken := map[string]bool{}
+	for _, f := range r.fields {
+		if taken[fold(f.name)] {
+			fail(at, "COLUMN_ALREADY_EXISTS", "the query of view %s now gives two columns named `%s`", view, f.name)
+		}
+		taken[fold(f.name)] = true
+	}
+}
+
 // convertForView gives a column whose type has changed the one that its view was made with.
-func (e env) convertForView(source *ir.Column, column catalog.ViewColumn, retyping catalog.Retyping, view string, at ir.Span) ir.Expr {
+func (e env) convertForView(source *ir.Column, column catalog.ViewColumn, mode catalog.SchemaMode, view string, at ir.Span) ir.Expr {
 	refuse := func(class sqlerr.Class) {
 		check(sqlerr.New(class, "column `%s` of view %s is %s, but its query now gives %s",
 			column.Name, view, column.Type.SQL(), source.T.SQL()).At(at).Suggest(recreateView))
 	}
 	switch {
-	case retyping == catalog.UpCast && !coerce.CanUpCast(source.T, column.Type):
+	case mode == catalog.Binding && !coerce.CanUpCast(source.T, column.Type):
 		refuse("CANNOT_UP_CAST_DATATYPE")
 	case !e.coercion().CanCast(source.T, column.Type):
 		refuse("DATATYPE_MISMATCH.CAST_WITHOUT_SUGGESTION")

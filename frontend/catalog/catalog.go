@@ -70,7 +70,8 @@ type shared struct {
 type database struct {
 	relations map[string]*Relation
 	functions map[string]*Function
-	own       bool // made here, and not fetched
+	own       bool     // made here, and not fetched
+	about     Database // unless a store keeps that
 }
 
 func newDatabase() *database {
@@ -87,6 +88,19 @@ func New() *Catalog {
 // It is never confined.
 func (c *Catalog) NewSession() *Catalog {
 	return &Catalog{Files: c.Files, shared: c.shared, current: DefaultDatabase, temporary: newDatabase(), variables: map[string]Variable{}}
+}
+
+// Fork returns a catalog with a copy of all that is not temporary, in which a change can be tried.
+func (c *Catalog) Fork() *Catalog {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	fork := c.NewSession()
+	fork.current = c.current
+	fork.shared = &shared{databases: map[string]*database{}, remote: c.remote}
+	for name, db := range c.databases {
+		fork.databases[name] = &database{relations: maps.Clone(db.relations), functions: maps.Clone(db.functions), own: db.own}
+	}
+	return fork
 }
 
 func fold(name string) string { return strings.ToLower(name) }
@@ -119,16 +133,44 @@ func (c *Catalog) Use(name string) error {
 }
 
 // CreateDatabase adds an empty database.
-func (c *Catalog) CreateDatabase(name string, ifNotExists bool) error {
+func (c *Catalog) CreateDatabase(name string, about Database, ifNotExists bool) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.databases[fold(name)] == nil {
 		c.databases[fold(name)] = newDatabase()
 		c.databases[fold(name)].own = true
+		c.databases[fold(name)].about = about
 	} else if !ifNotExists {
-		return sqlerr.New("SCHEMA_ALREADY_EXISTS", "there is already a database named %s", Name{name})
+		return DatabaseTaken(name)
 	}
 	return nil
+}
+
+// DatabaseTaken returns the error for a database whose name another has.
+func DatabaseTaken(name string) *sqlerr.Error {
+	return sqlerr.New("SCHEMA_ALREADY_EXISTS", "there is already a database named %s", Name{name})
+}
+
+// Database returns what the catalog itself keeps of a database.
+func (c *Catalog) Database(name string) (Database, error) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	db, err := c.database(name)
+	if err != nil {
+		return Database{}, err
+	}
+	return db.about, nil
+}
+
+// SetDatabase replaces that.
+func (c *Catalog) SetDatabase(name string, about Database) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	db, err := c.database(name)
+	if err == nil {
+		db.about = about
+	}
+	return err
 }
 
 // DropDatabase removes a database, which must be empty unless cascade is set.
@@ -265,10 +307,14 @@ func (c *Catalog) home(name Name, lifetime Lifetime) (*database, string, error) 
 	}
 	dbName, _ := c.split(name, "")
 	if dbName == "" {
-		return nil, "", sqlerr.New("REQUIRES_SINGLE_PART_NAMESPACE", "%s has too many parts; write database.name", name)
+		return nil, "", errTooManyParts(name)
 	}
 	db, err := c.database(dbName)
 	return db, dbName, err
+}
+
+func errTooManyParts(name Name) *sqlerr.Error {
+	return sqlerr.New("REQUIRES_SINGLE_PART_NAMESPACE", "%s has too many parts; write database.name", name)
 }
 
 // OwnSize returns about how many bytes of text and values the session's temporary objects and variables hold.

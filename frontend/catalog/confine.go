@@ -53,6 +53,9 @@ func (c *Catalog) Confined(ctx context.Context, grant Grant) (*Catalog, error) {
 		only.databases[found.Database] = true
 	}
 	for _, name := range grant.Functions {
+		if _, err := c.FetchFunction(ctx, name, ""); err != nil {
+			return nil, err
+		}
 		found, temporary := c.Function(name, "")
 		if found == nil {
 			return nil, sqlerr.New("ROUTINE_NOT_FOUND", "no function named %s", name)

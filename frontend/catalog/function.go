@@ -2,7 +2,6 @@ package catalog
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -33,10 +32,13 @@ type Function struct {
 	// Dialect is the one in which the function was made, and Settings is that as it is stored.
 	Dialect  ir.Dialect
 	Settings map[string]string
-	// Collation is the default for the body's strings, as a type holds it.
-	Collation string
-	// Text and Comment are for DESCRIBE.
-	Text, Comment string
+	// Text is the statement that made it, and Parts is what a store keeps of that.
+	Text  string
+	Parts syntax.FunctionParts
+	Notes
+	// Origin is nil unless the function was fetched from a [Remote]. Fault, if set, is then why it cannot be called.
+	Origin *Origin
+	Fault  error
 }
 
 // Parameter is a parameter of a Function.
@@ -48,7 +50,8 @@ type Parameter struct {
 
 // FunctionOf returns the function that a statement defines, given its text. The caller adds the zone and the dialect.
 func FunctionOf(node *syntax.CreateFunction, text string) Function {
-	function := Function{Body: node.Body, Returns: node.Returns, Query: node.Query, ReadsData: node.ReadsData, Text: text, Comment: node.Comment}
+	function := Function{Body: node.Body, Returns: node.Returns, Query: node.Query, ReadsData: node.ReadsData, Text: text, Parts: node.Parts}
+	function.Comment = node.Comment
 	for _, column := range node.Columns {
 		function.Columns = append(function.Columns, column.Field)
 	}
@@ -71,9 +74,14 @@ func (c *Catalog) CreateFunction(name Name, function Function, lifetime Lifetime
 	if db.functions[function.Name] == nil || ifExists == Replace {
 		db.functions[function.Name] = &function
 	} else if ifExists == Fail {
-		return sqlerr.New("ROUTINE_ALREADY_EXISTS", "there is already a function named %s", name)
+		return FunctionTaken(name)
 	}
 	return nil
+}
+
+// FunctionTaken returns the error for a function whose name another has.
+func FunctionTaken(name Name) *sqlerr.Error {
+	return sqlerr.New("ROUTINE_ALREADY_EXISTS", "there is already a function named %s", name)
 }
 
 // Function returns the function of that name, or nil, searching as [Catalog.Relation] does.
@@ -95,20 +103,23 @@ func (c *Catalog) findFunction(name Name, within string) (level, *Function) {
 	return level{}, nil
 }
 
-// Functions returns the names of the temporary functions and of those in the current database, sorted.
-func (c *Catalog) Functions() (names []string) {
+// Functions returns the full names of those in a database, or in the current one for "", and the names of the temporary ones.
+func (c *Catalog) Functions(dbName string) (names []Name) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	path, _ := c.searchPath(Name{""}, "")
+	path, _ := c.searchPath(Name{""}, fold(dbName))
 	for _, db := range path {
 		for name := range db.functions {
-			if db.only.showsFunction(db.name, name) {
-				names = append(names, name)
+			switch {
+			case !db.only.showsFunction(db.name, name):
+			case db.name == "":
+				names = append(names, Name{name})
+			default:
+				names = append(names, Name{CatalogName, db.name, name})
 			}
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }
 
 // DropFunction removes a function.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
@@ -27,12 +28,49 @@ type memoryWriter struct {
 
 // Begin waits for the write before it to end, since this one may read the rows that it replaces.
 func (w memoryWriter) Begin(ctx context.Context, write source.Write) (source.Transaction, error) {
-	select {
-	case w.table.writer <- struct{}{}:
-		return &memoryTransaction{table: w.table, write: write, added: vector.TableOf(w.table.table.Schema)}, nil
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+	if err := w.table.takeTurn(ctx); err != nil {
+		return nil, err
 	}
+	return &memoryTransaction{table: w.table, write: write, added: vector.TableOf(w.table.table.Schema)}, nil
+}
+
+func (t *Table) takeTurn(ctx context.Context) error {
+	select {
+	case t.writer <- struct{}{}:
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+	if t.retired.Load() {
+		<-t.writer
+		return sqlerr.New("CONCURRENT_WRITE", "the table has been given other columns").Suggest("run the statement again")
+	}
+	return nil
+}
+
+// Retire calls handOver while nothing writes a table that lives in memory. If that succeeds, nothing can write it again.
+func (t *Table) Retire(ctx context.Context, handOver func() error) error {
+	if err := t.takeTurn(ctx); err != nil {
+		return err
+	}
+	defer func() { <-t.writer }()
+	err := handOver()
+	t.retired.Store(err == nil)
+	return err
+}
+
+// PartitionValues returns the values of each partition that has rows, for a table that lives in memory.
+func (t *Table) PartitionValues() (partitions [][]value.Cell) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	seen := map[string]bool{}
+	for row := range t.rows.Len {
+		cells := partitionOf(t.rows, row, t.Partitions)
+		if key := keyOf(cells); !seen[key] {
+			seen[key] = true
+			partitions = append(partitions, cells)
+		}
+	}
+	return partitions
 }
 
 type memoryTransaction struct {
@@ -87,12 +125,24 @@ func (x *memoryTransaction) kept(old *vector.Table) *vector.Table {
 }
 
 func (x *memoryTransaction) partitionKey(rows *vector.Table, row int) string {
-	var key strings.Builder
-	for _, column := range rows.Columns[len(rows.Columns)-len(x.write.PartitionBy):] {
+	return keyOf(partitionOf(rows, row, len(x.write.PartitionBy)))
+}
+
+// partitionOf returns a row's values in the last so many columns.
+func partitionOf(rows *vector.Table, row, columns int) (cells []value.Cell) {
+	for _, column := range rows.Columns[len(rows.Columns)-columns:] {
 		cell := column.Cell(row)
 		if cell.Null {
 			cell = value.Null
 		}
+		cells = append(cells, cell)
+	}
+	return cells
+}
+
+func keyOf(cells []value.Cell) string {
+	var key strings.Builder
+	for _, cell := range cells {
 		fmt.Fprintf(&key, "%t%q", cell.Null, cell.V)
 	}
 	return key.String()

@@ -6,9 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
-	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // Relation is a named table or view. Exactly one of Table and View is set.
@@ -26,49 +24,6 @@ type Origin struct {
 	Definition string
 	Stamp      atomic.Pointer[string]
 }
-
-// View is a query that is analysed again at each use.
-type View struct {
-	// Query is as the parser gave it, or an analyzer.Resolved.
-	Query ir.Plan
-	// Columns are those that the view was made with, whatever its tables have become. If nil, they follow the query.
-	Columns  []ViewColumn
-	Retyping Retyping
-	// Database was the current one when the view was made. The query's names of one part are found there.
-	Database string
-	// Scope is where the query's names and paths are resolved, whoever uses the view. One that was fetched has
-	// none: it gets the rights of its reader, since those of its author are not known.
-	Scope *Catalog
-	// Zone is the time zone in which the view was made, or "" if that is not known.
-	Zone string
-	// Dialect is the one in which the view was made, and Settings is that as it is stored.
-	Dialect  ir.Dialect
-	Settings map[string]string
-	// Collation is the default for the query's strings, as a type holds it.
-	Collation string
-	// Fault, if set, is why a view that was fetched cannot be used.
-	Fault error
-	// Text and Comment are for DESCRIBE and SHOW.
-	Text, Comment string
-}
-
-// ViewColumn is a column of a view.
-type ViewColumn struct {
-	Name string
-	Type *types.Type // without lengths
-	// Output is the name of the query's column that gives its values.
-	Output string
-}
-
-// Retyping says what a view does with a column whose type has changed since the view was made.
-type Retyping uint8
-
-// Spark has these as BINDING, COMPENSATION and TYPE EVOLUTION.
-const (
-	UpCast Retyping = iota // converts it to the view's type if that holds every value, and otherwise fails
-	Cast                   // converts it as CAST does
-	Evolve                 // takes the new type
-)
 
 // CreateTable adds a table.
 func (c *Catalog) CreateTable(name Name, table *Table, lifetime Lifetime, ifExists IfExists) error {
@@ -97,7 +52,7 @@ func (c *Catalog) create(name Name, relation Relation, lifetime Lifetime, ifExis
 	case ifExists == Fail && lifetime != Permanent:
 		return sqlerr.New("TEMP_TABLE_OR_VIEW_ALREADY_EXISTS", "there is already a temporary view named %s", name)
 	case ifExists == Fail:
-		return sqlerr.New("TABLE_OR_VIEW_ALREADY_EXISTS", "there is already a table or view named %s", name)
+		return NameTaken(name)
 	case lifetime == Permanent && old.View == nil && relation.View != nil:
 		return sqlerr.New("EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "%s is a table, which a view cannot replace", name)
 	}
@@ -165,6 +120,39 @@ func (c *Catalog) Tables() (tables []*Table) {
 	return tables
 }
 
+// Replace puts a table or a view in the place of old, under a name in the same database. It fails if another has either.
+func (c *Catalog) Replace(old *Relation, with Relation) error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	db := c.temporary
+	if old.Database != "" {
+		db = c.databases[old.Database]
+	}
+	with.Database, with.Name = old.Database, fold(with.Name)
+	switch {
+	case db == nil || db.relations[old.Name] != old:
+		return sqlerr.New("CONCURRENT_WRITE", "%s has been changed by another statement", Name{old.Name}).Suggest("run this one again")
+	case with.Name != old.Name && db.relations[with.Name] != nil:
+		return NameTaken(Name{with.Name})
+	}
+	delete(db.relations, old.Name)
+	db.relations[with.Name] = &with
+	return nil
+}
+
+// NameTaken returns the error for a table or a view whose name another has.
+func NameTaken(name Name) *sqlerr.Error {
+	return sqlerr.New("TABLE_OR_VIEW_ALREADY_EXISTS", "there is already a table or view named %s", name)
+}
+
+// FullName returns a name by which no temporary relation hides this one.
+func (r *Relation) FullName() Name {
+	if r.Database == "" {
+		return Name{r.Name}
+	}
+	return Name{r.Database, r.Name}
+}
+
 // DropTable removes a table or, as in Spark, a temporary view.
 func (c *Catalog) DropTable(name Name, ifExists bool) error { return c.drop(name, ifExists, false) }
 
@@ -190,11 +178,21 @@ func (c *Catalog) drop(name Name, ifExists, view bool) error {
 	return nil
 }
 
+// IsOwn reports whether a relation is a temporary one of this session's own.
+func (c *Catalog) IsOwn(r *Relation) bool {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.temporary.relations[r.Name] == r
+}
+
 // DropTemporary removes a relation of this session's own, and reports whether there was one.
 func (c *Catalog) DropTemporary(name Name) bool { return dropOwn(c, c.temporary.relations, name) }
 
 // NoSuchRelation returns the error for a name that is no table or view.
 func NoSuchRelation(name Name) *sqlerr.Error {
+	if len(name) > 3 || len(name) == 3 && fold(name[0]) != CatalogName {
+		return errTooManyParts(name)
+	}
 	return sqlerr.New("TABLE_OR_VIEW_NOT_FOUND", "no table or view named %s", name)
 }
 

@@ -15,8 +15,10 @@ type Remote interface {
 	Relations(ctx context.Context, database string) ([]*Relation, error)
 	// Relation returns nil if there is none. It returns known, which may be nil, if that is still right.
 	Relation(ctx context.Context, database, name string, known *Relation) (*Relation, error)
-	// RefuseFunction returns why a function cannot be called, or nil if there is none of that name.
-	RefuseFunction(ctx context.Context, database, name string) error
+	// Functions lists the names of a database's functions.
+	Functions(ctx context.Context, database string) ([]string, error)
+	// Function is as Relation.
+	Function(ctx context.Context, database, name string, known *Function) (*Function, error)
 }
 
 // NewRemote returns a catalog that fetches from remote, which may be nil.
@@ -44,18 +46,32 @@ func (c *Catalog) Fetch(ctx context.Context, name Name, within string) (*Relatio
 }
 
 // Remember notes what the remote has under a name, or with nil that it has nothing.
-func (c *Catalog) Remember(database, last string, found *Relation) {
+func (c *Catalog) Remember(home, last string, found *Relation) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if found != nil && c.databases[database] == nil {
-		c.databases[database] = newDatabase()
+	remember(c, home, last, found, func(db *database) map[string]*Relation { return db.relations })
+}
+
+// fetchable is a pointer to what a remote may keep.
+type fetchable interface {
+	comparable
+	isFetched() bool
+}
+
+func (r *Relation) isFetched() bool { return r.Origin != nil }
+func (f *Function) isFetched() bool { return f.Origin != nil }
+
+func remember[T fetchable](c *Catalog, home, last string, found T, in func(*database) map[string]T) {
+	var none T
+	if found != none && c.databases[home] == nil {
+		c.databases[home] = newDatabase()
 	}
-	switch db := c.databases[database]; {
-	case db == nil || db.relations[last] != nil && db.relations[last].Origin == nil:
-	case found == nil:
-		delete(db.relations, last)
+	switch db := c.databases[home]; {
+	case db == nil || in(db)[last] != none && !in(db)[last].isFetched():
+	case found == none:
+		delete(in(db), last)
 	default:
-		db.relations[last] = found
+		in(db)[last] = found
 	}
 }
 
@@ -112,11 +128,53 @@ func (c *Catalog) FetchRelations(ctx context.Context, database string) error {
 	return nil
 }
 
-// RefuseFunction returns why the remote's function of that name cannot be called, or nil if it has none.
-func (c *Catalog) RefuseFunction(ctx context.Context, name Name, within string) error {
-	database, last := c.remoteName(name, within)
-	if database == "" || c.only != nil {
+// FetchFunction is [Catalog.Function], once the name is up to date.
+func (c *Catalog) FetchFunction(ctx context.Context, name Name, within string) (*Function, error) {
+	known, _ := c.Function(name, within)
+	home, last := c.remoteName(name, within)
+	if home == "" || known != nil && known.Origin == nil || !c.only.showsFunction(home, last) {
+		return known, nil
+	}
+	found, err := c.remote.Function(ctx, home, last, known)
+	if err != nil {
+		return nil, c.Conceal(ctx, err, "function "+name.String())
+	}
+	if found != known {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		remember(c, home, last, found, func(db *database) map[string]*Function { return db.functions })
+	}
+	return found, nil
+}
+
+// FetchFunctions brings the names of the functions up to date, in a database or in the current one for "".
+func (c *Catalog) FetchFunctions(ctx context.Context, database string) error {
+	if database, _ = c.remoteName(Name{""}, fold(database)); database == "" {
 		return nil
 	}
-	return c.remote.RefuseFunction(ctx, database, last)
+	names, err := c.remote.Functions(ctx, database)
+	if err = cmp.Or(c.Conceal(ctx, err, "the catalog"), c.FetchDatabases(ctx)); err != nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	db := cmp.Or(c.databases[database], newDatabase())
+	maps.DeleteFunc(db.functions, func(name string, f *Function) bool { return f.Origin != nil && !slices.Contains(names, name) })
+	for _, name := range names {
+		db.functions[name] = cmp.Or(db.functions[name], &Function{Name: name, Origin: &Origin{}})
+	}
+	return nil
+}
+
+// Disown drops a view or a function that the session has made in a database, since the remote now has one of its name.
+func (c *Catalog) Disown(database, last string, isFunction bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	switch db := c.databases[database]; {
+	case db == nil:
+	case isFunction:
+		delete(db.functions, last)
+	default:
+		delete(db.relations, last)
+	}
 }

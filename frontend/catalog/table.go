@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"reflect"
@@ -18,30 +19,27 @@ import (
 
 // Table is rows that a query can scan. It asks its source for schema and statistics when a query first needs them.
 type Table struct {
-	// Format and Comment are for DESCRIBE and SHOW. Set them before the table enters a catalog.
-	Format, Comment string
-	// Columns is the schema as CREATE TABLE declared it, if it did. The last Partitions of them partition the table.
-	Columns    []Column
-	Partitions int
-	// Managed says that the data lies in the warehouse, and goes with the table.
-	Managed bool
-	// Options are those that CREATE TABLE gave. Hive says that it had STORED AS, so that an overwrite is dynamic.
-	Options source.Options
-	Hive    bool
+	// Definition is set before the table enters a catalog.
+	Definition
 	// Redefined is for a table whose definition others can change; see [ir.Table.Redefined].
 	Redefined func(context.Context) bool
 
+	notes atomic.Pointer[TableNotes]
 	// inferred says that the schema is the source's, as it was at a version.
 	inferred bool
 	version  string
 
 	mu    sync.Mutex
 	table ir.Table
+	// refined is the source's statistics with those of the analysis in their place, once both have been looked at.
+	refined *source.Statistics
 	// unmeasured says that the source is not asked for statistics.
 	unmeasured bool
 	// These are nil unless the table lives in memory. writer is full while a write is under way.
 	rows   *vector.Table
 	writer chan struct{}
+	// retired says that another table has taken over those rows.
+	retired atomic.Bool
 }
 
 var lastTableID atomic.Int64
@@ -67,11 +65,39 @@ func (t *Table) Source() source.Table {
 	return t.table.Source
 }
 
+// Identity returns just enough for [ir.Table.Same].
+func (t *Table) Identity() *ir.Table { return &ir.Table{ID: t.table.ID, Source: t.Source()} }
+
+// Notes returns what describes the table now. The caller must not edit it.
+func (t *Table) Notes() TableNotes {
+	if notes := t.notes.Load(); notes != nil {
+		return *notes
+	}
+	return TableNotes{}
+}
+
+// SetNotes replaces what describes the table.
+func (t *Table) SetNotes(notes TableNotes) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.notes.Store(&notes)
+	t.refined = nil
+}
+
 // Written forgets the statistics of a table whose source may have changed.
 func (t *Table) Written() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.table.Statistics = nil
+	t.forgetStatistics()
+}
+
+// forgetStatistics keeps an analysis that has a fingerprint, which tells whether it still holds.
+func (t *Table) forgetStatistics() {
+	t.table.Statistics, t.refined = nil, nil
+	if notes := t.Notes(); notes.Analysis != nil && notes.Analysis.Fingerprint == "" {
+		notes.Analysis = nil
+		t.notes.Store(&notes)
+	}
 }
 
 // Refresh forgets all that was learnt from the source.
@@ -81,17 +107,10 @@ func (t *Table) Refresh() {
 	if refresher, ok := t.table.Source.(source.Refresher); ok {
 		refresher.Refresh()
 	}
-	t.table.Statistics = nil
+	t.table.Statistics, t.refined = nil, nil
 	if t.inferred {
 		t.table.Schema = nil
 	}
-}
-
-// Describe replaces the statistics, until the table is next written.
-func (t *Table) Describe(statistics source.Statistics) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.table.Statistics = &statistics
 }
 
 // DoWithoutStatistics lets queries be compiled for a table whose files are yet to be written.
@@ -102,10 +121,14 @@ func (t *Table) DoWithoutStatistics() {
 }
 
 // OwnsRows reports whether the rows go with the table: they are in memory or in the warehouse.
-func (t *Table) OwnsRows() bool { return t.Managed || t.writer != nil }
+func (t *Table) OwnsRows() bool { return t.Managed || t.InMemory() }
+
+// InMemory reports whether [NewMemoryTable] made the table.
+func (t *Table) InMemory() bool { return t.writer != nil }
 
 func (t *Table) setRows(rows *vector.Table) {
-	t.rows, t.table.Source, t.table.Statistics = rows, source.Memory(t.table.Schema, rows), nil
+	t.rows, t.table.Source = rows, source.Memory(t.table.Schema, rows)
+	t.forgetStatistics()
 }
 
 // Load returns the table as the compiler knows it now, under the given name.
@@ -129,7 +152,11 @@ func (t *Table) Load(ctx context.Context, name string) (*ir.Table, error) {
 		t.table.Statistics = &statistics
 		t.table.PartitionBy = statistics.PartitionBy
 	}
+	if t.refined == nil && !t.unmeasured {
+		t.refined = t.Notes().Analysis.ifHolds(ctx, t.table.Source).refine(t.table.Statistics)
+	}
 	table := t.table
+	table.Statistics = cmp.Or(t.refined, table.Statistics)
 	if t.Partitions > 0 {
 		table.PartitionBy = PartitionNames(t.Columns, t.Partitions)
 	}
@@ -168,7 +195,7 @@ func (t *Table) infer(ctx context.Context) (err error) {
 		return err
 	}
 	if t.table.Schema != nil {
-		t.table.Statistics = nil
+		t.table.Statistics, t.refined = nil, nil
 	}
 	t.table.Schema, t.version = schema, version
 	return nil

@@ -32,6 +32,9 @@ func (c *Catalog) Target(ctx context.Context, name Name) (*Target, error) {
 		return nil, NoSuchRelation(name)
 	case relation.Table == nil:
 		return nil, sqlerr.New("EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", "%s is a view, which cannot be written", name)
+	case relation.Table.Hive && relation.Table.Buckets.Count > 0:
+		return nil, sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION", "%s cannot be written: it has buckets by Hive's hash", name).
+			Suggest("create it with USING in place of STORED AS")
 	case relation.Table.Columns != nil:
 		return &Target{relation.Table, relation.Table.Columns, relation.Table.Partitions}, nil
 	case relation.Table.Source() == nil:

@@ -1,8 +1,6 @@
 package parser
 
 import (
-	"strings"
-
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -51,11 +49,9 @@ func (p *parser) create() syntax.Statement {
 	}
 	switch c.Name = p.objectName(); object {
 	case syntax.DatabaseObject:
-		p.comment()
-		if p.at("LOCATION") || p.at("WITH") {
-			p.refuse("a database's location or properties")
-		}
-		return &syntax.CreateDatabase{Creation: c}
+		database := &syntax.CreateDatabase{Creation: c}
+		p.clauses(func() bool { return p.databaseClause(database) })
+		return database
 	case syntax.FunctionObject:
 		return p.createFunction(c)
 	case syntax.VariableObject:
@@ -82,20 +78,28 @@ func (p *parser) createRelation(c syntax.Creation, object syntax.Object) syntax.
 		table.Columns = parenList(p, func() syntax.ColumnDef { return p.columnDef(typed) })
 	}
 	var schema syntax.SchemaMode
-	for more := true; more; {
-		if object == syntax.ViewObject && !c.Temporary && table.Using == "" && p.accept("WITH", "SCHEMA") {
-			schema = p.schemaMode()
+	p.clauses(func() bool {
+		if object != syntax.ViewObject || !p.at("WITH", "SCHEMA") {
+			return p.tableClause(table)
 		}
-		more = p.tableClause(table)
-	}
+		if c.Temporary {
+			p.failAt(p.here(), unsupported+".TEMPORARY_VIEW_WITH_SCHEMA_BINDING_MODE", "a temporary view cannot have WITH SCHEMA")
+		}
+		p.pos += 2
+		schema = p.schemaMode()
+		return true
+	})
 	if schema != "" && table.Using != "" {
 		p.refuse("WITH SCHEMA with USING")
 	}
 	if object == syntax.ViewObject && table.Using == "" {
+		if table.Location != "" || table.Options != nil || table.PartitionBy != nil || table.Buckets.Count > 0 || table.Like != nil {
+			p.failAt(c.Name.Span, syntaxError, "a view has no files, so it takes no clause about them")
+		}
 		p.expect("AS")
 		start := p.pos
 		query := p.wholeQuery()
-		return &syntax.CreateView{Creation: c, Columns: table.Columns, Query: query, Text: p.since(start).Text(), Schema: schema}
+		return &syntax.CreateView{Creation: c, Notes: table.Notes, Columns: table.Columns, Query: query, Text: p.lastingText(start), Schema: schema}
 	}
 	if p.accept("AS") || p.at("(") || p.startsQuery(0) {
 		table.Query = p.wholeQuery()
@@ -110,80 +114,7 @@ func (p *parser) schemaMode() syntax.SchemaMode {
 	return syntax.SchemaMode(p.expectOne("BINDING", "COMPENSATION", "EVOLUTION"))
 }
 
-func (p *parser) tableClause(table *syntax.CreateTable) (found bool) {
-	switch {
-	case p.accept("USING"):
-		table.Using = strings.ToLower(strings.Join(p.objectName().Parts, "."))
-	case p.accept("STORED", "AS"):
-		if p.at("INPUTFORMAT") {
-			p.refuse("STORED AS INPUTFORMAT")
-		}
-		table.Using, table.StoredAs = strings.ToLower(p.identifier()), true
-	case p.accept("ROW", "FORMAT"):
-		p.tableRowFormat(table)
-	case p.accept("OPTIONS"):
-		table.Options = append(table.Options, parenList(p, p.option)...)
-	case p.accept("TBLPROPERTIES"):
-		table.Properties = parenList(p, p.option)
-	case p.accept("LOCATION"):
-		table.Location = p.stringText()
-	case p.accept("PARTITIONED", "BY"):
-		table.PartitionBy = parenList(p, func() syntax.ColumnDef { return p.columnDef(p.peek(1).isName()) })
-	case p.at("COMMENT"):
-		p.comment()
-	case p.peek(0).is("CLUSTERED", "CLUSTER", "SKEWED", "STORED"), p.at("DEFAULT", "COLLATION"), p.at("WITH", "SCHEMA"):
-		p.refuse(p.peek(0).key + " " + p.peek(1).key)
-	default:
-		return false
-	}
-	return true
-}
-
-// delimiterClauses are those of ROW FORMAT DELIMITED, in order, with the property of the SerDe that each sets.
-var delimiterClauses = []struct{ words, property string }{
-	{"FIELDS TERMINATED BY", "field.delim"}, {"ESCAPED BY", "escape.delim"},
-	{"COLLECTION ITEMS TERMINATED BY", "colelction.delim"}, // Hive 2 spells it so
-	{"MAP KEYS TERMINATED BY", "mapkey.delim"}, {"LINES TERMINATED BY", "line.delim"}, {"NULL DEFINED AS", "serialization.null.format"},
-}
-
-func (p *parser) tableRowFormat(table *syntax.CreateTable) {
-	if table.Using != "" && !table.StoredAs {
-		p.refuse("ROW FORMAT with USING")
-	} else if table.Using == "" {
-		table.Using, table.StoredAs = "textfile", true
-	}
-	if p.accept("SERDE") {
-		table.SerDe = p.stringText()
-		if p.accept("WITH", "SERDEPROPERTIES") {
-			table.Options = append(table.Options, parenList(p, p.option)...)
-		}
-		return
-	}
-	p.expect("DELIMITED")
-	table.SerDe = "org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe"
-	for _, clause := range delimiterClauses {
-		if p.accept(strings.Fields(clause.words)...) {
-			table.Options = append(table.Options, syntax.Option{Key: clause.property, Value: p.stringText()})
-		}
-	}
-}
-
-func (p *parser) option() (option syntax.Option) {
-	if p.peek(0).kind == stringToken {
-		option.Key = string(p.appendUnquoted(nil, p.text(p.next())))
-	} else {
-		option.Key = strings.Join(p.dottedName().Parts, ".")
-	}
-	switch p.accept("="); {
-	case p.atNumber():
-		option.Value = p.acceptOne("-") + p.text(p.next())
-	case p.peek(0).is("TRUE", "FALSE"):
-		option.Value = strings.ToLower(p.next().key)
-	default:
-		option.Value = p.stringText()
-	}
-	return option
-}
+func (p *parser) typedColumnDef() syntax.ColumnDef { return p.columnDef(true) }
 
 func (p *parser) columnDef(typed bool) syntax.ColumnDef {
 	if p.at("PRIMARY", "KEY") || p.at("FOREIGN", "KEY") || p.at("CHECK", "(") || p.at("UNIQUE", "(") {

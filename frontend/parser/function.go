@@ -20,15 +20,21 @@ func (p *parser) createFunction(c syntax.Creation) syntax.Statement {
 		p.refuse("a function that is a Java class")
 	}
 	function := &syntax.CreateFunction{Creation: c}
+	start := p.pos
 	function.Params = parenListOrNone(p, func() syntax.ColumnDef { return p.functionField(true) })
+	function.Parts.Parameters = unparenthesized(p.lastingText(start))
 	isTable := p.accept("RETURNS", "TABLE")
 	if isTable && p.at("(") {
+		start = p.pos
 		function.Columns = parenList(p, func() syntax.ColumnDef { return p.functionField(false) })
+		function.Parts.Returns = unparenthesized(p.lastingText(start))
 	} else if !isTable && !p.at("RETURNS", "NULL") && p.accept("RETURNS") {
+		start = p.pos
 		function.Returns = p.functionType()
+		function.Parts.Returns = p.lastingText(start)
 	}
 	p.characteristics(function)
-	start := p.pos
+	start = p.pos
 	switch {
 	case isTable && !p.startsQuery(0) && !p.holdsQuery(0) && p.startsOperand(0):
 		p.failAt(p.here(), invalidFunction+".SQL_TABLE_UDF_BODY_MUST_BE_A_QUERY", "the body of a table function must be a query")
@@ -40,8 +46,12 @@ func (p *parser) createFunction(c syntax.Creation) syntax.Statement {
 	default:
 		function.Body = p.checked(p.expr())
 	}
+	function.Parts.IsTable, function.Parts.ReadsData = isTable, function.ReadsData
+	function.Parts.Body = p.lastingText(start)
 	return function
 }
+
+func unparenthesized(text string) string { return strings.TrimSpace(text[1 : len(text)-1]) }
 
 // functionField parses a parameter of a function, or a column of its result.
 func (p *parser) functionField(isParameter bool) syntax.ColumnDef {

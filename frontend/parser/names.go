@@ -1,6 +1,7 @@
 package parser
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -39,6 +40,7 @@ func (p *parser) needsQuotes(name ir.Span) {
 
 // nameParts parses one identifier, which has several parts only if it is IDENTIFIER('a.b').
 func (p *parser) nameParts() []string {
+	start := p.pos
 	if !p.accept("IDENTIFIER", "(") {
 		return []string{p.plainIdentifier()}
 	}
@@ -64,6 +66,11 @@ func (p *parser) nameParts() []string {
 		return parts
 	})
 	p.check(argument.Where(), err)
+	if !ok {
+		name := p.since(start)
+		p.computed = slices.DeleteFunc(p.computed, func(inner computedName) bool { return inner.Start > name.Start })
+		p.computed = append(p.computed, computedName{name, parts})
+	}
 	return parts
 }
 
@@ -83,6 +90,31 @@ func (p *parser) identifierOrCall() ir.Expr {
 		return p.star(start, name.Parts)
 	}
 	return name
+}
+
+// computedName is an IDENTIFIER(...) whose argument was more than a literal.
+type computedName struct {
+	ir.Span
+	parts []string
+}
+
+// lastingText returns the text since a token with the names in place that were computed, so that it parses alike in any session.
+func (p *parser) lastingText(start int) string {
+	whole := p.since(start)
+	var text strings.Builder
+	done := whole.Start
+	for _, name := range p.computed {
+		if name.Start < done {
+			continue
+		}
+		quoted := make([]string, len(name.parts))
+		for i, part := range name.parts {
+			quoted[i] = "`" + strings.ReplaceAll(part, "`", "``") + "`"
+		}
+		text.WriteString(p.source.Text[done:name.Start] + strings.Join(quoted, "."))
+		done = name.End
+	}
+	return text.String() + p.source.Text[done:whole.End]
 }
 
 // identifier parses a name of one part, where no minus sign can follow.

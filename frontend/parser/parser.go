@@ -94,6 +94,7 @@ type parser struct {
 	inItem     bool // within an item of a select list
 	positional int  // how many ? have been seen
 	named      map[string][]*syntax.Param
+	computed   []computedName // in the order of the text
 }
 
 // bailout carries the first error up to parse.

@@ -119,9 +119,6 @@ func (p *parser) atSelect() bool { return p.peek(0).is("SELECT", "MAP", "REDUCE"
 func (p *parser) fromFirst() ir.Plan {
 	union := &syntax.SetOp{Span: p.here(), Kind: syntax.Union, All: true}
 	from := p.from()
-	if p.at("INSERT") {
-		p.refuse("INSERT after FROM")
-	}
 	for p.atSelect() {
 		union.Inputs = append(union.Inputs, p.resultClauses(p.selectBlock(from)))
 	}

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -19,6 +20,7 @@ type Object string
 
 // The kinds of object.
 const (
+	CatalogObject  Object = "CATALOG"
 	DatabaseObject Object = "DATABASE"
 	TableObject    Object = "TABLE"
 	ViewObject     Object = "VIEW"
@@ -52,12 +54,25 @@ type ColumnDef struct {
 // Option is a key and a value in OPTIONS or TBLPROPERTIES.
 type Option struct{ Key, Value string }
 
+// Notes are the clauses that describe a database, a table or a view.
+type Notes struct {
+	Comment string
+	// Collation is that of DEFAULT COLLATION, as a type holds it.
+	Collation  string
+	Properties []Option
+}
+
 // CreateDatabase is CREATE DATABASE.
-type CreateDatabase struct{ Creation }
+type CreateDatabase struct {
+	Creation
+	Notes
+	Location string
+}
 
 // CreateView is CREATE VIEW.
 type CreateView struct {
 	Creation
+	Notes
 	Columns []ColumnDef
 	Query   ir.Plan
 	Text    string // of Query
@@ -75,18 +90,37 @@ const (
 	Evolution     SchemaMode = "EVOLUTION"
 )
 
-// CreateTable is CREATE TABLE, and also CREATE TEMPORARY VIEW ... USING.
-type CreateTable struct {
-	Creation
-	Columns             []ColumnDef
-	PartitionBy         []ColumnDef // one with no type names one of Columns
-	Using, Location     string
-	Options, Properties []Option
-	Like                *Name
-	Query               ir.Plan // nil without AS
+// Storage is the clauses that give a format.
+type Storage struct {
+	Using   string
+	Options []Option
 	// StoredAs says that Using came from Hive's clauses. The properties of ROW FORMAT are among Options.
 	StoredAs bool
 	SerDe    string // the class that ROW FORMAT calls for
+}
+
+// CreateTable is CREATE TABLE, and also CREATE TEMPORARY VIEW ... USING.
+type CreateTable struct {
+	Creation
+	Notes
+	Storage
+	Columns     []ColumnDef
+	PartitionBy []ColumnDef // one with no type names one of Columns
+	Buckets     source.Buckets
+	Location    string
+	Like        *Name
+	Query       ir.Plan // nil without AS
+}
+
+// FunctionParts are the pieces of CREATE FUNCTION that a store keeps, as SQL.
+type FunctionParts struct {
+	Parameters string
+	// Returns is a type or, if IsTable, a list of columns. It is "" if that is left to the body.
+	Returns string
+	IsTable bool
+	// ReadsData is READS SQL DATA.
+	ReadsData bool
+	Body      string
 }
 
 // CreateFunction is CREATE FUNCTION with a body in SQL: Body for a scalar function, Query for a table function.
@@ -98,6 +132,7 @@ type CreateFunction struct {
 	Comment string
 	Body    ir.Expr
 	Query   ir.Plan
+	Parts   FunctionParts
 	// ContainsSQL promises that the body reads no table, and ReadsData says that it may.
 	ContainsSQL, ReadsData bool
 }
@@ -129,6 +164,8 @@ type Insert struct {
 	Partition         []PartitionValue
 	Columns           []*Name
 	Query             ir.Plan
+	// IfAbsent is IF NOT EXISTS, which leaves a partition that exists as it is.
+	IfAbsent bool
 	// OverwriteMode, if a DataFrame's writer has set it, is static or dynamic, whatever the table and the session say.
 	OverwriteMode string
 }
@@ -136,9 +173,15 @@ type Insert struct {
 // InsertDirectory is INSERT OVERWRITE DIRECTORY.
 type InsertDirectory struct {
 	statement
-	Path, Using string
-	Options     []Option
-	Query       ir.Plan
+	Storage
+	Path  string
+	Query ir.Plan
+}
+
+// MultiInsert is FROM with several INSERTs after it, each of which is an Insert or an InsertDirectory.
+type MultiInsert struct {
+	statement
+	Inserts []Statement
 }
 
 // PartitionValue is an item of PARTITION (...). Value is nil if the query supplies it.
@@ -147,10 +190,11 @@ type PartitionValue struct {
 	Value  ir.Expr
 }
 
-// Truncate is TRUNCATE TABLE.
+// Truncate is TRUNCATE TABLE. Partition may be nil.
 type Truncate struct {
 	statement
-	Table *Name
+	Table     *Name
+	Partition *PartitionSpec
 }
 
 // CacheTable is CACHE TABLE. With a Query it also makes a temporary view.
@@ -172,6 +216,12 @@ type UncacheTable struct {
 // ClearCache is CLEAR CACHE.
 type ClearCache struct{ statement }
 
+// RefreshFunction is REFRESH FUNCTION.
+type RefreshFunction struct {
+	statement
+	Name *Name
+}
+
 // Refresh is REFRESH TABLE, or without a Table, REFRESH of a path.
 type Refresh struct {
 	statement
@@ -183,6 +233,7 @@ type Refresh struct {
 type Analyze struct {
 	statement
 	Table, Database    *Name
+	Partition          *PartitionSpec // or nil
 	Columns            []*Name
 	AllColumns, NoScan bool
 }
@@ -191,6 +242,12 @@ type Analyze struct {
 type Use struct {
 	statement
 	Database *Name
+}
+
+// SetCatalog is SET CATALOG.
+type SetCatalog struct {
+	statement
+	Catalog *Name
 }
 
 // Set is SET Key = Value. Without a value it shows the setting, and without a key all of them.
@@ -218,29 +275,6 @@ type SetVariables struct {
 	statement
 	Names []*Name
 	Query ir.Plan
-}
-
-// Describe is DESCRIBE of a table, a function or a database, or with Column of one column of a table.
-type Describe struct {
-	statement
-	Object       Object
-	Name, Column *Name
-}
-
-// DescribeQuery is DESCRIBE QUERY.
-type DescribeQuery struct {
-	statement
-	Query ir.Plan
-}
-
-// Show lists objects of a kind. In is their database, or for columns their table; it may be nil.
-type Show struct {
-	statement
-	Object  Object
-	In      *Name
-	Pattern string // "*" if none was given
-	// Only is USER or SYSTEM, for functions.
-	Only string
 }
 
 // Explain is EXPLAIN. Mode is "", EXTENDED, FORMATTED, COST or CODEGEN.

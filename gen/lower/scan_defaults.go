@@ -10,7 +10,7 @@ import (
 // scanDefaults returns the table's defaults, those of the columns that a scan reads in the types that it asks for.
 func scanDefaults(n *ir.Scan) (defaults []source.Default) {
 	for _, d := range n.Table.Defaults {
-		if read := source.FindColumn(n.Fields, d.Column); read >= 0 && !d.Unknown {
+		if read := source.FindColumn(n.Fields, d.Column); read >= 0 && !d.Unknown && !d.Null {
 			declared := n.Table.Schema[source.FindColumn(n.Table.Schema, d.Column)]
 			d.Value = withFieldsOf(n.Fields[read].Type, value.Some(d.Value), declared.Type).V
 		}

@@ -25,8 +25,9 @@ func declaredColumns(ctx context.Context, s *Statement, node *syntax.CreateTable
 		}
 		return columns, nil, err
 	case node.Query == nil:
-		return node.Columns, nil, nil
+		return underCollation(node.Columns, node.Collation), nil, nil
 	}
+	s.Analyzer.Collation = node.Collation
 	query, err := s.Analyze(ctx, node.Query)
 	if err != nil {
 		return nil, nil, err
@@ -36,6 +37,17 @@ func declaredColumns(ctx context.Context, s *Statement, node *syntax.CreateTable
 		columns = append(columns, syntax.ColumnDef{Field: field})
 	}
 	return columns, query, nil
+}
+
+// underCollation gives a table's default to the strings that name none.
+func underCollation(columns []syntax.ColumnDef, collation string) []syntax.ColumnDef {
+	columns = slices.Clone(columns)
+	for i, column := range columns {
+		if column.Type != nil {
+			columns[i].Type = syntax.WithDefaultCollation(column.Type, collation)
+		}
+	}
+	return columns
 }
 
 // declaredSchemaOf is [ir.SchemaOf] with the CHAR and VARCHAR types of the columns that come straight from a table.
@@ -60,7 +72,7 @@ func uncheckedLengths(columns []catalog.Column) []catalog.Column {
 // partitionsLast moves the partition columns to the end, as Spark does.
 func partitionsLast(node *syntax.CreateTable, columns []syntax.ColumnDef) ([]syntax.ColumnDef, error) {
 	columns = slices.Clone(columns)
-	for _, partition := range node.PartitionBy {
+	for _, partition := range underCollation(node.PartitionBy, node.Collation) {
 		if partition.Type == nil {
 			i := source.FindColumn(fieldsOf(columns), partition.Name)
 			if i < 0 {
@@ -86,7 +98,13 @@ func ColumnsOf(ctx context.Context, s *Statement, name *syntax.Name) (columns []
 	if err != nil {
 		return nil, err
 	}
-	return columnsOfSchema(declaredSchemaOf(plan)), nil
+	columns = columnsOfSchema(declaredSchemaOf(plan))
+	if relation != nil && relation.View != nil && relation.View.Mode != catalog.Evolution {
+		for i := range min(len(columns), len(relation.View.Columns)) {
+			columns[i].Comment = relation.View.Columns[i].Comment
+		}
+	}
+	return columns, nil
 }
 
 func columnsOfQuery(ctx context.Context, s *Statement, query ir.Plan) ([]catalog.Column, error) {

@@ -19,11 +19,18 @@ func init() {
 		query(describe, always[*syntax.Describe](0, needsSession)),
 		query(describeQuery, always[*syntax.DescribeQuery](0, needsSession)),
 		query(show, always[*syntax.Show](0, needsSession)),
+		query(showTableExtended, always[*syntax.ShowTableExtended](0, needsSession)),
+		query(showProperties, always[*syntax.ShowProperties](0, needsSession)),
+		query(showCreate, always[*syntax.ShowCreate](0, needsSession)),
+		query(showPartitions, always[*syntax.ShowPartitions](0, needsSession)),
+		query(showCurrent, always[*syntax.ShowCurrent](0, needsSession)),
+		action(refreshFunction, always[*syntax.RefreshFunction](0, needsSession)),
 
 		query(set, keeping[*syntax.Set](declares)),
 		query(setTimeZone, always[*syntax.SetTimeZone](0, declares)),
 		action(reset, always[*syntax.Reset](0, declares)),
 		action(use, always[*syntax.Use](0, declares)),
+		action(setCatalog, always[*syntax.SetCatalog](0, declares)),
 		action(declare, keeping[*syntax.Declare](needsSession)),
 		action(setVariables, keeping[*syntax.SetVariables](needsSession)),
 
@@ -36,7 +43,12 @@ func init() {
 		action(createView, func(node *syntax.CreateView) terms { return termsOfCreation(node.Creation) }),
 		action(createFunction, func(node *syntax.CreateFunction) terms { return termsOfCreation(node.Creation) }),
 
-		write(planInsert, always[*syntax.Insert](session.Write, computes)),
+		alteration(alterProperties), alteration(comment), alteration(setCollation), alteration(setLocation), alteration(setSerDe),
+		alteration(addColumns), alteration(alterColumn), alteration(renameColumn), alteration(alterViewSchema),
+		alteration(addPartitions), alteration(dropPartitions), alteration(renamePartition), alteration(repairTable),
+
+		explained(action(insert, always[*syntax.Insert](session.Write, computes)), planInsert),
+		action(multiInsert, always[*syntax.MultiInsert](session.Write, needsSession)),
 		write(planInsertDirectory, always[*syntax.InsertDirectory](session.Write, computes)),
 		action(changeRows, always[*syntax.ChangeRows](session.Write, needsSession)),
 		action(truncate, always[*syntax.Truncate](session.Write, needsSession)),
@@ -45,6 +57,8 @@ func init() {
 
 		// Without the right to change what others see, each of these keeps to what is the session's own.
 		action(drop, termsOfDrop),
+		action(rename, keeping[*syntax.Rename](needsSession)),
+		action(alterViewQuery, always[*syntax.AlterViewQuery](0, needsSession)),
 		action(cacheTable, keeping[*syntax.CacheTable](needsSession)),
 		action(uncacheTable, always[*syntax.UncacheTable](0, needsSession)),
 		action(clearCache, always[*syntax.ClearCache](0, needsSession)),
@@ -133,6 +147,11 @@ func query[N syntax.Statement](run func(context.Context, *Statement, N) (ir.Plan
 // action returns the row of a statement that has none.
 func action[N syntax.Statement](run func(context.Context, *Statement, N) error, termsOf func(N) terms) row {
 	return query(func(ctx context.Context, s *Statement, node N) (ir.Plan, error) { return nil, run(ctx, s, node) }, termsOf)
+}
+
+// alteration returns the row of a statement that changes a definition.
+func alteration[N syntax.Statement](run func(context.Context, *Statement, N) error) row {
+	return action(run, always[N](session.Define, needsSession))
 }
 
 // write returns the row of a statement that is one [ir.Write].

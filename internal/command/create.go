@@ -1,7 +1,6 @@
 package command
 
 import (
-	"context"
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
@@ -33,35 +32,13 @@ func ifExists(c syntax.Creation) catalog.IfExists {
 	}
 }
 
-// databaseName drops the name of the catalog from that of a database.
-func databaseName(name *syntax.Name) string {
-	parts := name.Parts
-	if len(parts) > 1 && strings.EqualFold(parts[0], catalog.CatalogName) {
-		parts = parts[1:]
-	}
-	return strings.Join(parts, ".")
-}
-
-func createDatabase(ctx context.Context, s *Statement, node *syntax.CreateDatabase) error {
-	name := databaseName(node.Name)
-	if strings.Contains(name, ".") {
-		return errAt(node.Name, "REQUIRES_SINGLE_PART_NAMESPACE", "the name of a database has one part")
-	}
-	if err := s.Session.Catalog.FetchDatabases(ctx); err != nil {
-		return err
-	}
-	return at(node.Name, s.Session.Store.CreateDatabase(ctx, s.Session.Catalog, name, node.IfNotExists))
-}
-
-func use(ctx context.Context, s *Statement, node *syntax.Use) error {
-	if err := s.Session.Catalog.FetchDatabases(ctx); err != nil {
-		return err
-	}
-	return at(node.Database, s.Session.Catalog.Use(databaseName(node.Database)))
-}
-
 func relationNamed(name *syntax.Name) ir.Plan {
 	return &syntax.Relation{Span: name.Span, Parts: name.Parts}
+}
+
+// nameOf returns a name for a relation that the statement has not spelt out.
+func nameOf(s *Statement, relation *catalog.Relation) *syntax.Name {
+	return &syntax.Name{Span: s.Text, Parts: relation.FullName()}
 }
 
 func fieldsOf(columns []syntax.ColumnDef) (fields []types.Field) {

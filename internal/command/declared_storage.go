@@ -6,8 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/base/hive"
 	"github.com/sqlc-go/sqlc-go/internal/settings"
+	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -28,14 +31,13 @@ func HasPlace(node *syntax.CreateTable) bool {
 
 // declaredStorage returns what the clauses of a declared table say of its files. It refuses what could not be honoured.
 func declaredStorage(ctx context.Context, node *syntax.CreateTable, columns []types.Field, formats source.Providers) (*source.Unbound, error) {
-	if node.SerDe != "" || node.StoredAs && node.Using == "textfile" {
-		return nil, sqlerr.New("UNSUPPORTED_FEATURE", "only a table in a metastore can have a SerDe").
-			Suggest("write USING csv, or leave the clause out and bind the metastore's table")
-	}
-	if err := checkProperties(node); err != nil {
+	format, options, err := declaredFormat(node)
+	if err != nil {
 		return nil, err
 	}
-	options := definitionOf("", node.Options).Options
+	if node.Buckets.Columns != nil {
+		return nil, sqlerr.New("UNSUPPORTED_FEATURE", "a table that is bound later cannot have buckets").Suggest("leave CLUSTERED BY out in order to read it")
+	}
 	mode, err := options.Choice(source.OverwriteModeOption, "static", "dynamic")
 	if err != nil {
 		return nil, err
@@ -45,7 +47,7 @@ func declaredStorage(ctx context.Context, node *syntax.CreateTable, columns []ty
 		storage.PartitionBy = append(storage.PartitionBy, column.Name)
 	}
 	options = options.Without(source.OverwriteModeOption)
-	provider, _ := formats.Named(cmp.Or(node.Using, settings.DefaultFormat))
+	provider, _ := formats.Named(cmp.Or(format, settings.DefaultFormat))
 	if provider.Extensions == nil {
 		if err := options.Without(addressOptions...).Allow(); err != nil {
 			return nil, sqlerr.From(err, sqlerr.Internal).Suggest("give it to the source that the program binds")
@@ -59,10 +61,25 @@ func declaredStorage(ctx context.Context, node *syntax.CreateTable, columns []ty
 	return storage, settings.CheckOptions(ctx, provider, options)
 }
 
+// declaredFormat returns the provider that the clauses name, if any, and its options.
+func declaredFormat(node *syntax.CreateTable) (string, source.Options, error) {
+	d := catalog.Definition{Format: node.Using, Hive: node.StoredAs, SerDe: node.SerDe, Options: definitionOf("", node.Options).Options}
+	if d.Format != hive.TextFile {
+		if err := checkProperties(node); err != nil {
+			return "", nil, err
+		}
+	}
+	properties := map[string]string{}
+	for _, property := range node.Properties {
+		properties[property.Key] = property.Value
+	}
+	return store.ProviderOf(d, properties)
+}
+
 // DeclarationOf returns what a program keeps of a table of files.
 func DeclarationOf(format string, options source.Options, columns []types.Field) source.Declaration {
 	d := source.Declaration{Format: format, Options: options}
-	if format == "csv" {
+	if _, hasSerDe := options.Lookup(hive.SerDeOption); format == "csv" || hasSerDe {
 		d.Columns = columns
 	}
 	return d

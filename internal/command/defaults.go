@@ -1,16 +1,19 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/assign"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -112,13 +115,13 @@ func nestedSQL(members value.List, t *types.Type) string {
 }
 
 // checkNullsKept refuses a table in which a NULL would be written as a missing member, and so read as the default.
-func checkNullsKept(t *store.NewTable) error {
-	if omitted, _ := t.Options.Flag("ignoreNullFields"); !omitted { // the format refuses a value that is no flag
+func checkNullsKept(options source.Options, columns []catalog.Column) error {
+	if omitted, _ := options.Flag("ignoreNullFields"); !omitted { // the format refuses a value that is no flag
 		return nil
 	}
-	for _, column := range t.Columns {
+	for _, column := range columns {
 		if column.Missing != nil {
-			return errAt(column.Default, "UNSUPPORTED_FEATURE.FORMAT_OPTION",
+			return errAt(cmp.Or(column.Default, column.Missing), "UNSUPPORTED_FEATURE.FORMAT_OPTION",
 				"with the option `ignoreNullFields`, a NULL in `%s` would be read back as its default", column.Name)
 		}
 	}

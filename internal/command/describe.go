@@ -9,93 +9,210 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/builtin"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
 )
 
 func describeQuery(ctx context.Context, s *Statement, node *syntax.DescribeQuery) (ir.Plan, error) {
 	columns, err := columnsOfQuery(ctx, s, node.Query)
-	return describeColumns(s, columns, 0), err
+	result := newDescription(s)
+	result.addColumns(columns)
+	return result.Values, err
 }
 
 func describe(ctx context.Context, s *Statement, node *syntax.Describe) (ir.Plan, error) {
-	if err := fetchObject(ctx, s, node.Object, node.Name); err != nil {
-		return nil, err
-	}
 	switch node.Object {
 	case syntax.DatabaseObject:
-		name := databaseName(node.Name)
-		_, err := s.Session.Catalog.Relations(name)
-		result := newReport("info_name", "info_value").add("Catalog Name", catalog.CatalogName).add("Namespace Name", strings.ToLower(name))
-		return result.Values, at(node.Name, err)
+		return describeDatabase(ctx, s, node)
 	case syntax.FunctionObject:
-		return describeFunction(s, node.Name)
+		return describeFunction(ctx, s, node.Name)
 	default:
 	}
+	relation, err := s.Session.Catalog.Fetch(ctx, node.Name.Parts, "")
+	if err != nil {
+		return nil, at(node.Name, err)
+	}
 	columns, err := ColumnsOf(ctx, s, node.Name)
+	switch {
+	case relation == nil && err != nil:
+		return nil, err
+	case relation == nil: // it is a path
+		relation = &catalog.Relation{Name: node.Name.String(), Table: catalog.NewTable(nil, nil, nil)}
+	case err != nil: // a view that cannot be used still has the columns that it was made with
+		if columns, err = subjectOf(s, relation).columns(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if node.Column != nil {
+		return describeColumn(ctx, subjectOf(s, relation), columns, node)
+	}
+	return describeRelation(ctx, subjectOf(s, relation), columns, node)
+}
+
+func describeRelation(ctx context.Context, of subject, columns []catalog.Column, node *syntax.Describe) (ir.Plan, error) {
+	ofPartition, err := describePartition(ctx, of, node)
 	if err != nil {
 		return nil, err
 	}
-	if node.Column != nil {
-		return describeColumn(columns, node.Column)
+	partitions := columns[len(columns)-of.definition.Partitions:]
+	if node.AsJSON {
+		all := slices.Concat(ofPartition, of.details(ctx))
+		all.addPartitionColumns(partitions)
+		return describeAsJSON(of, columns, all), nil
 	}
-	partitions := 0
-	if relation := s.Session.Catalog.Relation(node.Name.Parts, ""); relation != nil && relation.Table != nil {
-		partitions = relation.Table.Partitions
+	result := newDescription(of.s)
+	result.addColumns(columns)
+	if len(partitions) > 0 {
+		result.addLine("# Partition Information", "", "")
+		result.addLine("# col_name", "data_type", "comment")
+		result.addColumns(partitions)
 	}
-	return describeColumns(s, columns, partitions), nil
+	switch {
+	case !node.Extended || of.Database == "":
+	case ofPartition == nil:
+		result.addSection("# Detailed Table Information", of.details(ctx))
+	default:
+		var home, storage details
+		home.add("Database", of.Database)
+		home.add("Table", of.Name)
+		result.addSection("# Detailed Partition Information", slices.Concat(home, ofPartition))
+		of.addBuckets(&storage)
+		of.addStorage(&storage, of.definition.Location)
+		result.addSection("# Storage Information", storage)
+	}
+	result.addDefaults(columns)
+	return result.Values, nil
 }
 
-// describeColumns lists columns, then again those that are partitions, and then their defaults.
-func describeColumns(s *Statement, columns []catalog.Column, partitions int) ir.Plan {
-	result := newReport("col_name", "data_type", "comment")
-	add := func(name, kind, comment string) {
-		if s.Session.SparkLayout {
-			name, kind, comment = fmt.Sprintf("%-20s", name), fmt.Sprintf("%-20s", kind), fmt.Sprintf("%-20s", comment)
-		}
-		result.add(name, kind, comment)
+func (d *details) addPartitionColumns(columns []catalog.Column) {
+	if len(columns) > 0 {
+		d.addNames("Partition Columns", catalog.PartitionNames(columns, len(columns)))
 	}
-	list := func(columns []catalog.Column) {
-		for _, column := range columns {
-			add(column.Name, column.Type.String(), column.Comment)
-		}
+}
+
+// describePartition returns nil if the statement names none.
+func describePartition(ctx context.Context, of subject, node *syntax.Describe) (details, error) {
+	if node.Partition == nil {
+		return nil, nil
 	}
-	list(columns)
-	if partitions > 0 {
-		add("# Partition Information", "", "")
-		add("# col_name", "data_type", "comment")
-		list(columns[len(columns)-partitions:])
+	if isView(of.Relation) {
+		return nil, errAt(node.Partition, "FORBIDDEN_OPERATION", "%s is a view, which has no partitions", node.Name)
 	}
+	return detailsOfPartition(ctx, of, node.Name, node.Partition)
+}
+
+func detailsOfPartition(ctx context.Context, of subject, name *syntax.Name, spec *syntax.PartitionSpec) (details, error) {
+	p, err := findPartitioned(ctx, of.s, name, "PARTITIONS_NOT_FOUND")
+	if err != nil {
+		return nil, err
+	}
+	part, _, err := p.existing(ctx, spec)
+	return of.partitionDetails(p, part), err
+}
+
+// description is the result of DESCRIBE.
+type description struct {
+	report
+	isPadded bool
+}
+
+func newDescription(s *Statement) description {
+	return description{newReport("col_name", "data_type", "comment"), s.Session.SparkLayout}
+}
+
+func (d description) addLine(name, kind, comment string) {
+	if d.isPadded {
+		name, kind, comment = fmt.Sprintf("%-20s", name), fmt.Sprintf("%-20s", kind), fmt.Sprintf("%-20s", comment)
+	}
+	d.add(name, kind, comment)
+}
+
+func (d description) addColumns(columns []catalog.Column) {
+	for _, column := range columns {
+		d.addLine(column.Name, column.Type.String(), column.Comment)
+	}
+}
+
+func (d description) addSection(title string, facts details) {
+	d.addLine("", "", "")
+	d.addLine(title, "", "")
+	for _, one := range facts {
+		d.addLine(one.label, one.text, "")
+	}
+}
+
+func (d description) addDefaults(columns []catalog.Column) {
 	withDefault := slices.DeleteFunc(slices.Clone(columns), func(c catalog.Column) bool { return c.Default == nil })
 	if len(withDefault) > 0 {
-		add("", "", "")
-		add("# Column Default Values", "", "")
+		d.addSection("# Column Default Values", nil)
 	}
 	for _, column := range withDefault {
-		add(column.Name, column.Type.String(), column.Default.Where().Text())
+		d.addLine(column.Name, column.Type.String(), column.Default.Where().Text())
 	}
-	return result.Values
 }
 
-func describeColumn(columns []catalog.Column, name *syntax.Name) (ir.Plan, error) {
-	i := catalog.ColumnIndex(columns, name.Parts[0])
-	if i < 0 || len(name.Parts) > 1 {
-		return nil, errAt(name, "UNRESOLVED_COLUMN.WITH_SUGGESTION", "the table has no column named %s", name)
+func describeColumn(ctx context.Context, of subject, columns []catalog.Column, node *syntax.Describe) (ir.Plan, error) {
+	i := catalog.ColumnIndex(columns, node.Column.Parts[0])
+	switch {
+	case i < 0:
+		return nil, errAt(node.Column, "COLUMN_NOT_FOUND", "the table has no column named %s", node.Column)
+	case len(node.Column.Parts) > 1:
+		return nil, errAt(node.Column, "UNSUPPORTED_FEATURE", "a field of a struct cannot be described")
 	}
-	comment := columns[i].Comment + ir.If(columns[i].Comment == "", "NULL")
-	return newReport("info_name", "info_value").
-		add("col_name", columns[i].Name).add("data_type", columns[i].Type.String()).add("comment", comment).Values, nil
+	column := columns[i]
+	result := newReport("info_name", "info_value").add("col_name", column.Name).add("data_type", column.Type.String())
+	result.add("comment", column.Comment+ir.If(column.Comment == "", "NULL"))
+	if !node.Extended {
+		return result.Values, nil
+	}
+	facts := of.columnStatistics(ctx, column)
+	for _, label := range []string{"min", "max", "num_nulls", "distinct_count", "avg_col_len", "max_col_len", "histogram"} {
+		result.add(label, facts[label]+ir.If(facts[label] == "", "NULL"))
+	}
+	if column.Default != nil {
+		result.add("default", column.Default.Where().Text())
+	}
+	return result.Values, nil
 }
 
-func describeFunction(s *Statement, name *syntax.Name) (ir.Plan, error) {
+// columnStatistics returns what ANALYZE TABLE found, by Spark's labels.
+func (of subject) columnStatistics(ctx context.Context, column catalog.Column) map[string]string {
+	if of.Table == nil {
+		return nil
+	}
+	analysis := of.Table.Analysis(ctx)
+	if analysis == nil {
+		return nil
+	}
+	found, analysed := analysis.Columns[column.Name]
+	if !analysed {
+		return nil
+	}
+	facts := map[string]string{
+		"num_nulls": fmt.Sprint(found.Nulls), "distinct_count": fmt.Sprint(found.Distinct),
+		"avg_col_len": fmt.Sprint(found.AverageBytes), "max_col_len": fmt.Sprint(found.MostBytes),
+	}
+	if found.HasRange && store.HasStoredRange(column.Type) {
+		facts["min"] = string(cast.AppendString(nil, found.Min, column.Type, of.s.Moment.Zone))
+		facts["max"] = string(cast.AppendString(nil, found.Max, column.Type, of.s.Moment.Zone))
+	}
+	return facts
+}
+
+func describeFunction(ctx context.Context, s *Statement, name *syntax.Name) (ir.Plan, error) {
 	last := strings.ToLower(name.Parts[len(name.Parts)-1])
 	result := newReport("function_desc").add("Function: " + last)
 	isBuiltin := len(name.Parts) == 1 && s.Analyzer.Binder.Has(last)
+	if err := fetchObject(ctx, s, syntax.FunctionObject, name); err != nil {
+		return nil, err
+	}
 	switch function, temporary := s.Session.Catalog.Function(name.Parts, ""); {
 	case function != nil && (temporary || !isBuiltin):
 		if function.Comment != "" {
 			result.add("Comment: " + function.Comment)
 		}
-		if !s.Session.HidesText(function) {
+		if function.Fault == nil && !s.Session.HidesText(function) {
 			result.add("Definition: " + function.Text)
 		}
 	case isBuiltin:
@@ -106,6 +223,12 @@ func describeFunction(s *Statement, name *syntax.Name) (ir.Plan, error) {
 		return nil, errAt(name, "UNRESOLVED_ROUTINE", "no function named %s", name)
 	}
 	return result.Values, nil
+}
+
+// refreshFunction only checks the name, since each statement asks the store anyway.
+func refreshFunction(ctx context.Context, s *Statement, node *syntax.RefreshFunction) error {
+	_, err := describeFunction(ctx, s, node.Name)
+	return err
 }
 
 // UsageLine says how to call a function.

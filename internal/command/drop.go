@@ -27,7 +27,7 @@ func dropFetched(ctx context.Context, s *Statement, node *syntax.DropObject) err
 	case syntax.ViewObject:
 		return s.Session.Store.DropView(ctx, c, name, node.IfExists)
 	case syntax.FunctionObject:
-		return c.DropFunction(name, node.IfExists)
+		return s.Session.Store.DropFunction(ctx, c, name, node.IfExists)
 	default:
 		return c.DropVariable(name, node.IfExists)
 	}

@@ -12,7 +12,13 @@ import (
 func fetchObject(ctx context.Context, s *Statement, object syntax.Object, name *syntax.Name) error {
 	switch object {
 	case syntax.DatabaseObject:
-		return s.Session.Catalog.FetchRelations(ctx, databaseName(name))
+		if err := s.Session.Catalog.FetchRelations(ctx, databaseName(name)); err != nil {
+			return err
+		}
+		return s.Session.Catalog.FetchFunctions(ctx, databaseName(name))
+	case syntax.FunctionObject:
+		_, err := s.Session.Catalog.FetchFunction(ctx, name.Parts, "")
+		return at(name, err)
 	case syntax.TableObject, syntax.ViewObject:
 		return fetchRelation(ctx, s, name)
 	default:
@@ -41,12 +47,13 @@ func fetchRelation(ctx context.Context, s *Statement, name *syntax.Name) error {
 	return at(name, err)
 }
 
-func fetchHome(ctx context.Context, s *Statement, c syntax.Creation) error {
+// fetchHome brings up to date the name that is to be given to an object.
+func fetchHome(ctx context.Context, s *Statement, object syntax.Object, c syntax.Creation) error {
 	if c.Temporary {
 		return nil
 	}
 	if err := s.Session.Catalog.FetchDatabases(ctx); err != nil {
 		return err
 	}
-	return fetchRelation(ctx, s, &syntax.Name{Span: c.Name.Span, Parts: s.Session.Catalog.Qualified(c.Name.Parts, catalog.Permanent)})
+	return fetchObject(ctx, s, object, &syntax.Name{Span: c.Name.Span, Parts: s.Session.Catalog.Qualified(c.Name.Parts, catalog.Permanent)})
 }

@@ -6,9 +6,11 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/base/hive"
+	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/runtime/assign"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 )
 
 // Target returns the table that a statement writes.
@@ -30,7 +32,57 @@ func planInsertDirectory(ctx context.Context, s *Statement, node *syntax.InsertD
 	if err != nil {
 		return nil, err
 	}
-	return planSave(s, query, Destination{Format: node.Using, Definition: definitionOf(node.Path, node.Options), Mode: source.Overwrite})
+	to := Destination{Definition: definitionOf(node.Path, node.Options), Mode: source.Overwrite}
+	declared := catalog.Definition{Format: node.Using, Hive: node.StoredAs, SerDe: node.SerDe, Options: to.Options}
+	if to.Format, to.Options, err = store.ProviderOf(declared, nil); err != nil {
+		return nil, at(s.Text, err)
+	}
+	if declared.Format == hive.TextFile { // its files name no columns
+		to.Schema = ir.SchemaOf(query)
+	}
+	return planSave(s, query, to)
+}
+
+func insert(ctx context.Context, s *Statement, node *syntax.Insert) error {
+	plan, err := planOnce(ctx, s, node, func() (*ir.Write, error) { return planInsert(ctx, s, node) })
+	if err != nil {
+		return err
+	}
+	return runInsert(ctx, s, node, plan)
+}
+
+// runInsert also tells the store which partitions have come or gone without a file to show for it.
+func runInsert(ctx context.Context, s *Statement, node *syntax.Insert, plan *ir.Write) error {
+	relation := s.Session.Catalog.Relation(node.Table.Parts, "")
+	isStatic := len(plan.Static) == len(plan.PartitionBy)
+	hasPartitions := relation != nil && relation.Table != nil && relation.Table.Partitions > 0 && relation.Table.Format != ""
+	if node.IfAbsent && (!hasPartitions || !isStatic) {
+		return errAt(node.Table, "UNSUPPORTED_FEATURE", "IF NOT EXISTS needs a value for each partition column that CREATE TABLE has declared")
+	}
+	if !hasPartitions {
+		return s.write(ctx, plan)
+	}
+	described, err := s.Runner.InsertOf(ctx, plan, s.Moment)
+	if err != nil {
+		return at(node.Table, err)
+	}
+	p, picked := partitionsOf(s, node.Table, relation), selection(described.Static)
+	if node.IfAbsent {
+		if found, err := p.matching(ctx, picked); len(found) > 0 || err != nil {
+			return err
+		}
+	}
+	before := s.RowsWritten
+	if err := s.write(ctx, plan); err != nil {
+		return err
+	}
+	var emptied []files.Part
+	if isStatic && s.RowsWritten == before {
+		emptied = append(emptied, files.Part{Values: p.texts(picked)})
+	}
+	clears := plan.Mode == source.Overwrite && (isStatic || !plan.Dynamic)
+	err = p.Written(ctx, emptied, func(part files.Part) bool { return clears && p.picks(picked, part) })
+	return at(node.Table, s.Session.Catalog.Conceal(ctx, err, "table "+node.Table.String()))
 }
 
 // write carries out a plan, and places an error that has no place at the name of the table.
@@ -45,19 +97,4 @@ func (s *Statement) write(ctx context.Context, plan *ir.Write) error {
 		return err
 	}
 	return at(plan, err)
-}
-
-func truncate(ctx context.Context, s *Statement, node *syntax.Truncate) error {
-	target, err := s.Target(ctx, node.Table)
-	if err != nil {
-		return err
-	}
-	if !target.Table.OwnsRows() {
-		return errAt(node.Table, "UNSUPPORTED_FEATURE.TABLE_OPERATION", "%s has a location, so it cannot be truncated", node.Table).
-			Suggest("use INSERT OVERWRITE")
-	}
-	write := assign.Insert{Columns: catalog.Schema(target.Columns), Mode: source.Overwrite}.Write(nil, false)
-	write.Truncates = true
-	defer target.Table.Written()
-	return at(node.Table, s.Runner.WriteNothing(ctx, target.Table.ForWriting(), write))
 }

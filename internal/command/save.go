@@ -110,7 +110,7 @@ func errDisagrees(name *syntax.Name) error {
 
 func saveAsTable(ctx context.Context, s *Statement, plan ir.Plan, to Destination) error {
 	name, query := &syntax.Name{Span: s.Text, Parts: to.Table}, &analyzer.Resolved{Plan: plan}
-	if err := fetchHome(ctx, s, syntax.Creation{Name: name}); err != nil {
+	if err := fetchHome(ctx, s, syntax.TableObject, syntax.Creation{Name: name}); err != nil {
 		return err
 	}
 	if hasRelation(s, syntax.Creation{Name: name}) && (to.Mode == source.Append || to.Mode == source.Overwrite) {
@@ -125,11 +125,11 @@ func saveAsTable(ctx context.Context, s *Statement, plan ir.Plan, to Destination
 		case to.Mode == source.Append || asksToKeep:
 			return insertSaved(ctx, s, plan, to)
 		// An INSERT into a table of Hive's would keep partitions that the caller wants gone.
-		case agrees(target, to) && hasColumns(target, ir.SchemaOf(plan)) && (!target.Table.Hive || overwritesDynamically(s, to)):
+		case agrees(target, to) && hasColumns(target, ir.SchemaOf(plan)) && (!target.Table.Hive || target.Partitions == 0 || overwritesDynamically(s, to)):
 			return insertSaved(ctx, s, plan, to)
 		}
 	}
-	create := &syntax.CreateTable{Using: strings.ToLower(to.Format), Location: to.Path, Query: query}
+	create := &syntax.CreateTable{Storage: syntax.Storage{Using: strings.ToLower(to.Format)}, Location: to.Path, Buckets: to.Buckets, Query: query}
 	create.Name, create.IfNotExists, create.OrReplace = name, to.Mode == source.Ignore, to.Mode == source.Overwrite
 	for _, option := range to.Options {
 		create.Options = append(create.Options, syntax.Option{Key: option.Name, Value: option.Value})
@@ -148,7 +148,8 @@ func saveAsTable(ctx context.Context, s *Statement, plan ir.Plan, to Destination
 func agrees(t *catalog.Target, to Destination) bool {
 	own := t.Definition()
 	differs := func(o source.Option) bool { return own.Options.Text(o.Name, "") != o.Value }
-	return (to.Format == "" || strings.EqualFold(to.Format, t.Table.Format)) && (to.Path == "" || sameLocation(to.Path, own.Path)) &&
+	hasFormat := to.Format == "" || strings.EqualFold(to.Format, t.Table.Format) || t.Table.Hive && strings.EqualFold(to.Format, "hive")
+	return hasFormat && (to.Path == "" || sameLocation(to.Path, own.Path)) &&
 		(to.PartitionBy == nil || slices.EqualFunc(to.PartitionBy, t.PartitionBy(), strings.EqualFold)) &&
 		!slices.ContainsFunc(to.Options.Without(source.OverwriteModeOption), differs)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -13,6 +14,8 @@ import (
 
 func show(ctx context.Context, s *Statement, node *syntax.Show) (ir.Plan, error) {
 	switch node.Object {
+	case syntax.CatalogObject:
+		return listing("catalog", []string{catalog.CatalogName}, node.Pattern), nil
 	case syntax.DatabaseObject:
 		err := s.Session.Catalog.FetchDatabases(ctx)
 		return listing("namespace", s.Session.Catalog.Databases(), node.Pattern), err
@@ -24,7 +27,7 @@ func show(ctx context.Context, s *Statement, node *syntax.Show) (ir.Plan, error)
 		}
 		return result.Values, err
 	case syntax.FunctionObject:
-		return showFunctions(s, node)
+		return showFunctions(ctx, s, node)
 	default:
 		return showRelations(ctx, s, node)
 	}
@@ -53,46 +56,66 @@ func listing(title string, names []string, pattern string) ir.Plan {
 	return result.Values
 }
 
-func showFunctions(s *Statement, node *syntax.Show) (ir.Plan, error) {
-	if node.In != nil && !strings.EqualFold(databaseName(node.In), s.Session.Catalog.CurrentDatabase()) {
-		return nil, errAt(node.In, "UNSUPPORTED_FEATURE", "SHOW FUNCTIONS lists only the current database").Suggest("USE this one first")
+// showFunctions matches the last part of a name.
+func showFunctions(ctx context.Context, s *Statement, node *syntax.Show) (ir.Plan, error) {
+	names, database, matches := s.Session.Catalog, databaseName(node.In), matcher(node.Pattern)
+	if err := names.FetchFunctions(ctx, database); err != nil {
+		return nil, err
 	}
-	var names []string
+	if _, err := names.Relations(database); err != nil && node.In != nil {
+		return nil, at(node.In, err)
+	}
+	var shown []string
 	if node.Only != "USER" {
-		names = s.Analyzer.Binder.Names()
+		shown = slices.DeleteFunc(slices.Clone(s.Analyzer.Binder.Names()), func(name string) bool { return !matches(name) })
 	}
-	if node.Only != "SYSTEM" {
-		names = slices.Concat(names, s.Session.Catalog.Functions())
+	for _, name := range names.Functions(database) {
+		if node.Only != "SYSTEM" && matches(name[len(name)-1]) {
+			shown = append(shown, strings.Join(name, "."))
+		}
 	}
-	return listing("function", slices.Compact(slices.Sorted(slices.Values(names))), node.Pattern), nil
+	slices.Sort(shown)
+	return listing("function", slices.Compact(shown), "*"), nil
 }
 
 func showRelations(ctx context.Context, s *Statement, node *syntax.Show) (ir.Plan, error) {
-	database, title := "", "tableName"
-	if node.In != nil {
-		database = databaseName(node.In)
-	}
-	if err := s.Session.Catalog.FetchRelations(ctx, database); err != nil {
-		return nil, err
-	}
-	relations, err := s.Session.Catalog.Relations(database)
+	relations, err := listRelations(ctx, s, node.In, node.Pattern)
 	if err != nil {
 		return nil, err
 	}
+	title := "tableName"
 	if node.Object == syntax.ViewObject {
 		title = "viewName"
+		relations = slices.DeleteFunc(relations, func(r *catalog.Relation) bool { return !isView(r) })
 	}
-	result, matches := newReport("namespace", title), matcher(node.Pattern)
-	result.Columns = append(result.Columns, ir.NewColumn("isTemporary", types.Boolean))
+	result := newRelationReport(title)
 	var names []string
-	for _, r := range relations {
-		if matches(r.Name) && (node.Object == syntax.TableObject || r.View != nil || r.Temporary()) {
-			names = append(names, r.Name)
-			result.Rows = append(result.Rows, []ir.Expr{ir.String(r.Database), ir.String(r.Name), ir.Bool(r.Temporary())})
-		}
+	for _, relation := range relations {
+		names = append(names, relation.Name)
+		result.Rows = append(result.Rows, relationRow(relation))
 	}
 	if s.Session.SparkLayout {
 		return listing(title, names, "*"), nil
 	}
 	return result.Values, nil
+}
+
+// listRelations returns the tables and views of a database, which may be nil, and the temporary ones, if their names match.
+func listRelations(ctx context.Context, s *Statement, in *syntax.Name, pattern string) ([]*catalog.Relation, error) {
+	if err := s.Session.Catalog.FetchRelations(ctx, databaseName(in)); err != nil {
+		return nil, err
+	}
+	relations, err := s.Session.Catalog.Relations(databaseName(in))
+	matches := matcher(pattern)
+	return slices.DeleteFunc(relations, func(r *catalog.Relation) bool { return !matches(r.Name) }), err
+}
+
+func newRelationReport(title string) report {
+	result := newReport("namespace", title)
+	result.Columns = append(result.Columns, ir.NewColumn("isTemporary", types.Boolean))
+	return result
+}
+
+func relationRow(r *catalog.Relation) []ir.Expr {
+	return []ir.Expr{ir.String(r.Database), ir.String(r.Name), ir.Bool(r.Temporary())}
 }

@@ -54,6 +54,7 @@ func New(runner *backend.Runner, text ir.Span, params Params, functions ...*ir.F
 		Catalog:         owner.Catalog,
 		Binder:          owner.Binder(functions...),
 		Dialect:         owner.Settings.Dialect(),
+		Fetched:         &analyzer.Fetched{},
 		Memory:          runner.Memory,
 		Evaluator:       s.evaluator,
 		Params:          params.Values,

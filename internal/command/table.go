@@ -13,11 +13,12 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 func createTable(ctx context.Context, s *Statement, node *syntax.CreateTable) error {
-	if err := fetchHome(ctx, s, node.Creation); err != nil {
+	if err := fetchHome(ctx, s, syntax.TableObject, node.Creation); err != nil {
 		return err
 	}
 	return createTableIn(ctx, s, node, source.ErrorIfExists)
@@ -63,12 +64,15 @@ func withStorageOfModel(ctx context.Context, s *Statement, node *syntax.CreateTa
 			heir.PartitionBy = append(heir.PartitionBy, syntax.ColumnDef{Field: types.Field{Name: name}})
 		}
 	}
+	if node.Buckets.Columns == nil {
+		heir.Buckets = model.Buckets
+	}
 	if node.Using != "" {
 		return &heir, nil
 	}
 	heir.StoredAs = model.Hive
-	if provider, _ := s.Session.Providers.Named(model.Format); provider.Extensions != nil {
-		heir.Using, heir.Options = model.Format, nil
+	if provider, _ := s.Session.Providers.Named(model.Format); provider.Extensions != nil || model.Hive {
+		heir.Using, heir.SerDe, heir.Options = model.Format, model.SerDe, nil
 		for _, option := range model.Options.Without("basePath", "pathGlobFilter", "recursiveFileLookup") {
 			heir.Options = append(heir.Options, syntax.Option{Key: option.Name, Value: option.Value})
 		}
@@ -92,15 +96,18 @@ func describeTable(ctx context.Context, s *Statement, node *syntax.CreateTable) 
 	if err := checkDistinct(node.Name, "COLUMN_ALREADY_EXISTS", t.Schema); err != nil {
 		return nil, nil, err
 	}
-	for _, column := range declared {
-		missing, err := freezeDefault(ctx, s, column)
+	for _, one := range declared {
+		column, err := columnOf(ctx, s, one)
 		if err != nil {
 			return nil, nil, err
 		}
-		t.Columns = append(t.Columns, catalog.Column{Field: column.Field, Default: column.Default, Missing: missing, Comment: column.Comment})
+		t.Columns = append(t.Columns, column)
 	}
-	if err := checkNullsKept(t); err != nil {
+	if err := checkNullsKept(t.Options, t.Columns); err != nil {
 		return nil, nil, err
+	}
+	if t.Notes, err = newNotes(s, syntax.TableObject, node.Notes); err != nil {
+		return nil, nil, at(node.Name, err)
 	}
 	t.PartitionBy = catalog.PartitionNames(t.Columns, len(node.PartitionBy))
 	if err := findProvider(s, node, t); err != nil {
@@ -109,7 +116,15 @@ func describeTable(ctx context.Context, s *Statement, node *syntax.CreateTable) 
 	if t.NeedsHome() && t.Schema == nil {
 		return nil, nil, errAt(node.Name, "UNABLE_TO_INFER_SCHEMA", "%s needs columns, a query or a location", node.Name)
 	}
-	return t, query, at(node.Name, files.CheckPartitions(t.Schema, t.PartitionBy))
+	return t, query, at(node.Name, checkLayout(t))
+}
+
+func checkLayout(t *store.NewTable) error {
+	if t.Buckets.Columns != nil && (t.Provider.Extensions == nil || t.Hive && t.Fill != nil) {
+		return sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION", "buckets can be written only to files, and by Spark's hash").
+			Suggest("write USING parquet")
+	}
+	return cmp.Or(files.CheckPartitions(t.Schema, t.PartitionBy), files.CheckBuckets(t.Schema, t.PartitionBy, t.Buckets))
 }
 
 // newTable returns a table without its columns. query is analysed, or nil.
@@ -118,11 +133,9 @@ func newTable(ctx context.Context, s *Statement, node *syntax.CreateTable, query
 		Definition: definitionOf(node.Location, node.Options),
 		Name:       node.Name.Parts, Lifetime: lifetime(node.Creation), IfExists: ifExists(node.Creation),
 		Format: cmp.Or(node.Using, settings.DefaultFormat), Hive: node.StoredAs, SerDe: node.SerDe,
-		Untrusted: s.Session.Require(session.Paths | session.URLs | session.Databases),
+		Untrusted: untrusted(s),
 	}
-	for _, property := range node.Properties {
-		t.Properties = append(t.Properties, source.With(property.Key, property.Value))
-	}
+	t.Buckets = node.Buckets
 	t.WriteNothing = func(rows source.Table, write source.Write) error { return s.Runner.WriteNothing(ctx, rows, write) }
 	if query != nil {
 		t.Fill = func(table *catalog.Table, partitions int) error {

@@ -2,10 +2,13 @@ package command
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/session"
 	"github.com/sqlc-go/sqlc-go/internal/settings"
 	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -31,17 +34,42 @@ func analyzeStored(ctx context.Context, s *Statement, c syntax.Creation, query i
 	return plan, nil
 }
 
-func createView(ctx context.Context, s *Statement, node *syntax.CreateView) error {
-	if err := fetchHome(ctx, s, node.Creation); err != nil {
+// bodyOf returns what a store is told of a new view or function. trial is a query that uses all that it does.
+func bodyOf(ctx context.Context, s *Statement, c syntax.Creation, trial ir.Plan) store.Body {
+	body := store.Body{Name: c.Name.Parts, Lifetime: lifetime(c), IfExists: ifExists(c), Untrusted: untrusted(s)}
+	body.Author = store.Rights{Paths: s.Session.Require(session.Paths) == nil, URLs: s.Session.Require(session.URLs) == nil}
+	body.Try = func(names *catalog.Catalog, withoutGo bool) error {
+		among := s.Analyzer
+		among.Catalog, among.Params, among.Dependencies = names, nil, nil
+		if withoutGo {
+			among.Binder = session.BuiltinBinder()
+		}
+		_, err := among.Analyze(ctx, trial)
 		return err
 	}
+	return body
+}
+
+func createView(ctx context.Context, s *Statement, node *syntax.CreateView) error {
+	notes, err := newNotes(s, syntax.ViewObject, node.Notes)
+	if err != nil {
+		return at(node.Name, err)
+	}
+	return defineView(ctx, s, node, notes)
+}
+
+func defineView(ctx context.Context, s *Statement, node *syntax.CreateView, notes catalog.Notes) error {
+	if err := fetchHome(ctx, s, syntax.ViewObject, node.Creation); err != nil {
+		return err
+	}
+	s.Analyzer.Collation = notes.Collation
 	plan, err := analyzeStored(ctx, s, node.Creation, node.Query)
 	if err != nil {
 		return err
 	}
-	view := catalog.View{Query: node.Query, Zone: s.Analyzer.Zone, Text: s.Text.Text()}
+	view := catalog.View{Query: node.Query, Text: node.Text, Mode: schemaModeOf(s, node), Zone: s.Analyzer.Zone, Notes: notes}
 	view.Dialect, view.Settings = s.Analyzer.Dialect, settings.Recorded(s.Analyzer.Dialect)
-	view.Retyping = retypingOf(node)
+	view.Columns = viewColumnsOf(plan)
 	schema := ir.SchemaOf(plan)
 	if node.Columns != nil {
 		if err := analyzer.CheckArity(node.Name, "CREATE_VIEW_COLUMN_ARITY_MISMATCH", len(node.Columns), len(schema)); err != nil {
@@ -49,38 +77,103 @@ func createView(ctx context.Context, s *Statement, node *syntax.CreateView) erro
 		}
 		schema = fieldsOf(node.Columns)
 	}
-	for i, output := range plan.Output() {
-		view.Columns = append(view.Columns, catalog.ViewColumn{Name: schema[i].Name, Type: output.T, Output: output.Name})
-	}
-	if node.Schema == syntax.Evolution && node.Columns == nil {
-		view.Columns = nil
+	for i, column := range node.Columns {
+		view.Columns[i].Name, view.Columns[i].Comment = column.Name, column.Comment
 	}
 	if err := checkDistinct(node.Name, "COLUMN_ALREADY_EXISTS", schema); err != nil {
 		return err
 	}
-	created := store.NewView{
-		View: view, Name: node.Name.Parts, Lifetime: lifetime(node.Creation), IfExists: ifExists(node.Creation),
-		QueryText: node.Text, Declared: columnsOfSchema(ir.SchemaOf(plan)), HasSchemaMode: node.Schema != "",
-	}
-	for i, column := range node.Columns {
-		created.Declared[i].Name, created.Declared[i].Comment = column.Name, column.Comment
-	}
-	created.Analyze = func(names *catalog.Catalog, relation catalog.Name) error {
-		among := s.Analyzer
-		among.Catalog = names
-		_, err := among.Analyze(ctx, relationNamed(&syntax.Name{Span: node.Name.Span, Parts: relation}))
-		return err
-	}
-	return at(node.Name, s.Session.StoreFor(created.Lifetime).CreateView(ctx, s.Session.Catalog, created))
+	names := s.Session.Catalog
+	itself := &syntax.Relation{Span: node.Name.Span, Parts: names.Qualified(node.Name.Parts, lifetime(node.Creation))}
+	created := store.NewView{View: view, Body: bodyOf(ctx, s, node.Creation, itself)}
+	return at(node.Name, s.Session.StoreFor(created.Lifetime).CreateView(ctx, names, created))
 }
 
-func retypingOf(node *syntax.CreateView) catalog.Retyping {
-	switch {
-	case node.Temporary, node.Schema == syntax.Binding:
-		return catalog.UpCast
-	case node.Schema == syntax.TypeEvolution, node.Schema == syntax.Evolution:
-		return catalog.Evolve
-	default:
-		return catalog.Cast
+func viewColumnsOf(query ir.Plan) (columns []catalog.ViewColumn) {
+	for _, output := range query.Output() {
+		columns = append(columns, catalog.ViewColumn{Name: output.Name, Type: output.T, Output: output.Name})
 	}
+	return columns
+}
+
+func schemaModeOf(s *Statement, node *syntax.CreateView) catalog.SchemaMode {
+	switch {
+	case node.Temporary, node.Schema == "" && s.Analyzer.Dialect.NoViewCompensation:
+		return catalog.Binding
+	case node.Schema == syntax.Evolution && node.Columns != nil: // it keeps the names that it lists
+		return catalog.TypeEvolution
+	default:
+		return catalog.SchemaModeNamed(string(node.Schema))
+	}
+}
+
+// alterViewQuery keeps the view's notes and its mode.
+func alterViewQuery(ctx context.Context, s *Statement, node *syntax.AlterViewQuery) error {
+	relation, err := findView(ctx, s, node.Name)
+	if err != nil {
+		return err
+	}
+	create := &syntax.CreateView{Query: node.Query, Text: node.Text}
+	create.Name, create.OrReplace = &syntax.Name{Span: node.Name.Span, Parts: relation.FullName()}, true
+	if relation.Temporary() {
+		create.Name.Parts, create.Temporary, create.Global = []string{relation.Name}, true, relation.Database != ""
+	}
+	if err := s.admit(termsOfCreation(create.Creation)); err != nil {
+		return at(node.Name, err)
+	}
+	var notes catalog.Notes
+	if old := relation.View; old != nil {
+		notes, create.Schema = old.Notes, syntax.SchemaMode(old.Mode.String())
+	}
+	return defineView(ctx, s, create, notes)
+}
+
+func alterView(ctx context.Context, s *Statement, name *syntax.Name, edit func(*catalog.View) error) error {
+	relation, err := findView(ctx, s, name)
+	switch {
+	case err != nil:
+		return err
+	case relation.Temporary():
+		return errAt(name, "EXPECT_PERMANENT_VIEW_NOT_TEMP", "%s is a temporary view, and this statement is for one that lasts", name)
+	}
+	return at(name, s.Session.Store.AlterView(ctx, s.Session.Catalog, relation, store.ViewAlteration{Edit: edit, Untrusted: untrusted(s)}))
+}
+
+// alterViewSchema binds a view that has evolved to the columns that it has now.
+func alterViewSchema(ctx context.Context, s *Statement, node *syntax.AlterViewSchema) error {
+	relation, err := findView(ctx, s, node.Name)
+	if err == nil && relation.Temporary() {
+		err = errAt(node.Name, "UNSUPPORTED_FEATURE.TEMPORARY_VIEW_WITH_SCHEMA_BINDING_MODE", "a temporary view cannot have WITH SCHEMA")
+	}
+	if err != nil {
+		return err
+	}
+	present := presentColumns(ctx, s, relation)
+	return alterView(ctx, s, node.Name, func(view *catalog.View) error {
+		if view.Text == relation.View.Text {
+			view.Columns = present
+		}
+		view.Mode = catalog.SchemaModeNamed(string(node.Schema))
+		return nil
+	})
+}
+
+// presentColumns returns a view's columns as they have evolved or, if it cannot be used, as they were.
+func presentColumns(ctx context.Context, s *Statement, relation *catalog.Relation) []catalog.ViewColumn {
+	view := relation.View
+	if view.Columns != nil && view.Mode != catalog.TypeEvolution && view.Mode != catalog.Evolution {
+		return view.Columns
+	}
+	plan, err := s.Analyze(ctx, &syntax.Relation{Span: s.Text, Parts: relation.FullName()})
+	if err != nil {
+		return view.Columns
+	}
+	columns := viewColumnsOf(plan)
+	for i := range columns {
+		j := slices.IndexFunc(view.Columns, func(old catalog.ViewColumn) bool { return strings.EqualFold(old.Name, columns[i].Name) })
+		if j >= 0 && view.Mode != catalog.Evolution {
+			columns[i].Output, columns[i].Comment = view.Columns[j].Output, view.Columns[j].Comment
+		}
+	}
+	return columns
 }

@@ -25,9 +25,15 @@ func (e *Engine) Columns(ctx context.Context, name catalog.Name) (columns []cata
 type FunctionUsage struct{ Name, Usage string }
 
 // Functions returns the functions that the session can call by a name of one part, sorted.
-func (e *Engine) Functions() (functions []FunctionUsage) {
+func (e *Engine) Functions(ctx context.Context) (functions []FunctionUsage) {
 	binder := e.Session.Binder()
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(binder.Names(), e.Session.Catalog.Functions())))) {
+	names := slices.Clone(binder.Names())
+	_ = e.Session.Catalog.FetchFunctions(ctx, "") // the built-in ones are worth listing without the store's
+	for _, name := range e.Session.Catalog.Functions("") {
+		names = append(names, name[len(name)-1])
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
 		var lines []string
 		for _, usage := range binder.Describe(name) {
 			lines = append(lines, command.UsageLine(usage))

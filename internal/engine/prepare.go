@@ -60,9 +60,10 @@ func (v *variant) isCurrent() bool {
 	return v.changes == v.statement.Session.Changes() && !v.statement.UsedMoment()
 }
 
-// readsRedefined reports whether another process has changed the columns of one of the variant's tables.
+// readsRedefined reports whether another process has changed one of the variant's views or functions, or the columns of a table.
 func (v *variant) readsRedefined(ctx context.Context) bool {
-	return slices.ContainsFunc(v.compiled.Lowered.Tables, func(t *ir.Table) bool { return t.Redefined != nil && t.Redefined(ctx) })
+	return !v.statement.Analyzer.Fetched.AreCurrent(ctx) ||
+		slices.ContainsFunc(v.compiled.Lowered.Tables, func(t *ir.Table) bool { return t.Redefined != nil && t.Redefined(ctx) })
 }
 
 // Prepare compiles a query for arguments like those given. Each other parameter has the type that its place calls for.

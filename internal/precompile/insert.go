@@ -25,6 +25,9 @@ type LoweredInsert struct {
 // Insert is [Query] for an INSERT into a table that has a name.
 func Insert(ctx context.Context, s *command.Statement, node *syntax.Insert) (l LoweredInsert, err error) {
 	err = s.Guard(func() error {
+		if node.IfAbsent {
+			return sqlerr.New("UNSUPPORTED_FEATURE", "a compiled INSERT cannot have IF NOT EXISTS").At(node.Table.Span)
+		}
 		if l.into, err = s.Target(ctx, node.Table); err != nil {
 			return err
 		}

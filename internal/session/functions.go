@@ -54,7 +54,7 @@ func (s *Session) AddFunction(f *ir.Function) error {
 	if f.Name == "" || strings.HasPrefix(f.Name, "$") {
 		return sqlerr.New("INVALID_IDENTIFIER", "%q cannot be the name of a function", f.Name)
 	}
-	if (&builtin.Binder{Functions: registry.Builtins}).Has(f.Name) || f.Name == "range" {
+	if BuiltinBinder().Has(f.Name) || f.Name == "range" {
 		return sqlerr.New("ROUTINE_ALREADY_EXISTS", "%s is a built-in function", f.Name)
 	}
 	s.addingFunction.Lock()
@@ -63,6 +63,9 @@ func (s *Session) AddFunction(f *ir.Function) error {
 	s.NoteChange()
 	return nil
 }
+
+// BuiltinBinder returns what resolves calls of the built-in functions alone.
+func BuiltinBinder() *builtin.Binder { return &builtin.Binder{Functions: registry.Builtins} }
 
 // Binder returns what resolves calls of the built-in functions, the session's, and the given ones.
 func (s *Session) Binder(functions ...*ir.Function) *builtin.Binder {

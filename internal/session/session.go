@@ -86,7 +86,7 @@ func New(options Options) *Session {
 	if options.Store.Metastore == nil {
 		s.warehouse = options.Store.Warehouse
 	}
-	s.Store = options.Store.Open(store.Host{Providers: options.Providers, Redefined: s.NoteChange})
+	s.Store = options.Store.Open(store.Host{Providers: options.Providers, Redefined: s.NoteChange, Scope: s.scopeOf})
 	s.Catalog = catalog.NewRemote(s.Store)
 	s.Catalog.Files = s.openFiles
 	return s
@@ -122,6 +122,20 @@ func (s *Session) StoreFor(lifetime catalog.Lifetime) store.Store {
 	return &s.temporary
 }
 
+// scopeOf returns the names that a stored view or function sees.
+func (s *Session) scopeOf(lent store.Rights) *catalog.Catalog {
+	author := &Session{shared: s.shared, Catalog: s.Catalog.NewSession()}
+	if lent.Paths {
+		author.rights |= Paths
+	}
+	if lent.URLs {
+		author.rights |= URLs
+	}
+	author.Providers = author.guarded(s.Providers)
+	author.Catalog.Files = author.openFiles
+	return author.Catalog
+}
+
 func (s *Session) openFiles(_ context.Context, format, path string) (source.Table, error) {
 	if provider, ok := s.Providers.Named(format); ok && provider.Extensions != nil {
 		return provider.Open(source.Definition{Path: path}), nil
@@ -152,10 +166,6 @@ func (s *Session) UncacheDropped() {
 		if d.Owner == nil {
 			return false
 		}
-		name := catalog.Name{d.Owner.Database, d.Owner.Name}
-		if d.Owner.Database == "" {
-			name = name[1:]
-		}
-		return s.Catalog.Relation(name, "") != d.Owner
+		return s.Catalog.Relation(d.Owner.FullName(), "") != d.Owner
 	})
 }

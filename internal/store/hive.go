@@ -4,16 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
-	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/base/collations"
+	"github.com/sqlc-go/sqlc-go/internal/base/hive"
 	"github.com/sqlc-go/sqlc-go/internal/settings"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/metastore"
-	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
@@ -26,22 +24,22 @@ type Metastore struct {
 // NewMetastore returns the one at thrift://HOST:PORT.
 func NewMetastore(uri string) *Metastore {
 	client := metastore.Open(uri)
-	return &Metastore{open: func(host Host) Store { return &hive{client: client, host: host} }, err: client.Err()}
+	open := func(host Host) Store {
+		return &hiveStore{local: Memory{providers: host.Providers}, client: client, host: host}
+	}
+	return &Metastore{open: open, err: client.Err()}
 }
 
-// hive keeps databases, tables and views in a Hive metastore.
-type hive struct {
+// hiveStore keeps things in a Hive metastore.
+type hiveStore struct {
 	client *metastore.Catalog
 	host   Host
+	local  Memory // for the tables that the program has registered
 }
 
-func (h *hive) Databases(ctx context.Context) ([]string, error) { return h.client.Databases(ctx) }
+func (h *hiveStore) Databases(ctx context.Context) ([]string, error) { return h.client.Databases(ctx) }
 
-func (h *hive) RefuseFunction(ctx context.Context, database, name string) error {
-	return h.client.RefuseFunction(ctx, database, name)
-}
-
-func (h *hive) Relations(ctx context.Context, database string) (relations []*catalog.Relation, _ error) {
+func (h *hiveStore) Relations(ctx context.Context, database string) (relations []*catalog.Relation, _ error) {
 	entries, err := h.client.Entries(ctx, database)
 	for _, entry := range entries {
 		relation := &catalog.Relation{Database: database, Name: entry.Name, Origin: &catalog.Origin{}}
@@ -55,18 +53,25 @@ func (h *hive) Relations(ctx context.Context, database string) (relations []*cat
 	return relations, err
 }
 
-func (h *hive) Relation(ctx context.Context, database, name string, known *catalog.Relation) (*catalog.Relation, error) {
+func (h *hiveStore) Relation(ctx context.Context, database, name string, known *catalog.Relation) (*catalog.Relation, error) {
 	d, err := h.client.Describe(ctx, database, name)
 	if d == nil {
 		return nil, err
 	}
-	definition := fmt.Sprintf("%q %d %s %t %v %v", fmt.Sprint(d.Columns), d.Partitions, d.Format, d.Managed, d.View, d.Fault)
+	definition := fmt.Sprintf("%q %d %q %t %v %v", fmt.Sprint(d.Columns, d.Options, d.Buckets), d.Partitions,
+		[]string{d.Format, d.SerDe, d.InputFormat, d.Location}, d.Managed, d.View, d.Fault)
+	if d.View != nil {
+		definition += fmt.Sprint(d.Notes)
+	}
 	if h.host.stillHolds(known, definition, d.Stamp) {
+		if known.Table != nil {
+			refreshNotes(known.Table, tableNotesInHive(d, known.Table.Columns))
+		}
 		return known, nil
 	}
 	relation := &catalog.Relation{Database: database, Name: name, Origin: originOf(definition, d.Stamp)}
 	if d.View != nil {
-		relation.View = viewOf(d)
+		relation.View = viewInHive(d)
 	} else {
 		relation.Table = h.table(d)
 	}
@@ -74,53 +79,88 @@ func (h *hive) Relation(ctx context.Context, database, name string, known *catal
 }
 
 // table returns a definition that cannot be read as a table that fails, which can still be dropped.
-func (h *hive) table(d *metastore.Description) *catalog.Table {
-	columns, err := make([]catalog.Column, len(d.Columns)), d.Fault
-	for i, c := range d.Columns {
-		columns[i] = catalog.Column{Field: c.Field, Missing: parseMissing(c.Missing), Comment: c.Comment}
-		if err == nil {
-			columns[i].Default, err = ParseDefault(c.Default)
-		}
-	}
+func (h *hiveStore) table(d *metastore.Description) *catalog.Table {
+	definition, err := definitionInHive(d)
 	if err != nil {
 		return catalog.NewTable(source.Failed(err), nil, nil)
 	}
-	table := catalog.NewTable(h.client.Table(d.Database, d.Name), catalog.Schema(columns), nil)
-	table.Format, table.Columns, table.Partitions, table.Managed = d.Format, columns, d.Partitions, d.Managed
-	return table
+	return tableOf(h.client.Table(d.Database, d.Name), definition, tableNotesInHive(d, definition.Columns))
 }
 
-func viewOf(d *metastore.Description) *catalog.View {
-	name, stored := d.Database+"."+d.Name, d.View
-	view := &catalog.View{Database: stored.Database, Text: stored.Text, Zone: stored.Settings[settings.TimeZoneKey], Fault: d.Fault}
-	for _, key := range slices.Sorted(maps.Keys(stored.Settings)) {
-		if settings.ChangesQueries(key, stored.Settings[key]) && view.Fault == nil {
-			view.Fault = sqlerr.New("UNSUPPORTED_FEATURE", "the view %s was made with %s=%s, which could change its rows", name, key, stored.Settings[key])
+func definitionInHive(d *metastore.Description) (catalog.Definition, error) {
+	definition := catalog.Definition{
+		Format: d.Format, SerDe: d.SerDe, Options: d.Options, Location: d.Location, Managed: d.Managed,
+		Partitions: d.Partitions, Buckets: d.Buckets,
+	}
+	if d.InputFormat != "" {
+		definition.Hive, definition.Format = true, cmp.Or(hive.FormatOfInput(d.InputFormat), d.InputFormat)
+	}
+	err := d.Fault
+	for _, c := range d.Columns {
+		column := catalog.Column{Field: c.Field, Missing: parseMissing(c.Missing), Comment: c.Comment}
+		if err == nil {
+			column.Default, err = ParseDefault(c.Default)
 		}
+		definition.Columns = append(definition.Columns, column)
 	}
-	statement, err := parser.Statement(parser.Whole(&sqlerr.Source{Name: "<view " + name + ">", Text: stored.Text}), parser.Options{})
-	query, isQuery := statement.(*syntax.Query)
-	if err == nil && !isQuery {
-		err = sqlerr.New("UNSUPPORTED_FEATURE", "the text of the view %s is not a query", name)
+	return definition, err
+}
+
+func columnsForHive(columns []catalog.Column) (described []metastore.Column) {
+	for _, c := range columns {
+		described = append(described, metastore.Column{Field: c.Field, Comment: c.Comment, Default: defaultText(c.Default), Missing: defaultText(c.Missing)})
 	}
-	view.Fault = cmp.Or(view.Fault, err)
-	if view.Fault == nil {
-		view.Query = query.Plan
-		bindColumns(view, d)
+	return described
+}
+
+func tableNotesInHive(d *metastore.Description, columns []catalog.Column) catalog.TableNotes {
+	return catalog.TableNotes{Notes: notesInHive(d.Notes), Analysis: analysisOf(d.Statistics, columns)}
+}
+
+func notesInHive(n metastore.Notes) catalog.Notes {
+	if n.Collation == collations.Binary {
+		n.Collation = ""
 	}
+	return catalog.Notes{Comment: n.Comment, Collation: n.Collation, Owner: n.Owner, Created: n.Created, Properties: n.Properties}
+}
+
+func notesForHive(n catalog.Notes) metastore.Notes {
+	return metastore.Notes{Comment: n.Comment, Collation: n.Collation, Owner: n.Owner, Created: n.Created, Properties: n.Properties}
+}
+
+func viewInHive(d *metastore.Description) *catalog.View {
+	stored := d.View
+	view := &catalog.View{
+		Text: stored.Text, Mode: catalog.SchemaModeNamed(stored.SchemaMode), Notes: notesInHive(d.Notes),
+		Database: stored.Database, Zone: stored.Settings[settings.TimeZoneKey], Settings: stored.Settings, Fault: d.Fault,
+	}
+	for i, column := range d.Columns {
+		plain := types.WithoutLengths(column.Type)
+		view.Columns = append(view.Columns, catalog.ViewColumn{Name: column.Name, Comment: column.Comment, Type: plain, Output: stored.Outputs[i]})
+	}
+	parseView(catalog.Name{d.Database, d.Name}, view)
 	return view
 }
 
-// bindColumns keeps a view to the columns that it was made with, whatever its tables have gained since.
-func bindColumns(view *catalog.View, d *metastore.Description) {
-	for i, output := range d.View.Outputs {
-		column := d.Columns[i]
-		view.Columns = append(view.Columns, catalog.ViewColumn{Name: column.Name, Type: types.WithoutLengths(column.Type), Output: output})
+func (h *hiveStore) Functions(ctx context.Context, database string) ([]string, error) {
+	return h.client.Functions(ctx, database)
+}
+
+func (h *hiveStore) Function(ctx context.Context, database, name string, known *catalog.Function) (*catalog.Function, error) {
+	stored, err := h.client.Function(ctx, database, name)
+	if stored == nil {
+		return nil, err
 	}
-	switch {
-	case d.View.Retypes:
-		view.Retyping = catalog.Evolve
-	case !d.View.OnlyUpCasts:
-		view.Retyping = catalog.Cast
+	definition := fmt.Sprintf("%q", fmt.Sprint(*stored))
+	if known != nil && h.host.isSame(known.Origin, definition) {
+		return known, nil
 	}
+	function := &catalog.Function{Name: name, Fault: stored.Fault}
+	if stored.Fault == nil {
+		parts := syntax.FunctionParts{Parameters: stored.Parameters, Returns: stored.Returns, IsTable: stored.IsTable, Body: stored.Body}
+		function = parseFunction(catalog.Name{database, name}, parts, stored.Settings)
+	}
+	function.Database, function.Zone = stored.Database, stored.Settings[settings.TimeZoneKey]
+	function.Notes, function.Origin = notesInHive(stored.Notes), originOf(definition, "")
+	return function, nil
 }

@@ -24,8 +24,8 @@ func TestAnOverlayHidesTheViewsThatAreDropped(t *testing.T) {
 	if !shows("dropped") || !shows("replaced") {
 		t.Fatal("the views below do not show")
 	}
-	noCycle := func(*catalog.Catalog, catalog.Name) error { return nil }
-	if err := o.CreateView(t.Context(), names, NewView{Name: catalog.Name{"replaced"}, IfExists: catalog.Replace, Analyze: noCycle}); err != nil {
+	noCycle := func(*catalog.Catalog, bool) error { return nil }
+	if err := o.CreateView(t.Context(), names, NewView{Body: Body{Name: catalog.Name{"replaced"}, IfExists: catalog.Replace, Try: noCycle}}); err != nil {
 		t.Fatal(err)
 	}
 	for _, name := range []string{"dropped", "replaced"} {

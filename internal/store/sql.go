@@ -47,8 +47,8 @@ func ParseDefault(text string) (ir.Expr, error) {
 // parseMissing leaves a text that it cannot parse to fail the queries that need its value.
 func parseMissing(text string) ir.Expr {
 	missing, err := ParseDefault(text)
-	if err != nil {
-		return UnknownDefault
+	if err != nil { // it keeps its text, so that it is stored again as it was
+		return &syntax.Name{Span: parser.Whole(&sqlerr.Source{Name: "<default>", Text: text}), Parts: UnknownDefault.Parts}
 	}
 	return missing
 }

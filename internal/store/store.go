@@ -1,9 +1,13 @@
-// Package store keeps databases, tables and views: in memory, in a warehouse folder or in a Hive metastore.
+// Package store keeps databases, tables, views and functions: in memory, in a warehouse folder or in a Hive metastore.
 // No other package knows which of these a session has.
 package store
 
 import (
 	"context"
+	"crypto/rand"
+	"reflect"
+	"strings"
+	"time"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/internal/store/internal/warehouse"
@@ -19,17 +23,30 @@ const DefaultWarehouse = "spark-warehouse"
 type Store interface {
 	catalog.Remote
 
-	CreateDatabase(ctx context.Context, names *catalog.Catalog, name string, ifNotExists bool) error
+	CreateDatabase(ctx context.Context, names *catalog.Catalog, name string, about catalog.Database, ifNotExists bool) error
+	// Database describes one that the catalog has, as does AlterDatabase.
+	Database(ctx context.Context, names *catalog.Catalog, name string) (catalog.Database, error)
+	AlterDatabase(ctx context.Context, names *catalog.Catalog, name string, edit func(*catalog.Database) error) error
 	DropDatabase(ctx context.Context, names *catalog.Catalog, name string, ifExists, cascade bool) error
 
 	// Resolve finds a new table's provider, and refuses what the store could not keep of its definition.
 	Resolve(t *NewTable, providers source.Providers) error
 	// CreateTable makes a table that has been resolved. Its name is free, unless it is to replace another.
 	CreateTable(ctx context.Context, names *catalog.Catalog, t *NewTable) error
+	AlterTable(ctx context.Context, names *catalog.Catalog, table *catalog.Relation, a Alteration) error
+	// Partitions returns those of a table that has partition columns. Timestamps in their names are in the zone.
+	Partitions(names *catalog.Catalog, table *catalog.Relation, zone *time.Location) Partitions
 	DropTable(ctx context.Context, names *catalog.Catalog, name catalog.Name, ifExists bool) error
 
 	CreateView(ctx context.Context, names *catalog.Catalog, v NewView) error
+	AlterView(ctx context.Context, names *catalog.Catalog, view *catalog.Relation, a ViewAlteration) error
 	DropView(ctx context.Context, names *catalog.Catalog, name catalog.Name, ifExists bool) error
+
+	// Rename gives a table or a view another name, which is in lower case, in its database.
+	Rename(ctx context.Context, names *catalog.Catalog, relation *catalog.Relation, to string) error
+
+	CreateFunction(ctx context.Context, names *catalog.Catalog, f NewFunction) error
+	DropFunction(ctx context.Context, names *catalog.Catalog, name catalog.Name, ifExists bool) error
 }
 
 // Config picks a store. The zero value is memory.
@@ -40,6 +57,9 @@ type Config struct {
 	Metastore *Metastore
 	// ReadOnly leaves either as it is, and makes changes in memory.
 	ReadOnly bool
+	// KeepsDependent has the warehouse keep even a view or a function that uses what this process supplies, such as a table
+	// that it has registered. Another process may supply the same. Otherwise such a one ends with the session.
+	KeepsDependent bool
 }
 
 // Check returns what is wrong with c, without connecting to anything.
@@ -56,7 +76,12 @@ type Host struct {
 	Providers source.Providers
 	// Redefined is called when a name turns out to have been given another definition.
 	Redefined func()
+	// Scope returns a catalog with nothing temporary, whose SQL can open what an author with these rights could.
+	Scope func(Rights) *catalog.Catalog
 }
+
+// Rights are those of an author that a view or a function lends to its readers.
+type Rights struct{ Paths, URLs bool }
 
 // Open returns the store.
 func (c Config) Open(host Host) Store {
@@ -65,12 +90,15 @@ func (c Config) Open(host Host) Store {
 	case c.Metastore != nil:
 		lasting = c.Metastore.open(host)
 	case c.Warehouse != "":
-		lasting = &folder{warehouse: warehouse.Warehouse(files.Absolute(c.Warehouse)), host: host, readOnly: c.ReadOnly}
+		lasting = &folder{
+			Memory: Memory{providers: host.Providers}, warehouse: warehouse.Warehouse(files.Absolute(c.Warehouse)), host: host,
+			readOnly: c.ReadOnly, keepsDependent: c.KeepsDependent, process: rand.Text(),
+		}
 	default:
-		return &Memory{}
+		return &Memory{providers: host.Providers}
 	}
 	if c.ReadOnly {
-		return &overlay{below: lasting}
+		return &overlay{Memory: Memory{providers: host.Providers}, below: lasting}
 	}
 	return lasting
 }
@@ -78,7 +106,7 @@ func (c Config) Open(host Host) Store {
 // isFetched reports whether a relation, which may be nil, came from the store and not from the session or its program.
 func isFetched(relation *catalog.Relation) bool { return relation != nil && relation.Origin != nil }
 
-// originOf notes what tells a relation from another of its name: the definition, and a stamp that changes with its rows.
+// originOf notes what tells an object from another of its name: the definition, and a stamp that changes with its rows.
 func originOf(definition, stamp string) *catalog.Origin {
 	origin := &catalog.Origin{Definition: definition}
 	origin.Stamp.Store(&stamp)
@@ -87,11 +115,7 @@ func originOf(definition, stamp string) *catalog.Origin {
 
 // stillHolds reports whether a relation that was fetched before, which may be nil, has that definition.
 func (h Host) stillHolds(known *catalog.Relation, definition, stamp string) bool {
-	if known == nil {
-		return false
-	}
-	if known.Origin.Definition != definition {
-		h.Redefined()
+	if known == nil || !h.isSame(known.Origin, definition) {
 		return false
 	}
 	before := known.Origin.Stamp.Swap(&stamp)
@@ -100,3 +124,19 @@ func (h Host) stillHolds(known *catalog.Relation, definition, stamp string) bool
 	}
 	return true
 }
+
+func (h Host) isSame(known *catalog.Origin, definition string) bool {
+	if known.Definition != definition {
+		h.Redefined()
+	}
+	return known.Definition == definition
+}
+
+// refreshNotes leaves a table's statistics alone while its notes are the same.
+func refreshNotes(table *catalog.Table, notes catalog.TableNotes) {
+	if table != nil && !reflect.DeepEqual(table.Notes(), notes) {
+		table.SetNotes(notes)
+	}
+}
+
+func lastPart(name catalog.Name) string { return strings.ToLower(name[len(name)-1]) }

@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/internal/settings"
@@ -21,21 +19,42 @@ type NewTable struct {
 	IfExists catalog.IfExists
 	Columns  []catalog.Column
 	// Format is what USING or STORED AS names, and Hive says that it was the second.
-	Format     string
-	Hive       bool
-	SerDe      string
-	Properties source.Options
-	// Provider is set by [Store.Resolve].
+	Format string
+	Hive   bool
+	SerDe  string
+	catalog.Notes
+	// Provider is set by [Store.Resolve], which may put the provider's own in the place of the Options that were declared.
 	Provider source.Provider
+	declared source.Options
 
 	// Mode says what becomes of data that is at the location already.
 	Mode source.SaveMode
-	// Fill, unless the table has no query, writes its rows to a table that has the Columns, of which some are partitions.
-	Fill func(table *catalog.Table, partitions int) error
+	// Fill is nil unless the table has a query.
+	Fill Fill
 	// WriteNothing carries out a write of no rows.
 	WriteNothing func(source.Table, source.Write) error
 	// Untrusted is why the table's author may not name any file, server or class, or nil.
 	Untrusted error
+}
+
+// Fill writes rows to a table that is in no catalog yet. So many of its columns are partitions.
+type Fill func(table *catalog.Table, partitions int) error
+
+// Alteration is a change to a table.
+type Alteration struct {
+	// Edit is given the table as it is by then.
+	Edit func(*catalog.Definition, *catalog.TableNotes) error
+	// Refill, unless no column changes, writes the table's rows to one that has the new columns.
+	Refill Fill
+	// MustRefill says that the table's files cannot be read by those. Otherwise only a table in memory is refilled.
+	MustRefill bool
+	// Untrusted is as that of a [NewTable].
+	Untrusted error
+}
+
+func errCannotRefill(table *catalog.Relation) error {
+	return sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION", "this change would rewrite the files of %s, which only the warehouse does for its own", table.FullName()).
+		Suggest("create a view or another table with the new columns")
 }
 
 func (t *NewTable) isFiles() bool { return t.Provider.Extensions != nil }
@@ -43,40 +62,18 @@ func (t *NewTable) isFiles() bool { return t.Provider.Extensions != nil }
 // NeedsHome reports whether the store picks the place of the table's rows.
 func (t *NewTable) NeedsHome() bool { return t.isFiles() && t.Path == "" }
 
-// takeProperties honours or refuses the properties that are meant to change how rows are read or written.
-func (t *NewTable) takeProperties() error {
-	isText := t.Format != "parquet" && t.Format != "avro"
-	for _, property := range t.Properties {
-		key := strings.ToLower(property.Name)
-		startsWith := func(prefixes ...string) bool {
-			return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
-		}
-		changesRows := isText && startsWith("skip.", "serialization.", "field.") || startsWith("avro.schema.", "parquet.column.", "parquet.encryption.")
-		if changesRows || settings.NamesOverwriteMode(key) {
-			return errNoEffect(property)
-		}
-		if key == settings.HadoopCodecKey && t.Format == "parquet" {
-			t.Options = slices.Concat(source.Options{source.With("compression", property.Value)}, t.Options)
-		}
-	}
-	return nil
-}
-
-func errNoEffect(property source.Option) error {
-	return sqlerr.New("UNSUPPORTED_FEATURE", "the property '%s' would have no effect", property.Name).Suggest("say it in OPTIONS")
-}
-
-func (t *NewTable) findProvider(providers source.Providers) error {
-	provider, known := providers.Named(t.Format)
+func (t *NewTable) findProvider(providers source.Providers, format string) error {
+	provider, known := providers.Named(format)
 	switch {
-	case t.SerDe != "" || t.Hive && t.Format == "textfile":
-		return sqlerr.New("UNSUPPORTED_FEATURE", "only a table in a metastore can have a SerDe").Suggest("write USING csv")
 	case known:
 		t.Provider = provider
-	case t.Format == settings.DefaultFormat && t.Path == "": // an engine that links no format can still hold a table in memory
-		t.Provider = source.Provider{Name: t.Format, Extensions: []string{t.Format}}
+	case format == settings.DefaultFormat && t.Path == "": // an engine that links no format can still hold a table in memory
+		t.Provider = source.Provider{Name: format, Extensions: []string{format}}
 	default:
-		return errNoProvider(t.Format)
+		return errNoProvider(format)
+	}
+	if !t.Hive {
+		t.Format = t.Provider.Name
 	}
 	return nil
 }
@@ -117,9 +114,15 @@ func (t *NewTable) open(ctx context.Context) (table *catalog.Table, err error) {
 	return table, t.Fill(table, partitions)
 }
 
+// described gives a table all of its definition but the columns.
 func (t *NewTable) described(table *catalog.Table) *catalog.Table {
-	table.Format, table.Options, table.Hive = t.Provider.Name, t.Options, t.Hive
+	table.Definition = t.definition()
+	table.SetNotes(catalog.TableNotes{Notes: t.Notes})
 	return table
+}
+
+func (t *NewTable) definition() catalog.Definition {
+	return catalog.Definition{Format: t.Format, Hive: t.Hive, SerDe: t.SerDe, Options: t.declared, Location: t.Path, Buckets: t.Buckets}
 }
 
 func (t *NewTable) writeNoRows(rows source.Table, mode source.SaveMode) error {
@@ -139,20 +142,3 @@ func (t *NewTable) errCannotReplace() error {
 	return sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION", "only a table in the warehouse can replace one there").
 		Suggest("drop %s first", t.Name)
 }
-
-// NewView is a view that is being created.
-type NewView struct {
-	catalog.View
-	Name     catalog.Name
-	Lifetime catalog.Lifetime
-	IfExists catalog.IfExists
-	// QueryText is the SQL after AS, and Declared has a column for each of that query's.
-	QueryText string
-	Declared  []catalog.Column
-	// HasSchemaMode says that the statement had WITH SCHEMA.
-	HasSchemaMode bool
-	// Analyze returns why a relation could not be read, if a catalog had those names.
-	Analyze func(names *catalog.Catalog, relation catalog.Name) error
-}
-
-func lastPart(name catalog.Name) string { return strings.ToLower(name[len(name)-1]) }

@@ -15,6 +15,8 @@ type Default struct {
 	Value  value.Packed
 	// Unknown says that there is a default, but that its value cannot be told.
 	Unknown bool
+	// Null says that the value is NULL, and that a file may be expected to lack the column: it was added later.
+	Null bool
 }
 
 // HasDefault reports whether a column of the table has a default, known or not.
@@ -31,6 +33,8 @@ func (r Request) Default(column, file string) (value.Cell, error) {
 			return value.Null, sqlerr.New("INVALID_DEFAULT_VALUE.NOT_CONSTANT",
 				"%s lacks the column %s, whose DEFAULT has no known value to stand in for it", file, types.QuoteName(column)).
 				Suggest("declare the column with a default that depends on neither the clock nor the time zone")
+		case d.Null:
+			return value.Null, nil
 		default:
 			return value.Some(d.Value), nil
 		}

@@ -20,6 +20,8 @@ type Definition struct {
 	PartitionBy []string
 	// Buckets divides the rows that are written to a table of files. A scan takes no notice of it.
 	Buckets Buckets
+	// Exceptions are for a table of files that a catalog describes.
+	Exceptions PartitionExceptions `json:",omitzero"`
 	// Detect asks a format to work out what the options leave open, such as a CSV file's separator, in place of
 	// taking Spark's defaults. It is set for a table that is given by its path alone.
 	Detect bool

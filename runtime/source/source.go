@@ -125,6 +125,18 @@ type Measured interface {
 	Statistics(ctx context.Context) (Statistics, error)
 }
 
+// Size is how much a table's files hold.
+type Size struct {
+	Bytes int64
+	// Fingerprint changes with any of the files. It is the same in every process, and wherever their folder is moved.
+	Fingerprint string
+}
+
+// Sized is a Table of files.
+type Sized interface {
+	Size(ctx context.Context) (Size, error)
+}
+
 // Statistics are estimates for a table.
 type Statistics struct {
 	Rows    int64

@@ -37,7 +37,7 @@ func (t *table) Version(ctx context.Context) (string, error) {
 
 // standsAlone reports whether only what lies in one local folder decides the listing.
 func (f *folders) standsAlone() bool {
-	return f.parts == nil && f.location.Local() && !hasWildcard(f.location.path) && !isPartition(path.Base(f.location.path))
+	return f.parts == nil && f.exceptions.IsZero() && f.location.Local() && !hasWildcard(f.location.path) && !isPartition(path.Base(f.location.path))
 }
 
 func digestOf(l Listing) string {

@@ -41,6 +41,9 @@ type folders struct {
 	location Location
 	settings
 	partitionBy []string // as declared
+	exceptions  source.PartitionExceptions
+	// onlyPartitions passes over the files that lie in none, which are otherwise an error.
+	onlyPartitions bool
 
 	parts       []Part      // if not nil, a catalog lists the partitions, and only their folders count
 	guard       Guard       // or nil
@@ -77,6 +80,8 @@ func (f *folders) lister(wanted Wanted) lister {
 	switch {
 	case f.parts != nil:
 		return func(ctx context.Context) (pass, error) { return f.listParts(ctx, wanted) }
+	case !f.exceptions.IsZero() || f.onlyPartitions:
+		return func(ctx context.Context) (pass, error) { return f.listWithExceptions(ctx, wanted) }
 	case f.recursive: // the names of folders mean nothing
 		return f.location.lister(nil)
 	default:

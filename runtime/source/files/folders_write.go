@@ -239,6 +239,9 @@ func (x *transaction) Commit() error {
 	if err := x.finishFiles(); err != nil {
 		return x.failure(err)
 	}
+	if err := x.refuseClaimed(); err != nil {
+		return err
+	}
 	return x.failure(x.change.commit(func() ([]string, error) {
 		if x.before.isSample { // the lock has kept other writers out
 			return nil, x.refuseForeignPartitions()

@@ -2,6 +2,7 @@ package files
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -51,16 +52,31 @@ func unescape(text string) string {
 
 // partitionFolder returns the name of the folder for a value of a column.
 func partitionFolder(column types.Field, c value.Cell, zone *time.Location) (string, error) {
-	text := nullPartition
-	if !c.Null && c.V != "" {
-		text = escape(string(cast.AppendString(nil, c.V, column.Type, zone)))
-	}
-	name := escape(column.Name) + "=" + text
+	name := PartitionName([]string{column.Name}, []string{PartitionText(c, column.Type, zone)})
 	if strings.Contains(name, "\x00") || isIgnored(name) {
 		return "", sqlerr.New("INVALID_PARTITION_VALUE", "%q cannot be the name of a partition's folder", name)
 	}
 	return name, nil
 }
+
+// PartitionText is the inverse of [PartitionValue].
+func PartitionText(c value.Cell, t *types.Type, zone *time.Location) string {
+	if c.Null || c.V == "" {
+		return nullPartition
+	}
+	return string(cast.AppendString(nil, c.V, t, zone))
+}
+
+// PartitionName is the inverse of [PartitionTexts].
+func PartitionName(columns, texts []string) string {
+	folders := make([]string, min(len(columns), len(texts)))
+	for i := range folders {
+		folders[i] = escape(columns[i]) + "=" + escape(texts[i])
+	}
+	return strings.Join(folders, "/")
+}
+
+var errNoPartition = errors.New("a folder is not named as a partition")
 
 // byPartition reads the partitions from the folders between each file and the table.
 func byPartition(found []File) (l Listing, _ error) {
@@ -68,8 +84,9 @@ func byPartition(found []File) (l Listing, _ error) {
 	for i, f := range found {
 		columns, values, notPartition := partitionOf(f.within[:max(strings.LastIndex(f.within, "/"), 0)])
 		if notPartition != "" {
-			return l, sqlerr.New("UNSUPPORTED_FEATURE", "cannot tell whether %s belongs to the table: %s is no partition", f.Name, notPartition).
-				Suggest("name the table's files with a glob, or set the option recursiveFileLookup")
+			fault := sqlerr.New("UNSUPPORTED_FEATURE", "cannot tell whether %s belongs to the table: %s is no partition", f.Name, notPartition)
+			fault.Cause = errNoPartition
+			return l, fault.Suggest("name the table's files with a glob, set the option recursiveFileLookup, or ADD PARTITION with that LOCATION")
 		}
 		if i == 0 {
 			l.PartitionBy = columns

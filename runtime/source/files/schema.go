@@ -39,6 +39,8 @@ func (t *table) schemaNow(ctx context.Context) ([]types.Field, error) {
 	switch {
 	case declared != nil && errors.Is(err, fs.ErrNotExist):
 		return declared, nil
+	case declared != nil && len(t.definition.PartitionBy) > 0 && errors.Is(err, errNoPartition): // it may yet be added as one
+		return declared, nil
 	case err != nil:
 		return nil, err
 	case declared == nil && len(l.Files) == 0:

@@ -46,7 +46,7 @@ func (k Kind) open(location Location, d source.Definition) source.Table {
 		return source.Failed(err)
 	}
 	if k.tableFormat == nil {
-		t.layout = &folders{location: location, settings: t.settings, partitionBy: d.PartitionBy}
+		t.layout = &folders{location: location, settings: t.settings, partitionBy: d.PartitionBy, exceptions: d.Exceptions}
 		return t
 	}
 	var err error

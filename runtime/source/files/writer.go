@@ -123,6 +123,19 @@ func namesOf(fields []types.Field) (names []string) {
 	return names
 }
 
+// CheckColumns refuses the declared columns of a table of files if its format has no way to hold them.
+func CheckColumns(ctx context.Context, t source.Table) error {
+	own, ok := t.(*table)
+	if !ok {
+		return nil
+	}
+	_, err := own.format.NewEncoder(ctx, io.Discard, withoutColumns(own.definition.Schema, own.definition.PartitionBy), time.UTC)
+	if fault, ok := errors.AsType[*sqlerr.Error](err); ok && fault.Class == "UNSUPPORTED_FEATURE.TABLE_OPERATION" {
+		return nil // it can only be read, whatever its columns
+	}
+	return err
+}
+
 // CheckPartitions refuses partition columns that cannot be the names of folders.
 func CheckPartitions(schema []types.Field, partitionBy []string) error {
 	for i, name := range partitionBy {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/folder"
+	"github.com/sqlc-go/sqlc-go/internal/base/hive"
 	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
@@ -24,18 +25,13 @@ type NewTable struct {
 	Description
 	// StoredAs makes a table of Hive's kind, with SerDe or else the format's usual one.
 	StoredAs bool
-	SerDe    string
-	// Location is empty for a managed table.
-	Location string
-	// Options go to the provider or the SerDe, and Properties to the table.
-	Options, Properties source.Options
 	// Fill, if set, writes the first rows. Otherwise the table takes what lies at its location.
 	Fill func(source.Table) error
 }
 
 // Inert reports whether a property is known to lead no reader of the metastore to a file, a server or a class.
 func Inert(property string) bool {
-	return slices.Contains(textProperties, property) || property == "comment" || property == "parquet.compression"
+	return slices.Contains(hive.TextProperties, property) || property == "comment" || property == "parquet.compression"
 }
 
 // CreateTable names the table in the metastore only once its rows are in place.
@@ -119,7 +115,7 @@ func (c *Catalog) define(ctx context.Context, n NewTable) (*hms.Table, error) {
 		t.Type, t.Parameters["EXTERNAL"] = hms.External, "TRUE"
 	}
 	t.Storage.SerDe.Parameters = hms.Parameters{"serialization.format": "1"}
-	if err := cmp.Or(setAll(t.Storage.SerDe.Parameters, n.Options), setAll(t.Parameters, n.Properties)); err != nil {
+	if err := setAll(t.Storage.SerDe.Parameters, n.Options); err != nil {
 		return nil, err
 	}
 	data := n.Columns[:len(n.Columns)-n.Partitions]
@@ -132,6 +128,7 @@ func (c *Catalog) define(ctx context.Context, n NewTable) (*hms.Table, error) {
 	if n.Partitions > 0 {
 		setNumbered(t.Parameters, partitionCountKey, partitionKey, namesOf(n.partitionColumns()))
 	}
+	setBuckets(t, n.Buckets, n.StoredAs)
 	if n.StoredAs {
 		return t, defineForHive(t, n)
 	}
@@ -143,7 +140,7 @@ func (c *Catalog) define(ctx context.Context, n NewTable) (*hms.Table, error) {
 func setAll(p hms.Parameters, options source.Options) error {
 	for _, o := range options {
 		key := strings.ToLower(o.Name)
-		if strings.HasPrefix(key, "spark.sql.") || slices.Contains([]string{"external", pathKey, "location", "provider"}, key) {
+		if strings.HasPrefix(key, "spark.sql.") || strings.HasPrefix(key, "view.") || slices.Contains([]string{"external", pathKey, "location", "provider"}, key) {
 			return sqlerr.New("UNSUPPORTED_FEATURE.SET_TABLE_PROPERTY", "the property %q is reserved", o.Name)
 		}
 		p[o.Name] = o.Value
@@ -151,11 +148,17 @@ func setAll(p hms.Parameters, options source.Options) error {
 	return nil
 }
 
+// qualified gives a path a scheme, or the metastore would look in its own file system.
+func qualified(path string) string {
+	if files.At(path).Local() {
+		return "file:" + files.Absolute(path)
+	}
+	return files.Absolute(path)
+}
+
 func (c *Catalog) locate(ctx context.Context, n NewTable) (string, error) {
-	if n.Location != "" && files.IsURL(n.Location) {
-		return files.Absolute(n.Location), nil
-	} else if n.Location != "" {
-		return "file:" + files.Absolute(n.Location), nil // or the metastore would look in its own file system
+	if n.Location != "" {
+		return qualified(n.Location), nil
 	}
 	database, err := c.client.Database(ctx, n.Database)
 	if err != nil {
@@ -172,12 +175,16 @@ func (c *Catalog) locate(ctx context.Context, n NewTable) (string, error) {
 }
 
 func defineForHive(t *hms.Table, n NewTable) error {
-	format, known := fileFormats[n.Format]
+	format, known := hive.FileFormats[n.Format]
 	if !known {
 		return errUnsupported(&n.Description, "is stored as %q", n.Format)
 	}
-	t.Storage.InputFormat, t.Storage.OutputFormat, t.Storage.SerDe.Class = format.input, format.output, cmp.Or(n.SerDe, format.serDe)
-	for _, column := range n.Columns {
+	t.Storage.InputFormat, t.Storage.OutputFormat, t.Storage.SerDe.Class = format.Input, format.Output, cmp.Or(n.SerDe, format.SerDe)
+	return checkFitsHive(n.Columns)
+}
+
+func checkFitsHive(columns []Column) error {
+	for _, column := range columns {
 		if !fitsHive(types.Struct(column.Field)) || column.Default != "" {
 			return sqlerr.New("UNSUPPORTED_DATA_TYPE_FOR_DATASOURCE", "a Hive table cannot hold the column %s as it is declared",
 				types.QuoteName(column.Name)).Suggest("write USING in place of STORED AS")
@@ -189,19 +196,17 @@ func defineForHive(t *hms.Table, n NewTable) error {
 // placeholder is the one column that Hive is shown of what only Spark can read.
 var placeholder = []hms.Column{{Name: "col", Type: "array<string>", Comment: "from deserializer"}}
 
-var sequenceFile = fileFormat{"org.apache.hadoop.mapred.SequenceFileInputFormat", hivePackage + "ql.io.HiveSequenceFileOutputFormat", delimitedSerDe}
-
 // defineForSpark lets Hive read a folder of Parquet files too, if it has the types.
 func defineForSpark(ctx context.Context, t *hms.Table, n NewTable) {
 	t.Storage.SerDe.Parameters[pathKey], t.Parameters[providerKey] = t.Storage.Location, n.Format
-	format, isFolder := fileFormats["parquet"], files.At(t.Storage.Location).MayBeFolder(ctx)
+	format, isFolder := hive.FileFormats["parquet"], files.At(t.Storage.Location).MayBeFolder(ctx)
 	if n.Format != "parquet" || !isFolder || !fitsHive(types.Struct(n.schema()...)) {
-		format, t.Storage.Columns = sequenceFile, placeholder
+		format, t.Storage.Columns = hive.SequenceFile, placeholder
 	}
 	if !isFolder {
 		t.Storage.Location = "" // the metastore would try to make a folder there
 	}
-	t.Storage.InputFormat, t.Storage.OutputFormat, t.Storage.SerDe.Class = format.input, format.output, format.serDe
+	t.Storage.InputFormat, t.Storage.OutputFormat, t.Storage.SerDe.Class = format.Input, format.Output, format.SerDe
 	if n.Partitions > 0 {
 		t.Parameters[partitionsFromKey] = "catalog"
 	}
@@ -220,11 +225,25 @@ func inHive(columns []Column) (listed []hms.Column) {
 // propertyLength is how many characters a metastore's database holds of one property. Some take two of Java's.
 const propertyLength = 4000 / 2
 
-// named starts a table or a view, with Spark's schema.
+// named starts a table or a view, with its notes and Spark's schema.
 func (c *Catalog) named(d *Description) (*hms.Table, error) {
-	schema := sparktype.Of(types.Struct(d.schema()...))
-	for i, column := range d.Columns {
-		notes := &schema.Fields[i].Metadata
+	t := &hms.Table{Database: d.Database, Name: strings.ToLower(d.Name), Owner: c.client.User, Parameters: hms.Parameters{}}
+	t.Storage.Buckets = -1
+	return t, cmp.Or(checkName(d.Name), Notes{}.alter(t.Parameters, d.Notes), setSchema(t.Parameters, d.Columns))
+}
+
+// setSchema keeps whatever else another program has noted of a column.
+func setSchema(p hms.Parameters, columns []Column) error {
+	schema := sparktype.Of(types.Struct((&Description{Columns: columns}).schema()...))
+	old, err := sparktype.Parse(schemaText(p))
+	for i, column := range columns {
+		field := &schema.Fields[i]
+		for j := 0; err == nil && j < len(old.Fields); j++ {
+			if old.Fields[j].Name == field.Name {
+				field.Metadata.Other = old.Fields[j].Metadata.Other
+			}
+		}
+		notes := &field.Metadata
 		notes.Comment, notes.Default, notes.Missing = column.Comment, column.Default, column.Missing
 		if column.Type.Contains((*types.Type).HasLength) {
 			notes.WithLengths = column.Type.String()
@@ -235,10 +254,16 @@ func (c *Catalog) named(d *Description) (*hms.Table, error) {
 	for part := range slices.Chunk([]rune(string(text)), propertyLength) {
 		parts = append(parts, string(part))
 	}
-	t := &hms.Table{Database: d.Database, Name: strings.ToLower(d.Name), Owner: c.client.User, Parameters: hms.Parameters{}}
-	t.Storage.Buckets = -1
-	setNumbered(t.Parameters, schemaKey+".numParts", schemaKey+".part.", parts)
-	return t, cmp.Or(checkName(d.Name), err)
+	delete(p, schemaKey)
+	setNumbered(p, schemaPartCountKey, schemaPartKey, parts)
+	return err
+}
+
+func viewColumnsInHive(d *Description) []hms.Column {
+	if !fitsHive(types.Struct(d.schema()...)) {
+		return placeholder
+	}
+	return inHive(d.Columns)
 }
 
 // CreateView creates a view, or with replace alters the one that exists.
@@ -248,17 +273,12 @@ func (c *Catalog) CreateView(ctx context.Context, d *Description, replace bool) 
 		return err
 	}
 	t.Type, t.OriginalText, t.ExpandedText = hms.View, d.View.Text, d.View.Text
-	t.Storage.InputFormat, t.Storage.OutputFormat, t.Storage.SerDe.Class = sequenceFile.input, sequenceFile.output, sequenceFile.serDe
-	t.Storage.Columns = placeholder
-	if fitsHive(types.Struct(d.schema()...)) {
-		t.Storage.Columns = inHive(d.Columns)
-	}
-	setNumbered(t.Parameters, namespaceCountKey, namespaceKey, []string{"spark_catalog", d.View.Database})
+	t.Storage.InputFormat, t.Storage.OutputFormat, t.Storage.SerDe.Class = hive.SequenceFile.Input, hive.SequenceFile.Output, hive.SequenceFile.SerDe
+	t.Storage.Columns = viewColumnsInHive(d)
+	setNumbered(t.Parameters, namespaceCountKey, namespaceKey, []string{catalogName, d.View.Database})
 	setNumbered(t.Parameters, outputCountKey, outputKey, d.View.Outputs)
-	t.Parameters[schemaModeKey] = "COMPENSATION"
-	for name, setting := range d.View.Settings {
-		t.Parameters[settingKey+name] = setting
-	}
+	t.Parameters[schemaModeKey] = cmp.Or(d.View.SchemaMode, "COMPENSATION")
+	setPrefixed(t.Parameters, settingKey, d.View.Settings)
 	if replace {
 		return c.client.AlterTable(ctx, t)
 	}

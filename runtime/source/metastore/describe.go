@@ -9,7 +9,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/hive"
 	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/avro"
@@ -21,13 +23,14 @@ import (
 
 // The properties in which Spark keeps what Hive has no place for.
 const (
-	providerKey       = "spark.sql.sources.provider"
-	schemaKey         = "spark.sql.sources.schema"
-	partitionCountKey = schemaKey + ".numPartCols"
-	partitionKey      = schemaKey + ".partCol."
-	bucketsKey        = schemaKey + ".numBuckets"
-	partitionsFromKey = "spark.sql.partitionProvider"
-	pathKey           = "path"
+	providerKey        = "spark.sql.sources.provider"
+	schemaKey          = "spark.sql.sources.schema"
+	schemaPartCountKey = schemaKey + ".numParts"
+	schemaPartKey      = schemaKey + ".part."
+	partitionCountKey  = schemaKey + ".numPartCols"
+	partitionKey       = schemaKey + ".partCol."
+	partitionsFromKey  = "spark.sql.partitionProvider"
+	pathKey            = "path"
 
 	namespaceCountKey = "view.catalogAndNamespace.numParts"
 	namespaceKey      = "view.catalogAndNamespace.part."
@@ -45,8 +48,17 @@ type Description struct {
 	Partitions int
 	// Format is the name of a provider, or "hive" for a table with a SerDe.
 	Format string
+	// SerDe and InputFormat are the classes of such a table. Options are the properties of its SerDe, or those of the provider.
+	SerDe, InputFormat string
+	Options            source.Options
+	// Location is empty for a view, and for a new table that is to be managed.
+	Location string
 	// Managed says that the files go with the table.
 	Managed bool
+	Buckets source.Buckets
+	Notes
+	// Statistics are those of Spark's ANALYZE TABLE, by their keys after spark.sql.statistics.
+	Statistics map[string]string
 	// View is nil for a table.
 	View *View
 	// Fault, if set, is why the columns are not known.
@@ -68,21 +80,30 @@ type View struct {
 	Text string
 	// Database is where its names of one part are found.
 	Database string
-	// Outputs has, for each column, its name in the query. It is nil if the view takes whatever columns the query has.
+	// Outputs has, for each column, its name in the query.
 	Outputs []string
-	// Retypes says that the columns take the query's types, and are not cast to their own.
-	Retypes bool
-	// OnlyUpCasts says that they are cast only where no value can be lost.
-	OnlyUpCasts bool
+	// SchemaMode is what follows WITH SCHEMA, or "".
+	SchemaMode string
 	// Settings are those of the session that made it.
 	Settings map[string]string
 }
 
-const hiveFormat = "hive"
+const (
+	hiveFormat  = "hive"
+	catalogName = "spark_catalog"
+)
 
 func describe(ctx context.Context, t *hms.Table) *Description {
 	d := &Description{
 		Database: t.Database, Name: t.Name, Format: formatOf(t), Managed: ownsFiles(t), Stamp: fmt.Sprint(t.Parameters),
+		Location: locationOf(t), Buckets: bucketsOf(t), Notes: notesOf(t.Parameters), Statistics: prefixed(t.Parameters, sparkStatistics),
+		Options: optionsOf(t.Storage.SerDe.Parameters).Without(pathKey),
+	}
+	d.Owner, d.Created = t.Owner, time.Unix(int64(t.Created), 0)
+	if d.Format == hiveFormat {
+		d.SerDe, d.InputFormat = t.Storage.SerDe.Class, t.Storage.InputFormat
+	} else {
+		d.Options = d.Options.Without("serialization.format")
 	}
 	if foreign := foreignFormatOf(t); foreign != "" {
 		d.Fault = errUnsupported(d, "is a table of %s", foreign)
@@ -139,6 +160,7 @@ func numbered(p hms.Parameters, countKey, prefix string) (items []string) {
 }
 
 func setNumbered(p hms.Parameters, countKey, prefix string, items []string) {
+	maps.DeleteFunc(p, func(key, _ string) bool { return strings.HasPrefix(key, prefix) })
 	p[countKey] = strconv.Itoa(len(items))
 	for i, item := range items {
 		p[prefix+strconv.Itoa(i)] = item
@@ -152,22 +174,26 @@ func (d *Description) readColumns(ctx context.Context, t *hms.Table) error {
 	if d.Format != hiveFormat && (spark != nil || sparkErr != nil) {
 		return sparkErr
 	}
-	hive, err := hiveColumns(ctx, t)
+	hives, err := hiveColumns(ctx, t)
 	same := func(a, b Column) bool {
 		return strings.EqualFold(a.Name, b.Name) && strings.EqualFold(a.Type.String(), b.Type.String())
 	}
 	switch {
 	case t.Type == hms.View && (spark != nil || sparkErr != nil):
 		return sparkErr
-	case err != nil || !slices.EqualFunc(spark, hive, same):
-		d.Columns = hive
+	case err != nil || !slices.EqualFunc(spark, hives, same):
+		d.Columns = hives
 	}
 	d.Partitions = len(t.PartitionKeys)
 	return err
 }
 
+func schemaText(p hms.Parameters) string {
+	return cmp.Or(p[schemaKey], strings.Join(numbered(p, schemaPartCountKey, schemaPartKey), ""))
+}
+
 func sparkColumns(p hms.Parameters) (columns []Column, partitions int, _ error) {
-	text := cmp.Or(p[schemaKey], strings.Join(numbered(p, schemaKey+".numParts", schemaKey+".part."), ""))
+	text := schemaText(p)
 	if text == "" {
 		return nil, 0, nil
 	}
@@ -201,7 +227,7 @@ var narrowInteger = regexp.MustCompile(`(?:tiny|small)int($|[,>])`)
 
 func hiveColumns(ctx context.Context, t *hms.Table) (columns []Column, _ error) {
 	listed := slices.Concat(t.Storage.Columns, t.PartitionKeys)
-	if s := storageOf(t, nil); s.class == avroSerDe && s.hasAvroSchema() { // the metastore's own list may be stale or empty
+	if s := storageOf(t, nil); s.class == hive.AvroSerDe && s.hasAvroSchema() { // the metastore's own list may be stale or empty
 		text, err := s.avroSchema(ctx)
 		if err != nil {
 			return nil, err
@@ -217,14 +243,14 @@ func hiveColumns(ctx context.Context, t *hms.Table) (columns []Column, _ error) 
 	}
 	for i, column := range listed {
 		isStored := i < len(listed)-len(t.PartitionKeys)
-		if isStored && t.Storage.SerDe.Class == avroSerDe { // Hive derives them anew, by way of an Avro schema
+		if isStored && t.Storage.SerDe.Class == hive.AvroSerDe { // Hive derives them anew, by way of an Avro schema
 			column.Type = narrowInteger.ReplaceAllString(strings.ToLower(column.Type), "int$1")
 		}
 		parsed, err := parseType(column.Type)
 		if err != nil {
 			return nil, err
 		}
-		if isStored && t.Storage.SerDe.Class == openCSVSerDe {
+		if isStored && t.Storage.SerDe.Class == hive.OpenCSVSerDe {
 			parsed = types.String // whatever was declared
 		}
 		columns = append(columns, Column{Field: types.Field{Name: column.Name, Type: parsed, Nullable: true}, Comment: column.Comment})
@@ -233,23 +259,13 @@ func hiveColumns(ctx context.Context, t *hms.Table) (columns []Column, _ error) 
 }
 
 func viewOf(t *hms.Table, columns []Column) *View {
-	v := &View{Text: cmp.Or(t.ExpandedText, t.OriginalText), Database: t.Database, Settings: map[string]string{}}
+	v := &View{Text: cmp.Or(t.ExpandedText, t.OriginalText), Database: t.Database}
+	v.SchemaMode, v.Settings = t.Parameters[schemaModeKey], prefixed(t.Parameters, settingKey)
 	if namespace := numbered(t.Parameters, namespaceCountKey, namespaceKey); len(namespace) > 1 {
 		v.Database = strings.ToLower(namespace[len(namespace)-1])
 	}
 	if v.Outputs = numbered(t.Parameters, outputCountKey, outputKey); len(v.Outputs) != len(columns) {
 		v.Outputs = namesOf((&Description{Columns: columns}).schema())
-	}
-	mode := t.Parameters[schemaModeKey]
-	v.OnlyUpCasts = mode == "BINDING"
-	v.Retypes = strings.HasSuffix(mode, "EVOLUTION")
-	if mode == "EVOLUTION" {
-		v.Outputs = nil
-	}
-	for key, setting := range t.Parameters {
-		if name, ok := strings.CutPrefix(key, settingKey); ok {
-			v.Settings[name] = setting
-		}
 	}
 	return v
 }

@@ -47,29 +47,6 @@ func checkName(name string) error {
 	return nil
 }
 
-// Databases returns the names of the databases.
-func (c *Catalog) Databases(ctx context.Context) ([]string, error) { return c.client.Databases(ctx) }
-
-// CreateDatabase makes a database, in the metastore's own warehouse.
-func (c *Catalog) CreateDatabase(ctx context.Context, name string) error {
-	if err := checkName(name); err != nil {
-		return err
-	}
-	return c.client.CreateDatabase(ctx, name)
-}
-
-// DropDatabase removes a database, and with cascade all that it holds. Its folder stays, since external tables may lie there.
-func (c *Catalog) DropDatabase(ctx context.Context, name string, cascade bool) error {
-	entries, err := c.Entries(ctx, name)
-	for i := 0; cascade && i < len(entries) && err == nil; i++ {
-		err = c.Drop(ctx, name, entries[i].Name)
-	}
-	if err != nil {
-		return err
-	}
-	return c.client.DropDatabase(ctx, name, cascade)
-}
-
 // Entry is a table's or a view's line in a listing.
 type Entry struct {
 	Name   string
@@ -117,25 +94,4 @@ func (c *Catalog) Drop(ctx context.Context, database, name string) error {
 		err = c.client.DropTable(ctx, stored, ownsFiles(stored))
 	}
 	return unlessMissing(err)
-}
-
-// sqlFunctionClass starts what Spark stores as the class of a function in SQL.
-const sqlFunctionClass = "sqlFunction."
-
-// RefuseFunction returns why a function of the metastore cannot be called, or nil if there is none of that name.
-func (c *Catalog) RefuseFunction(ctx context.Context, database, name string) error {
-	if !plainName.MatchString(database) || !plainName.MatchString(name) {
-		return nil
-	}
-	function, err := c.client.Function(ctx, database, name)
-	switch {
-	case err != nil:
-		return unlessMissing(err)
-	case strings.HasPrefix(function.Class, sqlFunctionClass):
-		return sqlerr.New("UNSUPPORTED_FEATURE", "%s.%s is a SQL function in the metastore, which is not supported", database, name).
-			Suggest("create it again in this session")
-	default:
-		return sqlerr.New("UNSUPPORTED_FEATURE", "%s.%s is the Java class %q, which cannot run here", database, name, function.Class).
-			Suggest("register a Go function, or create one in SQL")
-	}
 }

@@ -8,58 +8,23 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/hive"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/avro"
 	"github.com/sqlc-go/sqlc-go/runtime/source/csv"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/serde"
 	"github.com/sqlc-go/sqlc-go/runtime/source/json"
 	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/hms"
-	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/serde"
 	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
+	"github.com/sqlc-go/sqlc-go/runtime/source/text"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
-
-// The SerDes.
-const (
-	hivePackage    = "org.apache.hadoop.hive."
-	parquetSerDe   = hivePackage + "ql.io.parquet.serde.ParquetHiveSerDe"
-	avroSerDe      = hivePackage + "serde2.avro.AvroSerDe"
-	delimitedSerDe = hivePackage + "serde2.lazy.LazySimpleSerDe"
-	openCSVSerDe   = hivePackage + "serde2.OpenCSVSerde"
-)
-
-var jsonSerDes = []string{hivePackage + "serde2.JsonSerDe", "org.apache.hive.hcatalog.data.JsonSerDe", "org.openx.data.jsonserde.JsonSerDe"}
-
-// fileFormat is what STORED AS names: the classes that read and write files, and the usual SerDe of their rows.
-type fileFormat struct{ input, output, serDe string }
-
-const textFile = "textfile"
-
-var fileFormats = map[string]fileFormat{
-	textFile:  {"org.apache.hadoop.mapred.TextInputFormat", hivePackage + "ql.io.HiveIgnoreKeyTextOutputFormat", delimitedSerDe},
-	"parquet": {hivePackage + "ql.io.parquet.MapredParquetInputFormat", hivePackage + "ql.io.parquet.MapredParquetOutputFormat", parquetSerDe},
-	"avro":    {hivePackage + "ql.io.avro.AvroContainerInputFormat", hivePackage + "ql.io.avro.AvroContainerOutputFormat", avroSerDe},
-}
 
 var parquetForHive = source.With(parquet.HiveOption, "true")
 
 // sparkProviders are what USING can name in a metastore.
-var sparkProviders = source.Providers{parquet.Provider, avro.Provider, json.Provider, csv.Provider}
-
-// textProperties are those that the text SerDes act on.
-var textProperties = []string{
-	"field.delim", "serialization.format", "collection.delim", "colelction.delim", "mapkey.delim", "escape.delim", "line.delim",
-	"serialization.null.format", "serialization.encoding", "serialization.last.column.takes.rest", "skip.header.line.count",
-	"separatorChar", "quoteChar", "escapeChar",
-}
-
-// harmless has, for each property that would change the rows, the values with which it does not.
-var harmless = map[string][]string{
-	"transactional": {"false"}, "storage_handler": nil, "table_type": nil, "line.delim": {"\n", "10"}, "skip.footer.line.count": {"0"},
-	"timestamp.formats": nil, "hive.lazysimple.extended_boolean_literal": {"false"}, "textinputformat.record.delimiter": {"\n"},
-	"hive.serialization.decode.binary.as.base64": {"true"}, "parquet.column.index.access": {"false"},
-	"dots.in.keys": {"false"}, "case.insensitive": {"true"},
-}
+var sparkProviders = source.Providers{parquet.Provider, avro.Provider, json.Provider, csv.Provider, text.Provider}
 
 // storage is how the files of a table or a partition hold rows.
 type storage struct {
@@ -84,11 +49,7 @@ func storageOf(t *hms.Table, p *hms.Partition) storage {
 		own, s.properties = p.Storage, append(s.properties, optionsOf(p.Storage.SerDe.Parameters)...)
 	}
 	s.class, s.input, s.columns = own.SerDe.Class, own.InputFormat, len(own.Columns)
-	s.properties = slices.DeleteFunc(s.properties, func(o source.Option) bool {
-		_, matters := harmless[o.Name]
-		return !matters && !slices.Contains(textProperties, o.Name) && !strings.HasPrefix(o.Name, "avro.schema.") &&
-			!strings.HasPrefix(o.Name, "mapping.") && o.Name != "parquet.compression"
-	})
+	s.properties = slices.DeleteFunc(s.properties, func(o source.Option) bool { return !hive.Matters(o.Name) })
 	return s
 }
 
@@ -132,7 +93,7 @@ func (s storage) open(ctx context.Context, d *Description, location string) (sou
 		return nil, err
 	}
 	partitionBy := append([]string{}, namesOf(d.partitionColumns())...)
-	return provider.Open(source.Definition{Path: location, Options: options, Schema: d.schema(), PartitionBy: partitionBy}), nil
+	return provider.Open(source.Definition{Path: location, Options: options, Schema: d.schema(), PartitionBy: partitionBy, Buckets: d.Buckets}), nil
 }
 
 func (s storage) provider(ctx context.Context, d *Description) (provider source.Provider, options source.Options, err error) {
@@ -141,40 +102,39 @@ func (s storage) provider(ctx context.Context, d *Description) (provider source.
 		if !known {
 			return provider, nil, errUnsupported(d, "has the format %q in a metastore", s.format)
 		}
-		if s.class == parquetSerDe { // Hive is shown the table too
+		if s.class == hive.ParquetSerDe { // Hive is shown the table too
 			return provider, append(source.Options{parquetForHive}, s.properties...), nil
 		}
 		return provider, s.properties, nil
 	}
 	for _, o := range s.properties {
-		values, matters := harmless[o.Name]
-		if matters && !slices.Contains(values, strings.ToLower(o.Value)) || strings.HasPrefix(o.Name, "mapping.") {
+		if hive.IsUnsupported(o) {
 			return provider, nil, errUnsupported(d, "has the property %s=%q", o.Name, o.Value)
 		}
 	}
-	stored := textFile
+	stored := hive.TextFile
 	switch {
-	case s.class == parquetSerDe:
+	case s.class == hive.ParquetSerDe:
 		stored, provider, options = "parquet", parquet.Provider, source.Options{parquetForHive}
 		if codec := strings.ToLower(s.properties.Text("parquet.compression", "")); slices.Contains([]string{"gzip", "zstd", "uncompressed"}, codec) {
 			options = append(options, source.With("compression", codec))
 		}
-	case s.class == avroSerDe:
+	case s.class == hive.AvroSerDe:
 		stored, provider, options = "avro", avro.Provider, source.Options{source.With(avro.HiveOption, "true")}
 		if s.hasAvroSchema() {
-			var text string
-			text, err = s.avroSchema(ctx)
-			options = append(options, source.With("avroSchema", text))
+			var schema string
+			schema, err = s.avroSchema(ctx)
+			options = append(options, source.With("avroSchema", schema))
 		}
-	case slices.Contains(jsonSerDes, s.class):
-		provider, options = json.Provider, source.Options{source.With("ignoreCase", "true"), source.With("multiLine", "false")}
-	case s.class == delimitedSerDe || s.class == openCSVSerDe:
-		provider = map[string]source.Provider{delimitedSerDe: serde.Delimited, openCSVSerDe: serde.OpenCSV}[s.class]
-		options = append(slices.Clone(s.properties), source.With(serde.ColumnsOption, strconv.Itoa(s.columns)))
+	case hive.IsJSONSerDe(s.class):
+		provider, options = json.Provider, hive.JSONOptions()
+	case s.class == hive.DelimitedSerDe || s.class == hive.OpenCSVSerDe:
+		provider = serde.Provider
+		options = append(slices.Clone(s.properties), source.With(hive.SerDeOption, s.class), source.With(serde.ColumnsOption, strconv.Itoa(s.columns)))
 	default:
 		return provider, nil, errUnsupported(d, "has the SerDe %q", s.class)
 	}
-	if s.input != fileFormats[stored].input {
+	if s.input != hive.FileFormats[stored].Input {
 		return provider, nil, errUnsupported(d, "has the input format %q", s.input)
 	}
 	return provider, options, err

@@ -35,12 +35,18 @@ type described struct {
 
 func (t *table) now(ctx context.Context) (*described, error) {
 	stored, err := t.client.Table(ctx, t.database, t.name)
-	if errors.Is(err, hms.ErrMissing) {
-		return nil, sqlerr.New("TABLE_OR_VIEW_NOT_FOUND", "the metastore has no table named %s.%s", t.database, t.name)
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, errReading(t.database, t.name, err)
 	}
 	return t.describedAs(ctx, stored)
+}
+
+// errReading words the error, which may be nil, of asking for a table.
+func errReading(database, name string, err error) error {
+	if errors.Is(err, hms.ErrMissing) {
+		return sqlerr.New("TABLE_OR_VIEW_NOT_FOUND", "the metastore has no table named %s.%s", database, name)
+	}
+	return err
 }
 
 func (t *table) describedAs(ctx context.Context, stored *hms.Table) (*described, error) {
@@ -56,7 +62,7 @@ func (s *described) files(ctx context.Context, how storage) (_ source.Table, err
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	location, key := locationOf(s.stored), fmt.Sprintf("%#v", how)
-	if definition := fmt.Sprint(location, types.Struct(s.schema()...), s.Partitions); definition != s.definition {
+	if definition := fmt.Sprint(location, types.Struct(s.schema()...), s.Partitions, s.Buckets); definition != s.definition {
 		s.definition, s.opened = definition, map[string]source.Table{}
 	}
 	if s.opened[key] == nil {
@@ -235,6 +241,17 @@ func (t *table) Version(ctx context.Context) (string, error) {
 		return "", err
 	}
 	return v.digest(ctx)
+}
+
+// Size has no fingerprint, since each write removes the statistics that it outdates.
+func (t *table) Size(ctx context.Context) (size source.Size, _ error) {
+	v, err := t.hold(ctx)
+	for i := 0; i < len(v.held.tables) && err == nil; i++ {
+		var own source.Size
+		own, err = v.held.tables[i].Size(ctx)
+		size.Bytes += own.Bytes
+	}
+	return size, err
 }
 
 // Refresh drops the tables of files, and with them what they have learnt.

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/sparktype"
-	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/serde"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/serde"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 

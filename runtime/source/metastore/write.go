@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/hive"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/hms"
@@ -52,11 +53,11 @@ func (s *described) checkWritable(mode source.SaveMode) error {
 		return source.ErrIgnored
 	case mode == source.ErrorIfExists:
 		return sqlerr.New("TABLE_OR_VIEW_ALREADY_EXISTS", "there is already a table named %s.%s", s.database, s.name)
-	case s.stored.Storage.Buckets > 0 || s.stored.Parameters[bucketsKey] != "":
-		return refuse("it has buckets")
+	case s.Buckets.Count > 0 && (s.Format == hiveFormat || s.stored.Parameters[bucketsKey] == ""):
+		return refuse("it has buckets by Hive's hash")
 	case s.stored.Storage.InSubfolders:
 		return refuse("it is skewed")
-	case slices.Contains(jsonSerDes, s.stored.Storage.SerDe.Class):
+	case hive.IsJSONSerDe(s.stored.Storage.SerDe.Class):
 		return refuse("the SerDe " + s.stored.Storage.SerDe.Class + " is supported only for reading")
 	case omitsNulls && slices.ContainsFunc(s.Columns, Column.fillsIn):
 		return refuse("with the option `ignoreNullFields`, a NULL would be read back as its column's default")
@@ -71,25 +72,13 @@ func (x *insertion) begin(how storage) (source.Transaction, error) {
 		return nil, err
 	}
 	if x.tracksPartitions() {
-		return listed.BeginPlaced(x.ctx, x.write, x.place, x.existing)
+		return listed.BeginPlaced(x.ctx, x.write, x.place, func() ([]files.Part, error) { return x.parts(x.ctx) })
 	}
 	whole, err := x.files(x.ctx, how)
 	if err != nil {
 		return nil, err
 	}
 	return whole.(source.Writable).Begin(x.ctx, x.write)
-}
-
-func (x *insertion) existing() (parts []files.Part, _ error) {
-	names, err := x.client.PartitionNames(x.ctx, x.stored)
-	if err != nil {
-		return nil, err
-	}
-	partitions, err := x.client.Partitions(x.ctx, x.stored, names)
-	for _, p := range partitions {
-		parts = append(parts, files.Part{Path: p.Storage.Location, Values: p.Values})
-	}
-	return parts, err
 }
 
 func (x *insertion) Delegate() (*source.Delegation, error) {
@@ -117,7 +106,7 @@ func (x *insertion) Commit() error {
 		return err
 	}
 	for _, p := range x.emptied {
-		_ = x.client.DropPartition(context.WithoutCancel(x.ctx), p) // the rows are right either way
+		_ = x.client.DropPartition(context.WithoutCancel(x.ctx), p, false) // the rows are right either way
 	}
 	return nil
 }
@@ -187,7 +176,9 @@ func (x *insertion) place(filled []files.Part) (placement files.Placement, _ err
 		placement.Filled = append(placement.Filled, home.Storage.Location)
 	}
 	for _, p := range homes {
-		x.emptied = append(x.emptied, *p)
+		if !x.write.Truncates { // which keeps them, as in Spark
+			x.emptied = append(x.emptied, *p)
+		}
 	}
 	if x.write.Mode == source.Overwrite {
 		for _, p := range slices.Concat(touched, added) {
@@ -205,7 +196,7 @@ func (x *insertion) place(filled []files.Part) (placement files.Placement, _ err
 func (x *insertion) checkStorage(p *hms.Partition) error {
 	own, its := storageOf(x.stored, nil), storageOf(x.stored, p)
 	differs := func(o source.Option) bool { return own.properties.Text(o.Name, "") != its.properties.Text(o.Name, "") }
-	isText := own.input == fileFormats[textFile].input
+	isText := own.input == hive.FileFormats[hive.TextFile].Input
 	if own.class != its.class || own.input != its.input || isText && own.columns != its.columns || slices.ContainsFunc(its.properties, differs) {
 		return sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION", "cannot write the partition %q of %s.%s: its format or columns are not the table's",
 			p.Values, x.database, x.name)

@@ -8,9 +8,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/hive"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/source/internal/serde"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -42,6 +44,9 @@ type table struct {
 }
 
 func newTable(d source.Definition) (_ files.Format, err error) {
+	if _, isHives := d.Options.Lookup(hive.SerDeOption); isHives {
+		return serde.NewFormat(d)
+	}
 	if err := d.Options.Allow("wholetext", "lineSep", "compression", "codec", "encoding", "charset"); err != nil {
 		return nil, err
 	}

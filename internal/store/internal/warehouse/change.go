@@ -15,8 +15,8 @@ import (
 )
 
 // CreateExternal makes a table whose data lies elsewhere. It calls define once the name is sure to be free.
-func (w Warehouse) CreateExternal(ctx context.Context, n Name, ifExists catalog.IfExists, define func() (Definition, error)) error {
-	return w.change(ctx, n, func(old *Definition) error {
+func (n Name) CreateExternal(ctx context.Context, ifExists catalog.IfExists, define func() (Definition, error)) error {
+	return n.change(ctx, func(old *Definition) error {
 		if old != nil {
 			return errTaken(n, ifExists)
 		}
@@ -25,7 +25,7 @@ func (w Warehouse) CreateExternal(ctx context.Context, n Name, ifExists catalog.
 			return err
 		}
 		d.Stamp = rand.Text()
-		return w.write(n, d)
+		return n.write(d)
 	})
 }
 
@@ -34,27 +34,31 @@ func (w Warehouse) CreateExternal(ctx context.Context, n Name, ifExists catalog.
 type Fill func(data string, definition *files.Attachment) error
 
 // CreateManaged makes a table whose data lies in the warehouse.
-func (w Warehouse) CreateManaged(ctx context.Context, n Name, ifExists catalog.IfExists, d Definition, fill Fill) error {
+func (n Name) CreateManaged(ctx context.Context, ifExists catalog.IfExists, d Definition, fill Fill) error {
+	if files.IsURL(n.parent) {
+		return sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION", "the warehouse cannot manage a table in %s, since that is no local folder", n.parent).
+			Suggest("give the table a LOCATION")
+	}
 	d.Managed, d.Stamp = true, rand.Text()
-	return w.change(ctx, n, func(old *Definition) error {
-		if old != nil && ifExists != catalog.Replace {
+	return n.change(ctx, func(old *Definition) error {
+		if old != nil && (ifExists != catalog.Replace || old.View != nil) {
 			return errTaken(n, ifExists)
 		}
 		if old == nil || !old.Managed {
-			if err := w.checkVacant(n); err != nil {
+			if err := n.checkVacant(); err != nil {
 				return err
 			}
 		}
 		if old != nil {
-			return fill(w.home(n), &files.Attachment{Name: arrivedName, Content: d.encode()})
+			return fill(n.home(), &files.Attachment{Name: arrivedName, Content: encode(&d)})
 		}
-		if err := folder.WriteFile(w.file(n, pendingSuffix), nil, 0o666); err != nil {
+		if err := folder.WriteFile(n.file(pendingSuffix), nil, 0o666); err != nil {
 			return err
 		}
-		if err := fill(w.home(n), nil); err != nil {
+		if err := fill(n.home(), nil); err != nil {
 			return err
 		}
-		return w.write(n, d)
+		return n.write(d)
 	})
 }
 
@@ -62,42 +66,42 @@ func errTaken(n Name, ifExists catalog.IfExists) error {
 	if ifExists == catalog.Keep {
 		return nil
 	}
-	return sqlerr.New("TABLE_OR_VIEW_ALREADY_EXISTS", "there is already a table named %s", catalog.Name{n.Table})
+	return catalog.NameTaken(catalog.Name{n.Table})
 }
 
 // checkVacant refuses a folder that no definition makes ours. A writer's lock or stage is no sign of use.
-func (w Warehouse) checkVacant(n Name) error {
-	entries, err := os.ReadDir(w.home(n))
+func (n Name) checkVacant() error {
+	entries, err := os.ReadDir(n.home())
 	inUse := err != nil && !errors.Is(err, fs.ErrNotExist)
 	for _, entry := range entries {
 		inUse = inUse || !folder.IsWritersOwn(entry.Name())
 	}
 	if inUse {
-		return sqlerr.New("LOCATION_ALREADY_EXISTS", "%s is in use, though no table has it", w.home(n)).
+		return sqlerr.New("LOCATION_ALREADY_EXISTS", "%s is in use, though no table has it", n.home()).
 			Suggest("move it away, or name it with LOCATION")
 	}
 	return nil
 }
 
-func (w Warehouse) write(n Name, d Definition) error {
-	return folder.WriteFile(w.file(n, definitionSuffix), d.encode(), 0o666)
+func (n Name) write(d Definition) error {
+	return folder.WriteFile(n.file(definitionSuffix), encode(&d), 0o666)
 }
 
-// Drop removes a table's definition, and its data if it is managed.
-func (w Warehouse) Drop(ctx context.Context, n Name) error {
-	return w.change(ctx, n, func(old *Definition) error {
-		if old == nil {
+// Drop removes the definition of a view or of a table, and the data of one that is managed.
+func (n Name) Drop(ctx context.Context, isView bool) error {
+	return n.change(ctx, func(old *Definition) error {
+		if old == nil || isView != (old.View != nil) { // what was to go has gone
 			return nil
 		}
 		if !old.Managed {
-			return os.Remove(w.file(n, definitionSuffix))
+			return os.Remove(n.file(definitionSuffix))
 		}
-		data, err := folder.Hold(ctx, w.home(n)) // so a write ends before the table does, or finds it gone
+		data, err := folder.Hold(ctx, n.home()) // so a write ends before the table does, or finds it gone
 		if err != nil {
 			return err
 		}
 		defer data.Close()
-		if err := os.Rename(w.file(n, definitionSuffix), w.file(n, pendingSuffix)); err != nil {
+		if err := os.Rename(n.file(definitionSuffix), n.file(pendingSuffix)); err != nil {
 			return err
 		}
 		if err := data.RemoveAll(); err != nil {
@@ -108,98 +112,96 @@ func (w Warehouse) Drop(ctx context.Context, n Name) error {
 }
 
 // Settle completes or undoes any change of the table that was cut short.
-func (w Warehouse) Settle(ctx context.Context, n Name) error {
-	if !plainName.MatchString(n.Database) || !plainName.MatchString(n.Table) {
+func (w Warehouse) Settle(ctx context.Context, database, table string) error {
+	if !plainName.MatchString(database) || !plainName.MatchString(table) {
 		return nil
 	}
-	d, _ := w.Read(n) // the change reports what is wrong
-	if !exists(w.file(n, pendingSuffix)) && !exists(w.file(n, lockSuffix)) && (d == nil || !d.Replacing) {
+	n, err := w.Locate(database, table)
+	if err != nil {
+		return err
+	}
+	d, _ := n.Read() // the change reports what is wrong
+	if !exists(n.file(pendingSuffix)) && !exists(n.file(lockSuffix)) && (d == nil || !d.Replacing) {
 		return nil
 	}
-	return w.change(ctx, n, func(*Definition) error { return nil })
+	return n.change(ctx, func(*Definition) error { return nil })
 }
 
-// change calls apply with the table's definition, or nil, while nobody else makes or drops it. It clears up before and after.
-func (w Warehouse) change(ctx context.Context, n Name, apply func(old *Definition) error) error {
+// change calls apply with the table's definition, or nil, while nobody else changes it. It clears up before and after.
+func (n Name) change(ctx context.Context, apply func(old *Definition) error) error {
 	if err := checkName(n.Table); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(w.database(n.Database), 0o777); err != nil {
-		return w.failure(err)
-	}
-	unlock, err := folder.Lock(ctx, w.file(n, lockSuffix))
-	if err != nil {
-		return w.failure(err)
-	}
-	defer unlock()
-	folder.RemoveDrafts(w.file(n, definitionSuffix), w.file(n, pendingSuffix))
-	if err := w.settle(ctx, n); err != nil {
-		return w.failure(err)
-	}
-	old, err := w.Read(n)
-	if err != nil {
+	return n.warehouse.locked(ctx, n.file(lockSuffix), func() error {
+		folder.RemoveDrafts(n.file(definitionSuffix), n.file(pendingSuffix))
+		if err := n.settle(ctx); err != nil {
+			return err
+		}
+		old, err := n.Read()
+		if err != nil {
+			return err
+		}
+		err = apply(old)
+		_ = n.settle(context.WithoutCancel(ctx)) // the next change tries again
 		return err
-	}
-	err = apply(old)
-	_ = w.settle(context.WithoutCancel(ctx), n) // the next change tries again
-	return w.failure(err)
+	})
 }
 
-// settle completes or undoes what was left half made, half replaced or half dropped.
-func (w Warehouse) settle(ctx context.Context, n Name) error {
-	if exists(filepath.Join(w.home(n), arrivedName)) {
-		if err := w.takeArrived(ctx, n); err != nil {
+// settle completes or undoes what was left half made, replaced, renamed or dropped.
+func (n Name) settle(ctx context.Context) error {
+	if exists(filepath.Join(n.home(), arrivedName)) {
+		if err := n.takeArrived(ctx); err != nil {
 			return err
 		}
 	}
-	d, err := w.Read(n)
+	d, err := n.Read()
 	switch {
 	case err != nil:
 		return err
 	case d != nil && d.Replacing:
-		return w.moveIn(ctx, n, *d)
-	case exists(w.file(n, newSuffix)):
-		return folder.Remove(ctx, w.file(n, newSuffix))
-	case !exists(w.file(n, pendingSuffix)):
+		return n.moveIn(ctx, *d)
+	case exists(n.file(newSuffix)):
+		return folder.Remove(ctx, n.file(newSuffix))
+	case !exists(n.file(pendingSuffix)):
 		return nil
 	case d == nil:
-		if err := folder.Remove(ctx, w.home(n)); err != nil {
+		if err := folder.Remove(ctx, n.home()); err != nil {
 			return err
 		}
 	}
-	return os.Remove(w.file(n, pendingSuffix))
+	return os.Remove(n.file(pendingSuffix))
 }
 
 // takeArrived moves a definition out of the table's folder, unless its commit was cut short.
-func (w Warehouse) takeArrived(ctx context.Context, n Name) error {
-	data, err := folder.Begin(ctx, w.home(n))
+func (n Name) takeArrived(ctx context.Context) error {
+	data, err := folder.Begin(ctx, n.home())
 	if err != nil {
 		return err
 	}
 	defer data.Close()
-	path := filepath.Join(w.home(n), arrivedName)
+	path := filepath.Join(n.home(), arrivedName)
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	if err := folder.WriteFile(w.file(n, definitionSuffix), content, 0o666); err != nil {
+	if err := folder.WriteFile(n.file(definitionSuffix), content, 0o666); err != nil {
 		return err
 	}
 	return os.Remove(path)
 }
 
 // moveIn completes a replacement that is [Definition.Replacing].
-func (w Warehouse) moveIn(ctx context.Context, n Name, d Definition) error {
-	if data := w.Data(n, d); data != w.home(n) {
-		if err := folder.Remove(ctx, w.home(n)); err != nil {
+func (n Name) moveIn(ctx context.Context, d Definition) error {
+	if data := n.Data(d); data != n.home() {
+		if err := folder.Remove(ctx, n.home()); err != nil {
 			return err
 		}
-		if err := os.Rename(data, w.home(n)); err != nil {
+		if err := os.Rename(data, n.home()); err != nil {
 			return err
 		}
 	}
 	d.Replacing = false
-	return w.write(n, d)
+	return n.write(d)
 }

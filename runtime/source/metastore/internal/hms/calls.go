@@ -2,6 +2,7 @@ package hms
 
 import (
 	"context"
+	"maps"
 	"slices"
 )
 
@@ -18,9 +19,14 @@ func (c *Client) Database(ctx context.Context, name string) (Database, error) {
 	return call[Database](ctx, c, method{name: "get_database", missing: 1}, name)
 }
 
-// CreateDatabase makes a database, in the metastore's warehouse.
-func (c *Client) CreateDatabase(ctx context.Context, name string) error {
-	return do(ctx, c, method{name: "create_database", exists: 1}, Database{Name: name, Owner: c.User})
+// CreateDatabase makes a database. With no location, it lies in the metastore's warehouse.
+func (c *Client) CreateDatabase(ctx context.Context, d Database) error {
+	return do(ctx, c, method{name: "create_database", exists: 1}, d)
+}
+
+// AlterDatabase replaces the definition of a database, as far as the metastore lets it change.
+func (c *Client) AlterDatabase(ctx context.Context, d Database) error {
+	return do(ctx, c, method{name: "alter_database", missing: 2}, d.Name, d)
 }
 
 // DropDatabase removes a database, and leaves all files.
@@ -64,7 +70,23 @@ var keepStatistics = environment{Parameters{"DO_NOT_UPDATE_STATS": "true"}}
 
 // AlterTable replaces the definition of a table or a view.
 func (c *Client) AlterTable(ctx context.Context, t *Table) error {
-	return do(ctx, c, method{name: "alter_table_with_environment_context"}, t.Database, t.Name, t, keepStatistics)
+	return do(ctx, c, alterTable, t.Database, t.Name, t, keepStatistics)
+}
+
+var alterTable = method{name: "alter_table_with_environment_context"}
+
+// AlterTableAndPartitions also gives the table's columns to each partition.
+func (c *Client) AlterTableAndPartitions(ctx context.Context, t *Table) error {
+	cascade := environment{maps.Clone(keepStatistics.Properties)}
+	cascade.Properties["CASCADE"] = "true"
+	return do(ctx, c, alterTable, t.Database, t.Name, t, cascade)
+}
+
+// RenameTable is [Client.AlterTable] with another name.
+func (c *Client) RenameTable(ctx context.Context, t *Table, to string) error {
+	renamed := *t
+	renamed.Name = to
+	return do(ctx, c, alterTable, t.Database, t.Name, renamed, keepStatistics)
 }
 
 // DropTable removes a table or a view, and has the metastore delete its files if they are to go too.
@@ -118,9 +140,41 @@ func (c *Client) AlterPartitions(ctx context.Context, t *Table, partitions []Par
 	return nil
 }
 
-// DropPartition removes a partition, and leaves its folder.
-func (c *Client) DropPartition(ctx context.Context, p Partition) error {
-	return do(ctx, c, method{name: "drop_partition", missing: 1}, p.Database, p.Table, p.Values, false)
+// DropPartition removes a partition, and has the metastore delete its folder if that is to go too.
+func (c *Client) DropPartition(ctx context.Context, p Partition, withFiles bool) error {
+	return do(ctx, c, method{name: "drop_partition", missing: 1}, p.Database, p.Table, p.Values, withFiles)
+}
+
+// Partition returns the partition that has these values.
+func (c *Client) Partition(ctx context.Context, t *Table, values []string) (Partition, error) {
+	return call[Partition](ctx, c, method{name: "get_partition", missing: 2}, t.Database, t.Name, values)
+}
+
+// RenamePartition gives a partition other values.
+func (c *Client) RenamePartition(ctx context.Context, p Partition, to []string) error {
+	renamed := p
+	renamed.Values = to
+	return do(ctx, c, method{name: "rename_partition"}, p.Database, p.Table, p.Values, renamed)
+}
+
+// Functions returns the names of a database's functions.
+func (c *Client) Functions(ctx context.Context, database string) ([]string, error) {
+	return call[[]string](ctx, c, method{name: "get_functions"}, database, "*")
+}
+
+// CreateFunction makes a function.
+func (c *Client) CreateFunction(ctx context.Context, f Function) error {
+	return do(ctx, c, method{name: "create_function", exists: 1, missing: 4}, f)
+}
+
+// AlterFunction replaces the definition of a function.
+func (c *Client) AlterFunction(ctx context.Context, f Function) error {
+	return do(ctx, c, method{name: "alter_function"}, f.Database, f.Name, f)
+}
+
+// DropFunction removes a function.
+func (c *Client) DropFunction(ctx context.Context, database, name string) error {
+	return do(ctx, c, method{name: "drop_function", missing: 1}, database, name)
 }
 
 // Function returns a function.

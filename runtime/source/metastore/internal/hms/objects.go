@@ -5,9 +5,12 @@ type Parameters map[string]string
 
 // Database is a database.
 type Database struct {
-	Name     string `hms:"1"`
-	Location string `hms:"3"`
-	Owner    string `hms:"6"`
+	Name        string     `hms:"1"`
+	Description string     `hms:"2"`
+	Location    string     `hms:"3"`
+	Parameters  Parameters `hms:"4"`
+	Owner       string     `hms:"6"`
+	Unknown
 }
 
 // The types of table.
@@ -22,6 +25,7 @@ type Table struct {
 	Name          string     `hms:"1"`
 	Database      string     `hms:"2"`
 	Owner         string     `hms:"3"`
+	Created       int32      `hms:"4"` // in seconds since 1970
 	Storage       Storage    `hms:"7"`
 	PartitionKeys []Column   `hms:"8"`
 	Parameters    Parameters `hms:"9"`
@@ -61,7 +65,13 @@ type Storage struct {
 }
 
 // Order is a column by which buckets are sorted.
-type Order struct{ Unknown }
+type Order struct {
+	Column    string `hms:"1"`
+	Direction int32  `hms:"2"`
+}
+
+// Ascending is the Direction of an [Order].
+const Ascending = 1
 
 // SerDe is the Java class that reads and writes rows, and its settings.
 type SerDe struct {
@@ -82,8 +92,27 @@ type Partition struct {
 
 // Function is a function of a database.
 type Function struct {
-	Class string `hms:"3"`
+	Name      string     `hms:"1"`
+	Database  string     `hms:"2"`
+	Class     string     `hms:"3"`
+	Owner     string     `hms:"4"`
+	OwnerType int32      `hms:"5"`
+	Type      int32      `hms:"7"`
+	Resources []Resource `hms:"8"`
 }
+
+// Resource is a file that a function needs.
+type Resource struct {
+	Type int32  `hms:"1"`
+	URI  string `hms:"2"`
+}
+
+// The types of an owner, of a function and of a resource that Spark uses.
+const (
+	User = 1
+	Java = 1
+	File = 2
+)
 
 // ColumnStatistics is what Hive's ANALYZE TABLE found in a column. One kind is set.
 type ColumnStatistics struct {

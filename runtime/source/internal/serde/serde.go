@@ -13,6 +13,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/hive"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -23,11 +24,8 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
 
-// The providers of the two formats.
-var (
-	Delimited = provider("delimited", newDelimited)
-	OpenCSV   = provider("opencsv", newOpenCSV)
-)
+// Provider opens a table whose option [hive.SerDeOption] names the class. It knows more files for its own than the text source does.
+var Provider = files.Kind{Name: "text", Extensions: []string{"", "txt", "csv", "tsv", "tbl", "dat"}, New: NewFormat}.Provider()
 
 // ColumnsOption, if set, is how many of the table's columns the files hold. The others were added later, and are NULL.
 const ColumnsOption = "columns.stored"
@@ -56,23 +54,28 @@ type format struct {
 	known files.Cache[*textfile.File]
 }
 
-func provider(name string, newDialect func(source.Options, int) (dialect, error)) source.Provider {
-	newFormat := func(d source.Definition) (_ files.Format, err error) {
-		f, o := &format{}, d.Options
-		encoding := source.Options{source.With("encoding", o.Text("serialization.encoding", "UTF-8"))}
-		if f.Settings, err = textfile.NewSettings(source.Definition{Options: encoding}); err != nil {
-			return nil, err
-		}
-		if f.headerLines, err = count(o, headerOption, 0); err != nil {
-			return nil, err
-		}
-		if f.stored, err = count(o, ColumnsOption, len(d.Schema)-len(d.PartitionBy)); err != nil {
-			return nil, err
-		}
-		f.dialect, err = newDialect(o, f.stored)
-		return f, err
+// NewFormat returns the format of such a table.
+func NewFormat(d source.Definition) (_ files.Format, err error) {
+	f, o := &format{}, d.Options
+	encoding := source.Options{source.With("encoding", o.Text("serialization.encoding", "UTF-8"))}
+	if f.Settings, err = textfile.NewSettings(source.Definition{Options: encoding}); err != nil {
+		return nil, err
 	}
-	return files.Kind{Name: name, Extensions: []string{"", "txt", "csv", "tsv", "tbl", "dat"}, New: newFormat}.Provider()
+	if f.headerLines, err = count(o, headerOption, 0); err != nil {
+		return nil, err
+	}
+	if f.stored, err = count(o, ColumnsOption, len(d.Schema)-len(d.PartitionBy)); err != nil {
+		return nil, err
+	}
+	switch class := o.Text(hive.SerDeOption, ""); class {
+	case hive.DelimitedSerDe:
+		f.dialect, err = newDelimited(o, f.stored)
+	case hive.OpenCSVSerDe:
+		f.dialect, err = newOpenCSV(o, f.stored)
+	default:
+		err = sqlerr.New("UNSUPPORTED_FEATURE", "the SerDe %q is not supported", class)
+	}
+	return f, err
 }
 
 func count(o source.Options, name string, unset int) (int, error) {
