@@ -26,7 +26,7 @@ func Build(schema []types.Field, options Options, produce func(source.Sink) erro
 		b.shared = append(b.shared, newColumn(field.Type, t.store))
 	}
 	for range cap(b.idle) {
-		b.idle <- &worker{newEncoder(), vector.TableOf(schema)}
+		b.idle <- newWorker(schema)
 	}
 	b.filling = <-b.idle
 	err := sqlerr.Guard(func() error { return produce(b.add) })
@@ -61,6 +61,24 @@ type builder struct {
 type worker struct {
 	*encoder
 	rows *vector.Table
+}
+
+// newWorker leaves strings that arrive as codes so, which spares copying and hashing each.
+func newWorker(schema []types.Field) *worker {
+	w := &worker{newEncoder(), vector.TableOf(schema)}
+	for i, field := range schema {
+		if !field.Type.IsNested() {
+			w.rows.Columns[i] = vector.NewCodedColumn(field.Type)
+		}
+	}
+	return w
+}
+
+func (w *worker) restart() {
+	for _, c := range w.rows.Columns {
+		c.Restart()
+	}
+	w.rows.Len = 0
 }
 
 func (b *builder) err() error {
@@ -103,7 +121,7 @@ func (b *builder) flush() {
 		if err := sqlerr.Guard(func() error { return b.encode(w, next) }); err != nil {
 			b.failure.CompareAndSwap(nil, &err)
 		}
-		w.rows.Reset()
+		w.restart()
 		b.idle <- w
 	})
 	b.filling = <-b.idle
@@ -116,7 +134,7 @@ func (b *builder) encode(w *worker, into *block) error {
 			return err
 		}
 		into.chunks[i] = k
-		b.shared[i].observe(c, w.hashesOf(c), k.Bounds)
+		b.shared[i].observe(c.Type, w.hashesOf(c), k.Bounds)
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package columnar
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -46,18 +47,25 @@ const maxBound = 64
 
 // encoder makes chunks, and keeps its memory from one to the next.
 type encoder struct {
-	data                    []byte
+	data []byte
+	// text belongs in the data at textAt. It is the block's own strings, which are so copied only once.
+	text   []byte
+	textAt int
+
 	widened, entries, codes []int64
-	numbers                 map[int64]int64
 	hashes                  []uint64
 	slots, firstRows        []int32
+	shredded                map[*column]shredded
 }
 
-func newEncoder() *encoder { return &encoder{numbers: map[int64]int64{}} }
+func newEncoder() *encoder { return &encoder{shredded: map[*column]shredded{}} }
 
-// encode returns the chunk of c, which is not empty. Its data is valid until the next call.
+// pieces returns the data of the chunk that was encoded last, in order.
+func (e *encoder) pieces() [][]byte { return [][]byte{e.data[:e.textAt], e.text, e.data[e.textAt:]} }
+
+// encode returns the chunk of c, which is not empty, without its data; see [encoder.pieces].
 func (e *encoder) encode(c *vector.Column, whole *column) chunk {
-	e.data = e.data[:0]
+	e.data, e.text, e.textAt = e.data[:0], nil, 0
 	nulls := e.nulls(c)
 	var k chunk
 	switch width := c.Type.Layout().Width(); width {
@@ -85,7 +93,6 @@ func (e *encoder) encode(c *vector.Column, whole *column) chunk {
 	k.Nulls = int64(nulls)
 	k.rows = c.Len()
 	e.data = append(e.data, make([]byte, padding)...)
-	k.data = e.data
 	return k
 }
 
@@ -122,6 +129,13 @@ func toInt64[T value.Integer](v T) int64 { return int64(v) }
 
 // widen fills e.widened. A NULL takes a neighbour's value, so that it neither widens the range nor breaks a run.
 func widen[T value.Fixed](e *encoder, c *vector.Column, values []T, convert func(T) int64) []int64 {
+	if !c.HasNulls() {
+		e.widened = resized(e.widened, len(values))
+		for i, v := range values {
+			e.widened[i] = convert(v)
+		}
+		return e.widened
+	}
 	last := int64(0)
 	for i, v := range values {
 		if !c.IsNull(i) {
@@ -144,6 +158,11 @@ func boundsOf(c *vector.Column) (b source.Bounds) {
 	if c.Type.Kind == types.CalendarKind || c.Type.Kind == types.VariantKind {
 		return b
 	}
+	if c.Type.Kind == types.DoubleKind && !c.HasNulls() {
+		if bounds, ok := doubleBounds(vector.Slice[float64](c)); ok {
+			return bounds
+		}
+	}
 	for i := range c.Len() {
 		switch cell := c.Cell(i); {
 		case cell.Null:
@@ -158,6 +177,22 @@ func boundsOf(c *vector.Column) (b source.Bounds) {
 		}
 	}
 	return lasting(b)
+}
+
+// doubleBounds is [boundsOf] for some numbers, unless one is NaN.
+func doubleBounds(values []float64) (_ source.Bounds, ok bool) {
+	least, greatest := values[0], values[0]
+	for _, v := range values {
+		switch {
+		case v < least:
+			least = v
+		case v > greatest:
+			greatest = v
+		case math.IsNaN(v):
+			return source.Bounds{}, false
+		}
+	}
+	return lasting(source.Bounds{HasRange: true, Min: value.Pack(least), Max: value.Pack(greatest)}), true
 }
 
 // lasting returns bounds that share no memory with a block.

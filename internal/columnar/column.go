@@ -41,7 +41,7 @@ const (
 // codesOf appends the code of each of a block's distinct strings, which are given by their rows, and returns their dictionary.
 // That is nil if it would not save a fifth, or if there is no memory for it.
 func (c *column) codesOf(block *vector.Column, distinct []int32, codes []int64) (*vector.Dictionary, []int64) {
-	plainSize := rowCost*block.Len() + block.DataSize()
+	plainSize := rowCost*block.Len() + stringBytes(block)
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	added, size := c.missing(block, distinct)
@@ -67,6 +67,19 @@ func (c *column) codesOf(block *vector.Column, distinct []int32, codes []int64) 
 	return c.dictionary, codes
 }
 
+// stringBytes is [vector.Column.DataSize], but exact for codes too.
+func stringBytes(block *vector.Column) (size int) {
+	if block.Dictionary() == nil {
+		return block.DataSize()
+	}
+	for i := range block.Len() {
+		if !block.IsNull(i) {
+			size += len(block.String(i))
+		}
+	}
+	return size
+}
+
 // missing returns how many of the strings are not in the dictionary, and the bytes that they would add to it.
 func (c *column) missing(block *vector.Column, distinct []int32) (count, size int) {
 	for _, row := range distinct {
@@ -79,24 +92,22 @@ func (c *column) missing(block *vector.Column, distinct []int32) (count, size in
 	return count, size
 }
 
-// observe adds a block to the statistics, given a hash of each of its rows.
-func (c *column) observe(block *vector.Column, hashes []uint64, bounds source.Bounds) {
+// observe adds a block to the statistics, given a hash of each of its distinct values.
+func (c *column) observe(t *types.Type, hashes []uint64, bounds source.Bounds) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	for i, hash := range hashes {
-		if !block.IsNull(i) {
-			c.distinct.add(hash)
-		}
+	for _, hash := range hashes {
+		c.distinct.add(hash)
 	}
 	s := &c.statistics
 	s.Nulls += bounds.Nulls
 	if !bounds.HasRange {
 		return
 	}
-	if !s.HasRange || value.Compare(bounds.Min, s.Min, block.Type) < 0 {
+	if !s.HasRange || value.Compare(bounds.Min, s.Min, t) < 0 {
 		s.Min = bounds.Min
 	}
-	if !s.HasRange || value.Compare(bounds.Max, s.Max, block.Type) > 0 {
+	if !s.HasRange || value.Compare(bounds.Max, s.Max, t) > 0 {
 		s.Max = bounds.Max
 	}
 	s.HasRange = true

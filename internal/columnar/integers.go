@@ -109,20 +109,29 @@ func mostEntries(rows, size int) (entries int) {
 
 // numberEntries fills e.entries and e.codes, and returns the number of entries, or 0 if it would exceed limit.
 func (e *encoder) numberEntries(values []int64, limit int) int {
-	clear(e.numbers)
-	e.entries = e.entries[:0]
-	e.codes = e.codes[:0]
+	if limit <= 0 {
+		return 0
+	}
+	width := bits.Len(uint(min(limit, len(values)))) + 1
+	slots := resized(e.slots, 1<<width) // each is 0, or one more than a code
+	clear(slots)
+	e.slots, e.entries, e.codes = slots, e.entries[:0], resized(e.codes, len(values))
 	for i, v := range values {
-		code, known := e.numbers[v]
-		if !known {
+		at := mix(uint64(v)) >> (64 - width)
+		for probes := 0; slots[at] != 0 && e.entries[slots[at]-1] != v; probes++ {
+			if probes == maxProbes {
+				return 0
+			}
+			at = (at + 1) & (1<<width - 1)
+		}
+		if slots[at] == 0 {
 			if len(e.entries) >= limit || seldomRepeats(len(e.entries), i) {
 				return 0
 			}
-			code = int64(len(e.entries))
 			e.entries = append(e.entries, v)
-			e.numbers[v] = code
+			slots[at] = int32(len(e.entries))
 		}
-		e.codes = append(e.codes, code)
+		e.codes[i] = int64(slots[at] - 1)
 	}
 	return len(e.entries)
 }
@@ -136,6 +145,7 @@ func (e *encoder) integers(values []int64, size int) integers {
 	switch c.encoding {
 	case plain:
 		c.values.at = len(e.data)
+		e.data = slices.Grow(e.data, 8*len(values))
 		for _, v := range values {
 			e.data = value.Append(e.data, v)[:len(e.data)+size]
 		}

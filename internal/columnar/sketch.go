@@ -19,12 +19,14 @@ const (
 // HyperLogLog sketches" (2017), which needs no table of biases. Its hash is fixed, so that plans do not vary.
 type sketch [1 << sketchBits]uint8
 
-// hashesOf returns a hash of each row of the column that e has just encoded.
+// hashesOf returns a hash, or several, of each value in the column that e has just encoded. Nested values are not counted.
 func (e *encoder) hashesOf(c *vector.Column) []uint64 {
 	switch width := c.Type.Layout().Width(); {
-	case width == 0 && !c.Type.IsNested():
-		// Encoding has hashed the strings.
-	case width > 0 && width <= 8:
+	case c.Type.IsNested():
+		return nil
+	case width == 0:
+		return e.hashes // encoding has hashed the strings
+	case width <= 8:
 		e.hashes = resized(e.hashes, c.Len())
 		for i, n := range e.widened {
 			e.hashes[i] = mix(uint64(n))
@@ -35,7 +37,20 @@ func (e *encoder) hashesOf(c *vector.Column) []uint64 {
 			e.hashes[i] = xxhash.Sum64String(string(c.Cell(i).V))
 		}
 	}
-	return e.hashes
+	return withoutNulls(e.hashes, c)
+}
+
+// withoutNulls removes the hashes of a column's NULLs from those of all its rows.
+func withoutNulls(hashes []uint64, c *vector.Column) []uint64 {
+	if !c.HasNulls() {
+		return hashes
+	}
+	kept := 0
+	for i, hash := range hashes {
+		hashes[kept] = hash
+		kept += vector.Count(!c.IsNull(i))
+	}
+	return hashes[:kept]
 }
 
 // mix is the output function of SplitMix64 (Steele, Lea and Flood, "Fast Splittable Pseudorandom Number Generators").

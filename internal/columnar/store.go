@@ -2,6 +2,7 @@ package columnar
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -54,8 +55,8 @@ func (s *store) allocate(bytes int) []byte {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if bytes > len(s.slab) {
-		size := min(s.inMemory/8, maxSlab)
-		if bytes > size/8 {
+		size := min(s.inMemory/4, maxSlab)
+		if bytes > size/4 {
 			return vector.Make[byte](0, bytes)
 		}
 		s.slab = vector.Make[byte](size, size)
@@ -67,15 +68,21 @@ func (s *store) allocate(bytes int) []byte {
 
 const maxSlab = 32 << 20
 
-// put replaces the data of k, which is borrowed, by a copy or a place in the file.
-func (s *store) put(k *chunk) (err error) {
-	if s.reserve(len(k.data) + int(unsafe.Sizeof(*k))) {
-		k.data = append(s.allocate(len(k.data)), k.data...)
-		return nil
+// put gives k a copy of its data, which comes in pieces, or a place in the file.
+func (s *store) put(k *chunk, pieces [][]byte) (err error) {
+	size := 0
+	for _, piece := range pieces {
+		size += len(piece)
 	}
-	k.spilled, err = s.file.WriteBytes(k.data)
-	k.data = nil
-	return err
+	if !s.reserve(size + int(unsafe.Sizeof(*k))) {
+		k.spilled, err = s.file.WriteBytes(slices.Concat(pieces...))
+		return err
+	}
+	k.data = s.allocate(size)
+	for _, piece := range pieces {
+		k.data = append(k.data, piece...)
+	}
+	return nil
 }
 
 func (s *store) close() {

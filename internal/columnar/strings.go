@@ -11,16 +11,11 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
-// strings appends codes if a dictionary saves a fifth, and otherwise the strings themselves. It leaves each row's hash in e.hashes.
+// strings appends codes if a dictionary saves a fifth, and otherwise the strings themselves. It leaves their hashes in e.hashes.
 func (e *encoder) strings(c *vector.Column, whole *column) (k chunk) {
-	e.hashes = resized(e.hashes, c.Len())
-	for i := range e.hashes {
-		e.hashes[i] = xxhash.Sum64String(c.String(i))
-	}
-	if !e.numberStrings(c) {
-		k.Bounds = stringBounds(c, nil)
-	} else {
-		k.Bounds = stringBounds(c, e.firstRows)
+	var repeats bool
+	k.Bounds, repeats = e.surveyStrings(c)
+	if repeats {
 		k.dictionary, e.entries = whole.codesOf(c, e.firstRows, e.entries[:0])
 	}
 	if k.dictionary != nil {
@@ -30,15 +25,79 @@ func (e *encoder) strings(c *vector.Column, whole *column) (k chunk) {
 		k.values = e.integers(e.widened, 4)
 		return k
 	}
+	k.values = integers{encoding: bitPacked, values: e.spellOut(c)}
+	return k
+}
+
+// surveyStrings fills e.hashes, and reports whether the strings repeat. If so it has done what [encoder.numberStrings] does.
+func (e *encoder) surveyStrings(c *vector.Column) (_ source.Bounds, repeats bool) {
+	if e.numberCodes(c) {
+		e.hashes = e.hashes[:0]
+		for _, row := range e.firstRows {
+			e.hashes = append(e.hashes, xxhash.Sum64String(c.String(int(row))))
+		}
+		return stringBounds(c, e.firstRows), true
+	}
+	e.hashes = resized(e.hashes, c.Len())
+	for i := range e.hashes {
+		e.hashes[i] = xxhash.Sum64String(c.String(i))
+	}
+	repeats = e.numberStrings(c)
+	e.hashes = withoutNulls(e.hashes, c)
+	if !repeats || c.HasNulls() { // a NULL passes for some string
+		return stringBounds(c, nil), repeats
+	}
+	return stringBounds(c, e.firstRows), true
+}
+
+// numberCodes is [encoder.numberStrings] for a column that holds codes. A NULL gets the index of the row before.
+// It returns false for any other column, for one of only NULLs or few repeats, and where the dictionary is far larger than the block.
+func (e *encoder) numberCodes(c *vector.Column) bool {
+	const mostEntriesPerRow = 8
+	if c.Dictionary() == nil || c.Dictionary().Entries.Len() > mostEntriesPerRow*c.Len() {
+		return false
+	}
+	e.slots = resized(e.slots, c.Dictionary().Entries.Len()) // each is 0, or one more than an index
+	clear(e.slots)
+	e.widened = resized(e.widened, c.Len())
+	e.firstRows = e.firstRows[:0]
+	var index int64
+	for i, code := range vector.Slice[int32](c) {
+		if !c.IsNull(i) {
+			if e.slots[code] == 0 {
+				if seldomRepeats(len(e.firstRows), i) {
+					return false
+				}
+				e.firstRows = append(e.firstRows, int32(i))
+				e.slots[code] = int32(len(e.firstRows))
+			}
+			index = int64(e.slots[code] - 1)
+		}
+		e.widened[i] = index
+	}
+	return len(e.firstRows) > 0
+}
+
+// spellOut adds the strings end to end, and then where in the chunk's data each starts and the last ends.
+func (e *encoder) spellOut(c *vector.Column) packed {
 	e.widened = resized(e.widened, c.Len()+1)
 	e.widened[0] = int64(len(e.data))
-	e.data = slices.Grow(e.data, c.DataSize())
-	for i := range c.Len() {
-		e.data = append(e.data, c.String(i)...)
-		e.widened[i+1] = int64(len(e.data))
+	if c.Dictionary() != nil {
+		for i := range c.Len() {
+			if !c.IsNull(i) {
+				e.data = append(e.data, c.String(i)...)
+			}
+			e.widened[i+1] = int64(len(e.data))
+		}
+		return e.packAll(e.widened)
 	}
-	k.values = integers{encoding: bitPacked, values: e.packAll(e.widened)}
-	return k
+	e.text, e.textAt = c.Stored(0, c.Len()), len(e.data)
+	for i := range c.Len() {
+		e.widened[i+1] = e.widened[i] + int64(len(c.String(i)))
+	}
+	offsets := e.packAll(e.widened)
+	offsets.at += len(e.text)
+	return offsets
 }
 
 func resized[T any](s []T, length int) []T { return slices.Grow(s[:0], length)[:length] }
@@ -91,7 +150,7 @@ func stringBounds(c *vector.Column, firstRows []int32) source.Bounds {
 			greatest = s
 		}
 	}
-	if firstRows != nil && !c.HasNulls() { // a NULL passes for an empty string
+	if firstRows != nil {
 		for _, i := range firstRows {
 			add(c.String(int(i)))
 		}
