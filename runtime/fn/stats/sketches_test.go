@@ -3,6 +3,7 @@ package stats
 import (
 	"encoding/hex"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
@@ -107,4 +108,25 @@ func FuzzSketches(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestDamagedSketchesAreReadOrRefused(t *testing.T) {
+	random, refused := rand.New(rand.NewPCG(1, 2)), 0
+	for _, v := range vectors(t) {
+		for range 1000 {
+			damaged := []byte(v.bytes)
+			for range 1 + random.IntN(3) {
+				damaged[random.IntN(min(len(damaged), 48))] = byte(random.IntN(256) >> random.IntN(8))
+			}
+			if _, err := estimates(t, v.kind, string(damaged)); err != nil {
+				refused++
+				if class := sqlerr.From(err, sqlerr.Internal).Class; class == sqlerr.Internal {
+					t.Fatalf("%x: %v", damaged, err)
+				}
+			}
+		}
+	}
+	if refused == 0 {
+		t.Error("no damage was noticed")
+	}
 }
