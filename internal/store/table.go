@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/internal/settings"
@@ -88,6 +89,10 @@ func OpenTable(providers source.Providers, format string, d source.Definition) s
 }
 
 func errNoProvider(format string) error {
+	if strings.EqualFold(format, "xml") {
+		return sqlerr.New("UNSUPPORTED_FEATURE", "Spark's data source `xml` is not supported").
+			Suggest("read each file with USING text OPTIONS (wholetext true), and parse it with from_xml or xpath")
+	}
 	return sqlerr.New("DATA_SOURCE_NOT_FOUND", "there is no data source named %q", format)
 }
 
