@@ -17,8 +17,10 @@ type Reader struct {
 	err        error
 }
 
-// Read returns a reader of Parquet with no options.
-func (s *Session) Read() Reader { return Reader{session: s, format: "parquet"} }
+// Read returns a reader with no options, of Parquet unless spark.sql.sources.default names another format.
+func (s *Session) Read() Reader {
+	return Reader{session: s, format: s.engine.Session.Settings.Format()}
+}
 
 // Format names the data source, as USING does in SQL.
 func (r Reader) Format(name string) Reader {

@@ -11,7 +11,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/session"
-	"github.com/sqlc-go/sqlc-go/internal/settings"
 	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -57,7 +56,7 @@ func planSave(s *Statement, query ir.Plan, to Destination) (*ir.Write, error) {
 	if err := checkDistinct(&syntax.Name{Span: s.Text, Parts: []string{"result"}}, "COLUMN_ALREADY_EXISTS", ir.SchemaOf(query)); err != nil {
 		return nil, err
 	}
-	format := cmp.Or(to.Format, settings.DefaultFormat)
+	format := cmp.Or(to.Format, s.Session.Settings.Format())
 	if provider, known := s.Session.Providers.Named(format); known {
 		if err := s.Session.Require(session.RightsToOpen(provider, to.Definition)); err != nil {
 			return nil, err

@@ -8,7 +8,6 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/session"
-	"github.com/sqlc-go/sqlc-go/internal/settings"
 	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -132,7 +131,7 @@ func newTable(ctx context.Context, s *Statement, node *syntax.CreateTable, query
 	t := &store.NewTable{
 		Definition: definitionOf(node.Location, node.Options),
 		Name:       node.Name.Parts, Lifetime: lifetime(node.Creation), IfExists: ifExists(node.Creation),
-		Format: cmp.Or(node.Using, settings.DefaultFormat), Hive: node.StoredAs, SerDe: node.SerDe,
+		Format: cmp.Or(node.Using, s.Session.Settings.Format()), Hive: node.StoredAs, SerDe: node.SerDe,
 		Untrusted: untrusted(s),
 	}
 	t.Buckets = node.Buckets

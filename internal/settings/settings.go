@@ -21,7 +21,7 @@ const (
 	OverwriteModeKey = "spark.sql.sources.partitionOverwriteMode"
 )
 
-// DefaultFormat is that of a table which names none.
+// DefaultFormat is that of a table which names none, unless a setting names another.
 const DefaultFormat = "parquet"
 
 // Initial is how a session starts.
@@ -116,7 +116,7 @@ func (s *Settings) All() map[string]string {
 func (s *Settings) Honoured() map[string]string {
 	all := s.All()
 	maps.DeleteFunc(all, func(key, _ string) bool {
-		return !IsOfDialect(key) && !slices.Contains([]string{OverwriteModeKey, maxRecordsKey, parquetCodecKey, HadoopCodecKey}, key)
+		return !IsOfDialect(key) && !slices.Contains([]string{defaultFormatKey, OverwriteModeKey, maxRecordsKey, parquetCodecKey, HadoopCodecKey}, key)
 	})
 	return all
 }
@@ -131,8 +131,13 @@ func (s *Settings) Get(key string) (string, bool) {
 	if setting, ok := dialectSettings[key]; ok {
 		return setting.values[0], true
 	}
-	value, ok := fixedSettings[key]
-	return value, ok
+	return onlyValue(key)
+}
+
+// Format returns that of a table which names none.
+func (s *Settings) Format() string {
+	format, _ := s.Get(defaultFormatKey)
+	return strings.ToLower(format)
 }
 
 // ForWriting returns those that say how files are written.

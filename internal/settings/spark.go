@@ -12,17 +12,79 @@ import (
 // timeTypeKey lets Spark use the type TIME. It is off there by default, which only makes queries fail.
 const timeTypeKey = "spark.sql.timeType.enabled"
 
+// These settings choose the format of a table that names none.
+const (
+	defaultFormatKey = "spark.sql.sources.default"
+	hiveByDefaultKey = "spark.sql.legacy.createHiveTableByDefault"
+)
+
 // fixedSettings change Spark's answers. We behave as Spark does with these values, which are its defaults.
 var fixedSettings = map[string]string{
-	"spark.sql.ansi.enforceReservedKeywords": "false",
-	"spark.sql.ansi.relationPrecedence":      "false",
-	"spark.sql.crossJoin.enabled":            "true",
-	"spark.sql.cteRecursionLevelLimit":       "100",
-	"spark.sql.legacy.ctePrecedencePolicy":   "CORRECTED",
-	"spark.sql.sources.default":              "parquet",
-	OverwriteModeKey:                         "STATIC",
-	timeTypeKey:                              "true",
-	"spark.sql.variable.substitute":          "true",
+	"spark.sql.ansi.enforceReservedKeywords":   "false",
+	"spark.sql.ansi.relationPrecedence":        "false",
+	"spark.sql.crossJoin.enabled":              "true",
+	"spark.sql.cteRecursionLevelLimit":         "100",
+	"spark.sql.jsonGenerator.ignoreNullFields": "true",
+	"spark.sql.preserveCharVarcharTypeInfo":    "false",
+	"spark.sql.readSideCharPadding":            "true",
+	defaultFormatKey:                           DefaultFormat,
+	OverwriteModeKey:                           "STATIC",
+	timeTypeKey:                                "true",
+	"spark.sql.variable.substitute":            "true",
+
+	"spark.sql.legacy.allowHashOnMapType":                   "false",
+	"spark.sql.legacy.allowNegativeScaleOfDecimal":          "false",
+	"spark.sql.legacy.allowNonEmptyLocationInCTAS":          "false",
+	"spark.sql.legacy.allowParameterlessCount":              "false",
+	"spark.sql.legacy.allowZeroIndexInFormatString":         "false",
+	"spark.sql.legacy.castComplexTypesToString.enabled":     "false",
+	"spark.sql.legacy.charVarcharAsString":                  "false",
+	"spark.sql.legacy.createEmptyCollectionUsingStringType": "false",
+	hiveByDefaultKey:                                         "false",
+	"spark.sql.legacy.ctePrecedencePolicy":                   "CORRECTED",
+	"spark.sql.legacy.exponentLiteralAsDecimal.enabled":      "false",
+	"spark.sql.legacy.followThreeValuedLogicInArrayExists":   "true",
+	"spark.sql.legacy.interval.enabled":                      "false",
+	"spark.sql.legacy.json.allowEmptyString.enabled":         "false",
+	"spark.sql.legacy.keepCommandOutputSchema":               "false",
+	"spark.sql.legacy.literal.pickMinimumPrecision":          "true",
+	"spark.sql.legacy.setopsPrecedence.enabled":              "false",
+	"spark.sql.legacy.statisticalAggregate":                  "false",
+	"spark.sql.legacy.storeAnalyzedPlanForView":              "false",
+	"spark.sql.legacy.typeCoercion.datetimeToString.enabled": "false",
+	"spark.sql.legacy.useCurrentConfigsForView":              "false",
+	"spark.sql.legacy.viewSchemaBindingMode":                 "true",
+}
+
+// fileSettings say how Spark reads and writes files, after "spark.sql.". With these values it does as we do.
+var fileSettings = map[string]string{
+	"avro.datetimeRebaseModeInRead":     "CORRECTED",
+	"avro.datetimeRebaseModeInWrite":    "CORRECTED",
+	"csv.compression":                   "none",
+	"files.ignoreCorruptFiles":          "false",
+	"files.ignoreMissingFiles":          "false",
+	"parquet.binaryAsString":            "false",
+	"parquet.datetimeRebaseModeInRead":  "CORRECTED",
+	"parquet.datetimeRebaseModeInWrite": "CORRECTED",
+	"parquet.int96AsTimestamp":          "true",
+	"parquet.int96RebaseModeInRead":     "CORRECTED",
+	"parquet.int96RebaseModeInWrite":    "CORRECTED",
+	"parquet.mergeSchema":               "true",
+	"parquet.outputTimestampType":       "TIMESTAMP_MICROS",
+	"parquet.writeLegacyFormat":         "false",
+}
+
+// onlyValue returns the one value of a setting that we behave as Spark does with, if there is just one.
+func onlyValue(key string) (string, bool) {
+	name, isSparkSQL := strings.CutPrefix(key, "spark.sql.")
+	if strings.Contains(name, "RebaseMode") { // Spark 3.0 and 3.1 had these among the legacy settings
+		name = strings.TrimPrefix(name, "legacy.")
+	}
+	if value, ok := fileSettings[name]; ok && isSparkSQL {
+		return value, true
+	}
+	value, ok := fixedSettings[key]
+	return value, ok
 }
 
 // tuningSettings are how the settings that change only Spark's speed start, after "spark.sql.".
@@ -35,6 +97,8 @@ var tuningSettings = []string{
 	"parquet.enableNestedColumnVectorizedReader", "parquet.enableVectorizedReader",
 	"parquet.filterPushdown", "planChangeLog.", "shuffle.", "shuffledHashJoinFactor", "sort.", "sortMergeJoinExec.",
 	"sources.bucketing.", "sources.parallelPartitionDiscovery.", "statistics.", "subexpressionElimination.",
+	"hive.convertInsertingPartitionedTable", "hive.convertMetastore", "hive.filesourcePartitionFileCacheSize",
+	"hive.manageFilesourcePartitions", "maxMetadataStringLength", "orc.impl", "pyspark.", "repl.",
 	"thriftServer.incrementalCollect", "ui.", "windowExec.",
 }
 
@@ -49,6 +113,11 @@ const (
 func checkWriteSetting(key, value string, providers source.Providers) error {
 	var written source.WriteSettings
 	switch key {
+	case defaultFormatKey:
+		if _, known := providers.Named(value); !known && !strings.EqualFold(value, DefaultFormat) {
+			return sqlerr.New("DATA_SOURCE_NOT_FOUND", "%s cannot be %q, since there is no such format", key, value)
+		}
+		return nil
 	case maxRecordsKey:
 		written.MaxRecordsPerFile = value
 	case parquetCodecKey, HadoopCodecKey:
@@ -95,12 +164,12 @@ func checkSetting(key, value string) error {
 	ofHadoop := slices.ContainsFunc(hadoopSettings, func(prefix string) bool {
 		return strings.HasPrefix(strings.TrimPrefix(key, "spark.hadoop."), prefix)
 	})
-	switch fixed, isFixed := fixedSettings[key]; {
+	switch fixed, isFixed := onlyValue(key); {
 	case ofHadoop:
 		return sqlerr.New("UNSUPPORTED_FEATURE", "the setting %s is not supported, and would change which files are used or who may use them", key)
 	case key != OverwriteModeKey && NamesOverwriteMode(key):
 		return sqlerr.New("UNSUPPORTED_FEATURE", "the setting %s would have no effect", key).Suggest("it is %s", OverwriteModeKey)
-	case key == maxRecordsKey || key == parquetCodecKey || IsOfDialect(key):
+	case key == maxRecordsKey || key == parquetCodecKey || key == defaultFormatKey || IsOfDialect(key):
 		return nil
 	case !isSparkSQL || tunes || key == TimeZoneKey || isFixed && strings.EqualFold(value, fixed):
 		return nil
@@ -119,7 +188,7 @@ func ChangesQueries(key, value string) bool {
 		return !setting.unrecorded && !strings.EqualFold(value, setting.values[0])
 	}
 	fixed, isFixed := fixedSettings[key]
-	if strings.HasPrefix(key, "spark.sql.sources.") || key == "spark.sql.storeAssignmentPolicy" || key == timeTypeKey {
+	if strings.HasPrefix(key, "spark.sql.sources.") || strings.Contains(key, "RebaseMode") || key == hiveByDefaultKey || key == timeTypeKey {
 		return false
 	}
 	return isFixed && !strings.EqualFold(value, fixed) || !isFixed && strings.HasPrefix(key, "spark.sql.legacy.") && value != "false"

@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -64,8 +65,9 @@ type Encoder interface {
 // Providers are those that a program links.
 type Providers []Provider
 
-// Named returns the last provider with that name or alias, in any case.
+// Named returns the last provider with that name or alias, in any case. As in Spark, org.apache.spark.sql. may come before it.
 func (ps Providers) Named(name string) (Provider, bool) {
+	name = strings.TrimPrefix(strings.TrimPrefix(name, "org.apache.spark.sql."), "execution.datasources.")
 	for _, p := range slices.Backward(ps) {
 		if indexFold(append([]string{p.Name}, p.Aliases...), name) >= 0 {
 			return p, true

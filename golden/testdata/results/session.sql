@@ -151,13 +151,13 @@ spark.sql.shuffle.partitions | 8
 key:string | value:string
 spark.sql.ansi.enabled | TRUE
 
-SET spark.sql.ansi.enabled=false
+SET spark.sql.crossJoin.enabled=false
 ----
 sql:1:1: error: [UNSUPPORTED_FEATURE] spark.sql.ansi.enabled=false is not supported (SQLSTATE 0A000)
     SET spark.sql.ansi.enabled=false
     ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ it is always true
 
-SET spark.sql.legacy.sizeOfNull=true
+SET spark.sql.legacy.integerGroupingId=true
 ----
 sql:1:1: error: [UNSUPPORTED_FEATURE] the setting spark.sql.legacy.sizeOfNull is not supported, and could change answers (SQLSTATE 0A000)
     SET spark.sql.legacy.sizeOfNull=true
@@ -180,7 +180,7 @@ spark.sql.session.timeZone | -01:30
 a:timestamp
 1969-12-31 22:30:00
 
--- Spark would compute the first view in the zone in which it was made.
+-- A view computes in the zone in which it was made.
 CREATE TEMP VIEW zoned AS SELECT hour(timestamp_seconds(0)) AS h;
 CREATE TEMP VIEW plain AS SELECT year(DATE '2026-01-01') AS y;
 SET TIME ZONE 'Europe/Oslo';

@@ -123,6 +123,9 @@ func hasLetter(items []item, letters string) bool {
 	return slices.ContainsFunc(items, func(it item) bool { return strings.IndexByte(letters, it.letter) >= 0 })
 }
 
+// ChangedInSpark3 is the class of the error for a pattern that only Spark 2 took.
+const ChangedInSpark3 sqlerr.Class = "INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION"
+
 func check(pattern string, items []item, closed bool, forbidden string) error {
 	refuse := func(class sqlerr.Class, cause string) error {
 		return sqlerr.New(class, "cannot use the datetime pattern %q: %s", pattern, cause)
@@ -141,7 +144,7 @@ func check(pattern string, items []item, closed bool, forbidden string) error {
 	case cause == "":
 		return nil
 	case !slices.ContainsFunc(items, unknownToSpark2):
-		return refuse("INCONSISTENT_BEHAVIOR_CROSS_VERSION.DATETIME_PATTERN_RECOGNITION", cause+" since Spark 3.0")
+		return refuse(ChangedInSpark3, cause+" since Spark 3.0")
 	case hasLetter(items, forbidden):
 		return refuse("INVALID_DATETIME_PATTERN.ILLEGAL_CHARACTER", cause)
 	default:

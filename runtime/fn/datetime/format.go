@@ -1,6 +1,7 @@
 package datetime
 
 import (
+	"errors"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/civil"
@@ -45,6 +46,9 @@ func ReadTimestampNTZ(cx *fn.Context, text, format string, lenient bool) (int64,
 func read(cx *fn.Context, text, format string, lenient, local bool) (timestamp int64, ok bool, err error) {
 	parser, err := pattern.Parsers.Get(cx, format)
 	if err != nil {
+		if fault, ok := errors.AsType[*sqlerr.Error](err); ok && local && fault.Class == pattern.ChangedInSpark3 {
+			err = sqlerr.New("INVALID_DATETIME_PATTERN.WITH_SUGGESTION", "%s", fault.Message) // Spark 2 had no such type
+		}
 		return 0, false, err
 	}
 	wall, zone, ok := parser.Parse(text)

@@ -59,7 +59,7 @@ func newTable(d source.Definition) (_ files.Format, err error) {
 			return nil, sqlerr.Wrap(err, "INVALID_OPTIONS.INVALID_VALUE", "the option `avroSchema` is no Avro schema")
 		}
 	}
-	return t, o.Allow("avroSchema", "recordName", "recordNamespace", "compression", "mode", HiveOption)
+	return t, o.AllowInFiles("avroSchema", "recordName", "recordNamespace", "compression", "mode", HiveOption)
 }
 
 // Columns returns the columns of the rows that an Avro schema describes.

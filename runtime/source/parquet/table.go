@@ -77,7 +77,7 @@ func newTable(d source.Definition) (files.Format, error) {
 	}
 	t.shredVariants = shred == "true" && !t.forHive
 	_, err = d.Options.Flag("mergeSchema") // schemas are always merged
-	return t, cmp.Or(err, d.Options.Allow("compression", "mergeSchema", "shredVariants", HiveOption))
+	return t, cmp.Or(err, d.Options.AllowInFiles("compression", "mergeSchema", "shredVariants", HiveOption))
 }
 
 // HiveOption has files written with the physical types that Hive 2 reads: INT96 for timestamps, and bytes for decimals.

@@ -47,7 +47,7 @@ func newTable(d source.Definition) (_ files.Format, err error) {
 	if _, isHives := d.Options.Lookup(hive.SerDeOption); isHives {
 		return serde.NewFormat(d)
 	}
-	if err := d.Options.Allow("wholetext", "lineSep", "compression", "codec", "encoding", "charset"); err != nil {
+	if err := d.Options.AllowInFiles("wholetext", "lineSep", "compression", "codec", "encoding", "charset"); err != nil {
 		return nil, err
 	}
 	t := new(table)

@@ -46,7 +46,7 @@ func NewSettings(d source.Definition, own ...string) (s Settings, err error) {
 	} else if s.Encoding == unicode.UTF8 {
 		s.Encoding = nil
 	}
-	for _, fault := range []error{o.Allow(slices.Concat(sharedOptions, own)...), errMode, errCodec, errLine, err} {
+	for _, fault := range []error{o.AllowInFiles(slices.Concat(sharedOptions, own)...), errMode, errCodec, errLine, err} {
 		if fault != nil {
 			return s, fault
 		}
