@@ -153,15 +153,15 @@ spark.sql.ansi.enabled | TRUE
 
 SET spark.sql.crossJoin.enabled=false
 ----
-sql:1:1: error: [UNSUPPORTED_FEATURE] spark.sql.ansi.enabled=false is not supported (SQLSTATE 0A000)
-    SET spark.sql.ansi.enabled=false
-    ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ it is always true
+sql:1:1: error: [UNSUPPORTED_FEATURE] spark.sql.crossJoin.enabled=false is not supported (SQLSTATE 0A000)
+    SET spark.sql.crossJoin.enabled=false
+    ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^ it is always true
 
 SET spark.sql.legacy.integerGroupingId=true
 ----
-sql:1:1: error: [UNSUPPORTED_FEATURE] the setting spark.sql.legacy.sizeOfNull is not supported, and could change answers (SQLSTATE 0A000)
-    SET spark.sql.legacy.sizeOfNull=true
-    ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
+sql:1:1: error: [UNSUPPORTED_FEATURE] the setting spark.sql.legacy.integerGroupingId is not supported, and could change answers (SQLSTATE 0A000)
+    SET spark.sql.legacy.integerGroupingId=true
+    ^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^^
 
 -- A timestamp with no zone is in that of the session.
 SET TIME ZONE 'Asia/Tokyo';
@@ -189,9 +189,8 @@ TABLE plain
 ----
 key:string | value:string
 spark.sql.session.timeZone | Europe/Oslo
-sql:5:7: error: [UNSUPPORTED_FEATURE] view zoned works in the time zone -01:30, in which it was made; set that zone, or create it again (SQLSTATE 0A000)
-    TABLE zoned;
-          ^^^^^
+h:int
+22
 y:int
 2026
 
