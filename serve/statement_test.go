@@ -92,7 +92,10 @@ func TestASessionOpensWithItsConfiguration(t *testing.T) {
 		map[string]string{"use:database": "d", "set:hivevar:x": "5", "spark.sql.session.timeZone": "+02:00"})
 	check(t, err)
 	c.expect("SELECT current_database(), ${x}, current_timezone()", "d|5|+02:00")
-	_, err = logInAs(t, server.dial(), server.Password(), map[string]string{"set:hiveconf:spark.sql.ansi.enabled": "false"})
+	c, err = logInAs(t, server.dial(), server.Password(), map[string]string{"set:hiveconf:spark.sql.ansi.enabled": "false"})
+	check(t, err)
+	c.expect("SELECT 1 / 0 IS NULL", "true")
+	_, err = logInAs(t, server.dial(), server.Password(), map[string]string{"set:hiveconf:spark.sql.crossJoin.enabled": "false"})
 	expectError(t, err, "UNSUPPORTED_FEATURE")
 }
 

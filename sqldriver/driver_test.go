@@ -134,3 +134,15 @@ func TestASharedSessionStaysOpen(t *testing.T) {
 		t.Errorf("got %d, %v", n, err)
 	}
 }
+
+func TestTheNameHoldsSettingsOfSpark(t *testing.T) {
+	db, err := sql.Open("sqlcgo", "engine=interpret&warehouse=&spark.sql.ansi.enabled=false")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	var n int
+	if err := db.QueryRowContext(t.Context(), "SELECT int('12.9')").Scan(&n); err != nil || n != 12 {
+		t.Errorf("got %d, %v", n, err)
+	}
+}

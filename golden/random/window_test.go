@@ -29,7 +29,8 @@ func (g *generator) window(k kind, from relation) *node {
 			return sql(pick(g, "rank()", "dense_rank()")+hole, over(order, "")).of(k)
 		case k == floating && g.chance(50):
 			return sql(pick(g, "percent_rank()", "cume_dist()")+hole, over(order, "")).of(k)
-		case len(numbers) > 0 && g.chance(50):
+		// In non-ANSI mode Spark makes NULL of an offset that a decimal key cannot hold, which is refused here.
+		case len(numbers) > 0 && (!g.nonANSI || numbers[0].kind != exact) && g.chance(50):
 			return g.aggregate(k, s, over(sql("@"+g.direction(), pick(g, numbers...)), g.frame("RANGE", "1", "2", "100")))
 		default:
 			return g.aggregate(k, s, pick(g, sql(" OVER (@)", partition), over(order, ""), over(order, g.frame("RANGE"))))

@@ -118,12 +118,14 @@ NULL | -2147483648
 12 | -2147483648
 300 | -2147483648
 
-CREATE TEMP VIEW strict AS SELECT int(s) AS v FROM n WHERE i < 0;
+CREATE TEMP VIEW strict AS SELECT int(s) AS v FROM n WHERE i < 0
+----
+
 SET spark.sql.ansi.enabled = false;
 TABLE strict
 ----
 key:string | value:string
 spark.sql.ansi.enabled | false
 sql:1:35: error: [CAST_INVALID_INPUT] 'n/a' is not a valid INT (SQLSTATE 22018)
-    CREATE TEMP VIEW strict AS SELECT int(s) AS v FROM n WHERE i < 0;
+    CREATE TEMP VIEW strict AS SELECT int(s) AS v FROM n WHERE i < 0
                                       ^^^^^^ use try_cast to get NULL

@@ -1,0 +1,43 @@
+package sqlcgo_test
+
+import (
+	"strings"
+	"testing"
+
+	. "github.com/sqlc-go/sqlc-go"
+)
+
+const ansiKey = "spark.sql.ansi.enabled"
+
+func TestASessionStartsAndResetsWithItsSettings(t *testing.T) {
+	s := open(t, WithSetting(ansiKey, "false"))
+	quotient := func() *DataFrame { return s.Range(0, 1).Select(Expr("1 / id AS q")) }
+	expect(t, quotient(), "q: <nil>")
+	run(t, s, "SET "+ansiKey+" = true")
+	if _, err := Collect[Row](t.Context(), quotient()); err == nil || !strings.Contains(err.Error(), "DIVIDE_BY_ZERO") {
+		t.Errorf("in ANSI mode the error is %v", err)
+	}
+	run(t, s, "RESET")
+	expect(t, quotient(), "q: <nil>")
+
+	if _, err := Open(WithSetting(ansiKey, "maybe")); err == nil || !strings.Contains(err.Error(), "INVALID_CONF_VALUE") {
+		t.Errorf("for a bad value the error is %v", err)
+	}
+}
+
+func TestCachedRowsServeOnlyTheirOwnMode(t *testing.T) {
+	s := open(t, WithSetting(ansiKey, "false"))
+	const query = "SELECT int(id + 2147483648) AS n FROM range(1)"
+	run(t, s, "CACHE TABLE wrapped AS "+query+"; SET "+ansiKey+" = true")
+	expect(t, s.Table("wrapped"), "n: -2147483648")
+	if _, err := Collect[Row](t.Context(), s.SQL(query)); err == nil || !strings.Contains(err.Error(), "CAST_OVERFLOW") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
+func TestADataFrameReadsItsSQLInTheSessionsDialect(t *testing.T) {
+	s := open(t, WithSetting("spark.sql.timestampType", "TIMESTAMP_NTZ"), WithSetting("spark.sql.caseSensitive", "true"),
+		WithSetting("spark.sql.parser.escapedStringLiterals", "true"))
+	df := s.Range(0, 1).Select(Call("typeof", Lit("2020").Cast("timestamp")).As("a"), Expr(`length('\n') AS b`))
+	expect(t, df.WithColumn("A", Expr(`length('\t')`).Plus(1)), "a,b,A: timestamp_ntz 2 3")
+}
