@@ -137,7 +137,7 @@ func DialectOf(recorded map[string]string) (ir.Dialect, error) {
 			if err := setting.apply(&d, key, value); err != nil {
 				return ir.Dialect{}, err
 			}
-		} else if ChangesQueries(key, value) {
+		} else if changesQueries(key, value) {
 			return ir.Dialect{}, sqlerr.New("UNSUPPORTED_FEATURE", "it was made with %s=%s, which could change its rows", key, value)
 		}
 	}

@@ -182,11 +182,8 @@ func checkSetting(key, value string) error {
 	}
 }
 
-// ChangesQueries reports whether a setting is known to give a query other rows. Spark records all that a session had.
-func ChangesQueries(key, value string) bool {
-	if setting, ok := dialectSettings[key]; ok {
-		return !setting.unrecorded && !strings.EqualFold(value, setting.values[0])
-	}
+// changesQueries reports whether a setting that is not honoured is known to give a query other rows. Spark records all that a session had.
+func changesQueries(key, value string) bool {
 	fixed, isFixed := fixedSettings[key]
 	if strings.HasPrefix(key, "spark.sql.sources.") || strings.Contains(key, "RebaseMode") || key == hiveByDefaultKey || key == timeTypeKey {
 		return false

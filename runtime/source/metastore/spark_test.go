@@ -150,7 +150,7 @@ func TestViewsAndFunctions(t *testing.T) {
 		w.agree("TABLE "+view, rows)
 	}
 	w.agree("SELECT * FROM t WHERE later = 7", 2)
-	w.refuses("TABLE lax", "spark.sql.ansi.enabled=false")
+	w.agree("TABLE lax", 1)
 	w.refuses("SELECT shout('a')", "GenericUDFUpper")
 	w.refuses("SELECT "+w.database+".shout('a')", "GenericUDFUpper")
 	w.refuses("SELECT whisper('a')", "UNRESOLVED_ROUTINE")
