@@ -62,6 +62,18 @@ func (w Writer) PartitionBy(names ...string) Writer {
 	return w
 }
 
+// BucketBy divides the rows of a table that [Writer.SaveAsTable] makes into so many buckets, by Spark's hash of these columns.
+func (w Writer) BucketBy(count int, names ...string) Writer {
+	w.to.Buckets.Count, w.to.Buckets.Columns = count, append([]string{}, names...)
+	return w
+}
+
+// SortBy orders the rows of each bucket.
+func (w Writer) SortBy(names ...string) Writer {
+	w.to.Buckets.SortColumns = slices.Clone(names)
+	return w
+}
+
 // Save runs the query and writes its rows to the source, at a path if it takes one. All are written, or none.
 func (w Writer) Save(ctx context.Context, path ...string) error {
 	df := w.df.Select("*") // a statement with no result has none to write either

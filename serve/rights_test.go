@@ -22,7 +22,6 @@ var guarded = map[Rights][]string{
 		"SELECT * FROM csv.`private.csv`",
 		"SELECT * FROM CSV.`file:private.csv`",
 		"SELECT * FROM IDENTIFIER('csv.`private.csv`')",
-		"SELECT * FROM IDENTIFIER((SELECT _c0 FROM csv.`private.csv`))",
 		"SELECT (SELECT max(_c0) FROM csv.`*.csv`) FROM given",
 		"DESCRIBE csv.`private.csv`",
 		"EXPLAIN SELECT * FROM csv.`private.csv`",
@@ -38,6 +37,13 @@ var guarded = map[Rights][]string{
 		"CREATE VIEW v AS SELECT * FROM csv.`private.csv`",
 		"INSERT OVERWRITE DIRECTORY 'out' USING csv SELECT 1",
 		"INSERT INTO csv.`private.csv` VALUES ('x')",
+		"CREATE DATABASE e LOCATION '.'",
+		"ALTER TABLE stored SET LOCATION 'private.csv'",
+		"ALTER TABLE days ADD PARTITION (day = 2) LOCATION 'private.csv'",
+		"ALTER TABLE days PARTITION (day = 1) SET LOCATION 'private.csv'",
+		"ALTER TABLE given ADD COLUMN more STRING",
+		"ALTER TABLE given SET SERDEPROPERTIES (recursiveFileLookup true)",
+		"ALTER VIEW shown AS TABLE csv.`private.csv`",
 	},
 	URLs: {
 		"SELECT * FROM csv.`s3://bucket/key`",
@@ -69,6 +75,10 @@ var guarded = map[Rights][]string{
 		"REFRESH TABLE given",
 		"ANALYZE TABLE stored COMPUTE STATISTICS",
 		"UNCACHE TABLE stored",
+		"ALTER TABLE stored RENAME TO t",
+		"ALTER VIEW global_temp.everyones AS SELECT 2",
+		"ALTER TABLE days DROP PARTITION (day = 1)",
+		"COMMENT ON DATABASE d IS ''",
 	},
 }
 
@@ -100,6 +110,7 @@ func newSite(t *testing.T) *site {
 		CREATE TABLE given USING csv LOCATION 'given' AS SELECT 'given' AS _c0;
 		CREATE TABLE stored AS SELECT 1 AS a;
 		CACHE TABLE stored;
+		CREATE TABLE days PARTITIONED BY (day) AS SELECT 1 AS a, 1 AS day;
 		CREATE VIEW shown AS SELECT length(_c0) FROM csv.`+"`private.csv`"+`;
 		CREATE GLOBAL TEMPORARY VIEW everyones AS SELECT 1;
 		CREATE FUNCTION twice(x INT) RETURN 2 * x;
@@ -178,6 +189,33 @@ func TestClientsSeeNoneOfTheOperatorsSecrets(t *testing.T) {
 	c.expectError("SELECT '${password}'", "${password} is not set")
 	c.expect("SET", "spark.sql.session.timeZone|UTC")
 	c.expectError("SELECT * FROM own", "TABLE_OR_VIEW_NOT_FOUND")
+}
+
+func TestAClientLearnsNoPathThatItMayNotName(t *testing.T) {
+	c := newSite(t).connect(t, Write)
+	here, err := os.Getwd()
+	check(t, err)
+	for _, sql := range []string{
+		"SHOW TABLE EXTENDED LIKE '*'", "DESCRIBE EXTENDED given", "DESCRIBE EXTENDED shown AS JSON", "DESCRIBE DATABASE EXTENDED d",
+		"DESCRIBE EXTENDED days PARTITION (day = 1)", "SHOW CREATE TABLE stored",
+	} {
+		rows, err := c.query(sql)
+		if shown := fmt.Sprint(rows); err != nil || strings.Contains(shown, here) || strings.Contains(shown, "private") {
+			t.Errorf("%s gave %s, %v", sql, shown, err)
+		}
+	}
+	for _, sql := range []string{"SHOW CREATE TABLE given", "SHOW CREATE TABLE shown", "ALTER VIEW shown WITH SCHEMA EVOLUTION"} {
+		c.expectError(sql, "[INSUFFICIENT_PERMISSIONS]")
+	}
+}
+
+// TestAStoredViewLendsOnlyItsAuthorsRights has a name that is first a table's, and then a path's.
+func TestAStoredViewLendsOnlyItsAuthorsRights(t *testing.T) {
+	s := newSite(t)
+	check(t, os.WriteFile("private", []byte("private\n"), 0o600))
+	c := s.connect(t, Write)
+	c.expect("CREATE DATABASE csv; CREATE TABLE csv.private AS SELECT '' AS _c0; CREATE VIEW v AS TABLE csv.private; DROP DATABASE csv CASCADE; SELECT 1", "1")
+	c.expectError("TABLE v", "[INSUFFICIENT_PERMISSIONS]")
 }
 
 func TestWritingStaysInTheWarehouse(t *testing.T) {

@@ -41,7 +41,7 @@ func (p *parser) create() syntax.Statement {
 	if c.Temporary = p.acceptOne("TEMPORARY", "TEMP") != ""; c.Global && !c.Temporary {
 		p.unexpected("TEMPORARY")
 	}
-	p.accept("EXTERNAL")
+	isExternal := p.accept("EXTERNAL")
 	object := p.object("CREATE")
 	c.IfNotExists = p.accept("IF", "NOT", "EXISTS")
 	if c.IfNotExists && (c.OrReplace || c.Temporary && object != syntax.TableObject) {
@@ -58,7 +58,7 @@ func (p *parser) create() syntax.Statement {
 		p.failAt(p.since(start), syntaxError, "a variable is made by DECLARE")
 	default:
 	}
-	return p.createRelation(c, object)
+	return p.createRelation(&syntax.CreateTable{Creation: c, External: isExternal}, object)
 }
 
 func (p *parser) comment() string {
@@ -69,8 +69,8 @@ func (p *parser) comment() string {
 }
 
 // createRelation parses a table or a view, which share their clauses. A view with USING is a table.
-func (p *parser) createRelation(c syntax.Creation, object syntax.Object) syntax.Statement {
-	table := &syntax.CreateTable{Creation: c}
+func (p *parser) createRelation(table *syntax.CreateTable, object syntax.Object) syntax.Statement {
+	c := table.Creation
 	if p.accept("LIKE") {
 		table.Like = p.objectName()
 	} else if p.at("(") && !p.holdsQuery(0) {

@@ -108,6 +108,7 @@ type CreateTable struct {
 	PartitionBy []ColumnDef // one with no type names one of Columns
 	Buckets     source.Buckets
 	Location    string
+	External    bool
 	Like        *Name
 	Query       ir.Plan // nil without AS
 }

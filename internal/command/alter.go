@@ -132,8 +132,19 @@ func setLocation(ctx context.Context, s *Statement, node *syntax.SetLocation) er
 	})
 }
 
+// requireToWiden refuses a change by which a table could show more of its files, unless the session could have named those.
+func requireToWiden(s *Statement, d *catalog.Definition) error {
+	if d.Managed && len(d.Exceptions.Elsewhere) == 0 || d.Location == "" {
+		return nil
+	}
+	return s.Session.Require(rightsToName(d.Location))
+}
+
 func setSerDe(ctx context.Context, s *Statement, node *syntax.SetSerDe) error {
 	return alterTable(ctx, s, node.Name, func(d *catalog.Definition, _ *catalog.TableNotes) error {
+		if err := requireToWiden(s, d); err != nil {
+			return err
+		}
 		if node.Class != "" && !d.Hive {
 			return sqlerr.New("UNSUPPORTED_FEATURE.ALTER_TABLE_SERDE_FOR_DATASOURCE_TABLE", "a table that was made with USING has no SerDe")
 		}

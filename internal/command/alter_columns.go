@@ -73,6 +73,9 @@ func (c columnChange) refill(ctx context.Context, s *Statement, old *catalog.Rel
 
 func addColumns(ctx context.Context, s *Statement, node *syntax.AddColumns) error {
 	return columnChange{table: node.Name, edit: func(d *catalog.Definition, notes *catalog.TableNotes) error {
+		if err := requireToWiden(s, d); err != nil {
+			return err
+		}
 		for _, declared := range underCollation(node.Columns, notes.Collation) {
 			if !declared.Nullable {
 				return errAt(declared, "UNSUPPORTED_FEATURE.TABLE_OPERATION", "a column that is added cannot be NOT NULL")

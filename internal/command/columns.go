@@ -27,7 +27,6 @@ func declaredColumns(ctx context.Context, s *Statement, node *syntax.CreateTable
 	case node.Query == nil:
 		return underCollation(node.Columns, node.Collation), nil, nil
 	}
-	s.Analyzer.Collation = node.Collation
 	query, err := s.Analyze(ctx, node.Query)
 	if err != nil {
 		return nil, nil, err

@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -43,6 +44,9 @@ func save(ctx context.Context, s *Statement, plan ir.Plan, to Destination) error
 	}
 	if to.Table != nil {
 		return saveAsTable(ctx, s, plan, to)
+	}
+	if to.Buckets.Columns != nil || to.Buckets.SortColumns != nil {
+		return errAt(s.Text, "UNSUPPORTED_FEATURE", "only a table's definition can tell its readers of buckets").Suggest("use SaveAsTable")
 	}
 	write, err := planSave(s, plan, to)
 	if err != nil {
@@ -104,7 +108,7 @@ func insertSaved(ctx context.Context, s *Statement, plan ir.Plan, to Destination
 }
 
 func errDisagrees(name *syntax.Name) error {
-	return errAt(name, "UNSUPPORTED_FEATURE.TABLE_OPERATION", "%s has another format, path, options or partitions", name).Suggest("leave them out")
+	return errAt(name, "UNSUPPORTED_FEATURE.TABLE_OPERATION", "%s has another format, path, options, partitions or buckets", name).Suggest("leave them out")
 }
 
 func saveAsTable(ctx context.Context, s *Statement, plan ir.Plan, to Destination) error {
@@ -150,6 +154,7 @@ func agrees(t *catalog.Target, to Destination) bool {
 	hasFormat := to.Format == "" || strings.EqualFold(to.Format, t.Table.Format) || t.Table.Hive && strings.EqualFold(to.Format, "hive")
 	return hasFormat && (to.Path == "" || sameLocation(to.Path, own.Path)) &&
 		(to.PartitionBy == nil || slices.EqualFunc(to.PartitionBy, t.PartitionBy(), strings.EqualFold)) &&
+		(to.Buckets.Columns == nil || reflect.DeepEqual(to.Buckets, t.Table.Buckets)) &&
 		!slices.ContainsFunc(to.Options.Without(source.OverwriteModeOption), differs)
 }
 

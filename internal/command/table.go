@@ -112,6 +112,9 @@ func describeTable(ctx context.Context, s *Statement, node *syntax.CreateTable) 
 	if err := findProvider(s, node, t); err != nil {
 		return nil, nil, at(node.Name, err)
 	}
+	if t.NeedsHome() && node.External { // DROP TABLE would delete its files
+		return nil, nil, errAt(node.Name, "INVALID_SQL_SYNTAX", "an EXTERNAL table needs a LOCATION")
+	}
 	if t.NeedsHome() && t.Schema == nil {
 		return nil, nil, errAt(node.Name, "UNABLE_TO_INFER_SCHEMA", "%s needs columns, a query or a location", node.Name)
 	}

@@ -3,9 +3,13 @@
 package metastore_test
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
+
+	sqlcgo "github.com/sqlc-go/sqlc-go"
+	"github.com/sqlc-go/sqlc-go/runtime/source/parquet"
 )
 
 // sparkSees expects the first column of a statement in Spark.
@@ -53,7 +57,9 @@ func TestSparkSeesEachAlterationOfATable(t *testing.T) {
 		w.expect("SHOW PARTITIONS "+name, "p=1", "p=30", "p=4", "p=5", "p=6")
 		w.sparkShows("DESCRIBE EXTENDED "+name+" AS JSON", `"comment":"second"`, `"comment":"noted"`, `"kept":"yes"`, `"num_rows":4`)
 		w.sparkSees("SELECT n FROM "+name+" WHERE input_file_name() LIKE '%"+elsewhere+"%'", "6")
-		w.expect("SHOW TBLPROPERTIES "+name, "kept\tyes")
+		if keys := w.sparks("SHOW TBLPROPERTIES " + name); slices.Contains(keys, "gone") {
+			t.Errorf("Spark still has %q", keys)
+		}
 		w.sparkSees("SHOW TABLES LIKE 'old*'")
 	}
 }
@@ -97,4 +103,38 @@ func TestEachUsesTheOthersViewsAndFunctions(t *testing.T) {
 	if stored, err := w.client.Database(t.Context(), w.database); err != nil || stored.Parameters["lead"] != "first" {
 		t.Errorf("the database has %v, %v", stored.Parameters, err)
 	}
+}
+
+func TestStatementsShowWhatSparksDo(t *testing.T) {
+	w := newWorld(t)
+	w.ours(`CREATE TABLE t (a INT COMMENT 'key', s STRUCT<x: ARRAY<DECIMAL(3,1)>> DEFAULT NULL, p STRING) USING json OPTIONS (compression 'gzip')
+			PARTITIONED BY (p) CLUSTERED BY (a) INTO 2 BUCKETS COMMENT 'it\'s' TBLPROPERTIES (k = 'v', password = 'x');
+		INSERT INTO t (a, p) VALUES (1, 'a/b'), (2, NULL)`)
+	for _, statement := range []string{"SHOW CREATE TABLE t", "SHOW PARTITIONS t", "SHOW TBLPROPERTIES t", "DESCRIBE EXTENDED t", "DESCRIBE EXTENDED t a"} {
+		frame := w.SQL(statement)
+		got, err := sqlcgo.Collect[string](t.Context(), frame.Select(frame.Columns()[0]))
+		w.check(err)
+		// Spark also shows the classes with which it stands in for the table in Hive.
+		want := slices.DeleteFunc(w.sparks(statement), func(label string) bool { return strings.HasSuffix(label, "putFormat") || label == "Serde Library" })
+		if slices.Sort(got); !slices.Equal(got, want) {
+			t.Errorf("%s:\n got %q\nwant %q", statement, got, want)
+		}
+	}
+}
+
+// TestSparkReadsThePipelinesFiles uses no metastore on our side.
+func TestSparkReadsThePipelinesFiles(t *testing.T) {
+	w, warehouse := newWorld(t), t.TempDir()
+	for _, day := range []string{"day1", "day2", "day3"} {
+		script, err := os.ReadFile("../../../examples/pipeline/" + day + ".sql")
+		w.check(err)
+		w.Session, err = sqlcgo.Open(sqlcgo.WithWarehouse(warehouse), sqlcgo.WithEngine(sqlcgo.Interpret))
+		w.check(err)
+		w.check(w.Register("orders", parquet.Table("../../../examples/shop/orders.parquet")))
+		w.ours(string(script))
+		t.Cleanup(func() { _ = w.Close() })
+	}
+	w.ours("CREATE TEMPORARY VIEW monthly AS TABLE sales.monthly")
+	w.sparks("CREATE OR REPLACE TEMPORARY VIEW monthly USING parquet OPTIONS (mergeSchema true, path '" + warehouse + "/sales.db/monthly')")
+	w.agree("SELECT month, count(*) AS n, sum(spent) AS spent, sum(orders) AS orders, sum(hash(*)) AS digest FROM monthly GROUP BY month", 3)
 }

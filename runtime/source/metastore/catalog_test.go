@@ -15,6 +15,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/internal/generate"
 	"github.com/sqlc-go/sqlc-go/internal/session"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/builtin"
 	"github.com/sqlc-go/sqlc-go/runtime/source/metastore"
 	"github.com/sqlc-go/sqlc-go/runtime/source/metastore/internal/hms"
@@ -123,11 +124,12 @@ func TestWhatCannotBeReadIsRefusedByName(t *testing.T) {
 		w.declares("", "-- Left out", words)
 		w.ours("DROP TABLE t")
 	}
-	w.ours("CREATE TABLE t (n INT) STORED AS TEXTFILE; CREATE FUNCTION here() RETURN 1")
+	w.ours("CREATE TABLE t (n INT) STORED AS TEXTFILE")
+	w.check(w.Register("here", source.Slice([]struct{ N int }{})))
 	w.alter("t", func(t *hms.Table) { t.Storage.Buckets, t.Storage.BucketColumns = 4, []string{"n"} })
 	w.refuses("INSERT INTO t VALUES (1)", "it has buckets")
 	w.refuses("CREATE TABLE u (n INT) ROW FORMAT SERDE 'com.example.Mine'", "com.example.Mine")
-	w.refuses("CREATE VIEW v AS SELECT here() AS n", "cannot use something that is not there")
+	w.refuses("CREATE VIEW v AS TABLE here", "cannot use something that is not there")
 }
 
 // TestHivesOwnTables has definitions that Spark's jars cannot make.

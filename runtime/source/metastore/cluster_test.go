@@ -46,6 +46,6 @@ func TestTasksReadAndWriteTables(t *testing.T) {
 	run("INSERT OVERWRITE p PARTITION (k = 7) SELECT id FROM p WHERE id < 0", 3)
 	w.expect("SELECT k, count(*) FROM p GROUP BY k", "0\t5", "1\t35005", "NULL\t5")
 	run("CREATE TABLE plain STORED AS PARQUET AS SELECT id FROM p", 3)
-	run("CREATE TABLE lines STORED AS TEXTFILE AS SELECT id FROM plain", 0)
+	run("CREATE TABLE lines STORED AS TEXTFILE AS SELECT id FROM plain", 3)
 	w.expect("SELECT count(*) FROM lines", "35015")
 }

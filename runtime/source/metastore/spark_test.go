@@ -157,7 +157,7 @@ func TestViewsAndFunctions(t *testing.T) {
 	w.refuses("CREATE OR REPLACE VIEW everything AS SELECT 1 AS n FROM ours", "RECURSIVE_VIEW")
 	w.ours("SET TIME ZONE 'Asia/Tokyo'; CREATE TEMPORARY VIEW t AS SELECT 9 AS n")
 	w.expect("TABLE everything", "1", "2")
-	w.refuses("TABLE stamped", "time zone UTC")
+	w.expect("TABLE stamped", "1970-01-01 00:00:01", "1970-01-01 00:00:02")
 }
 
 func TestSparksStatisticsAreUsedUntilAWrite(t *testing.T) {
