@@ -7,6 +7,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/base/collations"
 	"github.com/sqlc-go/sqlc-go/internal/session"
 	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/ir"
@@ -126,7 +127,7 @@ func checkLayout(t *store.NewTable) error {
 		return sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION", "buckets can be written only to files, and by Spark's hash").
 			Suggest("write USING parquet")
 	}
-	return cmp.Or(files.CheckPartitions(t.Schema, t.PartitionBy), files.CheckBuckets(t.Schema, t.PartitionBy, t.Buckets))
+	return cmp.Or(collations.CheckTable(t.Schema), files.CheckPartitions(t.Schema, t.PartitionBy), files.CheckBuckets(t.Schema, t.PartitionBy, t.Buckets))
 }
 
 // newTable returns a table without its columns. query is analysed, or nil.

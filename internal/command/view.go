@@ -8,6 +8,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/base/collations"
 	"github.com/sqlc-go/sqlc-go/internal/session"
 	"github.com/sqlc-go/sqlc-go/internal/settings"
 	"github.com/sqlc-go/sqlc-go/internal/store"
@@ -71,6 +72,9 @@ func defineView(ctx context.Context, s *Statement, node *syntax.CreateView, note
 	view.Dialect, view.Settings = s.Analyzer.Dialect, settings.Recorded(s.Analyzer.Dialect)
 	view.Columns = viewColumnsOf(plan)
 	schema := ir.SchemaOf(plan)
+	if err := collations.CheckDeterminate(schema); err != nil {
+		return at(node.Name, err)
+	}
 	if node.Columns != nil {
 		if err := analyzer.CheckArity(node.Name, "CREATE_VIEW_COLUMN_ARITY_MISMATCH", len(node.Columns), len(schema)); err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
+	"github.com/sqlc-go/sqlc-go/internal/base/collations"
 	"github.com/sqlc-go/sqlc-go/internal/base/hive"
 	"github.com/sqlc-go/sqlc-go/internal/settings"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -103,6 +104,9 @@ func checkOptions(ctx context.Context, providers source.Providers, d catalog.Def
 
 // CheckColumns refuses columns that a table's files could not hold. A format that is not known here is left to the store.
 func CheckColumns(ctx context.Context, providers source.Providers, d catalog.Definition, properties map[string]string) error {
+	if err := collations.CheckTable(catalog.Schema(d.Columns)); err != nil {
+		return err
+	}
 	d.Location = "declared" // no file is looked at
 	return files.CheckColumns(ctx, openDefined(providers, d, properties))
 }

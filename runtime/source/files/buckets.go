@@ -41,6 +41,8 @@ func CheckBuckets(schema []types.Field, partitionBy []string, b source.Buckets) 
 			return sqlerr.New("COLUMN_NOT_DEFINED_IN_TABLE", "there is no column %s for the buckets", types.QuoteName(name))
 		case indexOfName(partitionBy, name) >= 0:
 			return sqlerr.New("INVALID_BUCKET_COLUMNS", "%s is a partition column, so it cannot also divide or sort buckets", types.QuoteName(name))
+		case schema[at].Type.HasCollation():
+			return sqlerr.New("INVALID_BUCKET_COLUMN_DATA_TYPE", "%s has a collation, so it cannot divide or sort buckets", types.QuoteName(name))
 		case indexOfName(b.SortColumns, name) >= 0 && !schema[at].Type.IsOrderable():
 			return sqlerr.New("INVALID_BUCKET_COLUMN_DATA_TYPE", "cannot sort buckets by %s, which is %s",
 				types.QuoteName(name), schema[at].Type.SQL())
