@@ -55,7 +55,7 @@ func (s *scriptParser) block(name string) *syntax.Block {
 		s.expect(";")
 	}
 	if !s.at("END") {
-		block.Body = append(block.Body, s.parts("ONLY_AT_BEGINNING")...)
+		block.Body = append(block.Body, s.parts(declaredTooLate)...)
 	}
 	s.expect("END")
 	s.conditions = outerConditions
@@ -63,9 +63,9 @@ func (s *scriptParser) block(name string) *syntax.Block {
 }
 
 // body parses the statements of a branch or a loop.
-func (s *scriptParser) body() []syntax.Part { return s.parts("NOT_ALLOWED_IN_SCOPE") }
+func (s *scriptParser) body() []syntax.Part { return s.parts(declaredOutsideBlock) }
 
-// parts parses one or more statements, up to a word that ends them. misplaced is the subclass of the error for a variable there.
+// parts parses one or more statements, up to a word that ends them. misplaced is the class of the error for a variable there.
 func (s *scriptParser) parts(misplaced sqlerr.Class) (parts []syntax.Part) {
 	for {
 		s.refuseDeclaration(misplaced)

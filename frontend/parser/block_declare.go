@@ -14,6 +14,9 @@ const (
 	invalidVariable  sqlerr.Class = "INVALID_VARIABLE_DECLARATION"
 	invalidCondition sqlerr.Class = "INVALID_ERROR_CONDITION_DECLARATION"
 	invalidHandler   sqlerr.Class = "INVALID_HANDLER_DECLARATION"
+
+	declaredTooLate      = invalidVariable + ".ONLY_AT_BEGINNING"
+	declaredOutsideBlock = invalidVariable + ".NOT_ALLOWED_IN_SCOPE"
 )
 
 func (s *scriptParser) atHandler() bool {
@@ -38,7 +41,7 @@ func (s *scriptParser) declaration(block *syntax.Block) {
 		return
 	}
 	if len(block.Handlers) > 0 {
-		s.refuseDeclaration("ONLY_AT_BEGINNING")
+		s.refuseDeclaration(declaredTooLate)
 	}
 	if s.atCondition() {
 		s.condition()
@@ -47,7 +50,7 @@ func (s *scriptParser) declaration(block *syntax.Block) {
 	block.Body = append(block.Body, s.stepBefore(s.statementEnd(), (*parser).declareLocal))
 }
 
-// refuseDeclaration fails if a DECLARE comes next. ofVariable is the subclass of the error if that declares a variable.
+// refuseDeclaration fails if a DECLARE comes next. ofVariable is the class of the error if that declares a variable.
 func (s *scriptParser) refuseDeclaration(ofVariable sqlerr.Class) {
 	switch {
 	case s.atHandler():
@@ -57,7 +60,7 @@ func (s *scriptParser) refuseDeclaration(ofVariable sqlerr.Class) {
 		s.failAt(s.here(), invalidCondition+".NOT_AT_START_OF_COMPOUND_STATEMENT",
 			"a condition is declared at the start of a BEGIN block, before its handlers")
 	case s.at("DECLARE"):
-		s.failAt(s.here(), invalidVariable+"."+ofVariable, "a variable is declared at the start of a BEGIN block, before its handlers")
+		s.failAt(s.here(), ofVariable, "a variable is declared at the start of a BEGIN block, before its handlers")
 	}
 }
 
@@ -132,7 +135,7 @@ func (s *scriptParser) handler(block *syntax.Block) {
 	if len(particular) > 0 && slices.ContainsFunc(handler.Conditions, isGeneral) {
 		s.failAt(s.since(start), invalidHandler+".INVALID_CONDITION_COMBINATION", "SQLEXCEPTION and NOT FOUND cannot go with other conditions")
 	}
-	s.refuseDeclaration("NOT_ALLOWED_IN_SCOPE")
+	s.refuseDeclaration(declaredOutsideBlock)
 	outerLabels := s.labels
 	s.labels = append(s.labels, label{ofBlock(block.Label), handlerLabel})
 	if s.atLabel() && s.peek(2).key == "BEGIN" || s.at("BEGIN") {

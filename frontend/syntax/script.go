@@ -28,16 +28,18 @@ type ChangeRows struct {
 //sumtype:decl
 type Part interface{ isPart() }
 
-type part struct{}
-
-func (part) isPart() {}
+func (*Step) isPart()   {}
+func (*Block) isPart()  {}
+func (*Choice) isPart() {}
+func (*Loop) isPart()   {}
+func (*For) isPart()    {}
+func (*Jump) isPart()   {}
 
 // Evaluator computes the argument of IDENTIFIER(...).
 type Evaluator func(ir.Expr) (*ir.Literal, error)
 
 // Step is an ordinary statement in a script. A condition is one too: a *Query of one value.
 type Step struct {
-	part
 	ir.Span
 	Statement Statement
 	// Reparse is set if values decide some of the names. Statement then has stand-ins for those, and must not run.
@@ -46,7 +48,6 @@ type Step struct {
 
 // Block is BEGIN ... END. Its DECLAREs of variables are the first of Body.
 type Block struct {
-	part
 	Label    string
 	Body     []Part
 	Handlers []*Handler
@@ -69,7 +70,6 @@ const CaseSubject = "the value of CASE"
 
 // Choice is the IF statement or the CASE statement.
 type Choice struct {
-	part
 	Subject  *Step // only in CASE value WHEN
 	Branches []Branch
 	Else     []Part
@@ -83,7 +83,6 @@ type Branch struct {
 
 // Loop is WHILE, REPEAT or LOOP. It has While, Until or neither.
 type Loop struct {
-	part
 	Label        string
 	While, Until *Step
 	Body         []Part
@@ -91,7 +90,6 @@ type Loop struct {
 
 // For runs its Body once for each row of a query, whose columns are variables that Row may qualify.
 type For struct {
-	part
 	Label, Row string
 	Query      *Step
 	Body       []Part
@@ -99,7 +97,6 @@ type For struct {
 
 // Jump is LEAVE or ITERATE.
 type Jump struct {
-	part
 	Label   string
 	Iterate bool
 }
