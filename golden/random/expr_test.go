@@ -49,6 +49,17 @@ func (g *generator) kinds(n int) []kind {
 	return chosen
 }
 
+// resultKinds is [generator.kinds] for the columns that are compared, of which none may be collated.
+func (g *generator) resultKinds(n int) []kind {
+	chosen := g.kinds(n)
+	for i, k := range chosen {
+		if k == caseless || k == accentless {
+			chosen[i] = pick(g, text, long, boolean)
+		}
+	}
+	return chosen
+}
+
 func (g *generator) name(prefix string) string {
 	g.names++
 	return fmt.Sprint(prefix, g.names)
@@ -80,7 +91,7 @@ func (g *generator) literal(k kind) *node {
 	switch {
 	case g.chance(6):
 		return sql(castTo(families[k].types[0], "NULL")).of(k)
-	case g.chance(40):
+	case k != variant && g.chance(40):
 		return g.parameter(k, pick(g, families[k].types...)).use().of(k)
 	default:
 		return sql(g.someLiteral(k, nil)).of(k)
@@ -116,8 +127,10 @@ func (g *generator) leaf(k kind, s scope) *node {
 
 func (g *generator) expr(k kind, s scope, depth int) (e *node) {
 	switch {
-	case safeForms[k] == nil:
+	case safeForms[k] == nil, k == variant && (depth <= 0 || g.chance(30)):
 		e = g.literal(k)
+	case k == variant:
+		e = g.fill(pick(g, safeForms[k]...), k, s, depth-1)
 	case depth <= 0 || k != boolean && g.chance(25):
 		e = g.leaf(k, s)
 	case s.subqueries && g.relations > 0 && g.chance(10+20*count(k == boolean)):

@@ -65,6 +65,12 @@ func (g *generator) source(outer []*node, depth int) relation {
 func (t *table) as(alias string) relation {
 	from := relation{node: sql(t.name + " " + alias).of(fromKind), large: t.isLarge()}
 	for _, c := range t.columns {
+		if c.kind == variant {
+			for _, view := range variantViews {
+				from.columns = append(from.columns, sql(fmt.Sprintf(view.form, alias+"."+c.name)).of(view.kind))
+			}
+			continue
+		}
 		from.columns = append(from.columns, &node{text: alias + "." + c.name, kind: c.kind, sqlType: c.sqlType})
 	}
 	from.key, from.joinable = from.columns[:1], from.columns[:2]

@@ -22,7 +22,17 @@ const (
 	wallClock kind = "ntz"
 	dayTime   kind = "daytime"
 	yearMonth kind = "months"
+	timeOfDay kind = "clock"
 )
+
+// Of collated strings that are equal, any may stand for a group. So no result has one, and no form tells them apart.
+const (
+	caseless   kind = "lcase"
+	accentless kind = "unicode"
+)
+
+// variant cannot be compared, so it occurs only within expressions. A table's column of it is read through [variantViews].
+const variant kind = "variant"
 
 // These kinds have no forms and no columns. They occur only as literal operands.
 const (
@@ -38,7 +48,7 @@ const (
 // kinds has the common ones more than once. Maps, which cannot be compared, occur only within expressions.
 var kinds = []kind{
 	boolean, small, integer, integer, integer, long, long, floating, exact, exact, text, text, text,
-	date, timestamp, timestamp, integers, texts, record, binary, wallClock, dayTime, yearMonth,
+	date, timestamp, timestamp, integers, texts, record, binary, wallClock, dayTime, yearMonth, timeOfDay, caseless, accentless,
 }
 
 // family is the types of a kind, and the literals that fit each of them. The first is the plainest.
@@ -48,6 +58,14 @@ type family struct {
 }
 
 func split(items string) []string { return strings.Split(items, " | ") }
+
+func collated(collation, literals string) family {
+	f := family{types: []string{"STRING COLLATE " + collation}}
+	for _, literal := range split(literals) {
+		f.literals = append(f.literals, castTo(f.types[0], literal))
+	}
+	return f
+}
 
 var families = map[kind]family{
 	boolean: {split("BOOLEAN"), split("true | false")},
@@ -79,6 +97,13 @@ var families = map[kind]family{
 		"INTERVAL '0 01:00:00' DAY TO SECOND | INTERVAL '-1 12:00:00' DAY TO SECOND | INTERVAL '0 00:00:00.000001' DAY TO SECOND")},
 	yearMonth: {split("INTERVAL YEAR TO MONTH"), split("INTERVAL '0-1' YEAR TO MONTH | INTERVAL '0-0' YEAR TO MONTH | " +
 		"INTERVAL '1-0' YEAR TO MONTH | INTERVAL '-0-8' YEAR TO MONTH")},
+	timeOfDay: {split("TIME"), split("TIME'12:00:00' | TIME'00:00:00' | TIME'23:59:59.999999' | TIME'12:00:00.000001' | " +
+		"TIME'09:30:15.25' | TIME'00:02:07.999'")},
+	caseless:   collated("UTF8_LCASE", "'a' | 'A' | 'ab' | 'B' | 'aB' | '' | 'é' | 'É' | 'a ' | 'Z' | '_' | 'ABCDEFGHi' | 'abcdefghI'"),
+	accentless: collated("UNICODE_CI_AI", "'a' | 'Á' | 'e' | 'É' | 'ab' | 'Ab' | '' | 'B' | 'z' | 'a ' | '-1' | '日本語'"),
+	variant: {split("VARIANT"), split(`parse_json('{"a":1,"b":"x"}') | parse_json('{"b":[1,2.50,null],"a":"2"}') | parse_json('null') | ` +
+		`parse_json('{"a":{"b":true},"c":1e3}') | parse_json('[3,"a",{"a":-7}]') | parse_json('"2020-02-29"') | parse_json('{"a":null}') | ` +
+		`parse_json('4294967296') | parse_json('{"a":2.5,"b":"12:00:00"}') | parse_json('{}')`)},
 	binary: {split("BINARY"), split("X'61' | X'' | X'6162' | X'C3A9' | X'7F01' | X'6120'")},
 	integers: {split("ARRAY<INT>"), split("array(1) | slice(array(1), 1, 0) | array(1, 2, 3) | array(3, NULL, 1) | array(2, 2) | " +
 		"array(0, -1, 5, 0) | array(int(NULL))")},

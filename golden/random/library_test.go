@@ -60,11 +60,11 @@ func (l *library) collect(frame *sqlcgo.DataFrame) answer {
 	return a
 }
 
-// tellsType reports whether a parameter's Go values say which SQL type it has. A time stands for any of three.
+// tellsType reports whether a parameter's Go values say which SQL type it has. A time stands for any of three, and a string has no collation.
 // A decimal has just its own digits, of which NULL has none.
 func tellsType(p *parameter) bool {
 	switch p.kind {
-	case date, timestamp, wallClock:
+	case date, timestamp, wallClock, caseless, accentless:
 		return false
 	case exact:
 		return !p.nullable

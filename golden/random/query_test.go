@@ -38,7 +38,7 @@ func (q query) throughCTEs() string {
 func (g *generator) newQuery() query {
 	g.names, g.mayFail, g.relations, g.large, g.ctes = 0, g.chance(20), 1+g.IntN(6), 2, nil
 	g.parameters = nil
-	kinds := g.kinds(2 + g.IntN(3)) // with two columns, no row prints as an empty line
+	kinds := g.resultKinds(2 + g.IntN(3)) // with two columns, no row prints as an empty line
 	body := sql("SELECT * FROM (@)", g.query(kinds, nil, g.IntN(3)))
 	if g.chance(15) {
 		body = g.with(kinds)

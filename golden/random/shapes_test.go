@@ -22,7 +22,7 @@ func (w *world) drawShapes() {
 	}
 	for i := range w.queries {
 		g.names, g.mayFail = 0, g.chance(20)
-		kinds := g.kinds(2)
+		kinds := g.resultKinds(2)
 		body := pick(g, g.periodsCompared, g.filteredTotals, g.besideOwnGroups)(kinds)
 		w.queries[i] = query{sql("SELECT * FROM (@)", body), sql(""), sql("(whole.v0 IS NULL)"), g.mayFail}
 	}

@@ -79,6 +79,9 @@ func (g *generator) newTable(name string, large bool) *table {
 		}
 		t.columns = append(t.columns, c)
 	}
+	if g.chance(35) {
+		t.columns = append(t.columns, tableColumn{name: "doc", kind: variant, sqlType: "VARIANT", nullable: g.chance(70)})
+	}
 	return g.filled(t, large)
 }
 

@@ -43,7 +43,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 	g, w := newGenerator(seed), &world{t: t, seed: seed, dir: t.TempDir(), stored: map[string]*storedTable{}}
 	w.expectations = map[string]answer{}
 	g.zone = zones[seed%uint64(len(zones))]
-	g.focus = pick(g, "", "", text, timestamp)
+	g.focus = pick(g, "", "", "", text, timestamp, timeOfDay, caseless, accentless)
 	var err error
 	if w.zone, err = time.LoadLocation(g.zone.name); err != nil {
 		t.Fatal(err)

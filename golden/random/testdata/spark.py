@@ -36,6 +36,7 @@ SETTINGS = {
     "spark.sql.parser.manageParserCaches": "true",
     "spark.sql.parser.parserDfaCacheFlushRatio": "30",
     "spark.sql.shuffle.partitions": "1",
+    "spark.sql.timeType.enabled": "true",
     "spark.buffer.pageSize": "256k",
     "spark.ui.enabled": "false",
     "spark.ui.showConsoleProgress": "false",

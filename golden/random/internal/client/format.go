@@ -94,6 +94,8 @@ func pack(v reflect.Value, wanted types.Kind) (value.Packed, types.Kind) {
 		return value.Packed(v), types.BinaryKind
 	case time.Duration:
 		return value.Pack(v.Microseconds()), types.DayTimeKind
+	case gotype.TimeOfDay:
+		return value.Pack(int64(v)), types.TimeKind
 	case gotype.Months:
 		return value.Pack(int32(v)), types.YearMonthKind
 	case time.Time:
