@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/json"
 	"github.com/sqlc-go/sqlc-go/runtime/decimal"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
@@ -95,7 +96,12 @@ func (p *Parameters) absent(param program.Param) (value.Cell, error) {
 }
 
 // parseValue converts text as a cast would, but without rounding. A duration may also be written as in '90 minutes'.
+// A VARIANT is JSON, as results print it.
 func parseValue(text string, t *types.Type, settings fn.Settings) (value.Packed, bool) {
+	if t.Kind == types.VariantKind {
+		packed, err := json.ParseVariant(text)
+		return value.Packed(packed), err == nil
+	}
 	parse := func(t *types.Type) (value.Packed, bool) {
 		v, ok, err := cast.Value(&fn.Context{Settings: settings}, t, value.Packed(text), types.String)
 		return v, ok && err == nil
