@@ -46,7 +46,10 @@ func (l *library) tryDriver(q query) (text string, trials []trial) {
 	for round := range q.rounds() {
 		arguments := make([]any, len(parameters))
 		for i, p := range parameters {
-			arguments[i] = asValuer(values.argument(p, round).Interface())
+			arguments[i] = values.argument(p, round).Interface()
+			if !l.nonANSI || p.kind != exact { // a Valuer's digits are a STRING where non-ANSI mode compares them with one
+				arguments[i] = asValuer(arguments[i])
+			}
 			if byName {
 				arguments[i] = database.Named(p.name, arguments[i])
 			}
