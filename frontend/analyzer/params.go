@@ -104,6 +104,10 @@ func (s *scope) inListParam(input ir.Expr, node *syntax.Param) ir.Expr {
 		check(sqlerr.New("DATATYPE_MISMATCH.DATA_DIFF_TYPES", "%s is %s, so it cannot be searched for a %s",
 			node.Text(), t.SQL(), input.Type().SQL()).At(node.Span).Suggest("cast the values that are looked for to one type"))
 	}
+	if t.HasCollation() { // a set, and a source that is given one, would compare bytes
+		hasElements := s.compare(node.Span, ir.NotEqual, s.call(node.Span, "size", list), ir.Int(0))
+		return ir.AllOf(hasElements, s.call(node.Span, "array_contains", list, input))
+	}
 	if given, ok := list.(*ir.Literal); ok {
 		return s.inLiteralList(input, given, node.Span)
 	}
