@@ -56,9 +56,19 @@ func (s *slab) route() error {
 		columns = append(columns, keys)
 	}
 	s.orderByGroup(sorted)
+	reserveLike(s.run, columns)
 	s.run.AppendRows(&vector.Table{Columns: columns}, s.order)
 	s.rows.Recycle()
 	return nil
+}
+
+// reserveLike gives a new run an eighth more room than it needs. It would otherwise double when it is next filled with a few more bytes.
+func reserveLike(run *vector.Table, columns []*vector.Column) {
+	for i, from := range columns {
+		if to := run.Columns[i]; from.Dictionary() == nil && to.Size() < from.DataSize() {
+			to.Reserve(from.Len()+from.Len()/8, from.DataSize()+from.DataSize()/8)
+		}
+	}
 }
 
 func (s *slab) groupByFolder() (err error) {

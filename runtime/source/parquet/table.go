@@ -8,7 +8,6 @@ import (
 	"io"
 	"io/fs"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -41,7 +40,7 @@ type table struct {
 	shredVariants bool
 
 	known  files.Cache[*file]
-	spares sync.Pool // for the next of many small files
+	spares write.Spares // for the next of many small files
 }
 
 // codecs are the values of the option compression, the default first.

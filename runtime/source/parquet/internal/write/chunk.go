@@ -87,7 +87,10 @@ func (l *leaf) startChunk() {
 		Type: l.physical, PathInSchema: l.path, Codec: l.codec, Encodings: []format.Encoding{format.RLE},
 		Statistics: &format.Statistics{NullCount: new(int64(0))},
 	}
-	l.extremes = vector.NewColumn(l.t)
+	if l.extremes == nil {
+		l.extremes = vector.NewColumn(l.t)
+	}
+	l.extremes.Reset()
 	l.dictionary.reset()
 	l.paused--
 	l.coding = l.paused < 0

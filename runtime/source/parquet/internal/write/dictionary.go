@@ -3,8 +3,8 @@ package write
 import (
 	"hash/maphash"
 	"math/bits"
-	"strings"
 
+	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/vector"
 )
 
@@ -29,7 +29,7 @@ type dictionary struct {
 	shift uint
 	// hashes has that of each entry. No two integers have the same.
 	hashes []uint64
-	texts  []string
+	texts  *vector.Column
 	bytes  int
 
 	// translated has, for each entry of the query's own dictionary, its code here plus one, or 0 until a value has it.
@@ -42,8 +42,11 @@ type dictionary struct {
 }
 
 func (d *dictionary) reset() {
-	clear(d.texts)
-	*d = dictionary{slots: d.slots, hashes: d.hashes[:0], texts: d.texts[:0], translated: d.translated, page: d.page[:0]}
+	if d.texts == nil {
+		d.texts = vector.NewColumn(types.Binary)
+	}
+	d.texts.Reset()
+	*d = dictionary{slots: d.slots, hashes: d.hashes[:0], texts: d.texts, translated: d.translated, page: d.page[:0]}
 	d.rehash(leastSlots)
 }
 
@@ -136,7 +139,7 @@ func (v texts) translate(d *dictionary, w *workspace) bool {
 func (d *dictionary) find(text string, i int, w *workspace) uint32 {
 	hash := maphash.String(seed, text)
 	at := hash >> (d.shift & 63)
-	for d.slots[at] != 0 && d.texts[d.slots[at]-1] != text {
+	for d.slots[at] != 0 && !d.isEntry(d.slots[at]-1, hash, text) {
 		at = d.after(at)
 	}
 	if found := d.slots[at]; found != 0 {
@@ -144,8 +147,12 @@ func (d *dictionary) find(text string, i int, w *workspace) uint32 {
 	}
 	found := d.add(at, hash, len(text))
 	if found != 0 {
-		d.texts = append(d.texts, strings.Clone(text))
+		d.texts.AppendString(text)
 		w.firsts = append(w.firsts, int32(i))
 	}
 	return found
+}
+
+func (d *dictionary) isEntry(code uint32, hash uint64, text string) bool {
+	return d.hashes[code] == hash && d.texts.String(int(code)) == text
 }

@@ -9,7 +9,6 @@ import (
 	"io"
 	"runtime"
 	"slices"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -41,7 +40,7 @@ type Options struct {
 	// ShredVariants gives the common fields of each VARIANT column their own columns.
 	ShredVariants bool
 	// Spares, if set, passes the memory of a finished file on to the next with the same columns and options.
-	Spares *sync.Pool
+	Spares *Spares
 }
 
 // Writer writes one file.
@@ -74,7 +73,7 @@ func New(ctx context.Context, to io.Writer, schema []types.Field, options Option
 	if options.ShredVariants {
 		options.Spares = nil // each file has columns of its own
 	}
-	w := spareFor(schema, options)
+	w := options.Spares.take(schema, options)
 	if w == nil {
 		w = &Writer{options: options, schema: slices.Clone(schema), filling: newSlab(schema), encoding: newSlab(schema)}
 		if err := w.describe(schema); err != nil {
@@ -93,30 +92,6 @@ func newSlab(schema []types.Field) *vector.Table {
 		slab.Columns = append(slab.Columns, vector.NewCodedColumn(field.Type))
 	}
 	return slab
-}
-
-func spareFor(schema []types.Field, options Options) *Writer {
-	if options.Spares == nil {
-		return nil
-	}
-	isSame := func(a, b types.Field) bool { return a.Name == b.Name && a.Type == b.Type }
-	spare, _ := options.Spares.Get().(*Writer)
-	if spare == nil || spare.options != options || !slices.EqualFunc(spare.schema, schema, isSame) {
-		return nil
-	}
-	return spare
-}
-
-// retire gives the memory of a finished file to a spare writer, which starts as a new one does.
-func (w *Writer) retire() {
-	spare := &Writer{options: w.options, schema: w.schema, columns: w.columns, leaves: w.leaves, meta: w.meta, filling: w.filling, encoding: w.encoding}
-	spare.meta.RowGroups = nil
-	spare.meta.NumRows = 0
-	for _, l := range spare.leaves {
-		l.paused = 0
-	}
-	*w = Writer{}
-	spare.options.Spares.Put(spare)
 }
 
 // Write adds rows. A slab is encoded only once another row has come, so that the last is known as such.
@@ -224,7 +199,7 @@ func (w *Writer) Finish() error {
 	footer := format.Append(nil, &w.meta)
 	err := w.put(append(binary.LittleEndian.AppendUint32(footer, uint32(len(footer))), magic...))
 	if w.options.Spares != nil {
-		w.retire()
+		w.options.Spares.add(w)
 	}
 	return err
 }
