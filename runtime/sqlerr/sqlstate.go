@@ -119,6 +119,7 @@ var sqlStates = map[Class]string{
 	"INVALID_ATTRIBUTE_NAME_SYNTAX":                       "42601",
 	"INVALID_BITMAP_POSITION":                             "22003",
 	"INVALID_BOOLEAN_STATEMENT":                           "22546",
+	"INVALID_BUCKET_COLUMN_DATA_TYPE":                     "42601",
 	"INVALID_COLUMN_NAME_AS_PATH":                         "46121",
 	"INVALID_CONF_VALUE":                                  "22022",
 	"INVALID_CORRUPT_RECORD_TYPE":                         "42804",
