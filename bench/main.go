@@ -32,6 +32,7 @@ const usage = `usage: go run . COMMAND [FLAGS]
   serve         check TPC-H's answers through beeline, and follow the server's memory while a client fetches a million rows
   generate      time generated packages: queries over Go structs, calls of Go functions, and TPC-H
   fusion        time a filter, a join and a group-by against loops that do everything for one row before the next
+  variant       time a path into a VARIANT, shredded and not, against the same path into JSON text
   cancel        time how long statements that are stuck in each part of the engine take to stop
   memory        measure the peak memory of statements that want far more than their limit
 
@@ -62,6 +63,7 @@ func commandNamed(name string) func(args []string) error {
 		"library":    timeLibrary,
 		"service":    timeService,
 		"fusion":     timeFusion,
+		"variant":    timeVariant,
 		"cancel":     timeCancel,
 		"memory":     measureMemory,
 		"serve":      checkServer,

@@ -12,7 +12,7 @@ func (m Member) variantPart(arena *value.Arena, whole value.Packed) value.Cell {
 	if err != nil {
 		panic(err) // a request has only paths that the compiler has checked
 	}
-	part, err := new(variant.Builder).Extract(arena, path, variant.Of(string(whole)))
+	part, err := new(variant.Builder).ExtractFrom(arena, path, whole)
 	if err != nil {
 		panic(err)
 	}
@@ -30,7 +30,7 @@ func (r *memberReader) loadVariantParts(number int, whole *vector.Vector, rows [
 	for _, i := range rows {
 		cell, _, _ := descend(whole.Cell(i), whole.Type, m.Path)
 		if !cell.Null {
-			if cell, err = r.variants.Extract(&r.arena, r.paths[number], variant.Of(string(cell.V))); err != nil {
+			if cell, err = r.variants.ExtractFrom(&r.arena, r.paths[number], cell.V); err != nil {
 				return err
 			}
 		}

@@ -56,10 +56,7 @@ func (b *Builder) AppendTo(buf []byte) ([]byte, error) {
 // Detach returns a part of a variant as a SQL value of its own, which is valid and tells no name of the rest. It resets b.
 func (b *Builder) Detach(arena *value.Arena, part Value) (value.Packed, error) {
 	if part.data != "" && !part.IsContainer() {
-		packed := arena.Make(len(NoNames) + len(part.data))
-		copy(packed, NoNames)
-		copy(packed[len(NoNames):], part.data)
-		return value.Packed(value.View(packed)), nil
+		return packScalar(arena, part.data), nil
 	}
 	b.Reset()
 	if err := b.Value(part); err != nil {
@@ -70,8 +67,18 @@ func (b *Builder) Detach(arena *value.Arena, part Value) (value.Packed, error) {
 
 // Keep returns the finished variant as a SQL value in an arena.
 func (b *Builder) Keep(arena *value.Arena) (value.Packed, error) {
+	if b.deepest == 0 && len(b.data) <= MaxSize {
+		return packScalar(arena, value.View(b.data)), nil
+	}
 	packed, err := b.AppendTo(arena.Buffer())
 	return value.Packed(arena.Keep(packed)), err
+}
+
+func packScalar(arena *value.Arena, data string) value.Packed {
+	packed := arena.Make(len(NoNames) + len(data))
+	copy(packed, NoNames)
+	copy(packed[len(NoNames):], data)
+	return value.Packed(value.View(packed))
 }
 
 func (b *Builder) primitive(id byte) { b.data = append(b.data, id<<basicBits) }

@@ -9,25 +9,28 @@ type layout struct {
 	ids, offsets, values int // where each part starts
 }
 
-func layoutOf(data string) layout {
+// read fills l in place, since copying it out would take longer than making it.
+func (l *layout) read(data string) {
 	header := data[0]
-	l := layout{offsetWidth: int(header>>basicBits&3) + 1}
+	offsetWidth, idWidth := int(header>>basicBits&3)+1, 0
 	isLarge := header&largeArray != 0
 	if header&basicMask == basicObject {
-		l.idWidth = int(header>>(basicBits+2)&3) + 1
+		idWidth = int(header>>(basicBits+2)&3) + 1
 		isLarge = header&largeObject != 0
 	}
-	l.ids = 1 + countWidth(isLarge)
-	if l.ids > len(data) {
-		return layout{}
+	ids := 1 + countWidth(isLarge)
+	if ids > len(data) {
+		*l = layout{}
+		return
 	}
-	l.count = unsigned(data, 1, l.ids-1)
-	if int64(l.count)*int64(l.idWidth+l.offsetWidth) > int64(len(data)-l.ids-l.offsetWidth) {
-		return layout{}
+	count := unsigned(data, 1, ids-1)
+	if int64(count)*int64(idWidth+offsetWidth) > int64(len(data)-ids-offsetWidth) {
+		*l = layout{}
+		return
 	}
-	l.offsets = l.ids + l.count*l.idWidth
-	l.values = l.offsets + (l.count+1)*l.offsetWidth
-	return l
+	l.count, l.idWidth, l.offsetWidth, l.ids = count, idWidth, offsetWidth, ids
+	l.offsets = ids + count*idWidth
+	l.values = l.offsets + (count+1)*offsetWidth
 }
 
 func countWidth(isLarge bool) int {
@@ -38,7 +41,7 @@ func countWidth(isLarge bool) int {
 }
 
 // size returns the bytes that the container claims, or 0 if it is cut short.
-func (l layout) size(data string) int {
+func (l *layout) size(data string) int {
 	if l.values == 0 {
 		return 0
 	}
@@ -52,19 +55,22 @@ type Members struct {
 }
 
 // Members returns what an Array or an Object holds.
-func (v Value) Members() Members { return Members{v, layoutOf(v.data)} }
+func (v Value) Members() (m Members) {
+	m.whole = v
+	m.read(v.data)
+	return m
+}
 
 // Len returns the number of members.
 func (m *Members) Len() int { return m.count }
 
 // At returns the i-th member, for i less than Len.
-func (m *Members) At(i int) Value {
+func (m *Members) At(i int) Value { return At(m.whole.metadata, m.from(i)) }
+
+// from returns the container's bytes from its i-th member on, which are none if that starts outside it.
+func (m *Members) from(i int) string {
 	values := m.whole.data[m.values:]
-	start := unsigned(m.whole.data, m.offsets+i*m.offsetWidth, m.offsetWidth)
-	if start >= len(values) {
-		return Value{}
-	}
-	return At(m.whole.metadata, values[start:])
+	return values[min(unsigned(m.whole.data, m.offsets+i*m.offsetWidth, m.offsetWidth), len(values)):]
 }
 
 // Name returns the name of an object's i-th field, or false if it is damaged.

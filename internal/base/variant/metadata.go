@@ -1,10 +1,15 @@
 package variant
 
+import "strings"
+
 // Metadata is the dictionary of a variant's field names. It is empty if it is damaged.
 type Metadata string
 
 // Split returns the metadata that a SQL value starts with, and the value's bytes after it. Both are empty if the metadata is damaged.
 func Split(packed string) (Metadata, string) {
+	if strings.HasPrefix(packed, NoNames) {
+		return NoNames, packed[len(NoNames):]
+	}
 	if packed == "" || packed[0]&versionMask != version {
 		return "", ""
 	}

@@ -20,7 +20,7 @@ type Step struct {
 }
 
 // IsField reports whether the step leads into an object.
-func (s Step) IsField() bool { return s.Index < 0 }
+func (s *Step) IsField() bool { return s.Index < 0 }
 
 // ParsePath reads $ and then steps, each of which is .name, ['name'], ["name"] or [0].
 func ParsePath(text string) (Path, error) {
@@ -58,38 +58,53 @@ func cutStep(text string) (step Step, rest string, ok bool) {
 	}
 }
 
-// Follow returns the part of v that the path leads to, and whether there is one. It copies nothing.
-func (p Path) Follow(v Value) (_ Value, found bool, err error) {
-	for i := range p {
-		step, kind := &p[i], v.Kind()
-		if kind == Damaged {
-			break
+// Follow returns the part of a variant that the path leads to, and whether there is one.
+// It copies nothing, and looks at no other part. The variant is given as to [At].
+func (p Path) Follow(metadata Metadata, data string) (_ Value, found bool, err error) {
+	var members Members
+	members.whole.metadata = metadata
+	for i := 0; i < len(p) && data != ""; i++ {
+		step, wanted := &p[i], byte(basicArray)
+		if step.IsField() {
+			wanted = basicObject
 		}
-		if !v.IsContainer() || step.IsField() != (kind == Object) {
+		if data[0]&basicMask != wanted {
 			return Value{}, false, nil
 		}
-		members, place := v.Members(), step.Index
+		members.whole.data = data
+		members.read(data)
+		if members.values == 0 {
+			return Value{}, false, ErrDamaged
+		}
+		place := step.Index
 		if step.IsField() {
 			place, err = members.Find(step.Name, step.place)
 		}
-		if place < 0 || place >= members.Len() {
+		if place < 0 || place >= members.count {
 			return Value{}, false, err
 		}
 		step.place = place
-		v = members.At(place)
+		data = members.from(place)
 	}
-	if v.data == "" {
-		return v, false, ErrDamaged
+	part := At(metadata, data)
+	if part.data == "" {
+		return part, false, ErrDamaged
 	}
-	return v, true, nil
+	return part, true, nil
 }
 
-// Extract returns the part of v at a path as a SQL value, or NULL if there is none. It resets b.
-func (b *Builder) Extract(arena *value.Arena, path Path, v Value) (value.Cell, error) {
-	part, found, err := path.Follow(v)
+// Extract is [Path.Follow] that returns the part as a SQL value, or NULL if there is none. It resets b.
+func (b *Builder) Extract(arena *value.Arena, path Path, metadata Metadata, data string) (value.Cell, error) {
+	part, found, err := path.Follow(metadata, data)
 	if !found {
 		return value.Null, err
 	}
 	packed, err := b.Detach(arena, part)
 	return value.Some(packed), err
+}
+
+// ExtractFrom is [Builder.Extract] for a SQL value.
+func (b *Builder) ExtractFrom(arena *value.Arena, path Path, whole value.Packed) (value.Cell, error) {
+	metadata, data := Split(string(whole))
+	return b.Extract(arena, path, metadata, data)
 }

@@ -38,7 +38,9 @@ func sizeOf(data string) int {
 	case basicPrimitive:
 		return sizeOfPrimitive(data, rest)
 	default:
-		return layoutOf(data).size(data)
+		var l layout
+		l.read(data)
+		return l.size(data)
 	}
 }
 
@@ -60,7 +62,8 @@ func sizeOfPrimitive(data string, id int) int {
 }
 
 func isDecimal(data string) bool {
-	return data[1] <= types.MaxPrecision && value.Packed(data[2:]).Int128().Fits(types.MaxPrecision)
+	isNarrow := data[0]>>basicBits != idDecimal16
+	return data[1] <= types.MaxPrecision && (isNarrow || value.Packed(data[2:]).Int128().Fits(types.MaxPrecision))
 }
 
 // IsContainer reports whether v is an Array or an Object.

@@ -170,6 +170,10 @@ func FuzzValue(f *testing.F) {
 				members.At(place)
 			}
 		}
+		path, _ := variant.ParsePath("$.a[1]")
+		if part, found, _ := path.Follow(variant.Split(packed)); found && part.Kind() == variant.Damaged {
+			t.Fatal("a damaged part was found")
+		}
 		text, printErr := variant.AppendJSON(nil, packed, time.UTC)
 		var b variant.Builder
 		copyErr := b.Value(v)

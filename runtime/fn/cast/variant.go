@@ -34,6 +34,18 @@ func ToVariant(cx *fn.Context, v value.Packed, from *types.Type) (value.Packed, 
 // FromVariant converts a variant, or a part of one. Its rules are ANSI's in every mode.
 // With try, a value or a member that does not convert is NULL.
 func FromVariant(cx *fn.Context, to *types.Type, v variant.Value, try bool) (value.Cell, error) {
+	switch kind := v.Kind(); { // the commonest come first
+	case kind == variant.String && to.Kind == types.StringKind:
+		return value.Some(v.Bytes()), nil
+	case kind == variant.Integer && to.Kind == types.BigIntKind:
+		return value.Some(value.PackIn(&cx.Arena, v.Int())), nil
+	case kind == variant.Integer && to.Kind == types.IntKind && v.Int() == int64(int32(v.Int())):
+		return value.Some(value.PackIn(&cx.Arena, int32(v.Int()))), nil
+	case kind == variant.Decimal && to.Kind == types.DecimalKind:
+		if digits, fits := v.Decimal().Digits(to.Precision, to.Scale); fits {
+			return caster{cx: cx}.packDigits(to, digits), nil
+		}
+	}
 	return variantCaster{cx, try}.cell(to, v, 0)
 }
 

@@ -49,7 +49,7 @@ func CheckVariantPath(cx *fn.Context, path string) (string, error) {
 //
 //sql:func $variant_get(v variant, path string) variant
 func VariantPart(cx *fn.Context, v, path string) (string, bool) {
-	part, err := cast.VariantBuilder(cx).Extract(&cx.Arena, stepsOf(cx, path), variant.Of(v))
+	part, err := cast.VariantBuilder(cx).ExtractFrom(&cx.Arena, stepsOf(cx, path), value.Packed(v))
 	mustBeSound(err)
 	return string(part.V), !part.Null
 }
@@ -73,7 +73,7 @@ func mustBeSound(err error) {
 //
 //sql:func $variant_get_as(v variant, path string, try boolean) ? +stable
 func CastVariantPart(cx *fn.Context, to *types.Type, v, path string, try bool) (value.Packed, bool, error) {
-	part, found, err := stepsOf(cx, path).Follow(variant.Of(v))
+	part, found, err := stepsOf(cx, path).Follow(variant.Split(v))
 	if !found {
 		return "", false, err
 	}

@@ -126,13 +126,14 @@ func (c *variantColumn) load(start int64, rows []vector.Row, into *vector.Vector
 		return err
 	}
 	c.arena.Reset()
-	read := c.readWhole
-	if c.binding.isPart {
-		read = c.readPart
-	}
 	values := vector.Values[string](into)
 	for _, i := range rows {
-		cell, err := read(&batch, i)
+		var cell value.Cell
+		if c.binding.isPart {
+			cell, err = c.readPart(&batch, i)
+		} else {
+			cell, err = c.readWhole(&batch, i)
+		}
 		if err != nil {
 			return err
 		}
@@ -170,11 +171,11 @@ func (c *variantColumn) readPart(batch *variantBatch, i vector.Row) (value.Cell,
 		metadata = variant.MetadataOf(string(batch.metadata.Cell(i).V))
 	}
 	if typed.Null {
-		return c.builder.Extract(&c.arena, c.rest, variant.At(metadata, string(encoded.V)))
+		return c.builder.Extract(&c.arena, c.rest, metadata, string(encoded.V))
 	}
 	rebuilt, err := c.rebuild(c.binding.shredding, metadata, encoded, typed)
 	if err != nil || len(c.rest) == 0 {
 		return value.Some(rebuilt), err
 	}
-	return c.builder.Extract(&c.arena, c.rest, variant.Of(string(rebuilt)))
+	return c.builder.ExtractFrom(&c.arena, c.rest, rebuilt)
 }
