@@ -90,7 +90,7 @@ func (f meteredFile) ReadAt(into []byte, offset int64) (int, error) {
 }
 
 func TestAPathReadsOnlyItsOwnColumns(t *testing.T) {
-	s, dir := open(t, WithEngine(Interpret)), t.TempDir()
+	s, dir := open(t, WithEngine(Interpret), WithThreads(1)), t.TempDir() // threads that share a row group each read its pages
 	// Each of these takes about 8 bytes a row, and text 128. Only mixed has values that are not of its column's type.
 	const rows = 20_000
 	mustExec(t, s, fmt.Sprintf(`INSERT OVERWRITE DIRECTORY '%s' USING parquet OPTIONS (compression 'none')
@@ -140,7 +140,7 @@ func TestTextFilesHoldVariants(t *testing.T) {
 		{"", "json", whole, "lines.json", `{"v":{"a":{"b":[1.5]},"n":1}} {"v":{"a":null}} {"v":{"n":3}}`},
 		{"(v VARIANT, _corrupt_record STRING)", "json", whole + "mode 'PERMISSIVE', ", "any.json",
 			`{"v":[1,{"a":2}]} {"v":"text"} {"_corrupt_record":"{broken"} {"_corrupt_record":"{\"a\":1,\"a\":2}"} {"v":null}`},
-		{"", "json", whole + "mode 'FAILFAST', ", "any.json", "line 3"},
+		{"", "json", whole + "mode 'FAILFAST', ", "any.json", "any.json:3:2"},
 		{"", "json", whole + "multiLine true, ", "array.json", `{"v":[{"a":1},{"a":2}]}`},
 		{"(v VARIANT, n INT)", "json", whole, "lines.json", "INVALID_SINGLE_VARIANT_COLUMN"},
 		{"(n VARIANT, d VARIANT, s VARIANT)", "csv", "header true, ", "head.csv", `{"n":1,"d":"2026-01-02","s":"x, y"} {"n":2.5,"s":true}`},
