@@ -43,6 +43,8 @@ func CheckBuckets(schema []types.Field, partitionBy []string, b source.Buckets) 
 			return sqlerr.New("INVALID_BUCKET_COLUMNS", "%s is a partition column, so it cannot also divide or sort buckets", types.QuoteName(name))
 		case schema[at].Type.HasCollation():
 			return sqlerr.New("INVALID_BUCKET_COLUMN_DATA_TYPE", "%s has a collation, so it cannot divide or sort buckets", types.QuoteName(name))
+		case schema[at].Type.Contains(func(t *types.Type) bool { return t.Kind == types.VariantKind }):
+			return sqlerr.New("INVALID_BUCKET_COLUMN_DATA_TYPE", "cannot make buckets by %s, since a VARIANT has no hash", types.QuoteName(name))
 		case indexOfName(b.SortColumns, name) >= 0 && !schema[at].Type.IsOrderable():
 			return sqlerr.New("INVALID_BUCKET_COLUMN_DATA_TYPE", "cannot sort buckets by %s, which is %s",
 				types.QuoteName(name), schema[at].Type.SQL())
