@@ -297,6 +297,7 @@ var sqlStates = map[Class]string{
 	"UNSUPPORTED_OVERWRITE":                                             "42902",
 	"UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY":                          "0A000",
 	"UNSUPPORTED_TIME_PRECISION":                                        "0A001",
+	"UNSUPPORTED_TIME_TYPE":                                             "0A000",
 	"UNSUPPORTED_TYPED_LITERAL":                                         "0A000",
 	"USER_DEFINED_FUNCTIONS":                                            "42601",
 	"USER_RAISED_EXCEPTION":                                             "P0001",
