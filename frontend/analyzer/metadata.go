@@ -8,6 +8,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // metadata is the hidden column _metadata of a table of files. No plan has it until a name is found to mean it:
@@ -136,7 +137,9 @@ func (e env) metadataStruct(scan *ir.Scan) (*ir.Scan, ir.Expr) {
 	if hasRowIndex {
 		members = append(members, member(source.RowIndex))
 	}
-	return scan, e.makeStruct(ir.Span{}, members)
+	whole := *e.makeStruct(ir.Span{}, members).(*ir.Call)
+	whole.T = types.Struct(mapSlice(members, func(v value) types.Field { return types.Field{Name: v.name, Type: v.expr.Type()} })...) // none is ever NULL
+	return scan, &whole
 }
 
 // metadataInCopy returns the same hidden columns for a copy of their plan that [ir.Refresh] has made.
