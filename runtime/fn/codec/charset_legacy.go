@@ -5,33 +5,66 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/ianaindex"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/japanese"
+	"golang.org/x/text/encoding/korean"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/traditionalchinese"
 
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/text"
 )
 
-// javaAliases are names that Java has for a character set, and IANA has not.
-var javaAliases = strings.NewReplacer("UTF8", "UTF-8", "UTF16", "UTF-16", "CP125", "WINDOWS-125", "SJIS", "SHIFT_JIS")
-
-// anyCharset finds one of Spark's character sets or, if others are allowed, one of those that IANA lists.
+// anyCharset finds one of Spark's character sets or, if others are allowed, a common one of Java's.
 func anyCharset(name string, others bool) (*charset, error) {
 	set, refusal := charsetNamed(name)
 	if refusal == nil || !others {
 		return set, refusal
 	}
-	if strings.EqualFold(name, "ASCII") {
-		return charsetNamed("US-ASCII")
+	bare := bareName(name)
+	for i := range charsets {
+		if usual := bareName(charsets[i].name); bare == usual || "US"+bare == usual {
+			return &charsets[i], nil
+		}
 	}
-	found, err := ianaindex.MIME.Encoding(javaAliases.Replace(strings.ToUpper(name)))
-	if err != nil || found == nil {
-		return nil, refusal
+	if found := javaCharset(bare); found != nil {
+		return &charset{name: name, written: found, highest: utf8.MaxRune}, nil
 	}
-	usual, _ := ianaindex.MIME.Name(found) // one with no such name is none of Spark's
-	if set, err := charsetNamed(usual); err == nil {
-		return set, nil
+	return nil, refusal
+}
+
+// bareName drops what differs between the spellings of a character set's name.
+func bareName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune("-_ ", r) {
+			return -1
+		}
+		return r
+	}, strings.ToUpper(name))
+}
+
+// javaCharset stands in for x/text's indexes of names, which would link every table into each program that uses this package.
+func javaCharset(bare string) encoding.Encoding {
+	switch bare {
+	case "GBK":
+		return simplifiedchinese.GBK
+	case "GB18030":
+		return simplifiedchinese.GB18030
+	case "BIG5":
+		return traditionalchinese.Big5
+	case "SHIFTJIS", "SJIS":
+		return japanese.ShiftJIS
+	case "EUCJP":
+		return japanese.EUCJP
+	case "EUCKR":
+		return korean.EUCKR
 	}
-	return &charset{name: name, written: found, highest: utf8.MaxRune}, nil
+	for _, known := range charmap.All {
+		if page, ok := known.(*charmap.Charmap); ok && bareName(page.String()) == strings.Replace(bare, "CP125", "WINDOWS125", 1) {
+			return page
+		}
+	}
+	return nil
 }
 
 // LegacyEncode is [Encode] that may take other character sets, and may write ? for a character that the set lacks.
@@ -72,11 +105,18 @@ func LegacyDecode(cx *fn.Context, bin, charset string, others, replace bool) (st
 	case set.highest == utf8.MaxRune:
 		return text.MakeValidUTF8(cx, bin), nil
 	default:
-		return asciiDecoder().String(bin)
+		return replacingNonASCII(bin), nil
 	}
 }
 
-func asciiDecoder() *encoding.Decoder {
-	ascii, _ := ianaindex.MIME.Encoding("US-ASCII") // the index is sure to have it
-	return ascii.NewDecoder()
+func replacingNonASCII(bin string) string {
+	var ascii []byte
+	for _, c := range []byte(bin) {
+		if c < utf8.RuneSelf {
+			ascii = append(ascii, c)
+		} else {
+			ascii = utf8.AppendRune(ascii, utf8.RuneError)
+		}
+	}
+	return string(ascii)
 }
