@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "7B77DA00"
+const Version = "D2AAABC2"
 
-// RegenerateIfUndefinedVersion7B77DA00 is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersionD2AAABC2 is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersion7B77DA00 = true
+const RegenerateIfUndefinedVersionD2AAABC2 = true
