@@ -47,7 +47,7 @@ func TestStoredVariantsHoldWhatWasWritten(t *testing.T) {
 		CACHE TABLE cached AS SELECT * FROM mem WHERE id >= 0`, dir))
 	for _, query := range variantQueries {
 		run := func(table string) []Row {
-			rows, err := Collect[Row](t.Context(), s.SQL("SELECT * FROM (" + strings.Replace(query, "FROM T", "FROM "+table, 1) + ") ORDER BY 1"))
+			rows, err := Collect[Row](t.Context(), s.SQL("SELECT * FROM ("+strings.Replace(query, "FROM T", "FROM "+table, 1)+") ORDER BY 1"))
 			if err != nil || len(rows) == 0 {
 				t.Fatalf("%s over %s: %d rows, %v", query, table, len(rows), err)
 			}
@@ -112,7 +112,7 @@ func TestAPathReadsOnlyItsOwnColumns(t *testing.T) {
 		{"to_json(v)", 155, 170},
 	} {
 		read.Store(0)
-		if _, err := Collect[Row](t.Context(), s.SQL("SELECT max(" + c.part + ") FROM t")); err != nil {
+		if _, err := Collect[Row](t.Context(), s.SQL("SELECT max("+c.part+") FROM t")); err != nil {
 			t.Fatal(err)
 		}
 		if got := read.Load(); got < c.least*rows || got > c.most*rows {

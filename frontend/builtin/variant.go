@@ -25,7 +25,9 @@ func init() {
 	define("variant_explode|variant_explode_outer(input any) +generator",
 		"Yields pos, key and value for each field of an object or element of an array in a VARIANT. "+
 			"The _outer form yields a row of NULLs where there would be no row.",
-		func(c *call) ir.Expr { return withPosition(c.yieldFields(c.call("$variant_members", c.variantArgument()))) })
+		func(c *call) ir.Expr {
+			return withPosition(c.yieldFields(c.call("$variant_members", c.variantArgument())))
+		})
 }
 
 // variantArgument returns the first argument, which is a VARIANT. Spark converts no other type to one.
