@@ -24,9 +24,21 @@ func resolveSubquery(s *scope, node *ir.Subquery) ir.Expr {
 		fail(node.Span, "DATATYPE_MISMATCH.IN_SUBQUERY_LENGTH_MISMATCH",
 			"IN has %s on its left, but its subquery has %s", several(len(subquery.Values), "value"), several(columns, "column"))
 	case node.Kind == ir.InSubquery:
-		return s.inferring(s.coerceIn(subquery))
+		test := s.inferring(s.coerceIn(subquery))
+		if s.Dialect.NonANSI && columns == 1 && s.isConstantNull(subquery.Values[0]) {
+			return ir.Null(types.Boolean) // as in Spark, even if the subquery has no rows
+		}
+		return test
 	}
 	return subquery
+}
+
+func (e env) isConstantNull(value ir.Expr) bool {
+	if !ir.Foldable(value) {
+		return false
+	}
+	literal, err := e.Binder.Evaluate(value)
+	return err == nil && literal.Null
 }
 
 func (e env) coerceIn(subquery *ir.Subquery) ir.Expr {
