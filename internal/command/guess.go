@@ -62,6 +62,9 @@ func (s *Statement) carryOut(ctx context.Context, c command) (result *backend.Re
 }
 
 func (s *Statement) canWaitForGuess(isReadAtOnce bool) bool {
+	if s.kept != nil { // its plan would outlive the guess, and run again with nobody to confirm it
+		return false
+	}
 	switch node := s.Syntax.(type) {
 	case *syntax.Query:
 		return isReadAtOnce

@@ -129,3 +129,19 @@ func TestEveryStatementThatGuessesGivesWhatFullInferenceDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestALoopKeepsNoPlanThatRestsOnAGuess(t *testing.T) {
+	defer func(usual int64) { textfile.SplitSize = usual }(textfile.SplitSize)
+	textfile.SplitSize = 300
+	path := filepath.Join(t.TempDir(), "t.csv")
+	if err := os.WriteFile(path, []byte("id,a\n"+strings.Repeat("0,1\n", 1000)+"1,1.5\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for query, want := range map[string]string{"SELECT a FROM t LIMIT 1": "{1.0 true}", "SELECT a FROM t WHERE id = 1": "{1.5 true}"} {
+		loop := "BEGIN DECLARE i = 0; WHILE i < 2 DO INSERT INTO c " + query + "; SET i = i + 1; END WHILE; END"
+		got := outcome(t, csv.Table(path), []string{"CREATE TABLE c (a STRING)", loop, "TABLE c"})
+		if !strings.HasSuffix(got, "STRING "+want+want+"<nil>") {
+			t.Errorf("a loop over %s gave\n%s\nwant %s twice", query, got, want)
+		}
+	}
+}
