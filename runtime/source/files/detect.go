@@ -74,7 +74,7 @@ func DetectByContent(ctx context.Context, path string) (format, file string) {
 	l := At(path)
 	var head []byte
 	l.visit(ctx, func(f File) bool {
-		if f.Size > 0 {
+		if f.Size > 0 || f.Name == l.path { // an empty file counts only if it is the whole table
 			file, head = f.Name, f.head(ctx)
 		}
 		return f.Size == 0
