@@ -67,6 +67,40 @@ func TestALoopPlansItsBodyOnce(t *testing.T) {
 	}
 }
 
+func TestALoopFollowsWhatAnotherProcessRedefines(t *testing.T) {
+	const script = `BEGIN
+	  DECLARE i = 0L;
+	  WHILE i < 2 DO
+	    INSERT INTO t (round, n) SELECT i, n FROM v;
+	    SET i = redefine(i);
+	  END WHILE;
+	  SELECT * FROM t WHERE round = 1;
+	END`
+	for _, c := range []struct{ name, change, want string }{
+		{"function", "CREATE OR REPLACE FUNCTION f() RETURN 2", "1\t2\n"},
+		{"view", "ALTER VIEW v AS SELECT 3 AS n", "1\t3\n"},
+		{"dropped target", "DROP TABLE t; CREATE TABLE t (n STRING, round BIGINT)", "1\t1\n"},
+		{"renamed target", "ALTER TABLE t RENAME TO old; CREATE TABLE t AS TABLE old", "1\t1\n"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			warehouse := sqlcgo.WithWarehouse(t.TempDir())
+			s, other := open(t, warehouse), open(t, warehouse)
+			check(t, s.Exec(t.Context(), `CREATE FUNCTION f() RETURN 1; CREATE VIEW v AS SELECT f() AS n;
+				CREATE TABLE t (round BIGINT, n INT) USING parquet LOCATION '`+t.TempDir()+"'"))
+			redefine := sync.OnceFunc(func() {
+				if err := other.Exec(t.Context(), c.change); err != nil {
+					t.Error(err)
+				}
+			})
+			check(t, s.RegisterFunction("redefine", sqlcgo.Func1(func(i int64) int64 {
+				redefine()
+				return i + 1
+			})))
+			expectRows(t, s.SQL(script), c.want)
+		})
+	}
+}
+
 func TestAScriptsVariablesAreItsOwn(t *testing.T) {
 	s := open(t)
 	var running sync.WaitGroup

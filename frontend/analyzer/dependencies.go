@@ -29,7 +29,7 @@ func (d *Dependencies) noteRead() {
 	}
 }
 
-// Fetched are the views and functions of a store that plans were made from. Another process may replace them.
+// Fetched are the views, functions and written tables of a store that plans were made from. Another process may replace them.
 // It is safe for concurrent use.
 type Fetched struct {
 	checks sync.Map // from a *catalog.Origin to a stillHolds
@@ -42,6 +42,17 @@ func (f *Fetched) note(origin *catalog.Origin, check stillHolds) {
 	if f != nil {
 		f.checks.Store(origin, check)
 	}
+}
+
+// NoteRelation records what a catalog has found, if that came from a store. f and found may be nil.
+func (f *Fetched) NoteRelation(names *catalog.Catalog, found *catalog.Relation) {
+	if found == nil || found.Origin == nil {
+		return
+	}
+	f.note(found.Origin, func(ctx context.Context) bool {
+		now, _ := names.Fetch(ctx, found.FullName(), "")
+		return now == found
+	})
 }
 
 // AreCurrent asks the store whether each is still as it was.

@@ -2,7 +2,6 @@ package analyzer
 
 import (
 	"cmp"
-	"context"
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
@@ -99,13 +98,8 @@ func (e env) expandView(found *catalog.Relation, at ir.Span) *relation {
 	if found.Database != "" {
 		name = found.Database + "." + name
 	}
-	view, names := found.View, e.Catalog
-	if found.Origin != nil {
-		e.Fetched.note(found.Origin, func(ctx context.Context) bool {
-			now, _ := names.Fetch(ctx, found.FullName(), "")
-			return now == found
-		})
-	}
+	view := found.View
+	e.Fetched.NoteRelation(e.Catalog, found)
 	inner := e.expand("view "+name, e.scopeOf(view.Scope, found.Origin), view.Database, "RECURSIVE_VIEW", at)
 	inner = inner.inDialect(view.Dialect).inZone(view.Zone).inCollation(view.Collation)
 	var rows *relation

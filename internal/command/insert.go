@@ -24,6 +24,8 @@ func planInsert(ctx context.Context, s *Statement, node *syntax.Insert) (*ir.Wri
 	if err != nil {
 		return nil, err
 	}
+	names := s.Session.Catalog
+	s.Analyzer.Fetched.NoteRelation(names, names.Relation(node.Table.Parts, ""))
 	return withValues(s, func(a *analyzer.Analyzer) (*ir.Write, error) { return a.AnalyzeInsert(ctx, node, target) })
 }
 

@@ -21,6 +21,8 @@ type keptPlan struct {
 	query  *backend.Reusable // nil until it has been analysed
 	// definitions is what [scriptRun.definitions] was before that.
 	definitions int64
+	// fetched is what it relies on of a store, where another process may change it.
+	fetched *analyzer.Fetched
 	// lookups are all the names that it has looked for among the variables.
 	lookups []lookup
 	// usedMoment says that the clock has decided a name or a constant.
@@ -103,7 +105,7 @@ func (k *keptPlan) holdsFor(ctx context.Context, s *Statement) bool {
 			return false
 		}
 	}
-	return !k.query.ReadsRedefined(ctx)
+	return k.fetched.AreCurrent(ctx) && !k.query.ReadsRedefined(ctx)
 }
 
 // holdsFor is given the variable's value, or nil if there is none of the name.
@@ -133,6 +135,7 @@ func planOnce[P ir.Plan](ctx context.Context, s *Statement, node syntax.Statemen
 			return plan, err
 		}
 		k.query = &backend.Reusable{Plan: plan}
+		k.fetched = s.Analyzer.Fetched
 		k.usedMoment = s.UsedMoment()
 	}
 	arguments := make(map[string]*ir.Literal, len(k.lookups))
