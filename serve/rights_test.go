@@ -43,6 +43,7 @@ var guarded = map[Rights][]string{
 		"ALTER TABLE days PARTITION (day = 1) SET LOCATION 'private.csv'",
 		"ALTER TABLE given ADD COLUMN more STRING",
 		"ALTER TABLE given SET SERDEPROPERTIES (recursiveFileLookup true)",
+		"ALTER TABLE given SET TBLPROPERTIES ('field.delim' = '~')",
 		"ALTER VIEW shown AS TABLE csv.`private.csv`",
 	},
 	URLs: {

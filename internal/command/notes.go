@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"context"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/base/hive"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/misc"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
@@ -84,8 +86,24 @@ func alterNotes(ctx context.Context, s *Statement, of syntax.Alteration, edit fu
 	case syntax.ViewObject:
 		return alterView(ctx, s, of.Name, func(view *catalog.View) error { return edit(&view.Notes) })
 	default:
-		return alterTable(ctx, s, of.Name, func(_ *catalog.Definition, notes *catalog.TableNotes) error { return edit(&notes.Notes) })
+		return alterTable(ctx, s, of.Name, func(d *catalog.Definition, notes *catalog.TableNotes) error {
+			before := readingProperties(notes.Notes)
+			if err := edit(&notes.Notes); err != nil {
+				return err
+			}
+			if maps.Equal(before, readingProperties(notes.Notes)) {
+				return nil
+			}
+			return requireToWiden(s, d)
+		})
 	}
+}
+
+// readingProperties returns those that say how files are read. Another delimiter, for one, shows fields that no column has.
+func readingProperties(notes catalog.Notes) map[string]string {
+	properties := notes.Clone().Properties
+	maps.DeleteFunc(properties, func(name, _ string) bool { return !hive.Matters(name) })
+	return properties
 }
 
 // secretText and secretOption are Spark's patterns for what it does not show.
