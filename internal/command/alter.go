@@ -123,10 +123,26 @@ func setLocation(ctx context.Context, s *Statement, node *syntax.SetLocation) er
 			return nil
 		})
 	}
-	return alterTable(ctx, s, node.Name, func(d *catalog.Definition, _ *catalog.TableNotes) error {
+	return moveTable(ctx, s, node.Name, location)
+}
+
+// moveTable leaves the partitions where they are, as Spark does.
+func moveTable(ctx context.Context, s *Statement, name *syntax.Name, location string) error {
+	relation, err := findTable(ctx, s, name)
+	if err != nil {
+		return err
+	}
+	keepPartitions := func(*catalog.Definition, *catalog.TableNotes) {}
+	if relation.Table.Partitions > 0 {
+		keepPartitions, err = partitionsOf(s, name, relation).Relocate(ctx, location)
+		if err != nil {
+			return at(name, s.Session.Catalog.Conceal(ctx, err, "table "+name.String()))
+		}
+	}
+	return alterTable(ctx, s, name, func(d *catalog.Definition, notes *catalog.TableNotes) error {
 		if !sameLocation(d.Location, location) {
-			// The warehouse deletes no folder but those that it has made.
-			d.Location, d.Managed, d.Exceptions.Hidden = location, false, nil
+			keepPartitions(d, notes)
+			d.Location, d.Managed = location, false // the warehouse deletes no folder but those that it has made
 		}
 		return checkFiles(s, d)
 	})
@@ -134,10 +150,14 @@ func setLocation(ctx context.Context, s *Statement, node *syntax.SetLocation) er
 
 // requireToWiden refuses a change by which a table could show more of its files, unless the session could have named those.
 func requireToWiden(s *Statement, d *catalog.Definition) error {
-	if d.Managed && len(d.Exceptions.Elsewhere) == 0 || d.Location == "" {
-		return nil
+	var rights session.Rights
+	if !d.Managed && d.Location != "" {
+		rights = rightsToName(d.Location)
 	}
-	return s.Session.Require(rightsToName(d.Location))
+	for _, folder := range d.Exceptions.Elsewhere {
+		rights |= rightsToName(folder)
+	}
+	return s.Session.Require(rights)
 }
 
 func setSerDe(ctx context.Context, s *Statement, node *syntax.SetSerDe) error {

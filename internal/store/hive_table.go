@@ -159,6 +159,11 @@ func (p hivePartitions) Rename(ctx context.Context, part files.Part, to []string
 	return p.Partitions.Rename(ctx, part, to)
 }
 
+// Relocate has nothing to edit: the metastore records where each partition lies.
+func (hivePartitions) Relocate(context.Context, string) (func(*catalog.Definition, *catalog.TableNotes), error) {
+	return func(*catalog.Definition, *catalog.TableNotes) {}, nil
+}
+
 // Written has nothing to do: a write to the metastore's table has told it.
 func (hivePartitions) Written(context.Context, []files.Part, func(files.Part) bool) error { return nil }
 

@@ -2,15 +2,11 @@ package store
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
-	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
@@ -31,6 +27,8 @@ type Partitions interface {
 	Rename(ctx context.Context, part files.Part, to []string, moveRows func() error) error
 	// Repair adds those that have files, or drops those that have no folder.
 	Repair(ctx context.Context, add, drop bool) error
+	// Relocate returns what must be edited, before the table takes another location, for them to stay where they are.
+	Relocate(ctx context.Context, location string) (func(*catalog.Definition, *catalog.TableNotes), error)
 	// Written is told which partitions a write has left in existence with no rows, and which it has done away with.
 	Written(ctx context.Context, emptied []files.Part, removed func(files.Part) bool) error
 }
@@ -95,154 +93,106 @@ func (p folderPartitions) withRows(ctx context.Context) (parts []files.Part, _ e
 	return parts, nil
 }
 
-// registry is what a definition says of partitions.
-type registry struct {
-	*source.PartitionExceptions
-	empty *[]string
-}
-
 func (p folderPartitions) edit(ctx context.Context, edit func(registry) error) error {
 	return p.store.AlterTable(ctx, p.names, p.relation, Alteration{Edit: func(d *catalog.Definition, notes *catalog.TableNotes) error {
-		if err := edit(registry{&d.Exceptions, &notes.EmptyPartitions}); err != nil {
-			return err
-		}
-		slices.Sort(notes.EmptyPartitions)
-		notes.EmptyPartitions = slices.Compact(notes.EmptyPartitions)
-		if d.Exceptions.IsZero() {
-			d.Exceptions = source.PartitionExceptions{}
-		}
-		return nil
+		r := registryOf(d, notes)
+		defer r.tidy()
+		return edit(r)
 	}})
-}
-
-func (r registry) forget(name string) {
-	delete(r.Elsewhere, name)
-	*r.empty = slices.DeleteFunc(*r.empty, func(empty string) bool { return empty == name })
-}
-
-// place records where a partition lies, and brings back what was hidden there.
-func (p folderPartitions) place(r registry, part files.Part) {
-	name := p.nameOf(part.Values)
-	r.forget(name)
-	path := p.usualFolder(name)
-	if part.Path == "" || files.Absolute(part.Path) == path {
-		*r.empty = append(*r.empty, name)
-	} else {
-		path = files.Absolute(part.Path)
-		r.Elsewhere = withEntry(r.Elsewhere, name, path)
-	}
-	r.Hidden = slices.DeleteFunc(r.Hidden, func(file string) bool { return strings.HasPrefix(p.usualFolder(file), path+"/") })
-}
-
-func withEntry(entries map[string]string, key, value string) map[string]string {
-	if entries == nil {
-		entries = map[string]string{}
-	}
-	entries[key] = value
-	return entries
 }
 
 func (p folderPartitions) Add(ctx context.Context, parts []files.Part) error {
 	return p.edit(ctx, func(r registry) error {
 		for _, part := range parts {
-			p.place(r, part)
+			r.reveal(r.place(p.nameOf(part.Values), part.Path))
 		}
 		return nil
 	})
 }
 
 func (p folderPartitions) Move(ctx context.Context, part files.Part) error {
-	return p.Add(ctx, []files.Part{part})
-}
-
-// Drop deletes files only from the usual folders of a managed table. It hides any other that would be found again.
-func (p folderPartitions) Drop(ctx context.Context, parts []files.Part, removeRows func() error) error {
-	hidden, err := p.filesToHide(ctx, parts)
-	if err != nil {
-		return err
-	}
-	err = p.edit(ctx, func(r registry) error {
-		for _, part := range parts {
-			r.forget(p.nameOf(part.Values))
+	return p.edit(ctx, func(r registry) error {
+		name := p.nameOf(part.Values)
+		left := r.forget(name)
+		folder := r.place(name, part.Path)
+		if err := r.hide(ctx, left); err != nil {
+			return err
 		}
-		r.Hidden = slices.Compact(slices.Sorted(slices.Values(append(r.Hidden, hidden...))))
+		r.reveal(folder)
 		return nil
 	})
-	if err != nil || !p.relation.Table.OwnsRows() {
+}
+
+// Drop deletes the files only of a managed table's partitions that lie in their usual folders. It hides any other.
+func (p folderPartitions) Drop(ctx context.Context, parts []files.Part, removeRows func() error) error {
+	deletes := false
+	err := p.edit(ctx, func(r registry) error {
+		var left []string
+		for _, part := range parts {
+			switch folders := r.forget(p.nameOf(part.Values)); {
+			case folders != nil:
+				left = append(left, folders...)
+			case p.relation.Table.OwnsRows():
+				deletes = true
+			default:
+				left = append(left, files.Absolute(part.Path))
+			}
+		}
+		return r.hide(ctx, left)
+	})
+	if err != nil || !deletes {
 		return err
 	}
 	return removeRows()
 }
 
-// filesToHide returns the paths, from the table's folder, of those that are to stay there although their partitions go.
-func (p folderPartitions) filesToHide(ctx context.Context, parts []files.Part) (hidden []string, _ error) {
-	table, root := p.relation.Table, p.usualFolder("")
-	var folders []string
-	for _, part := range parts {
-		name := p.nameOf(part.Values)
-		if elsewhere, moved := table.Exceptions.Elsewhere[name]; moved {
-			folders = append(folders, p.usualFolder(name), elsewhere)
-		} else if !table.OwnsRows() {
-			folders = append(folders, files.Absolute(part.Path))
-		}
-	}
-	for _, folder := range folders {
-		if !strings.HasPrefix(folder, root) {
-			continue
-		}
-		found, err := files.At(folder).List(ctx)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-		for _, file := range found {
-			hidden = append(hidden, strings.TrimPrefix(files.Absolute(file.Name), root))
-		}
-	}
-	return hidden, nil
-}
-
-// Rename leaves the files where they are unless the table owns them, as Spark does.
+// Rename leaves the files where they are unless the table owns them, as Spark does. What was hidden stays so.
 func (p folderPartitions) Rename(ctx context.Context, part files.Part, to []string, moveRows func() error) error {
 	table, name := p.relation.Table, p.nameOf(part.Values)
-	renamed := files.Part{Path: part.Path, Values: to}
-	var hidden []string
-	var err error
-	if _, moved := table.Exceptions.Elsewhere[name]; moved {
-		hidden, err = p.filesToHide(ctx, []files.Part{part})
-	} else if table.OwnsRows() {
-		renamed.Path, err = "", moveRows()
-	}
-	if err != nil {
-		return err
+	if table.OwnsRows() && table.Exceptions.Elsewhere[name] == "" {
+		if err := moveRows(); err != nil {
+			return err
+		}
+		part.Path = ""
 	}
 	return p.edit(ctx, func(r registry) error {
-		r.forget(name)
-		r.Hidden = append(r.Hidden, hidden...)
-		p.place(r, renamed)
-		return nil
+		left := r.forget(name)
+		folder := r.place(p.nameOf(to), part.Path)
+		return r.hide(ctx, slices.DeleteFunc(left, func(other string) bool { return other == folder }))
 	})
 }
 
 func (p folderPartitions) Repair(ctx context.Context, add, drop bool) error {
-	exceptions := p.relation.Table.Exceptions
-	if exceptions.IsZero() { // the folders are looked at by every statement
+	if p.relation.Table.Exceptions.IsZero() { // the folders are looked at by every statement
 		return nil
-	}
-	var gone []string
-	for name, path := range exceptions.Elsewhere {
-		if _, err := files.At(path).List(ctx); drop && errors.Is(err, fs.ErrNotExist) {
-			gone = append(gone, name)
-		}
 	}
 	return p.edit(ctx, func(r registry) error {
-		for _, name := range gone {
-			r.forget(name)
+		var left []string
+		for name, path := range r.Elsewhere {
+			if drop && isGone(ctx, path) {
+				left = append(left, r.forget(name)...)
+			}
 		}
-		if add {
-			r.Hidden = nil
+		if !add {
+			return r.hide(ctx, left)
 		}
+		r.revealPartitions(ctx, p.relation.Table.Partitions)
 		return nil
 	})
+}
+
+// Relocate records each partition that has files as lying elsewhere.
+func (p folderPartitions) Relocate(ctx context.Context, location string) (func(*catalog.Definition, *catalog.TableNotes), error) {
+	parts, err := p.withRows(ctx)
+	return func(d *catalog.Definition, notes *catalog.TableNotes) {
+		r := registryOf(d, notes)
+		folders := map[string]string{}
+		for _, part := range parts {
+			folders[p.nameOf(part.Values)] = part.Path
+		}
+		maps.Copy(folders, r.Elsewhere)
+		r.relocate(location, folders)
+	}, err
 }
 
 func (p folderPartitions) Written(ctx context.Context, emptied []files.Part, removed func(files.Part) bool) error {

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -108,6 +109,7 @@ func definitionOf(name warehouse.Name, stored warehouse.Definition) (catalog.Def
 	}
 	if stored.Managed {
 		d.Location = name.Data(stored)
+		d.Exceptions.Elsewhere = respelled(stored.PartitionsElsewhere, d.Location, resolve)
 	}
 	var err error
 	d.Columns, err = parseColumns(stored.Columns)
@@ -134,10 +136,21 @@ func storedTable(d catalog.Definition, notes catalog.TableNotes) warehouse.Defin
 		PartitionsElsewhere: d.Exceptions.Elsewhere, HiddenFiles: d.Exceptions.Hidden, EmptyPartitions: notes.EmptyPartitions,
 		Statistics: storedAnalysis(notes.Analysis, d.Columns), Notes: storedNotes(notes.Notes),
 	}
-	if !d.Managed {
+	if d.Managed { // a partition inside the table's folder moves with that
+		stored.PartitionsElsewhere = respelled(d.Exceptions.Elsewhere, d.Location, relative)
+	} else {
 		stored.Location = d.Location
 	}
 	return stored
+}
+
+// respelled returns the folders of partitions, each spelled anew for a table's location.
+func respelled(folders map[string]string, location string, spell func(root, name string) string) map[string]string {
+	folders = maps.Clone(folders)
+	for name, folder := range folders {
+		folders[name] = spell(rootOf(location), folder)
+	}
+	return folders
 }
 
 func tableNotesOf(stored warehouse.Definition, columns []catalog.Column) catalog.TableNotes {

@@ -10,6 +10,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/store/internal/warehouse"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
 // locate returns the name that something new would have in the warehouse.
@@ -150,8 +151,12 @@ func (f *folder) AlterTable(ctx context.Context, names *catalog.Catalog, relatio
 		if err := a.Edit(&d, &notes); err != nil {
 			return err
 		}
-		if a.MustRefill && (!d.Managed || !d.Exceptions.IsZero()) {
+		if a.MustRefill && !d.Managed {
 			return errCannotRefill(relation)
+		}
+		if a.MustRefill && !d.Exceptions.IsZero() {
+			return sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION", "this change would rewrite %s, which has files of a partition that was given a LOCATION", relation.FullName()).
+				Suggest("drop that partition, move away what it leaves in the table's folder, and run MSCK REPAIR TABLE")
 		}
 		if err := checkOptions(ctx, f.host.Providers, d, notes.Properties); err != nil {
 			return err

@@ -22,7 +22,11 @@ func (f *folders) listWithExceptions(ctx context.Context, wanted Wanted) (pass, 
 	if err != nil && (len(f.exceptions.Elsewhere) == 0 || !f.location.isMissing(err)) {
 		return all, err
 	}
-	all.files = slices.DeleteFunc(all.files, f.isExcepted())
+	hidden, root := map[string]bool{}, Absolute(f.location.path)+"/"
+	for _, name := range f.exceptions.Hidden {
+		hidden[name] = true
+	}
+	all.files = slices.DeleteFunc(all.files, f.isExcepted(hidden))
 	for index, name := range slices.Sorted(maps.Keys(f.exceptions.Elsewhere)) {
 		if columns, values, _ := partitionOf(name); wanted != nil && !wanted(columns, values) {
 			continue
@@ -36,6 +40,9 @@ func (f *folders) listWithExceptions(ctx context.Context, wanted Wanted) (pass, 
 			return all, place.failure(err)
 		}
 		for _, file := range found.files {
+			if len(hidden) > 0 && hidden[strings.TrimPrefix(Absolute(file.Name), root)] {
+				continue
+			}
 			if file.within == "" {
 				file.within = path.Base(file.Name)
 			}
@@ -48,11 +55,8 @@ func (f *folders) listWithExceptions(ctx context.Context, wanted Wanted) (pass, 
 }
 
 // isExcepted returns a test for the files in the table's folder that are not what their paths say.
-func (f *folders) isExcepted() func(File) bool {
-	hidden, claimed := map[string]bool{}, f.claimedFolders()
-	for _, name := range f.exceptions.Hidden {
-		hidden[name] = true
-	}
+func (f *folders) isExcepted(hidden map[string]bool) func(File) bool {
+	claimed := f.claimedFolders()
 	return func(file File) bool {
 		dir := path.Dir(file.within)
 		if hidden[file.within] || claimed[dir] || claimed[file.within] {

@@ -1,6 +1,7 @@
 package warehouse
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -66,7 +67,7 @@ func (w Warehouse) CreateDatabase(ctx context.Context, name string, d Database, 
 		case taken:
 			return catalog.DatabaseTaken(name)
 		}
-		if err := w.checkUnshared(d.Location); err != nil {
+		if err := w.checkUnshared(cmp.Or(d.Location, w.database(name))); err != nil {
 			return err
 		}
 		draft := filepath.Join(string(w), ".sqlc-go-new-database")
@@ -82,7 +83,7 @@ func (w Warehouse) CreateDatabase(ctx context.Context, name string, d Database, 
 
 // checkUnshared refuses a location in which the tables of two databases would take each other's folders.
 func (w Warehouse) checkUnshared(location string) error {
-	if location == "" || files.IsURL(location) {
+	if files.IsURL(location) {
 		return nil
 	}
 	others, err := w.Databases()

@@ -69,7 +69,7 @@ type Definition struct {
 	Hive    bool    `json:"hive,omitempty"`
 	SerDe   string  `json:"serDe,omitempty"`
 	Buckets Buckets `json:"buckets,omitzero"`
-	// PartitionsElsewhere and HiddenFiles are a [source.PartitionExceptions].
+	// PartitionsElsewhere and HiddenFiles are a [source.PartitionExceptions]. A relative path starts at the table's folder.
 	PartitionsElsewhere map[string]string `json:"partitionsElsewhere,omitempty"`
 	HiddenFiles         []string          `json:"hiddenFiles,omitempty"`
 	EmptyPartitions     []string          `json:"emptyPartitions,omitempty"`
