@@ -20,6 +20,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/frontend/parser"
 	"github.com/sqlc-go/sqlc-go/internal/command"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
+	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/runtime/output"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -28,11 +29,14 @@ import (
 // corpusDir holds cases whose answers were recorded on Spark. Its README describes them.
 const corpusDir = "../../shared/corpus"
 
-// corpusFolders are those whose features the product has.
-var corpusFolders = []string{"field", "functions", "spark-sql"}
+// corpusParts are the folders and files there that hold cases of SQL.
+var corpusParts = []string{"field", "functions", "spark-sql", "spark-sql-more", "jobs.jsonl"}
 
 // missesFile lists each case that does not pass as FILE:LINE, a tab, the verdict, a tab and the reason.
 const missesFile = "testdata/corpus_misses.tsv"
+
+// setupFailed is the verdict on a statement that prepares cases and is not one itself.
+const setupFailed = "setup-failed"
 
 type corpusCase struct {
 	Setup, SQL, Schema string
@@ -59,8 +63,11 @@ func TestCorpus(t *testing.T) {
 			m.prepare(t, func(rehearsal mode) { runCorpus(t, rehearsal, func(string, string, string) {}) })
 			passed, total := map[string]int{}, map[string]int{}
 			runCorpus(t, m, func(place, verdict, detail string) {
-				folder, _, _ := strings.Cut(place, "/")
-				switch total[folder]++; {
+				folder := place[:strings.IndexAny(place, "/:")]
+				if verdict != setupFailed {
+					total[folder]++
+				}
+				switch {
 				case verdict == "pass" && known[place] != "" && m.name == optimized.name:
 					t.Errorf("%s passes: take it out of %s", place, missesFile)
 				case verdict == "pass":
@@ -80,10 +87,11 @@ func TestCorpus(t *testing.T) {
 func runCorpus(t *testing.T, m mode, report func(place, verdict, detail string)) {
 	err := fs.WalkDir(os.DirFS(corpusDir), ".", func(name string, _ fs.DirEntry, err error) error {
 		folder, _, _ := strings.Cut(name, "/")
-		if err != nil || !slices.Contains(corpusFolders, folder) || filepath.Ext(name) != ".jsonl" || !strings.Contains(name, *only) {
+		if err != nil || !slices.Contains(corpusParts, folder) || filepath.Ext(name) != ".jsonl" || !strings.Contains(name, *only) {
 			return err
 		}
 		content, err := os.ReadFile(filepath.Join(corpusDir, name))
+		m.options.Store = store.Config{Warehouse: t.TempDir()}
 		session, number := m.open(), 0
 		for line := range bytes.Lines(content) {
 			var c corpusCase
@@ -95,7 +103,7 @@ func runCorpus(t *testing.T, m mode, report func(place, verdict, detail string))
 			if place := fmt.Sprint(name, ":", number); c.SQL != "" {
 				report(place, c.verdict(rows, schema, err), fmt.Sprintf("%s gave %v %q, not %q", c.SQL, err, rows, c.Rows))
 			} else if err != nil {
-				report(place, "setup-failed", err.Error())
+				report(place, setupFailed, err.Error())
 			}
 		}
 		return err
@@ -141,7 +149,7 @@ func (c corpusCase) verdict(rows []string, schema []types.Field, err error) stri
 	switch {
 	case !slices.EqualFunc(rows, c.Rows, c.sameRow):
 		return "wrong-rows"
-	case !c.sameColumns(schema):
+	case !listing.MatchString(c.SQL) && !c.sameColumns(schema):
 		return "wrong-columns"
 	default:
 		return "pass"
@@ -151,6 +159,8 @@ func (c corpusCase) verdict(rows []string, schema []types.Field, err error) stri
 var (
 	floatText = regexp.MustCompile(`-?\d+\.\d+(?:E-?\d+)?`)
 	plainName = regexp.MustCompile(`^\w+(:|$)`)
+	// spark-sql prints only the names for these, though their schema has three columns.
+	listing = regexp.MustCompile(`(?i)^SHOW (TABLES|VIEWS)\b`)
 )
 
 // sameRow lets floats differ in their last digits, since sums depend on the order of rows.
