@@ -125,6 +125,11 @@ func relationNamed(name *syntax.Name) ir.Plan {
 func (p *parser) aliased(start int, input ir.Plan, otherwise string) ir.Plan {
 	alias := &syntax.Aliased{Input: input, Name: otherwise}
 	switch {
+	case p.at("AS", "("):
+		// As in Spark, the word is then itself the table's name.
+		p.expect("AS")
+		alias.Name = "as"
+		alias.Columns = parenList(p, p.identifier)
 	case p.accept("AS") || p.atAlias() && !p.peek(0).is(joinWords...):
 		if p.peek(0).is(joinWords...) {
 			p.unexpected("a name")

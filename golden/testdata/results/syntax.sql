@@ -129,8 +129,5 @@ sql:1:15: error: [PARSE_SYNTAX_ERROR] syntax error at or near 'FROM' (SQLSTATE 4
     SELECT (1 + 2 FROM t
                   ^^^^ expected )
 
-SELECT 'a' COLLATE UTF8_LCASE
+SELECT b, a FROM (VALUES (1, 2) AS (a, b))
 ----
-sql:1:12: error: [UNSUPPORTED_FEATURE] COLLATE is not supported (SQLSTATE 0A000)
-    SELECT 'a' COLLATE UTF8_LCASE
-               ^^^^^^^
