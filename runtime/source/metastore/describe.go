@@ -31,6 +31,7 @@ const (
 	partitionKey       = schemaKey + ".partCol."
 	partitionsFromKey  = "spark.sql.partitionProvider"
 	pathKey            = "path"
+	sparkVersionKey    = "spark.sql.create.version"
 
 	namespaceCountKey = "view.catalogAndNamespace.numParts"
 	namespaceKey      = "view.catalogAndNamespace.part."
@@ -260,7 +261,8 @@ func hiveColumns(ctx context.Context, t *hms.Table) (columns []Column, _ error) 
 
 func viewOf(t *hms.Table, columns []Column) *View {
 	v := &View{Text: cmp.Or(t.ExpandedText, t.OriginalText), Database: t.Database}
-	v.SchemaMode, v.Settings = t.Parameters[schemaModeKey], prefixed(t.Parameters, settingKey)
+	v.SchemaMode = t.Parameters[schemaModeKey]
+	v.Settings = settingsOf(t.Parameters, settingKey)
 	if namespace := numbered(t.Parameters, namespaceCountKey, namespaceKey); len(namespace) > 1 {
 		v.Database = strings.ToLower(namespace[len(namespace)-1])
 	}
@@ -268,6 +270,17 @@ func viewOf(t *hms.Table, columns []Column) *View {
 		v.Outputs = namesOf((&Description{Columns: columns}).schema())
 	}
 	return v
+}
+
+// settingsOf returns the settings that a view or a function was made with. One that names no mode has that of
+// its maker: ANSI for Spark 4, and not for Spark 3 or Hive.
+func settingsOf(p hms.Parameters, prefix string) map[string]string {
+	const ansiKey = "spark.sql.ansi.enabled"
+	settings := prefixed(p, prefix)
+	if _, recorded := settings[ansiKey]; !recorded {
+		settings[ansiKey] = strconv.FormatBool(strings.HasPrefix(p[sparkVersionKey], "4."))
+	}
+	return settings
 }
 
 func optionsOf(p hms.Parameters) (options source.Options) {

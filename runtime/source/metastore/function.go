@@ -82,7 +82,7 @@ func (c *Catalog) Function(ctx context.Context, database, name string) (*Functio
 	f := &Function{
 		Parameters: p[parametersKey], Returns: p[returnsKey], IsTable: p[isTableKey] == "true",
 		Body: cmp.Or(p[expressionKey], p[queryKey]), IsQuery: p[expressionKey] == "",
-		Database: database, Settings: prefixed(p, functionSettingKey),
+		Database: database, Settings: settingsOf(p, functionSettingKey),
 		Notes: Notes{Comment: p[sqlFunction+commentKey], Collation: p[sqlFunction+collationKey], Owner: stored.Owner},
 	}
 	if home := numbered(p, functionHomeSizeKey, functionHomeKey); len(home) > 1 {
