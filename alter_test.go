@@ -284,6 +284,23 @@ func TestEachOfSeveralInsertsReadsTheRowsAsTheyWere(t *testing.T) {
 	})
 }
 
+func TestSeveralInsertsReadTheFilesAsTheyWereByAnyName(t *testing.T) {
+	for _, c := range []struct{ from, write string }{
+		{"parquet.`DIR/t`", "t PARTITION (p = 1)"},
+		{"parquet.`DIR/t/p=*/*.parquet`", "t PARTITION (p = 1)"},
+		{"t", "DIRECTORY 'DIR/t/p=1' USING parquet"},
+		{"t", "one"},
+	} {
+		s, dir := inWarehouse(t), t.TempDir()
+		placed := strings.NewReplacer("DIR/", dir+"/").Replace
+		s.run(placed("CREATE TABLE t (n INT, p INT) PARTITIONED BY (p) LOCATION 'DIR/t'"), "INSERT INTO t VALUES (1, 1)",
+			placed("CREATE TABLE one (n INT) LOCATION 'DIR/t/p=1'"), "CREATE TABLE copy (n INT)",
+			placed("FROM "+c.from+" INSERT OVERWRITE "+c.write+" SELECT n + 1 AS n INSERT INTO copy SELECT n"))
+		s.expect("SELECT t.n, copy.n FROM t, copy", "2|1")
+		s.run(placed("FROM parquet.`DIR/t/p=1/*.parquet` INSERT OVERWRITE DIRECTORY 'DIR/t2' USING csv SELECT n INSERT OVERWRITE DIRECTORY 'DIR/t3' USING csv SELECT n"))
+	}
+}
+
 // TestAlterationsLoseNoRowOfASecondWriter counts the INSERTs that succeed while their table is renamed and rewritten.
 func TestAlterationsLoseNoRowOfASecondWriter(t *testing.T) {
 	inEachStore(t, func(s stored) {

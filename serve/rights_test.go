@@ -210,6 +210,15 @@ func TestAClientLearnsNoPathThatItMayNotName(t *testing.T) {
 	}
 }
 
+func TestAClientCannotWidenATableByItsProperties(t *testing.T) {
+	s := newSite(t)
+	check(t, os.WriteFile("people.txt", []byte("ann,private\n"), 0o600))
+	s.connect(t, Write|Paths).expect("CREATE EXTERNAL TABLE people (name STRING) ROW FORMAT DELIMITED FIELDS TERMINATED BY ',' LOCATION 'people.txt'; TABLE people", "ann")
+	c := s.connect(t, Write)
+	c.expectError("ALTER TABLE people SET TBLPROPERTIES ('serialization.last.column.takes.rest' = 'true')", "[INSUFFICIENT_PERMISSIONS]")
+	c.expect("ALTER TABLE people SET TBLPROPERTIES (checked = 'yes'); TABLE people", "ann")
+}
+
 // TestAStoredViewLendsOnlyItsAuthorsRights has a name that is first a table's, and then a path's.
 func TestAStoredViewLendsOnlyItsAuthorsRights(t *testing.T) {
 	s := newSite(t)

@@ -2,11 +2,18 @@ package command
 
 import (
 	"context"
+	"maps"
+	"path"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/base/folder"
 	"github.com/sqlc-go/sqlc-go/internal/plancache"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 )
 
 // plannedInsert is one INSERT of several.
@@ -65,7 +72,7 @@ func planOneOfMany(ctx context.Context, s *Statement, node syntax.Statement) (pl
 func readersFirst(s *Statement, waiting []plannedInsert) (ordered []plannedInsert, _ error) {
 	for len(waiting) > 0 {
 		next := slices.IndexFunc(waiting, func(writer plannedInsert) bool {
-			return !slices.ContainsFunc(waiting, func(other plannedInsert) bool { return other.write != writer.write && other.reads(writer.table) })
+			return !slices.ContainsFunc(waiting, func(other plannedInsert) bool { return other.write != writer.write && other.reads(s, writer.table) })
 		})
 		if next < 0 {
 			return nil, errAt(s.Text, "UNSUPPORTED_FEATURE", "one of these INSERTs would read what another has written").
@@ -77,6 +84,50 @@ func readersFirst(s *Statement, waiting []plannedInsert) (ordered []plannedInser
 	return ordered, nil
 }
 
-func (p plannedInsert) reads(table *ir.Table) bool {
-	return slices.ContainsFunc(plancache.TablesOf(p.write.Input), table.Same)
+// reads also counts the table's files when they are read by their path, or as another table.
+func (p plannedInsert) reads(s *Statement, table *ir.Table) bool {
+	written := pathsOf(s, table)
+	isWritten := func(read string) bool {
+		return slices.ContainsFunc(written, func(name string) bool { return overlaps(read, name) })
+	}
+	return slices.ContainsFunc(plancache.TablesOf(p.write.Input), func(read *ir.Table) bool {
+		return table.Same(read) || slices.ContainsFunc(pathsOf(s, read), isWritten)
+	})
+}
+
+// pathsOf returns the files, folders and globs at which a table has its rows.
+func pathsOf(s *Statement, table *ir.Table) (paths []string) {
+	if addressed, ok := table.Source.(source.Addressed); ok {
+		address, _ := addressed.Address()
+		if provider, _ := s.Session.Providers.Named(address.Format); provider.Extensions != nil {
+			return slices.AppendSeq([]string{address.Definition.Path}, maps.Values(address.Definition.Exceptions.Elsewhere))
+		}
+	}
+	for _, known := range s.Session.Catalog.Tables() { // only its definition says where a metastore's table lies
+		if known.Location != "" && known.Identity().Same(table) {
+			paths = append(paths, known.Location)
+		}
+	}
+	return paths
+}
+
+// overlaps reports whether a path that is read, which may be a glob, leads into one that is written, or holds it.
+func overlaps(read, written string) bool {
+	stepsOf := func(name string) []string {
+		name = files.Absolute(name)
+		if !files.IsURL(name) {
+			name = filepath.ToSlash(folder.Resolved(name))
+		}
+		return strings.Split(strings.TrimSuffix(name, "/"), "/")
+	}
+	patterns, steps := stepsOf(read), stepsOf(written)
+	for i := range min(len(patterns), len(steps)) {
+		if strings.Contains(patterns[i], "{") { // one of its alternatives may lead there
+			return true
+		}
+		if matches, _ := path.Match(patterns[i], steps[i]); !matches && patterns[i] != steps[i] {
+			return false
+		}
+	}
+	return true
 }
