@@ -168,3 +168,29 @@ func TestTextFilesHoldVariants(t *testing.T) {
 		}
 	}
 }
+
+func TestOlderRowsHaveTheDefaultOfAnAddedVariant(t *testing.T) {
+	s := open(t, WithEngine(Interpret))
+	for i, constant := range []string{
+		`parse_json('{"a":[1,null,"it\'s",{},[]],"A":2.5,"":1e0,"n":123456789012345678901234567890}')`,
+		`parse_json('null')`,
+		`CAST('text' AS VARIANT)`,
+		`to_variant_object(named_struct('d', DATE '2020-01-02', 't', TIMESTAMP '2020-01-02 03:04:05.6', 'b', X'00FF', 'f', 0.1F))`,
+	} {
+		mustExec(t, s, fmt.Sprintf(`CREATE TABLE t%[1]d USING parquet LOCATION '%[2]s' AS SELECT 1 AS id;
+			ALTER TABLE t%[1]d ADD COLUMNS (v VARIANT DEFAULT %[3]s, a ARRAY<VARIANT> DEFAULT array(%[3]s))`,
+			i, filepath.ToSlash(t.TempDir()), constant))
+		describe := func(v string) []Row {
+			rows, err := Collect[Row](t.Context(), s.SQL(fmt.Sprintf("SELECT to_json(%[1]s) AS j, schema_of_variant(%[1]s) AS s FROM t%[2]d", v, i)))
+			if err != nil || len(rows) != 1 {
+				t.Fatalf("%s: %d rows, %v", v, len(rows), err)
+			}
+			return rows
+		}
+		for _, column := range []string{"v", "a[0]"} {
+			if got, want := describe(column), describe(constant); !reflect.DeepEqual(got, want) {
+				t.Errorf("%s is %v, want %v", column, got, want)
+			}
+		}
+	}
+}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/internal/base/variant"
 	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/ir"
 	"github.com/sqlc-go/sqlc-go/runtime/assign"
@@ -91,6 +92,8 @@ func constantSQL(c value.Cell, t *types.Type) string {
 		return stringSQL(string(c.V))
 	case t.Kind == types.BinaryKind:
 		return fmt.Sprintf("X'%X'", string(c.V))
+	case t.Kind == types.VariantKind:
+		return variantSQL(variant.Of(string(c.V)))
 	case t.IsNested():
 		operand = nestedSQL(value.List(c.V), t)
 	case t.Kind == types.TimestampKind:
