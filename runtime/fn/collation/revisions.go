@@ -2,8 +2,12 @@ package collation
 
 import (
 	"strings"
+	"sync"
 
+	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/sqlc-go/sqlc-go/internal/base/collations"
 )
 
 // x/text's tables are those of Unicode 6.2. Two later changes decide whether everyday words are equal,
@@ -21,8 +25,21 @@ var curlyQuotes = []string{
 	"“", "\"\u20d0", "”", "\"\u20d1", "„", "\"\u20d4", "‟", "\"\u20d5",
 }
 
-// revisionsFor returns the respelling of decomposed text for a locale.
-func revisionsFor(locale string) *strings.Replacer {
+// revisions holds the respelling of each collation, since making one weighs thousands of characters.
+var revisions sync.Map
+
+// revisionsFor returns the respelling of decomposed text for a collation, whose locale has that name and tag.
+func revisionsFor(spec collations.Spec, locale string, tag language.Tag) *strings.Replacer {
+	if known, ok := revisions.Load(spec); ok {
+		return known.(*strings.Replacer)
+	}
+	replacer := strings.NewReplacer(append(revisedPairs(locale), equivalentPairs(spec, tag)...)...)
+	revisions.Store(spec, replacer)
+	return replacer
+}
+
+// revisedPairs returns the arguments of a [strings.Replacer] for curly quotes and Cyrillic.
+func revisedPairs(locale string) []string {
 	const separator = "\u034f" // it has no weight, and keeps its neighbours from being read as one letter
 	pairs := append([]string(nil), curlyQuotes...)
 	for _, letter := range accentedCyrillic {
@@ -34,5 +51,5 @@ func revisionsFor(locale string) *strings.Replacer {
 			pairs = append(pairs, string(parts), string(parts[0])+separator+string(parts[1]))
 		}
 	}
-	return strings.NewReplacer(pairs...)
+	return pairs
 }

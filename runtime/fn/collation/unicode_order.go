@@ -40,9 +40,11 @@ type unicodeOrder struct {
 func newUnicodeOrder(spec collations.Spec) *unicodeOrder {
 	locale, _ := collations.LocaleNamed(spec.Base)
 	tag := language.MustParse(cmp.Or(locale.Tag, "und"))
-	o := &unicodeOrder{Spec: spec, tag: tag, collator: collate.New(tag), revisions: revisionsFor(locale.Name)}
+	o := &unicodeOrder{Spec: spec, tag: tag, collator: collate.New(tag), revisions: strings.NewReplacer(revisedPairs(locale.Name)...)}
 	o.upperFirst = tag.TypeForKey("kf") == "upper"
 	o.scripts = o.orderScripts(locale.Name, strings.Fields(locale.Scripts))
+	// The equivalents come last, since one in another script would stretch the range of a script.
+	o.revisions = revisionsFor(spec, locale.Name, tag)
 	return o
 }
 
@@ -72,13 +74,18 @@ func (o *unicodeOrder) appendKey(key []byte, str string) []byte {
 	}
 }
 
+// revised returns a text in the spelling that has ICU's weights in x/text's tables.
+func (o *unicodeOrder) revised(str string) string {
+	if text.IsASCII(str) {
+		return str
+	}
+	return o.revisions.Replace(norm.NFD.String(str))
+}
+
 // weigh cuts x/text's key at the ends of its levels. The result lasts until the next call.
 func (o *unicodeOrder) weigh(str string) (all weights) {
-	if !text.IsASCII(str) {
-		str = o.revisions.Replace(norm.NFD.String(str))
-	}
 	o.buffer.Reset()
-	key := o.collator.KeyFromString(&o.buffer, str)
+	key := o.collator.KeyFromString(&o.buffer, o.revised(str))
 	for level := range caseLevel {
 		end := 0
 		for key[end] != 0 || key[end+1] != 0 {
@@ -101,6 +108,7 @@ func firstWeight(level []byte) (weight, size int) {
 
 // appendCases adds a byte for each letter's case. x/text's third level will not do, since accents show in it too.
 func (o *unicodeOrder) appendCases(key []byte, str string) []byte {
+	str = o.revised(str)
 	for str != "" {
 		size := o.firstLetter(str)
 		key = o.appendCasesOf(key, str[:size])
