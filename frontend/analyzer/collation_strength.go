@@ -223,6 +223,15 @@ func (e env) withCollations(value ir.Expr, t *types.Type) ir.Expr {
 	return &ir.Call{Span: value.Where(), Func: e.Binder.Functions.Overloads(ir.WithCollation)[0], Args: []ir.Expr{value}, T: t}
 }
 
+// withExplicitCollation gives a collated argument of EXECUTE IMMEDIATE the strength of COLLATE, with which Spark writes it into the text.
+func (e env) withExplicitCollation(argument ir.Expr) ir.Expr {
+	isPlain := func(t *types.Type) bool { return isString(t) && !t.IsCollated() }
+	if !hasCollation(argument) || argument.Type().Contains(isPlain) {
+		return argument
+	}
+	return &ir.Call{Span: argument.Where(), Func: e.Binder.Functions.Overloads(ir.Collate)[0], Args: []ir.Expr{argument}, T: argument.Type()}
+}
+
 func spellCollated(literal *ir.Literal, collation string) string {
 	return ir.String(string(literal.V)).Format(new(ir.Printer)) + " collate " + collation
 }

@@ -25,7 +25,7 @@ func (s *scope) param(node *syntax.Param) ir.Expr {
 		return s.argument(argument, node.Span)
 	}
 	if given, ok := s.Params[node.Name]; ok {
-		return given
+		return s.withExplicitCollation(given)
 	}
 	if !s.InferParams {
 		fail(node.Span, "UNBOUND_SQL_PARAMETER", "parameter %s has no value", node.Text())
