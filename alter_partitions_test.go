@@ -73,6 +73,17 @@ func TestPartitionsStayWhenTheirTableIsGivenAnotherLocation(t *testing.T) {
 	})
 }
 
+func TestAPartitionWithAMistakenLocationCanBeDropped(t *testing.T) {
+	s, dir := inWarehouse(t), t.TempDir()
+	s.run("CREATE TABLE t (n INT, a INT, b INT) PARTITIONED BY (a, b) LOCATION '"+dir+"'", "INSERT INTO t VALUES (1, 1, 1), (2, 1, 2)")
+	for _, location := range []string{dir, dir + "/a=1"} {
+		s.run("ALTER TABLE t ADD PARTITION (a = 9, b = 9) LOCATION '" + location + "'")
+		s.expect("SHOW PARTITIONS t", "a=1/b=1 a=1/b=2 a=9/b=9")
+		s.run("ALTER TABLE t DROP PARTITION (a = 9)")
+		s.expect("SELECT * FROM t ORDER BY n", "1|1|1 2|1|2")
+	}
+}
+
 func TestADatabaseCannotTakeTheFolderOfAnother(t *testing.T) {
 	dir := t.TempDir()
 	s := open(t, sqlcgo.WithWarehouse(dir))

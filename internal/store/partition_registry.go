@@ -21,10 +21,12 @@ type registry struct {
 	empty *[]string
 	// root is the table's folder and a slash.
 	root string
+	// columns is how many partition the table.
+	columns int
 }
 
 func registryOf(d *catalog.Definition, notes *catalog.TableNotes) registry {
-	return registry{&d.Exceptions, &notes.EmptyPartitions, rootOf(d.Location)}
+	return registry{&d.Exceptions, &notes.EmptyPartitions, rootOf(d.Location), d.Partitions}
 }
 
 func rootOf(location string) string { return strings.TrimSuffix(files.Absolute(location), "/") + "/" }
@@ -80,7 +82,7 @@ func (r registry) place(name, folder string) string {
 	return r.Elsewhere[name]
 }
 
-// hide hides the files that some folders hold now, unless they are outside the table's or a partition still lies there.
+// hide hides the files that some folders hold now, unless they are outside the table's or are another partition's.
 func (r registry) hide(ctx context.Context, folders []string) error {
 	inUse := slices.Collect(maps.Values(r.Elsewhere))
 	for _, folder := range folders {
@@ -93,7 +95,8 @@ func (r registry) hide(ctx context.Context, folders []string) error {
 		}
 		for _, file := range found {
 			name := files.Absolute(file.Name)
-			if !slices.ContainsFunc(inUse, func(used string) bool { return isWithin(name, used) }) {
+			isAnothers := path.Dir(name) != path.Clean(folder) && r.isInPartition(relative(r.root, name))
+			if !isAnothers && !slices.ContainsFunc(inUse, func(used string) bool { return isWithin(name, used) }) {
 				r.Hidden = append(r.Hidden, relative(r.root, name))
 			}
 		}
@@ -108,18 +111,20 @@ func (r registry) reveal(folder string) {
 	r.Hidden = slices.DeleteFunc(r.Hidden, func(file string) bool { return isWithin(resolve(r.root, file), folder) })
 }
 
-// revealPartitions brings back the files whose folders are named as partitions. Any other would make the table unreadable.
-func (r registry) revealPartitions(ctx context.Context, columns int) {
-	r.Hidden = slices.DeleteFunc(r.Hidden, func(file string) bool {
-		steps := strings.Split(path.Dir(file), "/")
-		isPartition := len(steps) == columns && !slices.ContainsFunc(steps, func(step string) bool { return !strings.Contains(step, "=") })
-		return isPartition || isGone(ctx, resolve(r.root, file))
-	})
+// revealPartitions brings back the files that lie in partitions. Any other would make the table unreadable.
+func (r registry) revealPartitions(ctx context.Context) {
+	r.Hidden = slices.DeleteFunc(r.Hidden, func(file string) bool { return r.isInPartition(file) || isGone(ctx, resolve(r.root, file)) })
+}
+
+// isInPartition reports whether a file, given by its path from the table's folder, lies in a partition's usual folder.
+func (r registry) isInPartition(file string) bool {
+	steps := strings.Split(path.Dir(file), "/")
+	return len(steps) == r.columns && !slices.ContainsFunc(steps, func(step string) bool { return !strings.Contains(step, "=") })
 }
 
 // relocate makes the registry that of a table at another location, whose partitions lie in these folders.
 func (r registry) relocate(location string, folders map[string]string) {
-	moved := registry{r.PartitionExceptions, r.empty, rootOf(location)}
+	moved := registry{r.PartitionExceptions, r.empty, rootOf(location), r.columns}
 	for i, file := range r.Hidden {
 		r.Hidden[i] = relative(moved.root, resolve(r.root, file))
 	}

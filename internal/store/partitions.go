@@ -176,7 +176,7 @@ func (p folderPartitions) Repair(ctx context.Context, add, drop bool) error {
 		if !add {
 			return r.hide(ctx, left)
 		}
-		r.revealPartitions(ctx, p.relation.Table.Partitions)
+		r.revealPartitions(ctx)
 		return nil
 	})
 }

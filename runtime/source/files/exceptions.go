@@ -27,6 +27,9 @@ func (f *folders) listWithExceptions(ctx context.Context, wanted Wanted) (pass, 
 		hidden[name] = true
 	}
 	all.files = slices.DeleteFunc(all.files, f.isExcepted(hidden))
+	if f.onlyPartitions { // so one whose location cannot be read can still be dropped or moved
+		return all, nil
+	}
 	for index, name := range slices.Sorted(maps.Keys(f.exceptions.Elsewhere)) {
 		if columns, values, _ := partitionOf(name); wanted != nil && !wanted(columns, values) {
 			continue
@@ -98,7 +101,7 @@ func (x *transaction) refuseClaimed() error {
 	return nil
 }
 
-// Partitions returns those of a table of files that hold any, each with the folder in which it does.
+// Partitions returns those of a table of files that hold any, each with its folder. It leaves out those that lie elsewhere.
 func Partitions(ctx context.Context, t source.Table) (parts []Part, _ error) {
 	own, ok := t.(*table)
 	if !ok {
