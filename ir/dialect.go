@@ -125,7 +125,7 @@ func (e *Arith) GivesNull() bool {
 // GivesNull reports whether e can be NULL in place of an error.
 func (e *Cast) GivesNull() bool {
 	wraps := e.Input.Type().IsNumeric() && e.T.IsIntegral()
-	return e.Mode == TryMode || e.Mode == LegacyMode && !wraps && !e.T.IsNested()
+	return e.Mode == TryMode || e.Mode == LegacyMode && !wraps && !e.T.IsNested() && e.T.Kind != types.StringKind
 }
 
 // LegacyCastMayFail reports whether a cast can raise an error even in non-ANSI mode.

@@ -133,6 +133,66 @@ var castFamily = []entry{
 	},
 	{
 		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/cast",
+			Name:    "ToLegacyString",
+			Doc:     "ToLegacyString is [ToString], except that a decimal may have an exponent.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 10},
+				{Role: 3},
+			},
+			Result: 8,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_cast_any_string", Signature: "(v any) string"},
+		},
+		Instances: []Instance{
+			{Func: cast.ToLegacyString, Loop: func(c *Call) error {
+				arg0 := vector.Values[value.Packed](c.Args[0])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					out[i] = cast.ToLegacyString(&c.Batch.Context, arg0[i], c.ArgTypes[0])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
+			Package: "github.com/sqlc-go/sqlc-go/runtime/fn/cast",
+			Name:    "DecimalToLegacyString",
+			Doc:     "DecimalToLegacyString is [ToLegacyString] for a decimal.",
+			Params: []ir.GoParam{
+				{Role: 1},
+				{Type: 7},
+				{Role: 3},
+			},
+			Result: 8,
+		},
+		SQL: []ir.Function{
+			{Name: "$legacy_cast_decimal_string", Signature: "(v decimal) string"},
+		},
+		Instances: []Instance{
+			{Func: cast.DecimalToLegacyString, Loop: func(c *Call) error {
+				arg0 := vector.Values[decimal.Int128](c.Args[0])
+				out := vector.Values[string](c.Out)
+				for _, i := range c.Rows {
+					i &= vector.Mask
+					if c.Batch.Stopped() {
+						break
+					}
+					out[i] = cast.DecimalToLegacyString(&c.Batch.Context, arg0[i], c.ArgTypes[0])
+				}
+				return nil
+			}},
+		},
+	},
+	{
+		Go: ir.GoFunc{
 			Package:    "github.com/sqlc-go/sqlc-go/runtime/fn/cast",
 			Name:       "WrapInteger",
 			Doc:        "WrapInteger keeps the low bits.",

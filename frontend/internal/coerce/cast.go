@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
@@ -26,6 +27,9 @@ func (r Rules) Within(span ir.Span, e ir.Expr, t *types.Type) ir.Expr {
 
 // CastMode returns the mode of a cast that does not ask for one. A cast that is the same in each has only one form.
 func (r Rules) CastMode(from, to *types.Type) ir.EvalMode {
+	if r.dialect.NonANSI && to.Kind == types.StringKind && from.Contains(cast.MayHaveExponent) {
+		return ir.LegacyMode
+	}
 	if !r.dialect.NonANSI || ir.CastCannotFail(from, to) || !from.IsNested() && types.CastIgnoresMode(from, to) {
 		return ir.ANSIMode
 	}

@@ -119,7 +119,6 @@ NULL | -2147483648
 300 | -2147483648
 
 CREATE TEMP VIEW strict AS SELECT int(s) AS v FROM n WHERE i < 0
-----
 
 SET spark.sql.ansi.enabled = false;
 TABLE strict
@@ -129,3 +128,14 @@ spark.sql.ansi.enabled | false
 sql:1:35: error: [CAST_INVALID_INPUT] 'n/a' is not a valid INT (SQLSTATE 22018)
     CREATE TEMP VIEW strict AS SELECT int(s) AS v FROM n WHERE i < 0
                                       ^^^^^^ use try_cast to get NULL
+
+-- A decimal near zero has an exponent as text, unless try_cast converts it.
+SELECT string(m) AS a, m || '' AS b, string(struct(m)) AS c, CAST(array(m) AS ARRAY<STRING>) AS d, try_cast(m AS STRING) AS e,
+  string(CAST(m AS DECIMAL(38, 18))) AS f, string(CAST(m AS DECIMAL(7, 6))) AS g, string(0.00000001) AS h
+FROM VALUES (-0.00000012), (0), (0.000001), (1.5) AS t (m) ORDER BY m
+----
+a:string | b:string | c:string | d:array<string> | e:string | f:string | g:string | h:string
+-1.2E-7 | -1.2E-7 | {-1.2E-7} | ["-1.2E-7"] | -0.00000012 | -1.20000000000E-7 | 0.000000 | 1E-8
+0E-8 | 0E-8 | {0E-8} | ["0E-8"] | 0.00000000 | 0E-18 | 0.000000 | 1E-8
+0.00000100 | 0.00000100 | {0.00000100} | ["0.00000100"] | 0.00000100 | 0.000001000000000000 | 0.000001 | 1E-8
+1.50000000 | 1.50000000 | {1.50000000} | ["1.50000000"] | 1.50000000 | 1.500000000000000000 | 1.500000 | 1E-8

@@ -44,17 +44,8 @@ func DecimalTypeOf(text string) *types.Type {
 
 // AppendScalar appends v as a cast to STRING does, except that a decimal nearer to 0 than 0.000001 has an exponent.
 func AppendScalar(cx *fn.Context, buf []byte, v value.Packed, t *types.Type) []byte {
-	const mostPlainZeros = 6
-	if t.Scale <= mostPlainZeros || !v.Int128().Fits(t.Scale-mostPlainZeros) {
-		return cast.AppendString(buf, v, t, cx.Zone)
+	if t.Kind == types.DecimalKind {
+		return cast.AppendBigDecimal(buf, v.Int128(), t)
 	}
-	digits, negative := strings.CutPrefix(v.Int128().Big().String(), "-")
-	if negative {
-		buf = append(buf, '-')
-	}
-	buf = append(buf, digits[0])
-	if len(digits) > 1 {
-		buf = append(append(buf, '.'), digits[1:]...)
-	}
-	return strconv.AppendInt(append(buf, 'E'), int64(len(digits)-1-t.Scale), 10)
+	return cast.AppendString(buf, v, t, cx.Zone)
 }

@@ -46,6 +46,8 @@ func (c caster) cell(to *types.Type, v value.Packed, from *types.Type) (cell val
 		return FromVariant(c.cx, to, variant.Of(string(v)), c.try)
 	case to.Kind == types.VariantKind:
 		cell.V, err = ToVariant(c.cx, v, from)
+	case to.Kind == types.StringKind && c.legacy:
+		return value.Some(ToLegacyString(c.cx, v, from)), nil
 	case to.Kind == types.StringKind:
 		return value.Some(ToString(c.cx, v, from)), nil
 	case from.IsNested() && from.Kind == to.Kind:

@@ -22,6 +22,20 @@ func LegacyValue(cx *fn.Context, to *types.Type, v value.Packed, from *types.Typ
 	return cell.V, !cell.Null && err == nil, err
 }
 
+// ToLegacyString is [ToString], except that a decimal may have an exponent.
+//
+//sql:func $legacy_cast_any_string(v any) string
+func ToLegacyString(cx *fn.Context, v value.Packed, from *types.Type) string {
+	return cx.Keep(spelling{zone: cx.Zone, exponents: true}.append(cx.Buffer(), v, from))
+}
+
+// DecimalToLegacyString is [ToLegacyString] for a decimal.
+//
+//sql:func $legacy_cast_decimal_string(v decimal) string
+func DecimalToLegacyString(cx *fn.Context, v decimal.Int128, from *types.Type) string {
+	return cx.Keep(AppendBigDecimal(cx.Buffer(), v, from))
+}
+
 // WrapInteger keeps the low bits.
 //
 //sql:func $legacy_cast_integral_integral(v any) ?

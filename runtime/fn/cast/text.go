@@ -83,14 +83,47 @@ func DecimalToString(cx *fn.Context, v decimal.Int128, from *types.Type) string 
 	return cx.Copy(value.View(v.Scaled(from.Scale).Append(space[:0])))
 }
 
+// mostPlainPlaces is how far after the point the first digit of a decimal can be without [AppendBigDecimal] giving it an exponent.
+const mostPlainPlaces = 6
+
+// MayHaveExponent reports whether t is a decimal type of which [AppendBigDecimal] gives some values an exponent.
+func MayHaveExponent(t *types.Type) bool {
+	return t.Kind == types.DecimalKind && t.Scale > mostPlainPlaces
+}
+
+// AppendBigDecimal appends a decimal as Java's BigDecimal.toString does, with an exponent if it is nearer to 0 than 0.000001.
+func AppendBigDecimal(buf []byte, v decimal.Int128, t *types.Type) []byte {
+	if !MayHaveExponent(t) || !v.Fits(t.Scale-mostPlainPlaces) {
+		return v.Scaled(t.Scale).Append(buf)
+	}
+	var space [decimal.MaxText]byte
+	places := len(v.Abs().Scaled(0).Append(space[:0])) - 1
+	buf = v.Scaled(places).Append(buf)
+	return strconv.AppendInt(append(buf, 'E'), int64(places-t.Scale), 10)
+}
+
 // AppendString appends what a cast to STRING makes of v: [1, null], {a -> 1}, {1, x}, INTERVAL '1' DAY.
 func AppendString(buf []byte, v value.Packed, t *types.Type, zone *time.Location) []byte {
+	return spelling{zone: zone}.append(buf, v, t)
+}
+
+// spelling is what the text of a value depends on.
+type spelling struct {
+	zone *time.Location
+	// exponents has decimals written by [AppendBigDecimal].
+	exponents bool
+}
+
+func (s spelling) append(buf []byte, v value.Packed, t *types.Type) []byte {
 	switch t.Kind {
 	case types.BooleanKind:
 		return strconv.AppendBool(buf, value.Unpack[bool](v))
 	case types.TinyIntKind, types.SmallIntKind, types.IntKind, types.BigIntKind:
 		return strconv.AppendInt(buf, v.Int64(), 10)
 	case types.DecimalKind:
+		if s.exponents {
+			return AppendBigDecimal(buf, v.Int128(), t)
+		}
 		return v.Int128().Scaled(t.Scale).Append(buf)
 	case types.FloatKind:
 		return AppendFloat(buf, value.Unpack[float32](v))
@@ -99,7 +132,7 @@ func AppendString(buf []byte, v value.Packed, t *types.Type, zone *time.Location
 	case types.DateKind:
 		return datetime.AppendDate(buf, int32(v.Int64()))
 	case types.TimestampKind:
-		return datetime.AppendTimestamp(buf, v.Int64(), zone)
+		return datetime.AppendTimestamp(buf, v.Int64(), s.zone)
 	case types.TimestampNTZKind:
 		return datetime.AppendTimestampNTZ(buf, v.Int64())
 	case types.TimeKind:
@@ -109,17 +142,17 @@ func AppendString(buf []byte, v value.Packed, t *types.Type, zone *time.Location
 	case types.CalendarKind:
 		return datetime.AppendCalendar(buf, value.CalendarOf(v.Int128()))
 	case types.ArrayKind:
-		return append(appendMembers(append(buf, '['), value.List(v), t, zone), ']')
+		return append(s.appendMembers(append(buf, '['), value.List(v), t), ']')
 	case types.MapKind, types.StructKind:
-		return append(appendMembers(append(buf, '{'), value.List(v), t, zone), '}')
+		return append(s.appendMembers(append(buf, '{'), value.List(v), t), '}')
 	case types.VariantKind:
-		return appendVariant(buf, v, zone)
+		return appendVariant(buf, v, s.zone)
 	case types.NullKind, types.StringKind, types.BinaryKind:
 	}
 	return append(buf, v...)
 }
 
-func appendMembers(buf []byte, list value.List, t *types.Type, zone *time.Location) []byte {
+func (s spelling) appendMembers(buf []byte, list value.List, t *types.Type) []byte {
 	for i := range list.Len() {
 		if t.Kind == types.MapKind && i%2 == 1 {
 			buf = append(buf, " -> "...)
@@ -129,7 +162,7 @@ func appendMembers(buf []byte, list value.List, t *types.Type, zone *time.Locati
 		if member := list.At(i); member.Null {
 			buf = append(buf, "null"...)
 		} else {
-			buf = AppendString(buf, member.V, t.Member(i), zone)
+			buf = s.append(buf, member.V, t.Member(i))
 		}
 	}
 	return buf

@@ -30,7 +30,7 @@ func (s *specifier) convert(cx *fn.Context, arg value.Cell, t *types.Type) (text
 	case s.verb == 's' && integer:
 		text = s.clipped(strconv.FormatInt(arg.V.Int64(), 10))
 	case s.verb == 's' && t.Kind == types.DecimalKind:
-		text = s.clipped(bigDecimalString(arg.V, t))
+		text = s.clipped(string(cast.AppendBigDecimal(nil, arg.V.Int128(), t)))
 	case s.verb == 's':
 		text = s.clipped(cast.ToString(cx, arg.V, t))
 	case s.verb == 'c' && integer && len(arg.V) <= 4 && arg.V.Int64() >= 0 && arg.V.Int64() <= utf8.MaxRune:
@@ -70,15 +70,6 @@ func (s *specifier) appendJustified(buf []byte, text string) []byte {
 		return append(append(buf, text...), padding...)
 	}
 	return append(append(buf, padding...), text...)
-}
-
-// bigDecimalString is BigDecimal.toString, which has an exponent below one millionth.
-func bigDecimalString(v value.Packed, t *types.Type) string {
-	digits := v.Int128().Abs().Scaled(0).String()
-	if exponent := len(digits) - 1 - t.Scale; exponent < -6 {
-		return fmt.Sprintf("%sE%d", v.Int128().Scaled(len(digits)-1), exponent)
-	}
-	return v.Int128().Scaled(t.Scale).String()
 }
 
 // signed puts the sign and radix before digits, and between them the zeros that the flag 0 asks for.
