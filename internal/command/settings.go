@@ -63,7 +63,7 @@ func setTimeZone(ctx context.Context, s *Statement, node *syntax.SetTimeZone) (i
 }
 
 func reset(_ context.Context, s *Statement, node *syntax.Reset) error {
-	s.Session.Settings.Reset(node.Key)
+	s.Session.Settings.Reset(settings.WithoutNamespace(node.Key))
 	return nil
 }
 

@@ -9,8 +9,11 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 )
 
-// timeTypeKey lets Spark use the type TIME. It is off there by default, which only makes queries fail.
-const timeTypeKey = "spark.sql.timeType.enabled"
+// These settings let Spark use the type TIME, and run scripts. Turning them off only makes statements fail.
+const (
+	timeTypeKey  = "spark.sql.timeType.enabled"
+	scriptingKey = "spark.sql.scripting.enabled"
+)
 
 // These settings choose the format of a table that names none.
 const (
@@ -29,6 +32,7 @@ var fixedSettings = map[string]string{
 	"spark.sql.readSideCharPadding":            "true",
 	defaultFormatKey:                           DefaultFormat,
 	OverwriteModeKey:                           "STATIC",
+	scriptingKey:                               "true",
 	timeTypeKey:                                "true",
 	"spark.sql.variable.substitute":            "true",
 
@@ -185,7 +189,8 @@ func checkSetting(key, value string) error {
 // changesQueries reports whether a setting that is not honoured is known to give a query other rows. Spark records all that a session had.
 func changesQueries(key, value string) bool {
 	fixed, isFixed := fixedSettings[key]
-	if strings.HasPrefix(key, "spark.sql.sources.") || strings.Contains(key, "RebaseMode") || key == hiveByDefaultKey || key == timeTypeKey {
+	if strings.HasPrefix(key, "spark.sql.sources.") || strings.Contains(key, "RebaseMode") ||
+		slices.Contains([]string{hiveByDefaultKey, timeTypeKey, scriptingKey}, key) {
 		return false
 	}
 	return isFixed && !strings.EqualFold(value, fixed) || !isFixed && strings.HasPrefix(key, "spark.sql.legacy.") && value != "false"
