@@ -3,6 +3,7 @@ package analyzer
 import (
 	"github.com/sqlc-go/sqlc-go/frontend/internal/coerce"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/runtime/types"
 )
 
 // coercion returns the rules by which the session's dialect mixes types.
@@ -30,6 +31,11 @@ func (e env) inANSI() env {
 
 // CheckedCast is a cast that fails for a value which does not fit, whatever the dialect.
 type CheckedCast struct{ *ir.Cast }
+
+// CheckedCastTo returns the unresolved CheckedCast of e.
+func CheckedCastTo(e ir.Expr, t *types.Type) ir.Expr {
+	return &CheckedCast{&ir.Cast{Span: e.Where(), Input: e, T: types.WithoutLengths(t)}}
+}
 
 func (e *CheckedCast) WithChildren(children []ir.Expr) ir.Expr {
 	return &CheckedCast{&ir.Cast{Span: e.Span, Input: children[0], T: e.T}}

@@ -61,6 +61,7 @@ func init() {
 	onExpr(resolveCast)
 	onExpr(resolveMomentLiteral)
 	onExpr(resolveCheckedCast)
+	onExpr(resolvePartitionCast)
 	onExpr(resolveCompare)
 	onExpr(resolveIn)
 	onExpr(resolveCase)

@@ -40,3 +40,28 @@ func (e env) stored(value ir.Expr, column types.Field, at ir.Span) ir.Expr {
 	}
 	return value
 }
+
+// PartitionCast converts a value in PARTITION (...) to its column's type. A statement may remove the partition that it names,
+// so it goes by the policy of store assignment, not by the session's mode.
+type PartitionCast struct{ *ir.Cast }
+
+// PartitionCastTo returns the unresolved PartitionCast of e.
+func PartitionCastTo(e ir.Expr, t *types.Type) ir.Expr {
+	return &PartitionCast{&ir.Cast{Span: e.Where(), Input: e, T: types.WithoutLengths(t)}}
+}
+
+func (e *PartitionCast) WithChildren(children []ir.Expr) ir.Expr {
+	return &PartitionCast{&ir.Cast{Span: e.Span, Input: children[0], T: e.T}}
+}
+
+func resolvePartitionCast(s *scope, node *PartitionCast) ir.Expr {
+	rules := coerce.For(s.storing())
+	value := s.expr(node.Input)
+	s.infer(value, node.T)
+	// Spark reads the value's text, so 1.5 and true do not name the partition 1.
+	from := value.Type()
+	if node.T.IsIntegral() && (from.IsFloating() || from.Kind == types.DecimalKind || from.Kind == types.BooleanKind) {
+		value = must(rules.Cast(node.Span, value, types.String))
+	}
+	return must(rules.Cast(node.Span, value, node.T))
+}

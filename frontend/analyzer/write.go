@@ -86,7 +86,7 @@ func (in *insertion) resolveStatic() {
 // staticValue resolves the value of a partition. It is computed both to pick what an overwrite removes and for the new rows,
 // so it must give the same each time.
 func (in *insertion) staticValue(written ir.Expr, t *types.Type) ir.Expr {
-	resolved := in.inDialect(in.storing()).rowless(syntax.CastTo(written, t))
+	resolved := in.rowless(PartitionCastTo(written, t))
 	if !ir.Deterministic(resolved) || tree.Has[*ir.Subquery](resolved) {
 		fail(written.Where(), "UNSUPPORTED_FEATURE", "the value of a partition is made of constants and parameters; let the query give any other")
 	}

@@ -3,10 +3,12 @@ package command
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
 
+	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/base/variant"
@@ -15,6 +17,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/runtime/assign"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
+	"github.com/sqlc-go/sqlc-go/runtime/sqlerr"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
 	"github.com/sqlc-go/sqlc-go/runtime/value"
 )
@@ -25,12 +28,12 @@ func freezeDefault(ctx context.Context, s *Statement, column syntax.ColumnDef) (
 	if column.Default == nil {
 		return nil, nil
 	}
-	computed, err := s.evaluate(ctx, column.Default)
+	computed, err := evaluateDefault(ctx, s, column.Default)
 	if err != nil {
 		return nil, err
 	}
 	if isLooseLiteral(s, column, computed.T) {
-		computed, err = s.evaluate(ctx, syntax.CastTo(column.Default, column.Type))
+		computed, err = s.evaluate(ctx, analyzer.CheckedCastTo(column.Default, column.Type))
 	}
 	var stored value.Cell
 	if err == nil {
@@ -44,6 +47,25 @@ func freezeDefault(ctx context.Context, s *Statement, column syntax.ColumnDef) (
 		return nil, nil
 	}
 	return store.ParseDefault(constantSQL(stored, types.WithoutLengths(column.Type)))
+}
+
+// evaluateDefault refuses a variable, since each INSERT would look for it among its own.
+func evaluateDefault(ctx context.Context, s *Statement, written ir.Expr) (*ir.Literal, error) {
+	computed, err := s.evaluate(ctx, written)
+	if err != nil {
+		return nil, err
+	}
+	withoutVariables := s.Analyzer
+	withoutVariables.Variables = func(*catalog.Catalog, catalog.Name) ir.Expr { return nil }
+	if _, err := withoutVariables.Analyze(ctx, syntax.SelectOf(written)); isUnresolvedColumn(err) {
+		return nil, errAt(written, "INVALID_DEFAULT_VALUE.UNRESOLVED_EXPRESSION", "a column's default cannot use a variable")
+	}
+	return computed, nil
+}
+
+func isUnresolvedColumn(err error) bool {
+	fault, ok := errors.AsType[*sqlerr.Error](err)
+	return ok && fault.Class.Main() == "UNRESOLVED_COLUMN"
 }
 
 // asStored returns a constant as a column would hold it.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/frontend/syntax"
 	"github.com/sqlc-go/sqlc-go/internal/store"
@@ -89,7 +90,7 @@ func (p *partitioned) valueOf(ctx context.Context, item syntax.PartitionValue, c
 	if given.T.Kind == types.StringKind && files.PartitionText(given.Cell, given.T, nil) == files.PartitionText(value.Null, nil, nil) {
 		return value.Null, nil
 	}
-	if given, err = p.s.evaluate(ctx, syntax.CastTo(item.Value, column.Type)); err != nil {
+	if given, err = p.s.evaluate(ctx, analyzer.PartitionCastTo(item.Value, column.Type)); err != nil {
 		return value.Null, err
 	}
 	stored, err := asStored(ctx, p.s, given, column)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/frontend/syntax"
+	"github.com/sqlc-go/sqlc-go/frontend/analyzer"
 	"github.com/sqlc-go/sqlc-go/internal/backend/interp"
 	"github.com/sqlc-go/sqlc-go/internal/collated"
 	"github.com/sqlc-go/sqlc-go/internal/command"
@@ -68,7 +68,7 @@ func convertExactly(ctx context.Context, s *command.Statement, arg *ir.Literal, 
 		}
 	}
 	cast := func(from *ir.Literal, to *types.Type) (*ir.Literal, error) {
-		expr, err := s.Analyzer.AnalyzeExpr(ctx, syntax.CastTo(from, to))
+		expr, err := s.Analyzer.AnalyzeExpr(ctx, analyzer.CheckedCastTo(from, to))
 		if err != nil {
 			return nil, err
 		}
