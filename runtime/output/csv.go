@@ -48,7 +48,7 @@ func (s separator) format(w io.Writer, schema []types.Field, zone *time.Location
 }
 
 func (s separator) formatFile(w io.Writer, schema []types.Field, zone *time.Location) Writer {
-	marking := &csv.MarkingWriter{To: w, Names: csv.Names(schema)}
+	marking := &csv.MarkingWriter{To: w, Names: csv.Names(schema), Separator: rune(s)}
 	marking.Spell = func(h csv.Header) ([]byte, error) { return s.header(marking.Names, h), nil }
 	if slices.ContainsFunc(schema, func(f types.Field) bool { return f.Type.Layout() == types.StringLayout }) {
 		marking.Texts = csv.NewTexts(marking.Names)

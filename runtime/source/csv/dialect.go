@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	csvfmt "github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
+	"github.com/sqlc-go/sqlc-go/runtime/source"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 )
 
@@ -117,4 +118,21 @@ func (t *table) regularity(head string, rows []row) float64 {
 		return lastResort * fitting / n
 	}
 	return fitting/n - tieBreak*(leftovers/n/float64(width)+float64(min(above, longestPreamble)))
+}
+
+// strayQuote returns the doubt about a record of several lines, if each of them is a whole row when quotes mean nothing.
+// Many programs quote nothing between tabs, so one that opens a title and one that stands for inches would join the rows between.
+func (d dialect) strayQuote(head string, rows []row) *doubt {
+	if d.separator != "\t" {
+		return nil
+	}
+	width := len(rows[0].cells)
+	hasOtherWidth := func(line string) bool { return strings.Count(line, "\t") != width-1 }
+	for _, r := range rows {
+		lines := strings.FieldsFunc(head[r.start:r.end], func(c rune) bool { return c == '\n' || c == '\r' })
+		if width > 1 && len(lines) > 1 && !slices.ContainsFunc(lines, hasOtherWidth) {
+			return doubtAbout(r, "a quote here could be text, or join several lines into one row", source.With("quote", ""), source.With("quote", `"`))
+		}
+	}
+	return nil
 }

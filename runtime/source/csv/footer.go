@@ -27,6 +27,8 @@ type bodyShape struct {
 	figuresFrom, wordsFrom []int64
 	// doubleSpaced says that an empty row sets no row apart, since one follows each.
 	doubleSpaced bool
+	// mayStartWithTotals says that the data starts right below the header, and no option has said so.
+	mayStartWithTotals bool
 }
 
 func shapeOf(body []row, width int) *bodyShape {
@@ -118,10 +120,10 @@ func (f *file) footerStart(block textfile.Block) (int, *doubt) {
 			count := len(starts) - slices.Index(starts, j.first.start)
 			return 0, doubtAbout(j.first, cause, withCount("skipFooter", count), withCount("skipFooter", 0))
 		} else if isFooter {
-			return j.first.start, nil
+			return j.first.start, j.leadingTotals(j.first.start)
 		}
 	}
-	return len(text), nil
+	return len(text), j.leadingTotals(len(text))
 }
 
 // likelihood is how well a row fits a reading other than that it is data. Only what is certain is left out in silence.
@@ -135,7 +137,6 @@ const (
 
 // judge reports whether all the rows are notes or totals. If they may be, it returns why that is not sure.
 func (j *footerJudge) judge(rows []row) (isFooter bool, cause string) {
-	const mayBeTotals = "this row could be a footer of totals, or data"
 	apart, totals := false, unlikely
 	for i, r := range rows {
 		apart = apart || r.afterGap && !j.body.doubleSpaced
@@ -147,10 +148,10 @@ func (j *footerJudge) judge(rows []row) (isFooter bool, cause string) {
 		switch {
 		case total == certain, total == unlikely && note == certain:
 		case total == possible:
-			cause = cmp.Or(cause, mayBeTotals)
+			cause = cmp.Or(cause, j.whyDoubtful())
 		case totals == certain && !startsWithRepeatedLabel(rows), totals == possible && (apart || !r.hasTyped()):
 			// Whatever this row is, the totals above it must not be summed in silence.
-			return false, cmp.Or(cause, mayBeTotals)
+			return false, cmp.Or(cause, j.whyDoubtful())
 		case note == possible:
 			cause = cmp.Or(cause, "this row could be a footer of notes, or data")
 		case i == 0 && apart && r.kinds[0] == csvfmt.Word && j.isMisfit(r):
@@ -199,6 +200,9 @@ func (j *footerJudge) isMisfit(r row) bool {
 // rowCount matches the last line of what psql and sqlcmd print.
 var rowCount = textfmt.LazyRegexp(`^\(\d+ rows?( affected)?\)$`)
 
+// ruleLine matches a line that is drawn below a table.
+var ruleLine = textfmt.LazyRegexp(`^[-_=*]{4,}$`)
+
 // asNote judges whether a row is a remark.
 func (j *footerJudge) asNote(r row, apart bool) likelihood {
 	switch {
@@ -223,7 +227,7 @@ func (j *footerJudge) isRaggedNote(r row, apart bool) bool {
 		return true
 	case r.filled() > 1:
 		return apart && (j.isTypedColumn(0) && r.filled() == 2 || !r.hasTyped() && isProse(text) && isSpacedOut(r))
-	case rowCount().MatchString(text), csvfmt.NoteLabel().MatchString(text):
+	case rowCount().MatchString(text), ruleLine().MatchString(text), csvfmt.NoteLabel().MatchString(text):
 		return true
 	case apart:
 		return j.isTypedColumn(0) || isPhrase(text)

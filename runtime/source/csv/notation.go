@@ -123,7 +123,7 @@ func rewriteDate(arena *value.Arena, text string, order notation) (string, bool)
 		n, _ := strconv.ParseUint(part, 10, 8)
 		buf = civil.AppendPadded(append(buf, '-'), n, 2)
 	}
-	rewritten := arena.Keep(append(buf, text[end:]...))
+	rewritten := arena.Keep(append(buf, on24Hours(text[end:])...))
 	_, ok := textfile.PlainDate(rewritten[:dateLength])
 	return rewritten, ok
 }
@@ -133,10 +133,23 @@ func rewriteNamedMonth(text string) (string, bool) {
 	date := csvfmt.NamedMonthDate().FindString(text)
 	for _, layout := range []string{"2 Jan 2006", "2-Jan-2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006"} {
 		if day, err := time.Parse(layout, date); err == nil {
-			return day.Format(time.DateOnly) + text[len(date):], true
+			return day.Format(time.DateOnly) + on24Hours(text[len(date):]), true
 		}
 	}
 	return "", false
+}
+
+// on24Hours rewrites what follows a date, if that is a time with AM or PM.
+func on24Hours(text string) string {
+	if !strings.HasSuffix(text, "M") && !strings.HasSuffix(text, "m") {
+		return text
+	}
+	for _, layout := range []string{" 3:04 PM", " 3:04:05 PM"} {
+		if clock, err := time.Parse(layout, strings.ToUpper(text)); err == nil {
+			return clock.Format(" 15:04:05.999999")
+		}
+	}
+	return text
 }
 
 const dateLength = len("2006-01-02")

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
 	csvfmt "github.com/sqlc-go/sqlc-go/internal/base/textfmt/csv"
 	"github.com/sqlc-go/sqlc-go/runtime/source/files"
 	"github.com/sqlc-go/sqlc-go/runtime/source/internal/textfile"
@@ -80,6 +81,9 @@ func (t *table) sniff(ctx context.Context, listed files.File) (*file, error) {
 	default:
 		l.headerRows = t.headerRows
 	}
+	if isSaved && l.doubt == nil && t.works("quote") {
+		l.doubt = f.strayQuote(head, l.rows)
+	}
 	if l.doubt != nil {
 		return nil, t.errAmbiguous(f.Place(ctx, int64(l.doubt.at)), l.doubt)
 	}
@@ -89,7 +93,7 @@ func (t *table) sniff(ctx context.Context, listed files.File) (*file, error) {
 		}
 	}
 	t.takeHeader(f, l)
-	f.mayGroupByPoints.Store(t.detect && (f.separator == ";" || f.hasDecimalCommas(l.body())))
+	f.mayGroupByPoints.Store(t.detect && (f.separator == ";" || f.hasDecimalCommas(l.body()) || isSaved && f.hasDottedDates(l.body())))
 	if isSaved {
 		t.takeBody(f, head, l)
 	}
@@ -124,6 +128,21 @@ func (f *file) hasDecimalCommas(rows []row) bool {
 			_, withPoint := decimalPoint.rewrite(&arena, strings.TrimSpace(cell))
 			_, withComma := decimalComma.rewrite(&arena, strings.TrimSpace(cell))
 			if withComma && !withPoint {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// dottedDate matches a date as it is written where points stand between thousands.
+var dottedDate = textfmt.LazyRegexp(`^\d\d?\.\d\d?\.\d{4}\b`)
+
+// hasDottedDates reports whether the rows have such a date. Between commas, a point is a decimal mark even so.
+func (f *file) hasDottedDates(rows []row) bool {
+	for _, r := range rows {
+		for i, cell := range r.cells {
+			if f.separator != "," && r.kinds[i] == csvfmt.Time && dottedDate().MatchString(cell) {
 				return true
 			}
 		}
@@ -179,6 +198,10 @@ func (t *table) takeBody(f *file, head string, l layout) {
 		if contrastOf(first, body).names > 0 && hasOnlyFiguresBelow(first, body[:min(len(body), 2)]) {
 			f.headerLine = strings.Clone(head[first.start:first.end])
 		}
+		if hasRowNames(first, body) {
+			f.header = slices.Insert(f.header, 0, "")
+			f.required = len(f.header)
+		}
 		// The header or the rows may end in a separator. If only some rows do, one within a value may have shifted them.
 		width := usualWidth(body)
 		isPadded := func(r row) bool { return len(r.cells) == width && r.isAsWideAs(first) || len(r.cells) < first.extent() }
@@ -189,7 +212,15 @@ func (t *table) takeBody(f *file, head string, l layout) {
 	}
 	if t.works("skipFooter") && len(f.header) > 1 {
 		f.body = shapeOf(body, len(f.header))
+		f.body.mayStartWithTotals = l.headerRows == 1 && t.works("headerRows")
 	}
+}
+
+// hasRowNames reports whether each row starts with a name that the header has no place for, as R's write.table saves them.
+func hasRowNames(header row, body []row) bool {
+	lacksName := func(r row) bool { return len(r.cells) != len(header.cells)+1 || !r.quoted[0] }
+	isFilled := func(r row) bool { return r.extent() == len(r.cells) }
+	return !slices.Contains(header.quoted, false) && !slices.ContainsFunc(body, lacksName) && slices.ContainsFunc(body, isFilled)
 }
 
 // repeatsHeader reports whether a record is the header of another file that was joined to this one.

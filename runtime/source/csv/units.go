@@ -31,11 +31,12 @@ func headerRowsOf(head string, rows []row) (int, *doubt) {
 	body = slices.DeleteFunc(body[1:], func(r row) bool { return !r.hasTyped() || csvfmt.TotalPhrase().MatchString(r.cells[0]) })
 	var units, likeUnits, words, labels, unlabelled int
 	for i, kind := range second.kinds {
+		comesAgain := slices.ContainsFunc(body, func(r row) bool { return i < len(r.cells) && r.cells[i] == second.cells[i] })
 		switch below := censusOf(body, i); {
 		case kind == csvfmt.Blank && below[csvfmt.Word] == len(body):
 			unlabelled++
 		case kind != csvfmt.Word:
-		case !below.isAllTyped():
+		case !below.isTyped(), comesAgain:
 			labels++
 		case unit().MatchString(second.cells[i]):
 			units++

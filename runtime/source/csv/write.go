@@ -104,7 +104,7 @@ func (e *lineEncoder) newReplacingEncoder(to io.Writer, zone *time.Location, hea
 	}
 	if e.canMarkHeader() {
 		marking := func(text io.Writer) io.WriteCloser {
-			return &csvfmt.MarkingWriter{To: text, Names: e.names(), Texts: e.texts, Spell: e.spellHeader}
+			return &csvfmt.MarkingWriter{To: text, Names: e.names(), Separator: rune(e.dialect.separator[0]), Texts: e.texts, Spell: e.spellHeader}
 		}
 		return e.style.storage.NewFilteredEncoder(to, zone, marking, e.appendRecord)
 	}

@@ -95,7 +95,8 @@ const FooterReach = 16 << 10
 
 const (
 	totalWord = `(?:grand |sub-? ?)?totals?|sum|average|mean|summe|gesamt(?:summe)?|insgesamt|totaal|totale|totalt|totaux|summa|suma|` +
-		`razem|итого|всего|合计|合計|总计|總計|総計|합계`
+		`(?:gesamt)?ergebnis|eindtotaal|totalsumma|total (?:général|general|geral)|totale complessivo|celkem|yhteensä|(?:genel )?toplam|összesen|i alt|` +
+		`razem|(?:общий )?итог|итого|всего|合计|合計|总计|總計|総計|총?합계`
 	noteWord = `(?:sources?|notes?):`
 )
 

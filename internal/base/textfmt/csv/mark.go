@@ -69,7 +69,8 @@ func IsLoneEmpty(line, separator string) bool {
 type Texts struct {
 	columns []textColumn
 	// hasEmpty leaves out the empty strings of a single column, which need no mark; see [IsLoneEmpty].
-	hasEmpty bool
+	hasEmpty     bool
+	hasLineBreak bool
 	// observed counts bytes. Beyond those that are held back, a file is marked whatever its texts look like.
 	observed int
 }
@@ -99,6 +100,7 @@ func (t *Texts) Observe(column int, text string) {
 		c.hasTyped = c.hasTyped || isTyped
 		c.hasUntyped = c.hasUntyped || !isTyped
 		c.hasName = c.hasName || text == c.name
+		t.hasLineBreak = t.hasLineBreak || strings.ContainsAny(text, "\r\n")
 	}
 	switch {
 	case text == "":
@@ -135,8 +137,9 @@ func (t *Texts) mayNeedMark() bool {
 
 // MarkingWriter holds back the first lines of a file, to put a header before them that is marked only if they need it.
 type MarkingWriter struct {
-	To    io.Writer
-	Names []string
+	To        io.Writer
+	Names     []string
+	Separator rune
 	// Texts has observed the lines that are written. It is nil if no column is of text.
 	Texts *Texts
 	// Spell returns the header's line, with no end.
@@ -166,8 +169,21 @@ func (w *MarkingWriter) Close() error {
 	if w.started {
 		return nil
 	}
-	mayEndInFooter := len(w.Names) > 1 && footerSign().Match(w.held[max(len(w.held)-FooterReach, 0):])
-	return w.start(mayEndInFooter || w.Texts != nil && (w.Texts.NeedMark() || w.Texts.hasStrayWords()))
+	return w.start(w.textsMislead() || w.mayHaveMargins())
+}
+
+func (w *MarkingWriter) textsMislead() bool {
+	if w.Texts == nil {
+		return false
+	}
+	mayLookUnquoted := w.Separator == '\t' && w.Texts.hasLineBreak
+	return mayLookUnquoted || w.Texts.NeedMark() || w.Texts.hasStrayWords()
+}
+
+// mayHaveMargins reports whether a reader could take a row for totals or a note.
+func (w *MarkingWriter) mayHaveMargins() bool {
+	tail := w.held[max(len(w.held)-FooterReach, 0):]
+	return len(w.Names) > 1 && (footerSign().Match(tail) || hasOwnSum(w.held, w.Separator))
 }
 
 func (w *MarkingWriter) start(marked bool) error {
