@@ -94,6 +94,10 @@ func TestHivesTextNeedsNoMetastore(t *testing.T) {
 	s.refuses("ALTER TABLE e SET TBLPROPERTIES ('skip.footer.line.count' = '1')", "UNSUPPORTED_FEATURE")
 	s.run("ALTER TABLE e UNSET TBLPROPERTIES ('skip.header.line.count')")
 	s.expect("SELECT count(*) FROM e", "3")
+	s.run("CREATE TABLE headed (n INT) STORED AS TEXTFILE TBLPROPERTIES ('skip.header.line.count' = '1')")
+	s.refuses("INSERT INTO headed VALUES (1)", "UNSUPPORTED_FEATURE")
+	s.refuses("ALTER TABLE headed ADD COLUMN N INT", "COLUMN_ALREADY_EXISTS")
+	s.expect("SELECT count(*) FROM headed", "0")
 }
 
 func TestAColumnThatTheFormatCannotHoldIsNotAdded(t *testing.T) {

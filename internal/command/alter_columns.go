@@ -80,6 +80,9 @@ func addColumns(ctx context.Context, s *Statement, node *syntax.AddColumns) erro
 			if !declared.Nullable {
 				return errAt(declared, "UNSUPPORTED_FEATURE.TABLE_OPERATION", "a column that is added cannot be NOT NULL")
 			}
+			if catalog.ColumnIndex(d.Columns, declared.Name) >= 0 {
+				return errAt(declared, "COLUMN_ALREADY_EXISTS", "the table already has a column named %s", types.QuoteName(declared.Name))
+			}
 			column, err := columnOf(ctx, s, declared)
 			if err != nil {
 				return err

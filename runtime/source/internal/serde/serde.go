@@ -154,15 +154,15 @@ func (f *format) check(schema []types.Field) error {
 
 // NewEncoder reads each line back, and refuses a value that would return as another. Hive writes it, and damages the row.
 func (f *format) NewEncoder(_ context.Context, w io.Writer, schema []types.Field, zone *time.Location) (files.Encoder, error) {
-	if f.headerLines > 0 {
-		return nil, sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION",
-			"a table with %s cannot be written: Hive would skip lines that Spark takes for rows", headerOption)
-	}
 	if err := f.check(schema); err != nil {
 		return nil, err
 	}
 	var fields []string
 	return f.Settings.NewEncoder(w, zone, nil, func(cx *fn.Context, buf []byte, row value.List) ([]byte, error) {
+		if f.headerLines > 0 { // only a row is refused, so that the table can start empty
+			return nil, sqlerr.New("UNSUPPORTED_FEATURE.TABLE_OPERATION",
+				"a table with %s cannot be written: Hive would skip lines that Spark takes for rows", headerOption)
+		}
 		start := len(buf)
 		for i, column := range schema {
 			buf = f.appendField(cx, buf, i == 0, row.At(i), column.Type)
