@@ -122,18 +122,6 @@ sql:1:41: error: [CAST_INVALID_INPUT] 'one' is not a valid BIGINT (SQLSTATE 2201
     SELECT 1 FROM VALUES ('one') t(s) WHERE s = 1
                                             ^^^^^ use try_cast to get NULL
 
-SELECT parse_json('1')
-----
-sql:1:8: error: [UNSUPPORTED_FEATURE] Spark's function `parse_json` is not supported, since sqlc-go lacks the type VARIANT (SQLSTATE 0A000)
-    SELECT parse_json('1')
-           ^^^^^^^^^^^^^^^ read JSON text with from_json or get_json_object
-
-SELECT * FROM variant_explode(NULL)
-----
-sql:1:15: error: [UNSUPPORTED_FEATURE] Spark's function `variant_explode` is not supported, since sqlc-go lacks the type VARIANT (SQLSTATE 0A000)
-    SELECT * FROM variant_explode(NULL)
-                  ^^^^^^^^^^^^^^^^^^^^^ read JSON text with from_json or get_json_object
-
 SELECT KLL_SKETCH_AGG_BIGINT(100)
 ----
 sql:1:8: error: [UNSUPPORTED_FEATURE] Spark's function `kll_sketch_agg_bigint` is not supported, since sqlc-go lacks KLL sketches (SQLSTATE 0A000)

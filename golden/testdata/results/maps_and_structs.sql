@@ -63,7 +63,7 @@ sql:1:8: error: [NULL_MAP_KEY] the key of entry 1 of a map is NULL (SQLSTATE 220
 
 SELECT map(map(1, 2), 3)
 ----
-sql:1:8: error: [DATATYPE_MISMATCH.INVALID_MAP_KEY_TYPE] the key of a map cannot be or hold a map, as MAP<INT, INT> does (SQLSTATE 42K09)
+sql:1:8: error: [DATATYPE_MISMATCH.INVALID_MAP_KEY_TYPE] the key of a map cannot be or hold a map or a VARIANT, as MAP<INT, INT> does (SQLSTATE 42K09)
     SELECT map(map(1, 2), 3)
            ^^^^^^^^^^^^^^^^^
 

@@ -23,7 +23,7 @@ true
 
 SELECT * FROM range(3) a JOIN range(3) b ON rand(7) < 0.5
 ----
-sql:1:45: error: [INVALID_NON_DETERMINISTIC_EXPRESSIONS] the condition of a join cannot draw from a seed; do that in WHERE (SQLSTATE 42K0E)
+sql:1:45: error: [INVALID_NON_DETERMINISTIC_EXPRESSIONS] the condition of a join cannot number rows or draw from a seed; do that in WHERE (SQLSTATE 42K0E)
     SELECT * FROM range(3) a JOIN range(3) b ON rand(7) < 0.5
                                                 ^^^^^^^^^^^^^
 

@@ -72,7 +72,7 @@ Definition: CREATE FUNCTION scaled (x INT, factor INT DEFAULT 10) RETURNS BIGINT
 SHOW USER FUNCTIONS
 ----
 function:string
-scaled
+spark_catalog.default.scaled
 upto
 
 SHOW FUNCTIONS LIKE 'acos*'

@@ -131,3 +131,5 @@ sql:1:15: error: [PARSE_SYNTAX_ERROR] syntax error at or near 'FROM' (SQLSTATE 4
 
 SELECT b, a FROM (VALUES (1, 2) AS (a, b))
 ----
+b:int | a:int
+2 | 1
