@@ -1,11 +1,13 @@
 package sqlcgo_test
 
 import (
+	"io"
 	"os"
 	"strings"
 	"testing"
 
 	sqlcgo "github.com/sqlc-go/sqlc-go"
+	"github.com/sqlc-go/sqlc-go/runtime/output"
 )
 
 func TestAPartitionInsideItsTableMovesWithIt(t *testing.T) {
@@ -82,6 +84,19 @@ func TestAPartitionWithAMistakenLocationCanBeDropped(t *testing.T) {
 		s.run("ALTER TABLE t DROP PARTITION (a = 9)")
 		s.expect("SELECT * FROM t ORDER BY n", "1|1|1 2|1|2")
 	}
+}
+
+func TestADataFrameShowsNoRowsThatHaveLeftItsTable(t *testing.T) {
+	failsAfter := func(s stored, location string, statements ...string) {
+		s.run("CREATE TABLE t (n INT, p INT) PARTITIONED BY (p)"+location, "INSERT INTO t VALUES (1, 1)")
+		held := s.session().Table("t")
+		s.run("ALTER TABLE t ADD PARTITION (p = 2)", "INSERT INTO t VALUES (2, 2)")
+		expectRows(s.T, held.OrderBy("n"), "1\t1\n2\t2\n")
+		s.run(statements...)
+		expectClass(s.T, held.Print(s.Context(), io.Discard, output.Spark), "CONCURRENT_WRITE")
+	}
+	failsAfter(inWarehouse(t), " LOCATION '"+t.TempDir()+"'", "ALTER TABLE t DROP PARTITION (p = 1)")
+	inEachStore(t, func(s stored) { failsAfter(s, "", "ALTER TABLE t ADD COLUMN late INT", "TRUNCATE TABLE t") })
 }
 
 func TestADatabaseCannotTakeTheFolderOfAnother(t *testing.T) {

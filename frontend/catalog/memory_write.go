@@ -42,9 +42,13 @@ func (t *Table) takeTurn(ctx context.Context) error {
 	}
 	if t.retired.Load() {
 		<-t.writer
-		return sqlerr.New("CONCURRENT_WRITE", "the table has been given other columns").Suggest("run the statement again")
+		return errRetired()
 	}
 	return nil
+}
+
+func errRetired() error {
+	return sqlerr.New("CONCURRENT_WRITE", "the table has been given other columns").Suggest("run the statement again")
 }
 
 // Retire calls handOver while nothing writes a table that lives in memory. If that succeeds, nothing can write it again.

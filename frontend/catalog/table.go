@@ -205,11 +205,15 @@ func (t *Table) infer(ctx context.Context) (err error) {
 func (t *Table) since(seen *vector.Table, name string) *ir.Table {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.rows == seen {
+	retired := t.retired.Load()
+	if t.rows == seen && !retired {
 		return nil
 	}
 	table := t.table
 	table.Name, table.Statistics = name, &source.Statistics{Rows: int64(t.rows.Len)}
+	if retired { // later writes go to the table that took over
+		table.Source = source.Failed(errRetired())
+	}
 	return &table
 }
 

@@ -92,6 +92,8 @@ func (f *folder) open(name warehouse.Name, stored warehouse.Definition) *catalog
 	guard := name.Guard(stored)
 	if stored.Managed {
 		rows = files.Guarded(rows, guard)
+	} else if d.Partitions > 0 {
+		rows = files.Guarded(rows, name.GuardPartitions(stored))
 	}
 	table := tableOf(rows, d, tableNotesOf(stored, d.Columns))
 	table.Redefined = func(context.Context) bool {

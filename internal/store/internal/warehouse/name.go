@@ -1,7 +1,9 @@
 package warehouse
 
 import (
+	"maps"
 	"path/filepath"
+	"slices"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
 	"github.com/sqlc-go/sqlc-go/internal/base/folder"
@@ -94,10 +96,27 @@ func (n Name) Guard(d Definition) files.Guard {
 		case now == nil:
 			return "", sqlerr.New("TABLE_OR_VIEW_NOT_FOUND", "the table %s has been dropped or renamed", catalog.Name{n.Table})
 		case now.Meaning() != meaning || here.Data(*now) != data:
-			return "", sqlerr.New("CONCURRENT_WRITE", "%s has been given another definition", catalog.Name{n.Table}).
-				Suggest("run the statement again")
+			return "", n.errRedefined()
 		default:
 			return now.Stamp, nil
 		}
 	}
+}
+
+// GuardPartitions is the guard of an external table. Its files outlast it, so all that fails is their use by partitions that it no longer has.
+func (n Name) GuardPartitions(d Definition) files.Guard {
+	return func() (string, error) {
+		now, err := n.Read()
+		if now == nil || now.Stamp != d.Stamp {
+			return "", err
+		}
+		if !maps.Equal(now.PartitionsElsewhere, d.PartitionsElsewhere) || !slices.Equal(now.HiddenFiles, d.HiddenFiles) {
+			return "", n.errRedefined()
+		}
+		return "", nil
+	}
+}
+
+func (n Name) errRedefined() error {
+	return sqlerr.New("CONCURRENT_WRITE", "%s has been given another definition", catalog.Name{n.Table}).Suggest("run the statement again")
 }
