@@ -74,3 +74,14 @@ func TestADefaultDependsOnNeitherTheModeNorAVariable(t *testing.T) {
 		expectClass(t, s.Exec(t.Context(), statement), "INVALID_DEFAULT_VALUE")
 	}
 }
+
+func TestADefaultMeansTheSameOnceItIsStored(t *testing.T) {
+	s := open(t, WithWarehouse(t.TempDir()),
+		WithSetting("spark.sql.parser.escapedStringLiterals", "true"), WithSetting("spark.sql.timestampType", "TIMESTAMP_NTZ"))
+	for _, column := range []string{`STRING DEFAULT 'C:\tmp'`, "STRING DEFAULT TIMESTAMP '2020-01-01'", "STRING DEFAULT CAST('2020' AS TIMESTAMP)"} {
+		expectClass(t, s.Exec(t.Context(), "CREATE TABLE t (c "+column+")"), "UNSUPPORTED_FEATURE")
+	}
+	run(t, s, `CREATE TABLE t (n INT DEFAULT (1 + 2) * -3, path STRING DEFAULT r'C:\tmp', day DATE DEFAULT current_date, k INT);
+		INSERT INTO t (k) VALUES (0)`)
+	expect(t, s.SQL("SELECT n, length(path) AS length FROM t"), "n,length: -9 6")
+}

@@ -28,6 +28,9 @@ func freezeDefault(ctx context.Context, s *Statement, column syntax.ColumnDef) (
 	if column.Default == nil {
 		return nil, nil
 	}
+	if err := checkDefaultText(s, column.Default); err != nil {
+		return nil, err
+	}
 	computed, err := evaluateDefault(ctx, s, column.Default)
 	if err != nil {
 		return nil, err
@@ -47,6 +50,19 @@ func freezeDefault(ctx context.Context, s *Statement, column syntax.ColumnDef) (
 		return nil, nil
 	}
 	return store.ParseDefault(constantSQL(stored, types.WithoutLengths(column.Type)))
+}
+
+// checkDefaultText refuses a default that the session's settings read otherwise than a store will, which keeps only its text.
+func checkDefaultText(s *Statement, written ir.Expr) error {
+	if s.Analyzer.Dialect == (ir.Dialect{}) {
+		return nil
+	}
+	stored, err := store.ParseDefault(written.Where().Text())
+	if err == nil && stored != nil && stored.Format(new(ir.Printer)) == written.Format(new(ir.Printer)) {
+		return nil
+	}
+	return errAt(written, "UNSUPPORTED_FEATURE", "a table keeps a default's text, and this means something else without the session's settings").
+		Suggest("write a string with a backslash as r'...', and TIMESTAMP_NTZ in full")
 }
 
 // evaluateDefault refuses a variable, since each INSERT would look for it among its own.
