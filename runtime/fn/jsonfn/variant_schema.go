@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlc-go/sqlc-go/internal/base/textfmt"
 	"github.com/sqlc-go/sqlc-go/internal/base/variant"
 	"github.com/sqlc-go/sqlc-go/runtime/fn"
 	"github.com/sqlc-go/sqlc-go/runtime/types"
@@ -42,12 +41,12 @@ func EncodeVariantSchema(cx *fn.Context, v string) (string, error) {
 //
 //sql:func $merge_variant_schemas(schemas array<binary>) string
 func MergeVariantSchemas(cx *fn.Context, schemas value.List) string {
-	merged := types.Null
+	var merged schemaMerger
 	for _, encoded := range schemas.All() {
 		cx.Checkpoint()
-		merged = mergeSchemas(merged, decodeSchema(value.List(encoded.V)))
+		merged.add(decodeSchema(value.List(encoded.V)))
 	}
-	return cx.Keep(appendSchema(cx.Buffer(), merged))
+	return cx.Keep(appendSchema(cx.Buffer(), merged.schema()))
 }
 
 func schemaOf(cx *fn.Context, v variant.Value, depth int) (*types.Type, error) {
@@ -71,63 +70,29 @@ func schemaOf(cx *fn.Context, v variant.Value, depth int) (*types.Type, error) {
 
 func schemaOfContainer(cx *fn.Context, v variant.Value, depth int) (*types.Type, error) {
 	var fields []types.Field
-	elem, members := types.Null, v.Members()
-	cx.Checkpoint() // merging the objects of a long array can take more than linear time
+	var elem schemaMerger
+	members := v.Members()
+	cx.Checkpoint()
 	err := members.Each(depth, func(name string, member variant.Value) error {
 		schema, err := schemaOf(cx, member, depth+1)
 		if err != nil {
 			return err
 		}
 		if v.Kind() == variant.Array {
-			elem = mergeSchemas(elem, schema)
+			elem.add(schema)
 		} else {
 			fields = append(fields, types.Field{Name: name, Type: schema})
 		}
 		return nil
 	})
 	if v.Kind() == variant.Array {
-		return types.Array(elem, true), err
+		return types.Array(elem.schema(), true), err
 	}
 	slices.SortFunc(fields, byName)
 	return types.Struct(fields...), err
 }
 
 func byName(a, b types.Field) int { return strings.Compare(a.Name, b.Name) }
-
-// mergeSchemas returns the schema that holds two others, which is VARIANT if they have nothing in common.
-func mergeSchemas(a, b *types.Type) *types.Type {
-	if b.Kind.Precedes(a.Kind) {
-		a, b = b, a
-	}
-	switch {
-	case a == b, a.Kind == types.NullKind, a.IsDatetime() && b.IsDatetime():
-		return b
-	case a.Kind == types.DecimalKind && b.IsFloating():
-		return types.Double
-	case a.IsNumeric() && b.IsNumeric():
-		return textfmt.Widen(a, b)
-	case a.Kind == types.ArrayKind && b.Kind == a.Kind:
-		return types.Array(mergeSchemas(a.Elem, b.Elem), true)
-	case a.Kind == types.StructKind && b.Kind == a.Kind:
-		return mergeObjects(a.Fields, b.Fields)
-	case a.Kind == b.Kind && a.Kind != types.VariantKind:
-		return b
-	default:
-		return types.Variant
-	}
-}
-
-func mergeObjects(a, b []types.Field) *types.Type {
-	fields := slices.Clone(a)
-	for _, field := range b {
-		if i, found := slices.BinarySearchFunc(fields, field, byName); found {
-			fields[i].Type = mergeSchemas(fields[i].Type, field.Type)
-		} else {
-			fields = slices.Insert(fields, i, field)
-		}
-	}
-	return types.Struct(fields...)
-}
 
 func appendSchema(buf []byte, schema *types.Type) []byte {
 	switch {

@@ -1,6 +1,9 @@
 package jsonfn
 
 import (
+	"fmt"
+	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/sqlc-go/sqlc-go/internal/base/textfmt/json"
@@ -31,5 +34,27 @@ func TestATypedPartIsNotCopied(t *testing.T) {
 		if allocations > 0 || cx.Made() != c.made {
 			t.Errorf("%s took %v allocations and %d bytes of the arena", c.path, allocations, cx.Made())
 		}
+	}
+}
+
+func TestSchemaOfObjectsUsedAsMapsTakesLinearWork(t *testing.T) {
+	const objects, mostBytesEach = 4000, 4000
+	var texts []string
+	for i := range objects {
+		texts = append(texts, fmt.Sprintf(`{"k%d":1}`, i))
+	}
+	v, err := json.ParseVariant("[" + strings.Join(texts, ",") + "]")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	schema, err := SchemaOfVariant(new(fn.Context), v)
+	runtime.ReadMemStats(&after)
+	if fields := strings.Count(schema, "BIGINT"); err != nil || fields != objects {
+		t.Fatalf("%d fields, %v", fields, err)
+	}
+	if each := (after.TotalAlloc - before.TotalAlloc) / objects; each > mostBytesEach {
+		t.Errorf("%d bytes were allocated for each object", each)
 	}
 }
