@@ -25,20 +25,21 @@ func resolveSubquery(s *scope, node *ir.Subquery) ir.Expr {
 			"IN has %s on its left, but its subquery has %s", several(len(subquery.Values), "value"), several(columns, "column"))
 	case node.Kind == ir.InSubquery:
 		test := s.inferring(s.coerceIn(subquery))
-		if s.Dialect.NonANSI && columns == 1 && s.isConstantNull(subquery.Values[0]) {
-			return ir.Null(types.Boolean) // as in Spark, even if the subquery has no rows
+		if in, ok := test.(*ir.Subquery); ok && s.Dialect.NonANSI && columns == 1 {
+			return nullIfConstantIs(in.Values[0], in)
 		}
 		return test
 	}
 	return subquery
 }
 
-func (e env) isConstantNull(value ir.Expr) bool {
-	if !ir.Foldable(value) {
-		return false
+// nullIfConstantIs makes IN NULL where it seeks a constant NULL, even if its subquery has no rows, as Spark does in non-ANSI mode.
+func nullIfConstantIs(sought, test ir.Expr) ir.Expr {
+	if !ir.Nullable(sought, nil) || !ir.IsConstant(sought) && !ir.AwaitsParams(sought) {
+		return test
 	}
-	literal, err := e.Binder.Evaluate(value)
-	return err == nil && literal.Null
+	when := ir.When{Cond: &ir.IsNull{Input: sought}, Then: ir.Null(types.Boolean)}
+	return &ir.Case{Whens: []ir.When{when}, Else: test}
 }
 
 func (e env) coerceIn(subquery *ir.Subquery) ir.Expr {

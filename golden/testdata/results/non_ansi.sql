@@ -139,3 +139,9 @@ a:string | b:string | c:string | d:array<string> | e:string | f:string | g:strin
 0E-8 | 0E-8 | {0E-8} | ["0E-8"] | 0.00000000 | 0E-18 | 0.000000 | 1E-8
 0.00000100 | 0.00000100 | {0.00000100} | ["0.00000100"] | 0.00000100 | 0.000001000000000000 | 0.000001 | 1E-8
 1.50000000 | 1.50000000 | {1.50000000} | ["1.50000000"] | 1.50000000 | 1.500000000000000000 | 1.500000 | 1E-8
+
+SELECT CAST(NULL AS INT) NOT IN (SELECT 1 FROM range(0)) AS constant, x IN (SELECT 1 FROM range(0)) AS computed FROM VALUES (1), (NULL) t(x)
+----
+constant:boolean | computed:boolean
+NULL | false
+NULL | false
