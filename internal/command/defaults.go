@@ -14,6 +14,7 @@ import (
 	"github.com/sqlc-go/sqlc-go/internal/base/variant"
 	"github.com/sqlc-go/sqlc-go/internal/store"
 	"github.com/sqlc-go/sqlc-go/ir"
+	"github.com/sqlc-go/sqlc-go/ir/tree"
 	"github.com/sqlc-go/sqlc-go/runtime/assign"
 	"github.com/sqlc-go/sqlc-go/runtime/fn/cast"
 	"github.com/sqlc-go/sqlc-go/runtime/source"
@@ -54,6 +55,9 @@ func freezeDefault(ctx context.Context, s *Statement, column syntax.ColumnDef) (
 
 // checkDefaultText refuses a default that the session's settings read otherwise than a store will, which keeps only its text.
 func checkDefaultText(s *Statement, written ir.Expr) error {
+	if tree.Has[*syntax.Param](written) {
+		return errAt(written, "INVALID_DEFAULT_VALUE.UNRESOLVED_EXPRESSION", "a table keeps a default's text, so that cannot have a parameter")
+	}
 	if s.Analyzer.Dialect == (ir.Dialect{}) {
 		return nil
 	}

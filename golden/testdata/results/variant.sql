@@ -154,3 +154,9 @@ SELECT map(parse_json('1'), 1)
 sql:1:8: error: [DATATYPE_MISMATCH.INVALID_MAP_KEY_TYPE] the key of a map cannot be or hold a map or a VARIANT, as VARIANT does (SQLSTATE 42K09)
     SELECT map(parse_json('1'), 1)
            ^^^^^^^^^^^^^^^^^^^^^^^
+
+EXECUTE IMMEDIATE 'CREATE TABLE defaulted (v VARIANT DEFAULT ?) USING parquet' USING parse_json('[1]')
+----
+sql:1:62: error: [INVALID_DEFAULT_VALUE.UNRESOLVED_EXPRESSION] a table keeps a default's text, so that cannot have a parameter (SQLSTATE 42623)
+    ...                 CREATE TABLE defaulted (v VARIANT DEFAULT  :`1` ) USING parquet
+                                                                   ^^^^
