@@ -95,6 +95,10 @@ func (p folderPartitions) withRows(ctx context.Context) (parts []files.Part, _ e
 
 func (p folderPartitions) edit(ctx context.Context, edit func(registry) error) error {
 	return p.store.AlterTable(ctx, p.names, p.relation, Alteration{Edit: func(d *catalog.Definition, notes *catalog.TableNotes) error {
+		known := p.relation.Table
+		if !slices.Equal(catalog.PartitionNames(d.Columns, d.Partitions), catalog.PartitionNames(known.Columns, known.Partitions)) {
+			return sqlerr.New("CONCURRENT_WRITE", "%s has been given other partition columns", p.relation.FullName()).Suggest("run the statement again")
+		}
 		r := registryOf(d, notes)
 		defer r.tidy()
 		return edit(r)
@@ -207,8 +211,8 @@ func (p folderPartitions) Written(ctx context.Context, emptied []files.Part, rem
 		}
 		return nil
 	})
-	if err != nil {
-		return sqlerr.Wrap(err, "INVALID_WAREHOUSE", "the rows have been written, but the list of empty partitions is as it was")
+	if err == nil || missingName(err) != nil || sqlerr.From(err, sqlerr.Internal).Class == "CONCURRENT_WRITE" {
+		return nil // a table that has been dropped or replaced since has taken its list with it
 	}
-	return nil
+	return sqlerr.Wrap(err, "INVALID_WAREHOUSE", "the rows have been written, but the list of empty partitions is as it was")
 }
