@@ -3,8 +3,8 @@
 package prepared
 
 // Version is a digest of what the runtime declares for generated code.
-const Version = "D2AAABC2"
+const Version = "D0C0D704"
 
-// RegenerateIfUndefinedVersionD2AAABC2 is named by all generated code, so that code made for another runtime does not
+// RegenerateIfUndefinedVersionD0C0D704 is named by all generated code, so that code made for another runtime does not
 // compile, and its first error says what to do.
-const RegenerateIfUndefinedVersionD2AAABC2 = true
+const RegenerateIfUndefinedVersionD0C0D704 = true
