@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/bench/internal/job"
@@ -34,7 +35,7 @@ type suite struct {
 	name, engine, only, python        string
 	dataSetsDir, queryDir, profileDir string
 	checkOnly, byCPU, cached          bool
-	alone                             bool
+	alone, nonANSI                    bool
 	savePath, master, skipped         string
 	timeout                           time.Duration
 
@@ -61,6 +62,7 @@ func parseSuite(name string, args []string) (*suite, error) {
 	flags.BoolVar(&s.byCPU, "cpu", false, "compare CPU time, which a busy machine disturbs less than elapsed time")
 	flags.DurationVar(&s.timeout, "timeout", 10*time.Minute, "how long a run may take")
 	flags.BoolVar(&s.alone, "alone", false, "time only sqlc-go; DuckDB runs each query once, for its answer")
+	flags.BoolVar(&s.nonANSI, "non-ansi", false, "run sqlc-go in non-ANSI mode")
 	flags.StringVar(&s.savePath, "save", "", "also write the figures to `FILE`, as JSON")
 	flags.StringVar(&s.python, "spark", "", "also time Spark, through this `PYTHON`, which has pyspark")
 	flags.StringVar(&s.master, "master", "", "for the command cluster, the `URL` of Spark's master")
@@ -70,6 +72,9 @@ func parseSuite(name string, args []string) (*suite, error) {
 	})
 	if err := flags.Parse(args); err != nil {
 		return nil, err
+	}
+	if s.nonANSI && slices.Contains([]string{"package", "tasks", "shuffles"}, s.engine) {
+		return nil, fmt.Errorf("-non-ansi does not work with the engine %s", s.engine)
 	}
 	if flags.NArg() > 0 || s.runs < 1 || s.threads < 1 {
 		return nil, errors.New("this command takes only flags, and at least one run and one thread")

@@ -32,7 +32,7 @@ const duckDBName = "DuckDB"
 
 // newWorker starts no process yet.
 func (s *suite) newWorker(name string, command ...string) *worker {
-	setup := job.Setup{Tables: s.tables, Cached: s.cached, Threads: s.threads, Engine: s.engine, MemoryLimit: s.memoryLimit}
+	setup := job.Setup{Tables: s.tables, Cached: s.cached, Threads: s.threads, Engine: s.engine, MemoryLimit: s.memoryLimit, NonANSI: s.nonANSI}
 	return &worker{Setup: setup, name: name, command: command, timeout: s.timeout}
 }
 

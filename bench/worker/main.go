@@ -39,6 +39,9 @@ func open(setup job.Setup) (_ job.Engine, err error) {
 	options := []sqlcgo.Option{
 		sqlcgo.WithEngine(sqlcgo.Engine(setup.Engine)), sqlcgo.WithThreads(setup.Threads), sqlcgo.WithTimeZone(time.UTC),
 	}
+	if setup.NonANSI {
+		options = append(options, sqlcgo.WithSetting("spark.sql.ansi.enabled", "false"))
+	}
 	if setup.MemoryLimit > 0 {
 		flags := cli.Flags{MemoryLimit: setup.MemoryLimit} // Budget also holds the collector to the limit
 		options = append(options, sqlcgo.WithMemoryLimit(flags.Budget().Limit()))

@@ -22,7 +22,9 @@ type Setup struct {
 	// The rest are for sqlc-go.
 	Engine      string
 	MemoryLimit int64
-	ProfileDir  string // where to write a CPU profile of each query's warm runs, if anywhere
+	// NonANSI puts a session of sqlc-go in that mode.
+	NonANSI    bool
+	ProfileDir string // where to write a CPU profile of each query's warm runs, if anywhere
 }
 
 // Query is a query of a suite.
