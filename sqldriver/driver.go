@@ -88,7 +88,7 @@ func optionOf(key, text string) (sqlcgo.Option, error) {
 	case "metastore":
 		return sqlcgo.WithMetastore(text), nil
 	default:
-		return sqlcgo.Option{}, errors.New("the settings are threads, memory, engine, zone, cache, warehouse, metastore and those that start with spark.sql.")
+		return sqlcgo.Option{}, errors.New("the settings are threads, memory, engine, zone, cache, warehouse, metastore and those under spark.sql")
 	}
 }
 

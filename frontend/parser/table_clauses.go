@@ -105,7 +105,7 @@ func (p *parser) buckets() (buckets source.Buckets) {
 		})
 	}
 	p.expect("INTO")
-	buckets.Count = int(p.integer())
+	buckets.Count = p.integer()
 	p.expect("BUCKETS")
 	return buckets
 }

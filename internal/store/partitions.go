@@ -211,8 +211,13 @@ func (p folderPartitions) Written(ctx context.Context, emptied []files.Part, rem
 		}
 		return nil
 	})
-	if err == nil || missingName(err) != nil || sqlerr.From(err, sqlerr.Internal).Class == "CONCURRENT_WRITE" {
-		return nil // a table that has been dropped or replaced since has taken its list with it
+	if err != nil && !isSuperseded(err) {
+		return sqlerr.Wrap(err, "INVALID_WAREHOUSE", "the rows have been written, but the list of empty partitions is as it was")
 	}
-	return sqlerr.Wrap(err, "INVALID_WAREHOUSE", "the rows have been written, but the list of empty partitions is as it was")
+	return nil
+}
+
+// isSuperseded reports whether an edit failed because the table has been dropped or replaced, and its list of partitions with it.
+func isSuperseded(err error) bool {
+	return missingName(err) != nil || sqlerr.From(err, sqlerr.Internal).Class == "CONCURRENT_WRITE"
 }

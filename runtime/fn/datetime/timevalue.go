@@ -31,10 +31,9 @@ func MakeTime(hour, minute int32, micros int64) (int64, error) {
 	return (int64(hour)*civil.Hour + int64(minute)*civil.Minute + micros) * civil.NanosPerMicro, nil
 }
 
-const (
-	cannotParseTime sqlerr.Class = "CANNOT_PARSE_TIME"
-	tryToTimeHint                = "try_to_time gives NULL instead"
-)
+const cannotParseTime sqlerr.Class = "CANNOT_PARSE_TIME"
+
+const tryToTimeHint = "try_to_time gives NULL instead"
 
 // ReadTime reads str as a cast does.
 //

@@ -30,7 +30,7 @@ func (c *Catalog) Alter(ctx context.Context, database, name string, edit func(*D
 	if stored.Parameters == nil {
 		stored.Parameters = hms.Parameters{}
 	}
-	if err := cmp.Or(old.Notes.alter(stored.Parameters, edited.Notes), alterStorage(stored, old, edited)); err != nil {
+	if err := cmp.Or(old.alter(stored.Parameters, edited.Notes), alterStorage(stored, old, edited)); err != nil {
 		return err
 	}
 	if !maps.Equal(old.Statistics, edited.Statistics) {
