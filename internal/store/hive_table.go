@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/sqlc-go/sqlc-go/frontend/catalog"
@@ -101,6 +102,13 @@ func (h *hiveStore) AlterTable(ctx context.Context, names *catalog.Catalog, rela
 	case a.MustRefill:
 		return errCannotRefill(relation)
 	}
+	var elsewhere map[string]string
+	if a.Untrusted != nil { // the edit may call for the right to name them
+		var err error
+		if elsewhere, err = h.partitionsElsewhere(ctx, relation); err != nil {
+			return err
+		}
+	}
 	return h.client.Alter(ctx, relation.Database, relation.Name, func(stored *metastore.Description) error {
 		if stored.View != nil {
 			return catalog.NoSuchRelation(relation.FullName())
@@ -109,6 +117,7 @@ func (h *hiveStore) AlterTable(ctx context.Context, names *catalog.Catalog, rela
 		if err != nil {
 			return err
 		}
+		old.Exceptions.Elsewhere = elsewhere
 		oldNotes := tableNotesInHive(stored, old.Columns)
 		d, notes := old.Clone(), oldNotes.Clone()
 		if err := cmp.Or(a.Edit(&d, &notes), refuseOverwriteMode(notes.Properties)); err != nil {
@@ -126,6 +135,23 @@ func (h *hiveStore) AlterTable(ctx context.Context, names *catalog.Catalog, rela
 		}
 		return nil
 	})
+}
+
+// partitionsElsewhere returns the folders of the partitions that lie outside their table's, by their names.
+func (h *hiveStore) partitionsElsewhere(ctx context.Context, relation *catalog.Relation) (map[string]string, error) {
+	table := relation.Table
+	if table == nil || table.Partitions == 0 {
+		return nil, nil
+	}
+	parts, err := h.client.Partitions(relation.Database, relation.Name).List(ctx)
+	columns := catalog.PartitionNames(table.Columns, table.Partitions)
+	folders := map[string]string{}
+	for _, part := range parts {
+		if !strings.HasPrefix(files.Absolute(part.Path), rootOf(table.Location)) {
+			folders[files.PartitionName(columns, part.Values)] = part.Path
+		}
+	}
+	return folders, err
 }
 
 func (h *hiveStore) Rename(ctx context.Context, names *catalog.Catalog, relation *catalog.Relation, to string) error {

@@ -201,6 +201,13 @@ func TestGuestsGainNoRights(t *testing.T) {
 		}
 	}
 	w.expect("TABLE t", "1")
+
+	w.ours("CREATE TABLE parts (a STRING, k INT) USING csv PARTITIONED BY (k); INSERT INTO parts VALUES ('x', 1)")
+	w.check(run(session.Write, "ALTER TABLE parts ADD COLUMN b STRING"))
+	w.ours("ALTER TABLE parts ADD PARTITION (k = 2) LOCATION '" + secret + "'")
+	if err := run(session.Write, "ALTER TABLE parts ADD COLUMN c STRING"); err == nil || !strings.Contains(err.Error(), "INSUFFICIENT_PERMISSIONS") {
+		t.Errorf("a column that could show more of a partition elsewhere: got %v", err)
+	}
 }
 
 // Hive 4 stores a table without a location so.
