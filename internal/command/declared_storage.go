@@ -64,10 +64,12 @@ func declaredStorage(ctx context.Context, node *syntax.CreateTable, columns []ty
 // declaredFormat returns the provider that the clauses name, if any, and its options.
 func declaredFormat(node *syntax.CreateTable) (string, source.Options, error) {
 	d := catalog.Definition{Format: node.Using, Hive: node.StoredAs, SerDe: node.SerDe, Options: definitionOf("", node.Options).Options}
-	if d.Format != hive.TextFile {
-		if err := checkProperties(node); err != nil {
-			return "", nil, err
-		}
+	if d.Format == hive.TextFile {
+		return "", nil, sqlerr.New("UNSUPPORTED_FEATURE", "the SerDe of Hive's text would have no effect on a table that is bound later").
+			Suggest("write USING csv, with OPTIONS")
+	}
+	if err := checkProperties(node); err != nil {
+		return "", nil, err
 	}
 	properties := map[string]string{}
 	for _, property := range node.Properties {
