@@ -106,7 +106,8 @@ func TestValuesThatDoNotFit(t *testing.T) {
 		d.expectFailure("SELECT n FROM narrow", "column n of", "300", "TINYINT")
 		d.expectFailure("SELECT gone FROM narrow", "has no column gone")
 		d.expectFailure("CREATE TEMPORARY VIEW v "+d.using("no_such", ""), "FAILED_JDBC", "no_such")
-		d.expectFailure("CREATE TEMPORARY VIEW v "+d.using("odd", ", user 'nobody'"), "FAILED_JDBC.CONNECTION")
+		asNobody := strings.Replace(d.using("odd", ""), "user '", "user 'not_", 1)
+		d.expectFailure("CREATE TEMPORARY VIEW v "+asNobody, "FAILED_JDBC.CONNECTION")
 	})
 }
 
