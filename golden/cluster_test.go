@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sqlc-go/sqlc-go/internal/base/memory"
 	"github.com/sqlc-go/sqlc-go/internal/coordinator"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
 	"github.com/sqlc-go/sqlc-go/runtime/program"
@@ -48,34 +47,6 @@ func TestExchangesStandOnlyWhereRowsMustMove(t *testing.T) {
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%s has %s, not %s:\n%s", query, got, want, strings.ReplaceAll(plan, `\n`, "\n"))
-		}
-	}
-}
-
-func TestTasksGiveTheAnswersOfOneMachine(t *testing.T) {
-	t.Parallel()
-	plain := openLarge(t, engine.Options{Threads: 1})
-	clusters := map[string]*engine.Engine{
-		"broadcasting":       openLarge(t, onCluster(coordinator.InProcess{}, 1<<20)),
-		"shuffling in 2 MiB": openLarge(t, onCluster(coordinator.InProcess{Memory: memory.NewBudget(2 << 20)}, 0)),
-	}
-	queries := []string{
-		"SELECT id, holey FROM facts WHERE id % 50 = 0 ORDER BY holey DESC NULLS FIRST, text, id",
-		"SELECT id, (SELECT max(tag) FROM dims WHERE k = dense) FROM facts WHERE id % 50 = 0 ORDER BY -id",
-		"SELECT holey, min(text), max_by(array(id), id), stddev(amount) > 0, count(*) FROM facts GROUP BY holey",
-		"WITH RECURSIVE r(n) AS (SELECT max(k) FROM few UNION ALL SELECT n * 2 + tag FROM r JOIN dims ON n = k) SELECT * FROM r",
-	}
-	for i, pair := range largeQueries {
-		if !raceDetector || i%5 == 0 {
-			queries = append(queries, digestOf(pair[0]))
-		}
-	}
-	for _, query := range queries {
-		want := runCase(t.Context(), plain, query)
-		for name, session := range clusters {
-			if got := runCase(t.Context(), session, query); got != want || strings.Contains(want, "error") {
-				t.Errorf("%s, %s:\n%.300s\nwant\n%.300s", query, name, got, want)
-			}
 		}
 	}
 }

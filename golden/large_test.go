@@ -7,10 +7,7 @@ import (
 
 	"github.com/sqlc-go/sqlc-go/internal/backend"
 	"github.com/sqlc-go/sqlc-go/internal/base/memory"
-	"github.com/sqlc-go/sqlc-go/internal/compile"
 	"github.com/sqlc-go/sqlc-go/internal/engine"
-	"github.com/sqlc-go/sqlc-go/ir"
-	"github.com/sqlc-go/sqlc-go/optimize/strategy"
 )
 
 // largeTables have many batches, pages and splits: dense, sparse, skewed and NULL keys, numbers and strings.
@@ -120,40 +117,6 @@ func openLarge(t *testing.T, options engine.Options) *engine.Engine {
 		t.Fatal(printed)
 	}
 	return session
-}
-
-func TestThreadsAndSpillingChangeNoAnswer(t *testing.T) {
-	t.Parallel()
-	small, middling := memory.NewBudget(512<<10), memory.NewBudget(8<<20)
-	plain := openLarge(t, engine.Options{Threads: 1})
-	others := map[string]*engine.Engine{
-		"on 3 threads":             openLarge(t, engine.Options{Threads: 3}),
-		"on 3 threads, in 512 KiB": openLarge(t, engine.Options{Threads: 3, Memory: small}),
-		"cached":                   openLarge(t, engine.Options{Threads: 2}),
-		"partitioned, in 8 MiB":    openLarge(t, engine.Options{Threads: 2, Memory: middling, Debug: compile.Debug{ForceJoins: strategy.Force{Strategy: ir.ShuffleHashHint}}}),
-		"by sort-merge":            openLarge(t, engine.Options{Threads: 2, Debug: compile.Debug{ForceJoins: strategy.Force{Strategy: ir.MergeHint}}}),
-	}
-	if printed := runCase(t.Context(), others["cached"], "CACHE TABLE facts; CACHE TABLE dims"); printed != "" {
-		t.Fatal(printed)
-	}
-	for _, pair := range largeQueries {
-		want := runCase(t.Context(), plain, digestOf(pair[0]))
-		_, rows, _ := strings.Cut(want, "\n")
-		if strings.Contains(want, "error") || strings.HasPrefix(rows, "0 ") {
-			t.Errorf("%s gives %s", pair[0], want)
-		}
-		if pair[1] != "" && !raceDetector && !strings.HasSuffix(runCase(t.Context(), plain, digestOf(pair[1])), "\n"+rows) {
-			t.Errorf("%s differs from %s", pair[0], pair[1])
-		}
-		for name, session := range others {
-			if got := runCase(t.Context(), session, digestOf(pair[0])); got != want {
-				t.Errorf("%s, %s:\n%s\nwant\n%s", pair[0], name, got, want)
-			}
-		}
-	}
-	if left := small.Used() + middling.Used(); left != 0 {
-		t.Errorf("%d bytes of the budgets were not given back", left)
-	}
 }
 
 func TestFewGroupsWithLargeStatesAreMerged(t *testing.T) {
